@@ -1,0 +1,71 @@
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
+import type { z } from 'zod';
+import { UserError } from '../core/errors.js';
+import { didYouMean } from '../core/suggest.js';
+import { readUserText } from '../system/files.js';
+
+/** The keys that a schema allows at a path, for suggestions. */
+function keysAt(schema: z.core.$ZodType | undefined, at: readonly PropertyKey[]): string[] {
+  type Definition = Partial<Record<'innerType' | 'element' | 'valueType' | 'in', z.core.$ZodType>>;
+  const definition = schema?._zod.def as (Definition & { shape?: Record<PropertyKey, z.core.$ZodType> }) | undefined;
+  if (!definition) return [];
+  const inner = definition.innerType ?? definition.in;
+  if (inner) return keysAt(inner, at);
+  const [key, ...rest] = at;
+  if (key === undefined) return Object.keys(definition.shape ?? {});
+  return keysAt(definition.shape?.[key] ?? definition.element ?? definition.valueType, rest);
+}
+
+function parse(text: string, name: string, errors: ParseError[]): Node | undefined {
+  try {
+    return parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch {
+    throw new UserError(`${name}: nested too deeply to read.`);
+  }
+}
+
+/** Reads a settings file, comments and trailing commas allowed. Every problem is reported, with its line. */
+export function readJsonFile<Schema extends z.ZodType>(file: string, name: string, schema: Schema): z.infer<Schema> {
+  const text = readUserText(file, name);
+  const where = (offset: number) => {
+    const lines = text.slice(0, offset).split('\n');
+    return `${name}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+  };
+  const syntaxErrors: ParseError[] = [];
+  const tree = parse(text, name, syntaxErrors);
+  const [syntax] = syntaxErrors;
+  if (syntax) {
+    const what = printParseErrorCode(syntax.error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    throw new UserError(
+      `${where(syntax.offset)} not valid JSON: ${what}. Check the straight double quotes, commas and brackets here.`,
+    );
+  }
+  const result = schema.safeParse(tree ? getNodeValue(tree) : {});
+  if (result.success) return result.data;
+
+  const whereKey = (at: readonly PropertyKey[]): string => {
+    const node = tree && findNodeAtLocation(tree, at as (string | number)[]);
+    if (!node && at.length > 0) return whereKey(at.slice(0, -1));
+    return where((node?.parent?.type === 'property' ? node.parent : node)?.offset ?? 0);
+  };
+  const problems = result.error.issues.flatMap((issue) => {
+    if (issue.code !== 'unrecognized_keys') {
+      return `${whereKey(issue.path)} ${issue.path.join('.') || 'the file'}: ${issue.message.replace(/^Invalid input: /, '')}.`;
+    }
+    const known = keysAt(schema, issue.path);
+    return issue.keys.map((key) => {
+      const at = [...issue.path, key];
+      return `${whereKey(at)} unknown key "${at.join('.')}".${didYouMean(key, known) || ` The keys here are: ${known.join(', ')}.`}`;
+    });
+  });
+  throw new UserError(problems.join('\n'));
+}

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { httpUrl, milliseconds, nonEmpty } from './values.js';
+
+const pixels = z.int().min(1).max(10_000);
+
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  baseUrl: httpUrl.optional().describe('Where the app is served.'),
+  healthEndpoint: nonEmpty
+    .optional()
+    .describe('The route that preflight requests, when the base URL itself gives no 2xx.'),
+  webServer: z
+    .strictObject({
+      command: nonEmpty.describe('A shell line that starts the app, run in the project folder.'),
+      url: httpUrl.optional().describe('Answers once the app is ready. Default: the base URL.'),
+      timeoutMs: milliseconds.default(60_000),
+    })
+    .optional()
+    .describe('Starts the app for a run, unless it already answers.'),
+  workers: z.union([z.int().min(1), z.literal('auto')], { error: 'expected a number from 1 up, or "auto"' }).default(1),
+  reuseSignIn: z.boolean().default(false).describe('Sign in once for each role, not once for each scenario.'),
+  skipFreshPasses: z.boolean().default(false).describe('Reuse a pass while its steps and screen are unchanged.'),
+  reuseAgentVerdicts: z.boolean().default(false).describe("Also reuse an agent's passes."),
+  stepTimeoutMs: milliseconds.default(60_000).describe('Waiting for a verdict does not count.'),
+  viewport: z.strictObject({ width: pixels, height: pixels }).optional().describe('Default: 1280 by 720.'),
+  browser: z
+    .strictObject({
+      name: z.enum(['chromium', 'firefox', 'webkit']).default('chromium'),
+      executablePath: nonEmpty.optional(),
+      wsEndpoint: z
+        .url({ protocol: /^wss?$/ })
+        .optional()
+        .describe('A remote `playwright run-server`.'),
+    })
+    .prefault({}),
+  evidence: z
+    .strictObject({
+      mask: z.array(nonEmpty).default([]).describe('Selectors of volatile parts, hidden from pictures and page text.'),
+      fixedTime: z
+        .string()
+        .refine(
+          (time) => /^\d{4}-\d\d-\d\d/.test(time) && !Number.isNaN(Date.parse(time)),
+          'expected a time such as 2026-01-15T10:00:00Z',
+        )
+        .optional()
+        .describe("Fixes the page's clock."),
+      quietMs: z
+        .int()
+        .min(0)
+        .max(60_000)
+        .default(500)
+        .describe('How long network and DOM must be quiet before a picture.'),
+    })
+    .prefault({}),
+});
+
+export type Config = z.infer<typeof configSchema>;

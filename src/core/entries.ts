@@ -1,0 +1,174 @@
+import { z } from 'zod';
+import { evidenceSchema } from './evidence.js';
+import { questionSchema } from './question.js';
+
+export const LEDGER_VERSION = 1;
+export const SMOKE_NOTE = 'AUTO_SKIP=1 (smoke run)';
+export const REUSE_NOTE_PREFIX = 'SKIP_FRESH_PASSES=1;';
+export const TIMEOUT_NOTE_PREFIX = 'IPC timeout';
+
+export const verdictSchema = z.enum(['auto:pass', 'auto:fail', 'human:P', 'human:I', 'human:S', 'human:N']);
+const example = z.record(z.string(), z.string()).nullable();
+
+const stamp = {
+  v: z.number(),
+  runId: z.string(),
+  ts: z.string(),
+  /** Milliseconds since 1970, but always above every order that the writer had read. A clock set back cannot reorder it. */
+  order: z.number(),
+};
+
+/** The fields of a 0.2 row. The oldest rows lack some. */
+export const row02Schema = z.object({
+  runId: z.string(),
+  runStartedAt: z.string(),
+  gitSha: z.string().default('unknown'),
+  scenarioFile: z.string(),
+  scenarioTitle: z.string().default(''),
+  stepText: z.string().default(''),
+  checkId: z.string(),
+  pathHash: z.string().default(''),
+  acItemId: z.string().nullable().default(null),
+  verdict: verdictSchema,
+  source: z.enum(['auto', 'human']),
+  screenshotPath: z.string().nullable().default(null),
+  notes: z.string().nullable().default(null),
+  durationMs: z.number().default(0),
+  role: z.string().default('unknown'),
+  costUsd: z.number().nullable().default(null),
+});
+
+export const rowSchema = row02Schema.extend({
+  ...stamp,
+  id: z.string(),
+  by: z.enum(['auto', 'person', 'agent', 'reuse', 'smoke', 'unanswered']),
+  reviewer: z.string().nullable(),
+  /** `walkthrough`, or the part of the product that recorded it: `gate`, `task`, `critique`, `hook`. */
+  topic: z.string(),
+  /** The question, or what was checked. */
+  description: z.string(),
+  /** The scenario's key. Empty outside a scenario. */
+  scenario: z.string(),
+  line: z.number().nullable(),
+  example,
+  exampleKey: z.string(),
+  attempt: z.number(),
+  /** Hash of the Background steps, role, browser and viewport. */
+  context: z.string(),
+  /** The code fingerprint. */
+  code: z.string(),
+  evidence: evidenceSchema.nullable(),
+  /** Why it was asked. */
+  why: z.string().optional(),
+  /** The I rows that this pass replaces. Its judge was shown them. */
+  replaces: z.array(z.string()).optional(),
+  /** The I rows that were shown and still stand. */
+  leavesOpen: z.array(z.string()).optional(),
+  /** The row whose verdict this one reuses. */
+  reuses: z.string().optional(),
+  /** A deferred question, with paths relative to the project folder. */
+  open: questionSchema.optional(),
+  /** The deferred row that this one answers. */
+  answers: z.string().optional(),
+  /** Whatever else the topic needs to keep. */
+  data: z.record(z.string(), z.unknown()).optional(),
+});
+
+const plannedScenario = z.object({ key: z.string(), file: z.string(), line: z.number(), name: z.string(), example });
+
+const runStart = z.object({
+  kind: z.literal('run-start'),
+  ...stamp,
+  runStartedAt: z.string(),
+  gitSha: z.string(),
+  /** `run`, `script`, `answer`, or another command's name. */
+  command: z.string(),
+  /** Whether questions that smoke mode skipped leave the run passed. */
+  smokePasses: z.boolean().optional(),
+  scenarios: z.array(plannedScenario).optional(),
+  shard: z.object({ index: z.number(), total: z.number(), of: z.string() }).optional(),
+});
+
+const attempt = {
+  ...stamp,
+  scenario: z.string(),
+  attempt: z.number(),
+  scenarioFile: z.string(),
+  scenarioTitle: z.string(),
+};
+
+const scenarioStart = z.object({
+  kind: z.literal('scenario-start'),
+  ...attempt,
+  stepsHash: z.string(),
+  code: z.string(),
+  display: z.object({ browser: z.string(), viewport: z.string() }),
+});
+
+const scenarioEnd = z.object({
+  kind: z.literal('scenario-end'),
+  ...attempt,
+  result: z.enum(['passed', 'failed', 'incomplete', 'skipped']),
+  /** Every step ran, whatever the verdicts were. */
+  ranToEnd: z.boolean(),
+  /** Check ids. */
+  notReached: z.array(z.string()),
+  durationMs: z.number(),
+});
+
+const stopSchema = z.object({
+  cause: z.enum(['SIGINT', 'SIGTERM', 'no-terminal', 'aborted', 'could-not-run', 'fault']),
+  message: z.string(),
+});
+
+const runEnd = z.object({
+  kind: z.literal('run-end'),
+  ...stamp,
+  outcome: z.string(),
+  exitCode: z.number(),
+  stop: stopSchema.optional(),
+});
+
+export const markerSchema = z.discriminatedUnion('kind', [runStart, scenarioStart, scenarioEnd, runEnd]);
+export const MARKER_KINDS: ReadonlySet<string> = new Set(markerSchema.options.map((option) => option.shape.kind.value));
+
+export type Verdict = z.infer<typeof verdictSchema>;
+/** A verdict row. Those that 0.2 wrote are read into this shape, with `v` 0. */
+export type Row = z.infer<typeof rowSchema> & { kind?: undefined };
+export type RunStart = z.infer<typeof runStart>;
+export type PlannedScenario = z.infer<typeof plannedScenario>;
+export type ScenarioStart = z.infer<typeof scenarioStart>;
+export type ScenarioEnd = z.infer<typeof scenarioEnd>;
+export type RunEnd = z.infer<typeof runEnd>;
+/** Why a run ended before its work was done. */
+export type Stop = z.infer<typeof stopSchema>;
+export type Marker = z.infer<typeof markerSchema>;
+export type Entry = Row | Marker;
+
+export function isRow(entry: Entry): entry is Row {
+  return entry.kind === undefined;
+}
+
+/** A person or an agent really gave it. */
+export function isRealVerdict(row: Row): boolean {
+  return row.by === 'person' || row.by === 'agent';
+}
+
+export function isHumanPass(row: Pick<Row, 'verdict'>): boolean {
+  return row.verdict === 'human:P' || row.verdict === 'human:N';
+}
+
+export function isFailure(row: Pick<Row, 'verdict'>): boolean {
+  return row.verdict === 'auto:fail' || row.verdict === 'human:I';
+}
+
+/** A real verdict in the form that questions and reports show. */
+export function verdictOf(row: Row) {
+  return {
+    verdict: row.verdict.replace('human:', ''),
+    by: row.by,
+    reviewer: row.reviewer,
+    at: row.ts,
+    notes: row.notes,
+  };
+}

@@ -1,0 +1,32 @@
+import path from 'node:path';
+
+export const CONFIG_FILE = 'cabinet-verify.config.json';
+
+/** Everything that the product writes in a project folder. None of it counts as code. */
+export const OUTPUTS = {
+  reports: 'reports',
+  screenshots: 'screenshots',
+  traces: 'traces',
+  downloads: 'downloads',
+  signoffs: 'signoffs',
+  state: '.verify-state',
+  pending: '.verdict-pending.json',
+  response: '.verdict-response.json',
+  progress: '.verify-progress.jsonl',
+  lastRun: '.last-verify-run',
+} as const;
+
+/** Relative to the repository root. */
+export const LAST_FAILURE_FILE = '.workflow/state/last-failure.json';
+
+export type ProjectPaths = Record<keyof typeof OUTPUTS | 'root' | 'lock', string>;
+
+export function projectPaths(root: string): ProjectPaths {
+  const outputs = Object.entries(OUTPUTS).map(([name, relative]) => [name, path.join(root, relative)]);
+  return { ...Object.fromEntries(outputs), root, lock: path.join(root, OUTPUTS.state, 'lock') };
+}
+
+/** A path as ledgers and messages give it: relative, with `/`. */
+export function portablePath(from: string, to: string): string {
+  return path.relative(from, path.resolve(from, to)).split(path.sep).join('/');
+}

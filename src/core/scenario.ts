@@ -1,0 +1,53 @@
+/** The cells of an outline's example row, by column. */
+export type Example = Record<string, string>;
+
+export interface Step {
+  keyword: string;
+  text: string;
+  /** The line in the file that the user wrote. */
+  line: number;
+  checkId: string;
+  pathHash: string;
+  /** Hash of the Background steps that run before this step; empty without any. */
+  background: string;
+  /** Set for the built-in steps that are checks. Custom steps can record checks too, but only a run shows that. */
+  check?: { kind: 'auto' | 'human' | 'checklist'; argument: string };
+}
+
+/** A scenario, or one example row of an outline, as it is written today. */
+export interface Scenario {
+  /** Names the scenario across runs and edits to its steps. */
+  key: string;
+  /** Relative to the project folder, with `/`. */
+  file: string;
+  line: number;
+  /** The lines that select it in `file:line`. */
+  selectors: number[];
+  feature: string;
+  name: string;
+  tags: string[];
+  role: string;
+  example: Example | null;
+  exampleKey: string;
+  steps: Step[];
+  /** Hash of all the steps, Background included. */
+  stepsHash: string;
+  /** Where Cucumber finds it: a generated file, when the user's own is not plain UTF-8 Gherkin. */
+  gherkin: { path: string; line: number };
+}
+
+export function titleOf(scenario: { name: string; example?: Example | null }): string {
+  const cells = Object.entries(scenario.example ?? {}).map(([column, value]) => `${column}: ${value}`);
+  const name = scenario.name || '(unnamed scenario)';
+  return cells.length > 0 ? `${name} (${cells.join(', ')})` : name;
+}
+
+/** Splits `"1.04 slug: question?"` into its check id and the rest. */
+export function splitCheckId(text: string): { checkId: string; description: string } {
+  const [, word = '', description = ''] = /^\s*(\S*)\s*(.*)$/s.exec(text) ?? [];
+  return { checkId: normalCheckId(word), description: description.trim() };
+}
+
+export function normalCheckId(word: string): string {
+  return word.endsWith(':') ? word.slice(0, -1) : word;
+}

@@ -1,0 +1,95 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode, UserError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import { decodeText } from '../core/text.js';
+
+/** Reads a file that a user wrote, within the size limit. `name` is how errors call it. */
+export function readUserBytes(file: string, name = file): Buffer {
+  const stats = statIfPresent(file);
+  if (!stats) throw new UserError(`${name}: no such file. Check the path.`);
+  if (!stats.isFile()) throw new UserError(`${name}: this is not a file. Check the path.`);
+  if (stats.size > LIMITS.inputFileBytes)
+    throw new UserError(`${name}: larger than the limit of 5 MB. Split the file.`);
+  return fs.readFileSync(file);
+}
+
+export function readUserText(file: string, name = file): string {
+  return decodeText(readUserBytes(file, name));
+}
+
+function ifPresent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export function statIfPresent(file: string): fs.Stats | undefined {
+  return ifPresent(() => fs.statSync(file));
+}
+
+export function readIfPresent(file: string): Buffer | undefined {
+  return ifPresent(() => fs.readFileSync(file));
+}
+
+export function listIfPresent(folder: string, options: { recursive?: boolean } = {}): string[] {
+  return ifPresent(() => fs.readdirSync(folder, { ...options, encoding: 'utf8' }).sort()) ?? [];
+}
+
+/** Reads state that we can do without: a missing or damaged file gives undefined. */
+export function readJsonIfValid(file: string): unknown {
+  try {
+    return JSON.parse(fs.readFileSync(file, 'utf8'));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A reader sees the old content or the new, never a part. `durable` also survives a power cut. */
+export function writeAtomic(file: string, content: string | Uint8Array, options: { durable?: boolean } = {}): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  const temporary = `${file}.${randomBytes(4).toString('hex')}.tmp`;
+  try {
+    fs.writeFileSync(temporary, content, { flush: options.durable ?? false });
+    renameWithPatience(temporary, file);
+  } catch (error) {
+    fs.rmSync(temporary, { force: true });
+    throw Object.assign(error as Error, { path: file });
+  }
+}
+
+/** Windows refuses to replace a file for the moment that another process reads it. */
+function renameWithPatience(from: string, to: string): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      fs.renameSync(from, to);
+      return;
+    } catch (error) {
+      if (tries === 10 || !['EPERM', 'EBUSY'].includes(errorCode(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    }
+  }
+}
+
+export function writeJson(file: string, value: unknown, options: { durable?: boolean } = {}): void {
+  writeAtomic(file, `${JSON.stringify(value, null, 2)}\n`, options);
+}
+
+export function remove(file: string): void {
+  fs.rmSync(file, { force: true, recursive: true, maxRetries: 3 });
+}
+
+export function readHead(file: string, bytes: number): Buffer {
+  if (!statIfPresent(file)?.isFile()) return Buffer.alloc(0);
+  const buffer = Buffer.allocUnsafe(bytes);
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    return buffer.subarray(0, fs.readSync(descriptor, buffer));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}

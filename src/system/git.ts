@@ -1,0 +1,55 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { UserError } from '../core/errors.js';
+import type { Env } from '../core/host.js';
+
+interface GitOptions {
+  input?: string | Uint8Array;
+  /** Replaces the inherited environment. */
+  env?: Env;
+}
+
+function spawnGit(cwd: string, args: string[], options: GitOptions) {
+  // Optional locks would refresh the user's index behind their back.
+  return spawnSync('git', ['--no-optional-locks', ...args], {
+    cwd,
+    maxBuffer: 1024 ** 3,
+    windowsHide: true,
+    ...options,
+  });
+}
+
+export function gitBytes(cwd: string, args: string[], options: GitOptions = {}): Buffer {
+  const result = spawnGit(cwd, args, options);
+  if (result.status === 0) return result.stdout;
+  throw new UserError(`git ${args[0]} failed in ${cwd}: ${result.stderr?.toString().trim() || result.error?.message}`);
+}
+
+export function git(cwd: string, args: string[], options: GitOptions = {}): string {
+  return gitBytes(cwd, args, options).toString('utf8');
+}
+
+/** The trimmed output, or undefined when git fails or is not installed. */
+export function tryGit(cwd: string, args: string[], options: GitOptions = {}): string | undefined {
+  const result = spawnGit(cwd, args, options);
+  return result.status === 0 ? result.stdout.toString('utf8').trim() : undefined;
+}
+
+/** The records of a command that was given `-z`. */
+export function gitRecords(cwd: string, args: string[], options: GitOptions = {}): string[] {
+  return git(cwd, args, options).split('\0').filter(Boolean);
+}
+
+export function repositoryRoot(cwd: string): string | undefined {
+  const root = tryGit(cwd, ['rev-parse', '--show-toplevel']);
+  return root ? fs.realpathSync.native(root) : undefined;
+}
+
+export function headCommit(cwd: string): string | undefined {
+  return tryGit(cwd, ['rev-parse', '--verify', '--quiet', 'HEAD']);
+}
+
+/** The name to put on a verdict that is given at this machine. */
+export function reviewerName(cwd: string): string | null {
+  return tryGit(cwd, ['config', 'user.name']) || null;
+}
