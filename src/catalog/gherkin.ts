@@ -1,0 +1,135 @@
+import { AstBuilder, compile, GherkinClassicTokenMatcher, Parser } from '@cucumber/gherkin';
+import type * as messages from '@cucumber/messages';
+import { messageOf, UserError } from '../core/errors.js';
+import { shortHash } from '../core/hash.js';
+import type { Example, Scenario, Step } from '../core/scenario.js';
+import { type HashedStep, pathHash } from '../freshness/path-hash.js';
+import { checkIdOf, checkIn } from './checks.js';
+
+/** Gherkin, and where it came from. */
+export interface GherkinSource {
+  /** The file that the user wrote, relative to the project folder. */
+  file: string;
+  text: string;
+  /** The file that holds `text`: `file` itself, or a generated one. */
+  path: string;
+  /** The user's line for a line of `text`. */
+  lineOf(gherkinLine: number): number;
+}
+
+const TOKEN_NAMES: Record<string, string> = {
+  FeatureLine: '"Feature:"',
+  BackgroundLine: '"Background:"',
+  RuleLine: '"Rule:"',
+  ScenarioLine: '"Scenario:"',
+  ExamplesLine: '"Examples:"',
+  StepLine: 'a step',
+  TableRow: 'a table row',
+  TagLine: 'tags',
+  DocStringSeparator: 'a doc string mark (""")',
+};
+
+/** Puts the parser's list of token names into words. */
+export function describeParseError(message: string): string {
+  return message
+    .replace(/^\(-?\d+:-?\d+\): /, '')
+    .replace(/expected: ((?:#\w+(?:, )?)+?)(?=, got|$)/, (_, tokens: string) => {
+      const names = tokens.split(', ').flatMap((token) => TOKEN_NAMES[token.slice(1)] ?? []);
+      return `expected ${new Intl.ListFormat('en', { type: 'disjunction' }).format(names)}`;
+    });
+}
+
+function parse(source: GherkinSource, newId: () => string): messages.GherkinDocument {
+  try {
+    return new Parser(new AstBuilder(newId), new GherkinClassicTokenMatcher()).parse(source.text);
+  } catch (thrown) {
+    type Located = Error & { location?: messages.Location; errors?: Located[] };
+    const errors = (thrown as Located).errors ?? [];
+    const problems = (errors.length > 0 ? errors : [thrown as Located]).map(
+      (error) =>
+        `${source.file}:${source.lineOf(error.location?.line ?? 1)} not valid Gherkin: ${describeParseError(messageOf(error))}`,
+    );
+    throw new UserError(problems.join('\n'));
+  }
+}
+
+/** Pickles keep only the ids of their nodes. Keywords, lines and example rows are found through these. */
+function indexNodes(feature: messages.Feature) {
+  const steps = new Map<string, { keyword: string; line: number; inBackground: boolean }>();
+  const places = new Map<string, { line: number; enclosing: number[]; example?: Example }>();
+  const visit = (children: readonly messages.FeatureChild[], enclosing: number[]) => {
+    for (const { background, scenario, rule } of children) {
+      if (rule) visit(rule.children, [...enclosing, rule.location.line]);
+      for (const { id, keyword, location } of (background ?? scenario)?.steps ?? []) {
+        steps.set(id, { keyword: keyword.trim(), line: location.line, inBackground: background !== undefined });
+      }
+      if (!scenario) continue;
+      const ownLines = [...enclosing, scenario.location.line, ...scenario.steps.map((step) => step.location.line)];
+      places.set(scenario.id, { line: scenario.location.line, enclosing: ownLines });
+      for (const { tableHeader, tableBody, location } of scenario.examples) {
+        for (const row of tableBody) {
+          const cells = row.cells.map((cell, index) => [tableHeader?.cells[index]?.value ?? '', cell.value]);
+          const lines = [...ownLines, location.line, row.location.line];
+          places.set(row.id, { line: row.location.line, enclosing: lines, example: Object.fromEntries(cells) });
+        }
+      }
+    }
+  };
+  visit(feature.children, [feature.location.line]);
+  return { steps, places };
+}
+
+function stepsOf(pickle: messages.Pickle, nodes: ReturnType<typeof indexNodes>, source: GherkinSource) {
+  const background: HashedStep[] = [];
+  const own: HashedStep[] = [];
+  const steps = pickle.steps.map(({ text, argument, astNodeIds }): Step => {
+    const { keyword = '*', line = 1, inBackground = false } = nodes.steps.get(astNodeIds[0] ?? '') ?? {};
+    const table = argument?.dataTable?.rows.map((row) => row.cells.map((cell) => cell.value));
+    const path = inBackground ? background : own;
+    path.push({ keyword, text, docString: argument?.docString?.content, table });
+    return {
+      keyword,
+      text,
+      line: source.lineOf(line),
+      checkId: checkIdOf(text),
+      pathHash: pathHash(path),
+      background: inBackground || background.length === 0 ? '' : pathHash(background),
+      check: checkIn(text),
+    };
+  });
+  return { steps, stepsHash: shortHash(`${pathHash(background)} ${pathHash(own)}`) };
+}
+
+/** One scenario for each pickle, as Cucumber will run them. */
+export function scenariosIn(source: GherkinSource): Scenario[] {
+  let ids = 0;
+  const newId = () => String(ids++);
+  const document = parse(source, newId);
+  if (!document.feature) return [];
+  const feature = document.feature.name;
+  const nodes = indexNodes(document.feature);
+  const namesakes = new Map<string, number>();
+  return compile(document, source.file, newId).map((pickle) => {
+    const { line = 1, enclosing = [], example = null } = nodes.places.get(pickle.astNodeIds.at(-1) ?? '') ?? {};
+    const exampleKey = example ? shortHash(JSON.stringify(Object.entries(example).sort())) : '';
+    const name = `${source.file}\n${pickle.name}\n${exampleKey}`;
+    namesakes.set(name, (namesakes.get(name) ?? 0) + 1);
+    const tags = [...new Set(pickle.tags.map((tag) => tag.name))];
+    // The tag nearest the scenario comes last, and wins.
+    const roleTag = pickle.tags.findLast((tag) => tag.name.startsWith('@as-'));
+    return {
+      key: shortHash(`${name}\n${namesakes.get(name)}`),
+      file: source.file,
+      line: source.lineOf(line),
+      selectors: enclosing.map(source.lineOf),
+      feature,
+      name: pickle.name,
+      tags,
+      role: roleTag?.name.slice('@as-'.length) || 'unknown',
+      example,
+      exampleKey,
+      ...stepsOf(pickle, nodes, source),
+      gherkin: { path: source.path, line },
+    };
+  });
+}

@@ -1,0 +1,58 @@
+import type { BrowserContext, Page, Request } from 'playwright';
+
+const ENDLESS = ['websocket', 'eventsource', 'media'];
+const watches = new WeakMap<BrowserContext, NetworkWatch>();
+
+function pageOf(request: Request): Page | undefined {
+  try {
+    return request.frame().page();
+  } catch {
+    // A service worker's request has no frame.
+    return undefined;
+  }
+}
+
+/** Knows which requests of a context are under way. It must watch from the start to see those begun before a capture. */
+export class NetworkWatch {
+  private readonly underWay = new Set<Request>();
+  private readonly listeners = new Set<(request: Request) => void>();
+
+  static of(context: BrowserContext): NetworkWatch {
+    const watch = watches.get(context) ?? new NetworkWatch(context);
+    watches.set(context, watch);
+    return watch;
+  }
+
+  private constructor(context: BrowserContext) {
+    const finish = (request: Request) => {
+      if (!this.underWay.delete(request)) return;
+      for (const listener of this.listeners) listener(request);
+    };
+    context.on('request', (request) => {
+      if (!ENDLESS.includes(request.resourceType())) this.underWay.add(request);
+    });
+    context.on('requestfinished', finish).on('requestfailed', finish);
+  }
+
+  /** Follows one page for the length of a capture. A request that keeps repeating meanwhile is polling, and is ignored. */
+  follow(page: Page): { wasActive(): boolean; stop(): void } {
+    const finishes = new Map<string, number>();
+    const address = (request: Request) => request.url().replace(/[?#].*/, '');
+    const counts = (request: Request) =>
+      pageOf(request) === page && !request.frame().isDetached() && (finishes.get(address(request)) ?? 0) < 3;
+    let finishedSinceLastLook = false;
+    const onFinish = (request: Request) => {
+      if (counts(request)) finishedSinceLastLook = true;
+      finishes.set(address(request), (finishes.get(address(request)) ?? 0) + 1);
+    };
+    this.listeners.add(onFinish);
+    return {
+      wasActive: () => {
+        const active = finishedSinceLastLook || [...this.underWay].some(counts);
+        finishedSinceLastLook = false;
+        return active;
+      },
+      stop: () => this.listeners.delete(onFinish),
+    };
+  }
+}

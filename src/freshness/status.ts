@@ -1,0 +1,166 @@
+import type { CodeState } from '../core/code-state.js';
+import { isHumanPass, type Row } from '../core/entries.js';
+import { type Scenario, type Step, splitCheckId } from '../core/scenario.js';
+import type { Attempt, History } from '../ledger/history.js';
+import { identityOf } from './identity.js';
+import { isSameCode, SCREEN_CHANGED } from './rule.js';
+import { standingOf } from './standing.js';
+
+export type Label = 'clean' | 'has-issues' | 'stale' | 'unverdicted';
+
+export interface CheckStatus {
+  checkId: string;
+  description: string;
+  line: number;
+  status: Label;
+  /** In a few words: `passed`, `not reached`, `code changed`. */
+  detail: string;
+  /** The rows that the status rests on. */
+  rows: Row[];
+}
+
+export interface ScenarioStatus {
+  scenario: Scenario;
+  status: Label;
+  /** What is amiss with the latest attempt as a whole, if anything. */
+  detail?: string;
+  checks: CheckStatus[];
+}
+
+export interface Today {
+  history: History;
+  code: CodeState;
+  display: { browser: string; viewport: string };
+}
+
+type Finding = Pick<CheckStatus, 'status' | 'detail' | 'rows'>;
+
+const WORST_FIRST: Label[] = ['has-issues', 'unverdicted', 'stale', 'clean'];
+
+function finding(status: Label, detail: string, ...rows: (Row | undefined)[]): Finding {
+  return { status, detail, rows: rows.filter((row) => row !== undefined) };
+}
+
+function autoFinding(
+  check: Step,
+  rows: Row[],
+  attempt: Attempt | undefined,
+  scenario: Scenario,
+  code: CodeState,
+): Finding {
+  const failures = rows.filter((row) => row.verdict === 'auto:fail');
+  const row = rows.at(-1);
+  if (failures.length > 0) return finding('has-issues', 'failed', ...failures);
+  if (!row && attempt?.start && attempt.start.stepsHash !== scenario.stepsHash)
+    return finding('stale', 'steps changed');
+  if (!row) return finding('unverdicted', attempt ? 'not reached' : 'never run');
+  if (row.pathHash && row.pathHash !== check.pathHash) return finding('stale', 'steps changed', row);
+  return isSameCode(row, code) ? finding('clean', 'passed', row) : finding('stale', 'code changed', row);
+}
+
+function humanFinding(
+  check: Step,
+  rows: Row[],
+  attempt: Attempt | undefined,
+  scenario: Scenario,
+  siblings: readonly Scenario[],
+  today: Today,
+): Finding {
+  const identity = identityOf(scenario, check, attempt?.start?.display ?? today.display);
+  const { issues, last, confirmed, outdated, doubt } = standingOf(today.history, identity, siblings);
+  const failures = rows.filter((row) => row.verdict === 'auto:fail');
+  if (issues.length > 0) return finding('has-issues', 'issues', ...issues);
+  if (failures.length > 0) return finding('has-issues', 'failed', ...failures);
+  if (!last && outdated) return finding('stale', 'steps changed', outdated);
+  const asked = rows.at(-1);
+  if (!last)
+    return finding('unverdicted', asked?.open ? 'open question' : attempt && !asked ? 'not reached' : 'never judged');
+  if (last.verdict === 'human:I') return finding('stale', 'steps changed', last);
+  if (!isHumanPass(last) && last.by === 'agent') return finding('unverdicted', 'only an agent has skipped it', last);
+  if (doubt && doubt.runId !== last.runId) return finding('stale', `${doubt.file}:${doubt.line} is unreadable`, last);
+  // A later look at the screen found another picture, and nobody has judged that one.
+  const isUnjudged = asked && asked.id !== last.id && asked.id !== last.answers && asked.why === SCREEN_CHANGED;
+  if (isUnjudged && (asked.order > last.order || last.answers !== undefined))
+    return finding('stale', SCREEN_CHANGED, last);
+  if (![last, confirmed].some((row) => row && isSameCode(row, today.code)))
+    return finding('stale', 'code changed', last);
+  if (attempt?.end && !asked) return finding('unverdicted', 'not reached', last);
+  return finding('clean', isHumanPass(last) ? 'passed' : 'skipped', last);
+}
+
+/** Checks that only the run showed: those of custom steps, and failed steps that are not checks. */
+function unplannedChecks(scenario: Scenario, planned: readonly Step[], rows: readonly Row[]): Step[] {
+  const extra = rows.filter((row) => !planned.some((check) => belongsTo(row, check, planned)));
+  const checks = extra.map((row): Step => {
+    const step =
+      scenario.steps.find((candidate) => candidate.pathHash === row.pathHash) ??
+      scenario.steps.find((candidate) => candidate.line === row.line);
+    return {
+      keyword: '',
+      text: '',
+      line: step?.line ?? row.line ?? scenario.line,
+      background: step?.background ?? '',
+      checkId: row.checkId,
+      pathHash: row.pathHash,
+      check: { kind: row.source, argument: `${row.checkId} ${row.description}` },
+    };
+  });
+  return [...new Map(checks.map((check) => [`${check.checkId} ${check.pathHash}`, check])).values()];
+}
+
+/** By check id; and by pathHash too, where a scenario uses the id twice. */
+function belongsTo(row: Row, check: Step, checks: readonly Step[]): boolean {
+  if (row.checkId !== check.checkId) return false;
+  return (
+    row.pathHash === check.pathHash ||
+    !checks.some((other) => other.checkId === row.checkId && other.pathHash === row.pathHash)
+  );
+}
+
+function attemptFinding(attempt: Attempt | undefined, scenario: Scenario, code: CodeState): Finding | undefined {
+  if (!attempt) return finding('unverdicted', 'never run');
+  const { start, end, rows } = attempt;
+  // 0.2 did not say how far a scenario got, so its checks must speak for it.
+  if (!start) return rows.every((row) => isSameCode(row, code)) ? undefined : finding('stale', 'code changed');
+  if (rows.some((row) => row.verdict === 'auto:fail')) return finding('has-issues', 'a step failed');
+  if (end?.result === 'failed' && !rows.some((row) => row.verdict === 'human:I'))
+    return finding('has-issues', 'its latest attempt failed');
+  if (!end?.ranToEnd)
+    return finding(
+      'unverdicted',
+      end?.result === 'skipped' ? 'its latest attempt was skipped' : 'its latest attempt did not run to its end',
+    );
+  if (start.stepsHash !== scenario.stepsHash) return finding('stale', 'steps changed');
+  return start.code === code.fingerprint ? undefined : finding('stale', 'code changed');
+}
+
+/**
+ * `clean` means that the latest attempt ran to its end without a failure, for today's steps and code, and that every
+ * question has a standing pass or a person's S.
+ */
+export function scenarioStatus(
+  scenario: Scenario,
+  planned: readonly Step[],
+  siblings: readonly Scenario[],
+  today: Today,
+): ScenarioStatus {
+  const attempt = today.history.latestAttempt(scenario);
+  const all = [...planned, ...unplannedChecks(scenario, planned, attempt?.rows ?? [])].sort((a, b) => a.line - b.line);
+  const checks = all.map((check): CheckStatus => {
+    const rows = attempt?.rows.filter((row) => belongsTo(row, check, all)) ?? [];
+    const found =
+      check.check?.kind === 'auto'
+        ? autoFinding(check, rows, attempt, scenario, today.code)
+        : humanFinding(check, rows, attempt, scenario, siblings, today);
+    return {
+      checkId: check.checkId,
+      description: splitCheckId(check.check?.argument ?? '').description,
+      line: check.line,
+      ...found,
+    };
+  });
+  const whole = attemptFinding(attempt, scenario, today.code);
+  const labels = [whole?.status, ...checks.map((check) => check.status)];
+  const status = WORST_FIRST.find((label) => labels.includes(label)) ?? 'clean';
+  return { scenario, status, detail: whole?.status === status ? whole.detail : undefined, checks };
+}

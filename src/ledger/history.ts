@@ -1,0 +1,166 @@
+import {
+  type Entry,
+  isRealVerdict,
+  isRow,
+  type Row,
+  type RunStart,
+  type ScenarioEnd,
+  type ScenarioStart,
+} from '../core/entries.js';
+import type { Damage, LedgerFile } from './reader.js';
+
+/** The latest try at a scenario. 0.2 marked neither its start nor its end. */
+export interface Attempt {
+  start?: ScenarioStart;
+  rows: Row[];
+  end?: ScenarioEnd;
+}
+
+/** What still matters about one check id in one file. */
+export interface CheckHistory {
+  /** For each pathHash, context and example row: the latest real verdict. */
+  verdicts: Map<string, Row>;
+  /** Likewise, the latest reuse. */
+  reuses: Map<string, Row>;
+  /** Every I, by row id. */
+  issues: Map<string, Row>;
+  /** Real verdicts that 0.2 wrote: the latest for each pathHash, verdict and question. */
+  legacy: Map<string, Row>;
+}
+
+export function byOrder(a: Row, b: Row): number {
+  return a.order - b.order || (a.id < b.id ? -1 : Number(a.id > b.id));
+}
+
+function keepLatest(rows: Map<string, Row>, key: string, row: Row): void {
+  const held = rows.get(key);
+  if (!held || byOrder(held, row) < 0) rows.set(key, row);
+}
+
+/**
+ * The ledger, folded down to what decides anything today. Files can be added in any order, and a row that stands in
+ * two files (a run and a sign-off) counts once.
+ */
+export class History {
+  readonly damage: Damage[] = [];
+  /** Every run, with the file that holds it. */
+  readonly runs = new Map<string, { start: RunStart; file: string }>();
+  /** Ids of the I rows that a pass has replaced. */
+  readonly replaced = new Set<string>();
+  latestOrder = 0;
+  private readonly checks = new Map<string, CheckHistory>();
+  private readonly attempts = new Map<string, Attempt>();
+  private readonly deferred = new Map<string, Row>();
+  private readonly answered = new Set<string>();
+  private readonly otherTopics = new Map<string, Row>();
+
+  addFile(file: string, { entries, damage }: LedgerFile): void {
+    for (const entry of entries) this.add(entry, file);
+    for (const line of damage) {
+      this.damage.push(line);
+      this.latestOrder = Math.max(this.latestOrder, line.order);
+    }
+  }
+
+  add(entry: Entry, file: string): void {
+    this.latestOrder = Math.max(this.latestOrder, entry.order);
+    if (isRow(entry)) this.addRow(entry);
+    else if (entry.kind === 'run-start') this.runs.set(entry.runId, { start: entry, file });
+    else if (entry.kind === 'scenario-start') {
+      const held = this.attempts.get(entry.scenario)?.start;
+      if (!held || held.order < entry.order) this.attempts.set(entry.scenario, { start: entry, rows: [] });
+    } else if (entry.kind === 'scenario-end') {
+      const attempt = this.attemptOf(entry);
+      if (attempt) attempt.end = entry;
+    }
+  }
+
+  check(file: string, checkId: string): CheckHistory | undefined {
+    return this.checks.get(`${file}\0${checkId}`);
+  }
+
+  allChecks(): Iterable<CheckHistory> {
+    return this.checks.values();
+  }
+
+  latestAttempt(scenario: { key: string; file: string; name: string }): Attempt | undefined {
+    return this.attempts.get(scenario.key) ?? this.attempts.get(`${scenario.file}\0${scenario.name}`);
+  }
+
+  /** Deferred rows that nobody has answered, and that no later run has overtaken. Oldest first. */
+  openQuestions(): Row[] {
+    const isOvertaken = (row: Row) => {
+      const attempt = this.attempts.get(row.scenario);
+      if (attempt?.end?.ranToEnd && attempt.end.order > row.order && !this.attemptOf(row)) return true;
+      const check = this.check(row.scenarioFile, row.checkId);
+      return [...(check?.verdicts.values() ?? []), ...(check?.reuses.values() ?? [])].some(
+        (later) => later.order > row.order && later.answers === undefined && placeOf(later) === placeOf(row),
+      );
+    };
+    const isCurrent = (row: Row) => !this.answered.has(row.id) && (row.scenario ? !this.isRedeferred(row) : true);
+    return [...this.deferred.values()].filter((row) => isCurrent(row) && !isOvertaken(row)).sort(byOrder);
+  }
+
+  /** Every row of a topic other than `walkthrough`, oldest first. */
+  rowsOf(topic: string): Row[] {
+    return [...this.otherTopics.values()].filter((row) => row.topic === topic).sort(byOrder);
+  }
+
+  /** A later attempt reached the same check id, under whatever steps. */
+  private isRedeferred(row: Row): boolean {
+    const later = this.attemptOf(row) ? undefined : this.attempts.get(row.scenario);
+    return later?.rows.some((other) => other.checkId === row.checkId && other.open && other.order > row.order) ?? false;
+  }
+
+  private attemptOf({ scenario, runId, attempt }: Row | ScenarioEnd): Attempt | undefined {
+    const held = this.attempts.get(scenario);
+    return held?.start?.runId === runId && held.start.attempt === attempt ? held : undefined;
+  }
+
+  private addRow(row: Row): void {
+    if (row.topic !== 'walkthrough') this.otherTopics.set(row.id, row);
+    else this.addToAttempt(row);
+    if (row.open) keepLatest(this.deferred, placeOf(row), row);
+    if (row.answers) this.answered.add(row.answers);
+    if (row.by !== 'reuse' && !isRealVerdict(row)) return;
+
+    const key = `${row.scenarioFile}\0${row.checkId}`;
+    const check = this.checks.get(key) ?? {
+      verdicts: new Map(),
+      reuses: new Map(),
+      issues: new Map(),
+      legacy: new Map(),
+    };
+    this.checks.set(key, check);
+    if (row.v === 0) {
+      if (isRealVerdict(row)) keepLatest(check.legacy, `${row.pathHash} ${row.verdict} ${row.description}`, row);
+      return;
+    }
+    keepLatest(
+      row.by === 'reuse' ? check.reuses : check.verdicts,
+      `${row.pathHash} ${row.context} ${row.exampleKey}`,
+      row,
+    );
+    if (row.verdict === 'human:I') check.issues.set(row.id, row);
+    for (const id of row.replaces ?? []) this.replaced.add(id);
+  }
+
+  private addToAttempt(row: Row): void {
+    if (row.scenario) {
+      const rows = this.attemptOf(row)?.rows;
+      if (rows && !rows.some((held) => held.id === row.id)) rows.push(row);
+      return;
+    }
+    // 0.2 runs and plain scripts name a scenario by file and title alone.
+    const key = `${row.scenarioFile}\0${row.scenarioTitle}`;
+    const held = this.attempts.get(key)?.rows;
+    if (held?.[0]?.runId === row.runId) {
+      if (!held.some((other) => other.id === row.id)) held.push(row);
+    } else if (!held?.[0] || held[0].order < row.order) this.attempts.set(key, { rows: [row] });
+  }
+}
+
+/** Where a question is asked: a later row at the same place overtakes an open one. */
+function placeOf(row: Row): string {
+  return `${row.scenarioFile}\0${row.checkId}\0${row.scenario && `${row.scenario} ${row.pathHash}`}`;
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import {
+  REUSE_NOTE_PREFIX,
+  type Row,
+  type RunStart,
+  row02Schema,
+  SMOKE_NOTE,
+  TIMEOUT_NOTE_PREFIX,
+} from '../core/entries.js';
+import { normalCheckId } from '../core/scenario.js';
+
+/** 0.2 said who decided only in the note. */
+export function inferBy({ verdict, notes }: Pick<Row, 'verdict' | 'notes'>): Row['by'] {
+  if (verdict.startsWith('auto:')) return 'auto';
+  if (verdict !== 'human:S') return 'person';
+  if (notes?.startsWith(REUSE_NOTE_PREFIX)) return 'reuse';
+  if (notes === SMOKE_NOTE) return 'smoke';
+  return notes?.startsWith(TIMEOUT_NOTE_PREFIX) ? 'unanswered' : 'person';
+}
+
+/** 0.2 rows have no time of their own: they sort by their run's start, then by line. */
+function stampOf(runStartedAt: string, line: number) {
+  return { v: 0, ts: runStartedAt, order: (Date.parse(runStartedAt) || 0) + Math.min(line / 1000, 0.999) };
+}
+
+export function readRow02(value: unknown, line: number): Row | undefined {
+  const row = row02Schema.safeParse(value).data;
+  if (!row) return undefined;
+  return Object.assign(row, stampOf(row.runStartedAt, line), {
+    id: `${row.runId}#${line}`,
+    scenarioFile: row.scenarioFile.replaceAll('\\', '/'),
+    checkId: normalCheckId(row.checkId),
+    by: inferBy(row),
+    reviewer: null,
+    topic: 'walkthrough',
+    description: row.stepText.replace(/^(human-verdict( \(.*?\))?|manual-checklist \[.*?\]): /, ''),
+    scenario: '',
+    line: null,
+    example: null,
+    exampleKey: '',
+    attempt: 1,
+    context: '',
+    code: '',
+    evidence: null,
+  });
+}
+
+const runStart02 = z.object({ runId: z.string(), runStartedAt: z.string(), gitSha: z.string().default('unknown') });
+
+export function readRunStart02(value: unknown): RunStart | undefined {
+  const start = runStart02.safeParse(value).data;
+  return start && { kind: 'run-start', ...start, ...stampOf(start.runStartedAt, 0), command: 'run', smokePasses: true };
+}

@@ -1,0 +1,130 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import type { CodeState } from '../core/code-state.js';
+import {
+  type Entry,
+  isRealVerdict,
+  isRow,
+  LEDGER_VERSION,
+  type Marker,
+  type Row,
+  type RunStart,
+} from '../core/entries.js';
+import { LIMITS } from '../core/limits.js';
+import { type Redact, redactValues } from '../core/redact.js';
+import { clipMiddle } from '../core/text.js';
+
+type Stamped = 'v' | 'runId' | 'ts' | 'order';
+type Unstamped<T> = T extends unknown ? Omit<T, Stamped> : never;
+
+export type RunPlan = Omit<RunStart, Stamped | 'kind' | 'runStartedAt' | 'gitSha'>;
+export type RowDraft = Pick<Row, 'scenarioFile' | 'scenarioTitle' | 'checkId' | 'description' | 'verdict' | 'by'> &
+  Partial<Omit<Row, Stamped | 'id' | 'runStartedAt' | 'source' | 'kind'>>;
+
+/** Fields that name or locate something. A short password that happens to occur in one must not break it. */
+export const NAME_FIELDS: ReadonlySet<string> = new Set(
+  `kind command topic verdict by result outcome cause flaw choices value key words id runId checkId scenarioFile file role
+   notReached replaces leavesOpen reuses answers pathHash exampleKey context code gitSha stepsHash display pictures aria
+   screenshotPath earlierScreenshotPath diffPath path at of`.split(/\s+/),
+);
+
+/** Appends to one new ledger file. A line is on disk when the call returns. */
+export class LedgerWriter {
+  readonly runStartedAt = new Date().toISOString();
+  readonly runId = `run-${this.runStartedAt.replace(/[:.]/g, '-')}-${randomBytes(3).toString('hex')}`;
+  readonly path: string;
+  /** All that was written, as written. */
+  readonly entries: Entry[] = [];
+  private readonly descriptor: number;
+  private readonly redact: Redact;
+  private order: number;
+  private midLine = false;
+  /** The code that new rows describe. Gates and tasks update it as the work tree changes. */
+  code: CodeState;
+
+  constructor(
+    readonly plan: RunPlan,
+    options: { folder: string; code: CodeState; redact: Redact; afterOrder: number },
+  ) {
+    this.code = options.code;
+    this.redact = options.redact;
+    this.order = options.afterOrder;
+    this.path = path.join(options.folder, `${this.runId}.jsonl`);
+    fs.mkdirSync(options.folder, { recursive: true });
+    this.descriptor = fs.openSync(this.path, 'ax');
+    this.mark({ kind: 'run-start', runStartedAt: this.runStartedAt, gitSha: this.code.gitSha, ...plan });
+  }
+
+  mark(marker: Unstamped<Marker>): Marker {
+    const { kind, ...fields } = this.redacted(marker);
+    return this.append({ kind, ...this.stamp(), ...fields } as Marker);
+  }
+
+  record(draft: RowDraft): Row {
+    const given = Object.fromEntries(
+      Object.entries(this.redacted(draft)).filter(([, value]) => value !== undefined),
+    ) as RowDraft;
+    return this.append<Row>({
+      ...this.stamp(),
+      id: `${this.runId}#${this.entries.length + 1}`,
+      runStartedAt: this.runStartedAt,
+      gitSha: this.code.gitSha,
+      topic: 'walkthrough',
+      stepText: given.description,
+      pathHash: '',
+      acItemId: null,
+      source: draft.verdict.startsWith('auto:') ? 'auto' : 'human',
+      screenshotPath: null,
+      durationMs: 0,
+      role: 'unknown',
+      costUsd: null,
+      reviewer: null,
+      scenario: '',
+      line: null,
+      example: null,
+      exampleKey: '',
+      attempt: 1,
+      context: '',
+      code: this.code.fingerprint,
+      evidence: null,
+      ...given,
+      notes: given.notes ? clipMiddle(given.notes, LIMITS.outputEdgeBytes) : null,
+    });
+  }
+
+  /** Makes later lines sort after what another writer has added meanwhile. */
+  catchUp(order: number): void {
+    this.order = Math.max(this.order, order);
+  }
+
+  close(): void {
+    fs.closeSync(this.descriptor);
+  }
+
+  private redacted<T extends object>(fields: T): T {
+    const key = 'scenario' in fields ? { scenario: fields.scenario } : {};
+    return { ...redactValues(fields, this.redact, NAME_FIELDS), ...key };
+  }
+
+  private stamp() {
+    this.order = Math.max(Date.now(), Math.floor(this.order) + 1);
+    return { runId: this.runId, v: LEDGER_VERSION, ts: new Date().toISOString(), order: this.order };
+  }
+
+  private append<T extends Entry>(entry: T): T {
+    try {
+      // After a write that failed part way, the next line must not join the torn one.
+      const line = `${this.midLine ? '\n' : ''}${JSON.stringify(entry)}\n`;
+      this.midLine = true;
+      fs.appendFileSync(this.descriptor, line);
+      this.midLine = false;
+      // A verdict costs a person's time, so it must also survive a power cut.
+      if (isRow(entry) && isRealVerdict(entry)) fs.fdatasyncSync(this.descriptor);
+    } catch (error) {
+      throw Object.assign(error as Error, { path: this.path });
+    }
+    this.entries.push(entry);
+    return entry;
+  }
+}
