@@ -1,0 +1,46 @@
+import { EXIT } from '../../core/exit-codes.js';
+import { LIMITS } from '../../core/limits.js';
+import type { DefineCommand } from '../context.js';
+
+export const define: DefineCommand = (command, context) => {
+  command
+    .description('answer an open question')
+    .argument('<id>', 'the id that `pending` gives, or the check id')
+    .argument('<verdict>', "P, I, S or N, or one of the question's own choices")
+    .argument('[notes...]', 'what you saw')
+    .option('--agent', 'an agent judged it, not a person')
+    .option('--reviewer <name>', 'who judged it')
+    .option('--json', 'print JSON')
+    .action(
+      async (
+        id: string,
+        verdict: string,
+        words: string[],
+        flags: { agent?: boolean; reviewer?: string; json?: boolean },
+      ) => {
+        const [{ Inbox }, { reviewerName }] = await Promise.all([
+          import('../../coordinator/inbox.js'),
+          import('../../system/git.js'),
+        ]);
+        const settings = await context.settings();
+        const notes = words.join(' ');
+        const reviewer = flags.reviewer ?? (flags.agent ? null : reviewerName(settings.paths.root));
+        const inbox = new Inbox(settings);
+        const result =
+          Buffer.byteLength(verdict + notes) > LIMITS.responseBytes
+            ? { refused: 'The answer is larger than the limit of 64 KB. Shorten the notes.' }
+            : await inbox.answer(id, { verdict, notes, by: flags.agent ? 'agent' : 'person', reviewer });
+        inbox.close();
+        if ('refused' in result) {
+          context.exitCode = EXIT.couldNotRun;
+          if (flags.json) context.json({ taken: false, error: result.refused });
+          else context.stderr.text(`Refused. ${result.refused}`, { paint: context.stderr.c.red });
+        } else if (flags.json)
+          context.json({ taken: true, checkId: result.checkId, verdict: result.choice, by: result.by });
+        else
+          context.stdout.text(
+            `Taken: ${result.choice} on ${result.checkId} is recorded${flags.agent ? ", as an agent's verdict" : ''}.`,
+          );
+      },
+    );
+};

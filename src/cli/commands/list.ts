@@ -1,0 +1,42 @@
+import { titleOf } from '../../core/scenario.js';
+import { plural } from '../../core/text.js';
+import type { DefineCommand } from '../context.js';
+import { repeated } from '../options.js';
+
+export const define: DefineCommand = (command, context) => {
+  command
+    .description('list scenarios and their checks, with no browser')
+    .argument('[paths...]', 'files or folders, each with an optional :line; default: all')
+    .option('-t, --tags <expression>', 'only scenarios whose tags match', repeated)
+    .option('-n, --name <regexp>', 'only scenarios whose name matches', repeated)
+    .option('--json', 'print JSON')
+    .action(async (paths: string[], flags: { tags?: string[]; name?: string[]; json?: boolean }) => {
+      const [{ select }, { plannedChecks }] = await Promise.all([
+        import('../../catalog/selection.js'),
+        import('../../catalog/checklist.js'),
+      ]);
+      const { root } = (await context.settings()).paths;
+      const { scenarios } = select({ paths, tags: flags.tags, names: flags.name }, context.host.cwd, root);
+      const listed = scenarios.map((scenario) => {
+        const { file, line, name, tags, example } = scenario;
+        return {
+          file,
+          line,
+          name,
+          tags,
+          example,
+          checks: plannedChecks(root, scenario).map(({ checkId, pathHash }) => ({ checkId, pathHash })),
+        };
+      });
+      if (flags.json) return context.json(listed);
+      const { stdout } = context;
+      for (const scenario of listed) {
+        stdout.text(`${scenario.file}:${scenario.line} ${titleOf(scenario)}`);
+        const facts = [scenario.tags.join(' '), scenario.checks.map((check) => check.checkId).join(', ')].filter(
+          Boolean,
+        );
+        if (facts.length > 0) stdout.text(facts.join(' · '), { lead: '    ', paint: stdout.c.dim });
+      }
+      stdout.line(plural(listed.length, 'scenario'));
+    });
+};

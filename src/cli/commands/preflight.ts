@@ -1,0 +1,36 @@
+import { isUserError, UserError } from '../../core/errors.js';
+import { EXIT } from '../../core/exit-codes.js';
+import type { DefineCommand } from '../context.js';
+import { wholeNumber } from '../options.js';
+
+export const define: DefineCommand = (command, context) => {
+  command
+    .description('check that the app answers')
+    .option('--url <url>', 'default: the base URL')
+    .option('--health-endpoint <path>', 'a route under the URL')
+    .option('--timeout <ms>', 'how long to wait', wholeNumber(1), 5000)
+    .action(async (flags: { url?: string; healthEndpoint?: string; timeout: number }) => {
+      const [{ preflight, urlUnder, withoutLogin }, { healthUrl, NO_BASE_URL }, { httpUrl }] = await Promise.all([
+        import('../../walkthrough/preflight.js'),
+        import('../../walkthrough/app-server.js'),
+        import('../../config/values.js'),
+      ]);
+      const settings = await context.settings();
+      const base = flags.url ?? (flags.healthEndpoint === undefined ? healthUrl(settings) : settings.baseUrl);
+      if (!base) throw new UserError(`There is no URL to check. Pass --url. Or: ${NO_BASE_URL}`);
+      if (!httpUrl.safeParse(base).success)
+        throw new UserError(`--url: "${base}" is not a URL such as http://localhost:3000.`);
+      const url = urlUnder(base, flags.healthEndpoint);
+      try {
+        await preflight({ devStackUrl: url, timeoutMs: flags.timeout });
+        context.stdout.text(`The app answers at ${withoutLogin(url)}`, {
+          lead: '✓ ',
+          paintLead: context.stdout.c.green,
+        });
+      } catch (error) {
+        if (!isUserError(error)) throw error;
+        context.stderr.text(error.message, { paint: context.stderr.c.red });
+        context.exitCode = EXIT.failed;
+      }
+    });
+};

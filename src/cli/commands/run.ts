@@ -1,0 +1,85 @@
+import path from 'node:path';
+import { InvalidArgumentError, Option } from 'commander';
+import type { Settings } from '../../config/settings.js';
+import { OUTPUTS } from '../../core/project-paths.js';
+import { redactor } from '../../core/redact.js';
+import type { Loader } from '../../walkthrough/protocol.js';
+import type { Context, DefineCommand } from '../context.js';
+import { repeated, wholeNumber } from '../options.js';
+
+interface Flags {
+  tags?: string[];
+  name?: string[];
+  workers?: number | 'auto';
+  shard?: { index: number; total: number };
+  retry: number;
+  failed?: boolean;
+  defer?: boolean;
+  demo?: boolean;
+  /** The JUnit file. */
+  format?: string;
+  loader: Loader;
+}
+
+function parseShard(text: string): Flags['shard'] {
+  const [index = 0, total = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= total) return { index, total };
+  throw new InvalidArgumentError('It must be I/N with I from 1 to N, as in 2/3.');
+}
+
+function parseFormat(text: string): string {
+  const file = /^junit:(.+)$/.exec(text)?.[1];
+  if (file) return file;
+  throw new InvalidArgumentError('It must be junit:FILE.');
+}
+
+function subtitleOf({ config, baseUrl, smoke, secrets }: Settings): string {
+  return redactor(secrets)([config.browser.name, baseUrl, smoke && 'smoke run'].filter(Boolean).join(' · '));
+}
+
+async function runScenarios(paths: string[], flags: Flags, context: Context): Promise<void> {
+  const { host } = context;
+  if (flags.demo) host.env.CABINET_VERIFY_DEMO = '1';
+  const [{ withRun }, { LiveView }, { showBanner }] = await Promise.all([
+    import('../with-run.js'),
+    import('../../report/live.js'),
+    import('../../report/banner.js'),
+  ]);
+  const settings = await context.settings();
+  const junitFile = flags.format && path.resolve(host.cwd, flags.format);
+  const { digest } = await withRun(context, flags, async (run) => {
+    if (junitFile) (await import('../junit-file.js')).clearJunit(settings, junitFile);
+    const view = new LiveView(run.terminal, subtitleOf(settings));
+    run.onEntry((entry) => view.entry(entry));
+    const { runWalkthroughs } = await import('../../walkthrough/run-walkthroughs.js');
+    // Steps read their fixtures by relative paths, whichever subfolder the command was typed in.
+    process.chdir(settings.paths.root);
+    return runWalkthroughs(run, { ...flags, paths, names: flags.name, onRemark: (remark) => view.remark(remark) });
+  });
+  if (!digest) return;
+  showBanner(
+    context.stderr,
+    digest,
+    path.relative(host.cwd, path.join(settings.paths.root, OUTPUTS.reports, `${digest.start.runId}.jsonl`)),
+  );
+  if (junitFile) (await import('../junit-file.js')).writeJunit(junitFile, digest);
+}
+
+export const define: DefineCommand = (command, context) => {
+  command
+    .description('run walkthroughs')
+    .argument('[paths...]', 'files or folders, each with an optional :line; default: all')
+    .option('-t, --tags <expression>', 'only scenarios whose tags match, as in "@free and not @manual"', repeated)
+    .option('-n, --name <regexp>', 'only scenarios whose name matches', repeated)
+    .option('--failed', 'only scenarios whose latest result is a failure or an I')
+    .option('--shard <I/N>', 'only the Ith of N parts', parseShard)
+    .option('--workers <N|auto>', 'scenarios to run at a time', (text) =>
+      text === 'auto' ? text : wholeNumber(1)(text),
+    )
+    .option('--retry <N>', 'try a failed scenario again, up to N times; never after an I', wholeNumber(0), 0)
+    .option('--defer', 'never wait: leave questions open, to answer later')
+    .option('--demo', 'headed and slow, with narration, traces and a pause on failure')
+    .option('--format <junit:FILE>', 'also write a JUnit report', parseFormat)
+    .addOption(new Option('--loader <name>', 'what loads TypeScript steps').choices(['tsx', 'ts-node']).default('tsx'))
+    .action((paths: string[], flags: Flags) => runScenarios(paths, flags, context));
+};

@@ -1,0 +1,18 @@
+import fs from 'node:fs';
+import type { Settings } from '../config/settings.js';
+import type { RunDigest } from '../coordinator/digest.js';
+import { junitXml } from '../report/junit.js';
+import { writeAtomic } from '../system/files.js';
+import { registerOwnFile } from '../system/own-files.js';
+
+/** An earlier run's green report must not stand for a run that cannot start. */
+export function clearJunit(settings: Settings, file: string): void {
+  registerOwnFile(settings.paths.root, file);
+  // Writing first shows at once whether the path can be used.
+  writeAtomic(file, '');
+  fs.rmSync(file);
+}
+
+export function writeJunit(file: string, digest: RunDigest): void {
+  writeAtomic(file, junitXml(digest));
+}

@@ -1,0 +1,19 @@
+import { InvalidArgumentError } from 'commander';
+import { LIMITS } from '../core/limits.js';
+
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= LIMITS.timerMs) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} up.`);
+  };
+}
+
+export function seconds(text: string): number {
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a number of seconds.');
+}
+
+/** For a flag that may be given several times. */
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}

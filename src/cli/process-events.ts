@@ -1,0 +1,32 @@
+import type { Stop } from '../core/entries.js';
+import { explain, messageOf } from '../core/errors.js';
+
+const SIGNALS: Record<string, Stop> = {
+  SIGINT: { cause: 'SIGINT', message: 'Interrupted.' },
+  SIGTERM: { cause: 'SIGTERM', message: 'Told to stop.' },
+  SIGHUP: { cause: 'no-terminal', message: 'The terminal was closed.' },
+};
+
+/** Teardown has deadlines of its own; this one is for a bug in them. */
+const GIVE_UP_AFTER_MS = 30_000;
+
+/** Turns signals and stray errors into a stop, so that the run can tear down in order. */
+export function watchProcess(process: NodeJS.Process): AbortSignal {
+  const interrupt = new AbortController();
+  for (const [signal, stop] of Object.entries(SIGNALS)) {
+    // npm passes a Ctrl-C on, so one press can arrive twice. A repeat must not cut the teardown short.
+    process.on(signal, () => {
+      interrupt.abort(stop);
+      setTimeout(() => process.exit(signal === 'SIGINT' ? 130 : 143), GIVE_UP_AFTER_MS).unref();
+    });
+  }
+  process.on('uncaughtException', (error) => {
+    // While a step runs, Cucumber listens too, and fails that step.
+    if (process.listenerCount('uncaughtException') > 1) return;
+    const message =
+      explain(error) ??
+      `An error was thrown outside any step, perhaps by a promise that nobody awaited: ${messageOf(error)}`;
+    interrupt.abort({ cause: 'fault', message } satisfies Stop);
+  });
+  return interrupt.signal;
+}

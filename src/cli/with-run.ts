@@ -1,0 +1,18 @@
+import { conduct, type Ending } from '../coordinator/conduct.js';
+import type { Tally } from '../coordinator/outcome.js';
+import { Run } from '../coordinator/run.js';
+import type { Context } from './context.js';
+
+/** Opens a run, does the work, ends the run and sets the exit code. A run that never began says why; else the caller reports. */
+export async function withRun(
+  context: Context,
+  options: { defer?: boolean; graceMs?: number },
+  work: (run: Run) => Promise<Tally | undefined>,
+): Promise<Ending> {
+  const interrupt = context.interrupt();
+  const run = await Run.open(await context.settings(), context.host, options);
+  const ending = await conduct(run, () => work(run), { interrupt, graceMs: options.graceMs });
+  if (!ending.digest && ending.stop) context.stderr.text(ending.stop.message, { paint: context.stderr.c.red });
+  context.exitCode = ending.exitCode;
+  return ending;
+}

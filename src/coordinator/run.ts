@@ -1,0 +1,274 @@
+import { setMaxListeners } from 'node:events';
+import type { Refusal, Response } from '../ask/answer.js';
+import { HandshakeAdapter } from '../ask/handshake.js';
+import type { Adapter, PendingQuestion } from '../ask/port.js';
+import { QuestionQueue } from '../ask/queue.js';
+import { TerminalAdapter } from '../ask/terminal-prompt.js';
+import { deferAdapter, smokeAdapter } from '../ask/unattended.js';
+import type { Settings } from '../config/settings.js';
+import type { Entry, Row, Stop } from '../core/entries.js';
+import { explain, messageOf, UserError } from '../core/errors.js';
+import type { Env, Host } from '../core/host.js';
+import type { Answer, Question, Reply } from '../core/question.js';
+import { type Redact, redactor, redactValues } from '../core/redact.js';
+import { EvidenceStore } from '../evidence/store.js';
+import type { History } from '../ledger/history.js';
+import { loadHistory } from '../ledger/load.js';
+import { describeDamage } from '../ledger/reader.js';
+import { LedgerWriter, NAME_FIELDS, type RowDraft, type RunPlan } from '../ledger/writer.js';
+import { connect, listen, type Peer, removeAddress } from '../system/channel.js';
+import { remove } from '../system/files.js';
+import { readCodeState } from '../system/fingerprint.js';
+import { reviewerName } from '../system/git.js';
+import { acquireLock, liveHolder } from '../system/lock.js';
+import { Teardown } from '../system/teardown.js';
+import { Terminal } from '../system/terminal.js';
+import { digestRun, type RunDigest } from './digest.js';
+import type { Tally } from './outcome.js';
+import { joinRun, PARENT_VARIABLE, serveRelay } from './relay.js';
+import { ProgressFile, writeLastRun, writeSummary } from './run-files.js';
+
+/** What `pending`, `answer` and `review` can ask of a running run. */
+export interface ControlMethods {
+  pending(): PendingQuestion[];
+  question(): Question | undefined;
+  submit(response: Response): Promise<Answer | Refusal>;
+}
+
+/** The coordinator of one run. It alone owns the run's ledger file, the question queue, the terminal and the folder's lock. */
+export class Run {
+  readonly terminal: Terminal;
+  readonly redact: Redact;
+  readonly store: EvidenceStore;
+  /** Undone when the run ends, before its last line is written. */
+  readonly teardown = new Teardown();
+  /** Where this run's channel listens. */
+  address = '';
+  /** Started by another run in the same folder, and asking through it. */
+  nested = false;
+  stopReason: Stop | undefined;
+  private readonly stopping = new AbortController();
+  private readonly resources = new Teardown();
+  private readonly entryListeners: ((entry: Entry) => void)[] = [];
+  private readonly peerListeners: ((peer: Peer) => void)[] = [];
+  private queue: QuestionQueue;
+  private writer: LedgerWriter | undefined;
+  private progress: ProgressFile | undefined;
+  private loadedHistory: History | undefined;
+
+  private constructor(
+    readonly settings: Settings,
+    readonly host: Host,
+    /** Questions are left open, never waited for. */
+    public defers: boolean,
+  ) {
+    this.terminal = new Terminal(host.stderr, host.env);
+    this.redact = redactor(settings.secrets);
+    this.store = new EvidenceStore(settings.paths);
+    this.queue = this.queueFor(this.unattendedAdapter() ?? this.attendedAdapter());
+    setMaxListeners(0, this.stopping.signal);
+  }
+
+  /** Takes the folder's lock, or joins the run that started this process. Nothing is recorded until `begin`. */
+  static async open(settings: Settings, host: Host, { defer = false } = {}): Promise<Run> {
+    if (defer && settings.smoke) {
+      throw new UserError(
+        '--defer cannot be combined with a smoke run. Unset CABINET_VERIFY_AUTO_SKIP_HUMAN, or drop --defer.',
+      );
+    }
+    const run = new Run(settings, host, defer);
+    try {
+      await run.takeFolder();
+    } catch (error) {
+      await run.resources.run(() => {});
+      throw error;
+    }
+    return run;
+  }
+
+  get stopped(): AbortSignal {
+    return this.stopping.signal;
+  }
+
+  get history(): History {
+    this.loadedHistory ??= loadHistory(this.settings.paths.root);
+    return this.loadedHistory;
+  }
+
+  get ledger(): LedgerWriter {
+    if (!this.writer) throw new Error('the run has not begun');
+    return this.writer;
+  }
+
+  /** The environment for commands that this run starts, so that a cabinet-verify among them joins it. */
+  get childEnv(): Env {
+    return this.nested ? { ...this.host.env } : { ...this.host.env, [PARENT_VARIABLE]: this.address };
+  }
+
+  /** Opens the ledger file. */
+  begin(plan: RunPlan): void {
+    const { paths } = this.settings;
+    for (const damage of this.history.damage) this.terminal.warn(describeDamage(damage));
+    const code = readCodeState(paths.root);
+    this.writer = new LedgerWriter(plan, {
+      folder: paths.reports,
+      code,
+      redact: this.redact,
+      afterOrder: this.history.latestOrder,
+    });
+    if (!this.nested) this.progress = new ProgressFile(paths.progress);
+    for (const entry of this.writer.entries) this.announce(entry);
+  }
+
+  /** Reads the ledger and the work tree again, after a command that may have changed them. */
+  refresh(): void {
+    this.loadedHistory = undefined;
+    this.ledger.catchUp(this.history.latestOrder);
+    this.ledger.code = readCodeState(this.settings.paths.root);
+  }
+
+  onEntry(listener: (entry: Entry) => void): void {
+    this.entryListeners.push(listener);
+  }
+
+  onPeer(listener: (peer: Peer) => void): void {
+    this.peerListeners.push(listener);
+  }
+
+  record(draft: RowDraft): Row {
+    return this.announce(this.ledger.record(draft));
+  }
+
+  mark(marker: Parameters<LedgerWriter['mark']>[0]): void {
+    this.announce(this.ledger.mark(marker));
+  }
+
+  /** Asks through the port. `record` gets the reply before the judge is told that it was taken. */
+  ask<T>(question: Question, record: (reply: Reply) => T | Promise<T>, signal?: AbortSignal): Promise<T> {
+    const either = signal ? AbortSignal.any([this.stopped, signal]) : this.stopped;
+    return this.queue.ask(redactValues(question, this.redact, NAME_FIELDS), either, record);
+  }
+
+  /** Ends the run early. The first reason stands. */
+  stop(reason: Stop): void {
+    this.stopReason ??= { ...reason, message: this.redact(reason.message) };
+    this.stopping.abort(this.stopReason.message);
+  }
+
+  /** Ends the run because of an error. A bug of ours keeps its stack. */
+  fail(error: unknown): void {
+    const forUser = explain(error);
+    this.stop({
+      cause: forUser ? 'could-not-run' : 'fault',
+      message: forUser ?? (error as Error)?.stack ?? messageOf(error),
+    });
+  }
+
+  /** Tears down, closes the ledger and frees the folder. Undefined if the run never began. */
+  async finish(tally?: Tally): Promise<RunDigest | undefined> {
+    this.stopping.abort('The run ended.');
+    await this.teardown.run((error) => this.fail(error));
+    try {
+      await this.queue.drained();
+      return this.writer && this.closeLedger(this.writer, tally);
+    } finally {
+      await this.resources.run(() => {});
+    }
+  }
+
+  /** Resolves once every question asked so far has its row. */
+  questionsOver(): Promise<void> {
+    return this.queue.drained();
+  }
+
+  private closeLedger(writer: LedgerWriter, tally: Tally | undefined): RunDigest {
+    const digestNow = () => digestRun(writer.entries, { stop: this.stopReason, tally });
+    const digest = digestNow();
+    try {
+      writer.mark({ kind: 'run-end', outcome: digest.outcome, exitCode: digest.exitCode, stop: digest.stop });
+      writeSummary(digest, writer.path);
+      if (digest.start.command === 'run' && !this.nested) writeLastRun(this.settings.paths, digest);
+      this.progress?.end(digest);
+      return digest;
+    } catch (error) {
+      this.fail(error);
+      return digestRun(
+        writer.entries.filter((entry) => entry.kind !== 'run-end'),
+        { stop: this.stopReason, tally },
+      );
+    } finally {
+      writer.close();
+    }
+  }
+
+  private announce<T extends Entry>(entry: T): T {
+    this.history.add(entry, this.ledger.path);
+    this.progress?.entry(entry);
+    for (const listener of this.entryListeners) listener(entry);
+    return entry;
+  }
+
+  private async takeFolder(): Promise<void> {
+    const { paths } = this.settings;
+    const server = await listen((peer) => this.welcome(peer));
+    this.resources.add(() => server.close());
+    this.address = server.address;
+
+    // The address must be in this folder's own lock: a test's temporary project never joins the real one.
+    const parentAddress = this.host.env[PARENT_VARIABLE];
+    const parent =
+      parentAddress && liveHolder(paths.lock)?.address === parentAddress ? await connect(parentAddress) : undefined;
+    if (parent) {
+      const joined = await joinRun(parent);
+      this.resources.add(() => parent.close());
+      this.nested = true;
+      this.defers ||= joined.defers;
+      this.queue = this.queueFor(this.unattendedAdapter() ?? joined.adapter);
+      return;
+    }
+    const lock = await acquireLock(paths.lock, this.address);
+    this.resources.add(() => lock.release());
+    if (lock.takenFrom) removeAddress(lock.takenFrom.address);
+    remove(paths.pending);
+    remove(paths.response);
+  }
+
+  private welcome(peer: Peer): void {
+    peer.serve<ControlMethods>({
+      pending: () => this.queue.pending(),
+      question: () => this.queue.current(),
+      submit: (response) => this.queue.submit(response),
+    });
+    serveRelay(peer, (question, record, signal) => this.ask(question, record, signal), this.defers);
+    for (const listener of this.peerListeners) listener(peer);
+  }
+
+  private queueFor(adapter: Adapter): QuestionQueue {
+    return new QuestionQueue(adapter, (question) => this.progress?.question(question));
+  }
+
+  private unattendedAdapter(): Adapter | undefined {
+    if (this.defers) return deferAdapter;
+    return this.settings.smoke ? smokeAdapter : undefined;
+  }
+
+  private attendedAdapter(): Adapter {
+    const { terminal, settings, host } = this;
+    if (!host.stdin.isTTY) {
+      const onRefusal = (question: Question) => this.progress?.question(question);
+      return new HandshakeAdapter({ paths: settings.paths, timeoutMs: settings.verdictTimeoutMs, terminal, onRefusal });
+    }
+    return new TerminalAdapter({
+      stdin: host.stdin,
+      terminal,
+      autoOpenScreenshots: settings.autoOpenScreenshots,
+      reviewer: reviewerName(settings.paths.root),
+      onLeave: (how) =>
+        this.stop(
+          how === 'interrupt'
+            ? { cause: 'SIGINT', message: 'Interrupted.' }
+            : { cause: 'no-terminal', message: 'The terminal was closed.' },
+        ),
+    });
+  }
+}

@@ -1,0 +1,96 @@
+import type { RunDigest, ScenarioDigest } from '../coordinator/digest.js';
+import { isFailure, type Row } from '../core/entries.js';
+import { titleOf } from '../core/scenario.js';
+import { escapeMarkup, oneLine } from '../core/text.js';
+import { headlineOf } from './banner.js';
+import { remarkOn } from './row-view.js';
+
+type Attributes = Record<string, string | number>;
+
+interface TestCase {
+  verdict?: 'failure' | 'error' | 'skipped';
+  seconds: number;
+  xml: string;
+}
+
+function element(name: string, attributes: Attributes, content?: string): string {
+  const list = Object.entries(attributes).map(([key, value]) => ` ${key}="${escapeMarkup(oneLine(String(value)))}"`);
+  return content === undefined ? `<${name}${list.join('')}/>` : `<${name}${list.join('')}>${content}</${name}>`;
+}
+
+function describe(row: Row): string {
+  const note = row.notes && ['auto', 'person', 'agent'].includes(row.by) ? `\n${row.notes}` : '';
+  return `${row.checkId} ${row.description}: ${row.verdict} (${remarkOn(row)})${note}`;
+}
+
+/** An incomplete scenario is an error, so that a CI page is green exactly when the exit code is 0. */
+function problemOf({
+  result,
+  rows,
+}: ScenarioDigest): { verdict: TestCase['verdict']; message: string; rows: Row[] } | undefined {
+  const failures = rows.filter(isFailure);
+  if (result === 'failed')
+    return {
+      verdict: 'failure',
+      message: failures[0]?.notes?.trim().split('\n')[0] ?? 'The verdict was I.',
+      rows: failures,
+    };
+  if (result === 'skipped') return { verdict: 'skipped', message: 'The scenario skipped itself.', rows: [] };
+  if (result === 'passed') return undefined;
+  const message =
+    result === 'not-run' ? 'It did not run.' : 'Incomplete: a question got no answer, or a step did not run.';
+  return { verdict: 'error', message, rows: rows.filter((row) => row.by === 'unanswered') };
+}
+
+function testCase(scenario: ScenarioDigest): TestCase {
+  const problem = problemOf(scenario);
+  const seconds = scenario.durationMs / 1000;
+  const log = [...scenario.rows.map(describe), ...scenario.notReached.map((checkId) => `${checkId}: not reached`)];
+  const content = [
+    problem?.verdict &&
+      element(problem.verdict, { message: problem.message }, escapeMarkup(problem.rows.map(describe).join('\n\n'))),
+    element('system-out', {}, escapeMarkup(log.join('\n'))),
+  ];
+  const attributes = {
+    name: titleOf(scenario),
+    classname: scenario.file,
+    file: scenario.file,
+    line: scenario.line,
+    time: seconds,
+  };
+  return { verdict: problem?.verdict, seconds, xml: element('testcase', attributes, content.filter(Boolean).join('')) };
+}
+
+function totals(cases: TestCase[]): Attributes {
+  const count = (verdict: TestCase['verdict']) => cases.filter((test) => test.verdict === verdict).length;
+  const time = cases.reduce((sum, test) => sum + test.seconds, 0).toFixed(3);
+  return { tests: cases.length, failures: count('failure'), errors: count('error'), skipped: count('skipped'), time };
+}
+
+export function junitXml(digest: RunDigest): string {
+  const suites = new Map<string, TestCase[]>();
+  for (const scenario of digest.scenarios)
+    suites.set(scenario.file, [...(suites.get(scenario.file) ?? []), testCase(scenario)]);
+  const isRed = [...suites.values()].flat().some((test) => test.verdict === 'failure' || test.verdict === 'error');
+  if (digest.exitCode !== 0 && !isRed) {
+    const xml = element(
+      'testcase',
+      { name: 'the run', classname: 'cabinet-verify' },
+      element('error', { message: headlineOf(digest) }),
+    );
+    suites.set('cabinet-verify', [{ verdict: 'error', seconds: 0, xml }]);
+  }
+  const lines = [...suites].map(([name, cases]) =>
+    element(
+      'testsuite',
+      { name, ...totals(cases), timestamp: digest.start.runStartedAt },
+      `\n${cases.map((test) => `  ${test.xml}\n`).join('')}`,
+    ),
+  );
+  const root = element(
+    'testsuites',
+    { name: 'cabinet-verify', ...totals([...suites.values()].flat()) },
+    `\n${lines.join('\n')}\n`,
+  );
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${root}\n`;
+}

@@ -1,0 +1,61 @@
+import { classOf, type RowClass } from '../coordinator/digest.js';
+import { type Row, verdictOf } from '../core/entries.js';
+import { describeVerdict } from '../core/question.js';
+import { duration } from '../core/text.js';
+import type { Colors, Terminal } from '../system/terminal.js';
+
+const MOST_ERROR_LINES = 14;
+
+const MARKS: Record<RowClass, [mark: string, color: keyof Omit<Colors, 'isColorSupported'>]> = {
+  passed: ['✓', 'green'],
+  judged: ['✓', 'green'],
+  reused: ['↻', 'green'],
+  failed: ['✗', 'red'],
+  issues: ['✗', 'red'],
+  skipped: ['-', 'dim'],
+  smoke: ['○', 'yellow'],
+  unanswered: ['○', 'yellow'],
+};
+
+/** How a row came about, in a few words. */
+export function remarkOn(row: Row): string {
+  if (row.by === 'auto') return duration(row.durationMs);
+  if (row.by === 'smoke') return 'not judged: smoke run';
+  if (row.by === 'reuse') return `reused:${row.notes?.replace(/^[^;]*;/, '').replace('prior human:', '')}`;
+  if (row.by === 'unanswered') return row.open ? `open question: ${row.why}` : (row.notes ?? 'not answered');
+  return describeVerdict({ ...verdictOf(row), notes: null }).replace(/ on [\d-]+$/, '');
+}
+
+export function clipLines(text: string, most = MOST_ERROR_LINES): string {
+  const lines = text
+    .trim()
+    .split('\n')
+    .filter((line) => line.trim() !== '');
+  return [
+    ...lines.slice(0, most),
+    ...(lines.length > most ? [`(${lines.length - most} more lines in the ledger)`] : []),
+  ].join('\n');
+}
+
+/** A line for the check, then its note: loud for a failure, subdued for a pass. */
+export function showRow(terminal: Terminal, row: Row): void {
+  const { c } = terminal;
+  const kind = classOf(row);
+  const [mark, color] = MARKS[kind];
+  const isBad = color === 'red';
+  const remark = `(${remarkOn(row)})`;
+  // A failed plain step has its text for a description, and an id that is only a word of that text.
+  const name =
+    row.verdict === 'auto:fail' && row.description.includes(row.checkId)
+      ? row.description
+      : `${row.checkId} ${row.description}`;
+  const paint = (line: string) => (isBad ? c.red(line) : line.replace(remark, () => c.dim(remark)));
+  terminal.text(`${name} ${remark}`, { lead: `  ${mark} `, paintLead: c[color], paint });
+  const lead = '      ';
+  if (row.notes && ['auto', 'person', 'agent'].includes(row.by))
+    terminal.text(clipLines(row.notes), { lead, paint: isBad ? String : c.dim });
+  if (isBad && row.line) terminal.text(`at ${row.scenarioFile}:${row.line}`, { lead, paint: c.dim });
+  if (isBad && row.screenshotPath) terminal.line(lead + c.dim(terminal.link(row.screenshotPath)));
+  if (row.leavesOpen && kind !== 'issues')
+    terminal.text('An earlier I on this check still stands.', { lead, paint: c.yellow });
+}

@@ -1,0 +1,116 @@
+import { byFile, readCatalog } from '../catalog/catalog.js';
+import { plannedChecks } from '../catalog/checklist.js';
+import { displayOf, type Settings } from '../config/settings.js';
+import { isRealVerdict, type Row, verdictOf } from '../core/entries.js';
+import { describeVerdict } from '../core/question.js';
+import { titleOf } from '../core/scenario.js';
+import { plural } from '../core/text.js';
+import { allStandingIssues } from '../freshness/standing.js';
+import { type CheckStatus, type Label, type ScenarioStatus, scenarioStatus } from '../freshness/status.js';
+import type { History } from '../ledger/history.js';
+import { readCodeState } from '../system/fingerprint.js';
+import type { Terminal } from '../system/terminal.js';
+import { clipLines } from './row-view.js';
+
+const LABELS: Label[] = ['clean', 'has-issues', 'stale', 'unverdicted'];
+
+export interface ProjectStatus {
+  /** There are scenarios, and all are clean. */
+  clean: boolean;
+  scenarios: ScenarioStatus[];
+  /** Standing I verdicts on checks that no walkthrough has any more. */
+  orphanedIssues: Row[];
+}
+
+export function projectStatus(settings: Settings, history: History): ProjectStatus {
+  const { root } = settings.paths;
+  const today = { history, code: readCodeState(root), display: displayOf(settings) };
+  const scenarios = [...byFile(readCatalog(root).scenarios).values()].flatMap((siblings) =>
+    siblings.map((scenario) => scenarioStatus(scenario, plannedChecks(root, scenario), siblings, today)),
+  );
+  const shown = new Set(scenarios.flatMap(({ checks }) => checks.flatMap(({ rows }) => rows.map((row) => row.id))));
+  return {
+    clean: scenarios.length > 0 && scenarios.every(({ status }) => status === 'clean'),
+    scenarios,
+    orphanedIssues: allStandingIssues(history).filter((row) => row.topic === 'walkthrough' && !shown.has(row.id)),
+  };
+}
+
+export function countLabels({ scenarios }: ProjectStatus): Record<Label, number> {
+  return Object.fromEntries(
+    LABELS.map((label) => [label, scenarios.filter(({ status }) => status === label).length]),
+  ) as Record<Label, number>;
+}
+
+function resultAsJson({ verdict, by, reviewer, ts, notes, runId, screenshotPath }: Row) {
+  return { verdict, by, reviewer, at: ts, notes, runId, screenshotPath };
+}
+
+export function statusAsJson(project: ProjectStatus) {
+  return {
+    clean: project.clean,
+    counts: countLabels(project),
+    scenarios: project.scenarios.map(({ scenario: { file, line, name, example, tags }, status, detail, checks }) => ({
+      ...{ file, line, name, example, tags, status, detail },
+      checks: checks.map(({ rows, ...check }) => ({ ...check, results: rows.map(resultAsJson) })),
+    })),
+    orphanedIssues: project.orphanedIssues.map((row) => ({
+      file: row.scenarioFile,
+      checkId: row.checkId,
+      ...resultAsJson(row),
+    })),
+  };
+}
+
+/** "passed · P by Ana on 2026-05-04". */
+export function describeCheck({ detail, rows }: CheckStatus): string {
+  const results = rows.map((row) =>
+    isRealVerdict(row) ? describeVerdict(verdictOf(row)) : clipLines(row.notes ?? '', 1).split('\n')[0],
+  );
+  return [detail, ...results].filter(Boolean).join(' · ');
+}
+
+/** A label stands only on its scenario's line, where scripts look for it. */
+export function showStatus(terminal: Terminal, project: ProjectStatus): void {
+  const { c } = terminal;
+  const styles = {
+    clean: { mark: '✓', color: c.green },
+    'has-issues': { mark: '✗', color: c.red },
+    stale: { mark: '~', color: c.yellow },
+    unverdicted: { mark: '○', color: c.yellow },
+  };
+  let file = '';
+  for (const { scenario, status, detail, checks } of project.scenarios) {
+    if (scenario.file !== file) {
+      if (file) terminal.line();
+      file = scenario.file;
+      terminal.text(file, { paint: c.dim });
+    }
+    terminal.text(`${titleOf(scenario)}${detail ? ` · ${detail}` : ''}`, {
+      lead: `  ${status.padEnd(12)}`,
+      paintLead: styles[status].color,
+      paint: c.bold,
+    });
+    for (const check of checks) {
+      const { mark, color } = styles[check.status];
+      const paint = check.status === 'has-issues' ? String : c.dim;
+      terminal.text(`${check.checkId} ${check.description} · ${describeCheck(check)}`, {
+        lead: `    ${mark} `,
+        paintLead: color,
+        paint,
+      });
+    }
+  }
+  if (project.orphanedIssues.length > 0)
+    terminal.text('\nI verdicts on checks that no walkthrough has any more:', { paint: c.yellow });
+  for (const row of project.orphanedIssues)
+    terminal.text(`${row.scenarioFile} ${row.checkId} · ${describeVerdict(verdictOf(row))}`, { lead: '    ! ' });
+  const counts = Object.entries(countLabels(project)).filter(([, count]) => count > 0);
+  const summary = counts.map(([label, count]) => `${count} ${label}`).join(', ');
+  terminal.text(
+    summary
+      ? `\n${plural(project.scenarios.length, 'scenario')}: ${summary}`
+      : 'There are no scenarios in this project folder.',
+    { paint: c.bold },
+  );
+}

@@ -1,0 +1,96 @@
+import path from 'node:path';
+import { Writable } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import {
+  type IRunEnvironment,
+  type ISupportCodeLibrary,
+  loadConfiguration,
+  loadSupport,
+  runCucumber,
+} from '@cucumber/cucumber/api';
+import type { Envelope } from '@cucumber/messages';
+import { describeParseError } from '../catalog/gherkin.js';
+import { PARENT_VARIABLE } from '../coordinator/relay.js';
+import type { Run } from '../coordinator/run.js';
+import { throwProblems } from '../core/errors.js';
+import type { Scenario } from '../core/scenario.js';
+import { type Loader, WORKER_VARIABLE, type WorkerLaunch } from './protocol.js';
+import type { SupportLibrary } from './worker/support-library.js';
+
+const ENTRY = fileURLToPath(new URL('./worker/entry.js', import.meta.url));
+const PLUGIN = new URL('./pickle-plugin.js', import.meta.url).href;
+
+/** Cucumber reads every path as a glob, with no way to escape. `?` matches the odd character itself. */
+function asGlob(file: string): string {
+  return file.replaceAll(path.sep, '/').replace(/[*[\]{}()!@+]/g, '?');
+}
+
+/** Cucumber, with the project's steps loaded. Everything that it would print comes from the ledger instead. */
+export class Cucumber {
+  private constructor(
+    private readonly environment: IRunEnvironment,
+    private readonly support: ISupportCodeLibrary,
+  ) {}
+
+  static async load(run: Run, loader: Loader): Promise<Cucumber> {
+    const { paths, config } = run.settings;
+    const launch: WorkerLaunch = {
+      address: run.address,
+      pid: process.pid,
+      projectDir: paths.root,
+      loader,
+      stepTimeoutMs: config.stepTimeoutMs,
+    };
+    // The entry file and the project's steps run in this process too, and read its real environment.
+    const env = Object.assign(run.host.env, {
+      [WORKER_VARIABLE]: JSON.stringify(launch),
+      [PARENT_VARIABLE]: run.childEnv[PARENT_VARIABLE],
+    });
+    const silent = new Writable({ write: (_chunk, _encoding, done) => done() });
+    const environment = { cwd: paths.root, env, stdout: silent, stderr: silent };
+    const sources = {
+      paths: [asGlob(ENTRY)],
+      defaultDialect: 'en',
+      names: [],
+      tagExpression: '',
+      order: 'defined' as const,
+    };
+    return new Cucumber(
+      environment,
+      await loadSupport({ sources, support: { importPaths: [asGlob(ENTRY)] } }, environment),
+    );
+  }
+
+  get library(): SupportLibrary {
+    return this.support as unknown as SupportLibrary;
+  }
+
+  /** Runs the scenarios in the given order. */
+  async run(scenarios: readonly Scenario[], { workers, retry }: { workers: number; retry: number }): Promise<void> {
+    const paths = [...new Set(scenarios.map((scenario) => asGlob(scenario.gherkin.path)))];
+    const provided = {
+      paths,
+      retry,
+      parallel: workers > 1 ? workers : 0,
+      format: [['summary']] as [string][],
+      publish: false,
+    };
+    const { runConfiguration } = await loadConfiguration({ file: false, provided }, this.environment);
+    const order = scenarios.map(({ gherkin }) => `${gherkin.path}:${gherkin.line}`);
+    const problems: string[] = [];
+    const onMessage = ({ parseError }: Envelope) => {
+      if (!parseError) return;
+      const { uri, location } = parseError.source;
+      problems.push(
+        `${uri}:${location?.line ?? 1} this version of Cucumber cannot read it: ${describeParseError(parseError.message)}`,
+      );
+    };
+    const formats = { ...runConfiguration.formats, publish: false as const };
+    await runCucumber(
+      { ...runConfiguration, formats, support: this.support, plugins: { specifiers: [PLUGIN], options: { order } } },
+      this.environment,
+      onMessage as never,
+    );
+    throwProblems(problems);
+  }
+}

@@ -1,0 +1,150 @@
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page } from 'playwright';
+import { itemHash, readChecklist } from '../catalog/checklist.js';
+import type { Settings } from '../config/settings.js';
+import { messageOf } from '../core/errors.js';
+import type { Evidence } from '../core/evidence.js';
+import type { Question } from '../core/question.js';
+import { redactor } from '../core/redact.js';
+import { normalCheckId, type Scenario, splitCheckId } from '../core/scenario.js';
+import { uncoloured } from '../core/text.js';
+import { capture, quickCapture } from '../evidence/capture.js';
+import { EvidenceStore } from '../evidence/store.js';
+import type { CallRun, Judgement, Place, Result } from './protocol.js';
+import { registry } from './registry.js';
+import { runningSteps } from './step-clock.js';
+
+/** How long a page whose picture differs from the judged one gets to catch up. */
+const SECOND_CHANCE_MS = 700;
+const FAILURE_PICTURE_MS = 5000;
+const SMOKE_PICTURE_MS = 30_000;
+
+export interface AskOptions {
+  /** An outside acceptance-criterion id, kept on the row. */
+  acItemId?: string | null;
+  /** Shown to the judge as links. */
+  downloads?: { name: string; path: string }[];
+  /** Asks about this one element, so that changes elsewhere leave the verdict fresh. */
+  selector?: string;
+}
+
+/** The scenario that a worker is in. */
+export interface Underway {
+  scenario: Scenario;
+  place: { attempt: number; step: number };
+  downloads(): Promise<Question['links']>;
+}
+
+/** Where checks are made. The same for a Cucumber worker and for a plain script; only `call` differs. */
+export class Desk {
+  underway: Underway | undefined;
+  /** Errors that already have their row. */
+  readonly recordedErrors = new Set<unknown>();
+  private readonly store: EvidenceStore;
+
+  constructor(
+    readonly call: CallRun,
+    readonly settings: Settings,
+    readonly runId: string,
+  ) {
+    this.store = new EvidenceStore(settings.paths);
+  }
+
+  get place(): Place {
+    return runningSteps.getStore()?.place ?? this.underway?.place ?? registry.context;
+  }
+
+  async record(result: Result): Promise<void> {
+    if (!runningSteps.getStore()?.timedOut) await this.call('record', { place: this.place, result });
+  }
+
+  /** Records a failure with a picture, if the page can still give one, and pauses there when asked to. */
+  async recordFailure(page: Page | undefined, error: unknown, result: Partial<Result>): Promise<void> {
+    if (runningSteps.getStore()?.timedOut) return;
+    this.recordedErrors.add(error);
+    await this.offTheClock(async () => {
+      const evidence = page && (await quickCapture(page, this.store, FAILURE_PICTURE_MS).catch(() => undefined));
+      await this.record({ ...result, verdict: 'auto:fail', by: 'auto', notes: uncoloured(messageOf(error)), evidence });
+      if (this.settings.pauseOnFail && this.underway) await this.call('pause', { place: this.place, evidence });
+    });
+  }
+
+  async check(page: () => Page | undefined, name: string, assertion: () => unknown): Promise<void> {
+    const began = performance.now();
+    const result = () => ({ ...splitCheckId(name), durationMs: Math.round(performance.now() - began) });
+    try {
+      // `() => page.isVisible(...)` looks like an assertion, and would otherwise pass whatever it found.
+      if ((await assertion()) === false) throw new Error('The check returned false.');
+    } catch (error) {
+      await this.recordFailure(page(), error, result());
+      throw error;
+    }
+    await this.record({ ...result(), verdict: 'auto:pass', by: 'auto' });
+  }
+
+  ask(
+    page: Page | null | undefined,
+    checkId: string,
+    description: string,
+    options: AskOptions = {},
+  ): Promise<Judgement> {
+    const { place } = this;
+    return this.offTheClock(async () => {
+      const given = options.downloads?.map((link) => ({ name: link.name, path: path.resolve(link.path) }));
+      const links = given ?? (await this.underway?.downloads());
+      const query = {
+        kind: 'check',
+        checkId: normalCheckId(checkId),
+        description,
+        acItemId: options.acItemId,
+        links,
+      } as const;
+      for (let canLookAgain = true; ; canLookAgain = false) {
+        const evidence = page ? await this.capture(page, options.selector) : undefined;
+        const judgement = await this.call('judge', { place, query: { ...query, evidence, canLookAgain } });
+        if (judgement !== 'look-again') return judgement;
+        await sleep(SECOND_CHANCE_MS);
+      }
+    });
+  }
+
+  walkChecklist(file: string, role = this.underway?.scenario.role ?? registry.context.role): Promise<void> {
+    const { place } = this;
+    const stepHash = 'step' in place ? (this.underway?.scenario.steps[place.step]?.pathHash ?? '') : '';
+    return this.offTheClock(async () => {
+      for (const item of readChecklist(this.settings.paths.root, file)) {
+        const query = {
+          kind: 'checklist' as const,
+          checkId: item.id,
+          description: item.title,
+          stepText: `manual-checklist [${role}]: ${item.title}`,
+          pathHash: itemHash(stepHash, item),
+          details: [
+            ...(item.doLine ? [`Do: ${item.doLine}`] : []),
+            ...(item.expectLine ? [`Expect: ${item.expectLine}`] : []),
+            ...item.extra,
+          ],
+        };
+        await this.call('judge', {
+          place: 'file' in place && !place.file ? { file, title: file, role } : place,
+          query,
+        });
+      }
+    });
+  }
+
+  private capture(page: Page, selector: string | undefined): Promise<Evidence> {
+    const { smoke, skipFreshPasses, config, secrets, baseUrl } = this.settings;
+    // Nobody will judge or compare this picture, so it is not worth waiting for.
+    if (smoke && !skipFreshPasses && selector === undefined) return quickCapture(page, this.store, SMOKE_PICTURE_MS);
+    const redact = redactor(secrets);
+    // Links must read the same on another port or machine.
+    const cleanText = (text: string) => redact(baseUrl ? text.replaceAll(`/url: ${baseUrl}`, '/url: ') : text);
+    return capture(page, { ...config.evidence, store: this.store, selector, cleanText });
+  }
+
+  private offTheClock<T>(work: () => Promise<T>): Promise<T> {
+    return runningSteps.getStore()?.offTheClock(work) ?? work();
+  }
+}

@@ -1,0 +1,60 @@
+import path from 'node:path';
+import type { Catalog } from '../catalog/catalog.js';
+import type { Tally } from '../coordinator/outcome.js';
+import type { Run } from '../coordinator/run.js';
+import type { Scenario } from '../core/scenario.js';
+import { writeAtomic } from '../system/files.js';
+import { ensureApp } from './app-server.js';
+import { type Choosing, chooseScenarios } from './choose.js';
+import { findBrowser } from './find-browser.js';
+import type { Loader } from './protocol.js';
+import { schedule } from './schedule.js';
+import { Walk, type WalkOptions } from './walk.js';
+
+export interface WalkthroughOptions extends Choosing, Pick<WalkOptions, 'onRemark'> {
+  workers?: number | 'auto';
+  retry: number;
+  loader: Loader;
+}
+
+function writeGenerated(projectDir: string, { sources }: Catalog): void {
+  for (const source of sources)
+    if (source.path !== source.file) writeAtomic(path.join(projectDir, source.path), source.text);
+}
+
+async function prepare(run: Run, scenarios: Scenario[], loader: Loader) {
+  const [{ Cucumber }, { validateSteps }] = await Promise.all([import('./cucumber.js'), import('./validate.js')]);
+  const cucumber = await Cucumber.load(run, loader);
+  validateSteps(scenarios, cucumber.library, run.settings);
+  return { cucumber, executablePath: await findBrowser(run.settings, run.host.env) };
+}
+
+/** The work of `cabinet-verify run`. No ledger file is made until everything is known to be in place. */
+export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Promise<Tally | undefined> {
+  const { settings } = run;
+  const { catalog, scenarios, shard } = chooseScenarios(run, options);
+  const planned = scenarios.map(({ key, file, line, name, example }) => ({ key, file, line, name, example }));
+  const plan = { command: 'run', smokePasses: !run.nested, scenarios: planned, shard };
+  if (scenarios.length === 0) {
+    // More shards than scenarios: the others hold them all, and the merge gives the outcome.
+    run.begin(plan);
+    return { failures: 0, unfinished: 0, finished: 1 };
+  }
+
+  // The app starts while the steps load. A fault in the project's files is reported before one in its app.
+  const app = ensureApp(run);
+  app.catch(() => {});
+  const { cucumber, executablePath } = await prepare(run, scenarios, options.loader);
+  await app;
+  if (run.stopped.aborted) return undefined;
+
+  writeGenerated(settings.paths.root, catalog);
+  run.begin(plan);
+  const scenariosAt = (gherkinPath: string) =>
+    catalog.scenarios.filter((scenario) => scenario.gherkin.path === gherkinPath);
+  new Walk(run, { scenariosAt, executablePath, onRemark: options.onRemark });
+  for (const batch of schedule(scenarios, options.workers ?? settings.config.workers, settings, run.history)) {
+    if (!run.stopped.aborted) await cucumber.run(batch.scenarios, { workers: batch.workers, retry: options.retry });
+  }
+  return undefined;
+}

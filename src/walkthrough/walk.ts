@@ -1,0 +1,232 @@
+import { newQuestion } from '../ask/port.js';
+import { digestRun, summaryOf } from '../coordinator/digest.js';
+import { answeredFields, assess, judge, type Matter } from '../coordinator/judge.js';
+import type { Run } from '../coordinator/run.js';
+import { isRealVerdict, type Row } from '../core/entries.js';
+import { UserError } from '../core/errors.js';
+import type { Evidence } from '../core/evidence.js';
+import { type Choice, isAnswer } from '../core/question.js';
+import { type Scenario, titleOf } from '../core/scenario.js';
+import { SCREEN_CHANGED } from '../freshness/rule.js';
+import { standingOf } from '../freshness/standing.js';
+import type { Peer } from '../system/channel.js';
+import { within } from '../system/waiting.js';
+import { Attempt } from './attempts.js';
+import type { Judgement, Place, Query, Result, WalkMethods, WorkerMethods } from './protocol.js';
+import { SharedSignIns } from './shared-sign-ins.js';
+
+const WORKER_STOP_MS = 10_000;
+
+const PAUSE_CHOICES: Choice[] = [
+  { value: 'continue', key: 'C', words: [], label: 'continue', meaning: 'go on with the next scenario' },
+  { value: 'abort', key: 'A', words: [], label: 'abort', meaning: 'stop the run here' },
+];
+
+export interface WalkOptions {
+  /** The scenarios of a Gherkin file, by the path that Cucumber gives it. */
+  scenariosAt(path: string): readonly Scenario[];
+  executablePath?: string;
+  /** Something to tell the person who watches, about a scenario: a step that begins, or a browser error. */
+  onRemark?(remark: { scenario: string; kind: 'step' | 'note'; text: string }): void;
+}
+
+/** The run's side of a walkthrough: it turns what workers report into ledger lines and questions. */
+export class Walk {
+  private readonly open = new Map<number, Attempt>();
+  private readonly latest = new Map<string, Attempt>();
+  private readonly workers = new Set<Peer>();
+  private readonly signIns = new SharedSignIns();
+  private nextId = 1;
+
+  constructor(
+    private readonly run: Run,
+    private readonly options: WalkOptions,
+  ) {
+    run.onPeer((peer) => peer.serve(this.methodsFor(peer)));
+    run.teardown.add(async () => {
+      await run.questionsOver();
+      for (const id of this.open.keys()) this.end(id, -1);
+    });
+    run.teardown.add(() => this.stopWorkers());
+  }
+
+  /** With no peer, for a plain script in this process. */
+  methodsFor(peer?: Peer): WalkMethods {
+    const { run, options } = this;
+    const remark = (place: Place, kind: 'step' | 'note', text: string) => {
+      const scenario = this.attemptAt(place)?.scenario.key;
+      if (scenario) options.onRemark?.({ scenario, kind, text: run.redact(text) });
+    };
+    // What fails once the run is stopping fails because of that, so a worker is simply left waiting. A ledger that cannot
+    // be written stops the run: it must not pass for a failed step.
+    const whileRunning =
+      <A, R>(method: (argument: A) => R | Promise<R>) =>
+      async (argument: A): Promise<R> => {
+        try {
+          if (!peer || !run.stopped.aborted) return await method(argument);
+        } catch (error) {
+          if (!peer) throw error;
+          run.fail(error);
+        }
+        return new Promise<R>(() => {});
+      };
+    return {
+      setup: () => {
+        if (peer) this.workers.add(peer);
+        return { settings: run.settings, runId: run.ledger.runId, executablePath: options.executablePath };
+      },
+      begin: whileRunning((pickle) => this.begin(pickle, peer)),
+      narrate: (place) => remark(place, 'step', this.rowAt(place)?.description ?? ''),
+      tell: ({ place, text }) => remark(place, 'note', text),
+      record: whileRunning(({ place, result }) => this.record(place, result)),
+      judge: whileRunning(({ place, query }) => this.judge(place, query)),
+      pause: whileRunning(({ place, evidence }) => this.pause(place, evidence)),
+      end: whileRunning(({ attempt, stepsRun }) => this.end(attempt, stepsRun)),
+      claimSignIn: ({ attempt, role }) =>
+        this.signIns.claim(role, this.open.get(attempt)?.ended ?? AbortSignal.abort()),
+      shareSignIn: ({ role, signIn }) => this.signIns.share(role, signIn),
+      abort: (stop) => run.stop(stop),
+      summary: () => summaryOf(digestRun(run.ledger.entries, {}), run.ledger.path),
+    };
+  }
+
+  private begin({ path, line, steps }: Parameters<WalkMethods['begin']>[0], peer: Peer | undefined) {
+    const siblings = this.options.scenariosAt(path);
+    const scenario = siblings.find((candidate) => candidate.gherkin.line === line);
+    if (!scenario || scenario.steps.map((step) => step.text).join('\n') !== steps.join('\n')) {
+      throw new UserError(`${scenario?.file ?? path} was changed during the run. Run it again.`);
+    }
+    const previous = this.latest.get(scenario.key);
+    // An I is not flaky: a second try could only bury it.
+    if (previous?.rows.some((row) => row.verdict === 'human:I')) return null;
+    const attempt = new Attempt(this.run, scenario, siblings, (previous?.number ?? 0) + 1);
+    const id = this.nextId++;
+    this.open.set(id, attempt);
+    this.latest.set(scenario.key, attempt);
+    peer?.closed.addEventListener('abort', () => void this.loseWorker(id), { signal: attempt.ended });
+    return { attempt: id, scenario };
+  }
+
+  private async loseWorker(id: number): Promise<void> {
+    try {
+      if (this.run.stopped.aborted) return;
+      const notes = 'The process that ran this scenario ended before the scenario did.';
+      this.record(
+        { attempt: id, step: -1 },
+        { verdict: 'auto:fail', by: 'auto', checkId: 'worker', description: 'a worker was lost', notes },
+      );
+      this.end(id, -1);
+    } catch (error) {
+      this.run.fail(error);
+    }
+  }
+
+  private end(id: number, stepsRun: number): void {
+    this.open.get(id)?.end(stepsRun);
+    this.open.delete(id);
+  }
+
+  private attemptAt(place: Place): Attempt | undefined {
+    return 'attempt' in place ? this.open.get(place.attempt) : undefined;
+  }
+
+  /** Undefined for an attempt that is over: a step that timed out may still be running. */
+  private rowAt(place: Place): Matter['row'] | undefined {
+    if ('attempt' in place) return this.attemptAt(place)?.rowAt(place.step);
+    const unplaced = {
+      checkId: '',
+      description: '',
+      pathHash: '',
+      context: '',
+      scenario: '',
+      example: null,
+      exampleKey: '',
+    };
+    return { ...unplaced, scenarioFile: place.file, scenarioTitle: place.title, role: place.role };
+  }
+
+  private pictureOf(evidence: Evidence | null | undefined): string | null {
+    return evidence?.pictures[0] ? this.run.store.pathOf(evidence.pictures[0]) : null;
+  }
+
+  private record(place: Place, result: Result): void {
+    const at = this.rowAt(place);
+    if (!at) return;
+    const given = Object.fromEntries(Object.entries(result).filter(([, value]) => value !== undefined)) as Result;
+    const draft = { ...at, screenshotPath: this.pictureOf(result.evidence), ...given };
+    const attempt = this.attemptAt(place);
+    // Whoever records a person's verdict through the API speaks for the judge, as in 0.2.
+    const answer = {
+      choice: result.verdict.slice(-1),
+      notes: result.notes ?? null,
+      by: 'person',
+      reviewer: null,
+    } as const;
+    const verdictFields =
+      result.by === 'person'
+        ? answeredFields(answer, standingOf(this.run.history, draft, attempt?.siblings).issues)
+        : {};
+    const row = this.run.record({ ...draft, ...verdictFields });
+    attempt?.rows.push(row);
+  }
+
+  private async judge(place: Place, query: Query): Promise<Judgement | 'look-again'> {
+    const at = this.rowAt(place);
+    if (!at) return { verdict: 'S', notes: 'Not asked: the scenario has ended.' };
+    const attempt = this.attemptAt(place);
+    const { kind, details = [], links = [], canLookAgain, pathHash = at.pathHash, ...fields } = query;
+    const isAlwaysAsked = attempt?.scenario.tags.includes('@always-ask');
+    const matter: Matter = {
+      row: { ...at, ...fields, pathHash, screenshotPath: this.pictureOf(query.evidence) },
+      question: { kind, details, links, scenario: this.scenarioAt(place) },
+      reuse: isAlwaysAsked ? 'always-ask' : this.run.settings.skipFreshPasses ? 'on' : 'off',
+      siblings: attempt?.siblings,
+    };
+    const assessment = await assess(this.run, matter);
+    const isChanged = !assessment.freshness.fresh && assessment.freshness.why === SCREEN_CHANGED;
+    if (isChanged && canLookAgain && matter.reuse === 'on') return 'look-again';
+    const row: Row = await judge(this.run, matter, { assessment, signal: attempt?.ended });
+    attempt?.rows.push(row);
+    return {
+      verdict: isRealVerdict(row) ? (row.verdict.slice(-1) as Judgement['verdict']) : 'S',
+      notes: row.notes ?? '',
+    };
+  }
+
+  private scenarioAt(place: Place) {
+    if (!('attempt' in place)) return place.file ? { name: place.title, file: place.file, steps: [] } : undefined;
+    const scenario = this.attemptAt(place)?.scenario;
+    const steps = scenario?.steps.slice(0, place.step + 1) ?? [];
+    return (
+      scenario && {
+        name: titleOf(scenario),
+        file: scenario.file,
+        line: steps.at(-1)?.line,
+        steps: steps.map((step) => `${step.keyword} ${step.text}`),
+      }
+    );
+  }
+
+  private async pause(place: Place, evidence: Evidence | undefined): Promise<void> {
+    const question = newQuestion({
+      kind: 'pause',
+      checkId: this.rowAt(place)?.checkId ?? '',
+      description: 'This step failed, and the browser is still open on it. Continue or abort?',
+      choices: PAUSE_CHOICES,
+      screenshotPath: this.pictureOf(evidence),
+      scenario: this.scenarioAt(place),
+    });
+    const reply = await this.run.ask(question, (given) => given, this.attemptAt(place)?.ended);
+    if (isAnswer(reply) && reply.choice === 'abort')
+      this.run.stop({ cause: 'aborted', message: 'Aborted after a failure.' });
+  }
+
+  private async stopWorkers(): Promise<void> {
+    const stopping = [...this.workers].map((peer) =>
+      peer
+        .remote<WorkerMethods>()('stop')
+        .catch(() => {}),
+    );
+    await within(WORKER_STOP_MS, Promise.all(stopping));
+  }
+}

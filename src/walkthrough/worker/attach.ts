@@ -1,0 +1,87 @@
+import {
+  After,
+  AfterAll,
+  AfterStep,
+  Before,
+  BeforeAll,
+  BeforeStep,
+  setDefaultTimeout,
+  setWorldConstructor,
+} from '@cucumber/cucumber';
+import { messageOf, UserError } from '../../core/errors.js';
+import type { Env } from '../../core/host.js';
+import { uncoloured } from '../../core/text.js';
+import { connect } from '../../system/channel.js';
+import type { WalkMethods, WorkerMethods } from '../protocol.js';
+import { registry } from '../registry.js';
+import { CabinetVerifyWorld } from '../world.js';
+import { defineBaselineSteps } from './baseline-steps.js';
+import { adjustSupportLibrary } from './support-library.js';
+import { Worker } from './worker.js';
+
+interface AttachOptions {
+  env: Env;
+  stepTimeoutMs: number;
+  /** Where the run listens. Asked for when the first scenario is about to start. */
+  address(): string | Promise<string>;
+  /** The run has gone, and this worker's browser is closed. */
+  onOrphaned?(): void;
+}
+
+const NO_TIMEOUT = { timeout: -1 };
+
+async function startWorker({ address, onOrphaned }: AttachOptions): Promise<Worker> {
+  const peer = await connect(await address());
+  if (!peer) throw new UserError('The run that started this worker has ended.');
+  const call = peer.remote<WalkMethods>();
+  const worker = new Worker(call, await call('setup'));
+  peer.serve<WorkerMethods>({ stop: () => worker.browser.close() });
+  peer.closed.addEventListener('abort', () => void worker.browser.close().then(onOrphaned));
+  registry.desk = worker.desk;
+  return worker;
+}
+
+/** Gives Cucumber our World, hooks and steps. Called before the project's own, so our hooks enclose theirs. */
+export function attachToCucumber(options: AttachOptions): void {
+  let started: Worker | undefined;
+  const worker = () => {
+    if (!started) throw new Error('the worker has not started');
+    return started;
+  };
+
+  setWorldConstructor(CabinetVerifyWorld);
+  setDefaultTimeout(options.stepTimeoutMs);
+  BeforeAll(NO_TIMEOUT, async () => {
+    started ??= await startWorker(options);
+  });
+  Before(NO_TIMEOUT, function (this: CabinetVerifyWorld, hook) {
+    return worker().beginScenario(this, hook);
+  });
+  BeforeStep(NO_TIMEOUT, (hook) => worker().beginStep(hook));
+  AfterStep(NO_TIMEOUT, function (this: CabinetVerifyWorld, hook) {
+    return worker().endStep(this, hook);
+  });
+  After(NO_TIMEOUT, function (this: CabinetVerifyWorld, hook) {
+    return worker().endScenario(this, hook);
+  });
+  AfterAll(NO_TIMEOUT, () => worker().browser.close());
+  defineBaselineSteps(worker, options.env);
+
+  adjustSupportLibrary({
+    place: () => started?.desk.underway?.place,
+    async onRunHookFailure(hook, { uri, line }, error) {
+      if (!started) throw error;
+      const { call } = started.desk;
+      const result = {
+        verdict: 'auto:fail',
+        by: 'auto',
+        checkId: hook,
+        description: `the hook at ${uri}:${line}`,
+        notes: uncoloured(messageOf(error)),
+      } as const;
+      await call('record', { place: { file: uri, title: `${hook} hook`, role: 'unknown' }, result });
+      if (hook === 'BeforeAll')
+        await call('abort', { cause: 'aborted', message: 'A BeforeAll hook failed, so no more scenarios ran.' });
+    },
+  });
+}

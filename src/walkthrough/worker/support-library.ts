@@ -1,0 +1,107 @@
+import { supportCodeLibraryBuilder } from '@cucumber/cucumber';
+import type { Place } from '../protocol.js';
+import { RunningStep } from '../step-clock.js';
+
+type Code = (this: unknown, ...args: unknown[]) => unknown;
+
+interface Definition {
+  code: Code;
+  options: { timeout?: number };
+  uri: string;
+  line: number;
+}
+
+export interface StepDefinition extends Definition {
+  pattern: string | RegExp;
+  matchesStepName(text: string): boolean;
+}
+
+/**
+ * The part of Cucumber's loaded support code that we adjust. Its public API can neither pause a timeout nor rank
+ * definitions, so this one file relies on the shape, which is the same in 12.9 and 13.
+ */
+export interface SupportLibrary {
+  defaultTimeout: number;
+  stepDefinitions: StepDefinition[];
+  beforeTestCaseHookDefinitions: Definition[];
+  afterTestCaseHookDefinitions: Definition[];
+  beforeTestRunHookDefinitions: Definition[];
+  afterTestRunHookDefinitions: Definition[];
+}
+
+const builtIn = new WeakSet<object>();
+
+/** Marks a step's options as ours. A project's own definition of the same text wins over it. */
+export function builtInStep<Options extends object>(options: Options): Options {
+  builtIn.add(options);
+  return options;
+}
+
+export function isBuiltIn(definition: Definition): boolean {
+  return builtIn.has(definition.options);
+}
+
+function yieldToProject({ stepDefinitions }: SupportLibrary): void {
+  const theirs = stepDefinitions.filter((definition) => !isBuiltIn(definition));
+  for (const definition of stepDefinitions.filter(isBuiltIn)) {
+    const matches = definition.matchesStepName.bind(definition);
+    definition.matchesStepName = (text) => matches(text) && !theirs.some((own) => own.matchesStepName(text));
+  }
+}
+
+/** Runs a definition under a clock of ours in place of Cucumber's. */
+function retime(
+  definition: Definition,
+  defaultMs: number,
+  around: (run: (place?: Place) => Promise<unknown>) => Promise<unknown>,
+): void {
+  const { code } = definition;
+  const limitMs = definition.options.timeout ?? defaultMs;
+  const timed: Code = function (...args) {
+    const run = (work: () => unknown) => around((place) => new RunningStep(place, limitMs).run(work));
+    // Cucumber always passes a callback last, and waits for it if the code declares that parameter.
+    if (code.length !== args.length) return run(() => code.apply(this, args));
+    const done = args.pop() as (error: unknown, result?: unknown) => void;
+    const viaCallback = () =>
+      new Promise((resolve, reject) =>
+        code.call(this, ...args, (error: unknown, result: unknown) => (error ? reject(error) : resolve(result))),
+      );
+    run(viaCallback).then((result) => done(null, result), done);
+    return undefined;
+  };
+  definition.code = Object.defineProperty(timed, 'length', { value: code.length });
+  definition.options = { ...definition.options, timeout: -1 };
+}
+
+interface Adjustments {
+  place(): Place | undefined;
+  /** Handles the failure, so that Cucumber prints no stack trace, which could hold a secret. */
+  onRunHookFailure(hook: 'BeforeAll' | 'AfterAll', where: Definition, error: unknown): Promise<void>;
+}
+
+/** Adjusts the support code once Cucumber has loaded all of it. */
+export function adjustSupportLibrary({ place, onRunHookFailure }: Adjustments): void {
+  const builder = supportCodeLibraryBuilder as unknown as { finalize(...args: unknown[]): SupportLibrary };
+  const finalize = builder.finalize.bind(builder);
+  builder.finalize = (...args) => {
+    const library = finalize(...args);
+    const ourSteps = library.stepDefinitions.filter(isBuiltIn);
+    yieldToProject(library);
+    const inScenario = [
+      ...library.stepDefinitions,
+      ...library.beforeTestCaseHookDefinitions,
+      ...library.afterTestCaseHookDefinitions,
+    ];
+    for (const definition of inScenario) retime(definition, library.defaultTimeout, (run) => run(place()));
+    for (const definition of ourSteps) builtInStep(definition.options);
+    const runHooks = { BeforeAll: library.beforeTestRunHookDefinitions, AfterAll: library.afterTestRunHookDefinitions };
+    for (const hook of ['BeforeAll', 'AfterAll'] as const) {
+      for (const definition of runHooks[hook]) {
+        retime(definition, library.defaultTimeout, (run) =>
+          run().catch((error) => onRunHookFailure(hook, definition, error)),
+        );
+      }
+    }
+    return library;
+  };
+}
