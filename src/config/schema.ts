@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { gateSections } from './gate-sections.js';
 import { httpUrl, milliseconds, nonEmpty } from './values.js';
 
 const pixels = z.int().min(1).max(10_000);
@@ -52,6 +53,8 @@ export const configSchema = z.strictObject({
         .describe('How long network and DOM must be quiet before a picture.'),
     })
     .prefault({}),
+  ...gateSections,
 });
 
-export type Config = z.infer<typeof configSchema>;
+/** The gates' sections have a second source, so they are read through `readGateConfig`. */
+export type Config = Omit<z.infer<typeof configSchema>, keyof typeof gateSections>;

@@ -70,12 +70,12 @@ function blobIds(root: string, files: string[]): [string, string][] {
   return files.map((file, index) => [file, ids[index] ?? '']);
 }
 
-function isMarkdown(file: string): boolean {
+export function isMarkdown(file: string): boolean {
   return /\.(md|markdown)$/i.test(file);
 }
 
 /** Any Markdown file can be a task file, so ticks and our notes are left out of them all. */
-function withoutOurMarks(bytes: Buffer): string {
+export function withoutOurMarks(bytes: Buffer): string {
   return decodeText(bytes)
     .split('\n')
     .filter((line) => !line.trimEnd().endsWith(OWN_LINE_MARK))

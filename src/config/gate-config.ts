@@ -1,0 +1,46 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { CONFIG_FILE } from '../core/project-paths.js';
+import { type GateConfig, gateSections, lenientGateSchema } from './gate-sections.js';
+import { readJsonFile } from './json-file.js';
+
+export type { GateConfig };
+
+/** Relative to the repository root. */
+export const WORKFLOW_CONFIG_FILE = '.workflow/config.json';
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Key by key. A list is one value. */
+function merge(under: unknown, over: unknown): unknown {
+  if (!isRecord(under) || !isRecord(over)) return over ?? under;
+  const keys = new Set([...Object.keys(under), ...Object.keys(over)]);
+  return Object.fromEntries([...keys].map((key) => [key, merge(under[key], over[key])]));
+}
+
+/** The root of the git work tree, found without starting git. Outside git, the project folder. */
+export function workTreeRoot(projectDir: string): string {
+  for (let folder = projectDir; folder !== path.dirname(folder); folder = path.dirname(folder)) {
+    if (fs.existsSync(path.join(folder, '.git'))) return folder;
+  }
+  return projectDir;
+}
+
+/** A file's settings as written, so that its defaults cannot hide what the other file sets. */
+function readChecked(folder: string, name: string, schema: z.ZodType): unknown {
+  const file = path.join(folder, name);
+  if (!fs.existsSync(file)) return {};
+  readJsonFile(file, name, schema);
+  return readJsonFile(file, name, z.unknown());
+}
+
+/** The gates' settings: our config file over .workflow/config.json. Read on demand, so walkthroughs never depend on it. */
+export function readGateConfig(projectDir: string): GateConfig {
+  const lenient = lenientGateSchema();
+  const shared = readChecked(workTreeRoot(projectDir), WORKFLOW_CONFIG_FILE, lenient);
+  const own = readChecked(projectDir, CONFIG_FILE, z.object(gateSections));
+  return lenient.parse(merge(shared, own));
+}

@@ -1,0 +1,180 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { UserError } from '../core/errors.js';
+import { decodeText } from '../core/text.js';
+import { remove } from './files.js';
+import { isMarkdown, withoutOurMarks } from './fingerprint.js';
+import { git, gitBytes, gitRecords, headCommit, repositoryRoot, tryGit } from './git.js';
+import { ownFileTest } from './own-files.js';
+
+export interface ChangedFile {
+  /** Relative to the repository root, with `/`. */
+  path: string;
+  type: 'created' | 'modified' | 'deleted';
+  /** A file that was moved counts as modified. */
+  movedFrom?: string;
+}
+
+export interface ChangeOptions {
+  /** A branch, a commit, or the id of a tree (a snapshot). Default: where this branch left the main one. */
+  base?: string;
+  /** What the next commit will hold, against the last one. */
+  staged?: boolean;
+}
+
+const MAIN_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
+/** The user's git settings must not change what we read. */
+const DIFF = ['diff', '--no-color', '--no-ext-diff', '--no-textconv', '--find-renames'];
+const PATHS_AT_A_TIME = 100;
+
+export function requireRepository(projectDir: string): string {
+  const root = repositoryRoot(projectDir);
+  if (root) return root;
+  throw new UserError(
+    `${projectDir} is not in a git repository, so there is no telling what changed. Run \`git init\`.`,
+  );
+}
+
+/** Work that is committed but not yet on the main branch, or not yet pushed there, is still part of the change. */
+function forkPoint(root: string, head: string): string {
+  const current = tryGit(root, ['symbolic-ref', '--quiet', '--short', 'HEAD']);
+  const present = MAIN_BRANCHES.filter(
+    (branch) => branch !== current && tryGit(root, ['rev-parse', '--verify', '--quiet', branch]),
+  );
+  const onMain = current !== undefined && MAIN_BRANCHES.includes(current);
+  const others = onMain ? present.filter((branch) => branch === `origin/${current}`) : present;
+  return (others.length > 0 && tryGit(root, ['merge-base', head, ...others])) || head;
+}
+
+function resolveBase(root: string, { base, staged }: ChangeOptions): string {
+  const head = headCommit(root);
+  if (base === undefined) {
+    if (!head) return git(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' }).trim();
+    return staged ? head : forkPoint(root, head);
+  }
+  const id = tryGit(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', base]);
+  if (!id || !tryGit(root, ['rev-parse', '--verify', '--quiet', `${id}^{tree}`]))
+    throw new UserError(`git knows no branch or commit "${base}" to compare with. Check the name, or fetch it.`);
+  const isBranchOrCommit = head && base !== id;
+  return (isBranchOrCommit && tryGit(root, ['merge-base', head, id])) || id;
+}
+
+/** How the work tree differs from a base, less the product's own files. Untracked files count; ignored ones do not. */
+export class Changes {
+  readonly root: string;
+  /** The id of a commit or tree. With no commit yet, the empty tree. */
+  readonly base: string;
+  readonly files: ChangedFile[];
+  private readonly staged: boolean;
+  private readonly untracked: string[];
+
+  constructor(projectDir: string, options: ChangeOptions = {}) {
+    this.root = requireRepository(projectDir);
+    this.base = resolveBase(this.root, options);
+    this.staged = options.staged ?? false;
+    const isOwn = ownFileTest(this.root, projectDir);
+    const untracked = this.staged ? [] : gitRecords(this.root, ['ls-files', '-z', '--others', '--exclude-standard']);
+    // A name that ends in a slash is a repository of its own.
+    this.untracked = untracked.filter((file) => !isOwn(file) && !file.endsWith('/'));
+    this.files = this.list().filter((file) => !isOwn(file.path) && !this.isOnlyTicked(file));
+  }
+
+  /** The created and modified files. */
+  get present(): ChangedFile[] {
+    return this.files.filter((file) => file.type !== 'deleted');
+  }
+
+  /** A file's text at the base. */
+  before(file: ChangedFile): string | undefined {
+    const bytes = file.type === 'created' ? undefined : this.blob(`${this.base}:${file.movedFrom ?? file.path}`);
+    return bytes && decodeText(bytes);
+  }
+
+  /** A file's text now. Undefined for what is deleted, or is not a plain file. */
+  after(file: ChangedFile): string | undefined {
+    const bytes = this.bytesNow(file);
+    return bytes && decodeText(bytes);
+  }
+
+  /** The numbers, from 1, of a file's added and altered lines. */
+  changedLines(file: ChangedFile): Set<number> {
+    const range = (first: number, count: number) => Array.from({ length: count }, (_, index) => first + index);
+    const patch = file.type === 'modified' ? this.patchOf([file], ['--unified=0', '--inter-hunk-context=0']) : '';
+    // To git, UTF-16 is binary.
+    if (file.type === 'created' || /^Binary files /m.test(patch))
+      return new Set(range(1, this.after(file)?.split('\n').length ?? 0));
+    const hunks = [...patch.matchAll(/^@@ -\S+ \+(\d+)(?:,(\d+))? @@/gm)];
+    return new Set(hunks.flatMap(([, first, count = 1]) => range(Number(first), Number(count))));
+  }
+
+  /** A unified diff. It is not redacted. */
+  diff(): string {
+    let patch = '';
+    for (let at = 0; at < this.files.length; at += PATHS_AT_A_TIME)
+      patch += this.patchOf(this.files.slice(at, at + PATHS_AT_A_TIME), ['--src-prefix=a/', '--dst-prefix=b/']);
+    return patch;
+  }
+
+  private list(): ChangedFile[] {
+    const fields = this.gitDiff(['--name-status', '-z'], [], this.untracked).split('\0');
+    const files: ChangedFile[] = [];
+    for (let at = 0; fields[at]; ) {
+      const [status = '', first = '', second = ''] = fields.slice(at, at + 3);
+      const isMove = status.startsWith('R');
+      if (isMove) files.push({ path: second, type: 'modified', movedFrom: first });
+      else files.push({ path: first, type: status === 'A' ? 'created' : status === 'D' ? 'deleted' : 'modified' });
+      at += isMove ? 3 : 2;
+    }
+    return files;
+  }
+
+  private patchOf(files: ChangedFile[], flags: string[]): string {
+    const paths = files.flatMap((file) => (file.movedFrom ? [file.movedFrom, file.path] : [file.path]));
+    const untracked = this.untracked.filter((file) => paths.includes(file));
+    return this.gitDiff(flags, paths, untracked);
+  }
+
+  /** Git compares only files that an index names, so untracked ones are named in a copy of the user's. */
+  private gitDiff(flags: string[], paths: string[], untracked: string[]): string {
+    const args = [...DIFF, ...flags, ...(this.staged ? ['--cached'] : []), this.base, '--', ...paths];
+    const env = { ...process.env, GIT_LITERAL_PATHSPECS: '1' };
+    if (this.staged) return git(this.root, args, { env });
+    // The copy also takes the refresh that `git diff` writes.
+    const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cabinet-verify-'));
+    try {
+      const index = path.resolve(this.root, git(this.root, ['rev-parse', '--git-path', 'index']).trim());
+      const copy = path.join(folder, 'index');
+      if (fs.existsSync(index)) fs.cpSync(index, copy, { preserveTimestamps: true });
+      const onCopy = { env: { ...env, GIT_INDEX_FILE: copy } };
+      const add = ['add', '--intent-to-add', '--pathspec-from-file=-', '--pathspec-file-nul'];
+      if (untracked.length > 0) git(this.root, add, { ...onCopy, input: untracked.join('\0') });
+      return git(this.root, args, onCopy);
+    } finally {
+      remove(folder);
+    }
+  }
+
+  private blob(name: string): Buffer | undefined {
+    try {
+      return gitBytes(this.root, ['cat-file', 'blob', name]);
+    } catch {
+      // A submodule has no blob.
+      return undefined;
+    }
+  }
+
+  private bytesNow(file: ChangedFile): Buffer | undefined {
+    if (file.type === 'deleted') return undefined;
+    if (this.staged) return this.blob(`:0:${file.path}`);
+    const absolute = path.join(this.root, file.path);
+    const isPlainFile = fs.lstatSync(absolute, { throwIfNoEntry: false })?.isFile();
+    return isPlainFile ? fs.readFileSync(absolute) : undefined;
+  }
+
+  private isOnlyTicked(file: ChangedFile): boolean {
+    if (file.type !== 'modified' || file.movedFrom || !isMarkdown(file.path)) return false;
+    const [before, after] = [this.blob(`${this.base}:${file.path}`), this.bytesNow(file)];
+    return before !== undefined && after !== undefined && withoutOurMarks(before) === withoutOurMarks(after);
+  }
+}
