@@ -1,0 +1,61 @@
+import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import path from 'node:path';
+import { UserError } from '../core/errors.js';
+import { decodeText, oneLine, utf16Kind } from '../core/text.js';
+import { readUserBytes } from '../system/files.js';
+import { OWN_LINE_MARK } from '../system/fingerprint.js';
+import { parseTaskList, taskWithId } from './parse-list.js';
+import { COMPLETED_NOTE, parseStory } from './parse-story.js';
+import type { ListedTask } from './task.js';
+
+/** The file's code units, one to a character, so that a place in the text gives a place in the bytes. */
+function codeUnits(bytes: Buffer): string {
+  const kind = utf16Kind(bytes);
+  if (!kind) return bytes.toString('latin1');
+  const pairs = Buffer.from(bytes.subarray(0, bytes.length - (bytes.length % 2)));
+  return (kind === 'utf-16be' ? pairs.swap16() : pairs).toString('utf16le');
+}
+
+function encodeLike(bytes: Buffer, text: string): Buffer {
+  const kind = utf16Kind(bytes);
+  if (kind) return kind === 'utf-16be' ? Buffer.from(text, 'utf16le').swap16() : Buffer.from(text, 'utf16le');
+  return Buffer.from(isUtf8(bytes) ? text : text.replace(/\P{ASCII}/gu, (char) => `&#${char.codePointAt(0)};`));
+}
+
+/** Writes the one character in place, which keeps the file's mode and links, and cannot be torn. */
+export function setBox({ file, id }: Pick<ListedTask, 'file' | 'id'>, ticked: boolean): void {
+  const name = path.basename(file);
+  const bytes = readUserBytes(file, name);
+  // Read again: the file may have been edited since the task was.
+  const task = taskWithId(parseTaskList(decodeText(bytes), { file, name }), id, name);
+  if (!task) throw new UserError(`${name} no longer has the task "${id}". Put its line back, then try again.`);
+  if (task.done === ticked) return;
+  const units = codeUnits(bytes);
+  const lineEnd = /\r\n?|\n/g;
+  for (let line = 1; line < task.line; line++) lineEnd.exec(units);
+  const mark = encodeLike(bytes, ticked ? 'x' : ' ');
+  const descriptor = fs.openSync(file, 'r+');
+  try {
+    fs.writeSync(descriptor, mark, 0, mark.length, (units.indexOf('[', lineEnd.lastIndex) + 1) * mark.length);
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Adds a line at the end of a task file, in its encoding and with its line ends. The code fingerprint ignores it. */
+export function addNote(file: string, note: string): void {
+  const bytes = readUserBytes(file);
+  const units = codeUnits(bytes);
+  const lineEnd = /\r\n?|\n/.exec(units)?.[0] ?? '\n';
+  const gap = /[\r\n]$/.test(units) ? lineEnd : lineEnd + lineEnd;
+  fs.appendFileSync(file, encodeLike(bytes, `${gap}${oneLine(note)} ${OWN_LINE_MARK}${lineEnd}`));
+}
+
+/** Ticks a listed task's box, changing no other byte. A story gets a note that says it is complete. */
+export function markComplete(task: Pick<ListedTask, 'file' | 'id' | 'source'>): void {
+  const { file } = task;
+  if (task.source === 'list') setBox(task, true);
+  else if (!parseStory(decodeText(readUserBytes(file)), { file, name: file }).done) addNote(file, COMPLETED_NOTE);
+}
