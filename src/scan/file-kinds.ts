@@ -1,0 +1,16 @@
+/** Whether `parseSource` understands the file. */
+export function isSourceFile(file: string): boolean {
+  return /\.([cm]?[jt]s|[jt]sx|vue|svelte)$/i.test(file);
+}
+
+export function isSingleFileComponent(file: string): boolean {
+  return /\.(vue|svelte)$/i.test(file);
+}
+
+const TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|cypress|__tests__|__mocks__|__fixtures__|fixtures|testdata)\//i;
+const TEST_NAME = /[._-](test|spec|cy|e2e|steps)\.\w+$|(^|\/)test[_.-][^/]*$|\.feature$|[a-z]Tests?\.\w+$/;
+
+/** Tests, and the data and mocks that they use. */
+export function isTestFile(file: string): boolean {
+  return TEST_FOLDER.test(file) || TEST_NAME.test(file);
+}
