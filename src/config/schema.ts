@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { gateSections } from './gate-sections.js';
 import { httpUrl, milliseconds, nonEmpty } from './values.js';
+import { workflowSection } from './workflow.js';
 
 const pixels = z.int().min(1).max(10_000);
 
@@ -54,6 +55,7 @@ export const configSchema = z.strictObject({
     })
     .prefault({}),
   ...gateSections,
+  workflow: workflowSection,
 });
 
 /** The gates' sections have a second source, so they are read through `readGateConfig`. */

@@ -12,6 +12,21 @@ export function utf16Kind([first, second]: Uint8Array): 'utf-16le' | 'utf-16be' 
   return undefined;
 }
 
+/** The file's code units, one to a character, so that a place in the text gives a place in the bytes. */
+export function codeUnits(bytes: Buffer): string {
+  const kind = utf16Kind(bytes);
+  if (!kind) return bytes.toString('latin1');
+  const pairs = Buffer.from(bytes.subarray(0, bytes.length - (bytes.length % 2)));
+  return (kind === 'utf-16be' ? pairs.swap16() : pairs).toString('utf16le');
+}
+
+/** Undoes `codeUnits`, for a file that held `original`. */
+export function fromCodeUnits(units: string, original: Buffer): Buffer {
+  const kind = utf16Kind(original);
+  const bytes = Buffer.from(units, kind ? 'utf16le' : 'latin1');
+  return kind === 'utf-16be' ? bytes.swap16() : bytes;
+}
+
 function decodeBytes(bytes: Uint8Array): string {
   const utf16 = utf16Kind(bytes);
   if (utf16) return new TextDecoder(utf16).decode(bytes);

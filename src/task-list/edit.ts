@@ -2,24 +2,15 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../core/errors.js';
-import { decodeText, oneLine, utf16Kind } from '../core/text.js';
+import { codeUnits, decodeText, fromCodeUnits, oneLine, utf16Kind } from '../core/text.js';
 import { readUserBytes } from '../system/files.js';
 import { OWN_LINE_MARK } from '../system/fingerprint.js';
 import { parseTaskList, taskWithId } from './parse-list.js';
 import { COMPLETED_NOTE, parseStory } from './parse-story.js';
 import type { ListedTask } from './task.js';
 
-/** The file's code units, one to a character, so that a place in the text gives a place in the bytes. */
-function codeUnits(bytes: Buffer): string {
-  const kind = utf16Kind(bytes);
-  if (!kind) return bytes.toString('latin1');
-  const pairs = Buffer.from(bytes.subarray(0, bytes.length - (bytes.length % 2)));
-  return (kind === 'utf-16be' ? pairs.swap16() : pairs).toString('utf16le');
-}
-
 function encodeLike(bytes: Buffer, text: string): Buffer {
-  const kind = utf16Kind(bytes);
-  if (kind) return kind === 'utf-16be' ? Buffer.from(text, 'utf16le').swap16() : Buffer.from(text, 'utf16le');
+  if (utf16Kind(bytes)) return fromCodeUnits(text, bytes);
   return Buffer.from(isUtf8(bytes) ? text : text.replace(/\P{ASCII}/gu, (char) => `&#${char.codePointAt(0)};`));
 }
 
