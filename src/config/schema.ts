@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { cleanupSection } from './cleanup.js';
 import { gateSections } from './gate-sections.js';
 import { httpUrl, milliseconds, nonEmpty } from './values.js';
 import { workflowSection } from './workflow.js';
@@ -54,6 +55,7 @@ export const configSchema = z.strictObject({
         .describe('How long network and DOM must be quiet before a picture.'),
     })
     .prefault({}),
+  ...cleanupSection,
   ...gateSections,
   workflow: workflowSection,
 });
