@@ -1,0 +1,44 @@
+import { portablePath } from '../core/project-paths.js';
+import { packageManagerAt, type Site } from './site.js';
+
+const SCRIPT_NAMES = ['dev', 'start:dev', 'develop', 'serve', 'start'];
+
+/** Where common dev servers listen unless they are told otherwise. */
+const DEFAULT_PORTS: [command: RegExp, port: number][] = [
+  [/\bvite preview\b/, 4173],
+  [/\b(vite|react-router dev)\b/, 5173],
+  [/\bastro\b/, 4321],
+  [/\b(ng|ember) s(erve)?\b/, 4200],
+  [/\bgatsby\b/, 8000],
+  [/\bparcel\b/, 1234],
+  [/\bwrangler\b/, 8787],
+  [/\b(webpack|vue-cli-service|eleventy|http-server)\b/, 8080],
+];
+
+export const FALLBACK_URL = 'http://localhost:3000';
+
+export function urlServedBy(script: string): string {
+  const named = /(?:--port[= ]|\s-p |\bPORT=)\s*(\d{2,5})\b/.exec(script)?.[1];
+  const port = named ?? DEFAULT_PORTS.find(([command]) => command.test(script))?.[1];
+  return port ? `http://localhost:${port}` : FALLBACK_URL;
+}
+
+/** The nearest dev script, as a command for the project folder, and a guess at the URL that it serves. */
+export function findDevServer(site: Site): { command: string; url: string } | undefined {
+  for (const { dir, scripts } of site.manifests) {
+    // A script that runs walkthroughs would start itself without end.
+    const name = SCRIPT_NAMES.find(
+      (key) => typeof scripts[key] === 'string' && !/cabinet-verify|run verify/.test(scripts[key]),
+    );
+    if (!name) continue;
+    const run = `${packageManagerAt(site, dir)} run ${name}`;
+    const command = dir === site.dir ? run : `cd ${portablePath(site.dir, dir)} && ${run}`;
+    return { command, url: urlServedBy(String(scripts[name])) };
+  }
+  return undefined;
+}
+
+/** Only an app on this machine can be the one that a dev script starts. */
+export function isLocal(url: string): boolean {
+  return /^((.+\.)?localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(new URL(url).hostname);
+}

@@ -1,0 +1,48 @@
+import path from 'node:path';
+import type { JSONPath } from 'jsonc-parser';
+import { type Change, edit, setJson } from './changes.js';
+import type { Pin } from './pin.js';
+import { convertScript, SCRIPTS, startsCucumber } from './scripts.js';
+import type { Site } from './site.js';
+import { PACKAGE_NAME } from './versions.js';
+
+interface ScriptPlan {
+  /** The scripts to add or rewrite. */
+  set: Record<string, string>;
+  warnings: string[];
+}
+
+/** Adds the scripts that are missing. `convert` also rewrites those that start Cucumber as 0.2 did. */
+export function planScripts(scripts: Record<string, unknown>, { convert }: { convert: boolean }): ScriptPlan {
+  const plan: ScriptPlan = { set: {}, warnings: [] };
+  for (const name of new Set([...Object.keys(scripts), ...Object.keys(SCRIPTS)])) {
+    const script = scripts[name];
+    const standard = Object.hasOwn(SCRIPTS, name) ? SCRIPTS[name] : undefined;
+    if (typeof script !== 'string') {
+      if (standard) plan.set[name] = standard;
+    } else if (convert && startsCucumber(script)) {
+      const converted = convertScript(name, script);
+      if (converted) plan.set[name] = converted;
+      else
+        plan.warnings.push(
+          `The script "${name}" starts cucumber-js in a way that init cannot carry over, so it is kept. Change it to \`${standard ?? 'cabinet-verify run'}\`, or give cucumber-js \`--import cabinet-verify/register\`.`,
+        );
+    } else if (standard && !/cabinet-verify|playwright install|run(?: -\S+)* verify/.test(script)) {
+      plan.warnings.push(`The script "${name}" is your own, so it is kept. Ours would be \`${standard}\`.`);
+    }
+  }
+  return plan;
+}
+
+/** The changes to package.json: the project folder's, and the one above it where that holds an old pin. */
+export function manifestChanges(site: Site, scripts: ScriptPlan['set'], pin: Pin): Change[] {
+  type Value = [JSONPath, string];
+  const scriptValues = Object.entries(scripts).map(([name, script]): Value => [['scripts', name], script]);
+  const pinValues: Value[] = pin.action === 'keep' ? [] : [[[pin.field, PACKAGE_NAME], pin.spec]];
+  // A new package.json must not change how Node reads the .js files that are there already.
+  const blank = `${JSON.stringify({ private: true, type: site.manifests[0]?.type }, null, 2)}\n`;
+  return [...new Set([site.dir, pin.dir])].flatMap((dir) => {
+    const values = [...(dir === site.dir ? scriptValues : []), ...(dir === pin.dir ? pinValues : [])];
+    return edit(path.join(dir, 'package.json'), blank, (text) => setJson(text, values));
+  });
+}

@@ -1,0 +1,169 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { readCatalog } from '../catalog/catalog.js';
+import { walkthroughFiles } from '../catalog/sources.js';
+import { readConfig } from '../config/settings.js';
+import { isUserError } from '../core/errors.js';
+import { CONFIG_FILE, portablePath } from '../core/project-paths.js';
+import { tryGit } from '../system/git.js';
+import { type Change, create, edit, template } from './changes.js';
+import { IGNORED, subjectOf, withEntries } from './ignore-file.js';
+import { manifestChanges, planScripts } from './manifest.js';
+import { type Pin, travels } from './pin.js';
+import { SCRIPTS } from './scripts.js';
+import { installedVersion, ownManifest, packageManagerAt, type Site } from './site.js';
+import { isTooOld, PACKAGE_NAME } from './versions.js';
+import { type CiChoice, WORKFLOW_FILES, workflowText } from './workflow.js';
+import { isWrittenFor02, upgradeWarnings } from './written-for-02.js';
+
+const STARTER_FILES = ['features/first-look.feature', 'steps/first-look.ts', 'flows/phone.yaml'];
+
+/** `set-up` has a config file already. */
+export type ProjectKind = 'new' | 'set-up' | 'written-for-0.2';
+
+export interface Choices {
+  url?: string;
+  /** Starts the app. */
+  devCommand?: string;
+  ci?: CiChoice;
+  skill?: boolean;
+}
+
+export interface Plan {
+  changes: Change[];
+  warnings: string[];
+  /** What to do next, in the project folder. */
+  next: string[];
+}
+
+type Part = Pick<Plan, 'changes' | 'warnings'>;
+
+export function kindOf({ dir }: Site): ProjectKind {
+  if (isWrittenFor02(dir)) return 'written-for-0.2';
+  return fs.existsSync(path.join(dir, CONFIG_FILE)) ? 'set-up' : 'new';
+}
+
+function configText(site: Site, pin: Pin, { url, devCommand }: Choices): string {
+  const schema = path.join(pin.dir, 'node_modules', PACKAGE_NAME, 'schemas', 'config.schema.json');
+  const config = {
+    $schema: portablePath(site.dir, schema).replace(/^(?!\.)/, './'),
+    baseUrl: url,
+    webServer: devCommand ? { command: devCommand } : undefined,
+    workers: 'auto',
+    reuseSignIn: true,
+    skipFreshPasses: true,
+  };
+  return `${JSON.stringify(config, null, 2)}\n`;
+}
+
+/** A folder of ours that git already tracks is the user's too: ignoring it would hide their new files. */
+function ignoreEntries({ dir }: Site): Part {
+  const isTracked = (entry: string) =>
+    /^\/.*\/$/.test(entry) && Boolean(tryGit(dir, ['ls-files', '--', subjectOf(entry)]));
+  const tracked = IGNORED.filter(isTracked);
+  const entries = IGNORED.filter((entry) => !tracked.includes(entry));
+  return {
+    changes: edit(path.join(dir, '.gitignore'), '', (text) => withEntries(text, entries)),
+    warnings: tracked.map(
+      (entry) =>
+        `git tracks files in ${subjectOf(entry)}/, so it is not ignored, but runs write there too. To keep them apart, run init in a subfolder such as e2e/.`,
+    ),
+  };
+}
+
+function projectFiles(site: Site, pin: Pin, kind: ProjectKind, choices: Choices): Part {
+  const copy = (name: string) => create(path.join(site.dir, name), template(`project/${name}`));
+  const isNew = kind === 'new';
+  // Whoever has deleted the first walkthroughs for their own does not want them back.
+  const starters = isNew || walkthroughFiles(site.dir).length === 0 ? STARTER_FILES : [];
+  const example = path.join(site.dir, '.env.local.example');
+  const ignoring = ignoreEntries(site);
+  return {
+    changes: [
+      ...(isNew ? create(path.join(site.dir, CONFIG_FILE), configText(site, pin, choices)) : []),
+      ...starters.flatMap(copy),
+      ...(isNew || !fs.existsSync(example) ? create(example, template('project/env.local.example')) : []),
+      ...ignoring.changes,
+    ],
+    warnings: ignoring.warnings,
+  };
+}
+
+function signingRoles(dir: string): string[] {
+  try {
+    const steps = readCatalog(dir).scenarios.flatMap((scenario) => scenario.steps);
+    const roles = steps.flatMap(({ text }) => /signed in as the "([\w-]+)" role/.exec(text)?.[1] ?? []);
+    return [...new Set(roles)].sort();
+  } catch (error) {
+    // The run itself will say what is wrong with a walkthrough.
+    if (isUserError(error)) return [];
+    throw error;
+  }
+}
+
+function workflow(site: Site, pin: Pin, ci: CiChoice, devCommand: string | undefined): Part {
+  const config = readConfig(site.dir);
+  const facts = {
+    site,
+    pinDir: pin.dir,
+    browser: config.browser.name,
+    roles: signingRoles(site.dir),
+    startsApp: Boolean(devCommand ?? config.webServer),
+    nodeMajor: Number.parseInt(process.versions.node, 10),
+  };
+  const known = tryGit(site.dir, ['symbolic-ref', '--short', 'refs/remotes/origin/HEAD'])?.replace('origin/', '');
+  const hasMaster = tryGit(site.dir, ['branch', '--list', '--format=%(refname:short)', 'main', 'master']) === 'master';
+  const text = workflowText(ci, facts, known ?? (hasMaster ? 'master' : 'main'));
+  const warnings = [
+    !travels(pin, site) &&
+      `CI cannot install ${PACKAGE_NAME} from ${pin.spec}, which is only on this machine. Depend on its git URL, or commit the tarball: copy it to vendor/, and run \`npm install -D ./vendor/<its name>\`.`,
+    !facts.startsApp && 'The config has no webServer, so nothing starts the app in CI. The workflow says what to do.',
+  ];
+  return {
+    changes: create(path.join(site.top, '.github', 'workflows', WORKFLOW_FILES[ci.kind]), text),
+    warnings: warnings.filter((warning) => warning !== false),
+  };
+}
+
+/** At the repository's root, where an agent is started. */
+function skill({ top, dir }: Site): Change[] {
+  const folder = portablePath(top, dir);
+  const place = folder ? `\`${folder}/\`` : "the repository's root";
+  const text = template('skill/SKILL.md').replaceAll('{{folder}}', () => place);
+  return create(path.join(top, '.claude', 'skills', 'verify', 'SKILL.md'), text);
+}
+
+function unusedUrl(site: Site, kind: ProjectKind, url: string | undefined): string[] {
+  if (kind === 'new' || !url || readConfig(site.dir).baseUrl?.replace(/\/+$/, '') === url) return [];
+  const where = kind === 'set-up' ? `baseUrl in ${CONFIG_FILE}` : 'CABINET_VERIFY_DEV_URL in .env.local';
+  return [`--url is not saved, because init leaves this project's settings alone. Set ${where}.`];
+}
+
+/** Works out every change, and writes nothing. */
+export function planInit(site: Site, pin: Pin, choices: Choices): Plan {
+  const kind = kindOf(site);
+  const isOld = kind === 'written-for-0.2';
+  const ownScripts = ownManifest(site)?.scripts ?? {};
+  const scripts = planScripts(ownScripts, { convert: isOld || pin.action === 'upgrade' });
+  const parts: Part[] = [
+    { changes: manifestChanges(site, scripts.set, pin), warnings: scripts.warnings },
+    isOld ? { changes: [], warnings: upgradeWarnings(site) } : projectFiles(site, pin, kind, choices),
+    ...(choices.ci ? [workflow(site, pin, choices.ci, choices.devCommand)] : []),
+    { changes: choices.skill ? skill(site) : [], warnings: unusedUrl(site, kind, choices.url) },
+  ];
+  const installed = installedVersion(site, PACKAGE_NAME);
+  const manager = packageManagerAt(site, pin.dir);
+  const pinFolder = portablePath(site.dir, pin.dir);
+  const hasVerify = String(scripts.set.verify ?? ownScripts.verify).includes('cabinet-verify');
+  const next = [
+    (pin.action !== 'keep' || !installed || isTooOld(installed)) &&
+      `${manager} install${pinFolder && `   (in ${pinFolder})`}`,
+    kind === 'new' && !choices.devCommand && `start your app at ${choices.url}`,
+    hasVerify ? `${manager} run verify` : `npx --no-install ${SCRIPTS.verify}`,
+  ];
+  return {
+    changes: parts.flatMap((part) => part.changes),
+    warnings: parts.flatMap((part) => part.warnings),
+    next: next.filter((step) => step !== false),
+  };
+}

@@ -1,0 +1,83 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { readJsonFile } from '../config/json-file.js';
+import { portablePath } from '../core/project-paths.js';
+import { repositoryRoot } from '../system/git.js';
+
+const strings = z.record(z.string(), z.string()).default({});
+
+export const DEPENDENCY_FIELDS = ['devDependencies', 'dependencies', 'optionalDependencies'] as const;
+
+const manifestSchema = z.object({
+  scripts: z.record(z.string(), z.unknown()).default({}),
+  dependencies: strings,
+  devDependencies: strings,
+  optionalDependencies: strings,
+  type: z.string().optional(),
+  packageManager: z.string().optional(),
+  workspaces: z.unknown().optional(),
+});
+
+/** A package.json, and the folder that holds it. */
+export type Manifest = z.infer<typeof manifestSchema> & { dir: string };
+
+const LOCK_FILES = { npm: 'package-lock.json', pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock' };
+
+export type PackageManager = keyof typeof LOCK_FILES;
+
+/** The project folder and what lies around it. */
+export interface Site {
+  dir: string;
+  /** The repository's root; outside git, the project folder. */
+  top: string;
+  /** From the project folder up to `top`. */
+  folders: string[];
+  /** Nearest first. */
+  manifests: Manifest[];
+}
+
+export function surveySite(dir: string): Site {
+  const root = repositoryRoot(dir);
+  const top = root && !portablePath(root, dir).startsWith('../') ? root : dir;
+  const folders = [dir];
+  for (let folder = dir; folder !== top && folder !== path.dirname(folder); ) {
+    folder = path.dirname(folder);
+    folders.push(folder);
+  }
+  const manifests = folders.flatMap((folder) => {
+    const file = path.join(folder, 'package.json');
+    return fs.existsSync(file) ? { ...readJsonFile(file, portablePath(dir, file), manifestSchema), dir: folder } : [];
+  });
+  return { dir, top, folders, manifests };
+}
+
+export function ownManifest({ dir, manifests }: Site): Manifest | undefined {
+  return manifests.find((manifest) => manifest.dir === dir);
+}
+
+/** The nearest package.json that depends on a package, and how. */
+export function findDependency({ manifests }: Site, name: string) {
+  for (const manifest of manifests) {
+    const field = DEPENDENCY_FIELDS.find((candidate) => name in manifest[candidate]);
+    if (field) return { manifest, field, spec: manifest[field][name] ?? '' };
+  }
+  return undefined;
+}
+
+/** The version in the nearest node_modules that holds the package. */
+export function installedVersion({ folders }: Site, name: string): string | undefined {
+  const file = folders.map((folder) => path.join(folder, 'node_modules', name, 'package.json')).find(fs.existsSync);
+  return file && readJsonFile(file, file, z.object({ version: z.string().optional() })).version;
+}
+
+export function lockedBy(folder: string): PackageManager | undefined {
+  return (Object.keys(LOCK_FILES) as PackageManager[]).find((name) =>
+    fs.existsSync(path.join(folder, LOCK_FILES[name])),
+  );
+}
+
+/** By the nearest lock file at or above a folder. */
+export function packageManagerAt({ folders }: Site, folder: string): PackageManager {
+  return folders.slice(folders.indexOf(folder)).map(lockedBy).find(Boolean) ?? 'npm';
+}
