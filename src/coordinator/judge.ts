@@ -59,6 +59,17 @@ function remarksOn(evidence: Evidence | null | undefined): string[] {
   ].filter((remark) => typeof remark === 'string');
 }
 
+/** The same page can differ by a few pixels from one system or browser build to the next. */
+function remarksOnRenderer(judged: Evidence | null | undefined, current: Evidence | null | undefined): string[] {
+  const [before, now] = [judged, current].map(
+    (shot) => shot?.renderer && `${shot.renderer.browser} on ${shot.renderer.os}`,
+  );
+  if (!before || !now || before === now) return [];
+  return [
+    `Another operating system or browser build may draw the same page differently. The judged picture came from ${before}; this one from ${now}.`,
+  ];
+}
+
 async function questionFor(
   run: Run,
   { row, question }: Matter,
@@ -78,7 +89,11 @@ async function questionFor(
     acItemId: row.acItemId ?? null,
     screenshotPath: row.screenshotPath ?? null,
     why,
-    details: [...(question.details ?? []), ...remarksOn(evidence)],
+    details: [
+      ...(question.details ?? []),
+      ...remarksOn(evidence),
+      ...(screen === 'changed' ? remarksOnRenderer(judged, evidence) : []),
+    ],
     links: [
       ...moreParts.map((hash, index) => ({ name: `Page, part ${index + 2}`, path: run.store.pathOf(hash) })),
       ...(question.links ?? []),
@@ -145,18 +160,22 @@ export async function judge(
   const issues = assessment.standing.issues.filter((issue) => !isEarlierInAttempt(issue));
   const askedAt = performance.now();
   const { root } = run.settings.paths;
+  const portable = withPaths(question, (file) => portablePath(root, path.resolve(root, file)));
 
   const record = (reply: Reply) => {
-    const asked = { ...row, why, stepText: stepTextOf(matter), durationMs: Math.round(performance.now() - askedAt) };
+    const asked = {
+      ...row,
+      why,
+      questionId: question.id,
+      change: portable.change,
+      stepText: stepTextOf(matter),
+      durationMs: Math.round(performance.now() - askedAt),
+    };
     if (isAnswer(reply)) return run.record({ ...asked, ...answeredFields(reply, issues) });
     const unanswered = { ...asked, verdict: 'human:S', notes: reply.why, leavesOpen: idsOf(issues) } as const;
     if (reply.reason === 'smoke')
       return run.record({ ...unanswered, by: 'smoke', stepText: stepTextOf(matter, ' (auto-skipped)') });
-    const open =
-      reply.reason === 'deferred'
-        ? withPaths(question, (file) => portablePath(root, path.resolve(root, file)))
-        : undefined;
-    return run.record({ ...unanswered, by: 'unanswered', open });
+    return run.record({ ...unanswered, by: 'unanswered', open: reply.reason === 'deferred' ? portable : undefined });
   };
   return run.ask(question, record, options.signal);
 }

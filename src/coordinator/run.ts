@@ -24,6 +24,7 @@ import { acquireLock, liveHolder } from '../system/lock.js';
 import { Teardown } from '../system/teardown.js';
 import { Terminal } from '../system/terminal.js';
 import { digestRun, type RunDigest } from './digest.js';
+import { withLaterAnswers } from './later-answers.js';
 import type { Tally } from './outcome.js';
 import { joinRun, PARENT_VARIABLE, serveRelay } from './relay.js';
 import { ProgressFile, writeLastRun, writeSummary } from './run-files.js';
@@ -33,6 +34,8 @@ export interface ControlMethods {
   pending(): PendingQuestion[];
   question(): Question | undefined;
   submit(response: Response): Promise<Answer | Refusal>;
+  /** A verdict that was recorded from outside. If it corrects one of this run's, the outcome follows it. */
+  learn(verdict: { row: Row; file: string }): void;
 }
 
 /** The coordinator of one run. It alone owns the run's ledger file, the question queue, the terminal and the folder's lock. */
@@ -182,8 +185,7 @@ export class Run {
   }
 
   private closeLedger(writer: LedgerWriter, tally: Tally | undefined): RunDigest {
-    const digestNow = () => digestRun(writer.entries, { stop: this.stopReason, tally });
-    const digest = digestNow();
+    const digest = digestRun(withLaterAnswers(writer.entries, this.history), { stop: this.stopReason, tally });
     try {
       writer.mark({ kind: 'run-end', outcome: digest.outcome, exitCode: digest.exitCode, stop: digest.stop });
       writeSummary(digest, writer.path);
@@ -238,6 +240,10 @@ export class Run {
       pending: () => this.queue.pending(),
       question: () => this.queue.current(),
       submit: (response) => this.queue.submit(response),
+      learn: ({ row, file }) => {
+        this.history.add(row, file);
+        this.writer?.catchUp(row.order);
+      },
     });
     serveRelay(peer, (question, record, signal) => this.ask(question, record, signal), this.defers);
     for (const listener of this.peerListeners) listener(peer);

@@ -68,8 +68,14 @@ export const rowSchema = row02Schema.extend({
   reuses: z.string().optional(),
   /** A deferred question, with paths relative to the project folder. */
   open: questionSchema.optional(),
-  /** The deferred row that this one answers. */
+  /** The question that was put. */
+  questionId: z.string().optional(),
+  /** How the screen differed from the one judged before, with paths relative to the project folder. */
+  change: questionSchema.shape.change,
+  /** The row of a run that this one stands in for: a deferred question, or an answer that was corrected. */
   answers: z.string().optional(),
+  /** The answer that this one corrects. Any I that it replaced stands again, unless this row replaces it too. */
+  corrects: z.string().optional(),
   /** Whatever else the topic needs to keep. */
   data: z.record(z.string(), z.unknown()).optional(),
 });
@@ -87,6 +93,8 @@ const runStart = z.object({
   smokePasses: z.boolean().optional(),
   scenarios: z.array(plannedScenario).optional(),
   shard: z.object({ index: z.number(), total: z.number(), of: z.string() }).optional(),
+  /** For `merge`: the ledger files of the runs that make it up, and what they lack. */
+  merged: z.object({ files: z.array(z.string()), gaps: z.array(z.string()) }).optional(),
 });
 
 const attempt = {

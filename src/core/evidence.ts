@@ -14,6 +14,13 @@ export const evidenceSchema = z.object({
   masked: z.array(z.string()).optional(),
   /** The one element that is shown. */
   selector: z.string().optional(),
+  /** What drew it: `Linux`, and `chromium 140.0.1 (headless)`. */
+  renderer: z.object({ os: z.string(), browser: z.string() }).optional(),
 });
 
 export type Evidence = z.infer<typeof evidenceSchema>;
+
+/** Each operating system draws text its own way, so each has its own latest verdict. Empty when it is not known. */
+export function systemOf({ evidence }: { evidence?: Evidence | null }): string {
+  return evidence?.renderer?.os ?? '';
+}

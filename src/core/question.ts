@@ -47,7 +47,13 @@ export const questionSchema = z.object({
   ),
   /** How the screen differs from the one that was judged. */
   change: z
-    .object({ earlierScreenshotPath: z.string(), diffPath: z.string().nullable(), changedText: z.array(z.string()) })
+    .object({
+      earlierScreenshotPath: z.string(),
+      diffPath: z.string().nullable(),
+      changedText: z.array(z.string()),
+      /** On a very tall page, the part that the two pictures show, when it is not the first (0). */
+      part: z.number().optional(),
+    })
     .optional(),
 });
 

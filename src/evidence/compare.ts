@@ -11,7 +11,7 @@ function firstDifference(store: EvidenceStore, judged: Evidence, current: Eviden
   for (const [index, hash] of judged.pictures.entries()) {
     const earlier = store.read(hash, 'png');
     const now = store.read(current.pictures[index] ?? hash, 'png');
-    if (earlier && now && !samePixels(earlier, now)) return { hash, earlier, now };
+    if (earlier && now && !samePixels(earlier, now)) return { index, hash, earlier, now };
   }
   return undefined;
 }
@@ -49,5 +49,6 @@ export function describeChange(store: EvidenceStore, judged: Evidence, current: 
     earlierScreenshotPath: store.pathOf(earlier),
     diffPath: difference ? store.pathOf(store.put(diffPicture(difference.earlier, difference.now), 'png')) : null,
     changedText: changedText(store, judged, current),
+    part: difference?.index || undefined,
   };
 }

@@ -38,6 +38,12 @@ export class EvidenceStore {
     return !fs.existsSync(own) && fs.existsSync(signedOff) ? signedOff : own;
   }
 
+  /** The absolute path of a file that a row names. A picture is found by its name, in whichever folder has it here. */
+  locate(file: string): string {
+    const hash = new RegExp(`(?:^|/)([0-9a-f]{${HASH_DIGITS}})\\.png$`).exec(file)?.[1];
+    return hash ? this.pathOf(hash) : path.resolve(this.paths.root, file);
+  }
+
   private ownPath(hash: string, kind: EvidenceKind): string {
     return path.join(this.paths.screenshots, `${hash}.${kind}`);
   }

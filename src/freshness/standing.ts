@@ -1,4 +1,5 @@
 import { isHumanPass, type Row } from '../core/entries.js';
+import { type Evidence, systemOf } from '../core/evidence.js';
 import type { Scenario } from '../core/scenario.js';
 import { byOrder, type CheckHistory, type History } from '../ledger/history.js';
 import type { Damage } from '../ledger/reader.js';
@@ -41,7 +42,12 @@ function legacyStanding(check: Identity, held: CheckHistory): { issues: Row[]; l
   };
 }
 
-export function standingOf(history: History, check: Identity, siblings: readonly Scenario[] = []): Standing {
+/** Given today's `evidence`, a verdict from the same operating system goes before one from another. */
+export function standingOf(
+  history: History,
+  check: Identity & { evidence?: Evidence | null },
+  siblings: readonly Scenario[] = [],
+): Standing {
   const held = history.check(check.scenarioFile, check.checkId);
   if (!held) return { issues: [] };
   const legacy = legacyStanding(check, held);
@@ -49,7 +55,9 @@ export function standingOf(history: History, check: Identity, siblings: readonly
   const issues = [...held.issues.values()].filter((row) => !history.replaced.has(row.id) && follows(row));
 
   const verdicts = [...held.verdicts.values()];
-  const same = verdicts.filter((row) => isSameCheck(row, check));
+  const anywhere = verdicts.filter((row) => isSameCheck(row, check));
+  const here = anywhere.filter((row) => systemOf(check) && systemOf(row) === systemOf(check));
+  const same = here.length > 0 ? here : anywhere;
   const last = latest(same.filter((row) => row.exampleKey === check.exampleKey)) ?? latest(same) ?? legacy.last;
   const mayOverturn = (damage: Damage, row: Row) =>
     damage.order >= row.order && (damage.covers?.includes(check.scenarioFile) ?? true);

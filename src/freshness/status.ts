@@ -66,13 +66,17 @@ function humanFinding(
   siblings: readonly Scenario[],
   today: Today,
 ): Finding {
+  const asked = rows.at(-1);
   const identity = identityOf(scenario, check, attempt?.start?.display ?? today.display);
-  const { issues, last, confirmed, outdated, doubt } = standingOf(today.history, identity, siblings);
+  const { issues, last, confirmed, outdated, doubt } = standingOf(
+    today.history,
+    { ...identity, evidence: asked?.evidence },
+    siblings,
+  );
   const failures = rows.filter((row) => row.verdict === 'auto:fail');
   if (issues.length > 0) return finding('has-issues', 'issues', ...issues);
   if (failures.length > 0) return finding('has-issues', 'failed', ...failures);
   if (!last && outdated) return finding('stale', 'steps changed', outdated);
-  const asked = rows.at(-1);
   if (!last)
     return finding('unverdicted', asked?.open ? 'open question' : attempt && !asked ? 'not reached' : 'never judged');
   if (last.verdict === 'human:I') return finding('stale', 'steps changed', last);

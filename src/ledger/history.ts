@@ -7,6 +7,7 @@ import {
   type ScenarioEnd,
   type ScenarioStart,
 } from '../core/entries.js';
+import { systemOf } from '../core/evidence.js';
 import type { Damage, LedgerFile } from './reader.js';
 
 /** The latest try at a scenario. 0.2 marked neither its start nor its end. */
@@ -18,7 +19,7 @@ export interface Attempt {
 
 /** What still matters about one check id in one file. */
 export interface CheckHistory {
-  /** For each pathHash, context and example row: the latest real verdict. */
+  /** For each pathHash, context, example row and operating system: the latest real verdict. */
   verdicts: Map<string, Row>;
   /** Likewise, the latest reuse. */
   reuses: Map<string, Row>;
@@ -45,13 +46,18 @@ export class History {
   readonly damage: Damage[] = [];
   /** Every run, with the file that holds it. */
   readonly runs = new Map<string, { start: RunStart; file: string }>();
-  /** Ids of the I rows that a pass has replaced. */
-  readonly replaced = new Set<string>();
+  /** Tells whether a pass has replaced an I row. A pass that was corrected replaces nothing. */
+  readonly replaced = {
+    has: (issueId: string) => this.replacers.get(issueId)?.some((id) => !this.corrected.has(id)) ?? false,
+  };
   latestOrder = 0;
   private readonly checks = new Map<string, CheckHistory>();
   private readonly attempts = new Map<string, Attempt>();
   private readonly deferred = new Map<string, Row>();
-  private readonly answered = new Set<string>();
+  private readonly answers = new Map<string, Map<string, Row>>();
+  private readonly replacers = new Map<string, string[]>();
+  private readonly corrected = new Set<string>();
+  private readonly overturning = new Map<string, Row>();
   private readonly otherTopics = new Map<string, Row>();
 
   addFile(file: string, { entries, damage }: LedgerFile): void {
@@ -90,15 +96,30 @@ export class History {
   /** Deferred rows that nobody has answered, and that no later run has overtaken. Oldest first. */
   openQuestions(): Row[] {
     const isOvertaken = (row: Row) => {
-      const attempt = this.attempts.get(row.scenario);
-      if (attempt?.end?.ranToEnd && attempt.end.order > row.order && !this.attemptOf(row)) return true;
+      const attempt = this.otherAttemptAt(row);
+      if (attempt?.end?.ranToEnd && attempt.end.order > row.order) return true;
       const check = this.check(row.scenarioFile, row.checkId);
       return [...(check?.verdicts.values() ?? []), ...(check?.reuses.values() ?? [])].some(
         (later) => later.order > row.order && later.answers === undefined && placeOf(later) === placeOf(row),
       );
     };
-    const isCurrent = (row: Row) => !this.answered.has(row.id) && (row.scenario ? !this.isRedeferred(row) : true);
+    const isCurrent = (row: Row) => !this.answers.has(row.id) && (row.scenario ? !this.isRedeferred(row) : true);
     return [...this.deferred.values()].filter((row) => isCurrent(row) && !isOvertaken(row)).sort(byOrder);
+  }
+
+  /** The deferred row with this id, unless its question has been deferred again since. */
+  deferredRow(rowId: string | undefined): Row | undefined {
+    return [...this.deferred.values()].find((row) => row.id === rowId);
+  }
+
+  /** The later verdicts that stand in for a row of a run, less those that were corrected. Oldest first. */
+  answersTo(rowId: string): Row[] {
+    return [...(this.answers.get(rowId)?.values() ?? [])].filter((row) => !this.corrected.has(row.id)).sort(byOrder);
+  }
+
+  /** The rows that replace an I or correct an answer. Without them, what they overturned would stand again. */
+  overturningRows(): Row[] {
+    return [...this.overturning.values()].filter((row) => row.corrects || !this.corrected.has(row.id));
   }
 
   /** Every row of a topic other than `walkthrough`, oldest first. */
@@ -108,8 +129,15 @@ export class History {
 
   /** A later attempt reached the same check id, under whatever steps. */
   private isRedeferred(row: Row): boolean {
-    const later = this.attemptOf(row) ? undefined : this.attempts.get(row.scenario);
+    const later = this.otherAttemptAt(row);
     return later?.rows.some((other) => other.checkId === row.checkId && other.open && other.order > row.order) ?? false;
+  }
+
+  /** The latest attempt at a row's scenario, unless it is the row's own or saw the screen on another system. */
+  private otherAttemptAt(row: Row): Attempt | undefined {
+    const attempt = this.attemptOf(row) ? undefined : this.attempts.get(row.scenario);
+    const isElsewhere = (other: Row) => systemOf(other) && systemOf(row) && systemOf(other) !== systemOf(row);
+    return attempt?.rows.some(isElsewhere) ? undefined : attempt;
   }
 
   private attemptOf({ scenario, runId, attempt }: Row | ScenarioEnd): Attempt | undefined {
@@ -121,7 +149,7 @@ export class History {
     if (row.topic !== 'walkthrough') this.otherTopics.set(row.id, row);
     else this.addToAttempt(row);
     if (row.open) keepLatest(this.deferred, placeOf(row), row);
-    if (row.answers) this.answered.add(row.answers);
+    if (row.answers) this.answers.set(row.answers, (this.answers.get(row.answers) ?? new Map()).set(row.id, row));
     if (row.by !== 'reuse' && !isRealVerdict(row)) return;
 
     const key = `${row.scenarioFile}\0${row.checkId}`;
@@ -138,11 +166,13 @@ export class History {
     }
     keepLatest(
       row.by === 'reuse' ? check.reuses : check.verdicts,
-      `${row.pathHash} ${row.context} ${row.exampleKey}`,
+      `${row.pathHash} ${row.context} ${row.exampleKey} ${systemOf(row)}`,
       row,
     );
     if (row.verdict === 'human:I') check.issues.set(row.id, row);
-    for (const id of row.replaces ?? []) this.replaced.add(id);
+    for (const id of row.replaces ?? []) this.replacers.set(id, [...(this.replacers.get(id) ?? []), row.id]);
+    if (row.corrects) this.corrected.add(row.corrects);
+    if (row.replaces || row.corrects) this.overturning.set(row.id, row);
   }
 
   private addToAttempt(row: Row): void {
@@ -162,5 +192,5 @@ export class History {
 
 /** Where a question is asked: a later row at the same place overtakes an open one. */
 function placeOf(row: Row): string {
-  return `${row.scenarioFile}\0${row.checkId}\0${row.scenario && `${row.scenario} ${row.pathHash}`}`;
+  return `${row.scenarioFile}\0${row.checkId}\0${row.scenario && `${row.scenario} ${row.pathHash}`}\0${systemOf(row)}`;
 }

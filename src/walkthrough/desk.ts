@@ -10,6 +10,7 @@ import { redactor } from '../core/redact.js';
 import { normalCheckId, type Scenario, splitCheckId } from '../core/scenario.js';
 import { uncoloured } from '../core/text.js';
 import { capture, quickCapture } from '../evidence/capture.js';
+import { rendererOf } from '../evidence/renderer.js';
 import { EvidenceStore } from '../evidence/store.js';
 import type { CallRun, Judgement, Place, Result } from './protocol.js';
 import { registry } from './registry.js';
@@ -134,14 +135,15 @@ export class Desk {
     });
   }
 
-  private capture(page: Page, selector: string | undefined): Promise<Evidence> {
+  private async capture(page: Page, selector: string | undefined): Promise<Evidence> {
     const { smoke, skipFreshPasses, config, secrets, baseUrl } = this.settings;
     // Nobody will judge or compare this picture, so it is not worth waiting for.
     if (smoke && !skipFreshPasses && selector === undefined) return quickCapture(page, this.store, SMOKE_PICTURE_MS);
     const redact = redactor(secrets);
     // Links must read the same on another port or machine.
     const cleanText = (text: string) => redact(baseUrl ? text.replaceAll(`/url: ${baseUrl}`, '/url: ') : text);
-    return capture(page, { ...config.evidence, store: this.store, selector, cleanText });
+    const evidence = await capture(page, { ...config.evidence, store: this.store, selector, cleanText });
+    return { ...evidence, renderer: rendererOf(page, this.settings) };
   }
 
   private offTheClock<T>(work: () => Promise<T>): Promise<T> {

@@ -8,6 +8,7 @@ export const define: DefineCommand = (command, context) => {
     .argument('<id>', 'the id that `pending` gives, or the check id')
     .argument('<verdict>', "P, I, S or N, or one of the question's own choices")
     .argument('[notes...]', 'what you saw')
+    .option('--correct', 'change an answer that was already given, by a new row')
     .option('--agent', 'an agent judged it, not a person')
     .option('--reviewer <name>', 'who judged it')
     .option('--json', 'print JSON')
@@ -16,7 +17,7 @@ export const define: DefineCommand = (command, context) => {
         id: string,
         verdict: string,
         words: string[],
-        flags: { agent?: boolean; reviewer?: string; json?: boolean },
+        flags: { correct?: boolean; agent?: boolean; reviewer?: string; json?: boolean },
       ) => {
         const [{ Inbox }, { reviewerName }] = await Promise.all([
           import('../../coordinator/inbox.js'),
@@ -29,18 +30,25 @@ export const define: DefineCommand = (command, context) => {
         const result =
           Buffer.byteLength(verdict + notes) > LIMITS.responseBytes
             ? { refused: 'The answer is larger than the limit of 64 KB. Shorten the notes.' }
-            : await inbox.answer(id, { verdict, notes, by: flags.agent ? 'agent' : 'person', reviewer });
+            : await inbox[flags.correct ? 'correct' : 'answer'](id, {
+                verdict,
+                notes,
+                by: flags.agent ? 'agent' : 'person',
+                reviewer,
+              });
         inbox.close();
         if ('refused' in result) {
           context.exitCode = EXIT.couldNotRun;
           if (flags.json) context.json({ taken: false, error: result.refused });
           else context.stderr.text(`Refused. ${result.refused}`, { paint: context.stderr.c.red });
-        } else if (flags.json)
-          context.json({ taken: true, checkId: result.checkId, verdict: result.choice, by: result.by });
-        else
-          context.stdout.text(
-            `Taken: ${result.choice} on ${result.checkId} is recorded${flags.agent ? ", as an agent's verdict" : ''}.`,
-          );
+          return;
+        }
+        const { checkId, choice, by, warning } = result;
+        if (flags.json) return context.json({ taken: true, checkId, verdict: choice, by, warning });
+        context.stdout.text(
+          `Taken: ${choice} on ${checkId} is recorded${flags.agent ? ", as an agent's verdict" : ''}.`,
+        );
+        if (warning) context.stderr.warn(warning);
       },
     );
 };

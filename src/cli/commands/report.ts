@@ -15,7 +15,10 @@ export const define: DefineCommand = (command, context) => {
     .argument('[runId]')
     .option('--json', 'print JSON')
     .action(async (runId: string | undefined, flags: { json?: boolean }) => {
-      const { findRun, runAsJson, showRun } = await import('../../report/last.js');
+      const [{ findRun }, { runAsJson, showRun }] = await Promise.all([
+        import('../../report/stored-run.js'),
+        import('../../report/last.js'),
+      ]);
       const run = findRun((await context.settings()).paths.root, runId);
       await warnOfDamage(context, run.damage);
       if (flags.json) context.json(runAsJson(run));

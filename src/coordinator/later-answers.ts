@@ -1,0 +1,29 @@
+import { type Entry, isRow, type Row } from '../core/entries.js';
+import type { History } from '../ledger/history.js';
+import { resultOf } from './digest.js';
+
+/** Two people can answer one question in two copies of a folder. An I that neither has replaced then decides. */
+function answerFor(row: Row, history: History): Row {
+  const answers = history.answersTo(row.id);
+  const isStandingIssue = (answer: Row) => answer.verdict === 'human:I' && !history.replaced.has(answer.id);
+  return answers.find(isStandingIssue) ?? answers.at(-1) ?? row;
+}
+
+/** A run's lines as they would be, had its deferred questions and corrected answers been settled on the spot. */
+export function withLaterAnswers(entries: readonly Entry[], history: History): Entry[] {
+  const [start] = entries;
+  const smokePasses = (start?.kind === 'run-start' && start.smokePasses) || false;
+  const attempts = new Map<string, Row[]>();
+  return entries.map((entry): Entry => {
+    if (entry.kind === 'scenario-start') attempts.set(entry.scenario, []);
+    if (isRow(entry)) {
+      const row = answerFor(entry, history);
+      attempts.get(entry.scenario)?.push(row);
+      return row;
+    }
+    if (entry.kind !== 'scenario-end') return entry;
+    const rows = attempts.get(entry.scenario) ?? [];
+    if (!rows.some((row) => row.answers)) return entry;
+    return { ...entry, result: resultOf(rows, { ranToEnd: entry.ranToEnd, smokePasses }) };
+  });
+}

@@ -1,0 +1,139 @@
+import { digestRun, type RowClass, type RunDigest } from '../coordinator/digest.js';
+import { withLaterAnswers } from '../coordinator/later-answers.js';
+import { decideOutcome, type Tally } from '../coordinator/outcome.js';
+import { type Entry, isRow, type RunStart, type Stop } from '../core/entries.js';
+import { UserError } from '../core/errors.js';
+import { OUTPUTS, projectPaths } from '../core/project-paths.js';
+import { didYouMean } from '../core/suggest.js';
+import { plural } from '../core/text.js';
+import { EvidenceStore } from '../evidence/store.js';
+import type { History } from '../ledger/history.js';
+import { loadHistory } from '../ledger/load.js';
+import { type Damage, firstEntryOf, ledgerFiles, readLedgerFile } from '../ledger/reader.js';
+
+/** A run, or a merge of several, with the answers that came after it. */
+export interface StoredRun {
+  file: string;
+  digest: RunDigest;
+  damage: Damage[];
+}
+
+/** The commands whose runs hold scenarios. */
+const WALKING = ['run', 'script', 'merge'];
+
+/** The first line may be the one that was torn. */
+function withStart(entries: Entry[], first: Entry): Entry[] {
+  if (first.kind === 'run-start') return entries;
+  const { v, runId, ts, order } = first;
+  const gitSha = isRow(first) ? first.gitSha : 'unknown';
+  return [{ kind: 'run-start', v, runId, ts, order, runStartedAt: ts, gitSha, command: 'run' }, ...entries];
+}
+
+/** A row's own path is that of the machine that ran it. */
+function withLocalPictures(entries: Entry[], projectDir: string): Entry[] {
+  const store = new EvidenceStore(projectPaths(projectDir));
+  return entries.map((entry) => {
+    const picture = isRow(entry) && entry.evidence?.pictures[0];
+    return picture ? { ...entry, screenshotPath: store.pathOf(picture) } : entry;
+  });
+}
+
+function digestNow(entries: Entry[], damage: Damage[], history: History): RunDigest {
+  const recorded = digestRun(entries);
+  const answered = withLaterAnswers(entries, history);
+  if (answered.every((entry, at) => entry === entries[at])) return recorded;
+  const unreadable: Stop | undefined = damage[0] && {
+    cause: 'aborted',
+    message: `${damage[0].file}:${damage[0].line} is unreadable.`,
+  };
+  // The last line holds the outcome before those answers.
+  const lines = answered.filter((entry) => entry.kind !== 'run-end');
+  return { ...digestRun(lines, { stop: recorded.stop ?? unreadable }), end: recorded.end };
+}
+
+function sumOf<K extends string>(records: Record<K, number>[], blank: Record<K, number>): Record<K, number> {
+  const keys = Object.keys(blank) as K[];
+  const sums = keys.map((key) => [key, records.reduce((sum, record) => sum + record[key], 0)]);
+  return Object.fromEntries(sums);
+}
+
+/** One outcome for the runs of a merge. Whatever stopped one of them leaves the whole incomplete. */
+export function combineRuns(start: RunStart, parts: readonly RunDigest[], gaps: readonly string[]): RunDigest {
+  const nameOf = ({ shard, runId }: RunStart) => (shard ? `Shard ${shard.index} of ${shard.total}` : runId);
+  const stops = parts.flatMap((part) => (part.stop ? `${nameOf(part.start)}: ${part.stop.message}` : []));
+  const message = [...gaps, ...stops].join(' ');
+  const stop: Stop | undefined = message ? { cause: 'aborted', message } : undefined;
+  const blank = digestRun([start], {});
+  const tally = sumOf<keyof Tally>(
+    parts.map((part) => part.tally),
+    blank.tally,
+  );
+  const checks = sumOf<RowClass | 'notReached'>(
+    parts.map((part) => part.checks),
+    blank.checks,
+  );
+  const scenarios = parts
+    .flatMap((part) => part.scenarios)
+    .sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
+  const rows = scenarios.flatMap((scenario) => scenario.rows);
+  return { start, stop, tally, scenarios, rows, checks, ...decideOutcome(tally, stop) };
+}
+
+function readOne(projectDir: string, file: string, history: History): StoredRun | undefined {
+  const { entries, damage } = readLedgerFile(projectDir, file);
+  const [first] = entries;
+  if (!first) return undefined;
+  return { file, damage, digest: digestNow(withLocalPictures(withStart(entries, first), projectDir), damage, history) };
+}
+
+export function readRun(projectDir: string, file: string, history = loadHistory(projectDir)): StoredRun | undefined {
+  const run = readOne(projectDir, file, history);
+  const merged = run?.digest.start.merged;
+  if (!run || !merged) return run;
+  const parts = merged.files.flatMap((part) => readOne(projectDir, part, history) ?? []);
+  const lost = merged.files.filter((part) => !parts.some((found) => found.file === part));
+  const gaps = [...merged.gaps, ...lost.map((part) => `${part} is missing.`)];
+  const digests = parts.map((part) => part.digest);
+  return { file, damage: parts.flatMap((part) => part.damage), digest: combineRuns(run.digest.start, digests, gaps) };
+}
+
+export function runFiles(projectDir: string): string[] {
+  return ledgerFiles(projectDir).filter((file) => file.startsWith(`${OUTPUTS.reports}/`));
+}
+
+/** The ledger files of walkthrough runs and merges, newest first. */
+export function walkingFiles(projectDir: string): { file: string; first: Entry }[] {
+  return runFiles(projectDir)
+    .flatMap((file) => {
+      const first = firstEntryOf(projectDir, file);
+      return first && (first.kind !== 'run-start' || WALKING.includes(first.command)) ? { file, first } : [];
+    })
+    .sort((a, b) => b.first.order - a.first.order);
+}
+
+/** The named run, or else the latest walkthrough run that got going. */
+export function findRun(projectDir: string, runId?: string, history = loadHistory(projectDir)): StoredRun {
+  if (runId !== undefined) {
+    const files = runFiles(projectDir);
+    const nameOf = (file: string) => file.slice(OUTPUTS.reports.length + 1, -'.jsonl'.length);
+    const file = files.find((candidate) => nameOf(candidate) === runId || candidate === runId);
+    const run = file && readRun(projectDir, file, history);
+    if (run) return run;
+    throw new UserError(`There is no run "${runId}" in ${OUTPUTS.reports}/.${didYouMean(runId, files.map(nameOf))}`);
+  }
+  for (const { file } of walkingFiles(projectDir)) {
+    const run = readRun(projectDir, file, history);
+    if (run && (run.digest.outcome !== 'could-not-run' || run.digest.rows.length > 0)) return run;
+  }
+  throw new UserError(`There is no run in ${OUTPUTS.reports}/ yet. Start one with \`cabinet-verify run\`.`);
+}
+
+/** What sets this apart from one whole run as it ended. */
+export function describeSource({ digest: { start, rows } }: StoredRun): string[] {
+  const later = rows.filter((row) => row.answers).length;
+  return [
+    start.merged && `Merged from ${plural(start.merged.files.length, 'run')}.`,
+    start.shard && `Only shard ${start.shard.index} of ${start.shard.total}.`,
+    later > 0 && `Includes ${plural(later, 'verdict')} given after the run asked.`,
+  ].filter((remark) => typeof remark === 'string');
+}
