@@ -1,4 +1,4 @@
-import { type Entry, isRow, type Row } from '../core/entries.js';
+import { type Entry, isRow, type Row, type ScenarioEnd } from '../core/entries.js';
 import type { History } from '../ledger/history.js';
 import { resultOf } from './digest.js';
 
@@ -24,6 +24,7 @@ export function withLaterAnswers(entries: readonly Entry[], history: History): E
     if (entry.kind !== 'scenario-end') return entry;
     const rows = attempts.get(entry.scenario) ?? [];
     if (!rows.some((row) => row.answers)) return entry;
-    return { ...entry, result: resultOf(rows, { ranToEnd: entry.ranToEnd, smokePasses }) };
+    const result: ScenarioEnd['result'] = resultOf(rows, { ranToEnd: entry.ranToEnd, smokePasses });
+    return { ...entry, result };
   });
 }
