@@ -64,8 +64,9 @@ export function showBanner(
   if (failed.length > 0) terminal.line();
   for (const scenario of failed) {
     const row = scenario.rows.find(isFailure);
+    const place = [scenario.file, row?.line ?? scenario.line].filter(Boolean).join(':');
     const reason = row?.notes?.trim().split('\n')[0]?.slice(0, 160) ?? 'judged I';
-    terminal.text(`${titleOf(scenario)} · ${scenario.file}:${row?.line ?? scenario.line} · ${reason}`, {
+    terminal.text(`${titleOf(scenario)} · ${place} · ${reason}`, {
       lead: '✗ ',
       paintLead: c.red,
     });

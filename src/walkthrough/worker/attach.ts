@@ -32,9 +32,13 @@ const NO_TIMEOUT = { timeout: -1 };
 
 async function startWorker({ address, onOrphaned }: AttachOptions): Promise<Worker> {
   const peer = await connect(await address());
-  if (!peer) throw new UserError('The run that started this worker has ended.');
-  const call = peer.remote<WalkMethods>();
-  const worker = new Worker(call, await call('setup'));
+  const call = peer?.remote<WalkMethods>();
+  const setup = await call?.('setup').catch(() => undefined);
+  if (!peer || !call || !setup) {
+    onOrphaned?.();
+    throw new UserError('The run that started this worker has ended.');
+  }
+  const worker = new Worker(call, setup);
   peer.serve<WorkerMethods>({ stop: () => worker.browser.close() });
   peer.closed.addEventListener('abort', () => void worker.browser.close().then(onOrphaned));
   registry.desk = worker.desk;
