@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { Answer, Choice, Question } from '../core/question.js';
+import { type Answer, type Choice, type Question, VERDICT_CHOICES } from '../core/question.js';
 import { oneLine } from '../core/text.js';
+import { brokenRule } from './answer-rules.js';
 
 export type Refusal = { refused: string };
 
@@ -42,6 +43,13 @@ export function readChoice(text: string, choices: readonly Choice[]): { choice: 
   };
 }
 
+/** Like `readChoice`, and says why when the text picks a verdict that this question bars. */
+export function readChoiceFor(text: string, { choices, rules }: Question): ReturnType<typeof readChoice> {
+  const asVerdict = readChoice(text, VERDICT_CHOICES);
+  const refused = 'choice' in asVerdict && rules?.barred?.[asVerdict.choice.value];
+  return refused ? { refused } : readChoice(text, choices);
+}
+
 /** Checks a response against the open question. Every way of answering goes through here. */
 export function readResponse(value: unknown, question: Question): Answer | Refusal {
   const parsed = responseSchema.safeParse(value);
@@ -61,9 +69,11 @@ export function readResponse(value: unknown, question: Question): Answer | Refus
       refused: `The answer is for ${named}, but the open question is ${question.id} (check ${question.checkId}).`,
     };
   }
-  const read = readChoice(response.verdict, question.choices);
+  const read = readChoiceFor(response.verdict, question);
   if ('refused' in read) return read;
   const notes = [read.notes, response.notes?.trim()].filter(Boolean).join(' ') || null;
   if (read.choice.needsNote && !notes) return { refused: read.choice.needsNote };
-  return { choice: read.choice.value, notes, by: response.by ?? 'person', reviewer: response.reviewer?.trim() || null };
+  const answer = { choice: read.choice.value, notes, by: response.by ?? 'person' };
+  const refused = question.rules && brokenRule(question.rules, answer);
+  return refused ? { refused } : { ...answer, reviewer: response.reviewer?.trim() || null };
 }

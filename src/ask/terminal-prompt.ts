@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer, Question, Reply } from '../core/question.js';
 import { openInViewer } from '../system/subprocess.js';
 import type { Terminal } from '../system/terminal.js';
-import { type Refusal, readChoice, readResponse } from './answer.js';
+import { type Refusal, readChoiceFor, readResponse } from './answer.js';
 import { type Adapter, WITHDRAWN } from './port.js';
 import { showChoices, showQuestion } from './question-view.js';
 
@@ -46,7 +46,7 @@ export class TerminalAdapter implements Adapter {
   ): Promise<Answer | Refusal | undefined> {
     const typed = await readLine(`${question.choices.map((choice) => choice.key).join('/')}, then any note`);
     if (typed === undefined) return undefined;
-    const read = readChoice(typed, question.choices);
+    const read = readChoiceFor(typed, question);
     if ('refused' in read) return read;
     const { followUp, needsNote } = read.choice;
     const prompt = followUp?.prompt ?? needsNote;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { cleanupSection } from './cleanup.js';
+import { critiqueSection } from './critique.js';
 import { gateSections } from './gate-sections.js';
 import { httpUrl, milliseconds, nonEmpty } from './values.js';
 import { workflowSection } from './workflow.js';
@@ -57,6 +58,7 @@ export const configSchema = z.strictObject({
     .prefault({}),
   ...cleanupSection,
   ...gateSections,
+  critique: critiqueSection,
   workflow: workflowSection,
 });
 

@@ -1,4 +1,5 @@
 import { type Refusal, type Response, readResponse } from '../ask/answer.js';
+import { withLaterNotes } from '../ask/answer-rules.js';
 import { newQuestion, type PendingQuestion, pendingForm } from '../ask/port.js';
 import type { Settings } from '../config/settings.js';
 import { isHumanPass, type Row } from '../core/entries.js';
@@ -137,7 +138,7 @@ export class Inbox {
 
   /** Records a verdict in place of a deferred row or an earlier answer: on its picture and code, whatever changed since. */
   private async settle(asked: Row, question: Question, response: Given): Promise<Taken | Refusal> {
-    const answer = readResponse(response, question);
+    const answer = readResponse(response, withLaterNotes(question, asked, this.history.rowsOf(asked.topic)));
     if ('refused' in answer) return answer;
     const isVerdict = VERDICT_CHOICES.some(({ value }) => value === answer.choice);
     // A choice of the question's own neither passes nor fails by itself: its asker reads it from `data`.
@@ -166,6 +167,8 @@ export class Inbox {
 
   private objectionTo(asked: Row, given: Pick<Row, 'verdict' | 'by'>): string | undefined {
     if (asked.by === 'person' && given.by === 'agent') return "An agent cannot correct a person's verdict.";
+    if (asked.verdict === 'human:I' && asked.topic === 'critique')
+      return 'An issue found in a critique stands until the code changes. Fix it, then run the critique again.';
     if (asked.verdict === 'human:I' && given.verdict === 'human:S')
       return 'Only a pass takes back an I. Answer P or N, or leave the I as it is.';
     if (isHumanPass(given) && asked.evidence?.pictures.some((hash) => !this.store.read(hash, 'png')))

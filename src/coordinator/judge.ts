@@ -15,7 +15,7 @@ import type { Run } from './run.js';
 export interface Matter {
   /** The row to be, less its verdict. */
   row: Identity & Omit<RowDraft, 'verdict' | 'by'>;
-  question: Pick<Question, 'kind'> & Partial<Pick<Question, 'scenario' | 'details' | 'links' | 'choices'>>;
+  question: Pick<Question, 'kind'> & Partial<Pick<Question, 'scenario' | 'details' | 'links' | 'choices' | 'rules'>>;
   /** Whether a fresh pass may stand in for an answer. */
   reuse: 'on' | 'off' | 'always-ask';
   /** The scenarios of the same file, which may have a claim on its I verdicts. */
@@ -108,10 +108,14 @@ async function questionFor(
   });
 }
 
-/** What an answer adds to its row. A pass replaces the I verdicts that its judge was shown; an agent's never a person's. */
+/**
+ * What an answer adds to its row. A pass replaces the I verdicts that its judge was shown; an agent's never a person's,
+ * except in a critique, which whoever mended the code goes through again.
+ */
 export function answeredFields(answer: Answer, shownIssues: readonly Row[]) {
   const verdict = `human:${answer.choice}` as Verdict;
-  const isReplaced = (issue: Row) => isHumanPass({ verdict }) && (answer.by === 'person' || issue.by === 'agent');
+  const isReplaced = (issue: Row) =>
+    isHumanPass({ verdict }) && (answer.by === 'person' || issue.by === 'agent' || issue.topic === 'critique');
   return {
     verdict,
     by: answer.by,

@@ -15,6 +15,17 @@ const choiceSchema = z.object({
   followUp: z.object({ prompt: z.string(), required: z.boolean() }).optional(),
 });
 
+/** What an answer must satisfy. They are data, so that they hold wherever the question goes. */
+const rulesSchema = z.object({
+  /** Verdicts that are not on offer, each with the reason. */
+  barred: z.record(z.string(), z.string()).optional(),
+  /** The note of a P or N must name one of these. */
+  passNamesFile: z.array(z.string()).optional(),
+  /** The note must differ from each of these. */
+  notesInUse: z.array(z.object({ checkId: z.string(), notes: z.string() })).optional(),
+  personOnly: z.boolean().optional(),
+});
+
 export const questionSchema = z.object({
   /** Unique across runs. */
   id: z.string(),
@@ -23,6 +34,7 @@ export const questionSchema = z.object({
   checkId: z.string(),
   description: z.string(),
   choices: z.array(choiceSchema),
+  rules: rulesSchema.optional(),
   screenshotPath: z.string().nullable(),
   pathHash: z.string(),
   acItemId: z.string().nullable(),
@@ -57,6 +69,7 @@ export const questionSchema = z.object({
     .optional(),
 });
 
+export type AnswerRules = z.infer<typeof rulesSchema>;
 export type Choice = z.infer<typeof choiceSchema>;
 export type Question = z.infer<typeof questionSchema>;
 

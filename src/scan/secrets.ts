@@ -53,7 +53,9 @@ function secretlintSeverity(file: string, text: string, [start, end]: readonly n
     return isIllustration(file, text, start ?? 0) && !looksGenerated(password) ? 'medium' : 'high';
   }
   if (/privatekey/.test(ruleId)) return isTestFile(file) || DOCUMENT.test(file) ? 'medium' : 'critical';
-  return /x{8}|example|\$\{/i.test(found) ? 'low' : 'critical';
+  if (/x{8}|example|\$\{/i.test(found)) return 'low';
+  const lead = text.slice(Math.max(0, (start ?? 0) - 20), start);
+  return /(\be\.g\.|\bfor example|\bsuch as|\blike)\W{0,4}$/i.test(lead) ? 'medium' : 'critical';
 }
 
 async function bySecretlint(file: string, content: string): Promise<Secret[]> {
