@@ -21,3 +21,7 @@ export function hostOf(process: NodeJS.Process): Host {
     stderr: process.stderr,
   };
 }
+
+export function isGitHubActions(env: Env): boolean {
+  return env.GITHUB_ACTIONS === 'true';
+}

@@ -84,3 +84,8 @@ export function clipMiddle(text: string, edge: number): string {
 export function escapeMarkup(text: string): string {
   return printable(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }
+
+/** Outside text as one line of Markdown that shows only itself, in a table cell too. */
+export function escapeMarkdown(text: string): string {
+  return oneLine(text).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+}

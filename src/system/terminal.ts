@@ -1,7 +1,7 @@
 import { Writable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import picocolors from 'picocolors';
-import type { Env } from '../core/host.js';
+import { type Env, isGitHubActions } from '../core/host.js';
 import { oneLine, printable } from '../core/text.js';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
@@ -27,6 +27,11 @@ function wrap(line: string, width: number): string[] {
   return [...lines, rest];
 }
 
+/** GitHub's runner obeys a log line that starts with `::` or holds `##[`, whoever wrote it. */
+function withoutWorkflowCommands(text: string): string {
+  return text.replace(/^(\s*):(?=:)/gm, '$1: ').replaceAll('##[', '## [');
+}
+
 /** An output stream that knows its colours and width, and can hold lines back while a prompt is open. */
 export class Terminal {
   readonly c: Colors;
@@ -47,7 +52,7 @@ export class Terminal {
   /** Writes a line as it is. Outside text must have been through `printable`. */
   line(text = ''): void {
     if (this.held) this.held.push(text);
-    else this.stream.write(`${text}\n`);
+    else this.stream.write(`${isGitHubActions(this.env) ? withoutWorkflowCommands(text) : text}\n`);
   }
 
   /** Writes outside text safely, wrapped, after `lead` and then indented to match it. */

@@ -8,6 +8,8 @@ export type SignInHandler = (world: CabinetVerifyWorld, role: string) => unknown
 interface Registry {
   checks: Map<string, Assertion>;
   signIn?: SignInHandler;
+  /** Cucumber has been given our World, hooks and steps. */
+  attached?: boolean;
   /** The run that the API's free functions speak to. */
   desk?: Desk;
   /** Set by `setScenarioContext`; it places what is recorded outside a scenario. */

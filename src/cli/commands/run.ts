@@ -5,6 +5,7 @@ import { OUTPUTS } from '../../core/project-paths.js';
 import { redactor } from '../../core/redact.js';
 import type { Loader } from '../../walkthrough/protocol.js';
 import type { Context, DefineCommand } from '../context.js';
+import { reportToGitHub } from '../github.js';
 import { repeated, wholeNumber } from '../options.js';
 
 interface Flags {
@@ -47,7 +48,9 @@ async function runScenarios(paths: string[], flags: Flags, context: Context): Pr
   ]);
   const settings = await context.settings();
   const junitFile = flags.format && path.resolve(host.cwd, flags.format);
-  const { digest } = await withRun(context, flags, async (run) => {
+  let nested = false;
+  const { digest, stop } = await withRun(context, flags, async (run) => {
+    nested = run.nested;
     if (junitFile) (await import('../junit-file.js')).clearJunit(settings, junitFile);
     const view = new LiveView(run.terminal, subtitleOf(settings));
     run.onEntry((entry) => view.entry(entry));
@@ -56,6 +59,7 @@ async function runScenarios(paths: string[], flags: Flags, context: Context): Pr
     process.chdir(settings.paths.root);
     return runWalkthroughs(run, { ...flags, paths, names: flags.name, onRemark: (remark) => view.remark(remark) });
   });
+  if (!nested) await reportToGitHub(context, { digest, stop });
   if (!digest) return;
   showBanner(
     context.stderr,

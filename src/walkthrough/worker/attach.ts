@@ -1,13 +1,4 @@
-import {
-  After,
-  AfterAll,
-  AfterStep,
-  Before,
-  BeforeAll,
-  BeforeStep,
-  setDefaultTimeout,
-  setWorldConstructor,
-} from '@cucumber/cucumber';
+import { After, AfterAll, AfterStep, Before, BeforeAll, BeforeStep } from '@cucumber/cucumber';
 import { messageOf, UserError } from '../../core/errors.js';
 import type { Env } from '../../core/host.js';
 import { uncoloured } from '../../core/text.js';
@@ -16,7 +7,7 @@ import type { WalkMethods, WorkerMethods } from '../protocol.js';
 import { registry } from '../registry.js';
 import { CabinetVerifyWorld } from '../world.js';
 import { defineBaselineSteps } from './baseline-steps.js';
-import { adjustSupportLibrary } from './support-library.js';
+import { adjustSupportLibrary, builtInStep, setDefaults } from './support-library.js';
 import { Worker } from './worker.js';
 
 interface AttachOptions {
@@ -26,9 +17,11 @@ interface AttachOptions {
   address(): string | Promise<string>;
   /** The run has gone, and this worker's browser is closed. */
   onOrphaned?(): void;
+  /** Sees what a step or hook threw, before Cucumber does. */
+  onStepError?(error: unknown): void;
 }
 
-const NO_TIMEOUT = { timeout: -1 };
+const NO_TIMEOUT = builtInStep({ timeout: -1 });
 
 async function startWorker({ address, onOrphaned }: AttachOptions): Promise<Worker> {
   const peer = await connect(await address());
@@ -45,7 +38,7 @@ async function startWorker({ address, onOrphaned }: AttachOptions): Promise<Work
   return worker;
 }
 
-/** Gives Cucumber our World, hooks and steps. Called before the project's own, so our hooks enclose theirs. */
+/** Gives Cucumber our World, hooks and steps. Our hooks enclose the project's own. */
 export function attachToCucumber(options: AttachOptions): void {
   let started: Worker | undefined;
   const worker = () => {
@@ -53,8 +46,8 @@ export function attachToCucumber(options: AttachOptions): void {
     return started;
   };
 
-  setWorldConstructor(CabinetVerifyWorld);
-  setDefaultTimeout(options.stepTimeoutMs);
+  registry.attached = true;
+  setDefaults(CabinetVerifyWorld, options.stepTimeoutMs);
   BeforeAll(NO_TIMEOUT, async () => {
     started ??= await startWorker(options);
   });
@@ -73,6 +66,7 @@ export function attachToCucumber(options: AttachOptions): void {
 
   adjustSupportLibrary({
     place: () => started?.desk.underway?.place,
+    onStepError: options.onStepError,
     async onRunHookFailure(hook, { uri, line }, error) {
       if (!started) throw error;
       const { call } = started.desk;

@@ -1,4 +1,4 @@
-import { supportCodeLibraryBuilder } from '@cucumber/cucumber';
+import { setDefaultTimeout, setWorldConstructor, supportCodeLibraryBuilder, World } from '@cucumber/cucumber';
 import type { Place } from '../protocol.js';
 import { RunningStep } from '../step-clock.js';
 
@@ -29,6 +29,20 @@ export interface SupportLibrary {
   afterTestRunHookDefinitions: Definition[];
 }
 
+const builder = supportCodeLibraryBuilder as unknown as {
+  World: unknown;
+  defaultTimeout: number;
+  finalize(...args: unknown[]): SupportLibrary;
+};
+
+const CUCUMBER_TIMEOUT_MS = 5000;
+
+/** With `cabinet-verify/register`, the project's files may have been loaded first. What they chose stays. */
+export function setDefaults(world: typeof World, timeoutMs: number): void {
+  if (builder.World === World) setWorldConstructor(world);
+  if (builder.defaultTimeout === CUCUMBER_TIMEOUT_MS) setDefaultTimeout(timeoutMs);
+}
+
 const builtIn = new WeakSet<object>();
 
 /** Marks a step's options as ours. A project's own definition of the same text wins over it. */
@@ -47,6 +61,17 @@ function yieldToProject({ stepDefinitions }: SupportLibrary): void {
     const matches = definition.matchesStepName.bind(definition);
     definition.matchesStepName = (text) => matches(text) && !theirs.some((own) => own.matchesStepName(text));
   }
+}
+
+/** Cucumber runs Before hooks in this order, and After hooks in its reverse. */
+function encloseProjectHooks(library: SupportLibrary): void {
+  for (const hooks of [
+    library.beforeTestCaseHookDefinitions,
+    library.afterTestCaseHookDefinitions,
+    library.beforeTestRunHookDefinitions,
+    library.afterTestRunHookDefinitions,
+  ])
+    hooks.sort((a, b) => Number(isBuiltIn(b)) - Number(isBuiltIn(a)));
 }
 
 /** Runs a definition under a clock of ours in place of Cucumber's. */
@@ -75,24 +100,30 @@ function retime(
 
 interface Adjustments {
   place(): Place | undefined;
+  onStepError?(error: unknown): void;
   /** Handles the failure, so that Cucumber prints no stack trace, which could hold a secret. */
   onRunHookFailure(hook: 'BeforeAll' | 'AfterAll', where: Definition, error: unknown): Promise<void>;
 }
 
 /** Adjusts the support code once Cucumber has loaded all of it. */
-export function adjustSupportLibrary({ place, onRunHookFailure }: Adjustments): void {
-  const builder = supportCodeLibraryBuilder as unknown as { finalize(...args: unknown[]): SupportLibrary };
+export function adjustSupportLibrary({ place, onStepError, onRunHookFailure }: Adjustments): void {
   const finalize = builder.finalize.bind(builder);
   builder.finalize = (...args) => {
     const library = finalize(...args);
     const ourSteps = library.stepDefinitions.filter(isBuiltIn);
     yieldToProject(library);
+    encloseProjectHooks(library);
     const inScenario = [
       ...library.stepDefinitions,
       ...library.beforeTestCaseHookDefinitions,
       ...library.afterTestCaseHookDefinitions,
     ];
-    for (const definition of inScenario) retime(definition, library.defaultTimeout, (run) => run(place()));
+    const rethrow = (error: unknown) => {
+      onStepError?.(error);
+      throw error;
+    };
+    for (const definition of inScenario)
+      retime(definition, library.defaultTimeout, (run) => run(place()).catch(rethrow));
     for (const definition of ourSteps) builtInStep(definition.options);
     const runHooks = { BeforeAll: library.beforeTestRunHookDefinitions, AfterAll: library.afterTestRunHookDefinitions };
     for (const hook of ['BeforeAll', 'AfterAll'] as const) {

@@ -1,0 +1,15 @@
+import type { Ending } from '../coordinator/conduct.js';
+import { isGitHubActions } from '../core/host.js';
+import type { Context } from './context.js';
+
+/** Under GitHub Actions, turns an outcome into annotations and a step summary. Elsewhere it does nothing. */
+export async function reportToGitHub(
+  context: Context,
+  ending: Pick<Ending, 'digest' | 'stop'>,
+  { stdout = context.stdout } = {},
+): Promise<void> {
+  const { env } = context.host;
+  if (!isGitHubActions(env)) return;
+  const { tellGitHub } = await import('../report/github.js');
+  tellGitHub(ending, { env, projectDir: (await context.settings()).paths.root, stdout, stderr: context.stderr });
+}
