@@ -1,0 +1,64 @@
+import { LAST_FAILURE_FILE } from '../../core/project-paths.js';
+import type { CheckResult } from '../../gates/check.js';
+import type { Context, DefineCommand } from '../context.js';
+import { wholeNumber } from '../options.js';
+
+interface Flags {
+  type?: string;
+  base?: string;
+  seed?: number;
+  defer?: boolean;
+  json?: boolean;
+}
+
+/** Time for a gate's process tree to end after a signal. */
+const GRACE_MS = 5000;
+
+async function done(taskId: string | undefined, flags: Flags, context: Context): Promise<void> {
+  const [{ withRun }, { checkCompletion, prepareJob }, { showOutcome }, { findTask }, { markComplete }] =
+    await Promise.all([
+      import('../with-run.js'),
+      import('../../gates/completion.js'),
+      import('../../gates/banner.js'),
+      import('../../task-list/find.js'),
+      import('../../task-list/edit.js'),
+    ]);
+  const { paths } = await context.settings();
+  const task = taskId === undefined ? undefined : findTask(paths.root, taskId);
+  let results: CheckResult[] = [];
+  let marked = false;
+  const ending = await withRun(context, { defer: flags.defer, graceMs: GRACE_MS }, async (run) => {
+    const job = prepareJob(run, { ...flags, task });
+    run.begin({ command: 'done' });
+    run.terminal.text(run.redact(task ? `${task.id}: ${task.title}` : 'The work tree'), { paint: run.terminal.c.bold });
+    const completion = await checkCompletion(job);
+    results = completion.results;
+    // Inside `tasks run`, only Continue ticks a box.
+    if (task && completion.passed && !run.nested) {
+      markComplete(task);
+      marked = true;
+    }
+    return completion.tally;
+  });
+  const { outcome, exitCode, digest } = ending;
+  if (!digest) return;
+  const unmarked = outcome === 'passed' ? 'is left for the outer run to complete' : 'is not complete';
+  showOutcome(context.stderr, ending, results, [
+    task && `${task.id} ${marked ? 'is complete' : unmarked}.`,
+    outcome === 'failed' && !ending.stop && `The full output is in ${LAST_FAILURE_FILE}.`,
+  ]);
+  if (flags.json)
+    context.json({ taskId: task?.id ?? null, outcome, exitCode, runId: digest.start.runId, checks: results });
+}
+
+export const define: DefineCommand = (command, context) => {
+  command
+    .description("check a task's criteria and quality gates, and mark it complete if they hold")
+    .argument('[task-id]', 'default: check the work tree, with no criteria')
+    .option('--type <type>', "whose gates to use, such as bugfix; default: the task's type, else feature")
+    .option('--base <ref>', 'what the work is compared with; default: where the branch left the main one')
+    .option('--seed <N>', 'repeat a regression sample', wholeNumber(0))
+    .option('--defer', 'never wait: leave questions open, to answer later')
+    .option('--json', 'print the results as JSON')
+    .action((taskId: string | undefined, flags: Flags) => done(taskId, flags, context));
+};

@@ -1,0 +1,46 @@
+import type { CheckResult } from '../../gates/check.js';
+import type { Context, DefineCommand } from '../context.js';
+import { wholeNumber } from '../options.js';
+
+interface Flags {
+  all?: boolean;
+  seed?: number;
+  json?: boolean;
+}
+
+async function regression(flags: Flags, context: Context): Promise<void> {
+  const [{ withRun }, { prepareJob, runAndShow, tallyOf }, { regressionChecks }, { showOutcome }] = await Promise.all([
+    import('../with-run.js'),
+    import('../../gates/completion.js'),
+    import('../../gates/regression.js'),
+    import('../../gates/banner.js'),
+  ]);
+  let results: CheckResult[] = [];
+  let seed: number | null = null;
+  const ending = await withRun(context, { graceMs: 5000 }, async (run) => {
+    const job = prepareJob(run, flags);
+    const { checks, heading } = regressionChecks(job, flags);
+    if (!flags.all) seed = job.seed;
+    run.begin({ command: 'regression' });
+    // `warn` lets `done` go on. Here there is nothing to go on to, and a regression is the result.
+    const required = checks.map((check) => ({ ...check, required: true }));
+    results = await runAndShow(job, required, heading);
+    return tallyOf(results);
+  });
+  const { outcome, exitCode, digest, stop } = ending;
+  if (!digest) return;
+  const isEmpty = results.length === 0 && !stop;
+  showOutcome(context.stderr, ending, results, [
+    isEmpty && 'No completed task with a criterion that a program can check was found.',
+  ]);
+  if (flags.json) context.json({ outcome, exitCode, seed, checks: results });
+}
+
+export const define: DefineCommand = (command, context) => {
+  command
+    .description('check that the criteria of completed tasks still hold')
+    .option('--all', 'every completed task, not a sample')
+    .option('--seed <N>', 'repeat a sample', wholeNumber(0))
+    .option('--json', 'print the results as JSON')
+    .action((flags: Flags) => regression(flags, context));
+};

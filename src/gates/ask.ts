@@ -1,0 +1,71 @@
+import path from 'node:path';
+import { assess, judge, type Matter } from '../coordinator/judge.js';
+import { isHumanPass, type Row, verdictOf } from '../core/entries.js';
+import { shortHash } from '../core/hash.js';
+import { describeVerdict } from '../core/question.js';
+import { plural } from '../core/text.js';
+import { isSameCode } from '../freshness/rule.js';
+import { type Standing, standingOf } from '../freshness/standing.js';
+import { writeAtomic } from '../system/files.js';
+import { type Check, type Finding, fail, type Referral } from './check.js';
+import { type Job, rowOf } from './job.js';
+
+const MOST_FILES_SHOWN = 12;
+
+function evidenceOfChange({ run, workspace }: Job): Pick<Matter['question'], 'details' | 'links'> {
+  const { changes } = workspace;
+  if (changes.files.length === 0) return { details: ['No file has changed.'] };
+  const diff = run.redact(changes.diff());
+  const file = path.join(run.settings.paths.state, 'diffs', `${shortHash(diff)}.diff`);
+  writeAtomic(file, diff);
+  const lines = changes.files.slice(0, MOST_FILES_SHOWN).map(({ type, path }) => `${type.padEnd(9)}${path}`);
+  const more = changes.files.length - lines.length;
+  return {
+    details: more > 0 ? [...lines, `and ${plural(more, 'more file')}`] : lines,
+    links: [{ name: 'The diff', path: file }],
+  };
+}
+
+/**
+ * The answer to a deferred question is that question's answer, whoever gave it. Were an S or an agent's pass left to the
+ * rules of reuse, `done --defer` would ask again for ever.
+ */
+function deferredAnswer({ run }: Job, { last, issues, doubt }: Standing, question: string): Row | undefined {
+  const isCurrent = last?.answers && last.description === run.redact(question) && isSameCode(last, run.ledger.code);
+  return isCurrent && issues.length === 0 && !doubt ? last : undefined;
+}
+
+function findingOf({ run }: Job, row: Row, { issues, last }: Standing): Finding {
+  const isOpen = row.by === 'smoke' || row.by === 'unanswered';
+  // An I on other code is no verdict on this code, but it stands until a pass replaces it.
+  const issue = issues.findLast((issue) => !isOpen || isSameCode(issue, run.ledger.code));
+  if (issue)
+    return fail(describeVerdict(verdictOf(issue)) + (issue.id === row.id ? '' : ' (no pass has replaced this I)'));
+  if (row.by === 'smoke') return { status: 'unanswered', detail: 'Smoke run: nobody was asked.' };
+  if (isOpen) return { status: 'unanswered', detail: row.open ? 'The question is left open.' : (row.notes ?? '') };
+  const given = row.by === 'reuse' && last ? last : row;
+  const detail = describeVerdict(verdictOf(given)) + (given === row ? '' : ' (same code, so not asked again)');
+  return { status: isHumanPass(given) ? 'pass' : 'skipped', detail };
+}
+
+/** Puts a check's question through the port, unless it has been answered for this very code. */
+export async function askAbout(job: Job, check: Check, referral: Referral): Promise<Finding> {
+  const { run, task } = job;
+  const identity = { pathHash: '', context: '', scenario: '', example: null, exampleKey: '' };
+  const row = { ...identity, ...rowOf(job, check), description: referral.question };
+  const matter: Matter = { row, question: { kind: 'gate' }, reuse: 'on' };
+  const assessment = await assess(run, matter);
+  const answered = deferredAnswer(job, assessment.standing, referral.question);
+  if (answered) assessment.freshness = { fresh: true, row: answered };
+  if (!assessment.freshness.fresh) {
+    const { details = [], links } = evidenceOfChange(job);
+    const subject = task ? [`Task ${row.scenarioTitle}`] : [];
+    matter.question = {
+      kind: 'gate',
+      links,
+      details: [...subject, referral.detail, ...(referral.evidence ?? details)],
+    };
+  }
+  const recorded = await judge(run, matter, { assessment });
+  return findingOf(job, recorded, standingOf(run.history, row));
+}

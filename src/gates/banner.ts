@@ -1,0 +1,44 @@
+import type { Ending } from '../coordinator/conduct.js';
+import { plural } from '../core/text.js';
+import type { Terminal } from '../system/terminal.js';
+import type { CheckResult } from './check.js';
+
+function namesOf(results: readonly CheckResult[]): string {
+  return [...new Set(results.map(({ name }) => name))].join(', ');
+}
+
+/** The outcome in a word, and what a reader must know beside it. `remarks` are the command's own. */
+export function showOutcome(
+  terminal: Terminal,
+  { outcome, stop, digest }: Ending,
+  results: readonly CheckResult[],
+  remarks: (string | false | undefined)[],
+): void {
+  const { c } = terminal;
+  const failed = results.filter(({ status }) => status === 'fail');
+  const unanswered = results.filter(({ status, required }) => required && status === 'unanswered');
+  const open = unanswered.flatMap((result) => result.waitsOn ?? []).length;
+  const warned = results.filter(
+    ({ status, required, warnings }) => status === 'warn' || (status === 'unanswered' && !required) || warnings?.length,
+  );
+  const byAgent = digest?.rows.filter((row) => row.by === 'agent').length ?? 0;
+  const sentences = [
+    `${outcome.replaceAll('-', ' ').toUpperCase()}.`,
+    stop?.message,
+    failed.length > 0 && `Failed: ${namesOf(failed)}.`,
+    unanswered.length > 0 && `Not answered: ${namesOf(unanswered)}.`,
+    outcome === 'incomplete' && !stop && unanswered.length === 0 && 'Nothing was checked.',
+    warned.length > 0 && `Warnings from: ${namesOf(warned)}.`,
+    byAgent > 0 && `An agent judged ${plural(byAgent, 'check')}.`,
+    ...remarks,
+  ];
+  const colour =
+    outcome === 'passed' ? c.green : outcome === 'failed' || outcome === 'could-not-run' ? c.red : c.yellow;
+  terminal.line();
+  terminal.text(sentences.filter(Boolean).join(' '), { paint: (line) => c.bold(colour(line)) });
+  if (open > 0) {
+    terminal.text(
+      `${plural(open, 'question is', 'questions are')} open. \`cabinet-verify pending\` lists what to answer with \`cabinet-verify answer\` or \`cabinet-verify review\`. Then run this again.`,
+    );
+  }
+}
