@@ -13,6 +13,13 @@ export function seconds(text: string): number {
   throw new InvalidArgumentError('It must be a number of seconds.');
 }
 
+/** The file of `--format junit:FILE`. */
+export function junitFormat(text: string): string {
+  const file = /^junit:(.+)$/.exec(text)?.[1];
+  if (file) return file;
+  throw new InvalidArgumentError('It must be junit:FILE.');
+}
+
 /** For a flag that may be given several times. */
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];

@@ -1,10 +1,66 @@
+import path from 'node:path';
+import { InvalidArgumentError, Option } from 'commander';
 import { EXIT } from '../../core/exit-codes.js';
+import { OUTPUTS } from '../../core/project-paths.js';
+import { plural } from '../../core/text.js';
 import type { Damage } from '../../ledger/reader.js';
 import type { Context, DefineCommand } from '../context.js';
+import { reportToGitHub } from '../github.js';
+import { junitFormat } from '../options.js';
 
 async function warnOfDamage(context: Context, damage: readonly Damage[]): Promise<void> {
   const { describeDamage } = await import('../../ledger/reader.js');
   for (const line of damage) context.stderr.warn(describeDamage(line));
+}
+
+/** Any other name could overwrite a ledger or a source file. */
+function htmlFile(text: string): string {
+  if (/\.html?$/i.test(text)) return text;
+  throw new InvalidArgumentError('It must be a file name that ends in .html.');
+}
+
+async function writeHtml(context: Context, runId: string | undefined, output: string | undefined): Promise<void> {
+  const [{ findRun }, { htmlReport }, { loadHistory }, { writeAtomic }, { registerOwnFile }] = await Promise.all([
+    import('../../report/stored-run.js'),
+    import('../../report/html/report.js'),
+    import('../../ledger/load.js'),
+    import('../../system/files.js'),
+    import('../../system/own-files.js'),
+  ]);
+  const settings = await context.settings();
+  const { root, reports } = settings.paths;
+  const history = loadHistory(root);
+  const run = findRun(root, runId, history);
+  await warnOfDamage(context, run.damage);
+  const file = output ? path.resolve(context.host.cwd, output) : path.join(reports, 'report.html');
+  writeAtomic(file, htmlReport(settings, run, history));
+  if (output) registerOwnFile(root, file);
+  context.stdout.line(context.stdout.link(file));
+}
+
+async function merge(context: Context, folders: string[], flags: { format?: string; json?: boolean }): Promise<void> {
+  const [{ mergeFolders }, { runAsJson }, { showBanner }, { clearJunit, writeJunit }] = await Promise.all([
+    import('../../report/merge.js'),
+    import('../../report/last.js'),
+    import('../../report/banner.js'),
+    import('../junit-file.js'),
+  ]);
+  const { host, stdout, stderr } = context;
+  const settings = await context.settings();
+  const junitFile = flags.format && path.resolve(host.cwd, flags.format);
+  if (junitFile) clearJunit(settings, junitFile);
+  const { run, added, warnings } = mergeFolders(settings, host.cwd, folders);
+  await warnOfDamage(context, run.damage);
+  for (const warning of warnings) stderr.warn(warning);
+  if (junitFile) writeJunit(junitFile, run.digest);
+  if (!flags.json) await reportToGitHub(context, run);
+  context.exitCode = run.digest.exitCode;
+  if (flags.json) return context.json({ ...runAsJson(run), merged: run.digest.start.merged, added });
+  const runs = plural(run.digest.start.merged?.files.length ?? 0, 'run');
+  stdout.line(
+    `Merged ${runs}. New here: ${plural(added.ledgers, 'ledger file')} and ${plural(added.pictures, 'picture')}.`,
+  );
+  showBanner(stdout, run.digest, run.file);
 }
 
 export const define: DefineCommand = (command, context) => {
@@ -28,8 +84,11 @@ export const define: DefineCommand = (command, context) => {
     .command('status')
     .description('where each scenario stands, across all runs')
     .option('--check', 'exit 1 unless every scenario is clean')
+    .addOption(
+      new Option('--format <name>', 'markdown suits a pull request').choices(['text', 'markdown']).conflicts('json'),
+    )
     .option('--json', 'print JSON')
-    .action(async (flags: { check?: boolean; json?: boolean }) => {
+    .action(async (flags: { check?: boolean; format?: string; json?: boolean }) => {
       const [{ projectStatus, showStatus, statusAsJson }, { loadHistory }] = await Promise.all([
         import('../../report/status.js'),
         import('../../ledger/load.js'),
@@ -39,7 +98,22 @@ export const define: DefineCommand = (command, context) => {
       await warnOfDamage(context, history.damage);
       const status = projectStatus(settings, history);
       if (flags.json) context.json(statusAsJson(status));
+      else if (flags.format === 'markdown')
+        context.host.stdout.write((await import('../../report/markdown.js')).statusAsMarkdown(status));
       else showStatus(context.stdout, status);
       if (flags.check && !status.clean) context.exitCode = EXIT.failed;
     });
+  command
+    .command('html')
+    .description('write the latest run, or a named one, as one self-contained HTML file')
+    .argument('[runId]')
+    .option('-o, --output <file>', `default: ${OUTPUTS.reports}/report.html`, htmlFile)
+    .action((runId: string | undefined, flags: { output?: string }) => writeHtml(context, runId, flags.output));
+  command
+    .command('merge')
+    .description("bring in other folders' ledgers, pictures and open questions, and give one outcome")
+    .argument('<folders...>', "each shard's project folder, or one folder that holds them")
+    .option('--format <junit:FILE>', 'also write a JUnit report', junitFormat)
+    .option('--json', 'print JSON')
+    .action((folders: string[], flags: { format?: string; json?: boolean }) => merge(context, folders, flags));
 };

@@ -6,7 +6,7 @@ import { redactor } from '../../core/redact.js';
 import type { Loader } from '../../walkthrough/protocol.js';
 import type { Context, DefineCommand } from '../context.js';
 import { reportToGitHub } from '../github.js';
-import { repeated, wholeNumber } from '../options.js';
+import { junitFormat, repeated, wholeNumber } from '../options.js';
 
 interface Flags {
   tags?: string[];
@@ -26,12 +26,6 @@ function parseShard(text: string): Flags['shard'] {
   const [index = 0, total = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index >= 1 && index <= total) return { index, total };
   throw new InvalidArgumentError('It must be I/N with I from 1 to N, as in 2/3.');
-}
-
-function parseFormat(text: string): string {
-  const file = /^junit:(.+)$/.exec(text)?.[1];
-  if (file) return file;
-  throw new InvalidArgumentError('It must be junit:FILE.');
 }
 
 function subtitleOf({ config, baseUrl, smoke, secrets }: Settings): string {
@@ -83,7 +77,7 @@ export const define: DefineCommand = (command, context) => {
     .option('--retry <N>', 'try a failed scenario again, up to N times; never after an I', wholeNumber(0), 0)
     .option('--defer', 'never wait: leave questions open, to answer later')
     .option('--demo', 'headed and slow, with narration, traces and a pause on failure')
-    .option('--format <junit:FILE>', 'also write a JUnit report', parseFormat)
+    .option('--format <junit:FILE>', 'also write a JUnit report', junitFormat)
     .addOption(new Option('--loader <name>', 'what loads TypeScript steps').choices(['tsx', 'ts-node']).default('tsx'))
     .action((paths: string[], flags: Flags) => runScenarios(paths, flags, context));
 };

@@ -1,0 +1,111 @@
+import { classOf, type RowClass, type ScenarioDigest, type ScenarioResult } from '../../coordinator/digest.js';
+import { isFailure, isRealVerdict, type Row } from '../../core/entries.js';
+import { titleOf } from '../../core/scenario.js';
+import { duration, plural } from '../../core/text.js';
+import type { History } from '../../ledger/history.js';
+import { remarkOn } from '../row-view.js';
+import type { Gallery } from './gallery.js';
+import { html, type Markup, timeOf } from './markup.js';
+
+export type Tone = 'good' | 'bad' | 'open' | 'quiet';
+
+const ROW_LABELS: Record<RowClass, [label: string, tone: Tone]> = {
+  passed: ['Passed', 'good'],
+  judged: ['Passed', 'good'],
+  reused: ['Passed', 'good'],
+  failed: ['Failed', 'bad'],
+  issues: ['Issues', 'bad'],
+  skipped: ['Skipped', 'quiet'],
+  smoke: ['Not judged', 'open'],
+  unanswered: ['Open', 'open'],
+};
+
+const RESULT_LABELS: Record<ScenarioResult, [label: string, tone: Tone]> = {
+  failed: ['Failed', 'bad'],
+  incomplete: ['Incomplete', 'open'],
+  'not-run': ['Not run', 'open'],
+  passed: ['Passed', 'good'],
+  skipped: ['Skipped', 'quiet'],
+};
+
+export const WORST_FIRST = Object.keys(RESULT_LABELS) as ScenarioResult[];
+
+export interface Sources {
+  history: History;
+  gallery: Gallery;
+}
+
+export function badge(label: string, tone: Tone): Markup {
+  return html`<span class="badge ${tone}">${label}</span>`;
+}
+
+export function judgedBy({ by, reviewer, ts }: Row): Markup {
+  const judge = by === 'agent' ? `an agent${reviewer ? ` (${reviewer})` : ''}` : (reviewer ?? 'a person');
+  return html`Judged by <strong>${judge}</strong> on ${timeOf(ts)}`;
+}
+
+/** The verdict that a row rests on: its own, or the one that it reuses. */
+export function verdictBehind(row: Row, history: History): Row | undefined {
+  if (isRealVerdict(row)) return row;
+  const verdicts = history.check(row.scenarioFile, row.checkId)?.verdicts.values() ?? [];
+  return [...verdicts].find(({ id }) => id === row.reuses);
+}
+
+function provenance(row: Row, verdict: Row | undefined): Markup {
+  if (row.by === 'auto') return html`Checked automatically in ${duration(row.durationMs)}`;
+  if (!verdict) return html`${remarkOn(row).replace(/^./, (first) => first.toUpperCase())}`;
+  if (verdict !== row) return html`${judgedBy(verdict)}, and unchanged since`;
+  return html`${judgedBy(row)}${row.corrects && ', as a correction'}`;
+}
+
+function evidenceOf(row: Row, gallery: Gallery): Markup | false {
+  const { change, evidence } = row;
+  const figure = (file: string, caption: string) => gallery.figure(file, caption, `check ${row.checkId}`);
+  const pictures = evidence?.pictures ?? [];
+  const caption = (at: number) => `${change ? 'Now' : 'Screen'}${pictures.length > 1 ? `, part ${at + 1}` : ''}`;
+  const lines =
+    change?.changedText.map(
+      (line) =>
+        html`<span class="${line.startsWith('+') ? 'added' : line.startsWith('-') ? 'removed' : ''}">${line}</span>`,
+    ) ?? [];
+  return (
+    pictures.length > 0 &&
+    html`<div class="shots">${[
+      change && figure(change.earlierScreenshotPath, 'Before'),
+      pictures.map((hash, at) => figure(hash, caption(at))),
+      change?.diffPath && figure(change.diffPath, 'What changed'),
+    ]}</div>${lines.length > 0 && html`<pre class="diff">${lines}</pre>`}`
+  );
+}
+
+function checkItem(row: Row, { history, gallery }: Sources): Markup {
+  const verdict = verdictBehind(row, history);
+  const isReusedSkip = row.by === 'reuse' && /prior human:S/.test(row.notes ?? '');
+  const [label, tone] = ROW_LABELS[isReusedSkip ? 'skipped' : classOf(row)];
+  const note =
+    row.by === 'auto'
+      ? row.notes && html`<pre class="error">${row.notes}</pre>`
+      : verdict?.notes && html`<blockquote>${verdict.notes}</blockquote>`;
+  return html`<li class="check">${badge(label, tone)}<div>
+<p class="what"><span class="id">${row.checkId}</span> ${row.description}</p>
+<p class="how">${provenance(row, verdict)}${row.acItemId && html` · criterion ${row.acItemId}`}</p>
+${note}${evidenceOf(row, gallery)}</div></li>`;
+}
+
+export function scenarioSection(scenario: ScenarioDigest, sources: Sources): Markup {
+  const { result, rows, notReached, file, line, attempts, durationMs } = scenario;
+  const facts = [
+    line ? `${file}:${line}` : file,
+    durationMs > 0 && duration(durationMs),
+    attempts > 1 && plural(attempts, 'attempt'),
+  ];
+  const items = [
+    [...rows.filter(isFailure), ...rows.filter((row) => !isFailure(row))].map((row) => checkItem(row, sources)),
+    notReached.map(
+      (checkId) =>
+        html`<li class="check">${badge('Not reached', 'quiet')}<p class="what"><span class="id">${checkId}</span></p></li>`,
+    ),
+  ].flat();
+  return html`<details class="scenario" open><summary><h3>${titleOf(scenario)}</h3><span class="facts">${facts.filter(Boolean).join(' · ')}</span>${badge(...RESULT_LABELS[result])}</summary>
+${items.length > 0 && html`<ul>${items}</ul>`}</details>\n`;
+}

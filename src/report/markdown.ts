@@ -1,0 +1,80 @@
+import { verdictOf } from '../core/entries.js';
+import { describeVerdict } from '../core/question.js';
+import { titleOf } from '../core/scenario.js';
+import { oneLine, plural } from '../core/text.js';
+import type { Label, ScenarioStatus } from '../freshness/status.js';
+import { countLabels, describeCheck, type ProjectStatus } from './status.js';
+
+const MARKS: Record<Label, string> = { 'has-issues': '❌', unverdicted: '⚪', stale: '🟡', clean: '✅' };
+const WORST_FIRST = Object.keys(MARKS) as Label[];
+const LONGEST_CELL = 300;
+/** GitHub refuses a comment of more than 65,536 characters, and there are two tables. */
+const LONGEST_TABLE = 25_000;
+
+/** Outside text as plain text: no markup, and no link or mention that a code host would make of it. */
+function markdownText(text: string): string {
+  const characters = [...oneLine(text).trim()];
+  const clipped = characters.length > LONGEST_CELL ? [...characters.slice(0, LONGEST_CELL), '…'] : characters;
+  return clipped
+    .join('')
+    .replace(/[\\`*_[\]<>|~&$]/g, '\\$&')
+    .replace(/[@#](?=\w)|:(?=\/\/|\w+:)|www(?=\.)/gi, '$&&#8203;');
+}
+
+function table(columns: string[], rows: string[][]): string {
+  const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
+  const lines = [line(columns), line(columns.map(() => '---'))];
+  let length = 0;
+  for (const [at, row] of rows.entries()) {
+    length += line(row).length;
+    if (length > LONGEST_TABLE) {
+      lines.push('', `And ${plural(rows.length - at, 'more row')}: \`cabinet-verify report status\` lists them all.`);
+      break;
+    }
+    lines.push(line(row));
+  }
+  return lines.join('\n');
+}
+
+const labelCell = (label: Label) => `${MARKS[label]} ${label}`;
+
+function scenarioCell({ scenario }: ScenarioStatus): string {
+  return `${markdownText(titleOf(scenario))}<br><sub>${markdownText(`${scenario.file}:${scenario.line}`)}</sub>`;
+}
+
+/** A scenario that needs attention shows only the checks that do. */
+function rowOf(found: ScenarioStatus): string[] {
+  const isClean = found.status === 'clean';
+  const checks = found.checks.filter((check) => isClean || check.status !== 'clean');
+  const lines = checks.map(
+    (check) =>
+      `**${markdownText(check.checkId)}** ${markdownText(check.description)} · ${markdownText(describeCheck(check))}`,
+  );
+  return [
+    labelCell(found.status),
+    scenarioCell(found),
+    [markdownText(found.detail ?? ''), ...lines].filter(Boolean).join('<br>'),
+  ];
+}
+
+/** The status for a pull request: what needs attention first, and the clean scenarios folded away. */
+export function statusAsMarkdown(project: ProjectStatus): string {
+  const columns = ['Status', 'Scenario', 'Checks'];
+  const sorted = WORST_FIRST.flatMap((label) => project.scenarios.filter(({ status }) => status === label));
+  const clean = sorted.filter(({ status }) => status === 'clean');
+  const amiss = sorted.filter(({ status }) => status !== 'clean');
+  const counts = countLabels(project);
+  const summary = WORST_FIRST.filter((label) => counts[label] > 0).map((label) => `${counts[label]} ${label}`);
+  const orphans = project.orphanedIssues.map(
+    (row) =>
+      `- ${MARKS['has-issues']} ${markdownText(`${row.scenarioFile} ${row.checkId} · ${describeVerdict(verdictOf(row))}`)}`,
+  );
+  const blocks = [
+    `### ${MARKS[sorted[0]?.status ?? 'unverdicted']} Walkthroughs: ${summary.join(', ') || 'there are no scenarios'}`,
+    amiss.length > 0 && table(columns, amiss.map(rowOf)),
+    orphans.length > 0 && `I verdicts on checks that no walkthrough has any more:\n\n${orphans.join('\n')}`,
+    clean.length > 0 &&
+      `<details><summary>${plural(clean.length, 'clean scenario')}</summary>\n\n${table(columns, clean.map(rowOf))}\n\n</details>`,
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}

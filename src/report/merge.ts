@@ -1,0 +1,96 @@
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Settings } from '../config/settings.js';
+import { writeLastRun } from '../coordinator/run-files.js';
+import type { RunStart } from '../core/entries.js';
+import { UserError } from '../core/errors.js';
+import { OUTPUTS, portablePath } from '../core/project-paths.js';
+import { redactor } from '../core/redact.js';
+import { plural } from '../core/text.js';
+import type { History } from '../ledger/history.js';
+import { loadHistory } from '../ledger/load.js';
+import { LedgerWriter } from '../ledger/writer.js';
+import { listIfPresent } from '../system/files.js';
+import { headCommit } from '../system/git.js';
+import { bringIn } from './bring-in.js';
+import { chooseRuns, type FoundRun } from './shards.js';
+import { combineRuns, readRun, runFiles, type StoredRun, walkingFiles } from './stored-run.js';
+
+export interface Merge {
+  run: StoredRun;
+  /** What was new to this folder. */
+  added: { ledgers: number; pictures: number };
+  warnings: string[];
+}
+
+/** CI systems unpack each shard's artifact into a folder of its own, under one parent. */
+function projectFoldersAt(folder: string): string[] {
+  const hasRuns = (candidate: string) => runFiles(candidate).length > 0;
+  if (hasRuns(folder)) return [folder];
+  const below = listIfPresent(folder)
+    .map((name) => path.join(folder, name))
+    .filter(hasRuns);
+  return below.length > 0 ? below : [folder];
+}
+
+function runsIn(folder: string): FoundRun[] {
+  return walkingFiles(folder).flatMap(({ file, first }) =>
+    first.kind === 'run-start' && !first.merged ? { file, start: first } : [],
+  );
+}
+
+/** Notes in the ledger which runs belong together, unless the latest run there is this very merge. */
+function recordMerge(
+  settings: Settings,
+  history: History,
+  merged: NonNullable<RunStart['merged']>,
+  gitSha: string,
+): string {
+  const { root, reports } = settings.paths;
+  const [latest] = walkingFiles(root);
+  if (latest?.first.kind === 'run-start' && isDeepStrictEqual(latest.first.merged, merged)) return latest.file;
+  const code = { gitSha, fingerprint: '', inGit: gitSha !== 'unknown', clean: false };
+  const writer = new LedgerWriter(
+    { command: 'merge', merged },
+    { folder: reports, code, redact: redactor(settings.secrets), afterOrder: history.latestOrder },
+  );
+  const parts = merged.files.flatMap((file) => readRun(root, file, history)?.digest ?? []);
+  const { outcome, exitCode, stop } = combineRuns(writer.entries[0] as RunStart, parts, merged.gaps);
+  writer.mark({ kind: 'run-end', outcome, exitCode, stop });
+  writer.close();
+  return portablePath(root, writer.path);
+}
+
+function warningsOn({ digest }: StoredRun, history: History, root: string): string[] {
+  const open = new Set(history.openQuestions().map((row) => row.id));
+  const overtaken = digest.rows.filter((row) => row.open && !open.has(row.id)).length;
+  const { gitSha } = digest.start;
+  const head = headCommit(root) ?? gitSha;
+  return [
+    overtaken > 0 &&
+      `A later run in this folder has overtaken ${plural(overtaken, 'open question')}. To answer them all the same, merge into a fresh clone.`,
+    new Set(digest.rows.map((row) => row.code)).size > 1 && 'The work tree was not the same in all of these runs.',
+    head !== gitSha && `These runs are of commit ${gitSha.slice(0, 8)}, and this folder is at ${head.slice(0, 8)}.`,
+  ].filter((warning) => typeof warning === 'string');
+}
+
+/** Brings in the ledgers and evidence of other project folders, and gives one outcome for their latest runs. */
+export function mergeFolders(settings: Settings, cwd: string, names: readonly string[]): Merge {
+  const { paths } = settings;
+  const folders = [...new Set(names.flatMap((name) => projectFoldersAt(path.resolve(cwd, name))))];
+  const { runs, gaps } = chooseRuns(
+    folders.map((folder) => ({ name: portablePath(cwd, folder) || '.', runs: runsIn(folder) })),
+  );
+  const [first] = runs;
+  if (!first) {
+    throw new UserError(
+      `There is no run to merge in ${names.join(', ')}. Name the folders that hold each shard's ${OUTPUTS.reports}/ and ${OUTPUTS.screenshots}/.`,
+    );
+  }
+  const added = bringIn(paths, folders);
+  const history = loadHistory(paths.root);
+  const file = recordMerge(settings, history, { files: runs.map((run) => run.file).sort(), gaps }, first.start.gitSha);
+  const run = readRun(paths.root, file, history) as StoredRun;
+  writeLastRun(paths, run.digest);
+  return { run, added, warnings: warningsOn(run, history, paths.root) };
+}

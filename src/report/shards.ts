@@ -1,0 +1,54 @@
+import type { RunStart } from '../core/entries.js';
+
+export interface FoundRun {
+  file: string;
+  start: RunStart;
+}
+
+/** A folder that was named for a merge, with its runs, newest first. */
+export interface Source {
+  name: string;
+  runs: FoundRun[];
+}
+
+function newestFirst(a: FoundRun, b: FoundRun): number {
+  return b.start.order - a.start.order || (a.file < b.file ? 1 : -1);
+}
+
+/** Why a run cannot be part of the same whole as the newest one. */
+function mismatch(run: RunStart, newest: RunStart): string | undefined {
+  if (run.gitSha !== newest.gitSha) return `is of commit ${run.gitSha.slice(0, 8)}, not ${newest.gitSha.slice(0, 8)}`;
+  if (run.shard?.total !== newest.shard?.total) return 'was split another way';
+  return run.shard?.of === newest.shard?.of ? undefined : 'chose from other scenarios';
+}
+
+/**
+ * The runs that make up one whole: each folder's latest, or for a sharded run the latest of each shard. `gaps` says
+ * whatever keeps the whole from being complete.
+ */
+export function chooseRuns(sources: readonly Source[]): { runs: FoundRun[]; gaps: string[] } {
+  const latest = sources.flatMap((source) => source.runs.slice(0, 1)).sort(newestFirst);
+  const [newest] = latest;
+  if (!newest) return { runs: [], gaps: [] };
+  const fits = (run: FoundRun) => !mismatch(run.start, newest.start);
+  const gaps = sources.flatMap(({ name, runs: [run] }) => {
+    if (!run) return `${name} holds no run.`;
+    return fits(run) ? [] : `The latest run in ${name} ${mismatch(run.start, newest.start)}, and was left out.`;
+  });
+  const total = newest.start.shard?.total;
+  if (!total) return { runs: [...new Map(latest.filter(fits).map((run) => [run.file, run])).values()], gaps };
+
+  const shards = new Map<number | undefined, FoundRun>();
+  for (const run of sources
+    .flatMap((source) => source.runs)
+    .filter(fits)
+    .sort(newestFirst)
+    .reverse())
+    shards.set(run.start.shard?.index, run);
+  const indexes = Array.from({ length: total }, (_, at) => at + 1);
+  const missing = indexes.filter((index) => !shards.has(index));
+  if (missing.length === 1) gaps.unshift(`Shard ${missing[0]} of ${total} is missing.`);
+  if (missing.length > 1)
+    gaps.unshift(`Shards ${new Intl.ListFormat('en').format(missing.map(String))} of ${total} are missing.`);
+  return { runs: indexes.flatMap((index) => shards.get(index) ?? []), gaps };
+}

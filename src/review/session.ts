@@ -1,0 +1,118 @@
+import path from 'node:path';
+import type { Settings } from '../config/settings.js';
+import { Inbox } from '../coordinator/inbox.js';
+import { shortHash } from '../core/hash.js';
+import type { Question } from '../core/question.js';
+import { redactor } from '../core/redact.js';
+import { ledgerFiles } from '../ledger/reader.js';
+import { statIfPresent } from '../system/files.js';
+import { repositoryRoot } from '../system/git.js';
+import { EvidenceFiles } from './evidence-files.js';
+import type { AnswerReply, AnswerRequest, Item, State } from './protocol.js';
+
+/** The name that `judge` gives to the further pictures of a very tall page. */
+const PAGE_PART = /^Page, part \d+$/;
+
+/** One sitting at the review page: the open questions, and those that were answered in it. */
+export class ReviewSession {
+  readonly files: EvidenceFiles;
+  private readonly inbox: Inbox;
+  private readonly project: string;
+  private items = new Map<string, Item>();
+  private deferred: Question[] = [];
+  private ledgerStamp: string | undefined;
+  private running = false;
+  private last: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly reviewer: string | null,
+  ) {
+    const { root } = settings.paths;
+    this.inbox = new Inbox(settings);
+    this.files = new EvidenceFiles(settings.paths, redactor(settings.secrets));
+    this.project = path.basename(repositoryRoot(root) ?? root);
+  }
+
+  state(): Promise<State> {
+    return this.inTurn(async () => {
+      await this.look();
+      const { project, reviewer, running } = this;
+      const items = [...this.items.values()];
+      const version = shortHash(JSON.stringify([running, items.map(({ id, answer }) => [id, answer])]));
+      return { version, project, reviewer, running, items };
+    });
+  }
+
+  /** Resolves once the answer is in the ledger. */
+  answer({ id, verdict, notes, correct }: AnswerRequest): Promise<AnswerReply> {
+    return this.inTurn(async () => {
+      await this.look();
+      const item = this.items.get(id);
+      if (!item)
+        return { refused: 'This question is no longer open: it was answered elsewhere, or its run has moved on.' };
+      if (item.answer && !correct) return { refused: 'This question has just been answered in another window.' };
+      const response = { verdict, notes, by: 'person', reviewer: this.reviewer } as const;
+      const taken = await (item.answer ? this.inbox.correct(id, response) : this.inbox.answer(id, response));
+      if ('refused' in taken) return taken;
+      item.answer = { choice: taken.choice, notes: taken.notes ?? '' };
+      return { warning: taken.warning };
+    });
+  }
+
+  close(): Promise<void> {
+    return this.inTurn(async () => this.inbox.close());
+  }
+
+  /** Answers are recorded in the order in which they were given. */
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const turn = this.last.then(work);
+    this.last = turn.catch(() => {});
+    return turn;
+  }
+
+  private async look(): Promise<void> {
+    const run = await this.inbox.withRun(async (call) => ({ question: await call('question') }));
+    this.running = run !== undefined;
+    const stamp = this.stampOfLedger();
+    if (stamp !== this.ledgerStamp) {
+      this.inbox.refresh();
+      this.deferred = this.inbox.history.openQuestions().map((row) => this.inbox.questionOf(row));
+      this.ledgerStamp = stamp;
+    }
+    const open = [...(run?.question ? [run.question] : []), ...this.deferred];
+    const ids = new Set(open.map(({ id }) => id));
+    this.items = new Map([...this.items].filter(([id, item]) => item.answer || ids.has(id)));
+    for (const question of open) {
+      if (!this.items.has(question.id)) this.items.set(question.id, this.itemOf(question, question === run?.question));
+    }
+  }
+
+  /** Changes when anyone else writes to the ledger. */
+  private stampOfLedger(): string {
+    const files = ledgerFiles(this.settings.paths.root).map((file) => path.join(this.settings.paths.root, file));
+    return files.flatMap((file) => (file === this.inbox.ownFile ? [] : `${file} ${statIfPresent(file)?.size}`)).join();
+  }
+
+  private itemOf(question: Question, live: boolean): Item {
+    const { id, kind, checkId, description, choices, scenario, why, details, earlier } = question;
+    const { screenshotPath, links, change } = question;
+    const offer = (file: string) => this.files.offer(file, live);
+    const parts = links.filter((link) => screenshotPath && PAGE_PART.test(link.name));
+    const pictures = screenshotPath ? [screenshotPath, ...parts.map((link) => link.path)].map(offer) : [];
+    const after = pictures[change?.part ?? 0];
+    return {
+      ...{ id, kind, checkId, description, choices, scenario, why, details, earlier, live, pictures },
+      change:
+        change && after
+          ? {
+              before: offer(change.earlierScreenshotPath),
+              after,
+              diff: change.diffPath ? offer(change.diffPath) : undefined,
+              text: change.changedText,
+            }
+          : undefined,
+      attachments: links.filter((link) => !parts.includes(link)).map((link) => this.files.attachment(link, live)),
+    };
+  }
+}
