@@ -1,5 +1,7 @@
 import type { Locator, Page, PageScreenshotOptions } from 'playwright';
+import { MASKED_MARK } from './masks.js';
 import { MASK_COLOR } from './pixels.js';
+import { shielded } from './shield.js';
 
 /** Browsers cannot draw much more than 16,000 pixels at once, so a taller page is shot in parts. */
 const PART_HEIGHT = 16_000;
@@ -10,36 +12,6 @@ export interface Shot {
   parts: Buffer[];
   /** The page goes on below the last part. */
   cut: boolean;
-}
-
-type Shielded = Window & { __cabinetVerifyShield?: AbortController };
-
-/** Runs in the page. A full-page shot resizes the view for a moment, and menus close on the events that this fires. */
-function raiseShield(): void {
-  const shield = new AbortController();
-  (window as Shielded).__cabinetVerifyShield = shield;
-  const pointerEvents = ['over', 'enter', 'move', 'out', 'leave'].flatMap((name) => [`mouse${name}`, `pointer${name}`]);
-  for (const type of ['resize', 'scroll', ...pointerEvents]) {
-    addEventListener(type, (event) => event.stopImmediatePropagation(), { capture: true, signal: shield.signal });
-  }
-}
-
-/** Those events arrive with the frames after the shot. A hidden page draws no frames, hence the timer. */
-async function lowerShield(): Promise<void> {
-  await new Promise((resolve) => {
-    requestAnimationFrame(() => requestAnimationFrame(resolve));
-    setTimeout(resolve, 200);
-  });
-  (window as Shielded).__cabinetVerifyShield?.abort();
-}
-
-async function shielded<T>(page: Page, work: () => Promise<T>): Promise<T> {
-  await page.evaluate(raiseShield);
-  try {
-    return await work();
-  } finally {
-    await page.evaluate(lowerShield).catch(() => {});
-  }
 }
 
 async function shootElement(page: Page, element: Locator, options: PageScreenshotOptions): Promise<Buffer> {
@@ -71,6 +43,8 @@ export async function shoot(page: Page, element: Locator | undefined, mask: Loca
     scale: 'css',
     mask,
     maskColor: MASK_COLOR,
+    // Descenders and shadows reach past the box that a mask covers.
+    style: mask.length > 0 ? `[${MASKED_MARK}] { opacity: 0 !important }` : undefined,
     timeout: SHOT_TIMEOUT_MS,
   } as const;
   if (element) return { parts: [await shootElement(page, element, options)], cut: false };

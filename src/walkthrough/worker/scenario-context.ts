@@ -5,6 +5,7 @@ import { errorCode } from '../../core/errors.js';
 import type { Question } from '../../core/question.js';
 import type { Scenario } from '../../core/scenario.js';
 import { NetworkWatch } from '../../evidence/network-watch.js';
+import { prepareShield } from '../../evidence/shield.js';
 import { within } from '../../system/waiting.js';
 import type { SignIn, WorkerSetup } from '../protocol.js';
 
@@ -59,7 +60,7 @@ export class ScenarioContext {
     const opened = new ScenarioContext(context, options);
     NetworkWatch.of(context);
     context.on('page', (page) => opened.watch(page));
-    await context.addInitScript(TSX_NAME_HELPER);
+    await Promise.all([context.addInitScript(TSX_NAME_HELPER), prepareShield(context)]);
     if (config.evidence.fixedTime) await context.clock.setFixedTime(new Date(config.evidence.fixedTime));
     if (trace) await context.tracing.start({ screenshots: true, snapshots: true, title: options.scenario.name });
     return opened;

@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { readCodeState } from '../../src/system/fingerprint.js';
+import { registerOwnFile } from '../../src/system/own-files.js';
+import { projectWith } from '../support/project.js';
+
+test('the fingerprint follows the content of the whole work tree, and nothing else', async () => {
+  const files = {
+    'app.js': '1',
+    'e2e/cabinet-verify.config.json': '{}',
+    'tasks.md': '- [ ] T-1: One\n',
+    '.gitignore': 'node_modules\nbuild\n',
+    '.gitattributes': '*.txt text\n',
+  };
+  const project = await projectWith(files, { git: true, app: false });
+  const state = () => readCodeState(project.path('e2e'));
+  const seen = new Set([state().fingerprint]);
+  const isNew = () => seen.size < seen.add(state().fingerprint).size;
+
+  registerOwnFile(project.path('e2e'), project.path('junit.xml'));
+  project.write({
+    'build/out.js': 'x',
+    'e2e/reports/a.jsonl': 'x',
+    'e2e/signoffs/a.jsonl': 'x',
+    'junit.xml': 'x',
+    '.workflow/state/last-failure.json': 'x',
+  });
+  expect([isNew(), state().clean]).toEqual([false, true]);
+  project.write({ 'tasks.md': '- [x] T-1: One\n' });
+  expect(isNew()).toBe(false);
+
+  for (const change of [
+    () => project.write({ 'app.js': '2' }),
+    () => project.write({ 'a b é.txt': 'one\r\ntwo\r\n' }),
+    () => project.write({ 'reports/page.js': 'outside the project folder, this is code' }),
+    () => project.write({ 'tasks.md': '- [x] T-1: Reworded\n' }),
+    () => fs.renameSync(project.path('app.js'), project.path('main.js')),
+    () => fs.rmSync(project.path('main.js')),
+  ]) {
+    change();
+    expect([isNew(), state().clean]).toEqual([true, false]);
+    project.commit();
+    expect([isNew(), state().clean]).toEqual([false, true]);
+  }
+});
