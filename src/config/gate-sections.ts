@@ -48,7 +48,7 @@ function sectionsOf(object: typeof z.strictObject) {
     browserTesting: object({
       enabled: on,
       runOnTaskComplete: on,
-      runForUITasks: on.describe('Also take the flows whose components match a changed UI file.'),
+      runForUITasks: on.describe('Find flows by the changed UI files. Off, only by relatedTasks.'),
       autoRun: off.describe('Run the related flows, instead of naming them.'),
       timeout: milliseconds.optional().describe('For each step. Default: stepTimeoutMs.'),
       screenshotOnFailure: on,

@@ -18,6 +18,7 @@ export interface Settings {
   readonly smoke: boolean;
   readonly skipFreshPasses: boolean;
   readonly verdictTimeoutMs: number;
+  readonly screenshotOnFailure: boolean;
   readonly autoOpenScreenshots: boolean;
   readonly forwardConsole: boolean;
   readonly demo: boolean;
@@ -61,11 +62,12 @@ export function loadSettings({ cwd, env }: { cwd: string; env: Env }): Settings 
   const fillsWindow = !headless && (demo || windowSize !== undefined);
   return Object.freeze({
     paths: projectPaths(root),
-    config,
+    config: { ...config, stepTimeoutMs: read.milliseconds('CABINET_VERIFY_STEP_TIMEOUT_MS') || config.stepTimeoutMs },
     baseUrl,
     smoke: read.flag('CABINET_VERIFY_AUTO_SKIP_HUMAN') ?? false,
     skipFreshPasses: read.flag('CABINET_VERIFY_SKIP_FRESH_PASSES') ?? config.skipFreshPasses,
     verdictTimeoutMs: read.milliseconds('CABINET_VERIFY_VERDICT_TIMEOUT_MS') ?? 10 * 60_000,
+    screenshotOnFailure: read.flag('CABINET_VERIFY_SCREENSHOT_ON_FAILURE') ?? true,
     autoOpenScreenshots: read.flag('CABINET_VERIFY_AUTO_OPEN_SCREENSHOTS') ?? false,
     forwardConsole: read.flag('CABINET_VERIFY_FORWARD_CONSOLE') ?? true,
     demo,

@@ -13,6 +13,7 @@ import { checkGateNames, qualityChecks, resolveType } from './quality-gates.js';
 import { regressionChecks } from './regression.js';
 import { runChecks } from './run-checks.js';
 import { runScript } from './scripts.js';
+import { securityChecks } from './security.js';
 import { CLOSING_ID, type Closing } from './standing.js';
 import { ChecksView } from './view.js';
 import { IN_GATE_VARIABLE, Workspace } from './workspace.js';
@@ -112,7 +113,13 @@ export async function checkCompletion(job: Job): Promise<Completion> {
   run.refresh();
   const { enabled, runOnTaskComplete } = workspace.config.regressionTesting;
   const regression = enabled && runOnTaskComplete ? regressionChecks(job) : undefined;
-  const checks = [...criteriaChecks(job), ...qualityChecks(job), ...(regression?.checks ?? [])];
+  const checks = [
+    ...criteriaChecks(job),
+    ...qualityChecks(job),
+    ...(regression?.checks ?? []),
+
+    ...securityChecks(workspace),
+  ];
   const results = await runAndShow(job, checks, regression?.heading);
   const tally = tallyOf(results);
   if (run.stopped.aborted) return { results, tally: { ...tally, unfinished: tally.unfinished + 1 }, passed: false };
@@ -129,5 +136,5 @@ export async function checkTests(run: Run, task?: GateTask): Promise<Finding> {
   const check: Check = { stage: 'gates', name: 'tests', required: true, run: () => runScript(workspace, 'tests') };
   const result = (await runAndShow(job, [check])).at(-1);
   if (!result) return { status: 'unanswered', detail: 'The tests did not run to their end.' };
-  return { ...result, status: result.status === 'pass' ? 'pass' : 'fail' };
+  return { ...result, status: result.status === 'pass' || result.status === 'unanswered' ? result.status : 'fail' };
 }

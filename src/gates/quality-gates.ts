@@ -2,7 +2,7 @@ import { throwProblems, UserError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
 import type { Check, Finding, Referral } from './check.js';
 import type { Job } from './job.js';
-import { runGateCommand, walkthroughCommand } from './nested.js';
+import { walkthroughCommand } from './nested.js';
 import { enforcePatterns } from './patterns.js';
 import { appMapUpdate, noNewFeatures, requestLogEntry } from './records.js';
 import { commandOf, lintFixCommand, runScript } from './scripts.js';
@@ -40,8 +40,8 @@ const BUILT_IN: Record<string, Gate> = {
   noNewFeatures: single(noNewFeatures),
   review: asking('Have you reviewed this change, and is it fit to keep?', 'Read the diff.'),
   docs: asking('Is the documentation up to date with this change?', 'Think of the README, the docs and the comments.'),
-  walkthroughs: single((job) =>
-    runGateCommand(job, walkthroughCommand(job, ['--tags', job.workspace.config.gates.walkthroughTags])),
+  walkthroughs: single(({ workspace }) =>
+    workspace.run(walkthroughCommand(workspace, ['--tags', workspace.config.gates.walkthroughTags])),
   ),
 };
 
@@ -97,13 +97,13 @@ export function qualityChecks(job: Job): Check[] {
   const { require = defaultGates(workspace, type), optional = [] } = qualityGates[type] ?? {};
   const stage = 'gates';
   const checks = [...new Set([...require, ...optional])].flatMap((name): Check[] => {
-    const own = single(() => runGateCommand(job, { line: gates.commands[name] ?? '' }));
+    const own = single(() => workspace.run({ line: gates.commands[name] ?? '' }));
     const gate = (Object.hasOwn(BUILT_IN, name) && BUILT_IN[name]) || own;
     return gate(job).map((check) => ({ ...check, stage, name, required: require.includes(name) }));
   });
   const { enabled, commands } = validation.afterTaskComplete;
   for (const line of new Set(enabled ? commands : []))
-    checks.push({ stage, name: 'validation', required: true, run: () => runGateCommand(job, { line }) });
+    checks.push({ stage, name: 'validation', required: true, run: () => workspace.run({ line }) });
   if (enforcement.requirePatternCitation)
     checks.push({ stage, name: 'patterns', required: true, run: () => enforcePatterns(workspace) });
   return checks;

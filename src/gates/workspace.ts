@@ -3,6 +3,7 @@ import { type GateConfig, readGateConfig, workTreeRoot } from '../config/gate-co
 import type { Settings } from '../config/settings.js';
 import { Inbox } from '../coordinator/inbox.js';
 import type { Run } from '../coordinator/run.js';
+import { EXIT } from '../core/exit-codes.js';
 import type { Env } from '../core/host.js';
 import { redactor } from '../core/redact.js';
 import { Changes } from '../system/changes.js';
@@ -82,10 +83,19 @@ export class Workspace {
     const key = JSON.stringify([this.fingerprint, command.line, path.resolve(command.cwd ?? this.root), command.env]);
     const known = this.results.get(key);
     if (known) return { ...known, durationMs: undefined };
-    this.onCommand?.(this.shell.redact(nameOf(command)));
+    const name = this.shell.redact(nameOf(command));
+    this.onCommand?.(name);
+    const { run } = this.options;
+    const startedAfter = run?.history.latestOrder ?? 0;
     const finding = await execute(command, this.shell);
+    run?.refresh();
+    // From a walkthrough that the command started, this exit code means a missing answer, and no failure.
+    const walked = [...(run?.history.runs.values() ?? [])].some(
+      ({ start }) => start.command === 'run' && start.order > startedAfter,
+    );
+    if (walked && finding.exitCode === EXIT.incomplete)
+      return { ...finding, status: 'unanswered', detail: `\`${name}\` is incomplete` };
     this.results.set(key, finding);
-    this.options.run?.refresh();
     return finding;
   }
 

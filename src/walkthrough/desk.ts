@@ -65,7 +65,8 @@ export class Desk {
     if (runningSteps.getStore()?.timedOut) return;
     this.recordedErrors.add(error);
     await this.offTheClock(async () => {
-      const evidence = page && (await quickCapture(page, this.store, FAILURE_PICTURE_MS).catch(() => undefined));
+      const shown = this.settings.screenshotOnFailure ? page : undefined;
+      const evidence = shown && (await quickCapture(shown, this.store, FAILURE_PICTURE_MS).catch(() => undefined));
       await this.record({ ...result, verdict: 'auto:fail', by: 'auto', notes: uncoloured(messageOf(error)), evidence });
       if (this.settings.pauseOnFail && this.underway) await this.call('pause', { place: this.place, evidence });
     });
