@@ -1,4 +1,7 @@
 import { type Step, splitCheckId } from '../core/scenario.js';
+import { isCheck } from '../flows/check-ids.js';
+import { readPhrase } from '../flows/phrases.js';
+import { decode } from '../flows/quoting.js';
 
 const QUOTED = String.raw`"((?:[^"\\]|\\.)*)"|(?<!\w)'((?:[^'\\]|\\.)*)'(?!\w)`;
 const FIRST_QUOTED = new RegExp(QUOTED);
@@ -26,5 +29,7 @@ export function checkIn(stepText: string): Step['check'] {
     const match = pattern.exec(stepText);
     if (match) return { kind, argument: unquote(match) };
   }
-  return undefined;
+  const phrase = /^(verify|ask) /.test(stepText) ? readPhrase(stepText) : undefined;
+  if (!phrase || !isCheck(phrase)) return undefined;
+  return { kind: phrase.form === 'verify' ? 'auto' : 'human', argument: decode(phrase.values[0] ?? '') };
 }

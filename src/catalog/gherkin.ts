@@ -3,7 +3,8 @@ import type * as messages from '@cucumber/messages';
 import { messageOf, UserError } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
 import type { Example, Scenario, Step } from '../core/scenario.js';
-import { type HashedStep, pathHash } from '../freshness/path-hash.js';
+import type { CompiledFlow } from '../flows/compile.js';
+import { PathHash } from '../freshness/path-hash.js';
 import { checkIdOf, checkIn } from './checks.js';
 
 /** Gherkin, and where it came from. */
@@ -15,6 +16,8 @@ export interface GherkinSource {
   path: string;
   /** The user's line for a line of `text`. */
   lineOf(gherkinLine: number): number;
+  /** Set when `text` was compiled from a flow. */
+  flow?: CompiledFlow;
 }
 
 const TOKEN_NAMES: Record<string, string> = {
@@ -80,24 +83,25 @@ function indexNodes(feature: messages.Feature) {
 }
 
 function stepsOf(pickle: messages.Pickle, nodes: ReturnType<typeof indexNodes>, source: GherkinSource) {
-  const background: HashedStep[] = [];
-  const own: HashedStep[] = [];
+  const background = new PathHash();
+  const own = new PathHash();
   const steps = pickle.steps.map(({ text, argument, astNodeIds }): Step => {
     const { keyword = '*', line = 1, inBackground = false } = nodes.steps.get(astNodeIds[0] ?? '') ?? {};
     const table = argument?.dataTable?.rows.map((row) => row.cells.map((cell) => cell.value));
     const path = inBackground ? background : own;
-    path.push({ keyword, text, docString: argument?.docString?.content, table });
+    path.add({ keyword, text, docString: argument?.docString?.content, table });
     return {
       keyword,
       text,
       line: source.lineOf(line),
       checkId: checkIdOf(text),
-      pathHash: pathHash(path),
-      background: inBackground || background.length === 0 ? '' : pathHash(background),
+      pathHash: path.value,
+      background: inBackground || background.isEmpty ? '' : background.value,
       check: checkIn(text),
+      ...source.flow?.lines[line - 1]?.step,
     };
   });
-  return { steps, stepsHash: shortHash(`${pathHash(background)} ${pathHash(own)}`) };
+  return { steps, stepsHash: shortHash(`${background.value} ${own.value}`) };
 }
 
 /** One scenario for each pickle, as Cucumber will run them. */
@@ -130,6 +134,7 @@ export function scenariosIn(source: GherkinSource): Scenario[] {
       exampleKey,
       ...stepsOf(pickle, nodes, source),
       gherkin: { path: source.path, line },
+      ...(source.flow && { flow: { baseUrl: source.flow.baseUrl } }),
     };
   });
 }

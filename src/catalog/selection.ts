@@ -6,12 +6,13 @@ import { messageOf, UserError } from '../core/errors.js';
 import { portablePath } from '../core/project-paths.js';
 import type { Scenario } from '../core/scenario.js';
 import { didYouMean } from '../core/suggest.js';
+import { flowNamed, isFlowFile, isFragment } from '../flows/files.js';
 import { statIfPresent } from '../system/files.js';
 import { type Catalog, readCatalog } from './catalog.js';
 import { isWalkthroughFile, walkthroughFiles, walkthroughFilesBelow } from './sources.js';
 
 export interface Selection {
-  /** Files, folders or globs, each with optional `:line` suffixes. None means all. */
+  /** Files, folders, globs or names of flows, each with optional `:line` suffixes. None means all. */
   paths?: readonly string[];
   /** A scenario must match every expression. */
   tags?: readonly string[];
@@ -31,20 +32,26 @@ function filesAt(target: string, cwd: string, projectDir: string): string[] {
     // Through symlinks and in the disk's own letter case, so that one file has one name in the ledger.
     const real = stats && fs.realpathSync.native(absolute);
     const place = real && !portablePath(projectDir, real).startsWith('..') ? real : absolute;
-    if (stats?.isDirectory()) return walkthroughFilesBelow(place);
+    if (stats?.isDirectory()) return walkthroughFilesBelow(place, projectDir);
     if (stats && isWalkthroughFile(absolute)) return [place];
     if (stats) throw new UserError(`Nothing matched: ${target} is not a walkthrough file.`);
     const matches = isDynamicPattern(target)
-      ? globSync(target, { cwd: base, absolute: true }).filter(isWalkthroughFile)
+      ? globSync(target, { cwd: base, absolute: true }).filter((file) => isWalkthroughFile(file) && !isFragment(file))
       : [];
     if (matches.length > 0) return matches.sort();
   }
-  const hint = didYouMean(target, walkthroughFiles(projectDir)) || ' `cabinet-verify list` shows what there is.';
+  const flow = flowNamed(projectDir, target);
+  if (flow) return [path.resolve(projectDir, flow)];
+  const files = walkthroughFiles(projectDir);
+  const flowNames = files.filter(isFlowFile).map((file) => path.posix.parse(file).name);
+  const hint = didYouMean(target, [...files, ...flowNames]) || ' `cabinet-verify list` shows what there is.';
   throw new UserError(`Nothing matched: there is no ${target}.${hint}`);
 }
 
 function byPaths(paths: readonly string[], cwd: string, projectDir: string): Selected {
-  const targets = paths.flatMap((argument) => {
+  // A shell expands `flows/*.yaml` to the fragments too.
+  const whole = paths.filter((argument) => !isFragment(argument));
+  const targets = (whole.length > 0 ? whole : paths).flatMap((argument) => {
     const [, target = '', suffix = ''] = /^(.*?)((?::\d+)*)$/s.exec(argument) ?? [];
     const lines = suffix.split(':').slice(1).map(Number);
     return filesAt(target, cwd, projectDir).map((file) => ({ file: portablePath(projectDir, file), lines }));

@@ -31,6 +31,13 @@ function parse(text: string, name: string, errors: ParseError[]): Node | undefin
   }
 }
 
+export function describeJsonError({ error }: ParseError): string {
+  const what = printParseErrorCode(error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  return `not valid JSON: ${what}. Check the straight double quotes, commas and brackets here.`;
+}
+
 /** Reads a settings file, comments and trailing commas allowed. Every problem is reported, with its line. */
 export function readJsonFile<Schema extends z.ZodType>(file: string, name: string, schema: Schema): z.infer<Schema> {
   const text = readUserText(file, name);
@@ -41,14 +48,7 @@ export function readJsonFile<Schema extends z.ZodType>(file: string, name: strin
   const syntaxErrors: ParseError[] = [];
   const tree = parse(text, name, syntaxErrors);
   const [syntax] = syntaxErrors;
-  if (syntax) {
-    const what = printParseErrorCode(syntax.error)
-      .replace(/\B[A-Z]/g, ' $&')
-      .toLowerCase();
-    throw new UserError(
-      `${where(syntax.offset)} not valid JSON: ${what}. Check the straight double quotes, commas and brackets here.`,
-    );
-  }
+  if (syntax) throw new UserError(`${where(syntax.offset)} ${describeJsonError(syntax)}`);
   const result = schema.safeParse(tree ? getNodeValue(tree) : {});
   if (result.success) return result.data;
 

@@ -4,7 +4,11 @@ export const LIMITS = {
   /** Captured output keeps this much of its start and as much of its end. */
   outputEdgeBytes: 64 * 1024,
   yamlDepth: 50,
+  /** How many times its own size a YAML file may grow to when its aliases are written out. */
+  aliasGrowth: 100,
   includeDepth: 20,
+  /** The steps of one flow, with its includes and example rows written out. */
+  flowSteps: 50_000,
   /** The longest delay that Node's timers can hold. */
   timerMs: 2 ** 31 - 1,
 } as const;

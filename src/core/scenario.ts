@@ -12,6 +12,10 @@ export interface Step {
   background: string;
   /** Set for the built-in steps that are checks. Custom steps can record checks too, but only a run shows that. */
   check?: { kind: 'auto' | 'human' | 'checklist'; argument: string };
+  /** Where a step that a flow includes is written. `line` is then that of the `include`. */
+  origin?: { file: string; line: number };
+  /** A flow step's own description. */
+  description?: string;
 }
 
 /** A scenario, or one example row of an outline, as it is written today. */
@@ -34,6 +38,8 @@ export interface Scenario {
   stepsHash: string;
   /** Where Cucumber finds it: a generated file, when the user's own is not plain UTF-8 Gherkin. */
   gherkin: { path: string; line: number };
+  /** Set when it was compiled from a flow. */
+  flow?: { baseUrl?: string };
 }
 
 export function titleOf(scenario: { name: string; example?: Example | null }): string {

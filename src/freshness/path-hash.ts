@@ -1,4 +1,4 @@
-import { shortHash } from '../core/hash.js';
+import { createHash } from 'node:crypto';
 
 export interface HashedStep {
   keyword: string;
@@ -12,7 +12,17 @@ function spell({ keyword, text, docString, table = [] }: HashedStep): string {
   return [`${keyword.trim()} ${text}`, ...argument].join('\n');
 }
 
-/** The contract's hash of the steps up to and including a check. */
-export function pathHash(steps: readonly HashedStep[]): string {
-  return shortHash(steps.map(spell).join('\n'));
+/** The contract's hash of the steps up to and including a check. It grows a step at a time, so long scenarios stay cheap. */
+export class PathHash {
+  private readonly hash = createHash('sha256');
+  isEmpty = true;
+
+  add(step: HashedStep): void {
+    this.hash.update(this.isEmpty ? spell(step) : `\n${spell(step)}`);
+    this.isEmpty = false;
+  }
+
+  get value(): string {
+    return this.hash.copy().digest('hex').slice(0, 16);
+  }
 }

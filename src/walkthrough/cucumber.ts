@@ -77,6 +77,7 @@ export class Cucumber {
     };
     const { runConfiguration } = await loadConfiguration({ file: false, provided }, this.environment);
     const order = scenarios.map(({ gherkin }) => `${gherkin.path}:${gherkin.line}`);
+    const flows = scenarios.filter(({ flow }) => flow).map(({ gherkin }) => gherkin.path);
     const problems: string[] = [];
     const onMessage = ({ parseError }: Envelope) => {
       if (!parseError) return;
@@ -87,7 +88,12 @@ export class Cucumber {
     };
     const formats = { ...runConfiguration.formats, publish: false as const };
     await runCucumber(
-      { ...runConfiguration, formats, support: this.support, plugins: { specifiers: [PLUGIN], options: { order } } },
+      {
+        ...runConfiguration,
+        formats,
+        support: this.support,
+        plugins: { specifiers: [PLUGIN], options: { order, flows } },
+      },
       this.environment,
       onMessage as never,
     );

@@ -1,5 +1,6 @@
 // A Cucumber plugin that runs exactly the scenarios that we chose, in our order.
 import type { GherkinDocument, Pickle } from '@cucumber/messages';
+import { withFlowMark } from './flow-mark.js';
 import { pickleLine } from './pickle-line.js';
 
 interface Filterable {
@@ -8,8 +9,8 @@ interface Filterable {
 }
 
 interface PluginContext {
-  /** `path:line` of each scenario. */
-  options: { order: string[] };
+  /** `path:line` of each scenario, and the paths that hold compiled flows. */
+  options: { order: string[]; flows: string[] };
   transform(event: string, transformer: (pickles: Filterable[]) => Filterable[]): void;
 }
 
@@ -17,8 +18,13 @@ export default {
   type: 'plugin',
   coordinator({ options, transform }: PluginContext): void {
     transform('pickles:order', (pickles) => {
+      const pathOf = (pickle: Pickle) => pickle.uri.replaceAll('\\', '/');
       const placeOf = ({ gherkinDocument, pickle }: Filterable) =>
-        `${pickle.uri.replaceAll('\\', '/')}:${pickleLine(gherkinDocument, pickle)}`;
+        `${pathOf(pickle)}:${pickleLine(gherkinDocument, pickle)}`;
+      const flows = new Set(options.flows);
+      for (const { pickle } of pickles) {
+        if (flows.has(pathOf(pickle))) for (const step of pickle.steps) step.text = withFlowMark(step.text);
+      }
       const byPlace = new Map(pickles.map((found) => [placeOf(found), found]));
       return options.order.flatMap((place) => byPlace.get(place) ?? []);
     });

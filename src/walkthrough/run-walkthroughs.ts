@@ -7,6 +7,7 @@ import { writeAtomic } from '../system/files.js';
 import { ensureApp } from './app-server.js';
 import { type Choosing, chooseScenarios } from './choose.js';
 import { findBrowser } from './find-browser.js';
+import { ensureFlowApps } from './library-needs.js';
 import type { Loader } from './protocol.js';
 import { schedule } from './schedule.js';
 import { Walk, type WalkOptions } from './walk.js';
@@ -25,7 +26,7 @@ function writeGenerated(projectDir: string, { sources }: Catalog): void {
 async function prepare(run: Run, scenarios: Scenario[], loader: Loader) {
   const [{ Cucumber }, { validateSteps }] = await Promise.all([import('./cucumber.js'), import('./validate.js')]);
   const cucumber = await Cucumber.load(run, loader);
-  validateSteps(scenarios, cucumber.library, run.settings);
+  validateSteps(scenarios, cucumber.library, run.settings, run.host.env);
   return { cucumber, executablePath: await findBrowser(run.settings, run.host.env) };
 }
 
@@ -46,6 +47,7 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
   app.catch(() => {});
   const { cucumber, executablePath } = await prepare(run, scenarios, options.loader);
   await app;
+  await ensureFlowApps(scenarios, settings, run.host.env);
   if (run.stopped.aborted) return undefined;
 
   writeGenerated(settings.paths.root, catalog);

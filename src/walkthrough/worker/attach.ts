@@ -7,6 +7,7 @@ import type { WalkMethods, WorkerMethods } from '../protocol.js';
 import { registry } from '../registry.js';
 import { CabinetVerifyWorld } from '../world.js';
 import { defineBaselineSteps } from './baseline-steps.js';
+import { defineLibrarySteps } from './library-steps.js';
 import { adjustSupportLibrary, builtInStep, setDefaults } from './support-library.js';
 import { Worker } from './worker.js';
 
@@ -63,6 +64,7 @@ export function attachToCucumber(options: AttachOptions): void {
   });
   AfterAll(NO_TIMEOUT, () => worker().browser.close());
   defineBaselineSteps(worker, options.env);
+  defineLibrarySteps(worker, options.env);
 
   adjustSupportLibrary({
     place: () => started?.desk.underway?.place,

@@ -10,10 +10,10 @@ import type { CabinetVerifyWorld as World } from '../world.js';
 import { builtInStep } from './support-library.js';
 import type { Worker } from './worker.js';
 
-export async function navigate(world: World, route: string): Promise<void> {
+export async function navigate(world: World, route: string, options?: { timeout: number }): Promise<void> {
   if (!world.baseUrl && !isFullUrl(route))
     throw new UserError(`There is no base URL to open "${route}" under. ${NO_BASE_URL}`);
-  await world.page.goto(urlUnder(world.baseUrl, route));
+  await world.page.goto(urlUnder(world.baseUrl, route), options);
 }
 
 export async function signIn(worker: Worker, world: World, role: string, env: Env): Promise<void> {

@@ -1,4 +1,6 @@
 import { setDefaultTimeout, setWorldConstructor, supportCodeLibraryBuilder, World } from '@cucumber/cucumber';
+import { readPhrase } from '../../flows/phrases.js';
+import { hasFlowMark } from '../flow-mark.js';
 import type { Place } from '../protocol.js';
 import { RunningStep } from '../step-clock.js';
 
@@ -55,11 +57,29 @@ export function isBuiltIn(definition: Definition): boolean {
   return builtIn.has(definition.options);
 }
 
-function yieldToProject({ stepDefinitions }: SupportLibrary): void {
+/** Marks the one definition that stands for the whole step library. */
+export function libraryStep(): object {
+  return builtInStep({ isLibrary: true });
+}
+
+export function isLibraryStep(definition: Definition): boolean {
+  return 'isLibrary' in definition.options;
+}
+
+/** In a feature file the project's steps win, then the baseline's, then the library's. A flow's are always the library's. */
+function rankDefinitions({ stepDefinitions }: SupportLibrary): void {
   const theirs = stepDefinitions.filter((definition) => !isBuiltIn(definition));
-  for (const definition of stepDefinitions.filter(isBuiltIn)) {
+  const others = stepDefinitions.filter((definition) => !isLibraryStep(definition));
+  const anyMatches = (definitions: StepDefinition[], text: string) =>
+    definitions.some((one) => one.matchesStepName(text));
+  for (const definition of others) {
     const matches = definition.matchesStepName.bind(definition);
-    definition.matchesStepName = (text) => matches(text) && !theirs.some((own) => own.matchesStepName(text));
+    const betters = isBuiltIn(definition) ? theirs : [];
+    definition.matchesStepName = (text) => !hasFlowMark(text) && matches(text) && !anyMatches(betters, text);
+  }
+  for (const definition of stepDefinitions.filter(isLibraryStep)) {
+    definition.matchesStepName = (text) =>
+      hasFlowMark(text) || (readPhrase(text) !== undefined && !anyMatches(others, text));
   }
 }
 
@@ -111,7 +131,7 @@ export function adjustSupportLibrary({ place, onStepError, onRunHookFailure }: A
   builder.finalize = (...args) => {
     const library = finalize(...args);
     const ourSteps = library.stepDefinitions.filter(isBuiltIn);
-    yieldToProject(library);
+    rankDefinitions(library);
     encloseProjectHooks(library);
     const inScenario = [
       ...library.stepDefinitions,

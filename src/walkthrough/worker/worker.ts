@@ -3,6 +3,7 @@ import type { GherkinDocument, Pickle } from '@cucumber/messages';
 import { isUserError } from '../../core/errors.js';
 import type { Scenario } from '../../core/scenario.js';
 import { Desk } from '../desk.js';
+import { withoutFlowMark } from '../flow-mark.js';
 import { pickleLine } from '../pickle-line.js';
 import type { CallRun, SignIn, WorkerSetup } from '../protocol.js';
 import type { CabinetVerifyWorld } from '../world.js';
@@ -53,7 +54,7 @@ export class Worker {
     const begun = await call('begin', {
       path: pickle.uri.replaceAll('\\', '/'),
       line,
-      steps: pickle.steps.map((step) => step.text),
+      steps: pickle.steps.map((step) => withoutFlowMark(step.text)),
     });
     if (!begun) return 'skipped';
 

@@ -1,0 +1,23 @@
+import { UserError } from '../../core/errors.js';
+import type { DefineCommand } from '../context.js';
+
+export const define: DefineCommand = (command, context) => {
+  command.description('work with YAML and JSON flows');
+  command
+    .command('compile')
+    .description('print the Gherkin that a flow compiles to')
+    .argument('<flow>', 'its path or its name')
+    .action(async (flow: string) => {
+      const [{ select }, { findProjectDir }] = await Promise.all([
+        import('../../catalog/selection.js'),
+        import('../../config/project-dir.js'),
+      ]);
+      const { cwd, stdout } = context.host;
+      const { sources } = select({ paths: [flow] }, cwd, findProjectDir(cwd)).catalog;
+      const [source] = sources;
+      if (!source?.flow || sources.length > 1) {
+        throw new UserError(`${flow} is not one flow. Give a .yaml, .yml or .json file, or a flow's name.`);
+      }
+      stdout.write(source.text);
+    });
+};

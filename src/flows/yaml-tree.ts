@@ -1,0 +1,150 @@
+import type { Pair, Scalar, YAMLError } from 'yaml';
+import { Composer, type CST, isAlias, isMap, isScalar, Lexer, LineCounter, type ParsedNode, Parser } from 'yaml';
+import { LIMITS } from '../core/limits.js';
+import { type Entry, excerpt, type Position, type Report, TOO_DEEP, type Tree } from './tree.js';
+
+const QUOTE_HINT = 'A value with any of : # [ ] { } , or a leading * & ! % @ needs quotes around it.';
+
+/** A fault after which nothing more of the file can be read. */
+class Refusal {
+  constructor(
+    readonly offset: number,
+    readonly message: string,
+  ) {}
+}
+
+/** Stops at the depth limit, before a hostile file can use up the stack. */
+function* tokensOf(text: string, lines: LineCounter): Generator<CST.Token> {
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    // The stack also holds the document and the scalar that is being read.
+    if (parser.stack.length > LIMITS.yamlDepth + 2) throw new Refusal(parser.offset, TOO_DEEP);
+  }
+  yield* parser.end();
+}
+
+function describeSyntaxError({ code, message }: YAMLError, line: string): string {
+  if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line)) return 'a tab is used for indentation. YAML allows only spaces.';
+  const hint = /indent|column|single line/i.test(message) ? 'Check how this line is indented.' : QUOTE_HINT;
+  return `not valid YAML: ${excerpt(message.replace(/\.$/, '').slice(0, 60))}${message.slice(60, 200)}. ${hint}`;
+}
+
+class Converter {
+  private readonly anchors = new Map<string, { tree: Tree; size: number }>();
+  /** Of the text so far, as if every alias were written out. */
+  private size = 0;
+
+  constructor(
+    private readonly text: string,
+    private readonly positionOf: (offset: number) => Position,
+    private readonly report: Report,
+  ) {}
+
+  tree(node: ParsedNode | null, parentAt: Position, depth = 1): Tree {
+    if (!node) return { kind: 'empty', at: parentAt };
+    const [offset] = node.range;
+    const at = this.positionOf(offset);
+    if (isAlias(node)) return this.alias(node.source, offset);
+    if (node.tag && node.tag !== 'tag:yaml.org,2002:str') {
+      this.report(at, `YAML reads "${excerpt(node.tag)}" as a tag. Put quotes around the value.`);
+    }
+    if (!isScalar(node) && depth > LIMITS.yamlDepth) throw new Refusal(offset, TOO_DEEP);
+    const sizeBefore = this.size++;
+    const tree: Tree = isScalar(node)
+      ? this.scalar(node, at)
+      : isMap(node)
+        ? { kind: 'map', at, entries: this.entries(node.items, at, depth + 1) }
+        : { kind: 'list', at, items: node.items.map((item) => this.tree(item, at, depth + 1)) };
+    if (node.anchor) this.anchors.set(node.anchor, { tree, size: this.size - sizeBefore });
+    return tree;
+  }
+
+  private alias(name: string, offset: number): Tree {
+    const at = this.positionOf(offset);
+    const anchor = this.anchors.get(name);
+    if (!anchor) {
+      this.report(
+        at,
+        `the alias *${excerpt(name)} has no anchor that ends above it. If it is text, put quotes around it.`,
+      );
+      return { kind: 'text', at, text: `*${name}` };
+    }
+    this.size += anchor.size;
+    if (this.size > Math.min(this.text.length * LIMITS.aliasGrowth, LIMITS.inputFileBytes)) {
+      throw new Refusal(
+        offset,
+        `runaway aliases: they expand past the limit of ${LIMITS.aliasGrowth} times the file's size, or 5 MB. Use include to repeat steps.`,
+      );
+    }
+    return { ...anchor.tree, at };
+  }
+
+  private scalar({ source, type, range }: Scalar.Parsed, at: Position): Tree {
+    this.size += source.length;
+    if (type !== 'PLAIN') return { kind: 'text', at, text: source };
+    // `click: #submit` and `contains: Order #12` would lose their ends without a word.
+    const lost = /^[ \t]*#[^\s#].*/.exec(this.text.slice(range[1], range[1] + 80))?.[0].trimEnd();
+    if (!lost) return source === '' ? { kind: 'empty', at } : { kind: 'text', at, text: source };
+    const whole = (source + lost).trim();
+    this.report(
+      at,
+      `YAML reads ${excerpt(lost.trim())} as a comment. Quote the selector or text: "${excerpt(whole)}". If it is a comment, put a space after the #.`,
+    );
+    return { kind: 'text', at, text: whole };
+  }
+
+  private entries(pairs: Pair<ParsedNode, ParsedNode | null>[], mapAt: Position, depth: number): Entry[] {
+    const own: Entry[] = [];
+    const merged = new Map<string, Entry>();
+    for (const pair of pairs) {
+      const key = this.tree(pair.key, mapAt, depth);
+      const node = this.tree(pair.value, key.at, depth);
+      if (key.kind !== 'text') this.report(key.at, `a key must be a word. ${QUOTE_HINT}`);
+      else if (key.text !== '<<') own.push({ key: key.text, at: key.at, node });
+      else {
+        for (const source of node.kind === 'list' ? node.items : [node]) {
+          if (source.kind !== 'map') this.report(key.at, '<< merges a mapping, such as *defaults.');
+          else for (const entry of source.entries) if (!merged.has(entry.key)) merged.set(entry.key, entry);
+        }
+      }
+    }
+    for (const { key } of own) merged.delete(key);
+    return [...merged.values(), ...own];
+  }
+}
+
+/** Undefined when the text is not YAML. */
+export function yamlTree(text: string, report: Report): Tree | undefined {
+  const lines = new LineCounter();
+  const positionOf = (offset: number): Position => {
+    const { line, col } = lines.linePos(offset);
+    return { line, column: col };
+  };
+  // YAML takes these for part of the key, and then complains of something else.
+  const oddIndent = /^ *[\u00a0\u2000-\u200a\u3000]\s*(?:- |\w+:)/m.exec(text);
+  try {
+    const composer = new Composer({ schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
+    const [document, ...more] = composer.compose(tokensOf(text, lines), true, text.length);
+    const errors = document?.errors ?? [];
+    if (oddIndent && (errors.length > 0 || !oddIndent[0].startsWith(' '))) {
+      throw new Refusal(oddIndent.index, 'a no-break space is used for indentation. YAML allows only plain spaces.');
+    }
+    const textLines = text.split('\n');
+    let lastLine = -1;
+    for (const error of errors) {
+      const at = positionOf(error.pos[0]);
+      // The lines right after a fault are misread because of it.
+      if (at.line > lastLine + 1) report(at, describeSyntaxError(error, textLines[at.line - 1] ?? ''));
+      lastLine = Math.max(lastLine, at.line);
+    }
+    if (!document || errors.length > 0) return undefined;
+    const second = more.find(({ contents }) => !isScalar(contents) || contents.source !== '');
+    if (second) report(positionOf(second.range[0]), 'a second YAML document starts here. Give each flow its own file.');
+    return new Converter(text, positionOf, report).tree(document.contents, { line: 1, column: 1 });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return report(positionOf(error.offset), error.message);
+  }
+}

@@ -1,0 +1,111 @@
+import path from 'node:path';
+import type { Locator } from 'playwright';
+import { UserError } from '../../core/errors.js';
+import { shortHash } from '../../core/hash.js';
+import type { Env } from '../../core/host.js';
+import { splitCheckId } from '../../core/scenario.js';
+import { slug } from '../../flows/check-ids.js';
+import type { Phrase } from '../../flows/grammar.js';
+import { writeAtomic } from '../../system/files.js';
+import { RunningStep } from '../step-clock.js';
+import type { CabinetVerifyWorld as World } from '../world.js';
+import { navigate, signIn } from './baseline-steps.js';
+import { fullUrl } from './library-claims.js';
+import { firstShown, locate } from './library-targets.js';
+import type { Worker } from './worker.js';
+
+export interface Doing {
+  world: World;
+  worker: Worker;
+  env: Env;
+  /** With its values decoded, and uploads as absolute paths. */
+  phrase: Phrase;
+  timeout: number;
+}
+
+async function upload({ world, phrase, timeout }: Doing, element: Locator): Promise<void> {
+  const takesFiles = await element.evaluate(
+    (node) => ((node instanceof HTMLLabelElement && node.control) || node).matches('input[type=file]'),
+    undefined,
+    { timeout },
+  );
+  if (takesFiles) return element.setInputFiles(phrase.values, { timeout });
+  const [chooser] = await Promise.all([
+    world.page.waitForEvent('filechooser', { timeout }),
+    element.click({ timeout }),
+  ]);
+  await chooser.setFiles(phrase.values, { timeout });
+}
+
+async function download({ world, worker, timeout }: Doing, element: Locator): Promise<void> {
+  // First, so that a missing element is not reported as a missing download.
+  await element.waitFor({ timeout });
+  const [file] = await Promise.all([world.page.waitForEvent('download', { timeout }), element.click({ timeout })]);
+  const failure = await new RunningStep(worker.desk.place, timeout).run(() => file.failure());
+  if (failure) throw new Error(`The download of ${file.suggestedFilename()} failed: ${failure}.`);
+}
+
+async function screenshot({ world, worker: { desk }, timeout }: Doing, name: string): Promise<void> {
+  const mask = desk.settings.config.evidence.mask.map((selector) => world.page.locator(selector));
+  const picture = await world.page.screenshot({ fullPage: true, animations: 'disabled', scale: 'css', mask, timeout });
+  const file = path.join(
+    desk.settings.paths.screenshots,
+    `${slug(name).slice(0, 60) || 'screenshot'}-${shortHash(picture)}.png`,
+  );
+  writeAtomic(file, picture);
+  await desk.call('tell', { place: desk.place, text: `screenshot: ${file}` });
+}
+
+async function goBack({ world: { page }, timeout }: Doing): Promise<void> {
+  await page.goBack({ timeout });
+  if (page.url() === 'about:blank') throw new UserError('There is no earlier page to go back to.');
+}
+
+async function ask({ world, worker, phrase, timeout }: Doing): Promise<void> {
+  const [text = '', selector] = phrase.values;
+  const { checkId, description } = splitCheckId(text);
+  if (selector && phrase.timeoutMs) await world.page.locator(selector).waitFor({ timeout });
+  await worker.desk.ask(world.page, checkId, description, { selector });
+}
+
+/** Does any library step but `verify`. */
+export async function act(form: Exclude<Phrase['form'], 'verify'>, doing: Doing): Promise<void> {
+  const { world, worker, env, phrase, timeout } = doing;
+  const { page } = world;
+  const [first = '', second = ''] = phrase.values;
+  const element = locate(page, phrase.target);
+  const options = { timeout };
+  const signInAs = () => signIn(worker, world, first, env);
+  const scrollPage = (edge: number) =>
+    page.evaluate((to) => scrollTo({ top: to * document.documentElement.scrollHeight, behavior: 'instant' }), edge);
+  const actions: Record<typeof form, () => Promise<unknown>> = {
+    navigate: () => navigate(world, first, options),
+    open: () => navigate(world, first, options),
+    signIn: () => (phrase.timeoutMs ? new RunningStep(worker.desk.place, timeout).run(signInAs) : signInAs()),
+    viewport: () => page.setViewportSize({ width: Number(first), height: Number(second) }),
+    back: () => goBack(doing),
+    reload: () => page.reload(options),
+    click: () => element.click(options),
+    doubleClick: () => element.dblclick(options),
+    hover: () => element.hover(options),
+    fill: () => element.fill(first, options),
+    press: () => page.keyboard.press(first),
+    pressIn: () => element.press(first, options),
+    select: () => element.selectOption(phrase.values, options),
+    check: () => element.check(options),
+    uncheck: () => element.uncheck(options),
+    upload: () => upload(doing, element),
+    download: () => download(doing, element),
+    scroll: () => element.scrollIntoViewIfNeeded(options),
+    scrollToTop: () => scrollPage(0),
+    scrollToBottom: () => scrollPage(1),
+    waitFor: () => firstShown(element).waitFor(options),
+    waitForHidden: () => firstShown(element).waitFor({ state: 'hidden', timeout }),
+    waitForUrl: () => page.waitForURL((url) => url.href === fullUrl(world, first), options),
+    screenshot: () => screenshot(doing, first),
+    ask: () => ask(doing),
+    askAbout: () => ask(doing),
+  };
+  if (worker.desk.settings.demo && phrase.target && (await element.first().isVisible())) await world.spotlight(element);
+  await actions[form]();
+}
