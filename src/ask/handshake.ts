@@ -147,7 +147,9 @@ export class HandshakeAdapter implements Adapter {
     if (!this.explained) {
       lines.push(
         `Or read ${paths.pending}, and write {"id":"${question.id}","verdict":"${question.choices[0]?.value}","notes":"..."} to ${paths.response}`,
-        'To run unattended, set CABINET_VERIFY_AUTO_SKIP_HUMAN=1 (a smoke run), or pass --defer and answer later.',
+        question.kind === 'task'
+          ? 'To run unattended, use `cabinet-verify tasks mode disabled`.'
+          : 'To run unattended, set CABINET_VERIFY_AUTO_SKIP_HUMAN=1 (a smoke run), or pass --defer and answer later.',
       );
     }
     this.explained = true;

@@ -50,6 +50,8 @@ export class Run {
   /** Started by another run in the same folder, and asking through it. */
   nested = false;
   stopReason: Stop | undefined;
+  /** Called before each question is put. What it returns is called once that question is over. */
+  onAsk: (() => () => void) | undefined;
   private readonly stopping = new AbortController();
   private readonly resources = new Teardown();
   private readonly entryListeners: ((entry: Entry) => void)[] = [];
@@ -149,7 +151,8 @@ export class Run {
   /** Asks through the port. `record` gets the reply before the judge is told that it was taken. */
   ask<T>(question: Question, record: (reply: Reply) => T | Promise<T>, signal?: AbortSignal): Promise<T> {
     const either = signal ? AbortSignal.any([this.stopped, signal]) : this.stopped;
-    return this.queue.ask(redactValues(question, this.redact, NAME_FIELDS), either, record);
+    const onOver = this.onAsk?.();
+    return this.queue.ask(redactValues(question, this.redact, NAME_FIELDS), either, record).finally(onOver);
   }
 
   /** Ends the run early. The first reason stands. */

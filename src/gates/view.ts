@@ -13,7 +13,7 @@ const TITLES: Record<Stage | 'questions', string> = {
   questions: 'Questions',
 };
 
-const MARKS = {
+export const MARKS = {
   pass: ['✓', 'green'],
   fail: ['✗', 'red'],
   warn: ['!', 'yellow'],

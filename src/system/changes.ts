@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { UserError } from '../core/errors.js';
+import type { Env } from '../core/host.js';
 import { decodeText } from '../core/text.js';
 import { remove } from './files.js';
 import { isMarkdown, withoutOurMarks } from './fingerprint.js';
@@ -34,6 +35,19 @@ export function requireRepository(projectDir: string): string {
   throw new UserError(
     `${projectDir} is not in a git repository, so there is no telling what changed. Run \`git init\`.`,
   );
+}
+
+/** Gives `use` an environment in which git works on a copy of the user's index. */
+export function withIndexCopy<T>(root: string, use: (env: Env) => T): T {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cabinet-verify-'));
+  try {
+    const index = path.resolve(root, git(root, ['rev-parse', '--git-path', 'index']).trim());
+    const copy = path.join(folder, 'index');
+    if (fs.existsSync(index)) fs.cpSync(index, copy, { preserveTimestamps: true });
+    return use({ ...process.env, GIT_INDEX_FILE: copy });
+  } finally {
+    remove(folder);
+  }
 }
 
 /** Work that is committed but not yet on the main branch, or not yet pushed there, is still part of the change. */
@@ -138,21 +152,15 @@ export class Changes {
   /** Git compares only files that an index names, so untracked ones are named in a copy of the user's. */
   private gitDiff(flags: string[], paths: string[], untracked: string[]): string {
     const args = [...DIFF, ...flags, ...(this.staged ? ['--cached'] : []), this.base, '--', ...paths];
-    const env = { ...process.env, GIT_LITERAL_PATHSPECS: '1' };
-    if (this.staged) return git(this.root, args, { env });
+    const literal = { GIT_LITERAL_PATHSPECS: '1' };
+    if (this.staged) return git(this.root, args, { env: { ...process.env, ...literal } });
     // The copy also takes the refresh that `git diff` writes.
-    const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cabinet-verify-'));
-    try {
-      const index = path.resolve(this.root, git(this.root, ['rev-parse', '--git-path', 'index']).trim());
-      const copy = path.join(folder, 'index');
-      if (fs.existsSync(index)) fs.cpSync(index, copy, { preserveTimestamps: true });
-      const onCopy = { env: { ...env, GIT_INDEX_FILE: copy } };
+    return withIndexCopy(this.root, (env) => {
+      const onCopy = { env: { ...env, ...literal } };
       const add = ['add', '--intent-to-add', '--pathspec-from-file=-', '--pathspec-file-nul'];
       if (untracked.length > 0) git(this.root, add, { ...onCopy, input: untracked.join('\0') });
       return git(this.root, args, onCopy);
-    } finally {
-      remove(folder);
-    }
+    });
   }
 
   private blob(name: string): Buffer | undefined {

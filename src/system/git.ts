@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { type StdioOptions, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
@@ -7,6 +7,7 @@ interface GitOptions {
   input?: string | Uint8Array;
   /** Replaces the inherited environment. */
   env?: Env;
+  stdio?: StdioOptions;
 }
 
 function spawnGit(cwd: string, args: string[], options: GitOptions) {

@@ -1,0 +1,100 @@
+import path from 'node:path';
+import { Argument } from 'commander';
+import { EXIT } from '../../core/exit-codes.js';
+import type { VerificationMode } from '../../tasks/types.js';
+import type { Context, DefineCommand } from '../context.js';
+import { wholeNumber } from '../options.js';
+
+const LIST_HELP = 'the task list (default: the one under way, else tasks.md)';
+
+/** The project folder, and the absolute path of the list. */
+async function locate(context: Context, file?: string): Promise<[projectDir: string, list: string]> {
+  const { taskListFiles } = await import('../../task-list/find.js');
+  const { taskUnderWay } = await import('../../task-list/under-way.js');
+  const { root } = (await context.settings()).paths;
+  if (file !== undefined) return [root, path.resolve(context.host.cwd, file)];
+  const underWay = taskUnderWay(root);
+  return [root, underWay?.taskId ? underWay.file : (taskListFiles(root)[0] ?? path.join(root, 'tasks.md'))];
+}
+
+async function showStatus(context: Context, file: string | undefined, flags: { json?: boolean }): Promise<void> {
+  const { redactor, redactValues } = await import('../../core/redact.js');
+  const { listStatus } = await import('../../tasks/status.js');
+  const { showListStatus } = await import('../../tasks/views.js');
+  const status = redactValues(
+    listStatus(...(await locate(context, file))),
+    redactor((await context.settings()).secrets),
+  );
+  if (flags.json) context.json(status);
+  else showListStatus(context.stdout, status);
+}
+
+async function restore(context: Context, name: string): Promise<void> {
+  const { Run } = await import('../../coordinator/run.js');
+  const { redoWork } = await import('../../tasks/rollback.js');
+  const { showRollback } = await import('../../tasks/views.js');
+  const settings = await context.settings();
+  // For the lock: no task may be running meanwhile.
+  const run = await Run.open(settings, context.host);
+  try {
+    const report = redoWork(settings.paths.root, name);
+    showRollback(context.stdout, report);
+    if (report.refusals.length > 0) context.exitCode = EXIT.failed;
+  } finally {
+    await run.finish();
+  }
+}
+
+export const define: DefineCommand = (command, context) => {
+  const library = () => import('../../tasks/index.js');
+  command.description('work down a task list, with a review after each task');
+  command
+    .command('run')
+    .description('run the open tasks in dependency order, or resume')
+    .argument('[file]', LIST_HELP)
+    .option('--exec <command>', 'the shell line for tasks that have no "run:"; it gets the task as JSON on stdin')
+    .option('--timeout <ms>', 'for one attempt at a task (default: an hour)', wholeNumber(1))
+    .action(async (file: string | undefined, flags: { exec?: string; timeout?: number }) => {
+      const signal = context.interrupt();
+      const { IterativeVerifier } = await library();
+      const verifier = new IterativeVerifier(...(await locate(context, file)), {
+        execute: flags.exec?.trim(),
+        timeoutMs: flags.timeout,
+        signal,
+      });
+      await verifier.executeTasks();
+      context.exitCode = verifier.outcome?.exitCode ?? EXIT.couldNotRun;
+    });
+  command
+    .command('status')
+    .description('where each task stands')
+    .argument('[file]', LIST_HELP)
+    .option('--json', 'print JSON')
+    .action((file: string | undefined, flags: { json?: boolean }) => showStatus(context, file, flags));
+  command
+    .command('mode')
+    .description('show or set whether each task is reviewed')
+    .addArgument(new Argument('[mode]').choices(['enabled', 'disabled']))
+    .action(async (wanted: VerificationMode | undefined) => {
+      const { MODE_MEANINGS, readMode, writeMode } = await import('../../tasks/mode.js');
+      const { root } = (await context.settings()).paths;
+      if (wanted) writeMode(root, wanted);
+      const mode = readMode(root);
+      context.stdout.text(`Review is ${mode}: ${MODE_MEANINGS[mode]}.`);
+    });
+  command
+    .command('metrics')
+    .description('how many errors were caught, and how many escaped')
+    .option('--json', 'print JSON')
+    .action(async (flags: { json?: boolean }) => {
+      const [{ IterativeVerifier }, { showMetrics }] = await Promise.all([library(), import('../../tasks/views.js')]);
+      const metrics = new IterativeVerifier(...(await locate(context))).getMetrics();
+      if (flags.json) context.json(metrics);
+      else showMetrics(context.stdout, metrics);
+    });
+  command
+    .command('restore')
+    .description('bring back the changes that a rollback undid')
+    .argument('<snapshot>', 'the name that the rollback printed')
+    .action((name: string) => restore(context, name));
+};
