@@ -2,10 +2,13 @@
 import { isMainThread } from 'node:worker_threads';
 import { After, AfterAll, Status } from '@cucumber/cucumber';
 import { GuestRun, giveUp } from './cli/guest-run.js';
-import { UserError } from './core/errors.js';
+import { messageOf, UserError } from './core/errors.js';
 import { registry } from './walkthrough/registry.js';
 import { attachToCucumber } from './walkthrough/worker/attach.js';
 import { builtInStep } from './walkthrough/worker/support-library.js';
+
+const NOT_UNDER_CUCUMBER =
+  'cabinet-verify/register was loaded outside the Cucumber that is running. Import it from a support file, not with `node --import`, and see that `npm ls @cucumber/cucumber` shows one copy.';
 
 function register(): void {
   if (process.env.CUCUMBER_WORKER_ID !== undefined || !isMainThread) {
@@ -35,6 +38,7 @@ if (!registry.attached) {
   try {
     register();
   } catch (error) {
-    giveUp(error);
+    const isTooEarly = messageOf(error).includes("instance of Cucumber that isn't running");
+    giveUp(isTooEarly ? new UserError(NOT_UNDER_CUCUMBER) : error);
   }
 }

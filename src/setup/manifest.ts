@@ -25,7 +25,7 @@ export function planScripts(scripts: Record<string, unknown>, { convert }: { con
       if (converted) plan.set[name] = converted;
       else
         plan.warnings.push(
-          `The script "${name}" starts cucumber-js in a way that init cannot carry over, so it is kept. Change it to \`${standard ?? 'cabinet-verify run'}\`, or give cucumber-js \`--import cabinet-verify/register\`.`,
+          `The script "${name}" starts cucumber-js in a way that init cannot carry over, so it is kept. Change it to \`${standard ?? 'cabinet-verify run'}\`, or add \`import 'cabinet-verify/register'\` to a file in support/.`,
         );
     } else if (standard && !/cabinet-verify|playwright install|run(?: -\S+)* verify/.test(script)) {
       plan.warnings.push(`The script "${name}" is your own, so it is kept. Ours would be \`${standard}\`.`);

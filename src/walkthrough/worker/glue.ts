@@ -5,7 +5,7 @@ import { globSync } from 'tinyglobby';
 import { messageOf, UserError } from '../../core/errors.js';
 import { uncoloured } from '../../core/text.js';
 import type { Loader } from '../protocol.js';
-import { tsNodeOptions } from './ts-node-options.js';
+import { startTsNode } from './ts-node-service.js';
 
 const FOLDERS = ['support', 'steps'];
 const IGNORE = ['**/*.d.{ts,mts,cts}', '**/*.{test,spec}.*', '**/node_modules/**'];
@@ -31,7 +31,7 @@ function registerTsNode(projectDir: string): void {
       '--loader ts-node needs ts-node and TypeScript 5 or 6. Run `npm install -D ts-node typescript@5`, or drop --loader to use tsx.',
     );
   }
-  require('ts-node').register(tsNodeOptions(projectDir, typescript));
+  startTsNode(projectDir, typescript);
   register('./ts-node-hooks.js', import.meta.url, { data: { projectDir, typescript } });
 }
 
@@ -43,6 +43,12 @@ function whereItBroke(error: unknown, file: string): string {
   return line ? `${file}:${line}` : file;
 }
 
+async function load(file: string): Promise<void> {
+  // Imported, a .cts file gets a cut-down `require` that cannot load ES modules such as ours.
+  if (file.endsWith('.cts')) createRequire(file)(file);
+  else await import(pathToFileURL(file).href);
+}
+
 /** Imports the project's support/ and steps/ files. */
 export async function loadGlue(projectDir: string, loader: Loader): Promise<void> {
   const files = FOLDERS.flatMap((folder) =>
@@ -52,7 +58,7 @@ export async function loadGlue(projectDir: string, loader: Loader): Promise<void
   else if (files.some((file) => !file.endsWith('.mjs'))) await registerTsx();
   for (const file of files) {
     try {
-      await import(pathToFileURL(path.join(projectDir, file)).href);
+      await load(path.join(projectDir, file));
     } catch (error) {
       const message = uncoloured(messageOf(error)).trim();
       const reason = message.includes("instance of Cucumber that isn't running")

@@ -1,13 +1,12 @@
 // Module hooks that load ES modules through the project's ts-node. Node runs this file on its loader thread.
-import { createRequire, type LoadHook, type ResolveHook } from 'node:module';
-import path from 'node:path';
-import { tsNodeOptions } from './ts-node-options.js';
+import type { LoadHook, ResolveHook } from 'node:module';
+import { startTsNode } from './ts-node-service.js';
 
 let hooks: { resolve: ResolveHook; load: LoadHook };
 
 export function initialize({ projectDir, typescript }: { projectDir: string; typescript: number }): void {
-  const tsNode = createRequire(path.join(projectDir, 'package.json'))('ts-node');
-  hooks = tsNode.createEsmHooks(tsNode.register(tsNodeOptions(projectDir, typescript)));
+  const { tsNode, service } = startTsNode(projectDir, typescript);
+  hooks = tsNode.createEsmHooks(service);
 }
 
 // ts-node's resolver is a copy of an old Node's, so packages are left to Node's own.
