@@ -160,8 +160,8 @@ export class Inbox {
       corrects: open ? undefined : id,
       data: isVerdict ? asked.data : { ...asked.data, choice: answer.choice },
     });
-    this.history.add(row, writer.path);
-    await this.withRun((call) => call('learn', { row, file: writer.path }));
+    this.history.add(row);
+    await this.withRun((call) => call('learn', row));
     return { ...answer, checkId: row.checkId, warning: this.warningOn(row) };
   }
 

@@ -35,7 +35,7 @@ export interface ControlMethods {
   question(): Question | undefined;
   submit(response: Response): Promise<Answer | Refusal>;
   /** A verdict that was recorded from outside. If it corrects one of this run's, the outcome follows it. */
-  learn(verdict: { row: Row; file: string }): void;
+  learn(row: Row): void;
 }
 
 /** The coordinator of one run. It alone owns the run's ledger file, the question queue, the terminal and the folder's lock. */
@@ -207,7 +207,7 @@ export class Run {
   }
 
   private announce<T extends Entry>(entry: T): T {
-    this.history.add(entry, this.ledger.path);
+    this.history.add(entry);
     this.progress?.entry(entry);
     for (const listener of this.entryListeners) listener(entry);
     return entry;
@@ -243,8 +243,8 @@ export class Run {
       pending: () => this.queue.pending(),
       question: () => this.queue.current(),
       submit: (response) => this.queue.submit(response),
-      learn: ({ row, file }) => {
-        this.history.add(row, file);
+      learn: (row) => {
+        this.history.add(row);
         this.writer?.catchUp(row.order);
       },
     });

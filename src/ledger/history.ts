@@ -40,16 +40,12 @@ function keepLatest(rows: Map<string, Row>, key: string, row: Row): void {
 
 /**
  * The ledger, folded down to what decides anything today. Files can be added in any order, and a row that stands in
- * two files (a run and a sign-off) counts once.
+ * two files (a run and a sign-off) counts once. Its fields are plain data, because the index stores them as they are.
  */
 export class History {
-  readonly damage: Damage[] = [];
-  /** Every run, with the file that holds it. */
-  readonly runs = new Map<string, { start: RunStart; file: string }>();
-  /** Tells whether a pass has replaced an I row. A pass that was corrected replaces nothing. */
-  readonly replaced = {
-    has: (issueId: string) => this.replacers.get(issueId)?.some((id) => !this.corrected.has(id)) ?? false,
-  };
+  damage: Damage[] = [];
+  /** How every run began, less its list of scenarios. */
+  readonly runs = new Map<string, { start: RunStart }>();
   latestOrder = 0;
   private readonly checks = new Map<string, CheckHistory>();
   private readonly attempts = new Map<string, Attempt>();
@@ -60,18 +56,25 @@ export class History {
   private readonly overturning = new Map<string, Row>();
   private readonly otherTopics = new Map<string, Row>();
 
+  /** Tells whether a pass has replaced an I row. A pass that was corrected replaces nothing. */
+  get replaced() {
+    return { has: (issueId: string) => this.replacers.get(issueId)?.some((id) => !this.corrected.has(id)) ?? false };
+  }
+
+  /** A file that has grown can be added again. */
   addFile(file: string, { entries, damage }: LedgerFile): void {
-    for (const entry of entries) this.add(entry, file);
+    this.damage = this.damage.filter((line) => line.file !== file);
+    for (const entry of entries) this.add(entry);
     for (const line of damage) {
       this.damage.push(line);
       this.latestOrder = Math.max(this.latestOrder, line.order);
     }
   }
 
-  add(entry: Entry, file: string): void {
+  add(entry: Entry): void {
     this.latestOrder = Math.max(this.latestOrder, entry.order);
     if (isRow(entry)) this.addRow(entry);
-    else if (entry.kind === 'run-start') this.runs.set(entry.runId, { start: entry, file });
+    else if (entry.kind === 'run-start') this.runs.set(entry.runId, { start: { ...entry, scenarios: undefined } });
     else if (entry.kind === 'scenario-start') {
       const held = this.attempts.get(entry.scenario)?.start;
       if (!held || held.order < entry.order) this.attempts.set(entry.scenario, { start: entry, rows: [] });

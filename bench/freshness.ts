@@ -1,0 +1,153 @@
+// How often a changed screen is wrongly reused, and how often an unchanged one is needlessly asked about.
+// Usage: npm run bench:freshness [-- --only changes,quiet,busy,time]
+import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { changes } from './freshness/changes.js';
+import { BIN, describeMachine, median, REPO, runNode, scratchProject, startApp } from './support/project.js';
+
+const UNCHANGED_CHECKS = 100;
+const TIMED_CAPTURES = 11;
+const only = parseArgs({ options: { only: { type: 'string', default: 'changes,quiet,busy,time' } } }).values.only.split(
+  ',',
+);
+const ask = (id: string) => `Then ask the human "${id} right?"`;
+const signIn = [
+  'When I navigate to "/login"',
+  'And I type "ana@example.com" into "#email"',
+  'And I type "open-sesame" into "#password"',
+  'And I click on "#submit"',
+];
+
+const APPS = [
+  {
+    name: 'demo',
+    start: () => startApp('demo/server.ts', '/login'),
+    open: signIn,
+    parts: { text: 'tbody th', button: '.title .button:last-child', icon: '.logo', box: '.card' },
+    // Each question follows its action at once, with no step that waits for the page.
+    tour: [
+      'When I navigate to "/login"',
+      ask('a'),
+      ...signIn,
+      ask('b'),
+      'When I click on "text=Add an item"',
+      ask('c'),
+      'When I click on "text=Save"',
+      ask('d'),
+      'When I navigate to "/items?q=ri"',
+      ask('e'),
+    ],
+  },
+  {
+    name: 'Verdaccio',
+    start: () => {
+      const cwd = path.join(REPO, 'examples/verdaccio');
+      if (!fs.existsSync(path.join(cwd, 'node_modules')))
+        spawnSync('npm ci --ignore-scripts', { cwd, shell: true, stdio: 'inherit' });
+      return startApp('examples/verdaccio/app/start.ts', '/demo-beta');
+    },
+    open: ['When I navigate to "/"'],
+    parts: {
+      text: '.package-title',
+      button: '[data-testid=header--button-login]',
+      icon: 'header button svg',
+      box: '.MuiCard-root',
+    },
+    tour: [
+      'When I navigate to "/"',
+      ask('a'),
+      'When I click on "text=demo-alpha"',
+      ask('b'),
+      'When I click on "role=tab[name=/Versions/]"',
+      ask('c'),
+      'When I click on "role=tab[name=/Dependencies/]"',
+      ask('d'),
+      'When I click on "data-testid=header--button-login"',
+      ask('e'),
+    ],
+  },
+];
+
+interface Row {
+  by: string;
+  scenarioTitle: string;
+  checkId: string;
+}
+
+/** Runs the same steps once under each name. Nothing is waited for: whatever is not reused stays an open question. */
+async function walk(dir: string, steps: string[], names: string[]): Promise<Row[]> {
+  fs.writeFileSync(
+    path.join(dir, 'features/a.feature'),
+    `Feature: F\n${names.map((name) => `Scenario: ${name}\n${steps.join('\n')}\n`).join('')}`,
+  );
+  const run = await runNode([BIN, 'run', '--defer'], dir);
+  assert.ok(run.exitCode === 0 || run.exitCode === 3, run.output);
+  const { runId } = JSON.parse(fs.readFileSync(path.join(dir, '.last-verify-run'), 'utf8'));
+  return JSON.parse(fs.readFileSync(path.join(dir, `reports/${runId}.summary.json`), 'utf8')).rows;
+}
+
+/** Passes the steps once, then repeats them under the given names. */
+async function afterAPass(app: (typeof APPS)[number], url: string, steps: string[], names: string[], busy = false) {
+  const dir = scratchProject({
+    'cabinet-verify.config.json': {
+      baseUrl: url,
+      skipFreshPasses: true,
+      evidence: { fixedTime: '2040-01-01T12:00:00Z' },
+    },
+    'parts.json': app.parts,
+    'features/a.feature': '',
+    'steps/a.mts': `import ${JSON.stringify(path.join(REPO, 'bench/freshness/steps.ts'))};`,
+  });
+  for (const { checkId } of await walk(dir, steps, ['judged'])) {
+    assert.equal((await runNode([BIN, 'answer', checkId, 'P'], dir)).exitCode, 0);
+  }
+  // Each stops by itself if this process goes.
+  const spin = 'for (const parent = process.ppid; ; process.kill(parent, 0)) for (let i = 0; i < 1e8; i++);';
+  const spinners = busy ? os.cpus().map(() => spawn(process.execPath, ['-e', spin], { stdio: 'ignore' })) : [];
+  try {
+    return { dir, rows: await walk(dir, steps, names) };
+  } finally {
+    for (const spinner of spinners) spinner.kill();
+  }
+}
+
+const repeats = (count: number) => Array.from({ length: count }, (_, index) => `again ${index}`);
+const listed = (rows: Row[]) =>
+  rows.length > 0 ? ` (${rows.map((row) => `${row.scenarioTitle}: ${row.checkId}`).join('; ')})` : '';
+
+console.log(describeMachine());
+for (const app of APPS) {
+  const server = await app.start();
+  if (only.includes('changes')) {
+    const steps = [...app.open, "And the scenario's change is made", ask('a')];
+    const [control, ...rows] = (
+      await afterAPass(app, server.url, steps, ['no change', ...Object.keys(changes(app.parts))])
+    ).rows;
+    assert.equal(control?.by, 'reuse', 'with no change the pass must be reused, or this measures nothing');
+    const reused = rows.filter((row) => row.by === 'reuse');
+    console.log(`${app.name}: false reuse ${reused.length} of ${rows.length} visible changes${listed(reused)}`);
+    if (reused.length > 0) process.exitCode = 1;
+  }
+  for (const load of ['quiet', 'busy'].filter((name) => only.includes(name))) {
+    const names = repeats(UNCHANGED_CHECKS / app.tour.filter((step) => step.startsWith('Then')).length);
+    const { rows } = await afterAPass(app, server.url, app.tour, names, load === 'busy');
+    const asked = rows.filter((row) => row.by !== 'reuse');
+    console.log(`${app.name}: needless questions ${asked.length} of ${rows.length}, cores ${load}${listed(asked)}`);
+    if (asked.length > rows.length / 100) process.exitCode = 1;
+  }
+  if (only.includes('time')) {
+    const { dir } = await afterAPass(
+      app,
+      server.url,
+      [...app.open, 'Then "a" is judged on a quiet page'],
+      repeats(TIMED_CAPTURES - 1),
+    );
+    const times = fs.readFileSync(path.join(dir, 'capture-ms'), 'utf8').trim().split('\n').map(Number);
+    console.log(`${app.name}: capture takes a median of ${Math.round(median(times))} ms (${times.length} captures)`);
+  }
+  server.process.kill();
+}

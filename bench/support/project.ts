@@ -1,0 +1,96 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import fs from 'node:fs';
+import net from 'node:net';
+import os from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export const REPO = path.resolve(import.meta.dirname, '../..');
+export const BIN = path.join(REPO, 'bin/cabinet-verify.js');
+
+export function writeFiles(dir: string, files: Record<string, string | object>): void {
+  for (const [file, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(dir, file)), { recursive: true });
+    fs.writeFileSync(path.join(dir, file), typeof content === 'string' ? content : JSON.stringify(content));
+  }
+}
+
+/** A temporary project that can import this checkout's packages. It is removed when the process ends. */
+export function scratchProject(files: Record<string, string | object>): string {
+  const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'cv-bench-')));
+  process.on('exit', () => fs.rmSync(dir, { recursive: true, force: true }));
+  fs.mkdirSync(path.join(dir, 'node_modules'));
+  fs.symlinkSync(REPO, path.join(dir, 'node_modules/cabinet-verify'), 'junction');
+  for (const name of ['@cucumber', '@playwright', 'playwright']) {
+    fs.symlinkSync(path.join(REPO, 'node_modules', name), path.join(dir, 'node_modules', name), 'junction');
+  }
+  writeFiles(dir, files);
+  return dir;
+}
+
+export interface Finished {
+  exitCode: number | null;
+  stdout: string;
+  output: string;
+  ms: number;
+}
+
+export function runNode(args: string[], cwd: string, env: Record<string, string> = {}): Promise<Finished> {
+  const began = performance.now();
+  const child = spawn(process.execPath, args, {
+    cwd,
+    env: { ...process.env, HEADLESS: '1', ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  const seen = { stdout: '', output: '' };
+  child.stdout.on('data', (text) => {
+    seen.stdout += text;
+  });
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on('data', (text) => {
+      seen.output += text;
+    });
+  }
+  return new Promise((resolve) =>
+    child.on('close', (exitCode) => resolve({ exitCode, ...seen, ms: performance.now() - began })),
+  );
+}
+
+async function freePort(): Promise<number> {
+  const server = net.createServer();
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const { port } = server.address() as net.AddressInfo;
+  await new Promise((resolve) => server.close(resolve));
+  return port;
+}
+
+/** Starts one of this repository's TypeScript servers, and waits until `readyRoute` answers. */
+export async function startApp(script: string, readyRoute: string): Promise<{ url: string; process: ChildProcess }> {
+  const port = await freePort();
+  const args = ['--no-warnings', '--import', './scripts/ts-node.js', script];
+  const app = spawn(process.execPath, args, {
+    cwd: REPO,
+    env: { ...process.env, PORT: String(port) },
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
+  process.on('exit', () => app.kill());
+  const url = `http://127.0.0.1:${port}`;
+  while (!(await fetch(url + readyRoute).catch(() => undefined))?.ok) {
+    if (app.exitCode !== null) throw new Error(`${script} ended before it answered.`);
+    await sleep(100);
+  }
+  return { url, process: app };
+}
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (
+    ((sorted[Math.floor((sorted.length - 1) / 2)] ?? Number.NaN) +
+      (sorted[Math.floor(sorted.length / 2)] ?? Number.NaN)) /
+    2
+  );
+}
+
+export function describeMachine(): string {
+  return `${os.availableParallelism()} cores (${os.cpus()[0]?.model}), ${Math.round(os.totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}`;
+}
