@@ -1,18 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { compile, FILE, flow, scenariosOf, textsOf } from './support.js';
-
-const SIGN_IN = `name: Sign in
-steps:
-  - navigate: /login
-  - fill:
-      selector: "#email"
-      value: "ana@example.com"
-  - click: "#submit"
-  - waitFor: ".dashboard"
-  - assert:
-      selector: ".greeting"
-      contains: "Hello"
-`;
+import { compile, FILE, flow, SIGN_IN, scenariosOf, textsOf } from './support.js';
 
 const checksOf = (given) =>
   scenariosOf(given).flatMap(({ steps }) =>

@@ -3,6 +3,19 @@ import { compileFlow } from '../../src/flows/compile.js';
 
 export const FILE = 'flows/test.yaml';
 
+export const SIGN_IN = `name: Sign in
+steps:
+  - navigate: /login
+  - fill:
+      selector: "#email"
+      value: "ana@example.com"
+  - click: "#submit"
+  - waitFor: ".dashboard"
+  - assert:
+      selector: ".greeting"
+      contains: "Hello"
+`;
+
 /** Compiles the first of some files that exist only in memory. A string is the one file. */
 export function compile(given) {
   const files = typeof given === 'string' ? { [FILE]: given } : given;
