@@ -1,5 +1,6 @@
 import type { Ending } from '../coordinator/conduct.js';
 import { plural } from '../core/text.js';
+import { isCritiqueRow } from '../freshness/critique-rows.js';
 import type { Terminal } from '../system/terminal.js';
 import type { CheckResult } from './check.js';
 
@@ -30,6 +31,7 @@ export function showOutcome(
     outcome === 'incomplete' && !stop && unanswered.length === 0 && 'Nothing was checked.',
     warned.length > 0 && `Warnings from: ${namesOf(warned)}.`,
     byAgent > 0 && `An agent judged ${plural(byAgent, 'check')}.`,
+    digest?.rows.some((row) => isCritiqueRow(row, 'skip')) && 'The self-critique was skipped.',
     ...remarks,
   ];
   const colour =

@@ -37,6 +37,8 @@ export interface Check {
    * with the questions, so only once no program has found a fault.
    */
   when?: 'first' | 'last';
+  /** It may change the code, so it runs ahead of a `first` check, whose answers that would void. */
+  mends?: boolean;
   /** More for the ledger row's `data`. */
   data?: Record<string, unknown>;
   run(): Promise<Finding | Referral> | Finding | Referral;

@@ -26,6 +26,7 @@ export interface CompletionOptions {
   /** What the work is compared with: a branch, a commit, or a snapshot's tree. */
   base?: string;
   seed?: number;
+  skipCritique?: boolean;
 }
 
 export interface Completion {

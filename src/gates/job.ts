@@ -16,6 +16,9 @@ export interface Job {
   type: string;
   /** Picks the regression sample. */
   seed: number;
+  /** What the work is compared with, where that is not `gates.base`. */
+  base?: string;
+  skipCritique?: boolean;
 }
 
 /** What every ledger row of a check starts from. Its file and check id make an I follow it from run to run. */

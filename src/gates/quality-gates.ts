@@ -1,6 +1,7 @@
 import { throwProblems, UserError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
 import type { Check, Finding, Referral } from './check.js';
+import { critiqueGate } from './critique.js';
 import type { Job } from './job.js';
 import { walkthroughCommand } from './nested.js';
 import { enforcePatterns } from './patterns.js';
@@ -10,7 +11,7 @@ import { CLOSING_ID } from './standing.js';
 import type { Workspace } from './workspace.js';
 
 /** The checks that a gate adds to a job. Most gates are one check. */
-type Gate = (job: Job) => Pick<Check, 'run' | 'when' | 'label'>[];
+type Gate = (job: Job) => Pick<Check, 'run' | 'when' | 'mends' | 'label'>[];
 
 const single =
   (check: (job: Job) => ReturnType<Check['run']>): Gate =>
@@ -28,7 +29,7 @@ const lint: Gate = ({ workspace }) => {
     if (fixer && (await workspace.fix('lint', fixer))?.changedCode) remark = ' after auto-fix changed the code';
     return { ...finding, detail: finding.detail + remark };
   };
-  return [{ run }];
+  return [{ run, mends: true }];
 };
 
 const BUILT_IN: Record<string, Gate> = {
@@ -40,6 +41,7 @@ const BUILT_IN: Record<string, Gate> = {
   noNewFeatures: single(noNewFeatures),
   review: asking('Have you reviewed this change, and is it fit to keep?', 'Read the diff.'),
   docs: asking('Is the documentation up to date with this change?', 'Think of the README, the docs and the comments.'),
+  critique: critiqueGate,
   walkthroughs: single(({ workspace }) =>
     workspace.run(walkthroughCommand(workspace, ['--tags', workspace.config.gates.walkthroughTags])),
   ),
@@ -55,9 +57,9 @@ const RESERVED = new RegExp(
 /** What each type requires beyond the scripts, where the project says nothing. */
 const DEFAULTS: Record<string, string[]> = { feature: [], bugfix: [], refactor: ['noNewFeatures'] };
 
-function defaultGates(workspace: Workspace, type: string): string[] {
+function defaultGates({ workspace, type, task }: Job): string[] {
   const scripted = (['lint', 'typecheck'] as const).filter((gate) => commandOf(workspace, gate));
-  return [...scripted, 'tests', ...(DEFAULTS[type] ?? [])];
+  return [...scripted, 'tests', ...(DEFAULTS[type] ?? []), ...(task ? ['critique'] : [])];
 }
 
 /** Refuses, before anything runs, what would otherwise be a gate that is silently left out. */
@@ -94,7 +96,7 @@ export function resolveType({ config }: Workspace, type: string): string {
 export function qualityChecks(job: Job): Check[] {
   const { workspace, type } = job;
   const { qualityGates, gates, validation, enforcement } = workspace.config;
-  const { require = defaultGates(workspace, type), optional = [] } = qualityGates[type] ?? {};
+  const { require = defaultGates(job), optional = [] } = qualityGates[type] ?? {};
   const stage = 'gates';
   const checks = [...new Set([...require, ...optional])].flatMap((name): Check[] => {
     const own = single(() => workspace.run({ line: gates.commands[name] ?? '' }));

@@ -53,11 +53,10 @@ async function runRound(job: Job, checks: Check[], listener: Listener): Promise<
   };
 
   const later: { check: Check; referral?: Referral }[] = [];
-  for (const check of [
-    ...checks.filter(({ when }) => when === 'first'),
-    ...checks.filter(({ when }) => when !== 'first'),
-  ]) {
-    if (check.when === 'last') {
+  const first = checks.filter(({ when }) => when === 'first');
+  const mending = checks.filter(({ mends }) => mends && first.length > 0);
+  for (const check of new Set([...mending, ...first, ...checks])) {
+    if (check.when === 'last' || (check.when && results.some(({ status }) => status === 'fail'))) {
       later.push({ check });
       continue;
     }

@@ -2,6 +2,7 @@ import { countResults, type RunDigest } from '../coordinator/digest.js';
 import { isFailure } from '../core/entries.js';
 import { titleOf } from '../core/scenario.js';
 import { plural } from '../core/text.js';
+import { isCritiqueRow } from '../freshness/critique-rows.js';
 import type { Terminal } from '../system/terminal.js';
 
 /** "7: 5 passed, 2 failed". The parts always add up to the total. */
@@ -36,6 +37,8 @@ export function countsOf({ scenarios, checks }: RunDigest): { scenarios: string;
 /** The outcome in a word, and what a reader must know beside it. */
 export function headlineOf({ outcome, checks, rows, scenarios, stop }: RunDigest): string {
   const open = rows.filter((row) => row.open).length;
+  const skippedPhases = rows.filter((row) => isCritiqueRow(row, 'skip')).length;
+  const unanswered = checks.unanswered - open - skippedPhases;
   const byAgent = rows.filter((row) => row.by === 'agent').length;
   const standing = new Set(rows.filter((row) => !isFailure(row)).flatMap((row) => row.leavesOpen ?? [])).size;
   const flaky = scenarios.filter((scenario) => scenario.result === 'passed' && scenario.attempts > 1).length;
@@ -45,7 +48,8 @@ export function headlineOf({ outcome, checks, rows, scenarios, stop }: RunDigest
     isEmpty && 'Nothing was checked.',
     checks.smoke > 0 && `Smoke run: nobody judged ${plural(checks.smoke, 'check')}.`,
     open > 0 && `${plural(open, 'question is', 'questions are')} open: \`cabinet-verify review\` shows them.`,
-    checks.unanswered > open && `${plural(checks.unanswered - open, 'question')} got no answer.`,
+    unanswered > 0 && `${plural(unanswered, 'question')} got no answer.`,
+    skippedPhases > 0 && 'A self-critique was skipped.',
     byAgent > 0 && `An agent judged ${plural(byAgent, 'check')}.`,
     standing > 0 && `${plural(standing, 'earlier I still stands', 'earlier I verdicts still stand')}.`,
     flaky > 0 && `${plural(flaky, 'scenario')} passed only on a retry.`,

@@ -6,13 +6,23 @@ import { showBanner } from './banner.js';
 import { showRow } from './row-view.js';
 import { describeSource, type StoredRun } from './stored-run.js';
 
-export function runAsJson({ file, digest }: StoredRun) {
+export function runAsJson({ file, digest, skippedCritiques }: StoredRun) {
   const { outcome, exitCode, stop, checks, rows } = digest;
   const scenarios = digest.scenarios.map(({ key, rows: own, ...scenario }) => ({
     ...scenario,
     checks: own.map((row) => row.checkId),
   }));
-  return { ...summaryOf(digest, file), gitSha: digest.start.gitSha, outcome, exitCode, stop, checks, scenarios, rows };
+  return {
+    ...summaryOf(digest, file),
+    gitSha: digest.start.gitSha,
+    outcome,
+    exitCode,
+    stop,
+    checks,
+    scenarios,
+    rows,
+    skippedCritiques,
+  };
 }
 
 /** I verdicts and failures first, then everything else by scenario. */

@@ -5,6 +5,7 @@ import { isRealVerdict, type Row, verdictOf } from '../core/entries.js';
 import { describeVerdict } from '../core/question.js';
 import { titleOf } from '../core/scenario.js';
 import { plural } from '../core/text.js';
+import { type CritiqueSkip, describeSkip, skippedCritiques } from '../freshness/critique-rows.js';
 import { allStandingIssues } from '../freshness/standing.js';
 import { type CheckStatus, type Label, type ScenarioStatus, scenarioStatus } from '../freshness/status.js';
 import type { History } from '../ledger/history.js';
@@ -20,6 +21,7 @@ export interface ProjectStatus {
   scenarios: ScenarioStatus[];
   /** Standing I verdicts on checks that no walkthrough has any more. */
   orphanedIssues: Row[];
+  skippedCritiques: CritiqueSkip[];
 }
 
 export function projectStatus(settings: Settings, history: History): ProjectStatus {
@@ -33,6 +35,7 @@ export function projectStatus(settings: Settings, history: History): ProjectStat
     clean: scenarios.length > 0 && scenarios.every(({ status }) => status === 'clean'),
     scenarios,
     orphanedIssues: allStandingIssues(history).filter((row) => row.topic === 'walkthrough' && !shown.has(row.id)),
+    skippedCritiques: skippedCritiques(history),
   };
 }
 
@@ -59,6 +62,7 @@ export function statusAsJson(project: ProjectStatus) {
       checkId: row.checkId,
       ...resultAsJson(row),
     })),
+    skippedCritiques: project.skippedCritiques,
   };
 }
 
@@ -105,6 +109,7 @@ export function showStatus(terminal: Terminal, project: ProjectStatus): void {
     terminal.text('\nI verdicts on checks that no walkthrough has any more:', { paint: c.yellow });
   for (const row of project.orphanedIssues)
     terminal.text(`${row.scenarioFile} ${row.checkId} · ${describeVerdict(verdictOf(row))}`, { lead: '    ! ' });
+  for (const skip of project.skippedCritiques) terminal.warn(describeSkip(skip));
   const counts = Object.entries(countLabels(project)).filter(([, count]) => count > 0);
   const summary = counts.map(([label, count]) => `${count} ${label}`).join(', ');
   terminal.text(

@@ -7,6 +7,7 @@ import { OUTPUTS, projectPaths } from '../core/project-paths.js';
 import { didYouMean } from '../core/suggest.js';
 import { plural } from '../core/text.js';
 import { EvidenceStore } from '../evidence/store.js';
+import { type CritiqueSkip, describeSkip, skippedCritiques } from '../freshness/critique-rows.js';
 import type { History } from '../ledger/history.js';
 import { loadHistory } from '../ledger/load.js';
 import { type Damage, firstEntryOf, ledgerFiles, readLedgerFile } from '../ledger/reader.js';
@@ -16,6 +17,8 @@ export interface StoredRun {
   file: string;
   digest: RunDigest;
   damage: Damage[];
+  /** The project's, as they stand today. */
+  skippedCritiques?: CritiqueSkip[];
 }
 
 /** The commands whose runs hold scenarios. */
@@ -113,27 +116,31 @@ export function walkingFiles(projectDir: string): { file: string; first: Entry }
 
 /** The named run, or else the latest walkthrough run that got going. */
 export function findRun(projectDir: string, runId?: string, history = loadHistory(projectDir)): StoredRun {
+  const skips = skippedCritiques(history);
   if (runId !== undefined) {
     const files = runFiles(projectDir);
     const nameOf = (file: string) => file.slice(OUTPUTS.reports.length + 1, -'.jsonl'.length);
     const file = files.find((candidate) => nameOf(candidate) === runId || candidate === runId);
     const run = file && readRun(projectDir, file, history);
-    if (run) return run;
+    if (run) return { ...run, skippedCritiques: skips };
     throw new UserError(`There is no run "${runId}" in ${OUTPUTS.reports}/.${didYouMean(runId, files.map(nameOf))}`);
   }
   for (const { file } of walkingFiles(projectDir)) {
     const run = readRun(projectDir, file, history);
-    if (run && (run.digest.outcome !== 'could-not-run' || run.digest.rows.length > 0)) return run;
+    if (run && (run.digest.outcome !== 'could-not-run' || run.digest.rows.length > 0))
+      return { ...run, skippedCritiques: skips };
   }
-  throw new UserError(`There is no run in ${OUTPUTS.reports}/ yet. Start one with \`cabinet-verify run\`.`);
+  const none = `There is no run in ${OUTPUTS.reports}/ yet. Start one with \`cabinet-verify run\`.`;
+  throw new UserError([none, ...skips.map(describeSkip)].join('\n'));
 }
 
-/** What sets this apart from one whole run as it ended. */
-export function describeSource({ digest: { start, rows } }: StoredRun): string[] {
+/** What sets this apart from one whole run as it ended, and what else its reader must know. */
+export function describeSource({ digest: { start, rows }, skippedCritiques = [] }: StoredRun): string[] {
   const later = rows.filter((row) => row.answers).length;
   return [
     start.merged && `Merged from ${plural(start.merged.files.length, 'run')}.`,
     start.shard && `Only shard ${start.shard.index} of ${start.shard.total}.`,
     later > 0 && `Includes ${plural(later, 'verdict')} given after the run asked.`,
+    ...skippedCritiques.map(describeSkip),
   ].filter((remark) => typeof remark === 'string');
 }

@@ -1,5 +1,5 @@
 import type { Node, Program } from '@babel/types';
-import { boundNames, isFunction, requiredModule, unwrap } from './syntax.js';
+import { boundNames, isFunction, keyName, requiredModule, unwrap } from './syntax.js';
 
 /**
  * `const` is a value that is certainly no function or class. `unknown` may be anything: the result of a call,
@@ -18,6 +18,13 @@ export interface Declaration {
   origin?: { module: string; name: string };
 }
 
+/** The property that a variable is taken from: `exec` in `const { exec: run } = ...`. */
+function keyOf(pattern: Node, name: string): string {
+  const properties = pattern.type === 'ObjectPattern' ? pattern.properties : [];
+  const found = properties.find((part) => part.type === 'ObjectProperty' && boundNames(part.value).includes(name));
+  return (found?.type === 'ObjectProperty' && keyName(found.key, found.computed)) || name;
+}
+
 export function declaredBy(statement: Node): Declaration[] {
   const exported = statement.type === 'ExportNamedDeclaration' || statement.type === 'ExportDefaultDeclaration';
   const node = exported ? statement.declaration : statement;
@@ -29,7 +36,7 @@ export function declaredBy(statement: Node): Declaration[] {
         name,
         value: whole && init ? init : undefined,
         statement,
-        origin: module ? { module, name: whole ? 'default' : name } : undefined,
+        origin: module ? { module, name: whole ? 'default' : keyOf(id, name) } : undefined,
       }));
     });
   }

@@ -89,10 +89,7 @@ export class Flow {
         return this.readVariable(node);
       case 'MemberExpression':
       case 'OptionalMemberExpression':
-        if (REQUEST.test(dottedName(node))) return [{ origin: 'request' }];
-        return [
-          { origin: NUMERIC_NAME.test(lastName(node)) ? this.unlessSent(node.object) : this.originOf(node.object) },
-        ];
+        return [{ origin: this.memberOrigin(node, node.object) }];
       case 'NewExpression':
         return PASSES_ON.test(dottedName(node.callee)) ? this.read(node.arguments[0]) : [{ origin: 'unknown' }];
       default:
@@ -105,15 +102,11 @@ export class Flow {
     return nodes.flatMap((node) => this.read(node));
   }
 
-  private originOf(node: Node): Origin {
-    return worstOf(this.read(node));
-  }
-
-  /** A `port` is taken for a number, unless a client sent it. */
-  private unlessSent(object: Node): Origin {
-    return this.originOf(object) === 'request' && lastName(this.scopes.parentOf(object) ?? object) !== 'length'
-      ? 'request'
-      : 'safe';
+  private memberOrigin(node: Node, object: Node): Origin {
+    if (REQUEST.test(dottedName(node))) return 'request';
+    const origin = lastName(node) === 'length' ? 'safe' : worstOf(this.read(object));
+    // A `port` is taken for a number, unless a client sent it.
+    return NUMERIC_NAME.test(lastName(node)) && origin !== 'request' ? 'safe' : origin;
   }
 
   /** The same pieces, with nothing claimed about where their values come from. */
@@ -133,21 +126,17 @@ export class Flow {
   private readVariable(name: Identifier): Piece[] {
     const binding = this.scopes.bindingOf(name);
     if (!binding) return [{ origin: name.name === 'undefined' || name.name.startsWith('__') ? 'safe' : 'unknown' }];
+    const { parameter, values } = binding;
+    if (values.length === 0) return [{ origin: parameter ? this.parameterOrigin(name.name, parameter) : 'unknown' }];
     if (this.following.has(binding)) return [];
     this.following.add(binding);
-    const pieces = this.readAll(binding.values);
+    const pieces = this.readAll(values);
     this.following.delete(binding);
-    if (binding.parameter) {
-      // One that is assigned again has often been escaped.
-      return binding.values.length > 0
-        ? [{ origin: 'unknown' }]
-        : [{ origin: this.parameterOrigin(name.name, binding.parameter) }];
-    }
-    if (binding.values.length === 0) return [{ origin: 'unknown' }];
-    if (binding.values.slice(1).some((value) => isCall(value) && !this.read(value).some(({ text }) => text)))
-      return this.doubted(pieces);
+    // As in `name = clean(name)`: which of its values arrives depends on the order of statements.
+    const isReplaced = parameter !== undefined || values.slice(1).some(isCall);
+    if (isReplaced) return [...this.doubted(pieces), { origin: 'unknown' }];
     if (!binding.isPart) return pieces;
-    const fromRequest = binding.values.some((value) => REQUEST.test(`${dottedName(value)}.${name.name}`));
+    const fromRequest = values.some((value) => REQUEST.test(`${dottedName(value)}.${name.name}`));
     return [{ origin: fromRequest ? 'request' : worstOf(pieces) }];
   }
 

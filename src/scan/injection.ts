@@ -13,6 +13,8 @@ interface Sink {
 }
 
 const SQL_CALL = /^(query|execute|exec|run|get|all|each|prepare|raw|unsafe|any|one|many|none|\$\w+RawUnsafe)$/;
+/** Calls that take SQL whatever their argument looks like. */
+const SQL_ONLY_CALL = /RawUnsafe$|\b(db|pool|knex|sequelize|conn(ection)?)\.(query|execute|exec|raw)$/;
 const SQL_FRAGMENT_CALL = /^(where|orWhere|having|orderBy|join)Raw$/;
 const SQL_TEXT =
   /^[\s(]*(select\s[\s\S]*\sfrom\s|insert\s+(or\s+\w+\s+)?into\s|update\s+\S+\s+set\s|delete\s+from\s|(drop|alter|create|truncate)\s+(table|database)\s|with\s+\w+\s+as\s*\()/i;
@@ -121,7 +123,7 @@ function judge(node: Node, { kind }: Sink, pieces: readonly Piece[]): Omit<Findi
   const text = textOf(pieces);
   const hasMarkup = /<[a-z/]/i.test(text);
   const isFragment = isCall(node) && SQL_FRAGMENT_CALL.test(lastName(node.callee));
-  const isWholeRequest = origin === 'request' && isCall(node) && /^(raw|\$\w+RawUnsafe)$/.test(lastName(node.callee));
+  const isWholeRequest = origin === 'request' && isCall(node) && SQL_ONLY_CALL.test(dottedName(node.callee));
   if (kind === 'sql' && !SQL_TEXT.test(text) && !isFragment && !isWholeRequest) return undefined;
   if (kind === 'response' && !(hasMarkup && origin === 'request')) return undefined;
   const high =

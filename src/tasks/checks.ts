@@ -36,10 +36,12 @@ function baseFor({ run }: Pass, task: ListedTask, work: Work): string | undefine
 
 /** Runs the task's criteria and gates. Settings that the task has broken are a finding, so that it can still be undone. */
 export async function checkTask(pass: Pass, listed: ListedTask, work: Work): Promise<Checked> {
-  const { run } = pass;
+  const { run, skipCritique } = pass;
   try {
     const task = withStory(run.settings.paths.root, listed);
-    const { results, passed } = await checkCompletion(prepareJob(run, { task, base: baseFor(pass, task, work) }));
+    const { results, passed } = await checkCompletion(
+      prepareJob(run, { task, skipCritique, base: baseFor(pass, task, work) }),
+    );
     return { results, passed, findings: results.flatMap(findingsOf) };
   } catch (error) {
     if (!isUserError(error)) throw error;

@@ -2,8 +2,9 @@ import { LAST_FAILURE_FILE } from '../../core/project-paths.js';
 import type { CheckResult } from '../../gates/check.js';
 import type { Context, DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
+import { addSkipFlags, type SkipFlags, skipsCritique } from '../skip-critique.js';
 
-interface Flags {
+interface Flags extends SkipFlags {
   type?: string;
   base?: string;
   seed?: number;
@@ -28,7 +29,7 @@ async function done(taskId: string | undefined, flags: Flags, context: Context):
   let results: CheckResult[] = [];
   let marked = false;
   const ending = await withRun(context, { defer: flags.defer, graceMs: GRACE_MS }, async (run) => {
-    const job = prepareJob(run, { ...flags, task });
+    const job = prepareJob(run, { ...flags, task, skipCritique: skipsCritique(flags) });
     run.begin({ command: 'done' });
     run.terminal.text(run.redact(task ? `${task.id}: ${task.title}` : 'The work tree'), { paint: run.terminal.c.bold });
     const completion = await checkCompletion(job);
@@ -61,4 +62,5 @@ export const define: DefineCommand = (command, context) => {
     .option('--defer', 'never wait: leave questions open, to answer later')
     .option('--json', 'print the results as JSON')
     .action((taskId: string | undefined, flags: Flags) => done(taskId, flags, context));
+  addSkipFlags(command);
 };

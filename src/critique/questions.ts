@@ -1,0 +1,120 @@
+import { notesBeside } from '../ask/answer-rules.js';
+import type { Matter } from '../coordinator/judge.js';
+import type { Row } from '../core/entries.js';
+import { type Choice, VERDICT_CHOICES } from '../core/question.js';
+import type { Evidence } from './evidence.js';
+import { listSome, observationsFor } from './observations.js';
+import type { Item, Subject } from './phases.js';
+import { hashOf, rowOf } from './rows.js';
+import { barredFor, type PhaseStanding } from './standing.js';
+
+const MOST_DIFF_LINES = 80;
+const MOST_DIFF_COLUMNS = 200;
+const MOST_FOUND = 20;
+
+const WORDING: Record<string, Pick<Choice, 'meaning' | 'needsNote'>> = {
+  P: { meaning: 'it is fine', needsNote: 'A note is needed. Say what you checked, and where.' },
+  I: {
+    meaning: 'you found an issue; the phase fails until the code changes',
+    needsNote: 'A note is needed. Say what is wrong, and where.',
+  },
+  S: { meaning: 'does not apply to this change', needsNote: 'A note is needed. Say why it does not apply.' },
+  N: { meaning: 'fine, with an observation', needsNote: 'A note is needed. Give your observation.' },
+};
+
+const CHOICES: Choice[] = VERDICT_CHOICES.map((choice) => ({ ...choice, ...WORDING[choice.value] }));
+
+export function diffExcerpt({ diff }: Evidence): string {
+  const lines = diff
+    .trimEnd()
+    .split('\n')
+    .filter((line) => !/^(diff --git|index |new file mode)/.test(line));
+  const more = lines.length - MOST_DIFF_LINES;
+  const shown = lines.slice(0, MOST_DIFF_LINES).map((line) => line.slice(0, MOST_DIFF_COLUMNS));
+  return ['The change:', ...shown, ...(more > 0 ? [`(${more} more lines in the diff)`] : [])].join('\n');
+}
+
+/** An item as a question. `rows` are the task's, and `code` the fingerprint. */
+export function itemMatter(
+  subject: Subject,
+  item: Item,
+  {
+    standing,
+    evidence,
+    rows,
+    code,
+  }: { standing: PhaseStanding; evidence: Evidence; rows: readonly Row[]; code: string },
+): Matter {
+  const { id, category, severity, question, how_to_check, action_if_found } = item;
+  const items = subject.checklist.items[standing.phase];
+  const row = {
+    ...rowOf(subject, standing.phase, 'item', { category, severity, at: evidence.base }),
+    checkId: id,
+    pathHash: hashOf(item),
+    description: question,
+  };
+  const barred = barredFor(item, items, standing);
+  const mustNameFile = severity === 'HIGH' || severity === 'CRITICAL';
+  const found = observationsFor(item, evidence.observations);
+  const more = found.length > MOST_FOUND ? [`and ${found.length - MOST_FOUND} more`] : [];
+  const details = [
+    `${row.scenarioTitle} · item ${items.indexOf(item) + 1} of ${items.length} · ${category} · ${severity}`,
+    how_to_check && `How to check: ${how_to_check}`,
+    action_if_found && `If not: ${action_if_found}`,
+    `Changed: ${listSome(evidence.files, 12)}`,
+    ...[...found.slice(0, MOST_FOUND), ...more].map((text) => `Found: ${text}`),
+    `Your answer needs a note of its own${mustNameFile ? ', and a pass must name a changed file' : ''}.`,
+  ];
+  return {
+    row,
+    reuse: 'off',
+    question: {
+      kind: 'critique',
+      choices: CHOICES.filter(({ value }) => !barred?.[value]),
+      rules: {
+        barred,
+        passNamesFile: mustNameFile ? evidence.files : undefined,
+        notesInUse: notesBeside({ ...row, code }, rows),
+      },
+      details: details.filter(Boolean),
+      links: [{ name: 'The whole diff', path: evidence.diffPath }],
+    },
+  };
+}
+
+export function haltMatter(subject: Subject, { phase, issues }: PhaseStanding): Matter {
+  const needsNote = 'A note is needed. Say what you decided about the approach.';
+  return {
+    row: {
+      ...rowOf(subject, phase, 'halt'),
+      description: `${phase} has found ${issues.length} issues in ${subject.taskId}. Reconsider the approach: should the work go on?`,
+    },
+    reuse: 'off',
+    question: {
+      kind: 'critique',
+      choices: [
+        {
+          value: 'P',
+          key: 'P',
+          words: ['pass'],
+          label: 'go on',
+          meaning: 'the approach is sound, or has been changed',
+          needsNote,
+        },
+        {
+          value: 'I',
+          key: 'I',
+          words: ['issue', 'issues', 'fail', 'stop'],
+          label: 'stop',
+          meaning: 'the critique stays halted',
+          needsNote,
+        },
+      ],
+      rules: { personOnly: true },
+      details: [
+        'Only a person can answer this.',
+        ...issues.map(({ row, fixed }) => `${row.checkId}${fixed ? ' (fixed)' : ''}: ${row.notes}`),
+      ],
+    },
+  };
+}
