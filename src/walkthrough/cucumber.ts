@@ -18,6 +18,7 @@ import { type Loader, WORKER_VARIABLE, type WorkerLaunch } from './protocol.js';
 import type { SupportLibrary } from './worker/support-library.js';
 
 const ENTRY = fileURLToPath(new URL('./worker/entry.js', import.meta.url));
+const FORMATTER = new URL('./silent-formatter.js', import.meta.url).href;
 const PLUGIN = new URL('./pickle-plugin.js', import.meta.url).href;
 
 /** Cucumber reads every path as a glob, with no way to escape. `?` matches the odd character itself. */
@@ -72,8 +73,6 @@ export class Cucumber {
       paths,
       retry,
       parallel: workers > 1 ? workers : 0,
-      format: [['summary']] as [string][],
-      publish: false,
     };
     const { runConfiguration } = await loadConfiguration({ file: false, provided }, this.environment);
     const order = scenarios.map(({ gherkin }) => `${gherkin.path}:${gherkin.line}`);
@@ -86,7 +85,7 @@ export class Cucumber {
         `${uri}:${location?.line ?? 1} this version of Cucumber cannot read it: ${describeParseError(parseError.message)}`,
       );
     };
-    const formats = { ...runConfiguration.formats, publish: false as const };
+    const formats = { ...runConfiguration.formats, stdout: FORMATTER, publish: false as const };
     await runCucumber(
       {
         ...runConfiguration,
