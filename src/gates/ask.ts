@@ -45,7 +45,7 @@ function findingOf({ run }: Job, row: Row, { issues, last }: Standing): Finding 
   if (isOpen) return { status: 'unanswered', detail: row.open ? 'The question is left open.' : (row.notes ?? '') };
   const given = row.by === 'reuse' && last ? last : row;
   const detail = describeVerdict(verdictOf(given)) + (given === row ? '' : ' (same code, so not asked again)');
-  return { status: isHumanPass(given) ? 'pass' : 'skipped', detail };
+  return { status: isHumanPass(given) ? 'pass' : 'skipped', detail, byAgent: given.by === 'agent' || undefined };
 }
 
 /** Puts a check's question through the port, unless it has been answered for this very code. */

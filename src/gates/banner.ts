@@ -22,7 +22,10 @@ export function showOutcome(
   const warned = results.filter(
     ({ status, required, warnings }) => status === 'warn' || (status === 'unanswered' && !required) || warnings?.length,
   );
-  const byAgent = digest?.rows.filter((row) => row.by === 'agent').length ?? 0;
+  const byAgent = new Set([
+    ...results.filter((result) => result.byAgent).map(({ name }) => name),
+    ...(digest?.rows ?? []).filter((row) => row.by === 'agent').map((row) => row.checkId),
+  ]).size;
   const sentences = [
     `${outcome.replaceAll('-', ' ').toUpperCase()}.`,
     stop?.message,

@@ -11,6 +11,8 @@ export interface Finding {
   output?: string;
   warnings?: string[];
   durationMs?: number;
+  /** An agent gave the verdict. */
+  byAgent?: true;
 }
 
 /** What a check gives when no program can decide. */

@@ -4,13 +4,15 @@ import { decideOutcome, type Tally } from '../coordinator/outcome.js';
 import type { Run } from '../coordinator/run.js';
 import { UserError } from '../core/errors.js';
 import { LAST_FAILURE_FILE } from '../core/project-paths.js';
-import { requireRepository } from '../system/changes.js';
+import { plural } from '../core/text.js';
+import { type Changes, requireRepository } from '../system/changes.js';
 import { writeJson } from '../system/files.js';
+import { browserChecks } from './browser.js';
 import { type Check, type CheckResult, type Finding, fullText, redactResult } from './check.js';
 import { verifyCriterion } from './criteria/verify.js';
 import { type GateTask, type Job, rowOf } from './job.js';
 import { checkGateNames, qualityChecks, resolveType } from './quality-gates.js';
-import { regressionChecks } from './regression.js';
+import { checkFixCommand, regressionChecks } from './regression.js';
 import { runChecks } from './run-checks.js';
 import { runScript } from './scripts.js';
 import { securityChecks } from './security.js';
@@ -45,6 +47,7 @@ export function prepareJob(run: Run, options: CompletionOptions): Job {
   requireRepository(root);
   const workspace = Workspace.of(run, options.base);
   checkGateNames(workspace);
+  checkFixCommand(workspace);
   const type = resolveType(workspace, options.type ?? options.task?.type ?? 'feature');
   return { ...options, run, workspace, type, seed: options.seed ?? randomInt(1_000_000) };
 }
@@ -108,6 +111,10 @@ function recordClosing(job: Job, results: CheckResult[], outcome: string): void 
   });
 }
 
+function describeChanges({ files, base }: Changes): string {
+  return `${plural(files.length, 'file differs', 'files differ')} from ${base.slice(0, 8)}`;
+}
+
 /** Runs the five stages and records them. It marks no task complete. The run must have begun. */
 export async function checkCompletion(job: Job): Promise<Completion> {
   const { run, workspace } = job;
@@ -119,8 +126,10 @@ export async function checkCompletion(job: Job): Promise<Completion> {
     ...qualityChecks(job),
     ...(regression?.checks ?? []),
 
+    ...browserChecks(job),
     ...securityChecks(workspace),
   ];
+  run.terminal.text(describeChanges(workspace.changes), { paint: run.terminal.c.dim });
   const results = await runAndShow(job, checks, regression?.heading);
   const tally = tallyOf(results);
   if (run.stopped.aborted) return { results, tally: { ...tally, unfinished: tally.unfinished + 1 }, passed: false };

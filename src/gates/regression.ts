@@ -57,14 +57,18 @@ function checkOf({ workspace }: Job, task: GateTask, seed: number | null): Check
   };
 }
 
-/** Stage 3: completed tasks other than the job's own. `heading` says how they were picked. */
-export function regressionChecks(job: Job, { all = false } = {}): { checks: Check[]; heading: string } {
-  const { workspace, seed } = job;
-  const { sampleSize, onFailure, fixCommand } = workspace.config.regressionTesting;
-  if (onFailure === 'fix' && !fixCommand)
+export function checkFixCommand({ config }: Workspace): void {
+  const { enabled, onFailure, fixCommand } = config.regressionTesting;
+  if (enabled && onFailure === 'fix' && !fixCommand)
     throw new UserError(
       'regressionTesting.onFailure is "fix", but there is no regressionTesting.fixCommand. Set one, or use "warn" or "block".',
     );
+}
+
+/** Stage 3: completed tasks other than the job's own. `heading` says how they were picked. */
+export function regressionChecks(job: Job, { all = false } = {}): { checks: Check[]; heading: string } {
+  const { workspace, seed } = job;
+  const { sampleSize } = workspace.config.regressionTesting;
   const checkable = allTasks(workspace.projectDir).filter(
     (task) =>
       task.done && task.id !== job.task?.id && task.criteria.some((text) => !('why' in claimOf(workspace, text))),

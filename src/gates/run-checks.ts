@@ -19,9 +19,9 @@ const MOST_ROUNDS = 10;
 type Round = { results: CheckResult[]; changedBy?: Check };
 
 function resultOf({ stage, name, label, required }: Check, finding: Finding): CheckResult {
-  const { detail, output, warnings, durationMs } = finding;
+  const { detail, output, warnings, durationMs, byAgent } = finding;
   const status = finding.status === 'fail' && !required ? 'warn' : finding.status;
-  return { stage, name, label, required, status, detail, output, warnings, durationMs };
+  return { stage, name, label, required, status, detail, output, warnings, durationMs, byAgent };
 }
 
 function record(job: Job, check: Check, finding: Finding): void {

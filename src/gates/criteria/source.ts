@@ -36,7 +36,10 @@ async function namedFile(workspace: Workspace, file: string): Promise<string | F
   const all = file.includes('/') ? [] : await allSourceFiles(workspace);
   const [only, other] = all.filter((candidate) => spellings.some((spelling) => candidate.endsWith(`/${spelling}`)));
   if (other) return { status: 'ask', detail: `${file} may be ${only} or ${other}` };
-  return only ?? fail(`${file} does not exist`);
+  if (only) return only;
+  return /[./]/.test(file)
+    ? fail(`${file} does not exist`)
+    : { status: 'ask', detail: `No source file is called ${file}` };
 }
 
 /** The named file; with none, every source file that could hold the name. */

@@ -11,7 +11,7 @@ export type Claim =
 /** Every other criterion. `why` says what kept it from a program. */
 export type Unread = { kind: 'ui' | 'manual'; why: string };
 
-type Slots = Partial<Record<'file' | 'name' | 'key' | 'command' | 'fn' | 'quoted', string>>;
+type Slots = Partial<Record<'file' | 'module' | 'name' | 'key' | 'command' | 'fn' | 'quoted', string>>;
 
 const QUOTED = '`[^`]+`|"[^"]+"|\'[^\']+\'';
 const MODAL = '(?:(?:should|must|shall|will|still) )*';
@@ -71,7 +71,7 @@ function withFile<T extends Claim>(claim: T, slot: string | undefined): T | unde
   return file ? { ...claim, file } : undefined;
 }
 
-const READERS: [RegExp[], (slots: Slots) => Claim | undefined][] = [
+const READERS: [RegExp[], (slots: Slots, text: string) => Claim | undefined][] = [
   [
     phrasings(
       '(?:all )?(?:of )?(?:the )?(?:existing )?(?:unit )?(?:tests|test suite) (?:all )?PASS',
@@ -101,7 +101,7 @@ const READERS: [RegExp[], (slots: Slots) => Claim | undefined][] = [
     (slots) => (slots.file ? withFile({ kind: 'file', file: '' }, slots.file) : undefined),
   ],
   [
-    phrasings('CREATE FILE', 'FILE EXISTS'),
+    phrasings('CREATE THE FILE', 'THE FILE EXISTS'),
     (slots) => {
       const file = pathIn(slots.file, { needsShape: true });
       // Without the word "file", these are a library, a route and a dotted name.
@@ -112,18 +112,21 @@ const READERS: [RegExp[], (slots: Slots) => Claim | undefined][] = [
   ],
   [
     phrasings(
-      'export(?:s|ed)? THE (?:FN CALLED )?NAME(?: (?:from|in) (?:THE (?:file|module) )?FILE)?',
+      'export(?:s|ed)? THE (?:FN CALLED )?NAME(?: (?:from|in) (?:THE (?:file|module) )?FILE| from the (?<module>\\S+) module)?',
       'export(?:s|ed)? THE NAME FN(?: (?:from|in) FILE)?',
       '(?:THE (?:file|module) )?FILE MAY exports? THE (?:FN CALLED )?NAME',
       'FILE MAY exports? THE NAME FN',
       'THE (?:FN )?NAME IS exported(?: (?:from|by|in) FILE)?',
       'THE NAME FN IS exported(?: (?:from|by|in) FILE)?',
     ),
-    (slots) => {
+    (slots, text) => {
       const name = nameIn(slots.name);
       // "Export invoices" and "Export CSV from `Reports`" are features.
       if (!name || (!slots.fn && !pathIn(slots.file, { needsShape: true }))) return undefined;
-      return withFile({ kind: 'export', name, isFunction: Boolean(slots.fn) }, slots.file);
+      const claim = { kind: 'export', name, isFunction: Boolean(slots.fn) } as const;
+      const file = slots.file ?? slots.module;
+      const isModuleName = file && /^[\w-]+$/.test(file) && !text.startsWith(`${file} `);
+      return isModuleName ? { ...claim, file } : withFile(claim, file);
     },
   ],
   [
@@ -147,11 +150,14 @@ const READERS: [RegExp[], (slots: Slots) => Claim | undefined][] = [
       'THE CONFIG SETTING KEY (?:MAY exists?|IS (?:set|defined|present))',
       'CREATE THE (?:SETTING )?KEY(?: SETTING)? to (?:THE CONFIG|FILE)',
     ),
-    (slots) => {
+    (slots, text) => {
       const key = bare(slots.key ?? '');
       if (!/^[\p{L}\p{N}_$@][\p{L}\p{N}_$@:/-]*(\.[\p{L}\p{N}_$@:/-]+|\[\d+\])*$/u.test(key)) return undefined;
       // "README.md has examples" is about no setting.
       if (slots.file && !/\.(jsonc?|ya?ml)$|(^|\/)\.\w+rc$/i.test(bare(slots.file))) return undefined;
+      // "package.json has lodash" does not say where in it.
+      if (!/[.[]/.test(key) && !/(^| )(config|configuration|key|setting|option|field|property)( |$)/i.test(text))
+        return undefined;
       return withFile({ kind: 'config', key }, slots.file);
     },
   ],
@@ -194,7 +200,7 @@ export function readCriterion(criterion: string): Claim | Unread {
   for (const [patterns, read] of READERS) {
     for (const pattern of patterns) {
       const match = pattern.exec(text);
-      const claim = match && read(match.groups ?? {});
+      const claim = match && read(match.groups ?? {}, text);
       if (claim) return claim;
     }
   }
