@@ -6,7 +6,7 @@ import type { Env } from '../core/host.js';
 import { decodeText } from '../core/text.js';
 import { remove } from './files.js';
 import { isMarkdown, withoutOurMarks } from './fingerprint.js';
-import { git, gitBytes, gitRecords, headCommit, repositoryRoot, tryGit } from './git.js';
+import { emptyTree, git, gitBytes, gitRecords, headCommit, repositoryRoot, tryGit } from './git.js';
 import { ownFileTest } from './own-files.js';
 
 export interface ChangedFile {
@@ -64,7 +64,7 @@ function forkPoint(root: string, head: string): string {
 function resolveBase(root: string, { base, staged }: ChangeOptions): string {
   const head = headCommit(root);
   if (base === undefined) {
-    if (!head) return git(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' }).trim();
+    if (!head) return emptyTree(root);
     return staged ? head : forkPoint(root, head);
   }
   const id = tryGit(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', base]);

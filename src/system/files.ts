@@ -32,6 +32,10 @@ export function statIfPresent(file: string): fs.Stats | undefined {
   return ifPresent(() => fs.statSync(file));
 }
 
+export function lstatIfPresent(file: string | Buffer): fs.Stats | undefined {
+  return ifPresent(() => fs.lstatSync(file));
+}
+
 export function readIfPresent(file: string): Buffer | undefined {
   return ifPresent(() => fs.readFileSync(file));
 }

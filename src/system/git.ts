@@ -46,6 +46,10 @@ export function repositoryRoot(cwd: string): string | undefined {
   return root ? fs.realpathSync.native(root) : undefined;
 }
 
+export function emptyTree(root: string): string {
+  return git(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' }).trim();
+}
+
 export function headCommit(cwd: string): string | undefined {
   return tryGit(cwd, ['rev-parse', '--verify', '--quiet', 'HEAD']);
 }

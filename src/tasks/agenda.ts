@@ -1,14 +1,14 @@
 import { UserError } from '../core/errors.js';
 import { portablePath } from '../core/project-paths.js';
 import { setBox } from '../task-list/edit.js';
-import { findStoryFile, findTask, readTaskList } from '../task-list/find.js';
+import { findStoryFile, findTask, readTaskList, withStory } from '../task-list/find.js';
 import { blankTask, type ListedTask } from '../task-list/task.js';
 import type { Progress } from './checkpoint.js';
 import { inDependencyOrder } from './order.js';
 import type { Task } from './types.js';
 
 /** A task that a program handed in need not be in the list. It then has no box, and its `line` is 0. */
-export const hasBox = (task: ListedTask) => task.line > 0;
+const hasBox = (task: ListedTask) => task.line > 0;
 
 export function publicTask({ id, title, description, dependencies }: ListedTask, status: Task['status']): Task {
   return { id, title, description, dependencies, status, createdAt: new Date() };
@@ -39,14 +39,15 @@ export class Agenda {
     return portablePath(folder, this.file);
   }
 
-  listed(): ListedTask[] {
+  private listed(): ListedTask[] {
     return readTaskList(this.projectDir, this.file);
   }
 
+  /** With what its story adds. */
   find(id: string): ListedTask {
     const task = this.tasks([]).find((task) => task.id === id);
     if (!task) throw new UserError(`${this.name} no longer has the task "${id}". Put its line back.`);
-    return task;
+    return withStory(this.projectDir, task);
   }
 
   plan({
@@ -75,6 +76,11 @@ export class Agenda {
       }
     }
     return plan;
+  }
+
+  /** A task whose line has gone has no box to tick. */
+  tick(id: string): void {
+    if (this.listed().some((task) => task.id === id)) setBox({ file: this.file, id }, true);
   }
 
   /** Whether each box is ticked. Nothing, while the list cannot be read. */

@@ -1,7 +1,6 @@
 import { isUserError } from '../core/errors.js';
 import type { CheckResult } from '../gates/check.js';
 import { checkCompletion, prepareJob } from '../gates/completion.js';
-import { withStory } from '../task-list/find.js';
 import type { ListedTask } from '../task-list/task.js';
 import type { Finding } from './checkpoint.js';
 import type { Pass } from './pass.js';
@@ -35,10 +34,9 @@ function baseFor({ run }: Pass, task: ListedTask, work: Work): string | undefine
 }
 
 /** Runs the task's criteria and gates. Settings that the task has broken are a finding, so that it can still be undone. */
-export async function checkTask(pass: Pass, listed: ListedTask, work: Work): Promise<Checked> {
+export async function checkTask(pass: Pass, task: ListedTask, work: Work): Promise<Checked> {
   const { run, skipCritique } = pass;
   try {
-    const task = withStory(run.settings.paths.root, listed);
     const { results, passed } = await checkCompletion(
       prepareJob(run, { task, skipCritique, base: baseFor(pass, task, work) }),
     );

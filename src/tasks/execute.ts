@@ -52,6 +52,7 @@ function echo({ terminal, settings }: Run) {
 async function runShellLine(command: string, job: Job): Promise<Execution> {
   const { run, task, context } = job;
   const shown = echo(run);
+  const { type, criteria } = task;
   const result = await runCommand(command, {
     cwd: job.cwd,
     env: {
@@ -60,7 +61,7 @@ async function runShellLine(command: string, job: Job): Promise<Execution> {
       CABINET_VERIFY_TASK_TITLE: oneLine(task.title).slice(0, MOST_TITLE_CHARS),
       CABINET_VERIFY_TASK_REVISION: (context.revision ?? '').replaceAll('\0', ''),
     },
-    input: `${JSON.stringify({ ...publicTask(task, 'in_progress'), type: task.type, criteria: task.criteria, ...context })}\n`,
+    input: `${JSON.stringify({ ...publicTask(task, 'in_progress'), type, criteria, ...context })}\n`,
     timeoutMs: job.timeoutMs,
     signal: run.stopped,
     onOutput: shown.write,

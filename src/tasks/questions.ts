@@ -109,10 +109,17 @@ export function describeAttempt(
 }
 
 export function describeChecks(results: readonly CheckResult[]): string[] {
-  const lines = results.flatMap(({ name, label = name, status, detail, output = '' }) => [
-    `${MARKS[status][0]} ${brief(label)}${status === 'pass' ? '' : ` · ${brief(detail)}`}`,
-    ...(status === 'fail' ? lastLines(output, FAULT_LINES).map((line) => `  ${line}`) : []),
-  ]);
+  const lines = results.flatMap(({ stage, name, label = name, status, detail, output = '', warnings = [] }) => {
+    const title = brief(stage === 'regression' ? `regression of ${label}` : label);
+    const more = [
+      ...(status === 'fail' ? lastLines(output, FAULT_LINES) : []),
+      ...warnings.slice(0, FAULT_LINES).map((line) => `! ${brief(line)}`),
+    ];
+    return [
+      `${MARKS[status][0]} ${title}${status === 'pass' ? '' : ` · ${brief(detail)}`}`,
+      ...more.map((line) => `  ${line}`),
+    ];
+  });
   return fact('Checks', lines.length > 0 ? lines : ['none was run']);
 }
 

@@ -1,8 +1,8 @@
-import fs from 'node:fs';
 import { messageOf, UserError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
 import { plural } from '../core/text.js';
 import { requireRepository } from '../system/changes.js';
+import { lstatIfPresent } from '../system/files.js';
 import { someOf } from './changes.js';
 import { restoreIndex } from './snapshot/git-index.js';
 import { onDisk, type RawPath, readable } from './snapshot/raw-path.js';
@@ -37,7 +37,7 @@ export function beyondRollback(root: string, { before, after }: Work): string[] 
   const without = (these: RawPath[], those: RawPath[]) => [...new Set(these)].filter((file) => !those.includes(file));
   const added = without(after.repositories, before.repositories);
   const removed = without(before.repositories, after.repositories);
-  const lost = before.uncovered.filter((file) => !fs.existsSync(onDisk(root, file)));
+  const lost = before.uncovered.filter((file) => !lstatIfPresent(onDisk(root, file)));
   const drop = before.head ? ` \`git reset ${before.head.slice(0, 12)}\` drops them and keeps the files.` : '';
   return [
     before.head !== after.head &&

@@ -3,9 +3,7 @@ import { UserError } from '../core/errors.js';
 import type { Answer, Choice } from '../core/question.js';
 import { plural } from '../core/text.js';
 import { writeAtomic } from '../system/files.js';
-import { setBox } from '../task-list/edit.js';
 import { checkpointFile } from '../task-list/under-way.js';
-import { hasBox } from './agenda.js';
 import { Attempts } from './attempts.js';
 import { changesOf, changesWithContent } from './changes.js';
 import type { Current } from './checkpoint.js';
@@ -196,8 +194,7 @@ export class Turn {
 
   private complete(): void {
     const { pass, current } = this;
-    const task = pass.agenda.find(current.taskId);
-    if (hasBox(task)) setBox(task, true);
+    pass.agenda.tick(current.taskId);
     this.end('completedTasks', 'continue');
     dropWork(pass.root, current.snapshot);
     this.say('✓', 'is complete.');

@@ -39,7 +39,9 @@ const GRACE_MS = 20_000;
 function asStops(signal: AbortSignal = new AbortController().signal): AbortSignal {
   const stops = new AbortController();
   const stop = (): Stop =>
-    typeof signal.reason?.cause === 'string' ? signal.reason : { cause: 'aborted', message: 'Told to stop.' };
+    /^(SIG|no-terminal|fault)/.test(signal.reason?.cause)
+      ? signal.reason
+      : { cause: 'aborted', message: 'Told to stop.' };
   void whenAborted(signal).then(() => stops.abort(stop()));
   return stops.signal;
 }

@@ -5,7 +5,7 @@ import { BlobReader } from './snapshot/blobs.js';
 import { withOthersEdits } from './snapshot/others-edits.js';
 import { onDisk, type RawPath } from './snapshot/raw-path.js';
 import type { Scanner } from './snapshot/scanner.js';
-import { differingPaths, type Snapshot, type Work } from './snapshot/snapshot.js';
+import { differingPaths, put, type Snapshot, type Work } from './snapshot/snapshot.js';
 import { loadWork, SNAPSHOT_REFS, saveWork } from './snapshot/store.js';
 
 /** Follows one task's work. What changes between `resume` and `pause` is the task's, and anything else is not. */
@@ -44,17 +44,15 @@ export class WorkTracker {
     this.save(withOthersEdits(this.work, this.scan()));
   }
 
-  /** `others` are paths that were changed at a time when the task cannot have been running. */
+  /** `others` were last changed when the task cannot have been running. They are the user's, whatever it did to them first. */
   pause(others: readonly RawPath[] = []): void {
-    const after = this.scan();
-    const items = new Map(this.work.before.items);
-    for (const [file, item] of this.withOnlyOurNotes(after)) items.set(file, item);
-    this.save({
-      ...this.work,
-      before: { ...this.work.before, items },
-      after,
-      shared: [...new Set([...this.work.shared, ...others])],
-    });
+    const now = this.scan();
+    const before = { ...this.work.before, items: new Map([...this.work.before.items, ...this.withOnlyOurNotes(now)]) };
+    const left = new Map(now.items);
+    for (const file of others) put(left, file, this.work.after.items.get(file));
+    const work = { ...this.work, before, after: { ...now, items: left } };
+    const { shared, ...rest } = others.length > 0 ? withOthersEdits(work, now) : work;
+    this.save({ ...rest, shared: [...new Set([...shared, ...others])] });
   }
 
   /** The files that have changed since the last save, and after the given time. */

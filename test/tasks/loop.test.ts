@@ -186,6 +186,26 @@ test('disabled mode is remembered, goes on after a success and stops at a failur
   expect([again.exitCode, called(project).length]).toEqual([0, 4]);
 });
 
+test('the critique comes before and after the tests, and skipping it is noted in a story that outlasts Back', async () => {
+  const story = '.workflow/changes/A.md';
+  const project = await taskProject('- [ ] A: a\n- [ ] B: b\n', undefined, {
+    files: { [story]: '# A\n' },
+    config: { qualityGates: { feature: { require: ['tests', 'critique'] } } },
+  });
+  const skipped = await project.cli([...RUN, '--no-critique'], { answers: ['back', 'abort'] });
+  expect(shown(skipped.questions[0])).toMatch(
+    /succeeded.*Created +A.txt\nChecks.*Skipped with --skip-critique.*✓ tests/s,
+  );
+  expect(project.read(story)).toContain('Self-critique skipped');
+
+  const run = await project.cli(RUN, {
+    answers: ({ kind, checkId, description }) =>
+      kind === 'task' ? 'continue' : `P B.txt holds only an id, so for ${checkId}: ${description}`,
+  });
+  expect(run.rows.map((row) => row.checkId).join(' ')).toMatch(/SC-5.5.5 .*tests .*SC-6.5.1 .*SC-6.5.6 /);
+  expect(project.read('tasks.md')).toBe('- [ ] A: a\n- [x] B: b\n');
+});
+
 test('a smoke run or a timeout answers nothing, and a command that overruns is stopped', async () => {
   const project = await taskProject('- [ ] A: a\n- [ ] B: b\n', 'hang()');
   const smoke = await project.cli([...RUN, '--timeout', '200'], { env: SMOKE });

@@ -47,7 +47,7 @@ test('after kill -9 during a task, Undo takes back its half and spares what was 
 
   const run = await project.cli(RUN, { answers: ['undo', 'continue', 'continue'] });
   expect(run.questions[0]).toMatchObject({ checkId: 'B', choices: ['keep', 'undo', 'abort'] });
-  expect(shown(run.questions[0])).toMatch(/Created +B1.txt\nModified +notes.txt\n/);
+  expect(shown(run.questions[0])).toMatch(/Created +B1.txt\nModified +notes.txt\nYours +later.txt/);
   expect([project.read('notes.txt'), project.has('B1.txt'), project.has('later.txt')]).toEqual([
     'uncommitted',
     false,

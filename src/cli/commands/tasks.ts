@@ -4,6 +4,7 @@ import { EXIT } from '../../core/exit-codes.js';
 import type { VerificationMode } from '../../tasks/types.js';
 import type { Context, DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
+import { addSkipFlags, type SkipFlags, skipsCritique } from '../skip-critique.js';
 
 const LIST_HELP = 'the task list (default: the one under way, else tasks.md)';
 
@@ -48,18 +49,18 @@ async function restore(context: Context, name: string): Promise<void> {
 export const define: DefineCommand = (command, context) => {
   const library = () => import('../../tasks/index.js');
   command.description('work down a task list, with a review after each task');
-  command
-    .command('run')
+  addSkipFlags(command.command('run'))
     .description('run the open tasks in dependency order, or resume')
     .argument('[file]', LIST_HELP)
     .option('--exec <command>', 'the shell line for tasks that have no "run:"; it gets the task as JSON on stdin')
     .option('--timeout <ms>', 'for one attempt at a task (default: an hour)', wholeNumber(1))
-    .action(async (file: string | undefined, flags: { exec?: string; timeout?: number }) => {
+    .action(async (file: string | undefined, flags: SkipFlags & { exec?: string; timeout?: number }) => {
       const signal = context.interrupt();
       const { IterativeVerifier } = await library();
       const verifier = new IterativeVerifier(...(await locate(context, file)), {
         execute: flags.exec?.trim(),
         timeoutMs: flags.timeout,
+        skipCritique: skipsCritique(flags),
         signal,
       });
       await verifier.executeTasks();

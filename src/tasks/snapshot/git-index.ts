@@ -1,13 +1,9 @@
 import { withIndexCopy } from '../../system/changes.js';
-import { git, gitBytes, tryGit } from '../../system/git.js';
+import { emptyTree, git, gitBytes, tryGit } from '../../system/git.js';
 import type { RawPath } from './raw-path.js';
 import { differingInIndex, type Snapshot, type Staged, type Work } from './snapshot.js';
 
 const UNMERGED = 'unmerged';
-
-export function emptyTree(root: string): string {
-  return git(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' }).trim();
-}
 
 /** Unlike a snapshot, it has line ends converted and filters applied, so git can compare the work tree with it. */
 export function treeOfAddingAll(root: string, except: readonly string[]): string | undefined {

@@ -1,10 +1,5 @@
 import { foldersAbove, type RawPath } from './raw-path.js';
-import { differingInIndex, differingPaths, type Snapshot, sameItem, type Work } from './snapshot.js';
-
-function put<T>(map: Map<RawPath, T>, file: RawPath, value: T | undefined): void {
-  if (value === undefined) map.delete(file);
-  else map.set(file, value);
-}
+import { differingInIndex, differingPaths, put, type Snapshot, sameItem, type Work } from './snapshot.js';
 
 /**
  * The task is about to work again. Whatever changed since it stopped is somebody else's: on a path that the task had not

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { errorCode, messageOf } from '../../core/errors.js';
+import { lstatIfPresent } from '../../system/files.js';
 import { BlobReader } from './blobs.js';
 import { foldersAbove, onDisk, type RawPath } from './raw-path.js';
 import { differingPaths, type Item, type Snapshot, sameItem } from './snapshot.js';
@@ -17,14 +18,10 @@ export interface Restoration {
 
 export const EDITED = 'edited';
 
-function lstat(place: Buffer): fs.Stats | undefined {
-  return fs.lstatSync(place, { throwIfNoEntry: false });
-}
-
 /** Never writes through a link, which may lead out of the repository. */
 function makeFoldersAbove(root: string, file: RawPath): void {
   for (const folder of foldersAbove(file)) {
-    const stats = lstat(onDisk(root, folder));
+    const stats = lstatIfPresent(onDisk(root, folder));
     if (!stats) fs.mkdirSync(onDisk(root, folder));
     else if (!stats.isDirectory()) throw new Error('its folder has been replaced by a file or link');
   }
@@ -33,7 +30,7 @@ function makeFoldersAbove(root: string, file: RawPath): void {
 function writeItem(root: string, file: RawPath, item: Item, blobs: BlobReader, replacing: boolean): void {
   makeFoldersAbove(root, file);
   const place = onDisk(root, file);
-  const present = lstat(place);
+  const present = lstatIfPresent(place);
   if (present?.isDirectory() && item.kind === 'folder') return;
   if (present && !replacing) throw new Error('something else stands in its place');
   if (item.kind === 'folder') fs.mkdirSync(place);
@@ -56,7 +53,7 @@ function writeWhole(root: string, file: RawPath, item: Exclude<Item, { kind: 'fo
     }
     fs.renameSync(temporary, onDisk(root, file));
   } catch (error) {
-    if (lstat(temporary)) fs.unlinkSync(temporary);
+    if (lstatIfPresent(temporary)) fs.unlinkSync(temporary);
     throw error;
   }
 }

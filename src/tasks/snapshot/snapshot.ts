@@ -32,6 +32,12 @@ export interface Work {
   base?: string;
 }
 
+/** Sets an entry, or removes it for undefined. */
+export function put<T>(map: Map<RawPath, T>, file: RawPath, value: T | undefined): void {
+  if (value === undefined) map.delete(file);
+  else map.set(file, value);
+}
+
 export function sameItem(a: Item | undefined, b: Item | undefined): boolean {
   if (a?.kind === 'file' && b?.kind === 'file') return a.blob === b.blob && a.mode === b.mode;
   if (a?.kind === 'link' && b?.kind === 'link') return a.target === b.target;

@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { UserError } from '../../core/errors.js';
-import { git, gitBytes, tryGit } from '../../system/git.js';
-import { emptyTree } from './git-index.js';
+import { emptyTree, git, gitBytes, tryGit } from '../../system/git.js';
 import { quoted } from './raw-path.js';
 import type { Snapshot, Work } from './snapshot.js';
 
