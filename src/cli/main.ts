@@ -1,64 +1,16 @@
-import fs from 'node:fs';
-import type { Settings } from '../config/settings.js';
-import { explain } from '../core/errors.js';
-import { EXIT } from '../core/exit-codes.js';
-import { hostOf } from '../core/host.js';
-import { redactor, secretsIn } from '../core/redact.js';
-import { packageVersion } from '../system/package-info.js';
-import { Terminal } from '../system/terminal.js';
-import type { Context, DefineCommand } from './context.js';
-import { watchProcess } from './process-events.js';
+// This file imports nothing up front: an agent's every tool call starts `hook`, and pays for whatever is loaded.
 
-const COMMANDS = new URL('./commands/', import.meta.url);
-/** Help lists these first, in this order, and then the rest by name. */
-const FIRST_IN_HELP = ['run', 'list', 'report', 'pending', 'answer'];
-
-function commandNames(): string[] {
-  const names = fs.readdirSync(COMMANDS).flatMap((file) => /^([a-z-]+)\.js$/.exec(file)?.[1] ?? []);
-  return [...new Set([...FIRST_IN_HELP, ...names.sort()])];
+async function readEvent(): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  if (!process.stdin.isTTY) for await (const chunk of process.stdin) chunks.push(chunk);
+  return Buffer.concat(chunks);
 }
 
-function createContext(): Context {
-  const host = hostOf(process);
-  let settings: Settings | undefined;
-  let interrupt: AbortSignal | undefined;
-  return {
-    host,
-    stdout: new Terminal(host.stdout, host.env),
-    stderr: new Terminal(host.stderr, host.env),
-    async settings() {
-      settings ??= (await import('../config/settings.js')).loadSettings(host);
-      return settings;
-    },
-    interrupt() {
-      interrupt ??= watchProcess(process);
-      return interrupt;
-    },
-    json: (value) => void host.stdout.write(`${JSON.stringify(value, null, 2)}\n`),
-    exitCode: EXIT.passed,
-  };
-}
-
-async function runCommand(args: string[], context: Context): Promise<number> {
-  const { Command, CommanderError } = await import('commander');
-  const program = new Command('cabinet-verify')
-    .description('Walk through an app in a real browser, and record every check and verdict.')
-    .version(packageVersion())
-    .enablePositionalOptions()
-    .showHelpAfterError('Add --help to see the usage.')
-    .exitOverride();
-  const names = commandNames();
-  for (const name of names.includes(args[0] ?? '') ? args.slice(0, 1) : names) {
-    const { define }: { define: DefineCommand } = await import(new URL(`${name}.js`, COMMANDS).href);
-    define(program.command(name), context);
-  }
-  try {
-    await program.parseAsync(args, { from: 'user' });
-    return context.exitCode;
-  } catch (error) {
-    if (!(error instanceof CommanderError)) throw error;
-    return error.exitCode === 0 ? EXIT.passed : EXIT.couldNotRun;
-  }
+/** Always 0. To Claude Code a 2 means "block", and on a prompt it erases what the user typed. */
+async function runHook(args: string[]): Promise<number> {
+  const { answerHook } = await import('../agent/hook.js');
+  process.stdout.write(await answerHook(args, readEvent, process.env));
+  return 0;
 }
 
 function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
@@ -69,14 +21,9 @@ function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
 export async function main(args: string[]): Promise<never> {
   // A reader that has gone (`| head`) is no reason to stop.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-  const context = createContext();
-  const exitCode = await runCommand(args, context).catch((error) => {
-    const message =
-      explain(error) ??
-      `cabinet-verify has hit a bug of its own. Please report it with this:\n${error?.stack ?? error}`;
-    context.stderr.text(redactor(secretsIn(process.env))(message), { paint: context.stderr.c.red });
-    return EXIT.couldNotRun;
-  });
+  const [command, ...rest] = args;
+  const isHook = command === 'hook' && !['--help', '-h'].includes(rest.join(' '));
+  const exitCode = isHook ? await runHook(rest) : await (await import('./program.js')).runProgram(args);
   await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
   process.exit(exitCode);
 }

@@ -35,10 +35,8 @@ export function withFileVariable(line: string, platform = os.platform()): string
 async function commandsForFile(byGlob: Record<string, string[]>, root: string, absolute: string): Promise<Command[]> {
   const file = portablePath(root, absolute);
   if (Object.keys(byGlob).length === 0 || file.startsWith('../') || path.isAbsolute(file)) return [];
-  const { default: picomatch } = await import('picomatch');
-  const lines = Object.entries(byGlob).flatMap(([glob, lines]) =>
-    picomatch(glob, { dot: true, basename: !glob.includes('/') })(file) ? lines : [],
-  );
+  const { matchesGlob } = await import('./glob.js');
+  const lines = Object.entries(byGlob).flatMap(([glob, lines]) => (matchesGlob(glob, file) ? lines : []));
   return [...new Set(lines)].map((line) => ({
     line: withFileVariable(line),
     name: line.replaceAll('{file}', () => file),

@@ -1,6 +1,6 @@
 import type { WorkflowConfig } from '../../config/workflow.js';
 import { findLoopTrigger } from './loop-trigger.js';
-import { isQuestion, sentencesOf } from './prose.js';
+import { anyOf, isQuestion, sentencesOf } from './prose.js';
 import { type Factor, factorsOf, sumOf } from './score.js';
 
 export type Mode = 'LOOP' | 'TASK' | 'DIRECT';
@@ -13,7 +13,13 @@ export interface Classification {
   isTask: boolean;
   factors: Factor[];
   isQuestion: boolean;
+  /** It tells the agent to drop the work in hand. */
+  callsOff: boolean;
 }
+
+const CALLS_OFF = anyOf(
+  `never ?mind, forget (?:it|that), leave it, that's enough, cancel, abort, (?<!(?:n't|not|never) )stop`,
+);
 
 export function classify(request: string, config: WorkflowConfig): Classification {
   const sentences = sentencesOf(request);
@@ -22,5 +28,14 @@ export function classify(request: string, config: WorkflowConfig): Classificatio
   const score = sumOf(factors);
   const isTask = score >= config.threshold;
   const mode = trigger ? 'LOOP' : isTask ? 'TASK' : 'DIRECT';
-  return { mode, trigger, score, isTask, factors, isQuestion: factors.length === 0 && sentences.some(isQuestion) };
+  const asksForNoWork = mode === 'DIRECT' && factors.length === 0;
+  return {
+    mode,
+    trigger,
+    score,
+    isTask,
+    factors,
+    isQuestion: asksForNoWork && sentences.some(isQuestion),
+    callsOff: asksForNoWork && sentences.some((sentence) => !isQuestion(sentence) && CALLS_OFF.test(sentence)),
+  };
 }

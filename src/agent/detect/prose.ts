@@ -12,6 +12,9 @@ const QUOTED = [
 /** A pasted log can be megabytes long. What is asked for stands at its start or its end. */
 const EDGE_CHARS = 10_000;
 
+/** A line that ends on one of these words was wrapped, and its sentence goes on. */
+const WRAPPED_LINE = /\b(run|keep|iterate|until|don't|not|never|to|the|and) ?\n ?(?=\p{L})/gu;
+
 const CONTRACTIONS: [RegExp, string][] = [
   [/\b(?:do not|dont)\b/g, "don't"],
   [/\b(it|that) is\b/g, "$1's"],
@@ -46,6 +49,7 @@ export function sentencesOf(request: string): string[] {
   const text = withoutBlocks(request.normalize('NFC'));
   const edges = text.length > 2 * EDGE_CHARS ? `${text.slice(0, EDGE_CHARS)}\n${text.slice(-EDGE_CHARS)}` : text;
   return QUOTED.reduce((rest, quoted) => rest.replace(quoted, GAP), normalise(edges))
+    .replace(WRAPPED_LINE, '$1 ')
     .split(/(?<=[.!?;])\s+|\n/)
     .map((sentence) =>
       sentence

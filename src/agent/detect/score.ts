@@ -72,7 +72,13 @@ export function factorsOf(sentences: readonly string[], weights: Weights): Facto
     ...action,
     ...factor('behaviour', mention(about, DEFECT) ?? mention(about, WORKING_PART)),
     ...factor('breadth', mention(work, BREADTH) ?? (verbs.length >= MANY_STEPS ? verbs.join(', ') : undefined)),
-    ...factor('sensitiveArea', mention(about, SENSITIVE_AREA)),
+    ...factor(
+      'sensitiveArea',
+      mention(
+        about.map((clause) => clause.replace(/[/._-]/g, ' ')),
+        SENSITIVE_AREA,
+      ),
+    ),
   ];
 }
 

@@ -32,14 +32,18 @@ export const define: DefineCommand = (command, context) => {
     .description('look for secrets, injection and vulnerable dependencies')
     .argument('[path...]', 'files or folders (default: the whole work tree)')
     .option('--staged', 'scan what the next commit will hold')
+    .option('--if-enabled', 'do nothing if security.scanBeforeCommit is off; for the pre-commit hook')
     .option('--json', 'print the findings as JSON')
-    .action(async (paths: string[], { staged = false, json }: { staged?: boolean; json?: boolean }) => {
+    .action(async (paths: string[], flags: { staged?: boolean; ifEnabled?: boolean; json?: boolean }) => {
+      const { staged = false, json } = flags;
       const [{ readGateConfig }, { checkedAnything, hasHighFinding, scan, summarizeScan }] = await Promise.all([
         import('../../config/gate-config.js'),
         import('../../scan/scan.js'),
       ]);
       const settings = await context.settings();
       const { security } = readGateConfig(settings.paths.root);
+      if (flags.ifEnabled && !security.scanBeforeCommit)
+        return context.stderr.text('Nothing was scanned: security.scanBeforeCommit is off.');
       const found = await scan({ ...(await chooseFiles(context, paths, staged)), ...security, env: context.host.env });
       const report = redactValues(found, redactor(settings.secrets), new Set(['file', 'severity', 'rule', 'audit']));
       const { stdout, stderr } = context;

@@ -1,0 +1,56 @@
+import path from 'node:path';
+import type { WorkflowConfig } from '../config/workflow.js';
+import { shortHash } from '../core/hash.js';
+import { CONFIG_FILE, portablePath } from '../core/project-paths.js';
+import { readIfPresent, readJsonIfValid } from '../system/files.js';
+import { PACKAGE_ROOT } from '../system/package-info.js';
+import { stateFolder, writeState } from './state.js';
+
+const CACHE = 'settings.json';
+
+/** The little that a hook must know to tell that it has nothing to do. */
+export interface HookSettings extends WorkflowConfig {
+  /** The globs that have after-edit commands. */
+  editGlobs: string[];
+}
+
+interface Cached {
+  /** The files that it was read from, relative to the project folder. */
+  sources: string[];
+  hash: string;
+  settings: HookSettings;
+}
+
+/** Covers our own package.json too, since another version may have other defaults. */
+function hashOf(projectDir: string, sources: readonly string[]): string {
+  const files = [path.join(PACKAGE_ROOT, 'package.json'), ...sources.map((file) => path.resolve(projectDir, file))];
+  return shortHash(files.map((file) => readIfPresent(file)?.toString('latin1')).join('\0'));
+}
+
+async function readAfresh(projectDir: string): Promise<Cached> {
+  const [{ readConfig }, { readGateConfig, workTreeRoot, WORKFLOW_CONFIG_FILE }] = await Promise.all([
+    import('../config/settings.js'),
+    import('../config/gate-config.js'),
+  ]);
+  const sources = [CONFIG_FILE, portablePath(projectDir, path.join(workTreeRoot(projectDir), WORKFLOW_CONFIG_FILE))];
+  // Taken first: a file that changes while it is read must not be cached under its new content.
+  const hash = hashOf(projectDir, sources);
+  const { workflow } = readConfig(projectDir);
+  const { enabled, commands } = readGateConfig(projectDir).validation.afterFileEdit;
+  return { sources, hash, settings: { ...workflow, editGlobs: enabled ? Object.keys(commands) : [] } };
+}
+
+/** Checks the config files when they have changed, and otherwise loads no validator. */
+export async function hookSettings(projectDir: string): Promise<HookSettings> {
+  const cached = readJsonIfValid(path.join(stateFolder(projectDir), CACHE)) as Partial<Cached> | null | undefined;
+  if (cached?.settings && Array.isArray(cached.sources) && cached.hash === hashOf(projectDir, cached.sources)) {
+    return cached.settings;
+  }
+  const fresh = await readAfresh(projectDir);
+  try {
+    writeState(projectDir, CACHE, fresh);
+  } catch {
+    // Without the cache, the next hook is only slower.
+  }
+  return fresh.settings;
+}

@@ -1,0 +1,57 @@
+import fs from 'node:fs';
+import { codeUnits, fromCodeUnits, utf16Kind } from '../../core/text.js';
+import { readUserBytes, statIfPresent, writeAtomic } from '../../system/files.js';
+
+/** A change that has been worked out and not yet made, so that one bad file stops all before any is touched. */
+export interface Edit {
+  file: string;
+  outcome: 'created' | 'updated' | 'removed' | 'unchanged';
+  apply(): void;
+}
+
+const BYTE_ORDER_MARK = /^(?:\ufeff|\u00ef\u00bb\u00bf)/;
+
+/** A user's file, to be changed in one place and to keep every other byte: its encoding, BOM, line ends, mode and links. */
+export class EditedFile {
+  /** The content in code units, less any BOM. Empty if there is no file. */
+  readonly text: string;
+  readonly eol: string;
+  private readonly bytes: Buffer | undefined;
+  private readonly bom: string;
+
+  constructor(
+    readonly file: string,
+    readonly name: string,
+  ) {
+    this.bytes = statIfPresent(file) && readUserBytes(file, name);
+    const units = this.bytes ? codeUnits(this.bytes) : '';
+    this.bom = BYTE_ORDER_MARK.exec(units)?.[0] ?? '';
+    this.text = units.slice(this.bom.length);
+    this.eol = /\r\n?|\n/.exec(units)?.[0] ?? '\n';
+  }
+
+  /** Our own text, as `text` would hold it. */
+  spell(text: string): string {
+    const lines = text.replaceAll('\n', this.eol);
+    return this.bytes && utf16Kind(this.bytes) ? lines : Buffer.from(lines).toString('latin1');
+  }
+
+  /** With `emptied`, nothing of the user's is left, and the file goes unless it is a link. */
+  becomes(text: string, { emptied = false, newMode = 0o666 } = {}): Edit {
+    const { file, bytes } = this;
+    if (text === this.text) return { file, outcome: 'unchanged', apply() {} };
+    if (emptied && !fs.lstatSync(file).isSymbolicLink())
+      return { file, outcome: 'removed', apply: () => fs.rmSync(file) };
+    const content = fromCodeUnits(this.bom + text, bytes ?? Buffer.alloc(0));
+    return {
+      file,
+      outcome: bytes ? 'updated' : 'created',
+      apply() {
+        const target = bytes ? fs.realpathSync(file) : file;
+        const mode = bytes ? fs.statSync(target).mode : newMode & ~0o022;
+        writeAtomic(target, content);
+        fs.chmodSync(target, mode);
+      },
+    };
+  }
+}

@@ -1,0 +1,64 @@
+import path from 'node:path';
+import { launcherPath } from '../../agent/command-line.js';
+import type { Edit } from '../../agent/install/edited-file.js';
+import { locate, type Place } from '../../agent/locate.js';
+import { portablePath } from '../../core/project-paths.js';
+import type { Context, DefineCommand } from '../context.js';
+
+async function loadInstallers() {
+  const [settings, instructions, preCommit] = await Promise.all([
+    import('../../agent/install/claude-settings.js'),
+    import('../../agent/install/instructions.js'),
+    import('../../agent/install/pre-commit.js'),
+  ]);
+  return { ...settings, ...instructions, ...preCommit };
+}
+
+function apply({ stdout, host }: Context, edits: readonly Edit[]): void {
+  for (const edit of edits) {
+    edit.apply();
+    const paintLead = edit.outcome === 'unchanged' ? stdout.c.dim : stdout.c.green;
+    stdout.text(portablePath(host.cwd, edit.file), { lead: edit.outcome.padEnd(11), paintLead });
+  }
+}
+
+function warnOfLimits({ stderr }: Context, place: Place): void {
+  if (!place.inGit)
+    stderr.warn('This is no git repository, so the hooks cannot see changes to the code. Run `git init`.');
+  if (path.isAbsolute(launcherPath(place))) {
+    stderr.warn(
+      'cabinet-verify is not installed in this repository, so the hooks name its path on this machine. Before you share them, add it as a dependency and install them again.',
+    );
+  }
+}
+
+export const define: DefineCommand = (command, context) => {
+  command.description("install or remove the hooks that keep a coding agent's work verified");
+  command
+    .command('install')
+    .description('add our hooks to .claude/settings.json, and a section to CLAUDE.md')
+    .option('--git', 'instead, add a pre-commit hook that runs `validate before-commit` and `scan --staged`')
+    .action(async (flags: { git?: boolean }) => {
+      const { addSettings, addInstructions, addPreCommit } = await loadInstallers();
+      const place = locate(context.host.cwd);
+      apply(context, flags.git ? [addPreCommit(place)] : [addSettings(place), addInstructions(place)]);
+      context.stdout.text(
+        flags.git
+          ? 'Each commit now runs `validate before-commit` and `scan --staged` first.'
+          : 'The hooks apply from the next Claude Code session. `cabinet-verify workflow status` shows what they do.',
+      );
+      warnOfLimits(context, place);
+    });
+  command
+    .command('uninstall')
+    .description('remove all that `hooks install` added, and nothing else')
+    .option('--git', 'remove only the pre-commit hook')
+    .action(async (flags: { git?: boolean }) => {
+      const { removeSettings, removeInstructions, removePreCommit } = await loadInstallers();
+      const place = locate(context.host.cwd);
+      const edits = [...(flags.git ? [] : [removeSettings(place), removeInstructions(place)]), removePreCommit(place)];
+      const changes = edits.filter((edit): edit is Edit => edit !== undefined && edit.outcome !== 'unchanged');
+      apply(context, changes);
+      if (changes.length === 0) context.stdout.text('No hook of ours is installed here.');
+    });
+};
