@@ -18,7 +18,11 @@ export function repositoryWith(files = {}, { config = {}, folder = 'e2e' } = {})
   linkPackages(project.dir);
   fs.mkdirSync(project.path('node_modules/.bin'));
   fs.symlinkSync(BIN, project.path('node_modules/.bin/cabinet-verify'));
-  repo.write({ '.gitignore': 'node_modules\nreports\n.verify-state\n', 'src/app.js': 'export const version = 1;\n', ...files });
+  repo.write({
+    '.gitignore': 'node_modules\nreports\n.verify-state\n',
+    'src/app.js': 'export const version = 1;\n',
+    ...files,
+  });
   repo.git('init', '-q', '-b', 'main');
   for (const setting of ['user.name=Tester', 'user.email=tester@example.com', 'commit.gpgsign=false'])
     repo.git('config', ...setting.split('='));
@@ -56,7 +60,13 @@ export class Agent {
       .readJson('.claude/settings.json')
       .hooks[name].find(({ matcher }) => !matcher || new RegExp(`^(${matcher})$`).test(fields.tool_name));
     if (!group) return {};
-    const event = { session_id: this.sessionId, transcript_path: '/none', cwd: this.cwd, hook_event_name: name, ...fields };
+    const event = {
+      session_id: this.sessionId,
+      transcript_path: '/none',
+      cwd: this.cwd,
+      hook_event_name: name,
+      ...fields,
+    };
     const result = await this.shell(group.hooks[0].command, JSON.stringify(event));
     expect(result).toMatchObject({ exitCode: 0, stderr: '' });
     return result.stdout ? result.json : {};

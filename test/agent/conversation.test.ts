@@ -57,7 +57,9 @@ test('an agent cannot stop or commit until done has passed on the code as it is'
   const status = await statusOf(repo);
   expect(status).toMatchObject({ enforcement: 'hard', mode: 'DIRECT', enforced: 4, bypassed: 1 });
   expect(status.events.map(({ action }) => action)).toEqual(['blocked', 'blocked', 'denied', 'blocked', 'overridden']);
-  expect((await project.cli(['workflow', 'status'])).stdout).toMatch(/Bypassed: 1\n.*stop overridden: .*has not been run/);
+  expect((await project.cli(['workflow', 'status'])).stdout).toMatch(
+    /Bypassed: 1\n.*stop overridden: .*has not been run/,
+  );
   expect(repo.git('status', '--porcelain')).toBe(`M ${APP}`);
 });
 
@@ -95,7 +97,9 @@ test("when only a person's answer is missing the agent may stop, and the work go
   await agent.edit(APP, 'dark');
   const { reason } = await agent.stop();
   expect((await agent.obey(reason)).exitCode).toBe(3);
-  expect(await agent.stop()).toEqual({ systemMessage: expect.stringMatching(/your answer to 1 question:\n- review: /) });
+  expect(await agent.stop()).toEqual({
+    systemMessage: expect.stringMatching(/your answer to 1 question:\n- review: /),
+  });
   expect((await agent.asks('Bash', COMMIT)).permissionDecisionReason).toContain('Put the open questions to the user');
 
   await project.cli(['answer', 'review', 'I', 'the contrast is too low']);
@@ -121,7 +125,9 @@ test('a loop goes on until done has completed every task of its list', async () 
   const start = await agent.send('SessionStart', { source: 'startup' });
   expect(start.hookSpecificOutput.additionalContext).toContain('Next open task: TASK-1 (Add the first file)');
   const prompt = await agent.prompt('Don’t stop until the list is finished');
-  expect(prompt.systemMessage).toMatch(/Loop trigger: "don't stop".*Mode: LOOP.*NAVIGATOR_STATUS\nIteration: 1\nPhase: IMPLEMENT/s);
+  expect(prompt.systemMessage).toMatch(
+    /Loop trigger: "don't stop".*Mode: LOOP.*NAVIGATOR_STATUS\nIteration: 1\nPhase: IMPLEMENT/s,
+  );
   expect(await agent.stop({ permission_mode: 'plan' })).toEqual({});
   expect(await agent.prompt('A background job has failed', { source: 'system' })).toEqual({});
 
@@ -145,7 +151,7 @@ test('a task under way needs done with its own id, also in a worktree that has n
   const { repo } = await installedRepository({ 'tasks.md': TASKS });
   const agent = new Agent(repo);
   await agent.prompt('Implement task-1');
-  repo.git('worktree', 'add', '-q', '.claude/worktrees/side branch');
+  repo.git('worktree', 'add', '-q', '-b', 'side', '.claude/worktrees/side branch');
   const tree = new Project(repo.path('.claude/worktrees/side branch'));
   agent.cwd = tree.dir;
   agent.env.CLAUDE_PROJECT_DIR = tree.dir;
@@ -171,13 +177,16 @@ test('edits are validated and the ledger is guarded; soft only reminds, and off 
   agent.env.SHOP_TOKEN = 'hunter2-hunter2';
   const failure = await agent.edit('src/a b;$(x).js', 'broken hunter2-hunter2\n'.repeat(2000));
   expect(failure).toEqual(blocked('broken [redacted]'));
-  expect(failure.reason).toMatch(/^The checks after your edit of src\/a b;\$\(x\)\.js failed.*Fix this before you go on\.$/s);
+  expect(failure.reason).toMatch(
+    /^The checks after your edit of src\/a b;\$\(x\)\.js failed.*Fix this before you go on\.$/s,
+  );
   expect(failure.reason.length).toBeLessThan(10_000);
   expect(await Promise.all([agent.edit(APP, 'fine'), agent.edit('notes.md', 'broken')])).toEqual([{}, {}]);
 
   fs.mkdirSync(project.path('signoffs'));
   fs.symlinkSync(project.path('signoffs'), repo.path('alias'));
-  const decision = async (file, tool = 'Write') => (await agent.asks(tool, { file_path: `${repo.dir}/${file}` })).permissionDecision;
+  const decision = async (file, tool = 'Write') =>
+    (await agent.asks(tool, { file_path: `${repo.dir}/${file}` })).permissionDecision;
   const guarded = ['e2e/reports/run-1.jsonl', 'src/../e2e/signoffs/a/b.png', 'alias/new.jsonl'];
   const free = ['e2e/reports/sales.md', 'reports/run-1.jsonl', 'e2e/signoffs.md'];
   expect(await Promise.all(guarded.map((file) => decision(file, 'Edit')))).toEqual(guarded.map(() => 'deny'));
@@ -185,7 +194,8 @@ test('edits are validated and the ledger is guarded; soft only reminds, and off 
   repo.git('init', '-q', 'node_modules/other');
   expect(await agent.asks('Bash', { command: 'git -C node_modules/other commit -m x' })).toEqual({});
 
-  const enforce = (enforcement) => project.write({ 'cabinet-verify.config.json': { ...GATES, validation, workflow: { enforcement } } });
+  const enforce = (enforcement) =>
+    project.write({ 'cabinet-verify.config.json': { ...GATES, validation, workflow: { enforcement } } });
   enforce('soft');
   await agent.prompt('implement dark mode');
   expect(await agent.edit(APP, 'broken')).toEqual({
@@ -199,7 +209,12 @@ test('edits are validated and the ledger is guarded; soft only reminds, and off 
   expect(await agent.stop()).toEqual(told('NOT verified'));
 
   enforce('off');
-  const replies = [agent.stop(), agent.edit(APP, 'still broken'), agent.asks('Bash', COMMIT), agent.send('SessionStart')];
+  const replies = [
+    agent.stop(),
+    agent.edit(APP, 'still broken'),
+    agent.asks('Bash', COMMIT),
+    agent.send('SessionStart'),
+  ];
   expect([...(await Promise.all(replies)), await agent.prompt('keep going')]).toEqual([{}, {}, {}, {}, {}]);
   expect(await statusOf(project)).toMatchObject({ enforcement: 'off', enforced: 3, bypassed: 2 });
 });

@@ -52,7 +52,10 @@ test('a broken config, task list or state never erases a prompt or traps the age
   await agent.shell('rm -r e2e/reports && touch e2e/reports');
   expect(await agent.stop()).toEqual(told('a file stands where a folder is needed'));
   for (const file of project.list('.verify-state/hooks/conversations'))
-    project.write({ [`.verify-state/hooks/conversations/${file}`]: '{"v":1,"conv', '.verify-state/hooks/settings.json': '[' });
+    project.write({
+      [`.verify-state/hooks/conversations/${file}`]: '{"v":1,"conv',
+      '.verify-state/hooks/settings.json': '[',
+    });
   expect(await agent.stop()).toEqual({});
 });
 
