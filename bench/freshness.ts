@@ -1,13 +1,22 @@
 // How often a changed screen is wrongly reused, and how often an unchanged one is needlessly asked about.
 // Usage: npm run bench:freshness [-- --only changes,quiet,busy,time]
 import assert from 'node:assert/strict';
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { changes } from './freshness/changes.js';
-import { BIN, describeMachine, median, REPO, runNode, scratchProject, startApp } from './support/project.js';
+import {
+  BIN,
+  describeMachine,
+  median,
+  REPO,
+  runNode,
+  scratchProject,
+  startApp,
+  startVerdaccio,
+} from './support/project.js';
 
 const UNCHANGED_CHECKS = 100;
 const TIMED_CAPTURES = 11;
@@ -44,12 +53,7 @@ const APPS = [
   },
   {
     name: 'Verdaccio',
-    start: () => {
-      const cwd = path.join(REPO, 'examples/verdaccio');
-      if (!fs.existsSync(path.join(cwd, 'node_modules')))
-        spawnSync('npm ci --ignore-scripts', { cwd, shell: true, stdio: 'inherit' });
-      return startApp('examples/verdaccio/app/start.ts', '/demo-beta');
-    },
+    start: startVerdaccio,
     open: ['When I navigate to "/"'],
     parts: {
       text: '.package-title',

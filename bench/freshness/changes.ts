@@ -48,7 +48,7 @@ export function changes({ text, button, icon, box }: Parts): Record<string, stri
     underline: style(text, 'text-decoration: underline'),
     'upper case': style(text, 'text-transform: uppercase'),
     'text clipped': style(text, 'clip-path: inset(0 0 45% 0)'),
-    'text blurred': style(text, 'filter: blur(0.6px)'),
+    'text blurred': style(text, 'filter: blur(1.5px)'),
     'button faded': style(button, 'opacity: 0.9'),
     'corner radius': style(box, 'border-radius: 22px; outline: 1px solid #ccc'),
     shadow: style(button, 'box-shadow: 0 1px 3px #0004'),

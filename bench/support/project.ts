@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, execSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import net from 'node:net';
 import os from 'node:os';
@@ -93,4 +93,28 @@ export function median(values: readonly number[]): number {
 
 export function describeMachine(): string {
   return `${os.availableParallelism()} cores (${os.cpus()[0]?.model}), ${Math.round(os.totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}`;
+}
+
+/** Installs a folder's own packages, once. */
+export function ensureInstalled(folder: string): void {
+  const cwd = path.join(REPO, folder);
+  if (!fs.existsSync(path.join(cwd, 'node_modules'))) execSync('npm ci --ignore-scripts', { cwd, stdio: 'inherit' });
+}
+
+export function startVerdaccio(): ReturnType<typeof startApp> {
+  ensureInstalled('examples/verdaccio');
+  return startApp('examples/verdaccio/app/start.ts', '/demo-beta');
+}
+
+/** A variable that has a Node process write its peak memory, in MiB, to `peak-mib` in the project. */
+export function peakMemoryProbe(dir: string): { env: Record<string, string>; read(): number } {
+  const file = path.join(dir, 'peak-mib');
+  const record = `fs.writeFileSync(${JSON.stringify(file)}, String(process.resourceUsage().maxRSS / 1024))`;
+  writeFiles(dir, {
+    'peak.cjs': `const fs = require('node:fs'); process.on('exit', () => process.send || ${record});`,
+  });
+  return {
+    env: { NODE_OPTIONS: `--require ${JSON.stringify(path.join(dir, 'peak.cjs'))}` },
+    read: () => Math.round(Number(fs.readFileSync(file, 'utf8'))),
+  };
 }
