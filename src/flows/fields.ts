@@ -45,6 +45,17 @@ export interface Owner {
   alsoKnown?: string[];
 }
 
+/** A schema's message is what it expected, and then perhaps a sentence of advice. */
+function describeIssue(message: string, found: Tree, { example }: Owner): string {
+  const [what = '', advice] = message.replace(/\.$/, '').split(/\. (?=[A-Z])/);
+  const problem = what.startsWith('expected') ? `${what}, but ${describeFound(found)}.` : `${what}.`;
+  if (advice) return `${problem} ${advice.replace(/[^?]$/, '$&.')}`;
+  const wantsText = /^expected (text|a selector)/.test(what) && !what.includes('one of');
+  if (wantsText && (found.kind === 'list' || found.kind === 'map'))
+    return `${problem} Text that starts with [ or { needs quotes.`;
+  return example && !what.includes('such as') ? `${problem} For example: ${example}` : problem;
+}
+
 /** Checks entries against a schema. Each problem is reported at its own line; with any, the result is undefined. */
 export function checkFields<Schema extends z.ZodObject>(
   entries: readonly Entry[],
@@ -80,14 +91,10 @@ export function checkFields<Schema extends z.ZodObject>(
       continue;
     }
     const node = nodeAt(entry.node, inner);
-    const [what = '', ...advice] = message.replace(/\.$/, '').split(/\.(?= [A-Z])/);
-    const found = what.startsWith('expected') ? `, but ${describeFound(node)}` : '';
-    const quoteHint = node.kind === 'list' || node.kind === 'map' ? ' Text that starts with [ or { needs quotes.' : '';
-    const hint =
-      advice.length > 0
-        ? advice.join('.').replace(/[^?]$/, '$&.')
-        : quoteHint + (owner.example && ` For example: ${owner.example}`);
-    report(inner.length > 0 ? node.at : entry.at, `${owner.name} ${String(key)}: ${what}${found}.${hint}`);
+    report(
+      inner.length > 0 ? node.at : entry.at,
+      `${owner.name} ${String(key)}: ${describeIssue(message, node, owner)}`,
+    );
   }
   return given.size === entries.length ? result.data : undefined;
 }

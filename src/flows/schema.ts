@@ -1,50 +1,22 @@
-// What a flow may say. The reader hands over every scalar as text; numbers and booleans are here for editors' sake.
+// What a flow may say.
 import { z } from 'zod';
 import { httpUrl } from '../config/values.js';
-import { messageOf } from '../core/errors.js';
-import { didYouMean } from '../core/suggest.js';
-import { ROLES } from './grammar.js';
-
-const scalar = (expected: string) =>
-  z.union([z.string(), z.number(), z.boolean()], { error: `expected ${expected}` }).transform(String);
-const fitting = (pattern: RegExp, expected: string) =>
-  scalar(expected).refine((value) => pattern.test(value), `expected ${expected}`);
-
-const text = scalar('text');
-const filled = fitting(/\S/, 'text that is not empty');
-const oneOrMore = (item: typeof text, expected: string) =>
-  z.union([item.transform((value) => [value]), z.array(item).min(1)], { error: `expected ${expected}` });
-const flag = z.union([z.boolean(), z.stringbool()], { error: 'expected true or false' });
-const pixels = fitting(/^([1-9]\d{0,3}|10000|\$\{.+\}|<.+>)$/, 'a number of pixels from 1 to 10000');
-const prose = z.union([z.null(), text, z.array(text)], { error: 'expected text' }).optional();
-const names = z
-  .union([z.null(), text, z.array(filled)], { error: 'expected a list, such as [one, two]' })
-  .transform((value) => (Array.isArray(value) ? value : (value?.split(/\s*,\s*/).filter(Boolean) ?? [])))
-  .default([]);
-
-const selector = fitting(/\S/, 'a selector, such as "#submit"').refine(
-  (value) => !/^[“”‘’„]/.test(value),
-  'its quotes are curly. Use straight ones',
-);
-
-const pattern = filled.superRefine((source, context) => {
-  try {
-    new RegExp(source);
-  } catch (error) {
-    context.addIssue({ code: 'custom', message: `${messageOf(error)}. For plain text, use contains` });
-  }
-});
-
-const timeout = fitting(/^\d+(\.\d+)? ?(ms|s)?$/i, 'milliseconds, or a time such as 10s')
-  .transform((value) => Math.round(Number.parseFloat(value) * (/\d ?s$/i.test(value) ? 1000 : 1)))
-  .refine((ms) => ms >= 1 && ms <= 86_400_000, 'expected a time from 1 ms to a day');
-
-const lowerCase = <T extends z.ZodType>(schema: T) =>
-  z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), schema);
-
-const ariaRole = z.enum(ROLES, {
-  error: ({ input }) => `expected an ARIA role, such as button or link.${didYouMean(String(input), ROLES)}`,
-});
+import {
+  ariaRole,
+  filled,
+  fitting,
+  flag,
+  lowerCase,
+  names,
+  oneOrMore,
+  pattern,
+  pixels,
+  prose,
+  scalar,
+  selector,
+  text,
+  timeout,
+} from './field-types.js';
 
 const target = {
   selector: selector.optional().describe('CSS, or any other Playwright selector.'),
@@ -63,9 +35,20 @@ const comparison = {
   matches: pattern.optional().describe('It matches this regular expression.'),
 };
 
-const textOrComparison = z.union([text.transform((equals) => ({ equals })), z.strictObject(comparison)], {
-  error: 'expected text, or one of equals, contains and matches',
-});
+const COMPARISON = { error: 'expected text, or one of equals, contains and matches' };
+const textOrComparison = z.union(
+  [text.transform((equals) => ({ equals })), z.strictObject(comparison, COMPARISON)],
+  COMPARISON,
+);
+
+const ATTRIBUTE = { error: 'expected a name such as href, or { name, value }' };
+const attribute = z.union(
+  [
+    filled.transform((name) => ({ name, value: undefined })),
+    z.strictObject({ name: filled, value: text.optional() }, ATTRIBUTE),
+  ],
+  ATTRIBUTE,
+);
 
 const assertion = {
   ...target,
@@ -78,18 +61,7 @@ const assertion = {
   checked: flag.optional(),
   enabled: flag.optional(),
   value: text.optional().describe("A field's value."),
-  attribute: z
-    .union(
-      [
-        filled.transform((name) => ({ name, value: undefined })),
-        z.strictObject({ name: filled, value: text.optional() }),
-      ],
-      {
-        error: 'expected a name such as href, or { name, value }',
-      },
-    )
-    .optional()
-    .describe('With this, equals, contains and matches speak of the attribute.'),
+  attribute: attribute.optional().describe('With this, equals, contains and matches speak of the attribute.'),
   url: textOrComparison.optional().describe("The page's URL: a route, or a full URL."),
   title: textOrComparison.optional().describe("The page's title."),
 };
@@ -131,7 +103,7 @@ const verb = <Shape extends z.ZodRawShape>(usage: Usage, shape: Shape) => ({
 });
 const onTarget = (name: string, about: string) =>
   verb({ about, short: 'selector', example: `${name}: "#save", or ${name}: { role: button, name: Save }` }, target);
-const role = fitting(/^[^\s@]+$/, 'one word, such as admin');
+const role = fitting(/^[^\s@\p{C}]+$/u, 'one word, such as admin');
 const values = z.record(z.string(), z.union([z.null(), text], { error: 'expected text' }), {
   error: 'expected names with their values, such as { email: ana@example.com }',
 });
@@ -263,9 +235,7 @@ export const headerSchema = z.strictObject({
       'expected each tag to be one word',
     )
     .describe('With or without @ or #. A flow with no cost tag is @free.'),
-  role: fitting(/^[^\s@\p{C}]+$/u, 'one word, such as admin')
-    .optional()
-    .describe('Gives the tag @as-<role>, and the role of a bare signIn.'),
+  role: role.optional().describe('Gives the tag @as-<role>, and the role of a bare signIn.'),
   baseUrl: text
     .refine(
       (url) => url.includes('${') || httpUrl.safeParse(url).success,

@@ -1,9 +1,13 @@
-import type { Pair, Scalar, YAMLError } from 'yaml';
-import { Composer, type CST, isAlias, isMap, isScalar, Lexer, LineCounter, type ParsedNode, Parser } from 'yaml';
+import type { CST, Document, Pair, ParsedNode, Scalar, YAMLError } from 'yaml';
+import { Composer, isAlias, isMap, isScalar, Lexer, LineCounter, Parser, visit } from 'yaml';
 import { LIMITS } from '../core/limits.js';
+import { oneLine } from '../core/text.js';
 import { type Entry, excerpt, type Position, type Report, TOO_DEEP, type Tree } from './tree.js';
 
 const QUOTE_HINT = 'A value with any of : # [ ] { } , or a leading * & ! % @ needs quotes around it.';
+
+const UNCLOSED_QUOTE = /^Missing closing .quote/;
+const MOST_SYNTAX_ERRORS = 100;
 
 /** A fault after which nothing more of the file can be read. */
 class Refusal {
@@ -27,8 +31,37 @@ function* tokensOf(text: string, lines: LineCounter): Generator<CST.Token> {
 
 function describeSyntaxError({ code, message }: YAMLError, line: string): string {
   if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line)) return 'a tab is used for indentation. YAML allows only spaces.';
+  if (UNCLOSED_QUOTE.test(message)) return 'not valid YAML: this quote is never closed.';
   const hint = /indent|column|single line/i.test(message) ? 'Check how this line is indented.' : QUOTE_HINT;
-  return `not valid YAML: ${excerpt(message.replace(/\.$/, '').slice(0, 60))}${message.slice(60, 200)}. ${hint}`;
+  return `not valid YAML: ${oneLine(message.slice(0, 200)).replace(/\.$/, '')}. ${hint}`;
+}
+
+/** An unclosed quote is noticed far below the line that opens it. */
+function offsetOf({ message, pos: [noticedAt] }: YAMLError, document: Document): number {
+  let offset = noticedAt;
+  if (!UNCLOSED_QUOTE.test(message)) return offset;
+  visit(document, {
+    Scalar(_, { range }) {
+      if (range?.[1] === noticedAt) offset = Math.min(offset, range[0]);
+    },
+  });
+  return offset;
+}
+
+function reportSyntaxErrors(
+  document: Document,
+  text: string,
+  positionOf: (offset: number) => Position,
+  report: Report,
+): void {
+  const lines = text.split('\n');
+  let lastLine = -1;
+  for (const error of document.errors.slice(0, MOST_SYNTAX_ERRORS)) {
+    const at = positionOf(offsetOf(error, document));
+    // The lines right after a fault are misread because of it.
+    if (at.line > lastLine + 1) report(at, describeSyntaxError(error, lines[at.line - 1] ?? ''));
+    lastLine = Math.max(lastLine, at.line);
+  }
 }
 
 class Converter {
@@ -75,7 +108,7 @@ class Converter {
     if (this.size > Math.min(this.text.length * LIMITS.aliasGrowth, LIMITS.inputFileBytes)) {
       throw new Refusal(
         offset,
-        `runaway aliases: they expand past the limit of ${LIMITS.aliasGrowth} times the file's size, or 5 MB. Use include to repeat steps.`,
+        `runaway aliases: they expand past the limit of ${LIMITS.aliasGrowth} times the file's size, or 5 MB. Write the values out.`,
       );
     }
     return { ...anchor.tree, at };
@@ -102,6 +135,8 @@ class Converter {
       const key = this.tree(pair.key, mapAt, depth);
       const node = this.tree(pair.value, key.at, depth);
       if (key.kind !== 'text') this.report(key.at, `a key must be a word. ${QUOTE_HINT}`);
+      else if (!pair.value)
+        this.report(key.at, `"${excerpt(key.text)}" has no value. Text with a comma in it needs quotes.`);
       else if (key.text !== '<<') own.push({ key: key.text, at: key.at, node });
       else {
         for (const source of node.kind === 'list' ? node.items : [node]) {
@@ -123,25 +158,17 @@ export function yamlTree(text: string, report: Report): Tree | undefined {
     return { line, column: col };
   };
   // YAML takes these for part of the key, and then complains of something else.
-  const oddIndent = /^ *[\u00a0\u2000-\u200a\u3000]\s*(?:- |\w+:)/m.exec(text);
+  const oddIndent = /^ *[\u00a0\u2000-\u200a\u3000][^\S\n]*(?:- |\w+:)/m.exec(text);
   try {
     const composer = new Composer({ schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
     const [document, ...more] = composer.compose(tokensOf(text, lines), true, text.length);
-    const errors = document?.errors ?? [];
-    if (oddIndent && (errors.length > 0 || !oddIndent[0].startsWith(' '))) {
+    if (oddIndent)
       throw new Refusal(oddIndent.index, 'a no-break space is used for indentation. YAML allows only plain spaces.');
-    }
-    const textLines = text.split('\n');
-    let lastLine = -1;
-    for (const error of errors) {
-      const at = positionOf(error.pos[0]);
-      // The lines right after a fault are misread because of it.
-      if (at.line > lastLine + 1) report(at, describeSyntaxError(error, textLines[at.line - 1] ?? ''));
-      lastLine = Math.max(lastLine, at.line);
-    }
-    if (!document || errors.length > 0) return undefined;
+    if (!document) return undefined;
+    reportSyntaxErrors(document, text, positionOf, report);
+    if (document.errors.length > 0) return undefined;
     const second = more.find(({ contents }) => !isScalar(contents) || contents.source !== '');
-    if (second) report(positionOf(second.range[0]), 'a second YAML document starts here. Give each flow its own file.');
+    if (second) report(positionOf(second.range[0]), 'a second YAML document starts here. Give it a file of its own.');
     return new Converter(text, positionOf, report).tree(document.contents, { line: 1, column: 1 });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -84,6 +84,7 @@ name: Renamed
 `;
   expect(checksOf(same)).toEqual(checksOf(SIGN_IN));
   expect(checksOf(SIGN_IN.replace('#submit', '#send'))).not.toEqual(checksOf(SIGN_IN));
+  expect(textsOf(flow('back:\n#- reload', 'click: a\n    #b'))).toEqual(['I go back', 'I click "a"']);
   expect(textsOf(flow('&go { click: a }', '*go'))).toEqual(['I click "a"', 'I click "a"']);
 });
 

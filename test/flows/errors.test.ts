@@ -33,6 +33,9 @@ test.each([
   ['ask: { id: two words, question: Fine? }', 'expected one word'],
   ['ask: Tell me: is it fine?', ':2:10 not valid YAML'],
   ['fill: { label: a, value: !x y }', 'as a tag'],
+  ['click: "a\n  - back\n  - back', ':2:12 not valid YAML: this quote is never closed.'],
+  ['assert: { contains: Hello, Ana }', ':2:32 "Ana" has no value. Text with a comma in it needs quotes.'],
+  ['assert: { url: { contain: x } }', 'expected text, or one of equals, contains and matches'],
   ['click: *a', 'has no anchor'],
   ['include: nowhere.yaml', ':2:5 include: there is no flows/nowhere.yaml.'],
 ])('%s', (step, problem) => {

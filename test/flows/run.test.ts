@@ -298,3 +298,18 @@ test("from e2e/, a bare run takes features, flows and the repository's JSON flow
     { tags: ['@free', '@smoke'] },
   ]);
 });
+
+test("a step's timeout outlasts stepTimeoutMs, and nothing passes on a page that was never opened", async () => {
+  const project = await projectWith(
+    {
+      'site/index.html': '<script>setTimeout(() => document.write("<h1>Late</h1>"), 1500)</script>',
+      'flows/a.yaml': flow('{ navigate: /, timeout: 60s }', '{ assert: h1, timeout: 60s }'),
+      'flows/b.yaml': flow('assert: { selector: .error, exists: false, timeout: 60s }'),
+    },
+    { config: { stepTimeoutMs: 1000 } },
+  );
+  expect((await project.run()).rows).toMatchObject([
+    { verdict: 'auto:pass' },
+    { verdict: 'auto:fail', notes: expect.stringContaining('No page is open yet') },
+  ]);
+});

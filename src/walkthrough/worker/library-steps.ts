@@ -1,6 +1,7 @@
 import { defineStep } from '@cucumber/cucumber';
 import { messageOf, throwProblems, UserError } from '../../core/errors.js';
 import type { Env } from '../../core/host.js';
+import { LIMITS } from '../../core/limits.js';
 import { redactor } from '../../core/redact.js';
 import type { Step } from '../../core/scenario.js';
 import type { Phrase } from '../../flows/grammar.js';
@@ -8,7 +9,7 @@ import { mapValues, readPhrase, writeClaims } from '../../flows/phrases.js';
 import { decode, variablesIn } from '../../flows/quoting.js';
 import { withoutFlowMark } from '../flow-mark.js';
 import { findUpload, phraseProblems } from '../library-needs.js';
-import { runningSteps } from '../step-clock.js';
+import { RunningStep, runningSteps } from '../step-clock.js';
 import type { CabinetVerifyWorld as World } from '../world.js';
 import { act, type Doing } from './library-actions.js';
 import { verifyClaim } from './library-claims.js';
@@ -42,6 +43,11 @@ function checkName({ values: [name = ''], claims = [] }: Phrase, step: Step | un
   return /\s/.test(name.trim()) ? decode(name) : `${decode(name)} ${step?.description ?? writeClaims(claims)}`;
 }
 
+/** On a blank page, every claim that something is missing would hold. */
+function refuseBlankPage({ page }: World): void {
+  if (page.url() === 'about:blank') throw new UserError('No page is open yet. Start the flow with navigate or signIn.');
+}
+
 async function perform(world: World, worker: Worker, env: Env, text: string): Promise<void> {
   const { desk } = worker;
   const { place, settings } = desk;
@@ -61,14 +67,18 @@ async function perform(world: World, worker: Worker, env: Env, text: string): Pr
     throw desk.recordedErrors.has(error) ? error : explained(error, written, step, env);
   };
   const verify = async () => {
+    if (scenario?.flow) refuseBlankPage(world);
     for (const claim of phrase.claims ?? []) await verifyClaim(world, claim, doing.timeout).catch(rethrow);
   };
   const work = () =>
     phrase.form === 'verify'
       ? desk.check(() => world.page, checkName(written, step), verify)
       : act(phrase.form, doing).catch(rethrow);
-  // A step's own timeout takes the place of stepTimeoutMs.
-  await (phrase.timeoutMs ? (runningSteps.getStore()?.offTheClock(work) ?? work()) : work());
+  if (!phrase.timeoutMs) return work();
+  // A step's own timeout may be longer than stepTimeoutMs. A clock still runs, for a page that hangs.
+  const limitMs = settings.config.stepTimeoutMs + phrase.timeoutMs * (phrase.claims?.length ?? 1);
+  const timed = () => new RunningStep(place, Math.min(limitMs, LIMITS.timerMs)).run(work);
+  await (runningSteps.getStore()?.offTheClock(timed) ?? timed());
 }
 
 /** One definition stands for the whole library, whose grammar is in flows/grammar.ts. */
