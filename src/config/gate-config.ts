@@ -29,6 +29,13 @@ export function workTreeRoot(projectDir: string): string {
   return projectDir;
 }
 
+/** Other tools keep switches and comments among the types of task. */
+function withoutStrayKeys(settings: unknown): unknown {
+  if (!isRecord(settings) || !isRecord(settings.qualityGates)) return settings;
+  const types = Object.entries(settings.qualityGates).filter(([, gates]) => typeof gates === 'object');
+  return { ...settings, qualityGates: Object.fromEntries(types) };
+}
+
 /** A file's settings as written, so that its defaults cannot hide what the other file sets. */
 function readChecked(folder: string, name: string, schema: z.ZodType): unknown {
   const file = path.join(folder, name);
@@ -39,7 +46,7 @@ function readChecked(folder: string, name: string, schema: z.ZodType): unknown {
 
 /** The gates' settings: our config file over .workflow/config.json. Read on demand, so walkthroughs never depend on it. */
 export function readGateConfig(projectDir: string): GateConfig {
-  const lenient = lenientGateSchema();
+  const lenient = z.preprocess(withoutStrayKeys, lenientGateSchema());
   const shared = readChecked(workTreeRoot(projectDir), WORKFLOW_CONFIG_FILE, lenient);
   const own = readChecked(projectDir, CONFIG_FILE, z.object(gateSections));
   return lenient.parse(merge(shared, own));

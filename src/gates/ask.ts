@@ -1,28 +1,24 @@
-import path from 'node:path';
 import { assess, judge, type Matter } from '../coordinator/judge.js';
 import { isHumanPass, type Row, verdictOf } from '../core/entries.js';
-import { shortHash } from '../core/hash.js';
 import { describeVerdict } from '../core/question.js';
 import { plural } from '../core/text.js';
 import { isSameCode } from '../freshness/rule.js';
 import { type Standing, standingOf } from '../freshness/standing.js';
-import { writeAtomic } from '../system/files.js';
 import { type Check, type Finding, fail, type Referral } from './check.js';
 import { type Job, rowOf } from './job.js';
 
 const MOST_FILES_SHOWN = 12;
 
-function evidenceOfChange({ run, workspace }: Job): Pick<Matter['question'], 'details' | 'links'> {
+async function evidenceOfChange({ run, workspace }: Job): Promise<Pick<Matter['question'], 'details' | 'links'>> {
   const { changes } = workspace;
   if (changes.files.length === 0) return { details: ['No file has changed.'] };
-  const diff = run.redact(changes.diff());
-  const file = path.join(run.settings.paths.state, 'diffs', `${shortHash(diff)}.diff`);
-  writeAtomic(file, diff);
+  const { writeDiff } = await import('../critique/diff.js');
+  const { diffPath } = await writeDiff(run, changes, 'gates');
   const lines = changes.files.slice(0, MOST_FILES_SHOWN).map(({ type, path }) => `${type.padEnd(9)}${path}`);
   const more = changes.files.length - lines.length;
   return {
     details: more > 0 ? [...lines, `and ${plural(more, 'more file')}`] : lines,
-    links: [{ name: 'The diff', path: file }],
+    links: [{ name: 'The diff', path: diffPath }],
   };
 }
 
@@ -58,7 +54,7 @@ export async function askAbout(job: Job, check: Check, referral: Referral): Prom
   const answered = deferredAnswer(job, assessment.standing, referral.question);
   if (answered) assessment.freshness = { fresh: true, row: answered };
   if (!assessment.freshness.fresh) {
-    const { details = [], links } = evidenceOfChange(job);
+    const { details = [], links } = await evidenceOfChange(job);
     const subject = task ? [`Task ${row.scenarioTitle}`] : [];
     matter.question = {
       kind: 'gate',

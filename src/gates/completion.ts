@@ -125,7 +125,6 @@ export async function checkCompletion(job: Job): Promise<Completion> {
     ...criteriaChecks(job),
     ...qualityChecks(job),
     ...(regression?.checks ?? []),
-
     ...browserChecks(job),
     ...securityChecks(workspace),
   ];

@@ -121,7 +121,7 @@ test('settings come from .workflow/config.json too, and gates cover the reposito
     '.workflow/config.json': {
       projectName: 'shop',
       loops: { maxRetries: 5 },
-      qualityGates: { feature: { require: ['tests'], optional: ['size'] } },
+      qualityGates: { _comment: 'ours', feature: { require: ['tests'], optional: ['size'] } },
       validation: { afterTaskComplete: { enabled: true, commands: [tool('after')] } },
     },
     'package.json': { scripts: { test: tool('tests') } },

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import http from 'node:http';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { mockRegistry, PACKAGE_FILES } from '../scan/registry.js';
 import { check, gateProject, statuses, taskList, tool } from './support.js';
 
 const state = (name) => `.workflow/state/${name}.md`;
@@ -166,45 +166,23 @@ test('a secret or an injection in changed code blocks, and the secret is shown n
   project.configure({ security: { blockOnHigh: false, checkPatterns: { npmAudit: false } } });
   const warned = await project.done([], { answers: ['P'] });
   expect([warned.exitCode, statuses(warned).security]).toEqual([0, 'warn']);
+  expect(fs.readFileSync(warned.questions[0].links[0].path, 'utf8')).toContain("+const token = '[redacted]';");
 });
 
 test('npm audit blocks on a high advisory, and warns when the registry fails', async () => {
-  const advisory = {
-    id: 1,
-    url: 'https://example.com/1',
-    title: 'Runs any code',
-    severity: 'high',
-    vulnerable_versions: '<2.0.0',
-  };
-  let advisories: object | undefined = { leaky: [advisory] };
-  const registry = http.createServer((request, response) => {
-    const body = request.url.endsWith('/advisories/bulk') ? advisories : undefined;
-    request
-      .resume()
-      .on('end', () =>
-        response.writeHead(body ? 200 : 404, { 'content-type': 'application/json' }).end(JSON.stringify(body ?? {})),
-      );
-  });
-  await new Promise((resolve) => registry.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => void registry.close().closeAllConnections());
-  const root = { name: 'shop', version: '1.0.0', dependencies: { leaky: '1.0.0' } };
-  const lock = { ...root, lockfileVersion: 3, packages: { '': root, 'node_modules/leaky': { version: '1.0.0' } } };
-  const project = await gateProject(['tests'], { 'package.json': root, 'package-lock.json': lock }, { security: {} });
-  Object.assign(project.env, {
-    npm_config_registry: `http://127.0.0.1:${registry.address().port}/`,
-    npm_config_noproxy: '127.0.0.1',
-    npm_config_cache: project.path('node_modules/.cache'),
-  });
+  const project = await gateProject(['tests'], PACKAGE_FILES, { security: {} });
+  const registry = await mockRegistry(project);
+  registry.severity = 'high';
   expect(check(await project.done(), 'security')).toMatchObject({
     status: 'fail',
-    output: expect.stringContaining('Runs any code'),
+    output: expect.stringContaining('Pads too far'),
   });
-  advisories = {};
+  registry.severity = undefined;
   expect(check(await project.done(), 'security')).toMatchObject({
     status: 'pass',
     detail: expect.stringContaining('dependencies audited'),
   });
-  advisories = undefined;
+  registry.isDown = true;
   const unaudited = await project.done();
   expect(unaudited.exitCode).toBe(0);
   expect(check(unaudited, 'security')).toMatchObject({
