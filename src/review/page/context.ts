@@ -1,5 +1,5 @@
 import type { Attachment, Item } from '../protocol.js';
-import { byId, capitalised, diffBlock, element, fill, toneOf } from './dom.js';
+import { byId, capitalised, diffBlock, element, fill, splitSlug, toneOf } from './dom.js';
 
 function section(title: string, ...content: HTMLElement[]): HTMLElement | false {
   return content.length > 0 && element('section', {}, element('h2', {}, title), content);
@@ -52,9 +52,7 @@ function sheet({ name, kind, url }: Attachment): HTMLElement | false {
 /** All that a question says beside its pictures. With no picture, its details are the main thing, and take their place. */
 export function showContext(item: Item): void {
   const { scenario, why, earlier, change, attachments } = item;
-  const details = item.details.map((line) =>
-    element('p', { class: line.includes('\n') || /^\s/.test(line) ? 'verbatim' : '' }, line),
-  );
+  const details = item.details.map((line) => element('p', { class: /\n|^\s| {2}/.test(line) ? 'verbatim' : '' }, line));
   const hasPicture = item.pictures.length > 0;
   fill(
     byId('sheets'),
@@ -69,6 +67,7 @@ export function showContext(item: Item): void {
     section('Steps that led here', ...stepList(scenario?.steps ?? [])),
     section('Files', ...attachments.map(link)),
   );
+  const { slug, question } = splitSlug(item.description);
   const place = scenario?.file && `${scenario.file}${scenario.line ? `:${scenario.line}` : ''}`;
   fill(
     byId('where'),
@@ -76,6 +75,7 @@ export function showContext(item: Item): void {
     item.kind !== 'check' && element('span', { class: 'badge quiet' }, capitalised(item.kind)),
     scenario?.name && element('span', {}, scenario.name),
     place && element('code', {}, place),
+    slug && element('code', {}, slug),
   );
-  fill(byId('question'), element('span', { class: 'id' }, item.checkId), ` ${item.description}`);
+  fill(byId('question'), element('span', { class: 'id' }, item.checkId), ` ${question}`);
 }

@@ -24,12 +24,24 @@ export function element<K extends keyof HTMLElementTagNameMap>(
 
 export function button(attributes: Record<string, string>, onClick: () => void, ...children: Child[]) {
   const created = element('button', { type: 'button', ...attributes }, ...children);
-  created.addEventListener('click', onClick);
+  // The second click of a double click would land on the next question.
+  created.addEventListener('click', ({ detail }) => detail < 2 && onClick());
   return created;
 }
 
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Splits the usual "slug: question?" so that the question can stand alone. */
+export function splitSlug(description: string): { slug?: string; question: string } {
+  const [, slug, question = ''] = /^([a-z0-9]+(?:-[a-z0-9]+)*): +(\S.*)$/s.exec(description) ?? [];
+  return slug ? { slug, question: question.replace(/^\p{Ll}+ /u, capitalised) } : { question: description };
+}
+
+/** Where the arrow keys should scroll. No ring shows, since nobody tabbed there. */
+export function focusQuietly(id: string): void {
+  byId(id).focus({ preventScroll: true, focusVisible: false } as FocusOptions);
 }
 
 const TONES: Record<string, string> = { P: 'good', N: 'good', I: 'bad' };

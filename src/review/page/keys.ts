@@ -1,9 +1,14 @@
-import { byId } from './dom.js';
+import { byId, focusQuietly } from './dom.js';
 import type { Viewer } from './viewer.js';
+
+/** Keys that follow each other within this time are one piece of typing. */
+const TYPING_PAUSE_MS = 700;
 
 export interface Actions {
   /** False when the key picks none of the question's choices. */
   choose(key: string): boolean;
+  /** Words were typed outside the note. */
+  typedAstray(): void;
   step(direction: 1 | -1): void;
   back(): void;
   /** Enter was pressed in the note. */
@@ -28,15 +33,27 @@ export function listenToKeys(actions: Actions, viewer: Viewer): void {
     ...Object.fromEntries([0, 1, 2, 3].map((index) => [index + 1, () => viewer.pick(index)])),
   };
 
+  let last = { at: Number.NEGATIVE_INFINITY, astray: false };
   const inNote = ({ key, shiftKey }: KeyboardEvent): boolean => {
     if (key !== 'Escape' && (key !== 'Enter' || shiftKey)) return false;
-    stage.focus({ preventScroll: true });
+    last.astray = false;
+    focusQuietly('stage');
     if (key === 'Enter') actions.finishNote();
     return true;
   };
-  const onPage = ({ key, repeat, target }: KeyboardEvent): boolean => {
-    // A key that is held down must not answer question after question.
-    if (!repeat && actions.choose(key)) return true;
+  /** A note typed outside its field ("I logo is cut off") must not answer the next questions, and nor must a held key. */
+  const asAnswer = ({ key, repeat, timeStamp }: KeyboardEvent): boolean => {
+    const goesOn = timeStamp - last.at < TYPING_PAUSE_MS;
+    const isLetter = /^\p{L}$/u.test(key);
+    if (!isLetter && !(key === ' ' && goesOn)) return !repeat && actions.choose(key);
+    if (repeat) return true;
+    last = { at: timeStamp, astray: (goesOn && last.astray) || !actions.choose(key) };
+    if (last.astray) actions.typedAstray();
+    return true;
+  };
+  const onPage = (event: KeyboardEvent): boolean => {
+    if (asAnswer(event)) return true;
+    const { key, target } = event;
     const movesPicture =
       target instanceof HTMLInputElement || (target === stage && stage.scrollWidth > stage.clientWidth);
     const shortcut = key.startsWith('Arrow') && movesPicture ? undefined : shortcuts[key];

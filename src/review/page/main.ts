@@ -1,7 +1,7 @@
 import type { Item, State } from '../protocol.js';
 import { Client } from './client.js';
 import { showContext } from './context.js';
-import { button, byId, capitalised, element, fill, toneOf } from './dom.js';
+import { button, byId, capitalised, element, fill, focusQuietly, toneOf } from './dom.js';
 import { listenToKeys } from './keys.js';
 import { Queue } from './queue.js';
 import { Viewer } from './viewer.js';
@@ -83,7 +83,7 @@ function show(item: Item | undefined): void {
   } else showRest();
   byId('main').scrollTo(0, 0);
   // The arrow keys scroll the picture, and a button that was just replaced cannot keep the focus.
-  if (!byId('questions').contains(document.activeElement)) byId(item ? 'stage' : 'rest').focus({ preventScroll: true });
+  if (!byId('questions').contains(document.activeElement)) focusQuietly(item ? 'stage' : 'rest');
 }
 
 function visit(item: Item | undefined): void {
@@ -92,7 +92,7 @@ function visit(item: Item | undefined): void {
   say(item.answer ? `${item.checkId} is answered. Another key corrects it.` : '');
 }
 
-/** Moves on at once, and comes back only if the answer is refused. */
+/** Moves on at once, unless the answer has a compulsory note, which the server may well refuse. */
 async function answer(shown: Item, choice: Choice): Promise<void> {
   const item = queue.find(shown.id);
   const notes = note.value.trim();
@@ -110,18 +110,20 @@ async function answer(shown: Item, choice: Choice): Promise<void> {
   queue.mark(item);
   if (byId('problem').dataset.about === item.id) complain('');
   say('');
-  show(queue.nextOpen(item));
+  if (!choice.needsNote) show(queue.nextOpen(item));
 
   const reply = await client.send({ id: item.id, verdict: choice.value, notes, correct: earlier !== undefined });
   if ('refused' in reply) {
     // The next question stays in view: a key meant for it must not land on this one.
     item.answer = earlier;
     queue.mark(item);
-    complain(`${capitalised(choice.label)} on ${item.checkId} was not saved. ${reply.refused}`, item.id);
     if (!current) show(item);
+    const wayBack = current?.id === item.id ? '' : ' Backspace goes back to it.';
+    complain(`${capitalised(choice.label)} on ${item.checkId} was not saved. ${reply.refused}${wayBack}`, item.id);
     return;
   }
   drafts.delete(item.id);
+  if (choice.needsNote && current?.id === item.id) show(queue.nextOpen(item));
   const saved = `Saved: ${choice.label} on ${item.checkId}.`;
   if (!awaitingNote) say(`${saved} ${reply.warning ?? 'Backspace goes back to it.'}`, reply.warning ? 'open' : 'quiet');
 }
@@ -161,6 +163,8 @@ listenToKeys(
       if (current && choice) void answer(current, choice);
       return choice !== undefined;
     },
+    typedAstray: () =>
+      say('That looks like typing, so it was not taken as an answer. Press / to write a note.', 'open'),
     step: (direction) => visit(queue.neighbour(current, direction)),
     back() {
       if (trail.at(-1) === current?.id) trail.pop();

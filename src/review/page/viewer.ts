@@ -1,5 +1,5 @@
 import type { Item } from '../protocol.js';
-import { button, byId, element, fill } from './dom.js';
+import { button, byId, element, fill, focusQuietly } from './dom.js';
 
 const MODES = ['Side by side', 'Slider', 'Diff', 'Now'] as const;
 type Mode = (typeof MODES)[number];
@@ -43,8 +43,8 @@ function slider({ before, after }: Change): HTMLElement {
 /** The pictures of a question: as they are now, or against those that were judged before. */
 export class Viewer {
   private item: Item | undefined;
-  /** Kept from one changed screen to the next. */
-  private mode: Mode = 'Side by side';
+  /** Kept from one changed screen to the next. A narrow window would show only the earlier picture of the two. */
+  private mode: Mode = window.innerWidth > 1000 ? 'Side by side' : 'Now';
   /** Undefined fits the width. */
   private zoom: number | undefined;
   private readonly ahead = new Map<string, HTMLImageElement>();
@@ -85,11 +85,14 @@ export class Viewer {
   pick(index: number): void {
     const mode = MODES[index];
     if (!mode || !this.modes().includes(mode)) return;
+    const wasOnTabs = byId('modes').contains(document.activeElement);
     this.mode = mode;
     this.draw();
-    (this.canvas.querySelector('input') ?? byId('modes').querySelector<HTMLElement>('[aria-pressed=true]'))?.focus({
-      preventScroll: true,
-    });
+    const control =
+      this.canvas.querySelector('input') ??
+      (wasOnTabs && byId('modes').querySelector<HTMLElement>('[aria-pressed=true]'));
+    if (control) control.focus({ preventScroll: true });
+    else focusQuietly('stage');
   }
 
   zoomBy(direction: 1 | -1): void {

@@ -1,0 +1,119 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { loadSettings } from '../../src/config/settings.js';
+import { Inbox } from '../../src/coordinator/inbox.js';
+import { signOff } from '../../src/coordinator/signoff.js';
+import { allStandingIssues } from '../../src/freshness/standing.js';
+import { loadHistory } from '../../src/ledger/load.js';
+import { REPO } from '../support/command.js';
+import { Project, projectWith, scratchDir } from '../support/project.js';
+import { cli, cloneOf, deferRun, IGNORED } from './support.js';
+
+const repository = () => projectWith({ '.gitignore': IGNORED }, { app: false, git: true });
+const settingsOf = (project) => loadSettings({ cwd: project.dir, env: {} });
+
+async function give(project, method, checkId, verdict) {
+  const inbox = new Inbox(settingsOf(project));
+  await inbox[method](checkId, { verdict });
+  inbox.close();
+}
+
+/** Judges `{ checkId: [verdict, shade] }`, signs off and commits. */
+async function sign(project, verdicts) {
+  const checks = Object.entries(verdicts);
+  await deferRun(project, Object.fromEntries(checks.map(([checkId, [, shade]]) => [checkId, { shade }])));
+  for (const [checkId, [verdict]] of checks) await give(project, 'answer', checkId, verdict);
+  expect((await cli(project, 'signoff')).exitCode).toBe(0);
+  project.commit();
+}
+
+test('branches merge with no conflict, and a pass that was not shown an I does not beat it', async () => {
+  const main = await repository();
+  await sign(main, { a: ['P', 0], b: ['P', 0], c: ['P', 1] });
+  const [left, right] = [cloneOf(main), cloneOf(main)];
+  await sign(left, { a: ['P', 2], c: ['I', 3] });
+  await sign(right, { b: ['P', 4], c: ['P', 5] });
+  for (const branch of [left, right]) main.git('pull', '-q', '--no-rebase', '--no-edit', branch.dir, 'main');
+
+  const screens = { a: { shade: 2 }, b: { shade: 4 }, c: { shade: 5 } };
+  expect((await deferRun(cloneOf(main), screens)).open).toEqual({ c: 'last verdict was I' });
+  expect((await cli(main, 'signoff')).stdout).toContain('none of them new');
+  expect(main.git('status', '--porcelain')).toBe('');
+
+  // The pass that replaces the I is itself superseded before anyone signs off.
+  await deferRun(main, screens);
+  await give(main, 'answer', 'c', 'P');
+  await sign(main, { c: ['P', 6] });
+  const latest = { ...screens, c: { shade: 6 } };
+  expect((await deferRun(cloneOf(main), latest)).open).toEqual({});
+
+  expect((await cli(main, 'signoff', '--prune')).stdout).toMatch(/Removed \d+ superseded files/);
+  expect(main.list('signoffs/verdicts')).toHaveLength(4);
+  expect(main.list('signoffs/evidence')).toHaveLength(6);
+  main.commit();
+  const pruned = cloneOf(main);
+  // An old branch may still bring the I back.
+  fs.cpSync(left.path('signoffs'), pruned.path('signoffs'), { recursive: true });
+  expect((await deferRun(pruned, latest)).open).toEqual({});
+});
+
+test('signoff leaves out a doubted pass, mends a damaged copy, and says when git ignores it', async () => {
+  const project = await repository();
+  await sign(project, { a: ['P', 0] });
+  const file = `signoffs/verdicts/${project.list('signoffs/verdicts')[0]}`;
+  project.write({ [file]: '<<<<<<< HEAD\n' });
+  await cli(project, 'signoff');
+  expect(project.git('status', '--porcelain')).toBe('');
+
+  await deferRun(project, { b: { shade: 1 } });
+  await give(project, 'answer', 'b', 'P');
+  fs.appendFileSync(project.path(project.ledgers().at(-1)), '{"checkId":"b","verdict":"hum');
+  project.write({ '.gitignore': `${IGNORED}*.png\n` });
+  const { added, warnings } = (await cli(project, 'signoff', '--json')).json;
+  expect(added).toEqual([]);
+  expect(warnings.join('\n')).toMatch(/b in shop.js was left out.*git ignores files in signoffs\/ \(.*\*\.png\)/s);
+});
+
+test('an I that 0.2 recorded is signed off too', async () => {
+  const project = await repository();
+  fs.cpSync(path.join(REPO, 'test/fixtures/project-0.2'), project.dir, { recursive: true });
+  const issuesIn = ({ dir }) =>
+    allStandingIssues(loadHistory(dir))
+      .map(({ checkId, notes }) => `${checkId} ${notes}`)
+      .sort();
+  const issues = issuesIn(project);
+  expect(issues).not.toEqual([]);
+  await cli(project, 'signoff');
+  project.commit();
+  const clone = cloneOf(project);
+  fs.rmSync(clone.path('reports'), { recursive: true, force: true });
+  expect(issuesIn(clone)).toEqual(issues);
+  expect((await cli(clone, 'signoff', '--prune', '--json')).json).toMatchObject({ added: [], removed: [] });
+});
+
+test('whatever is answered, corrected, signed and pruned, the sign-offs alone decide as the whole ledger does', async () => {
+  const move = fc.record({
+    kind: fc.constantFrom('answer', 'answer', 'correct', 'sign', 'prune'),
+    verdict: fc.constantFrom(...'PPIS'),
+    shade: fc.nat(2),
+  });
+  const agree = fc.asyncProperty(fc.array(move, { minLength: 3, maxLength: 10 }), fc.nat(2), async (moves, shade) => {
+    const [project, elsewhere] = [new Project(scratchDir()), new Project(scratchDir())];
+    const signNow = (prune) => signOff(settingsOf(project), loadHistory(project.dir), { prune });
+    for (const move of moves) {
+      if (move.kind === 'answer') await deferRun(project, { a: move });
+      if (move.kind === 'answer' || move.kind === 'correct') await give(project, move.kind, 'a', move.verdict);
+      else signNow(move.kind === 'prune');
+    }
+    signNow(false);
+    if (project.has('signoffs')) fs.cpSync(project.path('signoffs'), elsewhere.path('signoffs'), { recursive: true });
+    const decision = async (folder) => [
+      allStandingIssues(loadHistory(folder.dir)).map(({ id }) => id),
+      (await deferRun(folder, { a: { shade } })).open,
+    ];
+    expect(await decision(elsewhere)).toEqual(await decision(project));
+  });
+  await fc.assert(agree, { seed: 6, numRuns: 40 });
+});

@@ -1,0 +1,151 @@
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { feature, projectWith } from '../support/project.js';
+import { cli, cloneOf, expectAccessible, IGNORED, MARKUP, openPage, shows, startReview } from './support.js';
+
+const pageWith = (body) => `<!doctype html><title>Shop</title><link rel="stylesheet" href="/style.css">${body}`;
+const visit = (route, question) => [`When I navigate to "${route}"`, `Then ask the human '${question}'`];
+
+const SHOP = {
+  '.gitignore': IGNORED,
+  'site/style.css': 'button { background: #2255aa; color: white }',
+  'site/index.html': pageWith('<h1>Welcome</h1>'),
+  'site/cart.html': pageWith('<h1>Cart</h1><button>Pay</button>'),
+  'site/help.html': pageWith('<h1>Help</h1>'),
+  'site/offer.html': pageWith('<h1>Offer</h1><button>Take it</button>'),
+  'features/shop.feature': feature({
+    [`Home ${MARKUP}`]: visit('/', `1.01 home: is ${MARKUP} right?`),
+    Cart: visit('/cart', '1.02 cart: is the cart right?'),
+    Help: visit('/help', '1.03 help: is the help right?'),
+    Offer: visit('/offer', '1.04 offer: is the offer right?'),
+  }),
+};
+
+test('a sign-off made by keyboard holds in a clean clone, until the screen changes', async () => {
+  const project = await projectWith(SHOP, { config: { skipFreshPasses: true }, git: true });
+  const deferred = await project.run({ args: ['--defer'] });
+  expect(deferred.exitCode, deferred.output).toBe(3);
+  expect((await cli(project, 'pending', '--json')).json.questions).toHaveLength(4);
+
+  const review = await startReview(project);
+  const { page, seen } = await openPage(project, review.url);
+  const press = (key) => page.keyboard.press(key);
+  await shows(page, '1.01');
+  expect(await page.getByRole('heading', { level: 1 }).textContent()).toContain(MARKUP);
+  expect(await page.getByRole('navigation').getByRole('heading').allTextContents()).toEqual([
+    `Home ${MARKUP}`,
+    'Cart',
+    'Help',
+    'Offer',
+  ]);
+  expect(await page.locator('#context').innerText()).toMatch(/Never judged.*When I navigate to "\/"/s);
+  await expectAccessible(page);
+  await press('/');
+  await page.keyboard.type(`pins ${MARKUP} in ${project.dir}`);
+  await press('Enter');
+  await press('n');
+  await shows(page, '1.02');
+  await press('i');
+  await shows(page, '1.03');
+  await press('Backspace');
+  await shows(page, '1.02');
+  await press('P');
+  await shows(page, '1.03');
+  await press('s');
+  await shows(page, '1.04');
+  await press('p');
+  await page.getByText('Saved: pass on 1.04').waitFor();
+  await shows(page, 'All answered');
+  expect(seen.requests.filter((url) => !url.startsWith(review.url))).toEqual([]);
+  expect(await review.stop()).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('4 questions answered') });
+
+  const [, answers] = project.ledgers();
+  const rows = project.rows([answers]);
+  expect(rows.map((row) => `${row.checkId} ${row.verdict} ${row.reviewer}`)).toEqual([
+    '1.01 human:N Tester',
+    '1.02 human:I Tester',
+    '1.02 human:P Tester',
+    '1.03 human:S Tester',
+    '1.04 human:P Tester',
+  ]);
+  expect(rows[2]).toMatchObject({ corrects: rows[1].id, replaces: [rows[1].id], evidence: deferred.rows[1].evidence });
+  expect((await cli(project, 'report', 'last', '--json')).json).toMatchObject({
+    runId: deferred.rows[0].runId,
+    outcome: 'passed',
+  });
+  expect(await project.labels()).toEqual(['clean', 'clean', 'clean', 'clean']);
+
+  expect((await cli(project, 'signoff', '--json')).json).toMatchObject({ standing: 4, warnings: [] });
+  project.commit('sign off');
+  const signed = project.list('signoffs/verdicts').map((file) => project.read(`signoffs/verdicts/${file}`));
+  expect(signed.join()).not.toContain(project.dir);
+
+  const clone = cloneOf(project, '--config', 'core.autocrlf=true');
+  await clone.serve();
+  const gate = await clone.run({ args: ['--defer'] });
+  expect(gate.exitCode, gate.output).toBe(0);
+  expect(gate.rows.map((row) => row.by)).toEqual(['reuse', 'reuse', 'reuse', 'reuse']);
+
+  clone.edit('site/style.css', '#2255aa', '#2a66bb');
+  expect((await clone.run({ args: ['--defer'] })).exitCode).toBe(3);
+  const { questions } = (await cli(clone, 'pending', '--json')).json;
+  expect(questions.map(({ checkId, why }) => `${checkId} ${why}`)).toEqual([
+    '1.02 screen changed',
+    '1.04 screen changed',
+  ]);
+
+  const second = await startReview(clone);
+  await page.goto(second.url);
+  await shows(page, '1.02');
+  const pictures = () =>
+    page.locator('#canvas img').evaluateAll((images) => images.map((image) => `${image.alt} ${image.naturalWidth}`));
+  expect(await pictures()).toEqual(['Before 1280', 'Now 1280']);
+  expect(await page.locator('#context').innerText()).toMatch(/Screen changed.*P\s+Tester/s);
+  await press('2');
+  await press('ArrowLeft');
+  expect(await page.locator('.over').evaluate((over) => getComputedStyle(over).clipPath)).toContain('52%');
+  await expectAccessible(page);
+  await press('3');
+  await shows(page, '1.02');
+  expect(await pictures()).toEqual(['What changed 1280']);
+  for (const key of '+++') await press(key);
+  expect((await page.locator('#canvas img').boundingBox()).width).toBeGreaterThan(1280);
+  await press('/');
+  await page.keyboard.type(MARKUP);
+  await press('Escape');
+  await press('i');
+  await page.getByText('Saved: issues on 1.02').waitFor();
+  await second.stop();
+  await page.getByText('The review server cannot be reached').waitFor();
+
+  expect((await cli(clone, 'report', 'html', '--output', 'release/report.html')).exitCode).toBe(0);
+  seen.requests.length = 0;
+  const reportUrl = pathToFileURL(clone.path('release/report.html')).href;
+  await page.goto(reportUrl);
+  expect(await page.title()).toMatch(/^Failed/);
+  expect(await page.getByRole('heading', { level: 3 }).allTextContents()).toEqual([
+    'Cart',
+    'Offer',
+    `Home ${MARKUP}`,
+    'Help',
+  ]);
+  const checks = await page.locator('.check').allInnerTexts();
+  expect(checks[0]).toMatch(/^Issues.*Judged by Other on \d{4}-.*onerror.*Before.*Now.*What changed/s);
+  expect(checks[1]).toMatch(/^Open.*screen changed/s);
+  expect(checks[2]).toMatch(/^Passed.*Judged by Tester on .*unchanged since.*pins <img/s);
+  expect(checks[3]).toMatch(/^Skipped/);
+  const backgrounds = await page
+    .getByRole('img')
+    .evaluateAll((all) => all.map((one) => getComputedStyle(one).backgroundImage.slice(0, 19)));
+  expect(backgrounds).toEqual(Array(8).fill('url("data:image/png'));
+  await expectAccessible(page);
+  expect(seen.requests.filter((url) => url !== reportUrl && !url.startsWith('data:'))).toEqual([]);
+  expect(seen.errors).toEqual([]);
+
+  const markdown = await cli(clone, 'report', 'status', '--format', 'markdown', '--check');
+  expect(markdown.exitCode).toBe(1);
+  expect(markdown.stdout).toMatch(
+    /^### ❌ Walkthroughs: 1 has-issues, 1 stale, 2 clean\n.*has-issues \| Cart.*I by Other.*stale \| Offer.*<details>/s,
+  );
+  expect(markdown.stdout).not.toMatch(/[^\\]<img/);
+});
