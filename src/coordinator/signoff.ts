@@ -7,6 +7,7 @@ import { OUTPUTS } from '../core/project-paths.js';
 import { redactor, redactValues } from '../core/redact.js';
 import { type EvidenceKind, EvidenceStore, SIGNOFF_EVIDENCE } from '../evidence/store.js';
 import type { History } from '../ledger/history.js';
+import { loadHistory } from '../ledger/load.js';
 import { readLedgerFile } from '../ledger/reader.js';
 import { NAME_FIELDS } from '../ledger/writer.js';
 import { listIfPresent, readIfPresent, remove, writeAtomic } from '../system/files.js';
@@ -15,6 +16,7 @@ import { type SignoffRows, signoffRows } from './signoff-rows.js';
 const VERDICTS = `${OUTPUTS.signoffs}/verdicts`;
 
 export interface Signoff extends SignoffRows {
+  history: History;
   /** The standing verdicts that signoffs/ did not hold before. */
   added: Row[];
   /** Standing verdicts whose picture is gone, so that no run can reuse them. */
@@ -64,23 +66,38 @@ function lineOf(row: Row, settings: Settings): string {
   return `${JSON.stringify((row.v > 0 ? rowSchema : row02Schema).parse(portable))}\n`;
 }
 
+function isSound(projectDir: string, file: string): boolean {
+  const { entries, damage } = readLedgerFile(projectDir, file);
+  return damage.length === 0 && entries.length === 1 && entries.every(isRow);
+}
+
+/** A damaged copy casts doubt on every pass. Its name says which row it held, so it is first written again from that row. */
+function readMended(settings: Settings): { history: History; rows: SignoffRows } {
+  const { root } = settings.paths;
+  const history = loadHistory(root);
+  const rows = signoffRows(root, history);
+  const damaged = new Set(history.damage.map(({ file }) => file));
+  const known = [...rows.standing, ...rows.doubted, ...history.overturningRows()];
+  const toMend = known.filter((row) => damaged.has(fileOf(row)));
+  if (toMend.length === 0) return { history, rows };
+  for (const row of toMend) writeAtomic(path.join(root, fileOf(row)), lineOf(row, settings));
+  const mended = loadHistory(root);
+  return { history: mended, rows: signoffRows(root, mended) };
+}
+
 /** Copies the standing verdicts and their pictures into signoffs/. It removes nothing unless told to prune. */
-export function signOff(settings: Settings, history: History, { prune = false } = {}): Signoff {
+export function signOff(settings: Settings, { prune = false } = {}): Signoff {
   const { root } = settings.paths;
   const store = new EvidenceStore(settings.paths);
-  const rows = signoffRows(root, history);
+  const { history, rows } = readMended(settings);
   const carried = [...rows.standing, ...rows.overturning];
-  const isSound = (file: string) => {
-    const { entries, damage } = readLedgerFile(root, file);
-    return damage.length === 0 && entries.length === 1 && entries.every(isRow);
-  };
 
   for (const { hash, kind, file } of rows.standing.flatMap(evidenceOf)) {
     const content = store.read(hash, kind);
     const isThere = content && readIfPresent(path.join(root, file))?.equals(content);
     if (content && !isThere) writeAtomic(path.join(root, file), content);
   }
-  const added = carried.filter((row) => !isSound(fileOf(row)));
+  const added = carried.filter((row) => !isSound(root, fileOf(row)));
   for (const row of added) writeAtomic(path.join(root, fileOf(row)), lineOf(row, settings));
 
   const needed = new Set([
@@ -92,12 +109,13 @@ export function signOff(settings: Settings, history: History, { prune = false } 
       .map((name) => `${folder}/${name}`)
       .filter((file) => ours.test(file) && !needed.has(file));
   const outdated = [
-    ...unneededIn(VERDICTS, /[PISN]_[0-9a-f]{12}\.jsonl$/).filter(isSound),
+    ...unneededIn(VERDICTS, /[PISN]_[0-9a-f]{12}\.jsonl$/).filter((file) => isSound(root, file)),
     ...unneededIn(SIGNOFF_EVIDENCE, /\/[0-9a-f]+\.(png|aria\.txt)$/),
   ];
   if (prune) for (const file of outdated) remove(path.join(root, file));
   return {
     ...rows,
+    history,
     added: added.filter((row) => rows.standing.includes(row)),
     withoutPicture: rows.standing.filter((row) => row.evidence?.pictures.some((hash) => !store.read(hash, 'png'))),
     outdated,

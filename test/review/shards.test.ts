@@ -144,15 +144,22 @@ test('only shards of one commit, one selection and one split belong together', (
 
 test('a run works through playwright run-server', async () => {
   const project = await projectWith(SHOP);
-  // The server launches Playwright's own build, unless this names another.
-  const env = cleanEnv({ PLAYWRIGHT_CHROMIUM_HEADLESS_SHELL_EXECUTABLE_PATH: await browserPath(project) });
-  const args = [path.join(REPO, 'node_modules/playwright/cli.js'), 'run-server', '--host', '127.0.0.1', '--port', '0'];
-  const server = start(process.execPath, args, { cwd: project.dir, env, keepStdin: true });
+  const args = [
+    path.join(REPO, 'node_modules/playwright/cli.js'),
+    'run-server',
+    '--host',
+    '127.0.0.1',
+    '--port',
+    '0',
+    '--unsafe',
+  ];
+  const server = start(process.execPath, args, { cwd: project.dir, env: cleanEnv(), keepStdin: true });
   const wsEndpoint = await until(
     () => /(ws:\S+)\n/.exec(server.seen.stdout)?.[1],
     () => server.seen.output,
   );
-  project.write({ 'cabinet-verify.config.json': { evidence: { quietMs: 50 }, browser: { wsEndpoint } } });
+  const browser = { wsEndpoint, executablePath: await browserPath(project) };
+  project.write({ 'cabinet-verify.config.json': { evidence: { quietMs: 50 }, browser } });
 
   const run = await project.run({ args: ['--name', 'Three'], answers: ['P'] });
   expect(run.exitCode, run.output).toBe(0);

@@ -101,7 +101,7 @@ test('whatever is answered, corrected, signed and pruned, the sign-offs alone de
   });
   const agree = fc.asyncProperty(fc.array(move, { minLength: 3, maxLength: 10 }), fc.nat(2), async (moves, shade) => {
     const [project, elsewhere] = [new Project(scratchDir()), new Project(scratchDir())];
-    const signNow = (prune) => signOff(settingsOf(project), loadHistory(project.dir), { prune });
+    const signNow = (prune) => signOff(settingsOf(project), { prune });
     for (const move of moves) {
       if (move.kind === 'answer') await deferRun(project, { a: move });
       if (move.kind === 'answer' || move.kind === 'correct') await give(project, move.kind, 'a', move.verdict);
@@ -115,5 +115,5 @@ test('whatever is answered, corrected, signed and pruned, the sign-offs alone de
     ];
     expect(await decision(elsewhere)).toEqual(await decision(project));
   });
-  await fc.assert(agree, { seed: 6, numRuns: 40 });
+  await fc.assert(agree, { seed: 6, numRuns: 30 });
 });

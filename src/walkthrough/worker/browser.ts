@@ -20,7 +20,9 @@ function start({ settings, executablePath }: WorkerSetup): Promise<Browser> {
     : [`--window-size=${windowSize.join(',')}`, `--window-position=${windowPosition.join(',')}`];
   const args = name === 'chromium' ? [...STEADY_RENDERING, ...window] : [];
   if (wsEndpoint) {
-    const headers = { 'x-playwright-launch-options': JSON.stringify({ headless, args }) };
+    // The path is one on the server, which takes it and the arguments only if it was started with --unsafe.
+    const launchOptions = { headless, args, executablePath: settings.config.browser.executablePath };
+    const headers = { 'x-playwright-launch-options': JSON.stringify(launchOptions) };
     // The app runs here, so the remote browser must reach this machine's loopback.
     return playwright[name].connect(wsEndpoint, {
       slowMo,

@@ -1,0 +1,33 @@
+import type { Signoff } from '../coordinator/signoff.js';
+import type { Row } from '../core/entries.js';
+import { OUTPUTS } from '../core/project-paths.js';
+import { plural } from '../core/text.js';
+import { describeDamage } from '../ledger/reader.js';
+import { tryGit } from '../system/git.js';
+
+/** The rule, as `file:line:pattern`, that keeps sign-offs out of git. */
+function ignoreRule(projectDir: string): string | undefined {
+  const samples = ['verdicts/a.jsonl', 'evidence/a.png', 'evidence/a.aria.txt'].map(
+    (file) => `${OUTPUTS.signoffs}/${file}`,
+  );
+  const matches = tryGit(projectDir, ['check-ignore', '--verbose', '--', ...samples])?.split('\n');
+  return matches?.find((line) => !/^.*?:\d+:!/.test(line))?.split('\t')[0];
+}
+
+/** Whatever will keep these sign-offs from making CI green. */
+export function signoffWarnings({ history, standing, doubted, withoutPicture }: Signoff, projectDir: string): string[] {
+  const nameOf = (row: Row) => `${row.checkId} in ${row.scenarioFile}`;
+  const issues = standing.filter((row) => row.verdict === 'human:I' && !history.replaced.has(row.id)).length;
+  const byAgent = standing.filter((row) => row.by === 'agent').length;
+  const open = history.openQuestions().filter((row) => row.topic === 'walkthrough').length;
+  const rule = ignoreRule(projectDir);
+  return [
+    ...history.damage.map(describeDamage),
+    ...doubted.map((row) => `${nameOf(row)} was left out: an unreadable ledger line may have overturned its verdict.`),
+    ...withoutPicture.map((row) => `The picture of ${nameOf(row)} is missing or damaged, so runs will ask again.`),
+    issues > 0 && `${plural(issues, 'I verdict stands', 'I verdicts stand')}. Only a pass clears one.`,
+    byAgent > 0 && `An agent gave ${plural(byAgent, 'verdict')}. Runs reuse those only with reuseAgentVerdicts.`,
+    open > 0 && `${plural(open, 'question is', 'questions are')} still open: \`cabinet-verify review\` shows them.`,
+    rule && `git ignores files in ${OUTPUTS.signoffs}/ (${rule}). Change that rule, or CI will not see them.`,
+  ].filter((warning) => typeof warning === 'string');
+}
