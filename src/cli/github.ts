@@ -3,13 +3,9 @@ import { isGitHubActions } from '../core/host.js';
 import type { Context } from './context.js';
 
 /** Under GitHub Actions, turns an outcome into annotations and a step summary. Elsewhere it does nothing. */
-export async function reportToGitHub(
-  context: Context,
-  ending: Pick<Ending, 'digest' | 'stop'>,
-  { stdout = context.stdout } = {},
-): Promise<void> {
-  const { env } = context.host;
-  if (!isGitHubActions(env)) return;
+export async function reportToGitHub(context: Context, ending: Pick<Ending, 'digest' | 'stop'>): Promise<void> {
+  const { host, stdout, stderr } = context;
+  if (!isGitHubActions(host.env)) return;
   const { tellGitHub } = await import('../report/github.js');
-  tellGitHub(ending, { env, projectDir: (await context.settings()).paths.root, stdout, stderr: context.stderr });
+  tellGitHub(ending, { env: host.env, projectDir: (await context.settings()).paths.root, stdout, stderr });
 }

@@ -7,7 +7,7 @@ import { portablePath } from '../core/project-paths.js';
 import { readUserText } from '../system/files.js';
 import { PACKAGE_ROOT, packageVersion } from '../system/package-info.js';
 import { currentVersionFile, tarballPath } from './install-folder.js';
-import { findDependency, installedVersion, type Site } from './site.js';
+import { findDependency, installedVersion, isInside, type Site } from './site.js';
 import { isTooOld, isVersion, PACKAGE_NAME, versionInSpec } from './versions.js';
 
 const ccrcSchema = z.object({
@@ -75,5 +75,5 @@ export function travels({ dir, spec }: Pin, { top }: Site): boolean {
   if (spec.startsWith('git+file:')) return false;
   const file = /^(?:file:|link:|(?=[./~]))(.*)$/.exec(spec)?.[1];
   if (file === undefined || /^~\d/.test(spec)) return true;
-  return !file.startsWith('~') && !path.isAbsolute(file) && !portablePath(top, path.join(dir, file)).startsWith('../');
+  return !file.startsWith('~') && !path.isAbsolute(file) && isInside(top, path.join(dir, file));
 }

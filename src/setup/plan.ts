@@ -5,6 +5,7 @@ import { walkthroughFiles } from '../catalog/sources.js';
 import { readConfig } from '../config/settings.js';
 import { isUserError } from '../core/errors.js';
 import { CONFIG_FILE, portablePath } from '../core/project-paths.js';
+import { listIfPresent } from '../system/files.js';
 import { tryGit } from '../system/git.js';
 import { type Change, create, edit, template } from './changes.js';
 import { IGNORED, subjectOf, withEntries } from './ignore-file.js';
@@ -17,6 +18,7 @@ import { type CiChoice, WORKFLOW_FILES, workflowText } from './workflow.js';
 import { isWrittenFor02, upgradeWarnings } from './written-for-02.js';
 
 const STARTER_FILES = ['features/first-look.feature', 'steps/first-look.ts', 'flows/phone.yaml'];
+const USE_A_SUBFOLDER = 'run init in a subfolder such as e2e/ instead';
 
 /** `set-up` has a config file already. */
 export type ProjectKind = 'new' | 'set-up' | 'written-for-0.2';
@@ -43,10 +45,13 @@ export function kindOf({ dir }: Site): ProjectKind {
   return fs.existsSync(path.join(dir, CONFIG_FILE)) ? 'set-up' : 'new';
 }
 
+function schemasFrom(folder: string, pin: Pin): string {
+  return portablePath(folder, path.join(pin.dir, 'node_modules', PACKAGE_NAME, 'schemas')).replace(/^(?!\.)/, './');
+}
+
 function configText(site: Site, pin: Pin, { url, devCommand }: Choices): string {
-  const schema = path.join(pin.dir, 'node_modules', PACKAGE_NAME, 'schemas', 'config.schema.json');
   const config = {
-    $schema: portablePath(site.dir, schema).replace(/^(?!\.)/, './'),
+    $schema: `${schemasFrom(site.dir, pin)}/config.schema.json`,
     baseUrl: url,
     webServer: devCommand ? { command: devCommand } : undefined,
     workers: 'auto',
@@ -66,13 +71,28 @@ function ignoreEntries({ dir }: Site): Part {
     changes: edit(path.join(dir, '.gitignore'), '', (text) => withEntries(text, entries)),
     warnings: tracked.map(
       (entry) =>
-        `git tracks files in ${subjectOf(entry)}/, so it is not ignored, but runs write there too. To keep them apart, run init in a subfolder such as e2e/.`,
+        `git tracks files in ${subjectOf(entry)}/, so it is not ignored, but runs write there too. To keep them apart, ${USE_A_SUBFOLDER}.`,
     ),
   };
 }
 
+function foreignCode({ dir }: Site): string[] {
+  return ['steps', 'support']
+    .filter((folder) => listIfPresent(path.join(dir, folder)).some((file) => /\.[cm]?[jt]s$/.test(file)))
+    .map(
+      (folder) =>
+        `Every run will import the code in ${folder}/. If that is not meant for walkthroughs, ${USE_A_SUBFOLDER}.`,
+    );
+}
+
 function projectFiles(site: Site, pin: Pin, kind: ProjectKind, choices: Choices): Part {
-  const copy = (name: string) => create(path.join(site.dir, name), template(`project/${name}`));
+  const copy = (name: string) => {
+    const file = path.join(site.dir, name);
+    return create(
+      file,
+      template(`project/${name}`).replace('{{schemas}}', () => schemasFrom(path.dirname(file), pin)),
+    );
+  };
   const isNew = kind === 'new';
   // Whoever has deleted the first walkthroughs for their own does not want them back.
   const starters = isNew || walkthroughFiles(site.dir).length === 0 ? STARTER_FILES : [];
@@ -85,7 +105,7 @@ function projectFiles(site: Site, pin: Pin, kind: ProjectKind, choices: Choices)
       ...(isNew || !fs.existsSync(example) ? create(example, template('project/env.local.example')) : []),
       ...ignoring.changes,
     ],
-    warnings: ignoring.warnings,
+    warnings: [...ignoring.warnings, ...(isNew ? foreignCode(site) : [])],
   };
 }
 

@@ -29,15 +29,16 @@ export const SCRIPTS: Record<string, string> = {
 /** A shell line's words, with their quotes, and the operators between its commands. */
 const WORD = /&&|\|\||[;|&]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[<>]&|[^\s"'\\;|&])+/gs;
 const OPERATOR = /^(&&|\|\||[;|&])$/;
-const CUCUMBER = /(^|\/)cucumber(-js|\.js)$/;
-/** What starts Cucumber or gives it a loader, up to Cucumber's own name. */
+const CUCUMBER = /(^|\/)cucumber-js$|\/bin\/cucumber\.js$/;
+/** What sets variables for the program after it. */
+const WRAPPER = /^(cross-env|env|dotenv|env-cmd)$/;
+/** What only starts Cucumber, or gives it a loader. */
 const LAUNCHER = /^(node|npx|tsx|ts-node|pnpm|yarn)$/;
 const CARRIED_FLAGS = /^(--tags|-t|--name|-n|--retry)$/;
 /** Loading and printing are the command's own job now, and the project stays serial. */
 const DROPPED_FLAGS =
   /^(--import|-i|--require|-r|--require-module|--loader|-l|--format|-f|--format-options|--parallel)$/;
 const DROPPED_SWITCHES = /^(--exit|--force-exit|--publish-quiet|--strict|--backtrace|-b|--)$/;
-const CONFIG_FLAGS = /^(--config|-c)$/;
 
 /** cmd.exe knows only double quotes. */
 function portableQuotes(word: string): string {
@@ -51,7 +52,7 @@ function runArguments(given: readonly string[]): string[] | undefined {
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     if (!word.startsWith('-')) carried.push(word);
     else if (CARRIED_FLAGS.test(word)) carried.push(word, ...words.splice(0, 1));
-    else if (DROPPED_FLAGS.test(word) || CONFIG_FLAGS.test(word)) {
+    else if (DROPPED_FLAGS.test(word)) {
       const value = words.shift() ?? '';
       if (/^"?junit:/.test(value)) carried.push('--format', value);
     } else if (!DROPPED_SWITCHES.test(word)) return undefined;
@@ -59,9 +60,26 @@ function runArguments(given: readonly string[]): string[] | undefined {
   return carried;
 }
 
+/** A script's commands as words, with each operator between them as a command of its own. */
+function commandsOf(script: string): string[][] {
+  const commands: string[][] = [[]];
+  for (const word of script.match(WORD) ?? []) {
+    if (OPERATOR.test(word)) commands.push([word], []);
+    else commands.at(-1)?.push(word);
+  }
+  return commands;
+}
+
+/** Where Cucumber's name stands in a command that starts it, or -1. */
+function cucumberAt(words: readonly string[]): number {
+  const program = words.find((word) => !/^\w+=/.test(word)) ?? '';
+  const mayStartIt = [CUCUMBER, WRAPPER, LAUNCHER].some((pattern) => pattern.test(program));
+  return mayStartIt ? words.findIndex((word) => CUCUMBER.test(word)) : -1;
+}
+
 /** One command of a script. Undefined if it starts Cucumber in a way that cannot be carried over. */
 function convertCommand(name: string, words: readonly string[]): readonly string[] | undefined {
-  const at = words.findIndex((word) => CUCUMBER.test(word));
+  const at = cucumberAt(words);
   if (at < 0) return words;
   const launcher = words.slice(0, at).findIndex((word) => LAUNCHER.test(word));
   const before = words.slice(0, launcher < 0 ? at : launcher).filter((word) => !word.startsWith('NODE_OPTIONS='));
@@ -75,7 +93,7 @@ function convertCommand(name: string, words: readonly string[]): readonly string
 }
 
 export function startsCucumber(script: string): boolean {
-  return !script.includes('cabinet-verify/register') && (script.match(WORD) ?? []).some((word) => CUCUMBER.test(word));
+  return !script.includes('cabinet-verify/register') && commandsOf(script).some((words) => cucumberAt(words) >= 0);
 }
 
 /**
@@ -83,14 +101,10 @@ export function startsCucumber(script: string): boolean {
  * Undefined when that cannot be done without a guess.
  */
 export function convertScript(name: string, script: string): string | undefined {
-  const words = script.match(WORD) ?? [];
-  const isFullyRead = words.join('').replace(/\s/g, '') === script.replace(/\s/g, '');
-  if (!isFullyRead || /\$\(|`|\n/.test(script)) return undefined;
-  const commands: string[][] = [[]];
-  for (const word of words) {
-    if (OPERATOR.test(word)) commands.push([word], []);
-    else commands.at(-1)?.push(word);
-  }
+  const commands = commandsOf(script);
+  const isFullyRead = commands.flat().join('').replace(/\s/g, '') === script.replace(/\s/g, '');
+  if (!isFullyRead || /[`\n]|\$\(/.test(script)) return undefined;
   const converted = commands.map((command) => convertCommand(name, command));
-  return converted.includes(undefined) ? undefined : converted.flat().join(' ');
+  const line = converted.flat().join(' ');
+  return converted.includes(undefined) || startsCucumber(line) ? undefined : line;
 }

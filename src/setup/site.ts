@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
 import { readJsonFile } from '../config/json-file.js';
@@ -7,7 +8,7 @@ import { repositoryRoot } from '../system/git.js';
 
 const strings = z.record(z.string(), z.string()).default({});
 
-export const DEPENDENCY_FIELDS = ['devDependencies', 'dependencies', 'optionalDependencies'] as const;
+const DEPENDENCY_FIELDS = ['devDependencies', 'dependencies', 'optionalDependencies'] as const;
 
 const manifestSchema = z.object({
   scripts: z.record(z.string(), z.unknown()).default({}),
@@ -15,7 +16,6 @@ const manifestSchema = z.object({
   devDependencies: strings,
   optionalDependencies: strings,
   type: z.string().optional(),
-  packageManager: z.string().optional(),
   workspaces: z.unknown().optional(),
 });
 
@@ -29,7 +29,7 @@ export type PackageManager = keyof typeof LOCK_FILES;
 /** The project folder and what lies around it. */
 export interface Site {
   dir: string;
-  /** The repository's root; outside git, the project folder. */
+  /** The repository's root; outside git, the package that the project folder is in. */
   top: string;
   /** From the project folder up to `top`. */
   folders: string[];
@@ -37,9 +37,19 @@ export interface Site {
   manifests: Manifest[];
 }
 
-export function surveySite(dir: string): Site {
+export function isInside(folder: string, file: string): boolean {
+  return portablePath(folder, file).split('/')[0] !== '..';
+}
+
+function topOf(dir: string): string {
   const root = repositoryRoot(dir);
-  const top = root && !portablePath(root, dir).startsWith('../') ? root : dir;
+  if (root && isInside(root, dir)) return root;
+  const parent = path.dirname(dir);
+  return parent !== os.homedir() && fs.existsSync(path.join(parent, 'package.json')) ? parent : dir;
+}
+
+export function surveySite(dir: string): Site {
+  const top = topOf(dir);
   const folders = [dir];
   for (let folder = dir; folder !== top && folder !== path.dirname(folder); ) {
     folder = path.dirname(folder);

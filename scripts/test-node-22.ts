@@ -1,0 +1,62 @@
+// Runs the demo's walkthroughs from the tarball on Node 22 with Cucumber 13, whose workers are threads, not processes.
+// Node 22 or later is this process, else the program in NODE_22, else conda-forge's build through micromamba.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { writeJson } from '../dist/system/files.js';
+import { freePort, NPM_INSTALL, pack, REPO, runAnswering, scratchFolder, sh, trialEnv } from './trial.js';
+
+const project = scratchFolder();
+
+function findNode(): string | undefined {
+  if (process.env.NODE_22) return path.resolve(process.env.NODE_22);
+  if (Number.parseInt(process.versions.node, 10) >= 22) return process.execPath;
+  const prefix = path.join(scratchFolder(), 'node');
+  const args = ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', 'nodejs=22'];
+  return spawnSync('micromamba', args, { stdio: 'inherit' }).status === 0 ? path.join(prefix, 'bin/node') : undefined;
+}
+
+const node = findNode();
+if (!node) {
+  console.error('SKIPPED: there is no Node 22 here. Install micromamba, or set NODE_22 to a node program.');
+  process.exit(0);
+}
+
+const port = await freePort();
+const env = trialEnv({ PATH: path.dirname(node) + path.delimiter + process.env.PATH, PORT: String(port) });
+for (const folder of ['features', 'flows', 'steps', 'support'])
+  fs.cpSync(path.join(REPO, folder), path.join(project, folder), { recursive: true });
+writeJson(path.join(project, 'package.json'), { private: true, type: 'module' });
+writeJson(path.join(project, 'cabinet-verify.config.json'), {
+  baseUrl: `http://127.0.0.1:${port}`,
+  webServer: { command: `npm --prefix "${REPO}" run -s demo` },
+});
+sh(`${NPM_INSTALL} -D "${pack(project)}" @cucumber/cucumber@13`, project, env);
+const versions = sh('node --version && npx --no-install cucumber-js --version', project, env).split(/\s+/);
+assert.match(versions.join(' '), /^v(2[2-9]|[3-9]\d)\.\S+ 13\./);
+
+const run = 'npx --no-install cabinet-verify run --tags "@free and not @manual and not @review-page"';
+const serial = await runAnswering(run, project, env, () => 'P');
+assert.equal(serial.exitCode, 0);
+assert.ok(serial.asked.length > 1);
+
+// One I among the answers shows that each lands on its own check.
+const [faulted] = serial.asked;
+const parallel = await runAnswering(`${run} --workers 2`, project, env, (id) => (id === faulted ? 'I' : 'P'));
+assert.deepEqual(parallel, { exitCode: 1, asked: serial.asked });
+const { rows } = JSON.parse(sh('npx --no-install cabinet-verify report last --json', project, env));
+const failures = (rows as { verdict: string; checkId: string }[]).filter((row) => /:(I|fail)$/.test(row.verdict));
+assert.deepEqual([...new Set(failures.map((row) => row.checkId))], [faulted]);
+
+fs.writeFileSync(path.join(project, 'support/register.ts'), "import 'cabinet-verify/register';\n");
+const cucumber = `npx --no-install cucumber-js --import "support/*.ts" --import "steps/*.ts" features/01-sign-in.feature`;
+const withLoader = { ...env, NODE_OPTIONS: '--import tsx' };
+const guest = await runAnswering(cucumber, project, withLoader, () => 'P');
+assert.equal(guest.exitCode, 0);
+assert.ok(guest.asked.length > 0);
+const refused = spawnSync(`${cucumber} --parallel 2`, { cwd: project, env: withLoader, shell: true, encoding: 'utf8' });
+assert.notEqual(refused.status, 0);
+assert.match(refused.stderr, /cannot run under `cucumber-js --parallel`/);
+
+console.error(`\nNode ${versions[0]} with Cucumber ${versions[1]}: serial, parallel and register runs all hold.`);
