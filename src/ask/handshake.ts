@@ -3,7 +3,7 @@ import path from 'node:path';
 import { TIMEOUT_NOTE_PREFIX } from '../core/entries.js';
 import { errorCode } from '../core/errors.js';
 import type { ProjectPaths } from '../core/project-paths.js';
-import type { Answer, Question, Reply } from '../core/question.js';
+import { type Answer, isAnswer, type Question, type Reply } from '../core/question.js';
 import { duration } from '../core/text.js';
 import { remove, writeJson } from '../system/files.js';
 import type { Terminal } from '../system/terminal.js';
@@ -45,7 +45,7 @@ export class HandshakeAdapter implements Adapter {
   private published: { expiresAt: string | null; error?: string } = { expiresAt: null };
   private heardFromSomeone = false;
   private nobodyIsThere = false;
-  /** A question timed out, and its answer may still be on its way. */
+  /** A question timed out or lost its asker, and its answer may still be on its way. */
   private lateAnswerPossible = false;
   private explained = false;
 
@@ -74,9 +74,9 @@ export class HandshakeAdapter implements Adapter {
 
     const reply = await this.waitForResponse(question, signal);
     if (signal.reason === 'answered') this.heardFromSomeone = true;
+    else if (!reply || !isAnswer(reply)) this.lateAnswerPossible = true;
     if (reply) return reply;
     this.nobodyIsThere = !this.heardFromSomeone;
-    this.lateAnswerPossible = true;
     return { reason: 'timeout', why: `${TIMEOUT_NOTE_PREFIX}: no answer within ${duration(timeoutMs)}.` };
   }
 
@@ -131,7 +131,7 @@ export class HandshakeAdapter implements Adapter {
     if (this.lateAnswerPossible && !id && !checkId) {
       this.lateAnswerPossible = false;
       return {
-        refused: `An earlier question timed out, and this answer may have been for it. If it is for check ${question.checkId}, send it again.`,
+        refused: `An earlier question timed out or was withdrawn, and this answer may have been for it. If it is for check ${question.checkId}, send it again.`,
       };
     }
     return readResponse(value, question);

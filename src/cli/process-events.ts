@@ -1,5 +1,6 @@
 import type { Stop } from '../core/entries.js';
 import { explain, messageOf } from '../core/errors.js';
+import { EXIT } from '../core/exit-codes.js';
 
 const SIGNALS: Record<string, Stop> = {
   SIGINT: { cause: 'SIGINT', message: 'Interrupted.' },
@@ -29,4 +30,15 @@ export function watchProcess(process: NodeJS.Process): AbortSignal {
     interrupt.abort({ cause: 'fault', message } satisfies Stop);
   });
   return interrupt.signal;
+}
+
+/** Steps run in this process, so one that calls `process.exit(0)` would end an unfinished run green. */
+export async function withoutEarlySuccess<T>(process: NodeJS.Process, work: () => Promise<T>): Promise<T> {
+  const onExit = (code: number) => {
+    if (code !== EXIT.passed) return;
+    process.stderr.write('Incomplete: the process was ended before the run was. Does a step call process.exit()?\n');
+    process.exitCode = EXIT.incomplete;
+  };
+  process.on('exit', onExit);
+  return work().finally(() => process.off('exit', onExit));
 }

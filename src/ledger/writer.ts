@@ -24,7 +24,7 @@ export type RowDraft = Pick<Row, 'scenarioFile' | 'scenarioTitle' | 'checkId' | 
 
 /** Fields that name or locate something. A short password that happens to occur in one must not break it. */
 export const NAME_FIELDS: ReadonlySet<string> = new Set(
-  `kind command topic verdict by result outcome cause flaw choices value key words id runId checkId scenarioFile file role
+  `kind command topic verdict by result outcome cause flaw choices value key words id runId runStartedAt checkId scenarioFile file role
    notReached replaces leavesOpen reuses answers corrects questionId pathHash exampleKey context code gitSha stepsHash display pictures aria
    screenshotPath earlierScreenshotPath diffPath path at of renderer files`.split(/\s+/),
 );

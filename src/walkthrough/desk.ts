@@ -42,6 +42,8 @@ export class Desk {
   underway: Underway | undefined;
   /** Errors that already have their row. */
   readonly recordedErrors = new Set<unknown>();
+  /** Checks and questions that have begun and have no result yet. */
+  readonly unfinished = new Set<{ name: string }>();
   private readonly store: EvidenceStore;
 
   constructor(
@@ -77,7 +79,7 @@ export class Desk {
     const result = () => ({ ...splitCheckId(name), durationMs: Math.round(performance.now() - began) });
     try {
       // `() => page.isVisible(...)` looks like an assertion, and would otherwise pass whatever it found.
-      if ((await assertion()) === false) throw new Error('The check returned false.');
+      if ((await this.tracked(name, assertion)) === false) throw new Error('The check returned false.');
     } catch (error) {
       await this.recordFailure(page(), error, result());
       throw error;
@@ -92,7 +94,7 @@ export class Desk {
     options: AskOptions = {},
   ): Promise<Judgement> {
     const { place } = this;
-    return this.offTheClock(async () => {
+    return this.asking(checkId, async () => {
       const given = options.downloads?.map((link) => ({ name: link.name, path: path.resolve(link.path) }));
       const links = given ?? (await this.underway?.downloads());
       const query = {
@@ -114,7 +116,7 @@ export class Desk {
   walkChecklist(file: string, role = this.underway?.scenario.role ?? registry.context.role): Promise<void> {
     const { place } = this;
     const stepHash = 'step' in place ? (this.underway?.scenario.steps[place.step]?.pathHash ?? '') : '';
-    return this.offTheClock(async () => {
+    return this.asking(file, async () => {
       for (const item of readChecklist(this.settings.paths.root, file)) {
         const query = {
           kind: 'checklist' as const,
@@ -145,6 +147,20 @@ export class Desk {
     const cleanText = (text: string) => redact(baseUrl ? text.replaceAll(`/url: ${baseUrl}`, '/url: ') : text);
     const evidence = await capture(page, { ...config.evidence, store: this.store, selector, cleanText });
     return { ...evidence, renderer: rendererOf(page, this.settings) };
+  }
+
+  private async tracked<T>(name: string, work: () => T | Promise<T>): Promise<T> {
+    const entry = { name };
+    this.unfinished.add(entry);
+    try {
+      return await work();
+    } finally {
+      this.unfinished.delete(entry);
+    }
+  }
+
+  private asking<T>(name: string, work: () => Promise<T>): Promise<T> {
+    return this.tracked(name, () => this.offTheClock(work));
   }
 
   private offTheClock<T>(work: () => Promise<T>): Promise<T> {

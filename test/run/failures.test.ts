@@ -80,11 +80,13 @@ test('nothing that went unchecked ends green', async () => {
       'After breaks': [visit],
       'Skipped by a hook': [visit],
       Callback: ['When a step calls back'],
+      'Forgets to await': ['When a check is not awaited'],
     }),
     'steps/a.mjs': steps(`cv.registerCheck('1.01 false', ({ page }) => page.isVisible('.absent'));
       When('a step is pending', () => 'pending');
       When('a step skips', () => 'skipped');
       When('a step calls back', (done) => { setTimeout(() => done(new Error('called back')), 1); });
+      When('a check is not awaited', function () { cv.autoCheck(this, '4.01 slow', () => new Promise(() => {})); });
       When('a failed check is caught', async function () {
         await cv.autoCheck(this, '2.01 caught', () => { throw new Error('no'); }).catch(() => {});
       });
@@ -108,16 +110,25 @@ test('nothing that went unchecked ends green', async () => {
     'After breaks': 'failed',
     'Skipped by a hook': 'skipped',
     Callback: 'failed',
+    'Forgets to await': 'failed',
   });
-  expect(run.rows.map((row) => row.verdict)).toEqual(Array(7).fill('auto:fail'));
+  expect(run.rows.map((row) => row.verdict)).toEqual(Array(8).fill('auto:fail'));
   expect(run.rows.map((row) => row.notes).join()).toMatch(
-    /pending.*returned false.*timed out after 50 ms.*no seed.*no clean-up.*called back/,
+    /pending.*returned false.*timed out after 50 ms.*no seed.*no clean-up.*called back.*4.01 slow.*await/,
   );
   expect(await project.labels()).not.toContain('clean');
 
   const onlySkipped = await project.run({ args: ['--name', 'by a hook', '--format', 'junit:junit.xml'] });
   expect(onlySkipped).toMatchObject({ exitCode: 3, stderr: expect.stringContaining('Nothing was checked') });
   expect(project.read('junit.xml')).toContain('errors="1"');
+});
+
+test('a step that ends the process with 0 does not end the run green', async () => {
+  const project = await projectWith({
+    'features/a.feature': feature({ Leaves: ['When a step exits'] }),
+    'steps/a.mjs': steps(`When('a step exits', () => process.exit(0));`),
+  });
+  expect(await project.run()).toMatchObject({ exitCode: 3, stderr: expect.stringContaining('process.exit()') });
 });
 
 test('a failing BeforeAll or AfterAll hook fails the run, with no stack trace from a worker', async () => {

@@ -17,6 +17,16 @@ function sharedRole({ steps, tags }: Scenario): string | undefined {
   return /^I am signed in as the ["'](.+)["'] role$/.exec(first?.text ?? '')?.[1];
 }
 
+/** A failure that no step reported came from one of the project's hooks. */
+function hookFailure(result: ITestCaseHookParameter['result']): string | undefined {
+  if (!result || ['PASSED', 'SKIPPED'].includes(result.status)) return undefined;
+  return result.exception?.message ?? result.message ?? `A hook ended as ${result.status}.`;
+}
+
+function forgottenAwait({ unfinished: [first] }: Desk): string | undefined {
+  return first && `"${first.name}" had no result yet when the scenario ended. Put \`await\` before its call.`;
+}
+
 interface Current {
   context?: ScenarioContext;
   stepsRun: number;
@@ -106,19 +116,14 @@ export class Worker {
   async endScenario(world: CabinetVerifyWorld, { result }: ITestCaseHookParameter): Promise<void> {
     const { current, desk } = this;
     if (!current || !desk.underway) return;
-    // A failure that no step reported came from one of the project's hooks.
-    if (result && !['PASSED', 'SKIPPED'].includes(result.status) && !current.failed) {
-      await desk.recordFailure(
-        world.page,
-        result.exception?.message ?? result.message ?? `A hook ended as ${result.status}.`,
-        {},
-      );
-    }
+    const failure = current.failed ? undefined : (hookFailure(result) ?? forgottenAwait(desk));
+    if (failure !== undefined) await desk.recordFailure(world.page, failure, {});
     await current.context?.close();
     const { attempt } = desk.underway.place;
     this.current = undefined;
     desk.underway = undefined;
     desk.recordedErrors.clear();
+    desk.unfinished.clear();
     await this.call('end', { attempt, stepsRun: current.stepsRun });
   }
 
