@@ -98,9 +98,13 @@ export class History {
 
   /** Deferred rows that nobody has answered, and that no later run has overtaken. Oldest first. */
   openQuestions(): Row[] {
+    // Skipping a phase of a critique withdraws its questions.
+    const skips = this.rowsOf('critique').filter((row) => row.data?.kind === 'skip');
+    const phaseOf = (row: Row) => `${row.scenarioFile}\0${row.context}`;
     const isOvertaken = (row: Row) => {
       const attempt = this.otherAttemptAt(row);
       if (attempt?.end?.ranToEnd && attempt.end.order > row.order) return true;
+      if (skips.some((skip) => skip.order > row.order && phaseOf(skip) === phaseOf(row))) return true;
       const check = this.check(row.scenarioFile, row.checkId);
       return [...(check?.verdicts.values() ?? []), ...(check?.reuses.values() ?? [])].some(
         (later) => later.order > row.order && later.answers === undefined && placeOf(later) === placeOf(row),
