@@ -16,10 +16,11 @@ function phaseBlocks(markdown: string): string[] {
   const blocks: { fence: string; indent: RegExp; isYaml: boolean; start: number; lines: string[] }[] = [];
   let open: (typeof blocks)[number] | undefined;
   for (const [index, line] of markdown.split('\n').entries()) {
-    const [, indent = '', fence, info = ''] = /^( *)(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/.exec(line) ?? [];
+    const [, indent = '', fence, info = ''] = /^([ >]*)(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/.exec(line) ?? [];
     if (!open && fence) {
       const isYaml = /^(ya?ml\b|$)/i.test(info);
-      open = { fence, indent: new RegExp(`^ {0,${indent.length}}`), isYaml, start: index + 1, lines: [] };
+      const margin = new RegExp(`^[ ${indent.includes('>') ? '>' : ''}]{0,${indent.length}}`);
+      open = { fence, indent: margin, isYaml, start: index + 1, lines: [] };
       blocks.push(open);
     } else if (open && fence?.startsWith(open.fence) && !info) open = undefined;
     else open?.lines.push(line.replace(open.indent, ''));
@@ -27,6 +28,21 @@ function phaseBlocks(markdown: string): string[] {
   return blocks
     .filter(({ isYaml, lines }) => isYaml && lines.some((line) => HAS_PHASE_KEY.test(line)))
     .map(({ start, lines }) => '\n'.repeat(start) + lines.join('\n'));
+}
+
+/** A phase that is misspelt or out of place must not give way to the built-in items without a word. */
+function reportMislaid(text: string, phaseKey: string, report: Report): void {
+  const suggestion = didYouMean(phaseKey, KEYS);
+  for (const [index, line] of text.split('\n').entries()) {
+    const [, margin = '', key] = /^([\s>]*)["']?([\w-]{1,40})["']?:\s*(?:$|[#[{])/.exec(line) ?? [];
+    if (!key || didYouMean(key, KEYS) !== suggestion) continue;
+    report(
+      { line: index + 1, column: margin.length + 1 },
+      key === phaseKey
+        ? `${key} is not in a YAML block of its own, or beside the other phase. Move it there.`
+        : `unknown phase "${key}".${suggestion}`,
+    );
+  }
 }
 
 function entriesOf(tree: Tree | undefined): Entry[] {
@@ -72,6 +88,8 @@ function readItem(tree: Tree, report: Report): Item | undefined {
   }
   const text = (key: string) => textOf(fields.get(key)?.node) ?? '';
   const placeOf = (key: string) => fields.get(key)?.at ?? tree.at;
+  // A field of the project's own cannot be told from a line that slipped out of how_to_check, so the judge sees both.
+  const others = [...fields.keys()].filter((key) => !ITEM_FIELDS.includes(key)).map((key) => `${key}: ${text(key)}`);
   const missing = ['id', 'question', 'severity'].filter((key) => !text(key));
   if (missing.length > 0)
     return report(tree.at, `this item has no ${missing.join(', no ')}. If it is there: ${INDENTATION.toLowerCase()}`);
@@ -87,7 +105,7 @@ function readItem(tree: Tree, report: Report): Item | undefined {
     id: text('id'),
     category: text('category') || 'general',
     question: text('question'),
-    how_to_check: text('how_to_check'),
+    how_to_check: [text('how_to_check'), ...others].join('\n').trim(),
     action_if_found: text('action_if_found'),
     severity,
   };
@@ -111,10 +129,12 @@ function itemTrees({ key, at, node }: Entry, report: Report): Tree[] {
 }
 
 /** Reads a YAML or Markdown checklist. A phase that it leaves out keeps the built-in items. */
-export function parseChecklist(text: string, file: string): Checklist {
+export function parseChecklist(written: string, file: string): Checklist {
+  // Text that is pasted from a page brings no-break spaces, which YAML takes for letters.
+  const text = written.replaceAll('\u00a0', ' ');
   const problems = new Problems();
   const report = problems.in(file);
-  const isMarkdown = /\.(md|markdown)$/i.test(file) || (!/\.ya?ml$/i.test(file) && /^(```|~~~)/m.test(text));
+  const isMarkdown = /\.(md|markdown)$/i.test(file) || /^(```|~~~)/m.test(text);
   const found = (isMarkdown ? phaseBlocks(text) : [text]).flatMap((block) =>
     phaseEntries(yamlTree(block, report), report),
   );
@@ -131,6 +151,8 @@ export function parseChecklist(text: string, file: string): Checklist {
       return item ?? [];
     });
   }
+  problems.throwIfAny();
+  for (const phase of PHASES) if (!own.includes(phase)) reportMislaid(text, PHASE_KEYS[phase], report);
   problems.throwIfAny();
   if (own.length > 0) return { file, items };
   const where = isMarkdown ? 'no fenced YAML block has' : 'it does not have';
