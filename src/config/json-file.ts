@@ -48,6 +48,8 @@ export function readJsonFile<Schema extends z.ZodType>(file: string, name: strin
   const syntaxErrors: ParseError[] = [];
   const tree = parse(text, name, syntaxErrors);
   const [syntax] = syntaxErrors;
+  if (syntax && text.startsWith('```', syntax.offset))
+    throw new UserError(`${where(syntax.offset)} not valid JSON. Remove the Markdown fence around it.`);
   if (syntax) throw new UserError(`${where(syntax.offset)} ${describeJsonError(syntax)}`);
   const result = schema.safeParse(tree ? getNodeValue(tree) : {});
   if (result.success) return result.data;

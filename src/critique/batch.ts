@@ -15,8 +15,10 @@ import { itemMatter } from './questions.js';
 import type { PhaseStanding } from './standing.js';
 
 const optionalText = z.string().nullish();
-const judgeFields = { by: z.enum(['person', 'agent']).nullish(), reviewer: optionalText };
-const answerFields = { verdict: z.string(), notes: optionalText, ...judgeFields };
+/** Checked when the answer is read, where a refusal can name its item and field. */
+const checkedLater = z.unknown().optional();
+const judgeFields = { by: checkedLater, reviewer: checkedLater };
+const answerFields = { verdict: checkedLater, notes: checkedLater, ...judgeFields };
 const answerList = z.array(z.object({ id: optionalText, checkId: optionalText, ...answerFields }));
 const answerMap = z
   .record(z.string(), z.union([z.string().transform((verdict) => ({ verdict })), z.object(answerFields)]))
