@@ -15,6 +15,24 @@ function sectionAt(blocks: Block[], start: number): Block[] {
   return blocks.slice(start + 1, end < 0 ? undefined : end);
 }
 
+const SCENARIO = /^[*_]*scenario\b/i;
+
+/** Criteria that go unseen would let the task pass, so a label serves as their heading too, and every such section counts. */
+function criteriaSections(blocks: Block[]): Block[][] {
+  const sections: Block[][] = [];
+  let level = 0;
+  for (const block of blocks) {
+    const isLabel = block.kind === 'text' && /^[*_]*acceptance\s+criteria[*_:\s]*$/i.test(block.text);
+    if (isHeading(block) && block.depth <= level && !SCENARIO.test(block.text)) level = 0;
+    if (level > 0) sections.at(-1)?.push(block);
+    else if (isLabel || (isHeading(block) && /(?<![a-z])acceptance\s+criteria/i.test(block.text))) {
+      level = isLabel ? 2 : block.depth;
+      sections.push([]);
+    }
+  }
+  return sections;
+}
+
 /** Each bullet is a criterion, and so is each scenario as a whole. Plain sentences count where there is nothing else. */
 function criteriaIn(section: Block[]): string[] {
   const criteria: string[][] = [];
@@ -22,7 +40,7 @@ function criteriaIn(section: Block[]): string[] {
   for (const block of section) {
     const text = unwrapped(block);
     if (isHeading(block)) {
-      scenario = /^[*_]*scenario\b/i.test(text) ? [text] : undefined;
+      scenario = SCENARIO.test(text) ? [text] : undefined;
       if (scenario) criteria.push(scenario);
     } else if (scenario) scenario.push(text);
     else if (block.kind === 'bullet' && text) criteria.push([text]);
@@ -55,6 +73,6 @@ export function parseStory(markdown: string, { file, name }: TaskFile): ListedTa
   task.description = section(/^[*_]*(description|user story)\b/i)
     .map(unwrapped)
     .join('\n');
-  task.criteria = criteriaIn(section(/\bacceptance criteria\b/i));
+  task.criteria = criteriaSections(blocks).flatMap(criteriaIn);
   return task;
 }
