@@ -10,7 +10,7 @@ export type { GateConfig };
 /** Relative to the repository root. */
 export const WORKFLOW_CONFIG_FILE = '.workflow/config.json';
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
+function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 

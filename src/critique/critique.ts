@@ -12,7 +12,7 @@ import { recordFile, recordOf } from './records.js';
 import { rowOf, rowsOfTask } from './rows.js';
 import { type Standing, standingOf } from './standing.js';
 
-export interface CritiqueOptions {
+interface CritiqueOptions {
   /** Runs the project's tests. Undefined when they did not run to their end. */
   runTests(): Promise<{ passed: boolean; output: string } | undefined>;
   /** What the work is compared with. Default: `gates.base`. */

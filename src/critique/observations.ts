@@ -1,6 +1,6 @@
 import type { GateConfig } from '../config/gate-config.js';
 import { exportsOf } from '../scan/exports.js';
-import { isSingleFileComponent, isSourceFile, isTestFile } from '../scan/file-kinds.js';
+import { isCodeFile, isSingleFileComponent, isSourceFile, isTestFile } from '../scan/file-kinds.js';
 import { describeFinding, type Finding } from '../scan/finding.js';
 import { scan } from '../scan/scan.js';
 import { parseSource } from '../scan/source.js';
@@ -89,10 +89,8 @@ function inSource({ path, before, after, lines }: Edit): Observation[] {
   ];
 }
 
-const OTHER_SOURCE = /\.(py|rb|go|rs|java|kt|swift|cs|php|c|cc|cpp)$/;
-
 function untested(edits: Edit[]): Observation[] {
-  const sources = edits.map(({ path }) => path).filter((path) => isSourceFile(path) || OTHER_SOURCE.test(path));
+  const sources = edits.map(({ path }) => path).filter(isCodeFile);
   if (sources.length === 0 || edits.some(({ path }) => isTestFile(path))) return [];
   return [{ category: 'testing', text: `Source changed with no test changed: ${listSome(sources, 5)}.` }];
 }

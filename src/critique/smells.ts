@@ -10,7 +10,7 @@ const WEB_ADDRESS = /\b(?:https?|wss?):\/\/(?:[^\s/@'"`]*@)?([\w.-]+(?::\d+)?)/;
 const NAMESPACE_HOST = /^(www\.w3\.org|json-schema\.org|schema\.org)$/;
 
 /** Something that a program noticed, for the question of its category. It covers `line` to `endLine`. */
-export interface Smell {
+interface Smell {
   category: string;
   line: number;
   endLine: number;

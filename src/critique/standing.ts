@@ -8,9 +8,9 @@ import type { Item, Phase, Subject } from './phases.js';
 import { hashOf, rowsOfTask } from './rows.js';
 
 /** At this many issues in one phase, a person must look at the approach. */
-export const HALT_AT = 5;
+const HALT_AT = 5;
 
-export interface Issue {
+interface Issue {
   row: Row;
   /** It has passed since, on other code. */
   fixed: boolean;

@@ -20,7 +20,7 @@ import { CLOSING_ID, type Closing } from './standing.js';
 import { ChecksView } from './view.js';
 import { IN_GATE_VARIABLE, Workspace } from './workspace.js';
 
-export interface CompletionOptions {
+interface CompletionOptions {
   /** With none, everything but the criteria runs on the work tree. */
   task?: GateTask;
   /** Default: the task's type, else feature. */
@@ -31,7 +31,7 @@ export interface CompletionOptions {
   skipCritique?: boolean;
 }
 
-export interface Completion {
+interface Completion {
   results: CheckResult[];
   tally: Tally;
   passed: boolean;
@@ -129,6 +129,8 @@ export async function checkCompletion(job: Job): Promise<Completion> {
     ...securityChecks(workspace),
   ];
   run.terminal.text(describeChanges(workspace.changes), { paint: run.terminal.c.dim });
+  if (job.task?.criteria.length === 0)
+    run.terminal.text(`${job.task.id} has no acceptance criteria.`, { paint: run.terminal.c.dim });
   const results = await runAndShow(job, checks, regression?.heading);
   const tally = tallyOf(results);
   if (run.stopped.aborted) return { results, tally: { ...tally, unfinished: tally.unfinished + 1 }, passed: false };

@@ -1,18 +1,18 @@
 import { didYouMean } from '../core/suggest.js';
 import { plural } from '../core/text.js';
-import { isSourceFile, isTestFile } from '../scan/file-kinds.js';
+import { isCodeFile, isTestFile } from '../scan/file-kinds.js';
 import { outline, unwrapped } from '../task-list/outline.js';
 import { type Finding, fail, pass, skip } from './check.js';
 import { readNotes } from './records.js';
 import type { Workspace } from './workspace.js';
 
 const DECISIONS = '.workflow/state/decisions.md';
-const OTHER_CODE = /\.(py|rb|go|rs|java|kt|swift|c|cc|cpp|h|cs|php|scala|dart|exs?|lua|sh)$/i;
 const NOT_CODE = /\.(mdx?|markdown|txt|rst|lock)$|(^|\/)package-lock\.json$/i;
 const AVOID = /^[^\p{L}`]*avoid[*_]*:/iu;
 
 const plain = (name: string) =>
   name
+    .normalize()
     .replace(/[*`]/g, '')
     .replace(/\s+/g, ' ')
     .replace(/^[ _"]+|[ _".:]+$/g, '');
@@ -66,11 +66,7 @@ export function enforcePatterns(workspace: Workspace): Finding {
     );
   });
   const created = code.filter(
-    ({ type, path }) =>
-      type === 'created' &&
-      (isSourceFile(path) || OTHER_CODE.test(path)) &&
-      !isTestFile(path) &&
-      !/\.d\.[cm]?ts$/.test(path),
+    ({ type, path }) => type === 'created' && isCodeFile(path) && !isTestFile(path) && !/\.d\.[cm]?ts$/.test(path),
   );
   const faults = created.flatMap((file) => {
     const fault = faultIn(changes.after(file) ?? '', patterns, config.enforcement.citationFormat);

@@ -24,7 +24,7 @@ const SCRIPT_NAMES = {
   typecheck: ['typecheck', 'type-check', 'check-types', 'check:types'],
 };
 
-export type ScriptGate = keyof typeof SCRIPT_NAMES;
+type ScriptGate = keyof typeof SCRIPT_NAMES;
 
 function manifests({ homes, root }: Workspace): Manifest[] {
   return homes.flatMap((folder) => {

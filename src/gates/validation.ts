@@ -9,7 +9,7 @@ import { type Command, execute } from './command.js';
 
 export type Moment = { when: 'after-edit'; file: string } | { when: 'after-task' | 'before-commit' };
 
-export interface Validation {
+interface Validation {
   /** One for each command that ran. */
   findings: Finding[];
   /** A command failed, and the settings say that this must be mended first. */

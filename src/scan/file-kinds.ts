@@ -3,6 +3,11 @@ export function isSourceFile(file: string): boolean {
   return /\.([cm]?[jt]s|[jt]sx|vue|svelte)$/i.test(file);
 }
 
+/** Source in any common language. */
+export function isCodeFile(file: string): boolean {
+  return isSourceFile(file) || /\.(py|rb|go|rs|java|kt|swift|c|cc|cpp|h|cs|php|scala|dart|exs?|lua|sh)$/i.test(file);
+}
+
 export function isSingleFileComponent(file: string): boolean {
   return /\.(vue|svelte)$/i.test(file);
 }

@@ -5,7 +5,7 @@ import type { Source } from './source.js';
 import { type Call, dottedName, isCall, lastName, unwrap } from './syntax.js';
 
 /** Where a value comes from, from the most trusted to the least. `public` is a parameter of an exported function. */
-export const ORIGINS = ['safe', 'unknown', 'parameter', 'public', 'request'] as const;
+const ORIGINS = ['safe', 'unknown', 'parameter', 'public', 'request'] as const;
 export type Origin = (typeof ORIGINS)[number];
 
 /** A part of a string: text that the source spells out, or a value. */

@@ -19,7 +19,7 @@ export interface ScanFile {
   read(): string | undefined;
 }
 
-export interface ScanOptions extends AuditOptions {
+interface ScanOptions extends AuditOptions {
   root: string;
   files: readonly ScanFile[];
   /** The folders whose packages are audited, if they have a package.json. */
@@ -28,7 +28,7 @@ export interface ScanOptions extends AuditOptions {
   ignoreFiles: readonly string[];
 }
 
-export interface ScanReport {
+interface ScanReport {
   /** The worst first. */
   findings: Finding[];
   /** What could not be checked. */

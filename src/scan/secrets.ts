@@ -10,7 +10,7 @@ import { isPlaceholder, looksGenerated, looksLikePassword } from './secret-value
 secretLintProfiler.mark = () => {};
 
 /** A finding, and where in the text its secret stands. */
-export interface Secret extends Pick<Finding, 'severity' | 'rule' | 'message'> {
+interface Secret extends Pick<Finding, 'severity' | 'rule' | 'message'> {
   start: number;
   end: number;
 }

@@ -13,7 +13,7 @@ export interface Source {
   problem?: string;
 }
 
-export interface ScriptBlock {
+interface ScriptBlock {
   attributes: string;
   start: number;
   end: number;

@@ -140,7 +140,8 @@ test('changed UI files name the related flows, or run them', async () => {
       scenarioFile: 'flows/billing.yaml',
       verdict: 'auto:fail',
       screenshotPath: null,
-      notes: expect.stringContaining('1.5 s'),
+      // The browser is given four fifths of the step's time, and either limit may strike first.
+      notes: expect.stringMatching(/1200ms|1\.5 s/),
     },
   ]);
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readCriterion } from '../../src/gates/criteria/wording.js';
+import { holds, textWith } from '../support/property.js';
 
 const file = { kind: 'file', file: 'src/a.ts' };
 const login = { kind: 'export', name: 'login', isFunction: true, file: 'src/auth.ts' };
@@ -166,4 +167,31 @@ test('nothing passes on the part that matched', () => {
     }),
     { seed: 7, numRuns: 2000 },
   );
+});
+
+test('a name or path comes out as it was written, whatever the spacing', () => {
+  const name = fc.stringMatching(/^[a-z]{1,8}[A-Z]\w{0,5}[0-9]$/);
+  const folders = fc.array(fc.stringMatching(/^[\w-]{1,6}$/), { minLength: 1, maxLength: 3 });
+  const [quote, space] = [fc.constantFrom('', '`', '"', "'"), fc.constantFrom(' ', '  ', '\t', '\u00a0', '\n  ')];
+  holds(name, folders, quote, space, (name, folders, quote, space) => {
+    const file = `${folders.join('/')}/${name}.ts`;
+    const read = (...words) => readCriterion(words.join(space));
+    const [quotedName, quotedFile] = [name, file].map((text) => quote + text + quote);
+    expect(read('Create', 'file', quotedFile)).toEqual({ kind: 'file', file });
+    expect(read('Export', 'function', quotedName, 'from', quotedFile)).toEqual({ ...login, name, file });
+    expect(read('Config', 'has', `${quote}${name}.key${quote}`)).toEqual({ kind: 'config', key: `${name}.key` });
+  });
+});
+
+test('any text is either referred with a reason, or claims only what it says', () => {
+  const starts = fc.constantFrom('', 'Create file ', 'Export function ', 'Config has ', 'Component ', 'Command ');
+  const ends = fc.constantFrom('', ' works', ' renders', ' from a.ts');
+  const middle = fc.oneof(textWith('`', '"', ' ', 'a.ts', '/', 'Cart'), fc.stringMatching(/^[\w.`/]{1,8}$/));
+  holds(starts, middle, ends, (...parts) => {
+    const text = parts.join('');
+    const { kind, why, isFunction, ...slots } = { why: '', isFunction: false, ...readCriterion(text) };
+    expect(why !== '').toBe(kind === 'manual' || kind === 'ui');
+    const said = text.normalize().replace(/\s+/g, ' ').replaceAll('\\', '/');
+    for (const slot of Object.values(slots).filter(Boolean)) expect(said).toContain(slot.replaceAll('\\', '/'));
+  });
 });

@@ -10,7 +10,7 @@ import type { Workspace } from '../workspace.js';
 import type { Claim } from './wording.js';
 
 /** A path that a criterion names, made relative to the repository root. A leading slash means that root. */
-export function placesOf({ homes, root }: Workspace, file: string): string[] {
+function placesOf({ homes, root }: Workspace, file: string): string[] {
   const isInside = (place: string) => place !== '..' && !place.startsWith('../') && !path.isAbsolute(place);
   const written = portablePath(root, file);
   if (path.isAbsolute(file) && isInside(written)) return [written];

@@ -6,8 +6,6 @@ import { checkCommand } from './program.js';
 import type { Doubt } from './source.js';
 import { type Claim, readCriterion, type Unread } from './wording.js';
 
-export type CriterionKind = (Claim | Unread)['kind'];
-
 /** Loaded on demand: the parser is large. */
 const parsing = () => import('./source.js');
 

@@ -191,10 +191,6 @@ function tidy(criterion: string): string {
     .replace(/[.!]$/, '');
 }
 
-export function isAboutUi(criterion: string): boolean {
-  return UI_WORDS.test(criterion);
-}
-
 export function readCriterion(criterion: string): Claim | Unread {
   const text = criterion.length > MOST_CHARACTERS ? '' : tidy(criterion);
   for (const [patterns, read] of READERS) {
@@ -205,7 +201,7 @@ export function readCriterion(criterion: string): Claim | Unread {
     }
   }
   const prose = text.replace(/`[^`]*`|"[^"]*"/g, '');
-  if (isAboutUi(criterion)) return { kind: 'ui', why: 'It is about the UI' };
+  if (UI_WORDS.test(criterion)) return { kind: 'ui', why: 'It is about the UI' };
   if (NEGATION.test(prose)) return { kind: 'manual', why: 'It is negated' };
   return { kind: 'manual', why: CONJUNCTION.test(prose) ? 'It says more than one thing' : 'No check fits its wording' };
 }
