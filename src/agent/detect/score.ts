@@ -1,11 +1,13 @@
 import type { WorkflowConfig } from '../../config/workflow.js';
-import { CLAUSE_BREAK, isQuestion, NEGATION } from './prose.js';
+import { CLAUSE_BREAK, isQuestion, NEGATION, withoutCourtesy } from './prose.js';
 import {
   ACTION,
   BREADTH,
   DEFECT,
   DETERMINER,
   LARGE_ACTION,
+  NO_CHANGE,
+  NO_VERB,
   SENSITIVE_AREA,
   SMALL_EDIT,
   WORKING_PART,
@@ -45,6 +47,16 @@ function verbIn(clause: string, verbs: RegExp): string | undefined {
   })?.[0];
 }
 
+function unlistedVerbIn(clause: string): string | undefined {
+  const verb = /^([a-z]+) (?:the|an?|all|every|each|our|my) /.exec(clause)?.[1];
+  return verb && !NO_VERB.test(verb) && !NO_CHANGE.test(verb) ? verb : undefined;
+}
+
+/** To report a defect is to ask for its fix. "Run the failing test" reports none. */
+function defectIn(clause: string): string | undefined {
+  return clause.search(NO_CHANGE) === 0 ? undefined : verbIn(clause.replace(/\bthe /g, ''), new RegExp(DEFECT, 'g'));
+}
+
 function firstIn(texts: readonly string[], find: (text: string) => string | undefined): string | undefined {
   return texts.map(find).find(Boolean);
 }
@@ -55,13 +67,14 @@ export function factorsOf(sentences: readonly string[], weights: Weights): Facto
     matched ? [{ factor: name, matched, weight: weights[name] }] : [];
   const mention = (texts: readonly string[], words: RegExp) => firstIn(texts, (text) => words.exec(text)?.[0]);
 
-  const orders = sentences.flatMap(ordersIn);
+  const orders = sentences.flatMap(ordersIn).map(withoutCourtesy);
   const isSmall = (clause: string) => SMALL_EDIT.test(clause) && !/^(?:refactor|implement|migrate)\b/.test(clause);
   const work = orders.filter((clause) => !isSmall(clause));
-  const verbs = work.flatMap((clause) => verbIn(clause, LARGE_ACTION) ?? verbIn(clause, ACTION) ?? []);
+  const verbs = work.flatMap(
+    (clause) => verbIn(clause, LARGE_ACTION) ?? verbIn(clause, ACTION) ?? unlistedVerbIn(clause) ?? [],
+  );
   const large = firstIn(work, (clause) => verbIn(clause, LARGE_ACTION));
-  // To report a defect is to ask for its fix.
-  const reported = firstIn(work, (clause) => verbIn(clause, new RegExp(DEFECT, 'g')));
+  const reported = firstIn(work, defectIn);
   const small = mention(orders, SMALL_EDIT);
   const action = large ? factor('largeAction', large) : factor('action', verbs[0] ?? (small ? undefined : reported));
   if (action.length === 0) return factor('smallEdit', small);
