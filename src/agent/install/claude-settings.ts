@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { applyEdits, type JSONPath, modify, parse } from 'jsonc-parser';
+import { applyEdits, type JSONPath, modify, type ParseError, parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { readJsonFile } from '../../config/json-file.js';
 import { projectName, shellWord } from '../command-line.js';
@@ -20,6 +20,9 @@ const MATCHERS = {
   Stop: undefined,
 };
 
+/** A fresh clone has the settings before it has the package, and Node would answer with a stack trace. */
+const IF_MISSING = `[ -f "$cv" ] || { echo '{"systemMessage":"cabinet-verify is not installed here, so nothing is enforced. Run npm install."}'; exit 0; }`;
+
 const groupSchema = z.looseObject({ hooks: z.array(z.looseObject({ command: z.unknown().optional() })).optional() });
 const settingsSchema = z.looseObject({ hooks: z.record(z.string(), z.array(groupSchema)).optional() });
 type Hooks = NonNullable<z.infer<typeof settingsSchema>['hooks']>;
@@ -31,7 +34,7 @@ function isOurs({ command }: { command?: unknown }): boolean {
 function hookCommand(place: Place): string {
   const start = `node "$cv" hook --project ${shellWord(projectName(place))}`;
   // The variable only helps to find the program. The project is found from each event's `cwd`.
-  return [...findLauncher(place, '${CLAUDE_PROJECT_DIR:-.}'), start].join('; ');
+  return [...findLauncher(place, '${CLAUDE_PROJECT_DIR:-.}'), IF_MISSING, start].join('; ');
 }
 
 /** The settings as text, changed a value at a time so that the rest keeps its layout. */
@@ -72,6 +75,12 @@ class SettingsText {
   }
 }
 
+function isStrictJson(text: string): boolean {
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: true });
+  return errors.length === 0;
+}
+
 export function addSettings(place: Place): Edit {
   const settings = new SettingsText(place);
   const command = settings.file.spell(hookCommand(place));
@@ -84,7 +93,10 @@ export function addSettings(place: Place): Edit {
     settings.removeOurs(event);
     settings.set(['hooks', event, -1], { matcher, hooks: [{ type: 'command', command }] });
   }
-  return settings.file.becomes(settings.text);
+  const warning = isStrictJson(settings.text)
+    ? undefined
+    : `${NAME} has a comment or a trailing comma, which JSON does not allow. Remove it, or Claude Code may ignore these hooks.`;
+  return { ...settings.file.becomes(settings.text), warning };
 }
 
 export function removeSettings(place: Place): Edit {

@@ -6,6 +6,8 @@ import { readUserBytes, statIfPresent, writeAtomic } from '../../system/files.js
 export interface Edit {
   file: string;
   outcome: 'created' | 'updated' | 'removed' | 'unchanged';
+  /** Why the change may not have its effect. */
+  warning?: string;
   apply(): void;
 }
 

@@ -14,11 +14,12 @@ async function loadInstallers() {
   return { ...settings, ...instructions, ...preCommit };
 }
 
-function apply({ stdout, host }: Context, edits: readonly Edit[]): void {
+function apply({ stdout, stderr, host }: Context, edits: readonly Edit[]): void {
   for (const edit of edits) {
     edit.apply();
     const paintLead = edit.outcome === 'unchanged' ? stdout.c.dim : stdout.c.green;
     stdout.text(portablePath(host.cwd, edit.file), { lead: edit.outcome.padEnd(11), paintLead });
+    if (edit.warning) stderr.warn(edit.warning);
   }
 }
 
