@@ -32,7 +32,10 @@ export function showQuestion(terminal: Terminal, question: Omit<Question, 'choic
     if (lines.length > 0) fact('Text', lines.map(oneLine).join('\n'));
   }
   for (const { name, path } of question.links) link('Open', path, name);
-  for (const detail of question.details) terminal.text(detail, { lead: '    ' });
+  for (const detail of question.details) {
+    const indent = /^ *(?=.*$)/.exec(detail)?.[0] ?? '';
+    terminal.text(detail.slice(indent.length), { lead: `    ${indent}` });
+  }
 }
 
 export function showChoices(terminal: Terminal, question: Question): void {

@@ -52,7 +52,10 @@ export class TerminalAdapter implements Adapter {
     const prompt = followUp?.prompt ?? needsNote;
     const notes = read.notes || !prompt ? read.notes : (await readLine(prompt))?.trim();
     if (notes === undefined) return undefined;
-    if (!notes && followUp?.required) return { refused: 'Nothing was recorded.' };
+    // A lone "b" at the note's prompt is a change of mind, not a reason to continue.
+    const asChoice = read.notes ? undefined : readChoiceFor(notes, question);
+    const changedMind = asChoice && 'choice' in asChoice && !asChoice.notes;
+    if (changedMind || (!notes && followUp?.required)) return { refused: 'Nothing was recorded.' };
     return readResponse({ verdict: read.choice.value, notes, reviewer: this.options.reviewer }, question);
   }
 

@@ -194,9 +194,10 @@ test('the critique comes before and after the tests, and skipping it is noted in
   });
   const skipped = await project.cli([...RUN, '--no-critique'], { answers: ['back', 'abort'] });
   expect(shown(skipped.questions[0])).toMatch(
-    /succeeded.*Created +A.txt\nChecks.*Skipped with --skip-critique.*✓ tests/s,
+    /succeeded.*Created +A.txt\nChecks.*✓ tests.*Skipped with --skip-critique/s,
   );
   expect(project.read(story)).toContain('Self-critique skipped');
+  expect(project.readJson('reports/critique/self-critique-A-5.5.json')).toMatchObject({ passed: null, skipped: true });
 
   const run = await project.cli(RUN, {
     answers: ({ kind, checkId, description }) =>
@@ -246,6 +247,9 @@ test.runIf(hasPty)('at a terminal, Revise asks for its instructions and Ctrl-C k
   const project = await taskProject('- [ ] A: a\n- [ ] B: b\n- [ ] C: c\n');
   const terminal = project.startOnPty(RUN);
   for (const [prompt, keys] of [
+    ['C/R/B/S/A', 'r\r'],
+    ['what to change', 'b\r'],
+    ['Nothing was recorded', ''],
     ['C/R/B/S/A', 'r\r'],
     ['what to change', 'shorter\r'],
     ['(attempt 2)', ''],
