@@ -2,6 +2,8 @@
 import path from 'node:path';
 import { OUTPUTS } from '../core/project-paths.js';
 import { oneLine, plural } from '../core/text.js';
+import { PHASES } from '../critique/phases.js';
+import { CRITIQUE_TOPIC } from '../freshness/critique-rows.js';
 import { commandLine } from './command-line.js';
 import type { HookCall } from './hook-call.js';
 import type { Progress } from './progress.js';
@@ -48,19 +50,31 @@ export function lackOf(progress: Progress): string {
 }
 
 function critiqueSteps(call: HookCall, { standing, taskId }: Progress): string[] {
-  const unmet = standing.unmet.find(({ name, status }) => name.startsWith('critique') && status !== 'not-asked');
-  if (!unmet) return [];
-  const phase = /post-test|6\.5/.test(`${unmet.name} ${unmet.detail}`) ? 'post-test' : 'post-code';
-  const critique = ['critique', ...(taskId ? [taskId] : []), '--phase', phase];
+  const phases = new Set(standing.open.flatMap((row) => (row.topic === CRITIQUE_TOPIC ? row.context : [])));
+  if (!taskId || phases.size === 0 || standing.state === 'failed') return [];
   // Anywhere else, the file would itself change the code that it speaks of.
   const answers = `${OUTPUTS.state}/critique-answers.json`;
   return [
-    'The self-critique is yours to do. Get its questions, and read the change against each:',
-    runLine(call, ...critique, '--json'),
-    `Write your answers to ${path.join(call.place.projectDir, answers)}, and submit them:`,
-    runLine(call, ...critique, '--answers', answers),
+    'The self-critique is yours to do. For each phase in turn, get its questions and read the change against each.',
+    `Write {"answers": [{"id", "verdict", "notes"}]} to ${path.join(call.place.projectDir, answers)}, and submit it:`,
+    ...PHASES.filter((phase) => phases.has(phase)).flatMap((phase) => [
+      runLine(call, 'critique', taskId, '--phase', phase, '--json'),
+      runLine(call, 'critique', taskId, '--phase', phase, '--answers', answers),
+    ]),
   ];
 }
+
+function leadIn(
+  { taskId, openTasks }: Progress,
+  { failing, critique }: { failing: boolean; critique: boolean },
+): string {
+  if (failing) return 'Fix what failed, then run:';
+  if (critique) return 'Then run:';
+  return openTasks.length > 0 ? `Finish ${taskId}, then run:` : 'Run:';
+}
+
+export const ASK_THE_USER =
+  'If it leaves questions open for a person, put them to the user and stop. Do not answer for them.';
 
 /** Exactly what the agent must do next. */
 export function nextSteps(call: HookCall, progress: Progress): string[] {
@@ -74,21 +88,13 @@ export function nextSteps(call: HookCall, progress: Progress): string[] {
     ({ id, title, done }) => `${id}: ${title}${done ? ' (ticked, but `done` has not passed for it)' : ''}`,
   );
   const critique = critiqueSteps(call, progress);
-  const first =
-    failures.length > 0
-      ? 'Fix what failed, then run'
-      : critique.length > 0
-        ? 'Then run'
-        : tasks.length > 0
-          ? `Finish ${taskId}, then run`
-          : 'Run';
   return [
     ...(failures.length > 0 ? ['Failing:', ...bullets(failures)] : []),
     ...(tasks.length > 0 ? ['Open tasks:', ...bullets(tasks)] : []),
     ...critique,
-    `${first}:`,
+    leadIn(progress, { failing: failures.length > 0, critique: critique.length > 0 }),
     doneLine(call, taskId),
-    'If it leaves questions open for a person, put them to the user and stop. Do not answer for them.',
+    ASK_THE_USER,
   ];
 }
 

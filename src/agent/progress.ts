@@ -23,7 +23,7 @@ export interface Evidence {
   code: CodeState;
 }
 
-export type OpenQuestion = Pick<Question, 'id' | 'kind' | 'checkId' | 'description'>;
+type OpenQuestion = Pick<Question, 'id' | 'kind' | 'checkId' | 'description'>;
 
 /** How far a piece of work has come. */
 export interface Progress {
@@ -45,17 +45,23 @@ export function gatherEvidence({ place, env }: HookCall, code = readCodeState(pl
 
 const taskOf = (row: Row | undefined) => (typeof row?.data?.taskId === 'string' ? row.data.taskId : undefined);
 
-/** A self-critique is the agent's own job, until it halts and asks for a person. */
-export function isForAgent({ kind, checkId }: OpenQuestion): boolean {
-  return kind === 'critique' && !checkId.includes('halt');
-}
+const isHalt = ({ kind, checkId }: OpenQuestion) => kind === 'critique' && checkId.endsWith('.halt');
 
-function questionsForPerson({ settings: { paths } }: Evidence, standing: DoneStanding): OpenQuestion[] {
+function questionsForPerson(
+  { settings, history }: Evidence,
+  standing: DoneStanding,
+  taskId: string | null,
+): OpenQuestion[] {
+  // A self-critique is the agent's own job until it halts. From then on, no edit helps before a person has answered.
+  const halts = history
+    .openQuestions()
+    .flatMap((row) => (row.open && isHalt(row.open) && taskOf(row) === taskId ? row.open : []));
+  if (halts.length > 0 && standing.state !== 'passed') return halts;
   // A run in the background holds the folder until its question is answered, so the agent could not start another.
-  const live = liveHolder(paths.lock) && (readJsonIfValid(paths.pending) as OpenQuestion | undefined);
+  const live = liveHolder(settings.paths.lock) && (readJsonIfValid(settings.paths.pending) as OpenQuestion | undefined);
   const deferred = standing.state === 'waiting' ? standing.open.flatMap((row) => row.open ?? []) : [];
   const questions = live?.id ? [live] : deferred;
-  return questions.some(isForAgent) ? [] : questions;
+  return questions.some((question) => question.kind === 'critique' && !isHalt(question)) ? [] : questions;
 }
 
 function openInList({ place }: HookCall, list: Work['list'], completed: ReadonlySet<string | undefined>): Tasks {
@@ -95,7 +101,7 @@ export function progressOf(call: HookCall, evidence: Evidence, work: Work | null
     taskId,
     standing,
     openTasks,
-    forPerson: questionsForPerson(evidence, standing),
+    forPerson: questionsForPerson(evidence, standing, taskId),
     attempts: closings.length,
     problem,
   };
@@ -105,6 +111,6 @@ export function progressOf(call: HookCall, evidence: Evidence, work: Work | null
 export function progressToCommit(call: HookCall, evidence: Evidence, work: Work | null): Progress {
   const standing = doneStanding(evidence.history, evidence.code.fingerprint);
   if (!standing.row) return { ...progressOf(call, evidence, work), openTasks: [] };
-  const forPerson = questionsForPerson(evidence, standing);
-  return { taskId: taskOf(standing.row) ?? null, standing, openTasks: [], forPerson, attempts: 0 };
+  const taskId = taskOf(standing.row) ?? null;
+  return { taskId, standing, openTasks: [], forPerson: questionsForPerson(evidence, standing, taskId), attempts: 0 };
 }

@@ -119,6 +119,36 @@ test("when only a person's answer is missing the agent may stop, and the work go
   expect((await agent.prompt('thanks')).context).toContain('Mode: DIRECT');
 });
 
+test('the agent is led through both phases of its critique, and may stop once the critique halts', async () => {
+  const config = { qualityGates: { feature: { require: ['tests', 'critique'] } } };
+  const { repo, project } = await installedRepository({ 'tasks.md': TASKS }, { config });
+  const agent = new Agent(repo);
+  const critique = async (reason, verdict) => {
+    const [print, submit] = reason.match(/^ {2}.* critique .*$/gm);
+    const { questions } = (await agent.shell(print)).json;
+    const answers = questions.map(({ id, category }) => ({ id, verdict, notes: `Read one.js for ${category}` }));
+    fs.writeFileSync(/^Write .* to (.*), and submit/m.exec(reason)[1], JSON.stringify({ answers }));
+    return (await agent.shell(submit)).exitCode;
+  };
+  const deferAll = async (content) => {
+    await agent.edit('src/one.js', content);
+    expect((await project.cli(['done', 'TASK-1', '--defer'])).exitCode).toBe(3);
+    return (await agent.stop()).reason;
+  };
+
+  await agent.prompt('Implement TASK-1');
+  const first = await deferAll('// one');
+  expect(first).toMatch(/post-code --json.*post-code --answers.*post-test --json.*post-test --answers/s);
+  expect(await critique(first, 'P')).toBe(0);
+  const { reason } = await agent.stop();
+  expect(reason).not.toContain('post-code');
+  expect(await critique(reason, 'P')).toBe(0);
+  expect((await agent.obey(reason)).exitCode).toBe(0);
+
+  expect(await critique(await deferAll('// two'), 'I')).toBe(1);
+  expect(await agent.stop()).toEqual(told('- SC-5.5.halt: '));
+});
+
 test('a loop goes on until done has completed every task of its list', async () => {
   const { repo } = await installedRepository({ 'tasks.md': TASKS });
   const agent = new Agent(repo);

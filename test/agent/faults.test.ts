@@ -59,18 +59,20 @@ test('a broken config, task list or state never erases a prompt or traps the age
   expect(await agent.stop()).toEqual({});
 });
 
-test('a hook with nothing to run loads no package at all', async () => {
+test('a hook with nothing to run loads neither Cucumber nor Playwright, nor any package but one small one', async () => {
   const { repo } = await installedRepository();
   repo.write({
     'node_modules/watch.mjs': `import { register } from 'node:module'; register('./refuse.mjs', import.meta.url);`,
     'node_modules/refuse.mjs': `export function resolve(name, context, next) {
-      if (/^(node:|file:|\\.)/.test(name)) return next(name, context);
+      if (/^(node:|file:|\\.|fastest-levenshtein$)/.test(name)) return next(name, context);
       throw new Error('loaded ' + name);
     }`,
   });
   const agent = new Agent(repo);
+  // The first event checks the config, and caches the result.
   await agent.send('SessionStart');
   agent.env.NODE_OPTIONS = `--import="${pathToFileURL(repo.path('node_modules/watch.mjs'))}"`;
+  expect(await agent.send('SessionStart')).toEqual({ hookSpecificOutput: expect.anything() });
   expect((await agent.prompt('what is this?')).context).toContain('Mode: DIRECT');
   expect(await agent.asks('Bash', { command: 'git log --grep commit' })).toEqual({});
   expect(await agent.asks('Edit', { file_path: repo.path('src/app.js') })).toEqual({});

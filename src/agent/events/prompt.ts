@@ -28,7 +28,7 @@ function isBareReply({ factors, isQuestion, callsOff }: Classification): boolean
 }
 
 async function beginTurn(call: HookCall, turn: Conversation, request: Classification): Promise<HookReply> {
-  const [{ readCodeState }, { startWork }, { doneLine, navigatorStatus }] = await Promise.all([
+  const [{ readCodeState }, { startWork }, { ASK_THE_USER, doneLine, navigatorStatus }] = await Promise.all([
     import('../../system/fingerprint.js'),
     import('../start-work.js'),
     import('../advice.js'),
@@ -54,7 +54,7 @@ async function beginTurn(call: HookCall, turn: Conversation, request: Classifica
     doneLine(call, taskId),
     work.list?.open.length &&
       `Then go on in the same way until ${work.list.file} has no open task. Only \`done\` may tick a box.`,
-    'If it leaves questions open for a person, put them to the user and stop. Do not answer for them.',
+    ASK_THE_USER,
   ];
   const notInGit = !code.inGit && 'This is no git repository, so cabinet-verify cannot see changes to the code.';
   return {
