@@ -55,7 +55,7 @@ Given('a deferred run has left two questions about the sign-in page', async func
 });
 
 When('I open the review page', async function (this: CabinetVerifyWorld) {
-  server = start('review', '--reviewer', 'Ana');
+  server = start('review', '--reviewer', 'Release manager');
   const [url] = await once(createInterface({ input: server.stdout }), 'line');
   await this.page.goto(url);
 });
@@ -84,7 +84,10 @@ registerCheck('9.05 run-passed', async ({ page }) => {
   await expect(page.getByRole('status')).toContainText('Saved: pass on 1.02');
   expect(JSON.parse((await command('report', 'last', '--json')).stdout)).toMatchObject({
     outcome: 'passed',
-    rows: [{ verdict: 'human:N', notes: 'the first key was a slip', reviewer: 'Ana' }, { verdict: 'human:P' }],
+    rows: [
+      { verdict: 'human:N', notes: 'the first key was a slip', reviewer: 'Release manager' },
+      { verdict: 'human:P' },
+    ],
   });
 });
 

@@ -128,8 +128,12 @@ export function withPaths(question: Question, convert: (path: string) => string)
   };
 }
 
-/** "I by Ana on 2026-05-04: logo is cut off". Always says when an agent judged. */
-export function describeVerdict({ verdict, by, reviewer, at, notes }: Question['earlier'][number]): string {
-  const judge = by === 'agent' ? `an agent${reviewer ? ` (${reviewer})` : ''}` : (reviewer ?? 'a person');
-  return `${verdict} by ${judge} on ${at.slice(0, 10)}${notes ? `: ${notes}` : ''}`;
+/** Always says when an agent judged. */
+export function judgeOf({ by, reviewer }: { by: string; reviewer: string | null }): string {
+  return by === 'agent' ? `an agent${reviewer ? ` (${reviewer})` : ''}` : (reviewer ?? 'a person');
+}
+
+/** "I by Ana on 2026-05-04: logo is cut off". */
+export function describeVerdict({ verdict, at, notes, ...judge }: Question['earlier'][number]): string {
+  return `${verdict} by ${judgeOf(judge)} on ${at.slice(0, 10)}${notes ? `: ${notes}` : ''}`;
 }

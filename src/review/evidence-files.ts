@@ -48,7 +48,7 @@ export class EvidenceFiles {
 
   attachment({ name, path: file }: { name: string; path: string }, trusted: boolean): Attachment {
     const url = this.canServe(file, trusted) ? this.offer(file, trusted) : undefined;
-    return { name, kind: this.kindOf(file), url };
+    return { name: printable(name), kind: this.kindOf(file), url };
   }
 
   read(key: string): Served | undefined {

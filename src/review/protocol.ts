@@ -9,11 +9,10 @@ export interface Attachment {
 }
 
 /** A question, with addresses in place of its paths. */
-export interface Item
-  extends Pick<
-    Question,
-    'id' | 'kind' | 'checkId' | 'description' | 'choices' | 'scenario' | 'why' | 'details' | 'earlier'
-  > {
+export interface Item extends Pick<Question, 'id' | 'kind' | 'checkId' | 'choices' | 'scenario' | 'why' | 'details'> {
+  text: string;
+  slug?: string;
+  earlier: { verdict: string; judge: string; at: string; notes: string | null }[];
   /** A run is waiting for the answer. */
   live: boolean;
   /** The screen, from the top down. */

@@ -2,11 +2,12 @@ import path from 'node:path';
 import type { Settings } from '../config/settings.js';
 import { Inbox } from '../coordinator/inbox.js';
 import { shortHash } from '../core/hash.js';
-import type { Question } from '../core/question.js';
-import { redactor } from '../core/redact.js';
+import { judgeOf, type Question } from '../core/question.js';
+import { redactor, redactValues } from '../core/redact.js';
+import { printable } from '../core/text.js';
 import { ledgerFiles } from '../ledger/reader.js';
+import { projectName, splitSlug } from '../report/wording.js';
 import { statIfPresent } from '../system/files.js';
-import { repositoryRoot } from '../system/git.js';
 import { EvidenceFiles } from './evidence-files.js';
 import type { AnswerReply, AnswerRequest, Item, State } from './protocol.js';
 
@@ -28,10 +29,9 @@ export class ReviewSession {
     private readonly settings: Settings,
     private readonly reviewer: string | null,
   ) {
-    const { root } = settings.paths;
     this.inbox = new Inbox(settings);
     this.files = new EvidenceFiles(settings.paths, redactor(settings.secrets));
-    this.project = path.basename(repositoryRoot(root) ?? root);
+    this.project = projectName(settings.paths.root);
   }
 
   state(): Promise<State> {
@@ -95,21 +95,24 @@ export class ReviewSession {
   }
 
   private itemOf(question: Question, live: boolean): Item {
-    const { id, kind, checkId, description, choices, scenario, why, details, earlier } = question;
-    const { screenshotPath, links, change } = question;
+    const { id, kind, choices, screenshotPath, links, change } = question;
+    // A text node keeps markup harmless, but would hide control characters and obey those that reverse the text.
+    const { checkId, description, scenario, why, details, earlier } = redactValues(question, printable);
     const offer = (file: string) => this.files.offer(file, live);
     const parts = links.filter((link) => screenshotPath && PAGE_PART.test(link.name));
     const pictures = screenshotPath ? [screenshotPath, ...parts.map((link) => link.path)].map(offer) : [];
     const after = pictures[change?.part ?? 0];
     return {
-      ...{ id, kind, checkId, description, choices, scenario, why, details, earlier, live, pictures },
+      ...{ id, kind, checkId, choices, scenario, why, details, live, pictures },
+      ...splitSlug(description),
+      earlier: earlier.map(({ verdict, at, notes, ...judge }) => ({ verdict, at, notes, judge: judgeOf(judge) })),
       change:
         change && after
           ? {
               before: offer(change.earlierScreenshotPath),
               after,
               diff: change.diffPath ? offer(change.diffPath) : undefined,
-              text: change.changedText,
+              text: change.changedText.map(printable),
             }
           : undefined,
       attachments: links.filter((link) => !parts.includes(link)).map((link) => this.files.attachment(link, live)),

@@ -75,7 +75,7 @@ test('the server needs its token, its own host and origin, and serves only evide
 
 test("the page takes a running run's questions, with their own choices, details and diffs", async () => {
   const project = await projectWith(
-    { 'change.diff': `diff --git a/x b/x\n@@ -1 +1 @@\n-old\n+${MARKUP}\n` },
+    { 'change.diff': `diff --git a/x b/x\nindex 1..2\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n--- a/old\n+${MARKUP}\n` },
     { app: false },
   );
   const { url, stop } = await startReview(project);
@@ -100,6 +100,7 @@ test("the page takes a running run's questions, with their own choices, details 
   const reply = run.ask(task, (given) => given);
   await shows(page, 'T1');
   expect(await page.locator('.diff .added').textContent()).toBe(`+${MARKUP}`);
+  expect(await page.locator('.diff :is(.file, .removed)').allTextContents()).toEqual(['x', '--- a/old']);
   expect(await page.locator('.details').textContent()).toBe(MARKUP);
   await expectAccessible(page);
   await page.keyboard.press('r');

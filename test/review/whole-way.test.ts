@@ -100,7 +100,7 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
   const pictures = () =>
     page.locator('#canvas img').evaluateAll((images) => images.map((image) => `${image.alt} ${image.naturalWidth}`));
   expect(await pictures()).toEqual(['Before 1280', 'Now 1280']);
-  expect(await page.locator('#context').innerText()).toMatch(/Screen changed.*P\s+Tester/s);
+  expect(await page.locator('#context').innerText()).toMatch(/Screen changed.*P\s+By Tester/s);
   await press('2');
   await press('ArrowLeft');
   expect(await page.locator('.over').evaluate((over) => getComputedStyle(over).clipPath)).toContain('52%');

@@ -1,12 +1,12 @@
 import type { Attachment, Item } from '../protocol.js';
-import { byId, capitalised, diffBlock, element, fill, splitSlug, toneOf } from './dom.js';
+import { diffBlock, isDiff } from './diff.js';
+import { byId, capitalised, element, fill, toneOf } from './dom.js';
 
 function section(title: string, ...content: HTMLElement[]): HTMLElement | false {
   return content.length > 0 && element('section', {}, element('h2', {}, title), content);
 }
 
-function earlierVerdict({ verdict, by, reviewer, at, notes }: Item['earlier'][number]): HTMLElement {
-  const judge = by === 'agent' ? `An agent${reviewer ? ` (${reviewer})` : ''}` : (reviewer ?? 'A person');
+function earlierVerdict({ verdict, judge, at, notes }: Item['earlier'][number]): HTMLElement {
   const day = new Date(at).toLocaleDateString(undefined, { dateStyle: 'medium' });
   return element(
     'div',
@@ -15,7 +15,7 @@ function earlierVerdict({ verdict, by, reviewer, at, notes }: Item['earlier'][nu
     element(
       'div',
       {},
-      element('p', {}, `${judge}, `, element('time', { datetime: at }, day)),
+      element('p', {}, `By ${judge}, `, element('time', { datetime: at }, day)),
       notes && element('blockquote', {}, notes),
     ),
   );
@@ -38,8 +38,9 @@ async function loadText(url: string, placeholder: HTMLElement): Promise<void> {
   const response = await fetch(url).catch(() => undefined);
   if (!response?.ok) return void fill(placeholder, 'This file could not be loaded.');
   const text = (await response.text()).replace(/\n$/, '');
-  const isDiff = /^(diff --git |@@ -\d)/m.test(text);
-  placeholder.replaceWith(isDiff ? diffBlock(text.split('\n')) : element('pre', {}, text || 'This file is empty.'));
+  placeholder.replaceWith(
+    isDiff(text) ? diffBlock(text.split('\n')) : element('pre', {}, text || 'This file is empty.'),
+  );
 }
 
 function sheet({ name, kind, url }: Attachment): HTMLElement | false {
@@ -51,8 +52,10 @@ function sheet({ name, kind, url }: Attachment): HTMLElement | false {
 
 /** All that a question says beside its pictures. With no picture, its details are the main thing, and take their place. */
 export function showContext(item: Item): void {
-  const { scenario, why, earlier, change, attachments } = item;
-  const details = item.details.map((line) => element('p', { class: /\n|^\s| {2}/.test(line) ? 'verbatim' : '' }, line));
+  const { scenario, why, earlier, change, attachments, slug } = item;
+  // Lines that were laid out in columns for a terminal line up only if all are shown that way.
+  const isLaidOut = item.details.some((line) => /\n|^\s| {2}/.test(line));
+  const details = item.details.map((line) => element('p', { class: isLaidOut ? 'verbatim' : '' }, line));
   const hasPicture = item.pictures.length > 0;
   fill(
     byId('sheets'),
@@ -62,20 +65,21 @@ export function showContext(item: Item): void {
   fill(
     byId('context'),
     section('Why you are asked', ...(why ? [element('p', {}, capitalised(why))] : []), ...(hasPicture ? details : [])),
-    section('Changed text', ...(change?.text.length ? [diffBlock(change.text)] : [])),
+    // A pass clears the I verdicts that its judge was shown, so a long diff must not push them out of view.
     section('Earlier verdicts', ...earlier.map(earlierVerdict)),
+    section('Changed text', ...(change?.text.length ? [diffBlock(change.text)] : [])),
     section('Steps that led here', ...stepList(scenario?.steps ?? [])),
     section('Files', ...attachments.map(link)),
   );
-  const { slug, question } = splitSlug(item.description);
   const place = scenario?.file && `${scenario.file}${scenario.line ? `:${scenario.line}` : ''}`;
   fill(
     byId('where'),
     item.live && !item.answer && element('span', { class: 'badge open' }, 'A run is waiting'),
     item.kind !== 'check' && element('span', { class: 'badge quiet' }, capitalised(item.kind)),
+    change && element('span', { class: 'badge open' }, 'Changed'),
     scenario?.name && element('span', {}, scenario.name),
     place && element('code', {}, place),
     slug && element('code', {}, slug),
   );
-  fill(byId('question'), element('span', { class: 'id' }, item.checkId), ` ${question}`);
+  fill(byId('question'), element('span', { class: 'id' }, item.checkId), ` ${item.text}`);
 }

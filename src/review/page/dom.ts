@@ -33,12 +33,6 @@ export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** Splits the usual "slug: question?" so that the question can stand alone. */
-export function splitSlug(description: string): { slug?: string; question: string } {
-  const [, slug, question = ''] = /^([a-z0-9]+(?:-[a-z0-9]+)*): +(\S.*)$/s.exec(description) ?? [];
-  return slug ? { slug, question: question.replace(/^\p{Ll}+ /u, capitalised) } : { question: description };
-}
-
 /** Where the arrow keys should scroll. No ring shows, since nobody tabbed there. */
 export function focusQuietly(id: string): void {
   byId(id).focus({ preventScroll: true, focusVisible: false } as FocusOptions);
@@ -48,18 +42,4 @@ const TONES: Record<string, string> = { P: 'good', N: 'good', I: 'bad' };
 
 export function toneOf(choice: string): string {
   return TONES[choice] ?? 'quiet';
-}
-
-function classOfDiffLine(line: string): string {
-  if (/^(diff --git |--- (a\/|\/dev)|\+\+\+ (b\/|\/dev))/.test(line)) return 'file';
-  if (line.startsWith('@@')) return 'hunk';
-  return line.startsWith('+') ? 'added' : line.startsWith('-') ? 'removed' : '';
-}
-
-export function diffBlock(lines: readonly string[]): HTMLElement {
-  return element(
-    'pre',
-    { class: 'diff' },
-    lines.map((line) => element('span', { class: classOfDiffLine(line) }, line || ' ')),
-  );
 }

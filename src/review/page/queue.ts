@@ -1,5 +1,5 @@
 import type { Item } from '../protocol.js';
-import { button, byId, capitalised, element, fill, splitSlug, toneOf } from './dom.js';
+import { button, byId, capitalised, element, fill, toneOf } from './dom.js';
 
 function groupsOf(items: readonly Item[]): Item[][] {
   const groups = new Map<string, Item[]>();
@@ -82,9 +82,9 @@ export class Queue {
   }
 
   private section(group: Item[]): HTMLElement {
-    const entries = group.map(({ id, checkId, description }) => {
-      const text = element('span', { class: 'text' }, element('b', {}, checkId), ` ${splitSlug(description).question}`);
-      const entry = button({ tabindex: '-1' }, () => this.onPick(id), element('span', { role: 'img' }), text);
+    const entries = group.map(({ id, checkId, text }) => {
+      const label = element('span', { class: 'text' }, element('b', {}, checkId), ` ${text}`);
+      const entry = button({ tabindex: '-1' }, () => this.onPick(id), element('span', { role: 'img' }), label);
       this.buttons.set(id, entry);
       return element('li', {}, entry);
     });
