@@ -158,7 +158,7 @@ export function scenarioStatus(
         : humanFinding(check, rows, attempt, scenario, siblings, today);
     return {
       checkId: check.checkId,
-      description: splitCheckId(check.check?.argument ?? '').description,
+      description: splitCheckId(check.check?.argument ?? '').description || (rows.at(-1)?.description ?? ''),
       line: check.line,
       ...found,
     };

@@ -54,7 +54,7 @@ function recordMerge(
     { command: 'merge', merged },
     { folder: reports, code, redact: redactor(settings.secrets), afterOrder: history.latestOrder },
   );
-  const parts = merged.files.flatMap((file) => readRun(root, file, history)?.digest ?? []);
+  const parts = merged.files.flatMap((file) => readRun(settings, file, history)?.digest ?? []);
   const { outcome, exitCode, stop } = combineRuns(writer.entries[0] as RunStart, parts, merged.gaps);
   writer.mark({ kind: 'run-end', outcome, exitCode, stop });
   writer.close();
@@ -90,7 +90,7 @@ export function mergeFolders(settings: Settings, cwd: string, names: readonly st
   const added = bringIn(paths, folders);
   const history = loadHistory(paths.root);
   const file = recordMerge(settings, history, { files: runs.map((run) => run.file).sort(), gaps }, first.start.gitSha);
-  const run = readRun(paths.root, file, history) as StoredRun;
+  const run = readRun(settings, file, history) as StoredRun;
   writeLastRun(paths, run.digest);
   return { run, added, warnings: warningsOn(run, history, paths.root) };
 }

@@ -1,7 +1,9 @@
 import { classOf, type RowClass } from '../coordinator/digest.js';
 import { type Row, verdictOf } from '../core/entries.js';
 import { describeVerdict } from '../core/question.js';
+import { type Redact, redactValues } from '../core/redact.js';
 import { duration } from '../core/text.js';
+import { NAME_FIELDS } from '../ledger/writer.js';
 import type { Colors, Terminal } from '../system/terminal.js';
 
 const MOST_ERROR_LINES = 14;
@@ -16,6 +18,11 @@ const MARKS: Record<RowClass, [mark: string, color: keyof Omit<Colors, 'isColorS
   smoke: ['○', 'yellow'],
   unanswered: ['○', 'yellow'],
 };
+
+/** 0.2 wrote its rows with secrets and all. Later ones were redacted on their way in. */
+export function withoutSecrets(row: Row, redact: Redact): Row {
+  return row.v > 0 ? row : redactValues(row, redact, NAME_FIELDS);
+}
 
 /** How a row came about, in a few words. */
 export function remarkOn(row: Row): string {

@@ -3,6 +3,7 @@ import { plannedChecks } from '../catalog/checklist.js';
 import { displayOf, type Settings } from '../config/settings.js';
 import { isRealVerdict, type Row, verdictOf } from '../core/entries.js';
 import { describeVerdict } from '../core/question.js';
+import { redactor } from '../core/redact.js';
 import { titleOf } from '../core/scenario.js';
 import { plural } from '../core/text.js';
 import { type CritiqueSkip, describeSkip, skippedCritiques } from '../freshness/critique-rows.js';
@@ -11,7 +12,7 @@ import { type CheckStatus, type Label, type ScenarioStatus, scenarioStatus } fro
 import type { History } from '../ledger/history.js';
 import { readCodeState } from '../system/fingerprint.js';
 import type { Terminal } from '../system/terminal.js';
-import { clipLines } from './row-view.js';
+import { clipLines, withoutSecrets } from './row-view.js';
 
 const LABELS: Label[] = ['clean', 'has-issues', 'stale', 'unverdicted'];
 
@@ -30,11 +31,16 @@ export function projectStatus(settings: Settings, history: History): ProjectStat
   const scenarios = [...byFile(readCatalog(root).scenarios).values()].flatMap((siblings) =>
     siblings.map((scenario) => scenarioStatus(scenario, plannedChecks(root, scenario), siblings, today)),
   );
+  const redact = redactor(settings.secrets);
+  const fitToShow = (rows: Row[]) => rows.map((row) => withoutSecrets(row, redact));
+  for (const check of scenarios.flatMap(({ checks }) => checks)) check.rows = fitToShow(check.rows);
   const shown = new Set(scenarios.flatMap(({ checks }) => checks.flatMap(({ rows }) => rows.map((row) => row.id))));
   return {
     clean: scenarios.length > 0 && scenarios.every(({ status }) => status === 'clean'),
     scenarios,
-    orphanedIssues: allStandingIssues(history).filter((row) => row.topic === 'walkthrough' && !shown.has(row.id)),
+    orphanedIssues: fitToShow(
+      allStandingIssues(history).filter((row) => row.topic === 'walkthrough' && !shown.has(row.id)),
+    ),
     skippedCritiques: skippedCritiques(history),
   };
 }

@@ -1,9 +1,11 @@
+import type { Settings } from '../config/settings.js';
 import { digestRun, type RowClass, type RunDigest } from '../coordinator/digest.js';
 import { withLaterAnswers } from '../coordinator/later-answers.js';
 import { decideOutcome, type Tally } from '../coordinator/outcome.js';
 import { type Entry, isRow, type RunStart, type Stop } from '../core/entries.js';
 import { UserError } from '../core/errors.js';
-import { OUTPUTS, projectPaths } from '../core/project-paths.js';
+import { OUTPUTS } from '../core/project-paths.js';
+import { redactor } from '../core/redact.js';
 import { didYouMean } from '../core/suggest.js';
 import { plural } from '../core/text.js';
 import { EvidenceStore } from '../evidence/store.js';
@@ -11,6 +13,7 @@ import { type CritiqueSkip, describeSkip, skippedCritiques } from '../freshness/
 import type { History } from '../ledger/history.js';
 import { loadHistory } from '../ledger/load.js';
 import { type Damage, firstEntryOf, ledgerFiles, readLedgerFile } from '../ledger/reader.js';
+import { withoutSecrets } from './row-view.js';
 
 /** A run, or a merge of several, with the answers that came after it. */
 export interface StoredRun {
@@ -32,12 +35,14 @@ function withStart(entries: Entry[], first: Entry): Entry[] {
   return [{ kind: 'run-start', v, runId, ts, order, runStartedAt: ts, gitSha, command: 'run' }, ...entries];
 }
 
-/** A row's own path is that of the machine that ran it. */
-function withLocalPictures(entries: Entry[], projectDir: string): Entry[] {
-  const store = new EvidenceStore(projectPaths(projectDir));
+/** A row's own picture path is that of the machine that ran it. */
+function forThisFolder(entries: Entry[], settings: Settings): Entry[] {
+  const store = new EvidenceStore(settings.paths);
+  const redact = redactor(settings.secrets);
   return entries.map((entry) => {
-    const picture = isRow(entry) && entry.evidence?.pictures[0];
-    return picture ? { ...entry, screenshotPath: store.pathOf(picture) } : entry;
+    if (!isRow(entry)) return entry;
+    const picture = entry.evidence?.pictures[0];
+    return picture ? { ...entry, screenshotPath: store.pathOf(picture) } : withoutSecrets(entry, redact);
   });
 }
 
@@ -82,18 +87,18 @@ export function combineRuns(start: RunStart, parts: readonly RunDigest[], gaps: 
   return { start, stop, tally, scenarios, rows, checks, ...decideOutcome(tally, stop) };
 }
 
-function readOne(projectDir: string, file: string, history: History): StoredRun | undefined {
-  const { entries, damage } = readLedgerFile(projectDir, file);
+function readOne(settings: Settings, file: string, history: History): StoredRun | undefined {
+  const { entries, damage } = readLedgerFile(settings.paths.root, file);
   const [first] = entries;
   if (!first) return undefined;
-  return { file, damage, digest: digestNow(withLocalPictures(withStart(entries, first), projectDir), damage, history) };
+  return { file, damage, digest: digestNow(forThisFolder(withStart(entries, first), settings), damage, history) };
 }
 
-export function readRun(projectDir: string, file: string, history = loadHistory(projectDir)): StoredRun | undefined {
-  const run = readOne(projectDir, file, history);
+export function readRun(settings: Settings, file: string, history: History): StoredRun | undefined {
+  const run = readOne(settings, file, history);
   const merged = run?.digest.start.merged;
   if (!run || !merged) return run;
-  const parts = merged.files.flatMap((part) => readOne(projectDir, part, history) ?? []);
+  const parts = merged.files.flatMap((part) => readOne(settings, part, history) ?? []);
   const lost = merged.files.filter((part) => !parts.some((found) => found.file === part));
   const gaps = [...merged.gaps, ...lost.map((part) => `${part} is missing.`)];
   const digests = parts.map((part) => part.digest);
@@ -115,18 +120,19 @@ export function walkingFiles(projectDir: string): { file: string; first: Entry }
 }
 
 /** The named run, or else the latest walkthrough run that got going. */
-export function findRun(projectDir: string, runId?: string, history = loadHistory(projectDir)): StoredRun {
+export function findRun(settings: Settings, runId?: string, history = loadHistory(settings.paths.root)): StoredRun {
+  const projectDir = settings.paths.root;
   const skips = skippedCritiques(history);
   if (runId !== undefined) {
     const files = runFiles(projectDir);
     const nameOf = (file: string) => file.slice(OUTPUTS.reports.length + 1, -'.jsonl'.length);
     const file = files.find((candidate) => nameOf(candidate) === runId || candidate === runId);
-    const run = file && readRun(projectDir, file, history);
+    const run = file && readRun(settings, file, history);
     if (run) return { ...run, skippedCritiques: skips };
     throw new UserError(`There is no run "${runId}" in ${OUTPUTS.reports}/.${didYouMean(runId, files.map(nameOf))}`);
   }
   for (const { file } of walkingFiles(projectDir)) {
-    const run = readRun(projectDir, file, history);
+    const run = readRun(settings, file, history);
     if (run && (run.digest.outcome !== 'could-not-run' || run.digest.rows.length > 0))
       return { ...run, skippedCritiques: skips };
   }

@@ -30,7 +30,7 @@ async function writeHtml(context: Context, runId: string | undefined, output: st
   const settings = await context.settings();
   const { root, reports } = settings.paths;
   const history = loadHistory(root);
-  const run = findRun(root, runId, history);
+  const run = findRun(settings, runId, history);
   await warnOfDamage(context, run.damage);
   const file = output ? path.resolve(context.host.cwd, output) : path.join(reports, 'report.html');
   writeAtomic(file, htmlReport(settings, run, history));
@@ -75,7 +75,7 @@ export const define: DefineCommand = (command, context) => {
         import('../../report/stored-run.js'),
         import('../../report/last.js'),
       ]);
-      const run = findRun((await context.settings()).paths.root, runId);
+      const run = findRun(await context.settings(), runId);
       await warnOfDamage(context, run.damage);
       if (flags.json) context.json(runAsJson(run));
       else showRun(context.stdout, run);

@@ -1,4 +1,5 @@
 import { OUTPUTS } from '../../core/project-paths.js';
+import { redactor } from '../../core/redact.js';
 import { plural } from '../../core/text.js';
 import type { DefineCommand } from '../context.js';
 
@@ -8,7 +9,7 @@ export const define: DefineCommand = (command, context) => {
     .option('--prune', 'also remove the sign-offs and pictures that later ones have superseded')
     .option('--json', 'print JSON')
     .action(async (flags: { prune?: boolean; json?: boolean }) => {
-      const [{ signOff }, { showRow }, { signoffWarnings }] = await Promise.all([
+      const [{ signOff }, { showRow, withoutSecrets }, { signoffWarnings }] = await Promise.all([
         import('../../coordinator/signoff.js'),
         import('../../report/row-view.js'),
         import('../../report/signoff-warnings.js'),
@@ -23,7 +24,8 @@ export const define: DefineCommand = (command, context) => {
         return context.json({ standing: standing.length, added: rows, removed, warnings });
       }
       const { stdout } = context;
-      for (const row of added) showRow(stdout, { ...row, screenshotPath: null });
+      const redact = redactor(settings.secrets);
+      for (const row of added) showRow(stdout, { ...withoutSecrets(row, redact), screenshotPath: null });
       const summary = [
         standing.length === 0
           ? 'There is no verdict to sign off.'

@@ -1,23 +1,21 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readCatalog } from '../../catalog/catalog.js';
 import type { Settings } from '../../config/settings.js';
 import { countResults, type RunDigest, type ScenarioResult } from '../../coordinator/digest.js';
-import { isUserError } from '../../core/errors.js';
-import { redactor, redactValues } from '../../core/redact.js';
+import { redactor } from '../../core/redact.js';
 import { plural } from '../../core/text.js';
 import { EvidenceStore } from '../../evidence/store.js';
 import { allStandingIssues } from '../../freshness/standing.js';
 import type { History } from '../../ledger/history.js';
 import { describeDamage } from '../../ledger/reader.js';
-import { NAME_FIELDS } from '../../ledger/writer.js';
-import { repositoryRoot } from '../../system/git.js';
 import { PACKAGE_ROOT, packageVersion } from '../../system/package-info.js';
 import { countsOf, headlineOf } from '../banner.js';
 import { describeSource, type StoredRun } from '../stored-run.js';
+import { capitalised, projectName } from '../wording.js';
 import { Gallery } from './gallery.js';
 import { html, Markup, timeOf } from './markup.js';
-import { badge, judgedBy, scenarioSection, type Tone, verdictBehind, WORST_FIRST } from './scenario.js';
+import { checkItem, type Sources, scenarioSection, type Tone, verdictBehind, WORST_FIRST } from './scenario.js';
+import { TodaysSteps } from './todays-steps.js';
 
 const SECTIONS: [heading: string, results: ScenarioResult[]][] = [
   ['Failed', ['failed']],
@@ -30,22 +28,21 @@ function styleSheet(name: string): Markup {
   return new Markup(fs.readFileSync(path.join(PACKAGE_ROOT, 'assets', name), 'utf8'));
 }
 
-/** A run of a few scenarios must not pass for a run of them all. */
-function remarkOnCoverage({ scenarios }: RunDigest, projectDir: string): string[] {
-  try {
-    const ran = new Set(scenarios.flatMap(({ key, file, name }) => [key, `${file}\0${name}`]));
-    const left = readCatalog(projectDir).scenarios.filter(
-      ({ key, file, name, example }) => !ran.has(key) && (example || !ran.has(`${file}\0${name}`)),
-    );
-    return left.length > 0
-      ? [
-          `${plural(left.length, 'other scenario')} of the project ${left.length > 1 ? 'were' : 'was'} not part of this run.`,
-        ]
-      : [];
-  } catch (error) {
-    if (isUserError(error)) return [];
-    throw error;
-  }
+function remarksOn(run: StoredRun, steps: TodaysSteps): string[] {
+  const { scenarios } = run.digest;
+  const failed = countResults(scenarios, 'failed');
+  const others = steps.countOthers(scenarios);
+  return [
+    failed > 0 && `${failed} of ${plural(scenarios.length, 'scenario')} failed.`,
+    // The outcome is the heading, and the report's reader has no command line.
+    headlineOf(run.digest)
+      .replace(/^[A-Z ]+\.\s*/, '')
+      .replace(/: `.*?` shows them/, ''),
+    ...describeSource(run),
+    // A run of a few scenarios must not pass for a run of them all.
+    others > 0 && `This run left out ${plural(others, 'scenario')} of the project.`,
+    ...run.damage.map(describeDamage),
+  ].filter((remark): remark is string => Boolean(remark));
 }
 
 function figures(digest: RunDigest, history: History): Markup {
@@ -65,15 +62,11 @@ function figures(digest: RunDigest, history: History): Markup {
 }
 
 /** I verdicts that stand today, though no row of this run is one. */
-function otherIssues({ rows }: RunDigest, history: History): Markup | false {
+function otherIssues({ rows }: RunDigest, sources: Sources): Markup | false {
   const shown = new Set(rows.map((row) => row.id));
-  const issues = allStandingIssues(history).filter((row) => row.topic === 'walkthrough' && !shown.has(row.id));
-  const items = issues.map(
-    (
-      row,
-    ) => html`<li class="check">${badge('Issues', 'bad')}<div><p class="what"><span class="id">${row.checkId}</span> ${row.description}</p>
-<p class="how">${row.scenarioFile} · ${judgedBy(row)}</p>${row.notes && html`<blockquote>${row.notes}</blockquote>`}</div></li>`,
-  );
+  const items = allStandingIssues(sources.history)
+    .filter((row) => row.topic === 'walkthrough' && !shown.has(row.id))
+    .map((row) => checkItem(row, sources, row.scenarioFile));
   return (
     items.length > 0 &&
     html`<h2>Issues that still stand <span>${items.length}</span></h2><div class="scenario"><ul>${items}</ul></div>`
@@ -86,30 +79,22 @@ export function htmlReport(settings: Settings, run: StoredRun, history: History)
   const { digest } = run;
   const { start, outcome } = digest;
   const gallery = new Gallery(new EvidenceStore(settings.paths));
-  const project = path.basename(repositoryRoot(root) ?? root);
-  const word = outcome.replaceAll('-', ' ').replace(/^./, (first) => first.toUpperCase());
+  const sources = { history, gallery, steps: new TodaysSteps(root), redact: redactor(settings.secrets) };
+  const project = projectName(root);
+  const word = capitalised(outcome.replaceAll('-', ' '));
   const tone: Tone = outcome === 'passed' && digest.checks.smoke === 0 ? 'good' : outcome === 'failed' ? 'bad' : 'open';
-  const remarks = [
-    headlineOf(digest)
-      .replace(/^[A-Z ]+\.\s*/, '')
-      .replace(/: `.*?` shows them/, ''),
-    ...describeSource(run),
-    ...remarkOnCoverage(digest, root),
-    ...run.damage.map(describeDamage),
-  ].filter(Boolean);
+  const remarks = sources.redact(remarksOn(run, sources.steps).join(' '));
   const renderers = new Set(
     digest.rows.flatMap(({ evidence }) =>
       evidence?.renderer ? `${evidence.renderer.browser} on ${evidence.renderer.os}` : [],
     ),
   );
-  // 0.2 wrote its rows with secrets and all.
-  const scenarios = redactValues(digest.scenarios, redactor(settings.secrets), NAME_FIELDS);
-  const sorted = WORST_FIRST.flatMap((result) => scenarios.filter((scenario) => scenario.result === result));
+  const sorted = WORST_FIRST.flatMap((result) => digest.scenarios.filter((scenario) => scenario.result === result));
   const [failed, ...rest] = SECTIONS.map(([heading, results]) => {
     const members = sorted.filter(({ result }) => results.includes(result));
     return (
       members.length > 0 &&
-      html`<h2>${heading} <span>${members.length}</span></h2>${members.map((scenario) => scenarioSection(scenario, { history, gallery }))}`
+      html`<h2>${heading} <span>${members.length}</span></h2>${members.map((scenario) => scenarioSection(scenario, sources))}`
     );
   });
   const counts = countsOf(digest);
@@ -121,9 +106,9 @@ export function htmlReport(settings: Settings, run: StoredRun, history: History)
 <style>${styleSheet('theme.css')}${styleSheet('report.css')}</style></head>
 <body><header><p class="eyebrow">Verification report</p><h1>${project}</h1>
 <p class="facts">${timeOf(start.runStartedAt)}${start.gitSha !== 'unknown' && html` · commit <code>${start.gitSha.slice(0, 8)}</code>`}${[...renderers].map((name) => ` · ${name}`)}</p></header>
-<main><div class="outcome ${tone}"><p class="word">${word}</p>${remarks.length > 0 && html`<p>${remarks.join(' ')}</p>`}</div>
+<main><div class="outcome ${tone}"><p class="word">${word}</p>${remarks && html`<p>${remarks}</p>`}</div>
 ${figures(digest, history)}
-${failed}${otherIssues(digest, history)}${rest}</main>
+${failed}${otherIssues(digest, sources)}${rest}</main>
 <footer><p>Scenarios ${counts.scenarios}. Checks ${counts.checks}.</p><p>${start.runId} · cabinet-verify ${packageVersion()}</p></footer>
 <style>${gallery.styles()}</style></body></html>
 `.source;

@@ -1,11 +1,15 @@
 import { classOf, type RowClass, type ScenarioDigest, type ScenarioResult } from '../../coordinator/digest.js';
 import { isFailure, isRealVerdict, type Row } from '../../core/entries.js';
+import { judgeOf } from '../../core/question.js';
+import type { Redact } from '../../core/redact.js';
 import { titleOf } from '../../core/scenario.js';
 import { duration, plural } from '../../core/text.js';
 import type { History } from '../../ledger/history.js';
 import { remarkOn } from '../row-view.js';
+import { capitalised, splitSlug } from '../wording.js';
 import type { Gallery } from './gallery.js';
 import { html, type Markup, timeOf } from './markup.js';
+import type { TodaysSteps } from './todays-steps.js';
 
 export type Tone = 'good' | 'bad' | 'open' | 'quiet';
 
@@ -33,15 +37,16 @@ export const WORST_FIRST = Object.keys(RESULT_LABELS) as ScenarioResult[];
 export interface Sources {
   history: History;
   gallery: Gallery;
+  steps: TodaysSteps;
+  redact: Redact;
 }
 
-export function badge(label: string, tone: Tone): Markup {
+function badge(label: string, tone: Tone): Markup {
   return html`<span class="badge ${tone}">${label}</span>`;
 }
 
-export function judgedBy({ by, reviewer, ts }: Row): Markup {
-  const judge = by === 'agent' ? `an agent${reviewer ? ` (${reviewer})` : ''}` : (reviewer ?? 'a person');
-  return html`Judged by <strong>${judge}</strong> on ${timeOf(ts)}`;
+function judgedBy(row: Row): Markup {
+  return html`Judged by <strong>${judgeOf(row)}</strong> on ${timeOf(row.ts)}`;
 }
 
 /** The verdict that a row rests on: its own, or the one that it reuses. */
@@ -53,7 +58,7 @@ export function verdictBehind(row: Row, history: History): Row | undefined {
 
 function provenance(row: Row, verdict: Row | undefined): Markup {
   if (row.by === 'auto') return html`Checked automatically in ${duration(row.durationMs)}`;
-  if (!verdict) return html`${remarkOn(row).replace(/^./, (first) => first.toUpperCase())}`;
+  if (!verdict) return html`${capitalised(remarkOn(row))}`;
   if (verdict !== row) return html`${judgedBy(verdict)}, and unchanged since`;
   return html`${judgedBy(row)}${row.corrects && ', as a correction'}`;
 }
@@ -78,18 +83,22 @@ function evidenceOf(row: Row, gallery: Gallery): Markup | false {
   );
 }
 
-function checkItem(row: Row, { history, gallery }: Sources): Markup {
+function heading(checkId: string, description: string): Markup {
+  const { slug, text } = splitSlug(description);
+  return html`<p class="what"><span class="id">${checkId}</span> ${text} ${slug && html`<code>${slug}</code>`}</p>`;
+}
+
+/** `place` is for a check that is shown apart from its scenario. */
+export function checkItem(row: Row, { history, gallery, steps, redact }: Sources, place?: string): Markup {
   const verdict = verdictBehind(row, history);
   const isReusedSkip = row.by === 'reuse' && /prior human:S/.test(row.notes ?? '');
   const [label, tone] = ROW_LABELS[isReusedSkip ? 'skipped' : classOf(row)];
-  const note =
-    row.by === 'auto'
-      ? row.notes && html`<pre class="error">${row.notes}</pre>`
-      : verdict?.notes && html`<blockquote>${verdict.notes}</blockquote>`;
+  const notes = redact((row.by === 'auto' ? row : verdict)?.notes ?? '');
+  const note = row.by === 'auto' ? html`<pre class="error">${notes}</pre>` : html`<blockquote>${notes}</blockquote>`;
   return html`<li class="check">${badge(label, tone)}<div>
-<p class="what"><span class="id">${row.checkId}</span> ${row.description}</p>
-<p class="how">${provenance(row, verdict)}${row.acItemId && html` · criterion ${row.acItemId}`}</p>
-${note}${evidenceOf(row, gallery)}</div></li>`;
+${heading(row.checkId, redact(steps.describe(row)))}
+<p class="how">${place && `${place} · `}${provenance(row, verdict)}${row.acItemId && ` · criterion ${row.acItemId}`}</p>
+${notes && note}${evidenceOf(row, gallery)}</div></li>`;
 }
 
 export function scenarioSection(scenario: ScenarioDigest, sources: Sources): Markup {
@@ -101,10 +110,10 @@ export function scenarioSection(scenario: ScenarioDigest, sources: Sources): Mar
   ];
   const items = [
     [...rows.filter(isFailure), ...rows.filter((row) => !isFailure(row))].map((row) => checkItem(row, sources)),
-    notReached.map(
-      (checkId) =>
-        html`<li class="check">${badge('Not reached', 'quiet')}<p class="what"><span class="id">${checkId}</span></p></li>`,
-    ),
+    notReached.map((checkId) => {
+      const words = sources.redact(sources.steps.describeUnreached(scenario, checkId));
+      return html`<li class="check">${badge('Not reached', 'quiet')}${heading(checkId, words)}</li>`;
+    }),
   ].flat();
   return html`<details class="scenario" open><summary><h3>${titleOf(scenario)}</h3><span class="facts">${facts.filter(Boolean).join(' · ')}</span>${badge(...RESULT_LABELS[result])}</summary>
 ${items.length > 0 && html`<ul>${items}</ul>`}</details>\n`;
