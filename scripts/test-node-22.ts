@@ -13,7 +13,7 @@ function findNode(): string | undefined {
   if (process.env.NODE_22) return path.resolve(process.env.NODE_22);
   if (Number.parseInt(process.versions.node, 10) >= 22) return process.execPath;
   const prefix = path.join(scratchFolder(), 'node');
-  const args = ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', 'nodejs=22'];
+  const args = ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', 'nodejs=22'];
   return spawnSync('micromamba', args, { stdio: 'inherit' }).status === 0 ? path.join(prefix, 'bin/node') : undefined;
 }
 
@@ -25,8 +25,10 @@ if (!node) {
 
 const port = await freePort();
 const env = trialEnv({ PATH: path.dirname(node) + path.delimiter + process.env.PATH, PORT: String(port) });
+// The review page's walkthrough starts the command of this checkout, not the installed one.
+const filter = (file: string) => !path.basename(file).includes('review-page');
 for (const folder of ['features', 'flows', 'steps', 'support'])
-  fs.cpSync(path.join(REPO, folder), path.join(project, folder), { recursive: true });
+  fs.cpSync(path.join(REPO, folder), path.join(project, folder), { recursive: true, filter });
 writeJson(path.join(project, 'package.json'), { private: true, type: 'module' });
 writeJson(path.join(project, 'cabinet-verify.config.json'), {
   baseUrl: `http://127.0.0.1:${port}`,
@@ -36,7 +38,7 @@ sh(`${NPM_INSTALL} -D "${pack(project)}" @cucumber/cucumber@13`, project, env);
 const versions = sh('node --version && npx --no-install cucumber-js --version', project, env).split(/\s+/);
 assert.match(versions.join(' '), /^v(2[2-9]|[3-9]\d)\.\S+ 13\./);
 
-const run = 'npx --no-install cabinet-verify run --tags "@free and not @manual and not @review-page"';
+const run = 'npx --no-install cabinet-verify run --tags "@free and not @manual"';
 const serial = await runAnswering(run, project, env, () => 'P');
 assert.equal(serial.exitCode, 0);
 assert.ok(serial.asked.length > 1);

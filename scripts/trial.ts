@@ -46,7 +46,10 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-/** Runs a shell line, and answers its questions through the handshake files. Gives the exit code and the check ids asked. */
+/**
+ * Runs a shell line, and answers its questions through the handshake files, in a person's place: an agent's P would not
+ * clear a person's I. Gives the exit code and the check ids asked.
+ */
 export async function runAnswering(line: string, cwd: string, env: Env, verdictFor: (checkId: string) => string) {
   console.error(`\n> ${line}`);
   const run = spawn(line, { cwd, env, shell: true, stdio: ['ignore', 'inherit', 'inherit'] });
@@ -55,8 +58,7 @@ export async function runAnswering(line: string, cwd: string, env: Env, verdictF
     const question = readJsonIfValid(path.join(cwd, '.verdict-pending.json')) as { id: string; checkId: string };
     if (question && !asked.has(question.id)) {
       asked.set(question.id, question.checkId);
-      const response = { id: question.id, verdict: verdictFor(question.checkId), by: 'agent', reviewer: 'a script' };
-      writeJson(path.join(cwd, '.verdict-response.json'), response);
+      writeJson(path.join(cwd, '.verdict-response.json'), { id: question.id, verdict: verdictFor(question.checkId) });
     }
     await sleep(50);
   }
