@@ -13,7 +13,8 @@ export interface ChecklistItem {
   extra: string[];
 }
 
-const HEADING = /^ {0,3}(#{1,2})(?:\s+(.*))?$/;
+/** `##1.01` counts too, or its question would be lost in the item above. */
+const HEADING = /^ {0,3}(#{1,2})(?:(?:\s+|(?<=##)(?=\w))(.*))?$/;
 const FENCE = /^\s*(`{3,}|~{3,})/;
 /** `Do: x`, also as a bullet or in bold. */
 const LABELLED = /^(?:[-*+]\s+)?[*_]{0,2}(do|expect)[*_]{0,2} ?:(?:\*\*|__)?(.*)$/i;
@@ -51,7 +52,7 @@ export function readChecklist(projectDir: string, file: string): ChecklistItem[]
 
 /** An item's own text is part of its hash, so an edited item is asked again. */
 export function itemHash(stepHash: string, { id, title, doLine, expectLine, extra }: ChecklistItem): string {
-  return shortHash([stepHash, id, title, doLine, expectLine, ...extra].join('\n'));
+  return shortHash([stepHash, id, title, doLine, expectLine, ...extra].join('\n').normalize('NFC'));
 }
 
 /** The checks that a scenario is known to hold before it runs, with each checklist's items in place of its step. */

@@ -1,11 +1,12 @@
 import { AstBuilder, compile, GherkinClassicTokenMatcher, Parser } from '@cucumber/gherkin';
 import type * as messages from '@cucumber/messages';
-import { messageOf, UserError } from '../core/errors.js';
+import { messageOf, throwProblems, UserError } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
 import type { Example, Scenario, Step } from '../core/scenario.js';
 import type { CompiledFlow } from '../flows/compile.js';
 import { PathHash } from '../freshness/path-hash.js';
 import { checkIdOf, checkIn } from './checks.js';
+import { straySteps } from './stray-steps.js';
 
 /** Gherkin, and where it came from. */
 export interface GherkinSource {
@@ -110,6 +111,8 @@ export function scenariosIn(source: GherkinSource): Scenario[] {
   const newId = () => String(ids++);
   const document = parse(source, newId);
   if (!document.feature) return [];
+  const strays = source.flow ? [] : straySteps(document.feature, source.text);
+  throwProblems(strays.map(({ line, problem }) => `${source.file}:${line} ${problem}`));
   const feature = document.feature.name;
   const nodes = indexNodes(document.feature);
   const namesakes = new Map<string, number>();
