@@ -46,8 +46,8 @@ steps:
   - assert: { label: Note, value: "say \"hi\" \\ it's\nWhen I go back | <x>" }
   - fill: { placeholder: Code, value: 00420 }
   - assert: { placeholder: Code, value: "00420", enabled: true }
-  - press: { placeholder: Code, key: Enter }
-  - press: Escape
+  - press: { placeholder: Code, key: enter }
+  - press: esc
   - select: { label: Shelf, value: [Baking, Drinks] }
   - check: { label: Gift }
   - uncheck: "#news"

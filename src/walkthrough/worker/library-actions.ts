@@ -23,6 +23,19 @@ export interface Doing {
   timeout: number;
 }
 
+const NAMED_KEYS =
+  `Alt ArrowDown ArrowLeft ArrowRight ArrowUp Backspace Control ControlOrMeta Delete End Enter Escape Home
+  Insert Meta PageDown PageUp Shift Space Tab`.split(/\s+/);
+const KEY_NAMES = new Map([
+  ...NAMED_KEYS.map((key) => [key.toLowerCase(), key] as const),
+  ...Object.entries({ cmd: 'Meta', ctrl: 'Control', esc: 'Escape', return: 'Enter' }),
+]);
+
+/** `ctrl+enter` as Playwright spells it. */
+function spelledKeys(keys: string): string {
+  return keys.replace(/\w+/g, (word) => KEY_NAMES.get(word.toLowerCase()) ?? word);
+}
+
 async function upload({ world, phrase, timeout }: Doing, element: Locator): Promise<void> {
   const takesFiles = await element.evaluate(
     (node) => ((node instanceof HTMLLabelElement && node.control) || node).matches('input[type=file]'),
@@ -89,8 +102,8 @@ export async function act(form: Exclude<Phrase['form'], 'verify'>, doing: Doing)
     doubleClick: () => element.dblclick(options),
     hover: () => element.hover(options),
     fill: () => element.fill(first, options),
-    press: () => page.keyboard.press(first),
-    pressIn: () => element.press(first, options),
+    press: () => page.keyboard.press(spelledKeys(first)),
+    pressIn: () => element.press(spelledKeys(first), options),
     select: () => element.selectOption(phrase.values, options),
     check: () => element.check(options),
     uncheck: () => element.uncheck(options),
