@@ -31,11 +31,20 @@ function parse(text: string, name: string, errors: ParseError[]): Node | undefin
   }
 }
 
-export function describeJsonError({ error }: ParseError): string {
+export function describeJsonError({ error, offset }: ParseError, text: string): string {
+  if (text.startsWith('```', offset)) return 'not valid JSON. Remove the Markdown fence around it.';
+  if (text[offset] === '\u00a0') return 'not valid JSON: this is a no-break space. Use a plain one.';
   const what = printParseErrorCode(error)
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();
   return `not valid JSON: ${what}. Check the straight double quotes, commas and brackets here.`;
+}
+
+/** In place of zod's own words, where a schema has none of its own. */
+function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_type' && issue.input === undefined) return 'this key is required';
+  const isEmpty = issue.code === 'too_small' && issue.input === '';
+  return isEmpty ? 'expected text that is not empty' : undefined;
 }
 
 /** Reads a settings file, comments and trailing commas allowed. Every problem is reported, with its line. */
@@ -48,10 +57,8 @@ export function readJsonFile<Schema extends z.ZodType>(file: string, name: strin
   const syntaxErrors: ParseError[] = [];
   const tree = parse(text, name, syntaxErrors);
   const [syntax] = syntaxErrors;
-  if (syntax && text.startsWith('```', syntax.offset))
-    throw new UserError(`${where(syntax.offset)} not valid JSON. Remove the Markdown fence around it.`);
-  if (syntax) throw new UserError(`${where(syntax.offset)} ${describeJsonError(syntax)}`);
-  const result = schema.safeParse(tree ? getNodeValue(tree) : {});
+  if (syntax) throw new UserError(`${where(syntax.offset)} ${describeJsonError(syntax, text)}`);
+  const result = schema.safeParse(tree ? getNodeValue(tree) : {}, { error: plainMessage });
   if (result.success) return result.data;
 
   const whereKey = (at: readonly PropertyKey[]): string => {

@@ -21,10 +21,7 @@ export const names = z
   .transform((value) => (Array.isArray(value) ? value : (value?.split(/\s*,\s*/).filter(Boolean) ?? [])))
   .default([]);
 
-export const selector = fitting(/\S/, 'a selector, such as "#submit"').refine(
-  (value) => !/^[“”‘’„]/.test(value),
-  'its quotes are curly. Use straight ones',
-);
+export const selector = fitting(/\S/, 'a selector, such as "#submit"');
 
 export const pattern = filled.superRefine((source, context) => {
   try {

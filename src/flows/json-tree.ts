@@ -53,5 +53,5 @@ export function jsonTree(text: string, report: Report): Tree | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, OPTIONS);
   const [error] = errors;
-  return error ? report(positionOf(error.offset), describeJsonError(error)) : convert(root);
+  return error ? report(positionOf(error.offset), describeJsonError(error, text)) : convert(root);
 }

@@ -9,6 +9,21 @@ const QUOTE_HINT = 'A value with any of : # [ ] { } , or a leading * & ! % @ nee
 const UNCLOSED_QUOTE = /^Missing closing .quote/;
 const MOST_SYNTAX_ERRORS = 100;
 
+/** What comes along from a web page, a chat or a word processor. YAML takes it for text, and complains of something else. */
+const PASTED: [pattern: RegExp, problem: string][] = [
+  [
+    /^ *[\u00a0\u2000-\u200a\u3000][^\S\n]*(?:- |\w+:)/gm,
+    'a no-break space is used for indentation. YAML allows only plain spaces.',
+  ],
+  [
+    /^ *(?:-|(?:- +)?\w+:)[\u00a0\u2000-\u200a\u3000]/gm,
+    'a no-break space follows the - or the colon. Use a plain space.',
+  ],
+  [/^ *[–—•] +\w+:/gm, 'this line starts with a long dash or a bullet. Start a step with a plain "- ".'],
+  [/^```/gm, 'this is a Markdown code fence. Remove it.'],
+];
+const IN_CURLY_QUOTES = /^[“„‘][^“”]*[”“’]$/;
+
 /** A fault after which nothing more of the file can be read. */
 class Refusal {
   constructor(
@@ -46,6 +61,22 @@ function offsetOf({ message, pos: [noticedAt] }: YAMLError, document: Document):
     },
   });
   return offset;
+}
+
+/** Inside quotes or a block of text, anything may stand. */
+function refusePasted(document: Document, text: string): void {
+  const found = PASTED.flatMap(([pattern, problem]) =>
+    [...text.matchAll(pattern)].map(({ index }) => new Refusal(index, problem)),
+  );
+  if (found.length === 0) return;
+  const isText = new Uint8Array(text.length);
+  visit(document, {
+    Scalar(_, { type, range }) {
+      if (range && type !== 'PLAIN') isText.fill(1, range[0] + 1, range[1]);
+    },
+  });
+  const [first] = found.filter(({ offset }) => !isText[offset]).sort((a, b) => a.offset - b.offset);
+  if (first) throw first;
 }
 
 function reportSyntaxErrors(
@@ -117,6 +148,8 @@ class Converter {
   private scalar({ source, type, range }: Scalar.Parsed, at: Position): Tree {
     this.size += source.length;
     if (type !== 'PLAIN') return { kind: 'text', at, text: source };
+    if (IN_CURLY_QUOTES.test(source))
+      this.report(at, 'its quotes are curly. Use straight ones, or put those around it to keep the curly ones.');
     // `click: #submit` and `contains: Order #12` would lose their ends without a word.
     const lost = /^[ \t]*#[^\s#].*/.exec(this.text.slice(range[1], range[1] + 80))?.[0].trimEnd();
     if (!lost) return source === '' ? { kind: 'empty', at } : { kind: 'text', at, text: source };
@@ -157,14 +190,11 @@ export function yamlTree(text: string, report: Report): Tree | undefined {
     const { line, col } = lines.linePos(offset);
     return { line, column: col };
   };
-  // YAML takes these for part of the key, and then complains of something else.
-  const oddIndent = /^ *[\u00a0\u2000-\u200a\u3000][^\S\n]*(?:- |\w+:)/m.exec(text);
   try {
     const composer = new Composer({ schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
     const [document, ...more] = composer.compose(tokensOf(text, lines), true, text.length);
-    if (oddIndent)
-      throw new Refusal(oddIndent.index, 'a no-break space is used for indentation. YAML allows only plain spaces.');
     if (!document) return undefined;
+    refusePasted(document, text);
     reportSyntaxErrors(document, text, positionOf, report);
     if (document.errors.length > 0) return undefined;
     const second = more.find(({ contents }) => !isScalar(contents) || contents.source !== '');

@@ -11,6 +11,8 @@ test.each([
   ['assert:\n      contains: Order #12', ':3:17 YAML reads #12 as a comment. Quote the selector or text: "Order #12".'],
   ['click: [a, b]', ':2:5 click selector: expected a selector, such as "#submit", but found a list.'],
   ['click: “#a”', 'its quotes are curly'],
+  ['fill: { label: a, value: ‘b’ }', ':2:30 its quotes are curly'],
+  ['click:\u00a0"#a"', ':2:1 a no-break space follows'],
   ['click:', 'click needs a target'],
   ['click: { name: Save }', 'a name, which needs a role'],
   ['click: { role: buton }', 'Did you mean "button"?'],
@@ -48,6 +50,9 @@ test.each([
   ['steps:\n\t- reload', ':2:1 a tab is used for indentation'],
   ['steps:\n  - fill:\n  \t  label: a\n', 'a tab is used for indentation'],
   ['steps:\n\u00a0\u00a0- reload', 'a no-break space is used for indentation'],
+  ['steps:\n  – click: a', ':2:1 this line starts with a long dash'],
+  [`\`\`\`yaml\n${flow('reload')}\`\`\`\n`, ':1:1 this is a Markdown code fence'],
+  [{ 'a.json': '```json\n{}\n```' }, ':1:1 not valid JSON. Remove the Markdown fence'],
   [`${flow('reload')}---\n${flow('back')}`, ':3:1 a second YAML document'],
   [`tags: [two words]\n${flow('reload')}`, 'each tag to be one word'],
   [`baseUrl: localhost\n${flow('reload')}`, 'expected a URL'],
@@ -64,6 +69,11 @@ test.each([
   ],
 ])('%j', (files, problem) => {
   expect(problemsOf(files)).toEqual([expect.stringContaining(problem)]);
+});
+
+test('inside quotes or a block, curly quotes and no-break spaces are text', () => {
+  const note = 'description: |\n  Note:\u00a0one\n  – two: three\n';
+  expect(problemsOf(note + flow('fill: { label: a, value: "“b”" }'))).toEqual([]);
 });
 
 test('every problem of a flow and its includes is reported together, in the order of the lines', () => {

@@ -48,6 +48,47 @@ test.each(
   expect(await read(save)).toEqual(clean);
 });
 
+test('a step or heading that Gherkin would drop as description is refused; prose is not', async () => {
+  const check = 'check "1.01 listed"';
+  const project = await projectWith(
+    {
+      'features/a.feature': `Feature: A\n  Scenario: A\n    then ${check}\n    When I go back\n`,
+      'features/b.feature': 'Feature: B\n\n  scenario : B\n    When I do my own thing\n',
+      'features/c.feature': 'Feature: C\n  Rule: C\n    Background:\n      When\u00a0I navigate to "/"\n',
+      'features/d.feature': `Feature: D\n  Then ${check}\n`,
+      'features/prose.feature': `Feature: E\n  When people shop, they pay.\n  Scenario: E\n    and so on\n    Then ${check}\n`,
+    },
+    { app: false },
+  );
+  const { exitCode, stderr } = await project.cli(['list']);
+  expect(exitCode).toBe(2);
+  expect(stderr.trim().split('\n')).toEqual([
+    expect.stringMatching(/^features.a.feature:3 .* never run. Write "Then" in that letter case/),
+    expect.stringMatching(/^features.b.feature:3 .* Write "Scenario:"/),
+    expect.stringMatching(/^features.c.feature:4 .* no-break space follows "When"/),
+    expect.stringMatching(/^features.d.feature:2 .* Put a "Scenario:" line above it/),
+  ]);
+});
+
+test('a checklist gives the same checks however its accents and headings are typed', async () => {
+  const checksOf = async (markdown) => {
+    const walk = feature({ Phone: ['Then the human walks through the checklist "phone.md"'] });
+    const project = await projectWith({ 'features/a.feature': walk, 'phone.md': markdown }, { app: false });
+    return (await project.cli(['list', '--json'])).json[0].checks;
+  };
+  const clean = await checksOf('## 1 Café\n## 2 Tea\n');
+  expect(clean).toHaveLength(2);
+  expect(await checksOf('## 1 Cafe\u0301\n##2 Tea\n')).toEqual(clean);
+});
+
+test('a config key that is missing or empty is named in plain words', async () => {
+  const config = { webServer: {}, healthEndpoint: '' };
+  const { dir } = await projectWith({ 'cabinet-verify.config.json': config }, { app: false });
+  expect(() => readConfig(dir)).toThrow(
+    /healthEndpoint: expected text that is not empty[\s\S]*command: this key is required/,
+  );
+});
+
 test('flows are found by name, path, folder and line; fragments and other YAML are not', async () => {
   const { dir } = await projectWith(
     {
