@@ -6,10 +6,9 @@ import { type Row, verdictOf } from '../core/entries.js';
 import { throwProblems, UserError } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
 import type { Answer, Question } from '../core/question.js';
-import { didYouMean } from '../core/suggest.js';
 import type { Critique } from './critique.js';
 import type { Evidence } from './evidence.js';
-import { observationsFor } from './observations.js';
+import { listSome, observationsFor } from './observations.js';
 import type { Item, Phase } from './phases.js';
 import { itemMatter } from './questions.js';
 import type { PhaseStanding } from './standing.js';
@@ -79,7 +78,10 @@ export function openQuestions(critique: Critique, phase: Phase, evidence: Eviden
 }
 
 function matchItems(critique: Critique, phase: Phase, file: AnswersFile, name: string) {
-  const items = critique.subject.checklist.items[phase];
+  const { checklist } = critique.subject;
+  const items = checklist.items[phase];
+  const ids = items.map(({ id }) => id);
+  const known = `In ${checklist.file ?? 'the built-in checklist'} it has ${listSome(ids, 12)}. Check the id, --phase and --checklist.`;
   const stale = 'The code has changed since the questions were printed. Print them again with --json.';
   if (file.code && file.code !== critique.code) throw new UserError(`${name}: ${stale}`);
   if (file.answers.length === 0) throw new UserError(`${name}: it holds no answers.`);
@@ -95,13 +97,8 @@ function matchItems(critique: Critique, phase: Phase, file: AnswersFile, name: s
     else if (item) problems.push(`${name}: ${item.id} is answered twice.`);
     else if (!first) problems.push(`${name}: answer ${index + 1} has no "id".`);
     else {
-      const hint = first.startsWith('q-')
-        ? ` ${stale}`
-        : didYouMean(
-            first,
-            items.map(({ id }) => id),
-          );
-      problems.push(`${name}: ${phase} has no question ${names.join(', ')}.${hint}`);
+      const hint = first.startsWith('q-') ? stale : known;
+      problems.push(`${name}: ${phase} has no question ${names.join(', ')}. ${hint}`);
     }
   }
   throwProblems(problems);

@@ -119,7 +119,7 @@ class PhaseRows {
       };
     return this.verdicts.length + skips.length > 0
       ? { ...facts, status: 'stale', detail: 'The code has changed since, so the phase starts again.' }
-      : { ...facts, status: 'not-started', detail: 'Not started.' };
+      : { ...facts, status: 'not-started', detail: 'No item has been answered yet.' };
   }
 
   private issuesSinceReconsidered(): number {

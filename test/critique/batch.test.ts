@@ -79,6 +79,7 @@ test('--answers takes a phase whole or not at all, for the code that was printed
     /SC-5.5.2: That note was already given[\s\S]*SC-5.5.4: .*CRITICAL[\s\S]*Nothing was recorded/,
   );
   expect((await submit({ answers: 5 })).stderr).toMatch(/answers\.json:1:1 .*expected \{"answers"/);
+  expect((await submit(answersTo(['SC-6.5.1']))).stderr).toContain('In the built-in checklist it has SC-5.5.1, ');
   const slips = await submit([{ id: 'SC-5.5.1' }, { ...answersTo(POST_CODE)[1], by: 'robot' }]);
   expect(slips.stderr).toMatch(/SC-5.5.1: "verdict" must be P[\s\S]*SC-5.5.2: "by" must be "person" or "agent"/);
   expect((await submit('```json\n[]\n```')).stderr).toContain('Remove the Markdown fence');

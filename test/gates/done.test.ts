@@ -69,7 +69,7 @@ test('what cannot work exits 2 before anything runs, and checking nothing exits 
 
   expect(await project.done(['Task 10'])).toMatchObject({
     exitCode: 3,
-    stderr: expect.stringContaining('Nothing was checked'),
+    stderr: expect.stringMatching(/Task 10 has no acceptance criteria[\s\S]*Nothing was checked/),
   });
   expect(project.read('tasks.md')).toBe(TASKS);
   const outsideGit = await projectWith({}, { app: false });
