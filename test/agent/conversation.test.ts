@@ -180,7 +180,8 @@ test('a loop goes on until done has completed every task of its list', async () 
 test('a task under way needs done with its own id, also in a worktree that has no node_modules', async () => {
   const { repo } = await installedRepository({ 'tasks.md': TASKS });
   const agent = new Agent(repo);
-  await agent.prompt('Implement task-1');
+  expect((await agent.prompt('What is task-1 about?')).context).toContain('Mode: DIRECT');
+  expect((await agent.prompt('task-1 next')).systemMessage).toContain('Mode: TASK (it names an open task)');
   repo.git('worktree', 'add', '-q', '-b', 'side', '.claude/worktrees/side branch');
   const tree = new Project(repo.path('.claude/worktrees/side branch'));
   agent.cwd = tree.dir;

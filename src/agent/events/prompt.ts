@@ -27,7 +27,16 @@ function isBareReply({ factors, isQuestion, callsOff }: Classification): boolean
   return factors.length === 0 && !isQuestion && !callsOff;
 }
 
-async function beginTurn(call: HookCall, turn: Conversation, request: Classification): Promise<HookReply> {
+/** "Finish AUTH-12" scores nothing by its words. The tasks are read only if something looks like an id. */
+async function namesOpenTask({ event, place }: HookCall, { isQuestion, callsOff }: Classification): Promise<boolean> {
+  const { prompt = '' } = event;
+  if (isQuestion || callsOff || !/\p{L}[-_]?\d/u.test(prompt)) return false;
+  const { projectTasks, taskNamedIn } = await import('../open-tasks.js');
+  return taskNamedIn(prompt, projectTasks(place.projectDir).tasks) !== undefined;
+}
+
+/** `note` says why a request that scores low is in TASK mode all the same. */
+async function beginTurn(call: HookCall, turn: Conversation, request: Classification, note = ''): Promise<HookReply> {
   const [{ readCodeState }, { startWork }, { ASK_THE_USER, doneLine, navigatorStatus }] = await Promise.all([
     import('../../system/fingerprint.js'),
     import('../start-work.js'),
@@ -40,8 +49,7 @@ async function beginTurn(call: HookCall, turn: Conversation, request: Classifica
   const conversation = { ...turn, mode, fingerprint, work } satisfies Conversation;
   saveConversation(call.place, conversation);
 
-  const check = workflowCheck(conversation, request.mode === 'DIRECT' ? ' (the earlier work is not verified yet)' : '');
-  const blocks = [check];
+  const blocks = [workflowCheck(conversation, note)];
   let { taskId } = work;
   if (mode === 'LOOP') {
     const { gatherEvidence, progressOf } = await import('../progress.js');
@@ -79,7 +87,9 @@ export async function handle(call: HookCall): Promise<HookReply> {
   const work = last && !last.settled && !request.callsOff ? last.work : null;
   const promptedAt = Date.now();
   const turn = { sessionId, mode, trigger, score, promptedAt, fingerprint: null, work, settled: false, lastStop: null };
-  if (mode !== 'DIRECT' || (work && isBareReply(request))) return beginTurn(call, turn, request);
+  if (mode !== 'DIRECT') return beginTurn(call, turn, request);
+  if (await namesOpenTask(call, request)) return beginTurn(call, turn, request, ' (it names an open task)');
+  if (work && isBareReply(request)) return beginTurn(call, turn, request, ' (the earlier work is not verified yet)');
   // A question leaves unfinished work waiting. Another request takes its place.
   saveConversation(place, { ...turn, work: request.isQuestion ? work : null });
   return { toAgent: `${workflowCheck(turn)}\n\nAnswer or edit directly. You need not show this block.` };
