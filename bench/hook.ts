@@ -18,7 +18,7 @@ const dir = scratchProject({
 });
 // The hook's line calls `node`, which must be the one that the bare start uses.
 const PATH = [path.dirname(process.execPath), process.env.PATH].join(path.delimiter);
-const run = (program: string, args: string[], input = '') =>
+const run = (program: string, args: string[], input = ''): string =>
   execFileSync(program, args, { cwd: dir, env: { ...process.env, PATH, CLAUDE_PROJECT_DIR: dir }, input }).toString();
 
 run('git', ['init', '-q']);
@@ -37,7 +37,7 @@ function hook(name: string, fields: object, expected = /^$/): () => void {
 const edit = { tool_name: 'Edit', tool_input: { file_path: path.join(dir, 'src/0.js') } };
 const task = { session_id: 'task' };
 const cases = Object.entries({
-  'Bare `node`': () => void run(process.execPath, ['empty.js']),
+  'Bare `node`': () => assert.equal(run(process.execPath, ['empty.js']), ''),
   'UserPromptSubmit, DIRECT': hook('UserPromptSubmit', { prompt: 'What does this do?' }, /Mode: DIRECT/),
   'PreToolUse, Bash': hook('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'ls' } }),
   'PreToolUse, Edit': hook('PreToolUse', edit),

@@ -27,7 +27,7 @@ export function launcherPath({ projectDir, root, mainRoot }: Place): string {
 }
 
 /** What starts the command from the project folder. It never fetches from a registry. */
-export function programOf({ projectDir }: Place): string {
+function programOf({ projectDir }: Place): string {
   const hasBin = (folder: string) => fs.existsSync(path.join(folder, 'node_modules/.bin/cabinet-verify'));
   if (selfAndAncestors(projectDir).some(hasBin)) return 'npx --no-install cabinet-verify';
   const own = path.join(PACKAGE_ROOT, BIN);

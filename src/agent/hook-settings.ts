@@ -9,7 +9,7 @@ import { stateFolder, writeState } from './state.js';
 const CACHE = 'settings.json';
 
 /** The little that a hook must know to tell that it has nothing to do. */
-export interface HookSettings extends WorkflowConfig {
+interface HookSettings extends WorkflowConfig {
   /** The globs that have after-edit commands. */
   editGlobs: string[];
 }

@@ -10,7 +10,7 @@ import { publicTask } from './agenda.js';
 import type { Finding } from './checkpoint.js';
 import type { Execute, ExecuteContext } from './types.js';
 
-export interface Execution {
+interface Execution {
   findings: Finding[];
   output: string;
 }

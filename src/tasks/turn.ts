@@ -208,30 +208,26 @@ export class Turn {
     this.say('-', `stays open. ${count > 0 ? fate : 'It changed no file.'}`);
   }
 
-  /** False if some of the task's work is still there. */
-  private undoChanges(): boolean {
-    this.pass.agenda.resetBoxes([[this.current.taskId, false]]);
+  /** Halts the pass if some of the task's work is still there. */
+  private undoChanges({ isFailure }: Pick<Halt, 'isFailure'>): void {
+    const { taskId } = this.current;
+    this.pass.agenda.resetBoxes([[taskId, false]]);
     const report = undoWork(this.tracker);
     showRollback(this.pass.run.terminal, report);
-    return report.refusals.length === 0;
+    if (report.refusals.length > 0)
+      this.halt = { message: `${taskId} is undone only in part. Look at the files named above.`, isFailure };
   }
 
   private undo(): void {
-    const { taskId } = this.current;
     this.say('✗', 'is marked failed.');
-    if (!this.undoChanges())
-      this.halt = { message: `${taskId} is undone only in part. Look at the files named above.`, isFailure: true };
+    this.undoChanges({ isFailure: true });
     this.end('failedTasks', 'rollback');
   }
 
   /** What was undone keeps its snapshot, and the task starts again with a new one. */
   private restart(): void {
     const { pass, current } = this;
-    if (!this.undoChanges())
-      this.halt = {
-        message: `${current.taskId} is undone only in part. Look at the files named above.`,
-        isFailure: false,
-      };
+    this.undoChanges({ isFailure: false });
     this.tracker.startOver(newSnapshotName(current.taskId));
     Object.assign(current, { snapshot: this.tracker.name, phase: 'starting' });
     pass.save();
