@@ -9,8 +9,9 @@ export function showQuestion(terminal: Terminal, question: Omit<Question, 'choic
   const { c } = terminal;
   const label = (name: string) => `    ${name.padEnd(9)}`;
   const fact = (name: string, text: string) => terminal.text(text, { lead: label(name), paintLead: c.dim });
-  const link = (name: string, file: string, text = file) =>
-    terminal.line(c.dim(label(name)) + terminal.link(file, text));
+  // The path is always spelt out, because many terminals cannot follow a link.
+  const link = (name: string, file: string, title = '') =>
+    terminal.line(c.dim(label(name)) + (file.endsWith(title) ? '' : `${oneLine(title)}: `) + terminal.link(file));
   const { scenario, change } = question;
 
   terminal.text(`${question.checkId} ${question.description}`, { lead: '  ? ', paint: c.bold, paintLead: c.cyan });
