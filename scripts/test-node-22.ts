@@ -14,7 +14,8 @@ function findNode(): string | undefined {
   if (Number.parseInt(process.versions.node, 10) >= 22) return process.execPath;
   const prefix = path.join(scratchFolder(), 'node');
   const args = ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', 'nodejs=22'];
-  return spawnSync('micromamba', args, { stdio: 'inherit' }).status === 0 ? path.join(prefix, 'bin/node') : undefined;
+  const program = path.join(prefix, process.platform === 'win32' ? 'node.exe' : 'bin/node');
+  return spawnSync('micromamba', args, { stdio: 'inherit' }).status === 0 ? program : undefined;
 }
 
 const node = findNode();
