@@ -10,7 +10,7 @@ import { NOTE_KEYS, type Notes } from './schema.js';
 import { Problems } from './tree.js';
 
 /** A line of Gherkin, and where it comes from. */
-export interface CompiledLine {
+interface CompiledLine {
   text: string;
   /** In the flow's own file. */
   line: number;

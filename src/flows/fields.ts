@@ -36,7 +36,7 @@ function describeFound(tree: Tree): string {
   return `found ${{ empty: 'nothing', list: 'a list', map: 'keys' }[tree.kind]}`;
 }
 
-export interface Owner {
+interface Owner {
   /** How messages call it. */
   name: string;
   at: Position;

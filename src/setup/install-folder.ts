@@ -52,7 +52,7 @@ async function pack(tarball: string | undefined, scratch: string, env: Env): Pro
   throw new UserError(`npm could not pack ${tarball ?? PACKAGE_NAME}. ${remedy}, then try again.\n${reason}`);
 }
 
-export interface Installed {
+interface Installed {
   version: string;
   file: string;
   /** A tarball of that version was there, with other content. */

@@ -44,7 +44,7 @@ const KINDS = {
   },
 };
 
-export interface WorkflowFacts {
+interface WorkflowFacts {
   site: Site;
   /** The folder whose package.json depends on us. */
   pinDir: string;
