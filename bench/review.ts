@@ -77,7 +77,9 @@ async function watchPaints(page: Page): Promise<void> {
 }
 
 async function paintTime(page: Page, index: number): Promise<number> {
-  return (await page.waitForFunction(`times[${index}]`)).jsonValue() as Promise<number>;
+  // A function, since the page's content security policy forbids evaluating a string.
+  const time = await page.waitForFunction((at) => (Reflect.get(window, 'times') as number[])[at], index);
+  return time.jsonValue() as Promise<number>;
 }
 
 function report(name: string, times: number[], target: number): void {
