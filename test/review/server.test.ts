@@ -103,8 +103,11 @@ test("the page takes a running run's questions, with their own choices, details 
   expect(await page.locator('.diff :is(.file, .removed)').allTextContents()).toEqual(['x', '--- a/old']);
   expect(await page.locator('.details').textContent()).toBe(MARKUP);
   await expectAccessible(page);
+  await page.setViewportSize({ width: 375, height: 700 });
+  expect(await page.getByText('try again').isVisible()).toBe(true);
+  await page.setViewportSize({ width: 1280, height: 720 });
   await page.keyboard.press('r');
-  await page.getByText('Say what to change.').waitFor();
+  await page.getByText('Say what to change. Then press Enter.').waitFor();
   await page.keyboard.type('center it');
   await page.keyboard.press('Enter');
   expect(await reply).toMatchObject({ choice: 'revise', notes: 'center it', by: 'person' });

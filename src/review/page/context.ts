@@ -1,5 +1,6 @@
 import type { Attachment, Item } from '../protocol.js';
-import { diffBlock, isDiff } from './diff.js';
+import { detailBlocks, textBlock } from './details.js';
+import { diffBlock } from './diff.js';
 import { byId, capitalised, element, fill, toneOf } from './dom.js';
 
 function section(title: string, ...content: HTMLElement[]): HTMLElement | false {
@@ -38,9 +39,7 @@ async function loadText(url: string, placeholder: HTMLElement): Promise<void> {
   const response = await fetch(url).catch(() => undefined);
   if (!response?.ok) return void fill(placeholder, 'This file could not be loaded.');
   const text = (await response.text()).replace(/\n$/, '');
-  placeholder.replaceWith(
-    isDiff(text) ? diffBlock(text.split('\n')) : element('pre', {}, text || 'This file is empty.'),
-  );
+  placeholder.replaceWith(textBlock(text || 'This file is empty.'));
 }
 
 function sheet({ name, kind, url }: Attachment): HTMLElement | false {
@@ -53,9 +52,7 @@ function sheet({ name, kind, url }: Attachment): HTMLElement | false {
 /** All that a question says beside its pictures. With no picture, its details are the main thing, and take their place. */
 export function showContext(item: Item): void {
   const { scenario, why, earlier, change, attachments, slug } = item;
-  // Lines that were laid out in columns for a terminal line up only if all are shown that way.
-  const isLaidOut = item.details.some((line) => /\n|^\s| {2}/.test(line));
-  const details = item.details.map((line) => element('p', { class: isLaidOut ? 'verbatim' : '' }, line));
+  const details = detailBlocks(item.details);
   const hasPicture = item.pictures.length > 0;
   fill(
     byId('sheets'),

@@ -12,7 +12,7 @@ const client = new Client();
 const viewer = new Viewer();
 const queue = new Queue((id) => {
   showQueue(false);
-  show(queue.find(id));
+  visit(queue.find(id));
 });
 const note = byId<HTMLTextAreaElement>('note');
 /** Notes that were typed and not yet sent, by question. */
@@ -51,7 +51,8 @@ function showChoices(item: Item): void {
       element('span', {}, element('b', {}, capitalised(choice.label)), element('small', {}, choice.meaning)),
     ),
   );
-  fill(byId('choices'), buttons);
+  const areVerdicts = item.choices.every(({ value }) => /^[PISN]$/.test(value));
+  fill(byId('choices'), buttons).classList.toggle('verdicts', areVerdicts);
 }
 
 function showRest(): void {
@@ -101,7 +102,7 @@ async function answer(shown: Item, choice: Choice): Promise<void> {
   if (choice.needsNote && !notes) {
     awaitingNote = choice;
     note.focus();
-    return say(`${choice.needsNote} Then press Enter.`, 'open');
+    return say(`${choice.needsNote.replace(/\.?$/, '.')} Then press Enter.`, 'open');
   }
   const earlier = item.answer;
   if (earlier?.choice === choice.value && earlier.notes === notes) return show(queue.nextOpen(item));
