@@ -168,7 +168,8 @@ test('a run works through playwright run-server', async () => {
     { verdict: 'human:P', evidence: { renderer: { os: 'a remote server' } } },
   ]);
 
-  server.child.kill();
+  // It ends when its input does. A SIGTERM would only close a browser that is still open, and leave it running.
+  server.child.stdin.end();
   await server.done;
   expect(await project.run({ args: ['--name', 'One'] })).toMatchObject({
     exitCode: 2,
