@@ -6,7 +6,9 @@ import { resultOf } from './digest.js';
 function answerFor(row: Row, history: History): Row {
   const answers = history.answersTo(row.id);
   const isStandingIssue = (answer: Row) => answer.verdict === 'human:I' && !history.replaced.has(answer.id);
-  return answers.find(isStandingIssue) ?? answers.at(-1) ?? row;
+  const answer = answers.find(isStandingIssue) ?? answers.at(-1);
+  // The answer may be its copy in signoffs/, which leaves out how the screen had changed.
+  return answer ? { ...answer, change: row.change } : row;
 }
 
 /** A run's lines as they would be, had its deferred questions and corrected answers been settled on the spot. */

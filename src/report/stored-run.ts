@@ -46,8 +46,8 @@ function forThisFolder(entries: Entry[], settings: Settings): Entry[] {
   });
 }
 
-function digestNow(entries: Entry[], damage: Damage[], history: History): RunDigest {
-  const recorded = digestRun(entries);
+function digestNow(entries: Entry[], damage: Damage[], history: History, settings: Settings): RunDigest {
+  const recorded = digestRun(forThisFolder(entries, settings));
   const answered = withLaterAnswers(entries, history);
   if (answered.every((entry, at) => entry === entries[at])) return recorded;
   const unreadable: Stop | undefined = damage[0] && {
@@ -55,7 +55,7 @@ function digestNow(entries: Entry[], damage: Damage[], history: History): RunDig
     message: `${damage[0].file}:${damage[0].line} is unreadable.`,
   };
   // The last line holds the outcome before those answers.
-  const lines = answered.filter((entry) => entry.kind !== 'run-end');
+  const lines = forThisFolder(answered, settings).filter((entry) => entry.kind !== 'run-end');
   return { ...digestRun(lines, { stop: recorded.stop ?? unreadable }), end: recorded.end };
 }
 
@@ -91,7 +91,7 @@ function readOne(settings: Settings, file: string, history: History): StoredRun 
   const { entries, damage } = readLedgerFile(settings.paths.root, file);
   const [first] = entries;
   if (!first) return undefined;
-  return { file, damage, digest: digestNow(forThisFolder(withStart(entries, first), settings), damage, history) };
+  return { file, damage, digest: digestNow(withStart(entries, first), damage, history, settings) };
 }
 
 export function readRun(settings: Settings, file: string, history: History): StoredRun | undefined {

@@ -79,7 +79,7 @@ function isToken(given: string, token: string): boolean {
   return Buffer.byteLength(given) === token.length && timingSafeEqual(Buffer.from(given), Buffer.from(token));
 }
 
-export interface ReviewServer {
+interface ReviewServer {
   /** With the token, which every request needs. */
   url: string;
   close(): void;

@@ -60,8 +60,10 @@ test('escape codes and markup in titles, questions, notes, errors and page text 
   const answered = await cli(project, 'answer', '1', 'I', note, '--reviewer', odd('judge'));
   const env = { GITHUB_ACTIONS: 'true', GITHUB_STEP_SUMMARY: project.path('summary.md') };
   const merged = await project.cli(['report', 'merge', '.', '--format', 'junit:junit.xml'], { env });
-  const [last, status, signoff, markdown] = await Promise.all(
-    ['report last', 'report status', 'signoff', 'report status --format markdown', 'report html'].map((line) =>
+  // Before the reports, which must show as much from a signed-off verdict.
+  const signoff = await cli(project, 'signoff');
+  const [last, status, markdown] = await Promise.all(
+    ['report last', 'report status', 'report status --format markdown', 'report html'].map((line) =>
       cli(project, ...line.split(' ')),
     ),
   );
