@@ -35,7 +35,7 @@ export function countsOf({ scenarios, checks }: RunDigest): { scenarios: string;
 }
 
 /** The outcome in a word, and what a reader must know beside it. */
-export function headlineOf({ outcome, checks, rows, scenarios, stop }: RunDigest): string {
+export function headlineOf({ outcome, checks, rows, scenarios, start, stop }: RunDigest): string {
   const open = rows.filter((row) => row.open).length;
   const skippedPhases = rows.filter((row) => isCritiqueRow(row, 'skip')).length;
   const unanswered = checks.unanswered - open - skippedPhases;
@@ -46,6 +46,7 @@ export function headlineOf({ outcome, checks, rows, scenarios, stop }: RunDigest
   const remarks = [
     stop?.message,
     isEmpty && 'Nothing was checked.',
+    start.shard && scenarios.length === 0 && 'This shard is empty: the others hold every scenario.',
     checks.smoke > 0 && `Smoke run: nobody judged ${plural(checks.smoke, 'check')}.`,
     open > 0 && `${plural(open, 'question is', 'questions are')} open: \`cabinet-verify review\` shows them.`,
     unanswered > 0 && `${plural(unanswered, 'question')} got no answer.`,

@@ -136,7 +136,7 @@ export function findRun(settings: Settings, runId?: string, history = loadHistor
     if (run && (run.digest.outcome !== 'could-not-run' || run.digest.rows.length > 0))
       return { ...run, skippedCritiques: skips };
   }
-  const none = `There is no run in ${OUTPUTS.reports}/ yet. Start one with \`cabinet-verify run\`.`;
+  const none = `There is no run of walkthroughs in ${OUTPUTS.reports}/ yet. Start one with \`cabinet-verify run\`.`;
   throw new UserError([none, ...skips.map(describeSkip)].join('\n'));
 }
 
