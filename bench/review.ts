@@ -90,7 +90,7 @@ function report(name: string, times: number[], target: number): void {
   if (!(slowest <= target)) process.exitCode = 1;
 }
 
-const browser = await chromium.launch({ executablePath: await findBrowser({ ...settings, headless: true }, host.env) });
+const browser = await chromium.launch({ executablePath: findBrowser({ ...settings, headless: true }, host.env) });
 await deferQuestions(browser);
 const began = performance.now();
 const server = spawn(process.execPath, [path.join(PACKAGE_ROOT, 'bin/cabinet-verify.js'), 'review'], { cwd: project });

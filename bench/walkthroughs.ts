@@ -58,7 +58,7 @@ function peerProject(size: number, files: Record<string, string>): string {
 
 ensureInstalled('bench/peers');
 const app = await startVerdaccio();
-const browser = (await findBrowser(loadSettings({ cwd: REPO, env: { HEADLESS: '1' } }), process.env)) ?? '';
+const browser = findBrowser(loadSettings({ cwd: REPO, env: { HEADLESS: '1' } }), process.env) ?? '';
 const env = {
   BENCH_URL: app.url,
   BENCH_BROWSER: browser,

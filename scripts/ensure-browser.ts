@@ -10,7 +10,7 @@ const settings = loadSettings({ cwd: process.cwd(), env: process.env });
 /** A downloaded browser can be present and still lack its system libraries, so this starts it. */
 async function browserWorks(): Promise<boolean> {
   try {
-    const executablePath = await findBrowser(settings, process.env);
+    const executablePath = findBrowser(settings, process.env);
     const { chromium } = await import('playwright');
     await (await chromium.launch({ executablePath, headless: true })).close();
     return true;

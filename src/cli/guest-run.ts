@@ -47,7 +47,7 @@ export class GuestRun {
     // A run that cannot begin never gets ready: it ends the process.
     return new Promise((ready) => {
       const work = async () => {
-        const executablePath = await findBrowser(this.settings, this.host.env);
+        const executablePath = findBrowser(this.settings, this.host.env);
         await ensureApp(run);
         run.stopped.throwIfAborted();
         run.begin({ command: 'run', smokePasses: !run.nested });

@@ -23,7 +23,10 @@ export const configSchema = z.strictObject({
     .describe('Starts the app for a run, unless it already answers.'),
   workers: z.union([z.int().min(1), z.literal('auto')], { error: 'expected a number from 1 up, or "auto"' }).default(1),
   reuseSignIn: z.boolean().default(false).describe('Sign in once for each role, not once for each scenario.'),
-  skipFreshPasses: z.boolean().default(false).describe('Reuse a pass while its steps and screen are unchanged.'),
+  skipFreshPasses: z
+    .boolean()
+    .optional()
+    .describe('Reuse a pass while its steps and screen are unchanged. Default: only with --defer.'),
   reuseAgentVerdicts: z.boolean().default(false).describe("Also reuse an agent's passes."),
   stepTimeoutMs: milliseconds.default(60_000).describe('Waiting for a verdict does not count.'),
   viewport: z.strictObject({ width: pixels, height: pixels }).optional().describe('Default: 1280 by 720.'),

@@ -16,7 +16,8 @@ export interface Settings {
   /** With no trailing slash. */
   readonly baseUrl: string | undefined;
   readonly smoke: boolean;
-  readonly skipFreshPasses: boolean;
+  /** Unset, it is off, except in a run that defers its questions. */
+  readonly skipFreshPasses: boolean | undefined;
   readonly verdictTimeoutMs: number;
   readonly screenshotOnFailure: boolean;
   readonly autoOpenScreenshots: boolean;

@@ -5,6 +5,7 @@ import type { Settings } from '../config/settings.js';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { statIfPresent } from '../system/files.js';
+import { loadPlaywright } from './load-playwright.js';
 
 const HEADLESS_SHELLS = ['chromium-headless-shell', 'chrome-headless-shell'];
 const FULL_BROWSERS = [
@@ -53,10 +54,7 @@ function hasOwnShell(fullChromium: string): boolean {
 }
 
 /** From the setting, then Playwright's own, then PATH. Undefined means that Playwright needs no path from us. */
-export async function findBrowser(
-  { browserPath, config, headless, paths }: Settings,
-  env: Env,
-): Promise<string | undefined> {
+export function findBrowser({ browserPath, config, headless, paths }: Settings, env: Env): string | undefined {
   const { name, wsEndpoint } = config.browser;
   if (wsEndpoint) return undefined;
   if (browserPath) {
@@ -66,7 +64,7 @@ export async function findBrowser(
       `No browser at ${browserPath}. Fix CABINET_VERIFY_BROWSER_PATH or browser.executablePath, or remove it to have one found.`,
     );
   }
-  const own = (await import('playwright'))[name].executablePath();
+  const own = loadPlaywright()[name].executablePath();
   if (name === 'chromium' && headless && hasOwnShell(own)) return undefined;
   if (isProgram(own)) return name === 'chromium' ? own : undefined;
   // The headless shell runs the same scenarios in little more than half the time.

@@ -21,11 +21,15 @@ export interface WorkerLaunch {
   stepTimeoutMs: number;
 }
 
+export interface BrowserSetup {
+  settings: Settings;
+  /** Undefined for Playwright's own build, or a remote one. */
+  executablePath: string | undefined;
+}
+
 export interface WorkerSetup {
   settings: Settings;
   runId: string;
-  /** Undefined for Playwright's own build, or a remote one. */
-  executablePath: string | undefined;
 }
 
 /** Where a check is made: at a step of an attempt (-1 in a hook), or wherever a plain script says. */
@@ -76,7 +80,9 @@ export interface SignIn {
 
 /** What a worker, or a plain script, can ask of the run. */
 export interface WalkMethods {
-  setup(): WorkerSetup;
+  join(): BrowserSetup;
+  /** Waits until the app is up and the run has begun. */
+  setup(): Promise<WorkerSetup>;
   /** Null when the scenario must not run. */
   begin(pickle: {
     path: string;

@@ -27,7 +27,7 @@ async function prepare(run: Run, scenarios: Scenario[], loader: Loader) {
   const [{ Cucumber }, { validateSteps }] = await Promise.all([import('./cucumber.js'), import('./validate.js')]);
   const cucumber = await Cucumber.load(run, loader);
   validateSteps(scenarios, cucumber.library, run.settings, run.host.env);
-  return { cucumber, executablePath: await findBrowser(run.settings, run.host.env) };
+  return { cucumber, executablePath: findBrowser(run.settings, run.host.env) };
 }
 
 /** The work of `cabinet-verify run`. No ledger file is made until everything is known to be in place. */
@@ -42,21 +42,29 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
     return { failures: 0, unfinished: 0, finished: 1 };
   }
 
-  // The app starts while the steps load. A fault in the project's files is reported before one in its app.
+  // The app starts while steps load and browsers start. A fault in the project's files is reported before one in its app.
   const app = ensureApp(run);
   app.catch(() => {});
   const { cucumber, executablePath } = await prepare(run, scenarios, options.loader);
-  await app;
-  await ensureFlowApps(scenarios, settings, run.host.env);
-  if (run.stopped.aborted) return undefined;
+  // An app that has failed already is worth no browser.
+  await Promise.race([app, undefined]);
 
-  writeGenerated(settings.paths.root, catalog);
-  run.begin(plan);
+  const begin = async () => {
+    await app;
+    await ensureFlowApps(scenarios, settings, run.host.env);
+    run.stopped.throwIfAborted();
+    run.begin(plan);
+  };
+  const walk = async () => {
+    for (const batch of schedule(scenarios, options.workers ?? settings.config.workers, settings, run.history)) {
+      if (!run.stopped.aborted) await cucumber.run(batch.scenarios, { workers: batch.workers, retry: options.retry });
+    }
+  };
   const scenariosAt = (gherkinPath: string) =>
     catalog.scenarios.filter((scenario) => scenario.gherkin.path === gherkinPath);
-  new Walk(run, { scenariosAt, executablePath, onRemark: options.onRemark });
-  for (const batch of schedule(scenarios, options.workers ?? settings.config.workers, settings, run.history)) {
-    if (!run.stopped.aborted) await cucumber.run(batch.scenarios, { workers: batch.workers, retry: options.retry });
-  }
+  writeGenerated(settings.paths.root, catalog);
+  const begun = begin();
+  new Walk(run, { scenariosAt, executablePath, begun, onRemark: options.onRemark });
+  await Promise.all([begun, walk()]);
   return undefined;
 }

@@ -12,7 +12,7 @@ import { standingOf } from '../freshness/standing.js';
 import type { Peer } from '../system/channel.js';
 import { within } from '../system/waiting.js';
 import { Attempt } from './attempts.js';
-import type { Judgement, Place, Query, Result, WalkMethods, WorkerMethods } from './protocol.js';
+import type { Judgement, Place, Query, Result, WalkMethods, WorkerMethods, WorkerSetup } from './protocol.js';
 import { SharedSignIns } from './shared-sign-ins.js';
 
 const WORKER_STOP_MS = 10_000;
@@ -26,6 +26,8 @@ export interface WalkOptions {
   /** The scenarios of a Gherkin file, by the path that Cucumber gives it. */
   scenariosAt(path: string): readonly Scenario[];
   executablePath?: string;
+  /** For a run that has yet to begin: workers and their browsers start meanwhile. */
+  begun?: Promise<void>;
   /** Something to tell the person who watches, about a scenario: a step that begins, or a browser error. */
   onRemark?(remark: { scenario: string; kind: 'step' | 'note'; text: string }): void;
 }
@@ -71,10 +73,14 @@ export class Walk {
         return new Promise<R>(() => {});
       };
     return {
-      setup: () => {
+      join: () => {
         if (peer) this.workers.add(peer);
-        return { settings: run.settings, runId: run.ledger.runId, executablePath: options.executablePath };
+        return { settings: run.settings, executablePath: options.executablePath };
       },
+      setup: whileRunning<void, WorkerSetup>(async () => {
+        await options.begun;
+        return { settings: run.settings, runId: run.ledger.runId };
+      }),
       begin: whileRunning((pickle) => this.begin(pickle, peer)),
       narrate: (place) => remark(place, 'step', this.rowAt(place)?.description ?? ''),
       tell: ({ place, text }) => remark(place, 'note', text),
@@ -179,7 +185,7 @@ export class Walk {
     const matter: Matter = {
       row: { ...at, ...fields, pathHash, screenshotPath: this.pictureOf(query.evidence) },
       question: { kind, details, links, scenario: this.scenarioAt(place) },
-      reuse: isAlwaysAsked ? 'always-ask' : this.run.settings.skipFreshPasses ? 'on' : 'off',
+      reuse: isAlwaysAsked ? 'always-ask' : (this.run.settings.skipFreshPasses ?? this.run.defers) ? 'on' : 'off',
       siblings: attempt?.siblings,
     };
     const assessment = await assess(this.run, matter);

@@ -22,7 +22,7 @@ const SHOP = {
 };
 
 test('a sign-off made by keyboard holds in a clean clone, until the screen changes', async () => {
-  const project = await projectWith(SHOP, { config: { skipFreshPasses: true }, git: true });
+  const project = await projectWith(SHOP, { git: true });
   const deferred = await project.run({ args: ['--defer'] });
   expect(deferred.exitCode, deferred.output).toBe(3);
   expect((await cli(project, 'pending', '--json')).json.questions).toHaveLength(4);

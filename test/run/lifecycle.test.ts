@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { cleanEnv, REPO, start } from '../support/command.js';
+import { cleanEnv, REPO, start, until } from '../support/command.js';
 import { allGone, descendantsOf, isBrowser } from '../support/processes.js';
 import { feature, projectWith, SMOKE, steps } from '../support/project.js';
 
@@ -58,6 +58,20 @@ describe.runIf(process.platform !== 'win32')('signals', () => {
       A: [visit, 'Then ask the human "1.01 right?"', 'And ask the human "1.02 right?"'],
     }),
   };
+
+  test('browsers start while the app does; hooks wait for it, and if it fails nothing is left', async () => {
+    const project = await projectWithServer({
+      'features/a.feature': feature({ A: [visit], B: [visit] }),
+      'steps/a.mjs': steps(`BeforeAll(() => fs.writeFileSync('hook-ran', ''));`),
+      'server.cjs': "setInterval(() => require('node:fs').existsSync('give-up') && process.exit(4), 20);",
+    });
+    const run = project.start(['run', '--workers', '2']);
+    const started = await until(() => [descendantsOf(run.child.pid)].find((all) => all.some(isBrowser)));
+    project.write({ 'give-up': '' });
+    expect(await run.done).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('exit code 4') });
+    await allGone(started);
+    expect([project.has('hook-ran'), project.ledgers()]).toEqual([false, []]);
+  });
 
   test('SIGTERM tears everything down, and exits 143', async () => {
     const project = await projectWithServer(files);

@@ -7,6 +7,7 @@ import type { WalkMethods, WorkerMethods } from '../protocol.js';
 import { registry } from '../registry.js';
 import { CabinetVerifyWorld } from '../world.js';
 import { defineBaselineSteps } from './baseline-steps.js';
+import { WorkerBrowser } from './browser.js';
 import { defineLibrarySteps } from './library-steps.js';
 import { adjustSupportLibrary, builtInStep, setDefaults } from './support-library.js';
 import { Worker } from './worker.js';
@@ -27,14 +28,19 @@ const NO_TIMEOUT = builtInStep({ timeout: -1 });
 async function startWorker({ address, onOrphaned }: AttachOptions): Promise<Worker> {
   const peer = await connect(await address());
   const call = peer?.remote<WalkMethods>();
-  const setup = await call?.('setup').catch(() => undefined);
-  if (!peer || !call || !setup) {
+  const joined = await call?.('join').catch(() => undefined);
+  if (!peer || !call || !joined) {
     onOrphaned?.();
     throw new UserError('The run that started this worker has ended.');
   }
-  const worker = new Worker(call, setup);
-  peer.serve<WorkerMethods>({ stop: () => worker.browser.close() });
-  peer.closed.addEventListener('abort', () => void worker.browser.close().then(onOrphaned));
+  const browser = new WorkerBrowser(joined);
+  peer.serve<WorkerMethods>({ stop: () => browser.close() });
+  peer.closed.addEventListener('abort', () => void browser.close().then(onOrphaned));
+  // It starts while the app does. The first scenario reports a failure.
+  browser.get().catch(() => {});
+  // If the run ends first, the listener above ends this worker.
+  const setup = await call('setup').catch(() => new Promise<never>(() => {}));
+  const worker = new Worker(call, setup, browser);
   registry.desk = worker.desk;
   return worker;
 }

@@ -1,7 +1,8 @@
-import playwright, { type Browser } from 'playwright';
+import type { Browser } from 'playwright';
 import { messageOf, UserError } from '../../core/errors.js';
 import { uncoloured } from '../../core/text.js';
-import type { WorkerSetup } from '../protocol.js';
+import { loadPlaywright } from '../load-playwright.js';
+import type { BrowserSetup } from '../protocol.js';
 
 /** With these, the same page gives the same pixels every time. */
 const STEADY_RENDERING = [
@@ -12,7 +13,8 @@ const STEADY_RENDERING = [
 ];
 const CONNECT_TIMEOUT_MS = 30_000;
 
-function start({ settings, executablePath }: WorkerSetup): Promise<Browser> {
+function start({ settings, executablePath }: BrowserSetup): Promise<Browser> {
+  const playwright = loadPlaywright();
   const { name, wsEndpoint } = settings.config.browser;
   const { headless, slowMoMs: slowMo, windowSize, windowPosition } = settings;
   const window = headless
@@ -43,15 +45,15 @@ function start({ settings, executablePath }: WorkerSetup): Promise<Browser> {
   });
 }
 
-/** A worker's one browser. It is started when first needed, and again if it has crashed. */
+/** A worker's one browser. It is started again if it has crashed. */
 export class WorkerBrowser {
   private starting: Promise<Browser> | undefined;
   private closed = false;
 
-  constructor(private readonly setup: WorkerSetup) {}
+  constructor(private readonly setup: BrowserSetup) {}
 
   async get(): Promise<Browser> {
-    const running = await this.starting;
+    const running = this.starting && (await this.starting);
     if (running?.isConnected()) return running;
     if (this.closed) throw new UserError('The run has ended.');
     const { settings, executablePath } = this.setup;

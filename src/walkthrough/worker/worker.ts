@@ -7,7 +7,7 @@ import { withoutFlowMark } from '../flow-mark.js';
 import { pickleLine } from '../pickle-line.js';
 import type { CallRun, SignIn, WorkerSetup } from '../protocol.js';
 import type { CabinetVerifyWorld } from '../world.js';
-import { WorkerBrowser } from './browser.js';
+import type { WorkerBrowser } from './browser.js';
 import { ScenarioContext } from './scenario-context.js';
 
 /** The role whose sign-in a scenario can share: only if it signs in before it does anything else in the browser. */
@@ -39,15 +39,14 @@ interface Current {
 /** One Cucumber worker: its browser, and the scenario that it is in. */
 export class Worker {
   readonly desk: Desk;
-  readonly browser: WorkerBrowser;
   private current: Current | undefined;
 
   constructor(
     private readonly call: CallRun,
     private readonly setup: WorkerSetup,
+    readonly browser: WorkerBrowser,
   ) {
     this.desk = new Desk(call, setup.settings, setup.runId);
-    this.browser = new WorkerBrowser(setup);
   }
 
   async beginScenario(
