@@ -8,7 +8,7 @@ export type Refusal = { refused: string };
 const optionalText = z.string().nullish();
 
 /** What a responder sends: the response file, the `answer` command and the review page alike. */
-export const responseSchema = z.object({
+const responseSchema = z.object({
   verdict: z.string(),
   notes: optionalText,
   id: optionalText,
@@ -19,7 +19,7 @@ export const responseSchema = z.object({
 
 export type Response = z.infer<typeof responseSchema>;
 
-export function listChoices(choices: readonly Choice[]): string {
+function listChoices(choices: readonly Choice[]): string {
   const names = choices.map(({ key, value, label }) => `${key} (${value.length > 1 ? value : label})`);
   return new Intl.ListFormat('en', { type: 'disjunction' }).format(names);
 }

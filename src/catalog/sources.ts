@@ -29,7 +29,7 @@ export function isWalkthroughFile(file: string): boolean {
 }
 
 /** Where Gherkin that Cucumber cannot read from `file` itself is written for it. */
-export function generatedPath(file: string): string {
+function generatedPath(file: string): string {
   return `${OUTPUTS.state}/compiled/${shortHash(file, 8)}/${path.posix.parse(file).name}.feature`;
 }
 

@@ -24,7 +24,7 @@ function latest(rows: Row[]): Row | undefined {
 }
 
 /** Whether a row of today's format has replaced a 0.2 row. As ever, an S clears no I, and nor does an agent. */
-export function replacesLegacy(row: Row, old: Row): boolean {
+function replacesLegacy(row: Row, old: Row): boolean {
   if (old.pathHash && old.pathHash !== row.pathHash) return false;
   return old.verdict !== 'human:I' || (row.by === 'person' && row.verdict !== 'human:S');
 }
