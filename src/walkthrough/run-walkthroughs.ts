@@ -42,6 +42,8 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
     return { failures: 0, unfinished: 0, finished: 1 };
   }
 
+  // This reads the ledger. With no index that makes much garbage, which is best made before the heap holds Playwright.
+  const batches = schedule(scenarios, options.workers ?? settings.config.workers, settings, run.history);
   // The app starts while steps load and browsers start. A fault in the project's files is reported before one in its app.
   const app = ensureApp(run);
   app.catch(() => {});
@@ -56,7 +58,7 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
     run.begin(plan);
   };
   const walk = async () => {
-    for (const batch of schedule(scenarios, options.workers ?? settings.config.workers, settings, run.history)) {
+    for (const batch of batches) {
       if (!run.stopped.aborted) await cucumber.run(batch.scenarios, { workers: batch.workers, retry: options.retry });
     }
   };
