@@ -1,5 +1,5 @@
 // How often a changed screen is wrongly reused, and how often an unchanged one is needlessly asked about.
-// Usage: npm run bench:freshness [-- --only changes,quiet,busy,time]
+// Usage: npm run bench:freshness [-- --only changes,quiet,busy,time --apps demo,Verdaccio]
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
@@ -20,9 +20,13 @@ import {
 
 const UNCHANGED_CHECKS = 100;
 const TIMED_CAPTURES = 11;
-const only = parseArgs({ options: { only: { type: 'string', default: 'changes,quiet,busy,time' } } }).values.only.split(
-  ',',
-);
+const { values: flags } = parseArgs({
+  options: {
+    only: { type: 'string', default: 'changes,quiet,busy,time' },
+    apps: { type: 'string', default: 'demo,Verdaccio' },
+  },
+});
+const only = flags.only.split(',');
 const ask = (id: string) => `Then ask the human "${id} right?"`;
 const signIn = [
   'When I navigate to "/login"',
@@ -59,7 +63,7 @@ const APPS = [
       text: '.package-title',
       button: '[data-testid=header--button-login]',
       icon: 'header button svg',
-      box: '.MuiCard-root',
+      box: '[data-testid=package-item-list]',
     },
     tour: [
       'When I navigate to "/"',
@@ -124,7 +128,7 @@ const listed = (rows: Row[]) =>
   rows.length > 0 ? ` (${rows.map((row) => `${row.scenarioTitle}: ${row.checkId}`).join('; ')})` : '';
 
 console.log(describeMachine());
-for (const app of APPS) {
+for (const app of APPS.filter(({ name }) => flags.apps.split(',').includes(name))) {
   const server = await app.start();
   if (only.includes('changes')) {
     const steps = [...app.open, "And the scenario's change is made", ask('a')];

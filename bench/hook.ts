@@ -18,8 +18,10 @@ const dir = scratchProject({
 });
 // The hook's line calls `node`, which must be the one that the bare start uses.
 const PATH = [path.dirname(process.execPath), process.env.PATH].join(path.delimiter);
+// Extra certificates would triple the bare start, and so flatter every ratio.
+const env = { ...process.env, PATH, CLAUDE_PROJECT_DIR: dir, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
 const run = (program: string, args: string[], input = ''): string =>
-  execFileSync(program, args, { cwd: dir, env: { ...process.env, PATH, CLAUDE_PROJECT_DIR: dir }, input }).toString();
+  execFileSync(program, args, { cwd: dir, env, input }).toString();
 
 run('git', ['init', '-q']);
 run(process.execPath, [BIN, 'hooks', 'install']);

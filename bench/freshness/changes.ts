@@ -31,7 +31,7 @@ export function changes({ text, button, icon, box }: Parts): Record<string, stri
     'text colour by 16 levels': shade(text, 'color', 16),
     'button colour': style(button, 'background: #2a66bb'),
     'button text colour by 20 levels': shade(button, 'color', 20),
-    'background by 2 levels': style(box, 'background: #fdfdfd'),
+    'background by a few levels': style(box, 'background: #fdfdfd'),
     'one character': `$('${text}').textContent = $('${text}').textContent.replace(/a/, 'o')`,
     'full stop to comma': `$('#foot').textContent = 'Small print,'`,
     'text 2 px right': style(text, 'position: relative; left: 2px'),

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { shortHash } from '../core/hash.js';
 import { listIfPresent, readJsonIfValid, remove, statIfPresent } from '../system/files.js';
 import type { Mode } from './detect/classify.js';
 import type { Place } from './locate.js';
@@ -8,6 +7,7 @@ import { stateFolder, writeState } from './state.js';
 
 const FOLDER = 'conversations';
 const VERSION = 1;
+const LONGEST_NAME = 200;
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** A piece of work in TASK or LOOP mode. It can span several prompts. */
@@ -38,8 +38,10 @@ export interface Conversation {
   lastStop: { lack: string; blocks: number; letThrough: boolean } | null;
 }
 
+/** Safe as a file name on any system. A hash would cost every hook the load of node:crypto. */
 function nameOf(sessionId: string): string {
-  return path.join(FOLDER, `${shortHash(sessionId)}.json`);
+  const safe = sessionId.replace(/[^a-z\d-]/g, (char) => `_${char.charCodeAt(0).toString(16)}_`);
+  return path.join(FOLDER, `id-${safe.slice(-LONGEST_NAME)}.json`);
 }
 
 function read(file: string): Conversation | undefined {

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import type { WorkflowConfig } from '../config/workflow.js';
-import { shortHash } from '../core/hash.js';
 import { CONFIG_FILE, portablePath } from '../core/project-paths.js';
-import { readIfPresent, readJsonIfValid } from '../system/files.js';
+import { readJsonIfValid, statIfPresent } from '../system/files.js';
 import { PACKAGE_ROOT } from '../system/package-info.js';
 import { stateFolder, writeState } from './state.js';
 
@@ -17,14 +16,17 @@ interface HookSettings extends WorkflowConfig {
 interface Cached {
   /** The files that it was read from, relative to the project folder. */
   sources: string[];
-  hash: string;
+  stamp: string;
   settings: HookSettings;
 }
 
 /** Covers our own package.json too, since another version may have other defaults. */
-function hashOf(projectDir: string, sources: readonly string[]): string {
+function stampOf(projectDir: string, sources: readonly string[]): string {
   const files = [path.join(PACKAGE_ROOT, 'package.json'), ...sources.map((file) => path.resolve(projectDir, file))];
-  return shortHash(files.map((file) => readIfPresent(file)?.toString('latin1')).join('\0'));
+  return files
+    .map(statIfPresent)
+    .map((stats) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`)
+    .join();
 }
 
 async function readAfresh(projectDir: string): Promise<Cached> {
@@ -34,16 +36,16 @@ async function readAfresh(projectDir: string): Promise<Cached> {
   ]);
   const sources = [CONFIG_FILE, portablePath(projectDir, path.join(workTreeRoot(projectDir), WORKFLOW_CONFIG_FILE))];
   // Taken first: a file that changes while it is read must not be cached under its new content.
-  const hash = hashOf(projectDir, sources);
+  const stamp = stampOf(projectDir, sources);
   const { workflow } = readConfig(projectDir);
   const { enabled, commands } = readGateConfig(projectDir).validation.afterFileEdit;
-  return { sources, hash, settings: { ...workflow, editGlobs: enabled ? Object.keys(commands) : [] } };
+  return { sources, stamp, settings: { ...workflow, editGlobs: enabled ? Object.keys(commands) : [] } };
 }
 
 /** Checks the config files when they have changed, and otherwise loads no validator. */
 export async function hookSettings(projectDir: string): Promise<HookSettings> {
   const cached = readJsonIfValid(path.join(stateFolder(projectDir), CACHE)) as Partial<Cached> | null | undefined;
-  if (cached?.settings && Array.isArray(cached.sources) && cached.hash === hashOf(projectDir, cached.sources)) {
+  if (cached?.settings && Array.isArray(cached.sources) && cached.stamp === stampOf(projectDir, cached.sources)) {
     return cached.settings;
   }
   const fresh = await readAfresh(projectDir);

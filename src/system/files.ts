@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, UserError } from '../core/errors.js';
@@ -56,7 +55,7 @@ export function readJsonIfValid(file: string): unknown {
 /** A reader sees the old content or the new, never a part. `durable` also survives a power cut. */
 export function writeAtomic(file: string, content: string | Uint8Array, options: { durable?: boolean } = {}): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  const temporary = `${file}.${randomBytes(4).toString('hex')}.tmp`;
+  const temporary = `${file}.${Math.random().toString(16).slice(2, 10).padEnd(8, '0')}.tmp`;
   try {
     fs.writeFileSync(temporary, content, { flush: options.durable ?? false });
     renameWithPatience(temporary, file);
