@@ -142,6 +142,7 @@ for (const size of flags.sizes.split(',').map(Number)) {
   const times = contenders.map((): number[] => []);
   for (let round = 0; round < Number(flags.rounds); round++) {
     for (const [index, contender] of contenders.entries()) times[index]?.push((await time(contender, size)) / 1000);
+    console.error(`${size} scenarios, round ${round + 1}: ${times.map((all) => all.at(-1)?.toFixed(1)).join(', ')} s`);
   }
   console.log(`\n${size} scenarios; our coordinator peaked at ${memory.read()} MiB`);
   for (const [index, seconds] of times.entries()) {

@@ -26,6 +26,9 @@ export function readResponseFile(file: string): { value: unknown } | Refusal | u
   } catch {
     return isUnfinished(text)
       ? undefined
-      : { refused: 'The response is not valid JSON. Write it as {"verdict":"P","notes":"..."}.' };
+      : {
+          refused:
+            'The response is not valid JSON. Write it as {"verdict":"P","notes":"..."}, with no code fence, comment or trailing comma.',
+        };
   }
 }
