@@ -15,11 +15,13 @@ import { EvidenceStore } from '../evidence/store.js';
 import type { CallRun, Judgement, Place, Result } from './protocol.js';
 import { registry } from './registry.js';
 import { runningSteps } from './step-clock.js';
+import { unlessLost } from './unless-lost.js';
 
 /** How long a page whose picture differs from the judged one gets to catch up. */
 const SECOND_CHANCE_MS = 700;
 const FAILURE_PICTURE_MS = 5000;
 const SMOKE_PICTURE_MS = 30_000;
+const CAPTURING = { what: 'taking the picture', event: 'close', limitMs: 180_000 } as const;
 
 export interface AskOptions {
   /** An outside acceptance-criterion id, kept on the row. */
@@ -105,7 +107,9 @@ export class Desk {
         links,
       } as const;
       for (let canLookAgain = true; ; canLookAgain = false) {
-        const evidence = page ? await this.capture(page, options.selector) : undefined;
+        const evidence = page
+          ? await unlessLost(this.capture(page, options.selector), { ...CAPTURING, source: page })
+          : undefined;
         const judgement = await this.call('judge', { place, query: { ...query, evidence, canLookAgain } });
         if (judgement !== 'look-again') return judgement;
         await sleep(SECOND_CHANCE_MS);

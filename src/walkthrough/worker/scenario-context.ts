@@ -10,6 +10,7 @@ import { within } from '../../system/waiting.js';
 import type { SignIn, WorkerSetup } from '../protocol.js';
 
 const DOWNLOAD_PATIENCE_MS = 30_000;
+const CLOSE_PATIENCE_MS = 30_000;
 const MOST_ERRORS_FORWARDED = 20;
 
 /** tsx wraps named functions in this helper, and `page.evaluate` carries the calls into the page. */
@@ -86,7 +87,10 @@ export class ScenarioContext {
       );
     }
     // A browser that has crashed has nothing left to close.
-    await this.context.close().catch(() => {});
+    await within(
+      CLOSE_PATIENCE_MS,
+      this.context.close().catch(() => {}),
+    );
   }
 
   private watch(page: Page): void {

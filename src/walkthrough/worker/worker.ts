@@ -6,9 +6,12 @@ import { Desk } from '../desk.js';
 import { withoutFlowMark } from '../flow-mark.js';
 import { pickleLine } from '../pickle-line.js';
 import type { CallRun, SignIn, WorkerSetup } from '../protocol.js';
+import { unlessLost } from '../unless-lost.js';
 import type { CabinetVerifyWorld } from '../world.js';
 import type { WorkerBrowser } from './browser.js';
 import { ScenarioContext } from './scenario-context.js';
+
+const OPEN_MS = 60_000;
 
 /** The role whose sign-in a scenario can share: only if it signs in before it does anything else in the browser. */
 function sharedRole({ steps, tags }: Scenario): string | undefined {
@@ -75,15 +78,13 @@ export class Worker {
     const role = setup.settings.config.reuseSignIn ? sharedRole(scenario) : undefined;
     if (role) current.sharing = { role, signIn: await call('claimSignIn', { attempt, role }) };
     const tell = (text: string) => void call('tell', { place, text }).catch(() => {});
-    current.context = await ScenarioContext.open(browser, {
-      setup,
-      scenario,
-      attempt,
-      signIn: current.sharing?.signIn,
-      tell,
-    });
-    world.context = current.context.context;
-    world.page = await world.context.newPage();
+    const open = async () => {
+      const signIn = current.sharing?.signIn;
+      current.context = await ScenarioContext.open(browser, { setup, scenario, attempt, signIn, tell });
+      world.context = current.context.context;
+      world.page = await world.context.newPage();
+    };
+    await unlessLost(open(), { what: 'opening a page', source: browser, event: 'disconnected', limitMs: OPEN_MS });
     world.role = scenario.role;
     world.baseUrl ||= setup.settings.baseUrl ?? '';
     return undefined;

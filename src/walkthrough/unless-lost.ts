@@ -1,0 +1,28 @@
+import { duration } from '../core/text.js';
+
+interface Emitter<Event> {
+  once(event: Event, listener: () => void): unknown;
+  off(event: Event, listener: () => void): unknown;
+}
+
+/**
+ * For browser work that no step timeout covers. Playwright can wait for ever on a browser that dies at the wrong moment,
+ * and on a page whose script never yields.
+ */
+export function unlessLost<T, Event extends string>(
+  work: Promise<T>,
+  { what, source, event, limitMs }: { what: string; source: Emitter<NoInfer<Event>>; event: Event; limitMs: number },
+): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const onLost = () => reject(new Error(`The page or its browser was closed while ${what}.`));
+    const timer = setTimeout(
+      () => reject(new Error(`The browser gave no answer for ${duration(limitMs)} while ${what}.`)),
+      limitMs,
+    );
+    source.once(event, onLost);
+    void work.then(resolve, reject).finally(() => {
+      clearTimeout(timer);
+      source.off(event, onLost);
+    });
+  });
+}
