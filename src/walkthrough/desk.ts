@@ -83,7 +83,8 @@ export class Desk {
       // `() => page.isVisible(...)` looks like an assertion, and would otherwise pass whatever it found.
       if ((await this.tracked(name, assertion)) === false) throw new Error('The check returned false.');
     } catch (error) {
-      await this.recordFailure(page(), error, result());
+      // The row waits for a picture, and the scenario must not end green meanwhile.
+      await this.tracked(name, () => this.recordFailure(page(), error, result()));
       throw error;
     }
     await this.record({ ...result(), verdict: 'auto:pass', by: 'auto' });

@@ -123,6 +123,17 @@ test('nothing that went unchecked ends green', async () => {
   expect(project.read('junit.xml')).toContain('errors="1"');
 });
 
+test('a failing check that is not awaited fails its scenario, though its picture is still being taken', async () => {
+  const project = await projectWith({
+    'features/a.feature': feature({ Forgets: ['When a failing check is not awaited'] }),
+    'steps/a.mjs': steps(`When('a failing check is not awaited', () => {
+      const page = { screenshot: () => new Promise(() => {}) };
+      cv.autoCheck({ page }, '1.01 broken', () => false);
+    });`),
+  });
+  expect(await project.run()).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('1.01 broken') });
+});
+
 test('a step that ends the process with 0 does not end the run green', async () => {
   const project = await projectWith({
     'features/a.feature': feature({ Leaves: ['When a step exits'] }),
