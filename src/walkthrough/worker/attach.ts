@@ -3,7 +3,7 @@ import { messageOf, UserError } from '../../core/errors.js';
 import type { Env } from '../../core/host.js';
 import { uncoloured } from '../../core/text.js';
 import { connect } from '../../system/channel.js';
-import type { WalkMethods, WorkerMethods } from '../protocol.js';
+import type { CallRun, WalkMethods, WorkerMethods } from '../protocol.js';
 import { registry } from '../registry.js';
 import { CabinetVerifyWorld } from '../world.js';
 import { defineBaselineSteps } from './baseline-steps.js';
@@ -15,8 +15,10 @@ import { Worker } from './worker.js';
 interface AttachOptions {
   env: Env;
   stepTimeoutMs: number;
-  /** Where the run listens. Asked for when the first scenario is about to start. */
+  /** Where the run listens. Asked for when the worker starts. */
   address(): string | Promise<string>;
+  /** Starts the browser while the project's steps load. Otherwise it starts with the first scenario. */
+  startsAtOnce?: boolean;
   /** The run has gone, and this worker's browser is closed. */
   onOrphaned?(): void;
   /** Sees what a step or hook threw, before Cucumber does. */
@@ -25,7 +27,7 @@ interface AttachOptions {
 
 const NO_TIMEOUT = builtInStep({ timeout: -1 });
 
-async function startWorker({ address, onOrphaned }: AttachOptions): Promise<Worker> {
+async function joinRun({ address, onOrphaned }: AttachOptions): Promise<{ call: CallRun; browser: WorkerBrowser }> {
   const peer = await connect(await address());
   const call = peer?.remote<WalkMethods>();
   const joined = await call?.('join').catch(() => undefined);
@@ -38,7 +40,12 @@ async function startWorker({ address, onOrphaned }: AttachOptions): Promise<Work
   peer.closed.addEventListener('abort', () => void browser.close().then(onOrphaned));
   // It starts while the app does. The first scenario reports a failure.
   browser.get().catch(() => {});
-  // If the run ends first, the listener above ends this worker.
+  return { call, browser };
+}
+
+async function startWorker(joining: ReturnType<typeof joinRun>): Promise<Worker> {
+  const { call, browser } = await joining;
+  // If the run ends first, its closed channel ends this worker.
   const setup = await call('setup').catch(() => new Promise<never>(() => {}));
   const worker = new Worker(call, setup, browser);
   registry.desk = worker.desk;
@@ -47,6 +54,8 @@ async function startWorker({ address, onOrphaned }: AttachOptions): Promise<Work
 
 /** Gives Cucumber our World, hooks and steps. Our hooks enclose the project's own. */
 export function attachToCucumber(options: AttachOptions): void {
+  const joining = options.startsAtOnce ? joinRun(options) : undefined;
+  joining?.catch(() => {});
   let started: Worker | undefined;
   const worker = () => {
     if (!started) throw new Error('the worker has not started');
@@ -56,7 +65,7 @@ export function attachToCucumber(options: AttachOptions): void {
   registry.attached = true;
   setDefaults(CabinetVerifyWorld, options.stepTimeoutMs);
   BeforeAll(NO_TIMEOUT, async () => {
-    started ??= await startWorker(options);
+    started ??= await startWorker(joining ?? joinRun(options));
   });
   Before(NO_TIMEOUT, function (this: CabinetVerifyWorld, hook) {
     return worker().beginScenario(this, hook);

@@ -18,6 +18,8 @@ attachToCucumber({
   env: process.env,
   stepTimeoutMs: launch.stepTimeoutMs,
   address: () => launch.address,
+  // The run's own process has yet to validate the steps, and may run no scenario itself.
+  startsAtOnce: isOwnProcess || !isMainThread,
   onOrphaned: isOwnProcess ? () => process.exit(1) : undefined,
 });
 await loadGlue(launch.projectDir, launch.loader);
