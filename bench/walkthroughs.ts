@@ -11,6 +11,7 @@ import {
   BIN,
   describeMachine,
   ensureInstalled,
+  idleSeconds,
   median,
   peakMemoryProbe,
   REPO,
@@ -139,17 +140,27 @@ for (const size of flags.sizes.split(',').map(Number)) {
     floor(size, concurrency),
   ].filter(({ name }) => `${flags.contenders}ae`.includes(name.charAt(1)));
 
-  const times = contenders.map((): number[] => []);
-  for (let round = 0; round < Number(flags.rounds); round++) {
-    for (const [index, contender] of contenders.entries()) times[index]?.push((await time(contender, size)) / 1000);
-    console.error(`${size} scenarios, round ${round + 1}: ${times.map((all) => all.at(-1)?.toFixed(1)).join(', ')} s`);
+  const results = contenders.map((contender) => ({ contender, seconds: [] as number[], idle: [] as number[] }));
+  for (let round = 1; round <= Number(flags.rounds); round++) {
+    for (const { contender, seconds, idle } of results) {
+      const idleBefore = idleSeconds();
+      seconds.push((await time(contender, size)) / 1000);
+      idle.push(idleSeconds() - idleBefore);
+      console.error(`${size} scenarios, round ${round}, ${contender.name}: ${seconds.at(-1)?.toFixed(1)} s`);
+    }
   }
-  console.log(`\n${size} scenarios; our coordinator peaked at ${memory.read()} MiB`);
-  for (const [index, seconds] of times.entries()) {
-    const ratio = (median(seconds) / median(times.at(-1) ?? [])).toFixed(2);
-    console.log(
-      `${contenders[index]?.name.padEnd(36)} ${median(seconds).toFixed(1)} s  ${ratio} x the floor  (${seconds.map((s) => s.toFixed(1)).join(', ')})`,
-    );
+  console.log(
+    `\n${size} scenarios; our coordinator peaked at ${memory.read()} MiB, a worker at ${memory.read('worker')} MiB`,
+  );
+  const floorSeconds = median(results.at(-1)?.seconds ?? []);
+  for (const { contender, seconds, idle } of results) {
+    const figures = [
+      `${median(seconds).toFixed(1)} s`,
+      `${(median(seconds) / floorSeconds).toFixed(2)} x the floor`,
+      `${median(idle).toFixed(1)} idle core-seconds`,
+      `(${seconds.map((s) => s.toFixed(1)).join(', ')})`,
+    ];
+    console.log(contender.name.padEnd(36), figures.join('  '));
   }
 }
 app.process.kill();

@@ -106,15 +106,23 @@ export function startVerdaccio(): ReturnType<typeof startApp> {
   return startApp('examples/verdaccio/app/start.ts', '/demo-beta');
 }
 
-/** A variable that has a Node process write its peak memory, in MiB, to `peak-mib` in the project. */
-export function peakMemoryProbe(dir: string): { env: Record<string, string>; read(): number } {
-  const file = path.join(dir, 'peak-mib');
-  const record = `fs.writeFileSync(${JSON.stringify(file)}, String(process.resourceUsage().maxRSS / 1024))`;
-  writeFiles(dir, {
-    'peak.cjs': `const fs = require('node:fs'); process.on('exit', () => process.send || ${record});`,
-  });
+/** A variable that has each Node process note its peak memory in the project. `read` takes the highest since it was last called, in MiB. */
+export function peakMemoryProbe(dir: string): { env: Record<string, string>; read(of?: 'main' | 'worker'): number } {
+  const prefix = path.join(dir, 'peak-mib-');
+  const file = `${JSON.stringify(prefix)} + (process.send ? 'worker' : 'main')`;
+  const record = `fs.appendFileSync(${file}, process.resourceUsage().maxRSS / 1024 + ' ')`;
+  writeFiles(dir, { 'peak.cjs': `const fs = require('node:fs'); process.on('exit', () => ${record});` });
   return {
     env: { NODE_OPTIONS: `--require ${JSON.stringify(path.join(dir, 'peak.cjs'))}` },
-    read: () => Math.round(Number(fs.readFileSync(file, 'utf8'))),
+    read(of = 'main') {
+      const peaks = fs.readFileSync(prefix + of, 'utf8');
+      fs.rmSync(prefix + of);
+      return Math.round(Math.max(...peaks.split(' ').map(Number)));
+    },
   };
+}
+
+/** How long the cores have been idle in all, in seconds. */
+export function idleSeconds(): number {
+  return os.cpus().reduce((sum, { times }) => sum + times.idle, 0) / 1000;
 }
