@@ -1,11 +1,14 @@
 // The one support file that Cucumber imports, in the run's own process and in each worker.
+
 import { isMainThread } from 'node:worker_threads';
+import { loadPlaywright } from '../load-playwright.js';
 import { WORKER_VARIABLE, type WorkerLaunch } from '../protocol.js';
 import { attachToCucumber } from './attach.js';
 import { loadGlue } from './glue.js';
 
 const launch: WorkerLaunch = JSON.parse(process.env[WORKER_VARIABLE] ?? '{}');
 const isOwnProcess = isMainThread && launch.pid !== process.pid;
+const isWorker = isOwnProcess || !isMainThread;
 
 if (isOwnProcess) {
   // Ctrl-C reaches every process of the terminal. The run decides what it means, and stops us in our turn.
@@ -14,12 +17,15 @@ if (isOwnProcess) {
   process.on('error', () => {}).on('disconnect', () => setTimeout(() => process.exit(1), 3000).unref());
 }
 
+// A worker has the variables that the project's files set, and valid steps, so it need not wait for either. Loaded after
+// tsx, Playwright's bundles would each be scanned by it.
+if (isWorker) loadPlaywright();
+
 attachToCucumber({
   env: process.env,
   stepTimeoutMs: launch.stepTimeoutMs,
   address: () => launch.address,
-  // The run's own process has yet to validate the steps, and may run no scenario itself.
-  startsAtOnce: isOwnProcess || !isMainThread,
+  startsAtOnce: isWorker,
   onOrphaned: isOwnProcess ? () => process.exit(1) : undefined,
 });
 await loadGlue(launch.projectDir, launch.loader);

@@ -4,7 +4,6 @@ import { pathToFileURL } from 'node:url';
 import { globSync } from 'tinyglobby';
 import { messageOf, UserError } from '../../core/errors.js';
 import { uncoloured } from '../../core/text.js';
-import { loadPlaywright } from '../load-playwright.js';
 import type { Loader } from '../protocol.js';
 import { startTsNode } from './ts-node-service.js';
 
@@ -12,8 +11,6 @@ const FOLDERS = ['support', 'steps'];
 const IGNORE = ['**/*.d.{ts,mts,cts}', '**/*.{test,spec}.*', '**/node_modules/**'];
 
 async function registerTsx(): Promise<void> {
-  // Loaded later, its bundles would each be scanned by tsx.
-  loadPlaywright();
   const [esm, commonJs] = await Promise.all([import('tsx/esm/api'), import('tsx/cjs/api')]);
   esm.register();
   commonJs.register();
