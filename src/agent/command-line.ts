@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { portablePath } from '../core/project-paths.js';
+import { isInside, portablePath, selfAndAncestors } from '../core/project-paths.js';
 import { PACKAGE_ROOT } from '../system/package-info.js';
-import { isInside, type Place, realPath, selfAndAncestors } from './locate.js';
+import { type Place, realPath } from './locate.js';
 
 const BIN = 'bin/cabinet-verify.js';
 

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { workTreeRoot } from '../config/project-dir.js';
 import type { WorkflowConfig } from '../config/workflow.js';
 import { CONFIG_FILE, portablePath } from '../core/project-paths.js';
 import { readJsonIfValid, statIfPresent } from '../system/files.js';
@@ -30,7 +31,7 @@ function stampOf(projectDir: string, sources: readonly string[]): string {
 }
 
 async function readAfresh(projectDir: string): Promise<Cached> {
-  const [{ readConfig }, { readGateConfig, workTreeRoot, WORKFLOW_CONFIG_FILE }] = await Promise.all([
+  const [{ readConfig }, { readGateConfig, WORKFLOW_CONFIG_FILE }] = await Promise.all([
     import('../config/settings.js'),
     import('../config/gate-config.js'),
   ]);

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { findProjectDir } from '../config/project-dir.js';
+import { findProjectDir, hasConfig, isWorkTreeRoot } from '../config/project-dir.js';
 import { UserError } from '../core/errors.js';
-import { CONFIG_FILE } from '../core/project-paths.js';
+import { selfAndAncestors } from '../core/project-paths.js';
 import { statIfPresent } from '../system/files.js';
 
 /** Where `init` puts a project, and where to look when an agent stands at the repository's root. */
@@ -18,16 +18,6 @@ export interface Place {
   mainRoot?: string;
 }
 
-export function selfAndAncestors(folder: string): string[] {
-  const parent = path.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...selfAndAncestors(parent)];
-}
-
-export function isInside(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
-}
-
 /** Resolves the links in as much of a path as exists. */
 export function realPath(file: string): string {
   const existing = selfAndAncestors(path.resolve(file)).find(fs.existsSync) ?? file;
@@ -41,11 +31,8 @@ function mainRootOf(root: string): string | undefined {
   return gitDir && path.dirname(path.resolve(root, gitDir));
 }
 
-const isRoot = (folder: string) => fs.existsSync(path.join(folder, '.git'));
-const hasConfig = (folder: string) => fs.existsSync(path.join(folder, CONFIG_FILE));
-
 export function workTreeOf(folder: string): string | undefined {
-  return selfAndAncestors(realPath(folder)).find(isRoot);
+  return selfAndAncestors(realPath(folder)).find(isWorkTreeRoot);
 }
 
 function place(projectDir: string, root: string | undefined, rootOutsideGit: string): Place {
@@ -64,7 +51,7 @@ export function locate(cwd: string, project?: string): Place {
   if (project === undefined) return nearestProject(cwd);
   const start = realPath(cwd);
   const folders = selfAndAncestors(start);
-  const roots = folders.filter(isRoot);
+  const roots = folders.filter(isWorkTreeRoot);
   const holdsProject = (folder: string) => hasConfig(path.resolve(folder, project));
   // A submodule's root is passed over. A worktree's never is, even where it lies inside the main work tree.
   const root = roots.find((folder) => holdsProject(folder) || mainRootOf(folder)) ?? roots[0];

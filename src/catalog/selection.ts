@@ -3,7 +3,7 @@ import path from 'node:path';
 import { parse as parseTagExpression } from '@cucumber/tag-expressions';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import { messageOf, UserError } from '../core/errors.js';
-import { portablePath } from '../core/project-paths.js';
+import { isInside, portablePath } from '../core/project-paths.js';
 import type { Scenario } from '../core/scenario.js';
 import { didYouMean } from '../core/suggest.js';
 import { flowNamed, isFlowFile, isFragment } from '../flows/files.js';
@@ -31,7 +31,7 @@ function filesAt(target: string, cwd: string, projectDir: string): string[] {
     const stats = statIfPresent(absolute);
     // Through symlinks and in the disk's own letter case, so that one file has one name in the ledger.
     const real = stats && fs.realpathSync.native(absolute);
-    const place = real && !portablePath(projectDir, real).startsWith('..') ? real : absolute;
+    const place = real && isInside(projectDir, real) ? real : absolute;
     if (stats?.isDirectory()) return walkthroughFilesBelow(place, projectDir);
     if (stats && isWalkthroughFile(absolute)) return [place];
     if (stats) throw new UserError(`Nothing matched: ${target} is not a walkthrough file.`);

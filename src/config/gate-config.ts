@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { CONFIG_FILE } from '../core/project-paths.js';
 import { type GateConfig, gateSections, lenientGateSchema } from './gate-sections.js';
 import { readJsonFile } from './json-file.js';
+import { workTreeRoot } from './project-dir.js';
 
 export type { GateConfig };
 
@@ -19,14 +20,6 @@ function merge(under: unknown, over: unknown): unknown {
   if (!isRecord(under) || !isRecord(over)) return over ?? under;
   const keys = new Set([...Object.keys(under), ...Object.keys(over)]);
   return Object.fromEntries([...keys].map((key) => [key, merge(under[key], over[key])]));
-}
-
-/** The root of the git work tree, found without starting git. Outside git, the project folder. */
-export function workTreeRoot(projectDir: string): string {
-  for (let folder = projectDir; folder !== path.dirname(folder); folder = path.dirname(folder)) {
-    if (fs.existsSync(path.join(folder, '.git'))) return folder;
-  }
-  return projectDir;
 }
 
 /** Other tools keep switches and comments among the types of task. */

@@ -1,12 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { CONFIG_FILE } from '../core/project-paths.js';
+import { CONFIG_FILE, selfAndAncestors } from '../core/project-paths.js';
+
+export const hasConfig = (folder: string) => fs.existsSync(path.join(folder, CONFIG_FILE));
+export const isWorkTreeRoot = (folder: string) => fs.existsSync(path.join(folder, '.git'));
 
 /** The nearest folder at or above `cwd` that holds the config file; without one, `cwd`. */
 export function findProjectDir(cwd: string): string {
   const start = fs.realpathSync.native(cwd);
-  for (let folder = start; ; folder = path.dirname(folder)) {
-    if (fs.existsSync(path.join(folder, CONFIG_FILE))) return folder;
-    if (folder === path.dirname(folder)) return start;
-  }
+  return selfAndAncestors(start).find(hasConfig) ?? start;
+}
+
+/** The root of the git work tree, found without starting git. Outside git, the project folder. */
+export function workTreeRoot(projectDir: string): string {
+  return selfAndAncestors(projectDir).find(isWorkTreeRoot) ?? projectDir;
 }

@@ -30,3 +30,15 @@ export function projectPaths(root: string): ProjectPaths {
 export function portablePath(from: string, to: string): string {
   return path.relative(from, path.resolve(from, to)).split(path.sep).join('/');
 }
+
+export function selfAndAncestors(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...selfAndAncestors(parent)];
+}
+
+/** A folder counts as inside itself. */
+export function isInside(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  // On Windows, the way to another drive is an absolute path.
+  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+}

@@ -1,8 +1,8 @@
 import os from 'node:os';
-import path from 'node:path';
-import { type GateConfig, workTreeRoot } from '../config/gate-config.js';
+import type { GateConfig } from '../config/gate-config.js';
+import { workTreeRoot } from '../config/project-dir.js';
 import type { Env } from '../core/host.js';
-import { portablePath } from '../core/project-paths.js';
+import { isInside, portablePath } from '../core/project-paths.js';
 import type { Redact } from '../core/redact.js';
 import type { Finding } from './check.js';
 import { type Command, execute } from './command.js';
@@ -33,8 +33,8 @@ export function withFileVariable(line: string, platform = os.platform()): string
 }
 
 async function commandsForFile(byGlob: Record<string, string[]>, root: string, absolute: string): Promise<Command[]> {
+  if (Object.keys(byGlob).length === 0 || !isInside(root, absolute)) return [];
   const file = portablePath(root, absolute);
-  if (Object.keys(byGlob).length === 0 || file.startsWith('../') || path.isAbsolute(file)) return [];
   const { matchesGlob } = await import('./glob.js');
   const lines = Object.entries(byGlob).flatMap(([glob, lines]) => (matchesGlob(glob, file) ? lines : []));
   return [...new Set(lines)].map((line) => ({

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { type GateConfig, readGateConfig, workTreeRoot } from '../config/gate-config.js';
+import { type GateConfig, readGateConfig } from '../config/gate-config.js';
+import { workTreeRoot } from '../config/project-dir.js';
 import type { Settings } from '../config/settings.js';
 import { Inbox } from '../coordinator/inbox.js';
 import type { Run } from '../coordinator/run.js';

@@ -3,11 +3,11 @@ import path from 'node:path';
 import { z } from 'zod';
 import { readJsonFile } from '../config/json-file.js';
 import { UserError } from '../core/errors.js';
-import { portablePath } from '../core/project-paths.js';
+import { isInside, portablePath } from '../core/project-paths.js';
 import { readUserText } from '../system/files.js';
 import { PACKAGE_ROOT, packageVersion } from '../system/package-info.js';
 import { currentVersionFile, tarballPath } from './install-folder.js';
-import { findDependency, installedVersion, isInside, type Site } from './site.js';
+import { findDependency, installedVersion, type Site } from './site.js';
 import { isTooOld, isVersion, PACKAGE_NAME, versionInSpec } from './versions.js';
 
 const ccrcSchema = z.object({

@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
 import { readJsonFile } from '../config/json-file.js';
-import { portablePath } from '../core/project-paths.js';
+import { isInside, portablePath, selfAndAncestors } from '../core/project-paths.js';
 import { repositoryRoot } from '../system/git.js';
 
 const strings = z.record(z.string(), z.string()).default({});
@@ -37,10 +37,6 @@ export interface Site {
   manifests: Manifest[];
 }
 
-export function isInside(folder: string, file: string): boolean {
-  return portablePath(folder, file).split('/')[0] !== '..';
-}
-
 function topOf(dir: string): string {
   const root = repositoryRoot(dir);
   if (root && isInside(root, dir)) return root;
@@ -50,11 +46,7 @@ function topOf(dir: string): string {
 
 export function surveySite(dir: string): Site {
   const top = topOf(dir);
-  const folders = [dir];
-  for (let folder = dir; folder !== top && folder !== path.dirname(folder); ) {
-    folder = path.dirname(folder);
-    folders.push(folder);
-  }
+  const folders = selfAndAncestors(dir).filter((folder) => isInside(top, folder));
   const manifests = folders.flatMap((folder) => {
     const file = path.join(folder, 'package.json');
     return fs.existsSync(file) ? { ...readJsonFile(file, portablePath(dir, file), manifestSchema), dir: folder } : [];

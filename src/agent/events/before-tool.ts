@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { portablePath, projectPaths } from '../../core/project-paths.js';
+import { isInside, portablePath, projectPaths } from '../../core/project-paths.js';
 import { loadConversation, noteActivity } from '../conversation.js';
 import type { HookCall } from '../hook-call.js';
-import { isInside, realPath, workTreeOf } from '../locate.js';
+import { realPath, workTreeOf } from '../locate.js';
 import type { Evidence } from '../progress.js';
 import type { HookReply } from '../protocol.js';
 import type { Intervention } from '../record.js';

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { workTreeRoot } from '../../config/project-dir.js';
 import { UserError } from '../../core/errors.js';
 import { EXIT } from '../../core/exit-codes.js';
 import { redactor, redactValues } from '../../core/redact.js';
@@ -7,8 +8,7 @@ import { describeFinding, isHigh } from '../../scan/finding.js';
 import type { Context, DefineCommand } from '../context.js';
 
 async function chooseFiles(context: Context, paths: string[], staged: boolean) {
-  const [{ workTreeRoot }, { changedFilesToScan }, { filesToScan }, { Changes }] = await Promise.all([
-    import('../../config/gate-config.js'),
+  const [{ changedFilesToScan }, { filesToScan }, { Changes }] = await Promise.all([
     import('../../scan/scan.js'),
     import('../../scan/targets.js'),
     import('../../system/changes.js'),

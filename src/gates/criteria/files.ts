@@ -3,7 +3,7 @@ import path from 'node:path';
 import { type ParseError, parse as parseJson } from 'jsonc-parser';
 import { WORKFLOW_CONFIG_FILE } from '../../config/gate-config.js';
 import { messageOf } from '../../core/errors.js';
-import { portablePath } from '../../core/project-paths.js';
+import { isInside, portablePath } from '../../core/project-paths.js';
 import { readUserText, statIfPresent } from '../../system/files.js';
 import { type Finding, fail, pass } from '../check.js';
 import type { Workspace } from '../workspace.js';
@@ -11,10 +11,8 @@ import type { Claim } from './wording.js';
 
 /** A path that a criterion names, made relative to the repository root. A leading slash means that root. */
 function placesOf({ homes, root }: Workspace, file: string): string[] {
-  const isInside = (place: string) => place !== '..' && !place.startsWith('../') && !path.isAbsolute(place);
-  const written = portablePath(root, file);
-  if (path.isAbsolute(file) && isInside(written)) return [written];
-  return homes.map((home) => portablePath(root, path.join(home, file))).filter(isInside);
+  const places = path.isAbsolute(file) && isInside(root, file) ? [file] : homes.map((home) => path.join(home, file));
+  return places.filter((place) => isInside(root, place)).map((place) => portablePath(root, place));
 }
 
 export function findFile(workspace: Workspace, file: string): string | undefined {
