@@ -1,15 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isInside, portablePath, selfAndAncestors } from '../core/project-paths.js';
+import { shellWord } from '../core/text.js';
 import { PACKAGE_ROOT } from '../system/package-info.js';
 import { type Place, realPath } from './locate.js';
 
 const BIN = 'bin/cabinet-verify.js';
-
-/** One word of a POSIX shell line. Claude Code and git use such a shell on Windows too. */
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
 
 /** The project folder as committed files name it. */
 export function projectName({ root, projectDir }: Place): string {

@@ -1,4 +1,5 @@
 import { explain } from '../core/errors.js';
+import { escapeRegExp } from '../core/text.js';
 import { allTasks } from '../task-list/find.js';
 import type { ListedTask } from '../task-list/task.js';
 
@@ -31,7 +32,7 @@ export function nextTask(open: readonly ListedTask[]): ListedTask | undefined {
 
 /** Where a text names a task, or -1. An id that could be an ordinary word or number must be unmistakable. */
 function placeOfId(text: string, id: string): number {
-  const literal = id.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const literal = escapeRegExp(id);
   const isDistinct = /\p{L}/u.test(id) && /[\d_-]/.test(id);
   const name = isDistinct ? literal : `(?:task|story) #?${literal}`;
   return text.search(new RegExp(`(?<![\\p{L}\\p{N}_-])${name}(?![\\p{L}\\p{N}_]|[.-]\\p{N}|-\\p{L})`, 'iu'));

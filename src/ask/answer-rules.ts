@@ -1,5 +1,6 @@
 import { isHumanPass, isRealVerdict, type Row } from '../core/entries.js';
 import type { Answer, AnswerRules, Question } from '../core/question.js';
+import { listSome } from '../core/text.js';
 
 const MOST_FILES_NAMED = 5;
 
@@ -37,8 +38,7 @@ export function brokenRule(rules: AnswerRules, { choice, notes, by }: Omit<Answe
     isHumanPass({ verdict: `human:${choice}` as Row['verdict'] }) &&
     !files.some((file) => namesFile(notes ?? '', file))
   ) {
-    const more = files.length > MOST_FILES_NAMED ? ` and ${files.length - MOST_FILES_NAMED} more` : '';
-    return `A pass here must name a changed file that you checked: ${files.slice(0, MOST_FILES_NAMED).join(', ')}${more}.`;
+    return `A pass here must name a changed file that you checked: ${listSome(files, MOST_FILES_NAMED)}.`;
   }
   const twin = notesInUse?.find((used) => gist(used.notes) === gist(notes));
   return twin && `That note was already given for ${twin.checkId}. Say what you checked for this item.`;

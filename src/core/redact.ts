@@ -1,4 +1,5 @@
 import type { Env } from './host.js';
+import { escapeRegExp } from './text.js';
 
 export type Redact = (text: string) => string;
 
@@ -33,7 +34,7 @@ export function redactor(secrets: readonly string[]): Redact {
   const alternatives = [...new Set(secrets.flatMap(spellings))]
     .sort((a, b) => b.length - a.length)
     .map((spelling) => {
-      const literal = spelling.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+      const literal = escapeRegExp(spelling);
       return spelling.length < MIN_LENGTH ? `(?<!\\w)${literal}(?!\\w)` : literal;
     });
   // The marker matches itself, so that redacting twice changes nothing.

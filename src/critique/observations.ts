@@ -1,4 +1,5 @@
 import type { GateConfig } from '../config/gate-config.js';
+import { listSome } from '../core/text.js';
 import { exportsOf } from '../scan/exports.js';
 import { isCodeFile, isSingleFileComponent, isSourceFile, isTestFile } from '../scan/file-kinds.js';
 import { describeFinding, type Finding } from '../scan/finding.js';
@@ -93,10 +94,6 @@ function untested(edits: Edit[]): Observation[] {
   const sources = edits.map(({ path }) => path).filter(isCodeFile);
   if (sources.length === 0 || edits.some(({ path }) => isTestFile(path))) return [];
   return [{ category: 'testing', text: `Source changed with no test changed: ${listSome(sources, 5)}.` }];
-}
-
-export function listSome(names: readonly string[], most: number): string {
-  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }
 
 /** What a program can find in a change. */

@@ -1,4 +1,4 @@
-import { escapeMarkdown, oneLine } from '../core/text.js';
+import { escapeMarkdown } from '../core/text.js';
 import { PHASES, type Subject, titleOf } from './phases.js';
 import { countIssues, recordOf } from './records.js';
 import { isReady, type PhaseStanding, type Standing } from './standing.js';
@@ -9,7 +9,7 @@ function totalsOf(standing: Standing) {
 
 /** Ids and paths as they are, so that they can be searched for and copied. */
 function name(text: string): string {
-  return /^[\p{L}\p{N} ./-]+$/u.test(text) ? text : escapeMarkdown(oneLine(text));
+  return /^[\p{L}\p{N} ./-]+$/u.test(text) ? text : escapeMarkdown(text);
 }
 
 function phaseSection(standing: PhaseStanding, more: string[]): string[] {
@@ -17,7 +17,7 @@ function phaseSection(standing: PhaseStanding, more: string[]): string[] {
   const { issuesFound, issuesFixed } = countIssues(standing);
   const byAgent = [...answers.values()].filter((row) => row.by === 'agent').length;
   const observations = [...answers.values()].filter((row) => row.verdict === 'human:N');
-  const note = (text: string | null) => escapeMarkdown(oneLine(text ?? ''));
+  const note = (text: string | null) => escapeMarkdown(text ?? '');
   return [
     `## ${titleOf(phase).replace('p', 'P')}`,
     '',

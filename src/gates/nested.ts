@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { shellWord } from '../core/text.js';
 import { PACKAGE_ROOT } from '../system/package-info.js';
 import type { Command } from './command.js';
 import type { Workspace } from './workspace.js';
@@ -17,6 +18,5 @@ export function walkthroughCommand(workspace: Workspace, args: string[], env: Co
 
 /** The command as a person would type it. */
 export function runLine(args: string[]): string {
-  const quoted = args.map((arg) => (/^[\p{L}\p{N}_./:@-]+$/u.test(arg) ? arg : `'${arg.replaceAll("'", `'\\''`)}'`));
-  return ['cabinet-verify run', ...quoted].join(' ');
+  return ['cabinet-verify run', ...args.map(shellWord)].join(' ');
 }

@@ -1,5 +1,5 @@
 import { didYouMean } from '../core/suggest.js';
-import { plural } from '../core/text.js';
+import { escapeRegExp, plural } from '../core/text.js';
 import { isCodeFile, isTestFile } from '../scan/file-kinds.js';
 import { outline, unwrapped } from '../task-list/outline.js';
 import { type Finding, fail, pass, skip } from './check.js';
@@ -36,7 +36,7 @@ export function readDecisions(markdown: string): { patterns: string[]; avoid: st
 
 /** A format that starts with `//` stands for a comment in any language. */
 export function citationsIn(code: string, format: string): string[] {
-  const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/ +/g, '[ \\t]*');
+  const literal = (text: string) => escapeRegExp(text).replace(/ +/g, '[ \\t]*');
   const [before = '', after = ''] = format.trim().split('{pattern}');
   const start = literal(before).replace(/^\/\//, '(?://|/?\\*+|#|<!--|--)');
   const citation = new RegExp(`${start}(.+?)${after ? literal(after) : '(?:\\*/|-->|$)'}`, 'gm');

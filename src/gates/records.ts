@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { plural } from '../core/text.js';
+import { escapeRegExp, plural } from '../core/text.js';
 import { isSourceFile, isTestFile } from '../scan/file-kinds.js';
 import type { Source } from '../scan/source.js';
 import { readUserText } from '../system/files.js';
@@ -19,7 +19,7 @@ export function readNotes(workspace: Workspace, name: string): string | undefine
 
 /** As a whole name: TASK-1 is not in TASK-10, TASK-1.2 or SUB-TASK-1. */
 export function mentions(text: string, name: string): boolean {
-  const literal = name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const literal = escapeRegExp(name);
   const word = '[\\p{L}\\p{N}$]';
   return new RegExp(`(?<!${word}[-_]?)${literal}(?![-_]?${word}|\\.\\d)`, 'u').test(text);
 }

@@ -1,7 +1,7 @@
 import { UserError } from '../core/errors.js';
 import { redactValues } from '../core/redact.js';
+import { listSome } from '../core/text.js';
 import type { ListedTask } from '../task-list/task.js';
-import { someOf } from './changes.js';
 import { type Current, type Finding, HEARTBEAT_MS, lastHeartbeat, startHeartbeat } from './checkpoint.js';
 import { checkTask, NOT_CHECKED, setupFailure } from './checks.js';
 import { commandFailure, execute } from './execute.js';
@@ -142,7 +142,8 @@ export class Attempts {
     const { pass, current } = this;
     if (!current.working) return;
     const reset = pass.agenda.resetBoxes(current.boxes);
-    if (reset.length > 0) pass.run.terminal.warn(`Only Continue changes a box. Put back as it was: ${someOf(reset)}.`);
+    if (reset.length > 0)
+      pass.run.terminal.warn(`Only Continue changes a box. Put back as it was: ${listSome(reset)}.`);
     this.tracker.pause(others);
     Object.assign(current, { working: false, boxes: [] });
     pass.save();

@@ -5,7 +5,6 @@ import { differingPaths, type Item, type Work } from './snapshot/snapshot.js';
 import type { FileChange } from './types.js';
 
 const MOST_CONTENT_BYTES = 1024 * 1024;
-const MOST_NAMED = 8;
 
 function changedFiles({ before, after }: Work) {
   const content = (item: Item | undefined) => (item?.kind === 'folder' ? undefined : item);
@@ -39,10 +38,4 @@ export function changesWithContent(root: string, work: Work): FileChange[] {
     ...text('beforeContent', was),
     ...text('afterContent', is),
   }));
-}
-
-/** "a, b and 3 more". */
-export function someOf(names: readonly string[]): string {
-  const more = names.length - MOST_NAMED;
-  return names.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -1,6 +1,6 @@
 import type { Tally } from '../coordinator/outcome.js';
 import { UserError } from '../core/errors.js';
-import { someOf } from './changes.js';
+import { listSome } from '../core/text.js';
 import { clearProgress } from './checkpoint.js';
 import { checkGateSetup } from './checks.js';
 import type { Pass } from './pass.js';
@@ -21,7 +21,7 @@ export function validate(pass: Pass): void {
   if (all.length === 0)
     throw new UserError(`${pass.agenda.name} has no tasks. A task is a line such as "- [ ] TASK-1: Add a login form".`);
   const lacking = runnable.filter((task) => !task.run && !pass.execute).map(({ id }) => id);
-  const problem = `There is no command for ${someOf(lacking)}. Give each a nested "- run: <command>" line, or pass --exec "<command>".`;
+  const problem = `There is no command for ${listSome(lacking)}. Give each a nested "- run: <command>" line, or pass --exec "<command>".`;
   if (lacking.length > 0) throw new UserError(problem);
   checkGateSetup(pass, runnable);
 }

@@ -1,8 +1,7 @@
 import type { Choice } from '../core/question.js';
-import { duration, oneLine } from '../core/text.js';
+import { duration, listSome, oneLine } from '../core/text.js';
 import type { CheckResult } from '../gates/check.js';
 import { MARKS } from '../gates/view.js';
-import { someOf } from './changes.js';
 import type { Current } from './checkpoint.js';
 import { IGNORED_NOT_COVERED } from './rollback.js';
 import type { FileChange } from './types.js';
@@ -72,7 +71,7 @@ function lastLines(output: string, count: number): string[] {
 }
 
 export function describeChanges(changes: readonly FileChange[], shared: readonly string[]): string[] {
-  const named = (paths: readonly string[]) => (paths.length > 0 ? [oneLine(someOf(paths))] : []);
+  const named = (paths: readonly string[]) => (paths.length > 0 ? [oneLine(listSome(paths))] : []);
   const ofType = (type: FileChange['type']) =>
     named(changes.flatMap((change) => (change.type === type ? change.path : [])));
   return [

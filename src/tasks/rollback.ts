@@ -1,9 +1,8 @@
 import { messageOf, UserError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
-import { plural } from '../core/text.js';
+import { listSome, plural } from '../core/text.js';
 import { requireRepository } from '../system/changes.js';
 import { lstatIfPresent } from '../system/files.js';
-import { someOf } from './changes.js';
 import { restoreIndex } from './snapshot/git-index.js';
 import { onDisk, type RawPath, readable } from './snapshot/raw-path.js';
 import { EDITED, type Restoration, restore } from './snapshot/restore.js';
@@ -21,14 +20,14 @@ export interface RollbackReport {
 
 export const IGNORED_NOT_COVERED = 'Files that git ignores are not covered: they are neither listed nor undone.';
 
-const named = (files: readonly RawPath[]) => someOf(files.map(readable));
+const named = (files: readonly RawPath[]) => listSome(files.map(readable));
 
 function refusalsOf({ refused }: Restoration, since: string): string[] {
   const edited = [...refused].flatMap(([file, why]) => (why === EDITED ? file : []));
   const faults = [...refused].flatMap(([file, why]) => (why === EDITED ? [] : `${readable(file)} (${why})`));
   return [
     ...(edited.length > 0 ? [`Refused to overwrite what was edited after ${since}: ${named(edited)}.`] : []),
-    ...(faults.length > 0 ? [`Could not put back: ${someOf(faults)}.`] : []),
+    ...(faults.length > 0 ? [`Could not put back: ${listSome(faults)}.`] : []),
   ];
 }
 
@@ -84,7 +83,8 @@ export function redoWork(projectDir: string, name: string): RollbackReport {
   const names = snapshotNames(scanner.root);
   const tracker = names.includes(name) ? WorkTracker.load(scanner, name) : undefined;
   if (!tracker) {
-    const hint = didYouMean(name, names) || (names.length > 0 ? ` The latest are: ${someOf(names.toReversed())}.` : '');
+    const hint =
+      didYouMean(name, names) || (names.length > 0 ? ` The latest are: ${listSome(names.toReversed())}.` : '');
     throw new UserError(`There is no snapshot "${name}".${hint}`);
   }
   const { before, after } = tracker.work;

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../core/text.js';
 import { anyOf, CLAUSE_BREAK, isQuestion, NEGATION, normalise, withoutCourtesy } from './prose.js';
 import { ACTION, LARGE_ACTION } from './vocabulary.js';
 
@@ -58,7 +59,7 @@ function isOrder(before: string, phrase: string): boolean {
 }
 
 function patternOf(phrase: string): RegExp {
-  const literal = phrase.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const literal = escapeRegExp(phrase);
   return new RegExp(`(?<![\\p{L}\\p{N}_/-])${literal}(?![\\p{L}\\p{N}_/]|-\\p{L})`, 'gu');
 }
 

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { launcherPath, shellWord } from '../command-line.js';
+import { shellWord } from '../../core/text.js';
+import { launcherPath } from '../command-line.js';
 import type { Place } from '../locate.js';
 
 /**
