@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { gitRecords, repositoryRoot } from '../system/git.js';
+import { repositoryRoot, untrackedFiles } from '../system/git.js';
 import { registerOwnFile } from '../system/own-files.js';
 
 /**
@@ -11,7 +11,7 @@ export function keepOutOfCode(projectDir: string, file: string | number): void {
   const stats = typeof file === 'number' ? fs.fstatSync(file, { bigint: true }) : fs.statSync(file, { bigint: true });
   const root = stats.isFile() ? repositoryRoot(projectDir) : undefined;
   if (!root) return;
-  for (const untracked of gitRecords(root, ['ls-files', '-z', '--others', '--exclude-standard'])) {
+  for (const untracked of untrackedFiles(root)) {
     const candidate = fs.lstatSync(path.join(root, untracked), { bigint: true, throwIfNoEntry: false });
     if (candidate?.ino === stats.ino && candidate.dev === stats.dev)
       registerOwnFile(projectDir, path.join(root, untracked));

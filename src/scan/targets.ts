@@ -1,18 +1,17 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { globSync } from 'tinyglobby';
 import { UserError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { portablePath } from '../core/project-paths.js';
 import { decodeText } from '../core/text.js';
-import { readHead, statIfPresent } from '../system/files.js';
-import { gitRecords, repositoryRoot } from '../system/git.js';
+import { lstatIfPresent, readHead, statIfPresent } from '../system/files.js';
+import { repositoryRoot, unignoredFiles } from '../system/git.js';
 import { ownFileTest } from '../system/own-files.js';
 import type { ScanFile } from './scan.js';
 
 function onDisk(root: string, file: string): ScanFile {
   const read = () => {
-    const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+    const stats = lstatIfPresent(file);
     // Enough to tell that a file is over the limit, however it is encoded.
     return stats?.isFile() ? decodeText(readHead(file, Math.min(stats.size, LIMITS.inputFileBytes * 4))) : undefined;
   };
@@ -21,9 +20,7 @@ function onDisk(root: string, file: string): ScanFile {
 
 /** What git would commit from the folder. Where git has nothing, as in node_modules, all but its own dependencies. */
 function filesUnder(folder: string): string[] {
-  const known = repositoryRoot(folder)
-    ? gitRecords(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
-    : [];
+  const known = repositoryRoot(folder) ? unignoredFiles(folder) : [];
   const files =
     known.length > 0
       ? known

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { decodeText } from '../core/text.js';
-import { readIfPresent, writeAtomic } from '../system/files.js';
+import { lstatIfPresent, readIfPresent, rewrite, writeAtomic } from '../system/files.js';
 import { PACKAGE_ROOT } from '../system/package-info.js';
 
 /** What `init` means to do to one file. Nothing is written until every change is known. */
@@ -18,7 +17,7 @@ export function template(name: string): string {
 
 /** A file is only ever made where there is none. */
 export function create(file: string, content: string): Change[] {
-  const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+  const stats = lstatIfPresent(file);
   if (!stats) return [{ action: 'create', file, content }];
   return stats.isFile() && decodeText(fs.readFileSync(file)) === content ? [] : [{ action: 'keep', file }];
 }
@@ -40,18 +39,7 @@ export function edit(file: string, blank: string, change: (text: string) => stri
   return [{ action: 'update', file, content, before }];
 }
 
-/** Sets values in JSON text, in the indentation that it has. */
-export function setJson(text: string, values: [at: JSONPath, value: unknown][]): string {
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: '\n' };
-  return values.reduce((json, [at, value]) => applyEdits(json, modify(json, at, value, { formattingOptions })), text);
-}
-
 export function apply(change: Change): void {
   if (change.action === 'create') writeAtomic(change.file, change.content);
-  if (change.action !== 'update') return;
-  const target = fs.realpathSync(change.file);
-  const { mode } = fs.statSync(target);
-  writeAtomic(target, change.content);
-  fs.chmodSync(target, mode);
+  if (change.action === 'update') rewrite(change.file, change.content);
 }

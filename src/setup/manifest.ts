@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
-import { type Change, edit, setJson } from './changes.js';
+import { setJson } from '../config/set-json.js';
+import { type Change, edit } from './changes.js';
 import type { Pin } from './pin.js';
 import { convertScript, SCRIPTS, startsCucumber } from './scripts.js';
 import type { Site } from './site.js';
@@ -43,6 +44,8 @@ export function manifestChanges(site: Site, scripts: ScriptPlan['set'], pin: Pin
   const blank = `${JSON.stringify({ private: true, type: site.manifests[0]?.type }, null, 2)}\n`;
   return [...new Set([site.dir, pin.dir])].flatMap((dir) => {
     const values = [...(dir === site.dir ? scriptValues : []), ...(dir === pin.dir ? pinValues : [])];
-    return edit(path.join(dir, 'package.json'), blank, (text) => setJson(text, values));
+    return edit(path.join(dir, 'package.json'), blank, (text) =>
+      values.reduce((json, [at, value]) => setJson(json, at, value), text),
+    );
   });
 }

@@ -4,9 +4,9 @@ import path from 'node:path';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { decodeText } from '../core/text.js';
-import { remove } from './files.js';
+import { lstatIfPresent, remove } from './files.js';
 import { isMarkdown, withoutOurMarks } from './fingerprint.js';
-import { emptyTree, git, gitBytes, gitRecords, headCommit, repositoryRoot, tryGit } from './git.js';
+import { emptyTree, git, gitBytes, headCommit, repositoryRoot, tryGit, untrackedFiles } from './git.js';
 import { ownFileTest } from './own-files.js';
 
 export interface ChangedFile {
@@ -88,7 +88,7 @@ export class Changes {
     this.base = resolveBase(this.root, options);
     this.staged = options.staged ?? false;
     const isOwn = ownFileTest(this.root, projectDir);
-    const untracked = this.staged ? [] : gitRecords(this.root, ['ls-files', '-z', '--others', '--exclude-standard']);
+    const untracked = this.staged ? [] : untrackedFiles(this.root);
     // A name that ends in a slash is a repository of its own.
     this.untracked = untracked.filter((file) => !isOwn(file) && !file.endsWith('/'));
     this.files = this.list().filter((file) => !isOwn(file.path) && !this.isOnlyTicked(file));
@@ -176,7 +176,7 @@ export class Changes {
     if (file.type === 'deleted') return undefined;
     if (this.staged) return this.blob(`:0:${file.path}`);
     const absolute = path.join(this.root, file.path);
-    const isPlainFile = fs.lstatSync(absolute, { throwIfNoEntry: false })?.isFile();
+    const isPlainFile = lstatIfPresent(absolute)?.isFile();
     return isPlainFile ? fs.readFileSync(absolute) : undefined;
   }
 

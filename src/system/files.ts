@@ -78,6 +78,14 @@ function renameWithPatience(from: string, to: string): void {
   }
 }
 
+/** Replaces the content of a user's file. Its mode, and a link to it, stay. */
+export function rewrite(file: string, content: string | Uint8Array): void {
+  const target = fs.realpathSync(file);
+  const { mode } = fs.statSync(target);
+  writeAtomic(target, content);
+  fs.chmodSync(target, mode);
+}
+
 export function writeJson(file: string, value: unknown, options: { durable?: boolean } = {}): void {
   writeAtomic(file, `${JSON.stringify(value, null, 2)}\n`, options);
 }

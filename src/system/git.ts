@@ -41,6 +41,16 @@ export function gitRecords(cwd: string, args: string[], options: GitOptions = {}
   return git(cwd, args, options).split('\0').filter(Boolean);
 }
 
+/** The files under a folder that are neither in git nor ignored. */
+export function untrackedFiles(folder: string): string[] {
+  return gitRecords(folder, ['ls-files', '-z', '--others', '--exclude-standard']);
+}
+
+/** The files under a folder that git has, or would add. */
+export function unignoredFiles(folder: string): string[] {
+  return gitRecords(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+}
+
 export function repositoryRoot(cwd: string): string | undefined {
   const root = tryGit(cwd, ['rev-parse', '--show-toplevel']);
   return root ? fs.realpathSync.native(root) : undefined;

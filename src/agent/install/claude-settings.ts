@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { applyEdits, type JSONPath, modify, type ParseError, parse } from 'jsonc-parser';
+import { type JSONPath, type ParseError, parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { readJsonFile } from '../../config/json-file.js';
+import { setJson } from '../../config/set-json.js';
 import { shellWord } from '../../core/text.js';
 import { projectName } from '../command-line.js';
 import type { Place } from '../locate.js';
@@ -55,9 +56,7 @@ class SettingsText {
 
   /** Undefined removes. */
   set(at: JSONPath, value: unknown): void {
-    const indent = /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? '  ';
-    const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length, eol: this.file.eol };
-    this.text = applyEdits(this.text, modify(this.text, at, value, { formattingOptions }));
+    this.text = setJson(this.text, at, value, this.file.eol);
   }
 
   /** Takes our commands from an event, and whatever that leaves empty. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { codeUnits, fromCodeUnits, utf16Kind } from '../../core/text.js';
-import { readUserBytes, statIfPresent, writeAtomic } from '../../system/files.js';
+import { readUserBytes, rewrite, statIfPresent, writeAtomic } from '../../system/files.js';
 
 /** A change that has been worked out and not yet made, so that one bad file stops all before any is touched. */
 export interface Edit {
@@ -49,10 +49,9 @@ export class EditedFile {
       file,
       outcome: bytes ? 'updated' : 'created',
       apply() {
-        const target = bytes ? fs.realpathSync(file) : file;
-        const mode = bytes ? fs.statSync(target).mode : newMode & ~0o022;
-        writeAtomic(target, content);
-        fs.chmodSync(target, mode);
+        if (bytes) return rewrite(file, content);
+        writeAtomic(file, content);
+        fs.chmodSync(file, newMode & ~0o022);
       },
     };
   }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { isInside, portablePath } from '../../core/project-paths.js';
 import { shellWord } from '../../core/text.js';
-import { readHead, statIfPresent } from '../../system/files.js';
+import { lstatIfPresent, readHead, statIfPresent } from '../../system/files.js';
 import { git } from '../../system/git.js';
 import { projectName } from '../command-line.js';
 import type { Place } from '../locate.js';
@@ -58,7 +58,7 @@ function script(place: Place, { onlyFor }: Hook): string {
 
 /** Our lines can go into a shell script that git runs. Any other hook is kept under another name, and called after them. */
 function takesOurLines({ file, husky }: Hook): boolean {
-  const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+  const stats = lstatIfPresent(file);
   if (!stats) return true;
   if (!stats.isFile()) return false;
   if (husky) return true;
@@ -69,7 +69,7 @@ function takesOurLines({ file, husky }: Hook): boolean {
 
 function wrapHook(hook: Hook, body: string): Edit {
   const { file, name, marks } = hook;
-  if (fs.lstatSync(file + KEPT_SUFFIX, { throwIfNoEntry: false })) {
+  if (lstatIfPresent(file + KEPT_SUFFIX)) {
     throw new UserError(`${name}${KEPT_SUFFIX} is left from an earlier install. Remove or rename it, then try again.`);
   }
   return {
@@ -113,7 +113,7 @@ export function removePreCommit(place: Place): Edit | undefined {
   if (!found) return undefined;
   const { file, rest } = found;
   const kept = file.file + KEPT_SUFFIX;
-  if (rest === SHEBANG + RUN_KEPT_HOOK && fs.lstatSync(kept, { throwIfNoEntry: false })) {
+  if (rest === SHEBANG + RUN_KEPT_HOOK && lstatIfPresent(kept)) {
     return { file: file.file, outcome: 'updated', apply: () => fs.renameSync(kept, file.file) };
   }
   return file.becomes(rest, { emptied: rest === SHEBANG });

@@ -6,7 +6,7 @@ import { resolvedExportsOf } from '../../scan/exports.js';
 import { isSourceFile, isTestFile } from '../../scan/file-kinds.js';
 import { parseSource, type Source } from '../../scan/source.js';
 import { readUserText, statIfPresent } from '../../system/files.js';
-import { gitRecords, repositoryRoot } from '../../system/git.js';
+import { repositoryRoot, unignoredFiles } from '../../system/git.js';
 import { type Finding, fail, pass } from '../check.js';
 import type { Workspace } from '../workspace.js';
 import { findFile } from './files.js';
@@ -19,7 +19,7 @@ const ENDINGS = ['ts', 'tsx', 'js', 'jsx', 'mjs', 'cjs', 'mts', 'cts', 'vue', 's
 
 async function allSourceFiles({ root }: Workspace): Promise<string[]> {
   const files = repositoryRoot(root)
-    ? gitRecords(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
+    ? unignoredFiles(root)
     : await (await import('tinyglobby')).glob('**', { cwd: root, ignore: '**/node_modules/**' });
   return files.filter((file) => {
     if (!isSourceFile(file) || isTestFile(file) || /(^|\/)node_modules\//.test(file)) return false;
