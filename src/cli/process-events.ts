@@ -1,11 +1,12 @@
 import type { Stop } from '../core/entries.js';
 import { explain, messageOf } from '../core/errors.js';
 import { EXIT } from '../core/exit-codes.js';
+import { INTERRUPTED, TERMINAL_CLOSED } from '../core/stops.js';
 
 const SIGNALS: Record<string, Stop> = {
-  SIGINT: { cause: 'SIGINT', message: 'Interrupted.' },
+  SIGINT: INTERRUPTED,
   SIGTERM: { cause: 'SIGTERM', message: 'Told to stop.' },
-  SIGHUP: { cause: 'no-terminal', message: 'The terminal was closed.' },
+  SIGHUP: TERMINAL_CLOSED,
 };
 
 /** Teardown has deadlines of its own; this one is for a bug in them. */
@@ -18,7 +19,7 @@ export function watchProcess(process: NodeJS.Process): AbortSignal {
     // npm passes a Ctrl-C on, so one press can arrive twice. A repeat must not cut the teardown short.
     process.on(signal, () => {
       interrupt.abort(stop);
-      setTimeout(() => process.exit(signal === 'SIGINT' ? 130 : 143), GIVE_UP_AFTER_MS).unref();
+      setTimeout(() => process.exit(signal === 'SIGINT' ? EXIT.sigint : EXIT.sigterm), GIVE_UP_AFTER_MS).unref();
     });
   }
   process.on('uncaughtException', (error) => {

@@ -1,10 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Refusal, Response } from '../ask/answer.js';
-import { HandshakeAdapter } from '../ask/handshake.js';
 import type { Adapter, PendingQuestion } from '../ask/port.js';
 import { QuestionQueue } from '../ask/queue.js';
-import { TerminalAdapter } from '../ask/terminal-prompt.js';
-import { deferAdapter, smokeAdapter } from '../ask/unattended.js';
 import type { Settings } from '../config/settings.js';
 import type { Entry, Row, Stop } from '../core/entries.js';
 import { explain, messageOf, UserError } from '../core/errors.js';
@@ -16,14 +13,13 @@ import type { History } from '../ledger/history.js';
 import { loadHistory } from '../ledger/load.js';
 import { describeDamage } from '../ledger/reader.js';
 import { LedgerWriter, NAME_FIELDS, type RowDraft, type RunPlan } from '../ledger/writer.js';
-import { connect, listen, type Peer, removeAddress } from '../system/channel.js';
-import { remove } from '../system/files.js';
+import { listen, type Peer } from '../system/channel.js';
 import { readCodeState } from '../system/fingerprint.js';
-import { reviewerName } from '../system/git.js';
-import { acquireLock, liveHolder } from '../system/lock.js';
 import { Teardown } from '../system/teardown.js';
 import { Terminal } from '../system/terminal.js';
+import { chooseAdapter } from './adapters.js';
 import { digestRun, type RunDigest } from './digest.js';
+import { connectToParent, lockFolder } from './folder.js';
 import { withLaterAnswers } from './later-answers.js';
 import type { Tally } from './outcome.js';
 import { joinRun, PARENT_VARIABLE, serveRelay } from './relay.js';
@@ -70,7 +66,7 @@ export class Run {
     this.terminal = new Terminal(host.stderr, host.env);
     this.redact = redactor(settings.secrets);
     this.store = new EvidenceStore(settings.paths);
-    this.queue = this.queueFor(this.unattendedAdapter() ?? this.attendedAdapter());
+    this.queue = this.newQueue();
     setMaxListeners(0, this.stopping.signal);
   }
 
@@ -219,23 +215,13 @@ export class Run {
     this.resources.add(() => server.close());
     this.address = server.address;
 
-    // The address must be in this folder's own lock: a test's temporary project never joins the real one.
-    const parentAddress = this.host.env[PARENT_VARIABLE];
-    const parent =
-      parentAddress && liveHolder(paths.lock)?.address === parentAddress ? await connect(parentAddress) : undefined;
-    if (parent) {
-      const joined = await joinRun(parent);
-      this.resources.add(() => parent.close());
-      this.nested = true;
-      this.defers ||= joined.defers;
-      this.queue = this.queueFor(this.unattendedAdapter() ?? joined.adapter);
-      return;
-    }
-    const lock = await acquireLock(paths.lock, this.address);
-    this.resources.add(() => lock.release());
-    if (lock.takenFrom) removeAddress(lock.takenFrom.address);
-    remove(paths.pending);
-    remove(paths.response);
+    const parent = await connectToParent(paths, this.host.env);
+    if (!parent) return lockFolder(paths, this.address, this.resources);
+    const joined = await joinRun(parent);
+    this.resources.add(() => parent.close());
+    this.nested = true;
+    this.defers ||= joined.defers;
+    this.queue = this.newQueue(joined.adapter);
   }
 
   private welcome(peer: Peer): void {
@@ -252,32 +238,8 @@ export class Run {
     for (const listener of this.peerListeners) listener(peer);
   }
 
-  private queueFor(adapter: Adapter): QuestionQueue {
-    return new QuestionQueue(adapter, (question) => this.progress?.question(question));
-  }
-
-  private unattendedAdapter(): Adapter | undefined {
-    if (this.defers) return deferAdapter;
-    return this.settings.smoke ? smokeAdapter : undefined;
-  }
-
-  private attendedAdapter(): Adapter {
-    const { terminal, settings, host } = this;
-    if (!host.stdin.isTTY) {
-      const onRefusal = (question: Question) => this.progress?.question(question);
-      return new HandshakeAdapter({ paths: settings.paths, timeoutMs: settings.verdictTimeoutMs, terminal, onRefusal });
-    }
-    return new TerminalAdapter({
-      stdin: host.stdin,
-      terminal,
-      autoOpenScreenshots: settings.autoOpenScreenshots,
-      reviewer: reviewerName(settings.paths.root),
-      onLeave: (how) =>
-        this.stop(
-          how === 'interrupt'
-            ? { cause: 'SIGINT', message: 'Interrupted.' }
-            : { cause: 'no-terminal', message: 'The terminal was closed.' },
-        ),
-    });
+  private newQueue(relay?: Adapter): QuestionQueue {
+    const publish = (question: Question) => this.progress?.question(question);
+    return new QuestionQueue(chooseAdapter(this, { relay, onRefusal: publish }), publish);
   }
 }
