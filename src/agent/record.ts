@@ -1,5 +1,4 @@
 import type { Row } from '../core/entries.js';
-import { redactor } from '../core/redact.js';
 import type { History } from '../ledger/history.js';
 import { LedgerWriter } from '../ledger/writer.js';
 import type { Evidence } from './progress.js';
@@ -27,14 +26,8 @@ export interface Intervention {
 }
 
 /** Writes a ledger file of its own, so it needs no lock. */
-export function recordIntervention(
-  { settings, history, code }: Evidence,
-  { rule, action, sessionId, summary }: Intervention,
-): void {
-  const writer = new LedgerWriter(
-    { command: TOPIC },
-    { folder: settings.paths.reports, code, redact: redactor(settings.secrets), afterOrder: history.latestOrder },
-  );
+export function recordIntervention(evidence: Evidence, { rule, action, sessionId, summary }: Intervention): void {
+  const writer = new LedgerWriter({ command: TOPIC }, evidence);
   try {
     writer.record({
       topic: TOPIC,

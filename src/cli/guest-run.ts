@@ -9,7 +9,7 @@ import { type Entry, isFailure, isRow } from '../core/entries.js';
 import { explain } from '../core/errors.js';
 import { EXIT } from '../core/exit-codes.js';
 import { hostOf } from '../core/host.js';
-import { OUTPUTS, portablePath } from '../core/project-paths.js';
+import { portablePath, runFile } from '../core/project-paths.js';
 import { redactor } from '../core/redact.js';
 import type { Scenario } from '../core/scenario.js';
 import { printable } from '../core/text.js';
@@ -96,8 +96,8 @@ export class GuestRun {
 
   private close({ terminal }: Run, { digest, stop, exitCode }: Ending): void {
     const report = () => {
-      const ledger = path.join(this.settings.paths.root, OUTPUTS.reports, `${digest?.start.runId}.jsonl`);
-      if (digest) showBanner(terminal, digest, path.relative(this.host.cwd, ledger));
+      if (digest)
+        showBanner(terminal, digest, path.relative(this.host.cwd, runFile(this.settings.paths, digest.start.runId)));
       else terminal.text(stop?.message ?? '', { paint: terminal.c.red });
     };
     // Last, so that it follows Cucumber's own summary. What Cucumber alone saw fail, a formatter say, still fails.

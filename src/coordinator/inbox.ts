@@ -2,9 +2,9 @@ import { type Refusal, type Response, readResponse } from '../ask/answer.js';
 import { withLaterNotes } from '../ask/answer-rules.js';
 import { newQuestion, type PendingQuestion, pendingForm } from '../ask/port.js';
 import type { Settings } from '../config/settings.js';
+import { recordedCode } from '../core/code-state.js';
 import { isHumanPass, type Row } from '../core/entries.js';
 import { type Answer, type Question, VERDICT_CHOICES, withPaths } from '../core/question.js';
-import { redactor } from '../core/redact.js';
 import { EvidenceStore } from '../evidence/store.js';
 import { byOrder, type History } from '../ledger/history.js';
 import { loadHistory } from '../ledger/load.js';
@@ -186,15 +186,8 @@ export class Inbox {
   }
 
   private writerFor({ gitSha, code }: Row): LedgerWriter {
-    this.writer ??= new LedgerWriter(
-      { command: 'answer' },
-      {
-        folder: this.settings.paths.reports,
-        code: { gitSha, fingerprint: code, inGit: gitSha !== 'unknown', clean: false },
-        redact: redactor(this.settings.secrets),
-        afterOrder: this.history.latestOrder,
-      },
-    );
+    const { settings, history } = this;
+    this.writer ??= new LedgerWriter({ command: 'answer' }, { settings, history, code: recordedCode(gitSha, code) });
     return this.writer;
   }
 }

@@ -108,16 +108,10 @@ export class Run {
 
   /** Opens the ledger file. */
   begin(plan: RunPlan): void {
-    const { paths } = this.settings;
-    for (const damage of this.history.damage) this.terminal.warn(describeDamage(damage));
-    const code = readCodeState(paths.root);
-    this.writer = new LedgerWriter(plan, {
-      folder: paths.reports,
-      code,
-      redact: this.redact,
-      afterOrder: this.history.latestOrder,
-    });
-    if (!this.nested) this.progress = new ProgressFile(paths.progress);
+    const { settings, history } = this;
+    for (const damage of history.damage) this.terminal.warn(describeDamage(damage));
+    this.writer = new LedgerWriter(plan, { settings, history, code: readCodeState(settings.paths.root) });
+    if (!this.nested) this.progress = new ProgressFile(settings.paths.progress);
     for (const entry of this.writer.entries) this.announce(entry);
   }
 

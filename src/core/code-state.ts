@@ -8,3 +8,8 @@ export interface CodeState {
   /** Nothing but our own output differs from the commit. */
   clean: boolean;
 }
+
+/** The code of an earlier run, as far as its ledger lines tell. */
+export function recordedCode(gitSha: string, fingerprint = ''): CodeState {
+  return { gitSha, fingerprint, inGit: gitSha !== 'unknown', clean: false };
+}

@@ -153,6 +153,9 @@ export type Stop = z.infer<typeof stopSchema>;
 export type Marker = z.infer<typeof markerSchema>;
 export type Entry = Row | Marker;
 
+/** The fields that place a row in a scenario, for a row that has none. */
+export const OUTSIDE_SCENARIO = { scenario: '', line: null, example: null, exampleKey: '', attempt: 1, context: '' };
+
 export function isRow(entry: Entry): entry is Row {
   return entry.kind === undefined;
 }
@@ -160,6 +163,11 @@ export function isRow(entry: Entry): entry is Row {
 /** A person or an agent really gave it. */
 export function isRealVerdict(row: Row): boolean {
   return row.by === 'person' || row.by === 'agent';
+}
+
+/** Its notes are a failure's message or a judge's words, and not our own account of why nobody judged. */
+export function hasOwnNotes(row: Row): row is Row & { notes: string } {
+  return Boolean(row.notes) && (row.by === 'auto' || isRealVerdict(row));
 }
 
 export function isHumanPass(row: Pick<Row, 'verdict'>): boolean {

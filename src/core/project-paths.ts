@@ -26,6 +26,10 @@ export function projectPaths(root: string): ProjectPaths {
   return { ...Object.fromEntries(outputs), root, lock: path.join(root, OUTPUTS.state, 'lock') };
 }
 
+export function runFile({ reports }: ProjectPaths, runId: string): string {
+  return path.join(reports, `${runId}.jsonl`);
+}
+
 /** A path as ledgers and messages give it: relative, with `/`. */
 export function portablePath(from: string, to: string): string {
   return path.relative(from, path.resolve(from, to)).split(path.sep).join('/');

@@ -1,4 +1,5 @@
 import type { Row } from '../core/entries.js';
+import { OUTSIDE_SCENARIO } from '../core/entries.js';
 import { shortHash } from '../core/hash.js';
 import { CRITIQUE_TOPIC, type CritiqueRowKind } from '../freshness/critique-rows.js';
 import type { History } from '../ledger/history.js';
@@ -20,11 +21,9 @@ export function rowOf({ taskId, checklist }: Subject, phase: Phase, kind: Critiq
     scenarioFile: fileOf(taskId),
     scenarioTitle: `Self-critique of ${taskId}, ${titleOf(phase)}`,
     checkId: `SC-${PHASE_NUMBER[phase]}.${kind}`,
+    ...OUTSIDE_SCENARIO,
     context: phase,
     pathHash: '',
-    scenario: '',
-    example: null,
-    exampleKey: '',
     data: { kind, taskId, file: checklist.file, ...data },
   };
 }

@@ -1,5 +1,5 @@
 import { assess, judge, type Matter } from '../coordinator/judge.js';
-import { isHumanPass, type Row, verdictOf } from '../core/entries.js';
+import { isHumanPass, OUTSIDE_SCENARIO, type Row, verdictOf } from '../core/entries.js';
 import { describeVerdict } from '../core/question.js';
 import { plural } from '../core/text.js';
 import { isSameCode } from '../freshness/rule.js';
@@ -47,8 +47,7 @@ function findingOf({ run }: Job, row: Row, { issues, last }: Standing): Finding 
 /** Puts a check's question through the port, unless it has been answered for this very code. */
 export async function askAbout(job: Job, check: Check, referral: Referral): Promise<Finding> {
   const { run, task } = job;
-  const identity = { pathHash: '', context: '', scenario: '', example: null, exampleKey: '' };
-  const row = { ...identity, ...rowOf(job, check), description: referral.question };
+  const row = { ...OUTSIDE_SCENARIO, pathHash: '', ...rowOf(job, check), description: referral.question };
   const matter: Matter = { row, question: { kind: 'gate' }, reuse: 'on' };
   const assessment = await assess(run, matter);
   const answered = deferredAnswer(job, assessment.standing, referral.question);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  OUTSIDE_SCENARIO,
   REUSE_NOTE_PREFIX,
   type Row,
   type RunStart,
@@ -26,7 +27,7 @@ function stampOf(runStartedAt: string, line: number) {
 export function readRow02(value: unknown, line: number): Row | undefined {
   const row = row02Schema.safeParse(value).data;
   if (!row) return undefined;
-  return Object.assign(row, stampOf(row.runStartedAt, line), {
+  return Object.assign(row, stampOf(row.runStartedAt, line), OUTSIDE_SCENARIO, {
     id: `${row.runId}#${line}`,
     scenarioFile: row.scenarioFile.replaceAll('\\', '/'),
     checkId: normalCheckId(row.checkId),
@@ -34,12 +35,7 @@ export function readRow02(value: unknown, line: number): Row | undefined {
     reviewer: null,
     topic: 'walkthrough',
     description: row.stepText.replace(/^(human-verdict( \(.*?\))?|manual-checklist \[.*?\]): /, ''),
-    scenario: '',
-    line: null,
-    example: null,
-    exampleKey: '',
-    attempt: 1,
-    context: '',
+
     code: '',
     evidence: null,
   });

@@ -73,6 +73,11 @@ export function ledgerFiles(projectDir: string): string[] {
   return [...inFolder(OUTPUTS.reports, false), ...inFolder(OUTPUTS.signoffs, true)];
 }
 
+/** The same, less the sign-offs. */
+export function runFiles(projectDir: string): string[] {
+  return ledgerFiles(projectDir).filter((file) => file.startsWith(`${OUTPUTS.reports}/`));
+}
+
 export function readLedgerFile(projectDir: string, file: string): LedgerFile {
   const absolute = path.join(projectDir, file);
   const stats = statIfPresent(absolute);

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
-import path from 'node:path';
+import type { Settings } from '../config/settings.js';
 import type { CodeState } from '../core/code-state.js';
 import {
   type Entry,
@@ -8,12 +8,15 @@ import {
   isRow,
   LEDGER_VERSION,
   type Marker,
+  OUTSIDE_SCENARIO,
   type Row,
   type RunStart,
 } from '../core/entries.js';
 import { LIMITS } from '../core/limits.js';
-import { type Redact, redactValues } from '../core/redact.js';
+import { runFile } from '../core/project-paths.js';
+import { type Redact, redactor, redactValues } from '../core/redact.js';
 import { clipMiddle } from '../core/text.js';
+import type { History } from './history.js';
 
 type Stamped = 'v' | 'runId' | 'ts' | 'order';
 type Unstamped<T> = T extends unknown ? Omit<T, Stamped> : never;
@@ -45,13 +48,13 @@ export class LedgerWriter {
 
   constructor(
     readonly plan: RunPlan,
-    options: { folder: string; code: CodeState; redact: Redact; afterOrder: number },
+    { settings, history, code }: { settings: Settings; history: History; code: CodeState },
   ) {
-    this.code = options.code;
-    this.redact = options.redact;
-    this.order = options.afterOrder;
-    this.path = path.join(options.folder, `${this.runId}.jsonl`);
-    fs.mkdirSync(options.folder, { recursive: true });
+    this.code = code;
+    this.redact = redactor(settings.secrets);
+    this.order = history.latestOrder;
+    this.path = runFile(settings.paths, this.runId);
+    fs.mkdirSync(settings.paths.reports, { recursive: true });
     this.descriptor = fs.openSync(this.path, 'ax');
     this.mark({ kind: 'run-start', runStartedAt: this.runStartedAt, gitSha: this.code.gitSha, ...plan });
   }
@@ -80,12 +83,7 @@ export class LedgerWriter {
       role: 'unknown',
       costUsd: null,
       reviewer: null,
-      scenario: '',
-      line: null,
-      example: null,
-      exampleKey: '',
-      attempt: 1,
-      context: '',
+      ...OUTSIDE_SCENARIO,
       code: this.code.fingerprint,
       evidence: null,
       ...given,

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { UserError } from '../core/errors.js';
 import { OUTPUTS, type ProjectPaths } from '../core/project-paths.js';
 import { EvidenceStore, SIGNOFF_EVIDENCE } from '../evidence/store.js';
+import { runFiles } from '../ledger/reader.js';
 import { listIfPresent, lstatIfPresent, readIfPresent, writeAtomic } from '../system/files.js';
-import { runFiles } from './stored-run.js';
 
 /** Plain files only: a link in a downloaded folder could point anywhere on this machine. */
 function filesBelow(folder: string): string[] {

@@ -1,5 +1,5 @@
 import type { RunDigest, ScenarioDigest } from '../coordinator/digest.js';
-import { isFailure, type Row } from '../core/entries.js';
+import { hasOwnNotes, isFailure, type Row } from '../core/entries.js';
 import { titleOf } from '../core/scenario.js';
 import { escapeMarkup, oneLine } from '../core/text.js';
 import { headlineOf } from './banner.js';
@@ -19,7 +19,7 @@ function element(name: string, attributes: Attributes, content?: string): string
 }
 
 function describe(row: Row): string {
-  const note = row.notes && ['auto', 'person', 'agent'].includes(row.by) ? `\n${row.notes}` : '';
+  const note = hasOwnNotes(row) ? `\n${row.notes}` : '';
   return `${row.checkId} ${row.description}: ${row.verdict} (${remarkOn(row)})${note}`;
 }
 

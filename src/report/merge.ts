@@ -2,19 +2,20 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Settings } from '../config/settings.js';
 import { writeLastRun } from '../coordinator/run-files.js';
+import { recordedCode } from '../core/code-state.js';
 import type { RunStart } from '../core/entries.js';
 import { UserError } from '../core/errors.js';
 import { OUTPUTS, portablePath } from '../core/project-paths.js';
-import { redactor } from '../core/redact.js';
 import { plural } from '../core/text.js';
 import type { History } from '../ledger/history.js';
 import { loadHistory } from '../ledger/load.js';
+import { runFiles } from '../ledger/reader.js';
 import { LedgerWriter } from '../ledger/writer.js';
 import { listIfPresent } from '../system/files.js';
 import { headCommit } from '../system/git.js';
 import { bringIn } from './bring-in.js';
 import { chooseRuns, type FoundRun } from './shards.js';
-import { combineRuns, readRun, runFiles, type StoredRun, walkingFiles } from './stored-run.js';
+import { combineRuns, readRun, type StoredRun, walkingFiles } from './stored-run.js';
 
 export interface Merge {
   run: StoredRun;
@@ -46,14 +47,10 @@ function recordMerge(
   merged: NonNullable<RunStart['merged']>,
   gitSha: string,
 ): string {
-  const { root, reports } = settings.paths;
+  const { root } = settings.paths;
   const [latest] = walkingFiles(root);
   if (latest?.first.kind === 'run-start' && isDeepStrictEqual(latest.first.merged, merged)) return latest.file;
-  const code = { gitSha, fingerprint: '', inGit: gitSha !== 'unknown', clean: false };
-  const writer = new LedgerWriter(
-    { command: 'merge', merged },
-    { folder: reports, code, redact: redactor(settings.secrets), afterOrder: history.latestOrder },
-  );
+  const writer = new LedgerWriter({ command: 'merge', merged }, { settings, history, code: recordedCode(gitSha) });
   const parts = merged.files.flatMap((file) => readRun(settings, file, history)?.digest ?? []);
   const { outcome, exitCode, stop } = combineRuns(writer.entries[0] as RunStart, parts, merged.gaps);
   writer.mark({ kind: 'run-end', outcome, exitCode, stop });

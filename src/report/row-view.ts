@@ -1,5 +1,5 @@
 import { classOf, type RowClass } from '../coordinator/digest.js';
-import { type Row, verdictOf } from '../core/entries.js';
+import { hasOwnNotes, type Row, verdictOf } from '../core/entries.js';
 import { describeVerdict } from '../core/question.js';
 import { type Redact, redactValues } from '../core/redact.js';
 import { duration } from '../core/text.js';
@@ -59,8 +59,7 @@ export function showRow(terminal: Terminal, row: Row): void {
   const paint = (line: string) => (isBad ? c.red(line) : line.replace(remark, () => c.dim(remark)));
   terminal.text(`${name} ${remark}`, { lead: `  ${mark} `, paintLead: c[color], paint });
   const lead = '      ';
-  if (row.notes && ['auto', 'person', 'agent'].includes(row.by))
-    terminal.text(clipLines(row.notes), { lead, paint: isBad ? String : c.dim });
+  if (hasOwnNotes(row)) terminal.text(clipLines(row.notes), { lead, paint: isBad ? String : c.dim });
   if (isBad && row.line) terminal.text(`at ${row.scenarioFile}:${row.line}`, { lead, paint: c.dim });
   if (isBad && row.screenshotPath) terminal.line(lead + c.dim(terminal.link(row.screenshotPath)));
   if (row.leavesOpen && kind !== 'issues')

@@ -12,7 +12,7 @@ import { EvidenceStore } from '../evidence/store.js';
 import { type CritiqueSkip, describeSkip, skippedCritiques } from '../freshness/critique-rows.js';
 import type { History } from '../ledger/history.js';
 import { loadHistory } from '../ledger/load.js';
-import { type Damage, firstEntryOf, ledgerFiles, readLedgerFile } from '../ledger/reader.js';
+import { type Damage, firstEntryOf, readLedgerFile, runFiles } from '../ledger/reader.js';
 import { withoutSecrets } from './row-view.js';
 
 /** A run, or a merge of several, with the answers that came after it. */
@@ -103,10 +103,6 @@ export function readRun(settings: Settings, file: string, history: History): Sto
   const gaps = [...merged.gaps, ...lost.map((part) => `${part} is missing.`)];
   const digests = parts.map((part) => part.digest);
   return { file, damage: parts.flatMap((part) => part.damage), digest: combineRuns(run.digest.start, digests, gaps) };
-}
-
-export function runFiles(projectDir: string): string[] {
-  return ledgerFiles(projectDir).filter((file) => file.startsWith(`${OUTPUTS.reports}/`));
 }
 
 /** The ledger files of walkthrough runs and merges, newest first. */

@@ -3,7 +3,7 @@ import { readJsonFile } from '../config/json-file.js';
 import type { Settings } from '../config/settings.js';
 import { UserError } from '../core/errors.js';
 import { CONFIG_FILE, OUTPUTS } from '../core/project-paths.js';
-import { firstEntryOf, ledgerFiles } from '../ledger/reader.js';
+import { firstEntryOf, runFiles } from '../ledger/reader.js';
 import { statIfPresent } from '../system/files.js';
 
 // Only a time can come out of these files and into a shell line.
@@ -11,8 +11,7 @@ const time = z.iso.datetime({ offset: true, error: 'expected a time such as 2026
 
 /** A run that was killed left a ledger, but never wrote `.last-verify-run`. */
 function lastRunStart({ paths }: Settings): string {
-  const inLedgers = ledgerFiles(paths.root)
-    .filter((file) => file.startsWith(`${OUTPUTS.reports}/`))
+  const inLedgers = runFiles(paths.root)
     .map((file) => firstEntryOf(paths.root, file))
     .flatMap(
       (first) =>

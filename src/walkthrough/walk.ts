@@ -2,7 +2,7 @@ import { newQuestion } from '../ask/port.js';
 import { digestRun, summaryOf } from '../coordinator/digest.js';
 import { answeredFields, assess, judge, type Matter } from '../coordinator/judge.js';
 import type { Run } from '../coordinator/run.js';
-import { isRealVerdict, type Row } from '../core/entries.js';
+import { isRealVerdict, OUTSIDE_SCENARIO, type Row } from '../core/entries.js';
 import { UserError } from '../core/errors.js';
 import type { Evidence } from '../core/evidence.js';
 import { type Choice, isAnswer } from '../core/question.js';
@@ -139,15 +139,7 @@ export class Walk {
   /** Undefined for an attempt that is over: a step that timed out may still be running. */
   private rowAt(place: Place): Matter['row'] | undefined {
     if ('attempt' in place) return this.attemptAt(place)?.rowAt(place.step);
-    const unplaced = {
-      checkId: '',
-      description: '',
-      pathHash: '',
-      context: '',
-      scenario: '',
-      example: null,
-      exampleKey: '',
-    };
+    const unplaced = { ...OUTSIDE_SCENARIO, checkId: '', description: '', pathHash: '' };
     return { ...unplaced, scenarioFile: place.file, scenarioTitle: place.title, role: place.role };
   }
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 import type { Settings } from '../../config/settings.js';
-import { OUTPUTS } from '../../core/project-paths.js';
+import { runFile } from '../../core/project-paths.js';
 import { redactor } from '../../core/redact.js';
 import type { Loader } from '../../walkthrough/protocol.js';
 import type { Context, DefineCommand } from '../context.js';
@@ -55,11 +55,7 @@ async function runScenarios(paths: string[], flags: Flags, context: Context): Pr
   });
   if (!nested) await reportToGitHub(context, { digest, stop });
   if (!digest) return;
-  showBanner(
-    context.stderr,
-    digest,
-    path.relative(host.cwd, path.join(settings.paths.root, OUTPUTS.reports, `${digest.start.runId}.jsonl`)),
-  );
+  showBanner(context.stderr, digest, path.relative(host.cwd, runFile(settings.paths, digest.start.runId)));
   if (junitFile) (await import('../junit-file.js')).writeJunit(junitFile, digest);
 }
 
