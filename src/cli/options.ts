@@ -19,8 +19,3 @@ export function junitFormat(text: string): string {
   if (file) return file;
   throw new InvalidArgumentError('It must be junit:FILE.');
 }
-
-/** For a flag that may be given several times. */
-export function repeated(text: string, earlier: string[] = []): string[] {
-  return [...earlier, text];
-}

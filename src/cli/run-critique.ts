@@ -35,9 +35,6 @@ export interface CritiqueFlags extends SkipFlags {
   defer?: boolean;
 }
 
-/** Time for the tests' process tree to end after a signal. */
-const GRACE_MS = 5000;
-
 async function showSummary(taskId: string, flags: CritiqueFlags, context: Context): Promise<void> {
   const settings = await context.settings();
   const history = loadHistory(settings.paths.root);
@@ -127,7 +124,7 @@ export async function runCritique(taskId: string, typed: CritiqueFlags, context:
   const given = flags.answers === undefined ? undefined : readAnswers(flags.answers, root, cwd);
 
   let json: unknown;
-  const { stop, digest } = await withRun(context, { defer: flags.defer, graceMs: GRACE_MS }, async (run) => {
+  const { stop, digest } = await withRun(context, flags, async (run) => {
     const critique = open(run, task, flags);
     if (skips) {
       if (skipCritique(critique, { lasting: true }).length === 0)

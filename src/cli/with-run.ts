@@ -3,16 +3,29 @@ import type { Tally } from '../coordinator/outcome.js';
 import { Run } from '../coordinator/run.js';
 import type { Context } from './context.js';
 
+/** Time for a command's process tree to end after a signal. */
+const GRACE_MS = 5000;
+
 /** Opens a run, does the work, ends the run and sets the exit code. A run that never began says why; else the caller reports. */
 export async function withRun(
   context: Context,
-  options: { defer?: boolean; graceMs?: number },
+  { defer, graceMs = GRACE_MS }: { defer?: boolean; graceMs?: number },
   work: (run: Run) => Promise<Tally | undefined>,
 ): Promise<Ending> {
   const interrupt = context.interrupt();
-  const run = await Run.open(await context.settings(), context.host, options);
-  const ending = await conduct(run, () => work(run), { interrupt, graceMs: options.graceMs });
+  const run = await Run.open(await context.settings(), context.host, { defer });
+  const ending = await conduct(run, () => work(run), { interrupt, graceMs });
   if (!ending.digest && ending.stop) context.stderr.text(ending.stop.message, { paint: context.stderr.c.red });
   context.exitCode = ending.exitCode;
   return ending;
+}
+
+/** For work that records nothing, and that no run may overlap. */
+export async function withFolderLocked(context: Context, work: (run: Run) => void): Promise<void> {
+  const run = await Run.open(await context.settings(), context.host);
+  try {
+    work(run);
+  } finally {
+    await run.finish();
+  }
 }

@@ -3,8 +3,6 @@ import { redactor } from '../../core/redact.js';
 import { duration, uncoloured } from '../../core/text.js';
 import type { DefineCommand } from '../context.js';
 
-const GRACE_MS = 5000;
-
 export const define: DefineCommand = (command, context) => {
   command
     .description("run the project's cleanup command, to remove the test data of the last run")
@@ -20,7 +18,7 @@ export const define: DefineCommand = (command, context) => {
       const redact = redactor(settings.secrets);
       if (dryRun) return stdout.text(redact(cleanupCommand(settings).command));
       // Under the lock, because a run that is under way still needs its data.
-      const { exitCode } = await withRun(context, { graceMs: GRACE_MS }, async (run) => {
+      const { exitCode } = await withRun(context, {}, async (run) => {
         const { command: line, timeoutMs } = cleanupCommand(settings);
         stderr.text(redact(line), { lead: '> ', paint: stderr.c.dim });
         const result = await runCommand(line, {

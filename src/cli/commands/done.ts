@@ -12,9 +12,6 @@ interface Flags extends SkipFlags {
   json?: boolean;
 }
 
-/** Time for a gate's process tree to end after a signal. */
-const GRACE_MS = 5000;
-
 async function done(taskId: string | undefined, flags: Flags, context: Context): Promise<void> {
   const [{ withRun }, { checkCompletion, prepareJob }, { showOutcome }, { findTask }, { markComplete }] =
     await Promise.all([
@@ -28,7 +25,7 @@ async function done(taskId: string | undefined, flags: Flags, context: Context):
   const task = taskId === undefined ? undefined : findTask(paths.root, taskId);
   let results: CheckResult[] = [];
   let marked = false;
-  const ending = await withRun(context, { defer: flags.defer, graceMs: GRACE_MS }, async (run) => {
+  const ending = await withRun(context, flags, async (run) => {
     const job = prepareJob(run, { ...flags, task, skipCritique: skipsCritique(flags) });
     run.begin({ command: 'done' });
     run.terminal.text(run.redact(task ? `${task.id}: ${task.title}` : 'The work tree'), { paint: run.terminal.c.bold });

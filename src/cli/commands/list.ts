@@ -1,16 +1,13 @@
 import { titleOf } from '../../core/scenario.js';
 import { plural } from '../../core/text.js';
 import type { DefineCommand } from '../context.js';
-import { repeated } from '../options.js';
+import { addSelectionFlags, type SelectionFlags } from '../selection-flags.js';
 
 export const define: DefineCommand = (command, context) => {
-  command
+  addSelectionFlags(command)
     .description('list scenarios and their checks, with no browser')
-    .argument('[paths...]', 'files or folders, each with an optional :line; default: all')
-    .option('-t, --tags <expression>', 'only scenarios whose tags match', repeated)
-    .option('-n, --name <regexp>', 'only scenarios whose name matches', repeated)
     .option('--json', 'print JSON')
-    .action(async (paths: string[], flags: { tags?: string[]; name?: string[]; json?: boolean }) => {
+    .action(async (paths: string[], flags: SelectionFlags & { json?: boolean }) => {
       const [{ select }, { plannedChecks }] = await Promise.all([
         import('../../catalog/selection.js'),
         import('../../catalog/checklist.js'),

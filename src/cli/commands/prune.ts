@@ -14,16 +14,14 @@ export const define: DefineCommand = (command, context) => {
     .option('--days <N>', 'keep whatever was used in the last N days', wholeNumber(0), 14)
     .option('--dry-run', 'only list what would go')
     .action(async ({ days, dryRun }: { days: number; dryRun?: boolean }) => {
-      const [{ Run }, { prunable }] = await Promise.all([
-        import('../../coordinator/run.js'),
+      const [{ withFolderLocked }, { prunable }] = await Promise.all([
+        import('../with-run.js'),
         import('../../coordinator/prune.js'),
       ]);
-      const settings = await context.settings();
-      const { paths } = settings;
+
       // The lock keeps a run from losing the picture of a question that has no row yet.
-      const run = await Run.open(settings, context.host);
-      try {
-        const files = prunable(paths, run.history, Date.now() - days * DAY_MS);
+      await withFolderLocked(context, ({ settings: { paths }, history }) => {
+        const files = prunable(paths, history, Date.now() - days * DAY_MS);
         for (const { file } of files) {
           if (dryRun) context.stdout.text(portablePath(paths.root, file));
           else remove(file);
@@ -34,8 +32,6 @@ export const define: DefineCommand = (command, context) => {
         context.stdout.line(
           `${dryRun ? 'Would remove' : 'Removed'} ${plural(files.length, 'file')} (${megabytes} MB) not used in the last ${plural(days, 'day')}.`,
         );
-      } finally {
-        await run.finish();
-      }
+      });
     });
 };

@@ -17,7 +17,7 @@ async function regression(flags: Flags, context: Context): Promise<void> {
   ]);
   let results: CheckResult[] = [];
   let seed: number | null = null;
-  const ending = await withRun(context, { graceMs: 5000 }, async (run) => {
+  const ending = await withRun(context, {}, async (run) => {
     const job = prepareJob(run, flags);
     const { checks, heading } = regressionChecks(job, flags);
     if (!flags.all) seed = job.seed;

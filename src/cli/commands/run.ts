@@ -6,11 +6,10 @@ import { redactor } from '../../core/redact.js';
 import type { Loader } from '../../walkthrough/protocol.js';
 import type { Context, DefineCommand } from '../context.js';
 import { reportToGitHub } from '../github.js';
-import { junitFormat, repeated, wholeNumber } from '../options.js';
+import { junitFormat, wholeNumber } from '../options.js';
+import { addSelectionFlags, type SelectionFlags } from '../selection-flags.js';
 
-interface Flags {
-  tags?: string[];
-  name?: string[];
+interface Flags extends SelectionFlags {
   workers?: number | 'auto';
   shard?: { index: number; total: number };
   retry: number;
@@ -43,7 +42,8 @@ async function runScenarios(paths: string[], flags: Flags, context: Context): Pr
   const settings = await context.settings();
   const junitFile = flags.format && path.resolve(host.cwd, flags.format);
   let nested = false;
-  const { digest, stop } = await withRun(context, flags, async (run) => {
+  // Cucumber cannot be told to stop, so a stopped run does not wait for it.
+  const { digest, stop } = await withRun(context, { defer: flags.defer, graceMs: 0 }, async (run) => {
     nested = run.nested;
     if (junitFile) (await import('../junit-file.js')).clearJunit(settings, junitFile);
     const view = new LiveView(run.terminal, subtitleOf(settings));
@@ -60,11 +60,8 @@ async function runScenarios(paths: string[], flags: Flags, context: Context): Pr
 }
 
 export const define: DefineCommand = (command, context) => {
-  command
+  addSelectionFlags(command)
     .description('run walkthroughs')
-    .argument('[paths...]', 'files or folders, each with an optional :line; default: all')
-    .option('-t, --tags <expression>', 'only scenarios whose tags match, as in "@free and not @manual"', repeated)
-    .option('-n, --name <regexp>', 'only scenarios whose name matches', repeated)
     .option('--failed', 'only scenarios whose latest result is a failure or an I')
     .option('--shard <I/N>', 'only the Ith of N parts', parseShard)
     .option('--workers <N|auto>', 'scenarios to run at a time', (text) =>

@@ -31,19 +31,14 @@ async function showStatus(context: Context, file: string | undefined, flags: { j
 }
 
 async function restore(context: Context, name: string): Promise<void> {
-  const { Run } = await import('../../coordinator/run.js');
+  const { withFolderLocked } = await import('../with-run.js');
   const { redoWork } = await import('../../tasks/rollback.js');
   const { showRollback } = await import('../../tasks/views.js');
-  const settings = await context.settings();
-  // For the lock: no task may be running meanwhile.
-  const run = await Run.open(settings, context.host);
-  try {
+  await withFolderLocked(context, ({ settings }) => {
     const report = redoWork(settings.paths.root, name);
     showRollback(context.stdout, report);
     if (report.refusals.length > 0) context.exitCode = EXIT.failed;
-  } finally {
-    await run.finish();
-  }
+  });
 }
 
 export const define: DefineCommand = (command, context) => {
