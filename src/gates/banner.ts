@@ -1,6 +1,7 @@
 import type { Ending } from '../coordinator/conduct.js';
 import { plural } from '../core/text.js';
 import { isCritiqueRow } from '../freshness/critique-rows.js';
+import { headline, showHeadline } from '../report/headline.js';
 import type { Terminal } from '../system/terminal.js';
 import type { CheckResult } from './check.js';
 
@@ -15,7 +16,6 @@ export function showOutcome(
   results: readonly CheckResult[],
   remarks: (string | false | undefined)[],
 ): void {
-  const { c } = terminal;
   const failed = results.filter(({ status }) => status === 'fail');
   const unanswered = results.filter(({ status, required }) => required && status === 'unanswered');
   const open = unanswered.flatMap((result) => result.waitsOn ?? []).length;
@@ -27,7 +27,6 @@ export function showOutcome(
     ...(digest?.rows ?? []).filter((row) => row.by === 'agent').map((row) => row.checkId),
   ]).size;
   const sentences = [
-    `${outcome.replaceAll('-', ' ').toUpperCase()}.`,
     stop?.message,
     failed.length > 0 && `Failed: ${namesOf(failed)}.`,
     unanswered.length > 0 && `Not answered: ${namesOf(unanswered)}.`,
@@ -37,10 +36,8 @@ export function showOutcome(
     digest?.rows.some((row) => isCritiqueRow(row, 'skip')) && 'The self-critique was skipped.',
     ...remarks,
   ];
-  const colour =
-    outcome === 'passed' ? c.green : outcome === 'failed' || outcome === 'could-not-run' ? c.red : c.yellow;
   terminal.line();
-  terminal.text(sentences.filter(Boolean).join(' '), { paint: (line) => c.bold(colour(line)) });
+  showHeadline(terminal, outcome, headline(outcome, sentences));
   if (open > 0) {
     terminal.text(
       `${plural(open, 'question is', 'questions are')} open. \`cabinet-verify pending\` lists what to answer with \`cabinet-verify answer\` or \`cabinet-verify review\`. Then run this again.`,

@@ -4,6 +4,7 @@ import { titleOf } from '../core/scenario.js';
 import { plural } from '../core/text.js';
 import { isCritiqueRow } from '../freshness/critique-rows.js';
 import type { Terminal } from '../system/terminal.js';
+import { headline, showHeadline } from './headline.js';
 
 /** "7: 5 passed, 2 failed". The parts always add up to the total. */
 function breakdown(parts: [count: number, name: string][]): string {
@@ -55,7 +56,7 @@ export function headlineOf({ outcome, checks, rows, scenarios, start, stop }: Ru
     standing > 0 && `${plural(standing, 'earlier I still stands', 'earlier I verdicts still stand')}.`,
     flaky > 0 && `${plural(flaky, 'scenario')} passed only on a retry.`,
   ];
-  return [`${outcome.replaceAll('-', ' ').toUpperCase()}.`, ...remarks].filter(Boolean).join(' ');
+  return headline(outcome, remarks);
 }
 
 export function showBanner(
@@ -82,11 +83,5 @@ export function showBanner(
   terminal.text(counts.checks, { lead: 'Checks     ', paintLead: c.dim });
   terminal.text(ledgerFile, { lead: 'Ledger     ', paintLead: c.dim });
   terminal.line();
-  const color =
-    digest.outcome === 'passed'
-      ? c.green
-      : digest.outcome === 'incomplete' || digest.outcome === 'interrupted'
-        ? c.yellow
-        : c.red;
-  terminal.text(headlineOf(digest), { paint: (line) => c.bold(color(line)) });
+  showHeadline(terminal, digest.outcome, headlineOf(digest));
 }

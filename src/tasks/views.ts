@@ -1,6 +1,7 @@
 import type { Outcome } from '../coordinator/outcome.js';
 import { isUserError } from '../core/errors.js';
 import type { Redact } from '../core/redact.js';
+import { headline, showHeadline } from '../report/headline.js';
 import type { Terminal } from '../system/terminal.js';
 import type { Pass } from './pass.js';
 import type { RollbackReport } from './rollback.js';
@@ -80,7 +81,5 @@ export function showEnding({ run, agenda, progress }: Pass, { outcome }: Outcome
     if (!isUserError(error)) throw error;
     terminal.warn(error.message);
   }
-  const color = outcome === 'passed' ? c.green : outcome === 'failed' ? c.red : c.yellow;
-  const rest = why ? ` ${why} The same command resumes from here.` : '';
-  terminal.text(`${outcome.toUpperCase()}.${rest}`, { paint: (line) => c.bold(color(line)) });
+  showHeadline(terminal, outcome, headline(outcome, [why && `${why} The same command resumes from here.`]));
 }
