@@ -1,3 +1,4 @@
+import querystring from 'node:querystring';
 import { z } from 'zod';
 import { httpUrl, milliseconds } from '../config/values.js';
 import { errorCode, messageOf, UserError } from '../core/errors.js';
@@ -35,7 +36,8 @@ export interface Probe {
 
 export async function probe(address: string, timeoutMs: number): Promise<Probe> {
   const url = new URL(address);
-  const login = `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`;
+  // Unlike decodeURIComponent, it leaves a bare % as it is.
+  const login = querystring.unescape(`${url.username}:${url.password}`);
   const headers = {
     accept: 'text/html,*/*',
     ...(url.username ? { authorization: `Basic ${Buffer.from(login).toString('base64')}` } : {}),

@@ -13,16 +13,18 @@ export function unlessLost<T, Event extends string>(
   work: Promise<T>,
   { what, source, event, limitMs }: { what: string; source: Emitter<NoInfer<Event>>; event: Event; limitMs: number },
 ): Promise<T> {
-  return new Promise((resolve, reject) => {
+  let stopWatching = () => {};
+  const lost = new Promise<never>((_resolve, reject) => {
     const onLost = () => reject(new Error(`The page or its browser was closed while ${what}.`));
     const timer = setTimeout(
       () => reject(new Error(`The browser gave no answer for ${duration(limitMs)} while ${what}.`)),
       limitMs,
     );
     source.once(event, onLost);
-    void work.then(resolve, reject).finally(() => {
+    stopWatching = () => {
       clearTimeout(timer);
       source.off(event, onLost);
-    });
+    };
   });
+  return Promise.race([work, lost]).finally(stopWatching);
 }
