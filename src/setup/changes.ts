@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { decodeText } from '../core/text.js';
-import { lstatIfPresent, readIfPresent, rewrite, writeAtomic } from '../system/files.js';
+import { readIfPresent, rewrite, writeAtomic } from '../system/files.js';
 import { PACKAGE_ROOT } from '../system/package-info.js';
 
 /** What `init` means to do to one file. Nothing is written until every change is known. */
@@ -17,7 +17,8 @@ export function template(name: string): string {
 
 /** A file is only ever made where there is none. */
 export function create(file: string, content: string): Change[] {
-  const stats = lstatIfPresent(file);
+  // Unlike `lstatIfPresent`, this throws if a file stands where a folder is needed, and so before anything is written.
+  const stats = fs.lstatSync(file, { throwIfNoEntry: false });
   if (!stats) return [{ action: 'create', file, content }];
   return stats.isFile() && decodeText(fs.readFileSync(file)) === content ? [] : [{ action: 'keep', file }];
 }
