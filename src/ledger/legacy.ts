@@ -35,7 +35,6 @@ export function readRow02(value: unknown, line: number): Row | undefined {
     reviewer: null,
     topic: 'walkthrough',
     description: row.stepText.replace(/^(human-verdict( \(.*?\))?|manual-checklist \[.*?\]): /, ''),
-
     code: '',
     evidence: null,
   });

@@ -18,7 +18,6 @@ export const define: DefineCommand = (command, context) => {
         import('../with-run.js'),
         import('../../coordinator/prune.js'),
       ]);
-
       // The lock keeps a run from losing the picture of a question that has no row yet.
       await withFolderLocked(context, ({ settings: { paths }, history }) => {
         const files = prunable(paths, history, Date.now() - days * DAY_MS);

@@ -27,7 +27,10 @@ interface AttachOptions {
 
 const NO_TIMEOUT = builtInStep({ timeout: -1 });
 
-async function joinRun({ address, onOrphaned }: AttachOptions): Promise<{ call: CallRun; browser: WorkerBrowser }> {
+async function joinAndLaunch({
+  address,
+  onOrphaned,
+}: AttachOptions): Promise<{ call: CallRun; browser: WorkerBrowser }> {
   const peer = await connect(await address());
   const call = peer?.remote<WalkMethods>();
   const joined = await call?.('join').catch(() => undefined);
@@ -43,7 +46,7 @@ async function joinRun({ address, onOrphaned }: AttachOptions): Promise<{ call: 
   return { call, browser };
 }
 
-async function startWorker(joining: ReturnType<typeof joinRun>): Promise<Worker> {
+async function startWorker(joining: ReturnType<typeof joinAndLaunch>): Promise<Worker> {
   const { call, browser } = await joining;
   // If the run ends first, its closed channel ends this worker.
   const setup = await call('setup').catch(() => new Promise<never>(() => {}));
@@ -54,7 +57,7 @@ async function startWorker(joining: ReturnType<typeof joinRun>): Promise<Worker>
 
 /** Gives Cucumber our World, hooks and steps. Our hooks enclose the project's own. */
 export function attachToCucumber(options: AttachOptions): void {
-  const joining = options.startsAtOnce ? joinRun(options) : undefined;
+  const joining = options.startsAtOnce ? joinAndLaunch(options) : undefined;
   joining?.catch(() => {});
   let started: Worker | undefined;
   const worker = () => {
@@ -65,7 +68,7 @@ export function attachToCucumber(options: AttachOptions): void {
   registry.attached = true;
   setDefaults(CabinetVerifyWorld, options.stepTimeoutMs);
   BeforeAll(NO_TIMEOUT, async () => {
-    started ??= await startWorker(joining ?? joinRun(options));
+    started ??= await startWorker(joining ?? joinAndLaunch(options));
   });
   Before(NO_TIMEOUT, function (this: CabinetVerifyWorld, hook) {
     return worker().beginScenario(this, hook);

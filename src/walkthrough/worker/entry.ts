@@ -17,8 +17,8 @@ if (isOwnProcess) {
   process.on('error', () => {}).on('disconnect', () => setTimeout(() => process.exit(1), 3000).unref());
 }
 
-// A worker has the variables that the project's files set, and valid steps, so it need not wait for either. Loaded after
-// tsx, Playwright's bundles would each be scanned by it.
+// Before tsx, which would scan Playwright's bundles. The run's own process must wait: the project's files may set
+// variables that Playwright reads as it loads. A worker inherits them.
 if (isWorker) loadPlaywright();
 
 attachToCucumber({
