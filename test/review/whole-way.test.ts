@@ -119,28 +119,28 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
   await page.getByText('The review server cannot be reached').waitFor();
 
   expect((await cli(clone, 'report', 'html', '--output', 'release/report.html')).exitCode).toBe(0);
-  seen.requests.length = 0;
   const reportUrl = pathToFileURL(clone.path('release/report.html')).href;
-  await page.goto(reportUrl);
-  expect(await page.title()).toMatch(/^Failed/);
-  expect(await page.getByRole('heading', { level: 3 }).allTextContents()).toEqual([
+  // In a page of its own: the review page goes on polling, and its requests are not the report's.
+  const report = await openPage(project, reportUrl);
+  expect(await report.page.title()).toMatch(/^Failed/);
+  expect(await report.page.getByRole('heading', { level: 3 }).allTextContents()).toEqual([
     'Cart',
     'Offer',
     `Home ${MARKUP}`,
     'Help',
   ]);
-  const checks = await page.locator('.check').allInnerTexts();
+  const checks = await report.page.locator('.check').allInnerTexts();
   expect(checks[0]).toMatch(/^Issues.*Judged by Other on \d{4}-.*onerror.*Before.*Now.*What changed/s);
   expect(checks[1]).toMatch(/^Open.*screen changed/s);
   expect(checks[2]).toMatch(/^Passed.*Judged by Tester on .*unchanged since.*pins <img/s);
   expect(checks[3]).toMatch(/^Skipped/);
-  const backgrounds = await page
+  const backgrounds = await report.page
     .getByRole('img')
     .evaluateAll((all) => all.map((one) => getComputedStyle(one).backgroundImage.slice(0, 19)));
   expect(backgrounds).toEqual(Array(8).fill('url("data:image/png'));
-  await expectAccessible(page);
-  expect(seen.requests.filter((url) => url !== reportUrl && !url.startsWith('data:'))).toEqual([]);
-  expect(seen.errors).toEqual([]);
+  await expectAccessible(report.page);
+  expect(report.seen.requests.filter((url) => url !== reportUrl && !url.startsWith('data:'))).toEqual([]);
+  expect([...seen.errors, ...report.seen.errors]).toEqual([]);
 
   const markdown = await cli(clone, 'report', 'status', '--format', 'markdown', '--check');
   expect(markdown.exitCode).toBe(1);
