@@ -2,11 +2,11 @@ import { AstBuilder, compile, GherkinClassicTokenMatcher, Parser } from '@cucumb
 import type * as messages from '@cucumber/messages';
 import { messageOf, throwProblems, UserError } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
-import type { Example, Scenario, Step } from '../core/scenario.js';
+import type { Example, Scenario, Step, Stray } from '../core/scenario.js';
 import type { CompiledFlow } from '../flows/compile.js';
 import { PathHash } from '../freshness/path-hash.js';
 import { checkIdOf, checkIn } from './checks.js';
-import { straySteps } from './stray-steps.js';
+import { Descriptions } from './stray-steps.js';
 
 /** Gherkin, and where it came from. */
 export interface GherkinSource {
@@ -57,29 +57,38 @@ function parse(source: GherkinSource, newId: () => string): messages.GherkinDocu
   }
 }
 
+function filledIn(text: string, example: Example): string {
+  return Object.entries(example).reduce((result, [column, value]) => result.split(`<${column}>`).join(value), text);
+}
+
 /** Pickles keep only the ids of their nodes. Keywords, lines and example rows are found through these. */
-function indexNodes(feature: messages.Feature) {
+function indexNodes(feature: messages.Feature, descriptions: Descriptions | undefined) {
   const steps = new Map<string, { keyword: string; line: number; inBackground: boolean }>();
-  const places = new Map<string, { line: number; enclosing: number[]; example?: Example }>();
-  const visit = (children: readonly messages.FeatureChild[], enclosing: number[]) => {
+  const places = new Map<string, { line: number; enclosing: number[]; strays: Stray[]; example?: Example }>();
+  const visit = (children: readonly messages.FeatureChild[], enclosing: number[], outerStrays: Stray[]) => {
+    const sharedStrays = [...outerStrays];
     for (const { background, scenario, rule } of children) {
-      if (rule) visit(rule.children, [...enclosing, rule.location.line]);
+      if (background) sharedStrays.push(...(descriptions?.straysIn(background) ?? []));
+      if (rule) visit(rule.children, [...enclosing, rule.location.line], sharedStrays);
       for (const { id, keyword, location } of (background ?? scenario)?.steps ?? []) {
         steps.set(id, { keyword: keyword.trim(), line: location.line, inBackground: background !== undefined });
       }
       if (!scenario) continue;
       const ownLines = [...enclosing, scenario.location.line, ...scenario.steps.map((step) => step.location.line)];
-      places.set(scenario.id, { line: scenario.location.line, enclosing: ownLines });
+      const strays = [...sharedStrays, ...(descriptions?.straysIn(scenario) ?? [])];
+      places.set(scenario.id, { line: scenario.location.line, enclosing: ownLines, strays });
       for (const { tableHeader, tableBody, location } of scenario.examples) {
         for (const row of tableBody) {
           const cells = row.cells.map((cell, index) => [tableHeader?.cells[index]?.value ?? '', cell.value]);
           const lines = [...ownLines, location.line, row.location.line];
-          places.set(row.id, { line: row.location.line, enclosing: lines, example: Object.fromEntries(cells) });
+          const example: Example = Object.fromEntries(cells);
+          const filled = strays.map((stray) => ({ ...stray, text: filledIn(stray.text, example) }));
+          places.set(row.id, { line: row.location.line, enclosing: lines, strays: filled, example });
         }
       }
     }
   };
-  visit(feature.children, [feature.location.line]);
+  visit(feature.children, [feature.location.line], []);
   return { steps, places };
 }
 
@@ -111,13 +120,18 @@ export function scenariosIn(source: GherkinSource): Scenario[] {
   const newId = () => String(ids++);
   const document = parse(source, newId);
   if (!document.feature) return [];
-  const strays = source.flow ? [] : straySteps(document.feature, source.text);
-  throwProblems(strays.map(({ line, problem }) => `${source.file}:${line} ${problem}`));
+  const descriptions = source.flow ? undefined : new Descriptions(document.feature, source.text);
+  throwProblems((descriptions?.faults() ?? []).map(({ line, problem }) => `${source.file}:${line} ${problem}`));
   const feature = document.feature.name;
-  const nodes = indexNodes(document.feature);
+  const nodes = indexNodes(document.feature, descriptions);
   const namesakes = new Map<string, number>();
   return compile(document, source.file, newId).map((pickle) => {
-    const { line = 1, enclosing = [], example = null } = nodes.places.get(pickle.astNodeIds.at(-1) ?? '') ?? {};
+    const {
+      line = 1,
+      enclosing = [],
+      strays = [],
+      example = null,
+    } = nodes.places.get(pickle.astNodeIds.at(-1) ?? '') ?? {};
     const exampleKey = example ? shortHash(JSON.stringify(Object.entries(example).sort())) : '';
     const name = `${source.file}\n${pickle.name}\n${exampleKey}`;
     namesakes.set(name, (namesakes.get(name) ?? 0) + 1);
@@ -136,6 +150,7 @@ export function scenariosIn(source: GherkinSource): Scenario[] {
       example,
       exampleKey,
       ...stepsOf(pickle, nodes, source),
+      strays,
       gherkin: { path: source.path, line },
       ...(source.flow && { flow: { baseUrl: source.flow.baseUrl } }),
     };

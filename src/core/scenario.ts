@@ -18,6 +18,15 @@ export interface Step {
   description?: string;
 }
 
+/** A line of description that starts like a step. */
+export interface Stray {
+  line: number;
+  /** Without its keyword. */
+  text: string;
+  /** What to say if it is a step. */
+  problem: string;
+}
+
 /** A scenario, or one example row of an outline, as it is written today. */
 export interface Scenario {
   /** Names the scenario across runs and edits to its steps. */
@@ -34,6 +43,8 @@ export interface Scenario {
   example: Example | null;
   exampleKey: string;
   steps: Step[];
+  /** From its own description and its Backgrounds'. */
+  strays: Stray[];
   /** Hash of all the steps, Background included. */
   stepsHash: string;
   /** Where Cucumber finds it: a generated file, when the user's own is not plain UTF-8 Gherkin. */

@@ -57,6 +57,10 @@ export function validateSteps(
   };
   const problems: string[] = [];
   for (const scenario of scenarios) {
+    for (const { line, text, problem } of scenario.strays) {
+      if (library.stepDefinitions.some((definition) => definition.matchesStepName(text)))
+        problems.push(`${scenario.file}:${line} ${problem}`);
+    }
     for (const problem of scenario.steps.flatMap((step) => problemsAt(scenario, step))) {
       const isRepeat = problem.includes(NO_BASE_URL) && problems.some((known) => known.includes(NO_BASE_URL));
       if (!isRepeat) problems.push(problem);

@@ -11,7 +11,7 @@ import { listFlows } from '../../src/flows/files.js';
 import { ACTIONS, CLAIMS, TARGETS } from '../../src/flows/grammar.js';
 import { VERBS } from '../../src/flows/schema.js';
 import { cleanEnv, REPO, start } from '../support/command.js';
-import { feature, projectWith } from '../support/project.js';
+import { feature, projectWith, steps } from '../support/project.js';
 import { compile, flow, problemsOf, SIGN_IN } from './support.js';
 
 const readOwn = (file) => fs.readFileSync(path.join(REPO, file), 'utf8');
@@ -68,6 +68,42 @@ test('a step or heading that Gherkin would drop as description is refused; prose
     expect.stringMatching(/^features.c.feature:4 .* no-break space follows "When"/),
     expect.stringMatching(/^features.d.feature:2 .* Put a "Scenario:" line above it/),
   ]);
+});
+
+test("a run refuses a project's own step that Gherkin would drop, in any language, and leaves prose alone", async () => {
+  const project = await projectWith({
+    'features/a.feature': `Feature: A
+      Background:
+        given I buy 1 items
+      Scenario Outline: A
+        when people shop, they pay
+        WHEN I buy <count> items
+        When I buy 3 items
+        Examples:
+          | count |
+          | 4     |
+          | 5     |`,
+    'features/b.feature': `# language: fr
+      Fonctionnalité: B
+      Scénario: B
+        étant donné que I buy 6 items
+        When I buy 7 items
+        Quand I buy 8 items`,
+    'steps/a.mjs': steps(`When('I buy {int} items', (count) => fs.appendFileSync('bought', String(count)));`),
+  });
+  const refused = await project.run();
+  expect([refused.exitCode, project.has('bought')]).toEqual([2, false]);
+  expect(refused.stderr.trim().split('\n')).toEqual([
+    expect.stringMatching(/^features.a.feature:3 .* never run. Write "Given" in that letter case/),
+    expect.stringMatching(/^features.a.feature:6 .* Write "When" in that letter case/),
+    expect.stringMatching(/^features.b.feature:4 .* Write "Étant donné que" in that letter case/),
+    expect.stringMatching(/^features.b.feature:5 .* "When" is no keyword in this file's language, "fr"/),
+  ]);
+
+  project.edit('features/a.feature', 'given', 'Given');
+  project.edit('features/a.feature', 'WHEN', 'When');
+  expect((await project.run({ args: ['features/a.feature'] })).exitCode).toBe(0);
+  expect(project.read('bought')).toBe('143153');
 });
 
 test('a checklist gives the same checks however its accents and headings are typed', async () => {
