@@ -3,6 +3,7 @@ import http from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { newQuestion } from '../../src/ask/port.js';
+import { reviewChoices } from '../../src/tasks/questions.js';
 import { projectWith } from '../support/project.js';
 import { askAbout, cli, deferRun, expectAccessible, MARKUP, openPage, openRun, shows, startReview } from './support.js';
 
@@ -21,6 +22,16 @@ function request(url, route, { headers = {}, body = undefined } = {}) {
       resolve({ status: response.statusCode, headers: response.headers, body: await text(response) });
     http.request(options, onResponse).on('error', reject).end(body);
   });
+}
+
+/** Longer than the pause after which the page no longer takes letters for one piece of typing. */
+const PAST_TYPING_MS = 800;
+
+/** With no pause between the keys, however busy the machine is. */
+function typeAtOnce(page, keys) {
+  return page.evaluate((all) => {
+    for (const key of all) document.dispatchEvent(new KeyboardEvent('keydown', { key }));
+  }, keys);
 }
 
 test('the server needs its token, its own host and origin, and serves only evidence', async () => {
@@ -113,6 +124,25 @@ test("the page takes a running run's questions, with their own choices, details 
   expect(await reply).toMatchObject({ choice: 'revise', notes: 'center it', by: 'person' });
   await shows(page, 'Waiting for the run');
 
+  // A task's answer cannot be taken back: neither a stray note nor a cancelled key may give it.
+  const undo = run.ask(
+    newQuestion({ kind: 'task', checkId: 'T2', description: 'Add a menu', choices: reviewChoices(true) }),
+    (given) => given,
+  );
+  await shows(page, 'T2');
+  await page.keyboard.press('c');
+  await page.getByText('Continue: accept it, and tick its box. Enter confirms').waitFor();
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Enter');
+  await typeAtOnce(page, 'sa');
+  await page.getByText('That looks like typing').waitFor();
+  await page.keyboard.press('Enter');
+  await page.waitForTimeout(PAST_TYPING_MS);
+  await page.keyboard.press('b');
+  await page.keyboard.press('Enter');
+  expect(await undo).toMatchObject({ choice: 'rollback' });
+  await shows(page, 'Waiting for the run');
+
   // A question that is answered elsewhere stays in view, so that a key meant for it cannot land on the next.
   const first = askAbout(run, 'a1');
   const second = askAbout(run, 'b2', { shade: 1 });
@@ -122,9 +152,7 @@ test("the page takes a running run's questions, with their own choices, details 
   await page.getByRole('button', { name: 'b2' }).waitFor();
   await page.keyboard.press('p');
   await shows(page, 'b2');
-  await page.evaluate(() => {
-    for (const key of 'logo is cut off') document.dispatchEvent(new KeyboardEvent('keydown', { key }));
-  });
+  await typeAtOnce(page, 'logo is cut off');
   await page.getByText('That looks like typing').waitFor();
   await page.setViewportSize({ width: 375, height: 700 });
   await page.getByRole('button', { name: 'Pass' }).click();

@@ -7,6 +7,10 @@ const TYPING_PAUSE_MS = 700;
 export interface Actions {
   /** False when the key picks none of the question's choices. */
   choose(key: string): boolean;
+  /** A key has picked a choice that waits for Enter. */
+  awaitsEnter(): boolean;
+  confirm(): void;
+  cancel(): void;
   /** Words were typed outside the note. */
   typedAstray(): void;
   step(direction: 1 | -1): void;
@@ -24,6 +28,7 @@ export function listenToKeys(actions: Actions, viewer: Viewer): void {
     ArrowRight: () => actions.step(1),
     ArrowLeft: () => actions.step(-1),
     Backspace: actions.back,
+    Escape: actions.cancel,
     '/': () => note.focus(),
     '?': () => help.showModal(),
     '+': () => viewer.zoomBy(1),
@@ -47,13 +52,17 @@ export function listenToKeys(actions: Actions, viewer: Viewer): void {
     const isLetter = /^\p{L}$/u.test(key);
     if (!isLetter && !(key === ' ' && goesOn)) return !repeat && actions.choose(key);
     if (repeat) return true;
-    last = { at: timeStamp, astray: (goesOn && last.astray) || !actions.choose(key) };
+    last = { at: timeStamp, astray: (goesOn && (last.astray || actions.awaitsEnter())) || !actions.choose(key) };
     if (last.astray) actions.typedAstray();
     return true;
   };
   const onPage = (event: KeyboardEvent): boolean => {
     if (asAnswer(event)) return true;
     const { key, target } = event;
+    if (key === 'Enter' && target === stage && actions.awaitsEnter()) {
+      actions.confirm();
+      return true;
+    }
     const movesPicture =
       target instanceof HTMLInputElement || (target === stage && stage.scrollWidth > stage.clientWidth);
     const shortcut = key.startsWith('Arrow') && movesPicture ? undefined : shortcuts[key];

@@ -22,9 +22,13 @@ const trail: string[] = [];
 let current: Item | undefined;
 /** A choice that waits for its compulsory note. */
 let awaitingNote: Choice | undefined;
+/** A choice that a key has picked, and that waits for Enter. */
+let picked: Choice | undefined;
 let running = false;
 
+/** A picked choice lasts only as long as the message that names it. */
 function say(message: string, tone: 'quiet' | 'open' = 'quiet'): void {
+  picked = undefined;
   Object.assign(byId('status'), { textContent: message, className: tone });
 }
 
@@ -72,6 +76,7 @@ function showRest(): void {
 function show(item: Item | undefined): void {
   current = item;
   awaitingNote = undefined;
+  picked = undefined;
   byId('work').hidden = !item;
   byId('rest').hidden = Boolean(item);
   queue.select(item);
@@ -129,6 +134,14 @@ async function answer(shown: Item, choice: Choice): Promise<void> {
   if (!awaitingNote) say(`${saved} ${reply.warning ?? 'Backspace goes back to it.'}`, reply.warning ? 'open' : 'quiet');
 }
 
+/** The answer to a task acts at once and cannot be corrected, so the first letter of a stray note must not give it. */
+function chooseByKey(item: Item, choice: Choice): void {
+  if (item.kind !== 'task' || choice.needsNote) return void answer(item, choice);
+  say(`${capitalised(choice.label)}: ${choice.meaning}. Enter confirms, and Esc cancels.`, 'open');
+  focusQuietly('stage');
+  picked = choice;
+}
+
 function update(state: State | undefined): void {
   byId('offline').hidden = state !== undefined;
   if (!state) return;
@@ -161,9 +174,14 @@ listenToKeys(
   {
     choose(key) {
       const choice = current?.choices.find((candidate) => candidate.key === key.toUpperCase());
-      if (current && choice) void answer(current, choice);
+      if (current && choice) chooseByKey(current, choice);
       return choice !== undefined;
     },
+    awaitsEnter: () => picked !== undefined,
+    confirm() {
+      if (current && picked) void answer(current, picked);
+    },
+    cancel: () => picked && say(''),
     typedAstray: () =>
       say('That looks like typing, so it was not taken as an answer. Press / to write a note.', 'open'),
     step: (direction) => visit(queue.neighbour(current, direction)),
