@@ -21,6 +21,10 @@ export function throwProblems(problems: readonly string[]): void {
   if (problems.length > 0) throw new UserError([...new Set(problems)].join('\n'));
 }
 
+export function isDiskFull(error: unknown): boolean {
+  return errorCode(error) === 'ENOSPC' || errorCode(error) === 'EDQUOT';
+}
+
 const DISK_FAULTS: Record<string, string> = {
   ENOSPC: 'the disk is full. Free some space (`cabinet-verify prune` removes old pictures and traces)',
   EDQUOT: 'the disk quota is used up. Free some space',

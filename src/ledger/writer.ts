@@ -32,6 +32,15 @@ export const NAME_FIELDS: ReadonlySet<string> = new Set(
    screenshotPath earlierScreenshotPath diffPath path at of renderer files`.split(/\s+/),
 );
 
+/** Tidies up after a fault. That fault is the one to report. */
+function quietly(tidy: () => void): void {
+  try {
+    tidy();
+  } catch {
+    // What is left is read as a torn line or an empty file.
+  }
+}
+
 /** Appends to one new ledger file. A line is on disk when the call returns. */
 export class LedgerWriter {
   readonly runStartedAt = new Date().toISOString();
@@ -42,7 +51,8 @@ export class LedgerWriter {
   private readonly descriptor: number;
   private readonly redact: Redact;
   private order: number;
-  private midLine = false;
+  /** Where the last whole line ends. */
+  private wholeBytes = 0;
   /** The code that new rows describe. Gates and tasks update it as the work tree changes. */
   code: CodeState;
 
@@ -56,7 +66,13 @@ export class LedgerWriter {
     this.path = runFile(settings.paths, this.runId);
     fs.mkdirSync(settings.paths.reports, { recursive: true });
     this.descriptor = fs.openSync(this.path, 'ax');
-    this.mark({ kind: 'run-start', runStartedAt: this.runStartedAt, gitSha: this.code.gitSha, ...plan });
+    try {
+      this.mark({ kind: 'run-start', runStartedAt: this.runStartedAt, gitSha: this.code.gitSha, ...plan });
+    } catch (error) {
+      this.close();
+      quietly(() => fs.rmSync(this.path));
+      throw error;
+    }
   }
 
   mark(marker: Unstamped<Marker>): Marker {
@@ -112,11 +128,7 @@ export class LedgerWriter {
 
   private append<T extends Entry>(entry: T): T {
     try {
-      // After a write that failed part way, the next line must not join the torn one.
-      const line = `${this.midLine ? '\n' : ''}${JSON.stringify(entry)}\n`;
-      this.midLine = true;
-      fs.appendFileSync(this.descriptor, line);
-      this.midLine = false;
+      this.writeLine(entry);
       // A verdict costs a person's time, so it must also survive a power cut.
       if (isRow(entry) && isRealVerdict(entry)) fs.fdatasyncSync(this.descriptor);
     } catch (error) {
@@ -124,5 +136,22 @@ export class LedgerWriter {
     }
     this.entries.push(entry);
     return entry;
+  }
+
+  /**
+   * A full disk takes part of a line, and a torn line casts doubt on every earlier pass of the run's files. So the part
+   * is taken back, unless the line is an I, which deserves that doubt.
+   */
+  private writeLine(entry: Entry): void {
+    const { size } = fs.fstatSync(this.descriptor);
+    try {
+      // The next line must not join a torn one.
+      fs.appendFileSync(this.descriptor, `${size > this.wholeBytes ? '\n' : ''}${JSON.stringify(entry)}\n`);
+    } catch (error) {
+      // By path, because Windows cannot shorten a file through a descriptor that appends.
+      if (!isRow(entry) || entry.verdict !== 'human:I') quietly(() => fs.truncateSync(this.path, size));
+      throw error;
+    }
+    this.wholeBytes = fs.fstatSync(this.descriptor).size;
   }
 }

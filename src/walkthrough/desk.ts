@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright';
 import { itemHash, readChecklist } from '../catalog/checklist.js';
 import type { Settings } from '../config/settings.js';
-import { messageOf } from '../core/errors.js';
+import { explain, messageOf } from '../core/errors.js';
 import type { Evidence } from '../core/evidence.js';
 import type { Question } from '../core/question.js';
 import { redactor } from '../core/redact.js';
@@ -108,9 +108,7 @@ export class Desk {
         links,
       } as const;
       for (let canLookAgain = true; ; canLookAgain = false) {
-        const evidence = page
-          ? await unlessLost(this.capture(page, options.selector), { ...CAPTURING, source: page })
-          : undefined;
+        const evidence = page ? await this.captureOrStop(page, options.selector) : undefined;
         const judgement = await this.call('judge', { place, query: { ...query, evidence, canLookAgain } });
         if (judgement !== 'look-again') return judgement;
         await sleep(SECOND_CHANCE_MS);
@@ -141,6 +139,17 @@ export class Desk {
         });
       }
     });
+  }
+
+  /** A disk that cannot take the picture is no fault of the app's, so it ends the run and fails no check. */
+  private async captureOrStop(page: Page, selector: string | undefined): Promise<Evidence> {
+    try {
+      return await unlessLost(this.capture(page, selector), { ...CAPTURING, source: page });
+    } catch (error) {
+      const message = explain(error);
+      if (message) await this.call('abort', { cause: 'could-not-run', message });
+      throw error;
+    }
   }
 
   private async capture(page: Page, selector: string | undefined): Promise<Evidence> {

@@ -1,56 +1,6 @@
-import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { feature, projectWith, steps } from '../support/project.js';
-
-const visit = 'When I navigate to "/"';
-const STACK_TRACE = /^\s+at .*:\d+:\d+/m;
-
-/** Runs a module before the command, in its process. */
-function preload(project, code) {
-  project.write({ 'preload.mjs': code });
-  return { NODE_OPTIONS: `--import ${pathToFileURL(project.path('preload.mjs'))}` };
-}
-
-// No file mode stops root, and a small disk needs a mount, so the system call is made to fail.
-test.each([
-  ['ENOSPC', 'the disk is full', 'human:P'],
-  ['EROFS', 'the disk is read-only', 'run-start'],
-])(
-  '%s while writing the ledger stops the run with exit 2, and no answer is acknowledged',
-  async (code, message, failsAt) => {
-    const project = await projectWith({
-      'features/a.feature': feature({ A: [visit, 'Then ask the human "1.01 right?"', 'And I navigate to "/next"'] }),
-    });
-    const env = preload(
-      project,
-      `import fs from 'node:fs';
-    const { appendFileSync } = fs;
-    let failing = false;
-    fs.appendFileSync = (file, text) => {
-      failing ||= text.includes('${failsAt}');
-      if (failing) throw Object.assign(new Error('${code}'), { code: '${code}' });
-      appendFileSync(file, text);
-    };`,
-    );
-    const run = project.start(['run'], { env });
-    if (failsAt !== 'run-start') {
-      const answer = await project.start(['answer', (await project.question()).id, 'P']).done;
-      expect(answer).toMatchObject({ exitCode: 2, stdout: '' });
-    }
-    const { exitCode, stderr } = await run.done;
-    expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
-    expect(stderr).not.toMatch(STACK_TRACE);
-    expect([project.requests.includes('/next'), project.has('.verify-state/lock')]).toEqual([false, false]);
-  },
-);
-
-test('a file where the ledger folder should be gets a message', async () => {
-  const project = await projectWith({ 'features/a.feature': feature({ A: [visit] }), reports: 'a file' });
-  expect(await project.start(['run']).done).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringMatching(/reports: a file stands where a folder is needed/),
-  });
-});
+import { preload, STACK_TRACE, visit } from './support.js';
 
 test('a page that crashes or never loads, and an app that dies, each fail their own scenario', async () => {
   const project = await projectWith({
