@@ -1,5 +1,7 @@
+import fs from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Stop } from '../core/entries.js';
-import { explain, messageOf } from '../core/errors.js';
+import { errorCode, explain, isDiskFull, messageOf, UserError } from '../core/errors.js';
 import { EXIT } from '../core/exit-codes.js';
 import { INTERRUPTED, TERMINAL_CLOSED } from '../core/stops.js';
 
@@ -42,4 +44,38 @@ export async function withoutEarlySuccess<T>(process: NodeJS.Process, work: () =
   };
   process.on('exit', onExit);
   return work().finally(() => process.off('exit', onExit));
+}
+
+function isRegularFile(descriptor: number): boolean {
+  try {
+    return fs.fstatSync(descriptor).isFile();
+  } catch {
+    // Windows cannot describe every console and pipe.
+    return false;
+  }
+}
+
+/** Output that was sent to a file and did not fit must not end as a success. */
+export async function withWholeOutput<T>({ stdout }: NodeJS.Process, work: () => Promise<T>): Promise<T> {
+  const isFile = isRegularFile(stdout.fd);
+  let fault: unknown;
+  stdout.on('error', (error) => {
+    if (isFile || isDiskFull(error)) fault ??= error;
+  });
+  if (isFile) {
+    // Node's own stream writes once, and does not look at how much was taken.
+    stdout._write = (chunk, _encoding, done) => {
+      try {
+        fs.writeFileSync(stdout.fd, chunk);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done();
+    };
+  }
+  const result = await work();
+  await nextTurn();
+  if (fault)
+    throw new UserError(`The output is cut short (${errorCode(fault)}). Make room for its file, then try again.`);
+  return result;
 }

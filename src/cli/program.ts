@@ -7,7 +7,7 @@ import { redactor, secretsIn } from '../core/redact.js';
 import { packageVersion } from '../system/package-info.js';
 import { Terminal } from '../system/terminal.js';
 import type { Context, DefineCommand } from './context.js';
-import { watchProcess, withoutEarlySuccess } from './process-events.js';
+import { watchProcess, withoutEarlySuccess, withWholeOutput } from './process-events.js';
 
 const COMMANDS = new URL('./commands/', import.meta.url);
 /** Help lists these first, in this order, and then the rest by name. */
@@ -64,7 +64,8 @@ async function runCommand(args: string[], context: Context): Promise<number> {
 /** Runs the command that the arguments name, and gives its exit code. */
 export function runProgram(args: string[]): Promise<number> {
   const context = createContext();
-  return withoutEarlySuccess(process, () => runCommand(args, context)).catch((error) => {
+  const work = () => withWholeOutput(process, () => runCommand(args, context));
+  return withoutEarlySuccess(process, work).catch((error) => {
     const message =
       explain(error) ??
       `cabinet-verify has hit a bug of its own. Please report it with this:\n${error?.stack ?? error}`;

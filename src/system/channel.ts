@@ -4,7 +4,7 @@ import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { explain, messageOf, UserError } from '../core/errors.js';
+import { errorCode, explain, messageOf, UserError } from '../core/errors.js';
 import { remove } from './files.js';
 
 // biome-ignore lint/suspicious/noExplicitAny: each method has its own argument type
@@ -125,7 +125,13 @@ const LONGEST_TEMP_FOLDER = 70;
 function privateAddress(): string {
   if (os.platform() === 'win32') return `\\\\.\\pipe\\${SOCKET_FOLDER_PREFIX}${randomUUID()}`;
   const parent = os.tmpdir().length > LONGEST_TEMP_FOLDER ? '/tmp' : os.tmpdir();
-  return path.join(fs.mkdtempSync(path.join(parent, SOCKET_FOLDER_PREFIX)), 's');
+  try {
+    return path.join(fs.mkdtempSync(path.join(parent, SOCKET_FOLDER_PREFIX)), 's');
+  } catch (error) {
+    // The code stays, so that a full disk is still known for one.
+    const message = `Cannot write in the temporary folder ${parent} (${errorCode(error)}). Set TMPDIR to a folder that exists and has room.`;
+    throw Object.assign(new UserError(message), { code: errorCode(error) });
+  }
 }
 
 /** Removes what a channel left on disk, and nothing else: the address may come from a dead run's lock file. */

@@ -1,5 +1,6 @@
-// No file mode stops root, and a small disk needs a mount, so the system call is made to fail.
+// No file mode stops root, and a small disk needs a mount, so mostly the system call is made to fail.
 import { expect, test } from 'vitest';
+import { BIN, cleanEnv, start } from '../support/command.js';
 import { feature, projectWith } from '../support/project.js';
 import { preload, STACK_TRACE, visit } from './support.js';
 
@@ -86,4 +87,25 @@ test('a file where the ledger folder should be gets a message', async () => {
     exitCode: 2,
     stderr: expect.stringMatching(/reports: a file stands where a folder is needed/),
   });
+});
+
+test.runIf(process.platform !== 'win32')('a temporary folder that is not there gets a message', async () => {
+  const project = await projectWith({ 'features/a.feature': feature({ A: [visit] }) });
+  const { exitCode, stderr } = await project.run({ env: { TMPDIR: '/no/such/folder' } });
+  expect([exitCode, stderr]).toEqual([
+    2,
+    expect.stringMatching(/^Cannot write in .* \/no\/such\/folder .* Set TMPDIR.*\n$/),
+  ]);
+});
+
+test.runIf(process.platform !== 'win32')('output that a file takes only in part is no success', async () => {
+  const scenarios = Object.fromEntries(Array.from({ length: 20 }, (_, at) => [`S${at}`, [visit]]));
+  const project = await projectWith({ 'features/a.feature': feature(scenarios) }, { app: false });
+  const listWithin = (blocks) => {
+    const line = `ulimit -f ${blocks}; exec "$0" "$1" list --json > list.json`;
+    return start('sh', ['-c', line, process.execPath, BIN], { cwd: project.dir, env: cleanEnv() }).done;
+  };
+  expect((await listWithin(100)).exitCode).toBe(0);
+  expect(project.readJson('list.json')).toHaveLength(20);
+  expect(await listWithin(1)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('cut short') });
 });
