@@ -6,7 +6,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { BIN, describeMachine, median, peakMemoryProbe, runNode, scratchProject } from './support/project.js';
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const SCENARIOS = 100;
 const CHECKS = 10;
 const sizes = parseArgs({ options: { files: { type: 'string', default: '100,1000' } } })
@@ -18,29 +18,36 @@ const repeat = (count: number, line: (index: number) => string) =>
 // Three checks in ten are questions.
 const step = (id: string, index: number) =>
   index < 3 ? `Then ask the human "${id} clear: is it clear?"` : `Then check "${id} holds"`;
-const dir = scratchProject({
+const FILES = {
   'cabinet-verify.config.json': { skipFreshPasses: true, evidence: { quietMs: 0 } },
   'features/a.feature': `Feature: F\n${repeat(SCENARIOS, (s) => `Scenario: S${s}\n${repeat(CHECKS, (c) => step(`${s}.${c}`, c))}`)}`,
   'steps/a.mjs': `import { registerCheck } from 'cabinet-verify';\n${repeat(SCENARIOS * CHECKS, (n) => `registerCheck('${Math.floor(n / CHECKS)}.${n % CHECKS} holds', () => {});`)}`,
   'bare.cjs': `const fs = require('node:fs');
     for (const file of fs.readdirSync('reports').filter((name) => name.endsWith('.jsonl')))
       for (const line of fs.readFileSync('reports/' + file, 'utf8').split('\\n')) if (line) JSON.parse(line);`,
-});
+};
+const dir = scratchProject(FILES);
+/** The same project with no ledger. It takes turns with the other, because the machine's speed wanders. */
+const emptyDir = scratchProject(FILES);
 const reports = path.join(dir, 'reports');
 const memory = peakMemoryProbe(dir);
 const SMOKE = { CABINET_VERIFY_AUTO_SKIP_HUMAN: '1' };
 
 // One real run is the pattern for all the others, in which a person has passed its questions.
-assert.equal((await runNode([BIN, 'run'], dir, { ...SMOKE, CABINET_VERIFY_SKIP_FRESH_PASSES: '0' })).exitCode, 0);
+assert.equal((await runNode([BIN, 'run'], dir, SMOKE)).exitCode, 0);
 const patternId = JSON.parse(fs.readFileSync(path.join(dir, '.last-verify-run'), 'utf8')).runId;
 const pattern = fs
   .readFileSync(path.join(reports, `${patternId}.jsonl`), 'utf8')
   .replaceAll('"by":"smoke"', '"by":"person"')
   .replaceAll('"human:S"', '"human:P"');
 
+function clearLedger(project: string): void {
+  fs.rmSync(path.join(project, 'reports'), { recursive: true, force: true });
+  fs.mkdirSync(path.join(project, 'reports'));
+}
+
 function fill(files: number): void {
-  fs.rmSync(reports, { recursive: true });
-  fs.mkdirSync(reports);
+  clearLedger(dir);
   for (let n = 0; n < files; n++) {
     const runId = `${patternId.slice(0, -6)}${String(n).padStart(6, '0')}`;
     const text = pattern
@@ -59,33 +66,39 @@ const MEASURES = [
   { name: 'run', args: [BIN, 'run', '--name', '^S0$'] },
 ];
 
+async function timed(args: string[], project: string) {
+  const run = await runNode(args, project, { ...SMOKE, ...memory.env });
+  assert.deepEqual([run.exitCode, run.output.includes('unreadable')], [0, false], run.output);
+  if (args[1] === 'run') assert.match(run.output, project === dir ? /3 reused/ : /3 not judged/);
+  return { ms: run.ms, mib: memory.read() };
+}
+
 async function measure(files: number) {
   fill(files);
-  const results = MEASURES.map(() => ({ ms: [] as number[], mib: 0 }));
+  const results = MEASURES.map((one) => ({ ...one, addedMs: [] as number[], mib: 0 }));
   for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, { args, before }] of MEASURES.entries()) {
-      before?.();
-      const run = await runNode(args, dir, { ...SMOKE, ...memory.env });
-      assert.deepEqual([run.exitCode, run.output.includes('unreadable')], [0, false], run.output);
-      results[index] = {
-        ms: [...(results[index]?.ms ?? []), run.ms],
-        mib: Math.max(results[index]?.mib ?? 0, memory.read()),
-      };
+    for (const result of results) {
+      clearLedger(emptyDir);
+      const without = await timed(result.args, emptyDir);
+      result.before?.();
+      const { ms, mib } = await timed(result.args, dir);
+      result.addedMs.push(ms - without.ms);
+      result.mib = Math.max(result.mib, mib);
     }
   }
-  return results.map(({ ms, mib }) => ({ ms: median(ms), mib }));
+  return results;
 }
 
 console.log(describeMachine());
-const empty = await measure(0);
 for (const files of sizes) {
-  const added = (await measure(files)).map(({ ms, mib }, index) => ({ ms: ms - (empty[index]?.ms ?? 0), mib }));
+  const results = await measure(files);
+  const bareMs = median(results[0]?.addedMs ?? []);
   console.log(
     `\n${(files * SCENARIOS * CHECKS).toLocaleString('en')} rows in ${files} files: time added to that with no ledger`,
   );
-  for (const [index, { ms, mib }] of added.entries()) {
-    console.log(
-      `${MEASURES[index]?.name.padEnd(26)} ${Math.round(ms)} ms  ${(ms / (added[0]?.ms ?? 1)).toFixed(2)} x bare  peak ${mib} MiB`,
-    );
+  for (const { name, addedMs, mib } of results) {
+    const [ms, least, most] = [median(addedMs), Math.min(...addedMs), Math.max(...addedMs)].map(Math.round);
+    const ratio = (median(addedMs) / bareMs).toFixed(2);
+    console.log(`${name.padEnd(26)} ${ms} ms (${least} to ${most})  ${ratio} x bare  peak ${mib} MiB`);
   }
 }
