@@ -35,12 +35,15 @@ const TOKEN_NAMES: Record<string, string> = {
 
 /** Puts the parser's list of token names into words. */
 export function describeParseError(message: string): string {
-  return message
+  // It looks like any other space, so the line that the message quotes would seem right.
+  const hint = /got '\S+\u00a0/.test(message) ? '. A no-break space follows its first word. Use a plain space.' : '';
+  const worded = message
     .replace(/^\(-?\d+:-?\d+\): /, '')
     .replace(/expected: ((?:#\w+(?:, )?)+?)(?=, got|$)/, (_, tokens: string) => {
       const names = tokens.split(', ').flatMap((token) => TOKEN_NAMES[token.slice(1)] ?? []);
       return `expected ${new Intl.ListFormat('en', { type: 'disjunction' }).format(names)}`;
     });
+  return worded + hint;
 }
 
 function parse(source: GherkinSource, newId: () => string): messages.GherkinDocument {

@@ -56,6 +56,7 @@ test('a step or heading that Gherkin would drop as description is refused; prose
       'features/b.feature': 'Feature: B\n\n  scenario : B\n    When I do my own thing\n',
       'features/c.feature': 'Feature: C\n  Rule: C\n    Background:\n      When\u00a0I navigate to "/"\n',
       'features/d.feature': `Feature: D\n  Then ${check}\n`,
+      'features/e.feature': `Feature: E\n  Scenario: E\n    When I go back\n    Then\u00a0${check}\n`,
       'features/prose.feature': `Feature: E\n  When people shop, they pay.\n  Scenario: E\n    and so on\n    Then ${check}\n`,
     },
     { app: false },
@@ -67,6 +68,7 @@ test('a step or heading that Gherkin would drop as description is refused; prose
     expect.stringMatching(/^features.b.feature:3 .* Write "Scenario:"/),
     expect.stringMatching(/^features.c.feature:4 .* no-break space follows "When"/),
     expect.stringMatching(/^features.d.feature:2 .* Put a "Scenario:" line above it/),
+    expect.stringMatching(/^features.e.feature:4 not valid Gherkin.* A no-break space follows its first word/),
   ]);
 });
 
