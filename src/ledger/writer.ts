@@ -144,14 +144,15 @@ export class LedgerWriter {
    */
   private writeLine(entry: Entry): void {
     const { size } = fs.fstatSync(this.descriptor);
+    // A line must not join a torn one.
+    const line = `${size > this.wholeBytes ? '\n' : ''}${JSON.stringify(entry)}\n`;
     try {
-      // The next line must not join a torn one.
-      fs.appendFileSync(this.descriptor, `${size > this.wholeBytes ? '\n' : ''}${JSON.stringify(entry)}\n`);
+      fs.appendFileSync(this.descriptor, line);
     } catch (error) {
       // By path, because Windows cannot shorten a file through a descriptor that appends.
       if (!isRow(entry) || entry.verdict !== 'human:I') quietly(() => fs.truncateSync(this.path, size));
       throw error;
     }
-    this.wholeBytes = fs.fstatSync(this.descriptor).size;
+    this.wholeBytes = size + Buffer.byteLength(line);
   }
 }
