@@ -1,47 +1,63 @@
-// Imports under src/ point down this list only. Folders on one line do not import each other.
+// Imports under src/ point down this list only, type imports included. Folders on one line do not import each other.
 const LAYERS = [
-  ['cli', 'api'],
-  ['tasks', 'agent', 'setup'],
-  ['walkthrough', 'gates', 'review'],
-  ['report', 'critique'],
-  ['coordinator'],
-  ['catalog'],
-  ['freshness', 'flows', 'ask', 'evidence', 'task-list', 'scan'],
+  ['cli'],
+  ['api', 'setup'],
+  ['workflow'],
+  ['review'],
+  ['report', 'runner'],
+  ['run'],
+  ['browser'],
+  ['verdicts'],
+  ['scenarios'],
   ['ledger'],
   ['config'],
   ['system'],
   ['core'],
 ];
 
-const anyOf = (folders) => `^src/(${folders.join('|')})/`;
+// The same, inside src/workflow/.
+const WORKFLOW_LAYERS = [['hooks', 'tasks'], ['gates'], ['critique'], ['scan', 'task-list']];
+
+function downwardsOnly(root, layers) {
+  const anyOf = (folders) => `^${root}/(${folders.join('|')})/`;
+  const rules = layers.flatMap((layer, index) =>
+    layer.map((folder) => ({
+      name: `${folder}-imports-only-downwards`,
+      from: { path: anyOf([folder]) },
+      to: { path: `^${root}/`, pathNot: anyOf([folder, ...layers.slice(index + 1).flat()]) },
+    })),
+  );
+  const unlisted = { path: `^${root}/[^/]+/`, pathNot: anyOf(layers.flat()) };
+  return [...rules, { name: `every-folder-of-${root}-has-a-layer`, from: {}, to: unlisted }];
+}
+
+const rules = [
+  ...downwardsOnly('src', LAYERS),
+  ...downwardsOnly('src/workflow', WORKFLOW_LAYERS),
+  {
+    name: 'cucumber-stays-in-runner',
+    from: { pathNot: '^src/(runner/|register)' },
+    to: { path: 'node_modules/@cucumber/cucumber/' },
+  },
+  {
+    name: 'playwright-loads-in-one-place',
+    comment: 'It takes several times as long to load as Node takes to start.',
+    from: { pathNot: '^src/browser/playwright-internals' },
+    to: { path: 'node_modules/(playwright|@playwright)/', dependencyTypesNot: ['type-only'] },
+  },
+  {
+    name: 'the-page-takes-only-types-from-node-code',
+    from: { path: '^src/review/page/' },
+    to: { path: '^src/', pathNot: '^src/review/page/', dependencyTypesNot: ['type-only'] },
+  },
+  { name: 'no-cycles', from: {}, to: { circular: true } },
+];
 
 module.exports = {
-  forbidden: [
-    ...LAYERS.flatMap((layer, index) =>
-      layer.map((folder) => ({
-        name: `${folder}-imports-only-downwards`,
-        severity: 'error',
-        from: { path: anyOf([folder]) },
-        to: { path: '^src/', pathNot: anyOf([folder, ...LAYERS.slice(index + 1).flat()]) },
-      })),
-    ),
-    {
-      name: 'every-folder-has-a-layer',
-      severity: 'error',
-      from: {},
-      to: { path: '^src/[^/]+/', pathNot: anyOf(LAYERS.flat()) },
-    },
-    {
-      name: 'browser-engines-stay-in-walkthrough',
-      comment: 'They take seven times as long to load as Node takes to start.',
-      severity: 'error',
-      from: { pathNot: '^src/(walkthrough/|register)' },
-      to: { path: 'node_modules/(@cucumber/cucumber|playwright|@playwright)/' },
-    },
-    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
-  ],
+  forbidden: rules.map((rule) => ({ ...rule, severity: 'error' })),
   options: {
     doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
     tsConfig: { fileName: 'tsconfig.json' },
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
   },

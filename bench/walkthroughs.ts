@@ -5,8 +5,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import ts from 'typescript';
+import { findBrowser } from '../dist/browser/find-browser.js';
 import { loadSettings } from '../dist/config/settings.js';
-import { findBrowser } from '../dist/walkthrough/find-browser.js';
 import {
   BIN,
   describeMachine,

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { z } from 'zod';
 import { configSchema } from '../src/config/schema.js';
-import { flowSchema } from '../src/flows/json-schema.js';
+import { flowSchema } from '../src/scenarios/flows/json-schema.js';
 
 const SCHEMAS = { config: configSchema, flow: flowSchema() };
 

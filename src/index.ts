@@ -2,7 +2,7 @@ export { askHumanVerdict, autoCheck, registerCheck, setSignInHandler, walkManual
 export { computePathHash, loadFixture } from './api/files.js';
 export { out } from './api/out.js';
 export { endRun, recordVerdict, setScenarioContext, startRun, type VerdictRow } from './api/recording.js';
-export { parseChecklist as parseManualChecklist } from './catalog/checklist.js';
-export type { RunSummary } from './coordinator/digest.js';
-export { preflight } from './walkthrough/preflight.js';
-export { CabinetVerifyWorld } from './walkthrough/world.js';
+export type { RunSummary } from './core/run-summary.js';
+export { preflight } from './run/preflight.js';
+export { CabinetVerifyWorld } from './runner/world.js';
+export { parseChecklist as parseManualChecklist } from './scenarios/checklist.js';

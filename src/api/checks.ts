@@ -1,10 +1,10 @@
 import type { Page } from 'playwright';
+import type { AskOptions } from '../browser/check-client.js';
+import type { Judgement } from '../browser/protocol.js';
+import { type Assertion, checkKey, registry, type SignInHandler } from '../browser/registry.js';
 import { UserError } from '../core/errors.js';
-import type { AskOptions } from '../walkthrough/desk.js';
-import type { Judgement } from '../walkthrough/protocol.js';
-import { type Assertion, checkKey, registry, type SignInHandler } from '../walkthrough/registry.js';
-import type { CabinetVerifyWorld } from '../walkthrough/world.js';
-import { deskFor } from './recording.js';
+import type { CabinetVerifyWorld } from '../runner/world.js';
+import { joinedRun } from './recording.js';
 
 /** Registers the assertion that the step `check "id slug" ...` runs. It fails by throwing, or by returning false. */
 export function registerCheck<World extends CabinetVerifyWorld = CabinetVerifyWorld>(
@@ -34,11 +34,13 @@ export async function autoCheck<World extends { page?: Page }>(
   name: string,
   assertion: (world: World) => unknown,
 ): Promise<void> {
-  await deskFor('autoCheck').check(
-    () => world?.page,
-    name,
-    () => assertion(world),
-  );
+  await joinedRun('autoCheck')
+    .checksFor(world?.page)
+    .check(
+      () => world?.page,
+      name,
+      () => assertion(world),
+    );
 }
 
 /** Takes a picture and asks for a verdict. The verdict is S when nobody was asked: reused, smoke, deferred or timed out. */
@@ -48,10 +50,10 @@ export async function askHumanVerdict(
   description: string,
   options?: AskOptions,
 ): Promise<Judgement> {
-  return deskFor('askHumanVerdict').ask(page, checkId, description, options);
+  return joinedRun('askHumanVerdict').checksFor(page).ask(page, checkId, description, options);
 }
 
 /** Asks each item of a Markdown checklist. The path is relative to the project folder. */
 export async function walkManualChecklist(path: string, role?: string): Promise<void> {
-  await deskFor('walkManualChecklist').walkChecklist(path, role);
+  await joinedRun('walkManualChecklist').checksFor().walkChecklist(path, role);
 }

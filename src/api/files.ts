@@ -1,11 +1,11 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { readCatalog } from '../catalog/catalog.js';
 import { findProjectDir } from '../config/project-dir.js';
+import { decodeText } from '../core/encoding.js';
 import { errorCode, UserError } from '../core/errors.js';
 import { portablePath } from '../core/project-paths.js';
 import { normalCheckId } from '../core/scenario.js';
-import { decodeText } from '../core/text.js';
+import { readCatalog } from '../scenarios/catalog.js';
 
 /** The pathHash of a check in a feature file. For an outline, that of its first example row. */
 export function computePathHash(file: string, checkId: string): string {

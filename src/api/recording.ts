@@ -1,13 +1,13 @@
 import { z } from 'zod';
+import type { JoinedRun } from '../browser/registry.js';
+import { registry } from '../browser/registry.js';
 import { findProjectDir } from '../config/project-dir.js';
-import type { RunSummary } from '../coordinator/digest.js';
 import { row02Schema, verdictSchema } from '../core/entries.js';
 import { UserError } from '../core/errors.js';
 import { portablePath } from '../core/project-paths.js';
+import type { RunSummary } from '../core/run-summary.js';
 import { normalCheckId } from '../core/scenario.js';
 import { inferBy } from '../ledger/legacy.js';
-import type { Desk } from '../walkthrough/desk.js';
-import { registry } from '../walkthrough/registry.js';
 
 /** A ledger row. These fields are in every row; newer rows have more. */
 export interface VerdictRow {
@@ -48,8 +48,8 @@ const inputSchema = row02Schema
 
 let script: ReturnType<typeof import('./script-run.js').openScriptRun> | undefined;
 
-export function deskFor(caller: string): Desk {
-  if (registry.desk) return registry.desk;
+export function joinedRun(caller: string): JoinedRun {
+  if (registry.run) return registry.run;
   throw new UserError(
     `${caller} needs a run. Call it from a step under \`cabinet-verify run\`, or await startRun() first.`,
   );
@@ -57,24 +57,24 @@ export function deskFor(caller: string): Desk {
 
 /** Starts a run for a plain script, and promises its id. Under `cabinet-verify run` it gives that run's id. */
 export async function startRun(): Promise<string> {
-  if (registry.desk) return registry.desk.runId;
+  if (registry.run) return registry.run.runId;
   script ??= import('./script-run.js').then(({ openScriptRun }) => openScriptRun());
   try {
-    registry.desk = (await script).desk;
+    registry.run = (await script).run;
   } catch (error) {
     script = undefined;
     throw error;
   }
-  return registry.desk.runId;
+  return registry.run.runId;
 }
 
 /** Ends the run that `startRun` began. Under `cabinet-verify run` it ends nothing, and gives the summary so far. */
 export async function endRun(): Promise<RunSummary> {
-  const desk = deskFor('endRun');
+  const run = joinedRun('endRun');
   const started = await script;
-  if (!started) return desk.call('summary');
+  if (!started) return run.call('summary');
   script = undefined;
-  registry.desk = undefined;
+  registry.run = undefined;
   return started.end();
 }
 
@@ -85,11 +85,11 @@ export function setScenarioContext(file: string, title: string, role = 'unknown'
 
 /** Appends a row. It is on disk when the promise resolves. */
 export async function recordVerdict(input: VerdictInput): Promise<void> {
-  const desk = deskFor('recordVerdict');
+  const checks = joinedRun('recordVerdict').checksFor();
   const parsed = inputSchema.safeParse(input);
   if (!parsed.success) throw new UserError(`recordVerdict: ${z.prettifyError(parsed.error)}`);
   const { source, pathHash, checkId, ...fields } = parsed.data;
-  await desk.record({
+  await checks.record({
     ...fields,
     checkId: normalCheckId(checkId),
     description: fields.stepText,

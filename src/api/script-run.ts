@@ -1,14 +1,17 @@
+import { CheckClient } from '../browser/check-client.js';
+import type { CallRun } from '../browser/protocol.js';
+import type { JoinedRun } from '../browser/registry.js';
+import { SCRIPT_SOURCE } from '../browser/registry.js';
 import { loadSettings } from '../config/settings.js';
-import { type RunSummary, summaryOf } from '../coordinator/digest.js';
-import { Run } from '../coordinator/run.js';
 import { UserError } from '../core/errors.js';
 import { hostOf } from '../core/host.js';
-import { Desk } from '../walkthrough/desk.js';
-import type { CallRun } from '../walkthrough/protocol.js';
-import { Walk } from '../walkthrough/walk.js';
+import type { RunSummary } from '../core/run-summary.js';
+import { Run } from '../run/run.js';
+import { countRows } from '../run/summarize.js';
+import { WorkerServer } from '../run/worker-server.js';
 
 /** A run that a plain script drives through the API, with no Cucumber and no browser of ours. */
-export async function openScriptRun(): Promise<{ desk: Desk; end(): Promise<RunSummary> }> {
+export async function openScriptRun(): Promise<{ run: JoinedRun; end(): Promise<RunSummary> }> {
   const host = hostOf(process);
   const run = await Run.open(loadSettings(host), host);
   try {
@@ -17,7 +20,7 @@ export async function openScriptRun(): Promise<{ desk: Desk; end(): Promise<RunS
     await run.finish();
     throw error;
   }
-  const methods = new Walk(run, { scenariosAt: () => [] }).methodsFor();
+  const methods = new WorkerServer(run, { scenariosAt: () => [] }).methodsFor();
   const call = (async (method, argument) => {
     const result = await (methods[method] as (argument: unknown) => unknown)(argument);
     if (!run.stopReason) return result;
@@ -25,12 +28,14 @@ export async function openScriptRun(): Promise<{ desk: Desk; end(): Promise<RunS
     await run.finish();
     throw new UserError(run.stopReason.message);
   }) as CallRun;
+  const link = { call, settings: run.settings, runId: run.ledger.runId };
+  const checks = new CheckClient(link, SCRIPT_SOURCE);
   return {
-    desk: new Desk(call, run.settings, run.ledger.runId),
+    run: { ...link, checksFor: () => checks },
     async end() {
-      const digest = await run.finish();
-      if (!digest || run.stopReason) throw new UserError(run.stopReason?.message ?? 'The run never began.');
-      return summaryOf(digest, run.ledger.path);
+      const results = await run.finish();
+      if (!results || run.stopReason) throw new UserError(run.stopReason?.message ?? 'The run never began.');
+      return countRows(results, run.ledger.path);
     },
   };
 }

@@ -1,9 +1,9 @@
-import type { Ending } from '../coordinator/conduct.js';
 import { isGitHubActions } from '../core/host.js';
+import type { Ending } from '../run/execute-run.js';
 import type { Context } from './context.js';
 
 /** Under GitHub Actions, turns an outcome into annotations and a step summary. Elsewhere it does nothing. */
-export async function reportToGitHub(context: Context, ending: Pick<Ending, 'digest' | 'stop'>): Promise<void> {
+export async function reportToGitHub(context: Context, ending: Pick<Ending, 'results' | 'stop'>): Promise<void> {
   const { host, stdout, stderr } = context;
   if (!isGitHubActions(host.env)) return;
   const { tellGitHub } = await import('../report/github.js');

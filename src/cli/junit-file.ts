@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { Settings } from '../config/settings.js';
-import type { RunDigest } from '../coordinator/digest.js';
 import { junitXml } from '../report/junit.js';
+import type { RunResults } from '../run/summarize.js';
 import { writeAtomic } from '../system/files.js';
 import { registerOwnFile } from '../system/own-files.js';
 
@@ -13,6 +13,6 @@ export function clearJunit(settings: Settings, file: string): void {
   fs.rmSync(file);
 }
 
-export function writeJunit(file: string, digest: RunDigest): void {
-  writeAtomic(file, junitXml(digest));
+export function writeJunit(file: string, results: RunResults): void {
+  writeAtomic(file, junitXml(results));
 }

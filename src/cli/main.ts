@@ -8,7 +8,7 @@ async function readEvent(): Promise<Uint8Array> {
 
 /** Always 0. To Claude Code a 2 means "block", and on a prompt it erases what the user typed. */
 async function runHook(args: string[]): Promise<number> {
-  const { answerHook } = await import('../agent/hook.js');
+  const { answerHook } = await import('../workflow/hooks/hook.js');
   process.stdout.write(await answerHook(args, readEvent, process.env));
   return 0;
 }

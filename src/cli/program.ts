@@ -5,9 +5,9 @@ import { EXIT } from '../core/exit-codes.js';
 import { hostOf } from '../core/host.js';
 import { redactor, secretsIn } from '../core/redact.js';
 import { packageVersion } from '../system/package-info.js';
+import { watchProcess, withoutEarlySuccess, withWholeOutput } from '../system/process-events.js';
 import { Terminal } from '../system/terminal.js';
 import type { Context, DefineCommand } from './context.js';
-import { watchProcess, withoutEarlySuccess, withWholeOutput } from './process-events.js';
 
 const COMMANDS = new URL('./commands/', import.meta.url);
 /** Help lists these first, in this order, and then the rest by name. */

@@ -1,6 +1,6 @@
-import { conduct, type Ending } from '../coordinator/conduct.js';
-import type { Tally } from '../coordinator/outcome.js';
-import { Run } from '../coordinator/run.js';
+import { type Ending, executeRun } from '../run/execute-run.js';
+import type { Tally } from '../run/outcome.js';
+import { Run } from '../run/run.js';
 import type { Context } from './context.js';
 
 /** Time for a command's process tree to end after a signal. */
@@ -14,8 +14,8 @@ export async function withRun(
 ): Promise<Ending> {
   const interrupt = context.interrupt();
   const run = await Run.open(await context.settings(), context.host, { defer });
-  const ending = await conduct(run, () => work(run), { interrupt, graceMs });
-  if (!ending.digest && ending.stop) context.stderr.text(ending.stop.message, { paint: context.stderr.c.red });
+  const ending = await executeRun(run, () => work(run), { interrupt, graceMs });
+  if (!ending.results && ending.stop) context.stderr.text(ending.stop.message, { paint: context.stderr.c.red });
   context.exitCode = ending.exitCode;
   return ending;
 }

@@ -1,6 +1,11 @@
 import { z } from 'zod';
 import { evidenceSchema } from './evidence.js';
-import { questionSchema } from './question.js';
+import { findingSchema } from './finding.js';
+import { changeSchema, publishedQuestionSchema } from './published-question.js';
+import { reasonSchema } from './reason.js';
+import type { Topic } from './topics.js';
+import { policySchema, withTopics } from './topics.js';
+import { viewSchema } from './view.js';
 
 export const LEDGER_VERSION = 1;
 export const SMOKE_NOTE = 'AUTO_SKIP=1 (smoke run)';
@@ -38,13 +43,12 @@ export const row02Schema = z.object({
   costUsd: z.number().nullable().default(null),
 });
 
-export const rowSchema = row02Schema.extend({
+const rowFields = {
+  ...row02Schema.shape,
   ...stamp,
   id: z.string(),
   by: z.enum(['auto', 'person', 'agent', 'reuse', 'smoke', 'unanswered']),
   reviewer: z.string().nullable(),
-  /** `walkthrough`, or the part of the product that recorded it: `gate`, `task`, `critique`, `hook`. */
-  topic: z.string(),
   /** The question, or what was checked. */
   description: z.string(),
   /** The scenario's key. Empty outside a scenario. */
@@ -58,7 +62,8 @@ export const rowSchema = row02Schema.extend({
   /** The code fingerprint. */
   code: z.string(),
   evidence: evidenceSchema.nullable(),
-  /** Why it was asked. */
+  /** Why it was asked: as a code, and in words. */
+  reason: reasonSchema,
   why: z.string().optional(),
   /** The I rows that this pass replaces. Its judge was shown them. */
   replaces: z.array(z.string()).optional(),
@@ -66,19 +71,23 @@ export const rowSchema = row02Schema.extend({
   leavesOpen: z.array(z.string()).optional(),
   /** The row whose verdict this one reuses. */
   reuses: z.string().optional(),
+  reusedVerdict: verdictSchema.optional(),
   /** A deferred question, with paths relative to the project folder. */
-  open: questionSchema.optional(),
+  open: publishedQuestionSchema.optional(),
   /** The question that was put. */
   questionId: z.string().optional(),
   /** How the screen differed from the one judged before, with paths relative to the project folder. */
-  change: questionSchema.shape.change,
+  comparison: z.object({ views: z.array(viewSchema), findings: z.array(findingSchema) }).optional(),
+  /** The same, for readers that know one picture only. */
+  change: changeSchema.optional(),
   /** The row of a run that this one stands in for: a deferred question, or an answer that was corrected. */
   answers: z.string().optional(),
   /** The answer that this one corrects. Any I that it replaced stands again, unless this row replaces it too. */
   corrects: z.string().optional(),
-  /** Whatever else the topic needs to keep. */
-  data: z.record(z.string(), z.unknown()).optional(),
-});
+  policy: policySchema.optional(),
+};
+
+export const rowSchema = withTopics(rowFields);
 
 const plannedScenario = z.object({ key: z.string(), file: z.string(), line: z.number(), name: z.string(), example });
 
@@ -143,6 +152,9 @@ export const MARKER_KINDS: ReadonlySet<string> = new Set(markerSchema.options.ma
 export type Verdict = z.infer<typeof verdictSchema>;
 /** A verdict row. Those that 0.2 wrote are read into this shape, with `v` 0. */
 export type Row = z.infer<typeof rowSchema> & { kind?: undefined };
+export type RowOf<T extends Topic> = Extract<Row, { topic: T }>;
+/** The fields that rows of every topic have. */
+export type RowFields = z.infer<z.ZodObject<typeof rowFields>>;
 export type RunStart = z.infer<typeof runStart>;
 export type PlannedScenario = z.infer<typeof plannedScenario>;
 export type ScenarioStart = z.infer<typeof scenarioStart>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { View } from './view.js';
 
 const contentHash = z.string().regex(/^[0-9a-f]{16,64}$/);
 
@@ -23,4 +24,13 @@ export type Evidence = z.infer<typeof evidenceSchema>;
 /** Each operating system draws text its own way, so each has its own latest verdict. Empty when it is not known. */
 export function systemOf({ evidence }: { evidence?: Evidence | null }): string {
   return evidence?.renderer?.os ?? '';
+}
+
+/** The evidence's pictures, labelled. `pathOf` gives the file of a picture's hash. */
+export function viewsOf(evidence: Evidence | null | undefined, pathOf: (hash: string) => string): View[] {
+  return (evidence?.pictures ?? []).map((hash, index) => ({
+    kind: 'page',
+    label: index === 0 ? 'Page' : `Page, part ${index + 1}`,
+    path: pathOf(hash),
+  }));
 }

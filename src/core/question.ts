@@ -1,4 +1,8 @@
 import { z } from 'zod';
+import { factSchema } from './fact.js';
+import { findingSchema } from './finding.js';
+import { reasonSchema } from './reason.js';
+import { viewSchema, withViewPaths } from './view.js';
 
 const choiceSchema = z.object({
   /** What is recorded, and what the pending file lists. */
@@ -26,27 +30,25 @@ const rulesSchema = z.object({
   personOnly: z.boolean().optional(),
 });
 
-export const questionSchema = z.object({
+const fileSchema = z.object({ name: z.string(), path: z.string() });
+
+const common = {
   /** Unique across runs. */
   id: z.string(),
-  /** `check`, `checklist`, `pause`, `gate`, `task` or `critique`. */
-  kind: z.string(),
   checkId: z.string(),
   description: z.string(),
   choices: z.array(choiceSchema),
   rules: rulesSchema.optional(),
-  screenshotPath: z.string().nullable(),
   pathHash: z.string(),
   acItemId: z.string().nullable(),
-  /** The scenario, or whatever else the question belongs to, and the steps that led here. */
-  scenario: z
-    .object({ name: z.string(), file: z.string(), line: z.number().optional(), steps: z.array(z.string()) })
-    .optional(),
+  reason: reasonSchema,
+  /** The reason in words. */
   why: z.string().optional(),
-  /** Lines of context for the judge. */
-  details: z.array(z.string()),
-  /** Files to open: downloads, diffs, the rest of a tall page. */
-  links: z.array(z.object({ name: z.string(), path: z.string() })),
+  views: z.array(viewSchema).default([]),
+  findings: z.array(findingSchema).default([]),
+  facts: z.array(factSchema).default([]),
+  /** Files to open, such as downloads and diffs. */
+  files: z.array(fileSchema).default([]),
   /** The standing I verdicts that a pass would replace, then the last verdict. */
   earlier: z.array(
     z.object({
@@ -57,21 +59,32 @@ export const questionSchema = z.object({
       notes: z.string().nullable(),
     }),
   ),
-  /** How the screen differs from the one that was judged. */
-  change: z
-    .object({
-      earlierScreenshotPath: z.string(),
-      diffPath: z.string().nullable(),
-      changedText: z.array(z.string()),
-      /** On a very tall page, the part that the two pictures show, when it is not the first (0). */
-      part: z.number().optional(),
-    })
+  /** The scenario that asks, and the steps that led here. */
+  scenario: z
+    .object({ name: z.string(), file: z.string(), line: z.number().optional(), steps: z.array(z.string()) })
     .optional(),
-});
+};
+
+/** Each kind of question, with the fields that it adds to `shared`. */
+export function questionKinds<Shared extends z.ZodRawShape>(shared: Shared) {
+  const fields = { ...common, ...shared };
+  return z.discriminatedUnion('kind', [
+    z.object({ ...fields, kind: z.literal('check') }),
+    z.object({ ...fields, kind: z.literal('checklist') }),
+    z.object({ ...fields, kind: z.literal('pause') }),
+    z.object({ ...fields, kind: z.literal('gate'), taskId: z.string().optional() }),
+    z.object({ ...fields, kind: z.literal('task') }),
+    z.object({ ...fields, kind: z.literal('critique'), phase: z.string().optional() }),
+  ]);
+}
 
 export type AnswerRules = z.infer<typeof rulesSchema>;
 export type Choice = z.infer<typeof choiceSchema>;
-export type Question = z.infer<typeof questionSchema>;
+export type Question = z.infer<ReturnType<typeof questionKinds<Record<never, never>>>>;
+export type LinkedFile = z.infer<typeof fileSchema>;
+
+/** A question's kind and that kind's own fields, with any of the common ones. */
+export type QuestionDraft<Kinds = Question> = Kinds extends Question ? Pick<Kinds, 'kind'> & Partial<Kinds> : never;
 
 export interface Answer {
   /** The `value` of one of the question's choices. */
@@ -115,16 +128,10 @@ export const VERDICT_CHOICES: Choice[] = [
 
 /** The same question with each of its file paths converted. */
 export function withPaths(question: Question, convert: (path: string) => string): Question {
-  const { screenshotPath, links, change } = question;
   return {
     ...question,
-    screenshotPath: screenshotPath && convert(screenshotPath),
-    links: links.map((link) => ({ ...link, path: convert(link.path) })),
-    change: change && {
-      ...change,
-      earlierScreenshotPath: convert(change.earlierScreenshotPath),
-      diffPath: change.diffPath && convert(change.diffPath),
-    },
+    views: question.views.map((view) => withViewPaths(view, convert)),
+    files: question.files.map((file) => ({ ...file, path: convert(file.path) })),
   };
 }
 

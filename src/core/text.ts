@@ -1,49 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 
-/** Decodes a file as people save it: UTF-8 or UTF-16, with or without a BOM, Windows-1252, and any line ends. */
-export function decodeText(bytes: Uint8Array): string {
-  return decodeBytes(bytes).replace(/\r\n?/g, '\n');
-}
-
-/** Which kind of UTF-16 a file is, if any, by its BOM or its first character. */
-export function utf16Kind([first, second]: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'utf-16be';
-  return undefined;
-}
-
-/** The file's code units, one to a character, so that a place in the text gives a place in the bytes. */
-export function codeUnits(bytes: Buffer): string {
-  const kind = utf16Kind(bytes);
-  if (!kind) return bytes.toString('latin1');
-  const pairs = Buffer.from(bytes.subarray(0, bytes.length - (bytes.length % 2)));
-  return (kind === 'utf-16be' ? pairs.swap16() : pairs).toString('utf16le');
-}
-
-/** Undoes `codeUnits`, for a file that held `original`. */
-export function fromCodeUnits(units: string, original: Buffer): Buffer {
-  const kind = utf16Kind(original);
-  const bytes = Buffer.from(units, kind ? 'utf16le' : 'latin1');
-  return kind === 'utf-16be' ? bytes.swap16() : bytes;
-}
-
-function decodeBytes(bytes: Uint8Array): string {
-  const utf16 = utf16Kind(bytes);
-  if (utf16) return new TextDecoder(utf16).decode(bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return decodeWindows1252(bytes);
-  }
-}
-
-// Node's own decoder treats this code page as Latin-1 in some releases, which loses dashes and curly quotes.
-const WINDOWS_1252_HIGH = '€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090‘’“”•–—˜™š›œ\u009džŸ';
-
-function decodeWindows1252(bytes: Uint8Array): string {
-  return Buffer.from(bytes)
-    .toString('latin1')
-    .replace(/[\u0080-\u009f]/g, (char) => WINDOWS_1252_HIGH.charAt(char.charCodeAt(0) - 0x80));
+/** For files that we write ourselves. A damaged byte spoils only its own character. */
+export function decodeUtf8(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
 }
 
 const CONTROL_OR_BIDI = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;

@@ -1,3 +1,4 @@
+import type { RowOf } from '../core/entries.js';
 import {
   type Entry,
   isRealVerdict,
@@ -8,6 +9,7 @@ import {
   type ScenarioStart,
 } from '../core/entries.js';
 import { systemOf } from '../core/evidence.js';
+import type { Topic } from '../core/topics.js';
 import type { Damage, LedgerFile } from './reader.js';
 
 /** The latest try at a scenario. 0.2 marked neither its start nor its end. */
@@ -98,13 +100,13 @@ export class History {
 
   /** Deferred rows that nobody has answered, and that no later run has overtaken. Oldest first. */
   openQuestions(): Row[] {
-    // Skipping a phase of a critique withdraws its questions.
-    const skips = this.rowsOf('critique').filter((row) => row.data?.kind === 'skip');
-    const phaseOf = (row: Row) => `${row.scenarioFile}\0${row.context}`;
+    const withdrawals = [...this.otherTopics.values()].filter((row) => row.policy?.withdraws);
+    const isWithdrawnBy = (row: Row, later: Row) =>
+      later.order > row.order && later.scenarioFile === row.scenarioFile && later.context === row.context;
     const isOvertaken = (row: Row) => {
       const attempt = this.otherAttemptAt(row);
       if (attempt?.end?.ranToEnd && attempt.end.order > row.order) return true;
-      if (skips.some((skip) => skip.order > row.order && phaseOf(skip) === phaseOf(row))) return true;
+      if (withdrawals.some((later) => isWithdrawnBy(row, later))) return true;
       const check = this.check(row.scenarioFile, row.checkId);
       return [...(check?.verdicts.values() ?? []), ...(check?.reuses.values() ?? [])].some(
         (later) => later.order > row.order && later.answers === undefined && placeOf(later) === placeOf(row),
@@ -130,8 +132,8 @@ export class History {
   }
 
   /** Every row of a topic other than `walkthrough`, oldest first. */
-  rowsOf(topic: string): Row[] {
-    return [...this.otherTopics.values()].filter((row) => row.topic === topic).sort(byOrder);
+  rowsOf<T extends Topic>(topic: T): RowOf<T>[] {
+    return [...this.otherTopics.values()].filter((row): row is RowOf<T> => row.topic === topic).sort(byOrder);
   }
 
   /** A later attempt reached the same check id, under whatever steps. */

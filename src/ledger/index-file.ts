@@ -5,6 +5,7 @@ import { projectPaths } from '../core/project-paths.js';
 import { readIfPresent, writeAtomic } from '../system/files.js';
 import { packageVersion } from '../system/package-info.js';
 import { History } from './history.js';
+import { upgradeRow } from './upgrade-row.js';
 
 export interface IndexedFile {
   size: number;
@@ -28,7 +29,7 @@ function indexPath(projectDir: string): string {
 
 /** Covers the code that did the folding too, so that no other version ever trusts this index. */
 function checksum(body: Uint8Array): string {
-  return shortHash(`${shortHash(body, 64)} ${packageVersion()} ${History}`, CHECKSUM_DIGITS);
+  return shortHash(`${shortHash(body, 64)} ${packageVersion()} ${History} ${upgradeRow}`, CHECKSUM_DIGITS);
 }
 
 /** Undefined when there is none, or it is damaged. */

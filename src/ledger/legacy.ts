@@ -33,7 +33,7 @@ export function readRow02(value: unknown, line: number): Row | undefined {
     checkId: normalCheckId(row.checkId),
     by: inferBy(row),
     reviewer: null,
-    topic: 'walkthrough',
+    topic: 'walkthrough' as const,
     description: row.stepText.replace(/^(human-verdict( \(.*?\))?|manual-checklist \[.*?\]): /, ''),
     code: '',
     evidence: null,

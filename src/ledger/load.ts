@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { shortHash } from '../core/hash.js';
-import { decodeText } from '../core/text.js';
+import { decodeUtf8 } from '../core/text.js';
 import { readIfPresent, statIfPresent } from '../system/files.js';
 import { History } from './history.js';
 import { type IndexedFile, type LedgerIndex, readIndex, writeIndex } from './index-file.js';
@@ -30,7 +30,7 @@ function update(projectDir: string, onDisk: Map<string, Found>, { history, files
     if (known?.size === size && known.stamp === stamp) continue;
     const bytes = readIfPresent(path.join(projectDir, file)) ?? Buffer.alloc(0);
     if (known && shortHash(bytes.subarray(0, known.size)) !== known.hash) return undefined;
-    if (known?.size !== bytes.length) history.addFile(file, parseLedger(decodeText(bytes), file, mtimeMs));
+    if (known?.size !== bytes.length) history.addFile(file, parseLedger(decodeUtf8(bytes), file, mtimeMs));
     files.set(file, { size: bytes.length, stamp, hash: shortHash(bytes) });
     bytesRead += bytes.length;
   }

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { type Entry, LEDGER_VERSION, MARKER_KINDS, markerSchema, rowSchema } from '../core/entries.js';
 import { OUTPUTS } from '../core/project-paths.js';
-import { decodeText } from '../core/text.js';
+import { decodeUtf8 } from '../core/text.js';
 import { listIfPresent, readHead, readIfPresent, statIfPresent } from '../system/files.js';
 import { readRow02, readRunStart02 } from './legacy.js';
+import { upgradeRow } from './upgrade-row.js';
 
 const FIRST_LINE_BYTES = 64 * 1024;
 
@@ -42,7 +43,9 @@ function parseLine(text: string, line: number): Entry | null | undefined {
     return value.kind === 'run-start' ? readRunStart02(value) : null;
   }
   if (value.v !== LEDGER_VERSION) return undefined;
-  return (value.kind === undefined ? rowSchema : markerSchema).safeParse(value).data;
+  if (value.kind !== undefined) return markerSchema.safeParse(value).data;
+  const row = rowSchema.safeParse(value).data;
+  return row && upgradeRow(row);
 }
 
 /** `writtenAt` dates the damage in a file with no readable line. */
@@ -82,7 +85,7 @@ export function readLedgerFile(projectDir: string, file: string): LedgerFile {
   const absolute = path.join(projectDir, file);
   const stats = statIfPresent(absolute);
   const bytes = stats?.isFile() ? readIfPresent(absolute) : undefined;
-  return parseLedger(bytes ? decodeText(bytes) : '', file, stats?.mtimeMs);
+  return parseLedger(bytes ? decodeUtf8(bytes) : '', file, stats?.mtimeMs);
 }
 
 /** A file's first readable line, at the cost of that line alone when the file is sound. */

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import type { Settings } from '../config/settings.js';
 import type { CodeState } from '../core/code-state.js';
+import type { RowFields, Verdict } from '../core/entries.js';
 import {
   type Entry,
   isRealVerdict,
@@ -16,23 +17,42 @@ import { LIMITS } from '../core/limits.js';
 import { runFile } from '../core/project-paths.js';
 import { type Redact, redactor, redactValues } from '../core/redact.js';
 import { clipMiddle } from '../core/text.js';
+import type { TopicFields } from '../core/topics.js';
 import type { History } from './history.js';
 
 type Stamped = 'v' | 'runId' | 'ts' | 'order';
 type Unstamped<T> = T extends unknown ? Omit<T, Stamped> : never;
 
 export type RunPlan = Omit<RunStart, Stamped | 'kind' | 'runStartedAt' | 'gitSha'>;
-export type RowDraft = Pick<Row, 'scenarioFile' | 'scenarioTitle' | 'checkId' | 'description' | 'verdict' | 'by'> &
-  Partial<Omit<Row, Stamped | 'id' | 'runStartedAt' | 'source' | 'kind'>>;
+
+/** A row before it has a verdict. The writer fills in what is left out; the default topic is `walkthrough`. */
+export type RowBase = Pick<RowFields, 'scenarioFile' | 'scenarioTitle' | 'checkId' | 'description'> &
+  Partial<Omit<RowFields, Stamped | 'id' | 'runStartedAt' | 'source' | 'verdict' | 'by'>> &
+  (TopicFields | { topic?: undefined; data?: undefined });
+
+type Draft<By extends Row['by']> = RowBase & { verdict: Verdict; by: By };
+
+/** A row that no judge stands behind: a program's result, or a note that nobody was asked. */
+export type RowDraft = Draft<'auto' | 'smoke' | 'unanswered'>;
+
+interface WriterOptions {
+  settings: Settings;
+  history: History;
+  code: CodeState;
+  /** Hears of each line after the first, once it is on disk. */
+  onEntry?(entry: Entry): void;
+}
 
 /** Fields that name or locate something. A short password that happens to occur in one must not break it. */
 export const NAME_FIELDS: ReadonlySet<string> = new Set(
   `kind command topic verdict by result outcome cause flaw choices value key words id runId runStartedAt checkId scenarioFile file role
    notReached replaces leavesOpen reuses answers corrects questionId pathHash exampleKey context code gitSha stepsHash display pictures aria
-   screenshotPath earlierScreenshotPath diffPath path at of renderer files`.split(/\s+/),
+   screenshotPath earlierScreenshotPath diffPath path at of renderer merged reusedVerdict reason phase earlierPath`.split(
+    /\s+/,
+  ),
 );
 
-/** Tidies up after a fault. That fault is the one to report. */
+/** Cleans up after a failed write. An error here is ignored, so that the first one is reported. */
 function quietly(tidy: () => void): void {
   try {
     tidy();
@@ -53,12 +73,13 @@ export class LedgerWriter {
   private order: number;
   /** Where the last whole line ends. */
   private wholeBytes = 0;
+  private readonly onEntry: WriterOptions['onEntry'];
   /** The code that new rows describe. Gates and tasks update it as the work tree changes. */
   code: CodeState;
 
   constructor(
     readonly plan: RunPlan,
-    { settings, history, code }: { settings: Settings; history: History; code: CodeState },
+    { settings, history, code, onEntry }: WriterOptions,
   ) {
     this.code = code;
     this.redact = redactor(settings.secrets);
@@ -73,6 +94,7 @@ export class LedgerWriter {
       quietly(() => fs.rmSync(this.path));
       throw error;
     }
+    this.onEntry = onEntry;
   }
 
   mark(marker: Unstamped<Marker>): Marker {
@@ -81,10 +103,19 @@ export class LedgerWriter {
   }
 
   record(draft: RowDraft): Row {
+    return this.writeRow(draft);
+  }
+
+  /** A judge's verdict, or the reuse of one. Only verdicts/judge.ts calls this. */
+  recordJudgement(draft: Draft<'person' | 'agent' | 'reuse'>): Row {
+    return this.writeRow(draft);
+  }
+
+  private writeRow(draft: Draft<Row['by']>): Row {
     const given = Object.fromEntries(
       Object.entries(this.redacted(draft)).filter(([, value]) => value !== undefined),
-    ) as RowDraft;
-    return this.append<Row>({
+    ) as typeof draft;
+    return this.append({
       ...this.stamp(),
       id: `${this.runId}#${this.entries.length + 1}`,
       runStartedAt: this.runStartedAt,
@@ -104,7 +135,7 @@ export class LedgerWriter {
       evidence: null,
       ...given,
       notes: given.notes ? clipMiddle(given.notes, LIMITS.outputEdgeBytes) : null,
-    });
+    } as Row);
   }
 
   /** Makes later lines sort after what another writer has added meanwhile. */
@@ -135,6 +166,7 @@ export class LedgerWriter {
       throw Object.assign(error as Error, { path: this.path });
     }
     this.entries.push(entry);
+    this.onEntry?.(entry);
     return entry;
   }
 

@@ -1,8 +1,7 @@
-import { countResults, type RunDigest } from '../coordinator/digest.js';
 import { isFailure } from '../core/entries.js';
 import { titleOf } from '../core/scenario.js';
 import { plural } from '../core/text.js';
-import { isCritiqueRow } from '../freshness/critique-rows.js';
+import { countResults, type RunResults } from '../run/summarize.js';
 import type { Terminal } from '../system/terminal.js';
 import { headline, showHeadline } from './headline.js';
 
@@ -13,7 +12,7 @@ function breakdown(parts: [count: number, name: string][]): string {
   return total > 0 ? `${total}: ${named.join(', ')}` : '0';
 }
 
-export function countsOf({ scenarios, checks }: RunDigest): { scenarios: string; checks: string } {
+export function countsOf({ scenarios, checks }: RunResults): { scenarios: string; checks: string } {
   return {
     scenarios: breakdown(
       (['passed', 'failed', 'incomplete', 'skipped', 'not-run'] as const).map((result) => [
@@ -35,38 +34,45 @@ export function countsOf({ scenarios, checks }: RunDigest): { scenarios: string;
   };
 }
 
-/** The outcome in a word, and what a reader must know beside it. */
-export function headlineOf({ outcome, checks, rows, scenarios, start, stop }: RunDigest): string {
+/** What a reader must know beside the outcome. `howToReview` follows the count of open questions. */
+export function remarksOnRun(
+  { outcome, checks, rows, scenarios, start, stop }: RunResults,
+  howToReview = '',
+): string[] {
   const open = rows.filter((row) => row.open).length;
-  const skippedPhases = rows.filter((row) => isCritiqueRow(row, 'skip')).length;
-  const unanswered = checks.unanswered - open - skippedPhases;
+  const withdrawals = rows.flatMap((row) => row.policy?.withdraws ?? []);
+  const unanswered = checks.unanswered - open - withdrawals.length;
   const byAgent = rows.filter((row) => row.by === 'agent').length;
   const standing = new Set(rows.filter((row) => !isFailure(row)).flatMap((row) => row.leavesOpen ?? [])).size;
   const flaky = scenarios.filter((scenario) => scenario.result === 'passed' && scenario.attempts > 1).length;
   const isEmpty = outcome === 'incomplete' && !stop && countResults(scenarios, 'skipped') === scenarios.length;
-  const remarks = [
+  return [
     stop?.message,
     isEmpty && 'Nothing was checked.',
     start.shard && scenarios.length === 0 && 'This shard is empty: the others hold every scenario.',
     checks.smoke > 0 && `Smoke run: nobody judged ${plural(checks.smoke, 'check')}.`,
-    open > 0 && `${plural(open, 'question is', 'questions are')} open: \`cabinet-verify review\` shows them.`,
+    open > 0 && `${plural(open, 'question is', 'questions are')} open${howToReview}.`,
     unanswered > 0 && `${plural(unanswered, 'question')} got no answer.`,
-    skippedPhases > 0 && 'A self-critique was skipped.',
+    ...new Set(withdrawals),
     byAgent > 0 && `An agent judged ${plural(byAgent, 'check')}.`,
     standing > 0 && `${plural(standing, 'earlier I still stands', 'earlier I verdicts still stand')}.`,
     flaky > 0 && `${plural(flaky, 'scenario')} passed only on a retry.`,
-  ];
-  return headline(outcome, remarks);
+  ].filter((remark) => typeof remark === 'string');
+}
+
+/** The outcome in a word, and the remarks on it. */
+export function headlineOf(results: RunResults): string {
+  return headline(results.outcome, remarksOnRun(results, ': `cabinet-verify review` shows them'));
 }
 
 export function showBanner(
   terminal: Terminal,
-  digest: RunDigest,
+  results: RunResults,
   ledgerFile: string,
   { listFailures = true } = {},
 ): void {
   const { c } = terminal;
-  const failed = digest.scenarios.filter((scenario) => listFailures && scenario.result === 'failed');
+  const failed = results.scenarios.filter((scenario) => listFailures && scenario.result === 'failed');
   if (failed.length > 0) terminal.line();
   for (const scenario of failed) {
     const row = scenario.rows.find(isFailure);
@@ -77,11 +83,11 @@ export function showBanner(
       paintLead: c.red,
     });
   }
-  const counts = countsOf(digest);
+  const counts = countsOf(results);
   terminal.line();
   terminal.text(counts.scenarios, { lead: 'Scenarios  ', paintLead: c.dim });
   terminal.text(counts.checks, { lead: 'Checks     ', paintLead: c.dim });
   terminal.text(ledgerFile, { lead: 'Ledger     ', paintLead: c.dim });
   terminal.line();
-  showHeadline(terminal, digest.outcome, headlineOf(digest));
+  showHeadline(terminal, results.outcome, headlineOf(results));
 }

@@ -1,23 +1,23 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Ending } from '../coordinator/conduct.js';
-import type { RunDigest } from '../coordinator/digest.js';
 import { isFailure, type Row } from '../core/entries.js';
 import { explain, messageOf } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { portablePath } from '../core/project-paths.js';
 import { titleOf } from '../core/scenario.js';
 import { escapeMarkdown, oneLine, printable } from '../core/text.js';
+import type { Ending } from '../run/execute-run.js';
+import type { RunResults } from '../run/summarize.js';
 import type { Terminal } from '../system/terminal.js';
 import { countsOf, headlineOf } from './banner.js';
 import { clipLines } from './row-view.js';
 
 /** GitHub drops a step summary of more than 1 MiB. */
-const MOST_FINDINGS = 50;
+const MOST_ANNOTATIONS = 50;
 const LONGEST_TEXT = 2000;
 
 /** Something that keeps the run from being green. */
-interface Finding {
+interface Annotation {
   level: 'error' | 'warning';
   title: string;
   text: string;
@@ -26,8 +26,8 @@ interface Finding {
   line?: number | null;
 }
 
-function findingsOf({ scenarios }: RunDigest): Finding[] {
-  const findings = (level: Finding['level'], applies: (row: Row) => boolean, textOf: (row: Row) => string) =>
+function annotationsOf({ scenarios }: RunResults): Annotation[] {
+  const annotations = (level: Annotation['level'], applies: (row: Row) => boolean, textOf: (row: Row) => string) =>
     scenarios.flatMap((scenario) =>
       scenario.rows.filter(applies).map((row) => ({
         level,
@@ -38,8 +38,8 @@ function findingsOf({ scenarios }: RunDigest): Finding[] {
       })),
     );
   return [
-    ...findings('error', isFailure, (row) => row.notes || 'The verdict was I.'),
-    ...findings(
+    ...annotations('error', isFailure, (row) => row.notes || 'The verdict was I.'),
+    ...annotations(
       'warning',
       (row) => row.by === 'unanswered',
       (row) => (row.open ? `Open question: ${row.why}` : (row.notes ?? 'Not answered.')),
@@ -48,7 +48,7 @@ function findingsOf({ scenarios }: RunDigest): Finding[] {
 }
 
 /** Our errors start with `file:line` where they have a place, and indent the lines that go on. */
-function findingsIn(message: string): Finding[] {
+function annotationsIn(message: string): Annotation[] {
   const title = 'cabinet-verify could not run';
   const placed = message.split(/\n(?=\S)/).map((part) => /^([^:\n]+\.\w+):(\d+)(?::\d+)? (.*)$/s.exec(part));
   if (placed.includes(null)) return [{ level: 'error', title, text: message }];
@@ -63,7 +63,10 @@ function findingsIn(message: string): Finding[] {
 
 const encode = (text: string, special: RegExp) => text.replace(special, (char) => encodeURIComponent(char));
 
-function annotation({ level, title, text, file, line }: Finding, inRepository: (file: string) => string): string {
+function workflowCommand(
+  { level, title, text, file, line }: Annotation,
+  inRepository: (file: string) => string,
+): string {
   const properties = Object.entries({ file: file && inRepository(file), line, title })
     .filter(([, value]) => value)
     .map(([name, value]) => `${name}=${encode(oneLine(String(value)).slice(0, LONGEST_TEXT), /[%:,]/g)}`);
@@ -76,16 +79,16 @@ function codeBlock(text: string): string {
   return `${fence}text\n${shown}\n${fence}`;
 }
 
-function summary(headline: string, digest: RunDigest | undefined, findings: Finding[]): string {
-  const counts = digest && countsOf(digest);
-  const shard = digest?.start.shard;
-  const more = findings.length - MOST_FINDINGS;
+function summary(headline: string, results: RunResults | undefined, annotations: Annotation[]): string {
+  const counts = results && countsOf(results);
+  const shard = results?.start.shard;
+  const more = annotations.length - MOST_ANNOTATIONS;
   const blocks = [
     `## cabinet-verify${shard ? `, shard ${shard.index} of ${shard.total}` : ''}`,
     `**${escapeMarkdown(headline.slice(0, LONGEST_TEXT).trim())}**`,
     counts && `- Scenarios ${counts.scenarios}\n- Checks ${counts.checks}`,
-    ...findings
-      .slice(0, MOST_FINDINGS)
+    ...annotations
+      .slice(0, MOST_ANNOTATIONS)
       .flatMap(({ level, title, text, file, line }) => [
         `### ${level === 'error' ? '✗' : '○'} ${escapeMarkdown(title.slice(0, LONGEST_TEXT))}`,
         file && escapeMarkdown(`${file}${line ? `:${line}` : ''}`),
@@ -98,17 +101,19 @@ function summary(headline: string, digest: RunDigest | undefined, findings: Find
 
 /** What GitHub Actions is told of a run: workflow commands for stdout, and Markdown for the step summary. */
 export function githubReport(
-  { digest, stop }: Pick<Ending, 'digest' | 'stop'>,
+  { results, stop }: Pick<Ending, 'results' | 'stop'>,
   inRepository: (file: string) => string,
 ) {
-  const findings = digest ? findingsOf(digest) : findingsIn(stop?.message ?? 'The run never began.');
-  const headline = digest ? headlineOf(digest) : 'COULD NOT RUN.';
-  // GitHub shows only the first ten errors of a step, so the outcome leads where no finding is one.
-  const needsLead = digest && digest.exitCode !== 0 && (digest.stop || findings[0]?.level !== 'error');
-  const lead: Finding[] = needsLead ? [{ level: 'error', title: 'cabinet-verify', text: headline }] : [];
+  const annotations = results ? annotationsOf(results) : annotationsIn(stop?.message ?? 'The run never began.');
+  const headline = results ? headlineOf(results) : 'COULD NOT RUN.';
+  // GitHub shows only the first ten errors of a step, so the outcome leads where no annotation is one.
+  const needsLead = results && results.exitCode !== 0 && (results.stop || annotations[0]?.level !== 'error');
+  const lead: Annotation[] = needsLead ? [{ level: 'error', title: 'cabinet-verify', text: headline }] : [];
   return {
-    commands: [...lead, ...findings.slice(0, MOST_FINDINGS)].map((found) => annotation(found, inRepository)).join(''),
-    summary: summary(headline, digest, findings),
+    commands: [...lead, ...annotations.slice(0, MOST_ANNOTATIONS)]
+      .map((found) => workflowCommand(found, inRepository))
+      .join(''),
+    summary: summary(headline, results, annotations),
   };
 }
 
@@ -119,7 +124,7 @@ interface Job {
   stderr: Terminal;
 }
 
-export function tellGitHub(ending: Pick<Ending, 'digest' | 'stop'>, { env, projectDir, stdout, stderr }: Job): void {
+export function tellGitHub(ending: Pick<Ending, 'results' | 'stop'>, { env, projectDir, stdout, stderr }: Job): void {
   const workspace = env.GITHUB_WORKSPACE && fs.existsSync(env.GITHUB_WORKSPACE) ? env.GITHUB_WORKSPACE : projectDir;
   const root = fs.realpathSync.native(workspace);
   const report = githubReport(ending, (file) => portablePath(root, path.resolve(projectDir, file)));

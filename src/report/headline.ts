@@ -1,4 +1,4 @@
-import type { Outcome } from '../coordinator/outcome.js';
+import type { Outcome } from '../run/outcome.js';
 import type { Terminal } from '../system/terminal.js';
 
 const COLOURS = {

@@ -1,7 +1,7 @@
-import type { RunDigest, ScenarioDigest } from '../coordinator/digest.js';
 import { hasOwnNotes, isFailure, type Row } from '../core/entries.js';
 import { titleOf } from '../core/scenario.js';
 import { escapeMarkup, oneLine } from '../core/text.js';
+import type { RunResults, ScenarioResults } from '../run/summarize.js';
 import { headlineOf } from './banner.js';
 import { remarkOn } from './row-view.js';
 
@@ -27,7 +27,7 @@ function describe(row: Row): string {
 function problemOf({
   result,
   rows,
-}: ScenarioDigest): { verdict: TestCase['verdict']; message: string; rows: Row[] } | undefined {
+}: ScenarioResults): { verdict: TestCase['verdict']; message: string; rows: Row[] } | undefined {
   const failures = rows.filter(isFailure);
   if (result === 'failed')
     return {
@@ -42,7 +42,7 @@ function problemOf({
   return { verdict: 'error', message, rows: rows.filter((row) => row.by === 'unanswered') };
 }
 
-function testCase(scenario: ScenarioDigest): TestCase {
+function testCase(scenario: ScenarioResults): TestCase {
   const problem = problemOf(scenario);
   const seconds = scenario.durationMs / 1000;
   const log = [...scenario.rows.map(describe), ...scenario.notReached.map((checkId) => `${checkId}: not reached`)];
@@ -67,23 +67,23 @@ function totals(cases: TestCase[]): Attributes {
   return { tests: cases.length, failures: count('failure'), errors: count('error'), skipped: count('skipped'), time };
 }
 
-export function junitXml(digest: RunDigest): string {
+export function junitXml(results: RunResults): string {
   const suites = new Map<string, TestCase[]>();
-  for (const scenario of digest.scenarios)
+  for (const scenario of results.scenarios)
     suites.set(scenario.file, [...(suites.get(scenario.file) ?? []), testCase(scenario)]);
   const isRed = [...suites.values()].flat().some((test) => test.verdict === 'failure' || test.verdict === 'error');
-  if (digest.exitCode !== 0 && !isRed) {
+  if (results.exitCode !== 0 && !isRed) {
     const xml = element(
       'testcase',
       { name: 'the run', classname: 'cabinet-verify' },
-      element('error', { message: headlineOf(digest) }),
+      element('error', { message: headlineOf(results) }),
     );
     suites.set('cabinet-verify', [{ verdict: 'error', seconds: 0, xml }]);
   }
   const lines = [...suites].map(([name, cases]) =>
     element(
       'testsuite',
-      { name, ...totals(cases), timestamp: digest.start.runStartedAt },
+      { name, ...totals(cases), timestamp: results.start.runStartedAt },
       `\n${cases.map((test) => `  ${test.xml}\n`).join('')}`,
     ),
   );

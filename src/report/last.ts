@@ -1,39 +1,38 @@
-import { summaryOf } from '../coordinator/digest.js';
 import { isFailure } from '../core/entries.js';
 import { titleOf } from '../core/scenario.js';
+import { countRows } from '../run/summarize.js';
 import type { Terminal } from '../system/terminal.js';
 import { showBanner } from './banner.js';
 import { showRow } from './row-view.js';
 import { describeSource, type StoredRun } from './stored-run.js';
 
-export function runAsJson({ file, digest, skippedCritiques }: StoredRun) {
-  const { outcome, exitCode, stop, checks, rows } = digest;
-  const scenarios = digest.scenarios.map(({ key, rows: own, ...scenario }) => ({
+export function runAsJson({ file, results }: StoredRun) {
+  const { outcome, exitCode, stop, checks, rows } = results;
+  const scenarios = results.scenarios.map(({ key, rows: own, ...scenario }) => ({
     ...scenario,
     checks: own.map((row) => row.checkId),
   }));
   return {
-    ...summaryOf(digest, file),
-    gitSha: digest.start.gitSha,
+    ...countRows(results, file),
+    gitSha: results.start.gitSha,
     outcome,
     exitCode,
     stop,
     checks,
     scenarios,
     rows,
-    skippedCritiques,
   };
 }
 
 /** I verdicts and failures first, then everything else by scenario. */
 export function showRun(terminal: Terminal, run: StoredRun): void {
-  const { file, digest } = run;
+  const { file, results } = run;
   const { c } = terminal;
-  const { start } = digest;
+  const { start } = results;
   terminal.text(`${start.runId} · commit ${start.gitSha.slice(0, 8)}`, { paint: c.bold });
   for (const remark of describeSource(run)) terminal.text(remark, { paint: c.dim });
   for (const isTrouble of [true, false]) {
-    for (const scenario of digest.scenarios) {
+    for (const scenario of results.scenarios) {
       const rows = scenario.rows.filter((row) => isFailure(row) === isTrouble);
       const notReached = isTrouble ? [] : scenario.notReached;
       if (rows.length + notReached.length === 0 && (isTrouble || scenario.rows.length > 0)) continue;
@@ -45,5 +44,5 @@ export function showRun(terminal: Terminal, run: StoredRun): void {
       if (notReached.length > 0) terminal.text(`not reached: ${notReached.join(', ')}`, { lead: '  - ', paint: c.dim });
     }
   }
-  showBanner(terminal, digest, file, { listFailures: false });
+  showBanner(terminal, results, file, { listFailures: false });
 }

@@ -2,8 +2,7 @@ import { verdictOf } from '../core/entries.js';
 import { describeVerdict } from '../core/question.js';
 import { titleOf } from '../core/scenario.js';
 import { oneLine, plural } from '../core/text.js';
-import { describeSkip } from '../freshness/critique-rows.js';
-import type { Label, ScenarioStatus } from '../freshness/status.js';
+import type { Label, ScenarioStatus } from '../verdicts/status.js';
 import { countLabels, describeCheck, type ProjectStatus } from './status.js';
 
 const MARKS: Record<Label, string> = { 'has-issues': '❌', unverdicted: '⚪', stale: '🟡', clean: '✅' };
@@ -74,7 +73,7 @@ export function statusAsMarkdown(project: ProjectStatus): string {
     `### ${MARKS[sorted[0]?.status ?? 'unverdicted']} Walkthroughs: ${summary.join(', ') || 'there are no scenarios'}`,
     amiss.length > 0 && table(columns, amiss.map(rowOf)),
     orphans.length > 0 && `I verdicts on checks that no walkthrough has any more:\n\n${orphans.join('\n')}`,
-    ...project.skippedCritiques.map((skip) => `⚠️ ${markdownText(describeSkip(skip))}`),
+    ...project.notices.map((notice) => `⚠️ ${markdownText(notice)}`),
     clean.length > 0 &&
       `<details><summary>${plural(clean.length, 'clean scenario')}</summary>\n\n${table(columns, clean.map(rowOf))}\n\n</details>`,
   ];

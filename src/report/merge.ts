@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Settings } from '../config/settings.js';
-import { writeLastRun } from '../coordinator/run-files.js';
 import { recordedCode } from '../core/code-state.js';
 import type { RunStart } from '../core/entries.js';
 import { UserError } from '../core/errors.js';
@@ -11,11 +10,12 @@ import type { History } from '../ledger/history.js';
 import { loadHistory } from '../ledger/load.js';
 import { runFiles } from '../ledger/reader.js';
 import { LedgerWriter } from '../ledger/writer.js';
+import { writeLastRun } from '../run/run-files.js';
 import { listIfPresent } from '../system/files.js';
 import { headCommit } from '../system/git.js';
-import { bringIn } from './bring-in.js';
+import { importShards } from './import-shards.js';
 import { chooseRuns, type FoundRun } from './shards.js';
-import { combineRuns, readRun, type StoredRun, walkingFiles } from './stored-run.js';
+import { combineRuns, readRun, type StoredRun, walkthroughRunFiles } from './stored-run.js';
 
 export interface Merge {
   run: StoredRun;
@@ -35,7 +35,7 @@ function projectFoldersAt(folder: string): string[] {
 }
 
 function runsIn(folder: string): FoundRun[] {
-  return walkingFiles(folder).flatMap(({ file, first }) =>
+  return walkthroughRunFiles(folder).flatMap(({ file, first }) =>
     first.kind === 'run-start' && !first.merged ? { file, start: first } : [],
   );
 }
@@ -48,25 +48,25 @@ function recordMerge(
   gitSha: string,
 ): string {
   const { root } = settings.paths;
-  const [latest] = walkingFiles(root);
+  const [latest] = walkthroughRunFiles(root);
   if (latest?.first.kind === 'run-start' && isDeepStrictEqual(latest.first.merged, merged)) return latest.file;
   const writer = new LedgerWriter({ command: 'merge', merged }, { settings, history, code: recordedCode(gitSha) });
-  const parts = merged.files.flatMap((file) => readRun(settings, file, history)?.digest ?? []);
+  const parts = merged.files.flatMap((file) => readRun(settings, file, history)?.results ?? []);
   const { outcome, exitCode, stop } = combineRuns(writer.entries[0] as RunStart, parts, merged.gaps);
   writer.mark({ kind: 'run-end', outcome, exitCode, stop });
   writer.close();
   return portablePath(root, writer.path);
 }
 
-function warningsOn({ digest }: StoredRun, history: History, root: string): string[] {
+function warningsOn({ results }: StoredRun, history: History, root: string): string[] {
   const open = new Set(history.openQuestions().map((row) => row.id));
-  const overtaken = digest.rows.filter((row) => row.open && !open.has(row.id)).length;
-  const { gitSha } = digest.start;
+  const overtaken = results.rows.filter((row) => row.open && !open.has(row.id)).length;
+  const { gitSha } = results.start;
   const head = headCommit(root) ?? gitSha;
   return [
     overtaken > 0 &&
       `A later run in this folder has overtaken ${plural(overtaken, 'open question')}. To answer them all the same, merge into a fresh clone.`,
-    new Set(digest.rows.map((row) => row.code)).size > 1 && 'The work tree was not the same in all of these runs.',
+    new Set(results.rows.map((row) => row.code)).size > 1 && 'The work tree was not the same in all of these runs.',
     head !== gitSha && `These runs are of commit ${gitSha.slice(0, 8)}, and this folder is at ${head.slice(0, 8)}.`,
   ].filter((warning) => typeof warning === 'string');
 }
@@ -84,10 +84,10 @@ export function mergeFolders(settings: Settings, cwd: string, names: readonly st
       `There is no run to merge in ${names.join(', ')}. Name the folders that hold each shard's ${OUTPUTS.reports}/ and ${OUTPUTS.screenshots}/.`,
     );
   }
-  const added = bringIn(paths, folders);
+  const added = importShards(paths, folders);
   const history = loadHistory(paths.root);
   const file = recordMerge(settings, history, { files: runs.map((run) => run.file).sort(), gaps }, first.start.gitSha);
   const run = readRun(settings, file, history) as StoredRun;
-  writeLastRun(paths, run.digest);
+  writeLastRun(paths, run.results);
   return { run, added, warnings: warningsOn(run, history, paths.root) };
 }

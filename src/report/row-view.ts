@@ -1,9 +1,9 @@
-import { classOf, type RowClass } from '../coordinator/digest.js';
 import { hasOwnNotes, type Row, verdictOf } from '../core/entries.js';
 import { describeVerdict } from '../core/question.js';
 import { type Redact, redactValues } from '../core/redact.js';
 import { duration } from '../core/text.js';
 import { NAME_FIELDS } from '../ledger/writer.js';
+import { classOf, type RowClass } from '../run/summarize.js';
 import type { Colors, Terminal } from '../system/terminal.js';
 
 const MOST_ERROR_LINES = 14;

@@ -1,9 +1,9 @@
-import type { Signoff } from '../coordinator/signoff.js';
 import type { Row } from '../core/entries.js';
 import { OUTPUTS } from '../core/project-paths.js';
 import { plural } from '../core/text.js';
 import { describeDamage } from '../ledger/reader.js';
 import { tryGit } from '../system/git.js';
+import type { Signoff } from '../verdicts/signoff.js';
 
 /** The rule, as `file:line:pattern`, that keeps sign-offs out of git. */
 function ignoreRule(projectDir: string): string | undefined {

@@ -1,17 +1,16 @@
-import { byFile, readCatalog } from '../catalog/catalog.js';
-import { plannedChecks } from '../catalog/checklist.js';
 import { displayOf, type Settings } from '../config/settings.js';
 import { isRealVerdict, type Row, verdictOf } from '../core/entries.js';
 import { describeVerdict } from '../core/question.js';
 import { redactor } from '../core/redact.js';
 import { titleOf } from '../core/scenario.js';
 import { plural } from '../core/text.js';
-import { type CritiqueSkip, describeSkip, skippedCritiques } from '../freshness/critique-rows.js';
-import { allStandingIssues } from '../freshness/standing.js';
-import { type CheckStatus, type Label, type ScenarioStatus, scenarioStatus } from '../freshness/status.js';
 import type { History } from '../ledger/history.js';
+import { byFile, readCatalog } from '../scenarios/catalog.js';
+import { plannedChecks } from '../scenarios/checklist.js';
 import { readCodeState } from '../system/fingerprint.js';
 import type { Terminal } from '../system/terminal.js';
+import { allStandingIssues } from '../verdicts/check-verdicts.js';
+import { type CheckStatus, type Label, type ScenarioStatus, scenarioStatus } from '../verdicts/status.js';
 import { clipLines, withoutSecrets } from './row-view.js';
 
 const LABELS: Label[] = ['clean', 'has-issues', 'stale', 'unverdicted'];
@@ -22,10 +21,11 @@ export interface ProjectStatus {
   scenarios: ScenarioStatus[];
   /** Standing I verdicts on checks that no walkthrough has any more. */
   orphanedIssues: Row[];
-  skippedCritiques: CritiqueSkip[];
+  /** What else every report of the project must say. */
+  notices: string[];
 }
 
-export function projectStatus(settings: Settings, history: History): ProjectStatus {
+export function projectStatus(settings: Settings, history: History, notices: string[]): ProjectStatus {
   const { root } = settings.paths;
   const today = { history, code: readCodeState(root), display: displayOf(settings) };
   const scenarios = [...byFile(readCatalog(root).scenarios).values()].flatMap((siblings) =>
@@ -41,7 +41,7 @@ export function projectStatus(settings: Settings, history: History): ProjectStat
     orphanedIssues: fitToShow(
       allStandingIssues(history).filter((row) => row.topic === 'walkthrough' && !shown.has(row.id)),
     ),
-    skippedCritiques: skippedCritiques(history),
+    notices,
   };
 }
 
@@ -68,7 +68,6 @@ export function statusAsJson(project: ProjectStatus) {
       checkId: row.checkId,
       ...resultAsJson(row),
     })),
-    skippedCritiques: project.skippedCritiques,
   };
 }
 
@@ -115,7 +114,7 @@ export function showStatus(terminal: Terminal, project: ProjectStatus): void {
     terminal.text('\nI verdicts on checks that no walkthrough has any more:', { paint: c.yellow });
   for (const row of project.orphanedIssues)
     terminal.text(`${row.scenarioFile} ${row.checkId} · ${describeVerdict(verdictOf(row))}`, { lead: '    ! ' });
-  for (const skip of project.skippedCritiques) terminal.warn(describeSkip(skip));
+  for (const notice of project.notices) terminal.warn(notice);
   const counts = Object.entries(countLabels(project)).filter(([, count]) => count > 0);
   const summary = counts.map(([label, count]) => `${count} ${label}`).join(', ');
   terminal.text(

@@ -1,31 +1,29 @@
 import type { Settings } from '../config/settings.js';
-import { digestRun, type RowClass, type RunDigest } from '../coordinator/digest.js';
-import { withLaterAnswers } from '../coordinator/later-answers.js';
-import { decideOutcome, type Tally } from '../coordinator/outcome.js';
 import { type Entry, isRow, type RunStart, type Stop } from '../core/entries.js';
 import { UserError } from '../core/errors.js';
 import { OUTPUTS } from '../core/project-paths.js';
 import { redactor } from '../core/redact.js';
 import { didYouMean } from '../core/suggest.js';
 import { plural } from '../core/text.js';
-import { EvidenceStore } from '../evidence/store.js';
-import { type CritiqueSkip, describeSkip, skippedCritiques } from '../freshness/critique-rows.js';
+import { EvidenceStore } from '../ledger/evidence-store.js';
 import type { History } from '../ledger/history.js';
-import { loadHistory } from '../ledger/load.js';
 import { type Damage, firstEntryOf, readLedgerFile, runFiles } from '../ledger/reader.js';
+import { withLaterAnswers } from '../run/later-answers.js';
+import { decideOutcome, type Tally } from '../run/outcome.js';
+import { type RowClass, type RunResults, summarizeRun } from '../run/summarize.js';
 import { withoutSecrets } from './row-view.js';
 
 /** A run, or a merge of several, with the answers that came after it. */
 export interface StoredRun {
   file: string;
-  digest: RunDigest;
+  results: RunResults;
   damage: Damage[];
-  /** The project's, as they stand today. */
-  skippedCritiques?: CritiqueSkip[];
+  /** What else every report of the project must say. */
+  notices?: string[];
 }
 
 /** The commands whose runs hold scenarios. */
-const WALKING = ['run', 'script', 'merge'];
+const WALKTHROUGH_COMMANDS = ['run', 'script', 'merge'];
 
 /** The first line may be the one that was torn. */
 function withStart(entries: Entry[], first: Entry): Entry[] {
@@ -46,8 +44,8 @@ function forThisFolder(entries: Entry[], settings: Settings): Entry[] {
   });
 }
 
-function digestNow(entries: Entry[], damage: Damage[], history: History, settings: Settings): RunDigest {
-  const recorded = digestRun(forThisFolder(entries, settings));
+function resultsNow(entries: Entry[], damage: Damage[], history: History, settings: Settings): RunResults {
+  const recorded = summarizeRun(forThisFolder(entries, settings));
   const answered = withLaterAnswers(entries, history);
   if (answered.every((entry, at) => entry === entries[at])) return recorded;
   const unreadable: Stop | undefined = damage[0] && {
@@ -56,7 +54,7 @@ function digestNow(entries: Entry[], damage: Damage[], history: History, setting
   };
   // The last line holds the outcome before those answers.
   const lines = forThisFolder(answered, settings).filter((entry) => entry.kind !== 'run-end');
-  return { ...digestRun(lines, { stop: recorded.stop ?? unreadable }), end: recorded.end };
+  return { ...summarizeRun(lines, { stop: recorded.stop ?? unreadable }), end: recorded.end };
 }
 
 function sumOf<K extends string>(records: Record<K, number>[], blank: Record<K, number>): Record<K, number> {
@@ -66,12 +64,12 @@ function sumOf<K extends string>(records: Record<K, number>[], blank: Record<K, 
 }
 
 /** One outcome for the runs of a merge. Whatever stopped one of them leaves the whole incomplete. */
-export function combineRuns(start: RunStart, parts: readonly RunDigest[], gaps: readonly string[]): RunDigest {
+export function combineRuns(start: RunStart, parts: readonly RunResults[], gaps: readonly string[]): RunResults {
   const nameOf = ({ shard, runId }: RunStart) => (shard ? `Shard ${shard.index} of ${shard.total}` : runId);
   const stops = parts.flatMap((part) => (part.stop ? `${nameOf(part.start)}: ${part.stop.message}` : []));
   const message = [...gaps, ...stops].join(' ');
   const stop: Stop | undefined = message ? { cause: 'aborted', message } : undefined;
-  const blank = digestRun([start], {});
+  const blank = summarizeRun([start], {});
   const tally = sumOf<keyof Tally>(
     parts.map((part) => part.tally),
     blank.tally,
@@ -91,58 +89,62 @@ function readOne(settings: Settings, file: string, history: History): StoredRun 
   const { entries, damage } = readLedgerFile(settings.paths.root, file);
   const [first] = entries;
   if (!first) return undefined;
-  return { file, damage, digest: digestNow(withStart(entries, first), damage, history, settings) };
+  return { file, damage, results: resultsNow(withStart(entries, first), damage, history, settings) };
 }
 
 export function readRun(settings: Settings, file: string, history: History): StoredRun | undefined {
   const run = readOne(settings, file, history);
-  const merged = run?.digest.start.merged;
+  const merged = run?.results.start.merged;
   if (!run || !merged) return run;
   const parts = merged.files.flatMap((part) => readOne(settings, part, history) ?? []);
   const lost = merged.files.filter((part) => !parts.some((found) => found.file === part));
   const gaps = [...merged.gaps, ...lost.map((part) => `${part} is missing.`)];
-  const digests = parts.map((part) => part.digest);
-  return { file, damage: parts.flatMap((part) => part.damage), digest: combineRuns(run.digest.start, digests, gaps) };
+  const partResults = parts.map((part) => part.results);
+  return {
+    file,
+    damage: parts.flatMap((part) => part.damage),
+    results: combineRuns(run.results.start, partResults, gaps),
+  };
 }
 
 /** The ledger files of walkthrough runs and merges, newest first. */
-export function walkingFiles(projectDir: string): { file: string; first: Entry }[] {
+export function walkthroughRunFiles(projectDir: string): { file: string; first: Entry }[] {
   return runFiles(projectDir)
     .flatMap((file) => {
       const first = firstEntryOf(projectDir, file);
-      return first && (first.kind !== 'run-start' || WALKING.includes(first.command)) ? { file, first } : [];
+      return first && (first.kind !== 'run-start' || WALKTHROUGH_COMMANDS.includes(first.command))
+        ? { file, first }
+        : [];
     })
     .sort((a, b) => b.first.order - a.first.order);
 }
 
 /** The named run, or else the latest walkthrough run that got going. */
-export function findRun(settings: Settings, runId?: string, history = loadHistory(settings.paths.root)): StoredRun {
+export function findRun(settings: Settings, runId: string | undefined, history: History, notices: string[]): StoredRun {
   const projectDir = settings.paths.root;
-  const skips = skippedCritiques(history);
   if (runId !== undefined) {
     const files = runFiles(projectDir);
     const nameOf = (file: string) => file.slice(OUTPUTS.reports.length + 1, -'.jsonl'.length);
     const file = files.find((candidate) => nameOf(candidate) === runId || candidate === runId);
     const run = file && readRun(settings, file, history);
-    if (run) return { ...run, skippedCritiques: skips };
+    if (run) return { ...run, notices };
     throw new UserError(`There is no run "${runId}" in ${OUTPUTS.reports}/.${didYouMean(runId, files.map(nameOf))}`);
   }
-  for (const { file } of walkingFiles(projectDir)) {
+  for (const { file } of walkthroughRunFiles(projectDir)) {
     const run = readRun(settings, file, history);
-    if (run && (run.digest.outcome !== 'could-not-run' || run.digest.rows.length > 0))
-      return { ...run, skippedCritiques: skips };
+    if (run && (run.results.outcome !== 'could-not-run' || run.results.rows.length > 0)) return { ...run, notices };
   }
   const none = `There is no run of walkthroughs in ${OUTPUTS.reports}/ yet. Start one with \`cabinet-verify run\`.`;
-  throw new UserError([none, ...skips.map(describeSkip)].join('\n'));
+  throw new UserError([none, ...notices].join('\n'));
 }
 
 /** What sets this apart from one whole run as it ended, and what else its reader must know. */
-export function describeSource({ digest: { start, rows }, skippedCritiques = [] }: StoredRun): string[] {
+export function describeSource({ results: { start, rows }, notices = [] }: StoredRun): string[] {
   const later = rows.filter((row) => row.answers).length;
   return [
     start.merged && `Merged from ${plural(start.merged.files.length, 'run')}.`,
     start.shard && `Only shard ${start.shard.index} of ${start.shard.total}.`,
     later > 0 && `Includes ${plural(later, 'verdict')} given after the run asked.`,
-    ...skippedCritiques.map(describeSkip),
+    ...notices,
   ].filter((remark) => typeof remark === 'string');
 }

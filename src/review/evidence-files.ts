@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { decodeText } from '../core/encoding.js';
 import { shortHash } from '../core/hash.js';
 import type { ProjectPaths } from '../core/project-paths.js';
 import type { Redact } from '../core/redact.js';
-import { clipMiddle, decodeText, printable } from '../core/text.js';
-import { EvidenceStore } from '../evidence/store.js';
+import { clipMiddle, printable } from '../core/text.js';
+import { EvidenceStore } from '../ledger/evidence-store.js';
 import { statIfPresent } from '../system/files.js';
 import type { Attachment } from './protocol.js';
 

@@ -1,5 +1,8 @@
-// What the review server and its page say to each other. Types only: the page cannot load any other file of ours.
+// What the review server and its page say to each other.
+import type { Fact } from '../core/fact.js';
+import type { Finding } from '../core/finding.js';
 import type { Question } from '../core/question.js';
+import type { View } from '../core/view.js';
 
 /** A file that a question links to. With no `url` it is gone, or lies outside the folders that are served. */
 export interface Attachment {
@@ -9,18 +12,22 @@ export interface Attachment {
 }
 
 /** A question, with addresses in place of its paths. */
-export interface Item extends Pick<Question, 'id' | 'kind' | 'checkId' | 'choices' | 'scenario' | 'why' | 'details'> {
+export interface Item extends Pick<Question, 'id' | 'kind' | 'checkId' | 'choices' | 'scenario' | 'reason' | 'why'> {
   text: string;
   slug?: string;
   earlier: { verdict: string; judge: string; at: string; notes: string | null }[];
   /** A run is waiting for the answer. */
   live: boolean;
-  /** The screen, from the top down. */
-  pictures: string[];
-  change?: { before: string; after: string; diff?: string; text: string[] };
+  views: View[];
+  findings: Finding[];
+  facts: Fact[];
   attachments: Attachment[];
   /** Given through this server. */
   answer?: { choice: string; notes: string };
+  /** The views, findings and facts in flat form, for other programs that read this route. */
+  pictures: string[];
+  change?: { before: string; after: string; diff?: string; text: string[] };
+  details: string[];
 }
 
 export interface State {

@@ -44,11 +44,10 @@ function pageFiles(): Map<string, Served> {
     type: `${type}; charset=utf-8`,
     body: fs.readFileSync(path.join(PACKAGE_ROOT, ...file)),
   });
-  const scripts = fs.readdirSync(path.join(PACKAGE_ROOT, 'dist/review/page')).filter((name) => name.endsWith('.js'));
   return new Map([
     ['', read('text/html', 'assets/review/index.html')],
     ...STYLE_SHEETS.map((name) => [name, read('text/css', 'assets', name)] as const),
-    ...scripts.map((name) => [name, read('text/javascript', 'dist/review/page', name)] as const),
+    ['main.js', read('text/javascript', 'dist/review/page.js')],
   ]);
 }
 

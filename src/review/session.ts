@@ -1,18 +1,18 @@
 import path from 'node:path';
 import type { Settings } from '../config/settings.js';
-import { Inbox } from '../coordinator/inbox.js';
+import { factLines } from '../core/fact.js';
 import { shortHash } from '../core/hash.js';
+import { changeOf } from '../core/published-question.js';
 import { judgeOf, type Question } from '../core/question.js';
 import { redactor, redactValues } from '../core/redact.js';
 import { printable } from '../core/text.js';
+import { withViewPaths } from '../core/view.js';
 import { ledgerFiles } from '../ledger/reader.js';
 import { projectName, splitSlug } from '../report/wording.js';
+import { Inbox } from '../run/inbox.js';
 import { statIfPresent } from '../system/files.js';
 import { EvidenceFiles } from './evidence-files.js';
 import type { AnswerReply, AnswerRequest, Item, State } from './protocol.js';
-
-/** The name that `judge` gives to the further pictures of a very tall page. */
-const PAGE_PART = /^Page, part \d+$/;
 
 /** One sitting at the review page: the open questions, and those that were answered in it. */
 export class ReviewSession {
@@ -95,27 +95,26 @@ export class ReviewSession {
   }
 
   private itemOf(question: Question, live: boolean): Item {
-    const { id, kind, choices, screenshotPath, links, change } = question;
+    const { id, kind, choices, reason } = question;
     // A text node keeps markup harmless, but would hide control characters and obey those that reverse the text.
-    const { checkId, description, scenario, why, details, earlier } = redactValues(question, printable);
-    const offer = (file: string) => this.files.offer(file, live);
-    const parts = links.filter((link) => screenshotPath && PAGE_PART.test(link.name));
-    const pictures = screenshotPath ? [screenshotPath, ...parts.map((link) => link.path)].map(offer) : [];
-    const after = pictures[change?.part ?? 0];
+    const { checkId, description, scenario, why, facts, findings, earlier } = redactValues(question, printable);
+    const views = question.views.map((view) =>
+      withViewPaths({ ...view, label: printable(view.label) }, (file) => this.files.offer(file, live)),
+    );
+    const pictures = views.filter((view) => view.kind === 'page').map((view) => view.path);
+    const change = changeOf({ views, findings });
     return {
-      ...{ id, kind, checkId, choices, scenario, why, details, live, pictures },
+      ...{ id, kind, checkId, choices, scenario, reason, why, live, views, findings, facts, pictures },
       ...splitSlug(description),
       earlier: earlier.map(({ verdict, at, notes, ...judge }) => ({ verdict, at, notes, judge: judgeOf(judge) })),
-      change:
-        change && after
-          ? {
-              before: offer(change.earlierScreenshotPath),
-              after,
-              diff: change.diffPath ? offer(change.diffPath) : undefined,
-              text: change.changedText.map(printable),
-            }
-          : undefined,
-      attachments: links.filter((link) => !parts.includes(link)).map((link) => this.files.attachment(link, live)),
+      attachments: question.files.map((file) => this.files.attachment(file, live)),
+      details: facts.flatMap(factLines),
+      change: change && {
+        before: change.earlierScreenshotPath,
+        after: pictures[change.part ?? 0] ?? '',
+        diff: change.diffPath ?? undefined,
+        text: change.changedText,
+      },
     };
   }
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { decodeText } from '../core/text.js';
+import { decodeText } from '../core/encoding.js';
 import { readIfPresent, rewrite, writeAtomic } from '../system/files.js';
 import { PACKAGE_ROOT } from '../system/package-info.js';
 
@@ -12,7 +12,7 @@ export type Change =
   | { action: 'keep'; file: string };
 
 export function template(name: string): string {
-  return decodeText(fs.readFileSync(path.join(PACKAGE_ROOT, 'templates', name)));
+  return fs.readFileSync(path.join(PACKAGE_ROOT, 'templates', name), 'utf8');
 }
 
 /** A file is only ever made where there is none. */

@@ -1,7 +1,8 @@
 import { diffLines } from 'diff';
+import { decodeText } from '../core/encoding.js';
 import { portablePath } from '../core/project-paths.js';
 import type { Redact } from '../core/redact.js';
-import { decodeText, printable } from '../core/text.js';
+import { printable } from '../core/text.js';
 import type { Terminal } from '../system/terminal.js';
 import type { Change } from './changes.js';
 

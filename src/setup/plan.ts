@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readCatalog } from '../catalog/catalog.js';
-import { walkthroughFiles } from '../catalog/sources.js';
 import { readConfig } from '../config/settings.js';
 import { isUserError } from '../core/errors.js';
 import { CONFIG_FILE, portablePath } from '../core/project-paths.js';
+import { readCatalog } from '../scenarios/catalog.js';
+import { walkthroughFiles } from '../scenarios/sources.js';
 import { listIfPresent } from '../system/files.js';
 import { tryGit } from '../system/git.js';
 import { type Change, create, edit, template } from './changes.js';

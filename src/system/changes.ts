@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { decodeText } from '../core/encoding.js';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
-import { decodeText } from '../core/text.js';
 import { lstatIfPresent, remove } from './files.js';
 import { isMarkdown, withoutOurMarks } from './fingerprint.js';
 import { emptyTree, git, gitBytes, headCommit, repositoryRoot, tryGit, untrackedFiles } from './git.js';
@@ -37,14 +37,14 @@ export function requireRepository(projectDir: string): string {
   );
 }
 
-/** Gives `use` an environment in which git works on a copy of the user's index. */
+/** Gives `use` the variables with which git works on a copy of the user's index. */
 export function withIndexCopy<T>(root: string, use: (env: Env) => T): T {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cabinet-verify-'));
   try {
     const index = path.resolve(root, git(root, ['rev-parse', '--git-path', 'index']).trim());
     const copy = path.join(folder, 'index');
     if (fs.existsSync(index)) fs.cpSync(index, copy, { preserveTimestamps: true });
-    return use({ ...process.env, GIT_INDEX_FILE: copy });
+    return use({ GIT_INDEX_FILE: copy });
   } finally {
     remove(folder);
   }
@@ -153,7 +153,7 @@ export class Changes {
   private gitDiff(flags: string[], paths: string[], untracked: string[]): string {
     const args = [...DIFF, ...flags, ...(this.staged ? ['--cached'] : []), this.base, '--', ...paths];
     const literal = { GIT_LITERAL_PATHSPECS: '1' };
-    if (this.staged) return git(this.root, args, { env: { ...process.env, ...literal } });
+    if (this.staged) return git(this.root, args, { env: literal });
     // The copy also takes the refresh that `git diff` writes.
     return withIndexCopy(this.root, (env) => {
       const onCopy = { env: { ...env, ...literal } };

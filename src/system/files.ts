@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { decodeText } from '../core/encoding.js';
 import { errorCode, UserError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import { decodeText } from '../core/text.js';
 
 /** Reads a file that a user wrote, within the size limit. `name` is how errors call it. */
 export function readUserBytes(file: string, name = file): Buffer {

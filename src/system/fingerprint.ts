@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { CodeState } from '../core/code-state.js';
+import { decodeText } from '../core/encoding.js';
 import { shortHash } from '../core/hash.js';
 import { CONFIG_FILE } from '../core/project-paths.js';
-import { decodeText } from '../core/text.js';
 import { listIfPresent, statIfPresent } from './files.js';
 import { git, gitRecords, headCommit, repositoryRoot, tryGit } from './git.js';
 import { ownFileTest } from './own-files.js';

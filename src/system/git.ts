@@ -5,7 +5,7 @@ import type { Env } from '../core/host.js';
 
 interface GitOptions {
   input?: string | Uint8Array;
-  /** Replaces the inherited environment. */
+  /** Added to the variables that git inherits. */
   env?: Env;
   stdio?: StdioOptions;
 }
@@ -17,6 +17,7 @@ function spawnGit(cwd: string, args: string[], options: GitOptions) {
     maxBuffer: 1024 ** 3,
     windowsHide: true,
     ...options,
+    env: options.env && { ...process.env, ...options.env },
   });
 }
 

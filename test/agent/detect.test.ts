@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { classify } from '../../src/agent/detect/classify.js';
-import { commitFolders } from '../../src/agent/git-commit.js';
 import { workflowSection } from '../../src/config/workflow.js';
+import { classify } from '../../src/workflow/hooks/detect/classify.js';
+import { commitFolders } from '../../src/workflow/hooks/git-commit.js';
 import { REPO } from '../support/command.js';
 import { projectWith } from '../support/project.js';
 

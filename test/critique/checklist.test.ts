@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { UserError } from '../../src/core/errors.js';
-import { BUILT_IN_CHECKLIST } from '../../src/critique/built-in.js';
-import { parseChecklist } from '../../src/critique/checklist.js';
+import { BUILT_IN_CHECKLIST } from '../../src/workflow/critique/built-in.js';
+import { parseChecklist } from '../../src/workflow/critique/checklist.js';
 import { holds, textWith } from '../support/property.js';
 
 const POST_CODE = `post_code_critique:

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { BUILT_IN_CHECKLIST } from '../../src/critique/built-in.js';
-import { observationsFor, observe } from '../../src/critique/observations.js';
+import { BUILT_IN_CHECKLIST } from '../../src/workflow/critique/built-in.js';
+import { observationsFor, observe } from '../../src/workflow/critique/observations.js';
 
 const SECURITY = {
   ...{ scanBeforeCommit: true, blockOnHigh: true, ignoreFiles: [] },

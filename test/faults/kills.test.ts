@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadSettings } from '../../src/config/settings.js';
-import { Inbox } from '../../src/coordinator/inbox.js';
+import { Inbox } from '../../src/run/inbox.js';
 import { until } from '../support/command.js';
 import { allGone, descendantsOf, isBrowser, isWorker } from '../support/processes.js';
 import { feature, projectWith, SMOKE } from '../support/project.js';

@@ -1,5 +1,5 @@
-import { scenariosIn } from '../../src/catalog/gherkin.js';
-import { compileFlow } from '../../src/flows/compile.js';
+import { compileFlow } from '../../src/scenarios/flows/compile.js';
+import { scenariosIn } from '../../src/scenarios/gherkin.js';
 
 export const FILE = 'flows/test.yaml';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { ACTIONS, CLAIMS, TARGETS } from '../../src/flows/grammar.js';
-import { readPhrase, valuesIn, writePhrase } from '../../src/flows/phrases.js';
-import { decode, variablesIn } from '../../src/flows/quoting.js';
+import { ACTIONS, CLAIMS, TARGETS } from '../../src/scenarios/flows/grammar.js';
+import { readPhrase, valuesIn, writePhrase } from '../../src/scenarios/flows/phrases.js';
+import { decode, variablesIn } from '../../src/scenarios/flows/quoting.js';
 import { FILE, flow, problemsOf, scenariosOf, textsOf } from './support.js';
 
 const SETTINGS = { seed: 4, numRuns: 300 };

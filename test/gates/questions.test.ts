@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { doneStanding } from '../../src/gates/standing.js';
 import { loadHistory } from '../../src/ledger/load.js';
 import { readCodeState } from '../../src/system/fingerprint.js';
+import { doneStatus } from '../../src/workflow/gates/done-status.js';
 import { hasPty } from '../support/command.js';
 import { feature, SMOKE } from '../support/project.js';
 import { check, gateProject, statuses, taskList } from './support.js';
 
 const tasks = { 'tasks.md': taskList({ '[ ] T-1: Speed up': ['Search feels fast'] }) };
 const standing = (project, id = undefined) =>
-  doneStanding(loadHistory(project.dir), readCodeState(project.dir).fingerprint, id);
+  doneStatus(loadHistory(project.dir), readCodeState(project.dir).fingerprint, id);
 const isTicked = (project) => project.read('tasks.md').includes('[x]');
 
 test("through the handshake: an I fails, and a person's pass is reused until the code changes", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseStory } from '../../src/task-list/parse-story.js';
+import { parseStory } from '../../src/workflow/task-list/parse-story.js';
 
 const criteriaOf = (body) =>
   parseStory(`# Sign in\n\n${body}\n\n## Notes\n\n- Not one`, { file: 'T-1.md', name: 'T-1.md' }).criteria;

@@ -1,7 +1,7 @@
 import { execSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withFileVariable } from '../../src/gates/validation.js';
+import { withFileVariable } from '../../src/workflow/gates/validation.js';
 import { gateProject, tool } from './support.js';
 
 test('after-edit runs the commands whose glob matches, and the file arrives as one argument', async () => {

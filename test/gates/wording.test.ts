@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readCriterion } from '../../src/gates/criteria/wording.js';
+import { readCriterion } from '../../src/workflow/gates/criteria/wording.js';
 import { holds, textWith } from '../support/property.js';
 
 const file = { kind: 'file', file: 'src/a.ts' };

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import http from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { newQuestion } from '../../src/ask/port.js';
-import { reviewChoices } from '../../src/tasks/questions.js';
+import { newQuestion } from '../../src/verdicts/questions/port.js';
+import { reviewChoices } from '../../src/workflow/tasks/questions.js';
 import { projectWith } from '../support/project.js';
 import { askAbout, cli, deferRun, expectAccessible, MARKUP, openPage, openRun, shows, startReview } from './support.js';
 
@@ -47,7 +47,10 @@ test('the server needs its token, its own host and origin, and serves only evide
   fs.symlinkSync(project.path('notes.txt'), project.path('downloads/run-1/link.txt'));
   const files = ['downloads/run-1/log.txt', 'downloads/run-1/page.html', 'notes.txt', 'downloads/run-1/link.txt'];
   const links = files.map((file) => ({ name: file, path: project.path(file) }));
-  await deferRun(project, { a: { question: { links } }, b: { row: { screenshotPath: project.path('notes.txt') } } });
+  await deferRun(project, {
+    a: { question: { files: links } },
+    b: { question: { views: [{ kind: 'page', label: 'Page', path: project.path('notes.txt') }] } },
+  });
   const { url, stop } = await startReview(project, '--reviewer', 'Release manager');
   const { origin, port, hostname } = new URL(url);
   const statusOf = async (...args) => (await request(url, ...args)).status;
@@ -105,8 +108,8 @@ test("the page takes a running run's questions, with their own choices, details 
     checkId: 'T1',
     description: 'Add a footer',
     choices,
-    links,
-    details: [MARKUP],
+    files: links,
+    facts: [{ kind: 'text', text: MARKUP }],
   });
   const reply = run.ask(task, (given) => given);
   await shows(page, 'T1');

@@ -4,10 +4,10 @@ import axe from 'axe-core';
 import { chromium } from 'playwright';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished } from 'vitest';
+import { findBrowser } from '../../src/browser/find-browser.js';
 import { loadSettings } from '../../src/config/settings.js';
-import { judge } from '../../src/coordinator/judge.js';
-import { Run } from '../../src/coordinator/run.js';
-import { findBrowser } from '../../src/walkthrough/find-browser.js';
+import { Run } from '../../src/run/run.js';
+import { judge } from '../../src/verdicts/judge.js';
 import { cleanEnv, until } from '../support/command.js';
 import { linkPackages, Project, scratchDir } from '../support/project.js';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readChoice, readResponse } from '../../src/ask/answer.js';
-import { newQuestion } from '../../src/ask/port.js';
 import { VERDICT_CHOICES } from '../../src/core/question.js';
 import { redactor, secretsIn } from '../../src/core/redact.js';
+import { readChoice, readResponse } from '../../src/verdicts/questions/answer.js';
+import { newQuestion } from '../../src/verdicts/questions/port.js';
 import { holds, textWith } from '../support/property.js';
 
 const WORDS = { p: 'P', pass: 'P', i: 'I', issue: 'I', issues: 'I', fail: 'I', s: 'S', skip: 'S', n: 'N', note: 'N' };

@@ -2,11 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseChecklist } from '../../src/catalog/checklist.js';
-import { checkIdOf } from '../../src/catalog/checks.js';
-import { scenariosIn } from '../../src/catalog/gherkin.js';
-import { decodeText, printable } from '../../src/core/text.js';
+import { decodeText } from '../../src/core/encoding.js';
+import { printable } from '../../src/core/text.js';
 import { parseLedger } from '../../src/ledger/reader.js';
+import { parseChecklist } from '../../src/scenarios/checklist.js';
+import { checkIdOf } from '../../src/scenarios/checks.js';
+import { scenariosIn } from '../../src/scenarios/gherkin.js';
 import { REPO } from '../support/command.js';
 import { holds, textWith } from '../support/property.js';
 
@@ -94,6 +95,14 @@ test('text reads the same in every encoding that people save', () => {
       expect(decodeText(bytes)).toBe(text);
   });
   expect(decodeText(Buffer.from([0x31, 0x20, 0x97, 0x20, 0xe9]))).toBe('1 — é');
+});
+
+test('a short file with one odd character is not taken for another code page', () => {
+  for (const word of ['£', 'é', 'ñ', 'Ærø', 'à è ù', 'Größe', '\u00a0'])
+    for (const encoding of ['latin1', 'utf8'])
+      expect(decodeText(Buffer.from(`- [ ] T1: ${word}\n`, encoding))).toBe(`- [ ] T1: ${word}\n`);
+  const long = `${'plain '.repeat(50_000)}é`;
+  expect(decodeText(Buffer.from(long, 'latin1'))).toBe(long);
 });
 
 test('printable text holds no control character but tab and newline', () => {

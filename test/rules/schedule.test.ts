@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { autoWorkers } from '../../src/walkthrough/schedule.js';
+import { autoWorkers } from '../../src/run/schedule.js';
 
 const GIB = 2 ** 30;
 

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { scenariosIn } from '../../src/catalog/gherkin.js';
-import { answeredFields } from '../../src/coordinator/judge.js';
-import { decideOutcome } from '../../src/coordinator/outcome.js';
-import { identityOf, issueFollows } from '../../src/freshness/identity.js';
-import { freshness } from '../../src/freshness/rule.js';
-import { standingOf } from '../../src/freshness/standing.js';
 import { History } from '../../src/ledger/history.js';
+import { decideOutcome } from '../../src/run/outcome.js';
+import { scenariosIn } from '../../src/scenarios/gherkin.js';
+import { verdictsOn } from '../../src/verdicts/check-verdicts.js';
+import { freshness } from '../../src/verdicts/freshness.js';
+import { identityOf, issueFollows } from '../../src/verdicts/identity.js';
+import { answeredFields } from '../../src/verdicts/judge.js';
 import { holds } from '../support/property.js';
 
 const display = { browser: 'chromium', viewport: '1x1' };
@@ -52,7 +52,7 @@ test('whatever the clocks say and however ledgers are merged, only a pass that w
   holds(fc.array(judgement, { minLength: 1, maxLength: 8 }), (judgements) => {
     const rows = [];
     for (const [index, { knows, order, ...answer }] of judgements.entries()) {
-      const { issues } = standingOf(historyOf(rows.filter((_, at) => knows[at])), check);
+      const { issues } = verdictsOn(historyOf(rows.filter((_, at) => knows[at])), check);
       rows.push({
         ...check,
         v: 1,
@@ -72,9 +72,9 @@ test('whatever the clocks say and however ledgers are merged, only a pass that w
       (row, at) => row.verdict === 'human:I' && !rows.some((_, by) => by > at && clears(at, by)),
     );
 
-    const standing = standingOf(historyOf(rows), check);
+    const standing = verdictsOn(historyOf(rows), check);
     expect(standing.issues.map((row) => row.id).sort()).toEqual(uncleared.map((row) => row.id));
-    expect(standingOf(historyOf([...rows, ...rows].reverse()), check)).toEqual(standing);
+    expect(verdictsOn(historyOf([...rows, ...rows].reverse()), check)).toEqual(standing);
     const now = { description: 'right?', pathHash: check.pathHash, screen: 'same', code: {} };
     if (uncleared.length > 0)
       expect(freshness(standing, now, { enabled: true, agentVerdicts: true, skips: true }).fresh).toBe(false);

@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events';
 import http from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { preflight } from '../../src/walkthrough/preflight.js';
-import { unlessLost } from '../../src/walkthrough/unless-lost.js';
+import { rejectOnCloseOrTimeout } from '../../src/browser/close-or-timeout.js';
+import { preflight } from '../../src/run/preflight.js';
 
 test.each([
   ['100%', '100%'],
@@ -22,7 +22,12 @@ test.each([
 test('browser work that never ends is given up at its limit, or when its page goes', async () => {
   const page = new EventEmitter();
   const frozen = (limitMs) =>
-    unlessLost(new Promise(() => {}), { what: 'taking the picture', source: page, event: 'close', limitMs });
+    rejectOnCloseOrTimeout(new Promise(() => {}), {
+      what: 'taking the picture',
+      source: page,
+      event: 'close',
+      limitMs,
+    });
   await expect(frozen(5)).rejects.toThrow('The browser gave no answer for 5 ms while taking the picture.');
   const closing = frozen(60_000);
   page.emit('close');

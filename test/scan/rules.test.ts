@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findInjections } from '../../src/scan/injection.js';
-import { findSecrets } from '../../src/scan/secrets.js';
-import { parseSource } from '../../src/scan/source.js';
+import { findInjections } from '../../src/workflow/scan/injection.js';
+import { findSecrets } from '../../src/workflow/scan/secrets.js';
+import { parseSource } from '../../src/workflow/scan/source.js';
 import { AWS_KEY_ID, GENERATED, GITHUB_TOKEN, privateKey, STRIPE_KEY } from './samples.js';
 
 const brief = (findings) => findings.map(({ severity, rule }) => `${severity} ${rule}`).join(', ');

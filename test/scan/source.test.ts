@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { componentsOf } from '../../src/scan/components.js';
-import { exportsOf, resolvedExportsOf } from '../../src/scan/exports.js';
-import { parseSource } from '../../src/scan/source.js';
+import { componentsOf } from '../../src/workflow/scan/components.js';
+import { exportsOf, resolvedExportsOf } from '../../src/workflow/scan/exports.js';
+import { parseSource } from '../../src/workflow/scan/source.js';
 import { scratchDir } from '../support/project.js';
 
 const kinds = (exports) => exports.map(({ name, kind }) => `${name} ${kind}`);

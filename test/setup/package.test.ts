@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { cleanEnv, hasPty, REPO } from '../support/command.js';
+import { cleanEnv, hasPty, REGISTRY_ENV, REPO } from '../support/command.js';
 import { Project, SMOKE, scratchDir } from '../support/project.js';
 import { glueOfEveryKind } from './glue-samples.js';
 import { answering, folderWith, shell, startShell } from './support.js';
@@ -15,7 +15,7 @@ const SLOW_MS = 600_000;
 const { version } = JSON.parse(fs.readFileSync(path.join(REPO, 'package.json'), 'utf8'));
 
 async function succeeds(project, line, options = {}) {
-  const result = await shell(project, line, options);
+  const result = await shell(project, line, { ...options, env: { ...REGISTRY_ENV, ...options.env } });
   expect(result.exitCode, `${line}\n${result.output}`).toBe(0);
   return result;
 }
@@ -56,8 +56,8 @@ describe.runIf(hasPty)('the package', { timeout: SLOW_MS }, () => {
     );
     fs.symlinkSync(path.join(REPO, 'node_modules'), source.path('node_modules'));
     source.write({ 'dist/cli/commands/stale.js': '' });
-    execSync('npm pack', { cwd: source.dir, env: cleanEnv(), stdio: 'pipe' });
-    execSync(`${INSTALL} "${tarball}"`, { cwd: fromTarball.dir, env: cleanEnv(), stdio: 'pipe' });
+    execSync('npm pack', { cwd: source.dir, env: cleanEnv(REGISTRY_ENV), stdio: 'pipe' });
+    execSync(`${INSTALL} "${tarball}"`, { cwd: fromTarball.dir, env: cleanEnv(REGISTRY_ENV), stdio: 'pipe' });
   }, SLOW_MS);
 
   test('the tarball holds all that package.json promises, and nothing stale', () => {

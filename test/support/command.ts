@@ -19,10 +19,13 @@ export async function until(look, describe = () => String(look)) {
 /** The developer's own settings must not reach a test. */
 export function cleanEnv(extra = {}) {
   const ours =
-    /^(CABINET_VERIFY_(?!BROWSER_PATH)|HEADLESS|SLOW_MO|FORCE_COLOR|NO_COLOR|CI$|GITHUB_|GIT_|npm_|VITEST|NODE_ENV)/;
+    /^(CABINET_VERIFY_(?!BROWSER_PATH)|HEADLESS|SLOW_MO|FORCE_COLOR|NO_COLOR|CI$|GITHUB_|GIT_|npm_|VITEST|NODE_ENV|NODE_EXTRA_CA_CERTS)/;
   const inherited = Object.entries(process.env).filter(([name]) => !ours.test(name));
   return { ...Object.fromEntries(inherited), HEADLESS: '1', ...extra };
 }
+
+/** For a command that reaches the npm registry. Others go without these, which Node loads anew at every start. */
+export const REGISTRY_ENV = { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
 
 /** A running process. `done` promises `{ exitCode, signal, stdout, stderr, output, json }`. */
 export function start(program, args, { cwd, env, input, keepStdin = false }) {

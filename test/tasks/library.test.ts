@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { RollbackManager } from '../../src/tasks/index.js';
+import { RollbackManager } from '../../src/api/tasks/index.js';
 import { cleanEnv, start } from '../support/command.js';
 import { Project, scratchDir } from '../support/project.js';
 import { taskProject } from './support.js';

@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { addNote } from '../../src/task-list/edit.js';
-import { changesOf } from '../../src/tasks/changes.js';
-import { redoWork, undoWork } from '../../src/tasks/rollback.js';
-import { Scanner } from '../../src/tasks/snapshot/scanner.js';
-import { WorkTracker } from '../../src/tasks/work-tracker.js';
+import { addNote } from '../../src/workflow/task-list/edit.js';
+import { changesOf } from '../../src/workflow/tasks/changes.js';
+import { redoWork, undoWork } from '../../src/workflow/tasks/rollback.js';
+import { Scanner } from '../../src/workflow/tasks/snapshot/scanner.js';
+import { WorkTracker } from '../../src/workflow/tasks/work-tracker.js';
 import { Project, projectWith, scratchDir } from '../support/project.js';
 import { treeOf } from './support.js';
 

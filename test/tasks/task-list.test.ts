@@ -3,11 +3,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isUserError } from '../../src/core/errors.js';
 import { readCodeState } from '../../src/system/fingerprint.js';
-import { addNote, markComplete } from '../../src/task-list/edit.js';
-import { allTasks, findTask, readTaskList } from '../../src/task-list/find.js';
-import { parseTaskList } from '../../src/task-list/parse-list.js';
-import { parseStory } from '../../src/task-list/parse-story.js';
-import { inDependencyOrder } from '../../src/tasks/order.js';
+import { addNote, markComplete } from '../../src/workflow/task-list/edit.js';
+import { allTasks, findTask, readTaskList } from '../../src/workflow/task-list/find.js';
+import { parseTaskList } from '../../src/workflow/task-list/parse-list.js';
+import { parseStory } from '../../src/workflow/task-list/parse-story.js';
+import { inDependencyOrder } from '../../src/workflow/tasks/order.js';
 import { Project, projectWith, scratchDir } from '../support/project.js';
 
 const FILE = { file: 'tasks.md', name: 'tasks.md' };

@@ -20,7 +20,7 @@ export const define: DefineCommand = (command, context) => {
         flags: { correct?: boolean; agent?: boolean; reviewer?: string; json?: boolean },
       ) => {
         const [{ Inbox }, { reviewerName }] = await Promise.all([
-          import('../../coordinator/inbox.js'),
+          import('../../run/inbox.js'),
           import('../../system/git.js'),
         ]);
         const settings = await context.settings();

@@ -6,11 +6,11 @@ async function checkCriteria(criteria: string[], flags: { json?: boolean }, cont
     throw new UserError('A criterion is empty. Give each in quotes, as in "Create file src/login.ts".');
   const [{ Workspace }, { claimOf, verifyCriterion }, { fullText }, { showResult }, { decideOutcome }] =
     await Promise.all([
-      import('../../gates/workspace.js'),
-      import('../../gates/criteria/verify.js'),
-      import('../../gates/check.js'),
-      import('../../gates/view.js'),
-      import('../../coordinator/outcome.js'),
+      import('../../workflow/gates/workspace.js'),
+      import('../../workflow/gates/criteria/verify.js'),
+      import('../../workflow/gates/check.js'),
+      import('../../workflow/gates/view.js'),
+      import('../../run/outcome.js'),
     ]);
   const signal = context.interrupt();
   const workspace = new Workspace(await context.settings(), { env: context.host.env, signal });

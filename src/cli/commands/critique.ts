@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { PHASE_NUMBER, PHASES, type Phase } from '../../critique/phases.js';
+import { PHASE_NUMBER, PHASES, type Phase } from '../../workflow/critique/phases.js';
 import type { DefineCommand } from '../context.js';
-import type { CritiqueFlags } from '../run-critique.js';
+import type { CritiqueFlags } from '../critique-command.js';
 import { addSkipFlags } from '../skip-critique.js';
 
 function phaseNamed(text: string): Phase {
@@ -22,7 +22,7 @@ export const define: DefineCommand = (command, context) => {
     .option('--defer', 'never wait: leave the questions open, to answer later')
     .addOption(new Option('--summary', 'print where both phases stand, as Markdown').conflicts('defer'));
   addSkipFlags(command).action(async (taskId: string, flags: CritiqueFlags) => {
-    const { runCritique } = await import('../run-critique.js');
-    await runCritique(taskId, flags, context);
+    const { critiqueCommand } = await import('../critique-command.js');
+    await critiqueCommand(taskId, flags, context);
   });
 };

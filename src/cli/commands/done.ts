@@ -1,5 +1,5 @@
 import { LAST_FAILURE_FILE } from '../../core/project-paths.js';
-import type { CheckResult } from '../../gates/check.js';
+import type { CheckResult } from '../../workflow/gates/check.js';
 import type { Context, DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
 import { addSkipFlags, type SkipFlags, skipsCritique } from '../skip-critique.js';
@@ -16,10 +16,10 @@ async function done(taskId: string | undefined, flags: Flags, context: Context):
   const [{ withRun }, { checkCompletion, prepareJob }, { showOutcome }, { findTask }, { markComplete }] =
     await Promise.all([
       import('../with-run.js'),
-      import('../../gates/completion.js'),
-      import('../../gates/banner.js'),
-      import('../../task-list/find.js'),
-      import('../../task-list/edit.js'),
+      import('../../workflow/gates/completion.js'),
+      import('../../workflow/gates/banner.js'),
+      import('../../workflow/task-list/find.js'),
+      import('../../workflow/task-list/edit.js'),
     ]);
   const { paths } = await context.settings();
   const task = taskId === undefined ? undefined : findTask(paths.root, taskId);
@@ -38,15 +38,15 @@ async function done(taskId: string | undefined, flags: Flags, context: Context):
     }
     return completion.tally;
   });
-  const { outcome, exitCode, digest } = ending;
-  if (!digest) return;
+  const { outcome, exitCode } = ending;
+  if (!ending.results) return;
   const unmarked = outcome === 'passed' ? 'is left for the outer run to complete' : 'is not complete';
   showOutcome(context.stderr, ending, results, [
     task && `${task.id} ${marked ? 'is complete' : unmarked}.`,
     outcome === 'failed' && !ending.stop && `The full output is in ${LAST_FAILURE_FILE}.`,
   ]);
   if (flags.json)
-    context.json({ taskId: task?.id ?? null, outcome, exitCode, runId: digest.start.runId, checks: results });
+    context.json({ taskId: task?.id ?? null, outcome, exitCode, runId: ending.results.start.runId, checks: results });
 }
 
 export const define: DefineCommand = (command, context) => {

@@ -9,7 +9,7 @@ export const define: DefineCommand = (command, context) => {
     .argument('<flow>', 'its path or its name')
     .action(async (flow: string) => {
       const [{ select }, { findProjectDir }] = await Promise.all([
-        import('../../catalog/selection.js'),
+        import('../../scenarios/selection.js'),
         import('../../config/project-dir.js'),
       ]);
       const { cwd, stdout } = context.host;

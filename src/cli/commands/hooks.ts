@@ -1,15 +1,15 @@
 import path from 'node:path';
-import { launcherPath } from '../../agent/command-line.js';
-import type { Edit } from '../../agent/install/edited-file.js';
-import { locate, type Place } from '../../agent/locate.js';
 import { portablePath } from '../../core/project-paths.js';
+import { launcherPath } from '../../workflow/hooks/command-line.js';
+import type { Edit } from '../../workflow/hooks/install/edited-file.js';
+import { locate, type Place } from '../../workflow/hooks/locate.js';
 import type { Context, DefineCommand } from '../context.js';
 
 async function loadInstallers() {
   const [settings, instructions, preCommit] = await Promise.all([
-    import('../../agent/install/claude-settings.js'),
-    import('../../agent/install/instructions.js'),
-    import('../../agent/install/pre-commit.js'),
+    import('../../workflow/hooks/install/claude-settings.js'),
+    import('../../workflow/hooks/install/instructions.js'),
+    import('../../workflow/hooks/install/pre-commit.js'),
   ]);
   return { ...settings, ...instructions, ...preCommit };
 }

@@ -9,8 +9,8 @@ export const define: DefineCommand = (command, context) => {
     .option('--json', 'print JSON')
     .action(async (paths: string[], flags: SelectionFlags & { json?: boolean }) => {
       const [{ select }, { plannedChecks }] = await Promise.all([
-        import('../../catalog/selection.js'),
-        import('../../catalog/checklist.js'),
+        import('../../scenarios/selection.js'),
+        import('../../scenarios/checklist.js'),
       ]);
       const { root } = (await context.settings()).paths;
       const { scenarios } = select({ paths, tags: flags.tags, names: flags.name }, context.host.cwd, root);

@@ -8,9 +8,9 @@ export const define: DefineCommand = (command, context) => {
     .option('--json', 'print JSON')
     .action(async (flags: { wait?: number; json?: boolean }) => {
       const [{ Inbox }, { Follower }, { showQuestion }] = await Promise.all([
-        import('../../coordinator/inbox.js'),
-        import('../../coordinator/follow.js'),
-        import('../../ask/question-view.js'),
+        import('../../run/inbox.js'),
+        import('../../run/follow.js'),
+        import('../../verdicts/questions/question-view.js'),
       ]);
       const settings = await context.settings();
       const news = await new Follower(settings.paths, new Inbox(settings)).next((flags.wait ?? 0) * 1000);

@@ -1,5 +1,6 @@
 import { isUserError, UserError } from '../../core/errors.js';
 import { EXIT } from '../../core/exit-codes.js';
+import { NO_BASE_URL, urlUnder, withoutLogin } from '../../core/urls.js';
 import type { DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
 
@@ -10,9 +11,9 @@ export const define: DefineCommand = (command, context) => {
     .option('--health-endpoint <path>', 'a route under the URL')
     .option('--timeout <ms>', 'how long to wait', wholeNumber(1), 5000)
     .action(async (flags: { url?: string; healthEndpoint?: string; timeout: number }) => {
-      const [{ preflight, urlUnder, withoutLogin }, { healthUrl, NO_BASE_URL }, { httpUrl }] = await Promise.all([
-        import('../../walkthrough/preflight.js'),
-        import('../../walkthrough/app-server.js'),
+      const [{ preflight }, { healthUrl }, { httpUrl }] = await Promise.all([
+        import('../../run/preflight.js'),
+        import('../../run/app-server.js'),
         import('../../config/values.js'),
       ]);
       const settings = await context.settings();

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Prunable } from '../../coordinator/prune.js';
 import { isDiskFull } from '../../core/errors.js';
 import { type ProjectPaths, portablePath } from '../../core/project-paths.js';
 import { plural } from '../../core/text.js';
+import type { Prunable } from '../../ledger/prune.js';
 import { listIfPresent, remove } from '../../system/files.js';
 import type { Context, DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
@@ -36,7 +36,7 @@ export const define: DefineCommand = (command, context) => {
     .action(async (options: PruneOptions) => {
       const [{ withFolderLocked }, { prunable }, { loadHistory }, { liveHolder }] = await Promise.all([
         import('../with-run.js'),
-        import('../../coordinator/prune.js'),
+        import('../../ledger/prune.js'),
         import('../../ledger/load.js'),
         import('../../system/lock.js'),
       ]);

@@ -1,4 +1,4 @@
-import type { CheckResult } from '../../gates/check.js';
+import type { CheckResult } from '../../workflow/gates/check.js';
 import type { Context, DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
 
@@ -11,9 +11,9 @@ interface Flags {
 async function regression(flags: Flags, context: Context): Promise<void> {
   const [{ withRun }, { prepareJob, runAndShow, tallyOf }, { regressionChecks }, { showOutcome }] = await Promise.all([
     import('../with-run.js'),
-    import('../../gates/completion.js'),
-    import('../../gates/regression.js'),
-    import('../../gates/banner.js'),
+    import('../../workflow/gates/completion.js'),
+    import('../../workflow/gates/regression.js'),
+    import('../../workflow/gates/banner.js'),
   ]);
   let results: CheckResult[] = [];
   let seed: number | null = null;
@@ -27,8 +27,8 @@ async function regression(flags: Flags, context: Context): Promise<void> {
     results = await runAndShow(job, required, heading);
     return tallyOf(results);
   });
-  const { outcome, exitCode, digest, stop } = ending;
-  if (!digest) return;
+  const { outcome, exitCode, stop } = ending;
+  if (!ending.results) return;
   const isEmpty = results.length === 0 && !stop;
   showOutcome(context.stderr, ending, results, [
     isEmpty && 'No completed task with a criterion that a program can check was found.',

@@ -13,6 +13,18 @@ async function warnOfDamage(context: Context, damage: readonly Damage[]): Promis
   for (const line of damage) context.stderr.warn(describeDamage(line));
 }
 
+/** The ledger, and the skipped critiques that every report names. */
+async function readLedger(context: Context) {
+  const [{ loadHistory }, { describeSkip, skippedCritiques }] = await Promise.all([
+    import('../../ledger/load.js'),
+    import('../../workflow/critique/skips.js'),
+  ]);
+  const settings = await context.settings();
+  const history = loadHistory(settings.paths.root);
+  const skips = skippedCritiques(history);
+  return { settings, history, skips, notices: skips.map(describeSkip) };
+}
+
 /** Any other name could overwrite a ledger or a source file. */
 function htmlFile(text: string): string {
   if (/\.html?$/i.test(text)) return text;
@@ -20,17 +32,15 @@ function htmlFile(text: string): string {
 }
 
 async function writeHtml(context: Context, runId: string | undefined, output: string | undefined): Promise<void> {
-  const [{ findRun }, { htmlReport }, { loadHistory }, { writeAtomic }, { registerOwnFile }] = await Promise.all([
+  const [{ findRun }, { htmlReport }, { writeAtomic }, { registerOwnFile }] = await Promise.all([
     import('../../report/stored-run.js'),
     import('../../report/html/report.js'),
-    import('../../ledger/load.js'),
     import('../../system/files.js'),
     import('../../system/own-files.js'),
   ]);
-  const settings = await context.settings();
+  const { settings, history, notices } = await readLedger(context);
   const { root, reports } = settings.paths;
-  const history = loadHistory(root);
-  const run = findRun(settings, runId, history);
+  const run = findRun(settings, runId, history, notices);
   await warnOfDamage(context, run.damage);
   const file = output ? path.resolve(context.host.cwd, output) : path.join(reports, 'report.html');
   writeAtomic(file, htmlReport(settings, run, history));
@@ -52,15 +62,15 @@ async function merge(context: Context, folders: string[], flags: { format?: stri
   const { run, added, warnings } = mergeFolders(settings, host.cwd, folders);
   await warnOfDamage(context, run.damage);
   for (const warning of warnings) stderr.warn(warning);
-  if (junitFile) writeJunit(junitFile, run.digest);
+  if (junitFile) writeJunit(junitFile, run.results);
   if (!flags.json) await reportToGitHub(context, run);
-  context.exitCode = run.digest.exitCode;
-  if (flags.json) return context.json({ ...runAsJson(run), merged: run.digest.start.merged, added });
-  const runs = plural(run.digest.start.merged?.files.length ?? 0, 'run');
+  context.exitCode = run.results.exitCode;
+  if (flags.json) return context.json({ ...runAsJson(run), merged: run.results.start.merged, added });
+  const runs = plural(run.results.start.merged?.files.length ?? 0, 'run');
   stdout.line(
     `Merged ${runs}. New here: ${plural(added.ledgers, 'ledger file')} and ${plural(added.pictures, 'picture')}.`,
   );
-  showBanner(stdout, run.digest, run.file);
+  showBanner(stdout, run.results, run.file);
 }
 
 export const define: DefineCommand = (command, context) => {
@@ -75,9 +85,10 @@ export const define: DefineCommand = (command, context) => {
         import('../../report/stored-run.js'),
         import('../../report/last.js'),
       ]);
-      const run = findRun(await context.settings(), runId);
+      const { settings, history, skips, notices } = await readLedger(context);
+      const run = findRun(settings, runId, history, notices);
       await warnOfDamage(context, run.damage);
-      if (flags.json) context.json(runAsJson(run));
+      if (flags.json) context.json({ ...runAsJson(run), skippedCritiques: skips });
       else showRun(context.stdout, run);
     });
   command
@@ -89,15 +100,11 @@ export const define: DefineCommand = (command, context) => {
     )
     .option('--json', 'print JSON')
     .action(async (flags: { check?: boolean; format?: string; json?: boolean }) => {
-      const [{ projectStatus, showStatus, statusAsJson }, { loadHistory }] = await Promise.all([
-        import('../../report/status.js'),
-        import('../../ledger/load.js'),
-      ]);
-      const settings = await context.settings();
-      const history = loadHistory(settings.paths.root);
+      const { projectStatus, showStatus, statusAsJson } = await import('../../report/status.js');
+      const { settings, history, skips, notices } = await readLedger(context);
       await warnOfDamage(context, history.damage);
-      const status = projectStatus(settings, history);
-      if (flags.json) context.json(statusAsJson(status));
+      const status = projectStatus(settings, history, notices);
+      if (flags.json) context.json({ ...statusAsJson(status), skippedCritiques: skips });
       else if (flags.format === 'markdown')
         context.host.stdout.write((await import('../../report/markdown.js')).statusAsMarkdown(status));
       else showStatus(context.stdout, status);

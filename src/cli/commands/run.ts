@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import type { Settings } from '../../config/settings.js';
 import { runFile } from '../../core/project-paths.js';
 import { redactor } from '../../core/redact.js';
-import type { Loader } from '../../walkthrough/protocol.js';
+import type { Loader } from '../../runner/worker-launch.js';
 import type { Context, DefineCommand } from '../context.js';
 import { reportToGitHub } from '../github.js';
 import { junitFormat, wholeNumber } from '../options.js';
@@ -43,20 +43,20 @@ async function runScenarios(paths: string[], flags: Flags, context: Context): Pr
   const junitFile = flags.format && path.resolve(host.cwd, flags.format);
   let nested = false;
   // Cucumber cannot be told to stop, so a stopped run does not wait for it.
-  const { digest, stop } = await withRun(context, { defer: flags.defer, graceMs: 0 }, async (run) => {
+  const { results, stop } = await withRun(context, { defer: flags.defer, graceMs: 0 }, async (run) => {
     nested = run.nested;
     if (junitFile) (await import('../junit-file.js')).clearJunit(settings, junitFile);
     const view = new LiveView(run.terminal, subtitleOf(settings));
     run.onEntry((entry) => view.entry(entry));
-    const { runWalkthroughs } = await import('../../walkthrough/run-walkthroughs.js');
+    const { runWalkthroughs } = await import('../../runner/run-walkthroughs.js');
     // Steps read their fixtures by relative paths, whichever subfolder the command was typed in.
     process.chdir(settings.paths.root);
     return runWalkthroughs(run, { ...flags, paths, names: flags.name, onRemark: (remark) => view.remark(remark) });
   });
-  if (!nested) await reportToGitHub(context, { digest, stop });
-  if (!digest) return;
-  showBanner(context.stderr, digest, path.relative(host.cwd, runFile(settings.paths, digest.start.runId)));
-  if (junitFile) (await import('../junit-file.js')).writeJunit(junitFile, digest);
+  if (!nested) await reportToGitHub(context, { results, stop });
+  if (!results) return;
+  showBanner(context.stderr, results, path.relative(host.cwd, runFile(settings.paths, results.start.runId)));
+  if (junitFile) (await import('../junit-file.js')).writeJunit(junitFile, results);
 }
 
 export const define: DefineCommand = (command, context) => {

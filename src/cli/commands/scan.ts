@@ -4,13 +4,13 @@ import { workTreeRoot } from '../../config/project-dir.js';
 import { UserError } from '../../core/errors.js';
 import { EXIT } from '../../core/exit-codes.js';
 import { redactor, redactValues } from '../../core/redact.js';
-import { describeFinding, isHigh } from '../../scan/finding.js';
+import { describeFinding, isHigh } from '../../workflow/scan/finding.js';
 import type { Context, DefineCommand } from '../context.js';
 
 async function chooseFiles(context: Context, paths: string[], staged: boolean) {
   const [{ changedFilesToScan }, { filesToScan }, { Changes }] = await Promise.all([
-    import('../../scan/scan.js'),
-    import('../../scan/targets.js'),
+    import('../../workflow/scan/scan.js'),
+    import('../../workflow/scan/targets.js'),
     import('../../system/changes.js'),
   ]);
   const projectDir = (await context.settings()).paths.root;
@@ -38,7 +38,7 @@ export const define: DefineCommand = (command, context) => {
       const { staged = false, json } = flags;
       const [{ readGateConfig }, { checkedAnything, hasHighFinding, scan, summarizeScan }] = await Promise.all([
         import('../../config/gate-config.js'),
-        import('../../scan/scan.js'),
+        import('../../workflow/scan/scan.js'),
       ]);
       const settings = await context.settings();
       const { security } = readGateConfig(settings.paths.root);

@@ -10,7 +10,7 @@ export const define: DefineCommand = (command, context) => {
     .option('--json', 'print JSON')
     .action(async (flags: { prune?: boolean; json?: boolean }) => {
       const [{ signOff }, { showRow, withoutSecrets }, { signoffWarnings }] = await Promise.all([
-        import('../../coordinator/signoff.js'),
+        import('../../verdicts/signoff.js'),
         import('../../report/row-view.js'),
         import('../../report/signoff-warnings.js'),
       ]);

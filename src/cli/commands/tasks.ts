@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Argument } from 'commander';
 import { EXIT } from '../../core/exit-codes.js';
-import type { VerificationMode } from '../../tasks/types.js';
+import type { VerificationMode } from '../../workflow/tasks/types.js';
 import type { Context, DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
 import { addSkipFlags, type SkipFlags, skipsCritique } from '../skip-critique.js';
@@ -10,8 +10,8 @@ const LIST_HELP = 'the task list (default: the one under way, else tasks.md)';
 
 /** The project folder, and the absolute path of the list. */
 async function locate(context: Context, file?: string): Promise<[projectDir: string, list: string]> {
-  const { taskListFiles } = await import('../../task-list/find.js');
-  const { taskUnderWay } = await import('../../task-list/under-way.js');
+  const { taskListFiles } = await import('../../workflow/task-list/find.js');
+  const { taskUnderWay } = await import('../../workflow/task-list/under-way.js');
   const { root } = (await context.settings()).paths;
   if (file !== undefined) return [root, path.resolve(context.host.cwd, file)];
   const underWay = taskUnderWay(root);
@@ -20,8 +20,8 @@ async function locate(context: Context, file?: string): Promise<[projectDir: str
 
 async function showStatus(context: Context, file: string | undefined, flags: { json?: boolean }): Promise<void> {
   const { redactor, redactValues } = await import('../../core/redact.js');
-  const { listStatus } = await import('../../tasks/status.js');
-  const { showListStatus } = await import('../../tasks/views.js');
+  const { listStatus } = await import('../../workflow/tasks/status.js');
+  const { showListStatus } = await import('../../workflow/tasks/views.js');
   const status = redactValues(
     listStatus(...(await locate(context, file))),
     redactor((await context.settings()).secrets),
@@ -32,8 +32,8 @@ async function showStatus(context: Context, file: string | undefined, flags: { j
 
 async function restore(context: Context, name: string): Promise<void> {
   const { withFolderLocked } = await import('../with-run.js');
-  const { redoWork } = await import('../../tasks/rollback.js');
-  const { showRollback } = await import('../../tasks/views.js');
+  const { redoWork } = await import('../../workflow/tasks/rollback.js');
+  const { showRollback } = await import('../../workflow/tasks/views.js');
   await withFolderLocked(context, ({ settings }) => {
     const report = redoWork(settings.paths.root, name);
     showRollback(context.stdout, report);
@@ -42,7 +42,7 @@ async function restore(context: Context, name: string): Promise<void> {
 }
 
 export const define: DefineCommand = (command, context) => {
-  const library = () => import('../../tasks/index.js');
+  const library = () => import('../../api/tasks/index.js');
   command.description('work down a task list, with a review after each task');
   addSkipFlags(command.command('run'))
     .description('run the open tasks in dependency order, or resume')
@@ -72,7 +72,7 @@ export const define: DefineCommand = (command, context) => {
     .description('show or set whether each task is reviewed')
     .addArgument(new Argument('[mode]').choices(['enabled', 'disabled']))
     .action(async (wanted: VerificationMode | undefined) => {
-      const { MODE_MEANINGS, readMode, writeMode } = await import('../../tasks/mode.js');
+      const { MODE_MEANINGS, readMode, writeMode } = await import('../../workflow/tasks/mode.js');
       const { root } = (await context.settings()).paths;
       if (wanted) writeMode(root, wanted);
       const mode = readMode(root);
@@ -83,7 +83,10 @@ export const define: DefineCommand = (command, context) => {
     .description('how many errors were caught, and how many escaped')
     .option('--json', 'print JSON')
     .action(async (flags: { json?: boolean }) => {
-      const [{ IterativeVerifier }, { showMetrics }] = await Promise.all([library(), import('../../tasks/views.js')]);
+      const [{ IterativeVerifier }, { showMetrics }] = await Promise.all([
+        library(),
+        import('../../workflow/tasks/views.js'),
+      ]);
       const metrics = new IterativeVerifier(...(await locate(context))).getMetrics();
       if (flags.json) context.json(metrics);
       else showMetrics(context.stdout, metrics);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { Argument } from 'commander';
 import { UserError } from '../../core/errors.js';
 import { redactor } from '../../core/redact.js';
-import type { Moment } from '../../gates/validation.js';
+import type { Moment } from '../../workflow/gates/validation.js';
 import type { Context, DefineCommand } from '../context.js';
 
 const SECTIONS = { 'after-edit': 'afterFileEdit', 'after-task': 'afterTaskComplete', 'before-commit': 'beforeCommit' };
@@ -22,9 +22,9 @@ function momentOf(when: Moment['when'], file: string | undefined, cwd: string): 
 async function runValidation(moment: Moment, context: Context): Promise<void> {
   const [{ readGateConfig }, { sectionFor, validate }, { showResult }, { decideOutcome }] = await Promise.all([
     import('../../config/gate-config.js'),
-    import('../../gates/validation.js'),
-    import('../../gates/view.js'),
-    import('../../coordinator/outcome.js'),
+    import('../../workflow/gates/validation.js'),
+    import('../../workflow/gates/view.js'),
+    import('../../run/outcome.js'),
   ]);
   const { host, stderr } = context;
   const { paths, secrets } = await context.settings();

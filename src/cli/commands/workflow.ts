@@ -1,8 +1,8 @@
 import { buffer } from 'node:stream/consumers';
-import type { Classification } from '../../agent/detect/classify.js';
-import { locate } from '../../agent/locate.js';
+import { decodeText } from '../../core/encoding.js';
 import { UserError } from '../../core/errors.js';
-import { decodeText } from '../../core/text.js';
+import type { Classification } from '../../workflow/hooks/detect/classify.js';
+import { locate } from '../../workflow/hooks/locate.js';
 import type { Context, DefineCommand } from '../context.js';
 
 async function classifyRequest(words: string[], { host }: Context): Promise<Classification> {
@@ -10,7 +10,7 @@ async function classifyRequest(words: string[], { host }: Context): Promise<Clas
     throw new UserError('Give the request as an argument, or on stdin: cabinet-verify workflow detect "fix the bug"');
   }
   const [{ classify }, { readConfig }] = await Promise.all([
-    import('../../agent/detect/classify.js'),
+    import('../../workflow/hooks/detect/classify.js'),
     import('../../config/settings.js'),
   ]);
   const request = words.length > 0 ? words.join(' ') : decodeText(await buffer(host.stdin));
@@ -45,7 +45,7 @@ export const define: DefineCommand = (command, context) => {
     .description('the current mode, and what was enforced or bypassed')
     .option('--json', 'print JSON')
     .action(async (flags: { json?: boolean }) => {
-      const { workflowStatus, showWorkflowStatus } = await import('../../agent/status.js');
+      const { workflowStatus, showWorkflowStatus } = await import('../../workflow/hooks/status.js');
       const status = workflowStatus(locate(context.host.cwd));
       if (flags.json) context.json(status);
       else showWorkflowStatus(context.stdout, status);

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { EvidenceStore } from '../../evidence/store.js';
+import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import { html, Markup } from './markup.js';
 
 /** Keeps the file within what a browser opens and Node can hold in one string. */

@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Settings } from '../../config/settings.js';
-import { countResults, type RunDigest, type ScenarioResult } from '../../coordinator/digest.js';
 import { redactor } from '../../core/redact.js';
 import { plural } from '../../core/text.js';
-import { EvidenceStore } from '../../evidence/store.js';
-import { allStandingIssues } from '../../freshness/standing.js';
+import { EvidenceStore } from '../../ledger/evidence-store.js';
 import type { History } from '../../ledger/history.js';
 import { describeDamage } from '../../ledger/reader.js';
+import { countResults, type RunResults, type ScenarioResult } from '../../run/summarize.js';
 import { PACKAGE_ROOT, packageVersion } from '../../system/package-info.js';
-import { countsOf, headlineOf } from '../banner.js';
+import { allStandingIssues } from '../../verdicts/check-verdicts.js';
+import { countsOf, remarksOnRun } from '../banner.js';
 import { describeSource, type StoredRun } from '../stored-run.js';
 import { capitalised, projectName } from '../wording.js';
 import { Gallery } from './gallery.js';
@@ -29,15 +29,12 @@ function styleSheet(name: string): Markup {
 }
 
 function remarksOn(run: StoredRun, steps: TodaysSteps): string[] {
-  const { scenarios } = run.digest;
+  const { scenarios } = run.results;
   const failed = countResults(scenarios, 'failed');
   const others = steps.countOthers(scenarios);
   return [
     failed > 0 && `${failed} of ${plural(scenarios.length, 'scenario')} failed.`,
-    // The outcome is the heading, and the report's reader has no command line.
-    headlineOf(run.digest)
-      .replace(/^[A-Z ]+\.\s*/, '')
-      .replace(/: `.*?` shows them/, ''),
+    ...remarksOnRun(run.results),
     ...describeSource(run),
     // A run of a few scenarios must not pass for a run of them all.
     others > 0 && `This run left out ${plural(others, 'scenario')} of the project.`,
@@ -45,8 +42,8 @@ function remarksOn(run: StoredRun, steps: TodaysSteps): string[] {
   ].filter((remark): remark is string => Boolean(remark));
 }
 
-function figures(digest: RunDigest, history: History): Markup {
-  const { scenarios, checks, rows } = digest;
+function figures(results: RunResults, history: History): Markup {
+  const { scenarios, checks, rows } = results;
   const judges = rows.map((row) => verdictBehind(row, history)?.by);
   const byAgent = judges.filter((by) => by === 'agent').length;
   const tile = (count: number | string, label: string, tone: Tone | '' = '') =>
@@ -62,7 +59,7 @@ function figures(digest: RunDigest, history: History): Markup {
 }
 
 /** I verdicts that stand today, though no row of this run is one. */
-function otherIssues({ rows }: RunDigest, sources: Sources): Markup | false {
+function otherIssues({ rows }: RunResults, sources: Sources): Markup | false {
   const shown = new Set(rows.map((row) => row.id));
   const items = allStandingIssues(sources.history)
     .filter((row) => row.topic === 'walkthrough' && !shown.has(row.id))
@@ -76,20 +73,21 @@ function otherIssues({ rows }: RunDigest, sources: Sources): Markup | false {
 /** One file that needs no network, no script and no other file. */
 export function htmlReport(settings: Settings, run: StoredRun, history: History): string {
   const { root } = settings.paths;
-  const { digest } = run;
-  const { start, outcome } = digest;
+  const { results } = run;
+  const { start, outcome } = results;
   const gallery = new Gallery(new EvidenceStore(settings.paths));
   const sources = { history, gallery, steps: new TodaysSteps(root), redact: redactor(settings.secrets) };
   const project = projectName(root);
   const word = capitalised(outcome.replaceAll('-', ' '));
-  const tone: Tone = outcome === 'passed' && digest.checks.smoke === 0 ? 'good' : outcome === 'failed' ? 'bad' : 'open';
+  const tone: Tone =
+    outcome === 'passed' && results.checks.smoke === 0 ? 'good' : outcome === 'failed' ? 'bad' : 'open';
   const remarks = sources.redact(remarksOn(run, sources.steps).join(' '));
   const renderers = new Set(
-    digest.rows.flatMap(({ evidence }) =>
+    results.rows.flatMap(({ evidence }) =>
       evidence?.renderer ? `${evidence.renderer.browser} on ${evidence.renderer.os}` : [],
     ),
   );
-  const sorted = WORST_FIRST.flatMap((result) => digest.scenarios.filter((scenario) => scenario.result === result));
+  const sorted = WORST_FIRST.flatMap((result) => results.scenarios.filter((scenario) => scenario.result === result));
   const [failed, ...rest] = SECTIONS.map(([heading, results]) => {
     const members = sorted.filter(({ result }) => results.includes(result));
     return (
@@ -97,7 +95,7 @@ export function htmlReport(settings: Settings, run: StoredRun, history: History)
       html`<h2>${heading} <span>${members.length}</span></h2>${members.map((scenario) => scenarioSection(scenario, sources))}`
     );
   });
-  const counts = countsOf(digest);
+  const counts = countsOf(results);
 
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -107,8 +105,8 @@ export function htmlReport(settings: Settings, run: StoredRun, history: History)
 <body><header><p class="eyebrow">Verification report</p><h1>${project}</h1>
 <p class="facts">${timeOf(start.runStartedAt)}${start.gitSha !== 'unknown' && html` · commit <code>${start.gitSha.slice(0, 8)}</code>`}${[...renderers].map((name) => ` · ${name}`)}</p></header>
 <main><div class="outcome ${tone}"><p class="word">${word}</p>${remarks && html`<p>${remarks}</p>`}</div>
-${figures(digest, history)}
-${failed}${otherIssues(digest, sources)}${rest}</main>
+${figures(results, history)}
+${failed}${otherIssues(results, sources)}${rest}</main>
 <footer><p>Scenarios ${counts.scenarios}. Checks ${counts.checks}.</p><p>${start.runId} · cabinet-verify ${packageVersion()}</p></footer>
 <style>${gallery.styles()}</style></body></html>
 `.source;

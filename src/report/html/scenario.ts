@@ -1,10 +1,11 @@
-import { classOf, type RowClass, type ScenarioDigest, type ScenarioResult } from '../../coordinator/digest.js';
 import { isFailure, isRealVerdict, type Row } from '../../core/entries.js';
+import { viewsOf } from '../../core/evidence.js';
 import { judgeOf } from '../../core/question.js';
 import type { Redact } from '../../core/redact.js';
 import { titleOf } from '../../core/scenario.js';
 import { duration, plural } from '../../core/text.js';
 import type { History } from '../../ledger/history.js';
+import { classOf, type RowClass, type ScenarioResult, type ScenarioResults } from '../../run/summarize.js';
 import { remarkOn } from '../row-view.js';
 import { capitalised, splitSlug } from '../wording.js';
 import type { Gallery } from './gallery.js';
@@ -64,23 +65,20 @@ function provenance(row: Row, verdict: Row | undefined): Markup {
 }
 
 function evidenceOf(row: Row, gallery: Gallery): Markup | false {
-  const { change, evidence } = row;
+  const { views, findings } = row.comparison ?? { views: viewsOf(row.evidence, String), findings: [] };
   const figure = (file: string, caption: string) => gallery.figure(file, caption, `check ${row.checkId}`);
-  const pictures = evidence?.pictures ?? [];
-  const caption = (at: number) => `${change ? 'Now' : 'Screen'}${pictures.length > 1 ? `, part ${at + 1}` : ''}`;
-  const lines =
-    change?.changedText.map(
-      (line) =>
-        html`<span class="${line.startsWith('+') ? 'added' : line.startsWith('-') ? 'removed' : ''}">${line}</span>`,
-    ) ?? [];
-  return (
-    pictures.length > 0 &&
-    html`<div class="shots">${[
-      change && figure(change.earlierScreenshotPath, 'Before'),
-      pictures.map((hash, at) => figure(hash, caption(at))),
-      change?.diffPath && figure(change.diffPath, 'What changed'),
-    ]}</div>${lines.length > 0 && html`<pre class="diff">${lines}</pre>`}`
-  );
+  const figures = views.map(({ label, path, earlierPath, diffPath }) => {
+    const caption = (word: string) => (views.length > 1 ? `${word}: ${label}` : word);
+    return [
+      earlierPath && figure(earlierPath, caption('Before')),
+      figure(path, row.comparison ? caption('Now') : views.length > 1 ? label : 'Screen'),
+      diffPath && figure(diffPath, caption('What changed')),
+    ];
+  });
+  const diffLine = (line: string) =>
+    html`<span class="${line.startsWith('+') ? 'added' : line.startsWith('-') ? 'removed' : ''}">${line}</span>`;
+  const diffs = findings.map(({ lines }) => html`<pre class="diff">${lines.map(diffLine)}</pre>`);
+  return views.length > 0 && html`<div class="shots">${figures}</div>${diffs}`;
 }
 
 function heading(checkId: string, description: string): Markup {
@@ -91,7 +89,7 @@ function heading(checkId: string, description: string): Markup {
 /** `place` is for a check that is shown apart from its scenario. */
 export function checkItem(row: Row, { history, gallery, steps, redact }: Sources, place?: string): Markup {
   const verdict = verdictBehind(row, history);
-  const isReusedSkip = row.by === 'reuse' && /prior human:S/.test(row.notes ?? '');
+  const isReusedSkip = row.reusedVerdict === 'human:S';
   const [label, tone] = ROW_LABELS[isReusedSkip ? 'skipped' : classOf(row)];
   const notes = redact((row.by === 'auto' ? row : verdict)?.notes ?? '');
   const note = row.by === 'auto' ? html`<pre class="error">${notes}</pre>` : html`<blockquote>${notes}</blockquote>`;
@@ -101,7 +99,7 @@ ${heading(row.checkId, redact(steps.describe(row)))}
 ${notes && note}${evidenceOf(row, gallery)}</div></li>`;
 }
 
-export function scenarioSection(scenario: ScenarioDigest, sources: Sources): Markup {
+export function scenarioSection(scenario: ScenarioResults, sources: Sources): Markup {
   const { result, rows, notReached, file, line, attempts, durationMs } = scenario;
   const facts = [
     line ? `${file}:${line}` : file,

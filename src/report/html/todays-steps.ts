@@ -1,9 +1,9 @@
-import { readCatalog } from '../../catalog/catalog.js';
-import { plannedChecks } from '../../catalog/checklist.js';
-import type { ScenarioDigest } from '../../coordinator/digest.js';
 import type { Row } from '../../core/entries.js';
 import { isUserError } from '../../core/errors.js';
 import { type Scenario, type Step, splitCheckId } from '../../core/scenario.js';
+import type { ScenarioResults } from '../../run/summarize.js';
+import { readCatalog } from '../../scenarios/catalog.js';
+import { plannedChecks } from '../../scenarios/checklist.js';
 
 /** A run can be reported while its features are broken or gone. */
 function unlessBroken<T>(read: () => T[]): T[] {
@@ -39,13 +39,13 @@ export class TodaysSteps {
     return words.startsWith(`${row.description}: `) ? words : row.description;
   }
 
-  describeUnreached({ key }: ScenarioDigest, checkId: string): string {
+  describeUnreached({ key }: ScenarioResults, checkId: string): string {
     const step = this.checksOf(key).find((check) => check.checkId === checkId);
     return step ? wordsOf(step) : '';
   }
 
   /** How many of the project's scenarios are not among these. 0.2 rows know a scenario only by its name. */
-  countOthers(scenarios: readonly ScenarioDigest[]): number {
+  countOthers(scenarios: readonly ScenarioResults[]): number {
     const ran = new Set(scenarios.flatMap(({ key, file, name }) => [key, `${file}\0${name}`]));
     return [...this.scenarios.values()].filter(
       ({ key, file, name, example }) => !ran.has(key) && (example || !ran.has(`${file}\0${name}`)),

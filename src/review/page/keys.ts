@@ -1,79 +1,70 @@
-import { byId, focusQuietly } from './dom.js';
-import type { Viewer } from './viewer.js';
+import type { ReviewStore } from './review-store.js';
 
 /** Keys that follow each other within this time are one piece of typing. */
 const TYPING_PAUSE_MS = 700;
 
-export interface Actions {
-  /** False when the key picks none of the question's choices. */
-  choose(key: string): boolean;
-  /** A key has picked a choice that waits for Enter. */
-  awaitsEnter(): boolean;
-  confirm(): void;
-  cancel(): void;
-  /** Words were typed outside the note. */
-  typedAstray(): void;
-  step(direction: 1 | -1): void;
-  back(): void;
-  /** Enter was pressed in the note. */
-  finishNote(): void;
+/** Calls `handle` for each plain key, until the returned function is called. `handle` tells whether it used the key. */
+export function onKey(handle: (event: KeyboardEvent) => boolean): () => void {
+  const listener = (event: KeyboardEvent) => {
+    const isForOthers = event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.defaultPrevented;
+    if (!isForOthers && !document.querySelector('dialog[open]') && handle(event)) event.preventDefault();
+  };
+  document.addEventListener('keydown', listener);
+  return () => document.removeEventListener('keydown', listener);
 }
 
-/** Letters belong to the question's choices, which can be any. All else uses other keys. */
-export function listenToKeys(actions: Actions, viewer: Viewer): void {
-  const note = byId<HTMLTextAreaElement>('note');
-  const help = byId<HTMLDialogElement>('help');
-  const stage = byId('stage');
-  const shortcuts: Record<string, () => void> = {
-    ArrowRight: () => actions.step(1),
-    ArrowLeft: () => actions.step(-1),
-    Backspace: actions.back,
-    Escape: actions.cancel,
-    '/': () => note.focus(),
-    '?': () => help.showModal(),
-    '+': () => viewer.zoomBy(1),
-    '=': () => viewer.zoomBy(1),
-    '-': () => viewer.zoomBy(-1),
-    '0': () => viewer.zoomTo(undefined),
-    ...Object.fromEntries([0, 1, 2, 3].map((index) => [index + 1, () => viewer.pick(index)])),
-  };
+interface Focus {
+  toNote(): void;
+  toStage(): void;
+  toHelp(): void;
+}
 
-  let last = { at: Number.NEGATIVE_INFINITY, astray: false };
+/** The keys that answer and move between questions. Letters belong to the question's choices; all else uses other keys. */
+export function answerKeys(store: ReviewStore, focus: Focus): (event: KeyboardEvent) => boolean {
+  const shortcuts: Record<string, () => void> = {
+    ArrowRight: () => store.step(1),
+    ArrowLeft: () => store.step(-1),
+    Backspace: () => store.back(),
+    Escape: () => store.state.picked && store.say(''),
+    '/': focus.toNote,
+    '?': focus.toHelp,
+  };
+  let last = { at: Number.NEGATIVE_INFINITY, isTyping: false };
+
   const inNote = ({ key, shiftKey }: KeyboardEvent): boolean => {
     if (key !== 'Escape' && (key !== 'Enter' || shiftKey)) return false;
-    last.astray = false;
-    focusQuietly('stage');
-    if (key === 'Enter') actions.finishNote();
+    last.isTyping = false;
+    focus.toStage();
+    if (key === 'Enter') store.finishNote();
     return true;
   };
+
   /** A note typed outside its field ("I logo is cut off") must not answer the next questions, and nor must a held key. */
   const asAnswer = ({ key, repeat, timeStamp }: KeyboardEvent): boolean => {
     const goesOn = timeStamp - last.at < TYPING_PAUSE_MS;
     const isLetter = /^\p{L}$/u.test(key);
-    if (!isLetter && !(key === ' ' && goesOn)) return !repeat && actions.choose(key);
+    if (!isLetter && !(key === ' ' && goesOn)) return !repeat && store.chooseByKey(key);
     if (repeat) return true;
-    last = { at: timeStamp, astray: (goesOn && (last.astray || actions.awaitsEnter())) || !actions.choose(key) };
-    if (last.astray) actions.typedAstray();
+    const isTyping = (goesOn && (last.isTyping || store.state.picked !== undefined)) || !store.chooseByKey(key);
+    last = { at: timeStamp, isTyping };
+    if (isTyping)
+      store.say('That looks like typing, so it was not taken as an answer. Press / to write a note.', 'open');
     return true;
   };
-  const onPage = (event: KeyboardEvent): boolean => {
+
+  return (event) => {
+    const { key } = event;
+    const target = event.target as HTMLElement;
+    if (target.id === 'note') return inNote(event);
     if (asAnswer(event)) return true;
-    const { key, target } = event;
-    if (key === 'Enter' && target === stage && actions.awaitsEnter()) {
-      actions.confirm();
+    const isOnStage = target.id === 'stage';
+    if (key === 'Enter' && isOnStage && store.state.picked) {
+      void store.answer(store.state.picked);
       return true;
     }
-    const movesPicture =
-      target instanceof HTMLInputElement || (target === stage && stage.scrollWidth > stage.clientWidth);
+    const movesPicture = target instanceof HTMLInputElement || (isOnStage && target.scrollWidth > target.clientWidth);
     const shortcut = key.startsWith('Arrow') && movesPicture ? undefined : shortcuts[key];
     shortcut?.();
     return shortcut !== undefined;
   };
-
-  document.addEventListener('keydown', (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || help.open) return;
-    if (event.target === note ? inNote(event) : onPage(event)) event.preventDefault();
-  });
-  byId('show-help').addEventListener('click', () => help.showModal());
-  byId('close-help').addEventListener('click', () => help.close());
 }

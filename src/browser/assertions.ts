@@ -1,0 +1,51 @@
+import { escapeRegExp } from '../core/text.js';
+import { urlUnder } from '../core/urls.js';
+import type { Claim } from '../scenarios/flows/grammar.js';
+import { loadExpect } from './playwright-internals.js';
+import { firstShown, locate } from './targets.js';
+import type { ScenarioWorld as World } from './world.js';
+
+function holding(text: string): RegExp {
+  return new RegExp(escapeRegExp(text));
+}
+
+/** A route as the browser spells it. */
+export function fullUrl({ baseUrl, page }: World, route: string): string {
+  return new URL(baseUrl ? urlUnder(baseUrl, route) : route, page.url()).href;
+}
+
+/** Waits until the claim holds, and throws what it found if it never does. */
+export async function verifyClaim(world: World, { form, target, values }: Claim, timeout: number): Promise<void> {
+  const expect = (await loadExpect()).configure({ timeout });
+  const { page } = world;
+  const element = locate(page, target);
+  const [first = '', second = ''] = values;
+  // Hidden parts of a page hold text that nobody sees.
+  const textOptions = { useInnerText: target?.form === 'page' };
+  const assertions: Record<Claim['form'], () => Promise<void>> = {
+    visible: () => expect(firstShown(element)).toBeVisible(),
+    hidden: () => expect(firstShown(element)).toBeHidden(),
+    exists: () => expect(element.first()).toBeAttached(),
+    absent: () => expect(element).toHaveCount(0),
+    count: () => expect(element).toHaveCount(Number(first)),
+    checked: () => expect(element).toBeChecked(),
+    unchecked: () => expect(element).toBeChecked({ checked: false }),
+    enabled: () => expect(element).toBeEnabled(),
+    disabled: () => expect(element).toBeDisabled(),
+    value: () => expect(element).toHaveValue(first),
+    textEquals: () => expect(element).toHaveText(first, textOptions),
+    textContains: () => expect(element).toContainText(first, textOptions),
+    textMatches: () => expect(element).toHaveText(new RegExp(first), { useInnerText: true }),
+    attribute: () => expect(element).toHaveAttribute(first),
+    attributeEquals: () => expect(element).toHaveAttribute(first, second),
+    attributeContains: () => expect(element).toHaveAttribute(first, holding(second)),
+    attributeMatches: () => expect(element).toHaveAttribute(first, new RegExp(second)),
+    urlEquals: () => expect(page).toHaveURL(fullUrl(world, first)),
+    urlContains: () => expect(page).toHaveURL(holding(first)),
+    urlMatches: () => expect(page).toHaveURL(new RegExp(first)),
+    titleEquals: () => expect(page).toHaveTitle(first),
+    titleContains: () => expect(page).toHaveTitle(holding(first)),
+    titleMatches: () => expect(page).toHaveTitle(new RegExp(first)),
+  };
+  await assertions[form]();
+}

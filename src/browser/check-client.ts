@@ -1,0 +1,187 @@
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page } from 'playwright';
+import type { Settings } from '../config/settings.js';
+import { explain, messageOf } from '../core/errors.js';
+import type { Evidence } from '../core/evidence.js';
+import { textFacts } from '../core/fact.js';
+import type { LinkedFile } from '../core/question.js';
+import { redactor } from '../core/redact.js';
+import { normalCheckId, type Scenario, splitCheckId } from '../core/scenario.js';
+import { uncoloured } from '../core/text.js';
+import { EvidenceStore } from '../ledger/evidence-store.js';
+import { itemHash, readChecklist } from '../scenarios/checklist.js';
+import { capture, quickCapture } from './capture/capture.js';
+import { rendererOf } from './capture/renderer.js';
+import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
+import type { CallRun, Judgement, Place, Result, RunLink } from './protocol.js';
+import { runningSteps } from './step-clock.js';
+
+/** How long a page whose picture differs from the judged one gets to catch up. */
+const SECOND_CHANCE_MS = 700;
+const FAILURE_PICTURE_MS = 5000;
+const SMOKE_PICTURE_MS = 30_000;
+const CAPTURING = { what: 'taking the picture', event: 'close', limitMs: 180_000 } as const;
+
+export interface AskOptions {
+  /** An outside acceptance-criterion id, kept on the row. */
+  acItemId?: string | null;
+  /** Shown to the judge as links. */
+  downloads?: { name: string; path: string }[];
+  /** Asks about this one element, so that changes elsewhere leave the verdict fresh. */
+  selector?: string;
+}
+
+/** Where a client's checks are made: in a scenario, or wherever a plain script says. */
+export interface CheckSource {
+  readonly place: Place;
+  readonly scenario?: Scenario;
+  downloads?(): Promise<LinkedFile[]>;
+}
+
+/** Makes checks and asks questions, and reports them to the run. Each scenario has its own, and so has a plain script. */
+export class CheckClient {
+  /** Errors that already have their row. */
+  readonly recordedErrors = new Set<unknown>();
+  /** Checks and questions that have begun and have no result yet. */
+  readonly unfinished = new Set<{ name: string }>();
+  private readonly call: CallRun;
+  private readonly settings: Settings;
+  private readonly store: EvidenceStore;
+
+  constructor(
+    { call, settings }: RunLink,
+    private readonly source: CheckSource,
+  ) {
+    this.call = call;
+    this.settings = settings;
+    this.store = new EvidenceStore(settings.paths);
+  }
+
+  /** A step's code keeps its own place, even if it runs on after the step has ended. */
+  get place(): Place {
+    return runningSteps.getStore()?.place ?? this.source.place;
+  }
+
+  async record(result: Result): Promise<void> {
+    if (!runningSteps.getStore()?.timedOut) await this.call('record', { place: this.place, result });
+  }
+
+  /** Records a failure with a picture, if the page can still give one, and pauses there when asked to. */
+  async recordFailure(page: Page | undefined, error: unknown, result: Partial<Result>): Promise<void> {
+    if (runningSteps.getStore()?.timedOut) return;
+    this.recordedErrors.add(error);
+    await this.offTheClock(async () => {
+      const shown = this.settings.screenshotOnFailure ? page : undefined;
+      const evidence = shown && (await quickCapture(shown, this.store, FAILURE_PICTURE_MS).catch(() => undefined));
+      await this.record({ ...result, verdict: 'auto:fail', by: 'auto', notes: uncoloured(messageOf(error)), evidence });
+      if (this.settings.pauseOnFail && this.source.scenario) await this.call('pause', { place: this.place, evidence });
+    });
+  }
+
+  async check(page: () => Page | undefined, name: string, assertion: () => unknown): Promise<void> {
+    const began = performance.now();
+    const result = () => ({ ...splitCheckId(name), durationMs: Math.round(performance.now() - began) });
+    try {
+      // `() => page.isVisible(...)` looks like an assertion, and would otherwise pass whatever it found.
+      if ((await this.tracked(name, assertion)) === false) throw new Error('The check returned false.');
+    } catch (error) {
+      // The row waits for a picture, and the scenario must not end green meanwhile.
+      await this.tracked(name, () => this.recordFailure(page(), error, result()));
+      throw error;
+    }
+    await this.record({ ...result(), verdict: 'auto:pass', by: 'auto' });
+  }
+
+  ask(
+    page: Page | null | undefined,
+    checkId: string,
+    description: string,
+    options: AskOptions = {},
+  ): Promise<Judgement> {
+    const { place } = this;
+    return this.asking(checkId, async () => {
+      const given = options.downloads?.map((link) => ({ name: link.name, path: path.resolve(link.path) }));
+      const files = given ?? (await this.source.downloads?.());
+      const query = {
+        kind: 'check',
+        checkId: normalCheckId(checkId),
+        description,
+        acItemId: options.acItemId,
+        files,
+      } as const;
+      for (let canLookAgain = true; ; canLookAgain = false) {
+        const evidence = page ? await this.captureOrStop(page, options.selector) : undefined;
+        const judgement = await this.call('judge', { place, query: { ...query, evidence, canLookAgain } });
+        if (judgement !== 'look-again') return judgement;
+        await sleep(SECOND_CHANCE_MS);
+      }
+    });
+  }
+
+  walkChecklist(file: string, givenRole?: string): Promise<void> {
+    const { place } = this;
+    const role = givenRole ?? ('role' in place ? place.role : (this.source.scenario?.role ?? 'unknown'));
+    const stepHash = 'step' in place ? (this.source.scenario?.steps[place.step]?.pathHash ?? '') : '';
+    return this.asking(file, async () => {
+      for (const item of readChecklist(this.settings.paths.root, file)) {
+        const query = {
+          kind: 'checklist' as const,
+          checkId: item.id,
+          description: item.title,
+          stepText: `manual-checklist [${role}]: ${item.title}`,
+          pathHash: itemHash(stepHash, item),
+          facts: textFacts(
+            item.doLine ? `Do: ${item.doLine}` : undefined,
+            item.expectLine ? `Expect: ${item.expectLine}` : undefined,
+            ...item.extra,
+          ),
+        };
+        await this.call('judge', {
+          place: 'file' in place && !place.file ? { file, title: file, role } : place,
+          query,
+        });
+      }
+    });
+  }
+
+  /** A disk that cannot take the picture is no fault of the app's, so it ends the run and fails no check. */
+  private async captureOrStop(page: Page, selector: string | undefined): Promise<Evidence> {
+    try {
+      return await rejectOnCloseOrTimeout(this.capture(page, selector), { ...CAPTURING, source: page });
+    } catch (error) {
+      const message = explain(error);
+      if (message) await this.call('abort', { cause: 'could-not-run', message });
+      throw error;
+    }
+  }
+
+  private async capture(page: Page, selector: string | undefined): Promise<Evidence> {
+    const { smoke, skipFreshPasses, config, secrets, baseUrl } = this.settings;
+    // Nobody will judge or compare this picture, so it is not worth waiting for.
+    if (smoke && !skipFreshPasses && selector === undefined) return quickCapture(page, this.store, SMOKE_PICTURE_MS);
+    const redact = redactor(secrets);
+    // Links must read the same on another port or machine.
+    const cleanText = (text: string) => redact(baseUrl ? text.replaceAll(`/url: ${baseUrl}`, '/url: ') : text);
+    const evidence = await capture(page, { ...config.evidence, store: this.store, selector, cleanText });
+    return { ...evidence, renderer: rendererOf(page, this.settings) };
+  }
+
+  private async tracked<T>(name: string, work: () => T | Promise<T>): Promise<T> {
+    const entry = { name };
+    this.unfinished.add(entry);
+    try {
+      return await work();
+    } finally {
+      this.unfinished.delete(entry);
+    }
+  }
+
+  private asking<T>(name: string, work: () => Promise<T>): Promise<T> {
+    return this.tracked(name, () => this.offTheClock(work));
+  }
+
+  private offTheClock<T>(work: () => Promise<T>): Promise<T> {
+    return runningSteps.getStore()?.offTheClock(work) ?? work();
+  }
+}

@@ -1,0 +1,72 @@
+import type { Browser } from 'playwright';
+import { messageOf, UserError } from '../core/errors.js';
+import { uncoloured } from '../core/text.js';
+import { loadPlaywright, remoteLaunchHeaders } from './playwright-internals.js';
+import type { BrowserSetup } from './protocol.js';
+
+/** With these, the same page gives the same pixels every time. */
+const STEADY_RENDERING = [
+  '--disable-lcd-text',
+  '--font-render-hinting=none',
+  '--disable-partial-raster',
+  '--disable-smooth-scrolling',
+];
+const CONNECT_TIMEOUT_MS = 30_000;
+
+function start({ settings, executablePath }: BrowserSetup): Promise<Browser> {
+  const playwright = loadPlaywright();
+  const { name, wsEndpoint } = settings.config.browser;
+  const { headless, slowMoMs: slowMo, windowSize, windowPosition } = settings;
+  const window = headless
+    ? []
+    : [`--window-size=${windowSize.join(',')}`, `--window-position=${windowPosition.join(',')}`];
+  const args = name === 'chromium' ? [...STEADY_RENDERING, ...window] : [];
+  if (wsEndpoint) {
+    // The path is one on the server.
+    const headers = remoteLaunchHeaders({ headless, args, executablePath: settings.config.browser.executablePath });
+    // The app runs here, so the remote browser must reach this machine's loopback.
+    return playwright[name].connect(wsEndpoint, {
+      slowMo,
+      headers,
+      exposeNetwork: '<loopback>',
+      timeout: CONNECT_TIMEOUT_MS,
+    });
+  }
+  // The run decides what a signal means, and closes the browser in its turn.
+  return playwright[name].launch({
+    headless,
+    slowMo,
+    executablePath,
+    args,
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+  });
+}
+
+/** A worker's one browser. It is started again if it has crashed. */
+export class WorkerBrowser {
+  private starting: Promise<Browser> | undefined;
+  private closed = false;
+
+  constructor(private readonly setup: BrowserSetup) {}
+
+  async get(): Promise<Browser> {
+    const running = this.starting && (await this.starting);
+    if (running?.isConnected()) return running;
+    if (this.closed) throw new UserError('The run has ended.');
+    const { settings, executablePath } = this.setup;
+    this.starting = start(this.setup).catch((error) => {
+      const remedy = settings.config.browser.wsEndpoint
+        ? 'Check browser.wsEndpoint, and that the server runs the same Playwright version'
+        : `Check ${executablePath ?? 'the installation with `npx playwright install --with-deps`'}${settings.headless ? '' : ', or set HEADLESS=1 if there is no display'}`;
+      throw new UserError(`The browser did not start. ${remedy}.\n${uncoloured(messageOf(error)).split('\n')[0]}`);
+    });
+    return this.starting;
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.starting?.then((browser) => browser.close()).catch(() => {});
+  }
+}

@@ -1,0 +1,35 @@
+// Everything that relies on more of Playwright than its documented API. Check this file when Playwright is upgraded.
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import type { LaunchOptions } from 'playwright';
+
+/** An `import` would first scan Playwright's whole bundle for export names, which doubles its load time. */
+export function loadPlaywright(): typeof import('playwright') {
+  return createRequire(import.meta.url)('playwright');
+}
+
+/**
+ * Playwright's test runner refuses to load beside another copy of itself, which a project's steps may have imported. We
+ * use only `expect`, and it must be the one that fits our pages.
+ */
+export async function loadExpect(): Promise<typeof import('@playwright/test').expect> {
+  const marked = process as { __pw_initiator__?: string };
+  const theirs = marked.__pw_initiator__;
+  marked.__pw_initiator__ = undefined;
+  try {
+    return (await import('@playwright/test')).expect;
+  } finally {
+    marked.__pw_initiator__ = theirs;
+  }
+}
+
+/** Playwright keeps its headless shell beside its full Chromium, and can install either without the other. */
+export function hasOwnShell(fullChromium: string): boolean {
+  const [, folder, revision] = /^(.*[\\/])chromium-(\d+)[\\/]/.exec(fullChromium) ?? [];
+  return folder !== undefined && fs.existsSync(`${folder}chromium_headless_shell-${revision}`);
+}
+
+/** Tells `playwright run-server` how to launch. It takes a path and arguments only if it was started with --unsafe. */
+export function remoteLaunchHeaders(options: LaunchOptions): Record<string, string> {
+  return { 'x-playwright-launch-options': JSON.stringify(options) };
+}

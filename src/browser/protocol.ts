@@ -1,0 +1,104 @@
+import type { BrowserContext } from 'playwright';
+import type { Settings } from '../config/settings.js';
+import type { Row } from '../core/entries.js';
+import type { Evidence } from '../core/evidence.js';
+import type { Fact } from '../core/fact.js';
+import type { LinkedFile } from '../core/question.js';
+import type { RunSummary } from '../core/run-summary.js';
+import type { Scenario } from '../core/scenario.js';
+
+export interface BrowserSetup {
+  settings: Settings;
+  /** Undefined for Playwright's own build, or a remote one. */
+  executablePath: string | undefined;
+}
+
+export interface WorkerSetup {
+  settings: Settings;
+  runId: string;
+}
+
+/** Where a check is made: at a step of an attempt (-1 in a hook), or wherever a plain script says. */
+export type Place = { attempt: number; step: number } | { file: string; title: string; role: string };
+
+/** `checkId` and `description` default to the step's own. */
+export type Result = Pick<Row, 'verdict' | 'by'> &
+  Partial<
+    Pick<
+      Row,
+      | 'checkId'
+      | 'description'
+      | 'stepText'
+      | 'notes'
+      | 'durationMs'
+      | 'screenshotPath'
+      | 'pathHash'
+      | 'acItemId'
+      | 'costUsd'
+      | 'evidence'
+    >
+  >;
+
+export interface QuestionRequest {
+  kind: 'check' | 'checklist';
+  checkId: string;
+  description: string;
+  stepText?: string;
+  /** In place of the step's own. */
+  pathHash?: string;
+  acItemId?: string | null;
+  evidence?: Evidence;
+  facts?: Fact[];
+  files?: LinkedFile[];
+  /** If the screen seems changed, the caller would like to look once more before anyone is asked. */
+  canLookAgain?: boolean;
+}
+
+export interface Judgement {
+  verdict: 'P' | 'I' | 'S' | 'N';
+  notes: string;
+}
+
+export interface SignIn {
+  state: Awaited<ReturnType<BrowserContext['storageState']>>;
+  landedOn: string;
+}
+
+/** What a worker, or a plain script, can ask of the run. */
+export interface RunMethods {
+  join(): BrowserSetup;
+  /** Waits until the app is up and the run has begun. */
+  setup(): Promise<WorkerSetup>;
+  /** Null when the scenario must not run. */
+  begin(pickle: {
+    path: string;
+    line: number;
+    steps: string[];
+  }): Promise<{ attempt: number; scenario: Scenario } | null>;
+  narrate(place: Place): void;
+  record(request: { place: Place; result: Result }): Promise<void>;
+  judge(request: { place: Place; query: QuestionRequest }): Promise<Judgement | 'look-again'>;
+  pause(request: { place: Place; evidence?: Evidence }): Promise<void>;
+  tell(request: { place: Place; text: string }): void;
+  end(request: { attempt: number; stepsRun: number }): Promise<void>;
+  /** The role's shared sign-in. Undefined means that this attempt must sign in; the others wait for it. */
+  claimSignIn(request: { attempt: number; role: string }): Promise<SignIn | undefined>;
+  shareSignIn(request: { role: string; signIn: SignIn }): void;
+  abort(request: { message: string; cause: 'could-not-run' | 'aborted' }): void;
+  summary(): RunSummary;
+}
+
+/** What the run can ask of a worker. */
+export interface WorkerMethods {
+  stop(): Promise<void>;
+}
+
+export type CallRun = <K extends keyof RunMethods>(
+  method: K,
+  argument?: Parameters<RunMethods[K]>[0],
+) => Promise<Awaited<ReturnType<RunMethods[K]>>>;
+
+/** A process's line to its run. */
+export interface RunLink extends WorkerSetup {
+  call: CallRun;
+}

@@ -1,0 +1,173 @@
+import path from 'node:path';
+import type { Browser, BrowserContext, Page } from 'playwright';
+import type { Settings } from '../config/settings.js';
+import type { LinkedFile } from '../core/question.js';
+import type { Scenario, Step } from '../core/scenario.js';
+import { within } from '../system/waiting.js';
+import { CheckClient } from './check-client.js';
+import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
+import { Downloads } from './downloads.js';
+import { newContext } from './new-context.js';
+import { PageErrors } from './page-errors.js';
+import type { Place, RunLink, SignIn } from './protocol.js';
+import type { ScenarioWorld } from './world.js';
+
+const OPEN_MS = 60_000;
+const CLOSE_PATIENCE_MS = 30_000;
+/** The step number of a place in a hook. */
+const IN_HOOK = -1;
+
+/** The role whose sign-in a scenario can share: only if it signs in before it does anything else in the browser. */
+function sharedRole({ steps, tags }: Scenario): string | undefined {
+  if (tags.includes('@own-session') || tags.includes('@as-fresh')) return undefined;
+  const first = steps.find((step) => step.text !== 'the local dev stack is up');
+  return /^I am signed in as the ["'](.+)["'] role$/.exec(first?.text ?? '')?.[1];
+}
+
+/**
+ * All the state of one attempt at a scenario: its browser context, downloads, errors, and the checks under way. Nothing
+ * of it is kept anywhere else, so several can share a process.
+ */
+export class ScenarioSession {
+  readonly checks: CheckClient;
+  /** Undefined until `open` has succeeded. */
+  context: BrowserContext | undefined;
+  private readonly savedFiles: Downloads;
+  private readonly errors = new PageErrors((text) => this.tell(text));
+  private stepIndex = IN_HOOK;
+  private stepBegan = 0;
+  private stepsPassed = 0;
+  private failed = false;
+  /** Until the sign-in step has used it: the role that is shared, and its state if another scenario has signed in. */
+  private sharing: { role: string; signIn?: SignIn } | undefined;
+
+  constructor(
+    private readonly run: RunLink,
+    readonly scenario: Scenario,
+    /** The run's number for this attempt. */
+    readonly attempt: number,
+    /** The project's own `this`, whose page its steps may replace. */
+    readonly world: ScenarioWorld,
+  ) {
+    this.checks = new CheckClient(run, this);
+    this.savedFiles = new Downloads(path.join(run.settings.paths.downloads, run.runId), (text) => this.tell(text));
+  }
+
+  get settings(): Settings {
+    return this.run.settings;
+  }
+
+  get place(): Place {
+    return { attempt: this.attempt, step: this.stepIndex };
+  }
+
+  /** Undefined in a hook. */
+  get step(): Step | undefined {
+    return this.scenario.steps[this.stepIndex];
+  }
+
+  downloads(): Promise<LinkedFile[]> {
+    return this.savedFiles.saved();
+  }
+
+  /** Shows a line to the person who watches the run. */
+  tell(text: string): void {
+    this.run.call('tell', { place: this.place, text }).catch(() => {});
+  }
+
+  /** Gives the world a page in a fresh context. */
+  async open(browser: Browser): Promise<void> {
+    const { settings, scenario, attempt, world } = this;
+    const role = settings.config.reuseSignIn ? sharedRole(scenario) : undefined;
+    if (role) this.sharing = { role, signIn: await this.run.call('claimSignIn', { attempt, role }) };
+    const openPage = async () => {
+      this.context = await newContext(browser, settings, this.sharing?.signIn);
+      this.context.on('page', (page) => this.watch(page));
+      if (settings.trace)
+        await this.context.tracing.start({ screenshots: true, snapshots: true, title: scenario.name });
+      world.context = this.context;
+      world.page = await this.context.newPage();
+    };
+    await rejectOnCloseOrTimeout(openPage(), {
+      what: 'opening a page',
+      source: browser,
+      event: 'disconnected',
+      limitMs: OPEN_MS,
+    });
+    world.role = scenario.role;
+    world.baseUrl ||= settings.baseUrl ?? '';
+  }
+
+  async beginStep(index: number): Promise<void> {
+    this.stepIndex = index;
+    this.stepBegan = performance.now();
+    if (this.settings.narrate) await this.run.call('narrate', this.place);
+  }
+
+  /** A failure gets a row here, unless a check has given it one. */
+  async endStep(result: 'passed' | 'skipped' | { error: unknown }): Promise<void> {
+    if (result === 'passed') this.stepsPassed++;
+    else if (result !== 'skipped') {
+      this.failed = true;
+      const durationMs = Math.round(performance.now() - this.stepBegan);
+      if (!this.checks.recordedErrors.has(result.error))
+        await this.checks.recordFailure(this.world.page, result.error, { durationMs });
+    }
+    this.stepIndex = IN_HOOK;
+  }
+
+  /** `hookFailure` is the message of a hook of the project's that failed. */
+  async end(hookFailure: string | undefined): Promise<void> {
+    const failure = this.failed ? undefined : (hookFailure ?? this.forgottenAwait());
+    if (failure !== undefined) await this.checks.recordFailure(this.world.page, failure, {});
+    if (this.context) await this.close(this.context);
+    await this.run.call('end', { attempt: this.attempt, stepsRun: this.stepsPassed });
+  }
+
+  /** Signs in through `handler`, or lands where the role's shared sign-in landed. */
+  async signIn(role: string, handler: () => unknown): Promise<void> {
+    const { world } = this;
+    const sharing = this.sharing?.role === role ? this.sharing : undefined;
+    this.sharing = undefined;
+    if (sharing?.signIn) {
+      await world.page.goto(sharing.signIn.landedOn);
+      return;
+    }
+    await handler();
+    if (!sharing) return;
+    const state = await world.context.storageState({ indexedDB: true });
+    await this.run.call('shareSignIn', { role, signIn: { state, landedOn: world.page.url() } });
+  }
+
+  private forgottenAwait(): string | undefined {
+    const [first] = this.checks.unfinished;
+    return first && `"${first.name}" had no result yet when the scenario ended. Put \`await\` before its call.`;
+  }
+
+  private watch(page: Page): void {
+    page.on('download', (download) => this.savedFiles.add(download));
+    if (this.settings.forwardConsole) this.errors.watch(page);
+  }
+
+  private async close(context: BrowserContext): Promise<void> {
+    await this.downloads();
+    if (this.settings.trace) await this.saveTrace(context);
+    // A browser that has crashed has nothing left to close.
+    await within(
+      CLOSE_PATIENCE_MS,
+      context.close().catch(() => {}),
+    );
+  }
+
+  private async saveTrace(context: BrowserContext): Promise<void> {
+    const slug = this.scenario.name
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, '-')
+      .slice(0, 60);
+    const file = path.join(this.settings.paths.traces, `${this.run.runId}-${this.attempt}-${slug}.zip`);
+    await context.tracing.stop({ path: file }).then(
+      () => this.tell(`trace: ${file}`),
+      () => this.tell('the trace could not be saved'),
+    );
+  }
+}

@@ -1,0 +1,72 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { readJsonFile } from '../config/json-file.js';
+import { UserError } from '../core/errors.js';
+import { loadHistory } from '../ledger/load.js';
+import { describeDamage } from '../ledger/reader.js';
+import { requireRepository } from '../system/changes.js';
+import { readCodeState } from '../system/fingerprint.js';
+import { answersFileSchema } from '../workflow/critique/batch.js';
+import { keepOutOfCode } from '../workflow/critique/own-files.js';
+import type { Phase } from '../workflow/critique/phases.js';
+import { critiqueStatus } from '../workflow/critique/status.js';
+import { subjectOf } from '../workflow/critique/subject.js';
+import { summaryAsJson, summaryAsMarkdown } from '../workflow/critique/summary.js';
+import { runCritique } from '../workflow/run-critique.js';
+import { findTask } from '../workflow/task-list/find.js';
+import type { Context } from './context.js';
+import { type SkipFlags, skipsCritique } from './skip-critique.js';
+import { withRun } from './with-run.js';
+
+export interface CritiqueFlags extends SkipFlags {
+  phase?: Phase;
+  checklist?: string;
+  answers?: string;
+  base?: string;
+  json?: boolean;
+  summary?: boolean;
+  defer?: boolean;
+}
+
+async function showSummary(taskId: string, flags: CritiqueFlags, context: Context): Promise<void> {
+  const settings = await context.settings();
+  const history = loadHistory(settings.paths.root);
+  for (const damage of history.damage) context.stderr.warn(describeDamage(damage));
+  const subject = subjectOf(settings, history, taskId, flags.checklist);
+  const { fingerprint } = readCodeState(settings.paths.root);
+  const standing = critiqueStatus(history, subject, fingerprint);
+  if (flags.json) context.json(summaryAsJson(subject, standing, fingerprint));
+  else context.stdout.line(summaryAsMarkdown(subject, standing));
+}
+
+function readAnswers(name: string, projectDir: string, cwd: string) {
+  const file = path.resolve(cwd, name);
+  const answers = { file: readJsonFile(file, name, answersFileSchema), name };
+  keepOutOfCode(projectDir, file);
+  return answers;
+}
+
+export async function critiqueCommand(taskId: string, typed: CritiqueFlags, context: Context): Promise<void> {
+  const { root } = (await context.settings()).paths;
+  const cwd = fs.realpathSync.native(context.host.cwd);
+  const flags = { ...typed, checklist: typed.checklist && path.resolve(cwd, typed.checklist) };
+  const skips = skipsCritique(flags);
+  if (skips && (flags.summary || flags.answers))
+    throw new UserError('--skip-critique cannot be combined with --summary or --answers.');
+  requireRepository(root);
+  const task = findTask(root, taskId);
+  const { fd } = context.host.stdout as { fd?: number };
+  if (fd !== undefined && (flags.json || flags.summary)) keepOutOfCode(root, fd);
+  if (flags.summary) return showSummary(task.id, flags, context);
+  const given = flags.answers === undefined ? undefined : readAnswers(flags.answers, root, cwd);
+
+  let json: unknown;
+  const { stop, results } = await withRun(context, flags, async (run) => {
+    const batch = given !== undefined || Boolean(flags.json && !flags.defer);
+    const ended = await runCritique(run, task, { ...flags, skip: skips, batch, answers: given });
+    json = ended.json;
+    return ended.tally;
+  });
+  if (stop && results) context.stderr.text(stop.message, { paint: context.stderr.c.red });
+  if (flags.json && json) context.json(json);
+}

@@ -1,0 +1,39 @@
+// Users' files come as their editors save them. The libraries load at the first use, since most hook calls read none.
+import { createRequire } from 'node:module';
+
+const require = createRequire(import.meta.url);
+const iconv = (): typeof import('iconv-lite') => require('iconv-lite');
+const detector = (): typeof import('jschardet') => require('jschardet');
+
+/** With every encoding to choose from, a short Western text can be taken for Cyrillic or Japanese. */
+const ENCODINGS = ['ascii', 'utf-8', 'utf-16-le', 'utf-16-be', 'cp1252'];
+
+export function encodingOf(bytes: Uint8Array): string {
+  return (
+    detector().chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 }).encoding ?? 'utf-8'
+  );
+}
+
+/** A user's file as text, with no BOM and with `\n` for each line end. */
+export function decodeText(bytes: Uint8Array): string {
+  return iconv().decode(bytes, encodingOf(bytes)).replace(/\r\n?/g, '\n');
+}
+
+/** For editing a file in place: its text with one character for each code unit, so that all other bytes can stay. */
+export interface CodeUnits {
+  text: string;
+  isUtf16: boolean;
+  /** The bytes of such a text. */
+  encode(text: string): Buffer;
+}
+
+export function codeUnitsOf(bytes: Uint8Array): CodeUnits {
+  const detected = encodingOf(bytes);
+  const isUtf16 = detected.startsWith('utf-16');
+  const encoding = isUtf16 ? detected : 'latin1';
+  return {
+    text: iconv().decode(bytes, encoding, { stripBOM: false }),
+    isUtf16,
+    encode: (text) => iconv().encode(text, encoding),
+  };
+}

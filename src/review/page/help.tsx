@@ -1,0 +1,30 @@
+import { Fragment, type RefObject } from 'preact';
+
+const KEYS: [keys: string[], meaning: string][] = [
+  [['P', 'I', 'S', 'N'], "Answer and go on. Other kinds of question show their own keys; a task's need Enter too."],
+  [['/'], 'Write a note. Enter leaves it; then answer.'],
+  [['Backspace'], 'Go back to the last answer, to correct it.'],
+  [['←', '→'], 'Previous or next question.'],
+  [['↑', '↓'], 'Scroll the picture.'],
+  [['1', '2', '3', '4'], 'Side by side, slider, diff, or only the screen now.'],
+  [['+', '−', '0'], 'Zoom in, zoom out, or fit.'],
+];
+
+export function Help({ dialog }: { dialog: RefObject<HTMLDialogElement | null> }) {
+  return (
+    <dialog id="help" ref={dialog} aria-labelledby="help-title">
+      <h2 id="help-title">Keys</h2>
+      <dl>
+        {KEYS.map(([keys, meaning]) => (
+          <Fragment key={meaning}>
+            <dt>{keys.map((key) => [<kbd key={key}>{key}</kbd>, ' '])}</dt>
+            <dd>{meaning}</dd>
+          </Fragment>
+        ))}
+      </dl>
+      <button id="close-help" type="button" onClick={() => dialog.current?.close()}>
+        Close
+      </button>
+    </dialog>
+  );
+}

@@ -1,0 +1,80 @@
+import type { Item, State } from '../protocol.js';
+import { byScenario, nextOpen } from './question-order.js';
+
+export type Choice = Item['choices'][number];
+type Tone = 'quiet' | 'open';
+
+/** All that the page shows. It is never changed in place. */
+export interface ReviewState extends Pick<State, 'project' | 'reviewer' | 'running'> {
+  /** Undefined until the server has first answered. */
+  online?: boolean;
+  /** In the order shown. */
+  items: Item[];
+  /** The question in view. It stays when it leaves `items`, so that a key meant for it cannot land on another. */
+  current?: Item;
+  /** Counts each time that a question is brought into view. */
+  visit: number;
+  /** Notes that were typed and not yet saved, by question. */
+  drafts: Record<string, string>;
+  /** The questions answered here, in order. */
+  trail: string[];
+  /** A choice that waits for its compulsory note. */
+  awaitingNote?: Choice;
+  /** A choice that a key has picked, and that waits for Enter. */
+  picked?: Choice;
+  status: { text: string; tone: Tone };
+  /** Stays until the question that it is about is answered. */
+  problem?: { text: string; id: string };
+}
+
+export const INITIAL_STATE: ReviewState = {
+  project: '',
+  reviewer: null,
+  running: false,
+  items: [],
+  visit: 0,
+  drafts: {},
+  trail: [],
+  status: { text: '', tone: 'quiet' },
+};
+
+export function findItem({ items }: ReviewState, id: string | undefined): Item | undefined {
+  return items.find((item) => item.id === id);
+}
+
+export function noteOn({ drafts }: ReviewState, item: Item): string {
+  return drafts[item.id] ?? item.answer?.notes ?? '';
+}
+
+/** A picked choice lasts only as long as the message that names it. */
+export function saying(state: ReviewState, text: string, tone: Tone = 'quiet'): ReviewState {
+  return { ...state, status: { text, tone }, picked: undefined };
+}
+
+export function showing(state: ReviewState, item: Item | undefined): ReviewState {
+  return { ...state, current: item, visit: state.visit + 1, awaitingNote: undefined, picked: undefined };
+}
+
+export function withAnswer(state: ReviewState, id: string, answer: Item['answer']): ReviewState {
+  const update = (item: Item) => (item.id === id ? { ...item, answer } : item);
+  return { ...state, items: state.items.map(update), current: state.current && update(state.current) };
+}
+
+/** Takes in the server's state. The question in view never changes by itself. */
+export function withServerState(before: ReviewState, server: State): ReviewState {
+  const { project, reviewer, running } = server;
+  const state = { ...before, project, reviewer, running, online: true, items: byScenario(server.items).flat() };
+  if (!before.current) return showing(state, nextOpen(state.items));
+  const listed = findItem(state, before.current.id);
+  state.current = listed ?? before.current;
+  if (!listed && findItem(before, before.current.id))
+    return saying(
+      state,
+      'This question is no longer open: it was answered elsewhere, or its run has moved on.',
+      'open',
+    );
+  const isNewAndWaiting = (item: Item) => item.live && !item.answer && !findItem(before, item.id);
+  return state.items.some(isNewAndWaiting)
+    ? saying(state, 'A run is waiting for an answer. Its question comes next.', 'open')
+    : state;
+}

@@ -1,0 +1,83 @@
+import { displayOf } from '../config/settings.js';
+import type { Row } from '../core/entries.js';
+import type { Scenario, Step } from '../core/scenario.js';
+import { plannedChecks } from '../scenarios/checklist.js';
+import { identityOf } from '../verdicts/identity.js';
+import type { VerdictRequest } from '../verdicts/request.js';
+import type { Run } from './run.js';
+import { resultOf } from './summarize.js';
+
+/** One attempt at a scenario, from its `scenario-start` line to its `scenario-end` line. */
+export class Attempt {
+  readonly rows: Row[] = [];
+  private readonly began = performance.now();
+  private readonly planned: Step[];
+  private readonly ending = new AbortController();
+
+  constructor(
+    private readonly run: Run,
+    readonly scenario: Scenario,
+    readonly siblings: readonly Scenario[],
+    readonly number: number,
+  ) {
+    this.planned = plannedChecks(run.settings.paths.root, scenario);
+    const { stepsHash } = scenario;
+    run.mark({
+      kind: 'scenario-start',
+      ...this.names(),
+      stepsHash,
+      code: run.ledger.code.fingerprint,
+      display: displayOf(run.settings),
+    });
+  }
+
+  get ended(): AbortSignal {
+    return this.ending.signal;
+  }
+
+  /** The fields that place a row at a step, or in a hook. */
+  rowAt(index: number): VerdictRequest['row'] {
+    const { scenario } = this;
+    const hook = {
+      keyword: '',
+      text: 'a Before or After hook',
+      line: scenario.line,
+      checkId: 'hook',
+      pathHash: '',
+      background: '',
+    };
+    const step: Step = scenario.steps[index] ?? hook;
+    return {
+      ...this.names(),
+      ...identityOf(scenario, step, displayOf(this.run.settings)),
+      description: `${step.keyword} ${step.text}`.trim(),
+      role: scenario.role,
+      line: step.line,
+    };
+  }
+
+  /** `stepsRun` counts the steps that passed; it is -1 when the worker never said. */
+  end(stepsRun: number): void {
+    this.ending.abort('Its scenario has ended.');
+    const { run, rows, scenario } = this;
+    const recorded = new Set(rows.map((row) => `${row.line} ${row.checkId}`));
+    const notReached = this.planned.filter((check) => !recorded.has(`${check.line} ${check.checkId}`));
+    const ranToEnd = stepsRun === scenario.steps.length && stepsRun > 0 && notReached.length === 0;
+    const { smokePasses = false } = run.ledger.plan;
+    // A scenario that skips itself before doing anything is taken out of the run, as by a tag.
+    const isSkipped = stepsRun === 0 && rows.length === 0 && !run.stopReason;
+    run.mark({
+      kind: 'scenario-end',
+      ...this.names(),
+      result: isSkipped ? 'skipped' : resultOf(rows, { ranToEnd, smokePasses }),
+      ranToEnd,
+      notReached: notReached.map((check) => check.checkId),
+      durationMs: Math.round(performance.now() - this.began),
+    });
+  }
+
+  private names() {
+    const { key, file, name } = this.scenario;
+    return { scenario: key, attempt: this.number, scenarioFile: file, scenarioTitle: name };
+  }
+}

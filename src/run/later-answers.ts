@@ -1,0 +1,32 @@
+import { type Entry, isRow, type Row, type ScenarioEnd } from '../core/entries.js';
+import type { History } from '../ledger/history.js';
+import { resultOf } from './summarize.js';
+
+/** Two people can answer one question in two copies of a folder. An I that neither has replaced then decides. */
+function answerFor(row: Row, history: History): Row {
+  const answers = history.answersTo(row.id);
+  const isStandingIssue = (answer: Row) => answer.verdict === 'human:I' && !history.replaced.has(answer.id);
+  const answer = answers.find(isStandingIssue) ?? answers.at(-1);
+  // The answer may be its copy in signoffs/, which leaves out how the screen had changed.
+  return answer ? { ...answer, change: row.change, comparison: row.comparison } : row;
+}
+
+/** A run's lines as they would be, had its deferred questions and corrected answers been settled on the spot. */
+export function withLaterAnswers(entries: readonly Entry[], history: History): Entry[] {
+  const [start] = entries;
+  const smokePasses = (start?.kind === 'run-start' && start.smokePasses) || false;
+  const attempts = new Map<string, Row[]>();
+  return entries.map((entry): Entry => {
+    if (entry.kind === 'scenario-start') attempts.set(entry.scenario, []);
+    if (isRow(entry)) {
+      const row = answerFor(entry, history);
+      attempts.get(entry.scenario)?.push(row);
+      return row;
+    }
+    if (entry.kind !== 'scenario-end') return entry;
+    const rows = attempts.get(entry.scenario) ?? [];
+    if (!rows.some((row) => row.answers)) return entry;
+    const result: ScenarioEnd['result'] = resultOf(rows, { ranToEnd: entry.ranToEnd, smokePasses });
+    return { ...entry, result };
+  });
+}

@@ -1,0 +1,110 @@
+import { After, AfterAll, AfterStep, Before, BeforeAll, BeforeStep } from '@cucumber/cucumber';
+import { WorkerBrowser } from '../browser/launch.js';
+import type { CallRun, RunMethods, WorkerMethods } from '../browser/protocol.js';
+import { registry } from '../browser/registry.js';
+import { messageOf, UserError } from '../core/errors.js';
+import type { Env } from '../core/host.js';
+import { uncoloured } from '../core/text.js';
+import { connect } from '../system/channel.js';
+import { defineBuiltInSteps } from './built-in-steps.js';
+import { adjustSupportLibrary, builtInStep, setDefaults } from './cucumber-internals.js';
+import { Worker } from './worker.js';
+import { CabinetVerifyWorld } from './world.js';
+
+interface AttachOptions {
+  env: Env;
+  stepTimeoutMs: number;
+  /** Where the run listens. Asked for when the worker starts. */
+  address(): string | Promise<string>;
+  /** Starts the browser while the project's steps load. Otherwise it starts with the first scenario. */
+  startsAtOnce?: boolean;
+  /** The run has gone, and this worker's browser is closed. */
+  onOrphaned?(): void;
+  /** Sees what a step or hook threw, before Cucumber does. */
+  onStepError?(error: unknown): void;
+}
+
+const NO_TIMEOUT = builtInStep({ timeout: -1 });
+
+async function joinAndLaunch({
+  address,
+  onOrphaned,
+}: AttachOptions): Promise<{ call: CallRun; browser: WorkerBrowser }> {
+  const peer = await connect(await address());
+  const call = peer?.remote<RunMethods>();
+  const joined = await call?.('join').catch(() => undefined);
+  if (!peer || !call || !joined) {
+    onOrphaned?.();
+    throw new UserError('The run that started this worker has ended.');
+  }
+  const browser = new WorkerBrowser(joined);
+  peer.serve<WorkerMethods>({ stop: () => browser.close() });
+  peer.closed.addEventListener('abort', () => void browser.close().then(onOrphaned));
+  // It starts while the app does. The first scenario reports a failure.
+  browser.get().catch(() => {});
+  return { call, browser };
+}
+
+async function startWorker(joining: ReturnType<typeof joinAndLaunch>): Promise<Worker> {
+  const { call, browser } = await joining;
+  // If the run ends first, its closed channel ends this worker.
+  const setup = await call('setup').catch(() => new Promise<never>(() => {}));
+  const worker = new Worker({ call, ...setup }, browser);
+  registry.run = { ...worker.run, checksFor: (page) => worker.checksFor(page) };
+  return worker;
+}
+
+/** Gives Cucumber our World, hooks and steps. Our hooks enclose the project's own. */
+export function attachToCucumber(options: AttachOptions): void {
+  const joining = options.startsAtOnce ? joinAndLaunch(options) : undefined;
+  joining?.catch(() => {});
+  let started: Worker | undefined;
+  const worker = () => {
+    if (!started) throw new Error('the worker has not started');
+    return started;
+  };
+
+  registry.attached = true;
+  setDefaults(CabinetVerifyWorld, options.stepTimeoutMs);
+  BeforeAll(NO_TIMEOUT, async () => {
+    started ??= await startWorker(joining ?? joinAndLaunch(options));
+  });
+  Before(NO_TIMEOUT, function (this: CabinetVerifyWorld, hook) {
+    return worker().beginScenario(this, hook);
+  });
+  BeforeStep(NO_TIMEOUT, function (this: CabinetVerifyWorld, hook) {
+    return worker().beginStep(this, hook);
+  });
+  AfterStep(NO_TIMEOUT, function (this: CabinetVerifyWorld, hook) {
+    return worker().endStep(this, hook);
+  });
+  After(NO_TIMEOUT, function (this: CabinetVerifyWorld, hook) {
+    return worker().endScenario(this, hook);
+  });
+  AfterAll(NO_TIMEOUT, () => worker().browser.close());
+  const sessionOf = (world: object) => {
+    const session = worker().sessionOf(world);
+    if (!session) throw new Error('the scenario has not begun');
+    return session;
+  };
+  defineBuiltInSteps(sessionOf, options.env);
+
+  adjustSupportLibrary({
+    placeOf: (world) => started?.sessionOf(world)?.place,
+    onStepError: options.onStepError,
+    async onRunHookFailure(hook, { uri, line }, error) {
+      if (!started) throw error;
+      const { call } = started.run;
+      const result = {
+        verdict: 'auto:fail',
+        by: 'auto',
+        checkId: hook,
+        description: `the hook at ${uri}:${line}`,
+        notes: uncoloured(messageOf(error)),
+      } as const;
+      await call('record', { place: { file: uri, title: `${hook} hook`, role: 'unknown' }, result });
+      if (hook === 'BeforeAll')
+        await call('abort', { cause: 'aborted', message: 'A BeforeAll hook failed, so no more scenarios ran.' });
+    },
+  });
+}

@@ -1,0 +1,60 @@
+import { defineStep, Given, Then, When } from '@cucumber/cucumber';
+import { performStep } from '../browser/library-step.js';
+import { navigate, signIn } from '../browser/navigation.js';
+import { checkKey, registry } from '../browser/registry.js';
+import type { ScenarioSession } from '../browser/scenario-session.js';
+import { UserError } from '../core/errors.js';
+import type { Env } from '../core/host.js';
+import { splitCheckId } from '../core/scenario.js';
+import { NO_BASE_URL } from '../core/urls.js';
+import { builtInStep, libraryStep } from './cucumber-internals.js';
+import { withoutFlowMark } from './flow-mark.js';
+
+async function check({ checks, world }: ScenarioSession, name: string): Promise<void> {
+  const assertion = registry.checks.get(checkKey(name));
+  if (!assertion)
+    throw new UserError(`No check is registered as "${name}". Add registerCheck("${name}", ...) in steps/.`);
+  await checks.check(
+    () => world.page,
+    name,
+    () => assertion(world),
+  );
+}
+
+async function ask({ checks, world }: ScenarioSession, text: string, selector?: string): Promise<void> {
+  const { checkId, description } = splitCheckId(text);
+  await checks.ask(world.page, checkId, description, { selector });
+}
+
+/** Cucumber counts a definition's parameters, so each is written out. `sessionOf` takes a step's `this`. */
+export function defineBuiltInSteps(sessionOf: (world: object) => ScenarioSession, env: Env): void {
+  Given('the local dev stack is up', builtInStep({}), function () {
+    // No scenario starts before preflight has passed, and preflight needs a URL.
+    if (!sessionOf(this).settings.baseUrl) throw new UserError(`There is no app to look for. ${NO_BASE_URL}`);
+  });
+  Given('I am signed in as the {string} role', builtInStep({}), function (role: string) {
+    return signIn(sessionOf(this), role, env);
+  });
+  When('I navigate to {string}', builtInStep({}), function (route: string) {
+    return navigate(sessionOf(this).world, route);
+  });
+  Then('check {string} {}', builtInStep({}), function (name: string, _prose: string) {
+    return check(sessionOf(this), name);
+  });
+  Then('check {string}', builtInStep({}), function (name: string) {
+    return check(sessionOf(this), name);
+  });
+  Then('ask the human {string}', builtInStep({}), function (text: string) {
+    return ask(sessionOf(this), text);
+  });
+  Then('ask the human {string} about {string}', builtInStep({}), function (text: string, selector: string) {
+    return ask(sessionOf(this), text, selector);
+  });
+  Then('the human walks through the checklist {string}', builtInStep({}), function (file: string) {
+    return sessionOf(this).checks.walkChecklist(file);
+  });
+  // One definition stands for the whole step library, whose grammar is in scenarios/flows/grammar.ts.
+  defineStep(/^([\s\S]+)$/, libraryStep(), function (text: string) {
+    return performStep(sessionOf(this), env, withoutFlowMark(text));
+  });
+}

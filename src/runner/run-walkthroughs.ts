@@ -1,0 +1,71 @@
+import path from 'node:path';
+import { findBrowser } from '../browser/find-browser.js';
+import type { Scenario } from '../core/scenario.js';
+import { ensureApp, ensureFlowApps } from '../run/app-server.js';
+import { type Choosing, chooseScenarios } from '../run/choose-scenarios.js';
+import type { Tally } from '../run/outcome.js';
+import type { Run } from '../run/run.js';
+import { schedule } from '../run/schedule.js';
+import { WorkerServer, type WorkerServerOptions } from '../run/worker-server.js';
+import type { Catalog } from '../scenarios/catalog.js';
+import { writeAtomic } from '../system/files.js';
+import type { Loader } from './worker-launch.js';
+
+export interface WalkthroughOptions extends Choosing, Pick<WorkerServerOptions, 'onRemark'> {
+  workers?: number | 'auto';
+  retry: number;
+  loader: Loader;
+}
+
+function writeGenerated(projectDir: string, { sources }: Catalog): void {
+  for (const source of sources)
+    if (source.path !== source.file) writeAtomic(path.join(projectDir, source.path), source.text);
+}
+
+async function prepare(run: Run, scenarios: Scenario[], loader: Loader) {
+  const [{ Cucumber }, { validateSteps }] = await Promise.all([import('./cucumber.js'), import('./validate.js')]);
+  const cucumber = await Cucumber.load(run, loader);
+  validateSteps(scenarios, cucumber.steps, run.settings, run.host.env);
+  return { cucumber, executablePath: findBrowser(run.settings, run.host.env) };
+}
+
+/** The work of `cabinet-verify run`. No ledger file is made until everything is known to be in place. */
+export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Promise<Tally | undefined> {
+  const { settings } = run;
+  const { catalog, scenarios, shard } = chooseScenarios(run, options);
+  const planned = scenarios.map(({ key, file, line, name, example }) => ({ key, file, line, name, example }));
+  const plan = { command: 'run', smokePasses: !run.nested, scenarios: planned, shard };
+  if (scenarios.length === 0) {
+    // More shards than scenarios: the others hold them all, and the merge gives the outcome.
+    run.begin(plan);
+    return { failures: 0, unfinished: 0, finished: 1 };
+  }
+
+  // This reads the ledger. With no index that makes much garbage, which is best made before the heap holds Playwright.
+  const batches = schedule(scenarios, options.workers ?? settings.config.workers, settings, run.history);
+  // The app starts while steps load and browsers start. A fault in the project's files is reported before one in its app.
+  const app = ensureApp(run);
+  app.catch(() => {});
+  const { cucumber, executablePath } = await prepare(run, scenarios, options.loader);
+  // An app that has failed already is worth no browser.
+  await Promise.race([app, undefined]);
+
+  const begin = async () => {
+    await app;
+    await ensureFlowApps(scenarios, settings, run.host.env);
+    run.stopped.throwIfAborted();
+    run.begin(plan);
+  };
+  const walk = async () => {
+    for (const batch of batches) {
+      if (!run.stopped.aborted) await cucumber.run(batch.scenarios, { workers: batch.workers, retry: options.retry });
+    }
+  };
+  const scenariosAt = (gherkinPath: string) =>
+    catalog.scenarios.filter((scenario) => scenario.gherkin.path === gherkinPath);
+  writeGenerated(settings.paths.root, catalog);
+  const begun = begin();
+  new WorkerServer(run, { scenariosAt, executablePath, begun, onRemark: options.onRemark });
+  await Promise.all([begun, walk()]);
+  return undefined;
+}

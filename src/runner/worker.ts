@@ -1,0 +1,86 @@
+import type { ITestCaseHookParameter, ITestStepHookParameter } from '@cucumber/cucumber';
+import type { GherkinDocument, Pickle } from '@cucumber/messages';
+import type { Page } from 'playwright';
+import { CheckClient } from '../browser/check-client.js';
+import type { WorkerBrowser } from '../browser/launch.js';
+import type { RunLink } from '../browser/protocol.js';
+import { SCRIPT_SOURCE } from '../browser/registry.js';
+import { ScenarioSession } from '../browser/scenario-session.js';
+import { runningSteps } from '../browser/step-clock.js';
+import type { ScenarioWorld } from '../browser/world.js';
+import { isUserError } from '../core/errors.js';
+import { withoutFlowMark } from './flow-mark.js';
+import { pickleLine } from './pickle-line.js';
+
+/** A failure that no step reported came from one of the project's hooks. */
+function hookFailure(result: ITestCaseHookParameter['result']): string | undefined {
+  if (!result || ['PASSED', 'SKIPPED'].includes(result.status)) return undefined;
+  return result.exception?.message ?? result.message ?? `A hook ended as ${result.status}.`;
+}
+
+/** One Cucumber worker. It turns Cucumber's hooks into calls on a session for each scenario that is under way. */
+export class Worker {
+  private readonly sessions = new Map<object, ScenarioSession>();
+  /** For checks that are made in no scenario, as in a BeforeAll hook. */
+  private readonly outsideChecks: CheckClient;
+
+  constructor(
+    readonly run: RunLink,
+    readonly browser: WorkerBrowser,
+  ) {
+    this.outsideChecks = new CheckClient(run, SCRIPT_SOURCE);
+  }
+
+  sessionOf(world: unknown): ScenarioSession | undefined {
+    return this.sessions.get(world as object);
+  }
+
+  /** A call from a step is that step's. One from an event listener goes by its page, or to the only scenario there is. */
+  checksFor(page?: Page | null): CheckClient {
+    const open = [...this.sessions.values()];
+    const place = runningSteps.getStore()?.place;
+    const session =
+      open.find(({ attempt }) => place && 'attempt' in place && place.attempt === attempt) ??
+      (open.length === 1 ? open[0] : open.find(({ context }) => context === page?.context()));
+    return session?.checks ?? this.outsideChecks;
+  }
+
+  async beginScenario(
+    world: ScenarioWorld,
+    { pickle, gherkinDocument }: ITestCaseHookParameter,
+  ): Promise<'skipped' | undefined> {
+    const { call } = this.run;
+    const browser = await this.browser.get().catch(async (error) => {
+      if (!isUserError(error)) throw error;
+      await call('abort', { cause: 'could-not-run', message: error.message });
+    });
+    if (!browser) return 'skipped';
+    const begun = await call('begin', {
+      path: pickle.uri.replaceAll('\\', '/'),
+      line: pickleLine(gherkinDocument as GherkinDocument, pickle as Pickle),
+      steps: pickle.steps.map((step) => withoutFlowMark(step.text)),
+    });
+    if (!begun) return 'skipped';
+    const session = new ScenarioSession(this.run, begun.scenario, begun.attempt, world);
+    this.sessions.set(world, session);
+    await session.open(browser);
+    return undefined;
+  }
+
+  async beginStep(world: ScenarioWorld, { pickle, pickleStep }: ITestStepHookParameter): Promise<void> {
+    await this.sessionOf(world)?.beginStep(pickle.steps.findIndex((step) => step.id === pickleStep.id));
+  }
+
+  async endStep(world: ScenarioWorld, { result, error }: ITestStepHookParameter): Promise<void> {
+    const status = String(result?.status);
+    const failure = { error: error ?? 'The step is pending: its definition is not written yet.' };
+    await this.sessionOf(world)?.endStep(
+      status === 'PASSED' ? 'passed' : ['FAILED', 'PENDING'].includes(status) ? failure : 'skipped',
+    );
+  }
+
+  async endScenario(world: ScenarioWorld, { result }: ITestCaseHookParameter): Promise<void> {
+    await this.sessionOf(world)?.end(hookFailure(result));
+    this.sessions.delete(world);
+  }
+}

@@ -1,0 +1,27 @@
+import { World } from '@cucumber/cucumber';
+import type { BrowserContext, Locator, Page } from 'playwright';
+import { registry } from '../browser/registry.js';
+
+const SPOTLIGHT_MS = 900;
+
+/** The `this` of every step. A project may subclass it and pass that to Cucumber's `setWorldConstructor`. */
+export class CabinetVerifyWorld extends World {
+  /** This scenario's page, in a context of its own. */
+  declare page: Page;
+  declare context: BrowserContext;
+  /** From the `@as-<role>` tag or the sign-in step; otherwise `unknown`. */
+  role = 'unknown';
+  /** With no trailing slash. */
+  baseUrl = registry.run?.settings.baseUrl ?? '';
+
+  /** In demo mode, highlights an element for a moment. Otherwise it does nothing. */
+  async spotlight(locator: Locator): Promise<void> {
+    if (!registry.run?.settings.demo) return;
+    await locator.first().scrollIntoViewIfNeeded();
+    await locator.first().evaluate(async (element, duration) => {
+      const lit = { outline: '4px solid #f59e0b', outlineOffset: '4px', boxShadow: '0 0 0 100vmax rgb(0 0 0 / 35%)' };
+      // An animation leaves no trace in the DOM.
+      await element.animate([lit, lit], duration).finished.catch(() => {});
+    }, SPOTLIGHT_MS);
+  }
+}

@@ -1,0 +1,146 @@
+// The one place that decides reuse and writes a judge's verdict to the ledger, whoever asked and however it was answered.
+import path from 'node:path';
+import type { Settings } from '../config/settings.js';
+import type { Row, Verdict } from '../core/entries.js';
+import { isHumanPass, REUSE_NOTE_PREFIX } from '../core/entries.js';
+import { portablePath } from '../core/project-paths.js';
+import { publish } from '../core/published-question.js';
+import type { Answer, NoAnswer, Question, Reply } from '../core/question.js';
+import { isAnswer, withPaths } from '../core/question.js';
+import type { Redact } from '../core/redact.js';
+import type { Scenario } from '../core/scenario.js';
+import type { EvidenceStore } from '../ledger/evidence-store.js';
+import type { History } from '../ledger/history.js';
+import type { LedgerWriter, RowBase } from '../ledger/writer.js';
+import { buildQuestion } from './build-question.js';
+import { verdictsOn } from './check-verdicts.js';
+import type { ScreenComparison } from './freshness.js';
+import { freshness } from './freshness.js';
+import type { Identity } from './identity.js';
+import type { Assessment, VerdictRequest } from './request.js';
+import { loadComparison } from './request.js';
+
+/** What judging needs from a run. */
+export interface JudgeContext {
+  readonly settings: Settings;
+  readonly history: History;
+  readonly ledger: LedgerWriter;
+  readonly store: EvidenceStore;
+  readonly redact: Redact;
+  readonly defers: boolean;
+  ask<T>(question: Question, record: (reply: Reply) => T | Promise<T>, signal?: AbortSignal): Promise<T>;
+}
+
+export async function assess(run: JudgeContext, { row, reuse, siblings }: VerdictRequest): Promise<Assessment> {
+  const verdicts = verdictsOn(run.history, row, siblings);
+  const { last } = verdicts;
+  let screen: ScreenComparison = 'no-picture';
+  if (last && row.evidence && last.v > 0) {
+    screen = last.evidence
+      ? (await loadComparison()).compareEvidence(run.store, last.evidence, row.evidence)
+      : 'picture-missing';
+  }
+  const now = { description: run.redact(row.description), pathHash: row.pathHash, screen, code: run.ledger.code };
+  const policy = {
+    enabled: reuse !== 'off',
+    alwaysAsk: reuse === 'always-ask',
+    agentVerdicts: run.settings.config.reuseAgentVerdicts,
+    skips: run.defers,
+  };
+  return { verdicts, screen, freshness: freshness(verdicts, now, policy) };
+}
+
+function idsOf(rows: readonly Row[]): string[] | undefined {
+  return rows.length > 0 ? rows.map((row) => row.id) : undefined;
+}
+
+/**
+ * Records a P, I, S or N. A pass replaces the I verdicts that its judge was shown. An agent's pass replaces a person's I
+ * only where that row's policy allows it.
+ */
+export function recordAnswer(ledger: LedgerWriter, row: RowBase, answer: Answer, shownIssues: readonly Row[]): Row {
+  const verdict = `human:${answer.choice}` as Verdict;
+  const isReplaced = (issue: Row) =>
+    isHumanPass({ verdict }) && (answer.by === 'person' || issue.by === 'agent' || issue.policy?.agentMayClear);
+  return ledger.recordJudgement({
+    ...row,
+    verdict,
+    by: answer.by,
+    notes: answer.notes,
+    reviewer: answer.reviewer,
+    replaces: idsOf(shownIssues.filter(isReplaced)),
+    leavesOpen: idsOf(shownIssues.filter((issue) => !isReplaced(issue))),
+  });
+}
+
+export function recordNoAnswer(ledger: LedgerWriter, row: RowBase, { reason, why }: NoAnswer): Row {
+  return ledger.record({ ...row, verdict: 'human:S', by: reason === 'smoke' ? 'smoke' : 'unanswered', notes: why });
+}
+
+/** Records what a program reports through the API. As in 0.2, it may speak for a person. */
+export function recordReported(
+  run: JudgeContext,
+  { verdict, by, ...row }: Identity & RowBase & Pick<Row, 'verdict' | 'by'>,
+  siblings?: readonly Scenario[],
+): Row {
+  if (by === 'reuse') return run.ledger.recordJudgement({ ...row, verdict, by });
+  if (by !== 'person' && by !== 'agent') return run.ledger.record({ ...row, verdict, by });
+  const answer = { choice: verdict.slice(-1), notes: row.notes ?? null, by, reviewer: null };
+  return recordAnswer(run.ledger, row, answer, verdictsOn(run.history, row, siblings).issues);
+}
+
+/** 0.2 readers know these prefixes. */
+function stepTextOf(row: RowBase, remark = ''): string {
+  return row.stepText ?? `human-verdict${remark}: ${row.description}`;
+}
+
+function recordReuse(ledger: LedgerWriter, row: RowBase, earlier: Row): Row {
+  const judge = earlier.by === 'agent' ? ' (judged by an agent)' : '';
+  return ledger.recordJudgement({
+    ...row,
+    stepText: stepTextOf(row, ' (skipped — fresh pass)'),
+    verdict: 'human:S',
+    by: 'reuse',
+    notes: `${REUSE_NOTE_PREFIX} prior ${earlier.verdict} on ${earlier.ts.slice(0, 10)} @ ${earlier.gitSha.slice(0, 8)}${judge}`,
+    reuses: earlier.id,
+    reusedVerdict: earlier.verdict,
+  });
+}
+
+/** Reuses a fresh pass, or else asks. Either way it gives the row that it recorded. */
+export async function judge(
+  run: JudgeContext,
+  request: VerdictRequest,
+  options: { assessment?: Assessment; signal?: AbortSignal } = {},
+): Promise<Row> {
+  const assessment = options.assessment ?? (await assess(run, request));
+  const { row } = request;
+  if (assessment.freshness.fresh) return recordReuse(run.ledger, row, assessment.freshness.row);
+
+  const question = await buildQuestion(run.store, request, assessment, assessment.freshness);
+  // A step that asks twice under one id asks about two things, so the second answer cannot clear the first.
+  const isEarlierInAttempt = (issue: Row) =>
+    row.scenario !== '' && issue.runId === run.ledger.runId && issue.scenario === row.scenario;
+  const issues = assessment.verdicts.issues.filter((issue) => !isEarlierInAttempt(issue));
+  const askedAt = performance.now();
+  const { root } = run.settings.paths;
+  const stored = publish(withPaths(question, (file) => portablePath(root, path.resolve(root, file))));
+
+  const record = (reply: Reply) => {
+    const isSmoke = !isAnswer(reply) && reply.reason === 'smoke';
+    const asked: RowBase = {
+      ...row,
+      reason: question.reason,
+      why: question.why,
+      questionId: question.id,
+      comparison: stored.change && { views: stored.views, findings: stored.findings },
+      change: stored.change,
+      stepText: stepTextOf(row, isSmoke ? ' (auto-skipped)' : ''),
+      durationMs: Math.round(performance.now() - askedAt),
+    };
+    if (isAnswer(reply)) return recordAnswer(run.ledger, asked, reply, issues);
+    const open = reply.reason === 'deferred' ? stored : undefined;
+    return recordNoAnswer(run.ledger, { ...asked, leavesOpen: idsOf(issues), open }, reply);
+  };
+  return run.ask(question, record, options.signal);
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { type Answer, type Choice, type Question, VERDICT_CHOICES } from '../../core/question.js';
+import { oneLine } from '../../core/text.js';
+import { brokenRule } from './answer-rules.js';
+
+export type Refusal = { refused: string };
+
+const optionalText = z.string().nullish();
+
+/** What a responder sends: the response file, the `answer` command and the review page alike. */
+const responseSchema = z.object({
+  verdict: z.string(),
+  notes: optionalText,
+  id: optionalText,
+  checkId: optionalText,
+  by: z.enum(['person', 'agent']).nullish(),
+  reviewer: optionalText,
+});
+
+export type Response = z.infer<typeof responseSchema>;
+
+function listChoices(choices: readonly Choice[]): string {
+  const names = choices.map(({ key, value, label }) => `${key} (${value.length > 1 ? value : label})`);
+  return new Intl.ListFormat('en', { type: 'disjunction' }).format(names);
+}
+
+/** The first word, and the rest. "n/a", "p.s." and "I'm" are one word each, so none is taken for a verdict. */
+function splitFirstWord(text: string): [word: string, rest: string] {
+  const [, word = '', rest = ''] = /^(\p{L}+(?:['’/.-][\p{L}\p{N}]+)*)(?![\p{L}\p{N}_])(.*)$/su.exec(text.trim()) ?? [];
+  return [word.toLowerCase(), rest.replace(/^[.,:;!?)…]*\s*(?:[-–—:]+(?:\s+|$))?/u, '').trim()];
+}
+
+/** Reads an answer by its whole first word. Anything that is not clearly a choice is refused. */
+export function readChoice(text: string, choices: readonly Choice[]): { choice: Choice; notes: string } | Refusal {
+  const [word, notes] = splitFirstWord(text);
+  const choice = choices.find(({ key, value, words }) =>
+    [key.toLowerCase(), value.toLowerCase(), ...words].includes(word),
+  );
+  if (choice) return { choice, notes };
+  const shown = oneLine(text.trim()).slice(0, 60);
+  return {
+    refused: `${shown ? `"${shown}" is not an answer.` : 'The answer is empty.'} Start with ${listChoices(choices)}.`,
+  };
+}
+
+/** Like `readChoice`, and says why when the text picks a verdict that this question bars. */
+export function readChoiceFor(text: string, { choices, rules }: Question): ReturnType<typeof readChoice> {
+  const asVerdict = readChoice(text, VERDICT_CHOICES);
+  const refused = 'choice' in asVerdict && rules?.barred?.[asVerdict.choice.value];
+  return refused ? { refused } : readChoice(text, choices);
+}
+
+/** Checks a response against the open question. Every way of answering goes through here. */
+export function readResponse(value: unknown, question: Question): Answer | Refusal {
+  const parsed = responseSchema.safeParse(value);
+  if (!parsed.success) {
+    const field = parsed.error.issues[0]?.path[0] ?? 'verdict';
+    const expected =
+      field === 'by' ? '"person" or "agent"' : field === 'verdict' ? listChoices(question.choices) : 'text';
+    return {
+      refused: `"${String(field)}" must be ${expected}, as in {"id":"${question.id}","verdict":"${question.choices[0]?.value}","notes":"..."}.`,
+    };
+  }
+  const response = parsed.data;
+  const isOtherCheck = response.checkId && ![question.checkId, `${question.checkId}:`].includes(response.checkId);
+  if ((response.id && response.id !== question.id) || isOtherCheck) {
+    const named = isOtherCheck ? `check ${response.checkId}` : `question ${response.id}`;
+    return {
+      refused: `The answer is for ${named}, but the open question is ${question.id} (check ${question.checkId}).`,
+    };
+  }
+  const read = readChoiceFor(response.verdict, question);
+  if ('refused' in read) return read;
+  const notes = [read.notes, response.notes?.trim()].filter(Boolean).join(' ') || null;
+  if (read.choice.needsNote && !notes) return { refused: read.choice.needsNote };
+  const answer = { choice: read.choice.value, notes, by: response.by ?? 'person' };
+  const refused = question.rules && brokenRule(question.rules, answer);
+  return refused ? { refused } : { ...answer, reviewer: response.reviewer?.trim() || null };
+}

@@ -1,0 +1,87 @@
+import type { Answer, Question, Reply } from '../../core/question.js';
+import { whenAborted } from '../../system/waiting.js';
+import { type Refusal, type Response, readResponse } from './answer.js';
+import { type Adapter, type PendingQuestion, pendingForm } from './port.js';
+
+interface Open {
+  question: Question;
+  take(answer: Answer): void;
+  /** Settles once the reply is in the ledger. */
+  recorded: Promise<unknown>;
+}
+
+/** The question port: one question is open at a time, and the others wait their turn. */
+export class QuestionQueue {
+  private last: Promise<unknown> = Promise.resolve();
+  private open: Open | undefined;
+
+  constructor(
+    private readonly adapter: Adapter,
+    private readonly onOpen: (question: Question) => void,
+  ) {}
+
+  /** `record` runs before the judge is told that the answer was taken, so no acknowledged answer is ever lost. */
+  ask<T>(question: Question, signal: AbortSignal, record: (reply: Reply) => T | Promise<T>): Promise<T> {
+    const turn: Promise<T> = this.last.then(async () => {
+      try {
+        return await record(await this.waitForReply(question, signal, turn));
+      } finally {
+        this.adapter.withdraw?.();
+      }
+    });
+    this.last = turn.catch(() => {});
+    return turn;
+  }
+
+  /** Resolves when every question asked so far is over. */
+  async drained(): Promise<void> {
+    await this.last;
+  }
+
+  current(): Question | undefined {
+    return this.open?.question;
+  }
+
+  pending(): PendingQuestion[] {
+    return this.open ? [pendingForm(this.open.question, this.adapter.status?.())] : [];
+  }
+
+  /** An answer from outside the adapter: the `answer` command or the review page. */
+  async submit(response: Response): Promise<Answer | Refusal> {
+    const { open } = this;
+    if (!open) return { refused: 'The run has no open question just now.' };
+    const answer = readResponse(response, open.question);
+    if ('refused' in answer) return answer;
+    this.open = undefined;
+    open.take(answer);
+    await open.recorded;
+    return answer;
+  }
+
+  private async waitForReply(question: Question, signal: AbortSignal, recorded: Promise<unknown>): Promise<Reply> {
+    const stopped = (): Reply => ({
+      reason: 'stopped',
+      why: `Not answered: ${signal.reason instanceof Error ? 'its asker has gone' : signal.reason}`,
+    });
+    if (signal.aborted) return stopped();
+    if (this.adapter.instant) return this.adapter.ask(question, signal);
+
+    const over = new AbortController();
+    let submitted: Answer | undefined;
+    const take = (answer: Answer) => {
+      submitted = answer;
+      over.abort('answered');
+    };
+    this.open = { question, take, recorded };
+    void whenAborted(signal).then(() => over.abort(signal.reason));
+    try {
+      const asking = this.adapter.ask(question, over.signal);
+      // The adapter has published it by now, so whoever follows the progress file finds the pending file.
+      if (!this.adapter.instant) this.onOpen(question);
+      const reply = await asking;
+      return submitted ?? (signal.aborted && !('choice' in reply) ? stopped() : reply);
+    } finally {
+      this.open = undefined;
+    }
+  }
+}

@@ -1,0 +1,123 @@
+import os from 'node:os';
+import path from 'node:path';
+import type { Settings } from '../config/settings.js';
+import { isRow, type Row, row02Schema, rowSchema } from '../core/entries.js';
+import { shortHash } from '../core/hash.js';
+import { OUTPUTS } from '../core/project-paths.js';
+import { redactor, redactValues } from '../core/redact.js';
+import { type EvidenceKind, EvidenceStore, SIGNOFF_EVIDENCE } from '../ledger/evidence-store.js';
+import type { History } from '../ledger/history.js';
+import { loadHistory } from '../ledger/load.js';
+import { readLedgerFile } from '../ledger/reader.js';
+import { NAME_FIELDS } from '../ledger/writer.js';
+import { listIfPresent, readIfPresent, remove, writeAtomic } from '../system/files.js';
+import { type SignoffRows, signoffRows } from './signoff-rows.js';
+
+const VERDICTS = `${OUTPUTS.signoffs}/verdicts`;
+
+export interface Signoff extends SignoffRows {
+  history: History;
+  /** The standing verdicts that signoffs/ did not hold before. */
+  added: Row[];
+  /** Standing verdicts whose picture is gone, so that no run can reuse them. */
+  withoutPicture: Row[];
+  /** Files that no standing verdict needs. */
+  outdated: string[];
+}
+
+function slug(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[^a-z0-9.]+/g, '-')
+    .slice(0, 30)
+    .replace(/^[-.]+|[-.]+$/g, '');
+}
+
+/**
+ * A file for each row, named by the row and never edited: two branches can only add different files, or the same file
+ * alike. One flat folder, because git reports a conflict when a folder seems to have moved.
+ */
+function fileOf(row: Row): string {
+  // A 0.2 row's id is its line number, which a copy does not keep.
+  const id = row.v > 0 ? row.id : [row.runId, row.scenarioFile, row.checkId, row.pathHash, row.description].join();
+  const name = [
+    slug(path.posix.parse(row.scenarioFile).name),
+    slug(row.checkId),
+    row.verdict.slice(-1),
+    shortHash(id, 12),
+  ];
+  return `${VERDICTS}/${name.filter(Boolean).join('_')}.jsonl`;
+}
+
+function evidenceOf({ evidence }: Row): { hash: string; kind: EvidenceKind; file: string }[] {
+  const named = (hash: string, kind: EvidenceKind) => ({ hash, kind, file: `${SIGNOFF_EVIDENCE}/${hash}.${kind}` });
+  const pictures = (evidence?.pictures ?? []).map((hash) => named(hash, 'png'));
+  return evidence?.aria ? [...pictures, named(evidence.aria, 'aria.txt')] : pictures;
+}
+
+/** The row with nothing of this machine in it. Parsing puts the keys in one order, whoever writes them. */
+function lineOf(row: Row, settings: Settings): string {
+  const { change, comparison, data, ...kept } = redactValues(row, redactor(settings.secrets), NAME_FIELDS);
+  const home = os.homedir();
+  const local = kept.notes?.replaceAll(settings.paths.root, '.') ?? null;
+  const notes = home.length > 1 ? local?.replaceAll(home + path.sep, `~${path.sep}`) : local;
+  const screenshotPath = evidenceOf(row).find(({ kind }) => kind === 'png')?.file ?? null;
+  const portable = { ...kept, scenario: row.scenario, notes, screenshotPath };
+  return `${JSON.stringify((row.v > 0 ? rowSchema : row02Schema).parse(portable))}\n`;
+}
+
+function isSound(projectDir: string, file: string): boolean {
+  const { entries, damage } = readLedgerFile(projectDir, file);
+  return damage.length === 0 && entries.length === 1 && entries.every(isRow);
+}
+
+/** A damaged copy casts doubt on every pass. Its name says which row it held, so it is first written again from that row. */
+function readMended(settings: Settings): { history: History; rows: SignoffRows } {
+  const { root } = settings.paths;
+  const history = loadHistory(root);
+  const rows = signoffRows(root, history);
+  const damaged = new Set(history.damage.map(({ file }) => file));
+  const known = [...rows.standing, ...rows.doubted, ...history.overturningRows()];
+  const toMend = known.filter((row) => damaged.has(fileOf(row)));
+  if (toMend.length === 0) return { history, rows };
+  for (const row of toMend) writeAtomic(path.join(root, fileOf(row)), lineOf(row, settings));
+  const mended = loadHistory(root);
+  return { history: mended, rows: signoffRows(root, mended) };
+}
+
+/** Copies the standing verdicts and their pictures into signoffs/. It removes nothing unless told to prune. */
+export function signOff(settings: Settings, { prune = false } = {}): Signoff {
+  const { root } = settings.paths;
+  const store = new EvidenceStore(settings.paths);
+  const { history, rows } = readMended(settings);
+  const carried = [...rows.standing, ...rows.overturning];
+
+  for (const { hash, kind, file } of rows.standing.flatMap(evidenceOf)) {
+    const content = store.read(hash, kind);
+    const isThere = content && readIfPresent(path.join(root, file))?.equals(content);
+    if (content && !isThere) writeAtomic(path.join(root, file), content);
+  }
+  const added = carried.filter((row) => !isSound(root, fileOf(row)));
+  for (const row of added) writeAtomic(path.join(root, fileOf(row)), lineOf(row, settings));
+
+  const needed = new Set([
+    ...[...carried, ...rows.doubted].map(fileOf),
+    ...[...rows.standing, ...rows.doubted].flatMap(evidenceOf).map(({ file }) => file),
+  ]);
+  const unneededIn = (folder: string, ours: RegExp) =>
+    listIfPresent(path.join(root, folder))
+      .map((name) => `${folder}/${name}`)
+      .filter((file) => ours.test(file) && !needed.has(file));
+  const outdated = [
+    ...unneededIn(VERDICTS, /[PISN]_[0-9a-f]{12}\.jsonl$/).filter((file) => isSound(root, file)),
+    ...unneededIn(SIGNOFF_EVIDENCE, /\/[0-9a-f]+\.(png|aria\.txt)$/),
+  ];
+  if (prune) for (const file of outdated) remove(path.join(root, file));
+  return {
+    ...rows,
+    history,
+    added: added.filter((row) => rows.standing.includes(row)),
+    withoutPicture: rows.standing.filter((row) => row.evidence?.pictures.some((hash) => !store.read(hash, 'png'))),
+    outdated,
+  };
+}

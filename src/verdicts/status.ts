@@ -1,0 +1,171 @@
+import type { CodeState } from '../core/code-state.js';
+import { isHumanPass, type Row } from '../core/entries.js';
+import { REASONS } from '../core/reason.js';
+import { type Scenario, type Step, splitCheckId } from '../core/scenario.js';
+import type { Attempt, History } from '../ledger/history.js';
+import { verdictsOn } from './check-verdicts.js';
+import { isSameCode } from './freshness.js';
+import { identityOf } from './identity.js';
+
+export type Label = 'clean' | 'has-issues' | 'stale' | 'unverdicted';
+
+export interface CheckStatus {
+  checkId: string;
+  description: string;
+  line: number;
+  status: Label;
+  /** In a few words: `passed`, `not reached`, `code changed`. */
+  detail: string;
+  /** The rows that the status rests on. */
+  rows: Row[];
+}
+
+export interface ScenarioStatus {
+  scenario: Scenario;
+  status: Label;
+  /** What is amiss with the latest attempt as a whole, if anything. */
+  detail?: string;
+  checks: CheckStatus[];
+}
+
+export interface Today {
+  history: History;
+  code: CodeState;
+  display: { browser: string; viewport: string };
+}
+
+type StatusReason = Pick<CheckStatus, 'status' | 'detail' | 'rows'>;
+
+const WORST_FIRST: Label[] = ['has-issues', 'unverdicted', 'stale', 'clean'];
+
+function because(status: Label, detail: string, ...rows: (Row | undefined)[]): StatusReason {
+  return { status, detail, rows: rows.filter((row) => row !== undefined) };
+}
+
+function automaticStatus(
+  check: Step,
+  rows: Row[],
+  attempt: Attempt | undefined,
+  scenario: Scenario,
+  code: CodeState,
+): StatusReason {
+  const failures = rows.filter((row) => row.verdict === 'auto:fail');
+  const row = rows.at(-1);
+  if (failures.length > 0) return because('has-issues', 'failed', ...failures);
+  if (!row && attempt?.start && attempt.start.stepsHash !== scenario.stepsHash)
+    return because('stale', 'steps changed');
+  if (!row) return because('unverdicted', attempt ? 'not reached' : 'never run');
+  if (row.pathHash && row.pathHash !== check.pathHash) return because('stale', 'steps changed', row);
+  return isSameCode(row, code) ? because('clean', 'passed', row) : because('stale', 'code changed', row);
+}
+
+function judgedStatus(
+  check: Step,
+  rows: Row[],
+  attempt: Attempt | undefined,
+  scenario: Scenario,
+  siblings: readonly Scenario[],
+  today: Today,
+): StatusReason {
+  const asked = rows.at(-1);
+  const identity = identityOf(scenario, check, attempt?.start?.display ?? today.display);
+  const { issues, last, confirmed, outdated, doubt } = verdictsOn(
+    today.history,
+    { ...identity, evidence: asked?.evidence },
+    siblings,
+  );
+  const failures = rows.filter((row) => row.verdict === 'auto:fail');
+  if (issues.length > 0) return because('has-issues', 'issues', ...issues);
+  if (failures.length > 0) return because('has-issues', 'failed', ...failures);
+  if (!last && outdated) return because('stale', 'steps changed', outdated);
+  if (!last)
+    return because('unverdicted', asked?.open ? 'open question' : attempt && !asked ? 'not reached' : 'never judged');
+  if (last.verdict === 'human:I') return because('stale', 'steps changed', last);
+  if (!isHumanPass(last) && last.by === 'agent') return because('unverdicted', 'only an agent has skipped it', last);
+  if (doubt && doubt.runId !== last.runId) return because('stale', `${doubt.file}:${doubt.line} is unreadable`, last);
+  // A later look at the screen found another picture, and nobody has judged that one.
+  const isUnjudged = asked && asked.id !== last.id && asked.id !== last.answers && asked.reason === 'screen-changed';
+  if (isUnjudged && (asked.order > last.order || last.answers !== undefined))
+    return because('stale', REASONS['screen-changed'], last);
+  if (![last, confirmed].some((row) => row && isSameCode(row, today.code)))
+    return because('stale', 'code changed', last);
+  if (attempt?.end && !asked) return because('unverdicted', 'not reached', last);
+  return because('clean', isHumanPass(last) ? 'passed' : 'skipped', last);
+}
+
+/** Checks that only the run showed: those of custom steps, and failed steps that are not checks. */
+function unplannedChecks(scenario: Scenario, planned: readonly Step[], rows: readonly Row[]): Step[] {
+  const extra = rows.filter((row) => !planned.some((check) => belongsTo(row, check, planned)));
+  const checks = extra.map((row): Step => {
+    const step =
+      scenario.steps.find((candidate) => candidate.pathHash === row.pathHash) ??
+      scenario.steps.find((candidate) => candidate.line === row.line);
+    return {
+      keyword: '',
+      text: '',
+      line: step?.line ?? row.line ?? scenario.line,
+      background: step?.background ?? '',
+      checkId: row.checkId,
+      pathHash: row.pathHash,
+      check: { kind: row.source, argument: `${row.checkId} ${row.description}` },
+    };
+  });
+  return [...new Map(checks.map((check) => [`${check.checkId} ${check.pathHash}`, check])).values()];
+}
+
+/** By check id; and by pathHash too, where a scenario uses the id twice. */
+function belongsTo(row: Row, check: Step, checks: readonly Step[]): boolean {
+  if (row.checkId !== check.checkId) return false;
+  return (
+    row.pathHash === check.pathHash ||
+    !checks.some((other) => other.checkId === row.checkId && other.pathHash === row.pathHash)
+  );
+}
+
+function attemptStatus(attempt: Attempt | undefined, scenario: Scenario, code: CodeState): StatusReason | undefined {
+  if (!attempt) return because('unverdicted', 'never run');
+  const { start, end, rows } = attempt;
+  // 0.2 did not say how far a scenario got, so its checks must speak for it.
+  if (!start) return rows.every((row) => isSameCode(row, code)) ? undefined : because('stale', 'code changed');
+  if (rows.some((row) => row.verdict === 'auto:fail')) return because('has-issues', 'a step failed');
+  if (end?.result === 'failed' && !rows.some((row) => row.verdict === 'human:I'))
+    return because('has-issues', 'its latest attempt failed');
+  if (!end?.ranToEnd)
+    return because(
+      'unverdicted',
+      end?.result === 'skipped' ? 'its latest attempt was skipped' : 'its latest attempt did not run to its end',
+    );
+  if (start.stepsHash !== scenario.stepsHash) return because('stale', 'steps changed');
+  return start.code === code.fingerprint ? undefined : because('stale', 'code changed');
+}
+
+/**
+ * `clean` means that the latest attempt ran to its end without a failure, for today's steps and code, and that every
+ * question has a standing pass or a person's S.
+ */
+export function scenarioStatus(
+  scenario: Scenario,
+  planned: readonly Step[],
+  siblings: readonly Scenario[],
+  today: Today,
+): ScenarioStatus {
+  const attempt = today.history.latestAttempt(scenario);
+  const all = [...planned, ...unplannedChecks(scenario, planned, attempt?.rows ?? [])].sort((a, b) => a.line - b.line);
+  const checks = all.map((check): CheckStatus => {
+    const rows = attempt?.rows.filter((row) => belongsTo(row, check, all)) ?? [];
+    const found =
+      check.check?.kind === 'auto'
+        ? automaticStatus(check, rows, attempt, scenario, today.code)
+        : judgedStatus(check, rows, attempt, scenario, siblings, today);
+    return {
+      checkId: check.checkId,
+      description: splitCheckId(check.check?.argument ?? '').description || (rows.at(-1)?.description ?? ''),
+      line: check.line,
+      ...found,
+    };
+  });
+  const whole = attemptStatus(attempt, scenario, today.code);
+  const labels = [whole?.status, ...checks.map((check) => check.status)];
+  const status = WORST_FIRST.find((label) => labels.includes(label)) ?? 'clean';
+  return { scenario, status, detail: whole?.status === status ? whole.detail : undefined, checks };
+}

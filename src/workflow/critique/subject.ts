@@ -1,0 +1,24 @@
+import path from 'node:path';
+import type { Settings } from '../../config/settings.js';
+import { portablePath } from '../../core/project-paths.js';
+import type { History } from '../../ledger/history.js';
+import { readUserText, statIfPresent } from '../../system/files.js';
+import { BUILT_IN_CHECKLIST } from './built-in.js';
+import { parseChecklist } from './checklist.js';
+import type { Subject } from './phases.js';
+import { rowsOfTask } from './rows.js';
+
+/** The checklist is the one given, else the configured one, else the one that the task's critique last used. */
+export function subjectOf(
+  { paths, config }: Settings,
+  history: History,
+  taskId: string,
+  checklistFile?: string,
+): Subject {
+  const last = rowsOfTask(history, taskId).at(-1)?.data.file;
+  const remembered = typeof last === 'string' && statIfPresent(path.resolve(paths.root, last)) ? last : undefined;
+  const file = checklistFile ?? config.critique.checklist ?? remembered;
+  if (!file) return { taskId, checklist: BUILT_IN_CHECKLIST };
+  const name = portablePath(paths.root, file);
+  return { taskId, checklist: parseChecklist(readUserText(path.resolve(paths.root, file), name), name) };
+}

@@ -1,0 +1,67 @@
+import { escapeMarkdown } from '../../core/text.js';
+import { PHASES, type Subject, titleOf } from './phases.js';
+import { countIssues, recordOf } from './records.js';
+import { type CritiqueStatus, isReady, type PhaseStatus } from './status.js';
+
+function totalsOf(standing: CritiqueStatus) {
+  return countIssues({ issues: PHASES.flatMap((phase) => standing[phase].issues) });
+}
+
+/** Ids and paths as they are, so that they can be searched for and copied. */
+function name(text: string): string {
+  return /^[\p{L}\p{N} ./-]+$/u.test(text) ? text : escapeMarkdown(text);
+}
+
+function phaseSection(standing: PhaseStatus, more: string[]): string[] {
+  const { phase, status, detail, answers, issues, skips } = standing;
+  const { issuesFound, issuesFixed } = countIssues(standing);
+  const byAgent = [...answers.values()].filter((row) => row.by === 'agent').length;
+  const observations = [...answers.values()].filter((row) => row.verdict === 'human:N');
+  const note = (text: string | null) => escapeMarkdown(text ?? '');
+  return [
+    `## ${titleOf(phase).replace('p', 'P')}`,
+    '',
+    `- Status: ${status.replace('-', ' ').toUpperCase()}. ${detail}`,
+    `- Issues found: ${issuesFound}`,
+    ...issues.map(({ row, fixed }) => `  - ${name(row.checkId)} (${fixed ? 'fixed' : 'open'}): ${note(row.notes)}`),
+    `- Issues fixed: ${issuesFixed}`,
+    ...observations.map((row) => `- Observation on ${name(row.checkId)}: ${note(row.notes)}`),
+    ...(byAgent > 0 ? [`- An agent gave ${byAgent} of the ${answers.size} answers.`] : []),
+    ...(status === 'skipped' ? [] : skips.slice(-1)).map(
+      ({ ts }) => `- It was skipped with --skip-critique on ${ts.slice(0, 10)}.`,
+    ),
+    ...more,
+    '',
+  ];
+}
+
+export function summaryAsMarkdown({ taskId, checklist }: Subject, standing: CritiqueStatus): string {
+  const { tests, testsRanAgain } = standing;
+  const { issuesFound, issuesFixed } = totalsOf(standing);
+  return [
+    `# Self-critique of ${name(taskId)}`,
+    '',
+    ...(checklist.file ? [`Checklist: ${name(checklist.file)}`, ''] : []),
+    ...phaseSection(standing['post-code'], []),
+    ...phaseSection(standing['post-test'], [
+      `- Tests on this code: ${tests ? (tests.verdict === 'auto:pass' ? 'pass' : 'fail') : 'not run'}`,
+      `- Tests ran again after a fix: ${testsRanAgain ? 'yes' : 'no'}`,
+    ]),
+    '## Totals',
+    '',
+    `- Issues found: ${issuesFound}`,
+    `- Issues fixed: ${issuesFixed}`,
+    '',
+    `**Ready to Commit: ${isReady(standing) ? 'YES' : 'NO'}**`,
+  ].join('\n');
+}
+
+export function summaryAsJson(subject: Subject, standing: CritiqueStatus, code: string) {
+  return {
+    taskId: subject.taskId,
+    readyToCommit: isReady(standing),
+    ...totalsOf(standing),
+    testsRanAgain: standing.testsRanAgain,
+    phases: PHASES.map((phase) => recordOf(subject, standing[phase], code)),
+  };
+}

@@ -1,0 +1,68 @@
+import { type Redact, redactValues } from '../../core/redact.js';
+import type { DataOf } from '../../core/topics.js';
+
+export type Stage = 'criteria' | 'gates' | 'regression' | 'browser' | 'security';
+
+/** What a check came to. `skipped` is no pass: there was nothing to check, or a judge said that it does not apply. */
+export interface GateResult {
+  status: 'pass' | 'fail' | 'unanswered' | 'skipped';
+  /** One line. */
+  detail: string;
+  /** A command's output, or a list of what is wrong. */
+  output?: string;
+  warnings?: string[];
+  durationMs?: number;
+  /** An agent gave the verdict. */
+  byAgent?: true;
+}
+
+/** What a check gives when no program can decide. */
+export interface Referral {
+  status: 'ask';
+  question: string;
+  /** Why it is asked, in one line. */
+  detail: string;
+  /** More lines for the judge. */
+  evidence?: string[];
+}
+
+/** One line of `done`'s report, before it has run. */
+export interface Check {
+  stage: Stage;
+  /** The ledger's check id, and the name in last-failure.json. */
+  name: string;
+  /** Shown in place of the name. */
+  label?: string;
+  /** Any other check only warns. */
+  required: boolean;
+  /**
+   * For a check that asks and records its own questions. `first` runs ahead of the criteria and the tests; `last` runs
+   * with the questions, so only once no program has found a fault.
+   */
+  when?: 'first' | 'last';
+  /** It may change the code, so it runs ahead of a `first` check, whose answers that would void. */
+  mends?: boolean;
+  /** More for the ledger row's `data`. */
+  data?: DataOf<'gate'>;
+  run(): Promise<GateResult | Referral> | GateResult | Referral;
+}
+
+export interface CheckResult extends Omit<GateResult, 'status'>, Pick<Check, 'stage' | 'name' | 'label' | 'required'> {
+  /** `warn`: it failed, but is not required. `not-asked`: its question waits until the failures are mended. */
+  status: GateResult['status'] | 'warn' | 'not-asked';
+  /** The ledger rows of the deferred questions that it waits for. */
+  waitsOn?: string[];
+}
+
+export const pass = (detail: string): GateResult => ({ status: 'pass', detail });
+export const fail = (detail: string, output?: string): GateResult => ({ status: 'fail', detail, output });
+export const skip = (detail: string): GateResult => ({ status: 'skipped', detail });
+
+/** A failure in full, as last-failure.json and the ledger give it. */
+export function fullText({ detail, output }: Pick<GateResult, 'detail' | 'output'>): string {
+  return output ? `${detail}\n${output}` : detail;
+}
+
+export function redactResult(result: CheckResult, redact: Redact): CheckResult {
+  return redactValues(result, redact, new Set(['stage', 'status', 'name', 'waitsOn']));
+}

@@ -1,0 +1,151 @@
+import { randomInt } from 'node:crypto';
+import path from 'node:path';
+import { UserError } from '../../core/errors.js';
+import { LAST_FAILURE_FILE } from '../../core/project-paths.js';
+import { plural } from '../../core/text.js';
+import { decideOutcome, type Tally } from '../../run/outcome.js';
+import type { Run } from '../../run/run.js';
+import { type Changes, requireRepository } from '../../system/changes.js';
+import { writeJson } from '../../system/files.js';
+import { browserChecks } from './browser.js';
+import { type Check, type CheckResult, fullText, type GateResult, redactResult } from './check.js';
+import { verifyCriterion } from './criteria/verify.js';
+import { CLOSING_ID, type Closing } from './done-status.js';
+import { type GateTask, type Job, rowOf } from './job.js';
+import { checkGateNames, qualityChecks, resolveType } from './quality-gates.js';
+import { checkFixCommand, regressionChecks } from './regression.js';
+import { runChecks } from './run-checks.js';
+import { runScript } from './scripts.js';
+import { securityChecks } from './security.js';
+import { ChecksView } from './view.js';
+import { IN_GATE_VARIABLE, Workspace } from './workspace.js';
+
+interface CompletionOptions {
+  /** With none, everything but the criteria runs on the work tree. */
+  task?: GateTask;
+  /** Default: the task's type, else feature. */
+  type?: string;
+  /** What the work is compared with: a branch, a commit, or a snapshot's tree. */
+  base?: string;
+  seed?: number;
+  skipCritique?: boolean;
+}
+
+interface Completion {
+  results: CheckResult[];
+  tally: Tally;
+  passed: boolean;
+}
+
+/** Throws if the settings or the task's type cannot work. It runs nothing, and the run need not have begun. */
+export function prepareJob(run: Run, options: CompletionOptions): Job {
+  const { root } = run.settings.paths;
+  if (run.host.env[IN_GATE_VARIABLE] === root)
+    throw new UserError(
+      "A gate's own command has started the gates again, which would never end. Take that out of the command.",
+    );
+  requireRepository(root);
+  const workspace = Workspace.of(run, options.base);
+  checkGateNames(workspace);
+  checkFixCommand(workspace);
+  const type = resolveType(workspace, options.type ?? options.task?.type ?? 'feature');
+  return { ...options, run, workspace, type, seed: options.seed ?? randomInt(1_000_000) };
+}
+
+function criteriaChecks({ task, workspace }: Job): Check[] {
+  return (task?.criteria ?? []).map((criterion, index) => ({
+    stage: 'criteria',
+    name: `criterion-${index + 1}`,
+    label: criterion,
+    required: true,
+    run: () => verifyCriterion(workspace, criterion),
+  }));
+}
+
+export function tallyOf(results: readonly CheckResult[]): Tally {
+  const count = (test: (result: CheckResult) => boolean) => results.filter(test).length;
+  return {
+    failures: count(({ status }) => status === 'fail'),
+    unfinished: count(({ status, required }) => required && (status === 'unanswered' || status === 'not-asked')),
+    finished: count(({ status }) => status === 'pass' || status === 'warn'),
+  };
+}
+
+/** Runs checks on a run that has begun, and shows them. What it returns is redacted. */
+export async function runAndShow(job: Job, checks: Check[], regression?: string): Promise<CheckResult[]> {
+  const { run, workspace } = job;
+  const view = new ChecksView(run.terminal, { gates: job.type, regression }, run.redact);
+  workspace.onCommand = (name) => view.command(name);
+  return (await runChecks(job, checks, view)).map((result) => redactResult(result, run.redact));
+}
+
+function writeLastFailure({ workspace, task }: Job, results: CheckResult[]): void {
+  const errors = new Map<string, string>();
+  for (const { name, label, ...finding } of results.filter(({ status }) => status === 'fail')) {
+    const text = (label ? `${label}: ` : '') + fullText(finding);
+    errors.set(name, errors.has(name) ? `${errors.get(name)}\n\n${text}` : text);
+  }
+  writeJson(path.join(workspace.root, LAST_FAILURE_FILE), {
+    taskId: task?.id ?? null,
+    timestamp: new Date().toISOString(),
+    failedGates: [...errors.keys()],
+    errors: Object.fromEntries(errors),
+  });
+}
+
+/** The row that `doneStanding` reads. */
+function recordClosing(job: Job, results: CheckResult[], outcome: string): void {
+  const unmet = results
+    .filter(({ required, status }) => required && status !== 'pass' && status !== 'skipped')
+    .map(({ name, status, detail, waitsOn }) => ({ name, status, detail, waitsOn }));
+  const data: Closing = { taskId: job.task?.id ?? null, type: job.type, unmet };
+  const names = [...new Set(unmet.map(({ name }) => name))].join(', ');
+  job.run.record({
+    ...rowOf(job, { name: CLOSING_ID }),
+    data,
+    description: 'Every required check has passed',
+    ...(outcome === 'incomplete'
+      ? { verdict: 'human:S', by: 'unanswered' }
+      : { verdict: outcome === 'passed' ? 'auto:pass' : 'auto:fail', by: 'auto' }),
+    notes: outcome === 'passed' ? null : names ? `Not passed: ${names}` : 'Nothing was checked.',
+  });
+}
+
+function describeChanges({ files, base }: Changes): string {
+  return `${plural(files.length, 'file differs', 'files differ')} from ${base.slice(0, 8)}`;
+}
+
+/** Runs the five stages and records them. It marks no task complete. The run must have begun. */
+export async function checkCompletion(job: Job): Promise<Completion> {
+  const { run, workspace } = job;
+  run.refresh();
+  const { enabled, runOnTaskComplete } = workspace.config.regressionTesting;
+  const regression = enabled && runOnTaskComplete ? regressionChecks(job) : undefined;
+  const checks = [
+    ...criteriaChecks(job),
+    ...qualityChecks(job),
+    ...(regression?.checks ?? []),
+    ...browserChecks(job),
+    ...securityChecks(workspace),
+  ];
+  run.terminal.text(describeChanges(workspace.changes), { paint: run.terminal.c.dim });
+  if (job.task?.criteria.length === 0)
+    run.terminal.text(`${job.task.id} has no acceptance criteria.`, { paint: run.terminal.c.dim });
+  const results = await runAndShow(job, checks, regression?.heading);
+  const tally = tallyOf(results);
+  if (run.stopped.aborted) return { results, tally: { ...tally, unfinished: tally.unfinished + 1 }, passed: false };
+  const { outcome } = decideOutcome(tally);
+  recordClosing(job, results, outcome);
+  if (outcome === 'failed') writeLastFailure(job, results);
+  return { results, tally, passed: outcome === 'passed' };
+}
+
+/** The `tests` gate by itself, on a run that has begun. Its command runs once for each fingerprint in the run. */
+export async function checkTests(run: Run, task?: GateTask): Promise<GateResult> {
+  const workspace = Workspace.of(run);
+  const job: Job = { run, workspace, task, type: task?.type ?? 'feature', seed: 0 };
+  const check: Check = { stage: 'gates', name: 'tests', required: true, run: () => runScript(workspace, 'tests') };
+  const result = (await runAndShow(job, [check])).at(-1);
+  if (!result) return { status: 'unanswered', detail: 'The tests did not run to their end.' };
+  return { ...result, status: result.status === 'pass' || result.status === 'unanswered' ? result.status : 'fail' };
+}

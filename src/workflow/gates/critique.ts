@@ -1,0 +1,55 @@
+import { askPhase, NO_CHANGE, type PhaseResult } from '../critique/ask-phase.js';
+import { Critique } from '../critique/critique.js';
+import { PHASES, type Phase } from '../critique/phases.js';
+import { skipCritique, skipWarning } from '../critique/skip.js';
+import { subjectOf } from '../critique/subject.js';
+import { hasFailed, openIssues } from '../critique/view.js';
+import { type Check, fail, type GateResult, pass, skip } from './check.js';
+import type { GateTask, Job } from './job.js';
+import { runScript } from './scripts.js';
+
+const SKIPPED = skip('Skipped with --skip-critique.');
+
+function findingOf(result: PhaseResult): GateResult {
+  const { status, detail } = result;
+  if (status === 'passed') return pass(detail);
+  return hasFailed(result)
+    ? fail(detail, openIssues(result).join('\n') || undefined)
+    : { status: 'unanswered', detail };
+}
+
+function critiqueOf({ run, workspace, base }: Job, task: GateTask): Critique {
+  const runTests = async () => {
+    const { status, detail } = await runScript(workspace, 'tests');
+    return run.stopped.aborted ? undefined : { passed: status === 'pass', output: detail };
+  };
+  return new Critique(run, subjectOf(run.settings, run.history, task.id), { runTests, base });
+}
+
+async function checkPhase(critique: Critique, phase: Phase): Promise<GateResult> {
+  const { run, subject, standing, code } = critique;
+  const { status, skips } = standing[phase];
+  if (status === 'skipped' && skips.some((row) => row.code === code && row.data?.lasting)) {
+    const isFirstSkipped = phase === 'post-code' || standing['post-code'].status !== 'skipped';
+    return { ...SKIPPED, warnings: isFirstSkipped ? [skipWarning(subject.taskId)] : undefined };
+  }
+  const isOpen = !['passed', 'failed', 'halted'].includes(status);
+  if (isOpen && !(await critique.evidence())) return skip(NO_CHANGE);
+  return findingOf(await askPhase(critique, phase, { ahead: run.defers }));
+}
+
+/** The `critique` gate: post-code ahead of the tests, and post-test after them. */
+export function critiqueGate(job: Job): Pick<Check, 'run' | 'when' | 'label'>[] {
+  if (!job.task) return [{ run: () => skip('A critique belongs to a task. Give `done` a task id.') }];
+  const critique = critiqueOf(job, job.task);
+  if (job.skipCritique) {
+    const run = () =>
+      skipCritique(critique, { lasting: false }).length > 0 ? SKIPPED : pass('Both phases have passed on this code.');
+    return [{ run }];
+  }
+  return PHASES.map((phase) => ({
+    label: `critique, ${phase}`,
+    when: phase === 'post-code' ? 'first' : 'last',
+    run: () => checkPhase(critique, phase),
+  }));
+}

@@ -1,0 +1,112 @@
+import { throwProblems, UserError } from '../../core/errors.js';
+import { didYouMean } from '../../core/suggest.js';
+import type { Check, GateResult, Referral } from './check.js';
+import { critiqueGate } from './critique.js';
+import { CLOSING_ID } from './done-status.js';
+import type { Job } from './job.js';
+import { walkthroughCommand } from './nested.js';
+import { enforcePatterns } from './patterns.js';
+import { appMapUpdate, noNewFeatures, requestLogEntry } from './records.js';
+import { commandOf, lintFixCommand, runScript } from './scripts.js';
+import type { Workspace } from './workspace.js';
+
+/** The checks that a gate adds to a job. Most gates are one check. */
+type Gate = (job: Job) => Pick<Check, 'run' | 'when' | 'mends' | 'label'>[];
+
+const single =
+  (check: (job: Job) => ReturnType<Check['run']>): Gate =>
+  (job) => [{ run: () => check(job) }];
+
+const asking = (question: string, detail: string): Gate =>
+  single((): Referral => ({ status: 'ask', question, detail }));
+
+const lint: Gate = ({ workspace }) => {
+  let remark = '';
+  const run = async (): Promise<GateResult> => {
+    const finding = await runScript(workspace, 'lint');
+    const fixer = finding.status === 'fail' && commandOf(workspace, 'lint') && lintFixCommand(workspace);
+    // Once the code has changed, this result is dropped and every check runs again.
+    if (fixer && (await workspace.fix('lint', fixer))?.changedCode) remark = ' after auto-fix changed the code';
+    return { ...finding, detail: finding.detail + remark };
+  };
+  return [{ run, mends: true }];
+};
+
+const BUILT_IN: Record<string, Gate> = {
+  tests: single(({ workspace }) => runScript(workspace, 'tests')),
+  lint,
+  typecheck: single(({ workspace }) => runScript(workspace, 'typecheck')),
+  appMapUpdate: single(appMapUpdate),
+  requestLogEntry: single(requestLogEntry),
+  noNewFeatures: single(noNewFeatures),
+  review: asking('Have you reviewed this change, and is it fit to keep?', 'Read the diff.'),
+  docs: asking('Is the documentation up to date with this change?', 'Think of the README, the docs and the comments.'),
+  critique: critiqueGate,
+  walkthroughs: single(({ workspace }) =>
+    workspace.run(walkthroughCommand(workspace, ['--tags', workspace.config.gates.walkthroughTags])),
+  ),
+};
+
+/** The built-in gates whose command a project may set. */
+const REPLACEABLE = ['tests', 'lint', 'typecheck'];
+/** The names of the checks that are not quality gates. */
+const RESERVED = new RegExp(
+  `^(${CLOSING_ID}|criterion-\\d+|validation|patterns|regression|browser|security|workTree)$`,
+);
+
+/** What each type requires beyond the scripts, where the project says nothing. */
+const DEFAULTS: Record<string, string[]> = { feature: [], bugfix: [], refactor: ['noNewFeatures'] };
+
+function defaultGates({ workspace, type, task }: Job): string[] {
+  const scripted = (['lint', 'typecheck'] as const).filter((gate) => commandOf(workspace, gate));
+  return [...scripted, 'tests', ...(DEFAULTS[type] ?? []), ...(task ? ['critique'] : [])];
+}
+
+/** Refuses, before anything runs, what would otherwise be a gate that is silently left out. */
+export function checkGateNames({ config }: Workspace): void {
+  const own = Object.keys(config.gates.commands);
+  const known = [...new Set([...Object.keys(BUILT_IN), ...own])];
+  const taken = own.filter(
+    (name) => RESERVED.test(name) || (Object.hasOwn(BUILT_IN, name) && !REPLACEABLE.includes(name)),
+  );
+  const unknown = Object.entries(config.qualityGates).flatMap(([type, { require = [], optional }]) =>
+    [...require, ...optional]
+      .filter((name) => !known.includes(name))
+      .map((name) => {
+        const hint = didYouMean(name, known) || ` The gates are: ${known.join(', ')}.`;
+        return `qualityGates.${type}: there is no gate "${name}".${hint} A gate of your own goes in gates.commands.`;
+      }),
+  );
+  throwProblems([
+    ...taken.map((name) => `gates.commands.${name}: a built-in check has this name. Pick another.`),
+    ...unknown,
+  ]);
+}
+
+/** The type as the settings spell it. */
+export function resolveType({ config }: Workspace, type: string): string {
+  const types = [...new Set([...Object.keys(config.qualityGates), ...Object.keys(DEFAULTS)])];
+  const found = types.find((known) => known.toLowerCase() === type.toLowerCase());
+  if (found) return found;
+  const hint = didYouMean(type, types) || ` The types are: ${types.join(', ')}.`;
+  throw new UserError(`No gates are set for the task type "${type}".${hint} A new type goes in qualityGates.`);
+}
+
+/** Stage 2: the gates of the task's type, then the after-task validation and pattern enforcement. */
+export function qualityChecks(job: Job): Check[] {
+  const { workspace, type } = job;
+  const { qualityGates, gates, validation, enforcement } = workspace.config;
+  const { require = defaultGates(job), optional = [] } = qualityGates[type] ?? {};
+  const stage = 'gates';
+  const checks = [...new Set([...require, ...optional])].flatMap((name): Check[] => {
+    const own = single(() => workspace.run({ line: gates.commands[name] ?? '' }));
+    const gate = (Object.hasOwn(BUILT_IN, name) && BUILT_IN[name]) || own;
+    return gate(job).map((check) => ({ ...check, stage, name, required: require.includes(name) }));
+  });
+  const { enabled, commands } = validation.afterTaskComplete;
+  for (const line of new Set(enabled ? commands : []))
+    checks.push({ stage, name: 'validation', required: true, run: () => workspace.run({ line }) });
+  if (enforcement.requirePatternCitation)
+    checks.push({ stage, name: 'patterns', required: true, run: () => enforcePatterns(workspace) });
+  return checks;
+}

@@ -1,0 +1,101 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { listIfPresent, readJsonIfValid, remove, statIfPresent } from '../../system/files.js';
+import type { Mode } from './detect/classify.js';
+import type { Place } from './locate.js';
+import { stateFolder, writeState } from './state.js';
+
+const FOLDER = 'conversations';
+const VERSION = 1;
+const LONGEST_NAME = 200;
+const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+
+/** A piece of work in TASK or LOOP mode. It can span several prompts. */
+export interface Work {
+  mode: Exclude<Mode, 'DIRECT'>;
+  startedAt: number;
+  /** The code when it began. */
+  fingerprint: string;
+  /** The task that the request named. */
+  taskId: string | null;
+  /** A loop's task list, relative to the project folder, and the tasks that were open in it at the prompt. */
+  list: { file: string; open: string[] } | null;
+}
+
+/** What the hooks remember of one conversation. Whether work was verified is never here: that is the ledger's. */
+export interface Conversation {
+  sessionId: string;
+  mode: Mode;
+  trigger: string | null;
+  score: number;
+  promptedAt: number;
+  /** The code at the prompt. Null in DIRECT mode, which compares nothing. */
+  fingerprint: string | null;
+  work: Work | null;
+  /** The work was verified, or given up on. A bare reply no longer takes it up again. */
+  settled: boolean;
+  /** What the last stop lacked, how often in a row it was blocked for that, and whether it was then let through. */
+  lastStop: { lack: string; blocks: number; letThrough: boolean } | null;
+}
+
+/** Safe as a file name on any system. A hash would cost every hook the load of node:crypto. */
+function nameOf(sessionId: string): string {
+  const safe = sessionId.replace(/[^a-z\d-]/g, (char) => `_${char.charCodeAt(0).toString(16)}_`);
+  return path.join(FOLDER, `id-${safe.slice(-LONGEST_NAME)}.json`);
+}
+
+function read(file: string): Conversation | undefined {
+  const saved = readJsonIfValid(file) as { v?: number; conversation?: Conversation } | null | undefined;
+  return saved?.v === VERSION ? saved.conversation : undefined;
+}
+
+function fileOf(projectDir: string, sessionId: string): string {
+  return path.join(stateFolder(projectDir), nameOf(sessionId));
+}
+
+/** An agent can move into a worktree after its prompt, and the conversation follows it there. */
+export function loadConversation({ projectDir, root, mainRoot }: Place, sessionId: string): Conversation | undefined {
+  const inMainTree = () => mainRoot && read(fileOf(path.join(mainRoot, path.relative(root, projectDir)), sessionId));
+  return read(fileOf(projectDir, sessionId)) ?? (inMainTree() || undefined);
+}
+
+export function saveConversation({ projectDir }: Place, conversation: Conversation): void {
+  writeState(projectDir, nameOf(conversation.sessionId), { v: VERSION, conversation });
+}
+
+export function forgetConversation({ projectDir }: Place, sessionId: string): void {
+  remove(fileOf(projectDir, sessionId));
+}
+
+function filesOf({ projectDir }: Place): string[] {
+  const folder = path.join(stateFolder(projectDir), FOLDER);
+  return listIfPresent(folder).map((name) => path.join(folder, name));
+}
+
+/** The latest first. */
+export function allConversations(place: Place): Conversation[] {
+  return filesOf(place)
+    .flatMap((file) => (file.endsWith('.json') && read(file)) || [])
+    .sort((a, b) => b.promptedAt - a.promptedAt);
+}
+
+export function forgetOldConversations(place: Place): void {
+  for (const file of filesOf(place)) {
+    if (Date.now() - (statIfPresent(file)?.mtimeMs ?? 0) > KEPT_MS) remove(file);
+  }
+}
+
+/** Notes a tool call that may change files. In a file of its own, because tool calls run side by side. */
+export function noteActivity({ projectDir }: Place, sessionId: string): void {
+  const file = fileOf(projectDir, sessionId);
+  if (fs.existsSync(file)) fs.writeFileSync(`${file}.active`, String(Date.now()));
+}
+
+/** Since its prompt, this conversation has used no tool that changes files, and another in the same work tree has. */
+export function onlyOthersWereActive(place: Place, { sessionId, promptedAt }: Conversation): boolean {
+  const own = fileOf(place.projectDir, sessionId);
+  const active = filesOf(place).filter(
+    (file) => file.endsWith('.active') && Number(readJsonIfValid(file)) >= promptedAt,
+  );
+  return fs.existsSync(own) && active.length > 0 && !active.includes(`${own}.active`);
+}

@@ -1,0 +1,66 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { findProjectDir, hasConfig, isWorkTreeRoot } from '../../config/project-dir.js';
+import { UserError } from '../../core/errors.js';
+import { selfAndAncestors } from '../../core/project-paths.js';
+import { statIfPresent } from '../../system/files.js';
+
+/** Where `init` puts a project, and where to look when an agent stands at the repository's root. */
+const USUAL_FOLDER = 'e2e';
+
+/** Where a project is. Found without starting git, because every tool call of the agent pays for it. */
+export interface Place {
+  projectDir: string;
+  /** The root of the git work tree. Outside git, the folder that the project was found from. */
+  root: string;
+  inGit: boolean;
+  /** In a linked worktree: the repository's main work tree. */
+  mainRoot?: string;
+}
+
+/** Resolves the links in as much of a path as exists. */
+export function realPath(file: string): string {
+  const existing = selfAndAncestors(path.resolve(file)).find(fs.existsSync) ?? file;
+  return path.join(fs.realpathSync.native(existing), path.relative(existing, file));
+}
+
+function mainRootOf(root: string): string | undefined {
+  const dotGit = path.join(root, '.git');
+  if (!statIfPresent(dotGit)?.isFile()) return undefined;
+  const gitDir = /^gitdir: (.+)[\\/]worktrees[\\/][^\\/]+$/.exec(fs.readFileSync(dotGit, 'utf8').trim())?.[1];
+  return gitDir && path.dirname(path.resolve(root, gitDir));
+}
+
+export function workTreeOf(folder: string): string | undefined {
+  return selfAndAncestors(realPath(folder)).find(isWorkTreeRoot);
+}
+
+function place(projectDir: string, root: string | undefined, rootOutsideGit: string): Place {
+  return { projectDir, root: root ?? rootOutsideGit, inGit: root !== undefined, mainRoot: root && mainRootOf(root) };
+}
+
+function nearestProject(cwd: string): Place {
+  const nearest = findProjectDir(cwd);
+  const root = workTreeOf(nearest);
+  const projectDir = [nearest, path.join(root ?? nearest, USUAL_FOLDER)].find(hasConfig) ?? nearest;
+  return place(projectDir, root, nearest);
+}
+
+/** `project` is the project folder, relative to the root of whichever work tree holds `cwd`. */
+export function locate(cwd: string, project?: string): Place {
+  if (project === undefined) return nearestProject(cwd);
+  const start = realPath(cwd);
+  const folders = selfAndAncestors(start);
+  const roots = folders.filter(isWorkTreeRoot);
+  const holdsProject = (folder: string) => hasConfig(path.resolve(folder, project));
+  // A submodule's root is passed over. A worktree's never is, even where it lies inside the main work tree.
+  const root = roots.find((folder) => holdsProject(folder) || mainRootOf(folder)) ?? roots[0];
+  const base = root ?? folders.find(holdsProject) ?? start;
+  const projectDir = path.resolve(base, project);
+  if (!statIfPresent(projectDir)?.isDirectory()) {
+    throw new UserError(
+      `${base} has no folder "${project}". If the project has moved, run \`cabinet-verify hooks install\` in it.`,
+    );
+  }
+  return place(projectDir, root, base);
+}

@@ -1,0 +1,88 @@
+// Claude Code's side of the hooks: what it sends, and what it understands. Checked by hand, because zod is slow to load.
+
+import { decodeText } from '../../core/encoding.js';
+import { UserError } from '../../core/errors.js';
+import { clipMiddle, decodeUtf8, printable } from '../../core/text.js';
+
+export const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
+
+/** Claude Code cuts strings at 10,000 characters, and what to run stands at their end. */
+const EDGE_CHARS = 4900;
+
+export interface HookEvent {
+  name: string;
+  sessionId: string;
+  cwd: string;
+  /** Absent where a program sent the prompt, to report on a background job. */
+  prompt?: string;
+  /** The agent may read and plan, but not edit. */
+  planning: boolean;
+  /** The file of an edit tool. */
+  editedFile?: string;
+  /** The line of the Bash tool. */
+  command?: string;
+}
+
+/** An empty reply lets the event pass. We never say "allow", which would skip the user's own permission prompt. */
+export interface HookReply {
+  /** Refuses the stop or the tool call, and tells the agent why. */
+  refusal?: string;
+  toAgent?: string;
+  toUser?: string;
+}
+
+function parseObject(bytes: Uint8Array): Record<string, unknown> {
+  // Claude Code sends UTF-8, which needs no library. An event that a person pipes in is read like any file of theirs.
+  for (const decode of [decodeUtf8, decodeText]) {
+    try {
+      const value = JSON.parse(decode(bytes));
+      if (typeof value === 'object' && value !== null) return value;
+    } catch {
+      // The parser's message would quote the input, which may hold a secret.
+    }
+  }
+  throw new UserError('stdin must hold one Claude Code hook event, as a JSON object.');
+}
+
+export function parseEvent(bytes: Uint8Array): HookEvent {
+  const event = parseObject(bytes);
+  const text = (value: unknown, name: string): string => {
+    if (typeof value === 'string') return value;
+    throw new UserError(`The event on stdin has no text in "${name}".`);
+  };
+  const name = text(event.hook_event_name, 'hook_event_name');
+  const tool = name === 'PreToolUse' || name === 'PostToolUse' ? text(event.tool_name, 'tool_name') : '';
+  const isNotice = event.source === 'system' || event.source === 'poll_event';
+  const input = (event.tool_input ?? {}) as Record<string, unknown>;
+  return {
+    name,
+    sessionId: text(event.session_id, 'session_id'),
+    cwd: text(event.cwd, 'cwd'),
+    planning: event.permission_mode === 'plan',
+    prompt: name === 'UserPromptSubmit' && !isNotice ? text(event.prompt, 'prompt') : undefined,
+    editedFile: EDIT_TOOLS.includes(tool)
+      ? text(input.file_path ?? input.notebook_path, 'tool_input.file_path')
+      : undefined,
+    command: tool === 'Bash' ? text(input.command, 'tool_input.command') : undefined,
+  };
+}
+
+/** What goes to stdout. */
+export function formatReply(eventName: string | undefined, reply: HookReply, redact: (text: string) => string): string {
+  const [refusal, additionalContext, systemMessage] = [reply.refusal, reply.toAgent, reply.toUser].map((text) =>
+    text ? clipMiddle(printable(redact(text)), EDGE_CHARS) : undefined,
+  );
+  if (!refusal && !additionalContext && !systemMessage) return '';
+  const denial =
+    refusal && eventName === 'PreToolUse'
+      ? { permissionDecision: 'deny', permissionDecisionReason: refusal }
+      : undefined;
+  const output = {
+    ...(refusal && !denial && { decision: 'block', reason: refusal }),
+    ...((denial || additionalContext) && {
+      hookSpecificOutput: { hookEventName: eventName, ...denial, additionalContext },
+    }),
+    systemMessage,
+  };
+  return `${JSON.stringify(output)}\n`;
+}

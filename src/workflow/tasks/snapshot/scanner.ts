@@ -1,0 +1,119 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode } from '../../../core/errors.js';
+import { git, gitBytes, headCommit, tryGit } from '../../../system/git.js';
+import { ownFileTest, ownPaths } from '../../../system/own-files.js';
+import { readIndex, treeOfAddingAll } from './git-index.js';
+import { onDisk, quoted, type RawPath, readable } from './raw-path.js';
+import type { Item, Snapshot, Work } from './snapshot.js';
+
+/** A file that changed this recently could change again within the same tick of a coarse file system clock. */
+const SETTLED_AFTER_MS = 2500;
+const TRIES = 3;
+
+function ignoredIn(repository: string): RawPath[] {
+  const flags = ['--ignored=matching', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
+  return gitBytes(repository, ['status', '--porcelain', '-z', ...flags])
+    .toString('latin1')
+    .split('\0')
+    .filter((record) => record.startsWith('!! '))
+    .map((record) => record.slice(3).replace(/\/$/, ''));
+}
+
+/**
+ * Takes snapshots. It walks the disk itself and stores each file's own bytes, because `git add` would convert line ends,
+ * run filters, and miss modes, empty folders and nested repositories. The index, the stash and branches are only read.
+ */
+export class Scanner {
+  private known = new Map<RawPath, { stamp: string; blob: string }>();
+
+  constructor(
+    readonly root: string,
+    private readonly projectDir: string,
+  ) {}
+
+  /** The work of a task that has yet to begin. */
+  noWork(): Work {
+    const now = this.scan();
+    const own = ownPaths(this.root, this.projectDir).filter((file) => !file.startsWith('../'));
+    return { before: now, after: now, shared: [], base: treeOfAddingAll(this.root, own) };
+  }
+
+  /** What `earlier` snapshots covered stays covered, and what they did not stays out, however .gitignore has changed. */
+  scan(...earlier: Snapshot[]): Snapshot {
+    for (let tries = 1; ; tries++) {
+      try {
+        return this.scanOnce(earlier);
+      } catch (error) {
+        // A file that goes while it is being read, such as an editor's.
+        if (tries === TRIES) throw error;
+      }
+    }
+  }
+
+  private scanOnce(earlier: Snapshot[]): Snapshot {
+    const settledBefore = Date.now() - SETTLED_AFTER_MS;
+    const { files, ...found } = this.walk(earlier);
+    const stampOf = (stats: fs.Stats) => [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
+    const unread = [...files].filter(([file, stats]) => this.known.get(file)?.stamp !== stampOf(stats));
+    const input = unread.map(([file]) => `${quoted(file)}\n`).join('');
+    const blobs = input && git(this.root, ['hash-object', '-w', '--no-filters', '--stdin-paths'], { input });
+    const read = new Map(blobs.split('\n').map((blob, index) => [unread[index]?.[0], blob]));
+    const known: typeof this.known = new Map();
+    for (const [file, stats] of files) {
+      const blob = read.get(file) ?? this.known.get(file)?.blob ?? '';
+      found.items.set(file, { kind: 'file', mode: stats.mode & 0o7777, blob, size: stats.size });
+      if (stats.ctimeMs < settledBefore) known.set(file, { stamp: stampOf(stats), blob });
+    }
+    this.known = known;
+    const head = headCommit(this.root) ?? null;
+    return { ...found, head, index: readIndex(this.root, head) };
+  }
+
+  private walk(earlier: Snapshot[]) {
+    const { root } = this;
+    const isOwn = ownFileTest(root, this.projectDir);
+    const leftOut = new Set([...ignoredIn(root), ...earlier.flatMap((snapshot) => snapshot.uncovered)]);
+    const items = new Map<RawPath, Item>();
+    const files = new Map<RawPath, fs.Stats>();
+    const uncovered: RawPath[] = [];
+    const repositories: RawPath[] = [];
+
+    const enterRepository = (folder: RawPath) => {
+      const repository = path.join(root, readable(folder));
+      repositories.push(folder);
+      if (tryGit(repository, ['rev-parse', '--show-prefix']) !== '') return;
+      for (const file of ignoredIn(repository)) leftOut.add(`${folder}/${file}`);
+    };
+    const visit = (file: RawPath, isInLeftOut: boolean) => {
+      const isLeftOut = isInLeftOut || leftOut.has(file);
+      if (isOwn(readable(file))) {
+        // A report that was written over a user's file is no deletion.
+        const item = earlier[0]?.items.get(file);
+        if (item) items.set(file, item);
+      } else if (isLeftOut && !earlier.some((snapshot) => snapshot.items.has(file))) uncovered.push(file);
+      else take(file, isLeftOut);
+    };
+    const take = (file: RawPath, isLeftOut: boolean) => {
+      const place = onDisk(root, file);
+      try {
+        const stats = fs.lstatSync(place);
+        if (stats.isSymbolicLink()) items.set(file, { kind: 'link', target: fs.readlinkSync(place, 'latin1') });
+        else if (stats.isFile()) {
+          fs.accessSync(place, fs.constants.R_OK);
+          files.set(file, stats);
+        } else if (stats.isDirectory()) {
+          const names = fs.readdirSync(place, 'latin1');
+          items.set(file, { kind: 'folder', mode: stats.mode & 0o7777 });
+          if (names.includes('.git')) enterRepository(file);
+          for (const name of names) if (name !== '.git') visit(`${file}/${name}`, isLeftOut);
+        } else uncovered.push(file);
+      } catch (error) {
+        if (errorCode(error) === 'EACCES' || errorCode(error) === 'EPERM') uncovered.push(file);
+        else if (errorCode(error) !== 'ENOENT') throw error;
+      }
+    };
+    for (const name of fs.readdirSync(root, 'latin1')) if (name !== '.git') visit(name, false);
+    return { items, files, uncovered, repositories };
+  }
+}
