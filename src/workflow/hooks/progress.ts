@@ -43,7 +43,8 @@ export function gatherEvidence({ place, env }: HookCall, code = readCodeState(pl
   return { settings: loadSettings({ cwd: place.projectDir, env }), history: loadHistory(place.projectDir), code };
 }
 
-const taskOf = (row: Row | undefined) => (row?.topic === GATE_TOPIC ? (row.data.taskId ?? undefined) : undefined);
+const taskOf = (row: Row | undefined) =>
+  row?.topic === 'gate' || row?.topic === 'critique' ? (row.data.taskId ?? undefined) : undefined;
 
 const isHalt = ({ kind, checkId }: OpenQuestion) => kind === 'critique' && checkId.endsWith('.halt');
 

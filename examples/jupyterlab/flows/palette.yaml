@@ -1,0 +1,7 @@
+name: The command palette
+steps:
+  - include: { flow: _open.yaml, with: { workspace: palette } }
+  - press: ControlOrMeta+Shift+C
+  - fill: { selector: .jp-ModalCommandPalette input, value: theme }
+  - assert: { selector: .jp-ModalCommandPalette, contains: JupyterLab Dark }
+  - ask: Are the matches highlighted?
