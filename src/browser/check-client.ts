@@ -30,6 +30,10 @@ export interface AskOptions {
   downloads?: { name: string; path: string }[];
   /** Asks about this one element, so that changes elsewhere leave the verdict fresh. */
   selector?: string;
+  /** Selectors to hide for this question, beside those of the config file. */
+  mask?: string | string[];
+  /** Leaves downloads out of the comparison: all of them, or those whose file name matches one of these globs. */
+  ignoreDownloads?: boolean | string | string[];
 }
 
 /** Where a client's checks are made: in a scenario, or wherever a plain script says. */
@@ -111,7 +115,7 @@ export class CheckClient {
         files,
       } as const;
       for (let canLookAgain = true; ; canLookAgain = false) {
-        const evidence = page ? await this.captureOrStop(page, options.selector) : undefined;
+        const evidence = page ? await this.captureOrStop(page, options) : undefined;
         const judgement = await this.call('judge', { place, query: { ...query, evidence, canLookAgain } });
         if (judgement !== 'look-again') return judgement;
         await sleep(SECOND_CHANCE_MS);
@@ -146,9 +150,9 @@ export class CheckClient {
   }
 
   /** A disk that cannot take the picture is no fault of the app's, so it ends the run and fails no check. */
-  private async captureOrStop(page: Page, selector: string | undefined): Promise<Evidence> {
+  private async captureOrStop(page: Page, options: AskOptions): Promise<Evidence> {
     try {
-      return await rejectOnCloseOrTimeout(this.capture(page, selector), { ...CAPTURING, source: page });
+      return await rejectOnCloseOrTimeout(this.capture(page, options), { ...CAPTURING, source: page });
     } catch (error) {
       const message = explain(error);
       if (message) await this.call('abort', { cause: 'could-not-run', message });
@@ -156,14 +160,20 @@ export class CheckClient {
     }
   }
 
-  private async capture(page: Page, selector: string | undefined): Promise<Evidence> {
+  private async capture(page: Page, { selector, mask = [] }: AskOptions): Promise<Evidence> {
     const { smoke, skipFreshPasses, config, secrets, baseUrl } = this.settings;
     // Nobody will judge or compare this picture, so it is not worth waiting for.
     if (smoke && !skipFreshPasses && selector === undefined) return quickCapture(page, this.store, SMOKE_PICTURE_MS);
     const redact = redactor(secrets);
     // Links must read the same on another port or machine.
     const cleanText = (text: string) => redact(baseUrl ? text.replaceAll(`/url: ${baseUrl}`, '/url: ') : text);
-    const evidence = await capture(page, { ...config.evidence, store: this.store, selector, cleanText });
+    const evidence = await capture(page, {
+      ...config.evidence,
+      mask: config.evidence.mask.concat(mask),
+      store: this.store,
+      selector,
+      cleanText,
+    });
     return { ...evidence, renderer: rendererOf(page, this.settings) };
   }
 

@@ -1,7 +1,6 @@
 import type { Browser, BrowserContext } from 'playwright';
 import type { Settings } from '../config/settings.js';
-import { NetworkWatch } from './capture/network-watch.js';
-import { prepareShield } from './capture/shield.js';
+import { prepareForCapture } from './capture/prepare.js';
 import type { SignIn } from './protocol.js';
 
 /** tsx wraps named functions in this helper, and `page.evaluate` carries the calls into the page. */
@@ -21,8 +20,6 @@ export async function newContext(
     acceptDownloads: true,
     storageState: signIn?.state,
   });
-  NetworkWatch.of(context);
-  await Promise.all([context.addInitScript(TSX_NAME_HELPER), prepareShield(context)]);
-  if (config.evidence.fixedTime) await context.clock.setFixedTime(new Date(config.evidence.fixedTime));
+  await Promise.all([context.addInitScript(TSX_NAME_HELPER), prepareForCapture(context, config.evidence)]);
   return context;
 }

@@ -6,6 +6,7 @@ import type { Scenario, Step } from '../core/scenario.js';
 import { within } from '../system/waiting.js';
 import { CheckClient } from './check-client.js';
 import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
+import { Dialogs } from './dialogs.js';
 import { Downloads } from './downloads.js';
 import { newContext } from './new-context.js';
 import { PageErrors } from './page-errors.js';
@@ -30,6 +31,7 @@ function sharedRole({ steps, tags }: Scenario): string | undefined {
  */
 export class ScenarioSession {
   readonly checks: CheckClient;
+  readonly dialogs = new Dialogs();
   /** Undefined until `open` has succeeded. */
   context: BrowserContext | undefined;
   private readonly savedFiles: Downloads;
@@ -82,6 +84,7 @@ export class ScenarioSession {
     if (role) this.sharing = { role, signIn: await this.run.call('claimSignIn', { attempt, role }) };
     const openPage = async () => {
       this.context = await newContext(browser, settings, this.sharing?.signIn);
+      this.dialogs.watch(this.context);
       this.context.on('page', (page) => this.watch(page));
       if (settings.trace)
         await this.context.tracing.start({ screenshots: true, snapshots: true, title: scenario.name });

@@ -5,6 +5,12 @@ import { gateSections } from './gate-sections.js';
 import { httpUrl, milliseconds, nonEmpty } from './values.js';
 import { workflowSection } from './workflow.js';
 
+const time = z
+  .string()
+  .refine(
+    (text) => /^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(Date.parse(text)),
+    'expected a time such as 2026-01-15T10:00:00Z',
+  );
 const pixels = z.int().min(1).max(10_000);
 
 export const configSchema = z.strictObject({
@@ -43,14 +49,10 @@ export const configSchema = z.strictObject({
   evidence: z
     .strictObject({
       mask: z.array(nonEmpty).default([]).describe('Selectors of volatile parts, hidden from pictures and page text.'),
-      fixedTime: z
-        .string()
-        .refine(
-          (time) => /^\d{4}-\d\d-\d\d/.test(time) && !Number.isNaN(Date.parse(time)),
-          'expected a time such as 2026-01-15T10:00:00Z',
-        )
+      startTime: time.optional().describe("Starts the page's clock at this time, and lets it run."),
+      fixedTime: time
         .optional()
-        .describe("Fixes the page's clock."),
+        .describe("Stops the page's clock at this time. Prefer startTime: this breaks some apps."),
       quietMs: z
         .int()
         .min(0)
@@ -58,6 +60,10 @@ export const configSchema = z.strictObject({
         .default(500)
         .describe('How long network and DOM must be quiet before a picture.'),
     })
+    .refine(
+      ({ startTime, fixedTime }) => !(startTime && fixedTime),
+      'startTime and fixedTime cannot both be set. Keep startTime',
+    )
     .prefault({}),
   ...cleanupSection,
   ...gateSections,

@@ -6,7 +6,7 @@ import { scenariosIn } from '../../src/scenarios/gherkin.js';
 import { verdictsOn } from '../../src/verdicts/check-verdicts.js';
 import { freshness } from '../../src/verdicts/freshness.js';
 import { identityOf, issueFollows } from '../../src/verdicts/identity.js';
-import { answeredFields } from '../../src/verdicts/judge.js';
+import { recordAnswer } from '../../src/verdicts/judge.js';
 import { holds } from '../support/property.js';
 
 const display = { browser: 'chromium', viewport: '1x1' };
@@ -61,7 +61,7 @@ test('whatever the clocks say and however ledgers are merged, only a pass that w
         id: `r${index}`,
         runId: `r${index}`,
         order,
-        ...answeredFields(answer, issues),
+        ...recordAnswer({ recordJudgement: (row) => row }, {}, answer, issues),
       });
     }
     const clears = (at, by) =>
