@@ -6,6 +6,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Env } from '../dist/core/host.js';
+import { AGENT_VARIABLES } from '../dist/core/origin.js';
 import { readJsonIfValid, writeJson } from '../dist/system/files.js';
 
 export const REPO = path.resolve(import.meta.dirname, '..');
@@ -21,7 +22,9 @@ export function scratchFolder(): string {
 /** Without what `npm run` and the developer's own settings would pass on. */
 export function trialEnv(extra: Env): Env {
   const passedOn = /^(CABINET_VERIFY_(?!BROWSER_PATH)|GITHUB_|npm_(package|lifecycle|config_(local_prefix|loglevel)))/;
-  const inherited = Object.entries(process.env).filter(([name]) => !passedOn.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !passedOn.test(name) && !AGENT_VARIABLES.includes(name),
+  );
   return { ...Object.fromEntries(inherited), HEADLESS: '1', ...extra };
 }
 

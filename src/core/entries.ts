@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { evidenceSchema } from './evidence.js';
 import { findingSchema } from './finding.js';
+import { routeSchema } from './origin.js';
 import { changeSchema, publishedQuestionSchema } from './published-question.js';
 import { reasonSchema } from './reason.js';
 import type { Topic } from './topics.js';
@@ -49,6 +50,10 @@ const rowFields = {
   id: z.string(),
   by: z.enum(['auto', 'person', 'agent', 'reuse', 'smoke', 'unanswered']),
   reviewer: z.string().nullable(),
+  /** How a real verdict reached us. */
+  route: routeSchema,
+  /** A person's verdict that an agent's process passed on. */
+  relayed: z.literal(true).optional(),
   /** The question, or what was checked. */
   description: z.string(),
   /** The scenario's key. Empty outside a scenario. */
@@ -69,6 +74,12 @@ const rowFields = {
   replaces: z.array(z.string()).optional(),
   /** The I rows that were shown and still stand. */
   leavesOpen: z.array(z.string()).optional(),
+  /** The signed-off passes whose screen this one was compared with, and is not. An I here says nothing against them. */
+  differsFrom: z.array(z.string()).optional(),
+  /** On an I: the check's words and the steps since the question before it, hashed. It finds the check after an edit. */
+  anchor: z.string().optional(),
+  /** This row closes the I in `replaces`, whose check no walkthrough has any more. */
+  retires: z.literal(true).optional(),
   /** The row whose verdict this one reuses. */
   reuses: z.string().optional(),
   reusedVerdict: verdictSchema.optional(),
@@ -196,6 +207,7 @@ export function verdictOf(row: Row) {
     verdict: row.verdict.replace('human:', ''),
     by: row.by,
     reviewer: row.reviewer,
+    relayed: row.relayed,
     at: row.ts,
     notes: row.notes,
   };

@@ -34,3 +34,24 @@ export function viewsOf(evidence: Evidence | null | undefined, pathOf: (hash: st
     path: pathOf(hash),
   }));
 }
+
+export const STORED_KINDS = ['png', 'aria.txt'] as const;
+
+/** A file in the evidence store. Its name is `<hash>.<kind>`. */
+export interface StoredFile {
+  hash: string;
+  kind: (typeof STORED_KINDS)[number];
+}
+
+/** Every file that this evidence needs, main picture first. Sign-offs copy these, and pruning keeps them. */
+export function storedFilesOf(evidence: Evidence | null | undefined): StoredFile[] {
+  const pictures = (evidence?.pictures ?? []).map((hash): StoredFile => ({ hash, kind: 'png' }));
+  return evidence?.aria ? [...pictures, { hash: evidence.aria, kind: 'aria.txt' }] : pictures;
+}
+
+/** Undefined for a name that the evidence store did not give. */
+export function storedFileNamed(name: string): StoredFile | undefined {
+  const [, hash, extension] = /^([0-9a-f]{24})\.(.+)$/.exec(name) ?? [];
+  const kind = STORED_KINDS.find((known) => known === extension);
+  return hash && kind ? { hash, kind } : undefined;
+}

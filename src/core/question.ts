@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { factSchema } from './fact.js';
 import { findingSchema } from './finding.js';
+import type { Origin } from './origin.js';
 import { reasonSchema } from './reason.js';
 import { viewSchema, withViewPaths } from './view.js';
 
@@ -55,6 +56,7 @@ const common = {
       verdict: z.string(),
       by: z.string(),
       reviewer: z.string().nullable(),
+      relayed: z.literal(true).optional(),
       at: z.string(),
       notes: z.string().nullable(),
     }),
@@ -86,7 +88,7 @@ export type LinkedFile = z.infer<typeof fileSchema>;
 /** A question's kind and that kind's own fields, with any of the common ones. */
 export type QuestionDraft<Kinds = Question> = Kinds extends Question ? Pick<Kinds, 'kind'> & Partial<Kinds> : never;
 
-export interface Answer {
+export interface Answer extends Origin {
   /** The `value` of one of the question's choices. */
   choice: string;
   notes: string | null;
@@ -135,9 +137,10 @@ export function withPaths(question: Question, convert: (path: string) => string)
   };
 }
 
-/** Always says when an agent judged. */
-export function judgeOf({ by, reviewer }: { by: string; reviewer: string | null }): string {
-  return by === 'agent' ? `an agent${reviewer ? ` (${reviewer})` : ''}` : (reviewer ?? 'a person');
+/** Always says when an agent judged, or passed the verdict on. */
+export function judgeOf({ by, reviewer, relayed }: { by: string; reviewer: string | null; relayed?: true }): string {
+  if (by === 'agent') return `an agent${reviewer ? ` (${reviewer})` : ''}`;
+  return `${reviewer ?? 'a person'}${relayed ? ' (relayed by an agent)' : ''}`;
 }
 
 /** "I by Ana on 2026-05-04: logo is cut off". */

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Row } from '../core/entries.js';
+import { storedFileNamed, storedFilesOf } from '../core/evidence.js';
 import type { ProjectPaths } from '../core/project-paths.js';
 import { withPaths } from '../core/question.js';
 import { listIfPresent, statIfPresent } from '../system/files.js';
@@ -19,11 +20,9 @@ function namesIn(row: Row): string[] {
       return file;
     });
   }
-  const { pictures = [], aria } = row.evidence ?? {};
   return [
     ...paths.map((file) => path.win32.basename(file)),
-    ...pictures.map((hash) => `${hash}.png`),
-    `${aria}.aria.txt`,
+    ...storedFilesOf(row.evidence).map(({ hash, kind }) => `${hash}.${kind}`),
   ];
 }
 
@@ -39,8 +38,7 @@ export function prunable(paths: ProjectPaths, history: History, before: number):
     listIfPresent(folder, { recursive: true }).flatMap((name) => {
       const file = path.join(folder, name);
       const stats = statIfPresent(file);
-      const isOurs =
-        folder === paths.screenshots ? /^[0-9a-f]{24}\.(png|aria\.txt)$/.test(name) : name.startsWith('run-');
+      const isOurs = folder === paths.screenshots ? storedFileNamed(name) : name.startsWith('run-');
       return isOurs && stats?.isFile() && stats.mtimeMs < before && !needed.has(path.basename(file))
         ? { file, bytes: stats.size }
         : [];

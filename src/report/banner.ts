@@ -43,6 +43,7 @@ export function remarksOnRun(
   const withdrawals = rows.flatMap((row) => row.policy?.withdraws ?? []);
   const unanswered = checks.unanswered - open - withdrawals.length;
   const byAgent = rows.filter((row) => row.by === 'agent').length;
+  const relayed = rows.filter((row) => row.relayed).length;
   const standing = new Set(rows.filter((row) => !isFailure(row)).flatMap((row) => row.leavesOpen ?? [])).size;
   const flaky = scenarios.filter((scenario) => scenario.result === 'passed' && scenario.attempts > 1).length;
   const isEmpty = outcome === 'incomplete' && !stop && countResults(scenarios, 'skipped') === scenarios.length;
@@ -55,6 +56,7 @@ export function remarksOnRun(
     unanswered > 0 && `${plural(unanswered, 'question')} got no answer.`,
     ...new Set(withdrawals),
     byAgent > 0 && `An agent judged ${plural(byAgent, 'check')}.`,
+    relayed > 0 && `An agent relayed ${plural(relayed, 'verdict')} in a person's name.`,
     standing > 0 && `${plural(standing, 'earlier I still stands', 'earlier I verdicts still stand')}.`,
     flaky > 0 && `${plural(flaky, 'scenario')} passed only on a retry.`,
   ].filter((remark) => typeof remark === 'string');

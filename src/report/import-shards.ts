@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../core/errors.js';
+import { storedFileNamed } from '../core/evidence.js';
 import { OUTPUTS, type ProjectPaths } from '../core/project-paths.js';
 import { EvidenceStore, SIGNOFF_EVIDENCE } from '../ledger/evidence-store.js';
 import { runFiles } from '../ledger/reader.js';
@@ -41,9 +42,9 @@ function copyEvidence(store: EvidenceStore, folder: string): number {
   let pictures = 0;
   for (const from of [OUTPUTS.screenshots, SIGNOFF_EVIDENCE].map((name) => path.join(folder, name))) {
     for (const name of filesBelow(from)) {
-      const [, hash, extension] = /^([0-9a-f]+)\.(png|aria\.txt)$/.exec(name) ?? [];
-      const kind = extension === 'png' ? 'png' : 'aria.txt';
-      if (!hash || store.read(hash, kind)) continue;
+      const file = storedFileNamed(name);
+      if (!file || store.read(file.hash, file.kind)) continue;
+      const { hash, kind } = file;
       // Stored under its true hash, so a damaged picture stays missing.
       if (store.put(fs.readFileSync(path.join(from, name)), kind) === hash && kind === 'png') pictures++;
     }

@@ -51,8 +51,8 @@ export function countLabels({ scenarios }: ProjectStatus): Record<Label, number>
   ) as Record<Label, number>;
 }
 
-function resultAsJson({ verdict, by, reviewer, ts, notes, runId, screenshotPath }: Row) {
-  return { verdict, by, reviewer, at: ts, notes, runId, screenshotPath };
+function resultAsJson({ verdict, by, reviewer, route, relayed, ts, notes, runId, screenshotPath }: Row) {
+  return { verdict, by, reviewer, route, relayed, at: ts, notes, runId, screenshotPath };
 }
 
 export function statusAsJson(project: ProjectStatus) {

@@ -52,7 +52,7 @@ export class ReviewSession {
       if (!item)
         return { refused: 'This question is no longer open: it was answered elsewhere, or its run has moved on.' };
       if (item.answer && !correct) return { refused: 'This question has just been answered in another window.' };
-      const response = { verdict, notes, by: 'person', reviewer: this.reviewer } as const;
+      const response = { verdict, notes, by: 'person', reviewer: this.reviewer, origin: { route: 'page' } } as const;
       const taken = await (item.answer ? this.inbox.correct(id, response) : this.inbox.answer(id, response));
       if ('refused' in taken) return taken;
       item.answer = { choice: taken.choice, notes: taken.notes ?? '' };

@@ -1,6 +1,7 @@
 import type { Settings } from '../config/settings.js';
 import type { Stop } from '../core/entries.js';
 import type { Host } from '../core/host.js';
+import { originIn } from '../core/origin.js';
 import type { Question } from '../core/question.js';
 import { INTERRUPTED, TERMINAL_CLOSED } from '../core/stops.js';
 import { reviewerName } from '../system/git.js';
@@ -32,12 +33,19 @@ export function chooseAdapter(run: Asker, { relay, onRefusal }: Ways): Adapter {
   if (settings.smoke) return smokeAdapter;
   if (relay) return relay;
   if (!host.stdin.isTTY)
-    return new HandshakeAdapter({ paths: settings.paths, timeoutMs: settings.verdictTimeoutMs, terminal, onRefusal });
+    return new HandshakeAdapter({
+      paths: settings.paths,
+      timeoutMs: settings.verdictTimeoutMs,
+      terminal,
+      onRefusal,
+      origin: originIn(host, 'handshake'),
+    });
   return new TerminalAdapter({
     stdin: host.stdin,
     terminal,
     autoOpenScreenshots: settings.autoOpenScreenshots,
     reviewer: reviewerName(settings.paths.root),
+    origin: originIn(host, 'terminal'),
     onLeave: (how) => run.stop(how === 'interrupt' ? INTERRUPTED : TERMINAL_CLOSED),
   });
 }

@@ -2,6 +2,8 @@ import type { Settings } from '../config/settings.js';
 import { recordedCode } from '../core/code-state.js';
 import type { Verdict } from '../core/entries.js';
 import { isHumanPass, type Row } from '../core/entries.js';
+import { storedFilesOf } from '../core/evidence.js';
+import type { Origin } from '../core/origin.js';
 import { type Answer, type Question, VERDICT_CHOICES, withPaths } from '../core/question.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
 import { byOrder, type History } from '../ledger/history.js';
@@ -17,7 +19,7 @@ import { newQuestion, type PendingQuestion, pendingForm } from '../verdicts/ques
 import type { ControlMethods } from './run.js';
 
 type Call = ReturnType<typeof Peer.prototype.remote<ControlMethods>>;
-type Given = Omit<Response, 'id' | 'checkId'>;
+type Given = Omit<Response, 'id' | 'checkId'> & { origin?: Origin };
 
 /** An answer that is in the ledger. `warning` is what its judge might not expect. */
 export type Taken = Answer & { checkId: string; warning?: string };
@@ -140,7 +142,11 @@ export class Inbox {
 
   /** Records a verdict in place of a deferred row or an earlier answer: on its picture and code, whatever changed since. */
   private async settle(asked: Row, question: Question, response: Given): Promise<Taken | Refusal> {
-    const answer = readResponse(response, withLaterNotes(question, asked, this.history.rowsOf(asked.topic)));
+    const answer = readResponse(
+      response,
+      withLaterNotes(question, asked, this.history.rowsOf(asked.topic)),
+      response.origin,
+    );
     if ('refused' in answer) return answer;
     const isVerdict = VERDICT_CHOICES.some(({ value }) => value === answer.choice);
     // A choice of the question's own neither passes nor fails by itself: its asker reads it from `data`.
@@ -172,7 +178,7 @@ export class Inbox {
     if (asked.verdict === 'human:I' && asked.policy?.issueIsFinal) return asked.policy.issueIsFinal;
     if (asked.verdict === 'human:I' && given.verdict === 'human:S')
       return 'Only a pass takes back an I. Answer P or N, or leave the I as it is.';
-    if (isHumanPass(given) && asked.evidence?.pictures.some((hash) => !this.store.read(hash, 'png')))
+    if (isHumanPass(given) && storedFilesOf(asked.evidence).some(({ hash, kind }) => !this.store.read(hash, kind)))
       return 'Its picture is missing or damaged, so nobody can pass it. Run it again with `cabinet-verify run --defer`.';
     return undefined;
   }

@@ -3,6 +3,7 @@ import type { Settings } from '../config/settings.js';
 import type { Entry, Row, Stop } from '../core/entries.js';
 import { explain, messageOf, UserError } from '../core/errors.js';
 import type { Env, Host } from '../core/host.js';
+import type { Origin } from '../core/origin.js';
 import type { Answer, Question, Reply } from '../core/question.js';
 import { type Redact, redactor, redactValues } from '../core/redact.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
@@ -29,7 +30,7 @@ import { type RunResults, summarizeRun } from './summarize.js';
 export interface ControlMethods {
   pending(): PendingQuestion[];
   question(): Question | undefined;
-  submit(response: Response): Promise<Answer | Refusal>;
+  submit(response: Response & { origin?: Origin }): Promise<Answer | Refusal>;
   /** A verdict that was recorded from outside. If it corrects one of this run's, the outcome follows it. */
   learn(row: Row): void;
 }
@@ -222,7 +223,7 @@ export class Run {
     peer.serve<ControlMethods>({
       pending: () => this.queue.pending(),
       question: () => this.queue.current(),
-      submit: (response) => this.queue.submit(response),
+      submit: ({ origin, ...response }) => this.queue.submit(response, origin),
       learn: (row) => {
         this.history.add(row);
         this.writer?.catchUp(row.order);

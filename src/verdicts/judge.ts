@@ -3,6 +3,8 @@ import path from 'node:path';
 import type { Settings } from '../config/settings.js';
 import type { Row, Verdict } from '../core/entries.js';
 import { isHumanPass, REUSE_NOTE_PREFIX } from '../core/entries.js';
+import type { Host } from '../core/host.js';
+import { type Origin, originIn } from '../core/origin.js';
 import { portablePath } from '../core/project-paths.js';
 import { publish } from '../core/published-question.js';
 import type { Answer, NoAnswer, Question, Reply } from '../core/question.js';
@@ -23,6 +25,7 @@ import { loadComparison } from './request.js';
 /** What judging needs from a run. */
 export interface JudgeContext {
   readonly settings: Settings;
+  readonly host: Host;
   readonly history: History;
   readonly ledger: LedgerWriter;
   readonly store: EvidenceStore;
@@ -68,6 +71,8 @@ export function recordAnswer(ledger: LedgerWriter, row: RowBase, answer: Answer,
     by: answer.by,
     notes: answer.notes,
     reviewer: answer.reviewer,
+    route: answer.route,
+    relayed: answer.relayed,
     replaces: idsOf(shownIssues.filter(isReplaced)),
     leavesOpen: idsOf(shownIssues.filter((issue) => !isReplaced(issue))),
   });
@@ -85,7 +90,8 @@ export function recordReported(
 ): Row {
   if (by === 'reuse') return run.ledger.recordJudgement({ ...row, verdict, by });
   if (by !== 'person' && by !== 'agent') return run.ledger.record({ ...row, verdict, by });
-  const answer = { choice: verdict.slice(-1), notes: row.notes ?? null, by, reviewer: null };
+  const origin: Origin = by === 'person' ? originIn(run.host, 'api') : { route: 'api' };
+  const answer = { choice: verdict.slice(-1), notes: row.notes ?? null, by, reviewer: null, ...origin };
   return recordAnswer(run.ledger, row, answer, verdictsOn(run.history, row, siblings).issues);
 }
 

@@ -2,10 +2,11 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Settings } from '../config/settings.js';
 import { isRow, type Row, row02Schema, rowSchema } from '../core/entries.js';
+import { type StoredFile, storedFileNamed, storedFilesOf } from '../core/evidence.js';
 import { shortHash } from '../core/hash.js';
 import { OUTPUTS } from '../core/project-paths.js';
 import { redactor, redactValues } from '../core/redact.js';
-import { type EvidenceKind, EvidenceStore, SIGNOFF_EVIDENCE } from '../ledger/evidence-store.js';
+import { EvidenceStore, SIGNOFF_EVIDENCE } from '../ledger/evidence-store.js';
 import type { History } from '../ledger/history.js';
 import { loadHistory } from '../ledger/load.js';
 import { readLedgerFile } from '../ledger/reader.js';
@@ -49,10 +50,8 @@ function fileOf(row: Row): string {
   return `${VERDICTS}/${name.filter(Boolean).join('_')}.jsonl`;
 }
 
-function evidenceOf({ evidence }: Row): { hash: string; kind: EvidenceKind; file: string }[] {
-  const named = (hash: string, kind: EvidenceKind) => ({ hash, kind, file: `${SIGNOFF_EVIDENCE}/${hash}.${kind}` });
-  const pictures = (evidence?.pictures ?? []).map((hash) => named(hash, 'png'));
-  return evidence?.aria ? [...pictures, named(evidence.aria, 'aria.txt')] : pictures;
+function evidenceOf({ evidence }: Row): (StoredFile & { file: string })[] {
+  return storedFilesOf(evidence).map(({ hash, kind }) => ({ hash, kind, file: `${SIGNOFF_EVIDENCE}/${hash}.${kind}` }));
 }
 
 /** The row with nothing of this machine in it. Parsing puts the keys in one order, whoever writes them. */
@@ -104,20 +103,21 @@ export function signOff(settings: Settings, { prune = false } = {}): Signoff {
     ...[...carried, ...rows.doubted].map(fileOf),
     ...[...rows.standing, ...rows.doubted].flatMap(evidenceOf).map(({ file }) => file),
   ]);
-  const unneededIn = (folder: string, ours: RegExp) =>
+  const unneededIn = (folder: string, isOurs: (name: string) => unknown) =>
     listIfPresent(path.join(root, folder))
+      .filter(isOurs)
       .map((name) => `${folder}/${name}`)
-      .filter((file) => ours.test(file) && !needed.has(file));
+      .filter((file) => !needed.has(file));
   const outdated = [
-    ...unneededIn(VERDICTS, /[PISN]_[0-9a-f]{12}\.jsonl$/).filter((file) => isSound(root, file)),
-    ...unneededIn(SIGNOFF_EVIDENCE, /\/[0-9a-f]+\.(png|aria\.txt)$/),
+    ...unneededIn(VERDICTS, (name) => /[PISN]_[0-9a-f]{12}\.jsonl$/.test(name)).filter((file) => isSound(root, file)),
+    ...unneededIn(SIGNOFF_EVIDENCE, storedFileNamed),
   ];
   if (prune) for (const file of outdated) remove(path.join(root, file));
   return {
     ...rows,
     history,
     added: added.filter((row) => rows.standing.includes(row)),
-    withoutPicture: rows.standing.filter((row) => row.evidence?.pictures.some((hash) => !store.read(hash, 'png'))),
+    withoutPicture: rows.standing.filter((row) => evidenceOf(row).some(({ hash, kind }) => !store.read(hash, kind))),
     outdated,
   };
 }

@@ -76,3 +76,25 @@ test('each operating system keeps its own verdict and its own open question', as
   expect((await deferRun(project, mac)).open).toEqual({});
   expect((await deferRun(project, linux)).open).toEqual({});
 });
+
+test('a row says how its answer came, and reports say when an agent relayed it', async () => {
+  const project = await projectWith({}, { app: false });
+  const env = { CLAUDECODE: '1' };
+  await deferRun(project, { a: {}, b: {}, c: {}, d: {} });
+  await cli(project, 'answer', 'a', 'P');
+  await project.start(['answer', 'b', 'P', '--reviewer', 'Ana'], { env }).done;
+  await project.start(['answer', 'c', 'P', '--agent'], { env }).done;
+  // An editor's terminal has the variable too.
+  await project.startOnPty(['answer', 'd', 'P'], { env }).done;
+  const { stdout } = await cli(project, 'report', 'last');
+  expect(stdout).toContain('P by Ana (relayed by an agent)');
+  expect(stdout).toContain("An agent relayed 1 verdict in a person's name.");
+
+  const run = await openRun(project);
+  const asking = askAbout(run, 'e');
+  project.respond({ id: (await project.question()).id, verdict: 'P', route: 'terminal', origin: { route: 'page' } });
+  await asking;
+  await run.finish();
+  const origins = project.rows().flatMap(({ route, relayed }) => (route ? `${route}${relayed ? ' relayed' : ''}` : []));
+  expect(origins).toEqual(['command', 'command relayed', 'command', 'command', 'handshake']);
+});

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { onTestFinished } from 'vitest';
+import { AGENT_VARIABLES } from '../../src/core/origin.js';
 
 export const REPO = path.resolve(import.meta.dirname, '../..');
 export const BIN = path.join(REPO, 'bin/cabinet-verify.js');
@@ -20,7 +21,7 @@ export async function until(look, describe = () => String(look)) {
 export function cleanEnv(extra = {}) {
   const ours =
     /^(CABINET_VERIFY_(?!BROWSER_PATH)|HEADLESS|SLOW_MO|FORCE_COLOR|NO_COLOR|CI$|GITHUB_|GIT_|npm_|VITEST|NODE_ENV|NODE_EXTRA_CA_CERTS)/;
-  const inherited = Object.entries(process.env).filter(([name]) => !ours.test(name));
+  const inherited = Object.entries(process.env).filter(([name]) => !ours.test(name) && !AGENT_VARIABLES.includes(name));
   return { ...Object.fromEntries(inherited), HEADLESS: '1', ...extra };
 }
 

@@ -1,5 +1,6 @@
 import { EXIT } from '../../core/exit-codes.js';
 import { LIMITS } from '../../core/limits.js';
+import { originIn } from '../../core/origin.js';
 import type { DefineCommand } from '../context.js';
 
 export const define: DefineCommand = (command, context) => {
@@ -35,6 +36,7 @@ export const define: DefineCommand = (command, context) => {
                 notes,
                 by: flags.agent ? 'agent' : 'person',
                 reviewer,
+                origin: originIn(context.host, 'command'),
               });
         inbox.close();
         if ('refused' in result) {

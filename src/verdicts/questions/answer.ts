@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Origin } from '../../core/origin.js';
 import { type Answer, type Choice, type Question, VERDICT_CHOICES } from '../../core/question.js';
 import { oneLine } from '../../core/text.js';
 import { brokenRule } from './answer-rules.js';
@@ -51,7 +52,7 @@ export function readChoiceFor(text: string, { choices, rules }: Question): Retur
 }
 
 /** Checks a response against the open question. Every way of answering goes through here. */
-export function readResponse(value: unknown, question: Question): Answer | Refusal {
+export function readResponse(value: unknown, question: Question, origin: Origin = {}): Answer | Refusal {
   const parsed = responseSchema.safeParse(value);
   if (!parsed.success) {
     const field = parsed.error.issues[0]?.path[0] ?? 'verdict';
@@ -73,7 +74,9 @@ export function readResponse(value: unknown, question: Question): Answer | Refus
   if ('refused' in read) return read;
   const notes = [read.notes, response.notes?.trim()].filter(Boolean).join(' ') || null;
   if (read.choice.needsNote && !notes) return { refused: read.choice.needsNote };
-  const answer = { choice: read.choice.value, notes, by: response.by ?? 'person' };
+  const by = response.by ?? 'person';
+  const relayed = by === 'person' ? origin.relayed : undefined;
+  const answer = { choice: read.choice.value, notes, by, route: origin.route, relayed };
   const refused = question.rules && brokenRule(question.rules, answer);
   return refused ? { refused } : { ...answer, reviewer: response.reviewer?.trim() || null };
 }

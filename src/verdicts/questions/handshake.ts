@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { TIMEOUT_NOTE_PREFIX } from '../../core/entries.js';
 import { errorCode } from '../../core/errors.js';
+import type { Origin } from '../../core/origin.js';
 import type { ProjectPaths } from '../../core/project-paths.js';
 import { type Answer, isAnswer, type Question, type Reply } from '../../core/question.js';
 import { duration } from '../../core/text.js';
@@ -19,6 +20,7 @@ interface HandshakeOptions {
   paths: ProjectPaths;
   timeoutMs: number;
   terminal: Terminal;
+  origin: Origin;
   /** The question is published again, with an error. */
   onRefusal(question: Question): void;
 }
@@ -134,7 +136,7 @@ export class HandshakeAdapter implements Adapter {
         refused: `An earlier question timed out or was withdrawn, and this answer may have been for it. If it is for check ${question.checkId}, send it again.`,
       };
     }
-    return readResponse(value, question);
+    return readResponse(value, question, this.options.origin);
   }
 
   private announce(question: Question): void {

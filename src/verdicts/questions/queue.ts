@@ -1,3 +1,4 @@
+import type { Origin } from '../../core/origin.js';
 import type { Answer, Question, Reply } from '../../core/question.js';
 import { whenAborted } from '../../system/waiting.js';
 import { type Refusal, type Response, readResponse } from './answer.js';
@@ -47,10 +48,10 @@ export class QuestionQueue {
   }
 
   /** An answer from outside the adapter: the `answer` command or the review page. */
-  async submit(response: Response): Promise<Answer | Refusal> {
+  async submit(response: Response, origin?: Origin): Promise<Answer | Refusal> {
     const { open } = this;
     if (!open) return { refused: 'The run has no open question just now.' };
-    const answer = readResponse(response, open.question);
+    const answer = readResponse(response, open.question, origin);
     if ('refused' in answer) return answer;
     this.open = undefined;
     open.take(answer);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Origin } from '../../core/origin.js';
 import { mainView } from '../../core/published-question.js';
 import type { Answer, Question, Reply } from '../../core/question.js';
 import { openInViewer } from '../../system/subprocess.js';
@@ -16,6 +17,7 @@ interface PromptOptions {
   terminal: Terminal;
   autoOpenScreenshots: boolean;
   reviewer: string | null;
+  origin: Origin;
   /** Ctrl-C, or Ctrl-D and a terminal that has gone. Raw mode turns both into plain keys. */
   onLeave(how: 'interrupt' | 'end-of-input'): void;
 }
@@ -58,7 +60,8 @@ export class TerminalAdapter implements Adapter {
     const asChoice = read.notes ? undefined : readChoiceFor(notes, question);
     const changedMind = asChoice && 'choice' in asChoice && !asChoice.notes;
     if (changedMind || (!notes && followUp?.required)) return { refused: 'Nothing was recorded.' };
-    return readResponse({ verdict: read.choice.value, notes, reviewer: this.options.reviewer }, question);
+    const { reviewer, origin } = this.options;
+    return readResponse({ verdict: read.choice.value, notes, reviewer }, question, origin);
   }
 
   /** A key that was pressed before the question appeared cannot be an answer to it. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Row, verdictOf } from '../../core/entries.js';
 import { throwProblems, UserError } from '../../core/errors.js';
 import { shortHash } from '../../core/hash.js';
+import { originIn } from '../../core/origin.js';
 import type { Answer, Question } from '../../core/question.js';
 import { listSome } from '../../core/text.js';
 import { recordAnswer } from '../../verdicts/judge.js';
@@ -135,6 +136,7 @@ export function submitAnswers(
     const answer = readResponse(
       { verdict, notes, by: by ?? file.by ?? 'agent', reviewer: reviewer ?? file.reviewer },
       question,
+      originIn(run.host, 'command'),
     );
     if ('refused' in answer) {
       refusals.push(`${name}: ${item.id}: ${answer.refused}`);
