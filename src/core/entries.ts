@@ -76,7 +76,7 @@ const rowFields = {
   leavesOpen: z.array(z.string()).optional(),
   /** The signed-off passes whose screen this one was compared with, and is not. An I here says nothing against them. */
   differsFrom: z.array(z.string()).optional(),
-  /** On an I: the check's words and the steps since the question before it, hashed. It finds the check after an edit. */
+  /** Hashes of the actions just before the question. They find it again among others with the same words. */
   anchor: z.string().optional(),
   /** This row closes the I in `replaces`, whose check no walkthrough has any more. */
   retires: z.literal(true).optional(),

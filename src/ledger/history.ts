@@ -9,6 +9,8 @@ import {
   type ScenarioStart,
 } from '../core/entries.js';
 import { systemOf } from '../core/evidence.js';
+import { OUTPUTS } from '../core/project-paths.js';
+import type { Reason } from '../core/reason.js';
 import type { Topic } from '../core/topics.js';
 import type { Damage, LedgerFile } from './reader.js';
 
@@ -19,23 +21,47 @@ export interface Attempt {
   end?: ScenarioEnd;
 }
 
+/** A run saw a check's screen, and got no verdict on it there and then: it reused one, or nobody answered. */
+export type Sighting = Pick<
+  Row,
+  'id' | 'order' | 'code' | 'reuses' | 'scenarioFile' | 'scenario' | 'checkId' | 'pathHash' | 'context' | 'exampleKey'
+> & {
+  system: string;
+  /** What nobody judged. Null for a reuse. */
+  evidence: Row['evidence'];
+};
+
 /** What still matters about one check id in one file. */
 export interface CheckHistory {
-  /** For each pathHash, context, example row and operating system: the latest real verdict. */
+  /** Every real verdict, by row id. */
   verdicts: Map<string, Row>;
-  /** Likewise, the latest reuse. */
-  reuses: Map<string, Row>;
+  /** For each code fingerprint: the latest reuse of each verdict, and the latest screen that nobody judged. */
+  sightings: Map<string, Map<string, Sighting>>;
   /** Every I, by row id. */
   issues: Map<string, Row>;
   /** Real verdicts that 0.2 wrote: the latest for each pathHash, verdict and question. */
   legacy: Map<string, Row>;
 }
 
-export function byOrder(a: Row, b: Row): number {
+/** Gives a line the names that its scenario has today. */
+export type Rename = <T extends Pick<Row, 'scenarioFile' | 'scenario'>>(entry: T) => T;
+
+/** A question that was asked for one of these reasons was about a screen that has a verdict. */
+const SAME_SCREEN: ReadonlySet<Reason | undefined> = new Set<Reason>([
+  'last-was-skip',
+  'damaged-ledger',
+  'always-ask',
+  'reuse-off',
+  'agent-only',
+]);
+
+type Ordered = Pick<Row, 'order' | 'id'>;
+
+export function byOrder(a: Ordered, b: Ordered): number {
   return a.order - b.order || (a.id < b.id ? -1 : Number(a.id > b.id));
 }
 
-function keepLatest(rows: Map<string, Row>, key: string, row: Row): void {
+function keepLatest<T extends Ordered>(rows: Map<string, T>, key: string, row: T): void {
   const held = rows.get(key);
   if (!held || byOrder(held, row) < 0) rows.set(key, row);
 }
@@ -49,12 +75,19 @@ export class History {
   /** How every run began, less its list of scenarios. */
   readonly runs = new Map<string, { start: RunStart }>();
   latestOrder = 0;
+  /** The ids of the rows that signoffs/ holds, as it is checked out now. */
+  readonly signedOff = new Set<string>();
+  /** The keys of scenarios that no walkthrough has any more. Their questions are no longer open. */
+  readonly goneScenarios = new Set<string>();
+  /** The ids of the answers that a later row corrects. */
+  readonly corrected = new Set<string>();
   private readonly checks = new Map<string, CheckHistory>();
   private readonly attempts = new Map<string, Attempt>();
   private readonly deferred = new Map<string, Row>();
+  /** For each place: the order of the latest verdict or reuse that a run recorded there. */
+  private readonly settledAt = new Map<string, number>();
   private readonly answers = new Map<string, Map<string, Row>>();
   private readonly replacers = new Map<string, string[]>();
-  private readonly corrected = new Set<string>();
   private readonly overturning = new Map<string, Row>();
   private readonly otherTopics = new Map<string, Row>();
 
@@ -67,6 +100,7 @@ export class History {
   addFile(file: string, { entries, damage }: LedgerFile): void {
     this.damage = this.damage.filter((line) => line.file !== file);
     for (const entry of entries) this.add(entry);
+    if (file.startsWith(`${OUTPUTS.signoffs}/`)) for (const row of entries.filter(isRow)) this.signedOff.add(row.id);
     for (const line of damage) {
       this.damage.push(line);
       this.latestOrder = Math.max(this.latestOrder, line.order);
@@ -105,15 +139,54 @@ export class History {
       later.order > row.order && later.scenarioFile === row.scenarioFile && later.context === row.context;
     const isOvertaken = (row: Row) => {
       const attempt = this.otherAttemptAt(row);
-      if (attempt?.end?.ranToEnd && attempt.end.order > row.order) return true;
+      // An attempt that passed over the question, as a smoke run does, has not settled it.
+      const passedOver = attempt?.rows.some((later) => isUnjudged(later) && stepOf(later) === stepOf(row));
+      if (attempt?.end?.ranToEnd && attempt.end.order > row.order && !passedOver) return true;
       if (withdrawals.some((later) => isWithdrawnBy(row, later))) return true;
-      const check = this.check(row.scenarioFile, row.checkId);
-      return [...(check?.verdicts.values() ?? []), ...(check?.reuses.values() ?? [])].some(
-        (later) => later.order > row.order && later.answers === undefined && placeOf(later) === placeOf(row),
-      );
+      return (this.settledAt.get(placeOf(row)) ?? 0) > row.order || this.goneScenarios.has(row.scenario);
     };
     const isCurrent = (row: Row) => !this.answers.has(row.id) && (row.scenario ? !this.isRedeferred(row) : true);
     return [...this.deferred.values()].filter((row) => isCurrent(row) && !isOvertaken(row)).sort(byOrder);
+  }
+
+  /** Every row that holds a verdict or a deferred question. */
+  judgedRows(): Row[] {
+    const verdicts = [...this.checks.values()].flatMap((check) => [
+      ...check.verdicts.values(),
+      ...check.legacy.values(),
+    ]);
+    return [...verdicts, ...this.deferred.values()];
+  }
+
+  /** Files everything anew, after scenarios have been renamed or moved. The ledger's files stay as they are. */
+  rename(rename: Rename): void {
+    const [checks, attempts, deferred] = [
+      [...this.checks.values()],
+      [...this.attempts.values()],
+      [...this.deferred.values()],
+    ];
+    for (const map of [this.checks, this.attempts, this.deferred, this.settledAt]) map.clear();
+    for (const { start, rows, end } of attempts)
+      for (const entry of [start, ...rows, end]) if (entry) this.add(rename(entry));
+    for (const damage of this.damage) {
+      // A line that may have been an I on a file casts the same doubt under that file's new name.
+      const covered = checks
+        .flatMap(({ verdicts }) => [...verdicts.values()])
+        .filter((row) => damage.covers?.includes(row.scenarioFile));
+      damage.covers &&= [...new Set([...damage.covers, ...covered.map((row) => rename(row).scenarioFile)])];
+    }
+    for (const row of deferred) this.add(rename(row));
+    for (const { verdicts, legacy, sightings } of checks) {
+      for (const row of [...verdicts.values(), ...legacy.values()]) this.add(rename(row));
+      for (const onCode of sightings.values()) for (const seen of onCode.values()) this.addSighting(rename(seen));
+    }
+  }
+
+  /** Hands an I to the step that shows its screen today. */
+  moveIssue(issue: Row, to: Pick<Row, 'checkId' | 'pathHash'>): void {
+    const moved = { ...issue, checkId: to.checkId, pathHash: to.pathHash };
+    this.heldFor(issue).issues.delete(issue.id);
+    this.heldFor(moved).issues.set(issue.id, moved);
   }
 
   /** The deferred row with this id, unless its question has been deferred again since. */
@@ -159,29 +232,46 @@ export class History {
     else this.addToAttempt(row);
     if (row.open) keepLatest(this.deferred, placeOf(row), row);
     if (row.answers) this.answers.set(row.answers, (this.answers.get(row.answers) ?? new Map()).set(row.id, row));
-    if (row.by !== 'reuse' && !isRealVerdict(row)) return;
-
-    const key = `${row.scenarioFile}\0${row.checkId}`;
-    const check = this.checks.get(key) ?? {
-      verdicts: new Map(),
-      reuses: new Map(),
-      issues: new Map(),
-      legacy: new Map(),
-    };
-    this.checks.set(key, check);
-    if (row.v === 0) {
-      if (isRealVerdict(row)) keepLatest(check.legacy, `${row.pathHash} ${row.verdict} ${row.description}`, row);
-      return;
+    if (row.v > 0 && isSighting(row)) {
+      const { id, order, code, reuses, scenarioFile, scenario, checkId, pathHash, context, exampleKey } = row;
+      const names = { scenarioFile, scenario, checkId, pathHash, context, exampleKey, system: systemOf(row) };
+      this.addSighting({ id, order, code, reuses, ...names, evidence: row.by === 'reuse' ? null : row.evidence });
     }
-    keepLatest(
-      row.by === 'reuse' ? check.reuses : check.verdicts,
-      `${row.pathHash} ${row.context} ${row.exampleKey} ${systemOf(row)}`,
-      row,
-    );
+    if (!isRealVerdict(row)) return;
+
+    const check = this.heldFor(row);
+    if (row.v === 0) keepLatest(check.legacy, `${row.pathHash} ${row.verdict} ${row.description}`, row);
+    if (row.v === 0 || check.verdicts.get(row.id)?.verdict === row.verdict) return;
+    check.verdicts.set(row.id, row);
+    if (!row.answers) this.settle(placeOf(row), row.order);
     if (row.verdict === 'human:I') check.issues.set(row.id, row);
     for (const id of row.replaces ?? []) this.replacers.set(id, [...(this.replacers.get(id) ?? []), row.id]);
     if (row.corrects) this.corrected.add(row.corrects);
     if (row.replaces || row.corrects) this.overturning.set(row.id, row);
+  }
+
+  private addSighting(seen: Sighting): void {
+    const { sightings } = this.heldFor(seen);
+    const onCode = sightings.get(seen.code) ?? new Map<string, Sighting>();
+    sightings.set(seen.code, onCode);
+    keepLatest(onCode, [seen.scenario, seen.pathHash, seen.context, seen.system, seen.reuses].join(), seen);
+    if (!seen.evidence) this.settle(placeOf(seen, seen.system), seen.order);
+  }
+
+  private settle(place: string, order: number): void {
+    this.settledAt.set(place, Math.max(order, this.settledAt.get(place) ?? 0));
+  }
+
+  private heldFor({ scenarioFile, checkId }: Pick<Row, 'scenarioFile' | 'checkId'>): CheckHistory {
+    const key = `${scenarioFile}\0${checkId}`;
+    const held = this.checks.get(key) ?? {
+      verdicts: new Map(),
+      sightings: new Map(),
+      issues: new Map(),
+      legacy: new Map(),
+    };
+    this.checks.set(key, held);
+    return held;
   }
 
   private addToAttempt(row: Row): void {
@@ -199,7 +289,21 @@ export class History {
   }
 }
 
+function isUnjudged(row: Row): boolean {
+  return row.by === 'smoke' || row.by === 'unanswered';
+}
+
+/** A smoke run's quick picture is not compared, so it tells nothing about the screen. */
+function isSighting(row: Row): boolean {
+  if (row.by === 'reuse') return true;
+  return isUnjudged(row) && row.evidence !== null && row.evidence.flaw !== 'quick' && !SAME_SCREEN.has(row.reason);
+}
+
+function stepOf(row: Row | Sighting): string {
+  return `${row.scenarioFile}\0${row.checkId}\0${row.scenario && `${row.scenario} ${row.pathHash}`}`;
+}
+
 /** Where a question is asked: a later row at the same place overtakes an open one. */
-function placeOf(row: Row): string {
-  return `${row.scenarioFile}\0${row.checkId}\0${row.scenario && `${row.scenario} ${row.pathHash}`}\0${systemOf(row)}`;
+function placeOf(row: Row | Sighting, system = systemOf(row)): string {
+  return `${stepOf(row)}\0${system}`;
 }

@@ -4,7 +4,9 @@ import { storedFileNamed, storedFilesOf } from '../core/evidence.js';
 import type { ProjectPaths } from '../core/project-paths.js';
 import { withPaths } from '../core/question.js';
 import { listIfPresent, statIfPresent } from '../system/files.js';
+import { readCodeState } from '../system/fingerprint.js';
 import type { History } from './history.js';
+import { looksAmong, verdictsByPlace } from './looks.js';
 
 export interface Prunable {
   file: string;
@@ -26,14 +28,20 @@ function namesIn(row: Row): string[] {
   ];
 }
 
+/** The rows whose files must stay: valid looks, standing I verdicts and open questions. */
+export function rowsInUse(history: History, code: string): Row[] {
+  const standing = [...history.allChecks()].flatMap((check) => [
+    ...verdictsByPlace(check).flatMap((verdicts) => looksAmong(history, verdicts, code)),
+    ...check.legacy.values(),
+    ...[...check.issues.values()].filter((row) => !history.replaced.has(row.id)),
+  ]);
+  return [...standing, ...history.openQuestions()];
+}
+
 /** Traces, downloads and pictures last used before `before`, less those that a standing verdict or an open question needs. */
 export function prunable(paths: ProjectPaths, history: History, before: number): Prunable[] {
-  const standing = [...history.allChecks()].flatMap(({ verdicts, issues, legacy }) => [
-    ...verdicts.values(),
-    ...legacy.values(),
-    ...[...issues.values()].filter((row) => !history.replaced.has(row.id)),
-  ]);
-  const needed = new Set([...standing, ...history.openQuestions()].flatMap(namesIn));
+  const { fingerprint } = readCodeState(paths.root);
+  const needed = new Set(rowsInUse(history, fingerprint).flatMap(namesIn));
   return [paths.screenshots, paths.traces, paths.downloads].flatMap((folder) =>
     listIfPresent(folder, { recursive: true }).flatMap((name) => {
       const file = path.join(folder, name);

@@ -6,6 +6,7 @@ import { byFile } from '../scenarios/catalog.js';
 import { plannedChecks } from '../scenarios/checklist.js';
 import { nothingMatched, type Selected, type Selection, select } from '../scenarios/selection.js';
 import { readCodeState } from '../system/fingerprint.js';
+import { followMoves, readWalkthroughs } from '../verdicts/moves.js';
 import { scenarioStatus } from '../verdicts/status.js';
 import type { Run } from './run.js';
 
@@ -32,6 +33,7 @@ function onlyFailed(run: Run, { catalog, scenarios }: Selected) {
 export function chooseScenarios(run: Run, choosing: Choosing): Selected & { shard?: RunStart['shard'] } {
   const selected = select(choosing, run.host.cwd, run.settings.paths.root);
   if (selected.scenarios.length === 0) throw nothingMatched(choosing, selected.catalog);
+  followMoves(run.history, () => readWalkthroughs(run.settings.paths.root, selected.catalog));
   const scenarios = choosing.failed ? onlyFailed(run, selected) : selected.scenarios;
   const { shard } = choosing;
   if (!shard) return { ...selected, scenarios };

@@ -7,12 +7,12 @@ import type { Origin } from '../core/origin.js';
 import { type Answer, type Question, VERDICT_CHOICES, withPaths } from '../core/question.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
 import { byOrder, type History } from '../ledger/history.js';
-import { loadHistory } from '../ledger/load.js';
 import type { RowBase } from '../ledger/writer.js';
 import { LedgerWriter } from '../ledger/writer.js';
 import { ChannelClosed, connect, type Peer } from '../system/channel.js';
 import { liveHolder } from '../system/lock.js';
 import { recordAnswer } from '../verdicts/judge.js';
+import { loadCurrentHistory } from '../verdicts/moves.js';
 import { type Refusal, type Response, readResponse } from '../verdicts/questions/answer.js';
 import { withLaterNotes } from '../verdicts/questions/answer-rules.js';
 import { newQuestion, type PendingQuestion, pendingForm } from '../verdicts/questions/port.js';
@@ -35,7 +35,7 @@ export class Inbox {
   }
 
   get history(): History {
-    this.loaded ??= loadHistory(this.settings.paths.root);
+    this.loaded ??= loadCurrentHistory(this.settings.paths.root);
     return this.loaded;
   }
 

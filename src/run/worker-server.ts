@@ -15,6 +15,7 @@ import { type Choice, isAnswer } from '../core/question.js';
 import { type Scenario, titleOf } from '../core/scenario.js';
 import type { Peer } from '../system/channel.js';
 import { within } from '../system/waiting.js';
+import { anchorOf } from '../verdicts/anchor.js';
 import { assess, judge, recordReported } from '../verdicts/judge.js';
 import { newQuestion } from '../verdicts/questions/port.js';
 import type { VerdictRequest } from '../verdicts/request.js';
@@ -170,9 +171,10 @@ export class WorkerServer {
     if (!at) return { verdict: 'S', notes: 'Not asked: the scenario has ended.' };
     const attempt = this.attemptAt(place);
     const { kind, facts = [], files = [], canLookAgain, pathHash = at.pathHash, ...fields } = query;
+    const anchor = attempt && 'step' in place ? anchorOf(attempt.scenario, place.step) : undefined;
     const isAlwaysAsked = attempt?.scenario.tags.includes('@always-ask');
     const request: VerdictRequest = {
-      row: { ...at, ...fields, pathHash, screenshotPath: this.pictureOf(query.evidence) },
+      row: { ...at, ...fields, pathHash, anchor, screenshotPath: this.pictureOf(query.evidence) },
       question: { kind, facts, files, scenario: this.scenarioAt(place) },
       reuse: isAlwaysAsked ? 'always-ask' : (this.run.settings.skipFreshPasses ?? this.run.defers) ? 'on' : 'off',
       siblings: attempt?.siblings,

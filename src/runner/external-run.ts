@@ -16,6 +16,7 @@ import { Run } from '../run/run.js';
 import { WorkerServer } from '../run/worker-server.js';
 import { readCatalog } from '../scenarios/catalog.js';
 import { whenAborted } from '../system/waiting.js';
+import { followMoves, readWalkthroughs } from '../verdicts/moves.js';
 
 /** What the entry point does for a run that it does not control. */
 export interface ExternalProcess {
@@ -55,6 +56,7 @@ export class ExternalCucumberRun {
         const executablePath = findBrowser(this.settings, this.host.env);
         await ensureApp(run);
         run.stopped.throwIfAborted();
+        followMoves(run.history, () => readWalkthroughs(this.settings.paths.root));
         run.begin({ command: 'run', smokePasses: !run.nested });
         new WorkerServer(run, { scenariosAt: (uri) => this.scenariosAt(uri), executablePath });
         ready(run.address);

@@ -39,7 +39,8 @@ export function isSameCode(row: Pick<Row, 'v' | 'code' | 'gitSha'>, code: CodeSt
   return code.clean && code.gitSha !== 'unknown' && row.gitSha === code.gitSha;
 }
 
-function whyNotTheSame(last: Row, now: Observation): Reason | undefined {
+/** Why a verdict is not about what is there now. Undefined when it is. */
+export function whyNotTheSame(last: Row, now: Observation): Reason | undefined {
   if (last.description !== now.description) return 'question-changed';
   if (now.screen !== 'no-picture') return SCREEN_REASONS[now.screen];
   if (!now.code.inGit) return 'outside-git';
@@ -48,12 +49,12 @@ function whyNotTheSame(last: Row, now: Observation): Reason | undefined {
 
 /** A verdict is reused exactly when the steps and the screen (or, with no picture, the code) are what its judge saw. */
 export function freshness(
-  { issues, last, outdated, doubt }: CheckVerdicts,
+  { issues, last, looks, outdated, doubt }: CheckVerdicts,
   now: Observation,
   policy: ReusePolicy,
 ): Freshness {
   const ask = (reason: Reason, subject?: string): Freshness => ({ fresh: false, ...askedBecause(reason, subject) });
-  if (issues.length > 0 || last?.verdict === 'human:I') return ask('last-was-issue');
+  if (issues.length > 0 || (last && !looks.includes(last))) return ask('last-was-issue');
   if (!last && !outdated) return ask('never-judged');
   if (!last) return ask(outdated?.pathHash === now.pathHash ? 'context-changed' : 'steps-changed');
   const difference = whyNotTheSame(last, now);

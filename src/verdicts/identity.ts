@@ -20,7 +20,7 @@ export function identityOf(scenario: Scenario, step: Step, display: { browser: s
   };
 }
 
-export function isSameCheck(row: Identity, check: Identity): boolean {
+export function isSameCheck(row: Pick<Identity, 'pathHash' | 'context'>, check: Identity): boolean {
   // A plain script knows no context.
   return row.pathHash === check.pathHash && (row.context === check.context || row.context === '');
 }

@@ -13,11 +13,12 @@ import type { Redact } from '../core/redact.js';
 import type { Scenario } from '../core/scenario.js';
 import type { EvidenceStore } from '../ledger/evidence-store.js';
 import type { History } from '../ledger/history.js';
+import { wasSeenOn } from '../ledger/looks.js';
 import type { LedgerWriter, RowBase } from '../ledger/writer.js';
 import { buildQuestion } from './build-question.js';
 import { verdictsOn } from './check-verdicts.js';
 import type { ScreenComparison } from './freshness.js';
-import { freshness } from './freshness.js';
+import { freshness, whyNotTheSame } from './freshness.js';
 import type { Identity } from './identity.js';
 import type { Assessment, VerdictRequest } from './request.js';
 import { loadComparison } from './request.js';
@@ -34,23 +35,49 @@ export interface JudgeContext {
   ask<T>(question: Question, record: (reply: Reply) => T | Promise<T>, signal?: AbortSignal): Promise<T>;
 }
 
+async function compareWith(
+  run: JudgeContext,
+  look: Row | undefined,
+  now: RowBase['evidence'],
+): Promise<ScreenComparison> {
+  if (!look || !now || look.v === 0) return 'no-picture';
+  return look.evidence ? (await loadComparison()).compareEvidence(run.store, look.evidence, now) : 'picture-missing';
+}
+
+/** Tries today's screen against each valid look, newest first. */
 export async function assess(run: JudgeContext, { row, reuse, siblings }: VerdictRequest): Promise<Assessment> {
-  const verdicts = verdictsOn(run.history, row, siblings);
-  const { last } = verdicts;
-  let screen: ScreenComparison = 'no-picture';
-  if (last && row.evidence && last.v > 0) {
-    screen = last.evidence
-      ? (await loadComparison()).compareEvidence(run.store, last.evidence, row.evidence)
-      : 'picture-missing';
-  }
-  const now = { description: run.redact(row.description), pathHash: row.pathHash, screen, code: run.ledger.code };
+  const { history, ledger } = run;
+  const held = verdictsOn(history, row, siblings, ledger.code.fingerprint);
   const policy = {
     enabled: reuse !== 'off',
     alwaysAsk: reuse === 'always-ask',
     agentVerdicts: run.settings.config.reuseAgentVerdicts,
     skips: run.defers,
   };
-  return { verdicts, screen, freshness: freshness(verdicts, now, policy) };
+  const against = async (last: Row | undefined) => {
+    const screen = await compareWith(run, last, row.evidence);
+    const now = { description: run.redact(row.description), pathHash: row.pathHash, screen, code: ledger.code };
+    const verdicts = { ...held, last };
+    const matches = last !== undefined && !whyNotTheSame(last, now);
+    return { verdicts, screen, freshness: freshness(verdicts, now, policy), matches };
+  };
+  const tried = new Map<Row, Awaited<ReturnType<typeof against>>>();
+  for (const look of held.looks) {
+    const result = await against(look);
+    tried.set(look, result);
+    // An agent's pass takes nothing away from a person's earlier pass of the same screen.
+    if (result.matches && (result.freshness.fresh || result.freshness.reason !== 'agent-only')) break;
+  }
+  // After a branch switch, the latest verdict is of the other branch, and no measure of what has changed here.
+  const nearest = held.looks.find((look) => wasSeenOn(history, look, ledger.code.fingerprint)) ?? held.last;
+  const chosen =
+    [...tried.values()].findLast(({ matches }) => matches) ??
+    (nearest && tried.get(nearest)) ??
+    (await against(held.last));
+  const differsFrom = [...tried].flatMap(([look, { screen }]) =>
+    screen === 'changed' && history.signedOff.has(look.id) ? look : [],
+  );
+  return { ...chosen, differsFrom: idsOf(differsFrom) };
 }
 
 function idsOf(rows: readonly Row[]): string[] | undefined {
@@ -139,6 +166,7 @@ export async function judge(
       reason: question.reason,
       why: question.why,
       questionId: question.id,
+      differsFrom: assessment.differsFrom,
       comparison: stored.change && { views: stored.views, findings: stored.findings },
       change: stored.change,
       stepText: stepTextOf(row, isSmoke ? ' (auto-skipped)' : ''),

@@ -19,9 +19,12 @@ export interface VerdictRequest {
 
 /** What the ledger says about a request, before anyone is asked. */
 export interface Assessment {
+  /** Its `last` is the look that today's screen matches or, failing that, the one to compare it with. */
   verdicts: CheckVerdicts;
   screen: ScreenComparison;
   freshness: Freshness;
+  /** The ids of the signed-off looks that today's screen is not. */
+  differsFrom?: string[];
 }
 
 /** Loaded on demand: gates and tasks never need the picture libraries. */

@@ -1,12 +1,15 @@
 import type { Row } from '../core/entries.js';
 import { byOrder, type History } from '../ledger/history.js';
+import { looksAmong, verdictsByPlace, wasSeenOn } from '../ledger/looks.js';
 import { byFile, readCatalog } from '../scenarios/catalog.js';
 import { plannedChecks } from '../scenarios/checklist.js';
-import { allStandingIssues, verdictsOn } from './check-verdicts.js';
+import { allStandingIssues, doubtOn } from './check-verdicts.js';
 
 export interface SignoffRows {
-  /** Every standing I, and the latest verdict on each of today's checks. Their pictures go with them. */
+  /** Every standing I, and the valid looks of each of today's checks. Their pictures go with them. */
   standing: Row[];
+  /** Older sign-offs that no run on today's code has shown to be superseded. They stay as they are. */
+  kept: Row[];
   /** Older rows that replaced an I or corrected an answer. What they overturned may be in git, on any branch. */
   overturning: Row[];
   /** Passes that an unreadable line may have overturned. A copy would not carry that doubt. */
@@ -14,7 +17,7 @@ export interface SignoffRows {
 }
 
 /** Whether today's walkthroughs may still ask a row's question. Of a custom step's checks, only a run could say no. */
-function currentCheckTest(projectDir: string): (row: Row) => boolean {
+export function currentCheckTest(projectDir: string): (row: Row) => boolean {
   const files = [...byFile(readCatalog(projectDir).scenarios)];
   const planned = new Map(
     files.map(([file, scenarios]) => [file, scenarios.flatMap((scenario) => plannedChecks(projectDir, scenario))]),
@@ -26,21 +29,49 @@ function currentCheckTest(projectDir: string): (row: Row) => boolean {
   };
 }
 
-/** The rows that another clone needs in order to decide as this one does. */
-export function signoffRows(projectDir: string, history: History): SignoffRows {
+/**
+ * Sorts one place's verdicts. The looks that were seen on today's code are this branch's. With none, the latest verdict is
+ * taken for it, but may be another branch's, and so it supersedes no sign-off.
+ */
+function sortOut(history: History, verdicts: Row[], code: string): { own: Row[]; kept: Row[] } {
+  const latest = verdicts
+    .filter((row) => !history.corrected.has(row.id))
+    .sort(byOrder)
+    .at(-1);
+  const looks = looksAmong(history, verdicts, code);
+  const seenToday = looks.find((look) => wasSeenOn(history, look, code));
+  const leading = seenToday ?? looks[0];
+  const isOwn = (look: Row) =>
+    look === leading ||
+    (look.gitSha !== 'unknown' && (wasSeenOn(history, look, code) || wasSeenOn(history, look, leading?.code)));
+  const isSuperseded = (look: Row) => seenToday !== undefined && byOrder(look, seenToday) < 0;
+  return {
+    // An I that was replaced under other steps still revokes what came before it here.
+    own: [...looks.filter(isOwn), ...(latest?.verdict === 'human:I' ? [latest] : [])],
+    kept: looks.filter((look) => !isOwn(look) && history.signedOff.has(look.id) && !isSuperseded(look)),
+  };
+}
+
+/** The rows that another clone needs in order to decide as this one does. `code` is today's fingerprint. */
+export function signoffRows(history: History, code: string, isCurrent: (row: Row) => boolean): SignoffRows {
   const isWalkthrough = (row: Row) => row.topic === 'walkthrough';
-  const isCurrent = currentCheckTest(projectDir);
-  const isDoubted = (row: Row) => row.verdict !== 'human:I' && verdictsOn(history, row).doubt !== undefined;
-  const latest = [...history.allChecks()]
-    .flatMap((check) => [...check.verdicts.values()])
-    .filter((row) => isWalkthrough(row) && isCurrent(row));
-  const trusted = [...allStandingIssues(history).filter(isWalkthrough), ...latest.filter((row) => !isDoubted(row))];
+  const isDoubted = (row: Row) => row.verdict !== 'human:I' && doubtOn(history, row) !== undefined;
+  const places = [...history.allChecks()].flatMap(verdictsByPlace).map((verdicts) =>
+    sortOut(
+      history,
+      verdicts.filter((row) => isWalkthrough(row) && isCurrent(row)),
+      code,
+    ),
+  );
+  const own = places.flatMap((place) => place.own);
+  const trusted = [...own.filter((row) => !isDoubted(row)), ...allStandingIssues(history).filter(isWalkthrough)];
   const standing = new Map(trusted.map((row) => [row.id, row]));
   return {
     standing: [...standing.values()].sort(byOrder),
+    kept: places.flatMap((place) => place.kept),
     overturning: history
       .overturningRows()
       .filter((row) => isWalkthrough(row) && !standing.has(row.id) && !isDoubted(row)),
-    doubted: latest.filter(isDoubted),
+    doubted: own.filter(isDoubted),
   };
 }

@@ -8,11 +8,13 @@ import { OUTPUTS } from '../core/project-paths.js';
 import { redactor, redactValues } from '../core/redact.js';
 import { EvidenceStore, SIGNOFF_EVIDENCE } from '../ledger/evidence-store.js';
 import type { History } from '../ledger/history.js';
-import { loadHistory } from '../ledger/load.js';
 import { readLedgerFile } from '../ledger/reader.js';
 import { NAME_FIELDS } from '../ledger/writer.js';
-import { listIfPresent, readIfPresent, remove, writeAtomic } from '../system/files.js';
-import { type SignoffRows, signoffRows } from './signoff-rows.js';
+import { listIfPresent, remove } from '../system/files.js';
+import { readCodeState } from '../system/fingerprint.js';
+import { clearStaging, writeWhole } from '../system/staged-write.js';
+import { loadCurrentHistory } from './moves.js';
+import { currentCheckTest, type SignoffRows, signoffRows } from './signoff-rows.js';
 
 const VERDICTS = `${OUTPUTS.signoffs}/verdicts`;
 
@@ -50,6 +52,11 @@ function fileOf(row: Row): string {
   return `${VERDICTS}/${name.filter(Boolean).join('_')}.jsonl`;
 }
 
+/** The end of a file's name, which the row's id alone decides. */
+function tailOf(file: string): string {
+  return file.slice(file.lastIndexOf('_'));
+}
+
 function evidenceOf({ evidence }: Row): (StoredFile & { file: string })[] {
   return storedFilesOf(evidence).map(({ hash, kind }) => ({ hash, kind, file: `${SIGNOFF_EVIDENCE}/${hash}.${kind}` }));
 }
@@ -73,35 +80,42 @@ function isSound(projectDir: string, file: string): boolean {
 /** A damaged copy casts doubt on every pass. Its name says which row it held, so it is first written again from that row. */
 function readMended(settings: Settings): { history: History; rows: SignoffRows } {
   const { root } = settings.paths;
-  const history = loadHistory(root);
-  const rows = signoffRows(root, history);
+  const [{ fingerprint }, isCurrent] = [readCodeState(root), currentCheckTest(root)];
+  const history = loadCurrentHistory(root);
+  const rows = signoffRows(history, fingerprint, isCurrent);
   const damaged = new Set(history.damage.map(({ file }) => file));
-  const known = [...rows.standing, ...rows.doubted, ...history.overturningRows()];
+  const known = [...rows.standing, ...rows.kept, ...rows.doubted, ...history.overturningRows()];
   const toMend = known.filter((row) => damaged.has(fileOf(row)));
   if (toMend.length === 0) return { history, rows };
-  for (const row of toMend) writeAtomic(path.join(root, fileOf(row)), lineOf(row, settings));
-  const mended = loadHistory(root);
-  return { history: mended, rows: signoffRows(root, mended) };
+  for (const row of toMend) writeWhole(settings.paths, fileOf(row), lineOf(row, settings));
+  const mended = loadCurrentHistory(root);
+  return { history: mended, rows: signoffRows(mended, fingerprint, isCurrent) };
 }
 
 /** Copies the standing verdicts and their pictures into signoffs/. It removes nothing unless told to prune. */
 export function signOff(settings: Settings, { prune = false } = {}): Signoff {
   const { root } = settings.paths;
   const store = new EvidenceStore(settings.paths);
+  // The store knows that a copy with git's Windows line ends is still the same file.
+  const signedOff = new EvidenceStore({ root, screenshots: path.join(root, SIGNOFF_EVIDENCE) });
   const { history, rows } = readMended(settings);
+  clearStaging(settings.paths);
   const carried = [...rows.standing, ...rows.overturning];
 
   for (const { hash, kind, file } of rows.standing.flatMap(evidenceOf)) {
     const content = store.read(hash, kind);
-    const isThere = content && readIfPresent(path.join(root, file))?.equals(content);
-    if (content && !isThere) writeAtomic(path.join(root, file), content);
+    if (content && !signedOff.read(hash, kind)) writeWhole(settings.paths, file, content);
   }
-  const added = carried.filter((row) => !isSound(root, fileOf(row)));
-  for (const row of added) writeAtomic(path.join(root, fileOf(row)), lineOf(row, settings));
+  const onDisk = listIfPresent(path.join(root, VERDICTS)).map((name) => `${VERDICTS}/${name}`);
+  // A row keeps the file that it was signed off in, also once its walkthrough has another name.
+  const copies = new Map(onDisk.map((file) => [tailOf(file), file]));
+  const copyOf = (row: Row) => copies.get(tailOf(fileOf(row))) ?? fileOf(row);
+  const added = carried.filter((row) => !isSound(root, copyOf(row)));
+  for (const row of added) writeWhole(settings.paths, copyOf(row), lineOf(row, settings));
 
   const needed = new Set([
-    ...[...carried, ...rows.doubted].map(fileOf),
-    ...[...rows.standing, ...rows.doubted].flatMap(evidenceOf).map(({ file }) => file),
+    ...[...carried, ...rows.kept, ...rows.doubted].map(copyOf),
+    ...[...rows.standing, ...rows.kept, ...rows.doubted].flatMap(evidenceOf).map(({ file }) => file),
   ]);
   const unneededIn = (folder: string, isOurs: (name: string) => unknown) =>
     listIfPresent(path.join(root, folder))

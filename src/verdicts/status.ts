@@ -1,11 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { CodeState } from '../core/code-state.js';
 import { isHumanPass, type Row } from '../core/entries.js';
+import { systemOf } from '../core/evidence.js';
 import { REASONS } from '../core/reason.js';
 import { type Scenario, type Step, splitCheckId } from '../core/scenario.js';
-import type { Attempt, History } from '../ledger/history.js';
+import { type Attempt, byOrder, type History, type Sighting } from '../ledger/history.js';
 import { verdictsOn } from './check-verdicts.js';
 import { isSameCode } from './freshness.js';
-import { identityOf } from './identity.js';
+import { type Identity, identityOf, isSameCheck } from './identity.js';
 
 export type Label = 'clean' | 'has-issues' | 'stale' | 'unverdicted';
 
@@ -59,6 +61,32 @@ function automaticStatus(
   return isSameCode(row, code) ? because('clean', 'passed', row) : because('stale', 'code changed', row);
 }
 
+/** The last time that a run on this code looked at a check's screen, whether or not it got a verdict. */
+function latestSeen(
+  history: History,
+  check: Identity & { evidence?: Row['evidence'] },
+  code: string,
+): Row | Sighting | undefined {
+  const held = history.check(check.scenarioFile, check.checkId);
+  const judgedInRun = [...(held?.verdicts.values() ?? [])].filter((row) => row.code === code && !row.answers);
+  const isHere = (system: string) => !system || !systemOf(check) || system === systemOf(check);
+  return [
+    ...judgedInRun.filter((row) => isHere(systemOf(row))),
+    ...[...(held?.sightings.get(code)?.values() ?? [])].filter((seen) => isHere(seen.system)),
+  ]
+    .filter((seen) => isSameCheck(seen, check) && seen.exampleKey === check.exampleKey)
+    .sort(byOrder)
+    .at(-1);
+}
+
+/** Whether a verdict is about the screen that a run saw. */
+function covers(history: History, look: Row, seen: Row | Sighting): boolean {
+  const reused = seen.reuses && history.check(seen.scenarioFile, seen.checkId)?.verdicts.get(seen.reuses);
+  const asked = (reused ? reused.answers : undefined) ?? seen.reuses ?? seen.id;
+  if (look.id === asked || look.answers === asked) return true;
+  return seen.evidence !== null && isDeepStrictEqual(look.evidence, seen.evidence);
+}
+
 function judgedStatus(
   check: Step,
   rows: Row[],
@@ -69,28 +97,23 @@ function judgedStatus(
 ): StatusReason {
   const asked = rows.at(-1);
   const identity = identityOf(scenario, check, attempt?.start?.display ?? today.display);
-  const { issues, last, confirmed, outdated, doubt } = verdictsOn(
-    today.history,
-    { ...identity, evidence: asked?.evidence },
-    siblings,
-  );
+  const { history, code } = today;
+  const here = { ...identity, evidence: asked?.evidence };
+  const { issues, last, looks, outdated, doubt } = verdictsOn(history, here, siblings, code.fingerprint);
   const failures = rows.filter((row) => row.verdict === 'auto:fail');
   if (issues.length > 0) return because('has-issues', 'issues', ...issues);
   if (failures.length > 0) return because('has-issues', 'failed', ...failures);
   if (!last && outdated) return because('stale', 'steps changed', outdated);
   if (!last)
     return because('unverdicted', asked?.open ? 'open question' : attempt && !asked ? 'not reached' : 'never judged');
-  if (last.verdict === 'human:I') return because('stale', 'steps changed', last);
-  if (!isHumanPass(last) && last.by === 'agent') return because('unverdicted', 'only an agent has skipped it', last);
+  if (looks.length === 0) return because('stale', 'steps changed', last);
   if (doubt && doubt.runId !== last.runId) return because('stale', `${doubt.file}:${doubt.line} is unreadable`, last);
-  // A later look at the screen found another picture, and nobody has judged that one.
-  const isUnjudged = asked && asked.id !== last.id && asked.id !== last.answers && asked.reason === 'screen-changed';
-  if (isUnjudged && (asked.order > last.order || last.answers !== undefined))
-    return because('stale', REASONS['screen-changed'], last);
-  if (![last, confirmed].some((row) => row && isSameCode(row, today.code)))
-    return because('stale', 'code changed', last);
-  if (attempt?.end && !asked) return because('unverdicted', 'not reached', last);
-  return because('clean', isHumanPass(last) ? 'passed' : 'skipped', last);
+  const seen = latestSeen(history, here, code.fingerprint);
+  const look = looks.find((candidate) => (seen ? covers(history, candidate, seen) : isSameCode(candidate, code)));
+  if (!look) return because('stale', seen ? REASONS['screen-changed'] : 'code changed', last);
+  if (!isHumanPass(look) && look.by === 'agent') return because('unverdicted', 'only an agent has skipped it', look);
+  if (attempt?.end && !asked) return because('unverdicted', 'not reached', look);
+  return because('clean', isHumanPass(look) ? 'passed' : 'skipped', look);
 }
 
 /** Checks that only the run showed: those of custom steps, and failed steps that are not checks. */

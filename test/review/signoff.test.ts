@@ -23,6 +23,8 @@ async function give(project, method, checkId, verdict) {
 /** Judges `{ checkId: [verdict, shade] }`, signs off and commits. */
 async function sign(project, verdicts) {
   const checks = Object.entries(verdicts);
+  // Other screens come from other code.
+  project.write({ [`${checks.map(([checkId, [, shade]]) => checkId + shade).join('')}.css`]: '' });
   await deferRun(project, Object.fromEntries(checks.map(([checkId, [, shade]]) => [checkId, { shade }])));
   for (const [checkId, [verdict]] of checks) await give(project, 'answer', checkId, verdict);
   expect((await cli(project, 'signoff')).exitCode).toBe(0);
@@ -49,6 +51,7 @@ test('branches merge with no conflict, and a pass that was not shown an I does n
   const latest = { ...screens, c: { shade: 6 } };
   expect((await deferRun(cloneOf(main), latest)).open).toEqual({});
 
+  await deferRun(main, latest);
   expect((await cli(main, 'signoff', '--prune')).stdout).toMatch(/Removed \d+ superseded files/);
   expect(main.list('signoffs/verdicts')).toHaveLength(4);
   expect(main.list('signoffs/evidence')).toHaveLength(6);

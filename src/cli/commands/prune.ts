@@ -34,15 +34,15 @@ export const define: DefineCommand = (command, context) => {
     .option('--days <N>', 'keep whatever was used in the last N days', wholeNumber(0), 14)
     .option('--dry-run', 'only list what would go')
     .action(async (options: PruneOptions) => {
-      const [{ withFolderLocked }, { prunable }, { loadHistory }, { liveHolder }] = await Promise.all([
+      const [{ withFolderLocked }, { prunable }, { loadCurrentHistory }, { liveHolder }] = await Promise.all([
         import('../with-run.js'),
         import('../../ledger/prune.js'),
-        import('../../ledger/load.js'),
+        import('../../verdicts/moves.js'),
         import('../../system/lock.js'),
       ]);
       const { paths } = await context.settings();
       const prune = () => {
-        const files = prunable(paths, loadHistory(paths.root), Date.now() - options.days * DAY_MS);
+        const files = prunable(paths, loadCurrentHistory(paths.root), Date.now() - options.days * DAY_MS);
         removeAll(context, paths, files, options);
       };
       try {

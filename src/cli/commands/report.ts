@@ -15,12 +15,12 @@ async function warnOfDamage(context: Context, damage: readonly Damage[]): Promis
 
 /** The ledger, and the skipped critiques that every report names. */
 async function readLedger(context: Context) {
-  const [{ loadHistory }, { describeSkip, skippedCritiques }] = await Promise.all([
-    import('../../ledger/load.js'),
+  const [{ loadCurrentHistory }, { describeSkip, skippedCritiques }] = await Promise.all([
+    import('../../verdicts/moves.js'),
     import('../../workflow/critique/skips.js'),
   ]);
   const settings = await context.settings();
-  const history = loadHistory(settings.paths.root);
+  const history = loadCurrentHistory(settings.paths.root);
   const skips = skippedCritiques(history);
   return { settings, history, skips, notices: skips.map(describeSkip) };
 }

@@ -1,0 +1,149 @@
+// The ledger names a check as it was written when it was judged. Here its rows are matched with today's walkthroughs, so
+// that no verdict is lost to a renamed file, a moved scenario or an inserted question. Nothing of this is stored.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Row } from '../core/entries.js';
+import { isUserError } from '../core/errors.js';
+import type { Scenario } from '../core/scenario.js';
+import type { History } from '../ledger/history.js';
+import { loadHistory } from '../ledger/load.js';
+import { type Catalog, readCatalog } from '../scenarios/catalog.js';
+import { walkthroughFiles } from '../scenarios/sources.js';
+import { stepAtAnchor } from './anchor.js';
+import { allStandingIssues } from './check-verdicts.js';
+
+/** Today's walkthroughs. */
+export interface Walkthroughs {
+  scenarios: readonly Scenario[];
+  /** The file is there, but we do not know what it holds: it is not valid, or lies outside the usual folders. */
+  isUnread(file: string): boolean;
+}
+
+/** 0.2 rows have no scenario key. */
+function keyOf(row: Pick<Row, 'scenario' | 'scenarioFile'> & { scenarioTitle?: string }): string {
+  return row.scenario || `${row.scenarioFile}\0${row.scenarioTitle}`;
+}
+
+function byScenario(rows: readonly Row[]): Map<string, Row[]> {
+  const scenarios = new Map<string, Row[]>();
+  for (const row of rows) {
+    const own = scenarios.get(keyOf(row));
+    if (own) own.push(row);
+    else scenarios.set(keyOf(row), [row]);
+  }
+  return scenarios;
+}
+
+/** How much speaks for a scenario being the one that these rows were written in. Zero means too little. */
+function likeness(rows: readonly Row[], scenario: Scenario, itsRows: readonly Row[]): number {
+  const [first] = rows;
+  if (!first || (first.v > 0 && first.exampleKey !== scenario.exampleKey)) return 0;
+  const hasStep = (fits: (step: Scenario['steps'][number], row: Row) => boolean) =>
+    rows.some((row) => scenario.steps.some((step) => fits(step, row)));
+  const hasSteps = hasStep((step, row) => step.pathHash === row.pathHash);
+  const hasName = scenario.name === first.scenarioTitle && hasStep((step, row) => step.checkId === row.checkId);
+  const hasQuestion = hasStep((step, row) => step.checkId === row.checkId && step.text.includes(row.description));
+  // A scenario that was judged while the other still existed is a neighbour, unless it is the same in every way.
+  const isNew = itsRows.every((own) => rows.every((row) => row.order < own.order));
+  if (!isNew && !(hasSteps && hasName)) return 0;
+  const score =
+    8 * Number(hasSteps) +
+    4 * Number(hasName) +
+    2 * Number(hasQuestion && hasStep((step, row) => fitsAnchor(scenario, step, row)));
+  return score && score + Number(scenario.file === first.scenarioFile);
+}
+
+function fitsAnchor(scenario: Scenario, step: Scenario['steps'][number], { anchor, checkId }: Row): boolean {
+  return step.checkId === checkId && anchor !== undefined && stepAtAnchor(scenario, [step], anchor) !== undefined;
+}
+
+function successorOf(rows: Row[], { scenarios }: Walkthroughs, judged: Map<string, Row[]>): Scenario | undefined {
+  const scores = scenarios.map((scenario) => likeness(rows, scenario, judged.get(scenario.key) ?? []));
+  const best = scores.reduce((most, score) => Math.max(most, score), 1);
+  const [successor, ...others] = scenarios.filter((_, at) => scores[at] === best);
+  // A 0.2 row does not say which example row it is of, so any row of the outline will do.
+  return others.every(({ file }) => rows[0]?.v === 0 && file === successor?.file) ? successor : undefined;
+}
+
+function followScenarios(history: History, rows: readonly Row[], today: Walkthroughs): void {
+  const keys = new Set(today.scenarios.map(({ key }) => key));
+  const files = new Set(today.scenarios.map(({ file }) => file));
+  const judged = byScenario(rows);
+  const successors = new Map<string, Scenario>();
+  for (const [key, own] of judged) {
+    const { scenario, scenarioFile } = own[0] as Row;
+    if ((scenario ? keys.has(key) : files.has(scenarioFile)) || today.isUnread(scenarioFile)) continue;
+    const successor = successorOf(own, today, judged);
+    if (successor) successors.set(key, successor);
+    else if (scenario) history.goneScenarios.add(key);
+  }
+  if (successors.size === 0) return;
+  history.rename((entry) => {
+    const now = successors.get(keyOf(entry));
+    if (!now) return entry;
+    const renamed = { ...entry, scenarioFile: now.file, scenario: entry.scenario && now.key };
+    if (!('scenarioTitle' in entry)) return renamed;
+    const { open } = entry as Partial<Row>;
+    const asker = open?.scenario && { open: { ...open, scenario: { ...open.scenario, file: now.file } } };
+    return { ...renamed, scenarioTitle: now.name, ...asker };
+  });
+}
+
+/** A flow numbers the questions that have the same words, so an inserted one shifts the ids of those after it. */
+const withoutNumber = (checkId: string) => checkId.replace(/-\d+$/, '');
+
+function followQuestions(history: History, { scenarios }: Walkthroughs): void {
+  for (const issue of allStandingIssues(history)) {
+    const scenario = scenarios.find(({ key }) => key === issue.scenario);
+    if (!scenario || !issue.anchor || scenario.steps.some((step) => step.pathHash === issue.pathHash)) continue;
+    const isNamesake = (checkId: string) =>
+      scenario.flow ? withoutNumber(checkId) === withoutNumber(issue.checkId) : checkId === issue.checkId;
+    const namesakes = scenario.steps.filter(
+      ({ checkId, check }) =>
+        check?.kind === 'human' && isNamesake(checkId) && check.argument.includes(issue.description),
+    );
+    const step =
+      namesakes.length > 1 || namesakes[0]?.checkId !== issue.checkId
+        ? stepAtAnchor(scenario, namesakes, issue.anchor)
+        : undefined;
+    if (step) history.moveIssue(issue, step);
+  }
+}
+
+/** Files the history's rows under today's names. */
+export function followMoves(history: History, read: () => Walkthroughs): void {
+  const rows = history.judgedRows().filter((row) => row.topic === 'walkthrough' && (row.scenario || row.v === 0));
+  if (rows.length === 0) return;
+  const today = read();
+  // A folder that only collects other folders' runs has no walkthroughs to compare them with.
+  if (today.scenarios.length === 0 && [...history.runs.values()].some(({ start }) => start.merged)) return;
+  followScenarios(history, rows, today);
+  followQuestions(history, today);
+}
+
+/** `known` holds files that have been read already. A file that is not valid is for `run` and `list` to report. */
+export function readWalkthroughs(projectDir: string, known?: Catalog): Walkthroughs {
+  const read = new Set(known?.sources.map(({ file }) => file));
+  const others = walkthroughFiles(projectDir).flatMap((file) => {
+    if (read.has(file)) return [];
+    try {
+      const { scenarios } = readCatalog(projectDir, [file]);
+      read.add(file);
+      return scenarios;
+    } catch (error) {
+      if (isUserError(error)) return [];
+      throw error;
+    }
+  });
+  return {
+    scenarios: [...(known?.scenarios ?? []), ...others],
+    isUnread: (file) => !read.has(file) && fs.existsSync(path.resolve(projectDir, file)),
+  };
+}
+
+/** The whole ledger, under today's names. */
+export function loadCurrentHistory(projectDir: string): History {
+  const history = loadHistory(projectDir);
+  followMoves(history, () => readWalkthroughs(projectDir));
+  return history;
+}
