@@ -5,18 +5,25 @@ import { shortHash } from '../core/hash.js';
 import type { Env } from '../core/host.js';
 import { splitCheckId } from '../core/scenario.js';
 import { slug } from '../scenarios/flows/check-ids.js';
-import type { Phrase } from '../scenarios/flows/grammar.js';
+import { optionsOf, optionValues } from '../scenarios/flows/grammar.js';
+import type { Phrase } from '../scenarios/flows/verbs/index.js';
 import { writeAtomic } from '../system/files.js';
+import { addMock, sendRequest } from './actions/network.js';
+import { drag } from './actions/pointer.js';
+import { readValue } from './actions/reading.js';
+import { scrollToEdge, scrollUntil } from './actions/scrolling.js';
 import { fullUrl } from './assertions.js';
-import { navigate, signIn } from './navigation.js';
+import { navigate, settle, signIn } from './navigation.js';
 import type { ScenarioSession } from './scenario-session.js';
 import { RunningStep } from './step-clock.js';
+import type { StepLibrary } from './step-library.js';
 import { firstShown, locate } from './targets.js';
 import type { ScenarioWorld } from './world.js';
 
 export interface ActionInput {
   world: ScenarioWorld;
   session: ScenarioSession;
+  library: StepLibrary;
   env: Env;
   /** With its values decoded, and uploads as absolute paths. */
   phrase: Phrase;
@@ -78,19 +85,54 @@ async function ask({ world, session, phrase, timeout }: ActionInput): Promise<vo
   const [text = '', selector] = phrase.values;
   const { checkId, description } = splitCheckId(text);
   if (selector && phrase.timeoutMs) await world.page.locator(selector).waitFor({ timeout });
-  await session.checks.ask(world.page, checkId, description, { selector });
+  const ignoreDownloads = optionsOf(phrase, 'ignoreAllDownloads').length > 0 || optionValues(phrase, 'ignoreDownloads');
+  await session.checks.ask(world.page, checkId, description, {
+    selector,
+    mask: optionValues(phrase, 'mask'),
+    ignoreDownloads,
+  });
+}
+
+async function expectDialog({ session, phrase, timeout }: ActionInput, accept: boolean): Promise<void> {
+  const { file, line } = session.step?.origin ?? { file: session.scenario.file, line: session.step?.line };
+  const [[saying], [typing]] = [optionValues(phrase, 'saying'), optionValues(phrase, 'typing')];
+  session.dialogs.expect({ accept, saying, typing, timeout, writtenAt: `${file}:${line}` });
+}
+
+async function mock({ world, library, phrase }: ActionInput): Promise<void> {
+  const entry = { url: phrase.values[0] ?? '' };
+  library.unusedMocks.add(entry);
+  await addMock(world, phrase, () => library.unusedMocks.delete(entry));
+}
+
+async function request({ world, library, phrase, timeout }: ActionInput): Promise<void> {
+  for (const [name, value] of await sendRequest(world, phrase, timeout)) library.remembered.set(name, value);
+}
+
+async function remember(
+  { session, library, timeout }: ActionInput,
+  element: Locator,
+  name: string,
+  attribute?: string,
+): Promise<void> {
+  // Until then it may hold a placeholder, such as "Loading".
+  await settle(session);
+  library.remembered.set(name, await readValue(element, attribute, timeout));
 }
 
 /** Does any library step but `verify`. */
-export async function act(form: Exclude<Phrase['form'], 'verify'>, input: ActionInput): Promise<void> {
-  const { world, session, env, phrase, timeout } = input;
+export async function act(input: ActionInput): Promise<void> {
+  const { world, session, library, env, phrase, timeout } = input;
+  const { form } = phrase;
+  if (form === 'verify' || form === 'projectStep') throw new Error(`${form} is not an action`);
   const { page } = world;
   const [first = '', second = ''] = phrase.values;
   const element = locate(page, phrase.target);
   const options = { timeout };
   const signInAs = () => signIn(session, first, env);
-  const scrollPage = (edge: number) =>
-    page.evaluate((to) => scrollTo({ top: to * document.documentElement.scrollHeight, behavior: 'instant' }), edge);
+  const [x, y] = optionValues(phrase, 'position').map(Number);
+  const pointing = { timeout, position: x === undefined || y === undefined ? undefined : { x, y } };
+  const scrollArea = locate(page, optionsOf(phrase, 'area')[0]?.target);
   const actions: Record<typeof form, () => Promise<unknown>> = {
     navigate: () => navigate(world, first, options),
     open: () => navigate(world, first, options),
@@ -98,9 +140,22 @@ export async function act(form: Exclude<Phrase['form'], 'verify'>, input: Action
     viewport: () => page.setViewportSize({ width: Number(first), height: Number(second) }),
     back: () => goBack(input),
     reload: () => page.reload(options),
-    click: () => element.click(options),
-    doubleClick: () => element.dblclick(options),
-    hover: () => element.hover(options),
+    newTab: () => library.tabs.switchToNew(timeout),
+    previousTab: () => library.tabs.switchToPrevious(),
+    closeTab: () => library.tabs.close(),
+    acceptDialog: () => expectDialog(input, true),
+    dismissDialog: () => expectDialog(input, false),
+    request: () => request(input),
+    mock: () => mock(input),
+    remember: () => remember(input, element, first),
+    rememberAttribute: () => remember(input, element, second, first),
+    click: () => element.click(pointing),
+    doubleClick: () => element.dblclick(pointing),
+    rightClick: () => element.click({ ...pointing, button: 'right' }),
+    hover: () => element.hover(pointing),
+    drag: () => drag(page, element, locate(page, phrase.destination), timeout),
+    type: () => page.keyboard.type(first),
+    typeInto: () => element.clear(options).then(() => element.pressSequentially(first, options)),
     fill: () => element.fill(first, options),
     press: () => page.keyboard.press(spelledKeys(first)),
     pressIn: () => element.press(spelledKeys(first), options),
@@ -110,8 +165,9 @@ export async function act(form: Exclude<Phrase['form'], 'verify'>, input: Action
     upload: () => upload(input, element),
     download: () => download(input, element),
     scroll: () => element.scrollIntoViewIfNeeded(options),
-    scrollToTop: () => scrollPage(0),
-    scrollToBottom: () => scrollPage(1),
+    scrollToTop: () => scrollToEdge(scrollArea, 'top', timeout),
+    scrollToBottom: () => scrollToEdge(scrollArea, 'bottom', timeout),
+    scrollUntil: () => scrollUntil(scrollArea, element, timeout),
     waitFor: () => firstShown(element).waitFor(options),
     waitForHidden: () => firstShown(element).waitFor({ state: 'hidden', timeout }),
     waitForUrl: () => page.waitForURL((url) => url.href === fullUrl(world, first), options),

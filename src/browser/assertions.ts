@@ -1,8 +1,9 @@
 import { escapeRegExp } from '../core/text.js';
 import { urlUnder } from '../core/urls.js';
 import type { Claim } from '../scenarios/flows/grammar.js';
+import { expectAccessible } from './accessibility.js';
 import { loadExpect } from './playwright-internals.js';
-import { firstShown, locate } from './targets.js';
+import { containersOf, firstShown, locate } from './targets.js';
 import type { ScenarioWorld as World } from './world.js';
 
 function holding(text: string): RegExp {
@@ -14,6 +15,14 @@ export function fullUrl({ baseUrl, page }: World, route: string): string {
   return new URL(baseUrl ? urlUnder(baseUrl, route) : route, page.url()).href;
 }
 
+/** These would hold on a page that has not yet shown the very thing that they rule out. */
+export function needsSettledPage({ form, values }: Claim): boolean {
+  return (
+    /^(hidden|absent|atMost|unchecked|unfocused|disabled|accessible.*)$/.test(form) ||
+    (form === 'count' && Number(values[0]) === 0)
+  );
+}
+
 /** Waits until the claim holds, and throws what it found if it never does. */
 export async function verifyClaim(world: World, { form, target, values }: Claim, timeout: number): Promise<void> {
   const expect = (await loadExpect()).configure({ timeout });
@@ -22,12 +31,21 @@ export async function verifyClaim(world: World, { form, target, values }: Claim,
   const [first = '', second = ''] = values;
   // Hidden parts of a page hold text that nobody sees.
   const textOptions = { useInnerText: target?.form === 'page' };
+  const matchCount = () => expect.poll(() => element.count(), `How many match ${element}`);
+  const accessible = (ignoredRules: string[]) =>
+    expectAccessible(element, { isWholePage: target?.form === 'page', ignoredRules }, timeout);
   const assertions: Record<Claim['form'], () => Promise<void>> = {
     visible: () => expect(firstShown(element)).toBeVisible(),
     hidden: () => expect(firstShown(element)).toBeHidden(),
     exists: () => expect(element.first()).toBeAttached(),
     absent: () => expect(element).toHaveCount(0),
     count: () => expect(element).toHaveCount(Number(first)),
+    atLeast: () => matchCount().toBeGreaterThanOrEqual(Number(first)),
+    atMost: () => matchCount().toBeLessThanOrEqual(Number(first)),
+    focused: () => expect(element).toBeFocused(),
+    unfocused: () => expect(element).not.toBeFocused(),
+    accessible: () => accessible([]),
+    accessibleApartFrom: () => accessible(first.split(/[\s,]+/).filter(Boolean)),
     checked: () => expect(element).toBeChecked(),
     unchecked: () => expect(element).toBeChecked({ checked: false }),
     enabled: () => expect(element).toBeEnabled(),
@@ -47,5 +65,8 @@ export async function verifyClaim(world: World, { form, target, values }: Claim,
     titleContains: () => expect(page).toHaveTitle(holding(first)),
     titleMatches: () => expect(page).toHaveTitle(new RegExp(first)),
   };
+  // In a frame or an element that is not there, anything would be missing.
+  if (needsSettledPage({ form, values }))
+    for (const container of containersOf(page, target)) await expect(container.first()).toBeAttached();
   await assertions[form]();
 }

@@ -2,14 +2,27 @@ import { credentialVariables } from '../config/variables.js';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { isFullUrl, NO_BASE_URL, urlUnder } from '../core/urls.js';
+import { waitForQuiet } from './capture/settle.js';
 import { registry } from './registry.js';
 import type { ScenarioSession } from './scenario-session.js';
+import { runningSteps } from './step-clock.js';
 import type { ScenarioWorld } from './world.js';
 
-export async function navigate(world: ScenarioWorld, route: string, options?: { timeout: number }): Promise<void> {
-  if (!world.baseUrl && !isFullUrl(route))
+export function absoluteUrl({ baseUrl }: ScenarioWorld, route: string): string {
+  if (!baseUrl && !isFullUrl(route))
     throw new UserError(`There is no base URL to open "${route}" under. ${NO_BASE_URL}`);
-  await world.page.goto(urlUnder(world.baseUrl, route), options);
+  return urlUnder(baseUrl, route);
+}
+
+export async function navigate(world: ScenarioWorld, route: string, options?: { timeout: number }): Promise<void> {
+  await world.page.goto(absoluteUrl(world, route), options);
+}
+
+/** Waits for the page to be as quiet as a picture needs it. That is no part of the step's own time. */
+export async function settle({ world, settings }: ScenarioSession): Promise<void> {
+  const { mask, quietMs } = settings.config.evidence;
+  const wait = () => waitForQuiet(world.page, mask, quietMs);
+  await (runningSteps.getStore()?.offTheClock(wait) ?? wait());
 }
 
 export async function signIn(session: ScenarioSession, role: string, env: Env): Promise<void> {

@@ -1,30 +1,57 @@
-import type { Locator, Page } from 'playwright';
-import type { Target } from '../scenarios/flows/grammar.js';
+import type { FrameLocator, Locator, Page } from 'playwright';
+import { optionsOf, optionValues, type Target } from '../scenarios/flows/grammar.js';
 
 type Role = Parameters<Page['getByRole']>[0];
 
-/** With no target, the page's body. */
-export function locate(page: Page, target: Target | undefined): Locator {
+type Scope = Page | FrameLocator | Locator;
+
+function matchesIn(scope: Scope, target: Target | undefined): Locator {
   const { form = 'page', values = [], exact } = target ?? {};
   const [value = '', role] = values;
   switch (form) {
     case 'selector':
-      return page.locator(value);
+      return scope.locator(value);
     case 'namedRole':
-      return page.getByRole(role as Role, { name: value, exact });
+      return scope.getByRole(role as Role, { name: value, exact });
     case 'role':
-      return page.getByRole(value as Role);
+      return scope.getByRole(value as Role);
     case 'label':
-      return page.getByLabel(value, { exact });
+      return scope.getByLabel(value, { exact });
     case 'placeholder':
-      return page.getByPlaceholder(value, { exact });
+      return scope.getByPlaceholder(value, { exact });
     case 'text':
-      return page.getByText(value, { exact });
+      return scope.getByText(value, { exact });
     case 'testId':
-      return page.getByTestId(value);
+      return scope.getByTestId(value);
     case 'page':
-      return page.locator('body');
+      return scope.locator('body');
   }
+}
+
+/** The iframes and then the element that a target is looked for in, and the innermost of them as a place to look. */
+function enclosing(page: Scope, target: Target | undefined): { containers: Locator[]; scope: Scope } {
+  const containers: Locator[] = [];
+  let scope = page;
+  for (const selector of optionValues(target, 'frame')) {
+    const iframe = scope.locator(selector);
+    containers.push(iframe);
+    scope = iframe.contentFrame();
+  }
+  const [within] = optionsOf(target, 'within');
+  if (!within) return { containers, scope };
+  const element = locate(scope, within.target);
+  return { containers: [...containers, element], scope: element };
+}
+
+export function containersOf(page: Page, target: Target | undefined): Locator[] {
+  return enclosing(page, target).containers;
+}
+
+/** With no target, the page's body. */
+export function locate(page: Scope, target: Target | undefined): Locator {
+  const matches = matchesIn(enclosing(page, target).scope, target);
+  const [nth] = optionValues(target, 'nth');
+  return nth === undefined ? matches : matches.nth(Number(nth));
 }
 
 /** Several elements may match where the question is only whether any is shown. */

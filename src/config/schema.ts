@@ -46,6 +46,12 @@ export const configSchema = z.strictObject({
         .describe('A remote `playwright run-server`.'),
     })
     .prefault({}),
+  uncaughtErrors: z
+    .strictObject({
+      fail: z.boolean().default(false).describe('Fail a scenario when its page throws an error that nothing catches.'),
+      allow: z.array(nonEmpty).default([]).describe('An error whose text holds one of these fails nothing.'),
+    })
+    .prefault({}),
   evidence: z
     .strictObject({
       mask: z.array(nonEmpty).default([]).describe('Selectors of volatile parts, hidden from pictures and page text.'),

@@ -16,6 +16,10 @@ export interface Step {
   origin?: { file: string; line: number };
   /** A flow step's own description. */
   description?: string;
+  /** A flow's `step`, which is looked up as a feature file's step is. */
+  callsProjectStep?: boolean;
+  /** In the JSON form of a flow, a selector that matches several elements means the first. */
+  takesFirstMatch?: boolean;
 }
 
 /** A line of description that starts like a step. */

@@ -5,6 +5,7 @@ import { registry } from '../browser/registry.js';
 import { messageOf, UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { uncoloured } from '../core/text.js';
+import { decode } from '../scenarios/flows/quoting.js';
 import { connect } from '../system/channel.js';
 import { defineBuiltInSteps } from './built-in-steps.js';
 import { adjustSupportLibrary, builtInStep, setDefaults } from './cucumber-internals.js';
@@ -45,11 +46,11 @@ async function joinAndLaunch({
   return { call, browser };
 }
 
-async function startWorker(joining: ReturnType<typeof joinAndLaunch>): Promise<Worker> {
+async function startWorker(joining: ReturnType<typeof joinAndLaunch>, env: Env): Promise<Worker> {
   const { call, browser } = await joining;
   // If the run ends first, its closed channel ends this worker.
   const setup = await call('setup').catch(() => new Promise<never>(() => {}));
-  const worker = new Worker({ call, ...setup }, browser);
+  const worker = new Worker({ call, ...setup }, browser, env);
   registry.run = { ...worker.run, checksFor: (page) => worker.checksFor(page) };
   return worker;
 }
@@ -67,7 +68,7 @@ export function attachToCucumber(options: AttachOptions): void {
   registry.attached = true;
   setDefaults(CabinetVerifyWorld, options.stepTimeoutMs);
   BeforeAll(NO_TIMEOUT, async () => {
-    started ??= await startWorker(joining ?? joinAndLaunch(options));
+    started ??= await startWorker(joining ?? joinAndLaunch(options), options.env);
   });
   Before(NO_TIMEOUT, function (this: CabinetVerifyWorld, hook) {
     return worker().beginScenario(this, hook);
@@ -82,15 +83,19 @@ export function attachToCucumber(options: AttachOptions): void {
     return worker().endScenario(this, hook);
   });
   AfterAll(NO_TIMEOUT, () => worker().browser.close());
-  const sessionOf = (world: object) => {
-    const session = worker().sessionOf(world);
-    if (!session) throw new Error('the scenario has not begun');
-    return session;
+  const libraryOf = (world: object) => {
+    const library = worker().libraryOf(world);
+    if (!library) throw new Error('the scenario has not begun');
+    return library;
   };
-  defineBuiltInSteps(sessionOf, options.env);
+  defineBuiltInSteps(libraryOf, options.env);
 
   adjustSupportLibrary({
     placeOf: (world) => started?.sessionOf(world)?.place,
+    stepArgument(world, value) {
+      const library = started?.libraryOf(world);
+      return library?.session.step?.callsProjectStep ? decode(value, library.variables) : value;
+    },
     onStepError: options.onStepError,
     async onRunHookFailure(hook, { uri, line }, error) {
       if (!started) throw error;

@@ -1,8 +1,8 @@
 import { defineStep, Given, Then, When } from '@cucumber/cucumber';
-import { performStep } from '../browser/library-step.js';
 import { navigate, signIn } from '../browser/navigation.js';
 import { checkKey, registry } from '../browser/registry.js';
 import type { ScenarioSession } from '../browser/scenario-session.js';
+import type { StepLibrary } from '../browser/step-library.js';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { splitCheckId } from '../core/scenario.js';
@@ -26,8 +26,9 @@ async function ask({ checks, world }: ScenarioSession, text: string, selector?: 
   await checks.ask(world.page, checkId, description, { selector });
 }
 
-/** Cucumber counts a definition's parameters, so each is written out. `sessionOf` takes a step's `this`. */
-export function defineBuiltInSteps(sessionOf: (world: object) => ScenarioSession, env: Env): void {
+/** Cucumber counts a definition's parameters, so each is written out. `libraryOf` takes a step's `this`. */
+export function defineBuiltInSteps(libraryOf: (world: object) => StepLibrary, env: Env): void {
+  const sessionOf = (world: object) => libraryOf(world).session;
   Given('the local dev stack is up', builtInStep({}), function () {
     // No scenario starts before preflight has passed, and preflight needs a URL.
     if (!sessionOf(this).settings.baseUrl) throw new UserError(`There is no app to look for. ${NO_BASE_URL}`);
@@ -53,8 +54,8 @@ export function defineBuiltInSteps(sessionOf: (world: object) => ScenarioSession
   Then('the human walks through the checklist {string}', builtInStep({}), function (file: string) {
     return sessionOf(this).checks.walkChecklist(file);
   });
-  // One definition stands for the whole step library, whose grammar is in scenarios/flows/grammar.ts.
+  // One definition stands for the whole step library, whose wording is in scenarios/flows/verbs/.
   defineStep(/^([\s\S]+)$/, libraryStep(), function (text: string) {
-    return performStep(sessionOf(this), env, withoutFlowMark(text));
+    return libraryOf(this).perform(withoutFlowMark(text));
   });
 }

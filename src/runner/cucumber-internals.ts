@@ -151,21 +151,36 @@ function retime(
   definition.options = { ...definition.options, timeout: -1 };
 }
 
+function mapArguments(definition: Definition, change: Adjustments['stepArgument']): void {
+  const { code } = definition;
+  const mapped: Code = function (...args) {
+    return code.apply(
+      this,
+      args.map((value) => (typeof value === 'string' ? change(this, value) : value)),
+    );
+  };
+  definition.code = Object.defineProperty(mapped, 'length', { value: code.length });
+}
+
 interface Adjustments {
   placeOf(world: unknown): Place | undefined;
+  /** What a project's step gets in place of a text argument. */
+  stepArgument(world: unknown, value: string): string;
   onStepError?(error: unknown): void;
   /** Handles the failure, so that Cucumber prints no stack trace, which could hold a secret. */
   onRunHookFailure(hook: 'BeforeAll' | 'AfterAll', where: Definition, error: unknown): Promise<void>;
 }
 
 /** Adjusts the support code once Cucumber has loaded all of it. */
-export function adjustSupportLibrary({ placeOf, onStepError, onRunHookFailure }: Adjustments): void {
+export function adjustSupportLibrary({ placeOf, stepArgument, onStepError, onRunHookFailure }: Adjustments): void {
   const finalize = builder.finalize.bind(builder);
   builder.finalize = (...args) => {
     const library = finalize(...args);
     const ourSteps = library.stepDefinitions.filter(isBuiltIn);
     rankDefinitions(library);
     encloseProjectHooks(library);
+    for (const definition of library.stepDefinitions)
+      if (!isBuiltIn(definition)) mapArguments(definition, stepArgument);
     const inScenario = [
       ...library.stepDefinitions,
       ...library.beforeTestCaseHookDefinitions,

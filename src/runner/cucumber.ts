@@ -78,7 +78,11 @@ export class Cucumber {
     };
     const { runConfiguration } = await loadConfiguration({ file: false, provided }, this.environment);
     const order = scenarios.map(({ gherkin }) => `${gherkin.path}:${gherkin.line}`);
-    const flows = scenarios.filter(({ flow }) => flow).map(({ gherkin }) => gherkin.path);
+    const flows = Object.fromEntries(
+      scenarios
+        .filter(({ flow }) => flow)
+        .map(({ gherkin, steps }) => [gherkin.path, steps.map((step) => !step.callsProjectStep)]),
+    );
     const problems: string[] = [];
     const onMessage = ({ parseError }: Envelope) => {
       if (!parseError) return;

@@ -9,8 +9,8 @@ interface Filterable {
 }
 
 interface PluginContext {
-  /** `path:line` of each scenario, and the paths that hold compiled flows. */
-  options: { order: string[]; flows: string[] };
+  /** `path:line` of each scenario, and for the path of each compiled flow, which of its steps are the library's. */
+  options: { order: string[]; flows: Record<string, boolean[]> };
   transform(event: string, transformer: (pickles: Filterable[]) => Filterable[]): void;
 }
 
@@ -21,9 +21,9 @@ export default {
       const pathOf = (pickle: Pickle) => pickle.uri.replaceAll('\\', '/');
       const placeOf = ({ gherkinDocument, pickle }: Filterable) =>
         `${pathOf(pickle)}:${pickleLine(gherkinDocument, pickle)}`;
-      const flows = new Set(options.flows);
       for (const { pickle } of pickles) {
-        if (flows.has(pathOf(pickle))) for (const step of pickle.steps) step.text = withFlowMark(step.text);
+        const isLibraryStep = options.flows[pathOf(pickle)];
+        for (const [at, step] of pickle.steps.entries()) if (isLibraryStep?.[at]) step.text = withFlowMark(step.text);
       }
       const byPlace = new Map(pickles.map((found) => [placeOf(found), found]));
       return options.order.flatMap((place) => byPlace.get(place) ?? []);

@@ -6,16 +6,16 @@ import type { Scenario, Step } from '../core/scenario.js';
 import { didYouMean } from '../core/suggest.js';
 import { isFullUrl, NO_BASE_URL } from '../core/urls.js';
 import { plannedChecks } from '../scenarios/checklist.js';
-import { ACTIONS } from '../scenarios/flows/grammar.js';
 import { readPhrase } from '../scenarios/flows/phrases.js';
-import { libraryProblems } from '../scenarios/flows/step-needs.js';
+import { addRemembered, libraryProblems, placed, unsetVariables } from '../scenarios/flows/step-needs.js';
+import { ACTIONS } from '../scenarios/flows/verbs/index.js';
 import type { DefinedSteps } from './cucumber-internals.js';
 
 function undefinedStep(text: string, defined: DefinedSteps): string {
   const shape = text.replace(/"[^"]*"/g, '{string}');
   const patterns = [
     ...defined.patterns,
-    ...Object.values(ACTIONS).map((wording) => wording.replace(/\{(texts?|target)\}/g, '{string}')),
+    ...Object.values(ACTIONS).map((wording) => wording.replace(/\{(texts?|target|destination)\}/g, '{string}')),
   ];
   const hint = /[“”]/.test(text) ? ' Its quotes are curly; use straight ones.' : didYouMean(shape, patterns);
   return `undefined step: ${text}\n   ${hint || ` Define it in steps/, as When(${JSON.stringify(shape)}, async function () { ... }).`}`;
@@ -49,18 +49,27 @@ export function validateSteps(
 ): void {
   const isLibraryStep = (text: string) => readPhrase(text) && defined.matching(text)[0]?.owner === 'library';
   const byText = new Map<string, string | undefined>();
-  const problemsAt = (scenario: Scenario, step: Step) => {
-    if (scenario.flow || isLibraryStep(step.text)) return libraryProblems(scenario, step, settings, env);
+  const problemsAt = (scenario: Scenario, step: Step, known: Env) => {
+    if ((scenario.flow && !step.callsProjectStep) || isLibraryStep(step.text)) {
+      const found = libraryProblems(scenario, step, settings, known);
+      addRemembered(step, known);
+      return found;
+    }
     if (!byText.has(step.text)) byText.set(step.text, problemWith(step, defined, settings));
     const problem = byText.get(step.text);
-    return problem ? [`${scenario.file}:${step.line} ${problem}`] : [];
+    return placed(
+      problem ? [problem] : unsetVariables(step.callsProjectStep ? [step.text] : [], known),
+      scenario,
+      step,
+    );
   };
   const problems: string[] = [];
   for (const scenario of scenarios) {
     for (const { line, text, problem } of scenario.strays) {
       if (defined.matching(text).length > 0) problems.push(`${scenario.file}:${line} ${problem}`);
     }
-    for (const problem of scenario.steps.flatMap((step) => problemsAt(scenario, step))) {
+    const variables = { ...env };
+    for (const problem of scenario.steps.flatMap((step) => problemsAt(scenario, step, variables))) {
       const isRepeat = problem.includes(NO_BASE_URL) && problems.some((known) => known.includes(NO_BASE_URL));
       if (!isRepeat) problems.push(problem);
     }

@@ -7,8 +7,10 @@ import type { RunLink } from '../browser/protocol.js';
 import { SCRIPT_SOURCE } from '../browser/registry.js';
 import { ScenarioSession } from '../browser/scenario-session.js';
 import { runningSteps } from '../browser/step-clock.js';
+import { StepLibrary } from '../browser/step-library.js';
 import type { ScenarioWorld } from '../browser/world.js';
 import { isUserError } from '../core/errors.js';
+import type { Env } from '../core/host.js';
 import { withoutFlowMark } from './flow-mark.js';
 import { pickleLine } from './pickle-line.js';
 
@@ -20,24 +22,29 @@ function hookFailure(result: ITestCaseHookParameter['result']): string | undefin
 
 /** One Cucumber worker. It turns Cucumber's hooks into calls on a session for each scenario that is under way. */
 export class Worker {
-  private readonly sessions = new Map<object, ScenarioSession>();
+  private readonly libraries = new Map<object, StepLibrary>();
   /** For checks that are made in no scenario, as in a BeforeAll hook. */
   private readonly outsideChecks: CheckClient;
 
   constructor(
     readonly run: RunLink,
     readonly browser: WorkerBrowser,
+    private readonly env: Env,
   ) {
     this.outsideChecks = new CheckClient(run, SCRIPT_SOURCE);
   }
 
   sessionOf(world: unknown): ScenarioSession | undefined {
-    return this.sessions.get(world as object);
+    return this.libraryOf(world)?.session;
+  }
+
+  libraryOf(world: unknown): StepLibrary | undefined {
+    return this.libraries.get(world as object);
   }
 
   /** A call from a step is that step's. One from an event listener goes by its page, or to the only scenario there is. */
   checksFor(page?: Page | null): CheckClient {
-    const open = [...this.sessions.values()];
+    const open = [...this.libraries.values()].map(({ session }) => session);
     const place = runningSteps.getStore()?.place;
     const session =
       open.find(({ attempt }) => place && 'attempt' in place && place.attempt === attempt) ??
@@ -62,8 +69,10 @@ export class Worker {
     });
     if (!begun) return 'skipped';
     const session = new ScenarioSession(this.run, begun.scenario, begun.attempt, world);
-    this.sessions.set(world, session);
+    const library = new StepLibrary(session, this.env);
+    this.libraries.set(world, library);
     await session.open(browser);
+    library.watchErrors();
     return undefined;
   }
 
@@ -71,16 +80,25 @@ export class Worker {
     await this.sessionOf(world)?.beginStep(pickle.steps.findIndex((step) => step.id === pickleStep.id));
   }
 
-  async endStep(world: ScenarioWorld, { result, error }: ITestStepHookParameter): Promise<void> {
+  async endStep(world: ScenarioWorld, { result, error, pickle, pickleStep }: ITestStepHookParameter): Promise<void> {
+    const library = this.libraryOf(world);
+    if (!library) return;
+    const { session } = library;
     const status = String(result?.status);
-    const failure = { error: error ?? 'The step is pending: its definition is not written yet.' };
-    await this.sessionOf(world)?.endStep(
-      status === 'PASSED' ? 'passed' : ['FAILED', 'PENDING'].includes(status) ? failure : 'skipped',
-    );
+    if (status !== 'PASSED') {
+      const failure = { error: error ?? 'The step is pending: its definition is not written yet.' };
+      for (const message of session.dialogs.takeUnexpected()) session.tell(message);
+      return session.endStep(['FAILED', 'PENDING'].includes(status) ? failure : 'skipped');
+    }
+    await library.afterStep(pickleStep.id === pickle.steps.at(-1)?.id).catch(async (fault) => {
+      await session.endStep({ error: fault });
+      throw fault;
+    });
+    await session.endStep('passed');
   }
 
   async endScenario(world: ScenarioWorld, { result }: ITestCaseHookParameter): Promise<void> {
     await this.sessionOf(world)?.end(hookFailure(result));
-    this.sessions.delete(world);
+    this.libraries.delete(world);
   }
 }

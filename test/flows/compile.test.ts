@@ -47,6 +47,23 @@ test.each([
   ['screenshot: cart', 'I take a screenshot named "cart"'],
   ['ask: Is it tidy?', 'ask the human "is-it-tidy Is it tidy?"'],
   ['ask: { id: 1.10, question: Tidy?, selector: main }', 'ask the human "1.10 Tidy?" about "main"'],
+  [
+    'ask: { id: a, question: Tidy?, mask: [.a, .b], ignoreDownloads: true }',
+    'ask the human "a Tidy?", masking ".a" and ".b", ignoring downloads',
+  ],
+  [
+    'ask: { id: a, question: Tidy?, ignoreDownloads: "*.pdf" }',
+    'ask the human "a Tidy?", ignoring downloads named "*.pdf"',
+  ],
+  ['ask: { id: a, question: Tidy?, ignoreDownloads: false }', 'ask the human "a Tidy?"'],
+  [
+    'hover: { text: A, nth: 1, within: { testId: b }, frame: [c, d] }',
+    'I hover over the text "A" at index 1 inside the element with test id "b" in the frame "c" in the frame "d"',
+  ],
+  [
+    'mock: { url: /a, status: 500, json: [1, "1"], delay: 1s }',
+    'I mock "/a", with status 500, with the JSON [1, "1"], after 1000 ms',
+  ],
   ['assert: h1', 'verify "h1-visible" that "h1" is visible'],
   ['assert: { contains: Hi }', 'verify "contains" that the page contains "Hi"'],
   ['assert: { selector: p, matches: \\d+\\.\\d }', 'verify "p-matches" that "p" matches "\\d+\\.\\d"'],

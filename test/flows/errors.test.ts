@@ -130,3 +130,23 @@ describe('limits', () => {
     expect(problemsOf(files)).toEqual([expect.stringContaining('5 MB')]);
   });
 });
+
+test.each([
+  ['tab: next', /expected new, previous,? or close, but found "next"/],
+  ['dialog: { answer: dismiss, value: a }', /only accept can give/],
+  ['drag: { from: a }', /drag needs "to"/],
+  ['drag: { from: a, to: { rol: b } }', /drag to: expected a selector, or a target/],
+  ['click: { within: a }', /within, which needs a target/],
+  ['click: { selector: a, nth: first }', /0 for the first match/],
+  ['click: { selector: a, position: 3 }', /a point such as/],
+  ['request: { url: /a, json: 1, form: { a: b } }', /only one of json, body and form/],
+  ['request: { url: /a, method: SEND }', /a method such as GET/],
+  ['mock: { url: /a, status: 5000 }', /from 200 to 599/],
+  ['remember: { selector: a }', /remember needs "as"/],
+  ['scroll: { to: top, until: a }', /to or until, not both/],
+  ['assert: { accessible: false }', /checks nothing/],
+  ['assert: { selector: a, atLeast: 3, atMost: 2 }', /above its atMost/],
+  ['{ step: it is done, timeout: 1s }', /step's definition/],
+])('%s is refused with its place and a remedy', (step, remedy) => {
+  expect(problemsOf(flow(step))).toEqual([expect.stringMatching(new RegExp(`^flows/test.yaml:2:.*${remedy.source}`))]);
+});

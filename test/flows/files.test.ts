@@ -7,8 +7,8 @@ import { readConfig } from '../../src/config/settings.js';
 import { readCatalog } from '../../src/scenarios/catalog.js';
 import { readChecklist } from '../../src/scenarios/checklist.js';
 import { listFlows } from '../../src/scenarios/flows/files.js';
-import { ACTIONS, CLAIMS, TARGETS } from '../../src/scenarios/flows/grammar.js';
-import { VERBS } from '../../src/scenarios/flows/schema.js';
+import { CLAIMS, NARROWINGS, TARGETS } from '../../src/scenarios/flows/grammar.js';
+import { ACTIONS, STEPS, VERBS } from '../../src/scenarios/flows/verbs/index.js';
 import { select } from '../../src/scenarios/selection.js';
 import { cleanEnv, REPO, start } from '../support/command.js';
 import { feature, projectWith, steps } from '../support/project.js';
@@ -211,6 +211,12 @@ test('editors accept what the documentation shows, and flag mistakes', () => {
 
 test('the documentation lists every verb and wording', () => {
   for (const verb of Object.keys(VERBS)) expect(readOwn('docs/flows.md')).toContain(`\`${verb}\``);
-  for (const wording of [ACTIONS, CLAIMS, TARGETS].flatMap(Object.values))
+  for (const wording of [
+    ACTIONS,
+    CLAIMS,
+    TARGETS,
+    NARROWINGS,
+    ...Object.values(STEPS).map(({ options }) => options),
+  ].flatMap(Object.values))
     expect(readOwn('docs/steps.md')).toContain(`\`${wording}\``);
 });

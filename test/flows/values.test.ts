@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { ACTIONS, CLAIMS, TARGETS } from '../../src/scenarios/flows/grammar.js';
+import { CLAIMS, TARGETS } from '../../src/scenarios/flows/grammar.js';
 import { readPhrase, valuesIn, writePhrase } from '../../src/scenarios/flows/phrases.js';
 import { decode, variablesIn } from '../../src/scenarios/flows/quoting.js';
+import { ACTIONS } from '../../src/scenarios/flows/verbs/index.js';
 import { FILE, flow, problemsOf, scenariosOf, textsOf } from './support.js';
 
 const SETTINGS = { seed: 4, numRuns: 300 };
@@ -95,11 +96,13 @@ test('a damaged flow compiles to valid Gherkin or is refused with a line, and ne
 test('every wording reads back as itself, with every target', () => {
   const SAMPLES = { text: 'a and b', texts: 'c', number: '3', role: 'button' };
   const clauses = (wordings, more) =>
-    Object.entries(wordings).flatMap(([form, wording]) => {
-      const values = [...wording.matchAll(/\{(\w+)\}/g)].flatMap(([, slot]) => SAMPLES[slot] ?? []);
-      const slot = Object.keys(more).find((name) => wording.includes(`{${name}}`));
-      return slot ? more[slot].map((part) => ({ form, values, [slot]: part })) : [{ form, values }];
-    });
+    Object.entries(wordings)
+      .flatMap(([form, wording]) => {
+        const values = [...wording.matchAll(/\{(\w+)\}/g)].flatMap(([, slot]) => SAMPLES[slot] ?? []);
+        const slot = Object.keys(more).find((name) => wording.includes(`{${name}}`));
+        return slot ? more[slot].map((part) => ({ form, values, [slot]: part })) : [{ form, values }];
+      })
+      .map((clause) => (clause.form === 'drag' ? { ...clause, destination: clause.target } : clause));
   const target = clauses(TARGETS, {});
   const claims = clauses(CLAIMS, { target }).map((claim) => [claim, claim]);
   for (const phrase of clauses(ACTIONS, { target, claims })) expect(readPhrase(writePhrase(phrase))).toEqual(phrase);

@@ -1,8 +1,8 @@
 // A check with no id of its own is named after what it looks at, never after its position. So adding a step above it
 // does not hand its verdicts to another check.
 import { shortHash } from '../../core/hash.js';
-import type { Phrase } from './grammar.js';
 import { decode } from './quoting.js';
+import type { Phrase } from './verbs/index.js';
 
 const LONGEST_ID = 40;
 

@@ -2,12 +2,12 @@ import type { Step } from '../../core/scenario.js';
 import { oneLine, printable } from '../../core/text.js';
 import { derivedId, idDispenser, isCheck, withId } from './check-ids.js';
 import { type ExpandedStep, Expansion, type FlowFiles } from './expand.js';
-import type { Phrase } from './grammar.js';
 import { writePhrase } from './phrases.js';
 import { encode, encodeCell } from './quoting.js';
 import type { Flow } from './read-flow.js';
 import { NOTE_KEYS, type Notes } from './schema.js';
 import { Problems } from './tree.js';
+import type { Phrase } from './verbs/index.js';
 
 /** A line of Gherkin, and where it comes from. */
 interface CompiledLine {
@@ -15,7 +15,7 @@ interface CompiledLine {
   /** In the flow's own file. */
   line: number;
   /** What a step's text does not tell. */
-  step?: Partial<Pick<Step, 'checkId' | 'origin' | 'description'>>;
+  step?: Partial<Pick<Step, 'checkId' | 'origin' | 'description' | 'callsProjectStep' | 'takesFirstMatch'>>;
 }
 
 export interface CompiledFlow {
@@ -65,7 +65,7 @@ function portable(phrase: Phrase): Phrase {
 function stepLines(steps: readonly ExpandedStep[]): CompiledLine[] {
   const uniqueId = idDispenser(new Set(steps.flatMap(({ id, idPrefix }) => (id ? idPrefix + id : []))));
   let previous = 'Given';
-  return steps.flatMap(({ phrase, line, origin, id, idPrefix, notes }, index) => {
+  return steps.flatMap(({ phrase, line, origin, id, idPrefix, notes, takesFirstMatch }, index) => {
     const isSetup = previous === 'Given' && (phrase.form === 'signIn' || phrase.form === 'viewport');
     const keyword = isCheck(phrase) ? 'Then' : isSetup ? 'Given' : 'When';
     const word = keyword === previous && index > 0 ? 'And' : keyword;
@@ -74,7 +74,13 @@ function stepLines(steps: readonly ExpandedStep[]): CompiledLine[] {
     const checkId = name && uniqueId(idPrefix + name, id !== undefined);
     const text = writePhrase(checkId && isCheck(phrase) ? withId(phrase, checkId) : portable(phrase));
     const description = noteLines(notes.at(-1) ?? {}).join(' ');
-    const step = { ...(checkId && { checkId }), ...(origin && { origin }), ...(description && { description }) };
+    const step = {
+      ...(checkId && { checkId }),
+      ...(origin && { origin }),
+      ...(description && { description }),
+      ...(phrase.form === 'projectStep' && { callsProjectStep: true }),
+      ...(takesFirstMatch && { takesFirstMatch }),
+    };
     const comments = notes.flatMap(noteLines).map((note) => ({ text: `    # ${note}`, line }));
     return [...comments, { text: `    ${word} ${text}`, line, step }];
   });

@@ -2,13 +2,13 @@ import path from 'node:path';
 import { isUserError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { didYouMean } from '../../core/suggest.js';
-import type { Phrase } from './grammar.js';
-import { mapValues } from './phrases.js';
+import { mapValues, namesRemembered } from './phrases.js';
 import { encode, type Scope, TooLarge } from './quoting.js';
 import { type Flow, type FlowStep, readFlow } from './read-flow.js';
 import type { Notes } from './schema.js';
-import { describeMismatch, Mismatch, toPhrase } from './to-phrase.js';
 import { excerpt, type Problems, type Report } from './tree.js';
+import { Mismatch } from './verbs/define.js';
+import { type Phrase, toPhrase, VERBS } from './verbs/index.js';
 
 /** How the compiler reaches files. Paths are relative to the project folder, with `/`. */
 export interface FlowFiles {
@@ -28,6 +28,7 @@ export interface ExpandedStep {
   idPrefix: string;
   /** The descriptions of the includes that start here, and then its own. */
   notes: Notes[];
+  takesFirstMatch: boolean;
 }
 
 type Include = Extract<FlowStep, { verb: 'include' }>;
@@ -103,9 +104,18 @@ export class Expansion {
   private add(step: Exclude<FlowStep, Include>, frame: Frame, report: Report): void {
     const { flow, scope, idPrefix } = frame;
     try {
-      const phrase = mapValues(toPhrase(step, frame.role), (value) => this.encode(value, scope));
+      const written = toPhrase(step, frame.role);
+      const taken = namesRemembered(written).find((name) => scope.bindings.has(name));
+      if (taken)
+        throw new Mismatch(`would remember "${taken}", which is a column or a parameter here. Use another name`);
+      const encodeValue = (value: string) => this.encode(value, scope);
+      const timeoutMs = step.fields.timeout ?? frame.timeoutMs;
       this.steps.push({
-        phrase: { ...phrase, timeoutMs: step.fields.timeout ?? frame.timeoutMs },
+        phrase:
+          written.form === 'projectStep'
+            ? mapValues(written, (text) => betweenQuotes(text, encodeValue))
+            : { ...mapValues(written, encodeValue), timeoutMs },
+        takesFirstMatch: step.isJsonForm,
         line: frame.line ?? step.at.line,
         origin: frame.line === undefined ? undefined : { file: flow.file, line: step.at.line },
         id: step.fields.id,
@@ -115,7 +125,7 @@ export class Expansion {
     } catch (error) {
       if (!(error instanceof Mismatch)) throw error;
       this.faults++;
-      report(step.at, describeMismatch(step, error));
+      report(step.at, `${step.verb} ${error.message}. For example: ${VERBS[step.verb].example}`);
     }
   }
 
@@ -171,6 +181,11 @@ export class Expansion {
       return refuse(error.message);
     }
   }
+}
+
+/** A project's step brings its own quotes, which must stay as they are. */
+function betweenQuotes(stepText: string, change: (part: string) => string): string {
+  return stepText.replace(/(\\?["'])|(?:[^"'\\]|\\(?!["']))+/g, (part, quote) => quote ?? change(part));
 }
 
 function reportRepeatedIds({ steps }: Flow, report: Report): void {

@@ -41,3 +41,11 @@ export const lowerCase = <T extends z.ZodType>(schema: T) =>
 export const ariaRole = z.enum(ROLES, {
   error: ({ input }) => `expected an ARIA role, such as button or link.${didYouMean(String(input), ROLES)}`,
 });
+
+export const role = fitting(/^[^\s@\p{C}]+$/u, 'one word, such as admin');
+export const wholeNumber = fitting(/^(\d+|\$\{.+\}|<.+>)$/, 'a whole number');
+export const namedValues = z.record(z.string(), z.union([z.null(), text], { error: 'expected text' }), {
+  error: 'expected names with their values, such as { email: ana@example.com }',
+});
+export const oneOf = <const Word extends string>(...words: [Word, ...Word[]]) =>
+  lowerCase(z.enum(words, { error: `expected ${new Intl.ListFormat('en', { type: 'disjunction' }).format(words)}` }));

@@ -9,7 +9,9 @@ export function spellingIn<Key extends string>(known: readonly Key[], word: stri
 }
 
 /** Under these, the keys are names of the user's own. */
-const OWN_NAMES = ['with', 'examples'];
+const OWN_NAMES = ['with', 'examples', 'headers', 'form', 'remember'];
+/** Under this, the value is the app's own data, in which `2` and `"2"` differ. Its verb gets the tree itself. */
+const APP_DATA = 'json';
 
 function plain(tree: Tree, keepsCase: boolean, report: Report): unknown {
   if (tree.kind === 'empty') return null;
@@ -17,7 +19,7 @@ function plain(tree: Tree, keepsCase: boolean, report: Report): unknown {
   if (tree.kind === 'list') return tree.items.map((item) => plain(item, keepsCase, report));
   const values = new Map<string, unknown>();
   for (const { key, at, node } of tree.entries) {
-    const name = keepsCase ? key : key.toLowerCase();
+    const name = keepsCase ? key : (spellingIn(['testId'], key) ?? key.toLowerCase());
     if (values.has(name)) report(at, `"${excerpt(key)}" is given twice. Keep one.`);
     values.set(name, plain(node, keepsCase, report));
   }
@@ -80,7 +82,10 @@ export function checkFields<Schema extends z.ZodObject>(
       );
     }
   }
-  const values = [...given].map(([key, { node }]) => [key, plain(node, OWN_NAMES.includes(key), report)]);
+  const values = [...given].map(([key, { node }]) => [
+    key,
+    key === APP_DATA ? node : plain(node, OWN_NAMES.includes(key), report),
+  ]);
   const result = schema.safeParse(Object.fromEntries(values));
   for (const { path, message } of result.error?.issues ?? []) {
     const [key, ...inner] = path;

@@ -1,35 +1,5 @@
-// The wording of the step library. It is part of every pathHash, so a released wording never changes.
-
-/** `{text}` is a quoted value, `{texts}` one or more joined by "and", and `{target}` one of TARGETS. */
-export const ACTIONS = {
-  navigate: 'I navigate to {text}',
-  open: 'I open {text}',
-  signIn: 'I am signed in as the {text} role',
-  viewport: 'the viewport is {number} by {number}',
-  back: 'I go back',
-  reload: 'I reload the page',
-  click: 'I click {target}',
-  doubleClick: 'I double-click {target}',
-  hover: 'I hover over {target}',
-  fill: 'I fill {target} with {text}',
-  press: 'I press {text}',
-  pressIn: 'I press {text} in {target}',
-  select: 'I select {texts} in {target}',
-  check: 'I check {target}',
-  uncheck: 'I uncheck {target}',
-  upload: 'I upload {texts} to {target}',
-  download: 'I download a file from {target}',
-  scroll: 'I scroll to {target}',
-  scrollToTop: 'I scroll to the top',
-  scrollToBottom: 'I scroll to the bottom',
-  waitFor: 'I wait for {target}',
-  waitForHidden: 'I wait for {target} to disappear',
-  waitForUrl: 'I wait for the URL {text}',
-  screenshot: 'I take a screenshot named {text}',
-  ask: 'ask the human {text}',
-  askAbout: 'ask the human {text} about {text}',
-  verify: 'verify {text} that {claims}',
-} as const;
+// The wording that steps share: targets and claims. Each verb's own wording is in verbs/.
+// Wording is part of every pathHash, so a released one never changes.
 
 /** What `verify` can say. Several are joined by "and", and a later one may call the same target "it". */
 export const CLAIMS = {
@@ -38,6 +8,12 @@ export const CLAIMS = {
   exists: '{target} exists',
   absent: '{target} does not exist',
   count: '{target} has a count of {number}',
+  atLeast: '{target} has a count of at least {number}',
+  atMost: '{target} has a count of at most {number}',
+  focused: '{target} is focused',
+  unfocused: '{target} is not focused',
+  accessible: '{target} is accessible',
+  accessibleApartFrom: '{target} is accessible apart from {text}',
   checked: '{target} is checked',
   unchecked: '{target} is not checked',
   enabled: '{target} is enabled',
@@ -70,6 +46,13 @@ export const TARGETS = {
   page: 'the page',
 } as const;
 
+/** What may follow a target, to say which of its matches is meant. */
+export const NARROWINGS = {
+  nth: 'at index {index}',
+  within: 'inside {target}',
+  frame: 'in the frame {text}',
+} as const;
+
 export const ROLES = `alert alertdialog application article banner blockquote button caption cell checkbox code
   columnheader combobox complementary contentinfo definition deletion dialog directory document emphasis feed figure form
   generic grid gridcell group heading img insertion link list listbox listitem log main marquee math meter menu menubar
@@ -78,21 +61,43 @@ export const ROLES = `alert alertdialog application article banner blockquote bu
   switch tab table tablist tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem`.split(/\s+/);
 
 /** One wording with its slots filled. `values` are in the order of the slots, and encoded (see quoting.ts). */
-export interface Clause<Form extends string> {
+export interface Clause<Form extends string, Option extends string = string> {
   form: Form;
   values: string[];
   target?: Target;
+  /** A second target. */
+  destination?: Target;
+  claims?: Claim[];
+  /** What follows the wording and adds to it. */
+  options?: Clause<Option>[];
+  /** A `{json}` slot with each of its strings left empty. The strings are the `values`. */
+  jsonShape?: string;
 }
 
-export interface Target extends Clause<keyof typeof TARGETS> {
+export interface Target extends Clause<keyof typeof TARGETS, keyof typeof NARROWINGS> {
   exact?: boolean;
 }
 
 export type Claim = Clause<keyof typeof CLAIMS>;
 
-/** A library step. */
-export interface Phrase extends Clause<keyof typeof ACTIONS> {
-  claims?: Claim[];
-  /** Written as a closing "within 5000 ms". */
-  timeoutMs?: number;
+/** A clause's options of one kind, in their order. */
+export function optionsOf<Option extends string>(
+  clause: Pick<Clause<string, Option>, 'options'> | undefined,
+  form: NoInfer<Option>,
+): Clause<Option>[] {
+  return clause?.options?.filter((option) => option.form === form) ?? [];
+}
+
+/** The values of a clause's options of one kind. */
+export function optionValues<Option extends string>(
+  clause: Pick<Clause<string, Option>, 'options'> | undefined,
+  form: NoInfer<Option>,
+): string[] {
+  return optionsOf(clause, form).flatMap((option) => option.values);
+}
+
+/** The JSON text of a clause with a `{json}` slot. */
+export function jsonOf({ jsonShape = '', values }: Clause<string>, quote: (value: string) => string): string {
+  let next = 0;
+  return jsonShape.replace(/""/g, () => quote(values[next++] ?? ''));
 }

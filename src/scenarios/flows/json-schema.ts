@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { headerSchema, stepKeys, VERB_ALIASES, VERBS, type Verb } from './schema.js';
+import { headerSchema, stepKeys } from './schema.js';
+import { VERB_ALIASES, VERBS, type Verb } from './verbs/index.js';
 
 function formsOf(spelling: string, verb: Verb): z.ZodType[] {
   const { about, short, schema } = VERBS[verb];

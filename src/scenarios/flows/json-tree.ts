@@ -38,8 +38,8 @@ export function jsonTree(text: string, report: Report): Tree | undefined {
     if (!node || node.type === 'null') return { kind: 'empty', at };
     const { type, value, offset, length, children = [] } = node;
     if (type === 'array') return { kind: 'list', at, items: children.map(convert) };
-    if (type !== 'object')
-      return { kind: 'text', at, text: type === 'string' ? value : text.slice(offset, offset + length) };
+    if (type === 'string') return { kind: 'text', at, text: value };
+    if (type !== 'object') return { kind: 'text', at, text: text.slice(offset, offset + length), isUnquoted: true };
     const entries = children.map((property) => ({
       key: String(property.children?.[0]?.value),
       at: positionOf(property.offset),

@@ -2,11 +2,16 @@ import path from 'node:path';
 import { didYouMean } from '../../core/suggest.js';
 import { checkFields, spellingIn } from './fields.js';
 import { jsonTree } from './json-tree.js';
-import { type FieldsOf, type Header, headerSchema, VERB_ALIASES, VERBS, type Verb } from './schema.js';
+import { type Header, headerSchema } from './schema.js';
 import { type Entry, excerpt, type Position, type Report, type Tree } from './tree.js';
+import { type FieldsOf, VERB_ALIASES, VERBS, type Verb } from './verbs/index.js';
 import { yamlTree } from './yaml-tree.js';
 
-export type FlowStep = { [V in Verb]: { verb: V; at: Position; fields: FieldsOf<V> } }[Verb];
+export type FlowStep = { [V in Verb]: { verb: V; fields: FieldsOf<V> } }[Verb] & {
+  at: Position;
+  /** It is written as `{action: verb, ...}`. */
+  isJsonForm: boolean;
+};
 
 export interface Example {
   at: Position;
@@ -53,7 +58,7 @@ function entriesUnder(verb: Verb, { at, node }: Entry, report: Report): Entry[] 
 }
 
 /** A step is `verb`, `verb: ...` or `{action: verb, ...}`. Its keys may stand under the verb or beside it. */
-function splitStep(tree: Tree, report: Report): { verb: Verb; entries: Entry[] } | undefined {
+function splitStep(tree: Tree, report: Report): { verb: Verb; entries: Entry[]; isJsonForm?: boolean } | undefined {
   if (tree.kind === 'text') {
     const verb = verbNamed(tree.text);
     return verb ? { verb, entries: [] } : report(tree.at, unknownStep([tree.text]));
@@ -76,15 +81,16 @@ function splitStep(tree: Tree, report: Report): { verb: Verb; entries: Entry[] }
   const verb = verbNamed(word);
   if (!verb) return report(head.at, unknownStep([word]));
   const under = isAction(head) ? [] : entriesUnder(verb, head, report);
-  return under && { verb, entries: [...under, ...tree.entries.filter((entry) => entry !== head)] };
+  const beside = tree.entries.filter((entry) => entry !== head);
+  return under && { verb, entries: [...under, ...beside], isJsonForm: Boolean(isAction(head)) };
 }
 
 function readStep(tree: Tree, report: Report): FlowStep | undefined {
-  const { verb, entries = [] } = splitStep(tree, report) ?? {};
+  const { verb, entries = [], isJsonForm = false } = splitStep(tree, report) ?? {};
   if (!verb) return undefined;
   const { schema, example } = VERBS[verb];
   const fields = checkFields(entries, schema, { name: verb, at: tree.at, example }, report);
-  return fields && ({ verb, at: tree.at, fields } as FlowStep);
+  return fields && ({ verb, at: tree.at, fields, isJsonForm } as FlowStep);
 }
 
 /** Read from the tree, so that columns survive a fault elsewhere in the header. */

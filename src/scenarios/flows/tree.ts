@@ -16,7 +16,7 @@ export interface Entry {
 /** A YAML or JSON value with its place. Every scalar is the text that was written: `00420` and `no` stay as they are. */
 export type Tree = { at: Position } & (
   | { kind: 'empty' }
-  | { kind: 'text'; text: string }
+  | { kind: 'text'; text: string; isUnquoted?: boolean }
   | { kind: 'list'; items: Tree[] }
   | { kind: 'map'; entries: Entry[] }
 );

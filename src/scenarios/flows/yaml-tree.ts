@@ -152,7 +152,7 @@ class Converter {
       this.report(at, 'its quotes are curly. Use straight ones, or put those around it to keep the curly ones.');
     // `click: #submit` and `contains: Order #12` would lose their ends without a word.
     const lost = /^[ \t]*#[^\s#].*/.exec(this.text.slice(range[1], range[1] + 80))?.[0].trimEnd();
-    if (!lost) return source === '' ? { kind: 'empty', at } : { kind: 'text', at, text: source };
+    if (!lost) return source === '' ? { kind: 'empty', at } : { kind: 'text', at, text: source, isUnquoted: true };
     const whole = (source + lost).trim();
     this.report(
       at,

@@ -1,0 +1,105 @@
+// The request and mock steps.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Route } from 'playwright';
+import { messageOf, UserError } from '../../core/errors.js';
+import { didYouMean } from '../../core/suggest.js';
+import { escapeRegExp, oneLine } from '../../core/text.js';
+import { withoutLogin } from '../../core/urls.js';
+import { jsonOf, optionsOf, optionValues } from '../../scenarios/flows/grammar.js';
+import type { Phrase } from '../../scenarios/flows/verbs/index.js';
+import { absoluteUrl } from '../navigation.js';
+import type { ScenarioWorld } from '../world.js';
+
+const LONGEST_REPLY_SHOWN = 2000;
+
+function pairsOf(phrase: Phrase, form: 'header' | 'field' | 'remember'): [string, string][] {
+  return optionsOf(phrase, form).map(({ values: [first = '', second = ''] }) => [first, second]);
+}
+
+function contentOf(phrase: Phrase): { body: string | undefined; headers: Record<string, string> } {
+  const headers = Object.fromEntries(pairsOf(phrase, 'header').map(([name, value]) => [name.toLowerCase(), value]));
+  const typed = (type: string, body: string) => ({ body, headers: { 'content-type': type, ...headers } });
+  const [json] = optionsOf(phrase, 'json');
+  const fields = pairsOf(phrase, 'field');
+  if (json) return typed('application/json', jsonOf(json, JSON.stringify));
+  if (fields.length > 0) return typed('application/x-www-form-urlencoded', new URLSearchParams(fields).toString());
+  return { body: optionValues(phrase, 'body')[0], headers };
+}
+
+/** `items.0.id` and `items[0].id` are the same path. */
+function valueAt(reply: string, path: string): string {
+  let value: unknown;
+  try {
+    // As written, because an id may have more digits than a number holds.
+    value = JSON.parse(
+      reply.replace(/"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g, (token, number) => (number ? `"${number}"` : token)),
+    );
+  } catch {
+    throw new UserError(`The reply is not JSON, so it has no "${path}" to remember.`);
+  }
+  for (const key of path.match(/[^.[\]]+/g) ?? []) {
+    const keys = value && typeof value === 'object' ? Object.keys(value) : [];
+    if (!keys.includes(key))
+      throw new UserError(
+        `The reply has no "${path}".${didYouMean(key, keys) || ` In place of "${key}" it has: ${keys.slice(0, 20).join(', ') || 'nothing'}.`}`,
+      );
+    value = (value as Record<string, unknown>)[key];
+  }
+  if (typeof value === 'object' || value === '')
+    throw new UserError(
+      `"${path}" in the reply is not text or a number, so it cannot be remembered. Give the path of one.`,
+    );
+  return String(value);
+}
+
+/** Promises the values that the step asks to remember, by name. */
+export async function sendRequest(world: ScenarioWorld, phrase: Phrase, timeout: number): Promise<[string, string][]> {
+  const [method = '', route = ''] = phrase.values;
+  const url = absoluteUrl(world, route);
+  const shown = `${method} ${withoutLogin(url)}`;
+  const { body, headers } = contentOf(phrase);
+  const data = body === undefined ? undefined : Buffer.from(body);
+  const response = await world.page.request.fetch(url, { method, headers, data, timeout }).catch((error) => {
+    // The rest of Playwright's message lists the headers, with any cookie or token.
+    throw new UserError(
+      `${shown} got no reply: ${messageOf(error)
+        .split('\n')[0]
+        ?.replace(/^\S+fetch: /, '')}`,
+    );
+  });
+  const reply = await response.text();
+  const [wanted] = optionValues(phrase, 'status');
+  if (wanted ? response.status() !== Number(wanted) : !response.ok()) {
+    const remedy = wanted ? '' : ' If that is meant, give it as the status.';
+    const start = reply.length > LONGEST_REPLY_SHOWN ? '' : `\n${oneLine(reply)}`;
+    throw new UserError(`${shown} gave ${response.status()}, not ${wanted ?? '2xx'}.${remedy}${start}`.trim());
+  }
+  return pairsOf(phrase, 'remember').map(([path, name]) => [name, valueAt(reply, path)]);
+}
+
+/** Unlike Playwright's own patterns, one with no `?` matches whatever the query is. */
+function urlTest(world: ScenarioWorld, glob: string): (url: URL) => boolean {
+  const whole = glob.startsWith('*') ? glob : withoutLogin(absoluteUrl(world, glob));
+  const source = whole.replace(/\*\*|\*|[^*]+/g, (part) => ({ '**': '.*', '*': '[^/]*' })[part] ?? escapeRegExp(part));
+  const pattern = new RegExp(`^${source.replace(/[^!-~]+/g, encodeURI)}$`);
+  return (url) => pattern.test(url.origin + url.pathname + (glob.includes('?') ? url.search : ''));
+}
+
+/** For every tab. Of two mocks that match a request, the later answers. */
+export async function addMock(world: ScenarioWorld, phrase: Phrase, onUse: () => void): Promise<void> {
+  const [method] = optionValues(phrase, 'method');
+  const [status] = optionValues(phrase, 'status');
+  const [delay] = optionValues(phrase, 'delay');
+  const { body, headers } = contentOf(phrase);
+  let left = Number(optionValues(phrase, 'times')[0] ?? Number.POSITIVE_INFINITY);
+  const answer = async (route: Route) => {
+    if ((method && route.request().method() !== method.toUpperCase()) || left-- <= 0) return route.fallback();
+    onUse();
+    if (delay) await sleep(Number(delay), undefined, { ref: false });
+    if (optionsOf(phrase, 'offline').length > 0) return route.abort('internetdisconnected');
+    if (delay && !status && body === undefined) return route.fallback();
+    return route.fulfill({ status: Number(status ?? 200), body, headers });
+  };
+  // The page may close during a delay.
+  await world.page.context().route(urlTest(world, phrase.values[0] ?? ''), (route) => answer(route).catch(() => {}));
+}

@@ -1,0 +1,62 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Locator } from 'playwright';
+import { firstShown } from '../targets.js';
+
+const RENDER_MS = 60;
+
+/** Runs in the page. Of `root` and all that is in it, moves the scroll area that takes up most of the window. */
+function moveLargestArea(root: Element, move: 'top' | 'bottom' | 'down'): void {
+  const page = document.scrollingElement;
+  const below = (parent: Element | ShadowRoot): Element[] =>
+    [...parent.querySelectorAll('*')].flatMap((element) => [
+      element,
+      ...(element.shadowRoot ? below(element.shadowRoot) : []),
+    ]);
+  const hiddenHeight = (element: Element) => element.scrollHeight - element.clientHeight;
+  const shownSize = (element: Element) => {
+    // A shell that fills the window often overflows it by its margins alone.
+    if (element === page) return hiddenHeight(element) > 32 ? innerWidth * innerHeight : 1;
+    if (!/auto|scroll/.test(getComputedStyle(element).overflowY)) return 0;
+    if (element === root && root !== document.body) return Number.MAX_SAFE_INTEGER;
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    if (root !== document.body) return (right - left) * (bottom - top);
+    return (
+      Math.max(0, Math.min(right, innerWidth) - Math.max(left, 0)) *
+      Math.max(0, Math.min(bottom, innerHeight) - Math.max(top, 0))
+    );
+  };
+  const largestOf = (elements: Element[]) =>
+    elements
+      .filter((element) => hiddenHeight(element) > 1 && shownSize(element) > 0)
+      .sort((a, b) => shownSize(b) - shownSize(a))[0];
+  const isWholePage = root === document.body;
+  const modal =
+    isWholePage &&
+    [...document.querySelectorAll(':modal, [aria-modal=true]')].findLast(
+      (element) => element.getClientRects().length > 0,
+    );
+  const area =
+    (modal && largestOf([modal, ...below(modal)])) ||
+    largestOf([...(isWholePage && page ? [page] : []), root, ...below(root)]);
+  if (!area) return;
+  const top = { top: 0, bottom: area.scrollHeight, down: area.scrollTop + area.clientHeight * 0.8 }[move];
+  area.scrollTo({ top, behavior: 'instant' });
+}
+
+export function scrollToEdge(area: Locator, edge: 'top' | 'bottom', timeout: number): Promise<void> {
+  return area.evaluate(moveLargestArea, edge, { timeout });
+}
+
+/** Less than a screen at a time, since a long list renders only the rows that are in view. */
+export async function scrollUntil(area: Locator, wanted: Locator, timeout: number): Promise<void> {
+  const deadline = performance.now() + timeout;
+  while (!(await firstShown(wanted).isVisible())) {
+    if (performance.now() > deadline)
+      throw new Error(
+        `${wanted} did not appear in ${timeout} ms of scrolling down. If another area holds it, name that as the target.`,
+      );
+    await area.evaluate(moveLargestArea, 'down' as const, { timeout });
+    await sleep(RENDER_MS);
+  }
+  await firstShown(wanted).scrollIntoViewIfNeeded({ timeout });
+}

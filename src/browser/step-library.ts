@@ -1,0 +1,143 @@
+import { messageOf, throwProblems, UserError } from '../core/errors.js';
+import type { Env } from '../core/host.js';
+import { LIMITS } from '../core/limits.js';
+import { redactor, secretsIn } from '../core/redact.js';
+import type { Step } from '../core/scenario.js';
+import { type Clause, optionsOf } from '../scenarios/flows/grammar.js';
+import { mapValues, readPhrase, writeClaims } from '../scenarios/flows/phrases.js';
+import { decode, variablesIn } from '../scenarios/flows/quoting.js';
+import { findUpload, phraseProblems } from '../scenarios/flows/step-needs.js';
+import type { Phrase } from '../scenarios/flows/verbs/index.js';
+import { Tabs } from './actions/tabs.js';
+import { type ActionInput, act } from './actions.js';
+import { needsSettledPage, verifyClaim } from './assertions.js';
+import { settle } from './navigation.js';
+import type { ScenarioSession } from './scenario-session.js';
+import { RunningStep, runningSteps } from './step-clock.js';
+import type { ScenarioWorld } from './world.js';
+
+const SLOW_FORMS = /^(navigate|open|back|reload|download|screenshot|request|newTab|scrollUntil|waitFor.*)$/;
+
+function timeoutOf({ form, timeoutMs }: Phrase, stepTimeoutMs: number): number {
+  const usual = form === 'verify' || form.endsWith('Dialog') ? 5000 : SLOW_FORMS.test(form) ? 30_000 : 10_000;
+  // Playwright must give up before the step's clock does: its message says what it was waiting for.
+  return timeoutMs ?? Math.ceil(Math.min(usual, stepTimeoutMs * 0.8));
+}
+
+/** Playwright's error, fit for someone who wrote no code. */
+function explained(error: unknown, step: Step | undefined, secrets: string[]): Error {
+  const message = redactor(secrets)(messageOf(error));
+  const lines = [
+    step?.origin && `In ${step.origin.file}:${step.origin.line}:`,
+    message.includes('strict mode violation') &&
+      'Several elements match. Narrow the target, or add "nth: 0" for the first.',
+    message,
+  ];
+  return new Error(lines.filter(Boolean).join('\n'));
+}
+
+/** An id with no words after it is described by the flow's description, or else by its claims. */
+function checkName({ values: [name = ''], claims = [] }: Phrase, step: Step | undefined): string {
+  return /\s/.test(name.trim()) ? decode(name) : `${decode(name)} ${step?.description ?? writeClaims(claims)}`;
+}
+
+/** On a blank page, every claim that something is missing would hold. A tab that the app opened may have no address. */
+async function refuseBlankPage({ page }: ScenarioWorld): Promise<void> {
+  if (page.url() === 'about:blank' && !(await page.opener()))
+    throw new UserError('No page is open yet. Start the flow with navigate or signIn.');
+}
+
+/** These look at every match, so narrowing them to the first would weaken them. */
+const ABOUT_ALL_MATCHES = /^(visible|hidden|exists|absent|count|atLeast|atMost|waitFor.*|scrollUntil|accessible.*)$/;
+
+function onFirstMatch<T extends Clause<string>>(clause: T): T {
+  const { form, target, claims } = clause;
+  if (claims) return { ...clause, claims: claims.map(onFirstMatch) };
+  if (target?.form !== 'selector' || ABOUT_ALL_MATCHES.test(form) || optionsOf(target, 'nth').length > 0) return clause;
+  return { ...clause, target: { ...target, options: [{ form: 'nth', values: ['0'] }, ...(target.options ?? [])] } };
+}
+
+/** Runs one scenario's library steps, and holds what they leave for later ones. */
+export class StepLibrary {
+  readonly tabs: Tabs;
+  readonly remembered = new Map<string, string>();
+  /** The patterns of mocks that no request has matched. */
+  readonly unusedMocks = new Set<{ url: string }>();
+  private readonly uncaught: string[] = [];
+
+  constructor(
+    readonly session: ScenarioSession,
+    private readonly env: Env,
+  ) {
+    this.tabs = new Tabs(session.world);
+  }
+
+  /** What `${name}` can read. */
+  get variables(): Env {
+    return { ...this.env, ...Object.fromEntries(this.remembered) };
+  }
+
+  /** Runs one step, given as its text. */
+  async perform(text: string): Promise<void> {
+    const { session, variables: env } = this;
+    const { checks, world, scenario, step, place, settings } = session;
+    const written = readPhrase(text);
+    if (!written) throw new UserError(`This is not a step of the library: ${text}`);
+    const source = { projectDir: settings.paths.root, file: step?.origin?.file ?? scenario.file, env };
+    throwProblems(phraseProblems(written, source));
+    world.baseUrl ||= decode(scenario.flow?.baseUrl ?? '', env).replace(/\/+$/, '');
+
+    const phrase = mapValues(step?.takesFirstMatch ? onFirstMatch(written) : written, (value) => decode(value, env));
+    if (phrase.form === 'upload') phrase.values = phrase.values.map((file) => findUpload(file, source) ?? file);
+    const timeout = timeoutOf(phrase, settings.config.stepTimeoutMs);
+    const input: ActionInput = { world, session, library: this, env, phrase, timeout };
+    const rethrow = (error: unknown) => {
+      // One that has its row already came from a check inside the project's sign-in handler.
+      throw checks.recordedErrors.has(error) ? error : explained(error, step, this.secretsOf(written));
+    };
+    const { claims = [] } = phrase;
+    const verify = async () => {
+      if (scenario.flow) await refuseBlankPage(world);
+      if (claims.some(needsSettledPage)) await settle(session);
+      for (const claim of claims) await verifyClaim(world, claim, timeout).catch(rethrow);
+    };
+    const work = () =>
+      phrase.form === 'verify'
+        ? checks.check(() => world.page, checkName(written, step), verify)
+        : act(input).catch(rethrow);
+    if (!phrase.timeoutMs) return work();
+    // A step's own timeout may be longer than stepTimeoutMs. A clock still runs, for a page that hangs.
+    const limitMs = settings.config.stepTimeoutMs + phrase.timeoutMs * Math.max(claims.length, 1);
+    const timed = () => new RunningStep(place, Math.min(limitMs, LIMITS.timerMs)).run(work);
+    await (runningSteps.getStore()?.offTheClock(timed) ?? timed());
+  }
+
+  /** Throws what the page did wrong by itself during the step that has just passed. */
+  async afterStep(isLast: boolean): Promise<void> {
+    const { session } = this;
+    const { fail, allow } = session.settings.config.uncaughtErrors;
+    if (fail && isLast) await settle(session);
+    for (const message of session.dialogs.takeUnexpected()) session.tell(message);
+    await session.dialogs.check(isLast);
+    if (isLast) for (const { url } of this.unusedMocks) session.tell(`no request matched the mock of ${url}`);
+    const [error] = this.uncaught.splice(0).filter((text) => !allow.some((allowed) => text.includes(allowed)));
+    if (fail && error)
+      throw new UserError(
+        `The page threw an uncaught ${error}\nFix it, or add part of its text to uncaughtErrors.allow.`,
+      );
+  }
+
+  /** Call it once the session has its context. */
+  watchErrors(): void {
+    this.session.context?.on('weberror', (thrown) => {
+      const { name, message } = thrown.error();
+      this.uncaught.push(`${name || 'value'}: ${message}`);
+    });
+  }
+
+  /** The call log repeats what is typed, and a password's variable can have any name. */
+  private secretsOf({ form, values }: Phrase): string[] {
+    const typed = /^(fill|type)/.test(form) ? values.flatMap(variablesIn).map((name) => this.env[name] ?? '') : [];
+    return [...typed.filter(Boolean), ...secretsIn(Object.fromEntries(this.remembered))];
+  }
+}
