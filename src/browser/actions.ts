@@ -12,18 +12,19 @@ import { addMock, sendRequest } from './actions/network.js';
 import { drag } from './actions/pointer.js';
 import { readValue } from './actions/reading.js';
 import { scrollToEdge, scrollUntil } from './actions/scrolling.js';
+import type { Tabs } from './actions/tabs.js';
 import { fullUrl } from './assertions.js';
 import { navigate, settle, signIn } from './navigation.js';
 import type { ScenarioSession } from './scenario-session.js';
 import { RunningStep } from './step-clock.js';
-import type { StepLibrary } from './step-library.js';
 import { firstShown, locate } from './targets.js';
 import type { ScenarioWorld } from './world.js';
 
 export interface ActionInput {
   world: ScenarioWorld;
   session: ScenarioSession;
-  library: StepLibrary;
+  /** What earlier steps of the scenario have left. */
+  library: { tabs: Tabs; remembered: Map<string, string>; unusedMocks: Set<{ url: string }> };
   env: Env;
   /** With its values decoded, and uploads as absolute paths. */
   phrase: Phrase;
