@@ -1,5 +1,5 @@
 import type { Page } from 'playwright';
-import type { AskOptions } from '../browser/check-client.js';
+import type { AskOptions } from '../browser/evidence-taker.js';
 import type { Judgement } from '../browser/protocol.js';
 import { type Assertion, checkKey, registry, type SignInHandler } from '../browser/registry.js';
 import { UserError } from '../core/errors.js';

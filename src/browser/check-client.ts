@@ -6,35 +6,21 @@ import { explain, messageOf } from '../core/errors.js';
 import type { Evidence } from '../core/evidence.js';
 import { textFacts } from '../core/fact.js';
 import type { LinkedFile } from '../core/question.js';
-import { redactor } from '../core/redact.js';
 import { normalCheckId, type Scenario, splitCheckId } from '../core/scenario.js';
 import { uncoloured } from '../core/text.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
 import { itemHash, readChecklist } from '../scenarios/checklist.js';
-import { capture, quickCapture } from './capture/capture.js';
-import { rendererOf } from './capture/renderer.js';
+import { quickCapture } from './capture/capture.js';
 import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
+import type { AskOptions } from './evidence-taker.js';
+import { EvidenceTaker } from './evidence-taker.js';
 import type { CallRun, Judgement, Place, Result, RunLink } from './protocol.js';
 import { runningSteps } from './step-clock.js';
 
 /** How long a page whose picture differs from the judged one gets to catch up. */
 const SECOND_CHANCE_MS = 700;
 const FAILURE_PICTURE_MS = 5000;
-const SMOKE_PICTURE_MS = 30_000;
-const CAPTURING = { what: 'taking the picture', event: 'close', limitMs: 180_000 } as const;
-
-export interface AskOptions {
-  /** An outside acceptance-criterion id, kept on the row. */
-  acItemId?: string | null;
-  /** Shown to the judge as links. */
-  downloads?: { name: string; path: string }[];
-  /** Asks about this one element, so that changes elsewhere leave the verdict fresh. */
-  selector?: string;
-  /** Selectors to hide for this question, beside those of the config file. */
-  mask?: string | string[];
-  /** Leaves downloads out of the comparison: all of them, or those whose file name matches one of these globs. */
-  ignoreDownloads?: boolean | string | string[];
-}
+const CAPTURING = { what: 'taking the picture', event: 'close', limitMs: 300_000 } as const;
 
 /** Where a client's checks are made: in a scenario, or wherever a plain script says. */
 export interface CheckSource {
@@ -49,6 +35,7 @@ export class CheckClient {
   readonly recordedErrors = new Set<unknown>();
   /** Checks and questions that have begun and have no result yet. */
   readonly unfinished = new Set<{ name: string }>();
+  readonly evidence: EvidenceTaker;
   private readonly call: CallRun;
   private readonly settings: Settings;
   private readonly store: EvidenceStore;
@@ -59,6 +46,7 @@ export class CheckClient {
   ) {
     this.call = call;
     this.settings = settings;
+    this.evidence = new EvidenceTaker(settings);
     this.store = new EvidenceStore(settings.paths);
   }
 
@@ -106,18 +94,21 @@ export class CheckClient {
     const { place } = this;
     return this.asking(checkId, async () => {
       const given = options.downloads?.map((link) => ({ name: link.name, path: path.resolve(link.path) }));
-      const files = given ?? (await this.source.downloads?.());
+      const downloads = async () => given ?? (await this.source.downloads?.()) ?? [];
       const query = {
         kind: 'check',
         checkId: normalCheckId(checkId),
         description,
         acItemId: options.acItemId,
-        files,
       } as const;
       for (let canLookAgain = true; ; canLookAgain = false) {
-        const evidence = page ? await this.captureOrStop(page, options) : undefined;
-        const judgement = await this.call('judge', { place, query: { ...query, evidence, canLookAgain } });
-        if (judgement !== 'look-again') return judgement;
+        const evidence = page ? await this.captureOrStop(page, options, downloads) : undefined;
+        const files = await downloads();
+        const judgement = await this.call('judge', { place, query: { ...query, files, evidence, canLookAgain } });
+        if (judgement !== 'look-again') {
+          if (page) await this.evidence.questionAsked(page, files);
+          return judgement;
+        }
         await sleep(SECOND_CHANCE_MS);
       }
     });
@@ -150,31 +141,18 @@ export class CheckClient {
   }
 
   /** A disk that cannot take the picture is no fault of the app's, so it ends the run and fails no check. */
-  private async captureOrStop(page: Page, options: AskOptions): Promise<Evidence> {
+  private async captureOrStop(
+    page: Page,
+    options: AskOptions,
+    downloads: () => Promise<LinkedFile[]>,
+  ): Promise<Evidence> {
     try {
-      return await rejectOnCloseOrTimeout(this.capture(page, options), { ...CAPTURING, source: page });
+      return await rejectOnCloseOrTimeout(this.evidence.take(page, options, downloads), { ...CAPTURING, source: page });
     } catch (error) {
       const message = explain(error);
       if (message) await this.call('abort', { cause: 'could-not-run', message });
       throw error;
     }
-  }
-
-  private async capture(page: Page, { selector, mask = [] }: AskOptions): Promise<Evidence> {
-    const { smoke, skipFreshPasses, config, secrets, baseUrl } = this.settings;
-    // Nobody will judge or compare this picture, so it is not worth waiting for.
-    if (smoke && !skipFreshPasses && selector === undefined) return quickCapture(page, this.store, SMOKE_PICTURE_MS);
-    const redact = redactor(secrets);
-    // Links must read the same on another port or machine.
-    const cleanText = (text: string) => redact(baseUrl ? text.replaceAll(`/url: ${baseUrl}`, '/url: ') : text);
-    const evidence = await capture(page, {
-      ...config.evidence,
-      mask: config.evidence.mask.concat(mask),
-      store: this.store,
-      selector,
-      cleanText,
-    });
-    return { ...evidence, renderer: rendererOf(page, this.settings) };
   }
 
   private async tracked<T>(name: string, work: () => T | Promise<T>): Promise<T> {

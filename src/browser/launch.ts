@@ -1,7 +1,7 @@
 import type { Browser } from 'playwright';
 import { messageOf, UserError } from '../core/errors.js';
 import { uncoloured } from '../core/text.js';
-import { loadPlaywright, remoteLaunchHeaders } from './playwright-internals.js';
+import { loadPlaywright, remoteLaunchHeaders, stillImagesArgument } from './playwright-internals.js';
 import type { BrowserSetup } from './protocol.js';
 
 /** With these, the same page gives the same pixels every time. */
@@ -20,7 +20,10 @@ function start({ settings, executablePath }: BrowserSetup): Promise<Browser> {
   const window = headless
     ? []
     : [`--window-size=${windowSize.join(',')}`, `--window-position=${windowPosition.join(',')}`];
-  const args = name === 'chromium' ? [...STEADY_RENDERING, ...window] : [];
+  const args =
+    name === 'chromium'
+      ? [...STEADY_RENDERING, ...window, ...(settings.demo ? [] : [stillImagesArgument(headless)])]
+      : [];
   if (wsEndpoint) {
     // The path is one on the server.
     const headers = remoteLaunchHeaders({ headless, args, executablePath: settings.config.browser.executablePath });

@@ -33,3 +33,12 @@ export function hasOwnShell(fullChromium: string): boolean {
 export function remoteLaunchHeaders(options: LaunchOptions): Record<string, string> {
   return { 'x-playwright-launch-options': JSON.stringify(options) };
 }
+
+/**
+ * The Chromium argument that holds GIFs and other animated images on their first frame. It replaces the one that
+ * Playwright gives a headless browser, so it repeats those settings: a mouse that can hover.
+ */
+export function stillImagesArgument(headless: boolean): string {
+  const mouse = 'primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4,';
+  return `--blink-settings=${headless ? mouse : ''}imageAnimationPolicy=2`;
+}

@@ -84,6 +84,9 @@ export class ScenarioSession {
     if (role) this.sharing = { role, signIn: await this.run.call('claimSignIn', { attempt, role }) };
     const openPage = async () => {
       this.context = await newContext(browser, settings, this.sharing?.signIn);
+      const { events } = this.checks.evidence;
+      await events.watch(this.context);
+      this.dialogs.onDialog = (dialog) => events.addDialog(dialog);
       this.dialogs.watch(this.context);
       this.context.on('page', (page) => this.watch(page));
       if (settings.trace)

@@ -1,14 +1,42 @@
 import { z } from 'zod';
+import type { Finding } from './finding.js';
+import { contentHash, describeEvent, pageEventSchema } from './page-event.js';
 import type { View } from './view.js';
+import { viewKindSchema } from './view.js';
 
-const contentHash = z.string().regex(/^[0-9a-f]{16,64}$/);
+const storedViewSchema = z.object({
+  kind: viewKindSchema,
+  label: z.string(),
+  picture: contentHash,
+  /** The same view with the passing messages taken out. */
+  plain: contentHash.optional(),
+  /** Where masks are painted: x, y, width and height. */
+  masks: z.array(z.tuple([z.number(), z.number(), z.number(), z.number()])).optional(),
+  /** For the screen of a page that scrolls: its place in the page. */
+  at: z.object({ x: z.number(), y: z.number() }).optional(),
+});
+
+export type StoredView = z.infer<typeof storedViewSchema>;
 
 /** What was on the screen, as content hashes of files in the evidence store. */
 export const evidenceSchema = z.object({
-  /** One picture; several, from the top down, for a very tall page. */
+  /** The whole page or element; several, from the top down, for a very tall page. */
   pictures: z.array(contentHash),
   /** The ARIA snapshot. */
   aria: contentHash.nullable(),
+  /** Every picture, the user's own view first. Evidence without it comes from a capture that took only `pictures`. */
+  views: z.array(storedViewSchema).optional(),
+  /** What happened since the scenario's last question. */
+  events: z.array(pageEventSchema).optional(),
+  /** The messages on the screen that a timer may remove, and the ARIA snapshot without them. */
+  passingMessages: z.array(z.string()).optional(),
+  plainAria: contentHash.optional(),
+  /** What the pictures leave out, in words. */
+  omitted: z.array(z.string()).optional(),
+  /** The page drew or loaded more when it was scrolled. */
+  revealed: z.boolean().optional(),
+  /** The path of the base URL, such as `/pr-7`. Links are compared without it. */
+  basePath: z.string().optional(),
   /** Why this cannot stand for the screen in a comparison. */
   flaw: z.enum(['never-still', 'too-tall', 'quick']).optional(),
   /** The selectors that masked something. */
@@ -26,16 +54,41 @@ export function systemOf({ evidence }: { evidence?: Evidence | null }): string {
   return evidence?.renderer?.os ?? '';
 }
 
-/** The evidence's pictures, labelled. `pathOf` gives the file of a picture's hash. */
+export function pageLabel(part: number): string {
+  return part === 0 ? 'Page' : `Page, part ${part + 1}`;
+}
+
+/** The views that are compared. */
+export function storedViewsOf({ views, pictures }: Evidence): StoredView[] {
+  return views ?? pictures.map((picture, part) => ({ kind: 'page', label: pageLabel(part), picture }));
+}
+
+/** The evidence's pictures, labelled, with those of its messages last. `pathOf` gives the file of a picture's hash. */
 export function viewsOf(evidence: Evidence | null | undefined, pathOf: (hash: string) => string): View[] {
-  return (evidence?.pictures ?? []).map((hash, index) => ({
-    kind: 'page',
-    label: index === 0 ? 'Page' : `Page, part ${index + 1}`,
-    path: pathOf(hash),
+  if (!evidence) return [];
+  const messages = (evidence.events ?? []).flatMap((event) =>
+    event.kind === 'message' && event.picture
+      ? { kind: 'message' as const, label: describeEvent(event).slice(0, 70), picture: event.picture }
+      : [],
+  );
+  return [...storedViewsOf(evidence), ...messages].map(({ kind, label, picture }) => ({
+    kind,
+    label,
+    path: pathOf(picture),
   }));
 }
 
-export const STORED_KINDS = ['png', 'aria.txt'] as const;
+/** What a judge is told beside the pictures, when there is nothing to compare with. */
+export function findingsOf(evidence: Evidence | null | undefined): Finding[] {
+  return [
+    ...(evidence?.events ?? []).map(
+      (event): Finding => ({ kind: 'event', event: event.kind, text: describeEvent(event) }),
+    ),
+    ...(evidence?.omitted ?? []).map((text): Finding => ({ kind: 'omission', text })),
+  ];
+}
+
+export const STORED_KINDS = ['png', 'aria.txt', 'txt'] as const;
 
 /** A file in the evidence store. Its name is `<hash>.<kind>`. */
 export interface StoredFile {
@@ -45,8 +98,22 @@ export interface StoredFile {
 
 /** Every file that this evidence needs, main picture first. Sign-offs copy these, and pruning keeps them. */
 export function storedFilesOf(evidence: Evidence | null | undefined): StoredFile[] {
-  const pictures = (evidence?.pictures ?? []).map((hash): StoredFile => ({ hash, kind: 'png' }));
-  return evidence?.aria ? [...pictures, { hash: evidence.aria, kind: 'aria.txt' }] : pictures;
+  if (!evidence) return [];
+  const { pictures, views = [], events = [], aria, plainAria } = evidence;
+  const named = (kind: StoredFile['kind'], hashes: (string | null | undefined)[]) =>
+    [...new Set(hashes)].flatMap((hash) => (hash ? { hash, kind } : []));
+  return [
+    ...named('png', [
+      ...pictures,
+      ...views.flatMap((view) => [view.picture, view.plain]),
+      ...events.map((event) => (event.kind === 'message' ? event.picture : undefined)),
+    ]),
+    ...named('aria.txt', [aria, plainAria]),
+    ...named(
+      'txt',
+      events.map((event) => (event.kind === 'download' ? event.textFile : undefined)),
+    ),
+  ];
 }
 
 /** Undefined for a name that the evidence store did not give. */

@@ -9,6 +9,7 @@ export const REASONS = {
   'context-changed': 'steps changed (Background, role, browser or viewport)',
   'question-changed': 'question changed',
   'screen-changed': 'screen changed',
+  'sees-more': 'this version sees more of the screen than the one that it was judged with',
   'code-changed': 'code changed',
   'picture-missing': 'the picture that was judged is missing or damaged',
   'never-still': 'the screen never stopped changing',

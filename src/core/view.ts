@@ -1,15 +1,22 @@
 import { z } from 'zod';
 
+/**
+ * `screen` is the window as the user has it. `page` is the whole document, or one part of a very tall one. `area` is
+ * what a scroll area or a frame holds, or what fixed bars hide. `element` is the one element that is asked about.
+ */
+export const viewKindSchema = z.enum(['screen', 'page', 'area', 'element', 'tab', 'message']);
+
 /** One labelled picture of what is judged. */
 export const viewSchema = z.object({
-  /** `page` is the whole document, or one part of a very tall one. */
-  kind: z.enum(['page']),
+  kind: viewKindSchema,
   label: z.string(),
   path: z.string(),
   /** The same view as it was last judged. Set only when the screen has changed. */
   earlierPath: z.string().optional(),
   /** Marks the pixels that differ from the earlier picture. Not set when none do. */
   diffPath: z.string().optional(),
+  /** The screen has changed, and the judged one had no such view. */
+  isNew: z.boolean().optional(),
 });
 
 export type View = z.infer<typeof viewSchema>;

@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { StoredFile } from '../core/evidence.js';
 import { shortHash } from '../core/hash.js';
 import { OUTPUTS, type ProjectPaths } from '../core/project-paths.js';
 import { readIfPresent, writeAtomic } from '../system/files.js';
 
-export type EvidenceKind = 'png' | 'aria.txt';
+export type EvidenceKind = StoredFile['kind'];
 
 const HASH_DIGITS = 24;
 

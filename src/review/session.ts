@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Settings } from '../config/settings.js';
 import { factLines } from '../core/fact.js';
 import { shortHash } from '../core/hash.js';
-import { changeOf } from '../core/published-question.js';
+import { changedView, changeOf, mainView } from '../core/published-question.js';
 import { judgeOf, type Question } from '../core/question.js';
 import { redactor, redactValues } from '../core/redact.js';
 import { printable } from '../core/text.js';
@@ -101,7 +101,7 @@ export class ReviewSession {
     const views = question.views.map((view) =>
       withViewPaths({ ...view, label: printable(view.label) }, (file) => this.files.offer(file, live)),
     );
-    const pictures = views.filter((view) => view.kind === 'page').map((view) => view.path);
+    const pictures = views.filter((view) => view.kind === 'page' || view === mainView(views)).map((view) => view.path);
     const change = changeOf({ views, findings });
     return {
       ...{ id, kind, checkId, choices, scenario, reason, why, live, views, findings, facts, pictures },
@@ -111,7 +111,7 @@ export class ReviewSession {
       details: facts.flatMap(factLines),
       change: change && {
         before: change.earlierScreenshotPath,
-        after: pictures[change.part ?? 0] ?? '',
+        after: changedView(views)?.path ?? '',
         diff: change.diffPath ?? undefined,
         text: change.changedText,
       },

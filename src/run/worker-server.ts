@@ -19,6 +19,7 @@ import { anchorOf } from '../verdicts/anchor.js';
 import { assess, judge, recordReported } from '../verdicts/judge.js';
 import { newQuestion } from '../verdicts/questions/port.js';
 import type { VerdictRequest } from '../verdicts/request.js';
+import { loadComparison } from '../verdicts/request.js';
 import { Attempt } from './attempt.js';
 import type { Run } from './run.js';
 import { SharedSignIns } from './shared-sign-ins.js';
@@ -181,7 +182,9 @@ export class WorkerServer {
     };
     const assessment = await assess(this.run, request);
     const isChanged = !assessment.freshness.fresh && assessment.freshness.reason === 'screen-changed';
-    if (isChanged && canLookAgain && request.reuse === 'on') return 'look-again';
+    const [judged, seen] = [assessment.verdicts.last?.evidence, query.evidence];
+    const mayLookAgain = isChanged && canLookAgain && request.reuse === 'on' && judged && seen;
+    if (mayLookAgain && (await loadComparison()).mayBeSlow(this.run.store, judged, seen)) return 'look-again';
     const row: Row = await judge(this.run, request, { assessment, signal: attempt?.ended });
     attempt?.rows.push(row);
     return {

@@ -1,10 +1,11 @@
 import { verdictOf } from '../core/entries.js';
 import type { Evidence } from '../core/evidence.js';
-import { viewsOf } from '../core/evidence.js';
+import { findingsOf, viewsOf } from '../core/evidence.js';
 import type { Fact } from '../core/fact.js';
 import { textFacts } from '../core/fact.js';
 import type { Question } from '../core/question.js';
 import { VERDICT_CHOICES } from '../core/question.js';
+import { askedBecause } from '../core/reason.js';
 import type { EvidenceStore } from '../ledger/evidence-store.js';
 import { newQuestion } from './questions/port.js';
 import type { Assessment, VerdictRequest } from './request.js';
@@ -39,10 +40,14 @@ export async function buildQuestion(
   const { issues } = verdicts;
   const last = verdicts.last ?? verdicts.outdated;
   const judged = screen === 'changed' ? verdicts.last?.evidence : undefined;
-  const shown =
+  const { seesMore, ...shown } =
     judged && evidence
       ? (await loadComparison()).describeChange(store, judged, evidence)
-      : { views: question.views ?? viewsOf(evidence, (hash) => store.pathOf(hash)), findings: [] };
+      : {
+          views: question.views ?? viewsOf(evidence, (hash) => store.pathOf(hash)),
+          findings: findingsOf(evidence),
+          seesMore: false,
+        };
   return newQuestion({
     choices: VERDICT_CHOICES,
     ...question,
@@ -51,8 +56,7 @@ export async function buildQuestion(
     description: row.description,
     pathHash: row.pathHash,
     acItemId: row.acItemId ?? null,
-    reason,
-    why,
+    ...(seesMore && reason === 'screen-changed' ? askedBecause('sees-more') : { reason, why }),
     facts: [
       ...(question.facts ?? []),
       ...factsOnEvidence(evidence),

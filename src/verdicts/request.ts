@@ -28,4 +28,4 @@ export interface Assessment {
 }
 
 /** Loaded on demand: gates and tasks never need the picture libraries. */
-export const loadComparison = () => import('./changes/compare.js');
+export const loadComparison = () => import('./changes/describe.js');

@@ -98,7 +98,7 @@ test('a very tall page is shown in parts, and a change at its foot is seen; a sl
     { config: { ...config, viewport: { width: 320, height: 480 } } },
   );
   const first = await project.run({ answers: () => 'P' });
-  expect(first.questions[0].links).toMatchObject([{ name: 'Page, part 2' }]);
+  expect(first.questions[0].links).toMatchObject([{ name: 'Page, part 2' }, { name: 'Screen' }]);
   expect(hasColour(first.questions[0].links[0].path, [0, 255, 0])).toBe(true);
 
   // The page catches up only once it has been captured: reading its text is the last thing that a capture does.

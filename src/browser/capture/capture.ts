@@ -1,106 +1,90 @@
-import type { Frame, Locator, Page } from 'playwright';
-import type { Evidence } from '../../core/evidence.js';
+// Turns what was seen of a page, and what happened on the way to it, into stored evidence.
+import type { Page } from 'playwright';
+import { isDiskFull } from '../../core/errors.js';
+import type { Evidence, StoredView } from '../../core/evidence.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
-import { within } from '../../system/waiting.js';
-import { samePixels } from '../../verdicts/changes/pixels.js';
-import { hideMarked, MASK_ATTRIBUTE, markMasks, unmark } from './masks.js';
-import { loadedFrames, waitForQuiet } from './settle.js';
-import { type Shot, shoot } from './shoot.js';
+import type { EventLog } from '../events/event-log.js';
+import type { PageOptions } from './capture-page.js';
+import { capturePage } from './capture-page.js';
+import type { ShotView } from './shoot-views.js';
 
-/** How long, and at least how often, to shoot for two pictures that agree. */
-const AGREE_WITHIN_MS = 2000;
-const FEWEST_TRIES = 4;
-const ELEMENT_TIMEOUT_MS = 10_000;
+const MOST_TABS = 5;
+const MOST_MASK_BOXES = 300;
 
-export interface CaptureOptions {
+export interface CaptureOptions extends PageOptions {
   store: EvidenceStore;
-  mask: readonly string[];
-  quietMs: number;
-  /** Shows this one element in place of the page. */
-  selector?: string;
+  /** Absent for a page that belongs to no scenario. */
+  events?: EventLog;
   /** Applied to the page's text before it is stored. */
   cleanText(text: string): string;
 }
 
-function isSameShot(a: Shot, b: Shot): boolean {
-  return (
-    a.parts.length === b.parts.length && a.parts.every((part, index) => samePixels(part, b.parts[index] as Buffer))
-  );
-}
-
-async function shootUntilStill(take: () => Promise<Shot>): Promise<Shot & { still: boolean }> {
-  const deadline = performance.now() + AGREE_WITHIN_MS;
-  let previous = await take();
-  for (let tries = 2; ; tries++) {
-    const shot = await take();
-    const still = isSameShot(previous, shot);
-    if (still || (tries >= FEWEST_TRIES && performance.now() > deadline)) return { ...shot, still };
-    previous = shot;
-  }
-}
-
-/** A frame inside a masked or hidden element adds nothing to the text. */
-async function isFrameShown(frame: Frame): Promise<boolean> {
-  const owner = await frame.frameElement();
-  return owner.evaluate(
-    (element: Element) => element.getClientRects().length > 0 && !element.closest('[aria-hidden="true"]'),
-  );
-}
-
-async function readText(page: Page, element: Locator | undefined, masks: readonly string[]) {
-  const masked = new Set<string>();
-  const snapshots: string[] = [];
-  const read = async (frame: Frame) => {
-    const matched = await markMasks(frame, masks);
-    for (const selector of matched) masked.add(selector);
-    if (matched.length > 0) await hideMarked(frame);
-    const isMain = frame === page.mainFrame();
-    if (isMain || (!element && (await isFrameShown(frame)))) {
-      snapshots.push(await (element ?? frame.locator(':root')).ariaSnapshot({ timeout: ELEMENT_TIMEOUT_MS }));
-    }
+function storeView({ kind, label, picture, plain, at }: ShotView, store: EvidenceStore): StoredView {
+  const masks = picture.masks.slice(0, MOST_MASK_BOXES).map(({ x, y, width, height }) => [x, y, width, height]);
+  return {
+    kind,
+    label,
+    picture: store.put(picture.png, 'png'),
+    plain: plain && store.put(plain.png, 'png'),
+    masks: masks.length > 0 ? (masks as StoredView['masks']) : undefined,
+    at,
   };
-  for (const frame of loadedFrames(page)) {
-    await read(frame).catch((error) => {
-      if (!frame.isDetached()) throw error;
-    });
-  }
-  return { text: snapshots.join('\n'), masked: [...masked] };
 }
 
-async function captureOnce(page: Page, options: CaptureOptions): Promise<Evidence> {
-  const { store, selector, quietMs } = options;
-  const masks = [MASK_ATTRIBUTE, ...options.mask];
-  const element = selector === undefined ? undefined : page.locator(selector);
-  await element?.waitFor({ state: 'visible', timeout: ELEMENT_TIMEOUT_MS });
+/** A tab that cannot be shown, such as one that holds a PDF or closes meanwhile, is named in `omitted`. */
+async function captureTab(tab: Page, number: number, { mask, quietMs }: CaptureOptions) {
+  const name = number === 1 ? 'New tab' : `New tab ${number}`;
   try {
-    await waitForQuiet(page, masks, quietMs);
-    const matched = await Promise.all(
-      loadedFrames(page).map(async (frame) => (await markMasks(frame, masks)).map((mask) => frame.locator(mask))),
-    );
-    const shot = await shootUntilStill(() => shoot(page, element, matched.flat()));
-    const { text, masked } = await readText(page, element, masks);
+    const { views, ...seen } = await capturePage(tab, { mask, quietMs });
+    const labelOf = ({ kind, label }: ShotView) => (kind === 'screen' ? name : `${name}: ${label}`);
     return {
-      pictures: shot.parts.map((part) => store.put(part, 'png')),
-      aria: store.put(options.cleanText(text), 'aria.txt'),
-      flaw: shot.cut ? 'too-tall' : shot.still ? undefined : 'never-still',
-      masked: masked.length > 0 ? masked : undefined,
-      selector,
+      ...seen,
+      views: views.map((view): ShotView => ({ ...view, kind: 'tab', label: labelOf(view), at: undefined })),
     };
-  } finally {
-    await within(2000, Promise.all(loadedFrames(page).map((frame) => unmark(frame).catch(() => {}))));
+  } catch (error) {
+    if (isDiskFull(error)) throw error;
+    return tab.isClosed() ? undefined : `${name} could not be shown.`;
   }
 }
 
-/** Waits for the page to settle, then stores its picture and its ARIA snapshot. */
+const orNone = <T>(list: T[]) => (list.length > 0 ? list : undefined);
+
 export async function capture(page: Page, options: CaptureOptions): Promise<Evidence> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await captureOnce(page, options);
-    } catch (error) {
-      const pageMovedOn = /context was destroyed|frame (was|got) detached|navigat/i.test(String(error));
-      if (!pageMovedOn || tries === 3) throw error;
-    }
+  const { store, events, selector, cleanText } = options;
+  const own = await capturePage(page, options);
+  const seen = [own];
+  const omitted: string[] = [];
+  const tabs = events?.openTabs(page) ?? [];
+  for (const [index, tab] of tabs.slice(0, MOST_TABS).entries()) {
+    const captured = await captureTab(tab, index + 1, options);
+    if (typeof captured === 'string') omitted.push(captured);
+    else if (captured) seen.push(captured);
   }
+  if (tabs.length > MOST_TABS) omitted.push(`${tabs.length} tabs were opened. Only the first ${MOST_TABS} are shown.`);
+
+  const views = seen
+    .flatMap((one) => one.views)
+    .map((view) => storeView({ ...view, label: cleanText(view.label) }, store));
+  const pages = views.filter((view) => view.kind === 'page');
+  const storeText = (texts: string[]) => store.put(cleanText(texts.join('\n')), 'aria.txt');
+  return {
+    pictures: (pages.length > 0 ? pages : views.slice(0, 1)).map((view) => view.picture),
+    aria: storeText(seen.map((one) => one.text)),
+    plainAria: seen.some((one) => one.hasPlain) ? storeText(seen.map((one) => one.plainText ?? one.text)) : undefined,
+    flaw: seen.some((one) => one.tooTall) ? 'too-tall' : seen.every((one) => one.isStill) ? undefined : 'never-still',
+    masked: orNone([...new Set(seen.flatMap((one) => one.masked))]),
+    selector,
+    views,
+    events: orNone(
+      (await events?.read(
+        page,
+        seen.flatMap((one) => one.messages),
+      )) ?? [],
+    ),
+    passingMessages: orNone(seen.flatMap((one) => one.passingMessages).map(cleanText)),
+    omitted: orNone([...new Set([...seen.flatMap((one) => one.omitted), ...omitted])].map(cleanText)),
+    revealed: own.reacted || undefined,
+  };
 }
 
 /** The view as it is this moment, for failures and smoke runs. It is never compared. */

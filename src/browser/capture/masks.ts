@@ -1,51 +1,55 @@
-import type { Frame } from 'playwright';
+import type { Frame, Page } from 'playwright';
+import type { Box } from '../../core/box.js';
+import { moved, snapped } from '../../core/box.js';
 import { messageOf, UserError } from '../../core/errors.js';
+import { inEachFrame, inPage, type KitWindow } from './kit.js';
 
-export const MASK_ATTRIBUTE = '[data-verify-mask]';
+const MASK_ATTRIBUTE = '[data-verify-mask]';
 
-/** Put on masked elements during a capture, so that code in the page can find what Playwright's selectors matched. */
-export const MASKED_MARK = 'data-cabinet-verify-masked';
+/** The masks of one capture. */
+export class Masks {
+  /** The selectors that have matched something. */
+  readonly used = new Set<string>();
 
-/** Returns the selectors that matched something. */
-export async function markMasks(frame: Frame, selectors: readonly string[]): Promise<string[]> {
-  const matched: string[] = [];
-  for (const selector of selectors) {
+  constructor(private readonly selectors: readonly string[]) {}
+
+  /** Finds the masked elements anew, since the page may have drawn more. Gives how long the frame has been quiet. */
+  async find(frame: Frame): Promise<number> {
+    const { hasMaskAttribute, quietMs } = await inPage(frame, 'look');
+    if (hasMaskAttribute) this.used.add(MASK_ATTRIBUTE);
+    await Promise.all(this.selectors.map((selector) => this.findSelector(frame, selector)));
+    return quietMs;
+  }
+
+  /** In the coordinates of the page's window. */
+  async boxes(page: Page): Promise<Box[]> {
+    if (this.used.size === 0) return [];
+    const inFrames = await inEachFrame(page, async (frame) => {
+      const boxes = await inPage(frame, 'maskBoxes');
+      if (boxes.length === 0 || frame === page.mainFrame()) return boxes;
+      const owner = await frame.frameElement();
+      const [outer, border] = [
+        await owner.boundingBox(),
+        await owner.evaluate((element: Element) => element.clientLeft),
+      ];
+      return outer ? boxes.map((box) => snapped(moved(box, outer.x + border, outer.y + border))) : [];
+    });
+    return inFrames.flat();
+  }
+
+  private async findSelector(frame: Frame, selector: string): Promise<void> {
     const count = await frame
       .locator(selector)
       .evaluateAll(
-        (elements, mark) => elements.map((element) => element.toggleAttribute(mark, true)).length,
-        MASKED_MARK,
+        (elements, name) => (window as unknown as KitWindow).__cabinetVerify?.addMasks(elements, name),
+        selector,
       )
       .catch((error) => {
         if (!/parsing|not a valid|Unknown engine|Unexpected token/i.test(messageOf(error))) throw error;
-        throw new UserError(`evidence.mask: "${selector}" is not a valid selector. Fix it in the config file.`);
+        throw new UserError(
+          `The mask "${selector}" is not a valid selector. Fix it in evidence.mask in the config file, or in the question.`,
+        );
       });
-    if (count > 0) matched.push(selector);
+    if (count > 0) this.used.add(selector);
   }
-  return matched;
-}
-
-type Hidden = Element & { __ariaHiddenBefore?: string | null };
-
-/** Keeps marked elements out of ARIA snapshots. */
-export async function hideMarked(frame: Frame): Promise<void> {
-  await frame.locator(`[${MASKED_MARK}]`).evaluateAll((elements: Hidden[]) => {
-    for (const element of elements) {
-      if (element.__ariaHiddenBefore === undefined) element.__ariaHiddenBefore = element.getAttribute('aria-hidden');
-      element.setAttribute('aria-hidden', 'true');
-    }
-  });
-}
-
-/** Leaves the page as it was before `markMasks` and `hideMarked`. */
-export async function unmark(frame: Frame): Promise<void> {
-  await frame.locator(`[${MASKED_MARK}]`).evaluateAll((elements: Hidden[], mark) => {
-    for (const element of elements) {
-      const before = element.__ariaHiddenBefore;
-      if (before === null) element.removeAttribute('aria-hidden');
-      else if (before !== undefined) element.setAttribute('aria-hidden', before);
-      element.__ariaHiddenBefore = undefined;
-      element.removeAttribute(mark);
-    }
-  }, MASKED_MARK);
 }

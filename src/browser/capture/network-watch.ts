@@ -35,14 +35,17 @@ export class NetworkWatch {
   }
 
   /** Follows one page for the length of a capture. A request that keeps repeating meanwhile is polling, and is ignored. */
-  follow(page: Page): { wasActive(): boolean; stop(): void } {
+  follow(page: Page): { wasActive(): boolean; hasNewRequests(): boolean; stop(): void } {
+    const older = new Set(this.underWay);
     const finishes = new Map<string, number>();
     const address = (request: Request) => request.url().replace(/[?#].*/, '');
     const counts = (request: Request) =>
       pageOf(request) === page && !request.frame().isDetached() && (finishes.get(address(request)) ?? 0) < 3;
     let finishedSinceLastLook = false;
+    let newFinished = false;
     const onFinish = (request: Request) => {
       if (counts(request)) finishedSinceLastLook = true;
+      newFinished ||= counts(request) && !older.has(request);
       finishes.set(address(request), (finishes.get(address(request)) ?? 0) + 1);
     };
     this.listeners.add(onFinish);
@@ -52,6 +55,7 @@ export class NetworkWatch {
         finishedSinceLastLook = false;
         return active;
       },
+      hasNewRequests: () => newFinished || [...this.underWay].some((request) => counts(request) && !older.has(request)),
       stop: () => this.listeners.delete(onFinish),
     };
   }

@@ -1,5 +1,6 @@
 import { isFailure, isRealVerdict, type Row } from '../../core/entries.js';
-import { viewsOf } from '../../core/evidence.js';
+import { findingsOf, viewsOf } from '../../core/evidence.js';
+import { findingLines } from '../../core/finding.js';
 import { judgeOf } from '../../core/question.js';
 import type { Redact } from '../../core/redact.js';
 import { titleOf } from '../../core/scenario.js';
@@ -65,7 +66,10 @@ function provenance(row: Row, verdict: Row | undefined): Markup {
 }
 
 function evidenceOf(row: Row, gallery: Gallery): Markup | false {
-  const { views, findings } = row.comparison ?? { views: viewsOf(row.evidence, String), findings: [] };
+  const { views, findings } = row.comparison ?? {
+    views: viewsOf(row.evidence, String),
+    findings: findingsOf(row.evidence),
+  };
   const figure = (file: string, caption: string) => gallery.figure(file, caption, `check ${row.checkId}`);
   const figures = views.map(({ label, path, earlierPath, diffPath }) => {
     const caption = (word: string) => (views.length > 1 ? `${word}: ${label}` : word);
@@ -77,7 +81,11 @@ function evidenceOf(row: Row, gallery: Gallery): Markup | false {
   });
   const diffLine = (line: string) =>
     html`<span class="${line.startsWith('+') ? 'added' : line.startsWith('-') ? 'removed' : ''}">${line}</span>`;
-  const diffs = findings.map(({ lines }) => html`<pre class="diff">${lines.map(diffLine)}</pre>`);
+  const diffs = findings.map((finding) =>
+    finding.kind === 'text-change'
+      ? html`<pre class="diff">${findingLines(finding).map(diffLine)}</pre>`
+      : html`<p class="finding">${findingLines(finding)}</p>`,
+  );
   return views.length > 0 && html`<div class="shots">${figures}</div>${diffs}`;
 }
 

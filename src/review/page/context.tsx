@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { Attachment, Item } from '../protocol.js';
 import { Facts } from './facts.js';
-import { Diff } from './text-block.js';
+import { Findings } from './findings.js';
 import { capitalised, toneOf } from './wording.js';
 
 function Section({ title, children }: { title: string; children: ComponentChildren }) {
@@ -64,11 +64,7 @@ export function Context({ item }: { item: Item }) {
       )}
       {/* A pass clears the I verdicts that its judge was shown, so a long diff must not push them out of view. */}
       {earlier.length > 0 && <Section title="Earlier verdicts">{earlier.map(EarlierVerdict)}</Section>}
-      {findings.map(({ lines }) => (
-        <Section title="Changed text">
-          <Diff lines={lines} />
-        </Section>
-      ))}
+      <Findings findings={findings} />
       {steps.length > 0 && (
         <Section title="Steps that led here">
           <ol class="steps">{steps.map(Step)}</ol>

@@ -61,7 +61,7 @@ export function ViewFigures({ view, mode, named }: { view: View; mode: Mode; nam
   const caption = (text: string) => (named ? `${label}: ${text.toLowerCase()}` : text);
   if (!earlierPath || mode === 'Now')
     return (
-      <Figure caption={named ? label : undefined}>
+      <Figure caption={named ? `${label}${view.isNew ? ' (new)' : ''}` : undefined}>
         <Picture url={path} alt={named ? label : 'The screen'} />
       </Figure>
     );

@@ -12,6 +12,14 @@ function modesFor({ views }: Item): Mode[] {
   return MODES.filter((mode) => mode !== 'Diff' || views.some((view) => view.diffPath));
 }
 
+/** Those that differ. With none, the change is in the text or the events, and the main view gives it a place. */
+function viewsToCompare({ views }: Item): Item['views'] {
+  const changed = views.filter((view) => view.diffPath || view.isNew);
+  return changed.some((view) => view.kind !== 'message')
+    ? changed
+    : [...changed, ...views.filter((view) => view.earlierPath)];
+}
+
 interface ViewerProps {
   item: Item;
   /** Changes each time that a question is brought into view. */
@@ -64,7 +72,7 @@ export function Viewer({ item, visit, stage, mode: wanted, onMode }: ViewerProps
     });
   });
 
-  const views = mode === 'Now' ? item.views : item.views.filter((view) => view.earlierPath);
+  const views = mode === 'Now' ? item.views : viewsToCompare(item);
   return (
     <div class="evidence">
       <div id="viewer" hidden={item.views.length === 0}>
@@ -102,7 +110,7 @@ export function Viewer({ item, visit, stage, mode: wanted, onMode }: ViewerProps
           onClick={(event) => event.target instanceof HTMLImageElement && zoom.toggleAt(event)}
         >
           {views.map((view) => (
-            <div class="view" key={`${item.id} ${view.label}`}>
+            <div class="view" key={`${item.id} ${item.views.indexOf(view)}`}>
               <ViewFigures view={view} mode={mode} named={item.views.length > 1} />
             </div>
           ))}

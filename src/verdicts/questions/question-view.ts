@@ -1,10 +1,18 @@
 import type { Fact } from '../../core/fact.js';
 import { LABEL_WIDTH } from '../../core/fact.js';
+import type { Finding } from '../../core/finding.js';
+import { findingLines } from '../../core/finding.js';
 import { describeVerdict, type Question } from '../../core/question.js';
 import { oneLine } from '../../core/text.js';
 import type { Terminal } from '../../system/terminal.js';
 
 const MOST_CHANGED_LINES = 8;
+const LONGEST_LINE = 1000;
+const FINDING_LABELS: Record<Finding['kind'], string> = {
+  'text-change': 'Text',
+  event: 'Happened',
+  omission: 'Left out',
+};
 
 /** Writes all that a judge needs to know about a question. */
 export function showQuestion(terminal: Terminal, question: Omit<Question, 'choices'>): void {
@@ -27,14 +35,13 @@ export function showQuestion(terminal: Terminal, question: Omit<Question, 'choic
     });
   }
   for (const view of question.views) {
-    link('Picture', view.path, question.views.length > 1 ? view.label : '');
+    link(view.isNew ? 'New' : 'Picture', view.path, question.views.length > 1 ? view.label : '');
     if (view.earlierPath) link('Before', view.earlierPath);
     if (view.diffPath) link('Diff', view.diffPath);
   }
-  for (const { lines } of question.findings) {
-    const more = lines.length - MOST_CHANGED_LINES;
-    const shown = [...lines.slice(0, MOST_CHANGED_LINES), ...(more > 0 ? [`and ${more} more lines`] : [])];
-    fact('Text', shown.map(oneLine).join('\n'));
+  for (const finding of question.findings) {
+    const lines = findingLines(finding, MOST_CHANGED_LINES).map((line) => oneLine(line).slice(0, LONGEST_LINE));
+    fact(FINDING_LABELS[finding.kind], lines.join('\n'));
   }
   for (const { name, path } of question.files) link('Open', path, name);
   showFacts(terminal, question.facts);

@@ -1,0 +1,96 @@
+import type { Locator, Page } from 'playwright';
+import { UserError } from '../../core/errors.js';
+import { within } from '../../system/waiting.js';
+import { Camera } from './camera.js';
+import { inEachFrame, inPage, type KitWindow } from './kit.js';
+import { Masks } from './masks.js';
+import type { Message } from './page-protocol.js';
+import { readText } from './read-text.js';
+import { waitForQuiet } from './settle.js';
+import type { Shots } from './shoot-views.js';
+import { ViewShooter } from './shoot-views.js';
+
+const ELEMENT_TIMEOUT_MS = 10_000;
+const CLEAN_UP_MS = 10_000;
+
+export interface PageOptions {
+  mask: readonly string[];
+  quietMs: number;
+  /** Shows this one element in place of the page. */
+  selector?: string;
+}
+
+/** All that was seen of one page. */
+export interface PageCapture extends Shots {
+  text: string;
+  /** The text with the passing messages taken out, where there are any. */
+  plainText?: string;
+  isStill: boolean;
+  /** A message came up half way, so it is in some pictures and not in others. */
+  gotMessage: boolean;
+  masked: string[];
+  /** The page's own account of its messages, with this capture's masks applied. */
+  messages: Message[];
+}
+
+/** A pass on a pink box would say nothing, and would be reused whatever happened under it. */
+async function refuseIfAllMasked(
+  page: Page,
+  element: Locator | undefined,
+  selector: string | undefined,
+): Promise<void> {
+  const mask = await (element ?? page.locator(':root')).evaluate((subject) =>
+    (window as unknown as KitWindow).__cabinetVerify.maskOverAllOf(
+      (subject === document.documentElement && document.body) || subject,
+    ),
+  );
+  if (!mask) return;
+  const subject = selector ? `"${selector}"` : 'the page';
+  throw new UserError(
+    `The mask "${mask}" hides all of ${subject}, so its question has nothing to show. Narrow the mask, or ask about something else.`,
+  );
+}
+
+async function captureOnce(page: Page, { mask, quietMs, selector }: PageOptions): Promise<PageCapture> {
+  const masks = new Masks(mask);
+  const locator = selector === undefined ? undefined : page.locator(selector);
+  await locator?.waitFor({ state: 'visible', timeout: ELEMENT_TIMEOUT_MS });
+  try {
+    await waitForQuiet(page, masks, quietMs);
+    if (masks.used.size > 0) await refuseIfAllMasked(page, locator, selector);
+    const element = (await locator?.elementHandle({ timeout: ELEMENT_TIMEOUT_MS })) ?? undefined;
+    const camera = new Camera(page, masks);
+    const shooter = new ViewShooter(camera);
+    const { hasPlain } = await shooter.shootFirstView(element);
+    const read = async () => ({
+      text: await readText(page, locator, { withMessages: true }),
+      plainText: hasPlain ? await readText(page, locator, { withMessages: false }) : undefined,
+    });
+    const before = await read();
+    const shots = await shooter.shootTheRest(element);
+    // What an endless list has loaded depends on timing, so its text is taken from before the scrolling.
+    const texts = shots.reacted && shots.omitted.length === 0 ? await read() : before;
+    const messages = (await inEachFrame(page, (frame) => inPage(frame, 'messagesNow'))).flat();
+    const passing = (await inEachFrame(page, (frame) => inPage(frame, 'passingMessages'))).flat();
+    const gotMessage = passing.some((text) => !shots.passingMessages.includes(text));
+    return { ...shots, ...texts, gotMessage, isStill: camera.isStill, masked: [...masks.used], messages };
+  } finally {
+    await within(
+      CLEAN_UP_MS,
+      inEachFrame(page, (frame) => inPage(frame, 'end').catch(() => {})),
+    );
+  }
+}
+
+/** Waits for the page to settle, then takes its pictures and its text. It leaves the page as it was. */
+export async function capturePage(page: Page, options: PageOptions): Promise<PageCapture> {
+  for (let tries = 1; ; tries++) {
+    try {
+      const captured = await captureOnce(page, options);
+      if (!captured.gotMessage || tries > 1) return captured;
+    } catch (error) {
+      const pageMovedOn = /context was destroyed|frame (was|got|has been) detached|navigat/i.test(String(error));
+      if (!pageMovedOn || tries === 3) throw error;
+    }
+  }
+}

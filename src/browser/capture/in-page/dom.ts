@@ -1,0 +1,107 @@
+// Small helpers for the code that runs in the page.
+import type { Box } from '../../../core/box.js';
+
+// Taken before the page's scripts, or a fake clock, can replace them.
+const { setTimeout: startTimer, requestAnimationFrame: onFrame } = window;
+export const now = performance.now.bind(performance);
+
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => startTimer(resolve, ms));
+}
+
+/** Resolves once the page has drawn what it was given. A hidden page draws no frames, hence the timer. */
+export function drawn(): Promise<unknown> {
+  return Promise.race([new Promise((resolve) => onFrame(() => onFrame(resolve))), sleep(2000)]);
+}
+
+/** The shadow roots that the page has made, closed ones included. */
+export const shadowRoots = new WeakMap<Element, ShadowRoot>();
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? shadowRoots.get(element);
+}
+
+/** The parent as the page is laid out: through slots and shadow roots. */
+export function parentOf(node: Node): Element | null {
+  const parent = (node as Element).assignedSlot ?? node.parentNode;
+  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+}
+
+export function selfAndAncestors(node: Node): Element[] {
+  const chain: Element[] = [];
+  for (let at = node instanceof Element ? node : parentOf(node); at; at = parentOf(at)) chain.push(at);
+  return chain;
+}
+
+export function contains(outer: Element, node: Node): boolean {
+  return selfAndAncestors(node).includes(outer);
+}
+
+export function elementsIn(root: ParentNode, found: Element[] = []): Element[] {
+  for (const element of root.querySelectorAll('*')) {
+    found.push(element);
+    const shadow = shadowOf(element);
+    if (shadow) elementsIn(shadow, found);
+  }
+  return found;
+}
+
+export function textNodesIn(node: Node, found: Text[] = []): Text[] {
+  if (node instanceof Text && node.data.trim()) found.push(node);
+  const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+  const root = (node instanceof Element && shadowOf(node)) || node;
+  for (const child of assigned.length > 0 ? assigned : root.childNodes) textNodesIn(child, found);
+  return found;
+}
+
+/** It takes up room and is not `visibility: hidden`. It may still be transparent. */
+export function isLaidOut(element: Element): boolean {
+  return element.getClientRects().length > 0 && getComputedStyle(element).visibility === 'visible';
+}
+
+export function isVisible(element: Element): boolean {
+  return isLaidOut(element) && element.checkVisibility?.({ opacityProperty: true }) !== false;
+}
+
+export function boxOf(element: Element | Range): Box {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x, y, width, height };
+}
+
+export function windowBox(): Box {
+  const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
+  return { x: 0, y: 0, width: clientWidth, height: clientHeight };
+}
+
+/** The elements at a point, topmost first, also inside shadow roots. */
+export function stackAt(x: number, y: number, root: Document | ShadowRoot = document): Element[] {
+  return root
+    .elementsFromPoint(x, y)
+    .filter((element) => element.getRootNode() === root)
+    .flatMap((element) => {
+      const shadow = shadowOf(element);
+      return shadow ? [...stackAt(x, y, shadow), element] : element;
+    });
+}
+
+/** A name by which a person can find the element on the screen. */
+export function nameOf(element: Element): string {
+  const label = element.getAttribute('aria-label')?.trim();
+  if (label) return `"${label.slice(0, 40)}"`;
+  const isWritten = (name: string) => /^[a-z][a-z_-]+$/i.test(name) && !/^css-/.test(name);
+  const tag = element.localName;
+  if (isWritten(element.id)) return `${tag}#${element.id}`;
+  const className = [...element.classList].filter(isWritten).at(-1);
+  return className ? `${tag}.${className}` : tag;
+}
+
+/** Ends the animations that have an end, as the screenshot will. Gives the elements that they moved. */
+export function finishAnimations(): Element[] {
+  return document.getAnimations().flatMap((animation) => {
+    const effect = animation.effect as KeyframeEffect | null;
+    const hasEnd = Number.isFinite(effect?.getComputedTiming().endTime) && animation.playbackRate !== 0;
+    if (!hasEnd || animation.playState !== 'running') return [];
+    animation.finish();
+    return effect?.target ?? [];
+  });
+}

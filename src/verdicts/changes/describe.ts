@@ -1,0 +1,92 @@
+// What a judge needs in order to see how a screen has changed.
+import type { Evidence } from '../../core/evidence.js';
+import { viewsOf } from '../../core/evidence.js';
+import type { Finding } from '../../core/finding.js';
+import type { PageEvent } from '../../core/page-event.js';
+import { describeEvent } from '../../core/page-event.js';
+import { mainView } from '../../core/published-question.js';
+import type { View } from '../../core/view.js';
+import type { EvidenceStore } from '../../ledger/evidence-store.js';
+import { Comparison } from './compare.js';
+import { decodePair, diffPicture } from './pixels.js';
+import { editsBetween, textChange } from './text.js';
+
+export { compareEvidence, mayBeSlow } from './compare.js';
+
+export interface Change {
+  views: View[];
+  findings: Finding[];
+  /** The screen may well be as it was: today's capture sees more than the one that was judged. */
+  seesMore: boolean;
+}
+
+type Download = Extract<PageEvent, { kind: 'download' }>;
+const isDownload = (event: PageEvent): event is Download => event.kind === 'download';
+
+function compareViews(store: EvidenceStore, comparison: Comparison): View[] {
+  const { judged, current, pairs, newEvents } = comparison;
+  const views = viewsOf(current, (hash) => store.pathOf(hash));
+  const newPictures = newEvents.flatMap((event) =>
+    event.kind === 'message' && event.picture ? store.pathOf(event.picture) : [],
+  );
+  for (const [index, view] of views.entries()) {
+    const pair = pairs[index];
+    if (view.kind === 'message' || !pair?.current) {
+      view.isNew = newPictures.includes(view.path) || undefined;
+      continue;
+    }
+    const isSame = comparison.isSameView(pair);
+    const [before, after] = [
+      pair.judged && comparison.pictureOf(pair.judged, judged),
+      comparison.pictureOf(pair.current, current),
+    ];
+    if (!pair.judged || !before || !after) view.isNew = !isSame || undefined;
+    // The main view always has its earlier picture, for a change that shows in no picture.
+    else if (!isSame || view === mainView(views)) view.earlierPath = store.pathOf(pair.judged.picture);
+    if (before && after && !isSame)
+      view.diffPath = store.pathOf(store.put(diffPicture(decodePair(before, after)), 'png'));
+  }
+  return views;
+}
+
+/** A download that has changed stands for the one that it replaces, with the lines that differ. */
+function compareEvents(store: EvidenceStore, { current, newEvents, goneEvents }: Comparison): Finding[] {
+  const gone = goneEvents.slice();
+  const linesOf = ({ textFile }: Download) =>
+    textFile ? store.read(textFile, 'txt')?.toString().split('\n') : undefined;
+  const asFinding = (event: PageEvent, change?: 'new' | 'gone'): Finding => ({
+    kind: 'event',
+    event: event.kind,
+    text: describeEvent(event),
+    change,
+  });
+  const happened = (current.events ?? []).flatMap((event) => {
+    if (!newEvents.includes(event)) return [asFinding(event)];
+    const earlier =
+      isDownload(event) && (gone.filter(isDownload).find(({ name }) => name === event.name) ?? gone.find(isDownload));
+    if (!earlier) return [asFinding(event, 'new')];
+    gone.splice(gone.indexOf(earlier), 1);
+    const [before, after] = [linesOf(earlier), linesOf(event)];
+    const changed: Finding = { kind: 'event', event: event.kind, text: describeEvent(event), change: 'changed' };
+    return [changed, ...(before && after ? textChange(editsBetween(before, after), event.name) : [])];
+  });
+  return [...happened, ...gone.map((event) => asFinding(event, 'gone'))];
+}
+
+export function describeChange(store: EvidenceStore, judged: Evidence, current: Evidence): Change {
+  const comparison = new Comparison(store, judged, current);
+  const goneViews = comparison.pairs.flatMap((pair) => (pair.current ? [] : (pair.judged?.label ?? [])));
+  const omissions = [
+    ...(current.omitted ?? []),
+    ...goneViews.map((label) => `The judged screen also had this view, which is gone: ${label}.`),
+  ];
+  return {
+    views: compareViews(store, comparison),
+    findings: [
+      ...compareEvents(store, comparison),
+      ...textChange(comparison.textEdits() ?? []),
+      ...omissions.map((text): Finding => ({ kind: 'omission', text })),
+    ],
+    seesMore: comparison.seesMore,
+  };
+}

@@ -1,0 +1,66 @@
+// A mask is as wide as the text under it ("9:59", "10:00"), so its ends may move without the screen having changed.
+
+import type { Bitmap } from '../../core/bitmap.js';
+import { boundsOf } from '../../core/bitmap.js';
+import type { Box } from '../../core/box.js';
+import { intersection, overlaps, union } from '../../core/box.js';
+import { MASK_COLOR } from '../../core/mask-color.js';
+
+const [RED = 0, GREEN = 0, BLUE = 0] = Buffer.from(MASK_COLOR.slice(1), 'hex');
+
+/** The mask's colour, perhaps under a dialog's grey or black shade. */
+function isMaskShade({ data, width }: Bitmap, x: number, y: number): boolean {
+  const at = (y * width + x) * 4;
+  const [red, green, blue] = [data[at] ?? 0, data[at + 1] ?? 0, data[at + 2] ?? 0];
+  return red - green > 12 && Math.abs(blue - green - ((red - green) * (BLUE - GREEN)) / (RED - GREEN)) <= 2;
+}
+
+function copyPixel(from: Bitmap, to: Bitmap, x: number, y: number): void {
+  const at = (y * from.width + x) * 4;
+  to.data.set(from.data.subarray(at, at + 4), at);
+}
+
+/** The box of a mask in a picture that has no record of its masks: the run of mask colour that meets `near`. */
+function findMask(picture: Bitmap, near: Box): Box | undefined {
+  const y = near.y + Math.floor(near.height / 2);
+  let x = Math.max(0, near.x);
+  while (x < near.x + near.width && !isMaskShade(picture, x, y)) x++;
+  if (x >= near.x + near.width) return undefined;
+  let [left, right] = [x, x];
+  while (left > 0 && isMaskShade(picture, left - 1, y)) left--;
+  while (right < picture.width && isMaskShade(picture, right, y)) right++;
+  return { ...near, x: left, width: right - left };
+}
+
+/**
+ * Makes `before` agree with `after` where only one of them has a mask, beside a mask that both have. Where both have
+ * it, pixels are compared as usual: something may lie above the mask.
+ */
+export function forgiveMaskWidths(
+  { before, after }: { before: Bitmap; after: Bitmap },
+  earlier: readonly Box[] | undefined,
+  current: readonly Box[],
+): void {
+  for (const now of current) {
+    const then = earlier
+      ? earlier.find((box) => box.y === now.y && box.height === now.height && overlaps(box, now))
+      : findMask(before, now);
+    if (!then || (then.x === now.x && then.width === now.width)) continue;
+    const common = intersection(then, now);
+    const whole = intersection(union(then, now), boundsOf(after));
+    for (let x = whole.x; x < whole.x + whole.width; x++) {
+      if (x >= common.x && x < common.x + common.width) continue;
+      const masked = x >= then.x && x < then.x + then.width ? before : after;
+      for (let y = whole.y; y < whole.y + whole.height; y++)
+        if (isMaskShade(masked, x, y)) copyPixel(after, before, x, y);
+    }
+  }
+}
+
+/** An older capture painted its masks over whatever lay above them. This takes those parts out of the comparison. */
+export function withMaskColourIgnored<Pair extends { before: Bitmap; after: Bitmap }>(pair: Pair): Pair {
+  const { before, after } = pair;
+  for (let y = 0; y < before.height; y++)
+    for (let x = 0; x < before.width; x++) if (isMaskShade(before, x, y)) copyPixel(after, before, x, y);
+  return pair;
+}

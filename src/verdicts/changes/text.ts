@@ -1,0 +1,98 @@
+import { diffArrays } from 'diff';
+import type { Finding } from '../../core/finding.js';
+import { clipMiddle } from '../../core/text.js';
+import { routeOf } from './fresh-ids.js';
+
+const MOST_LISTED = 200;
+/** A list this short is read whole, and is clearest in the order of the page. */
+const SHORT_LIST = 8;
+const MOST_EDITS = 2000;
+const LONGEST_LINE = 500;
+const LINK_TARGET = /^(\s*- \/url: ?)"?(.*?)"?$/;
+const HIDDEN_VALUE = ': [redacted]';
+
+/** An ARIA snapshot as the lines to compare. */
+export function pageLines(snapshot: string, basePath: string | undefined): string[] {
+  return snapshot
+    .split('\n')
+    .map((line) =>
+      line.replace(LINK_TARGET, (_, lead: string, url: string) => `${lead.trimEnd()} ${routeOf(url, basePath)}`),
+    );
+}
+
+/** An older capture kept the values of password fields. They are hidden wherever today's capture hides one. */
+export function withValuesHiddenAsIn(older: readonly string[], current: readonly string[]): string[] {
+  const fields = current
+    .filter((line) => line.endsWith(HIDDEN_VALUE))
+    .map((line) => line.slice(0, -HIDDEN_VALUE.length));
+  return older.map((line) => {
+    const field = fields.find((start) => line.startsWith(`${start}: `));
+    return field === undefined ? line : field + HIDDEN_VALUE;
+  });
+}
+
+/** One line that was removed, added, or replaced by another. */
+export interface Edit {
+  removed?: string;
+  added?: string;
+}
+
+/** For texts that are too different to align: the lines that one has more often than the other. */
+function surplus(lines: readonly string[], others: readonly string[]): string[] {
+  const left = new Map<string, number>();
+  for (const line of others) left.set(line, (left.get(line) ?? 0) + 1);
+  return lines.filter((line) => (left.set(line, (left.get(line) ?? 0) - 1).get(line) ?? 0) < 0);
+}
+
+function paired(removed: readonly string[], added: readonly string[]): Edit[] {
+  return Array.from({ length: Math.max(removed.length, added.length) }, (_, at) => ({
+    removed: removed[at],
+    added: added[at],
+  }));
+}
+
+export function editsBetween(before: string[], after: string[]): Edit[] {
+  const parts = diffArrays(before, after, { maxEditLength: MOST_EDITS });
+  if (!parts) {
+    const edits = paired(surplus(before, after), surplus(after, before));
+    return edits.length > 0 ? edits : [{ added: '(The same lines, in another order.)' }];
+  }
+  return parts.flatMap((part, at) => {
+    if (part.removed) return paired(part.value, parts[at + 1]?.added ? (parts[at + 1]?.value ?? []) : []);
+    return part.added && !parts[at - 1]?.removed ? paired([], part.value) : [];
+  });
+}
+
+/** What an edit did, less the start and the end that it left alone. Equal for one change made in many lines. */
+export function essenceOf({ removed = '', added = '' }: Edit): string {
+  const shorter = Math.min(removed.length, added.length);
+  let [start, end] = [0, 0];
+  while (end < shorter && removed.at(-1 - end) === added.at(-1 - end)) end++;
+  while (start < shorter - end && removed[start] === added[start]) start++;
+  // Sorted, since an insertion reads as a rotation of itself when the text around it starts alike.
+  return [removed, added].map((text) => [...text.slice(start, text.length - end)].sort().join('')).join('\n');
+}
+
+/** Rare edits come first, so that one changed price is not lost among a hundred changed links. */
+export function textChange(edits: readonly Edit[], file?: string): Finding[] {
+  if (edits.length === 0) return [];
+  const essences = new Map(edits.map((edit) => [edit, essenceOf(edit)]));
+  const counts = new Map<string | undefined, number>();
+  for (const essence of essences.values()) counts.set(essence, (counts.get(essence) ?? 0) + 1);
+  const rank = (edit: Edit) =>
+    (counts.get(essences.get(edit)) ?? 0) + (LINK_TARGET.test(edit.added ?? edit.removed ?? '') ? edits.length : 0);
+  const sorted = edits.length * 2 > SHORT_LIST ? edits.toSorted((a, b) => rank(a) - rank(b)) : edits;
+  const shown = (mark: string, line: string | undefined) =>
+    line === undefined
+      ? []
+      : `${mark} ${clipMiddle(file ? line : line.replace(/^\s*- /, ''), LONGEST_LINE).replaceAll('\n', ' ')}`;
+  const lines = sorted.flatMap(({ removed, added }) => [shown('-', removed), shown('+', added)].flat());
+  return [
+    {
+      kind: 'text-change',
+      file,
+      lines: lines.slice(0, MOST_LISTED),
+      more: Math.max(0, lines.length - MOST_LISTED) || undefined,
+    },
+  ];
+}
