@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import type Axe from 'axe-core';
 import type { Locator } from 'playwright';
 import { plural } from '../core/text.js';
-import { loadedFrames } from './capture/settle.js';
+import { loadedFrames } from './capture/kit.js';
 
 /** WCAG 2.2, levels A and AA. axe's other rules are advice, which most working pages do not follow. */
 const STANDARD = ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'];

@@ -2,6 +2,7 @@ import { credentialVariables } from '../config/variables.js';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { isFullUrl, NO_BASE_URL, urlUnder } from '../core/urls.js';
+import { Masks } from './capture/masks.js';
 import { waitForQuiet } from './capture/settle.js';
 import { registry } from './registry.js';
 import type { ScenarioSession } from './scenario-session.js';
@@ -21,7 +22,7 @@ export async function navigate(world: ScenarioWorld, route: string, options?: { 
 /** Waits for the page to be as quiet as a picture needs it. That is no part of the step's own time. */
 export async function settle({ world, settings }: ScenarioSession): Promise<void> {
   const { mask, quietMs } = settings.config.evidence;
-  const wait = () => waitForQuiet(world.page, mask, quietMs);
+  const wait = () => waitForQuiet(world.page, new Masks(mask), quietMs);
   await (runningSteps.getStore()?.offTheClock(wait) ?? wait());
 }
 

@@ -41,7 +41,7 @@ export class Masks {
     const count = await frame
       .locator(selector)
       .evaluateAll(
-        (elements, name) => (window as unknown as KitWindow).__cabinetVerify?.addMasks(elements, name),
+        (elements, name) => (window as unknown as KitWindow).__cabinetVerify?.setMasks(elements, name),
         selector,
       )
       .catch((error) => {

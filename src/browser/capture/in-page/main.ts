@@ -3,7 +3,6 @@ import { type Aim, KIT, type MessageReport, REPORT_MESSAGE, type RegionId, type 
 import { isBusy, listensToScroll, quietFor, state, watchActivity } from './activity.js';
 import { contains, drawn, elementsIn, isVisible, nameOf, now, selfAndAncestors, sleep, windowBox } from './dom.js';
 import {
-  addMasks,
   forgetMasks,
   isMasked,
   MASK_ATTRIBUTE,
@@ -11,6 +10,7 @@ import {
   maskedElements,
   maskOverAllOf,
   paintMasks,
+  setMasks,
 } from './masks.js';
 import { guardMedia, holdVideos, releaseVideos } from './media.js';
 import { boxOfMessage, messageFrames, messagesNow, passingMessages, questionAsked, watchMessages } from './messages.js';
@@ -110,7 +110,7 @@ function documentSize(): Survey['document'] {
 
 const kit = {
   documentSize,
-  addMasks,
+  setMasks,
   maskOverAllOf,
   maskBoxes,
   boxOfMessage,
@@ -124,7 +124,7 @@ const kit = {
   /** Tells whether the mask attribute is in use, and for how long the page has been quiet. */
   look(): { hasMaskAttribute: boolean; quietMs: number } {
     const roots = [document, ...elementsIn(document).flatMap((element) => element.shadowRoot ?? [])];
-    const count = addMasks(
+    const count = setMasks(
       roots.flatMap((root) => [...root.querySelectorAll(MASK_ATTRIBUTE)]),
       MASK_ATTRIBUTE,
     );

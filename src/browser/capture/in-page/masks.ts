@@ -7,7 +7,9 @@ export const MASK_ATTRIBUTE = '[data-verify-mask]';
 /** The masked elements of the capture under way, each with the selector that matched it. */
 const masks = new Map<Element, string>();
 
-export function addMasks(elements: readonly Element[], selector: string): number {
+/** What matched the selector earlier, as a part that was still loading, is masked no longer. */
+export function setMasks(elements: readonly Element[], selector: string): number {
+  for (const [element, matched] of masks) if (matched === selector) masks.delete(element);
   for (const element of elements) masks.set(element, selector);
   return elements.length;
 }
