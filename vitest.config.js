@@ -5,6 +5,7 @@ const QUICK = [
   'test/{rules,scan,surface}/*.test.ts',
   'test/agent/{detect,faults,install}.test.ts',
   'test/critique/{checklist,observations}.test.ts',
+  'test/faults/model.test.ts',
   'test/flows/{compile,errors,values}.test.ts',
   'test/gates/{changes,criteria,rules,story,validate,wording}.test.ts',
   'test/run/list.test.ts',

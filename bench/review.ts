@@ -17,8 +17,8 @@ import { judge } from '../dist/verdicts/judge.js';
 const QUESTIONS = 500;
 const LOADS = 5;
 const KEYS = 50;
-/** Faster than anyone can judge a screen. */
-const KEY_EVERY_MS = 200;
+/** Little more than the time for which the page wants a question looked at. */
+const KEY_EVERY_MS = 500;
 const TARGET_MS = { usable: 1000, next: 100 };
 
 const project = fs.mkdtempSync(path.join(os.tmpdir(), 'bench-review-'));

@@ -7,6 +7,7 @@ Feature: The review page
     Then check "9.01 question-shown" the first question shows, with its picture
     And ask the human "9.02 review-clear: is it clear what is asked, and how to answer?"
     When I press the key "i"
+    And I press the key "Enter"
     Then check "9.03 next-shown" the second question takes its place
     When I press the key "Backspace"
     And I write the note "the first key was a slip"

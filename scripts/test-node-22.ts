@@ -52,6 +52,16 @@ const { rows } = JSON.parse(sh('npx --no-install cabinet-verify report last --js
 const failures = (rows as { verdict: string; checkId: string }[]).filter((row) => /:(I|fail)$/.test(row.verdict));
 assert.deepEqual([...new Set(failures.map((row) => row.checkId))], [faulted]);
 
+// Such a hook runs outside every worker, so only Cucumber's own result tells of it.
+const hookFile = path.join(project, 'support/coordinator.ts');
+const hook = "AfterAll({ on: 'COORDINATOR' } as never, () => { throw new Error('cleanup failed'); });";
+fs.writeFileSync(hookFile, `import { AfterAll } from '@cucumber/cucumber';\n${hook}\n`);
+const smoke = { ...env, CABINET_VERIFY_AUTO_SKIP_HUMAN: '1' };
+const hooked = spawnSync(`${run} --workers 2`, { cwd: project, env: smoke, shell: true, encoding: 'utf8' });
+assert.equal(hooked.status, 1, hooked.stderr);
+assert.match(hooked.stderr, /cleanup failed/);
+fs.rmSync(hookFile);
+
 fs.writeFileSync(path.join(project, 'support/register.ts'), "import 'cabinet-verify/register';\n");
 const cucumber = `npx --no-install cucumber-js --import "support/*.ts" --import "steps/*.ts" features/01-sign-in.feature`;
 const withLoader = { ...env, NODE_OPTIONS: '--import tsx' };

@@ -14,6 +14,8 @@ import { type CabinetVerifyWorld, registerCheck } from 'cabinet-verify';
 const BIN = fileURLToPath(new URL('../bin/cabinet-verify.js', import.meta.url));
 /** This run's own switches (smoke, demo, GitHub's annotations) are not for the other project. */
 const OWN_SWITCH = /^(CABINET_VERIFY_(?!BROWSER_PATH)|SLOW_MO|GITHUB_)/;
+/** The page takes no answer to a question that has only just appeared. */
+const LOOK_MS = 450;
 const FEATURE = `Feature: Sign in
   Scenario: A visitor arrives
     When I navigate to "/login"
@@ -42,6 +44,7 @@ async function command(...args: string[]) {
 async function expectQuestion(page: Page, question: string): Promise<void> {
   await expect(page.getByRole('heading', { level: 1 })).toContainText(question);
   await page.getByRole('img', { name: 'The screen' }).evaluate((image: HTMLImageElement) => image.decode());
+  await page.waitForTimeout(LOOK_MS);
 }
 
 Given('a deferred run has left two questions about the sign-in page', async function (this: CabinetVerifyWorld) {

@@ -14,7 +14,7 @@ import { readValue } from './actions/reading.js';
 import { scrollToEdge, scrollUntil } from './actions/scrolling.js';
 import type { Tabs } from './actions/tabs.js';
 import { fullUrl } from './assertions.js';
-import { navigate, settle, signIn } from './navigation.js';
+import { settle, signIn, visit } from './navigation.js';
 import type { ScenarioSession } from './scenario-session.js';
 import { RunningStep } from './step-clock.js';
 import { firstShown, locate } from './targets.js';
@@ -135,8 +135,8 @@ export async function act(input: ActionInput): Promise<void> {
   const pointing = { timeout, position: x === undefined || y === undefined ? undefined : { x, y } };
   const scrollArea = locate(page, optionsOf(phrase, 'area')[0]?.target);
   const actions: Record<typeof form, () => Promise<unknown>> = {
-    navigate: () => navigate(world, first, options),
-    open: () => navigate(world, first, options),
+    navigate: () => visit(session, first, options),
+    open: () => visit(session, first, options),
     signIn: () => (phrase.timeoutMs ? new RunningStep(session.place, timeout).run(signInAs) : signInAs()),
     viewport: () => page.setViewportSize({ width: Number(first), height: Number(second) }),
     back: () => goBack(input),

@@ -1,7 +1,10 @@
+import type { Response } from 'playwright';
 import { credentialVariables } from '../config/variables.js';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
+import type { Step } from '../core/scenario.js';
 import { isFullUrl, NO_BASE_URL, urlUnder } from '../core/urls.js';
+import { readPhrase } from '../scenarios/flows/phrases.js';
 import { Masks } from './capture/masks.js';
 import { waitForQuiet } from './capture/settle.js';
 import { registry } from './registry.js';
@@ -15,8 +18,12 @@ export function absoluteUrl({ baseUrl }: ScenarioWorld, route: string): string {
   return urlUnder(baseUrl, route);
 }
 
-export async function navigate(world: ScenarioWorld, route: string, options?: { timeout: number }): Promise<void> {
-  await world.page.goto(absoluteUrl(world, route), options);
+export async function navigate(
+  world: ScenarioWorld,
+  route: string,
+  options?: { timeout: number },
+): Promise<Response | null> {
+  return world.page.goto(absoluteUrl(world, route), options);
 }
 
 /** Waits for the page to be as quiet as a picture needs it. That is no part of the step's own time. */
@@ -26,13 +33,26 @@ export async function settle({ world, settings }: ScenarioSession): Promise<void
   await (runningSteps.getStore()?.offTheClock(wait) ?? wait());
 }
 
+/** A navigation step. An error page may be what a later check is about; with no such check, it is a failure. */
+export async function visit(session: ScenarioSession, route: string, options?: { timeout: number }): Promise<void> {
+  const { scenario, step, world } = session;
+  const status = (await navigate(world, route, options))?.status() ?? 0;
+  if (status < 400 || !step) return;
+  // Any step of the project's own may hold an assertion.
+  const mayCheck = ({ check, text }: Step) => check !== undefined || (!scenario.flow && !readPhrase(text));
+  if (scenario.steps.slice(scenario.steps.indexOf(step) + 1).some(mayCheck)) return;
+  throw new UserError(
+    `${route} answered with HTTP ${status}, and no later step checks the page. Correct the address, or add a check.`,
+  );
+}
+
 export async function signIn(session: ScenarioSession, role: string, env: Env): Promise<void> {
   const { world } = session;
   const handler = registry.signIn;
   const variables = Object.values(credentialVariables(role));
   const missing = variables.filter((name) => !env[name]);
   world.role = role;
-  if (!handler && missing.length === variables.length) return navigate(world, '/');
+  if (!handler && missing.length === variables.length) return void (await navigate(world, '/'));
   if (!handler)
     throw new UserError(
       `The "${role}" role has credentials, but nothing uses them. Call setSignInHandler in a file under support/.`,

@@ -85,6 +85,8 @@ export interface RunMethods {
   claimSignIn(request: { attempt: number; role: string }): Promise<SignIn | undefined>;
   shareSignIn(request: { role: string; signIn: SignIn }): void;
   abort(request: { message: string; cause: 'could-not-run' | 'aborted' }): void;
+  /** A variable's value was typed into a password field. */
+  keepSecret(secret: string): void;
   summary(): RunSummary;
 }
 

@@ -7,11 +7,24 @@ import { LIMITS } from '../core/limits.js';
 import { readUserText } from '../system/files.js';
 import { httpUrl } from './values.js';
 
+const FROM_ENV_FILE = 'CABINET_VERIFY_FROM_ENV_FILE';
+
 /** Adds `.env.local` to `env`, where steps and the app can read it. Variables that are already set win. */
 export function applyEnvFile(projectDir: string, env: Env): void {
   const file = path.join(projectDir, '.env.local');
   if (!fs.existsSync(file)) return;
-  for (const [name, value] of Object.entries(parse(readUserText(file, '.env.local')))) env[name] ||= value;
+  const added = Object.entries(readEnvFile(file)).filter(([name]) => !env[name]);
+  Object.assign(env, Object.fromEntries(added));
+  if (added.length > 0) env[FROM_ENV_FILE] = [...namesFromEnvFile(env), ...added.map(([name]) => name)].join();
+}
+
+export function readEnvFile(file: string): Record<string, string> {
+  return parse(readUserText(file, path.basename(file)));
+}
+
+/** The variables that `.env.local` added, in this process or in the one that started it. */
+export function namesFromEnvFile(env: Env): string[] {
+  return env[FROM_ENV_FILE]?.split(',') ?? [];
 }
 
 /** Typed readers for variables. An empty variable counts as unset; any other value must make sense. */

@@ -74,6 +74,8 @@ const rowFields = {
   replaces: z.array(z.string()).optional(),
   /** The I rows that were shown and still stand. */
   leavesOpen: z.array(z.string()).optional(),
+  /** The verdict whose screen this one is, when the question was asked all the same. */
+  sameAs: z.string().optional(),
   /** The signed-off passes whose screen this one was compared with, and is not. An I here says nothing against them. */
   differsFrom: z.array(z.string()).optional(),
   /** Hashes of the actions just before the question. They find it again among others with the same words. */
@@ -100,7 +102,15 @@ const rowFields = {
 
 export const rowSchema = withTopics(rowFields);
 
-const plannedScenario = z.object({ key: z.string(), file: z.string(), line: z.number(), name: z.string(), example });
+const plannedScenario = z.object({
+  key: z.string(),
+  file: z.string(),
+  line: z.number(),
+  name: z.string(),
+  /** 2 for the second scenario of this title in its file, and so on. */
+  namesake: z.number().optional(),
+  example,
+});
 
 const runStart = z.object({
   kind: z.literal('run-start'),
@@ -111,6 +121,8 @@ const runStart = z.object({
   command: z.string(),
   /** Whether questions that smoke mode skipped leave the run passed. */
   smokePasses: z.boolean().optional(),
+  /** Whether it is a smoke run. */
+  smoke: z.boolean().optional(),
   scenarios: z.array(plannedScenario).optional(),
   shard: z.object({ index: z.number(), total: z.number(), of: z.string() }).optional(),
   /** For `merge`: the ledger files of the runs that make it up, and what they lack. */

@@ -1,9 +1,9 @@
 import type { Env } from './host.js';
-import { escapeRegExp } from './text.js';
+import { secretFinder } from './secret-spellings.js';
 
 export type Redact = (text: string) => string;
 
-const SECRET_NAME = /PASSWORD|PASSWD|PASSPHRASE|SECRET|CREDENTIALS?$|(^|_)(TOKEN|PASS|KEY|APIKEY|PIN)$|._PWD$/i;
+const SECRET_NAME = /PASSWORD|PASSWD|PASSPHRASE|SECRET|CREDENTIALS?$|(^|_)(TOKEN|PASS|PW|KEY|APIKEY|PIN)$|._PWD$/i;
 const ROLE_PASSWORD = /^CABINET_VERIFY_.+_PASSWORD$/;
 const SWITCH_VALUE = /^(true|false|none|null)$/i;
 const URL_PASSWORD = /^[a-z][\w+.-]*:\/\/[^/:@\s]*:([^/\s]+)@/i;
@@ -20,26 +20,20 @@ export function secretsIn(env: Env): string[] {
   });
 }
 
-/** The ways in which error messages, URLs and pages spell a value. */
-function spellings(secret: string): string[] {
-  const json = JSON.stringify(secret).slice(1, -1);
-  const form = new URLSearchParams({ v: secret }).toString().slice(2);
-  const html = secret.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  const singleQuoted = secret.replaceAll('\\', '\\\\').replaceAll("'", "\\'");
-  return [secret, json, form, html, singleQuoted, encodeURIComponent(secret), encodeURI(secret)];
+/** The value that was typed into a password field, if it is a variable's. Such a variable can have any name. */
+export function asTypedSecret(typed: string, env: Env): string | undefined {
+  return typed.length >= MIN_LENGTH && Object.values(env).includes(typed) ? typed : undefined;
 }
 
+/** A secret that is added to the list later is redacted too. */
 export function redactor(secrets: readonly string[]): Redact {
-  if (secrets.length === 0) return (text) => text;
-  const alternatives = [...new Set(secrets.flatMap(spellings))]
-    .sort((a, b) => b.length - a.length)
-    .map((spelling) => {
-      const literal = escapeRegExp(spelling);
-      return spelling.length < MIN_LENGTH ? `(?<!\\w)${literal}(?!\\w)` : literal;
-    });
-  // The marker matches itself, so that redacting twice changes nothing.
-  const pattern = new RegExp(['\\[redacted\\]', ...alternatives].join('|'), 'g');
-  return (text) => text.replace(pattern, '[redacted]');
+  let built: { count: number; replace: ReturnType<typeof secretFinder> } | undefined;
+  return (text) => {
+    if (secrets.length === 0) return text;
+    if (built?.count !== secrets.length)
+      built = { count: secrets.length, replace: secretFinder(secrets, '[redacted]') };
+    return built.replace(text);
+  };
 }
 
 /** Redacts every string in a JSON value, except under the keys that hold names and addresses. */

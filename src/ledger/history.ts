@@ -24,7 +24,7 @@ export interface Attempt {
 /** A run saw a check's screen, and got no verdict on it there and then: it reused one, or nobody answered. */
 export type Sighting = Pick<
   Row,
-  'id' | 'order' | 'code' | 'reuses' | 'scenarioFile' | 'scenario' | 'checkId' | 'pathHash' | 'context' | 'exampleKey'
+  'id' | 'order' | 'code' | 'sameAs' | 'scenarioFile' | 'scenario' | 'checkId' | 'pathHash' | 'context' | 'exampleKey'
 > & {
   system: string;
   /** What nobody judged. Null for a reuse. */
@@ -35,7 +35,7 @@ export type Sighting = Pick<
 export interface CheckHistory {
   /** Every real verdict, by row id. */
   verdicts: Map<string, Row>;
-  /** For each code fingerprint: the latest reuse of each verdict, and the latest screen that nobody judged. */
+  /** For each code fingerprint: the latest sighting of each judged screen, and the latest screen that nobody judged. */
   sightings: Map<string, Map<string, Sighting>>;
   /** Every I, by row id. */
   issues: Map<string, Row>;
@@ -46,7 +46,7 @@ export interface CheckHistory {
 /** Gives a line the names that its scenario has today. */
 export type Rename = <T extends Pick<Row, 'scenarioFile' | 'scenario'>>(entry: T) => T;
 
-/** A question that was asked for one of these reasons was about a screen that has a verdict. */
+/** A question that was asked for one of these reasons was about a screen that has a verdict. Older rows do not say which. */
 const SAME_SCREEN: ReadonlySet<Reason | undefined> = new Set<Reason>([
   'last-was-skip',
   'damaged-ledger',
@@ -79,11 +79,12 @@ export class History {
   readonly signedOff = new Set<string>();
   /** The keys of scenarios that no walkthrough has any more. Their questions are no longer open. */
   readonly goneScenarios = new Set<string>();
-  /** The ids of the answers that a later row corrects. */
-  readonly corrected = new Set<string>();
+  /** By an answer's id: the row that corrects it. */
+  readonly corrected = new Map<string, Row>();
   private readonly checks = new Map<string, CheckHistory>();
   private readonly attempts = new Map<string, Attempt>();
   private readonly deferred = new Map<string, Row>();
+  private readonly deferredById = new Map<string, Row>();
   /** For each place: the order of the latest verdict or reuse that a run recorded there. */
   private readonly settledAt = new Map<string, number>();
   private readonly answers = new Map<string, Map<string, Row>>();
@@ -134,6 +135,16 @@ export class History {
 
   /** Deferred rows that nobody has answered, and that no later run has overtaken. Oldest first. */
   openQuestions(): Row[] {
+    return this.deferredQuestions().filter((row) => !this.answers.has(row.id));
+  }
+
+  /** The verdicts that were given during each scenario's latest attempt. */
+  answersInRuns(): Row[] {
+    return [...this.attempts.values()].flatMap(({ rows }) => rows.filter((row) => isRealVerdict(row) && !row.answers));
+  }
+
+  /** Deferred rows that no later run has overtaken, answered or not. Oldest first. */
+  deferredQuestions(): Row[] {
     const withdrawals = [...this.otherTopics.values()].filter((row) => row.policy?.withdraws);
     const isWithdrawnBy = (row: Row, later: Row) =>
       later.order > row.order && later.scenarioFile === row.scenarioFile && later.context === row.context;
@@ -145,7 +156,7 @@ export class History {
       if (withdrawals.some((later) => isWithdrawnBy(row, later))) return true;
       return (this.settledAt.get(placeOf(row)) ?? 0) > row.order || this.goneScenarios.has(row.scenario);
     };
-    const isCurrent = (row: Row) => !this.answers.has(row.id) && (row.scenario ? !this.isRedeferred(row) : true);
+    const isCurrent = (row: Row) => !row.scenario || !this.isRedeferred(row);
     return [...this.deferred.values()].filter((row) => isCurrent(row) && !isOvertaken(row)).sort(byOrder);
   }
 
@@ -165,7 +176,7 @@ export class History {
       [...this.attempts.values()],
       [...this.deferred.values()],
     ];
-    for (const map of [this.checks, this.attempts, this.deferred, this.settledAt]) map.clear();
+    for (const map of [this.checks, this.attempts, this.deferred, this.deferredById, this.settledAt]) map.clear();
     for (const { start, rows, end } of attempts)
       for (const entry of [start, ...rows, end]) if (entry) this.add(rename(entry));
     for (const damage of this.damage) {
@@ -191,7 +202,7 @@ export class History {
 
   /** The deferred row with this id, unless its question has been deferred again since. */
   deferredRow(rowId: string | undefined): Row | undefined {
-    return [...this.deferred.values()].find((row) => row.id === rowId);
+    return this.deferredById.get(rowId ?? '');
   }
 
   /** The later verdicts that stand in for a row of a run, less those that were corrected. Oldest first. */
@@ -230,12 +241,19 @@ export class History {
   private addRow(row: Row): void {
     if (row.topic !== 'walkthrough') this.otherTopics.set(row.id, row);
     else this.addToAttempt(row);
-    if (row.open) keepLatest(this.deferred, placeOf(row), row);
+    if (row.open) this.addDeferred(row);
     if (row.answers) this.answers.set(row.answers, (this.answers.get(row.answers) ?? new Map()).set(row.id, row));
     if (row.v > 0 && isSighting(row)) {
-      const { id, order, code, reuses, scenarioFile, scenario, checkId, pathHash, context, exampleKey } = row;
+      const { id, order, code, scenarioFile, scenario, checkId, pathHash, context, exampleKey } = row;
       const names = { scenarioFile, scenario, checkId, pathHash, context, exampleKey, system: systemOf(row) };
-      this.addSighting({ id, order, code, reuses, ...names, evidence: row.by === 'reuse' ? null : row.evidence });
+      this.addSighting({
+        id,
+        order,
+        code,
+        sameAs: row.reuses ?? row.sameAs,
+        ...names,
+        evidence: row.by === 'reuse' ? null : row.evidence,
+      });
     }
     if (!isRealVerdict(row)) return;
 
@@ -246,15 +264,23 @@ export class History {
     if (!row.answers) this.settle(placeOf(row), row.order);
     if (row.verdict === 'human:I') check.issues.set(row.id, row);
     for (const id of row.replaces ?? []) this.replacers.set(id, [...(this.replacers.get(id) ?? []), row.id]);
-    if (row.corrects) this.corrected.add(row.corrects);
+    if (row.corrects) keepLatest(this.corrected, row.corrects, row);
     if (row.replaces || row.corrects) this.overturning.set(row.id, row);
+  }
+
+  private addDeferred(row: Row): void {
+    const held = this.deferred.get(placeOf(row));
+    if (held && byOrder(held, row) >= 0) return;
+    this.deferredById.delete(held?.id ?? '');
+    this.deferredById.set(row.id, row);
+    this.deferred.set(placeOf(row), row);
   }
 
   private addSighting(seen: Sighting): void {
     const { sightings } = this.heldFor(seen);
     const onCode = sightings.get(seen.code) ?? new Map<string, Sighting>();
     sightings.set(seen.code, onCode);
-    keepLatest(onCode, [seen.scenario, seen.pathHash, seen.context, seen.system, seen.reuses].join(), seen);
+    keepLatest(onCode, [seen.scenario, seen.pathHash, seen.context, seen.system, seen.sameAs].join(), seen);
     if (!seen.evidence) this.settle(placeOf(seen, seen.system), seen.order);
   }
 
@@ -296,7 +322,12 @@ function isUnjudged(row: Row): boolean {
 /** A smoke run's quick picture is not compared, so it tells nothing about the screen. */
 function isSighting(row: Row): boolean {
   if (row.by === 'reuse') return true;
-  return isUnjudged(row) && row.evidence !== null && row.evidence.flaw !== 'quick' && !SAME_SCREEN.has(row.reason);
+  return (
+    isUnjudged(row) &&
+    row.evidence !== null &&
+    row.evidence.flaw !== 'quick' &&
+    (row.sameAs !== undefined || !SAME_SCREEN.has(row.reason))
+  );
 }
 
 function stepOf(row: Row | Sighting): string {

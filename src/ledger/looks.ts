@@ -4,12 +4,12 @@ import type { Row } from '../core/entries.js';
 import { systemOf } from '../core/evidence.js';
 import { byOrder, type CheckHistory, type History } from './history.js';
 
-/** The verdict was given on this code, or a run on this code reused it. */
+/** The verdict was given on this code, or a run on this code saw its screen. */
 export function wasSeenOn(history: History, look: Row, code: string | undefined): boolean {
   if (code === undefined) return false;
   if (look.code === code) return true;
   const sightings = history.check(look.scenarioFile, look.checkId)?.sightings.get(code)?.values() ?? [];
-  return [...sightings].some((seen) => seen.reuses === look.id);
+  return [...sightings].some((seen) => seen.sameAs === look.id);
 }
 
 /** A pass that replaces an I stands in for it, because a clone may have the one without the other. */

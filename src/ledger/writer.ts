@@ -47,7 +47,7 @@ interface WriterOptions {
 export const NAME_FIELDS: ReadonlySet<string> = new Set(
   `kind command topic verdict by result outcome cause flaw choices value key words id runId runStartedAt checkId scenarioFile file role
    notReached replaces leavesOpen reuses answers corrects questionId pathHash exampleKey context code gitSha stepsHash display pictures aria
-   screenshotPath earlierScreenshotPath diffPath path at of renderer merged reusedVerdict reason route anchor differsFrom phase earlierPath picture plain plainAria content textFile tone event`.split(
+   screenshotPath earlierScreenshotPath diffPath path at of renderer merged reusedVerdict reason route anchor sameAs differsFrom phase earlierPath picture plain plainAria content textFile tone event`.split(
     /\s+/,
   ),
 );

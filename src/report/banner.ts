@@ -1,7 +1,7 @@
 import { isFailure } from '../core/entries.js';
 import { titleOf } from '../core/scenario.js';
 import { plural } from '../core/text.js';
-import { countResults, type RunResults } from '../run/summarize.js';
+import { countResults, type RunResults, settlesNothing } from '../run/summarize.js';
 import type { Terminal } from '../system/terminal.js';
 import { headline, showHeadline } from './headline.js';
 
@@ -43,6 +43,8 @@ export function remarksOnRun(
   const withdrawals = rows.flatMap((row) => row.policy?.withdraws ?? []);
   const unanswered = checks.unanswered - open - withdrawals.length;
   const byAgent = rows.filter((row) => row.by === 'agent').length;
+  const skippedByAgent = rows.filter((row) => settlesNothing(row) && !row.leavesOpen).length;
+  const unchecked = scenarios.filter((scenario) => scenario.result === 'passed' && scenario.rows.length === 0).length;
   const relayed = rows.filter((row) => row.relayed).length;
   const standing = new Set(rows.filter((row) => !isFailure(row)).flatMap((row) => row.leavesOpen ?? [])).size;
   const flaky = scenarios.filter((scenario) => scenario.result === 'passed' && scenario.attempts > 1).length;
@@ -56,6 +58,8 @@ export function remarksOnRun(
     unanswered > 0 && `${plural(unanswered, 'question')} got no answer.`,
     ...new Set(withdrawals),
     byAgent > 0 && `An agent judged ${plural(byAgent, 'check')}.`,
+    skippedByAgent > 0 && `Only a person can skip a check, and an agent skipped ${skippedByAgent}.`,
+    unchecked > 0 && `${plural(unchecked, 'scenario has', 'scenarios have')} no check: only the steps ran.`,
     relayed > 0 && `An agent relayed ${plural(relayed, 'verdict')} in a person's name.`,
     standing > 0 && `${plural(standing, 'earlier I still stands', 'earlier I verdicts still stand')}.`,
     flaky > 0 && `${plural(flaky, 'scenario')} passed only on a retry.`,

@@ -42,7 +42,7 @@ function problemOf({
   return { verdict: 'error', message, rows: rows.filter((row) => row.by === 'unanswered') };
 }
 
-function testCase(scenario: ScenarioResults): TestCase {
+function testCase(scenario: ScenarioResults, name: string): TestCase {
   const problem = problemOf(scenario);
   const seconds = scenario.durationMs / 1000;
   const log = [...scenario.rows.map(describe), ...scenario.notReached.map((checkId) => `${checkId}: not reached`)];
@@ -52,7 +52,7 @@ function testCase(scenario: ScenarioResults): TestCase {
     element('system-out', {}, escapeMarkup(log.join('\n'))),
   ];
   const attributes = {
-    name: titleOf(scenario),
+    name,
     classname: scenario.file,
     file: scenario.file,
     line: scenario.line,
@@ -69,8 +69,15 @@ function totals(cases: TestCase[]): Attributes {
 
 export function junitXml(results: RunResults): string {
   const suites = new Map<string, TestCase[]>();
-  for (const scenario of results.scenarios)
-    suites.set(scenario.file, [...(suites.get(scenario.file) ?? []), testCase(scenario)]);
+  const keys = new Set<string>();
+  for (const scenario of results.scenarios) {
+    // CI systems key a test by its class and name, and let one of two namesakes hide the other.
+    const nameAt = (count: number) => oneLine(titleOf(scenario)) + (count > 1 ? ` (${count})` : '');
+    let count = scenario.namesake ?? 1;
+    while (keys.has(`${scenario.file}\n${nameAt(count)}`)) count++;
+    keys.add(`${scenario.file}\n${nameAt(count)}`);
+    suites.set(scenario.file, [...(suites.get(scenario.file) ?? []), testCase(scenario, nameAt(count))]);
+  }
   const isRed = [...suites.values()].flat().some((test) => test.verdict === 'failure' || test.verdict === 'error');
   if (results.exitCode !== 0 && !isRed) {
     const xml = element(

@@ -4,13 +4,14 @@ import type { Settings } from '../config/settings.js';
 import { recordedCode } from '../core/code-state.js';
 import type { RunStart } from '../core/entries.js';
 import { UserError } from '../core/errors.js';
-import { OUTPUTS, portablePath } from '../core/project-paths.js';
+import { OUTPUTS, portablePath, projectPaths } from '../core/project-paths.js';
 import { plural } from '../core/text.js';
 import type { History } from '../ledger/history.js';
 import { loadHistory } from '../ledger/load.js';
 import { readLedgerFile, runFiles } from '../ledger/reader.js';
 import { LedgerWriter } from '../ledger/writer.js';
 import { writeLastRun } from '../run/run-files.js';
+import { unstartedIn } from '../run/unstarted.js';
 import { listIfPresent } from '../system/files.js';
 import { headCommit } from '../system/git.js';
 import { followMoves, readWalkthroughs } from '../verdicts/moves.js';
@@ -77,7 +78,11 @@ export function mergeFolders(settings: Settings, cwd: string, names: readonly st
   const { paths } = settings;
   const folders = [...new Set(names.flatMap((name) => projectFoldersAt(path.resolve(cwd, name))))];
   const { runs, gaps } = chooseRuns(
-    folders.map((folder) => ({ name: portablePath(cwd, folder) || '.', runs: runsIn(folder) })),
+    folders.map((folder) => ({
+      name: portablePath(cwd, folder) || '.',
+      runs: runsIn(folder),
+      unstarted: unstartedIn(projectPaths(folder)),
+    })),
   );
   const [first] = runs;
   if (!first) {

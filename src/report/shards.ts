@@ -9,6 +9,8 @@ export interface FoundRun {
 export interface Source {
   name: string;
   runs: FoundRun[];
+  /** The runs that could not start there: a shard's number, or undefined for a whole run. */
+  unstarted?: (number | undefined)[];
 }
 
 function newestFirst(a: FoundRun, b: FoundRun): number {
@@ -35,6 +37,9 @@ export function chooseRuns(sources: readonly Source[]): { runs: FoundRun[]; gaps
     if (!run) return `${name} holds no run.`;
     return fits(run) ? [] : `The latest run in ${name} ${mismatch(run.start, newest.start)}, and was left out.`;
   });
+  for (const { name, unstarted = [] } of sources)
+    for (const shard of unstarted.filter((index) => !index || index <= (newest.start.shard?.total ?? index)))
+      gaps.push(`The latest run ${shard ? `of shard ${shard} ` : ''}in ${name} could not start. Run it again there.`);
   const total = newest.start.shard?.total;
   if (!total) return { runs: [...new Map(latest.filter(fits).map((run) => [run.file, run])).values()], gaps };
 

@@ -16,7 +16,7 @@ import { clipLines, withoutSecrets } from './row-view.js';
 const LABELS: Label[] = ['clean', 'has-issues', 'stale', 'unverdicted'];
 
 export interface ProjectStatus {
-  /** There are scenarios, and all are clean. */
+  /** There are scenarios, all are clean, and no I stands elsewhere. */
   clean: boolean;
   scenarios: ScenarioStatus[];
   /** Standing I verdicts on checks that no walkthrough has any more. */
@@ -35,14 +35,17 @@ export function projectStatus(settings: Settings, history: History, notices: str
   const fitToShow = (rows: Row[]) => rows.map((row) => withoutSecrets(row, redact));
   for (const check of scenarios.flatMap(({ checks }) => checks)) check.rows = fitToShow(check.rows);
   const shown = new Set(scenarios.flatMap(({ checks }) => checks.flatMap(({ rows }) => rows.map((row) => row.id))));
+  const orphans = allStandingIssues(history).filter((row) => row.topic === 'walkthrough' && !shown.has(row.id));
   return {
-    clean: scenarios.length > 0 && scenarios.every(({ status }) => status === 'clean'),
+    clean: scenarios.length > 0 && orphans.length === 0 && scenarios.every(({ status }) => status === 'clean'),
     scenarios,
-    orphanedIssues: fitToShow(
-      allStandingIssues(history).filter((row) => row.topic === 'walkthrough' && !shown.has(row.id)),
-    ),
+    orphanedIssues: fitToShow(orphans),
     notices,
   };
+}
+
+export function retireCommand({ questionId, id }: Row): string {
+  return `cabinet-verify answer ${questionId ?? `"${id}"`} retire "<why>"`;
 }
 
 export function countLabels({ scenarios }: ProjectStatus): Record<Label, number> {
@@ -64,6 +67,7 @@ export function statusAsJson(project: ProjectStatus) {
       checks: checks.map(({ rows, ...check }) => ({ ...check, results: rows.map(resultAsJson) })),
     })),
     orphanedIssues: project.orphanedIssues.map((row) => ({
+      id: row.questionId ?? row.id,
       file: row.scenarioFile,
       checkId: row.checkId,
       ...resultAsJson(row),
@@ -112,8 +116,10 @@ export function showStatus(terminal: Terminal, project: ProjectStatus): void {
   }
   if (project.orphanedIssues.length > 0)
     terminal.text('\nI verdicts on checks that no walkthrough has any more:', { paint: c.yellow });
-  for (const row of project.orphanedIssues)
+  for (const row of project.orphanedIssues) {
     terminal.text(`${row.scenarioFile} ${row.checkId} · ${describeVerdict(verdictOf(row))}`, { lead: '    ! ' });
+    terminal.text(`To close it: ${retireCommand(row)}`, { lead: '      ', paint: c.dim });
+  }
   for (const notice of project.notices) terminal.warn(notice);
   const counts = Object.entries(countLabels(project)).filter(([, count]) => count > 0);
   const summary = counts.map(([label, count]) => `${count} ${label}`).join(', ');

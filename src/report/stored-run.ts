@@ -67,7 +67,12 @@ function sumOf<K extends string>(records: Record<K, number>[], blank: Record<K, 
 export function combineRuns(start: RunStart, parts: readonly RunResults[], gaps: readonly string[]): RunResults {
   const nameOf = ({ shard, runId }: RunStart) => (shard ? `Shard ${shard.index} of ${shard.total}` : runId);
   const stops = parts.flatMap((part) => (part.stop ? `${nameOf(part.start)}: ${part.stop.message}` : []));
-  const message = [...gaps, ...stops].join(' ');
+  // Smoke runs pass among themselves. Beside a run that wanted its verdicts, their skipped questions are a hole.
+  const wantsVerdicts = parts.some(({ start, rows }) => start.smoke === false || rows.some((row) => row.open));
+  const skips = parts
+    .filter((part) => wantsVerdicts && part.checks.smoke > 0)
+    .map((part) => `${nameOf(part.start)} was a smoke run, and the others were not.`);
+  const message = [...gaps, ...stops, ...skips].join(' ');
   const stop: Stop | undefined = message ? { cause: 'aborted', message } : undefined;
   const blank = summarizeRun([start], {});
   const tally = sumOf<keyof Tally>(

@@ -22,8 +22,12 @@ export interface Item extends Pick<Question, 'id' | 'kind' | 'checkId' | 'choice
   findings: Finding[];
   facts: Fact[];
   attachments: Attachment[];
-  /** Given through this server. */
+  /** Its latest answer, wherever that was given. */
   answer?: { choice: string; notes: string };
+  /** The I verdicts that came after the question was put, and that a pass would replace. */
+  lateIssues: { id: string; judge: string; notes: string | null }[];
+  /** The id of the newest of those and of the answer; empty when there is none. An answer sends it back as `seen`. */
+  latest: string;
   /** The views, findings and facts in flat form, for other programs that read this route. */
   pictures: string[];
   change?: { before: string; after: string; diff?: string; text: string[] };
@@ -45,6 +49,8 @@ export interface AnswerRequest {
   notes: string;
   /** The page knows of an earlier answer, and means to replace it. */
   correct: boolean;
+  /** The item's `latest`, as its judge saw it. Anything but an I is refused if that is out of date. */
+  seen?: string;
 }
 
-export type AnswerReply = { refused: string } | { warning?: string };
+export type AnswerReply = { refused: string } | { warning?: string; latest?: string };

@@ -24,7 +24,13 @@ const HEADERS = {
   'cross-origin-resource-policy': 'same-origin',
 };
 
-const answerSchema = z.object({ id: z.string(), verdict: z.string(), notes: z.string(), correct: z.boolean() });
+const answerSchema = z.object({
+  id: z.string(),
+  verdict: z.string(),
+  notes: z.string(),
+  correct: z.boolean(),
+  seen: z.string().optional(),
+});
 
 interface Reply extends Served {
   status?: number;

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Settings } from '../config/settings.js';
+import type { Row } from '../core/entries.js';
 import { factLines } from '../core/fact.js';
 import { shortHash } from '../core/hash.js';
 import { changedView, changeOf, mainView } from '../core/published-question.js';
@@ -11,16 +12,20 @@ import { ledgerFiles } from '../ledger/reader.js';
 import { projectName, splitSlug } from '../report/wording.js';
 import { Inbox } from '../run/inbox.js';
 import { statIfPresent } from '../system/files.js';
+import { lateVerdicts } from '../verdicts/late-verdicts.js';
 import { EvidenceFiles } from './evidence-files.js';
 import type { AnswerReply, AnswerRequest, Item, State } from './protocol.js';
+import { latestAnswers, type StoredQuestion, storedQuestions } from './stored-questions.js';
 
-/** One sitting at the review page: the open questions, and those that were answered in it. */
+/** One sitting at the review page: the open questions, and the answers that can still be corrected. */
 export class ReviewSession {
   readonly files: EvidenceFiles;
   private readonly inbox: Inbox;
   private readonly project: string;
   private items = new Map<string, Item>();
-  private deferred: Question[] = [];
+  private stored = new Map<string, StoredQuestion>();
+  /** The ids of the questions that were answered through this server. */
+  readonly answeredHere = new Set<string>();
   private ledgerStamp: string | undefined;
   private running = false;
   private last: Promise<unknown> = Promise.resolve();
@@ -39,24 +44,42 @@ export class ReviewSession {
       await this.look();
       const { project, reviewer, running } = this;
       const items = [...this.items.values()];
-      const version = shortHash(JSON.stringify([running, items.map(({ id, answer }) => [id, answer])]));
+      const version = shortHash(JSON.stringify([running, items.map(({ id, answer, latest }) => [id, answer, latest])]));
       return { version, project, reviewer, running, items };
     });
   }
 
   /** Resolves once the answer is in the ledger. */
-  answer({ id, verdict, notes, correct }: AnswerRequest): Promise<AnswerReply> {
+  answer({ id, verdict, notes, correct, seen }: AnswerRequest): Promise<AnswerReply> {
     return this.inTurn(async () => {
       await this.look();
       const item = this.items.get(id);
-      if (!item)
+      const isAnswered = item ? item.answer !== undefined : this.inbox.verdictsOn(id).length > 0;
+      if (!item && !isAnswered)
         return { refused: 'This question is no longer open: it was answered elsewhere, or its run has moved on.' };
-      if (item.answer && !correct) return { refused: 'This question has just been answered in another window.' };
-      const response = { verdict, notes, by: 'person', reviewer: this.reviewer, origin: { route: 'page' } } as const;
-      const taken = await (item.answer ? this.inbox.correct(id, response) : this.inbox.answer(id, response));
+      if (isAnswered && !correct && seen === undefined && verdict !== 'I')
+        return {
+          refused: `This question has just been answered in another window${item?.answer?.notes ? `: ${item.answer.choice}, ${item.answer.notes}` : ''}.`,
+        };
+      const origin = { route: 'page' } as const;
+      // A caller that knows of no answer has seen none.
+      const response = {
+        verdict,
+        notes,
+        by: 'person',
+        reviewer: this.reviewer,
+        origin,
+        seen: seen ?? (correct ? undefined : ''),
+      } as const;
+      const taken = await (isAnswered ? this.inbox.correct(id, response) : this.inbox.answer(id, response));
       if ('refused' in taken) return taken;
+      this.answeredHere.add(id);
+      if (!item) return {};
       item.answer = { choice: taken.choice, notes: taken.notes ?? '' };
-      return { warning: taken.warning };
+      // A running run has written the row itself.
+      if (!taken.rowId) await this.look();
+      else this.update(item, this.inbox.verdictsOn(id)[0]);
+      return { warning: taken.warning, latest: seen === undefined ? undefined : (taken.rowId ?? item.latest) };
     });
   }
 
@@ -75,17 +98,40 @@ export class ReviewSession {
     const run = await this.inbox.withRun(async (call) => ({ question: await call('question') }));
     this.running = run !== undefined;
     const stamp = this.stampOfLedger();
-    if (stamp !== this.ledgerStamp) {
+    const hasChanged = stamp !== this.ledgerStamp;
+    if (hasChanged) {
       this.inbox.refresh();
-      this.deferred = this.inbox.history.openQuestions().map((row) => this.inbox.questionOf(row));
+      this.stored = storedQuestions(this.inbox);
       this.ledgerStamp = stamp;
     }
-    const open = [...(run?.question ? [run.question] : []), ...this.deferred];
-    const ids = new Set(open.map(({ id }) => id));
-    this.items = new Map([...this.items].filter(([id, item]) => item.answer || ids.has(id)));
-    for (const question of open) {
-      if (!this.items.has(question.id)) this.items.set(question.id, this.itemOf(question, question === run?.question));
-    }
+    const live = run?.question;
+    const isKept = (id: string) => this.stored.has(id) || this.answeredHere.has(id) || id === live?.id;
+    this.items = new Map([...this.items].filter(([id]) => isKept(id)));
+    if (live && !this.items.has(live.id)) this.items.set(live.id, this.itemOf(live, true));
+    if (!hasChanged) return;
+    for (const [id, { question }] of this.stored)
+      if (!this.items.has(id)) this.items.set(id, this.itemOf(question, false));
+    const answers = latestAnswers(this.inbox.history);
+    for (const item of this.items.values()) this.update(item, answers.get(item.id) ?? this.stored.get(item.id)?.row);
+  }
+
+  /** `row` is the item's latest answer, or its deferred row. */
+  private update(item: Item, row: Row | undefined): void {
+    if (!row) return;
+    const { history } = this.inbox;
+    const { issues, latest } = lateVerdicts(history, row);
+    const choice = (row.data as { choice?: string } | undefined)?.choice ?? row.verdict.slice(-1);
+    // A task records its own choices as verdicts, so only the page that gave one knows which it was.
+    if (!row.open && (item.kind !== 'task' || !item.answer))
+      item.answer = { choice, notes: printable(row.notes ?? '') };
+    item.latest = latest?.id ?? '';
+    item.lateIssues = issues
+      .filter((issue) => !history.replaced.has(issue.id))
+      .map((issue) => ({
+        id: issue.id,
+        judge: printable(judgeOf(issue)),
+        notes: issue.notes && printable(issue.notes),
+      }));
   }
 
   /** Changes when anyone else writes to the ledger. */
@@ -106,6 +152,8 @@ export class ReviewSession {
     return {
       ...{ id, kind, checkId, choices, scenario, reason, why, live, views, findings, facts, pictures },
       ...splitSlug(description),
+      lateIssues: [],
+      latest: '',
       earlier: earlier.map(({ verdict, at, notes, ...judge }) => ({ verdict, at, notes, judge: judgeOf(judge) })),
       attachments: question.files.map((file) => this.files.attachment(file, live)),
       details: facts.flatMap(factLines),

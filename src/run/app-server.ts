@@ -9,6 +9,7 @@ import { NO_BASE_URL, urlUnder, withoutLogin } from '../core/urls.js';
 import { decode } from '../scenarios/flows/quoting.js';
 import { unsetVariables } from '../scenarios/flows/step-needs.js';
 import { startCommand } from '../system/subprocess.js';
+import { appEnv } from './app-env.js';
 import { probe, unreachable } from './preflight.js';
 import type { Run } from './run.js';
 
@@ -34,7 +35,13 @@ async function startApp(
 ): Promise<void> {
   run.stopped.throwIfAborted();
   run.terminal.text(run.redact(`Starting the app: ${command}`), { paint: run.terminal.c.dim });
-  const app = startCommand(command, { cwd: run.settings.paths.root, env: run.host.env });
+  const { root } = run.settings.paths;
+  const { env, leftToApp } = appEnv(root, command, run.host.env);
+  for (const [name, file] of leftToApp)
+    run.terminal.text(`${name} is not passed to the app, which can read it from ${file}.`, {
+      paint: run.terminal.c.dim,
+    });
+  const app = startCommand(command, { cwd: root, env });
   run.teardown.add(() => app.stop());
   let exitCode: number | null | undefined;
   const failure = (what: string) => {

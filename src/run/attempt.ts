@@ -1,6 +1,6 @@
 import { displayOf } from '../config/settings.js';
 import type { Row } from '../core/entries.js';
-import type { Scenario, Step } from '../core/scenario.js';
+import { type Scenario, type Step, splitCheckId } from '../core/scenario.js';
 import { plannedChecks } from '../scenarios/checklist.js';
 import { identityOf } from '../verdicts/identity.js';
 import type { VerdictRequest } from '../verdicts/request.js';
@@ -60,6 +60,7 @@ export class Attempt {
   end(stepsRun: number): void {
     this.ending.abort('Its scenario has ended.');
     const { run, rows, scenario } = this;
+    this.recordOwnChecks(stepsRun);
     const recorded = new Set(rows.map((row) => `${row.line} ${row.checkId}`));
     const notReached = this.planned.filter((check) => !recorded.has(`${check.line} ${check.checkId}`));
     const ranToEnd = stepsRun === scenario.steps.length && stepsRun > 0 && notReached.length === 0;
@@ -74,6 +75,24 @@ export class Attempt {
       notReached: notReached.map((check) => check.checkId),
       durationMs: Math.round(performance.now() - this.began),
     });
+  }
+
+  /** A project may define a step that reads like one of our checks. It passes by returning, but that answers no question. */
+  private recordOwnChecks(stepsRun: number): void {
+    for (const [index, step] of this.scenario.steps.slice(0, Math.max(stepsRun, 0)).entries()) {
+      const { check, line, checkId } = step;
+      if (!check || check.kind === 'checklist' || this.rows.some((row) => row.line === line && row.checkId === checkId))
+        continue;
+      const row = { ...this.rowAt(index), description: splitCheckId(check.argument).description };
+      const notes = "Not asked: the project's own definition of this step returned without calling askHumanVerdict.";
+      this.rows.push(
+        this.run.record(
+          check.kind === 'auto'
+            ? { ...row, verdict: 'auto:pass', by: 'auto' }
+            : { ...row, verdict: 'human:S', by: 'unanswered', notes },
+        ),
+      );
+    }
   }
 
   private names() {

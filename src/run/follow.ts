@@ -59,6 +59,7 @@ export class Follower {
   private lastRun(): { outcome?: string; exitCode?: number } | null {
     const since = Math.max(this.since ?? 0, statIfPresent(this.paths.lock)?.mtimeMs ?? 0);
     const writtenAt = statIfPresent(this.paths.lastRun)?.mtimeMs ?? 0;
-    return (writtenAt >= since && readJsonIfValid(this.paths.lastRun)) || null;
+    const last = readJsonIfValid(this.paths.lastRun) as { runId?: string | null; outcome?: string } | undefined;
+    return writtenAt >= since && last?.runId ? last : null;
   }
 }

@@ -1,28 +1,36 @@
 import type { Settings } from '../config/settings.js';
 import { recordedCode } from '../core/code-state.js';
-import type { Verdict } from '../core/entries.js';
-import { isHumanPass, type Row } from '../core/entries.js';
-import { storedFilesOf } from '../core/evidence.js';
+import type { Row } from '../core/entries.js';
 import type { Origin } from '../core/origin.js';
-import { type Answer, type Question, VERDICT_CHOICES, withPaths } from '../core/question.js';
+import { type Answer, type Choice, type Question, VERDICT_CHOICES, withPaths } from '../core/question.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
 import { byOrder, type History } from '../ledger/history.js';
-import type { RowBase } from '../ledger/writer.js';
 import { LedgerWriter } from '../ledger/writer.js';
 import { ChannelClosed, connect, type Peer } from '../system/channel.js';
 import { liveHolder } from '../system/lock.js';
-import { recordAnswer } from '../verdicts/judge.js';
+import { recordRetirement } from '../verdicts/judge.js';
+import { lateVerdicts } from '../verdicts/late-verdicts.js';
+import { recordLaterAnswer, refuseAsStale } from '../verdicts/later-answer.js';
 import { loadCurrentHistory } from '../verdicts/moves.js';
-import { type Refusal, type Response, readResponse } from '../verdicts/questions/answer.js';
-import { withLaterNotes } from '../verdicts/questions/answer-rules.js';
+import { type Refusal, type Response, readChoice, readResponse } from '../verdicts/questions/answer.js';
+import { staleCheckId, withLaterNotes } from '../verdicts/questions/answer-rules.js';
 import { newQuestion, type PendingQuestion, pendingForm } from '../verdicts/questions/port.js';
 import type { ControlMethods } from './run.js';
 
 type Call = ReturnType<typeof Peer.prototype.remote<ControlMethods>>;
-type Given = Omit<Response, 'id' | 'checkId'> & { origin?: Origin };
+type Given = Omit<Response, 'id' | 'checkId'> & {
+  origin?: Origin;
+  /** The id of the latest verdict on the question that its judge was shown. Empty for none. */
+  seen?: string;
+};
+
+const RETIRE: Choice = {
+  ...{ value: 'retire', key: 'R', words: [], label: 'retire', meaning: 'close an I whose check is gone' },
+  needsNote: 'Say in a note why this I no longer matters.',
+};
 
 /** An answer that is in the ledger. `warning` is what its judge might not expect. */
-export type Taken = Answer & { checkId: string; warning?: string };
+export type Taken = Answer & { checkId: string; rowId?: string; warning?: string };
 
 /** Lets other processes list and answer a project's questions: a running run's, and the deferred ones. It takes no lock. */
 export class Inbox {
@@ -79,17 +87,32 @@ export class Inbox {
   async answer(id: string, response: Given): Promise<Taken | Refusal> {
     const live = await this.withRun((call) => call('question'));
     const named = (question: Question) => question.id === id || question.checkId === id;
-    if (live && named(live)) return this.submit(live, response);
+    if (live && named(live))
+      return live.rules?.needsId && id !== live.id ? { refused: staleCheckId(live) } : this.submit(live, response);
     const [row, ...others] = this.history.openQuestions().filter((open) => named(open.open as Question));
     if (others.length > 0)
       return {
         refused: `Several open questions have the check id ${id}. Use a question id from \`cabinet-verify pending\`.`,
       };
     if (row) return this.settle(row, row.open as Question, response);
+    const [earlier] = this.verdictsOn(id);
+    if (earlier) {
+      const read = readChoice(response.verdict, VERDICT_CHOICES);
+      // Two judges answered one question. An I counts whenever it comes; anything else must first be shown the I.
+      const isSecondIssue =
+        'choice' in read &&
+        read.choice.value === 'I' &&
+        (earlier.questionId === id || earlier.reviewer !== response.reviewer);
+      if (isSecondIssue || response.seen !== undefined) return this.correct(id, response);
+      const { issues, latest } = lateVerdicts(this.history, earlier);
+      const standing = issues.filter((issue) => !this.history.replaced.has(issue.id));
+      if (latest && standing.some(({ reviewer }) => reviewer !== response.reviewer))
+        return refuseAsStale(standing, latest, response.origin ?? {});
+    }
     const instead = live
       ? `The run is waiting on ${live.id} (check ${live.checkId}).`
       : '`cabinet-verify pending` lists the open ones.';
-    const correcting = this.verdictsOn(id).length > 0 ? ' To change its answer, add --correct.' : '';
+    const correcting = earlier ? ' To change its answer, add --correct.' : '';
     return { refused: `There is no open question ${id}. ${instead}${correcting}` };
   }
 
@@ -110,6 +133,32 @@ export class Inbox {
     return this.settle(earlier, question, response);
   }
 
+  /** Closes the I verdicts that `id` names among `orphans`, which are those on checks that are gone. */
+  retire(id: string, orphans: readonly Row[], response: Given): Taken | Refusal {
+    const named = orphans.filter((issue) => [issue.id, issue.questionId, issue.checkId].includes(id));
+    const [first] = named;
+    if (!first)
+      return {
+        refused: `${id} is no I on a check that is gone; \`cabinet-verify report status\` lists those. On any other check, only a pass clears an I.`,
+      };
+    if (named.some((issue) => issue.scenarioFile !== first.scenarioFile || issue.scenario !== first.scenario))
+      return {
+        refused: `Several I verdicts have the check id ${id}. Use an id from \`cabinet-verify report status\`.`,
+      };
+    const { checkId, description } = first;
+    const question = newQuestion({
+      kind: 'check',
+      checkId,
+      description,
+      choices: [RETIRE],
+      rules: { personOnly: true },
+    });
+    const answer = readResponse(response, question, response.origin);
+    if ('refused' in answer) return answer;
+    for (const issue of named) this.history.add(recordRetirement(this.writerFor(issue), issue, answer));
+    return { ...answer, checkId };
+  }
+
   close(): void {
     this.writer?.mark({ kind: 'run-end', outcome: 'passed', exitCode: 0 });
     this.writer?.close();
@@ -124,63 +173,35 @@ export class Inbox {
     };
   }
 
-  /** The latest verdicts that a question id or a check id names, newest first. */
-  private verdictsOn(id: string): Row[] {
-    return [...this.history.allChecks()]
+  /** The answers that a question id or a check id names, and that nothing has corrected. Newest first. */
+  verdictsOn(id: string): Row[] {
+    const { history } = this;
+    return [...history.allChecks()]
       .flatMap((check) => [...check.verdicts.values()])
-      .filter((row) => row.questionId && (row.questionId === id || row.checkId === id))
+      .filter(
+        (row) => row.questionId && (row.questionId === id || row.checkId === id) && !history.corrected.has(row.id),
+      )
       .sort((a, b) => byOrder(b, a));
   }
 
-  /** The I verdicts that a row's question showed, and the row itself if it is one. */
-  private issuesShownWith(asked: Row): Row[] {
-    const held = this.history.check(asked.scenarioFile, asked.checkId);
-    const shown = [...(asked.leavesOpen ?? []), ...(asked.replaces ?? []), asked.id];
-    const known = [...(held?.issues.values() ?? []), ...(held?.legacy.values() ?? [])];
-    return known.filter((issue) => shown.includes(issue.id));
-  }
-
-  /** Records a verdict in place of a deferred row or an earlier answer: on its picture and code, whatever changed since. */
   private async settle(asked: Row, question: Question, response: Given): Promise<Taken | Refusal> {
+    const { history, store } = this;
     const answer = readResponse(
       response,
-      withLaterNotes(question, asked, this.history.rowsOf(asked.topic)),
+      withLaterNotes(question, asked, history.rowsOf(asked.topic)),
       response.origin,
     );
     if ('refused' in answer) return answer;
-    const isVerdict = VERDICT_CHOICES.some(({ value }) => value === answer.choice);
-    // A choice of the question's own neither passes nor fails by itself: its asker reads it from `data`.
-    const given = isVerdict ? answer : { ...answer, choice: 'S' };
-    const refused = this.objectionTo(asked, { verdict: `human:${given.choice}` as Verdict, by: given.by });
-    if (refused) return { refused };
-
-    const { v, runId, ts, order, id, runStartedAt, source, kind, open, ...same } = asked;
-    const picture = asked.evidence?.pictures[0];
-    const writer = this.writerFor(asked);
-    writer.catchUp(this.history.latestOrder);
-    const draft = {
-      ...same,
-      questionId: open?.id ?? asked.questionId,
-      screenshotPath: picture ? this.store.pathOf(picture) : asked.screenshotPath,
-      durationMs: 0,
-      answers: asked.answers ?? id,
-      corrects: open ? undefined : id,
-      data: isVerdict ? asked.data : { ...asked.data, choice: answer.choice },
-    } as RowBase;
-    const row = recordAnswer(writer, draft, given, this.issuesShownWith(asked));
-    this.history.add(row);
+    const row = recordLaterAnswer(
+      { history, store, writer: () => this.writerFor(asked) },
+      asked,
+      answer,
+      response.seen,
+    );
+    if ('refused' in row) return row;
+    history.add(row);
     await this.withRun((call) => call('learn', row));
-    return { ...answer, checkId: row.checkId, warning: this.warningOn(row) };
-  }
-
-  private objectionTo(asked: Row, given: Pick<Row, 'verdict' | 'by'>): string | undefined {
-    if (asked.by === 'person' && given.by === 'agent') return "An agent cannot correct a person's verdict.";
-    if (asked.verdict === 'human:I' && asked.policy?.issueIsFinal) return asked.policy.issueIsFinal;
-    if (asked.verdict === 'human:I' && given.verdict === 'human:S')
-      return 'Only a pass takes back an I. Answer P or N, or leave the I as it is.';
-    if (isHumanPass(given) && storedFilesOf(asked.evidence).some(({ hash, kind }) => !this.store.read(hash, kind)))
-      return 'Its picture is missing or damaged, so nobody can pass it. Run it again with `cabinet-verify run --defer`.';
-    return undefined;
+    return { ...answer, checkId: row.checkId, rowId: row.id, warning: this.warningOn(row) };
   }
 
   private warningOn(row: Row): string | undefined {

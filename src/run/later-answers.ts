@@ -4,11 +4,15 @@ import { resultOf } from './summarize.js';
 
 /** Two people can answer one question in two copies of a folder. An I that neither has replaced then decides. */
 function answerFor(row: Row, history: History): Row {
-  const answers = history.answersTo(row.id);
   const isStandingIssue = (answer: Row) => answer.verdict === 'human:I' && !history.replaced.has(answer.id);
-  const answer = answers.find(isStandingIssue) ?? answers.at(-1);
-  // The answer may be its copy in signoffs/, which leaves out how the screen had changed.
-  return answer ? { ...answer, change: row.change, comparison: row.comparison } : row;
+  const answers = history.answersTo(row.id);
+  // A reuse is worth what its pass is worth, and that may have been corrected since.
+  const corrections = history.answersTo(history.corrected.get(row.reuses ?? '')?.answers ?? '');
+  const answer =
+    answers.find(isStandingIssue) ?? answers.at(-1) ?? corrections.find(({ verdict }) => verdict === 'human:I');
+  // The answer may be its copy in signoffs/, which leaves out how the screen had changed, or be filed under newer names.
+  const { change, comparison, scenario, scenarioFile, scenarioTitle, line } = row;
+  return answer ? { ...answer, change, comparison, scenario, scenarioFile, scenarioTitle, line } : row;
 }
 
 /** A run's lines as they would be, had its deferred questions and corrected answers been settled on the spot. */

@@ -53,6 +53,7 @@ export class Run {
   private readonly resources = new Teardown();
   private readonly entryListeners: ((entry: Entry) => void)[] = [];
   private readonly peerListeners: ((peer: Peer) => void)[] = [];
+  private readonly learnListeners = new Set<(row: Row) => void>();
   private queue: QuestionQueue;
   private writer: LedgerWriter | undefined;
   private progress: ProgressFile | undefined;
@@ -112,7 +113,10 @@ export class Run {
     const { settings, history } = this;
     for (const damage of history.damage) this.terminal.warn(describeDamage(damage));
     const code = readCodeState(settings.paths.root);
-    this.writer = new LedgerWriter(plan, { settings, history, code, onEntry: (entry) => this.announce(entry) });
+    this.writer = new LedgerWriter(
+      { smoke: settings.smoke, ...plan },
+      { settings, history, code, onEntry: (entry) => this.announce(entry) },
+    );
     if (!this.nested) this.progress = new ProgressFile(settings.paths.progress);
     for (const entry of this.writer.entries) this.announce(entry);
   }
@@ -126,6 +130,11 @@ export class Run {
 
   onEntry(listener: (entry: Entry) => void): void {
     this.entryListeners.push(listener);
+  }
+
+  onLearn(listener: (row: Row) => void): () => void {
+    this.learnListeners.add(listener);
+    return () => this.learnListeners.delete(listener);
   }
 
   onPeer(listener: (peer: Peer) => void): void {
@@ -227,6 +236,7 @@ export class Run {
       learn: (row) => {
         this.history.add(row);
         this.writer?.catchUp(row.order);
+        for (const listener of this.learnListeners) listener(row);
       },
     });
     serveRelay(peer, (question, record, signal) => this.ask(question, record, signal), this.defers);

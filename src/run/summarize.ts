@@ -48,9 +48,15 @@ export function classOf(row: Row): RowClass {
   return row.verdict === 'human:I' ? 'issues' : 'skipped';
 }
 
+/** An answer that leaves an I standing, or an agent's S, has not checked the screen. */
+export function settlesNothing(row: Row): boolean {
+  if (row.topic !== 'walkthrough' || !isRealVerdict(row) || isFailure(row)) return false;
+  return row.leavesOpen !== undefined || (row.by === 'agent' && row.verdict === 'human:S');
+}
+
 export function resultOf(rows: readonly Row[], { ranToEnd, smokePasses }: { ranToEnd: boolean; smokePasses: boolean }) {
   if (rows.some(isFailure)) return 'failed';
-  const isOpen = (row: Row) => row.by === 'unanswered' || (row.by === 'smoke' && !smokePasses);
+  const isOpen = (row: Row) => row.by === 'unanswered' || (row.by === 'smoke' && !smokePasses) || settlesNothing(row);
   return !ranToEnd || rows.some(isOpen) ? 'incomplete' : 'passed';
 }
 

@@ -12,6 +12,7 @@ import { UserError } from '../core/errors.js';
 import type { Evidence } from '../core/evidence.js';
 import { viewsOf } from '../core/evidence.js';
 import { type Choice, isAnswer } from '../core/question.js';
+import { asTypedSecret } from '../core/redact.js';
 import { type Scenario, titleOf } from '../core/scenario.js';
 import type { Peer } from '../system/channel.js';
 import { within } from '../system/waiting.js';
@@ -101,6 +102,7 @@ export class WorkerServer {
       claimSignIn: ({ attempt, role }) =>
         this.signIns.claim(role, this.open.get(attempt)?.ended ?? AbortSignal.abort()),
       shareSignIn: ({ role, signIn }) => this.signIns.share(role, signIn),
+      keepSecret: (secret) => this.keepSecret(secret),
       abort: (stop) => run.stop(stop),
       summary: () => countRows(summarizeRun(run.ledger.entries, {}), run.ledger.path),
     };
@@ -142,6 +144,18 @@ export class WorkerServer {
     this.open.delete(id);
   }
 
+  private keepSecret(secret: string | undefined): void {
+    const { secrets } = this.run.settings;
+    if (secret && !secrets.includes(secret)) secrets.push(secret);
+  }
+
+  /** A password that could not be typed never reached its field, but Playwright's call log quotes it. */
+  private keepSecretsOfCallLog(error: string): void {
+    if (!/passw|pwd/i.test(error)) return;
+    for (const [, typed = ''] of error.matchAll(/\b(?:fill|type)\("(.*)"\)$/gm))
+      this.keepSecret(asTypedSecret(typed, this.run.host.env));
+  }
+
   private attemptAt(place: Place): Attempt | undefined {
     return 'attempt' in place ? this.open.get(place.attempt) : undefined;
   }
@@ -160,6 +174,7 @@ export class WorkerServer {
   private record(place: Place, result: Result): void {
     const at = this.rowAt(place);
     if (!at) return;
+    if (result.verdict === 'auto:fail') this.keepSecretsOfCallLog(result.notes ?? '');
     const given = Object.fromEntries(Object.entries(result).filter(([, value]) => value !== undefined)) as Result;
     const draft = { ...at, screenshotPath: this.pictureOf(result.evidence), ...given };
     const attempt = this.attemptAt(place);

@@ -1,5 +1,5 @@
 import { defineStep, Given, Then, When } from '@cucumber/cucumber';
-import { navigate, signIn } from '../browser/navigation.js';
+import { signIn, visit } from '../browser/navigation.js';
 import { checkKey, registry } from '../browser/registry.js';
 import type { ScenarioSession } from '../browser/scenario-session.js';
 import type { StepLibrary } from '../browser/step-library.js';
@@ -37,7 +37,7 @@ export function defineBuiltInSteps(libraryOf: (world: object) => StepLibrary, en
     return signIn(sessionOf(this), role, env);
   });
   When('I navigate to {string}', builtInStep({}), function (route: string) {
-    return navigate(sessionOf(this).world, route);
+    return visit(sessionOf(this), route);
   });
   Then('check {string} {}', builtInStep({}), function (name: string, _prose: string) {
     return check(sessionOf(this), name);

@@ -28,6 +28,12 @@ function asGlob(file: string): string {
   return file.replaceAll(path.sep, '/').replace(/[*[\]{}()!@+]/g, '?');
 }
 
+export interface CucumberResult {
+  success: boolean;
+  /** Failures outside any scenario and any worker, which no row tells of. */
+  errors: string[];
+}
+
 /** Cucumber, with the project's steps loaded. Everything that it would print comes from the ledger instead. */
 export class Cucumber {
   private constructor(
@@ -68,8 +74,11 @@ export class Cucumber {
     return definedSteps(this.support);
   }
 
-  /** Runs the scenarios in the given order. */
-  async run(scenarios: readonly Scenario[], { workers, retry }: { workers: number; retry: number }): Promise<void> {
+  /** Runs the scenarios in the given order. Promises what Cucumber itself holds against the run. */
+  async run(
+    scenarios: readonly Scenario[],
+    { workers, retry }: { workers: number; retry: number },
+  ): Promise<CucumberResult> {
     const paths = [...new Set(scenarios.map((scenario) => asGlob(scenario.gherkin.path)))];
     const provided = {
       paths,
@@ -84,7 +93,11 @@ export class Cucumber {
         .map(({ gherkin, steps }) => [gherkin.path, steps.map((step) => !step.callsProjectStep)]),
     );
     const problems: string[] = [];
-    const onMessage = ({ parseError }: Envelope) => {
+    const errors: string[] = [];
+    const onMessage = ({ parseError, testRunHookFinished, testRunFinished }: Envelope) => {
+      const hook = testRunHookFinished?.result;
+      if (String(hook?.status) === 'FAILED') errors.push(hook?.exception?.message ?? hook?.message ?? 'A hook failed.');
+      if (testRunFinished?.exception) errors.push(testRunFinished.exception.message ?? testRunFinished.exception.type);
       if (!parseError) return;
       const { uri, location } = parseError.source;
       problems.push(
@@ -92,7 +105,7 @@ export class Cucumber {
       );
     };
     const formats = { ...runConfiguration.formats, stdout: FORMATTER, publish: false as const };
-    await runCucumber(
+    const { success } = await runCucumber(
       {
         ...runConfiguration,
         formats,
@@ -103,5 +116,6 @@ export class Cucumber {
       onMessage as never,
     );
     throwProblems(problems);
+    return { success, errors };
   }
 }

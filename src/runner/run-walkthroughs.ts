@@ -1,14 +1,19 @@
 import path from 'node:path';
 import { findBrowser } from '../browser/find-browser.js';
+import { isFailure } from '../core/entries.js';
 import type { Scenario } from '../core/scenario.js';
+import { uncoloured } from '../core/text.js';
 import { ensureApp, ensureFlowApps } from '../run/app-server.js';
 import { type Choosing, chooseScenarios } from '../run/choose-scenarios.js';
 import type { Tally } from '../run/outcome.js';
 import type { Run } from '../run/run.js';
 import { schedule } from '../run/schedule.js';
+import { summarizeRun } from '../run/summarize.js';
+import { noteUnstarted } from '../run/unstarted.js';
 import { WorkerServer, type WorkerServerOptions } from '../run/worker-server.js';
-import type { Catalog } from '../scenarios/catalog.js';
+import { type Catalog, namesakesIn } from '../scenarios/catalog.js';
 import { writeAtomic } from '../system/files.js';
+import type { CucumberResult } from './cucumber.js';
 import type { Loader } from './worker-launch.js';
 
 export interface WalkthroughOptions extends Choosing, Pick<WorkerServerOptions, 'onRemark'> {
@@ -29,11 +34,37 @@ async function prepare(run: Run, scenarios: Scenario[], loader: Loader) {
   return { cucumber, executablePath: findBrowser(run.settings, run.host.env) };
 }
 
+/** The outcome comes from the ledger, so a failure that only Cucumber saw must get a row. */
+function recordUnreported(run: Run, { success, errors }: CucumberResult): void {
+  const hasFailure = summarizeRun(run.ledger.entries, {}).rows.some(isFailure);
+  if (errors.length === 0 && (success || hasFailure)) return;
+  run.record({
+    ...{
+      scenarioFile: '',
+      scenarioTitle: 'Cucumber',
+      checkId: 'cucumber',
+      description: 'a failure outside the scenarios',
+    },
+    verdict: 'auto:fail',
+    by: 'auto',
+    notes: uncoloured([...new Set(errors)].join('\n')) || 'Cucumber reported that the run failed, and gave no reason.',
+  });
+}
+
 /** The work of `cabinet-verify run`. No ledger file is made until everything is known to be in place. */
 export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Promise<Tally | undefined> {
   const { settings } = run;
+  if (!run.nested) noteUnstarted(run, options.shard);
   const { catalog, scenarios, shard } = chooseScenarios(run, options);
-  const planned = scenarios.map(({ key, file, line, name, example }) => ({ key, file, line, name, example }));
+  const namesakes = namesakesIn(catalog);
+  const planned = scenarios.map(({ key, file, line, name, example }) => ({
+    key,
+    file,
+    line,
+    name,
+    example,
+    namesake: namesakes.get(key),
+  }));
   const plan = { command: 'run', smokePasses: !run.nested, scenarios: planned, shard };
   if (scenarios.length === 0) {
     // More shards than scenarios: the others hold them all, and the merge gives the outcome.
@@ -58,7 +89,10 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
   };
   const walk = async () => {
     for (const batch of batches) {
-      if (!run.stopped.aborted) await cucumber.run(batch.scenarios, { workers: batch.workers, retry: options.retry });
+      if (run.stopped.aborted) return;
+      const result = await cucumber.run(batch.scenarios, { workers: batch.workers, retry: options.retry });
+      await begun;
+      if (!run.stopped.aborted) recordUnreported(run, result);
     }
   };
   const scenariosAt = (gherkinPath: string) =>

@@ -63,10 +63,13 @@ export function validateSteps(
       step,
     );
   };
+  // A definition that takes any text at all says nothing about a line of prose.
+  const catchAlls = new Set(defined.matching('qzx vqk').map(({ place }) => place));
+  const isStep = (text: string) => defined.matching(text).some(({ place }) => !catchAlls.has(place));
   const problems: string[] = [];
   for (const scenario of scenarios) {
     for (const { line, text, problem } of scenario.strays) {
-      if (defined.matching(text).length > 0) problems.push(`${scenario.file}:${line} ${problem}`);
+      if (isStep(text)) problems.push(`${scenario.file}:${line} ${problem}`);
     }
     const variables = { ...env };
     for (const problem of scenario.steps.flatMap((step) => problemsAt(scenario, step, variables))) {

@@ -8,9 +8,11 @@ import { SCRIPT_SOURCE } from '../browser/registry.js';
 import { ScenarioSession } from '../browser/scenario-session.js';
 import { runningSteps } from '../browser/step-clock.js';
 import { StepLibrary } from '../browser/step-library.js';
+import { watchPasswordFields } from '../browser/typed-passwords.js';
 import type { ScenarioWorld } from '../browser/world.js';
 import { isUserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
+import { asTypedSecret } from '../core/redact.js';
 import { withoutFlowMark } from './flow-mark.js';
 import { pickleLine } from './pickle-line.js';
 
@@ -25,12 +27,15 @@ export class Worker {
   private readonly libraries = new Map<object, StepLibrary>();
   /** For checks that are made in no scenario, as in a BeforeAll hook. */
   private readonly outsideChecks: CheckClient;
+  /** How many secrets were known from their variables' names. Typed passwords come after them. */
+  private readonly namedSecrets: number;
 
   constructor(
     readonly run: RunLink,
     readonly browser: WorkerBrowser,
     private readonly env: Env,
   ) {
+    this.namedSecrets = run.settings.secrets.length;
     this.outsideChecks = new CheckClient(run, SCRIPT_SOURCE);
   }
 
@@ -73,6 +78,7 @@ export class Worker {
     this.libraries.set(world, library);
     await session.open(browser);
     library.watchErrors();
+    if (session.context) await watchPasswordFields(session.context, (typed) => this.keepSecret(typed));
     return undefined;
   }
 
@@ -100,5 +106,15 @@ export class Worker {
   async endScenario(world: ScenarioWorld, { result }: ITestCaseHookParameter): Promise<void> {
     await this.sessionOf(world)?.end(hookFailure(result));
     this.libraries.delete(world);
+    // Page text must read the same whichever scenarios this worker ran before.
+    if (this.libraries.size === 0) this.run.settings.secrets.length = this.namedSecrets;
+  }
+
+  private keepSecret(typed: string): void {
+    const { secrets } = this.run.settings;
+    const secret = asTypedSecret(typed, this.env);
+    if (!secret || secrets.includes(secret)) return;
+    secrets.push(secret);
+    this.run.call('keepSecret', secret).catch(() => {});
   }
 }

@@ -1,5 +1,5 @@
 import { isUserError, throwProblems } from '../core/errors.js';
-import type { Scenario } from '../core/scenario.js';
+import { type Scenario, titleOf } from '../core/scenario.js';
 import { type GherkinSource, scenariosIn } from './gherkin.js';
 import { readSource, walkthroughFiles } from './sources.js';
 
@@ -37,4 +37,16 @@ export function byFile(scenarios: readonly Scenario[]): Map<string, Scenario[]> 
     else files.set(scenario.file, [scenario]);
   }
   return files;
+}
+
+/** By scenario key: 2 for the second scenario of one title in a file, and so on. The first has no entry. */
+export function namesakesIn({ scenarios }: Catalog): Map<string, number> {
+  const [counts, namesakes] = [new Map<string, number>(), new Map<string, number>()];
+  for (const scenario of scenarios) {
+    const title = `${scenario.file}\n${titleOf(scenario)}`;
+    const count = (counts.get(title) ?? 0) + 1;
+    counts.set(title, count);
+    if (count > 1) namesakes.set(scenario.key, count);
+  }
+  return namesakes;
 }

@@ -5,6 +5,7 @@ import { shortHash } from '../core/hash.js';
 import type { Example, Scenario, Step, Stray } from '../core/scenario.js';
 import { checkIdOf, checkIn } from './checks.js';
 import type { CompiledFlow } from './flows/compile.js';
+import { outlineFaults } from './outlines.js';
 import { PathHash } from './path-hash.js';
 import { Descriptions } from './stray-steps.js';
 
@@ -72,7 +73,12 @@ function indexNodes(feature: messages.Feature, descriptions: Descriptions | unde
     const sharedStrays = [...outerStrays];
     for (const { background, scenario, rule } of children) {
       if (background) sharedStrays.push(...(descriptions?.straysIn(background) ?? []));
-      if (rule) visit(rule.children, [...enclosing, rule.location.line], sharedStrays);
+      if (rule)
+        visit(
+          rule.children,
+          [...enclosing, rule.location.line],
+          [...sharedStrays, ...(descriptions?.straysIn(rule) ?? [])],
+        );
       for (const { id, keyword, location } of (background ?? scenario)?.steps ?? []) {
         steps.set(id, { keyword: keyword.trim(), line: location.line, inBackground: background !== undefined });
       }
@@ -85,13 +91,15 @@ function indexNodes(feature: messages.Feature, descriptions: Descriptions | unde
           const cells = row.cells.map((cell, index) => [tableHeader?.cells[index]?.value ?? '', cell.value]);
           const lines = [...ownLines, location.line, row.location.line];
           const example: Example = Object.fromEntries(cells);
-          const filled = strays.map((stray) => ({ ...stray, text: filledIn(stray.text, example) }));
+          const filled = strays.map((stray) =>
+            stray.text.includes('<') ? { ...stray, text: filledIn(stray.text, example) } : stray,
+          );
           places.set(row.id, { line: row.location.line, enclosing: lines, strays: filled, example });
         }
       }
     }
   };
-  visit(feature.children, [feature.location.line], []);
+  visit(feature.children, [feature.location.line], descriptions?.straysIn(feature) ?? []);
   return { steps, places };
 }
 
@@ -124,7 +132,8 @@ export function scenariosIn(source: GherkinSource): Scenario[] {
   const document = parse(source, newId);
   if (!document.feature) return [];
   const descriptions = source.flow ? undefined : new Descriptions(document.feature, source.text);
-  throwProblems((descriptions?.faults() ?? []).map(({ line, problem }) => `${source.file}:${line} ${problem}`));
+  const faults = [...(descriptions?.faults() ?? []), ...outlineFaults(document.feature)];
+  throwProblems(faults.map(({ line, problem }) => `${source.file}:${source.lineOf(line)} ${problem}`));
   const feature = document.feature.name;
   const nodes = indexNodes(document.feature, descriptions);
   const namesakes = new Map<string, number>();

@@ -1,52 +1,26 @@
 // Gherkin takes any line under a heading for description, unless it starts with an exact keyword. So after
-// `then check ...` or `scenario:` a check would vanish, and the run would pass without it.
-import { dialects } from '@cucumber/gherkin';
+// `Wehn I ...` or `Scenario total` a check would vanish, and the run would pass without it.
 import type * as messages from '@cucumber/messages';
 import type { Stray } from '../core/scenario.js';
 import { checkIn } from './checks.js';
 import { readPhrase } from './flows/phrases.js';
+import { type MeantHeading, meantHeading, meantStep } from './near-keywords.js';
 
-const HEADING = /^(scenario|scenario\s+outline|background)\s*:/i;
 const NEVER_RUNS = 'Gherkin reads this line as description, so it would never run.';
+const NEEDS_KEYWORD = 'Start it with Given, When, Then or And.';
+const ENDS_A_SENTENCE = /[.!?,:;。]$/;
 
 interface Described {
   description: string;
   location: messages.Location;
+  /** A scenario and a Background have these. Their description stands where a step could. */
+  steps?: readonly unknown[];
 }
 
 function describedIn(children: readonly messages.FeatureChild[]): Described[] {
   return children.flatMap(({ rule, background, scenario }) =>
-    rule ? [rule, ...describedIn(rule.children)] : (background ?? scenario ?? []),
+    rule ? [rule, ...describedIn(rule.children)] : [background ?? scenario ?? [], scenario?.examples ?? []].flat(),
   );
-}
-
-const capitalised = (words: string) =>
-  words
-    .toLowerCase()
-    .replace(/\s+/g, ' ')
-    .replace(/\b\w/g, (letter) => letter.toUpperCase());
-
-/** Longest first. Each ends in a space where its language needs one. `*` is left out, because it also starts a list. */
-function stepKeywords(language: string): string[] {
-  const { given = [], when = [], then = [], and = [], but = [] } = dialects[language] ?? {};
-  const keywords = [...given, ...when, ...then, ...and, ...but].filter((keyword) => keyword !== '* ');
-  return keywords.sort((a, b) => b.length - a.length);
-}
-
-/** The step that the line would be, had it been typed and placed right, and what to do. */
-function asStep(line: string, language: string): { text: string; remedy: string } | undefined {
-  const own = stepKeywords(language);
-  for (const keyword of [...own, ...stepKeywords('en')]) {
-    const word = keyword.trim();
-    const [typed, rest] = [line.slice(0, word.length), line.slice(word.length)];
-    if (typed.toLowerCase() !== word.toLowerCase() || (word !== keyword && !/^\s/.test(rest))) continue;
-    const step = (remedy: string) => ({ text: rest.trim(), remedy });
-    if (!own.includes(keyword)) return step(`"${word}" is no keyword in this file's language, "${language}".`);
-    if (typed !== word) return step(`Write "${word}" in that letter case.`);
-    if (!line.startsWith(keyword)) return step(`A tab or no-break space follows "${word}". Use a plain space.`);
-    return step('Put a "Scenario:" line above it.');
-  }
-  return undefined;
 }
 
 const isBuiltInStep = (text: string) =>
@@ -63,32 +37,61 @@ export class Descriptions {
     this.source = text.split('\n').map((line) => line.trim());
   }
 
-  /** For each description, its first built-in step, or heading right above a step. */
+  /** For each description, the first line that is a heading or a step whatever the project defines. */
   faults(): Omit<Stray, 'text'>[] {
     const { feature } = this;
-    return [feature, ...describedIn(feature.children)].flatMap((described) => {
+    return [feature, ...describedIn(feature.children)].flatMap((described: Described) => {
       const lines = this.linesOf(described);
+      const stepsBelow = this.stepsBelow(lines);
       for (const [at, { text, line }] of lines.entries()) {
-        const [, heading] = HEADING.exec(text) ?? [];
-        if (heading && asStep(lines[at + 1]?.text ?? '', feature.language))
-          return { line, problem: `${NEVER_RUNS} Write "${capitalised(heading)}:" exactly so.` };
-        const step = asStep(text, feature.language);
-        if (step && isBuiltInStep(step.text)) return { line, problem: `${NEVER_RUNS} ${step.remedy}` };
+        const heading = meantHeading(text, feature.language);
+        if (heading && isHeading(heading, stepsBelow[at] ?? 0))
+          return { line, problem: `${NEVER_RUNS} Write "${heading.keyword}:" exactly so.` };
+        const step = meantStep(text, feature.language);
+        const isSure = step?.keyword === 'sure' && described.steps && !ENDS_A_SENTENCE.test(text);
+        if (step && (isSure || isBuiltInStep(step.text))) return { line, problem: `${NEVER_RUNS} ${step.remedy}` };
+        if (described.steps && isBuiltInStep(text)) return { line, problem: `${NEVER_RUNS} ${NEEDS_KEYWORD}` };
       }
       return [];
     });
   }
 
-  /** The lines that start like a step. Only the project's step definitions can tell them from prose. */
+  /** The lines that may be steps. Only the project's step definitions can tell them from prose. */
   straysIn(described: Described): Stray[] {
     return this.linesOf(described).flatMap(({ text, line }) => {
-      const step = asStep(text, this.feature.language);
-      return step ? { line, text: step.text, problem: `${NEVER_RUNS} ${step.remedy}` } : [];
+      const step = meantStep(text, this.feature.language);
+      return [
+        ...(step ? [{ line, text: step.text, problem: `${NEVER_RUNS} ${step.remedy}` }] : []),
+        ...(described.steps ? [{ line, text, problem: `${NEVER_RUNS} ${NEEDS_KEYWORD}` }] : []),
+      ];
     });
   }
 
-  private linesOf({ description, location }: Described): { text: string; line: number }[] {
-    const texts = description.split('\n').map((text) => text.trim());
-    return texts.filter(Boolean).map((text) => ({ text, line: this.source.indexOf(text, location.line) + 1 }));
+  /** For each line, how many of those below it are written just like a step. */
+  private stepsBelow(lines: readonly { text: string }[]): number[] {
+    let count = 0;
+    const counts = lines.toReversed().map(({ text }) => {
+      const step = meantStep(text, this.feature.language);
+      const isStep = step && (isBuiltInStep(step.text) || (step.keyword === 'exact' && !ENDS_A_SENTENCE.test(text)));
+      return isStep ? count++ : count;
+    });
+    return counts.reverse();
   }
+
+  private linesOf({ description, location }: Described): { text: string; line: number }[] {
+    let line = location.line;
+    const texts = description.split('\n').map((text) => text.trim());
+    return texts.filter(Boolean).map((text) => {
+      line = this.source.indexOf(text, line) + 1 || line;
+      return { text, line };
+    });
+  }
+}
+
+/** "Background reading" and "Rule of thumb: ..." are prose, unless steps follow them. */
+function isHeading({ kind, hasColon, isMisspelt, title }: MeantHeading, stepsBelow: number): boolean {
+  if (kind !== 'other' && hasColon && isMisspelt) return true;
+  if (!hasColon && ENDS_A_SENTENCE.test(title)) return false;
+  const isLikely = kind === 'scenario' || (kind === 'background' && (hasColon || !title));
+  return stepsBelow >= (isLikely ? 1 : 2);
 }

@@ -20,6 +20,7 @@ import { verdictsOn } from './check-verdicts.js';
 import type { ScreenComparison } from './freshness.js';
 import { freshness, whyNotTheSame } from './freshness.js';
 import type { Identity } from './identity.js';
+import { askingRowId, isSameJudge } from './late-verdicts.js';
 import type { Assessment, VerdictRequest } from './request.js';
 import { loadComparison } from './request.js';
 
@@ -32,6 +33,8 @@ export interface JudgeContext {
   readonly store: EvidenceStore;
   readonly redact: Redact;
   readonly defers: boolean;
+  /** Hears of verdicts that are recorded outside the run, until the returned function is called. */
+  onLearn(listener: (row: Row) => void): () => void;
   ask<T>(question: Question, record: (reply: Reply) => T | Promise<T>, signal?: AbortSignal): Promise<T>;
 }
 
@@ -90,8 +93,11 @@ function idsOf(rows: readonly Row[]): string[] | undefined {
  */
 export function recordAnswer(ledger: LedgerWriter, row: RowBase, answer: Answer, shownIssues: readonly Row[]): Row {
   const verdict = `human:${answer.choice}` as Verdict;
-  const isReplaced = (issue: Row) =>
-    isHumanPass({ verdict }) && (answer.by === 'person' || issue.by === 'agent' || issue.policy?.agentMayClear);
+  const mayClear = (issue: Row) => answer.by === 'person' || issue.by === 'agent' || issue.policy?.agentMayClear;
+  // A judge who adds to the note of their own I still has one I.
+  const isAmended = (issue: Row) =>
+    verdict === 'human:I' && askingRowId(issue) === row.answers && isSameJudge(issue, answer);
+  const isReplaced = (issue: Row) => (isHumanPass({ verdict }) ? mayClear(issue) : isAmended(issue));
   return ledger.recordJudgement({
     ...row,
     verdict,
@@ -102,6 +108,18 @@ export function recordAnswer(ledger: LedgerWriter, row: RowBase, answer: Answer,
     relayed: answer.relayed,
     replaces: idsOf(shownIssues.filter(isReplaced)),
     leavesOpen: idsOf(shownIssues.filter((issue) => !isReplaced(issue))),
+  });
+}
+
+/** Closes an I whose check is gone. It passes nothing, so the check is asked again if it comes back. */
+export function recordRetirement(ledger: LedgerWriter, issue: Row, { choice, ...judge }: Answer): Row {
+  const { scenarioFile, scenarioTitle, scenario, checkId, pathHash, context, example, exampleKey, description } = issue;
+  return ledger.recordJudgement({
+    ...{ scenarioFile, scenarioTitle, scenario, checkId, pathHash, context, example, exampleKey, description },
+    ...judge,
+    verdict: 'human:S',
+    replaces: [issue.id],
+    retires: true,
   });
 }
 
@@ -159,13 +177,22 @@ export async function judge(
   const { root } = run.settings.paths;
   const stored = publish(withPaths(question, (file) => portablePath(root, path.resolve(root, file))));
 
+  // An I that arrives meanwhile makes the question stale. It is withdrawn, and put again with that I.
+  const stale = new AbortController();
+  const stopListening = run.onLearn(({ id, verdict }) => {
+    const isOnThisCheck = verdictsOn(run.history, row, request.siblings).issues.some((issue) => issue.id === id);
+    if (verdict === 'human:I' && isOnThisCheck) stale.abort('An I on this check has arrived.');
+  });
+
   const record = (reply: Reply) => {
+    if (stale.signal.aborted && !isAnswer(reply)) return undefined;
     const isSmoke = !isAnswer(reply) && reply.reason === 'smoke';
     const asked: RowBase = {
       ...row,
       reason: question.reason,
       why: question.why,
       questionId: question.id,
+      sameAs: assessment.matches ? assessment.verdicts.last?.id : undefined,
       differsFrom: assessment.differsFrom,
       comparison: stored.change && { views: stored.views, findings: stored.findings },
       change: stored.change,
@@ -176,5 +203,9 @@ export async function judge(
     const open = reply.reason === 'deferred' ? stored : undefined;
     return recordNoAnswer(run.ledger, { ...asked, leavesOpen: idsOf(issues), open }, reply);
   };
-  return run.ask(question, record, options.signal);
+  const signal = options.signal ? AbortSignal.any([options.signal, stale.signal]) : stale.signal;
+  const recorded = await run.ask(question, record, signal).finally(stopListening);
+  if (recorded) return recorded;
+  const rules = { ...request.question.rules, needsId: true };
+  return judge(run, { ...request, question: { ...request.question, rules } }, { signal: options.signal });
 }

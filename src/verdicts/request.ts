@@ -23,6 +23,8 @@ export interface Assessment {
   verdicts: CheckVerdicts;
   screen: ScreenComparison;
   freshness: Freshness;
+  /** Whether `verdicts.last` is about what is there now. */
+  matches?: boolean;
   /** The ids of the signed-off looks that today's screen is not. */
   differsFrom?: string[];
 }

@@ -8,6 +8,7 @@ import { type Attempt, byOrder, type History, type Sighting } from '../ledger/hi
 import { verdictsOn } from './check-verdicts.js';
 import { isSameCode } from './freshness.js';
 import { type Identity, identityOf, isSameCheck } from './identity.js';
+import { askingRowId } from './late-verdicts.js';
 
 export type Label = 'clean' | 'has-issues' | 'stale' | 'unverdicted';
 
@@ -81,9 +82,8 @@ function latestSeen(
 
 /** Whether a verdict is about the screen that a run saw. */
 function covers(history: History, look: Row, seen: Row | Sighting): boolean {
-  const reused = seen.reuses && history.check(seen.scenarioFile, seen.checkId)?.verdicts.get(seen.reuses);
-  const asked = (reused ? reused.answers : undefined) ?? seen.reuses ?? seen.id;
-  if (look.id === asked || look.answers === asked) return true;
+  const judged = history.check(seen.scenarioFile, seen.checkId)?.verdicts.get(seen.sameAs ?? '');
+  if ([seen.id, judged && askingRowId(judged)].includes(askingRowId(look))) return true;
   return seen.evidence !== null && isDeepStrictEqual(look.evidence, seen.evidence);
 }
 
@@ -190,5 +190,6 @@ export function scenarioStatus(
   const whole = attemptStatus(attempt, scenario, today.code);
   const labels = [whole?.status, ...checks.map((check) => check.status)];
   const status = WORST_FIRST.find((label) => labels.includes(label)) ?? 'clean';
-  return { scenario, status, detail: whole?.status === status ? whole.detail : undefined, checks };
+  const remark = status === 'clean' && checks.length === 0 ? 'it has no check' : undefined;
+  return { scenario, status, detail: whole?.status === status ? whole.detail : remark, checks };
 }

@@ -11,6 +11,8 @@ import { judge } from '../../src/verdicts/judge.js';
 import { cleanEnv, until } from '../support/command.js';
 import { linkPackages, Project, scratchDir } from '../support/project.js';
 
+const LOOK_MS = 450;
+
 export const MARKUP = '<img src=x onerror="document.title=1"> & <b>bold</b>';
 
 /** Runs a command that asks nothing. */
@@ -55,10 +57,11 @@ export async function startReview(project, ...args) {
   return { url, stop };
 }
 
-/** Waits until the page shows this check with its pictures loaded. */
+/** Waits until the page shows this check with its pictures loaded, and for as long as the page wants it looked at. */
 export async function shows(page, checkId) {
   await page.getByRole('heading', { level: 1, name: checkId }).waitFor();
   await page.evaluate(() => Promise.allSettled([...document.images].map((image) => image.decode())));
+  await page.waitForTimeout(LOOK_MS);
 }
 
 /** In light, in dark and at phone width: no serious violation, and nothing wider than the window. */

@@ -46,6 +46,7 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
   await press('n');
   await shows(page, '1.02');
   await press('i');
+  await press('Enter');
   await shows(page, '1.03');
   await press('Backspace');
   await shows(page, '1.02');

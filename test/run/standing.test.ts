@@ -40,7 +40,7 @@ test('each example row has its own picture and verdict, and an I stays with its 
 test("an I outlasts an S, an agent's pass, and edits to the steps and title, until a person who was shown it passes", async () => {
   const project = await projectWith({ 'features/a.feature': home });
   const [issue] = (await project.run({ answers: ['I cut off'] })).rows;
-  expect((await project.run({ answers: ['S'] })).exitCode).toBe(0);
+  expect((await project.run({ answers: ['S'] })).exitCode).toBe(3);
   expect(await project.labels()).toEqual(['has-issues']);
 
   project.write({

@@ -46,7 +46,7 @@ export const define: DefineCommand = (command, context) => {
       await session.close();
       const stop: Stop = interrupt.reason;
       if (stop.cause === 'fault') throw new UserError(stop.message);
-      const answered = after.items.filter((item) => item.answer).length;
+      const answered = session.answeredHere.size;
       const next = answered > 0 ? ' `cabinet-verify signoff` makes the verdicts count in CI.' : '';
       stderr.text(`\n${plural(answered, 'question')} answered. ${countOpen(after)}${next}`);
     });

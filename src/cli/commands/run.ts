@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
+import { findProjectDir } from '../../config/project-dir.js';
 import type { Settings } from '../../config/settings.js';
-import { runFile } from '../../core/project-paths.js';
+import { projectPaths, runFile } from '../../core/project-paths.js';
 import { redactor } from '../../core/redact.js';
 import type { Loader } from '../../runner/worker-launch.js';
 import type { Context, DefineCommand } from '../context.js';
@@ -39,7 +40,10 @@ async function runScenarios(paths: string[], flags: Flags, context: Context): Pr
     import('../../report/live.js'),
     import('../../report/banner.js'),
   ]);
-  const settings = await context.settings();
+  const settings = await context.settings().catch(async (error) => {
+    (await import('../../run/unstarted.js')).markUnstarted(projectPaths(findProjectDir(host.cwd)), flags.shard);
+    throw error;
+  });
   const junitFile = flags.format && path.resolve(host.cwd, flags.format);
   let nested = false;
   // Cucumber cannot be told to stop, so a stopped run does not wait for it.

@@ -9,7 +9,7 @@ import { answerKeys, onKey } from './keys.js';
 import { NothingOpen } from './nothing-open.js';
 import { QuestionList } from './question-list.js';
 import { nextOpen } from './question-order.js';
-import { findItem, type ReviewState } from './review-state.js';
+import { findItem, othersIssues, type ReviewState } from './review-state.js';
 import type { ReviewStore } from './review-store.js';
 import { useMode, Viewer } from './viewer.js';
 
@@ -56,6 +56,7 @@ export function App({ store, state }: { store: ReviewStore; state: ReviewState }
     else if (state.awaitingNote) focus.toNote();
   }, [state.awaitingNote, state.picked]);
 
+  const issues = current ? othersIssues(state, current) : [];
   const pick = (id: string) => {
     setListOpen(false);
     store.visit(findItem(store.state, id));
@@ -76,11 +77,17 @@ export function App({ store, state }: { store: ReviewStore; state: ReviewState }
             again, and open its new address.
           </p>
         )}
-        {problem && (
+        {problem && !(problem.id === current?.id && issues.length > 0) && (
           <p id="problem" class="alert" role="alert">
             {problem.text}
           </p>
         )}
+        {issues.map(({ id, judge, notes }) => (
+          <p key={id} class="alert" role="alert">
+            <b>I by {judge}</b>
+            {notes ? `: ${notes}` : ', with no note'}
+          </p>
+        ))}
         {current && (
           <div id="work">
             <QuestionHeading item={current} />

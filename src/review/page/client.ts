@@ -1,6 +1,7 @@
 import type { AnswerReply, AnswerRequest, State } from '../protocol.js';
 
 const POLL_MS = 500;
+const KEEPALIVE_CHARACTERS = 16_000;
 
 /** The page's line to its server. One request is under way at a time, so that answers arrive in order. */
 export class Client {
@@ -17,12 +18,18 @@ export class Client {
     }
   }
 
-  send(answer: AnswerRequest): Promise<AnswerReply> {
+  /** `answer` is called when its turn comes, and `onReply` before the next request's does. */
+  send(answer: () => AnswerRequest, onReply: (reply: AnswerReply) => void): Promise<AnswerReply> {
     this.unsaved++;
     return this.inTurn(async () => {
       try {
         const headers = { 'content-type': 'application/json' };
-        return await (await fetch('answer', { method: 'POST', headers, body: JSON.stringify(answer) })).json();
+        const body = JSON.stringify(answer());
+        // With `keepalive` it also arrives when the tab is being closed. That takes no large body.
+        const keepalive = body.length < KEEPALIVE_CHARACTERS;
+        const reply: AnswerReply = await (await fetch('answer', { method: 'POST', headers, body, keepalive })).json();
+        onReply(reply);
+        return reply;
       } catch {
         return { refused: 'The review server cannot be reached.' };
       } finally {

@@ -1,4 +1,4 @@
-import type { ReviewStore } from './review-store.js';
+import { type ReviewStore, TYPING } from './review-store.js';
 
 /** Keys that follow each other within this time are one piece of typing. */
 const TYPING_PAUSE_MS = 700;
@@ -30,25 +30,46 @@ export function answerKeys(store: ReviewStore, focus: Focus): (event: KeyboardEv
     '?': focus.toHelp,
   };
   let last = { at: Number.NEGATIVE_INFINITY, isTyping: false };
+  /** The letter that gave the last answer, and the letters that followed it without a pause. */
+  let word = '';
 
   const inNote = ({ key, shiftKey }: KeyboardEvent): boolean => {
     if (key !== 'Escape' && (key !== 'Enter' || shiftKey)) return false;
     last.isTyping = false;
+    word = '';
     focus.toStage();
     if (key === 'Enter') store.finishNote();
+    else store.leaveNote();
     return true;
   };
 
-  /** A note typed outside its field ("I logo is cut off") must not answer the next questions, and nor must a held key. */
+  /** "P looks fine" is a pass with its note, as at the terminal. "price is wrong" is a note whose first letter answered. */
+  const asRestOfNote = (key: string): boolean => {
+    const isChoice = store.state.current?.choices.some((choice) => choice.key === key.toUpperCase());
+    if (isChoice) return false;
+    const isNote = key === ' ' && word.length === 1;
+    store.continueNote(isNote ? '' : word + key, isNote);
+    word = '';
+    focus.toNote();
+    return true;
+  };
+
+  /** A note typed outside its field must not answer the next questions, and nor must a held key. */
   const asAnswer = ({ key, repeat, timeStamp }: KeyboardEvent): boolean => {
     const goesOn = timeStamp - last.at < TYPING_PAUSE_MS;
     const isLetter = /^\p{L}$/u.test(key);
-    if (!isLetter && !(key === ' ' && goesOn)) return !repeat && store.chooseByKey(key);
+    if (!isLetter && !(key === ' ' && goesOn)) return !repeat && store.chooseByKey(key, timeStamp);
     if (repeat) return true;
-    const isTyping = (goesOn && (last.isTyping || store.state.picked !== undefined)) || !store.chooseByKey(key);
+    if (goesOn && word && asRestOfNote(key)) {
+      last = { at: timeStamp, isTyping: true };
+      return true;
+    }
+    const { trail } = store.state;
+    const isTyping =
+      (goesOn && (last.isTyping || store.state.picked !== undefined)) || !store.chooseByKey(key, timeStamp);
+    word = store.state.trail !== trail ? key : goesOn && word ? word + key : '';
     last = { at: timeStamp, isTyping };
-    if (isTyping)
-      store.say('That looks like typing, so it was not taken as an answer. Press / to write a note.', 'open');
+    if (isTyping) store.say(TYPING, 'open');
     return true;
   };
 
@@ -58,8 +79,8 @@ export function answerKeys(store: ReviewStore, focus: Focus): (event: KeyboardEv
     if (target.id === 'note') return inNote(event);
     if (asAnswer(event)) return true;
     const isOnStage = target.id === 'stage';
-    if (key === 'Enter' && isOnStage && store.state.picked) {
-      void store.answer(store.state.picked);
+    if (key === 'Enter' && !event.repeat && isOnStage && store.state.picked) {
+      store.confirm(store.state.picked);
       return true;
     }
     const movesPicture = target instanceof HTMLInputElement || (isOnStage && target.scrollWidth > target.clientWidth);

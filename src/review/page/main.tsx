@@ -10,5 +10,15 @@ const store: ReviewStore = new ReviewStore(client, {
   isLoading: () => [...document.querySelectorAll<HTMLImageElement>('#canvas img')].some((image) => !image.complete),
 });
 
-window.addEventListener('beforeunload', (event) => client.unsaved > 0 && event.preventDefault());
+// The time to look starts when the picture is there, and when the reviewer comes back to this tab.
+document.addEventListener(
+  'load',
+  ({ target }) => (target as Element).closest?.('#canvas') && store.clock.restart(),
+  true,
+);
+document.addEventListener('visibilitychange', () => (document.hidden ? store.saveIssue() : store.clock.restart()));
+window.addEventListener('beforeunload', (event) => {
+  store.saveIssue();
+  if (client.unsaved > 0) event.preventDefault();
+});
 void store.watchServer();

@@ -18,7 +18,9 @@ export interface ReviewState extends Pick<State, 'project' | 'reviewer' | 'runni
   drafts: Record<string, string>;
   /** The questions answered here, in order. */
   trail: string[];
-  /** A choice that waits for its compulsory note. */
+  /** The ids of the verdicts that this tab gave. */
+  ownVerdicts: string[];
+  /** A choice whose note is being typed. Enter gives it. */
   awaitingNote?: Choice;
   /** A choice that a key has picked, and that waits for Enter. */
   picked?: Choice;
@@ -35,6 +37,7 @@ export const INITIAL_STATE: ReviewState = {
   visit: 0,
   drafts: {},
   trail: [],
+  ownVerdicts: [],
   status: { text: '', tone: 'quiet' },
 };
 
@@ -46,6 +49,21 @@ export function noteOn({ drafts }: ReviewState, item: Item): string {
   return drafts[item.id] ?? item.answer?.notes ?? '';
 }
 
+/** The note that goes with a choice. An I's note tells of a defect, so it never becomes that of another verdict. */
+export function noteFor(state: ReviewState, item: Item, choice: Choice): string {
+  const note = noteOn(state, item).trim();
+  return item.answer?.choice === 'I' && choice.value !== 'I' && note === item.answer.notes ? '' : note;
+}
+
+/** The I verdicts on a question that were given anywhere but in this tab. */
+export function othersIssues({ ownVerdicts }: ReviewState, item: Item): Item['lateIssues'] {
+  return item.lateIssues.filter(({ id }) => !ownVerdicts.includes(id));
+}
+
+export function withDraft(state: ReviewState, id: string, text: string): ReviewState {
+  return { ...state, drafts: { ...state.drafts, [id]: text } };
+}
+
 /** A picked choice lasts only as long as the message that names it. */
 export function saying(state: ReviewState, text: string, tone: Tone = 'quiet'): ReviewState {
   return { ...state, status: { text, tone }, picked: undefined };
@@ -55,8 +73,8 @@ export function showing(state: ReviewState, item: Item | undefined): ReviewState
   return { ...state, current: item, visit: state.visit + 1, awaitingNote: undefined, picked: undefined };
 }
 
-export function withAnswer(state: ReviewState, id: string, answer: Item['answer']): ReviewState {
-  const update = (item: Item) => (item.id === id ? { ...item, answer } : item);
+export function withItem(state: ReviewState, id: string, fields: Partial<Item>): ReviewState {
+  const update = (item: Item) => (item.id === id ? { ...item, ...fields } : item);
   return { ...state, items: state.items.map(update), current: state.current && update(state.current) };
 }
 
@@ -64,6 +82,8 @@ export function withAnswer(state: ReviewState, id: string, answer: Item['answer'
 export function withServerState(before: ReviewState, server: State): ReviewState {
   const { project, reviewer, running } = server;
   const state = { ...before, project, reviewer, running, online: true, items: byScenario(server.items).flat() };
+  // After a reload, Backspace still leads to the earlier answers.
+  if (before.online === undefined) state.trail = state.items.flatMap((item) => (item.answer ? item.id : []));
   if (!before.current) return showing(state, nextOpen(state.items));
   const listed = findItem(state, before.current.id);
   state.current = listed ?? before.current;
@@ -73,6 +93,8 @@ export function withServerState(before: ReviewState, server: State): ReviewState
       'This question is no longer open: it was answered elsewhere, or its run has moved on.',
       'open',
     );
+  if (listed?.answer && listed.latest !== before.current.latest && !before.ownVerdicts.includes(listed.latest))
+    return saying(state, `This question has just been answered elsewhere, with ${listed.answer.choice}.`, 'open');
   const isNewAndWaiting = (item: Item) => item.live && !item.answer && !findItem(before, item.id);
   return state.items.some(isNewAndWaiting)
     ? saying(state, 'A run is waiting for an answer. Its question comes next.', 'open')

@@ -1,22 +1,38 @@
-import type { Item } from '../protocol.js';
+import type { AnswerReply, Item } from '../protocol.js';
 import type { Client } from './client.js';
+import { LookClock } from './look-clock.js';
 import { neighbour, nextOpen } from './question-order.js';
 import {
   type Choice,
   findItem,
   INITIAL_STATE,
+  noteFor,
   noteOn,
+  othersIssues,
   type ReviewState,
   saying,
   showing,
-  withAnswer,
+  withDraft,
+  withItem,
   withServerState,
 } from './review-state.js';
 import { capitalised } from './wording.js';
 
+/** An I whose note is being typed is saved after a pause this long, so that it counts even if Enter never comes. */
+const FIRST_SAVE_MS = 1000;
+const LATER_SAVE_MS = 3000;
+
+export const TYPING = 'That looks like typing, so it was not taken as an answer. Press / to write a note.';
+
+/** A gate, a task or a critique acts on its answer at once. */
+const isCorrectable = ({ kind }: Item) => kind === 'check' || kind === 'checklist';
+
 /** Holds the page's state, and does what the reviewer asks for. It knows nothing of the DOM. */
 export class ReviewStore {
   state = INITIAL_STATE;
+  readonly clock = new LookClock();
+  private drawnVisit = 0;
+  private saveTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly client: Client,
@@ -35,6 +51,7 @@ export class ReviewStore {
 
   visit(item: Item | undefined): void {
     if (!item) return;
+    this.saveIssue();
     this.set(
       saying(showing(this.state, item), item.answer ? `${item.checkId} is answered. Another key corrects it.` : ''),
     );
@@ -56,75 +73,192 @@ export class ReviewStore {
   }
 
   typeNote(text: string): void {
-    const { current, drafts } = this.state;
-    if (current) this.set({ ...this.state, drafts: { ...drafts, [current.id]: text } });
+    const { current } = this.state;
+    if (!current) return;
+    this.set(withDraft(this.state, current.id, text));
+    this.saveIssueSoon();
+  }
+
+  /** Typing that follows an answer is about that answer's screen, so the page goes back there with it. */
+  continueNote(text: string, isNote: boolean): void {
+    const item = findItem(this.state, this.state.trail.at(-1));
+    const choice = item?.choices.find(({ value }) => value === item.answer?.choice);
+    if (!item || !choice || !isCorrectable(item)) return void this.say(TYPING, 'open');
+    const message = isNote
+      ? `Enter saves this note with the ${choice.label} on ${item.checkId}.`
+      : `The first letter was taken as ${choice.label} on ${item.checkId}. Finish the note, press Enter, and then the key of your answer.`;
+    const note = [noteOn(this.state, item), text].filter(Boolean).join(' ');
+    const back = saying(showing(withDraft(this.state, item.id, note), item), message, 'open');
+    this.set({ ...back, awaitingNote: isNote ? { ...choice } : undefined });
   }
 
   finishNote(): void {
-    if (this.state.awaitingNote) void this.answer(this.state.awaitingNote);
+    if (this.state.awaitingNote) this.confirm(this.state.awaitingNote);
     else this.say('Now press the key of your answer.');
   }
 
-  /** False when the key picks none of the question's choices. */
-  chooseByKey(key: string): boolean {
+  /** Esc leaves the note. An I stays an I; a choice that needed the note is dropped. */
+  leaveNote(): void {
+    if (!this.state.awaitingNote) return;
+    this.saveIssue();
+    this.set({ ...saying(this.state, ''), awaitingNote: undefined });
+  }
+
+  /** Saves an I whose note is still being typed, and stays on its screen. */
+  saveIssue(): void {
+    clearTimeout(this.saveTimer);
+    const { awaitingNote: choice, current } = this.state;
+    const item = findItem(this.state, current?.id) ?? current;
+    if (item && choice?.value === 'I' && isCorrectable(item) && !this.isSaved(item, choice))
+      void this.send(item, choice);
+  }
+
+  /** False when the key picks none of the question's choices. `at` is when it was pressed. */
+  chooseByKey(key: string, at: number): boolean {
     const { current } = this.state;
     const choice = current?.choices.find((candidate) => candidate.key === key.toUpperCase());
     if (!current || !choice) return false;
+    if (!this.hasBeenSeen(at)) return true;
     // A task's answer acts at once and cannot be corrected, so the first letter of a stray note must not give it.
-    if (current.kind !== 'task' || choice.needsNote) void this.answer(choice);
-    else {
-      const message = `${capitalised(choice.label)}: ${choice.meaning}. Enter confirms, and Esc cancels.`;
-      this.set({ ...saying(this.state, message, 'open'), picked: choice });
-    }
+    if (current.kind === 'task' && !choice.needsNote)
+      this.pick(choice, `${capitalised(choice.label)}: ${choice.meaning}.`);
+    else if (choice.value === 'I' && !noteOn(this.state, current).trim())
+      this.askForNote(choice, 'What is wrong? Type a note, or just press Enter.');
+    else if (choice.value === 'I' && this.state.drafts[current.id] === undefined)
+      this.askForNote(choice, 'What is wrong? Change the note, then press Enter.');
+    else this.choose(choice);
     return true;
   }
 
-  /** Answers the question in view. It moves on at once, unless the answer needs a note, which the server may refuse. */
-  async answer(choice: Choice): Promise<void> {
-    const item = findItem(this.state, this.state.current?.id);
-    if (!item) return this.goOn();
-    const notes = noteOn(this.state, item).trim();
-    if (this.page.isLoading()) return this.say('The picture is still loading. Answer once you have seen it.', 'open');
-    if (choice.needsNote && !notes) {
-      const message = `${choice.needsNote.replace(/\.?$/, '.')} Then press Enter.`;
-      return this.set({ ...saying(this.state, message, 'open'), awaitingNote: { ...choice } });
+  chooseByButton(choice: Choice): void {
+    if (this.state.picked?.value === choice.value) this.confirm(choice);
+    else if (this.hasBeenSeen(performance.now())) this.choose(choice);
+  }
+
+  /** Gives a choice that was picked, or whose note is finished. It moves on at once, unless the server may refuse the note. */
+  confirm(choice: Choice): void {
+    const item = this.itemToAnswer(choice);
+    if (!item) return void this.goOn();
+    if (this.lacksNote(item, choice)) return;
+    const isPicked = this.state.picked?.value === choice.value;
+    if (choice.value !== 'I' && othersIssues(this.state, item).length > 0 && !isPicked)
+      return void this.pick(choice, `An I stands on ${item.checkId}. ${capitalised(choice.label)} would replace it.`);
+    clearTimeout(this.saveTimer);
+    if (this.isSaved(item, choice)) {
+      this.goOn(item);
+      return void this.say(`Saved: ${choice.label} on ${item.checkId}. Backspace goes back to it.`);
     }
-    if (item.answer?.choice === choice.value && item.answer.notes === notes) return this.goOn(item);
+    this.state = saying(this.state, '');
+    void this.send(item, choice);
+    if (!choice.needsNote) this.goOn(item);
+  }
 
-    const { trail, problem } = this.state;
-    const answered = saying(withAnswer(this.state, item.id, { choice: choice.value, notes }), '');
-    this.state = { ...answered, trail: [...trail, item.id], problem: problem?.id === item.id ? undefined : problem };
-    if (choice.needsNote) this.set(this.state);
-    else this.goOn(item);
+  private choose(choice: Choice): void {
+    this.state = { ...this.state, picked: undefined };
+    this.confirm(choice);
+  }
 
-    const correct = item.answer !== undefined;
-    const reply = await this.client.send({ id: item.id, verdict: choice.value, notes, correct });
+  /** A question that was answered elsewhere takes no more answers, but for an I. */
+  private itemToAnswer(choice: Choice): Item | undefined {
+    const { current } = this.state;
+    return findItem(this.state, current?.id) ?? (choice.value === 'I' ? current : undefined);
+  }
+
+  private hasBeenSeen(at: number): boolean {
+    const { current } = this.state;
+    if (current?.answer || !findItem(this.state, current?.id)) return true;
+    if (this.page.isLoading()) this.say('The picture is still loading. Answer once you have seen it.', 'open');
+    else if (this.clock.isTooSoon(at))
+      this.say('Not taken: this question has only just appeared. Look at it, then answer.', 'open');
+    else return true;
+    return false;
+  }
+
+  /** Asks for the note, if the choice needs one and there is none. */
+  private lacksNote(item: Item, choice: Choice): boolean {
+    const observation = choice.followUp?.required
+      ? 'N passes the check; for "no", press Esc and use I. Type your observation.'
+      : undefined;
+    const prompt = choice.needsNote?.replace(/\.?$/, '.') ?? (choice.value === 'N' ? observation : undefined);
+    if (!prompt || noteFor(this.state, item, choice)) return false;
+    this.state = withDraft(this.state, item.id, '');
+    this.askForNote(choice, `${prompt} Then press Enter.`);
+    return true;
+  }
+
+  private askForNote(choice: Choice, message: string): void {
+    this.set({ ...saying(this.state, message, 'open'), awaitingNote: { ...choice } });
+    this.saveIssueSoon();
+  }
+
+  private pick(choice: Choice, message: string): void {
+    const asking = saying(this.state, `${message} Enter confirms, and Esc cancels.`, 'open');
+    this.set({ ...asking, picked: choice, awaitingNote: undefined });
+  }
+
+  private saveIssueSoon(): void {
+    const isFirst = this.state.current?.answer?.choice !== 'I';
+    clearTimeout(this.saveTimer);
+    this.saveTimer = setTimeout(() => this.saveIssue(), isFirst ? FIRST_SAVE_MS : LATER_SAVE_MS);
+  }
+
+  private isSaved(item: Item, choice: Choice): boolean {
+    return item.answer?.choice === choice.value && item.answer.notes === noteFor(this.state, item, choice);
+  }
+
+  /** The page shows the answer as given at once, and takes it back if the server refuses. */
+  private async send(item: Item, choice: Choice): Promise<void> {
+    const notes = noteFor(this.state, item, choice);
+    const { trail, problem, drafts } = this.state;
+    this.set({
+      ...withItem(this.state, item.id, { answer: { choice: choice.value, notes } }),
+      trail: [...trail.filter((id) => id !== item.id), item.id],
+      problem: problem?.id === item.id ? undefined : problem,
+    });
+    // An answer of this tab's that is still on its way counts as seen, so `latest` is read when this one's turn comes.
+    const reply = await this.client.send(
+      () => ({
+        ...{ id: item.id, verdict: choice.value, notes, correct: item.answer !== undefined },
+        seen: (findItem(this.state, item.id) ?? item).latest,
+      }),
+      (saved) => this.noteOwnVerdict(item, saved),
+    );
     if ('refused' in reply) this.onRefused(item, choice, reply.refused);
-    else this.onSaved(item, choice, reply.warning);
+    else this.onSaved(item, choice, drafts[item.id], reply.warning);
+  }
+
+  private noteOwnVerdict(item: Item, reply: AnswerReply): void {
+    if ('refused' in reply || !reply.latest) return;
+    const { latest } = reply;
+    this.state = { ...withItem(this.state, item.id, { latest }), ownVerdicts: [...this.state.ownVerdicts, latest] };
   }
 
   /** The next question stays in view: a key meant for it must not land on the refused one. */
   private onRefused(item: Item, choice: Choice, why: string): void {
-    const undone = withAnswer(this.state, item.id, item.answer);
-    const state = undone.current ? undone : showing(undone, item);
+    const undone = withItem(this.state, item.id, { answer: item.answer });
+    const state = undone.current ? undone : showing(undone, findItem(undone, item.id) ?? item);
     const wayBack = state.current?.id === item.id ? '' : ' Backspace goes back to it.';
     const text = `${capitalised(choice.label)} on ${item.checkId} was not saved. ${why}${wayBack}`;
     this.set({ ...state, problem: { text, id: item.id } });
   }
 
-  private onSaved(item: Item, choice: Choice, warning: string | undefined): void {
-    const { [item.id]: _saved, ...drafts } = this.state.drafts;
-    this.set({ ...this.state, drafts });
-    if (choice.needsNote && this.state.current?.id === item.id) this.goOn(item);
-    if (this.state.awaitingNote) return;
-    this.say(
-      `Saved: ${choice.label} on ${item.checkId}. ${warning ?? 'Backspace goes back to it.'}`,
-      warning ? 'open' : 'quiet',
-    );
+  private onSaved(item: Item, choice: Choice, sentDraft: string | undefined, warning: string | undefined): void {
+    const { [item.id]: draft, ...others } = this.state.drafts;
+    const isInView = this.state.current?.id === item.id;
+    const isStillTyping = isInView && !choice.needsNote && (this.state.awaitingNote || draft !== sentDraft);
+    if (isStillTyping) return;
+    this.set({ ...this.state, drafts: others });
+    if (choice.needsNote && isInView) this.goOn(item);
+    if (this.state.awaitingNote || this.state.picked) return;
+    const wayBack = this.state.current?.id === item.id ? '' : 'Backspace goes back to it.';
+    this.say(`Saved: ${choice.label} on ${item.checkId}. ${warning ?? wayBack}`, warning ? 'open' : 'quiet');
   }
 
   private set(state: ReviewState): void {
+    const isNewInView = state.visit !== this.drawnVisit;
     this.state = state;
+    this.drawnVisit = state.visit;
     this.page.draw(state);
+    if (isNewInView) this.clock.restart();
   }
 }

@@ -2,18 +2,18 @@ import { type Node, type ParseError, parseTree, visit } from 'jsonc-parser';
 import { LineCounter } from 'yaml';
 import { describeJsonError } from '../../config/json-file.js';
 import { LIMITS } from '../../core/limits.js';
-import { type Position, type Report, TOO_DEEP, type Tree } from './tree.js';
+import { MOST_MAPPINGS, type Position, type Report, TOO_DEEP, TOO_MANY, type Tree } from './tree.js';
 
 const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
 
-/** Where the nesting passes the limit, if it does. The parser recurses, so it is stopped there. */
-function tooDeepAt(text: string): number | undefined {
-  let depth = 0;
-  let found: number | undefined;
+/** Where the text passes a limit, if it does. The parser recurses and keeps every node, so it is stopped there. */
+function pastLimitAt(text: string): { offset: number; problem: string } | undefined {
+  let [depth, items] = [0, 0];
+  let found: { offset: number; problem: string } | undefined;
   const enter = (offset: number) => {
-    if (++depth <= LIMITS.yamlDepth) return;
-    found = offset;
-    throw new RangeError(TOO_DEEP);
+    if (++depth > LIMITS.yamlDepth) found = { offset, problem: TOO_DEEP };
+    else if (++items > MOST_MAPPINGS) found = { offset: 0, problem: TOO_MANY };
+    if (found) throw new RangeError(found.problem);
   };
   const leave = () => void depth--;
   try {
@@ -48,8 +48,8 @@ export function jsonTree(text: string, report: Report): Tree | undefined {
     return { kind: 'map', at, entries };
   };
 
-  const deep = tooDeepAt(text);
-  if (deep !== undefined) return report(positionOf(deep), TOO_DEEP);
+  const past = pastLimitAt(text);
+  if (past) return report(positionOf(past.offset), past.problem);
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, OPTIONS);
   const [error] = errors;

@@ -54,3 +54,7 @@ export type Report = (at: Position, message: string) => undefined;
 export function excerpt(text: string): string {
   return oneLine(text.length > 60 ? `${text.slice(0, 60)}...` : text);
 }
+
+/** A step may hold a few nested mappings. A file with more than this has too many steps, whatever they are. */
+export const MOST_MAPPINGS = 4 * LIMITS.flowSteps;
+export const TOO_MANY = `past the limit of ${LIMITS.flowSteps} steps. Split the flow.`;

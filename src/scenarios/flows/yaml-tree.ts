@@ -2,7 +2,16 @@ import type { CST, Document, Pair, ParsedNode, Scalar, YAMLError } from 'yaml';
 import { Composer, isAlias, isMap, isScalar, Lexer, LineCounter, Parser, visit } from 'yaml';
 import { LIMITS } from '../../core/limits.js';
 import { oneLine } from '../../core/text.js';
-import { type Entry, excerpt, type Position, type Report, TOO_DEEP, type Tree } from './tree.js';
+import {
+  type Entry,
+  excerpt,
+  MOST_MAPPINGS,
+  type Position,
+  type Report,
+  TOO_DEEP,
+  TOO_MANY,
+  type Tree,
+} from './tree.js';
 
 const QUOTE_HINT = 'A value with any of : # [ ] { } , or a leading * & ! % @ needs quotes around it.';
 
@@ -32,10 +41,26 @@ class Refusal {
   ) {}
 }
 
+/** Building the tree of a huge file takes seconds and most of the memory, so its items are counted first. */
+function refuseTooMany(text: string): void {
+  const left = new Map([
+    ['-', 2 * LIMITS.flowSteps],
+    ['{', MOST_MAPPINGS],
+    [',', 5 * LIMITS.flowSteps],
+  ]);
+  if (text.length < 4 * LIMITS.flowSteps) return;
+  for (const lexeme of new Lexer().lex(text)) {
+    const count = left.get(lexeme);
+    if (count === 0) throw new Refusal(0, TOO_MANY);
+    if (count) left.set(lexeme, count - 1);
+  }
+}
+
 /** Stops at the depth limit, before a hostile file can use up the stack. */
 function* tokensOf(text: string, lines: LineCounter): Generator<CST.Token> {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
+  refuseTooMany(text);
   for (const lexeme of new Lexer().lex(text)) {
     yield* parser.next(lexeme);
     // The stack also holds the document and the scalar that is being read.

@@ -1,5 +1,5 @@
 import { isHumanPass, isRealVerdict, type Row } from '../../core/entries.js';
-import type { Answer, AnswerRules, Question } from '../../core/question.js';
+import { type Answer, type AnswerRules, describeVerdict, type Question } from '../../core/question.js';
 import { listSome } from '../../core/text.js';
 
 const MOST_FILES_NAMED = 5;
@@ -60,4 +60,12 @@ export function notesBeside(asked: Pick<Row, 'scenarioFile' | 'checkId' | 'code'
 export function withLaterNotes(question: Question, asked: Row, rows: readonly Row[]): Question {
   if (!question.rules?.notesInUse) return question;
   return { ...question, rules: { ...question.rules, notesInUse: notesBeside(asked, rows) } };
+}
+
+export function staleCheckId({ id, checkId, earlier }: Question): string {
+  const issues = earlier
+    .filter(({ verdict }) => verdict === 'I')
+    .map(describeVerdict)
+    .join('; ');
+  return `An I on ${checkId} arrived while it was being asked (${issues}). Answer again, with the id ${id}.`;
 }

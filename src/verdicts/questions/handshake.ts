@@ -9,6 +9,7 @@ import { duration } from '../../core/text.js';
 import { remove, writeJson } from '../../system/files.js';
 import type { Terminal } from '../../system/terminal.js';
 import { type Refusal, readResponse } from './answer.js';
+import { staleCheckId } from './answer-rules.js';
 import { type Adapter, pendingForm, WITHDRAWN } from './port.js';
 import { showQuestion } from './question-view.js';
 import { readResponseFile } from './response-file.js';
@@ -130,6 +131,7 @@ export class HandshakeAdapter implements Adapter {
 
   private read(value: unknown, question: Question): Answer | Refusal {
     const { id, checkId } = (value ?? {}) as { id?: unknown; checkId?: unknown };
+    if (question.rules?.needsId && !id) return { refused: staleCheckId(question) };
     if (this.lateAnswerPossible && !id && !checkId) {
       this.lateAnswerPossible = false;
       return {
