@@ -67,6 +67,6 @@ export function findBrowser({ browserPath, config, headless, paths }: Settings, 
     name === 'chromium' && [...names.flatMap((program) => onPath(program, env)), ...installedApps(env)].find(isProgram);
   if (found) return found;
   throw new UserError(
-    `No browser found. Install one with:\n  npx playwright install ${name}\nor set CABINET_VERIFY_BROWSER_PATH to one that you have.`,
+    `No browser found. Install one with:\n  npx --no-install cabinet-verify install --browsers\nor set CABINET_VERIFY_BROWSER_PATH to one that you have.`,
   );
 }

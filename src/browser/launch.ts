@@ -62,7 +62,7 @@ export class WorkerBrowser {
     this.starting = start(this.setup).catch((error) => {
       const remedy = settings.config.browser.wsEndpoint
         ? 'Check browser.wsEndpoint, and that the server runs the same Playwright version'
-        : `Check ${executablePath ?? 'the installation with `npx playwright install --with-deps`'}${settings.headless ? '' : ', or set HEADLESS=1 if there is no display'}`;
+        : `Check ${executablePath ?? 'the installation with `cabinet-verify install --browsers --deps`'}${settings.headless ? '' : ', or set HEADLESS=1 if there is no display'}`;
       throw new UserError(`The browser did not start. ${remedy}.\n${uncoloured(messageOf(error)).split('\n')[0]}`);
     });
     return this.starting;

@@ -1,7 +1,10 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import type { Response } from 'playwright';
 import { credentialVariables } from '../config/variables.js';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
+import { CONFIG_FILE } from '../core/project-paths.js';
 import type { Step } from '../core/scenario.js';
 import { isFullUrl, NO_BASE_URL, urlUnder } from '../core/urls.js';
 import { readPhrase } from '../scenarios/flows/phrases.js';
@@ -39,11 +42,17 @@ export async function visit(session: ScenarioSession, route: string, options?: {
   const status = (await navigate(world, route, options))?.status() ?? 0;
   if (status < 400 || !step) return;
   // Any step of the project's own may hold an assertion.
-  const mayCheck = ({ check, text }: Step) => check !== undefined || (!scenario.flow && !readPhrase(text));
+  const mayCheck = ({ check, text }: Step) => check !== undefined || !readPhrase(text);
   if (scenario.steps.slice(scenario.steps.indexOf(step) + 1).some(mayCheck)) return;
   throw new UserError(
     `${route} answered with HTTP ${status}, and no later step checks the page. Correct the address, or add a check.`,
   );
+}
+
+/** 0.2 gave every project a stub handler and blank credentials, which meant an app with no sign-in. It had no config file. */
+function isLeftBlank(variables: string[], projectDir: string, env: Env): boolean {
+  const has = (file: string) => fs.existsSync(path.join(projectDir, file));
+  return !has(CONFIG_FILE) || (has('.env.local') && variables.every((name) => env[name] === ''));
 }
 
 export async function signIn(session: ScenarioSession, role: string, env: Env): Promise<void> {
@@ -53,6 +62,10 @@ export async function signIn(session: ScenarioSession, role: string, env: Env): 
   const missing = variables.filter((name) => !env[name]);
   world.role = role;
   if (!handler && missing.length === variables.length) return void (await navigate(world, '/'));
+  if (missing.length === variables.length && isLeftBlank(variables, session.settings.paths.root, env)) {
+    session.tell(`not signed in: ${variables.join(' and ')} are blank`);
+    return void (await navigate(world, '/'));
+  }
   if (!handler)
     throw new UserError(
       `The "${role}" role has credentials, but nothing uses them. Call setSignInHandler in a file under support/.`,

@@ -1,6 +1,7 @@
 import type { Browser, BrowserContext } from 'playwright';
 import type { Settings } from '../config/settings.js';
 import { prepareForCapture } from './capture/prepare.js';
+import { playwrightOptions } from './context-options.js';
 import type { SignIn } from './protocol.js';
 
 /** tsx wraps named functions in this helper, and `page.evaluate` carries the calls into the page. */
@@ -13,12 +14,12 @@ export async function newContext(
   settings: Settings,
   signIn: SignIn | undefined,
 ): Promise<BrowserContext> {
-  const { viewport, baseUrl, config } = settings;
+  const { baseUrl, config } = settings;
   const context = await browser.newContext({
-    viewport,
+    ...playwrightOptions(settings),
     baseURL: baseUrl,
     acceptDownloads: true,
-    storageState: signIn?.state,
+    ...(signIn && { storageState: signIn.state }),
   });
   await Promise.all([context.addInitScript(TSX_NAME_HELPER), prepareForCapture(context, config.evidence)]);
   return context;

@@ -61,6 +61,8 @@ export interface Judgement {
 
 export interface SignIn {
   state: Awaited<ReturnType<BrowserContext['storageState']>>;
+  /** That of the page where the sign-in landed. */
+  sessionStorage: [string, string][];
   landedOn: string;
 }
 

@@ -11,6 +11,7 @@ import { Downloads } from './downloads.js';
 import { newContext } from './new-context.js';
 import { PageErrors } from './page-errors.js';
 import type { Place, RunLink, SignIn } from './protocol.js';
+import { resumeSignIn, saveSignIn } from './shared-sign-in.js';
 import type { ScenarioWorld } from './world.js';
 
 const OPEN_MS = 60_000;
@@ -81,7 +82,8 @@ export class ScenarioSession {
   async open(browser: Browser): Promise<void> {
     const { settings, scenario, attempt, world } = this;
     const role = settings.config.reuseSignIn ? sharedRole(scenario) : undefined;
-    if (role) this.sharing = { role, signIn: await this.run.call('claimSignIn', { attempt, role }) };
+    if (role)
+      this.sharing = { role, signIn: await this.run.call('claimSignIn', { attempt, role: this.signInName(role) }) };
     const openPage = async () => {
       this.context = await newContext(browser, settings, this.sharing?.signIn);
       const { events } = this.checks.evidence;
@@ -135,14 +137,15 @@ export class ScenarioSession {
     const { world } = this;
     const sharing = this.sharing?.role === role ? this.sharing : undefined;
     this.sharing = undefined;
-    if (sharing?.signIn) {
-      await world.page.goto(sharing.signIn.landedOn);
-      return;
-    }
+    if (sharing?.signIn) return resumeSignIn(world, sharing.signIn);
     await handler();
     if (!sharing) return;
-    const state = await world.context.storageState({ indexedDB: true });
-    await this.run.call('shareSignIn', { role, signIn: { state, landedOn: world.page.url() } });
+    await this.run.call('shareSignIn', { role: this.signInName(role), signIn: await saveSignIn(world) });
+  }
+
+  /** Variants share no sign-in, since it would carry one's stored theme or language into another. */
+  private signInName(role: string): string {
+    return `${role} ${this.scenario.variant ?? ''}`;
   }
 
   private forgottenAwait(): string | undefined {

@@ -3,6 +3,7 @@ import type { Env } from '../core/host.js';
 import { LIMITS } from '../core/limits.js';
 import { redactor, secretsIn } from '../core/redact.js';
 import type { Step } from '../core/scenario.js';
+import { withoutLogin } from '../core/urls.js';
 import { type Clause, optionsOf } from '../scenarios/flows/grammar.js';
 import { mapValues, readPhrase, writeClaims } from '../scenarios/flows/phrases.js';
 import { decode, variablesIn } from '../scenarios/flows/quoting.js';
@@ -85,7 +86,7 @@ export class StepLibrary {
     if (!written) throw new UserError(`This is not a step of the library: ${text}`);
     const source = { projectDir: settings.paths.root, file: step?.origin?.file ?? scenario.file, env };
     throwProblems(phraseProblems(written, source));
-    world.baseUrl ||= decode(scenario.flow?.baseUrl ?? '', env).replace(/\/+$/, '');
+    world.baseUrl ||= withoutLogin(decode(scenario.flow?.baseUrl ?? '', env)).replace(/\/+$/, '');
 
     const phrase = mapValues(step?.takesFirstMatch ? onFirstMatch(written) : written, (value) => decode(value, env));
     if (phrase.form === 'upload') phrase.values = phrase.values.map((file) => findUpload(file, source) ?? file);

@@ -47,13 +47,28 @@ function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
   return isEmpty ? 'expected text that is not empty' : undefined;
 }
 
+function placeOf(offset: number, text: string, name: string): string {
+  const lines = text.slice(0, offset).split('\n');
+  return `${name}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+}
+
+/** For a key that is missing, that of the nearest one around it. */
+function offsetOfKey(tree: Node | undefined, at: readonly PropertyKey[]): number {
+  const node = tree && findNodeAtLocation(tree, at as (string | number)[]);
+  if (!node && at.length > 0) return offsetOfKey(tree, at.slice(0, -1));
+  return (node?.parent?.type === 'property' ? node.parent : node)?.offset ?? 0;
+}
+
+/** `name:line:column` of a key, for a fault that is found after the file was read. */
+export function placeInJsonFile(file: string, name: string, at: readonly PropertyKey[]): string {
+  const text = readUserText(file, name);
+  return placeOf(offsetOfKey(parse(text, name, []), at), text, name);
+}
+
 /** Reads a settings file, comments and trailing commas allowed. Every problem is reported, with its line. */
 export function readJsonFile<Schema extends z.ZodType>(file: string, name: string, schema: Schema): z.infer<Schema> {
   const text = readUserText(file, name);
-  const where = (offset: number) => {
-    const lines = text.slice(0, offset).split('\n');
-    return `${name}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
-  };
+  const where = (offset: number) => placeOf(offset, text, name);
   const syntaxErrors: ParseError[] = [];
   const tree = parse(text, name, syntaxErrors);
   const [syntax] = syntaxErrors;
@@ -61,11 +76,7 @@ export function readJsonFile<Schema extends z.ZodType>(file: string, name: strin
   const result = schema.safeParse(tree ? getNodeValue(tree) : {}, { error: plainMessage });
   if (result.success) return result.data;
 
-  const whereKey = (at: readonly PropertyKey[]): string => {
-    const node = tree && findNodeAtLocation(tree, at as (string | number)[]);
-    if (!node && at.length > 0) return whereKey(at.slice(0, -1));
-    return where((node?.parent?.type === 'property' ? node.parent : node)?.offset ?? 0);
-  };
+  const whereKey = (at: readonly PropertyKey[]) => where(offsetOfKey(tree, at));
   const problems = result.error.issues.flatMap((issue) => {
     if (issue.code !== 'unrecognized_keys') {
       return `${whereKey(issue.path)} ${issue.path.join('.') || 'the file'}: ${issue.message.replace(/^Invalid input: /, '')}.`;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { contextSchema, size, variantsSchema } from './browser-context.js';
 import { cleanupSection } from './cleanup.js';
 import { critiqueSection } from './critique.js';
 import { gateSections } from './gate-sections.js';
@@ -11,7 +12,6 @@ const time = z
     (text) => /^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(Date.parse(text)),
     'expected a time such as 2026-01-15T10:00:00Z',
   );
-const pixels = z.int().min(1).max(10_000);
 
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -27,6 +27,13 @@ export const configSchema = z.strictObject({
     })
     .optional()
     .describe('Starts the app for a run, unless it already answers.'),
+  setup: z
+    .strictObject({
+      command: nonEmpty.describe('A shell line, run in the project folder.'),
+      timeoutMs: milliseconds.default(300_000),
+    })
+    .optional()
+    .describe('Runs once for a run: after the app answers, and before any scenario.'),
   workers: z.union([z.int().min(1), z.literal('auto')], { error: 'expected a number from 1 up, or "auto"' }).default(1),
   reuseSignIn: z.boolean().default(false).describe('Sign in once for each role, not once for each scenario.'),
   skipFreshPasses: z
@@ -35,7 +42,7 @@ export const configSchema = z.strictObject({
     .describe('Reuse a pass while its steps and screen are unchanged. Default: only with --defer.'),
   reuseAgentVerdicts: z.boolean().default(false).describe("Also reuse an agent's passes."),
   stepTimeoutMs: milliseconds.default(60_000).describe('Waiting for a verdict does not count.'),
-  viewport: z.strictObject({ width: pixels, height: pixels }).optional().describe('Default: 1280 by 720.'),
+  viewport: size.optional().describe('Default: 1280 by 720.'),
   browser: z
     .strictObject({
       name: z.enum(['chromium', 'firefox', 'webkit']).default('chromium'),
@@ -44,8 +51,10 @@ export const configSchema = z.strictObject({
         .url({ protocol: /^wss?$/ })
         .optional()
         .describe('A remote `playwright run-server`.'),
+      context: contextSchema.default({}).describe("Playwright's options for each scenario. Text may hold ${VARIABLE}."),
     })
     .prefault({}),
+  variants: variantsSchema,
   uncaughtErrors: z
     .strictObject({
       fail: z.boolean().default(false).describe('Fail a scenario when its page throws an error that nothing catches.'),

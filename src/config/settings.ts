@@ -4,6 +4,8 @@ import path from 'node:path';
 import type { Env } from '../core/host.js';
 import { CONFIG_FILE, type ProjectPaths, projectPaths } from '../core/project-paths.js';
 import { secretsIn } from '../core/redact.js';
+import { withoutLogin } from '../core/urls.js';
+import { type ContextOptions, loginIn, secretsOfContext, withVariables } from './browser-context.js';
 import { readJsonFile } from './json-file.js';
 import { findProjectDir } from './project-dir.js';
 import { type Config, configSchema } from './schema.js';
@@ -13,7 +15,7 @@ import { applyEnvFile, variables } from './variables.js';
 export interface Settings {
   readonly paths: ProjectPaths;
   readonly config: Config;
-  /** With no trailing slash. */
+  /** With no trailing slash, and no login: that is in `context`. */
   readonly baseUrl: string | undefined;
   readonly smoke: boolean;
   /** Unset, it is off, except in a run that defers its questions. */
@@ -33,6 +35,9 @@ export interface Settings {
   readonly windowPosition: readonly [number, number];
   /** Null when the page fills a headed window. */
   readonly viewport: { width: number; height: number } | null;
+  /** `browser.context` and `variants`, with their variables filled in. */
+  readonly context: ContextOptions;
+  readonly variants: Record<string, ContextOptions>;
   readonly secrets: string[];
 }
 
@@ -57,6 +62,8 @@ export function loadSettings({ cwd, env }: { cwd: string; env: Env }): Settings 
   const read = variables(env);
   const serverOrigin = config.webServer?.url && new URL(config.webServer.url).origin;
   const baseUrl = (read.url('CABINET_VERIFY_DEV_URL') ?? config.baseUrl ?? serverOrigin)?.replace(/\/+$/, '');
+  const context = { ...loginIn(baseUrl), ...withVariables(config.browser.context, env) };
+  const variants = withVariables(config.variants, env);
   const demo = read.flag('CABINET_VERIFY_DEMO') ?? false;
   const headless = read.flag('HEADLESS') ?? (!hasDisplay(env) || (isCi(env) && !demo));
   const windowSize = read.pair('CABINET_VERIFY_WINDOW_SIZE');
@@ -64,7 +71,7 @@ export function loadSettings({ cwd, env }: { cwd: string; env: Env }): Settings 
   return Object.freeze({
     paths: projectPaths(root),
     config: { ...config, stepTimeoutMs: read.milliseconds('CABINET_VERIFY_STEP_TIMEOUT_MS') || config.stepTimeoutMs },
-    baseUrl,
+    baseUrl: baseUrl && withoutLogin(baseUrl),
     smoke: read.flag('CABINET_VERIFY_AUTO_SKIP_HUMAN') ?? false,
     skipFreshPasses: read.flag('CABINET_VERIFY_SKIP_FRESH_PASSES') ?? config.skipFreshPasses,
     verdictTimeoutMs: read.milliseconds('CABINET_VERIFY_VERDICT_TIMEOUT_MS') ?? 10 * 60_000,
@@ -80,8 +87,10 @@ export function loadSettings({ cwd, env }: { cwd: string; env: Env }): Settings 
     browserPath: read.text('CABINET_VERIFY_BROWSER_PATH') ?? config.browser.executablePath,
     windowSize: windowSize ?? ([1100, 750] as const),
     windowPosition: read.pair('CABINET_VERIFY_WINDOW_POSITION') ?? ([0, 0] as const),
-    viewport: config.viewport ?? (fillsWindow ? null : { width: 1280, height: 720 }),
-    secrets: secretsIn({ ...env, baseUrl }),
+    viewport: context.viewport ?? config.viewport ?? (fillsWindow ? null : { width: 1280, height: 720 }),
+    context,
+    variants,
+    secrets: [...secretsIn({ ...env, baseUrl }), ...[context, ...Object.values(variants)].flatMap(secretsOfContext)],
   });
 }
 

@@ -46,6 +46,8 @@ export interface Scenario {
   role: string;
   example: Example | null;
   exampleKey: string;
+  /** The variant that it runs in, if the project has any. It is also a cell of `example`. */
+  variant?: string;
   steps: Step[];
   /** From its own description and its Backgrounds'. */
   strays: Stray[];

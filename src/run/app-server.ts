@@ -22,7 +22,7 @@ export function healthUrl({ baseUrl, config }: Settings): string | undefined {
   const serverUrl = config.webServer?.url;
   // A base URL from the environment points at another app than the one that `webServer` starts.
   const isOwnServer = config.baseUrl
-    ? baseUrl === config.baseUrl.replace(/\/+$/, '')
+    ? baseUrl === withoutLogin(config.baseUrl).replace(/\/+$/, '')
     : baseUrl === (serverUrl && new URL(serverUrl).origin);
   if (serverUrl && isOwnServer && !config.healthEndpoint) return serverUrl;
   return baseUrl && urlUnder(baseUrl, config.healthEndpoint);
@@ -55,7 +55,12 @@ async function startApp(
   });
   const deadline = performance.now() + timeoutMs;
   while (!run.stopped.aborted) {
-    const { problem } = await probe(url, Math.ceil(Math.max(deadline - performance.now(), 1000)));
+    const { problem, remedy } = await probe(
+      url,
+      Math.ceil(Math.max(deadline - performance.now(), 1000)),
+      run.settings.context,
+    );
+    if (remedy) throw unreachable(url, { answers: true, problem, remedy });
     isUp = problem === undefined;
     if (isUp) return;
     // A command such as `docker compose up -d` ends with 0 while the app is still starting.
@@ -80,7 +85,7 @@ export async function ensureApp(run: Run): Promise<void> {
     if (webServer) throw new UserError(`webServer has no URL to wait for. ${NO_BASE_URL}`);
     return;
   }
-  const first = await probe(url, PROBE_TIMEOUT_MS);
+  const first = await probe(url, PROBE_TIMEOUT_MS, run.settings.context);
   if (!first.answers && webServer) return startApp(run, url, webServer);
   if (first.problem) throw unreachable(url, first);
 }
@@ -95,7 +100,7 @@ export async function ensureFlowApps(scenarios: readonly Scenario[], settings: S
     if (unset) throw new UserError(`${file}: baseUrl: ${unset}`);
     if (!httpUrl.safeParse(url).success)
       throw new UserError(`${file}: baseUrl ${written} is not a URL such as http://localhost:3000.`);
-    const { answers, problem } = await probe(url, PROBE_TIMEOUT_MS);
+    const { answers, problem } = await probe(url, PROBE_TIMEOUT_MS, settings.context);
     if (!answers)
       throw new UserError(
         `${file}: dev stack unreachable at ${withoutLogin(url)}: ${problem}. Start the app, or correct the flow's baseUrl.`,

@@ -110,7 +110,9 @@ export class WorkerServer {
 
   private begin({ path, line, steps }: Parameters<RunMethods['begin']>[0], peer: Peer | undefined) {
     const siblings = this.options.scenariosAt(path);
-    const scenario = siblings.find((candidate) => candidate.gherkin.line === line);
+    const atLine = siblings.filter(({ gherkin }) => gherkin.line === line);
+    // A Cucumber that we did not start reads the user's own file, and so runs only the first variant.
+    const scenario = atLine.find(({ gherkin }) => gherkin.path === path) ?? atLine[0];
     if (!scenario || scenario.steps.map((step) => step.text).join('\n') !== steps.join('\n')) {
       throw new UserError(`${scenario?.file ?? path} was changed during the run. Run it again.`);
     }

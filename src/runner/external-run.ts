@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { checkContexts } from '../browser/context-options.js';
 import { findBrowser } from '../browser/find-browser.js';
 import type { Settings } from '../config/settings.js';
 import { loadSettings } from '../config/settings.js';
@@ -9,8 +10,8 @@ import { portablePath } from '../core/project-paths.js';
 import { redactor } from '../core/redact.js';
 import type { Scenario } from '../core/scenario.js';
 import { printable } from '../core/text.js';
-import { ensureApp } from '../run/app-server.js';
 import { type Ending, executeRun } from '../run/execute-run.js';
+import { prepareApp } from '../run/prepare-app.js';
 import { PARENT_VARIABLE } from '../run/relay.js';
 import { Run } from '../run/run.js';
 import { WorkerServer } from '../run/worker-server.js';
@@ -54,7 +55,9 @@ export class ExternalCucumberRun {
     return new Promise((ready) => {
       const work = async () => {
         const executablePath = findBrowser(this.settings, this.host.env);
-        await ensureApp(run);
+        const variants = Object.keys(this.settings.variants);
+        checkContexts(this.settings, variants, this.host.env);
+        await prepareApp(run, variants);
         run.stopped.throwIfAborted();
         followMoves(run.history, () => readWalkthroughs(this.settings.paths.root));
         run.begin({ command: 'run', smokePasses: !run.nested });

@@ -1,18 +1,22 @@
 import path from 'node:path';
+import { checkContexts } from '../browser/context-options.js';
 import { findBrowser } from '../browser/find-browser.js';
 import { isFailure } from '../core/entries.js';
+import { UserError } from '../core/errors.js';
 import type { Scenario } from '../core/scenario.js';
 import { uncoloured } from '../core/text.js';
-import { ensureApp, ensureFlowApps } from '../run/app-server.js';
+import { ensureFlowApps } from '../run/app-server.js';
 import { type Choosing, chooseScenarios } from '../run/choose-scenarios.js';
 import type { Tally } from '../run/outcome.js';
+import { prepareApp } from '../run/prepare-app.js';
 import type { Run } from '../run/run.js';
 import { schedule } from '../run/schedule.js';
 import { summarizeRun } from '../run/summarize.js';
 import { noteUnstarted } from '../run/unstarted.js';
 import { WorkerServer, type WorkerServerOptions } from '../run/worker-server.js';
-import { type Catalog, namesakesIn } from '../scenarios/catalog.js';
+import { byFile, type Catalog, namesakesIn } from '../scenarios/catalog.js';
 import { writeAtomic } from '../system/files.js';
+import { installationProblem } from '../system/installation.js';
 import type { CucumberResult } from './cucumber.js';
 import type { Loader } from './worker-launch.js';
 
@@ -28,6 +32,8 @@ function writeGenerated(projectDir: string, { sources }: Catalog): void {
 }
 
 async function prepare(run: Run, scenarios: Scenario[], loader: Loader) {
+  const problem = installationProblem();
+  if (problem) throw new UserError(problem);
   const [{ Cucumber }, { validateSteps }] = await Promise.all([import('./cucumber.js'), import('./validate.js')]);
   const cucumber = await Cucumber.load(run, loader);
   validateSteps(scenarios, cucumber.steps, run.settings, run.host.env);
@@ -72,10 +78,12 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
     return { failures: 0, unfinished: 0, finished: 1 };
   }
 
+  const variants = [...new Set(scenarios.flatMap(({ variant }) => variant ?? []))];
+  checkContexts(settings, variants, run.host.env);
   // This reads the ledger. With no index that makes much garbage, which is best made before the heap holds Playwright.
   const batches = schedule(scenarios, options.workers ?? settings.config.workers, settings, run.history);
   // The app starts while steps load and browsers start. A fault in the project's files is reported before one in its app.
-  const app = ensureApp(run);
+  const app = prepareApp(run, variants);
   app.catch(() => {});
   const { cucumber, executablePath } = await prepare(run, scenarios, options.loader);
   // An app that has failed already is worth no browser.
@@ -95,8 +103,9 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
       if (!run.stopped.aborted) recordUnreported(run, result);
     }
   };
+  const files = byFile(catalog.scenarios);
   const scenariosAt = (gherkinPath: string) =>
-    catalog.scenarios.filter((scenario) => scenario.gherkin.path === gherkinPath);
+    files.get(catalog.sources.find((source) => source.path === gherkinPath)?.file ?? '') ?? [];
   writeGenerated(settings.paths.root, catalog);
   const begun = begin();
   new WorkerServer(run, { scenariosAt, executablePath, begun, onRemark: options.onRemark });

@@ -2,6 +2,7 @@ import type { ITestCaseHookParameter, ITestStepHookParameter } from '@cucumber/c
 import type { GherkinDocument, Pickle } from '@cucumber/messages';
 import type { Page } from 'playwright';
 import { CheckClient } from '../browser/check-client.js';
+import { settingsFor } from '../browser/context-options.js';
 import type { WorkerBrowser } from '../browser/launch.js';
 import type { RunLink } from '../browser/protocol.js';
 import { SCRIPT_SOURCE } from '../browser/registry.js';
@@ -73,7 +74,8 @@ export class Worker {
       steps: pickle.steps.map((step) => withoutFlowMark(step.text)),
     });
     if (!begun) return 'skipped';
-    const session = new ScenarioSession(this.run, begun.scenario, begun.attempt, world);
+    const settings = settingsFor(begun.scenario, this.run.settings, this.env);
+    const session = new ScenarioSession({ ...this.run, settings }, begun.scenario, begun.attempt, world);
     const library = new StepLibrary(session, this.env);
     this.libraries.set(world, library);
     await session.open(browser);

@@ -1,7 +1,9 @@
+import { readConfig } from '../config/settings.js';
 import { isUserError, throwProblems } from '../core/errors.js';
 import { type Scenario, titleOf } from '../core/scenario.js';
 import { type GherkinSource, scenariosIn } from './gherkin.js';
 import { readSource, walkthroughFiles } from './sources.js';
+import { inVariants } from './variants.js';
 
 /** The walkthroughs as they are written today. */
 export interface Catalog {
@@ -11,13 +13,15 @@ export interface Catalog {
 
 /** Reads the given files, or all. The errors of every file are reported together. */
 export function readCatalog(projectDir: string, files: readonly string[] = walkthroughFiles(projectDir)): Catalog {
+  const variants = Object.keys(readConfig(projectDir).variants);
   const problems: string[] = [];
   const sources: GherkinSource[] = [];
   const scenarios = files.flatMap((file) => {
     try {
       const source = readSource(projectDir, file);
-      sources.push(source);
-      return scenariosIn(source);
+      const read = inVariants(source, scenariosIn(source), variants);
+      sources.push(...read.sources);
+      return read.scenarios;
     } catch (error) {
       if (!isUserError(error)) throw error;
       problems.push(error.message);

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parse as parseTagExpression } from '@cucumber/tag-expressions';
 import { globSync, isDynamicPattern } from 'tinyglobby';
+import { readConfig } from '../config/settings.js';
 import { messageOf, UserError } from '../core/errors.js';
 import { isInside, portablePath } from '../core/project-paths.js';
 import type { Scenario } from '../core/scenario.js';
@@ -10,6 +11,7 @@ import { statIfPresent } from '../system/files.js';
 import { type Catalog, readCatalog } from './catalog.js';
 import { flowNamed, isFlowFile, isFragment } from './flows/files.js';
 import { isWalkthroughFile, walkthroughFiles, walkthroughFilesBelow } from './sources.js';
+import { unknownVariant } from './variants.js';
 
 export interface Selection {
   /** Files, folders, globs or names of flows, each with optional `:line` suffixes. None means all. */
@@ -18,6 +20,8 @@ export interface Selection {
   tags?: readonly string[];
   /** A scenario must match one of these regular expressions. */
   names?: readonly string[];
+  /** A scenario must run in one of these. */
+  variant?: readonly string[];
 }
 
 export interface Selected {
@@ -81,7 +85,10 @@ function compiled<T>(flag: string, example: string, text: string, compile: (text
 
 /** Resolved here, because Cucumber adds paths to configured ones and succeeds when nothing matches. */
 export function select(selection: Selection, cwd: string, projectDir: string): Selected {
-  const { paths = [], tags = [], names = [] } = selection;
+  const { paths = [], tags = [], names = [], variant: variants = [] } = selection;
+  const known = Object.keys(readConfig(projectDir).variants);
+  for (const name of variants)
+    if (!known.includes(name)) throw new UserError(`--variant: ${unknownVariant(name, known)}`);
   const tagTests = tags.map((text) => compiled('--tags', '"@free and not @manual"', text, parseTagExpression));
   const nameTests = names.map((text) => compiled('--name', '"^Sign in"', text, (source) => new RegExp(source)));
   const all = paths.length > 0 ? undefined : readCatalog(projectDir);
@@ -90,13 +97,17 @@ export function select(selection: Selection, cwd: string, projectDir: string): S
     catalog,
     scenarios: scenarios.filter(
       (scenario) =>
+        (variants.length === 0 || variants.includes(scenario.variant ?? '')) &&
         tagTests.every((test) => test.evaluate(scenario.tags)) &&
         (nameTests.length === 0 || nameTests.some((test) => test.test(scenario.name))),
     ),
   };
 }
 
-export function nothingMatched({ paths = [], tags = [], names = [] }: Selection, catalog: Catalog): UserError {
+export function nothingMatched(
+  { paths = [], tags = [], names = [], variant = [] }: Selection,
+  catalog: Catalog,
+): UserError {
   if (catalog.scenarios.length === 0) {
     const where = paths.length > 0 ? paths.join(', ') : 'this project folder';
     return new UserError(
@@ -107,7 +118,11 @@ export function nothingMatched({ paths = [], tags = [], names = [] }: Selection,
   const unknown = tags
     .flatMap((text) => text.match(/[^\s()]+/g) ?? [])
     .filter((word) => !/^(and|or|not)$/.test(word) && !known.includes(word));
-  const filters = [...tags.map((text) => `--tags "${text}"`), ...names.map((text) => `--name "${text}"`)];
+  const filters = [
+    ...tags.map((text) => `--tags "${text}"`),
+    ...names.map((text) => `--name "${text}"`),
+    ...variant.map((name) => `--variant ${name}`),
+  ];
   const tagHint =
     unknown.map((tag) => didYouMean(tag, known)).find(Boolean) ?? ` Tags in use: ${known.join(', ') || 'none'}.`;
   return new UserError(

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
 import { setJson } from '../config/set-json.js';
+import { CUCUMBER } from '../system/installation.js';
 import { type Change, edit } from './changes.js';
 import type { Pin } from './pin.js';
 import { convertScript, SCRIPTS, startsCucumber } from './scripts.js';
-import type { Site } from './site.js';
+import { findDependency, packageManagerAt, type Site } from './site.js';
 import { PACKAGE_NAME } from './versions.js';
 
 interface ScriptPlan {
@@ -35,11 +36,17 @@ export function planScripts(scripts: Record<string, unknown>, { convert }: { con
   return plan;
 }
 
+/** Yarn does not install our peer dependency, and pnpm keeps it where the project's own steps cannot import it. */
+export function lacksCucumber(site: Site, pin: Pin): boolean {
+  return ['yarn', 'pnpm'].includes(packageManagerAt(site, pin.dir)) && !findDependency(site, CUCUMBER.name);
+}
+
 /** The changes to package.json: the project folder's, and the one above it where that holds an old pin. */
 export function manifestChanges(site: Site, scripts: ScriptPlan['set'], pin: Pin): Change[] {
   type Value = [JSONPath, string];
   const scriptValues = Object.entries(scripts).map(([name, script]): Value => [['scripts', name], script]);
   const pinValues: Value[] = pin.action === 'keep' ? [] : [[[pin.field, PACKAGE_NAME], pin.spec]];
+  if (lacksCucumber(site, pin)) pinValues.push([[pin.field, CUCUMBER.name], CUCUMBER.range]);
   // A new package.json must not change how Node reads the .js files that are there already.
   const blank = `${JSON.stringify({ private: true, type: site.manifests[0]?.type }, null, 2)}\n`;
   return [...new Set([site.dir, pin.dir])].flatMap((dir) => {

@@ -48,7 +48,7 @@ function specFromInstallFolder(site: Site): string {
   const wanted = wantedVersion(site);
   if (!wanted) {
     throw new UserError(
-      `There is no version of ${PACKAGE_NAME} to pin: the project does not depend on 0.3 or later, and the install folder is empty. Do one of these, then run init again:\n  ${installCommand()}\n  npm install -D <its git URL, or the path of its tarball>`,
+      `There is no version of ${PACKAGE_NAME} to pin: the project does not depend on 0.3 or later, and the install folder is empty. Do one of these, then run init again:\n  ${installCommand()}\n  npm install -D <the path of its tarball>`,
     );
   }
   const { version, source, remedy } = wanted;

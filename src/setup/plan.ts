@@ -9,10 +9,11 @@ import { listIfPresent } from '../system/files.js';
 import { tryGit } from '../system/git.js';
 import { type Change, create, edit, template } from './changes.js';
 import { IGNORED, subjectOf, withEntries } from './ignore-file.js';
-import { manifestChanges, planScripts } from './manifest.js';
+import { lacksCucumber, manifestChanges, planScripts } from './manifest.js';
 import { type Pin, travels } from './pin.js';
 import { SCRIPTS } from './scripts.js';
 import { installedVersion, ownManifest, packageManagerAt, type Site } from './site.js';
+import { planSkill } from './skill.js';
 import { isTooOld, PACKAGE_NAME } from './versions.js';
 import { type CiChoice, WORKFLOW_FILES, workflowText } from './workflow.js';
 import { isWrittenFor02, upgradeWarnings } from './written-for-02.js';
@@ -57,6 +58,8 @@ function configText(site: Site, pin: Pin, { url, devCommand }: Choices): string 
     workers: 'auto',
     reuseSignIn: true,
     skipFreshPasses: true,
+    // Otherwise each machine's own would change dates and numbers, and passes would not travel.
+    browser: { context: { locale: 'en-US', timezoneId: 'UTC' } },
   };
   return `${JSON.stringify(config, null, 2)}\n`;
 }
@@ -126,7 +129,6 @@ function workflow(site: Site, pin: Pin, ci: CiChoice, devCommand: string | undef
   const facts = {
     site,
     pinDir: pin.dir,
-    browser: config.browser.name,
     roles: signingRoles(site.dir),
     startsApp: Boolean(devCommand ?? config.webServer),
     nodeMajor: Number.parseInt(process.versions.node, 10),
@@ -136,21 +138,15 @@ function workflow(site: Site, pin: Pin, ci: CiChoice, devCommand: string | undef
   const text = workflowText(ci, facts, known ?? (hasMaster ? 'master' : 'main'));
   const warnings = [
     !travels(pin, site) &&
-      `CI cannot install ${PACKAGE_NAME} from ${pin.spec}, which is only on this machine. Depend on its git URL, or commit the tarball: copy it to vendor/, and run \`npm install -D ./vendor/<its name>\`.`,
+      `CI cannot install ${PACKAGE_NAME} from ${pin.spec}, which is only on this machine. Commit the tarball: copy it to vendor/, and run \`npm install -D ./vendor/<its name>\`.`,
+    /^(git\+(https?|ssh)|git|github):/.test(pin.spec) &&
+      `npm 12 and pnpm refuse to build ${PACKAGE_NAME} from git. To be safe in CI, commit its tarball under vendor/, and depend on that.`,
     !facts.startsApp && 'The config has no webServer, so nothing starts the app in CI. The workflow says what to do.',
   ];
   return {
     changes: create(path.join(site.top, '.github', 'workflows', WORKFLOW_FILES[ci.kind]), text),
     warnings: warnings.filter((warning) => warning !== false),
   };
-}
-
-/** At the repository's root, where an agent is started. */
-function skill({ top, dir }: Site): Change[] {
-  const folder = portablePath(top, dir);
-  const place = folder ? `\`${folder}/\`` : "the repository's root";
-  const text = template('skill/SKILL.md').replaceAll('{{folder}}', () => place);
-  return create(path.join(top, '.claude', 'skills', 'verify', 'SKILL.md'), text);
 }
 
 function unusedUrl(site: Site, kind: ProjectKind, url: string | undefined): string[] {
@@ -169,14 +165,15 @@ export function planInit(site: Site, pin: Pin, choices: Choices): Plan {
     { changes: manifestChanges(site, scripts.set, pin), warnings: scripts.warnings },
     isOld ? { changes: [], warnings: upgradeWarnings(site) } : projectFiles(site, pin, kind, choices),
     ...(choices.ci ? [workflow(site, pin, choices.ci, choices.devCommand)] : []),
-    { changes: choices.skill ? skill(site) : [], warnings: unusedUrl(site, kind, choices.url) },
+    ...(choices.skill ? [planSkill(site)] : []),
+    { changes: [], warnings: unusedUrl(site, kind, choices.url) },
   ];
   const installed = installedVersion(site, PACKAGE_NAME);
   const manager = packageManagerAt(site, pin.dir);
   const pinFolder = portablePath(site.dir, pin.dir);
   const hasVerify = String(scripts.set.verify ?? ownScripts.verify).includes('cabinet-verify');
   const next = [
-    (pin.action !== 'keep' || !installed || isTooOld(installed)) &&
+    (pin.action !== 'keep' || !installed || isTooOld(installed) || lacksCucumber(site, pin)) &&
       `${manager} install${pinFolder && `   (in ${pinFolder})`}`,
     kind === 'new' && !choices.devCommand && `start your app at ${choices.url}`,
     hasVerify ? `${manager} run verify` : `npx --no-install ${SCRIPTS.verify}`,

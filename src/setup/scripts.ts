@@ -23,7 +23,7 @@ export const SCRIPTS: Record<string, string> = {
   preflight: 'cabinet-verify preflight',
   'report:last': 'cabinet-verify report last',
   'report:status': 'cabinet-verify report status',
-  'install:browsers': 'playwright install chromium',
+  'install:browsers': 'cabinet-verify install --browsers',
 };
 
 /** A shell line's words, with their quotes, and the operators between its commands. */

@@ -22,7 +22,12 @@ const manifestSchema = z.object({
 /** A package.json, and the folder that holds it. */
 export type Manifest = z.infer<typeof manifestSchema> & { dir: string };
 
-const LOCK_FILES = { npm: 'package-lock.json', pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock' };
+const LOCK_FILES = {
+  npm: ['package-lock.json'],
+  pnpm: ['pnpm-lock.yaml'],
+  bun: ['bun.lock', 'bun.lockb'],
+  yarn: ['yarn.lock'],
+};
 
 export type PackageManager = keyof typeof LOCK_FILES;
 
@@ -75,7 +80,7 @@ export function installedVersion({ folders }: Site, name: string): string | unde
 
 export function lockedBy(folder: string): PackageManager | undefined {
   return (Object.keys(LOCK_FILES) as PackageManager[]).find((name) =>
-    fs.existsSync(path.join(folder, LOCK_FILES[name])),
+    LOCK_FILES[name].some((file) => fs.existsSync(path.join(folder, file))),
   );
 }
 

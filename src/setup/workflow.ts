@@ -22,10 +22,14 @@ const CLI = 'npx --no-install cabinet-verify';
 const JUNIT = `--format junit:${OUTPUTS.reports}/junit.xml`;
 const EVEN_AFTER_FAILURE = '${{ !cancelled() }}';
 
+/** Node 25 and later come without corepack. */
+const COREPACK = '(command -v corepack || npm install --global --force corepack) && corepack enable';
+
 const FROZEN_INSTALL: Record<PackageManager, string> = {
   npm: 'npm ci',
-  pnpm: 'corepack enable && pnpm install --frozen-lockfile',
-  yarn: 'corepack enable && yarn install --frozen-lockfile',
+  pnpm: `${COREPACK} && pnpm install --frozen-lockfile`,
+  yarn: `${COREPACK} && yarn install --frozen-lockfile`,
+  bun: 'bun install --frozen-lockfile',
 };
 
 const KINDS = {
@@ -48,7 +52,6 @@ interface WorkflowFacts {
   site: Site;
   /** The folder whose package.json depends on us. */
   pinDir: string;
-  browser: string;
   /** Roles that sign in. */
   roles: string[];
   startsApp: boolean;
@@ -78,7 +81,9 @@ function setUpSteps(facts: WorkflowFacts) {
   const node = versionFile
     ? { 'node-version-file': portablePath(site.top, versionFile) }
     : { 'node-version': nodeMajor };
-  return [{ uses: 'actions/checkout@v6' }, { uses: 'actions/setup-node@v6', with: node }, ...installSteps(facts)];
+  const installs = installSteps(facts);
+  const bun = installs.some(({ run }) => run === FROZEN_INSTALL.bun) ? [{ uses: 'oven-sh/setup-bun@v2' }] : [];
+  return [{ uses: 'actions/checkout@v6' }, { uses: 'actions/setup-node@v6', with: node }, ...bun, ...installs];
 }
 
 function uploadStep({ site }: WorkflowFacts, name: string) {
@@ -98,7 +103,7 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
   const job = { 'runs-on': 'ubuntu-latest', 'timeout-minutes': 30 };
   const walk = (flags: string) => [
     ...setUpSteps(facts),
-    { run: `npx --no-install playwright install --with-deps ${facts.browser}` },
+    { run: `${CLI} install --browsers --deps` },
     {
       name: 'Run the walkthroughs',
       run: `${command} ${flags}`,

@@ -13,7 +13,9 @@ export function identityOf(scenario: Scenario, step: Step, display: { browser: s
     scenarioFile: scenario.file,
     checkId: step.checkId,
     pathHash: step.pathHash,
-    context: shortHash([step.background, scenario.role, display.browser, display.viewport].join('\n')),
+    context: shortHash(
+      [step.background, scenario.role, display.browser, display.viewport].concat(scenario.variant ?? []).join('\n'),
+    ),
     scenario: scenario.key,
     example: scenario.example,
     exampleKey: scenario.exampleKey,

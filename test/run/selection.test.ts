@@ -85,7 +85,7 @@ test('broken Gherkin, steps, flags, variables and config each get a message and 
     CABINET_VERIFY_BROWSER_PATH: '',
   };
   if (process.platform === 'linux')
-    expect(await refusal({ env: noBrowser })).toContain('npx playwright install chromium');
+    expect(await refusal({ env: noBrowser })).toContain('cabinet-verify install --browsers');
 
   project.write({ 'steps/broken.ts': 'const fine = 1;\nconst broken = ;\n' });
   expect(await refusal()).toContain('steps/broken.ts:2 could not be loaded');

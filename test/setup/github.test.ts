@@ -81,7 +81,7 @@ test('a workflow fits its repository: subfolder, lock files, Node version and ro
     { with: { 'node-version-file': '.nvmrc' } },
     { run: expect.stringContaining('yarn install'), 'working-directory': '.' },
     { run: 'npm ci' },
-    { run: expect.stringContaining('playwright install') },
+    { run: expect.stringContaining('cabinet-verify install --browsers --deps') },
     {
       run: expect.stringContaining('--format junit:reports/junit.xml'),
       env: {

@@ -13,7 +13,7 @@ export const define: DefineCommand = (command, context) => {
         import('../../scenarios/checklist.js'),
       ]);
       const { root } = (await context.settings()).paths;
-      const { scenarios } = select({ paths, tags: flags.tags, names: flags.name }, context.host.cwd, root);
+      const { scenarios } = select({ ...flags, paths, names: flags.name }, context.host.cwd, root);
       const listed = scenarios.map((scenario) => {
         const { file, line, name, tags, example } = scenario;
         return {

@@ -1,4 +1,4 @@
-import { isUserError, UserError } from '../../core/errors.js';
+import { UserError } from '../../core/errors.js';
 import { EXIT } from '../../core/exit-codes.js';
 import { NO_BASE_URL, urlUnder, withoutLogin } from '../../core/urls.js';
 import type { DefineCommand } from '../context.js';
@@ -11,10 +11,11 @@ export const define: DefineCommand = (command, context) => {
     .option('--health-endpoint <path>', 'a route under the URL')
     .option('--timeout <ms>', 'how long to wait', wholeNumber(1), 5000)
     .action(async (flags: { url?: string; healthEndpoint?: string; timeout: number }) => {
-      const [{ preflight }, { healthUrl }, { httpUrl }] = await Promise.all([
+      const [{ probe, unreachable }, { healthUrl }, { httpUrl }, { checkContexts }] = await Promise.all([
         import('../../run/preflight.js'),
         import('../../run/app-server.js'),
         import('../../config/values.js'),
+        import('../../browser/context-options.js'),
       ]);
       const settings = await context.settings();
       const base = flags.url ?? (flags.healthEndpoint === undefined ? healthUrl(settings) : settings.baseUrl);
@@ -22,16 +23,13 @@ export const define: DefineCommand = (command, context) => {
       if (!httpUrl.safeParse(base).success)
         throw new UserError(`--url: "${base}" is not a URL such as http://localhost:3000.`);
       const url = urlUnder(base, flags.healthEndpoint);
-      try {
-        await preflight({ devStackUrl: url, timeoutMs: flags.timeout });
-        context.stdout.text(`The app answers at ${withoutLogin(url)}`, {
-          lead: '✓ ',
-          paintLead: context.stdout.c.green,
-        });
-      } catch (error) {
-        if (!isUserError(error)) throw error;
-        context.stderr.text(error.message, { paint: context.stderr.c.red });
+      checkContexts(settings, [], context.host.env);
+      const result = await probe(url, flags.timeout, settings.context);
+      if (result.problem) {
+        context.stderr.text(unreachable(url, result).message, { paint: context.stderr.c.red });
         context.exitCode = EXIT.failed;
+        return;
       }
+      context.stdout.text(`The app answers at ${withoutLogin(url)}`, { lead: '✓ ', paintLead: context.stdout.c.green });
     });
 };

@@ -23,7 +23,11 @@ export interface CompiledFlow {
   lines: CompiledLine[];
   /** The flow's own, encoded like a step's value. */
   baseUrl?: string;
+  namesVariants: boolean;
 }
+
+/** `@variant-phone` keeps a scenario to that variant. */
+export const VARIANT_TAG = '@variant-';
 
 const COST_TAGS = ['@free', '@api-small', '@api-large'];
 /** A description line that Gherkin would take for something else. */
@@ -115,7 +119,10 @@ function headerLines(flow: Flow, steps: readonly ExpandedStep[]): CompiledLine[]
     (text) => `  ${LOOKS_LIKE_GHERKIN.test(text) ? '> ' : ''}${text}`,
   );
   const texts = [
-    tagsOf({ tags: flow.tags, role: roleOf(flow, steps) }).join(' '),
+    tagsOf({
+      tags: [...flow.tags, ...flow.variants.map((variant) => VARIANT_TAG + variant)],
+      role: roleOf(flow, steps),
+    }).join(' '),
     `Feature: ${name}`,
     ...description,
     '',
@@ -136,6 +143,7 @@ export function compileFlow(file: string, files: FlowFiles): CompiledFlow {
   return {
     text: lines.map(({ text }) => `${text}\n`).join(''),
     lines,
+    namesVariants: flow.variants.length > 0,
     baseUrl: flow.baseUrl && encode(flow.baseUrl, { bindings: new Map(), columns: [] }),
   };
 }

@@ -53,6 +53,9 @@ export const headerSchema = z.strictObject({
     .min(1, 'expected at least one row')
     .optional()
     .describe('Runs the flow once for each row. Refer to a column as ${name} or <name>.'),
+  variants: names
+    .refine((list) => list.every((name) => /^[\p{L}\p{N}_-]+$/u.test(name)), 'expected names such as [phone, dark]')
+    .describe('The variants of the config file that it runs in. Default: all.'),
   components: names.describe('The components that it covers, for the gates to suggest it.'),
   relatedTasks: names.describe('The ids of the tasks that it covers.'),
   ...notes,

@@ -1,0 +1,70 @@
+// From the project's settings to what Playwright takes.
+import path from 'node:path';
+import type { BrowserContextOptions } from 'playwright';
+import { z } from 'zod';
+import { type ContextOptions, loginIn, overlay, withVariables } from '../config/browser-context.js';
+import { placeInJsonFile, readJsonFile } from '../config/json-file.js';
+import { readConfig, type Settings } from '../config/settings.js';
+import { throwProblems, UserError } from '../core/errors.js';
+import type { Env } from '../core/host.js';
+import { CONFIG_FILE } from '../core/project-paths.js';
+import type { Scenario } from '../core/scenario.js';
+import { didYouMean } from '../core/suggest.js';
+import { decode } from '../scenarios/flows/quoting.js';
+import { statIfPresent } from '../system/files.js';
+import { loadPlaywright } from './playwright-internals.js';
+
+const storedState = z.object({ cookies: z.array(z.unknown()).default([]), origins: z.array(z.unknown()).default([]) });
+
+/** The settings with a scenario's variant, and the login in its flow's own base URL, added to the context's options. */
+export function settingsFor(
+  { variant, flow }: Pick<Scenario, 'variant' | 'flow'>,
+  settings: Settings,
+  env: Env,
+): Settings {
+  const login = settings.baseUrl ? {} : loginIn(decode(flow?.baseUrl ?? '', env));
+  return {
+    ...settings,
+    context: overlay({ ...login, ...settings.context }, variant ? settings.variants[variant] : undefined),
+  };
+}
+
+export function readStorageState(name: string, projectDir: string): unknown {
+  const file = path.resolve(projectDir, name);
+  if (!statIfPresent(file)?.isFile())
+    throw new UserError(
+      `storageState: there is no file ${name}. Give its path from the project folder, or have setup.command write it.`,
+    );
+  return readJsonFile(file, name, storedState);
+}
+
+export function playwrightOptions({ context, viewport, paths }: Settings): BrowserContextOptions {
+  const { device, storageState, ...options } = context;
+  const { defaultBrowserType: _, ...emulated } = (device && loadPlaywright().devices[device]) || {};
+  const state = typeof storageState === 'string' ? readStorageState(storageState, paths.root) : storageState;
+  return { viewport, ...emulated, ...options, storageState: state } as BrowserContextOptions;
+}
+
+/** Finds what the config file's own check cannot: a variable that is not set, and a device that Playwright does not know. */
+export function checkContexts({ paths }: Settings, variants: readonly string[], env: Env): void {
+  const config = readConfig(paths.root);
+  const problems: string[] = [];
+  const report = (at: string[], problem: string) =>
+    problems.push(
+      `${placeInJsonFile(path.join(paths.root, CONFIG_FILE), CONFIG_FILE, at)} ${at.join('.')}: ${problem}`,
+    );
+  const check = (written: ContextOptions | undefined, at: string[]) => {
+    const onUnset = (name: string, place: string[]) =>
+      report(place, `the variable ${name} is not set. Set it in the environment or in .env.local.`);
+    const { device } = withVariables(written ?? {}, env, onUnset, at);
+    const devices = device ? Object.keys(loadPlaywright().devices) : [];
+    if (device && !devices.includes(device))
+      report(
+        [...at, 'device'],
+        `Playwright has no device "${device}".${didYouMean(device, devices) || ' Name one such as "iPhone 15" or "Pixel 7".'}`,
+      );
+  };
+  check(config.browser.context, ['browser', 'context']);
+  for (const name of variants) check(config.variants[name], ['variants', name]);
+  throwProblems(problems);
+}

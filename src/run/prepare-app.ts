@@ -1,0 +1,36 @@
+import { readStorageState, settingsFor } from '../browser/context-options.js';
+import { UserError } from '../core/errors.js';
+import { duration, uncoloured } from '../core/text.js';
+import { startCommand } from '../system/subprocess.js';
+import { ensureApp } from './app-server.js';
+import type { Run } from './run.js';
+
+const OUTPUT_LINES_SHOWN = 20;
+
+async function runSetup(run: Run, { command, timeoutMs }: { command: string; timeoutMs: number }): Promise<void> {
+  const { paths, baseUrl } = run.settings;
+  run.stopped.throwIfAborted();
+  run.terminal.text(run.redact(`Setting up: ${command}`), { paint: run.terminal.c.dim });
+  const env = { CABINET_VERIFY_DEV_URL: baseUrl, ...run.host.env };
+  const setup = startCommand(command, { cwd: paths.root, env, timeoutMs });
+  run.teardown.add(() => setup.stop());
+  const { exitCode, output, timedOut } = await setup.ended;
+  if (exitCode === 0) return;
+  const what = timedOut
+    ? `did not end within ${duration(timeoutMs)}. Raise setup.timeoutMs`
+    : `failed (exit code ${exitCode})`;
+  const last = uncoloured(output).trim().split('\n').slice(-OUTPUT_LINES_SHOWN).join('\n');
+  throw new UserError(`setup: "${command}" ${what}.${last ? ` Its last output:\n${last}` : ''}`);
+}
+
+/** Gets the app up, and then runs the project's set-up, once for all workers. `variants` are those that the run uses. */
+export async function prepareApp(run: Run, variants: readonly string[]): Promise<void> {
+  const { settings, host } = run;
+  await ensureApp(run);
+  if (settings.config.setup) await runSetup(run, settings.config.setup);
+  // Only now, since the set-up may write it.
+  for (const variant of variants.length > 0 ? variants : [undefined]) {
+    const { storageState } = settingsFor({ variant }, settings, host.env).context;
+    if (typeof storageState === 'string') readStorageState(storageState, settings.paths.root);
+  }
+}
