@@ -40,7 +40,7 @@ async function reachVerdict(name: string, { from, add, exec, run }: (typeof MANA
   sh(`${add} ./cabinet-verify.tgz`, project, env);
   const printed = sh(`${exec} cabinet-verify init --yes --url http://127.0.0.1:${port}`, project, env);
   console.error(printed.slice(printed.indexOf('Next')));
-  if (printed.includes(`${run} install`)) sh(`${run} install`, project, env);
+  for (const [line] of printed.matchAll(new RegExp(`(?<=^  )${run} (config|install).*`, 'gm'))) sh(line, project, env);
   const { exitCode, asked } = await runAnswering(`${run} run verify`, project, env, () => 'P');
   if (exitCode !== 0 || asked.length !== 2)
     throw new Error(`it ended with ${exitCode}, after ${asked.length} questions`);

@@ -53,9 +53,9 @@ export function checkContexts({ paths }: Settings, variants: readonly string[], 
     problems.push(
       `${placeInJsonFile(path.join(paths.root, CONFIG_FILE), CONFIG_FILE, at)} ${at.join('.')}: ${problem}`,
     );
+  const onUnset = (name: string, place: string[]) =>
+    report(place, `the variable ${name} is not set. Set it in the environment or in .env.local.`);
   const check = (written: ContextOptions | undefined, at: string[]) => {
-    const onUnset = (name: string, place: string[]) =>
-      report(place, `the variable ${name} is not set. Set it in the environment or in .env.local.`);
     const { device } = withVariables(written ?? {}, env, onUnset, at);
     const devices = device ? Object.keys(loadPlaywright().devices) : [];
     if (device && !devices.includes(device))
@@ -66,5 +66,6 @@ export function checkContexts({ paths }: Settings, variants: readonly string[], 
   };
   check(config.browser.context, ['browser', 'context']);
   for (const name of variants) check(config.variants[name], ['variants', name]);
+  withVariables(config.cucumber.worldParameters, env, onUnset, ['cucumber', 'worldParameters']);
   throwProblems(problems);
 }

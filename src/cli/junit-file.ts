@@ -6,7 +6,7 @@ import { writeAtomic } from '../system/files.js';
 import { registerOwnFile } from '../system/own-files.js';
 
 /** An earlier run's green report must not stand for a run that cannot start. */
-export function clearJunit(settings: Settings, file: string): void {
+export function clearReport(settings: Settings, file: string): void {
   registerOwnFile(settings.paths.root, file);
   // Writing first shows at once whether the path can be used.
   writeAtomic(file, '');

@@ -55,6 +55,15 @@ export const configSchema = z.strictObject({
     })
     .prefault({}),
   variants: variantsSchema,
+  cucumber: z
+    .strictObject({
+      worldParameters: z
+        .record(z.string(), z.unknown())
+        .default({})
+        .describe("A step's this.parameters. Text may hold ${VARIABLE}."),
+      formatOptions: z.record(z.string(), z.unknown()).default({}).describe('For the formatters of --format.'),
+    })
+    .prefault({}),
   uncaughtErrors: z
     .strictObject({
       fail: z.boolean().default(false).describe('Fail a scenario when its page throws an error that nothing catches.'),

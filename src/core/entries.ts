@@ -156,6 +156,19 @@ const scenarioEnd = z.object({
   durationMs: z.number(),
 });
 
+/** What a step gave to `this.attach`, `log` or `link`. It has one of `text`, `picture` and `savedAs`. */
+const attachment = z.object({
+  kind: z.literal('attachment'),
+  ...attempt,
+  mediaType: z.string(),
+  fileName: z.string().optional(),
+  text: z.string().optional(),
+  /** Its hash in the evidence store. */
+  picture: z.string().optional(),
+  /** From the project folder. */
+  savedAs: z.string().optional(),
+});
+
 const stopSchema = z.object({
   cause: z.enum(['SIGINT', 'SIGTERM', 'no-terminal', 'aborted', 'could-not-run', 'fault']),
   message: z.string(),
@@ -169,7 +182,7 @@ const runEnd = z.object({
   stop: stopSchema.optional(),
 });
 
-export const markerSchema = z.discriminatedUnion('kind', [runStart, scenarioStart, scenarioEnd, runEnd]);
+export const markerSchema = z.discriminatedUnion('kind', [runStart, scenarioStart, scenarioEnd, attachment, runEnd]);
 export const MARKER_KINDS: ReadonlySet<string> = new Set(markerSchema.options.map((option) => option.shape.kind.value));
 
 export type Verdict = z.infer<typeof verdictSchema>;
@@ -182,6 +195,7 @@ export type RunStart = z.infer<typeof runStart>;
 export type PlannedScenario = z.infer<typeof plannedScenario>;
 export type ScenarioStart = z.infer<typeof scenarioStart>;
 export type ScenarioEnd = z.infer<typeof scenarioEnd>;
+export type Attachment = z.infer<typeof attachment>;
 export type RunEnd = z.infer<typeof runEnd>;
 /** Why a run ended before its work was done. */
 export type Stop = z.infer<typeof stopSchema>;

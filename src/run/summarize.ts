@@ -1,4 +1,5 @@
 import {
+  type Attachment,
   type Entry,
   isFailure,
   isHumanPass,
@@ -21,6 +22,8 @@ export interface ScenarioResults extends PlannedScenario {
   attempts: number;
   /** The rows of the last attempt. */
   rows: Row[];
+  /** Those of the last attempt, if it has any. */
+  attachments?: Attachment[];
   notReached: string[];
   durationMs: number;
 }
@@ -83,8 +86,10 @@ function scenariosOf(start: RunStart, entries: readonly Entry[]): ScenarioResult
       scenario.rows.push(entry);
       if (!entry.scenario) scenario.durationMs += entry.durationMs;
     } else if (entry.kind === 'scenario-start') {
-      Object.assign(scenario, { attempts: entry.attempt, rows: [] });
+      Object.assign(scenario, { attempts: entry.attempt, rows: [], attachments: undefined });
       ended.delete(scenario);
+    } else if (entry.kind === 'attachment') {
+      if (entry.attempt === scenario.attempts) scenario.attachments = [...(scenario.attachments ?? []), entry];
     } else {
       Object.assign(scenario, { result: entry.result, notReached: entry.notReached, durationMs: entry.durationMs });
       ended.add(scenario);

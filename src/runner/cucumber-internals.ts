@@ -94,6 +94,11 @@ export function definedSteps(support: object): DefinedSteps {
   };
 }
 
+/** For a run of Cucumber in which nothing must happen. */
+export function withoutRunHooks<Support extends object>(support: Support): Support {
+  return { ...support, beforeTestRunHookDefinitions: [], afterTestRunHookDefinitions: [] };
+}
+
 /** Whether a file called `Given` or a hook of a copy of Cucumber that is not the running one. */
 export function isOtherCucumberError(error: unknown): boolean {
   return messageOf(error).includes("instance of Cucumber that isn't running");

@@ -9,18 +9,23 @@ import {
   runCucumber,
 } from '@cucumber/cucumber/api';
 import type { Envelope } from '@cucumber/messages';
+import { withVariables } from '../config/browser-context.js';
+import type { Settings } from '../config/settings.js';
 import { throwProblems } from '../core/errors.js';
 import type { Scenario } from '../core/scenario.js';
 import { PARENT_VARIABLE } from '../run/relay.js';
 import type { Run } from '../run/run.js';
 import { describeParseError } from '../scenarios/gherkin.js';
 import type { DefinedSteps } from './cucumber-internals.js';
-import { definedSteps } from './cucumber-internals.js';
+import { definedSteps, withoutRunHooks } from './cucumber-internals.js';
+import type { Format } from './formats/formats.js';
+import { MESSAGES } from './formats/replay-formatter.js';
 import type { Loader, WorkerLaunch } from './worker-launch.js';
 import { WORKER_VARIABLE } from './worker-launch.js';
 
 const ENTRY = fileURLToPath(new URL('./support-entry.js', import.meta.url));
 const FORMATTER = new URL('./silent-formatter.js', import.meta.url).href;
+const REPLAY = new URL('./formats/replay-formatter.js', import.meta.url).href;
 const PLUGIN = new URL('./pickle-plugin.js', import.meta.url).href;
 
 /** Cucumber reads every path as a glob, with no way to escape. `?` matches the odd character itself. */
@@ -39,6 +44,7 @@ export class Cucumber {
   private constructor(
     private readonly environment: IRunEnvironment,
     private readonly support: ISupportCodeLibrary,
+    private readonly settings: Settings,
   ) {}
 
   static async load(run: Run, loader: Loader): Promise<Cucumber> {
@@ -67,6 +73,7 @@ export class Cucumber {
     return new Cucumber(
       environment,
       await loadSupport({ sources, support: { importPaths: [asGlob(ENTRY)] } }, environment),
+      run.settings,
     );
   }
 
@@ -77,12 +84,16 @@ export class Cucumber {
   /** Runs the scenarios in the given order. Promises what Cucumber itself holds against the run. */
   async run(
     scenarios: readonly Scenario[],
-    { workers, retry }: { workers: number; retry: number },
+    { workers, retry, onEnvelope }: { workers: number; retry: number; onEnvelope(envelope: Envelope): void },
   ): Promise<CucumberResult> {
     const paths = [...new Set(scenarios.map((scenario) => asGlob(scenario.gherkin.path)))];
     const provided = {
       paths,
       retry,
+      worldParameters: withVariables(
+        this.settings.config.cucumber.worldParameters,
+        this.environment.env ?? {},
+      ) as never,
       parallel: workers > 1 ? workers : 0,
     };
     const { runConfiguration } = await loadConfiguration({ file: false, provided }, this.environment);
@@ -94,7 +105,9 @@ export class Cucumber {
     );
     const problems: string[] = [];
     const errors: string[] = [];
-    const onMessage = ({ parseError, testRunHookFinished, testRunFinished }: Envelope) => {
+    const onMessage = (envelope: Envelope) => {
+      onEnvelope(envelope);
+      const { parseError, testRunHookFinished, testRunFinished } = envelope;
       const hook = testRunHookFinished?.result;
       if (String(hook?.status) === 'FAILED') errors.push(hook?.exception?.message ?? hook?.message ?? 'A hook failed.');
       if (testRunFinished?.exception) errors.push(testRunFinished.exception.message ?? testRunFinished.exception.type);
@@ -117,5 +130,23 @@ export class Cucumber {
     );
     throwProblems(problems);
     return { success, errors };
+  }
+
+  /** Has one of Cucumber's formatters write out these messages. `name` is a built-in one, or what to import. */
+  async format({ name, file }: Format, envelopes: readonly Envelope[], stdout: Writable): Promise<void> {
+    const { paths, config } = this.settings;
+    const { runConfiguration } = await loadConfiguration({ file: false }, this.environment);
+    const formats = {
+      stdout: file ? FORMATTER : name,
+      files: { [path.join(paths.state, 'replay')]: REPLAY, ...(file && { [file]: name }) },
+      publish: false as const,
+      options: { ...config.cucumber.formatOptions, [MESSAGES]: [...envelopes] } as never,
+    };
+    const sources = { ...runConfiguration.sources, paths: [asGlob(path.join(paths.state, 'no-such.feature'))] };
+    const { success } = await runCucumber(
+      { ...runConfiguration, sources, formats, support: withoutRunHooks(this.support) },
+      { ...this.environment, stdout },
+    );
+    if (!success) throw new Error('its output could not be written');
   }
 }

@@ -18,12 +18,15 @@ import { byFile, type Catalog, namesakesIn } from '../scenarios/catalog.js';
 import { writeAtomic } from '../system/files.js';
 import { installationProblem } from '../system/installation.js';
 import type { CucumberResult } from './cucumber.js';
+import { type Format, unreadConfigNotice } from './formats/formats.js';
+import { Reporting } from './formats/reporting.js';
 import type { Loader } from './worker-launch.js';
 
 export interface WalkthroughOptions extends Choosing, Pick<WorkerServerOptions, 'onRemark'> {
   workers?: number | 'auto';
   retry: number;
   loader: Loader;
+  formats?: Format[];
 }
 
 function writeGenerated(projectDir: string, { sources }: Catalog): void {
@@ -80,6 +83,9 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
 
   const variants = [...new Set(scenarios.flatMap(({ variant }) => variant ?? []))];
   checkContexts(settings, variants, run.host.env);
+  const reporting = new Reporting(run, scenarios, options.formats ?? []);
+  const notice = unreadConfigNotice(settings.paths.root);
+  if (notice) run.terminal.text(notice, { paint: run.terminal.c.dim });
   // This reads the ledger. With no index that makes much garbage, which is best made before the heap holds Playwright.
   const batches = schedule(scenarios, options.workers ?? settings.config.workers, settings, run.history);
   // The app starts while steps load and browsers start. A fault in the project's files is reported before one in its app.
@@ -98,7 +104,11 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
   const walk = async () => {
     for (const batch of batches) {
       if (run.stopped.aborted) return;
-      const result = await cucumber.run(batch.scenarios, { workers: batch.workers, retry: options.retry });
+      const result = await cucumber.run(batch.scenarios, {
+        workers: batch.workers,
+        retry: options.retry,
+        onEnvelope: (envelope) => reporting.add(envelope),
+      });
       await begun;
       if (!run.stopped.aborted) recordUnreported(run, result);
     }
@@ -110,5 +120,6 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
   const begun = begin();
   new WorkerServer(run, { scenariosAt, executablePath, begun, onRemark: options.onRemark });
   await Promise.all([begun, walk()]);
+  if (!run.stopped.aborted) await reporting.write(cucumber);
   return undefined;
 }

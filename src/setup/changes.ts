@@ -6,7 +6,7 @@ import { PACKAGE_ROOT } from '../system/package-info.js';
 
 /** What `init` means to do to one file. Nothing is written until every change is known. */
 export type Change =
-  | { action: 'create'; file: string; content: string }
+  | { action: 'create'; file: string; content: string; remark?: string }
   | { action: 'update'; file: string; content: Buffer; before: string }
   /** The user has a file there that differs from ours. */
   | { action: 'keep'; file: string };

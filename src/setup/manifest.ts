@@ -36,9 +36,9 @@ export function planScripts(scripts: Record<string, unknown>, { convert }: { con
   return plan;
 }
 
-/** Yarn does not install our peer dependency, and pnpm keeps it where the project's own steps cannot import it. */
+/** Yarn does not install our peer dependency by itself. */
 export function lacksCucumber(site: Site, pin: Pin): boolean {
-  return ['yarn', 'pnpm'].includes(packageManagerAt(site, pin.dir)) && !findDependency(site, CUCUMBER.name);
+  return packageManagerAt(site, pin.dir) === 'yarn' && !findDependency(site, CUCUMBER.name);
 }
 
 /** The changes to package.json: the project folder's, and the one above it where that holds an old pin. */

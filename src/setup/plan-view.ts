@@ -22,8 +22,11 @@ export function showChanges(terminal: Terminal, changes: readonly Change[], cwd:
   const { c } = terminal;
   const colors = { create: c.green, update: c.cyan, keep: c.dim };
   for (const change of changes) {
-    const remark = change.action === 'keep' ? ' (yours differs; delete it to get a new one)' : '';
-    terminal.text(portablePath(cwd, change.file) + remark, {
+    const remark =
+      change.action === 'keep'
+        ? 'yours differs; delete it to get a new one'
+        : change.action === 'create' && change.remark;
+    terminal.text(portablePath(cwd, change.file) + (remark ? ` (${remark})` : ''), {
       lead: `  ${change.action.padEnd(8)}`,
       paintLead: colors[change.action],
     });

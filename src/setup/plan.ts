@@ -7,6 +7,7 @@ import { readCatalog } from '../scenarios/catalog.js';
 import { walkthroughFiles } from '../scenarios/sources.js';
 import { listIfPresent } from '../system/files.js';
 import { tryGit } from '../system/git.js';
+import { isPlugAndPlay, USE_NODE_MODULES } from '../system/installation.js';
 import { type Change, create, edit, template } from './changes.js';
 import { IGNORED, subjectOf, withEntries } from './ignore-file.js';
 import { lacksCucumber, manifestChanges, planScripts } from './manifest.js';
@@ -173,6 +174,7 @@ export function planInit(site: Site, pin: Pin, choices: Choices): Plan {
   const pinFolder = portablePath(site.dir, pin.dir);
   const hasVerify = String(scripts.set.verify ?? ownScripts.verify).includes('cabinet-verify');
   const next = [
+    isPlugAndPlay && USE_NODE_MODULES,
     (pin.action !== 'keep' || !installed || isTooOld(installed) || lacksCucumber(site, pin)) &&
       `${manager} install${pinFolder && `   (in ${pinFolder})`}`,
     kind === 'new' && !choices.devCommand && `start your app at ${choices.url}`,

@@ -22,7 +22,6 @@ export function planSkill({ top, dir }: Site): { changes: Change[]; warnings: st
     file,
     template('skill/SKILL.md').replaceAll('{{folder}}', () => place),
   );
-  const isNew = changes[0]?.action === 'create';
   const isAnother = statIfPresent(file)?.isFile() && !readUserText(file, SKILL).includes(PACKAGE_NAME);
   const personal = path.join(os.homedir(), SKILL);
   const replaced = fs.existsSync(path.join(top, COMMAND)) ? COMMAND : "Claude Code's own /verify";
@@ -32,8 +31,10 @@ export function planSkill({ top, dir }: Site): { changes: Change[]; warnings: st
     personal !== file &&
       fs.existsSync(personal) &&
       `Your own ~/${SKILL} comes before the project's, so /verify runs that one for you. Rename its folder to use this one.`,
-    isNew &&
-      `In this repository, the skill replaces ${replaced}. To have both, rename its folder and the name in its SKILL.md.`,
   ];
-  return { changes, warnings: warnings.filter((warning) => typeof warning === 'string') };
+  const remark = `in this repository, it replaces ${replaced}`;
+  return {
+    changes: changes.map((change) => ({ ...change, remark })),
+    warnings: warnings.filter((warning) => typeof warning === 'string'),
+  };
 }

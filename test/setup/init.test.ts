@@ -26,6 +26,7 @@ test('init sets a project up; a dry run and a second run change nothing', async 
     workers: 'auto',
     reuseSignIn: true,
     skipFreshPasses: true,
+    browser: { context: { locale: 'en-US', timezoneId: 'UTC' } },
   });
   const manifest = project.readJson('package.json');
   expect(manifest).toMatchObject(DEPENDS);
@@ -215,4 +216,23 @@ test.runIf(hasPty)('at a terminal it asks; leaving writes nothing', async () => 
   expect([config.baseUrl, config.webServer]).toEqual(['http://localhost:8123', undefined]);
   expect(project.read('.github/workflows/verify-signoff.yml')).toContain('shard: [1, 2, 3]');
   expect(project.has('.claude/skills/verify/SKILL.md')).toBe(true);
+});
+
+test('init --skill says which other skill named verify it replaces, or is blocked by', async () => {
+  const project = folderWith({ 'package.json': DEPENDS, '.claude/commands/verify.md': 'Run the tests.' });
+  const init = () =>
+    project.cli(['init', '--skill', '--dry-run'], {
+      env: { HOME: project.path('home'), USERPROFILE: project.path('home') },
+    });
+  expect((await init()).stdout).toContain('it replaces .claude/commands/verify.md');
+  project.write({ '.claude/skills/verify/SKILL.md': 'Run the tests.', 'home/.claude/skills/verify/SKILL.md': 'Mine.' });
+  expect((await init()).stderr).toMatch(/is another skill named verify, so ours is not written.*Your own ~/s);
+});
+
+test('Yarn gets Cucumber as a dependency, and a workflow needs no corepack and knows Bun', async () => {
+  const [yarn, bun] = ['yarn.lock', 'bun.lock'].map((lock) => folderWith({ 'package.json': DEPENDS, [lock]: '' }));
+  for (const project of [yarn, bun]) await project.cli(['init', '--ci']);
+  expect(yarn.readJson('package.json').devDependencies).toHaveProperty('@cucumber/cucumber');
+  expect(yarn.read('.github/workflows/verify.yml')).toContain('command -v corepack || npm install --global');
+  expect(bun.read('.github/workflows/verify.yml')).toMatch(/setup-bun.*bun install --frozen-lockfile/s);
 });

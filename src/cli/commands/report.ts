@@ -49,7 +49,7 @@ async function writeHtml(context: Context, runId: string | undefined, output: st
 }
 
 async function merge(context: Context, folders: string[], flags: { format?: string; json?: boolean }): Promise<void> {
-  const [{ mergeFolders }, { runAsJson }, { showBanner }, { clearJunit, writeJunit }] = await Promise.all([
+  const [{ mergeFolders }, { runAsJson }, { showBanner }, { clearReport, writeJunit }] = await Promise.all([
     import('../../report/merge.js'),
     import('../../report/last.js'),
     import('../../report/banner.js'),
@@ -58,7 +58,7 @@ async function merge(context: Context, folders: string[], flags: { format?: stri
   const { host, stdout, stderr } = context;
   const settings = await context.settings();
   const junitFile = flags.format && path.resolve(host.cwd, flags.format);
-  if (junitFile) clearJunit(settings, junitFile);
+  if (junitFile) clearReport(settings, junitFile);
   const { run, added, warnings } = mergeFolders(settings, host.cwd, folders);
   await warnOfDamage(context, run.damage);
   for (const warning of warnings) stderr.warn(warning);

@@ -4,10 +4,11 @@ import { findProjectDir } from '../../config/project-dir.js';
 import type { Settings } from '../../config/settings.js';
 import { projectPaths, runFile } from '../../core/project-paths.js';
 import { redactor } from '../../core/redact.js';
+import type { Format } from '../../runner/formats/formats.js';
 import type { Loader } from '../../runner/worker-launch.js';
 import type { Context, DefineCommand } from '../context.js';
 import { reportToGitHub } from '../github.js';
-import { junitFormat, wholeNumber } from '../options.js';
+import { wholeNumber } from '../options.js';
 import { addSelectionFlags, type SelectionFlags } from '../selection-flags.js';
 
 interface Flags extends SelectionFlags {
@@ -17,8 +18,7 @@ interface Flags extends SelectionFlags {
   failed?: boolean;
   defer?: boolean;
   demo?: boolean;
-  /** The JUnit file. */
-  format?: string;
+  format?: Format[];
   loader: Loader;
 }
 
@@ -26,6 +26,16 @@ function parseShard(text: string): Flags['shard'] {
   const [index = 0, total = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index >= 1 && index <= total) return { index, total };
   throw new InvalidArgumentError('It must be I/N with I from 1 to N, as in 2/3.');
+}
+
+/** `name` or `name:file`. Either may be in double quotes, as Cucumber asks for one that holds a colon. */
+function addFormat(text: string, earlier: Format[] = []): Format[] {
+  const [, name = '', file] = /^("[^"]+"|(?:file:\/+)?(?:[a-z]:(?=[\\/]))?[^:]+)(?::(.+))?$/i.exec(text) ?? [];
+  if (!name || (!file && (name === 'junit' || earlier.some((format) => !format.file))))
+    throw new InvalidArgumentError(
+      'It must be junit:FILE, html:FILE or the like. Only one formatter can do without a file.',
+    );
+  return [...earlier, { name: name.replaceAll('"', ''), file: file?.replace(/^"(.*)"$/, '$1') }];
 }
 
 function subtitleOf({ config, baseUrl, smoke, secrets }: Settings): string {
@@ -44,18 +54,26 @@ async function runScenarios(paths: string[], flags: Flags, context: Context): Pr
     (await import('../../run/unstarted.js')).markUnstarted(projectPaths(findProjectDir(host.cwd)), flags.shard);
     throw error;
   });
-  const junitFile = flags.format && path.resolve(host.cwd, flags.format);
+  const given = (flags.format ?? []).map(({ name, file }) => ({ name, file: file && path.resolve(host.cwd, file) }));
+  const junitFile = given.findLast(({ name }) => name === 'junit')?.file;
+  const formats = given.filter(({ name }) => name !== 'junit');
   let nested = false;
   // Cucumber cannot be told to stop, so a stopped run does not wait for it.
   const { results, stop } = await withRun(context, { defer: flags.defer, graceMs: 0 }, async (run) => {
     nested = run.nested;
-    if (junitFile) (await import('../junit-file.js')).clearJunit(settings, junitFile);
+    for (const { file } of given) if (file) (await import('../junit-file.js')).clearReport(settings, file);
     const view = new LiveView(run.terminal, subtitleOf(settings));
     run.onEntry((entry) => view.entry(entry));
     const { runWalkthroughs } = await import('../../runner/run-walkthroughs.js');
     // Steps read their fixtures by relative paths, whichever subfolder the command was typed in.
     process.chdir(settings.paths.root);
-    return runWalkthroughs(run, { ...flags, paths, names: flags.name, onRemark: (remark) => view.remark(remark) });
+    return runWalkthroughs(run, {
+      ...flags,
+      paths,
+      formats,
+      names: flags.name,
+      onRemark: (remark) => view.remark(remark),
+    });
   });
   if (!nested) await reportToGitHub(context, { results, stop });
   if (!results) return;
@@ -74,7 +92,8 @@ export const define: DefineCommand = (command, context) => {
     .option('--retry <N>', 'try a failed scenario again, up to N times; never after an I', wholeNumber(0), 0)
     .option('--defer', 'never wait: leave questions open, to answer later')
     .option('--demo', 'headed and slow, with narration, traces and a pause on failure')
-    .option('--format <junit:FILE>', 'also write a JUnit report', junitFormat)
+    .option('--format <junit:FILE>', 'also write a JUnit report', addFormat)
+    .addHelpText('after', '\n--format also takes html:FILE, json:FILE, message:FILE and other Cucumber formatters.')
     .addOption(new Option('--loader <name>', 'what loads TypeScript steps').choices(['tsx', 'ts-node']).default('tsx'))
     .action((paths: string[], flags: Flags) => runScenarios(paths, flags, context));
 };

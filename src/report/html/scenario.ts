@@ -9,6 +9,7 @@ import type { History } from '../../ledger/history.js';
 import { classOf, type RowClass, type ScenarioResult, type ScenarioResults } from '../../run/summarize.js';
 import { remarkOn } from '../row-view.js';
 import { capitalised, splitSlug } from '../wording.js';
+import { attachmentItem } from './attachment.js';
 import type { Gallery } from './gallery.js';
 import { html, type Markup, timeOf } from './markup.js';
 import type { TodaysSteps } from './todays-steps.js';
@@ -120,6 +121,10 @@ export function scenarioSection(scenario: ScenarioResults, sources: Sources): Ma
       const words = sources.redact(sources.steps.describeUnreached(scenario, checkId));
       return html`<li class="check">${badge('Not reached', 'quiet')}${heading(checkId, words)}</li>`;
     }),
+    (scenario.attachments ?? []).map(
+      (attachment) =>
+        html`<li class="check">${badge('Attached', 'quiet')}<div>${attachmentItem(attachment, sources.gallery, sources.redact)}</div></li>`,
+    ),
   ].flat();
   return html`<details class="scenario" open><summary><h3>${titleOf(scenario)}</h3><span class="facts">${facts.filter(Boolean).join(' · ')}</span>${badge(...RESULT_LABELS[result])}</summary>
 ${items.length > 0 && html`<ul>${items}</ul>`}</details>\n`;
