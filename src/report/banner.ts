@@ -84,7 +84,7 @@ export function showBanner(
     const row = scenario.rows.find(isFailure);
     const place = [scenario.file, row?.line ?? scenario.line].filter(Boolean).join(':');
     const reason = row?.notes?.trim().split('\n')[0]?.slice(0, 160) ?? 'judged I';
-    terminal.text(`${titleOf(scenario)} · ${place} · ${reason}`, {
+    terminal.text([titleOf(scenario), place, reason].filter(Boolean).join(' · '), {
       lead: '✗ ',
       paintLead: c.red,
     });

@@ -29,5 +29,10 @@ export interface Assessment {
   differsFrom?: string[];
 }
 
+let comparison: Promise<typeof import('./changes/describe.js')> | undefined;
+
 /** Loaded on demand: gates and tasks never need the picture libraries. */
-export const loadComparison = () => import('./changes/describe.js');
+export function loadComparison() {
+  comparison ??= import('./changes/describe.js');
+  return comparison;
+}

@@ -65,13 +65,14 @@ export class Folder {
     const file = { runId: `run-${++this.clock.now}`, entries: [], damage: [] };
     this.files.push(file);
     const append = (fields) => {
-      const entry = { ...fields, v: 1, runId: file.runId, ts: '2026-01-01', order: ++this.clock.now };
+      const entry = Object.assign(fields, { v: 1, runId: file.runId, ts: '2026-01-01', order: ++this.clock.now });
       file.entries.push(entry);
       this.#history?.add(entry);
       return entry;
     };
     const defaults = { topic: 'walkthrough', gitSha: 'abc', code: this.tree.code, source: 'human', reviewer: null };
-    const record = (draft) => append({ ...defaults, ...draft, id: `${file.runId}#${file.entries.length}` });
+    const record = (draft) =>
+      append(Object.assign({}, defaults, draft, { id: `${file.runId}#${file.entries.length}` }));
     return { runId: file.runId, code: this.code, mark: append, record, recordJudgement: record, catchUp() {} };
   }
 

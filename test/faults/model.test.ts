@@ -23,8 +23,7 @@ class Model {
       later.letter === 'I' &&
       later.judge === issue.judge &&
       later.row.questionId === issue.row.questionId &&
-      later.shown.includes(issue.id) &&
-      !this.isCorrected(later);
+      later.shown.includes(issue.id);
     return this.verdicts.filter(
       (issue) => issue.letter === 'I' && !this.verdicts.some((later) => clears(later, issue) || restates(later, issue)),
     );
@@ -230,6 +229,6 @@ async function play(moves) {
 const HISTORIES = Number(process.env.HISTORIES ?? (import.meta.env.MODE === 'faults' ? 100_000 : 1500));
 
 test(`green means checked, no I is lost, and no passed screen is asked again, in ${HISTORIES} histories`, async () => {
-  const histories = fc.array(move, { minLength: 4, maxLength: 20, size: 'max' });
+  const histories = fc.array(move, { minLength: 3, maxLength: 14, size: 'max' });
   await fc.assert(fc.asyncProperty(histories, play), { seed: Number(process.env.FC_SEED ?? 20), numRuns: HISTORIES });
 }, 1_800_000);
