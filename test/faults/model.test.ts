@@ -131,7 +131,9 @@ async function play(moves) {
     folder.signOff(prune);
     if (due && pass) tree.promised.add(pass.id);
     const { row } = await clone()[0].run(tree.screen, { reason: 'deferred' });
-    if (due && pass) assert.equal(row.by, 'reuse', 'a clone asks about a screen that was passed and signed off');
+    // A pass that a torn line casts doubt on is left out, and an I that it replaced may then stand in a clone.
+    if (due && pass && !model.tornAt)
+      assert.equal(row.by, 'reuse', 'a clone asks about a screen that was passed and signed off');
     if (row.by === 'reuse' && !model.tornAt)
       assert.ok(model.mayBeGreen(tree.screen), 'a clone is green, and should not be');
   }

@@ -120,3 +120,22 @@ test('whatever is answered, corrected, signed and pruned, the sign-offs alone de
   });
   await fc.assert(agree, { seed: 6, numRuns: 30 });
 });
+
+test('two renderings that were passed on one code both hold, in a clone and after a prune, until an I', async () => {
+  const project = await repository();
+  for (const shade of [0, 1]) {
+    await deferRun(project, { a: { shade } });
+    await give(project, 'answer', 'a', 'P');
+  }
+  signOff(settingsOf(project), { prune: true });
+  project.commit();
+  await cli(project, 'prune', '--days', '0');
+  for (const folder of [project, cloneOf(project)])
+    for (const shade of [0, 1]) expect((await deferRun(folder, { a: { shade } })).open).toEqual({});
+
+  await deferRun(project, { a: { shade: 2 } });
+  await give(project, 'answer', 'a', 'I');
+  await deferRun(project, { a: { shade: 1 } });
+  await give(project, 'answer', 'a', 'P');
+  expect((await deferRun(project, { a: { shade: 0 } })).open).toEqual({ a: 'screen changed' });
+});
