@@ -1,19 +1,21 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readJsonFile } from '../config/json-file.js';
 import { UserError } from '../core/errors.js';
 import { loadHistory } from '../ledger/load.js';
 import { describeDamage } from '../ledger/reader.js';
 import { requireRepository } from '../system/changes.js';
 import { readCodeState } from '../system/fingerprint.js';
-import { answersFileSchema } from '../workflow/critique/batch.js';
 import { keepOutOfCode } from '../workflow/critique/own-files.js';
 import type { Phase } from '../workflow/critique/phases.js';
+import { readHashes } from '../workflow/critique/reach.js';
 import { critiqueStatus } from '../workflow/critique/status.js';
 import { subjectOf } from '../workflow/critique/subject.js';
 import { summaryAsJson, summaryAsMarkdown } from '../workflow/critique/summary.js';
+import { doneStatus } from '../workflow/gates/done-status.js';
 import { runCritique } from '../workflow/run-critique.js';
 import { findTask } from '../workflow/task-list/find.js';
+import type { ListedTask } from '../workflow/task-list/task.js';
+import { readAnswers } from './answers-file.js';
 import type { Context } from './context.js';
 import { type SkipFlags, skipsCritique } from './skip-critique.js';
 import { withRun } from './with-run.js';
@@ -28,22 +30,17 @@ export interface CritiqueFlags extends SkipFlags {
   defer?: boolean;
 }
 
-async function showSummary(taskId: string, flags: CritiqueFlags, context: Context): Promise<void> {
+async function showSummary(task: ListedTask, flags: CritiqueFlags, context: Context): Promise<void> {
   const settings = await context.settings();
   const history = loadHistory(settings.paths.root);
   for (const damage of history.damage) context.stderr.warn(describeDamage(damage));
-  const subject = subjectOf(settings, history, taskId, flags.checklist);
+  const subject = subjectOf(settings, history, task, flags.checklist);
   const { fingerprint } = readCodeState(settings.paths.root);
-  const standing = critiqueStatus(history, subject, fingerprint);
-  if (flags.json) context.json(summaryAsJson(subject, standing, fingerprint));
-  else context.stdout.line(summaryAsMarkdown(subject, standing));
-}
-
-function readAnswers(name: string, projectDir: string, cwd: string) {
-  const file = path.resolve(cwd, name);
-  const answers = { file: readJsonFile(file, name, answersFileSchema), name };
-  keepOutOfCode(projectDir, file);
-  return answers;
+  const hashes = readHashes(settings.paths.root);
+  const standing = critiqueStatus(history, subject, fingerprint, () => hashes);
+  const done = doneStatus(history, fingerprint, task.id);
+  if (flags.json) context.json(summaryAsJson(subject, standing, fingerprint, done));
+  else context.stdout.line(summaryAsMarkdown(subject, standing, done));
 }
 
 export async function critiqueCommand(taskId: string, typed: CritiqueFlags, context: Context): Promise<void> {
@@ -57,8 +54,8 @@ export async function critiqueCommand(taskId: string, typed: CritiqueFlags, cont
   const task = findTask(root, taskId);
   const { fd } = context.host.stdout as { fd?: number };
   if (fd !== undefined && (flags.json || flags.summary)) keepOutOfCode(root, fd);
-  if (flags.summary) return showSummary(task.id, flags, context);
-  const given = flags.answers === undefined ? undefined : readAnswers(flags.answers, root, cwd);
+  if (flags.summary) return showSummary(task, flags, context);
+  const given = flags.answers === undefined ? undefined : await readAnswers(flags.answers, context);
 
   let json: unknown;
   const { stop, results } = await withRun(context, flags, async (run) => {

@@ -37,6 +37,11 @@ function readChecked(folder: string, name: string, schema: z.ZodType): unknown {
   return readJsonFile(file, name, z.unknown());
 }
 
+/** The same settings from the two files' content, as at an earlier commit. Undefined if they are not valid. */
+export function gateConfigFrom(shared: unknown, own: unknown): GateConfig | undefined {
+  return lenientGateSchema().safeParse(withoutStrayKeys(merge(shared, own))).data;
+}
+
 /** The gates' settings: our config file over .workflow/config.json. Read on demand, so walkthroughs never depend on it. */
 export function readGateConfig(projectDir: string): GateConfig {
   const lenient = z.preprocess(withoutStrayKeys, lenientGateSchema());

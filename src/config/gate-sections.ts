@@ -31,7 +31,12 @@ function sectionsOf(object: typeof z.strictObject) {
         .union([shellLine, z.literal(false)], { error: 'expected a command, or false' })
         .optional()
         .describe('What mends a failed lint. Default: the lint:fix script, else the lint script with --fix.'),
-      allowedCommands: names.describe('Programs that "Command X works" may run, beside bins and scripts.'),
+      allowedCommands: names.describe('What a criterion may run, beside the test, lint, type and build scripts.'),
+      testFile: shellLine
+        .refine((line) => line.includes('{file}'), 'expected {file} in it')
+        .optional()
+        .describe('Runs the one test file that a criterion names. Default: the test script, given the file.'),
+      testBase: on.describe('When tests fail, run them on a copy of the base, to name those that failed before.'),
       walkthroughTags: nonEmpty
         .default('not @manual and not @api-small and not @api-large')
         .describe('The scenarios that the walkthroughs gate runs.'),
@@ -43,7 +48,7 @@ function sectionsOf(object: typeof z.strictObject) {
       sampleSize: z.int().min(0).default(3),
       runOnTaskComplete: on,
       onFailure: z.enum(['warn', 'block', 'fix']).default('warn'),
-      fixCommand: shellLine.optional().describe('Run when onFailure is "fix".'),
+      fixCommand: shellLine.optional().describe('Run when onFailure is "fix". Default: the command of `tasks run`.'),
     }).prefault({}),
     browserTesting: object({
       enabled: on,

@@ -30,6 +30,14 @@ export const workflowSection = z
       .enum(['hard', 'soft', 'off'])
       .default('hard')
       .describe('Whether the agent hooks block, only remind, or do nothing.'),
+    sourceNeedsDone: z
+      .boolean()
+      .default(true)
+      .describe('A turn that changed source needs `done`, however its request was worded.'),
+    refuseRelayed: z
+      .array(z.string().min(1))
+      .default([])
+      .describe('Gates that take no answer that an agent relayed. Also `criteria`, `reductions` and `release`.'),
     loopTriggers: phrases
       .default(LOOP_TRIGGERS)
       .describe('The phrases that start LOOP mode, in place of the built-in ones.'),
@@ -49,3 +57,8 @@ export const workflowSection = z
   .prefault({});
 
 export type WorkflowConfig = z.infer<typeof workflowSection>;
+
+/** Whether `report status --check` takes only the verdicts that a person gave directly. */
+export function releasesFirstHand({ workflow }: { workflow: WorkflowConfig }): boolean {
+  return workflow.refuseRelayed.includes('release');
+}

@@ -27,3 +27,8 @@ export function originIn(host: Host, route: NonNullable<Origin['route']>): Origi
   const isAgents = (name: string) => Boolean(host.env[name]) && !(name === 'CLAUDECODE' && host.stdin.isTTY);
   return AGENT_VARIABLES.some(isAgents) ? { route, relayed: true } : { route };
 }
+
+/** An agent gave this verdict, or passed it on. */
+export function cameThroughAgent({ by, relayed }: { by: string } & Origin): boolean {
+  return by === 'agent' || relayed === true;
+}

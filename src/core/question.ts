@@ -29,6 +29,8 @@ const rulesSchema = z.object({
   /** The note must differ from each of these. */
   notesInUse: z.array(z.object({ checkId: z.string(), notes: z.string() })).optional(),
   personOnly: z.boolean().optional(),
+  /** Any verdict but I must come from the person directly, and not through an agent. */
+  firstHand: z.boolean().optional(),
   /** The question takes the place of one that did not show an I. An answer must name it, to prove which it is for. */
   needsId: z.boolean().optional(),
 });

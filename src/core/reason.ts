@@ -20,6 +20,7 @@ export const REASONS = {
   'always-ask': 'the scenario is tagged @always-ask',
   'reuse-off': 'nothing changed, but reuse of fresh passes is off (skipFreshPasses)',
   'agent-only': 'only an agent has judged it',
+  'not-first-hand': 'its verdict came through an agent, and workflow.refuseRelayed wants it first hand',
   halted: 'the critique is halted',
 } as const;
 

@@ -12,8 +12,11 @@ const gateData = z.looseObject({
   required: z.boolean().optional(),
   /** The earlier task whose criterion was checked again. */
   regressedTaskId: z.string().optional(),
+  /** The keys of the weakened checks that the question showed. */
+  reductions: z.array(z.string()).optional(),
   /** On the row that closes a `done`: the task's type, and the required checks that have not passed. */
   type: z.string().optional(),
+  task: z.object({ title: z.string(), type: z.string(), criteria: z.array(z.string()) }).optional(),
   unmet: z
     .array(
       z.object({ name: z.string(), status: z.string(), detail: z.string(), waitsOn: z.array(z.string()).optional() }),
@@ -45,6 +48,8 @@ const critiqueData = z.looseObject({
   severity: z.string().optional(),
   /** The commit or tree that the change was compared with. */
   at: z.string().optional(),
+  /** A hash for each kind of file that could affect the answer. It holds while these stay the same. */
+  covers: z.record(z.string(), z.string()).optional(),
   /** A skip that also holds for a later `done` on the same code. */
   lasting: z.boolean().optional(),
 });

@@ -1,4 +1,5 @@
 import { displayOf, type Settings } from '../config/settings.js';
+import { releasesFirstHand } from '../config/workflow.js';
 import { isRealVerdict, type Row, verdictOf } from '../core/entries.js';
 import { describeVerdict } from '../core/question.js';
 import { redactor } from '../core/redact.js';
@@ -27,7 +28,12 @@ export interface ProjectStatus {
 
 export function projectStatus(settings: Settings, history: History, notices: string[]): ProjectStatus {
   const { root } = settings.paths;
-  const today = { history, code: readCodeState(root), display: displayOf(settings) };
+  const today = {
+    history,
+    code: readCodeState(root),
+    display: displayOf(settings),
+    firstHand: releasesFirstHand(settings.config),
+  };
   const scenarios = [...byFile(readCatalog(root).scenarios).values()].flatMap((siblings) =>
     siblings.map((scenario) => scenarioStatus(scenario, plannedChecks(root, scenario), siblings, today)),
   );

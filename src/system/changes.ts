@@ -5,8 +5,8 @@ import { decodeText } from '../core/encoding.js';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { lstatIfPresent, remove } from './files.js';
-import { isMarkdown, withoutOurMarks } from './fingerprint.js';
-import { emptyTree, git, gitBytes, headCommit, repositoryRoot, tryGit, untrackedFiles } from './git.js';
+import { mayHoldMarks, withoutOurMarks } from './fingerprint.js';
+import { emptyTree, git, gitBytes, headCommit, indexEntries, repositoryRoot, tryGit, untrackedFiles } from './git.js';
 import { ownFileTest } from './own-files.js';
 
 export interface ChangedFile {
@@ -37,14 +37,26 @@ export function requireRepository(projectDir: string): string {
   );
 }
 
-/** Gives `use` the variables with which git works on a copy of the user's index. */
-export function withIndexCopy<T>(root: string, use: (env: Env) => T): T {
+/** In a sparse checkout, git would refuse to add a file that lies outside its folders. */
+export const NOT_SPARSE = ['-c', 'core.sparseCheckout=false'];
+
+function unwatchedOnDisk(root: string): string[] {
+  return indexEntries(root).flatMap(({ file, isUnwatched }) =>
+    isUnwatched && lstatIfPresent(path.join(root, file)) ? file : [],
+  );
+}
+
+/** Gives `use` the variables with which git works on a copy of the user's index. In the copy, git watches every file. */
+export function withIndexCopy<T>(root: string, use: (env: Env) => T, unwatched = unwatchedOnDisk(root)): T {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cabinet-verify-'));
   try {
     const index = path.resolve(root, git(root, ['rev-parse', '--git-path', 'index']).trim());
     const copy = path.join(folder, 'index');
     if (fs.existsSync(index)) fs.cpSync(index, copy, { preserveTimestamps: true });
-    return use({ GIT_INDEX_FILE: copy });
+    const env = { GIT_INDEX_FILE: copy };
+    for (const flag of unwatched.length > 0 ? ['--no-skip-worktree', '--no-assume-unchanged'] : [])
+      git(root, [...NOT_SPARSE, 'update-index', flag, '-z', '--stdin'], { env, input: unwatched.join('\0') });
+    return use(env);
   } finally {
     remove(folder);
   }
@@ -82,6 +94,7 @@ export class Changes {
   readonly files: ChangedFile[];
   private readonly staged: boolean;
   private readonly untracked: string[];
+  private readonly unwatched: string[];
 
   constructor(projectDir: string, options: ChangeOptions = {}) {
     this.root = requireRepository(projectDir);
@@ -91,6 +104,7 @@ export class Changes {
     const untracked = this.staged ? [] : untrackedFiles(this.root);
     // A name that ends in a slash is a repository of its own.
     this.untracked = untracked.filter((file) => !isOwn(file) && !file.endsWith('/'));
+    this.unwatched = this.staged ? [] : unwatchedOnDisk(this.root);
     this.files = this.list().filter((file) => !isOwn(file.path) && !this.isOnlyTicked(file));
   }
 
@@ -103,6 +117,11 @@ export class Changes {
   before(file: ChangedFile): string | undefined {
     const bytes = file.type === 'created' ? undefined : this.blob(`${this.base}:${file.movedFrom ?? file.path}`);
     return bytes && decodeText(bytes);
+  }
+
+  /** The text at the base of any file, changed or not. Undefined if it was not there. */
+  textAtBase(file: string): string | undefined {
+    return this.before({ path: file, type: 'modified' });
   }
 
   /** A file's text now. Undefined for what is deleted, or is not a plain file. */
@@ -155,12 +174,16 @@ export class Changes {
     const literal = { GIT_LITERAL_PATHSPECS: '1' };
     if (this.staged) return git(this.root, args, { env: literal });
     // The copy also takes the refresh that `git diff` writes.
-    return withIndexCopy(this.root, (env) => {
-      const onCopy = { env: { ...env, ...literal } };
-      const add = ['add', '--intent-to-add', '--pathspec-from-file=-', '--pathspec-file-nul'];
-      if (untracked.length > 0) git(this.root, add, { ...onCopy, input: untracked.join('\0') });
-      return git(this.root, args, onCopy);
-    });
+    return withIndexCopy(
+      this.root,
+      (env) => {
+        const onCopy = { env: { ...env, ...literal } };
+        const add = [...NOT_SPARSE, 'add', '--intent-to-add', '--pathspec-from-file=-', '--pathspec-file-nul'];
+        if (untracked.length > 0) git(this.root, add, { ...onCopy, input: untracked.join('\0') });
+        return git(this.root, args, onCopy);
+      },
+      this.unwatched,
+    );
   }
 
   private blob(name: string): Buffer | undefined {
@@ -181,8 +204,12 @@ export class Changes {
   }
 
   private isOnlyTicked(file: ChangedFile): boolean {
-    if (file.type !== 'modified' || file.movedFrom || !isMarkdown(file.path)) return false;
+    if (file.type !== 'modified' || file.movedFrom || !mayHoldMarks(file.path)) return false;
     const [before, after] = [this.blob(`${this.base}:${file.path}`), this.bytesNow(file)];
-    return before !== undefined && after !== undefined && withoutOurMarks(before) === withoutOurMarks(after);
+    return (
+      before !== undefined &&
+      after !== undefined &&
+      withoutOurMarks(file.path, before) === withoutOurMarks(file.path, after)
+    );
   }
 }

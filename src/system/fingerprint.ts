@@ -5,7 +5,7 @@ import { decodeText } from '../core/encoding.js';
 import { shortHash } from '../core/hash.js';
 import { CONFIG_FILE } from '../core/project-paths.js';
 import { listIfPresent, statIfPresent } from './files.js';
-import { git, gitRecords, headCommit, repositoryRoot, tryGit } from './git.js';
+import { git, gitRecords, headCommit, indexEntries, repositoryRoot, tryGit } from './git.js';
 import { ownFileTest } from './own-files.js';
 
 /** Ends every line that the product adds to a task file. Such lines are not code. */
@@ -21,18 +21,24 @@ export function readCodeState(projectDir: string): CodeState {
   return { gitSha: headCommit(root) ?? 'unknown', fingerprint, inGit: true, clean };
 }
 
+/** A hash of the files that `covers` picks. It reads no other file, so it can cost far less than the fingerprint. */
+export function hashOfFiles(root: string, projectDir: string, covers: (file: string) => boolean) {
+  const isOwn = ownFileTest(root, projectDir);
+  return hashWorkTree(root, (file) => isOwn(file) || !covers(file));
+}
+
 /** Takes git's own blob ids where a file is unchanged, so that the cost follows the change and a commit alters nothing. */
-function hashWorkTree(root: string, isOwn: (file: string) => boolean): { fingerprint: string; clean: boolean } {
+function hashWorkTree(root: string, isLeftOut: (file: string) => boolean): { fingerprint: string; clean: boolean } {
   const changed = gitRecords(root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'])
     .map((record) => record.slice(3).replace(/\/$/, ''))
-    .filter((file) => !isOwn(file));
+    .filter((file) => !isLeftOut(file));
   const ids = new Map<string, string>();
   const toRead = new Set(changed);
-  for (const record of gitRecords(root, ['ls-files', '--stage', '-z'])) {
-    const [mode, id = ''] = record.split(' ', 2);
-    const file = record.slice(record.indexOf('\t') + 1);
-    if (isOwn(file)) continue;
-    if (mode === SYMLINK_MODE || mode === SUBMODULE_MODE || isMarkdown(file)) toRead.add(file);
+  for (const { file, mode, id, isUnwatched } of indexEntries(root)) {
+    if (isLeftOut(file)) continue;
+    // What a sparse checkout leaves off the disk is as it was committed.
+    const mayHideEdit = isUnwatched && lstat(path.join(root, file));
+    if (mode === SYMLINK_MODE || mode === SUBMODULE_MODE || mayHoldMarks(file) || mayHideEdit) toRead.add(file);
     else ids.set(file, id);
   }
   const blobs: string[] = [];
@@ -43,7 +49,8 @@ function hashWorkTree(root: string, isOwn: (file: string) => boolean): { fingerp
     if (stats?.isSymbolicLink()) ids.set(file, `link:${fs.readlinkSync(absolute)}`);
     else if (stats?.isDirectory() && isRepository(absolute))
       ids.set(file, hashWorkTree(absolute, () => false).fingerprint);
-    else if (stats?.isFile() && isMarkdown(file)) ids.set(file, shortHash(withoutOurMarks(fs.readFileSync(absolute))));
+    else if (stats?.isFile() && mayHoldMarks(file))
+      ids.set(file, shortHash(withoutOurMarks(file, fs.readFileSync(absolute))));
     else if (stats?.isFile()) blobs.push(file);
   }
   for (const [file, id] of blobIds(root, blobs)) ids.set(file, id);
@@ -70,16 +77,23 @@ function blobIds(root: string, files: string[]): [string, string][] {
   return files.map((file, index) => [file, ids[index] ?? '']);
 }
 
-export function isMarkdown(file: string): boolean {
-  return /\.(md|markdown)$/i.test(file);
+const TASK_MASTER_FILE = /(^|\/)\.taskmaster\/tasks\/tasks\.json$/;
+
+/** Any Markdown file can be a task file, and Task Master has one of its own. */
+export function mayHoldMarks(file: string): boolean {
+  return /\.(md|markdown)$/i.test(file) || TASK_MASTER_FILE.test(file);
 }
 
-/** Any Markdown file can be a task file, so ticks and our notes are left out of them all. */
-export function withoutOurMarks(bytes: Buffer): string {
-  return decodeText(bytes)
+/** A file's text less what only says how far its tasks have come: ticks, statuses and our notes. */
+export function withoutOurMarks(file: string, bytes: Buffer): string {
+  const text = decodeText(bytes);
+  if (TASK_MASTER_FILE.test(file)) return text.replace(/\s*"status"\s*:\s*"[\w-]*",?/g, '');
+  const mark = /(^|\/)tasks\.md$/.test(file) ? '[xX~-]' : '[xX]';
+  const box = new RegExp(String.raw`^([\s>]*(?:[-*+]|\d+[.)])\s+)\[${mark}\]`);
+  return text
     .split('\n')
     .filter((line) => !line.trimEnd().endsWith(OWN_LINE_MARK))
-    .map((line) => line.replace(/^([\s>]*(?:[-*+]|\d+[.)])\s+)\[[xX]\]/, '$1[ ]'))
+    .map((line) => line.replace(box, '$1[ ]'))
     .join('\n')
     .trimEnd();
 }

@@ -52,6 +52,14 @@ export function unignoredFiles(folder: string): string[] {
   return gitRecords(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
 }
 
+/** The files in the index. git reports no edit to an unwatched one: it is marked skip-worktree or assume-unchanged. */
+export function indexEntries(root: string): { file: string; mode: string; id: string; isUnwatched: boolean }[] {
+  return gitRecords(root, ['ls-files', '--stage', '-v', '-z']).map((record) => {
+    const [tag = '', mode = '', id = ''] = record.split(' ', 3);
+    return { file: record.slice(record.indexOf('\t') + 1), mode, id, isUnwatched: /^[Sa-z]$/.test(tag) };
+  });
+}
+
 export function repositoryRoot(cwd: string): string | undefined {
   const root = tryGit(cwd, ['rev-parse', '--show-toplevel']);
   return root ? fs.realpathSync.native(root) : undefined;

@@ -1,5 +1,6 @@
 import type { CodeState } from '../core/code-state.js';
 import { isHumanPass, type Row } from '../core/entries.js';
+import { cameThroughAgent } from '../core/origin.js';
 import type { Reason } from '../core/reason.js';
 import { askedBecause } from '../core/reason.js';
 import type { CheckVerdicts } from './check-verdicts.js';
@@ -21,6 +22,8 @@ export interface ReusePolicy {
   /** A person's S counts as well. Deferred runs ask for this, or a check that does not apply would stay open for ever. */
   skips: boolean;
   alwaysAsk: boolean;
+  /** Only what a person gave directly counts. */
+  firstHand?: boolean;
 }
 
 export type Freshness = { fresh: true; row: Row } | { fresh: false; reason: Reason; why: string };
@@ -62,6 +65,7 @@ export function freshness(
   if (!isHumanPass(last) && !(policy.skips && last.by === 'person')) return ask('last-was-skip');
   if (doubt) return ask('damaged-ledger', `${doubt.file}:${doubt.line}`);
   if (policy.alwaysAsk) return ask('always-ask');
+  if (policy.firstHand && cameThroughAgent(last)) return ask('not-first-hand');
   if (!policy.enabled) return ask('reuse-off');
   if (last.by === 'agent' && !policy.agentVerdicts) return ask('agent-only');
   return { fresh: true, row: last };

@@ -1,6 +1,7 @@
 // The one place that decides reuse and writes a judge's verdict to the ledger, whoever asked and however it was answered.
 import path from 'node:path';
 import type { Settings } from '../config/settings.js';
+import { releasesFirstHand } from '../config/workflow.js';
 import type { Row, Verdict } from '../core/entries.js';
 import { isHumanPass, REUSE_NOTE_PREFIX } from '../core/entries.js';
 import type { Host } from '../core/host.js';
@@ -48,7 +49,10 @@ async function compareWith(
 }
 
 /** Tries today's screen against each valid look, newest first. */
-export async function assess(run: JudgeContext, { row, reuse, siblings }: VerdictRequest): Promise<Assessment> {
+export async function assess(
+  run: JudgeContext,
+  { row, question, reuse, siblings }: VerdictRequest,
+): Promise<Assessment> {
   const { history, ledger } = run;
   const held = verdictsOn(history, row, siblings, ledger.code.fingerprint);
   const policy = {
@@ -56,6 +60,8 @@ export async function assess(run: JudgeContext, { row, reuse, siblings }: Verdic
     alwaysAsk: reuse === 'always-ask',
     agentVerdicts: run.settings.config.reuseAgentVerdicts,
     skips: run.defers,
+    // A pass that the release gate refuses must be asked for again, or that gate could never open.
+    firstHand: row.scenario ? releasesFirstHand(run.settings.config) : question.rules?.firstHand,
   };
   const against = async (last: Row | undefined) => {
     const screen = await compareWith(run, last, row.evidence);

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CodeState } from '../core/code-state.js';
 import { isHumanPass, type Row } from '../core/entries.js';
 import { systemOf } from '../core/evidence.js';
+import { cameThroughAgent } from '../core/origin.js';
 import { REASONS } from '../core/reason.js';
 import { type Scenario, type Step, splitCheckId } from '../core/scenario.js';
 import { type Attempt, byOrder, type History, type Sighting } from '../ledger/history.js';
@@ -34,6 +35,8 @@ export interface ScenarioStatus {
 export interface Today {
   history: History;
   code: CodeState;
+  /** A verdict that came through an agent leaves its check unverdicted. */
+  firstHand?: boolean;
   display: { browser: string; viewport: string };
 }
 
@@ -109,7 +112,9 @@ function judgedStatus(
   if (looks.length === 0) return because('stale', 'steps changed', last);
   if (doubt && doubt.runId !== last.runId) return because('stale', `${doubt.file}:${doubt.line} is unreadable`, last);
   const seen = latestSeen(history, here, code.fingerprint);
-  const look = looks.find((candidate) => (seen ? covers(history, candidate, seen) : isSameCode(candidate, code)));
+  const fitting = looks.filter((candidate) => (seen ? covers(history, candidate, seen) : isSameCode(candidate, code)));
+  const look = fitting.find((candidate) => !today.firstHand || !cameThroughAgent(candidate));
+  if (!look && fitting[0]) return because('unverdicted', REASONS['not-first-hand'], fitting[0]);
   if (!look) return because('stale', seen ? REASONS['screen-changed'] : 'code changed', last);
   if (!isHumanPass(look) && look.by === 'agent') return because('unverdicted', 'only an agent has skipped it', look);
   if (attempt?.end && !asked) return because('unverdicted', 'not reached', look);

@@ -12,10 +12,11 @@ import { Critique } from './critique/critique.js';
 import type { Phase } from './critique/phases.js';
 import { PHASES } from './critique/phases.js';
 import { skipCritique } from './critique/skip.js';
-import { isReady } from './critique/status.js';
+import { hasPassed } from './critique/status.js';
 import { subjectOf } from './critique/subject.js';
-import { summaryAsJson } from './critique/summary.js';
+import { summaryAsJson, whyNotReady } from './critique/summary.js';
 import { openIssues, showResult, tallyOf } from './critique/view.js';
+import { doneStatus } from './gates/done-status.js';
 import type { ListedTask } from './task-list/task.js';
 
 export interface CritiqueOptions {
@@ -34,7 +35,7 @@ function open(run: Run, task: ListedTask, { checklist, base }: CritiqueOptions):
     const { status, detail } = await checkTests(run, task);
     return status === 'unanswered' ? undefined : { passed: status === 'pass', output: detail };
   };
-  const subject = subjectOf(run.settings, run.history, task.id, checklist);
+  const subject = subjectOf(run.settings, run.history, task, checklist);
   run.begin({ command: 'critique' });
   return new Critique(run, subject, { runTests, base });
 }
@@ -74,7 +75,11 @@ function nextStep(critique: Critique): string | undefined {
   const waiting = run.history
     .openQuestions()
     .filter((row) => critique.rows.some(({ id }) => id === row.id) && row.code === critique.code);
-  if (isReady(standing)) return 'Ready to Commit: YES';
+  const done = doneStatus(run.history, critique.code, subject.taskId);
+  if (hasPassed(standing))
+    return done.state === 'passed'
+      ? 'Ready to Commit: YES'
+      : `The critique has passed. ${whyNotReady(subject.taskId, done)}`;
   if (waiting.length > 0)
     return '`cabinet-verify pending` lists the open questions; `answer` or `review` takes the answers.';
   const isHalfWay =
@@ -91,7 +96,8 @@ export async function runCritique(
   options: CritiqueOptions,
 ): Promise<{ tally: Tally; json: unknown }> {
   const critique = open(run, task, options);
-  const summary = () => summaryAsJson(critique.subject, critique.standing, critique.code);
+  const summary = () =>
+    summaryAsJson(critique.subject, critique.standing, critique.code, doneStatus(run.history, critique.code, task.id));
   if (options.skip) {
     if (skipCritique(critique, { lasting: true }).length === 0)
       run.terminal.text('Both phases have passed on this code, so there is nothing to skip.');

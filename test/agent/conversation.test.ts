@@ -124,11 +124,9 @@ test('the agent is led through both phases of its critique, and may stop once th
   const { repo, project } = await installedRepository({ 'tasks.md': TASKS }, { config });
   const agent = new Agent(repo);
   const critique = async (reason, verdict) => {
-    const [print, submit] = reason.match(/^ {2}.* critique .*$/gm);
-    const { questions } = (await agent.shell(print)).json;
-    const answers = questions.map(({ id, category }) => ({ id, verdict, notes: `Read one.js for ${category}` }));
-    fs.writeFileSync(/^Write .* to (.*), and submit/m.exec(reason)[1], JSON.stringify({ answers }));
-    return (await agent.shell(submit)).exitCode;
+    const answers = reason.match(/(?<=^- )SC-[\d.]+/gm).map((id) => [id, `${verdict} Read one.js for ${id}`]);
+    fs.writeFileSync(/^Write .* to (.*), and run/m.exec(reason)[1], JSON.stringify(Object.fromEntries(answers)));
+    return (await agent.obey(reason)).exitCode;
   };
   const deferAll = async (content) => {
     await agent.edit('src/one.js', content);
@@ -138,12 +136,9 @@ test('the agent is led through both phases of its critique, and may stop once th
 
   await agent.prompt('Implement TASK-1');
   const first = await deferAll('// one');
-  expect(first).toMatch(/post-code --json.*post-code --answers.*post-test --json.*post-test --answers/s);
+  expect(first).toMatch(/SC-5\.5\.1: Does each.*SC-6\.5\.6: .*done TASK-1 --defer --answers/s);
   expect(await critique(first, 'P')).toBe(0);
-  const { reason } = await agent.stop();
-  expect(reason).not.toContain('post-code');
-  expect(await critique(reason, 'P')).toBe(0);
-  expect((await agent.obey(reason)).exitCode).toBe(0);
+  expect(await agent.stop()).toEqual({});
 
   expect(await critique(await deferAll('// two'), 'I')).toBe(1);
   expect(await agent.stop()).toEqual(told('- SC-5.5.halt: '));
@@ -240,6 +235,7 @@ test('edits are validated and the ledger is guarded; soft only reminds, and off 
   expect(await agent.stop()).toEqual(told('NOT verified'));
 
   enforce('off');
+  expect(await agent.prompt('implement light mode')).toEqual({});
   const replies = [
     agent.stop(),
     agent.edit(APP, 'still broken'),
@@ -247,5 +243,5 @@ test('edits are validated and the ledger is guarded; soft only reminds, and off 
     agent.send('SessionStart'),
   ];
   expect([...(await Promise.all(replies)), await agent.prompt('keep going')]).toEqual([{}, {}, {}, {}, {}]);
-  expect(await statusOf(project)).toMatchObject({ enforcement: 'off', enforced: 3, bypassed: 2 });
+  expect(await statusOf(project)).toMatchObject({ enforcement: 'off', enforced: 3, bypassed: 3 });
 });

@@ -76,7 +76,7 @@ test('a hook with nothing to run loads neither Cucumber nor Playwright, nor any 
   expect((await agent.prompt('what is this?')).context).toContain('Mode: DIRECT');
   expect(await agent.asks('Bash', { command: 'git log --grep commit' })).toEqual({});
   expect(await agent.asks('Edit', { file_path: repo.path('src/app.js') })).toEqual({});
-  expect(await agent.edit('src/app.js', 'changed')).toEqual({});
+  expect(await agent.edit('README.md', 'changed')).toEqual({});
   expect(await agent.stop()).toEqual({});
   expect((await agent.prompt('implement dark mode')).context).toContain('Mode: TASK');
   expect(await agent.stop()).toEqual({});

@@ -139,5 +139,5 @@ post_test_critique:
   const result = await project.critique(['--checklist', 'review.md'], { cwd: 'docs', answers: passing() });
   expect([result.exitCode, asked(result)]).toEqual([0, ['OWN-1', 'OWN-2']]);
   expect(result.questions[0].details).toContain('Found: src/cart.js:3 An empty catch block hides the error.');
-  expect(await project.summary()).toMatch(/Checklist: docs\/review\.md[\s\S]*Ready to Commit: YES/);
+  expect(await project.summary()).toMatch(/Checklist: docs\/review\.md[\s\S]*PASSED[\s\S]*PASSED/);
 });

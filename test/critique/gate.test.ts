@@ -107,5 +107,6 @@ test('work that is already committed is still reviewed, and a project may leave 
   });
   const config = project.readJson('cabinet-verify.config.json');
   project.write({ 'cabinet-verify.config.json': { ...config, qualityGates: { feature: { require: ['tests'] } } } });
+  project.git('commit', '-qm', 'settings', 'cabinet-verify.config.json');
   expect(await project.cli(['done', 'T-1'])).toMatchObject({ exitCode: 0, questions: [] });
 });

@@ -52,6 +52,8 @@ test('an issue is found and fixed, both phases pass, and one more edit takes tha
   expect([goneOn.exitCode, asked(goneOn), project.testRuns()]).toEqual([0, POST_TEST, 3]);
 
   project.commit();
+  expect(await project.summary()).toMatch(/done T-1` has yet to pass on this code\.\n\n\*\*Ready to Commit: NO/);
+  expect((await project.cli(['done', 'T-1'])).exitCode).toBe(0);
   const summary = await project.summary();
   expect(summary).toContain('Tests ran again after a fix: yes');
   expect(summary).toContain('## Totals\n\n- Issues found: 2\n- Issues fixed: 2\n\n**Ready to Commit: YES**');

@@ -21,7 +21,7 @@ const SOURCE = {
 };
 
 test('each kind passes where it holds, fails where it does not, and is asked where the source cannot tell', async () => {
-  const project = await gateProject([], SOURCE, { gates: { allowedCommands: ['node', 'no-such-program'] } });
+  const project = await gateProject([], SOURCE, { gates: { allowedCommands: ['node', 'no-such-program', 'seed'] } });
   const cases = [
     ['Create file src/auth.ts', 'file', 'pass'],
     ['Create file src/none.ts', 'file', 'fail', 'does not exist'],
@@ -74,7 +74,7 @@ test('each kind passes where it holds, fails where it does not, and is asked whe
   );
   expect(result.exitCode).toBe(1);
   expect(result.output).not.toContain('hunter22');
-  expect(project.ran()).toEqual(['tests', 'lint', 'seed --help']);
+  expect(project.ran()).toEqual(['tests', 'lint', 'seed']);
   expect(project.ledgers()).toEqual([]);
 });
 

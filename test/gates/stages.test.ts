@@ -57,6 +57,7 @@ test('a regression warns, blocks or is fixed, as the settings say', async () => 
   fs.rmSync(project.path('two.txt'));
   const under = (regressionTesting) => {
     project.configure({ regressionTesting });
+    project.git('commit', '-qm', 'settings', 'cabinet-verify.config.json');
     return project.done(['T-4']);
   };
   const blocked = await under({ onFailure: 'block' });
@@ -165,6 +166,7 @@ test('a secret or an injection in changed code blocks, and the secret is shown n
   );
 
   project.configure({ security: { blockOnHigh: false, checkPatterns: { npmAudit: false } } });
+  project.git('commit', '-qm', 'settings', 'cabinet-verify.config.json');
   const warned = await project.done([], { answers: ['P'] });
   expect([warned.exitCode, statuses(warned).security]).toEqual([0, 'warn']);
   expect(fs.readFileSync(warned.questions[0].links[0].path, 'utf8')).toContain("+const token = '[redacted]';");

@@ -101,6 +101,8 @@ const UNDERSTOOD = [
     { kind: 'command', command: 'shop' },
     ['Command shop works', 'The `shop` command runs', 'CLI command "shop" should work', '`shop --help` works'],
   ],
+  [{ kind: 'removed', file: 'src/a.ts' }, ['File src/a.ts does not exist', 'Delete file src/a.ts']],
+  [{ kind: 'all', parts: [file, { kind: 'file', file: 'src/b.ts' }] }, ['Create file src/a.ts and src/b.ts']],
   [{ kind: 'command', command: 'npm run build' }, ['Command npm run build works', 'npm run build works']],
 ].flatMap(([claim, texts]) => Object.values(texts).map((text) => [text, claim]));
 
@@ -110,10 +112,9 @@ test.each(UNDERSTOOD)('"%s" is understood', (text, claim) => {
 
 test.each([
   'Do not create file src/a.ts',
-  'File src/a.ts does not exist',
-  'Delete file src/a.ts',
+  'Do not delete src/a.ts',
   'Create file src/a.ts with a licence header',
-  'Create file src/a.ts and src/b.ts',
+  'Create file src/a.ts or src/b.ts',
   'Create file a.ts,b.ts',
   'Create file upload',
   'Create file src/*.ts',
@@ -157,12 +158,17 @@ test.each([
 });
 
 test('nothing passes on the part that matched', () => {
-  const understood = fc.constantFrom(...UNDERSTOOD.map(([text]) => text));
+  const understood = fc.constantFrom(...UNDERSTOOD.flatMap(([text, claim]) => (claim.kind === 'all' ? [] : text)));
   const joint = fc.constantFrom(' and ', ', ', '; ', '. ', ' or ', ' but not ', ' unless ', '\n');
   const negation = fc.constantFrom('Not ', 'Never ', "Don't ", 'It is false that ');
   fc.assert(
     fc.property(understood, joint, understood, negation, (first, joint, second, negation) => {
-      expect(readCriterion(first + joint + second)).toHaveProperty('why');
+      const joined = readCriterion(first + joint + second);
+      if (!('why' in joined)) {
+        expect(joint).not.toMatch(/or|not|unless/);
+        expect(joined).toEqual({ kind: 'all', parts: [readCriterion(first), readCriterion(second)] });
+      }
+      expect(readCriterion(`${first}${joint}it is fast`)).toHaveProperty('why');
       expect(readCriterion(negation + first)).toHaveProperty('why');
     }),
     { seed: 7, numRuns: 2000 },

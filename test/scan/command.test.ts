@@ -93,3 +93,13 @@ test('three real packages, and this repository, have no high finding', async () 
   expect(json.filesScanned).toBeGreaterThan(200);
   expect(exitCode).toBe(0);
 });
+
+test('a project folder with no lock file of its own is covered by the one above it, with no warning', async () => {
+  const project = await repository({ ...PACKAGE_FILES, 'e2e/package.json': {}, 'e2e/cabinet-verify.config.json': {} });
+  const registry = await mockRegistry(project);
+  expect(await project.cli(['scan'], { cwd: 'e2e' })).toMatchObject({
+    stderr: '',
+    stdout: expect.stringContaining('dependencies audited'),
+  });
+  expect(registry.audits).toBe(1);
+});

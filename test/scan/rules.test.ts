@@ -128,3 +128,19 @@ describe('secrets', () => {
     await fc.assert(fc.asyncProperty(lines, lines, isFound), { seed: 7, numRuns: 50 });
   });
 });
+
+test.each([
+  ["jwt.sign({ id, roles: ['a', 'b'] }, 'literal', { expiresIn: '1h' })", 'high hard-coded-secret'],
+  ["const key = process.env.KEY || 'literal';", 'high hard-coded-secret'],
+  ['const key = process.env.JWT_SECRET ?? "changeme";', 'high hard-coded-secret'],
+  ["fetch(url, { headers: { Authorization: 'Bearer abc123def456' } })", 'high hard-coded-secret'],
+  ['app.get("/", (req) => users.find({ $where: `this.name == "${req.query.name}"` }))', 'high nosql-injection'],
+  ["jwt.sign({ role: 'a', name: 'literal' }, key, 'x')", ''],
+  ["const key = process.env.CACHE_KEY || 'todos', port = process.env.PORT || '3000', k = process.env.KEY || '';", ''],
+  ["const headers = { Authorization: `Bearer ${token}`, Other: 'Bearer ' + token, hint: 'Bearer token' };", ''],
+  ["users.find({ $where: 'this.age > 17' })", ''],
+])('%s gives %j', async (code, expected) => {
+  expect(brief([...(await findSecrets('src/a.js', code)), ...findInjections(parseSource('src/a.js', code))])).toBe(
+    expected,
+  );
+});

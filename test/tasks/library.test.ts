@@ -15,6 +15,7 @@ const execute = async (task) => {
 const verifier = new IterativeVerifier('.', 'tasks.md', { execute });
 const checkpoints = new CheckpointManager('.');
 const seen = { exports: Object.keys(library), none: await checkpoints.loadCheckpoint(), empty: verifier.getMetrics() };
+seen.noStats = ['errorsCaught', 'catchRate', 'timeToDetection'].map((key) => String(verifier.getDetectionStats()[key]));
 seen.tasks = await verifier.initialize();
 verifier.setMode(VerificationMode.DISABLED);
 const extra = { id: 'X', title: 'Not listed', description: '', dependencies: ['A'], status: 'pending', createdAt: new Date() };
@@ -56,7 +57,17 @@ test('a program runs tasks with its own function, and rolls them back', async ()
     ],
     outcome: { outcome: 'failed', exitCode: 1 },
     checkpoint: { taskId: 'B', completedTasks: expect.arrayContaining(['A', 'X']), pendingTasks: ['B', 'C'] },
-    stats: { totalTasks: 3, tasksWithErrors: 1, totalErrors: 1, detectionRate: 33.33, averageErrorsPerTask: 0.33 },
+    stats: {
+      totalTasks: 3,
+      tasksWithErrors: 1,
+      totalErrors: 1,
+      detectionRate: 33.33,
+      averageErrorsPerTask: 0.33,
+      errorsCaught: 1,
+      catchRate: 100,
+      timeToDetection: expect.any(Number),
+    },
+    noStats: ['0', 'NaN', 'NaN'],
     notes: ['X', 'A', 'committed\n'],
     refusal: expect.stringContaining('edited after the task ended: notes.txt'),
     cleared: null,

@@ -229,7 +229,6 @@ test('what cannot run exits 2 before any task starts', async () => {
       'tasks.md:2 T-2 depends on "T1", which is not a task. Did you mean "T-1"?',
     ],
     ['- [ ] A: a\n- [ ] B: b\n  - type: bugfx\n', 'Did you mean "bugfix"?'],
-    ['- [ ] A: a\n  - run: node agent.mjs\n- [ ] B: b\n', 'There is no command for B.', ['tasks', 'run']],
     ['Nothing here.\n', 'tasks.md has no tasks'],
     ['', 'other.md: no such file', ['tasks', 'run', 'other.md']],
     ['', 'There is no snapshot "A-1"', ['tasks', 'restore', 'A-1']],

@@ -132,6 +132,13 @@ test('a checkpoint and snapshot of format 1 resume; a damaged checkpoint is name
 
   project.git('fetch', '-q', fixture('task-snapshot.bundle'), 'refs/cabinet-verify/*:refs/cabinet-verify/*');
   fs.chmodSync(project.path('notes.txt'), 0o644);
+  // The snapshot was taken in a project whose test command was `true`.
+  project.write({
+    'cabinet-verify.config.json': {
+      ...project.readJson('cabinet-verify.config.json'),
+      gates: { commands: { tests: 'true' } },
+    },
+  });
   await project.cli(RUN, { answers: ['back', 'continue'] });
   expect([project.read('notes.txt'), called(project)]).toEqual(['committed\n', ['C']]);
 });

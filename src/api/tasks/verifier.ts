@@ -33,6 +33,8 @@ export interface VerifierOptions {
   execute?: Execute | string;
   /** For one attempt at a task. An hour by default. */
   timeoutMs?: number;
+  /** How often a task may run, each time with the errors of the time before, until a failure is reviewed. Default: 1. */
+  attempts?: number;
   skipCritique?: boolean;
   /** Stops the run, and keeps the checkpoint. */
   signal?: AbortSignal;
@@ -93,7 +95,10 @@ export class IterativeVerifier {
       if (run.nested) throw new UserError('A task or gate cannot start `tasks run` in its own project.');
       pass = this.passFor(run, root, new Agenda(this.projectDir, this.tasksFile, tasks));
       // A task that is under way may have broken its own list, and must still reach its review.
-      if (!pass.progress.current && tasks?.length !== 0) validate(pass);
+      if (!pass.progress.current && tasks?.length !== 0) {
+        for (const notice of pass.agenda.notices()) run.terminal.warn(notice);
+        validate(pass);
+      }
       run.begin({ command: 'tasks' });
       const ended = await workThrough(pass, results);
       halt = ended.halt;
@@ -113,9 +118,10 @@ export class IterativeVerifier {
     return metricsOf(loadHistory(this.projectDir));
   }
 
-  getDetectionStats(): DetectionStats {
-    const { totalTasks, tasksWithErrors, totalErrors, detectionRate, averageErrorsPerTask } = this.getMetrics();
-    return { totalTasks, tasksWithErrors, totalErrors, detectionRate, averageErrorsPerTask };
+  /** With no data, `catchRate` and `timeToDetection` are NaN. */
+  getDetectionStats(): DetectionStats & Record<'errorsCaught' | 'catchRate' | 'timeToDetection', number> {
+    const { errorsEscaped, catchRate, timeToDetection, ...rest } = this.getMetrics();
+    return { ...rest, catchRate: catchRate ?? Number.NaN, timeToDetection: timeToDetection ?? Number.NaN };
   }
 
   /** Remembered for later runs too. */
@@ -134,12 +140,24 @@ export class IterativeVerifier {
   }
 
   private passFor(run: Run, root: string, agenda: Agenda): Pass {
-    const { execute, timeoutMs = HOUR_MS, skipCritique = false } = this.options;
+    const { execute, timeoutMs = HOUR_MS, attempts = 1, skipCritique = false } = this.options;
     const progress = this.progressFor(agenda);
     this.mode = readMode(this.projectDir);
     const save = () => writeProgress(this.projectDir, progress);
     const cwd = agenda.name.startsWith('../') ? root : this.projectDir;
-    return { run, agenda, progress, root, cwd, execute, timeoutMs, skipCritique, mode: () => this.mode, save };
+    return {
+      run,
+      agenda,
+      progress,
+      root,
+      cwd,
+      execute,
+      timeoutMs,
+      attempts,
+      skipCritique,
+      mode: () => this.mode,
+      save,
+    };
   }
 }
 

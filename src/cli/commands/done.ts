@@ -1,3 +1,4 @@
+import { UserError } from '../../core/errors.js';
 import { LAST_FAILURE_FILE } from '../../core/project-paths.js';
 import type { CheckResult } from '../../workflow/gates/check.js';
 import type { Context, DefineCommand } from '../context.js';
@@ -10,23 +11,37 @@ interface Flags extends SkipFlags {
   seed?: number;
   defer?: boolean;
   json?: boolean;
+  answers?: string;
 }
 
 async function done(taskId: string | undefined, flags: Flags, context: Context): Promise<void> {
-  const [{ withRun }, { checkCompletion, prepareJob }, { showOutcome }, { findTask }, { markComplete }] =
-    await Promise.all([
-      import('../with-run.js'),
-      import('../../workflow/gates/completion.js'),
-      import('../../workflow/gates/banner.js'),
-      import('../../workflow/task-list/find.js'),
-      import('../../workflow/task-list/edit.js'),
-    ]);
+  const [
+    { withRun },
+    { checkCompletion, prepareJob },
+    { showOutcome },
+    { findTask, openDependencies },
+    { markComplete },
+  ] = await Promise.all([
+    import('../with-run.js'),
+    import('../../workflow/gates/completion.js'),
+    import('../../workflow/gates/banner.js'),
+    import('../../workflow/task-list/find.js'),
+    import('../../workflow/task-list/edit.js'),
+  ]);
   const { paths } = await context.settings();
   const task = taskId === undefined ? undefined : findTask(paths.root, taskId);
+  if (flags.answers !== undefined && (!task || skipsCritique(flags)))
+    throw new UserError("--answers are for a task's self-critique. Give the task's id, and do not skip the critique.");
+  const answers =
+    flags.answers === undefined
+      ? undefined
+      : await (await import('../answers-file.js')).readAnswers(flags.answers, context);
   let results: CheckResult[] = [];
   let marked = false;
   const ending = await withRun(context, flags, async (run) => {
-    const job = prepareJob(run, { ...flags, task, skipCritique: skipsCritique(flags) });
+    // `tasks run` has its own order, in which a task can be complete without a box to show it.
+    const waitsFor = task && !run.nested ? openDependencies(paths.root, task, (text) => run.terminal.warn(text)) : [];
+    const job = prepareJob(run, { ...flags, task, answers, waitsFor, skipCritique: skipsCritique(flags) });
     run.begin({ command: 'done' });
     run.terminal.text(run.redact(task ? `${task.id}: ${task.title}` : 'The work tree'), { paint: run.terminal.c.bold });
     const completion = await checkCompletion(job);
@@ -57,6 +72,7 @@ export const define: DefineCommand = (command, context) => {
     .option('--base <ref>', 'what the work is compared with; default: where the branch left the main one')
     .option('--seed <N>', 'repeat a regression sample', wholeNumber(0))
     .option('--defer', 'never wait: leave questions open, to answer later')
+    .option('--answers <file>', 'answers to the self-critique, as JSON; - reads them from stdin')
     .option('--json', 'print the results as JSON')
     .action((taskId: string | undefined, flags: Flags) => done(taskId, flags, context));
   addSkipFlags(command);

@@ -10,12 +10,12 @@ const LIST_HELP = 'the task list (default: the one under way, else tasks.md)';
 
 /** The project folder, and the absolute path of the list. */
 async function locate(context: Context, file?: string): Promise<[projectDir: string, list: string]> {
-  const { taskListFiles } = await import('../../workflow/task-list/find.js');
+  const { defaultList } = await import('../../workflow/task-list/lists.js');
   const { taskUnderWay } = await import('../../workflow/task-list/under-way.js');
   const { root } = (await context.settings()).paths;
   if (file !== undefined) return [root, path.resolve(context.host.cwd, file)];
   const underWay = taskUnderWay(root);
-  return [root, underWay?.taskId ? underWay.file : (taskListFiles(root)[0] ?? path.join(root, 'tasks.md'))];
+  return [root, underWay?.taskId ? underWay.file : defaultList(root)];
 }
 
 async function showStatus(context: Context, file: string | undefined, flags: { json?: boolean }): Promise<void> {
@@ -49,18 +49,22 @@ export const define: DefineCommand = (command, context) => {
     .argument('[file]', LIST_HELP)
     .option('--exec <command>', 'the shell line for tasks that have no "run:"; it gets the task as JSON on stdin')
     .option('--timeout <ms>', 'for one attempt at a task (default: an hour)', wholeNumber(1))
-    .action(async (file: string | undefined, flags: SkipFlags & { exec?: string; timeout?: number }) => {
-      const signal = context.interrupt();
-      const { IterativeVerifier } = await library();
-      const verifier = new IterativeVerifier(...(await locate(context, file)), {
-        execute: flags.exec?.trim(),
-        timeoutMs: flags.timeout,
-        skipCritique: skipsCritique(flags),
-        signal,
-      });
-      await verifier.executeTasks();
-      context.exitCode = verifier.outcome?.exitCode ?? EXIT.couldNotRun;
-    });
+    .option('--attempts <N>', 'run a failed task again with its errors, up to N times in all', wholeNumber(1))
+    .action(
+      async (file: string | undefined, flags: SkipFlags & { exec?: string; timeout?: number; attempts?: number }) => {
+        const signal = context.interrupt();
+        const { IterativeVerifier } = await library();
+        const verifier = new IterativeVerifier(...(await locate(context, file)), {
+          execute: flags.exec?.trim(),
+          timeoutMs: flags.timeout,
+          attempts: flags.attempts,
+          skipCritique: skipsCritique(flags),
+          signal,
+        });
+        await verifier.executeTasks();
+        context.exitCode = verifier.outcome?.exitCode ?? EXIT.couldNotRun;
+      },
+    );
   command
     .command('status')
     .description('where each task stands')
@@ -87,7 +91,7 @@ export const define: DefineCommand = (command, context) => {
         library(),
         import('../../workflow/tasks/views.js'),
       ]);
-      const metrics = new IterativeVerifier(...(await locate(context))).getMetrics();
+      const metrics = new IterativeVerifier(...(await locate(context, 'tasks.md'))).getMetrics();
       if (flags.json) context.json(metrics);
       else showMetrics(context.stdout, metrics);
     });

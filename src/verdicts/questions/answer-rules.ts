@@ -1,4 +1,5 @@
 import { isHumanPass, isRealVerdict, type Row } from '../../core/entries.js';
+import { cameThroughAgent } from '../../core/origin.js';
 import { type Answer, type AnswerRules, describeVerdict, type Question } from '../../core/question.js';
 import { listSome } from '../../core/text.js';
 
@@ -28,9 +29,14 @@ export function namesFile(notes: string, file: string): boolean {
 }
 
 /** Why the rules refuse an answer, if they do. */
-export function brokenRule(rules: AnswerRules, { choice, notes, by }: Omit<Answer, 'reviewer'>): string | undefined {
+export function brokenRule(
+  rules: AnswerRules,
+  { choice, notes, by, relayed }: Omit<Answer, 'reviewer'>,
+): string | undefined {
   const { barred, passNamesFile: files, notesInUse, personOnly } = rules;
   if (personOnly && by !== 'person') return 'Only a person can answer this. Show it to one, and wait.';
+  if (rules.firstHand && choice !== 'I' && cameThroughAgent({ by, relayed }))
+    return 'This takes no answer through an agent (workflow.refuseRelayed). The person can give it on the page of `cabinet-verify review`, or in their own terminal.';
   if (barred?.[choice]) return barred[choice];
   if (notesInUse && !normalizedNote(notes)) return 'The note must say something, in words.';
   if (

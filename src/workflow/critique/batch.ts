@@ -114,6 +114,13 @@ function matchItems(critique: Critique, phase: Phase, file: AnswersFile, name: s
   return matched;
 }
 
+/** The part of a file that is for one phase. An answer that names no item goes to post-code, which refuses it. */
+export function answersFor(critique: Critique, phase: Phase, file: AnswersFile): AnswersFile {
+  const ids = critique.subject.checklist.items['post-test'].flatMap((item) => [item.id, questionId(critique, item)]);
+  const isPostTest = ({ id, checkId }: AnswersFile['answers'][number]) => ids.includes(id ?? checkId ?? '');
+  return { ...file, answers: file.answers.filter((answer) => isPostTest(answer) === (phase === 'post-test')) };
+}
+
 /** Records a file's answers under the rules that hold for any other. If one is refused, none is recorded. */
 export function submitAnswers(
   critique: Critique,

@@ -6,6 +6,7 @@ import { readCodeState } from '../../system/fingerprint.js';
 import { tryGit } from '../../system/git.js';
 import type { ChangeUnderReview } from './change-under-review.js';
 import { PHASES, type Phase, type Subject } from './phases.js';
+import { carriedTo, type Hashes, readHashes } from './reach.js';
 import { recordFile, recordOf } from './records.js';
 import { rowOf, rowsOfTask } from './rows.js';
 import type { CritiqueRow } from './skips.js';
@@ -21,6 +22,7 @@ interface CritiqueOptions {
 
 /** One task's critique within a run that has begun. */
 export class Critique {
+  private hashed: { code: string; hashes: Hashes } | undefined;
   private gathered: { code: string; evidence: ChangeUnderReview | undefined } | undefined;
 
   constructor(
@@ -34,11 +36,17 @@ export class Critique {
   }
 
   get rows(): CritiqueRow[] {
-    return rowsOfTask(this.run.history, this.subject.taskId);
+    return carriedTo(this.code, () => this.hashes, rowsOfTask(this.run.history, this.subject));
+  }
+
+  get hashes(): Hashes {
+    if (this.hashed?.code !== this.code)
+      this.hashed = { code: this.code, hashes: readHashes(this.run.settings.paths.root) };
+    return this.hashed.hashes;
   }
 
   get standing(): CritiqueStatus {
-    return critiqueStatus(this.run.history, this.subject, this.code);
+    return critiqueStatus(this.run.history, this.subject, this.code, () => this.hashes);
   }
 
   /** Looks at the work tree again, and tells whether the code has changed. */
@@ -53,7 +61,7 @@ export class Critique {
     if (this.gathered?.code !== this.code) {
       const { gatherChange } = await import('./change-under-review.js');
       const changes = this.findChanges();
-      this.gathered = { code: this.code, evidence: changes && (await gatherChange(this.run, changes)) };
+      this.gathered = { code: this.code, evidence: changes && (await gatherChange(this.run, changes, this.hashes)) };
     }
     return this.gathered.evidence;
   }

@@ -9,7 +9,7 @@ import { locateSecrets } from '../scan/secrets.js';
 const SHORTEST_PART = 6;
 
 /** Hides the secrets of both sides, since a diff also shows the line that a fix removes. */
-async function secretsHider(changes: Changes): Promise<Redact> {
+export async function secretsHider(changes: Changes): Promise<Redact> {
   const secrets: string[] = [];
   for (const file of changes.files) {
     for (const text of [changes.before(file), changes.after(file)]) {

@@ -24,6 +24,8 @@ export interface Checklist {
 /** One task's critique. */
 export interface Subject {
   taskId: string;
+  /** What the ledger calls the task, where lists of several features use the same ids. */
+  key?: string;
   checklist: Checklist;
 }
 

@@ -7,6 +7,7 @@ import type { VerdictRequest } from '../../verdicts/request.js';
 import type { ChangeUnderReview } from './change-under-review.js';
 import { observationsFor } from './observations.js';
 import type { Item, Subject } from './phases.js';
+import { coversOf } from './reach.js';
 import { hashOf, rowOf } from './rows.js';
 import { barredFor, type PhaseStatus } from './status.js';
 
@@ -36,6 +37,15 @@ export function diffExcerpt({ diff }: ChangeUnderReview): string {
   return ['The change:', ...shown, ...(more > 0 ? [`(${more} more lines in the diff)`] : [])].join('\n');
 }
 
+/** An item in a few lines, for an agent that answers all of them at once. */
+export function briefOf(item: Item, { observations }: ChangeUnderReview): string[] {
+  const found = observationsFor(item, observations).slice(0, MOST_FOUND);
+  return [
+    `${item.id} (${item.severity}) ${item.question} ${item.how_to_check}`.trim(),
+    ...found.map((text) => `  Found: ${text}`),
+  ];
+}
+
 /** An item as a question. `rows` are the task's, and `code` the fingerprint. */
 export function itemRequest(
   subject: Subject,
@@ -50,7 +60,12 @@ export function itemRequest(
   const { id, category, severity, question, how_to_check, action_if_found } = item;
   const items = subject.checklist.items[standing.phase];
   const row = {
-    ...rowOf(subject, standing.phase, 'item', { category, severity, at: evidence.base }),
+    ...rowOf(subject, standing.phase, 'item', {
+      category,
+      severity,
+      at: evidence.base,
+      covers: coversOf(item, evidence.files, evidence.hashes),
+    }),
     checkId: id,
     pathHash: hashOf(item),
     description: question,

@@ -5,25 +5,27 @@ import { type Item, PHASE_NUMBER, type Phase, type Subject, titleOf } from './ph
 import type { CritiqueRow } from './skips.js';
 import { CRITIQUE_TOPIC, type CritiqueRowKind } from './skips.js';
 
-function fileOf(taskId: string): string {
-  return `critique ${taskId}`;
+type Named = Pick<Subject, 'taskId' | 'key'>;
+
+function fileOf({ taskId, key = taskId }: Named): string {
+  return `critique ${key}`;
 }
 
 /** A task's rows, oldest first. */
-export function rowsOfTask(history: History, taskId: string): CritiqueRow[] {
-  return history.rowsOf(CRITIQUE_TOPIC).filter((row) => row.scenarioFile === fileOf(taskId));
+export function rowsOfTask(history: History, task: Named): CritiqueRow[] {
+  return history.rowsOf(CRITIQUE_TOPIC).filter((row) => row.scenarioFile === fileOf(task));
 }
 
 /** What each of a critique's rows starts from. */
 export function rowOf(
-  { taskId, checklist }: Subject,
+  { taskId, key, checklist }: Subject,
   phase: Phase,
   kind: CritiqueRowKind,
   data: Partial<CritiqueRow['data']> = {},
 ) {
   return {
     topic: CRITIQUE_TOPIC,
-    scenarioFile: fileOf(taskId),
+    scenarioFile: fileOf({ taskId, key }),
     scenarioTitle: `Self-critique of ${taskId}, ${titleOf(phase)}`,
     checkId: `SC-${PHASE_NUMBER[phase]}.${kind}`,
     ...OUTSIDE_SCENARIO,

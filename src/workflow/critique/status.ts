@@ -4,6 +4,7 @@ import { plural } from '../../core/text.js';
 import type { History } from '../../ledger/history.js';
 import { brokenRule, notesBeside } from '../../verdicts/questions/answer-rules.js';
 import type { Item, Phase, Subject } from './phases.js';
+import { carriedTo, type Hashes } from './reach.js';
 import { hashOf, rowsOfTask } from './rows.js';
 import type { CritiqueRow } from './skips.js';
 import { isCritiqueRow } from './skips.js';
@@ -185,8 +186,14 @@ function withConditions(postTest: PhaseStatus, postCode: PhaseStatus, tests: Row
 }
 
 /** Where both phases stand on the given code, from the ledger alone. */
-export function critiqueStatus(history: History, { taskId, checklist }: Subject, code: string): CritiqueStatus {
-  const rows = rowsOfTask(history, taskId);
+export function critiqueStatus(
+  history: History,
+  subject: Subject,
+  code: string,
+  hashes: () => Hashes = () => ({}),
+): CritiqueStatus {
+  const { checklist } = subject;
+  const rows = carriedTo(code, hashes, rowsOfTask(history, subject));
   const doubtedUpTo = Math.max(0, ...history.damage.filter(({ covers }) => !covers).map(({ order }) => order));
   const first = new PhaseRows(rows, 'post-code', checklist.items['post-code'], doubtedUpTo);
   const second = new PhaseRows(rows, 'post-test', checklist.items['post-test'], doubtedUpTo);
@@ -204,6 +211,6 @@ export function critiqueStatus(history: History, { taskId, checklist }: Subject,
   };
 }
 
-export function isReady(standing: CritiqueStatus): boolean {
+export function hasPassed(standing: CritiqueStatus): boolean {
   return standing['post-code'].status === 'passed' && standing['post-test'].status === 'passed';
 }

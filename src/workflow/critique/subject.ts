@@ -3,6 +3,7 @@ import type { Settings } from '../../config/settings.js';
 import { portablePath } from '../../core/project-paths.js';
 import type { History } from '../../ledger/history.js';
 import { readUserText, statIfPresent } from '../../system/files.js';
+import { keyOf, type ListedTask } from '../task-list/task.js';
 import { BUILT_IN_CHECKLIST } from './built-in.js';
 import { parseChecklist } from './checklist.js';
 import type { Subject } from './phases.js';
@@ -12,13 +13,14 @@ import { rowsOfTask } from './rows.js';
 export function subjectOf(
   { paths, config }: Settings,
   history: History,
-  taskId: string,
+  task: Pick<ListedTask, 'id' | 'scope'>,
   checklistFile?: string,
 ): Subject {
-  const last = rowsOfTask(history, taskId).at(-1)?.data.file;
+  const named = { taskId: task.id, key: keyOf(task) };
+  const last = rowsOfTask(history, named).at(-1)?.data.file;
   const remembered = typeof last === 'string' && statIfPresent(path.resolve(paths.root, last)) ? last : undefined;
   const file = checklistFile ?? config.critique.checklist ?? remembered;
-  if (!file) return { taskId, checklist: BUILT_IN_CHECKLIST };
+  if (!file) return { ...named, checklist: BUILT_IN_CHECKLIST };
   const name = portablePath(paths.root, file);
-  return { taskId, checklist: parseChecklist(readUserText(path.resolve(paths.root, file), name), name) };
+  return { ...named, checklist: parseChecklist(readUserText(path.resolve(paths.root, file), name), name) };
 }

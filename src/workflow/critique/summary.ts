@@ -1,7 +1,13 @@
-import { escapeMarkdown } from '../../core/text.js';
+import { escapeMarkdown, shellWord } from '../../core/text.js';
 import { PHASES, type Subject, titleOf } from './phases.js';
 import { countIssues, recordOf } from './records.js';
-import { type CritiqueStatus, isReady, type PhaseStatus } from './status.js';
+import { type CritiqueStatus, hasPassed, type PhaseStatus } from './status.js';
+
+/** Where `done` stands on this code. */
+interface DoneStatus {
+  state: string;
+  unmet: { name: string }[];
+}
 
 function totalsOf(standing: CritiqueStatus) {
   return countIssues({ issues: PHASES.flatMap((phase) => standing[phase].issues) });
@@ -35,7 +41,14 @@ function phaseSection(standing: PhaseStatus, more: string[]): string[] {
   ];
 }
 
-export function summaryAsMarkdown({ taskId, checklist }: Subject, standing: CritiqueStatus): string {
+/** Only `done` can say that work is ready: the critique is one of its gates. */
+export function whyNotReady(taskId: string, { state, unmet }: DoneStatus): string {
+  const command = `\`cabinet-verify done ${shellWord(taskId)}\``;
+  const names = [...new Set(unmet.map(({ name }) => name))].join(', ');
+  return state === 'failed' ? `${command} failed on this code: ${names}.` : `${command} has yet to pass on this code.`;
+}
+
+export function summaryAsMarkdown({ taskId, checklist }: Subject, standing: CritiqueStatus, done: DoneStatus): string {
   const { tests, testsRanAgain } = standing;
   const { issuesFound, issuesFixed } = totalsOf(standing);
   return [
@@ -52,14 +65,16 @@ export function summaryAsMarkdown({ taskId, checklist }: Subject, standing: Crit
     `- Issues found: ${issuesFound}`,
     `- Issues fixed: ${issuesFixed}`,
     '',
-    `**Ready to Commit: ${isReady(standing) ? 'YES' : 'NO'}**`,
+    ...(done.state === 'passed' ? [] : [whyNotReady(taskId, done), '']),
+    `**Ready to Commit: ${done.state === 'passed' ? 'YES' : 'NO'}**`,
   ].join('\n');
 }
 
-export function summaryAsJson(subject: Subject, standing: CritiqueStatus, code: string) {
+export function summaryAsJson(subject: Subject, standing: CritiqueStatus, code: string, done: DoneStatus) {
   return {
     taskId: subject.taskId,
-    readyToCommit: isReady(standing),
+    readyToCommit: done.state === 'passed',
+    critiquePassed: hasPassed(standing),
     ...totalsOf(standing),
     testsRanAgain: standing.testsRanAgain,
     phases: PHASES.map((phase) => recordOf(subject, standing[phase], code)),

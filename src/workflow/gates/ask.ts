@@ -1,13 +1,14 @@
 import { isHumanPass, OUTSIDE_SCENARIO, type Row, verdictOf } from '../../core/entries.js';
 import { labelledFact, textFacts } from '../../core/fact.js';
-import { describeVerdict } from '../../core/question.js';
+import { cameThroughAgent } from '../../core/origin.js';
+import { describeVerdict, VERDICT_CHOICES } from '../../core/question.js';
 import { plural } from '../../core/text.js';
 import { type CheckVerdicts, verdictsOn } from '../../verdicts/check-verdicts.js';
 import { isSameCode } from '../../verdicts/freshness.js';
 import { assess, judge } from '../../verdicts/judge.js';
 import type { VerdictRequest } from '../../verdicts/request.js';
 import { type Check, fail, type GateResult, type Referral } from './check.js';
-import { type Job, rowOf } from './job.js';
+import { type Job, refusesRelayed, rowOf } from './job.js';
 
 const MOST_FILES_SHOWN = 12;
 
@@ -33,7 +34,17 @@ function deferredAnswer({ run }: Job, { last, issues, doubt }: CheckVerdicts, qu
   return isCurrent && issues.length === 0 && !doubt ? last : undefined;
 }
 
-function findingOf({ run }: Job, row: Row, { issues, last }: CheckVerdicts): GateResult {
+/** Why an answer other than I does not settle a check, if it does not. */
+function objectionTo(job: Job, check: Check, row: Row): string | undefined {
+  if (check.required && row.by === 'agent' && row.verdict === 'human:S')
+    return 'An agent skipped it, and only a person can say that a required check does not apply.';
+  return cameThroughAgent(row) && refusesRelayed(job, check.name)
+    ? 'The answer came through an agent, and workflow.refuseRelayed wants it first hand.'
+    : undefined;
+}
+
+function findingOf(job: Job, check: Check, row: Row, { issues, last }: CheckVerdicts): GateResult {
+  const { run } = job;
   const isOpen = row.by === 'smoke' || row.by === 'unanswered';
   // An I on other code is no verdict on this code, but it stands until a pass replaces it.
   const issue = issues.findLast((issue) => !isOpen || isSameCode(issue, run.ledger.code));
@@ -42,17 +53,33 @@ function findingOf({ run }: Job, row: Row, { issues, last }: CheckVerdicts): Gat
   if (row.by === 'smoke') return { status: 'unanswered', detail: 'Smoke run: nobody was asked.' };
   if (isOpen) return { status: 'unanswered', detail: row.open ? 'The question is left open.' : (row.notes ?? '') };
   const given = row.by === 'reuse' && last ? last : row;
+  const objection = objectionTo(job, check, given);
+  if (objection) return { status: 'unanswered', detail: objection };
   const detail = describeVerdict(verdictOf(given)) + (given === row ? '' : ' (same code, so not asked again)');
-  return { status: isHumanPass(given) ? 'pass' : 'skipped', detail, byAgent: given.by === 'agent' || undefined };
+  return {
+    status: isHumanPass(given) ? 'pass' : 'skipped',
+    detail,
+    byAgent: given.by === 'agent' || undefined,
+    relayed: given.relayed,
+  };
 }
 
 /** Puts a check's question through the port, unless it has been answered for this very code. */
 export async function askAbout(job: Job, check: Check, referral: Referral): Promise<GateResult> {
   const { run, task } = job;
-  const row = { ...OUTSIDE_SCENARIO, pathHash: '', ...rowOf(job, check), description: referral.question };
-  const request: VerdictRequest = { row, question: { kind: 'gate' }, reuse: 'on' };
+  const row = {
+    ...OUTSIDE_SCENARIO,
+    pathHash: '',
+    ...rowOf(job, { ...check, data: referral.data }),
+    description: referral.question,
+  };
+  const { last } = verdictsOn(run.history, row);
+  // What was asked about is in the row's data, which reuse does not compare.
+  const mayStand = !referral.data && !(last && objectionTo(job, check, last));
+  const rules = refusesRelayed(job, check.name) ? { ...referral.rules, firstHand: true } : referral.rules;
+  const request: VerdictRequest = { row, question: { kind: 'gate', rules }, reuse: mayStand ? 'on' : 'off' };
   const assessment = await assess(run, request);
-  const answered = deferredAnswer(job, assessment.verdicts, referral.question);
+  const answered = mayStand && deferredAnswer(job, assessment.verdicts, referral.question);
   if (answered) assessment.freshness = { fresh: true, row: answered };
   if (!assessment.freshness.fresh) {
     const { facts = [], files = [] } = await evidenceOfChange(job);
@@ -60,12 +87,17 @@ export async function askAbout(job: Job, check: Check, referral: Referral): Prom
       kind: 'gate',
       taskId: task?.id,
       files,
+      views: referral.views,
+      choices: VERDICT_CHOICES.filter(({ value }) => !referral.rules?.barred?.[value]),
+      rules,
       facts: [
-        ...textFacts(task && `Task ${row.scenarioTitle}`, referral.detail),
-        ...(referral.evidence ? textFacts(...referral.evidence) : facts),
+        ...textFacts(task && `Task ${row.scenarioTitle}`, referral.detail, referral.output),
+        ...(referral.evidence ? textFacts(...referral.evidence) : referral.output ? [] : facts),
       ],
     };
   }
   const recorded = await judge(run, request, { assessment });
-  return findingOf(job, recorded, verdictsOn(run.history, row));
+  const result = findingOf(job, check, recorded, verdictsOn(run.history, row));
+  const wasShown = recorded.by === 'person' && result.status === 'pass';
+  return wasShown ? result : { ...result, output: referral.output };
 }

@@ -1,8 +1,11 @@
 import path from 'node:path';
+import { viewsOf } from '../../core/evidence.js';
 import { plural } from '../../core/text.js';
+import type { View } from '../../core/view.js';
 import type { FlowSummary } from '../../scenarios/flows/files.js';
 import { isSourceFile, isTestFile } from '../scan/file-kinds.js';
 import { type Check, type GateResult, skip } from './check.js';
+import { readableScenarios } from './failed-walkthroughs.js';
 import type { Job } from './job.js';
 import { runLine, walkthroughCommand } from './nested.js';
 
@@ -56,6 +59,21 @@ async function relatedFlows({ workspace, task }: Job): Promise<FlowSummary[]> {
       (task && flow.relatedTasks.includes(task.id)) ||
       files.some(({ file, components }) => covers(flow, file, components)),
   );
+}
+
+/** The last picture that each related flow took of this very code. */
+export async function picturesFor(job: Job): Promise<View[]> {
+  const { run, workspace } = job;
+  const files = (await relatedFlows(job)).map(({ file }) => file);
+  return (await readableScenarios(workspace.projectDir, files)).flatMap((scenario) => {
+    const row = run.history
+      .latestAttempt(scenario)
+      ?.rows.findLast((row) => row.evidence && row.code === workspace.fingerprint);
+    return viewsOf(row?.evidence, (hash) => run.store.pathOf(hash)).map((view) => ({
+      ...view,
+      label: `${scenario.name}: ${view.label}`,
+    }));
+  });
 }
 
 async function checkInBrowser(job: Job, changed: string): Promise<GateResult> {

@@ -1,5 +1,7 @@
+import type { AnswerRules } from '../../core/question.js';
 import { type Redact, redactValues } from '../../core/redact.js';
 import type { DataOf } from '../../core/topics.js';
+import type { View } from '../../core/view.js';
 
 export type Stage = 'criteria' | 'gates' | 'regression' | 'browser' | 'security';
 
@@ -12,8 +14,12 @@ export interface GateResult {
   output?: string;
   warnings?: string[];
   durationMs?: number;
+  /** The self-critique's open questions, for whoever ran `done` to answer. */
+  toAnswer?: string[];
   /** An agent gave the verdict. */
   byAgent?: true;
+  /** An agent passed on a person's verdict. */
+  relayed?: true;
 }
 
 /** What a check gives when no program can decide. */
@@ -24,6 +30,12 @@ export interface Referral {
   detail: string;
   /** More lines for the judge. */
   evidence?: string[];
+  /** What the question is about. It is shown with the result too, when nobody has been asked yet. */
+  output?: string;
+  views?: View[];
+  rules?: AnswerRules;
+  /** More for the ledger row's `data`. */
+  data?: DataOf<'gate'>;
 }
 
 /** One line of `done`'s report, before it has run. */
@@ -44,7 +56,8 @@ export interface Check {
   mends?: boolean;
   /** More for the ledger row's `data`. */
   data?: DataOf<'gate'>;
-  run(): Promise<GateResult | Referral> | GateResult | Referral;
+  /** Undefined leaves the check out of the report: it looks for a fault, and found none. */
+  run(): Promise<GateResult | Referral | undefined> | GateResult | Referral;
 }
 
 export interface CheckResult extends Omit<GateResult, 'status'>, Pick<Check, 'stage' | 'name' | 'label' | 'required'> {

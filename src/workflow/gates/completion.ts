@@ -2,25 +2,29 @@ import { randomInt } from 'node:crypto';
 import path from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { LAST_FAILURE_FILE } from '../../core/project-paths.js';
-import { plural } from '../../core/text.js';
+import { listSome, plural } from '../../core/text.js';
 import { decideOutcome, type Tally } from '../../run/outcome.js';
 import type { Run } from '../../run/run.js';
 import { type Changes, requireRepository } from '../../system/changes.js';
 import { writeJson } from '../../system/files.js';
-import { browserChecks } from './browser.js';
-import { type Check, type CheckResult, fullText, type GateResult, redactResult } from './check.js';
-import { verifyCriterion } from './criteria/verify.js';
+import { pathsToCreate } from '../task-list/title-paths.js';
+import { browserChecks, picturesFor } from './browser.js';
+import { type Check, type CheckResult, fail, fullText, type GateResult, redactResult } from './check.js';
+import { checkTitlePaths } from './criteria/files.js';
+import { claimOf, verifyCriterion } from './criteria/verify.js';
 import { CLOSING_ID, type Closing } from './done-status.js';
+import { failedWalkthroughsCheck } from './failed-walkthroughs.js';
 import { type GateTask, type Job, rowOf } from './job.js';
 import { checkGateNames, qualityChecks, resolveType } from './quality-gates.js';
-import { checkFixCommand, regressionChecks } from './regression.js';
+import { reductionsCheck } from './reductions/check.js';
+import { regressionChecks } from './regression.js';
 import { runChecks } from './run-checks.js';
 import { runScript } from './scripts.js';
 import { securityChecks } from './security.js';
 import { ChecksView } from './view.js';
 import { IN_GATE_VARIABLE, Workspace } from './workspace.js';
 
-interface CompletionOptions {
+interface CompletionOptions extends Pick<Job, 'answers' | 'waitsFor' | 'repair'> {
   /** With none, everything but the criteria runs on the work tree. */
   task?: GateTask;
   /** Default: the task's type, else feature. */
@@ -47,18 +51,36 @@ export function prepareJob(run: Run, options: CompletionOptions): Job {
   requireRepository(root);
   const workspace = Workspace.of(run, options.base);
   checkGateNames(workspace);
-  checkFixCommand(workspace);
   const type = resolveType(workspace, options.type ?? options.task?.type ?? 'feature');
   return { ...options, run, workspace, type, seed: options.seed ?? randomInt(1_000_000) };
 }
 
-function criteriaChecks({ task, workspace }: Job): Check[] {
-  return (task?.criteria ?? []).map((criterion, index) => ({
+/** What a task demands beside its criteria: the tasks that it waits for, and the files that its title names. */
+function taskChecks({ task, workspace, waitsFor = [] }: Job): Check[] {
+  const paths = pathsToCreate(task?.title ?? '');
+  const waiting = () =>
+    fail(
+      `${task?.id} waits for ${listSome(waitsFor.map(({ id }) => id))}. Complete ${waitsFor.length > 1 ? 'those' : 'that'} first.`,
+    );
+  return [
+    ...(waitsFor.length > 0 ? [{ name: 'openDependencies', run: waiting }] : []),
+    ...(paths.length > 0 ? [{ name: 'titlePaths', run: () => checkTitlePaths(workspace, paths) }] : []),
+  ].map((check) => ({ ...check, stage: 'criteria', required: true }));
+}
+
+async function checkCriterion(job: Job, criterion: string) {
+  const result = await verifyCriterion(job.workspace, criterion);
+  const isAboutUi = result.status === 'ask' && claimOf(job.workspace, criterion).kind === 'ui';
+  return isAboutUi ? { ...result, views: await picturesFor(job) } : result;
+}
+
+function criteriaChecks(job: Job): Check[] {
+  return (job.task?.criteria ?? []).map((criterion, index) => ({
     stage: 'criteria',
     name: `criterion-${index + 1}`,
     label: criterion,
     required: true,
-    run: () => verifyCriterion(workspace, criterion),
+    run: () => checkCriterion(job, criterion),
   }));
 }
 
@@ -98,7 +120,8 @@ function recordClosing(job: Job, results: CheckResult[], outcome: string): void 
   const unmet = results
     .filter(({ required, status }) => required && status !== 'pass' && status !== 'skipped')
     .map(({ name, status, detail, waitsOn }) => ({ name, status, detail, waitsOn }));
-  const data: Closing = { taskId: job.task?.id ?? null, type: job.type, unmet };
+  const task = job.task && { title: job.task.title, type: job.task.type, criteria: job.task.criteria };
+  const data: Closing = { taskId: job.task?.id ?? null, type: job.type, task, unmet };
   const names = [...new Set(unmet.map(({ name }) => name))].join(', ');
   job.run.record({
     ...rowOf(job, { name: CLOSING_ID }),
@@ -122,14 +145,17 @@ export async function checkCompletion(job: Job): Promise<Completion> {
   const { enabled, runOnTaskComplete } = workspace.config.regressionTesting;
   const regression = enabled && runOnTaskComplete ? regressionChecks(job) : undefined;
   const checks = [
+    ...taskChecks(job),
     ...criteriaChecks(job),
     ...qualityChecks(job),
+    reductionsCheck(job),
     ...(regression?.checks ?? []),
     ...browserChecks(job),
+    failedWalkthroughsCheck(job),
     ...securityChecks(workspace),
   ];
   run.terminal.text(describeChanges(workspace.changes), { paint: run.terminal.c.dim });
-  if (job.task?.criteria.length === 0)
+  if (job.task?.criteria.length === 0 && pathsToCreate(job.task.title).length === 0)
     run.terminal.text(`${job.task.id} has no acceptance criteria.`, { paint: run.terminal.c.dim });
   const results = await runAndShow(job, checks, regression?.heading);
   const tally = tallyOf(results);

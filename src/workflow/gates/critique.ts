@@ -1,6 +1,8 @@
-import { askPhase, NO_CHANGE, type PhaseResult } from '../critique/ask-phase.js';
+import { askPhase, isResult, leaveHaltOpen, NO_CHANGE, type PhaseResult, prepare } from '../critique/ask-phase.js';
+import { answersFor, submitAnswers } from '../critique/batch.js';
 import { Critique } from '../critique/critique.js';
 import { PHASES, type Phase } from '../critique/phases.js';
+import { briefOf } from '../critique/questions.js';
 import { skipCritique, skipWarning } from '../critique/skip.js';
 import { subjectOf } from '../critique/subject.js';
 import { hasFailed, openIssues } from '../critique/view.js';
@@ -23,7 +25,21 @@ function critiqueOf({ run, workspace, base }: Job, task: GateTask): Critique {
     const { status, detail } = await runScript(workspace, 'tests');
     return run.stopped.aborted ? undefined : { passed: status === 'pass', output: detail };
   };
-  return new Critique(run, subjectOf(run.settings, run.history, task.id), { runTests, base });
+  return new Critique(run, subjectOf(run.settings, run.history, task), { runTests, base });
+}
+
+/** Records the answers that came with the command, if the phase can take answers now. */
+async function takeAnswers(
+  critique: Critique,
+  phase: Phase,
+  { file, name }: NonNullable<Job['answers']>,
+): Promise<void> {
+  const own = answersFor(critique, phase, file);
+  if (own.answers.length === 0) return;
+  const ready = await prepare(critique, phase, { ahead: true });
+  if (isResult(ready)) return;
+  submitAnswers(critique, phase, ready, own, name);
+  if (critique.standing[phase].status === 'halted') leaveHaltOpen(critique, critique.standing[phase]);
 }
 
 async function checkPhase(critique: Critique, phase: Phase): Promise<GateResult> {
@@ -35,7 +51,10 @@ async function checkPhase(critique: Critique, phase: Phase): Promise<GateResult>
   }
   const isOpen = !['passed', 'failed', 'halted'].includes(status);
   if (isOpen && !(await critique.evidence())) return skip(NO_CHANGE);
-  return findingOf(await askPhase(critique, phase, { ahead: run.defers }));
+  const result = await askPhase(critique, phase, { ahead: run.defers });
+  const evidence = run.defers && result.status === 'incomplete' ? await critique.evidence() : undefined;
+  const toAnswer = evidence && result.open.flatMap((item) => briefOf(item, evidence));
+  return { ...findingOf(result), toAnswer };
 }
 
 /** The `critique` gate: post-code ahead of the tests, and post-test after them. */
@@ -47,9 +66,14 @@ export function critiqueGate(job: Job): Pick<Check, 'run' | 'when' | 'label'>[] 
       skipCritique(critique, { lasting: false }).length > 0 ? SKIPPED : pass('Both phases have passed on this code.');
     return [{ run }];
   }
+  // Should the checks start again on other code, the answers are not for that.
+  const unanswered = new Set(PHASES);
   return PHASES.map((phase) => ({
     label: `critique, ${phase}`,
     when: phase === 'post-code' ? 'first' : 'last',
-    run: () => checkPhase(critique, phase),
+    async run() {
+      if (job.answers && unanswered.delete(phase)) await takeAnswers(critique, phase, job.answers);
+      return checkPhase(critique, phase);
+    },
   }));
 }

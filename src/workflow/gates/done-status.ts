@@ -5,10 +5,15 @@ export const GATE_TOPIC = 'gate' as const;
 /** The check id of the row that closes each `done`. No gate may take this name. */
 export const CLOSING_ID = 'done';
 
-/** The `data` of that row. */
+/** The check that asks a person about weakened checks. */
+export const REDUCTIONS_ID = 'reductions';
+
+/** The `data` of the closing row. */
 export type Closing = {
   taskId: string | null;
   type: string;
+  /** What the task demanded, so that the next `done` can tell if it demands less. */
+  task?: { title: string; type: string; criteria: string[] };
   /** The required checks that have not passed, with the ledger rows of the deferred questions that each waits for. */
   unmet: { name: string; status: string; detail: string; waitsOn?: string[] }[];
 };

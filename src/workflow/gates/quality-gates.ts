@@ -1,8 +1,10 @@
+import type { GateConfig } from '../../config/gate-config.js';
 import { throwProblems, UserError } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
+import { describeBaseFailures } from './base-failures.js';
 import type { Check, GateResult, Referral } from './check.js';
 import { critiqueGate } from './critique.js';
-import { CLOSING_ID } from './done-status.js';
+import { CLOSING_ID, REDUCTIONS_ID } from './done-status.js';
 import type { Job } from './job.js';
 import { walkthroughCommand } from './nested.js';
 import { enforcePatterns } from './patterns.js';
@@ -32,8 +34,15 @@ const lint: Gate = ({ workspace }) => {
   return [{ run, mends: true }];
 };
 
+async function runTests({ workspace }: Job): Promise<GateResult> {
+  const result = await runScript(workspace, 'tests');
+  const command = commandOf(workspace, 'tests');
+  const warnings = command ? await describeBaseFailures(workspace, command, result.output ?? '') : [];
+  return warnings.length > 0 ? { ...result, warnings } : result;
+}
+
 const BUILT_IN: Record<string, Gate> = {
-  tests: single(({ workspace }) => runScript(workspace, 'tests')),
+  tests: single(runTests),
   lint,
   typecheck: single(({ workspace }) => runScript(workspace, 'typecheck')),
   appMapUpdate: single(appMapUpdate),
@@ -51,19 +60,26 @@ const BUILT_IN: Record<string, Gate> = {
 const REPLACEABLE = ['tests', 'lint', 'typecheck'];
 /** The names of the checks that are not quality gates. */
 const RESERVED = new RegExp(
-  `^(${CLOSING_ID}|criterion-\\d+|validation|patterns|regression|browser|security|workTree)$`,
+  `^(${CLOSING_ID}|${REDUCTIONS_ID}|failedWalkthroughs|titlePaths|openDependencies|criterion-\\d+|validation|patterns|regression|browser|security|workTree)$`,
 );
 
 /** What each type requires beyond the scripts, where the project says nothing. */
 const DEFAULTS: Record<string, string[]> = { feature: [], bugfix: [], refactor: ['noNewFeatures'] };
 
-function defaultGates({ workspace, type, task }: Job): string[] {
-  const scripted = (['lint', 'typecheck'] as const).filter((gate) => commandOf(workspace, gate));
-  return [...scripted, 'tests', ...(DEFAULTS[type] ?? []), ...(task ? ['critique'] : [])];
+/** The gates that a type of task requires. */
+export function requiredGates(
+  { qualityGates }: GateConfig,
+  type: string,
+  { hasCommand, hasTask }: { hasCommand(gate: 'lint' | 'typecheck'): boolean; hasTask: boolean },
+): string[] {
+  const scripted = (['lint', 'typecheck'] as const).filter(hasCommand);
+  return (
+    qualityGates[type]?.require ?? [...scripted, 'tests', ...(DEFAULTS[type] ?? []), ...(hasTask ? ['critique'] : [])]
+  );
 }
 
 /** Refuses, before anything runs, what would otherwise be a gate that is silently left out. */
-export function checkGateNames({ config }: Workspace): void {
+export function checkGateNames({ config, settings }: Workspace): void {
   const own = Object.keys(config.gates.commands);
   const known = [...new Set([...Object.keys(BUILT_IN), ...own])];
   const taken = own.filter(
@@ -77,7 +93,10 @@ export function checkGateNames({ config }: Workspace): void {
         return `qualityGates.${type}: there is no gate "${name}".${hint} A gate of your own goes in gates.commands.`;
       }),
   );
+  const askers = [...known, 'criteria', REDUCTIONS_ID, 'release'];
+  const misnamed = settings.config.workflow.refuseRelayed.filter((name) => !askers.includes(name));
   throwProblems([
+    ...misnamed.map((name) => `workflow.refuseRelayed: there is no gate "${name}".${didYouMean(name, askers)}`),
     ...taken.map((name) => `gates.commands.${name}: a built-in check has this name. Pick another.`),
     ...unknown,
   ]);
@@ -96,7 +115,9 @@ export function resolveType({ config }: Workspace, type: string): string {
 export function qualityChecks(job: Job): Check[] {
   const { workspace, type } = job;
   const { qualityGates, gates, validation, enforcement } = workspace.config;
-  const { require = defaultGates(job), optional = [] } = qualityGates[type] ?? {};
+  const hasCommand = (gate: 'lint' | 'typecheck') => Boolean(commandOf(workspace, gate));
+  const require = requiredGates(workspace.config, type, { hasCommand, hasTask: Boolean(job.task) });
+  const optional = qualityGates[type]?.optional ?? [];
   const stage = 'gates';
   const checks = [...new Set([...require, ...optional])].flatMap((name): Check[] => {
     const own = single(() => workspace.run({ line: gates.commands[name] ?? '' }));

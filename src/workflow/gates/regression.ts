@@ -1,15 +1,19 @@
-import { UserError } from '../../core/errors.js';
 import { shortHash } from '../../core/hash.js';
 import { plural } from '../../core/text.js';
 import { allTasks } from '../task-list/find.js';
+import { keyOf, type ListedTask } from '../task-list/task.js';
 import { type Check, fail, fullText, type GateResult, pass, skip } from './check.js';
 import { claimOf, verifyCriterion } from './criteria/verify.js';
 import type { GateTask, Job } from './job.js';
 import type { Workspace } from './workspace.js';
 
 /** The same seed picks the same tasks, in the order of their list. */
-export function sampleOf<T extends { id: string }>(tasks: readonly T[], size: number, seed: number): T[] {
-  const lots = new Map(tasks.map((task) => [task, shortHash(`${seed} ${task.id}`)]));
+export function sampleOf<T extends { id: string; scope?: string }>(
+  tasks: readonly T[],
+  size: number,
+  seed: number,
+): T[] {
+  const lots = new Map(tasks.map((task) => [task, shortHash(`${seed} ${keyOf(task)}`)]));
   const drawn = new Set([...lots.values()].sort().slice(0, size));
   return tasks.filter((task) => drawn.has(lots.get(task) ?? ''));
 }
@@ -19,7 +23,7 @@ async function reverify(workspace: Workspace, task: GateTask): Promise<GateResul
   const faults: string[] = [];
   let held = 0;
   for (const criterion of task.criteria.filter((text) => !('why' in claimOf(workspace, text)))) {
-    const finding = await verifyCriterion(workspace, criterion);
+    const finding = await verifyCriterion(workspace, criterion, { unattended: true });
     if (finding.status === 'fail') faults.push(`${criterion}: ${fullText(finding)}`);
     else if (finding.status === 'pass') held++;
   }
@@ -30,16 +34,21 @@ async function reverify(workspace: Workspace, task: GateTask): Promise<GateResul
   return (held > 0 ? pass : skip)(plural(held, 'criterion still holds', 'criteria still hold') + rest);
 }
 
-function checkOf({ workspace }: Job, task: GateTask, seed: number | null): Check {
+const NO_FIX = ' Nothing was run to fix it: mend it, or set regressionTesting.fixCommand, or use `tasks run --exec`.';
+
+function checkOf({ workspace, repair }: Job, task: ListedTask, seed: number | null): Check {
   const { onFailure, fixCommand } = workspace.config.regressionTesting;
   let remark = '';
   const run = async (): Promise<GateResult> => {
     let finding = await reverify(workspace, task);
-    if (finding.status === 'fail' && onFailure === 'fix' && fixCommand) {
+    if (finding.status === 'fail' && onFailure === 'fix') {
+      const failure = fullText(finding);
       const env = { CABINET_VERIFY_REGRESSED_TASK: task.id };
-      const fixed = await workspace.fix(`regression ${task.id}`, { line: fixCommand, env });
+      const how = fixCommand ? { line: fixCommand, env } : repair && (() => repair(task, failure));
+      if (!how) return { ...finding, detail: `${finding.detail}.${NO_FIX}` };
+      const fixed = await workspace.fix(`regression ${keyOf(task)}`, how);
       if (fixed) {
-        remark = ` (after the fix: ${fixed.finding.detail})`;
+        remark = ` (after the fix: ${fixed.detail})`;
         if (!fixed.changedCode) workspace.forgetFailures();
         finding = await reverify(workspace, task);
       }
@@ -57,21 +66,15 @@ function checkOf({ workspace }: Job, task: GateTask, seed: number | null): Check
   };
 }
 
-export function checkFixCommand({ config }: Workspace): void {
-  const { enabled, onFailure, fixCommand } = config.regressionTesting;
-  if (enabled && onFailure === 'fix' && !fixCommand)
-    throw new UserError(
-      'regressionTesting.onFailure is "fix", but there is no regressionTesting.fixCommand. Set one, or use "warn" or "block".',
-    );
-}
-
 /** Stage 3: completed tasks other than the job's own. `heading` says how they were picked. */
 export function regressionChecks(job: Job, { all = false } = {}): { checks: Check[]; heading: string } {
   const { workspace, seed } = job;
   const { sampleSize } = workspace.config.regressionTesting;
   const checkable = allTasks(workspace.projectDir).filter(
     (task) =>
-      task.done && task.id !== job.task?.id && task.criteria.some((text) => !('why' in claimOf(workspace, text))),
+      task.done &&
+      keyOf(task) !== (job.task && keyOf(job.task)) &&
+      task.criteria.some((text) => !('why' in claimOf(workspace, text))),
   );
   const sample = all ? checkable : sampleOf(checkable, sampleSize, seed);
   const tasks = plural(checkable.length, 'completed task');

@@ -19,9 +19,9 @@ const MOST_ROUNDS = 10;
 type Round = { results: CheckResult[]; changedBy?: Check };
 
 function resultOf({ stage, name, label, required }: Check, finding: GateResult): CheckResult {
-  const { detail, output, warnings, durationMs, byAgent } = finding;
+  const { detail, output, warnings, durationMs, byAgent, relayed, toAnswer } = finding;
   const status = finding.status === 'fail' && !required ? 'warn' : finding.status;
-  return { stage, name, label, required, status, detail, output, warnings, durationMs, byAgent };
+  return { stage, name, label, required, status, detail, output, warnings, durationMs, byAgent, relayed, toAnswer };
 }
 
 function record(job: Job, check: Check, finding: GateResult): void {
@@ -65,6 +65,7 @@ async function runRound(job: Job, checks: Check[], listener: Listener): Promise<
     const finding = await check.run();
     if (run.stopped.aborted) return { results };
     if (run.ledger.code.fingerprint !== fingerprint) return { results, changedBy: check };
+    if (!finding) continue;
     if (finding.status === 'ask') later.push({ check, referral: finding });
     else {
       if (!check.when) record(job, check, finding);
@@ -78,10 +79,14 @@ async function runRound(job: Job, checks: Check[], listener: Listener): Promise<
     listener.begin(check, true);
     if (hasFailed) {
       const detail = 'Not asked until the failures are mended.';
-      report({ ...resultOf(check, { status: 'unanswered', detail }), status: 'not-asked' }, latestOrder);
+      report(
+        { ...resultOf(check, { status: 'unanswered', detail, output: referral?.output }), status: 'not-asked' },
+        latestOrder,
+      );
       continue;
     }
     const given = referral ?? (await check.run());
+    if (!given) continue;
     const finding = given.status === 'ask' ? await askAbout(job, check, given) : given;
     if (run.stopped.aborted) return { results };
     if (hasChanged()) return { results, changedBy: check };

@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { readJsonFile } from '../../config/json-file.js';
 import { portablePath } from '../../core/project-paths.js';
+import type { Changes } from '../../system/changes.js';
 import { fail, type GateResult } from './check.js';
 import type { Command } from './command.js';
 import type { Workspace } from './workspace.js';
@@ -24,6 +26,10 @@ const SCRIPT_NAMES = {
   typecheck: ['typecheck', 'type-check', 'check-types', 'check:types'],
 };
 
+/** Scripts that only check or build. A criterion may run them, unlike one that deploys, watches or rewrites files. */
+export const CHECKING_SCRIPT =
+  /^(?!.*\b(?:watch|fix|write|update|ui|open|dev|deploy|publish|release|prod)\b)(?:(?:test|lint|typecheck|type-check|check-types|check|build)(?::[\w:.-]+)?|format:check)$/;
+
 type ScriptGate = keyof typeof SCRIPT_NAMES;
 
 function manifests({ homes, root }: Workspace): Manifest[] {
@@ -40,7 +46,7 @@ export function program(words: readonly string[]): Command['line'] {
     : words;
 }
 
-function findScript(workspace: Workspace, names: readonly string[]) {
+export function findScript(workspace: Workspace, names: readonly string[]) {
   for (const { scripts, folder } of manifests(workspace)) {
     const name = names.find((name) => Object.hasOwn(scripts, name) && scripts[name]?.trim());
     if (name) return { name, folder, body: scripts[name] ?? '' };
@@ -52,6 +58,18 @@ export function scriptCommand(workspace: Workspace, names: readonly string[], ..
   const script = findScript(workspace, names);
   const words = script && ['npm', 'run', script.name, ...(flags.length > 0 ? ['--', ...flags] : [])];
   return words && { line: program(words), name: words.join(' '), cwd: script.folder };
+}
+
+/** The npm script that was behind a gate at the base, as a shell line. */
+export function scriptLineAtBase({ homes, root }: Workspace, changes: Changes, gate: string): string | undefined {
+  const names: string[] = Object.hasOwn(SCRIPT_NAMES, gate) ? SCRIPT_NAMES[gate as ScriptGate] : [];
+  for (const folder of names.length > 0 ? homes : []) {
+    const scripts =
+      parse(changes.textAtBase(portablePath(root, path.join(folder, 'package.json'))) ?? '')?.scripts ?? {};
+    const name = names.find((name) => scripts[name] && !String(scripts[name]).includes('no test specified'));
+    if (name) return `npm run ${name}`;
+  }
+  return undefined;
 }
 
 /** The absolute path of a bin that the project declares. */

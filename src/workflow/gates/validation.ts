@@ -16,7 +16,7 @@ interface Validation {
   blocks: boolean;
 }
 
-const FILE_VARIABLE = 'CABINET_VERIFY_FILE';
+export const FILE_VARIABLE = 'CABINET_VERIFY_FILE';
 
 /** Turns each `{file}` into a variable, quoted to suit where it stands. The shell never reads the name as code. */
 export function withFileVariable(line: string, platform = os.platform()): string {

@@ -22,9 +22,9 @@ export const MARKS = {
   'not-asked': ['-', 'dim'],
 } as const;
 
-const [HEAD_LINES, TAIL_LINES, LINE_LENGTH] = [15, 45, 400];
+const [HEAD_LINES, TAIL_LINES, LINE_LENGTH] = [100, 300, 2000];
 
-/** Test runners put their summary last, and compilers their first error first. */
+/** Only a flood is cut. Test runners put their summary last, and compilers their first error first. */
 function excerpt(output: string): string {
   const lines = output
     .replace(/^\n+/, '')
@@ -56,6 +56,7 @@ export function showResult(
 /** Shows each check as it ends, under its stage. */
 export class ChecksView implements Listener {
   private shown: keyof typeof TITLES | undefined;
+  private readonly printed: string[] = [];
   private current: keyof typeof TITLES = 'gates';
 
   constructor(
@@ -76,7 +77,14 @@ export class ChecksView implements Listener {
 
   result(result: CheckResult): void {
     this.heading();
-    showResult(this.terminal, redactResult(result, this.redact));
+    const shown = redactResult(result, this.redact);
+    // One command can be behind a criterion, a gate and a regression.
+    const output = this.printed.reduce(
+      (text, earlier) => text?.replace(earlier, '(Its output is above.)'),
+      shown.output,
+    );
+    if (output?.includes('\n')) this.printed.push(output);
+    showResult(this.terminal, { ...shown, output });
   }
 
   restart(check: Check): void {

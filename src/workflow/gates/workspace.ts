@@ -5,6 +5,7 @@ import type { Settings } from '../../config/settings.js';
 import { EXIT } from '../../core/exit-codes.js';
 import type { Env } from '../../core/host.js';
 import { redactor } from '../../core/redact.js';
+import type { History } from '../../ledger/history.js';
 import { Inbox } from '../../run/inbox.js';
 import type { Run } from '../../run/run.js';
 import { Changes } from '../../system/changes.js';
@@ -66,6 +67,11 @@ export class Workspace {
     return [...new Set([this.root, this.projectDir])];
   }
 
+  /** Undefined outside a run. */
+  get history(): History | undefined {
+    return this.options.run?.history;
+  }
+
   get fingerprint(): string {
     return (this.options.run?.ledger.code ?? readCodeState(this.projectDir)).fingerprint;
   }
@@ -100,13 +106,17 @@ export class Workspace {
     return finding;
   }
 
-  /** Runs a command that is meant to mend things. Undefined if the fix of this name has had its one try. */
-  async fix(name: string, command: Command): Promise<{ finding: CommandResult; changedCode: boolean } | undefined> {
+  /** Runs what is meant to mend things, and says how it went. Undefined if the fix of this name has had its one try. */
+  async fix(
+    name: string,
+    how: Command | (() => Promise<string>),
+  ): Promise<{ detail: string; changedCode: boolean } | undefined> {
     if (this.spent.has(name)) return undefined;
     this.spent.add(name);
     const before = this.fingerprint;
-    const finding = await this.run(command);
-    return { finding, changedCode: this.fingerprint !== before };
+    const detail = typeof how === 'function' ? await how() : (await this.run(how)).detail;
+    this.options.run?.refresh();
+    return { detail, changedCode: this.fingerprint !== before };
   }
 
   /** For when something outside the fingerprint, such as an installed package, may have changed. */

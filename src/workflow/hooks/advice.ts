@@ -2,7 +2,6 @@
 import path from 'node:path';
 import { OUTPUTS } from '../../core/project-paths.js';
 import { oneLine, plural } from '../../core/text.js';
-import { PHASES } from '../critique/phases.js';
 import { CRITIQUE_TOPIC } from '../critique/skips.js';
 import { commandLine } from './command-line.js';
 import type { HookCall } from './hook-call.js';
@@ -49,27 +48,23 @@ export function lackOf(progress: Progress): string {
   return sentences[progress.standing.state] + (open > 0 ? ` The task list has ${plural(open, 'open task')}.` : '');
 }
 
+/** The self-critique's open questions, and the command that takes their answers and finishes `done`. */
 function critiqueSteps(call: HookCall, { standing, taskId }: Progress): string[] {
-  const phases = new Set(standing.open.flatMap((row) => (row.topic === CRITIQUE_TOPIC ? row.data.phase : [])));
-  if (!taskId || phases.size === 0 || standing.state === 'failed') return [];
+  const open = standing.open.filter((row) => row.topic === CRITIQUE_TOPIC);
+  if (!taskId || open.length === 0 || standing.state === 'failed') return [];
   // Anywhere else, the file would itself change the code that it speaks of.
   const answers = `${OUTPUTS.state}/critique-answers.json`;
   return [
-    'The self-critique is yours to do. For each phase in turn, get its questions and read the change against each.',
-    `Write {"answers": [{"id", "verdict", "notes"}]} to ${path.join(call.place.projectDir, answers)}, and submit it:`,
-    ...PHASES.filter((phase) => phases.has(phase)).flatMap((phase) => [
-      runLine(call, 'critique', taskId, '--phase', phase, '--json'),
-      runLine(call, 'critique', taskId, '--phase', phase, '--answers', answers),
-    ]),
+    'The self-critique is yours to do. Read your change against each item:',
+    ...open.map(({ checkId, description }) => `- ${checkId}: ${oneLine(description)}`),
+    'Answer P (fine), I (an issue), S (does not apply) or N, each with a note of its own that names a changed file.',
+    `Write {"<id>": "P what you checked", ...} to ${path.join(call.place.projectDir, answers)}, and run:`,
+    runLine(call, 'done', taskId, '--defer', '--answers', answers),
   ];
 }
 
-function leadIn(
-  { taskId, openTasks }: Progress,
-  { failing, critique }: { failing: boolean; critique: boolean },
-): string {
+function leadIn({ taskId, openTasks }: Progress, failing: boolean): string {
   if (failing) return 'Fix what failed, then run:';
-  if (critique) return 'Then run:';
   return openTasks.length > 0 ? `Finish ${taskId}, then run:` : 'Run:';
 }
 
@@ -91,9 +86,7 @@ export function nextSteps(call: HookCall, progress: Progress): string[] {
   return [
     ...(failures.length > 0 ? ['Failing:', ...bullets(failures)] : []),
     ...(tasks.length > 0 ? ['Open tasks:', ...bullets(tasks)] : []),
-    ...critique,
-    leadIn(progress, { failing: failures.length > 0, critique: critique.length > 0 }),
-    doneLine(call, taskId),
+    ...(critique.length > 0 ? critique : [leadIn(progress, failures.length > 0), doneLine(call, taskId)]),
     ASK_THE_USER,
   ];
 }

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { WorkflowConfig } from '../../config/workflow.js';
 import { listIfPresent, readJsonIfValid, remove, statIfPresent } from '../../system/files.js';
 import type { Mode } from './detect/classify.js';
 import type { Place } from './locate.js';
@@ -29,8 +30,14 @@ export interface Conversation {
   trigger: string | null;
   score: number;
   promptedAt: number;
-  /** The code at the prompt. Null in DIRECT mode, which compares nothing. */
+  /** The code at the prompt. Null in DIRECT mode. */
   fingerprint: string | null;
+  /** In DIRECT mode: the source at the prompt, unless the project lets such a turn change it unchecked. */
+  source?: string;
+  /** As it was at the prompt, so that no edit of the settings frees the turn that makes it. */
+  enforcement?: WorkflowConfig['enforcement'];
+  /** The agent stopped to ask the user something, so the reply belongs to the same work. */
+  paused?: boolean;
   work: Work | null;
   /** The work was verified, or given up on. A bare reply no longer takes it up again. */
   settled: boolean;

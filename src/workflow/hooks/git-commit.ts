@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 
 const TOKEN =
@@ -39,7 +40,12 @@ function simpleCommands(line: string): string[][] {
 
 /** A folder that only the shell could work out counts as the one that we are in. */
 function enter(from: string, to: string | undefined): string {
-  return to === undefined || /^[~-]|\$/.test(to) ? from : path.resolve(from, to);
+  if (to === undefined || /^[~-]|\$/.test(to)) return from;
+  // Git Bash writes C:\Users as /c/Users.
+  const [, drive, rest = '/'] =
+    /^(?:\/(?:cygdrive\/|mnt\/)?(?=[a-z](?:\/|$))|(?=[a-z]:))([a-z]):?([\\/].*)?$/i.exec(to) ?? [];
+  if (!drive || fs.existsSync(to)) return path.resolve(from, to);
+  return process.platform === 'win32' ? path.resolve(`${drive}:${rest}`) : from;
 }
 
 function gitCommitFolder(args: string[], cwd: string): string | undefined {
@@ -50,6 +56,18 @@ function gitCommitFolder(args: string[], cwd: string): string | undefined {
   const commitsNothing = (arg: string, index: number) =>
     ['--dry-run', '--help', '-h'].includes(arg) && !COMMIT_OPTIONS_WITH_VALUE.test(args[index - 1] ?? '');
   return first === 'commit' && !args.some(commitsNothing) ? cwd : undefined;
+}
+
+/** As much of a PowerShell line as finding a commit needs, in the words of a POSIX shell. */
+export function fromPowerShell(line: string): string {
+  return line
+    .replace(/@(['"])\r?\n[\s\S]*?\n\1@/g, "''")
+    .replace(/`\r?\n/g, ' ')
+    .replace(/`./g, '')
+    .replaceAll('\\', '/')
+    .replace(/\b(?:set-location|push-location|sl|chdir|cd)(?: +-(?:literal)?path)?(?= )/gi, 'cd')
+    .replace(/\bgit(?:\.exe)?\b(?=['"]? )/gi, 'git')
+    .replace(/[{}]/g, ';');
 }
 
 /** The folders in which a shell line runs `git commit`. Text that only mentions it, as `echo` or `grep` might, gives none. */

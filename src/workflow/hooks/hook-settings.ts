@@ -4,6 +4,7 @@ import type { WorkflowConfig } from '../../config/workflow.js';
 import { CONFIG_FILE, portablePath } from '../../core/project-paths.js';
 import { readJsonIfValid, statIfPresent } from '../../system/files.js';
 import { PACKAGE_ROOT } from '../../system/package-info.js';
+import type { Conversation } from './conversation.js';
 import { stateFolder, writeState } from './state.js';
 
 const CACHE = 'settings.json';
@@ -41,6 +42,12 @@ async function readAfresh(projectDir: string): Promise<Cached> {
   const { workflow } = readConfig(projectDir);
   const { enabled, commands } = readGateConfig(projectDir).validation.afterFileEdit;
   return { sources, stamp, settings: { ...workflow, editGlobs: enabled ? Object.keys(commands) : [] } };
+}
+
+/** The settings for a turn that is under way: its enforcement is what it began with. */
+export async function turnSettings(projectDir: string, conversation: Conversation | undefined): Promise<HookSettings> {
+  const settings = await hookSettings(projectDir);
+  return { ...settings, enforcement: conversation?.enforcement ?? settings.enforcement };
 }
 
 /** Checks the config files when they have changed, and otherwise loads no validator. */

@@ -1,6 +1,7 @@
 import type { CodeState } from '../../core/code-state.js';
 import { doneLine, lackOf, navigatorStatus, nextSteps, questionsForUser } from './advice.js';
 import { type Conversation, saveConversation, type Work } from './conversation.js';
+import { asksTheUser } from './detect/pause.js';
 import type { HookCall } from './hook-call.js';
 import { gatherEvidence, progressOf } from './progress.js';
 import type { HookReply } from './protocol.js';
@@ -24,7 +25,7 @@ export function judgeStop(call: HookCall, { conversation, work, code, changed, s
   const { standing, openTasks, forPerson, problem } = progress;
   const workChanged = code.fingerprint !== work.fingerprint;
   const remember = (settled: boolean, lastStop: Conversation['lastStop'] = null) =>
-    saveConversation(call.place, { ...conversation, settled, lastStop });
+    saveConversation(call.place, { ...conversation, settled, lastStop, paused: false });
   const tell = (...lines: string[]) => ({ toUser: [...lines, problem].filter(Boolean).join('\n') });
 
   if (openTasks.length === 0 && (standing.state === 'passed' || !(changed || workChanged))) {
@@ -47,6 +48,13 @@ export function judgeStop(call: HookCall, { conversation, work, code, changed, s
   const blocks = same?.blocks ?? 0;
   const record = (action: Intervention['action']) =>
     recordIntervention(evidence, { rule: 'stop', action, sessionId: conversation.sessionId, summary });
+  if (asksTheUser(call.event.lastMessage)) {
+    saveConversation(call.place, { ...conversation, settled: false, lastStop: null, paused: true });
+    record('paused');
+    return tell(
+      `cabinet-verify: the agent has stopped to ask you something. The work is not verified, and stays open. ${summary}`,
+    );
+  }
   if (soft || blocks >= MOST_BLOCKS) {
     remember(!soft, { lack, blocks, letThrough: true });
     if (!same?.letThrough) record(soft ? 'reminded' : 'gave-up');

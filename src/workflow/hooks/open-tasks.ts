@@ -1,7 +1,7 @@
 import { explain } from '../../core/errors.js';
 import { escapeRegExp } from '../../core/text.js';
 import { allTasks } from '../task-list/find.js';
-import type { ListedTask } from '../task-list/task.js';
+import { isDue, type ListedTask } from '../task-list/task.js';
 
 export interface Tasks {
   tasks: ListedTask[];
@@ -21,13 +21,17 @@ export function tasksOr(read: () => ListedTask[]): Tasks {
 }
 
 export function projectTasks(projectDir: string): Tasks {
-  return tasksOr(() => allTasks(projectDir));
+  const notices: string[] = [];
+  const read = tasksOr(() => allTasks(projectDir, (text) => notices.push(text)));
+  const more = notices.length > 1 ? ` (and ${notices.length - 1} more)` : '';
+  return { ...read, problem: read.problem ?? (notices[0] && `cabinet-verify: ${notices[0]}${more}`) };
 }
 
 /** The first of the open tasks that waits for none of the others. */
 export function nextTask(open: readonly ListedTask[]): ListedTask | undefined {
-  const ids = new Set(open.map(({ id }) => id));
-  return open.find((task) => !task.dependencies.some((id) => ids.has(id))) ?? open[0];
+  const due = open.filter((task) => !task.notRequired);
+  const waits = (task: ListedTask) => open.some(({ id, file }) => file === task.file && task.dependencies.includes(id));
+  return due.find((task) => !waits(task)) ?? due[0];
 }
 
 /** Where a text names a task, or -1. An id that could be an ordinary word or number must be unmistakable. */
@@ -38,13 +42,14 @@ function placeOfId(text: string, id: string): number {
   return text.search(new RegExp(`(?<![\\p{L}\\p{N}_-])${name}(?![\\p{L}\\p{N}_]|[.-]\\p{N}|-\\p{L})`, 'iu'));
 }
 
-/** The open task that a request names first. */
+/** The open task that a request names first. "The next task" names one too. */
 export function taskNamedIn(request: string, tasks: readonly ListedTask[]): ListedTask | undefined {
-  return tasks
+  const named = tasks
     .filter((task) => !task.done)
     .map((task) => ({ task, at: placeOfId(request, task.id) }))
     .filter(({ at }) => at >= 0)
     .sort((a, b) => a.at - b.at)[0]?.task;
+  return named ?? (/\bnext (?:open |pending )?task\b/i.test(request) ? nextTask(tasks.filter(isDue)) : undefined);
 }
 
 export function titleOf({ id, title }: ListedTask): string {

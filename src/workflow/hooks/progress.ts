@@ -9,7 +9,7 @@ import { readJsonIfValid } from '../../system/files.js';
 import { readCodeState } from '../../system/fingerprint.js';
 import { liveHolder } from '../../system/lock.js';
 import { CLOSING_ID, type DoneStatus, doneStatus, GATE_TOPIC } from '../gates/done-status.js';
-import { readTaskList } from '../task-list/find.js';
+import { readTaskList } from '../task-list/lists.js';
 import type { ListedTask } from '../task-list/task.js';
 import { taskUnderWay } from '../task-list/under-way.js';
 import { allConversations, type Work } from './conversation.js';
@@ -67,7 +67,8 @@ function questionsForPerson(
 
 function openInList({ place }: HookCall, list: Work['list'], completed: ReadonlySet<string | undefined>): Tasks {
   if (!list) return { tasks: [] };
-  const isOpen = ({ id, done }: ListedTask) => !done || (list.open.includes(id) && !completed.has(id));
+  const isOpen = ({ id, done, notRequired }: ListedTask) =>
+    (!done && !notRequired) || (list.open.includes(id) && !completed.has(id));
   return tasksOr(() => readTaskList(place.projectDir, path.resolve(place.projectDir, list.file)).filter(isOpen));
 }
 

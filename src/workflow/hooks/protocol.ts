@@ -6,6 +6,11 @@ import { clipMiddle, decodeUtf8, printable } from '../../core/text.js';
 
 export const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
 
+export const SHELL_TOOLS = ['Bash', 'PowerShell'];
+
+/** Background work of these types may never end, as a dev server does not, so no stop waits for it. */
+const ENDLESS_WORK = ['shell', 'monitor'];
+
 /** Claude Code cuts strings at 10,000 characters, and what to run stands at their end. */
 const EDGE_CHARS = 4900;
 
@@ -19,8 +24,13 @@ export interface HookEvent {
   planning: boolean;
   /** The file of an edit tool. */
   editedFile?: string;
-  /** The line of the Bash tool. */
+  /** The line of the Bash or PowerShell tool. */
   command?: string;
+  isPowerShell: boolean;
+  /** At a stop: the agent's last words. */
+  lastMessage: string;
+  /** At a stop: a subagent is still at work, and will wake the agent again. */
+  awaitsSubagent: boolean;
 }
 
 /** An empty reply lets the event pass. We never say "allow", which would skip the user's own permission prompt. */
@@ -52,7 +62,9 @@ export function parseEvent(bytes: Uint8Array): HookEvent {
   };
   const name = text(event.hook_event_name, 'hook_event_name');
   const tool = name === 'PreToolUse' || name === 'PostToolUse' ? text(event.tool_name, 'tool_name') : '';
-  const isNotice = event.source === 'system' || event.source === 'poll_event';
+  const isNotice =
+    event.source === 'system' || event.source === 'poll_event' || /^\s*<task-notification>/.test(String(event.prompt));
+  const background = Array.isArray(event.background_tasks) ? event.background_tasks : [];
   const input = (event.tool_input ?? {}) as Record<string, unknown>;
   return {
     name,
@@ -63,7 +75,12 @@ export function parseEvent(bytes: Uint8Array): HookEvent {
     editedFile: EDIT_TOOLS.includes(tool)
       ? text(input.file_path ?? input.notebook_path, 'tool_input.file_path')
       : undefined,
-    command: tool === 'Bash' ? text(input.command, 'tool_input.command') : undefined,
+    command: SHELL_TOOLS.includes(tool) ? text(input.command, 'tool_input.command') : undefined,
+    isPowerShell: tool === 'PowerShell',
+    lastMessage: typeof event.last_assistant_message === 'string' ? event.last_assistant_message : '',
+    awaitsSubagent: background.some(
+      (work) => !ENDLESS_WORK.includes(work?.type) && !/^(?:completed|failed|killed|stopped)$/.test(work?.status),
+    ),
   };
 }
 

@@ -15,10 +15,18 @@ const ACTIONS = {
   'gave-up': 'bypassed',
   /** The user interrupted, or Claude Code overrode the block. */
   overridden: 'bypassed',
+  /** The agent stopped to ask the user something. The work is still open. */
+  paused: 'paused',
+  /** Work that a pause had left open was called off. */
+  dropped: 'bypassed',
+  /** The enforcement was lowered during a turn. */
+  loosened: 'bypassed',
+  /** A commit left git's own hooks out. */
+  'no-verify': 'bypassed',
 } as const;
 
 export interface Intervention {
-  rule: 'stop' | 'commit' | 'ledger-write';
+  rule: 'stop' | 'commit' | 'ledger-write' | 'enforcement';
   action: keyof typeof ACTIONS;
   sessionId: string;
   /** One line on what was wrong. */

@@ -1,6 +1,7 @@
 import { readConfig } from '../../config/settings.js';
 import { loadHistory } from '../../ledger/load.js';
 import type { Terminal } from '../../system/terminal.js';
+import { bypassesIn } from './bypasses.js';
 import { allConversations } from './conversation.js';
 import { installedEvents } from './install/claude-settings.js';
 import { hasPreCommit } from './install/pre-commit.js';
@@ -21,7 +22,8 @@ export function workflowStatus(place: Place) {
     promptedAt: new Date(promptedAt).toISOString(),
     taskId: work?.taskId ?? null,
   }));
-  const events = interventionsIn(loadHistory(place.projectDir));
+  const history = loadHistory(place.projectDir);
+  const events = [...interventionsIn(history), ...bypassesIn(history)].sort((a, b) => a.at.localeCompare(b.at));
   const count = (effect: string) => events.filter((event) => event.effect === effect).length;
   return {
     enforcement: readConfig(place.projectDir).workflow.enforcement,
@@ -30,6 +32,7 @@ export function workflowStatus(place: Place) {
     conversations,
     enforced: count('enforced'),
     bypassed: count('bypassed'),
+    paused: count('paused'),
     events,
   };
 }
@@ -60,7 +63,9 @@ export function showWorkflowStatus(terminal: Terminal, status: Status): void {
   for (const [effect, heading] of [
     ['bypassed', 'Bypassed'],
     ['enforced', 'Enforced'],
+    ['paused', 'Stopped to ask you'],
   ] as const) {
+    if (effect === 'paused' && status.paused === 0) continue;
     terminal.line(
       `\n${c.bold(heading)}: ${status[effect]}${status[effect] > MOST_EVENTS ? `, the latest ${MOST_EVENTS} shown` : ''}`,
     );

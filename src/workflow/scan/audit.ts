@@ -35,15 +35,17 @@ function parseJson(text: string): unknown {
   }
 }
 
+export function lockFileIn(folder: string): string | undefined {
+  return ['npm-shrinkwrap.json', 'package-lock.json'].map((name) => path.join(folder, name)).find(statIfPresent);
+}
+
 /** The findings for the packages of one folder, or why there is no telling. Findings name files from `root`. */
 export async function audit(
   root: string,
   folder: string,
   options: AuditOptions,
 ): Promise<ScanFinding[] | { failed: string }> {
-  const lockFile = ['npm-shrinkwrap.json', 'package-lock.json']
-    .map((name) => path.join(folder, name))
-    .find(statIfPresent);
+  const lockFile = lockFileIn(folder);
   if (!lockFile) return { failed: 'there is no package-lock.json' };
   const npm = { ...options, cwd: folder, timeoutMs: TIMEOUT_MS };
   let stdout = '';

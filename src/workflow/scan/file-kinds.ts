@@ -19,3 +19,10 @@ const TEST_NAME = /[._-](test|spec|cy|e2e|steps)\.\w+$|(^|\/)test[_.-][^/]*$|\.f
 export function isTestFile(file: string): boolean {
   return TEST_FOLDER.test(file) || TEST_NAME.test(file);
 }
+
+/** Prose, which no program runs. */
+export function isDocument(file: string): boolean {
+  return /\.(md|markdown|rst|adoc)$|(^|\/)(README|LICEN[CS]E|CHANGELOG|NOTICE|AUTHORS)(\.txt)?$|(^|\/)docs?\/.*\.(txt|png|jpe?g|gif|svg)$/i.test(
+    file,
+  );
+}

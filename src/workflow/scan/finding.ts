@@ -30,3 +30,6 @@ export function lineAt(text: string, index: number): number {
   for (let at = text.indexOf('\n'); at >= 0 && at < index; at = text.indexOf('\n', at + 1)) line++;
   return line;
 }
+
+/** In a comment, it keeps the finding of its line or the next out of the scan. */
+export const WAIVER = 'cabinet-verify-ignore';

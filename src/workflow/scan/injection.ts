@@ -4,11 +4,21 @@ import { lineAt, type ScanFinding } from './finding.js';
 import { Flow, type Origin, type Piece, worstOf } from './flow.js';
 import { Scopes } from './scopes.js';
 import type { Source } from './source.js';
-import { type Call, dottedName, isCall, keyName, lastName, lineOf, requiredModule, stringValue } from './syntax.js';
+import {
+  type Call,
+  dottedName,
+  isCall,
+  isFunction,
+  keyName,
+  lastName,
+  lineOf,
+  requiredModule,
+  stringValue,
+} from './syntax.js';
 
 /** A place where a string is run or rendered. A `response` is HTML only if its text shows that. */
 interface Sink {
-  kind: 'sql' | 'shell' | 'html' | 'response' | 'code';
+  kind: 'sql' | 'shell' | 'html' | 'response' | 'code' | 'nosql';
   values: (Node | null | undefined)[];
 }
 
@@ -26,6 +36,7 @@ const ADVICE = {
   sql: ['an SQL statement', 'Pass it as a query parameter.'],
   shell: ['a shell command', 'Use execFile or spawn with a list of arguments.'],
   html: ['HTML', 'Escape it, or set it as text.'],
+  nosql: ['a $where clause, which the database runs as code', 'Use query operators instead.'],
   code: ['code that is evaluated', 'Pass it as data.'],
 } as const;
 
@@ -85,6 +96,7 @@ function callSink(call: Call, scopes: Scopes): Sink | undefined {
   const shell = shellSink(call, scopes);
   if (shell) return shell;
   if (name === 'eval') return { kind: 'code', values: [first] };
+  if (method === '$where') return { kind: 'nosql', values: [first] };
   if (method === 'insertAdjacentHTML') return { kind: 'html', values: [second] };
   if (/(^|\.)document\.write(ln)?$/.test(name)) return { kind: 'html', values: [first] };
   if (/^(send|end|write|html)$/.test(method)) return { kind: 'response', values: [first] };
@@ -100,6 +112,10 @@ function sinkOf(node: Node, scopes: Scopes): Sink | undefined {
   if (node.type === 'AssignmentExpression' && /\.(inner|outer)HTML$/.test(dottedName(node.left))) {
     return { kind: 'html', values: [node.right] };
   }
+  if (node.type === 'AssignmentExpression' && lastName(node.left) === '$where')
+    return { kind: 'nosql', values: [node.right] };
+  if (node.type === 'ObjectProperty' && keyName(node.key, node.computed) === '$where' && !isFunction(node.value))
+    return { kind: 'nosql', values: [node.value] };
   const isRawHtml = node.type === 'ObjectProperty' && keyName(node.key, node.computed) === '__html';
   return isRawHtml ? { kind: 'html', values: [node.value] } : undefined;
 }
@@ -128,6 +144,7 @@ function judge(node: Node, { kind }: Sink, pieces: readonly Piece[]): Omit<ScanF
   if (kind === 'response' && !(hasMarkup && origin === 'request')) return undefined;
   const high =
     origin === 'request' ||
+    (kind === 'nosql' && (origin === 'parameter' || origin === 'public')) ||
     (kind === 'sql' && hasParameterAsValue(pieces)) ||
     (kind === 'shell' && origin === 'public' && /^\s*[\w./-]+ /.test(pieces[0]?.text ?? '')) ||
     (kind === 'html' && origin === 'public' && hasMarkup);

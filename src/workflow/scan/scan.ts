@@ -1,13 +1,13 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { LIMITS } from '../../core/limits.js';
-import { portablePath } from '../../core/project-paths.js';
+import { isInside, portablePath, selfAndAncestors } from '../../core/project-paths.js';
 import { plural } from '../../core/text.js';
 import type { Changes } from '../../system/changes.js';
 import { statIfPresent } from '../../system/files.js';
-import { type AuditOptions, audit } from './audit.js';
+import { type AuditOptions, audit, lockFileIn } from './audit.js';
 import { isSourceFile } from './file-kinds.js';
-import { isHigh, type ScanFinding, SEVERITIES, worstFirst } from './finding.js';
+import { isHigh, type ScanFinding, SEVERITIES, WAIVER, worstFirst } from './finding.js';
 import { findInjections } from './injection.js';
 import { findSecrets } from './secrets.js';
 import { parseSource } from './source.js';
@@ -38,8 +38,6 @@ interface ScanReport {
   waived: number;
   audit: 'ran' | 'could-not-run' | 'not-run';
 }
-
-const WAIVER = 'cabinet-verify-ignore';
 
 export function changedFilesToScan(changes: Changes): ScanFile[] {
   return changes.present.map((file) => ({ path: file.path, read: () => changes.after(file) }));
@@ -80,9 +78,20 @@ async function scanFile(file: ScanFile, { checkPatterns }: ScanOptions, report: 
   }
 }
 
+/** A workspace member's packages are in a lock file above it. With no lock file at all, one folder is left to say so. */
+function foldersToAudit(root: string, packages: readonly string[]): string[] {
+  const manifests = packages.filter((folder) => statIfPresent(path.join(folder, 'package.json')));
+  const locked = manifests.flatMap(
+    (folder) =>
+      selfAndAncestors(folder).find(
+        (above) => (above === folder || above === root || isInside(root, above)) && lockFileIn(above),
+      ) ?? [],
+  );
+  return locked.length > 0 ? [...new Set(locked)] : manifests.slice(0, 1);
+}
+
 async function auditPackages({ root, packages, env, signal }: ScanOptions, report: ScanReport): Promise<void> {
-  for (const folder of new Set(packages)) {
-    if (!statIfPresent(path.join(folder, 'package.json'))) continue;
+  for (const folder of foldersToAudit(root, packages)) {
     const result = await audit(root, folder, { env, signal });
     if ('failed' in result) {
       const where = folder === root ? '' : ` in ${portablePath(root, folder)}`;

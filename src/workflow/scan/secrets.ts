@@ -4,6 +4,7 @@ import { secretLintProfiler } from '@secretlint/profiler';
 import { creator } from '@secretlint/secretlint-rule-preset-recommend';
 import { isTestFile } from './file-kinds.js';
 import { lineAt, type ScanFinding, type Severity } from './finding.js';
+import { findSecretUses } from './secret-uses.js';
 import { isPlaceholder, looksGenerated, looksLikePassword } from './secret-values.js';
 
 // It searches all its earlier marks at each new one, so a scan's time would grow with the square of its files.
@@ -105,10 +106,25 @@ function byAssignment(file: string, text: string): Secret[] {
   });
 }
 
+function byUse(file: string, text: string): Secret[] {
+  return findSecretUses(text).map(({ start, end, what }) => ({
+    start,
+    end,
+    severity: isIllustration(file, text, start) ? 'low' : 'high',
+    rule: 'hard-coded-secret',
+    message: `${what} is written into the file. ${REMEDY}`,
+  }));
+}
+
 /** Each secret once, under the most specific rule that knows it. */
 export async function locateSecrets(file: string, text: string): Promise<Secret[]> {
   const secrets: Secret[] = [];
-  for (const found of [...(await bySecretlint(file, text)), ...byForm(text), ...byAssignment(file, text)]) {
+  for (const found of [
+    ...(await bySecretlint(file, text)),
+    ...byForm(text),
+    ...byUse(file, text),
+    ...byAssignment(file, text),
+  ]) {
     if (!secrets.some(({ start, end }) => start < found.end && found.start < end)) secrets.push(found);
   }
   return secrets;

@@ -4,11 +4,13 @@ import path from 'node:path';
 import { codeUnitsOf, decodeText } from '../../core/encoding.js';
 import { UserError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
-import { readUserBytes } from '../../system/files.js';
+import { readUserBytes, rewrite } from '../../system/files.js';
 import { OWN_LINE_MARK } from '../../system/fingerprint.js';
-import { parseTaskList, taskWithId } from './parse-list.js';
+import { parseList, taskFile } from './lists.js';
+import { taskWithId } from './parse-list.js';
 import { COMPLETED_NOTE, parseStory } from './parse-story.js';
 import type { ListedTask } from './task.js';
+import { isTaskMasterFile, withStatus } from './task-master.js';
 
 function encodeLike(bytes: Buffer, text: string): Buffer {
   const units = codeUnitsOf(bytes);
@@ -16,15 +18,20 @@ function encodeLike(bytes: Buffer, text: string): Buffer {
   return Buffer.from(isUtf8(bytes) ? text : text.replace(/\P{ASCII}/gu, (char) => `&#${char.codePointAt(0)};`));
 }
 
-/** Writes the one character in place, which keeps the file's mode and links, and cannot be torn. */
+/** In Markdown it writes the one character in place, which keeps the file's mode and links, and cannot be torn. */
 export function setBox({ file, id }: Pick<ListedTask, 'file' | 'id'>, ticked: boolean): void {
   const name = path.basename(file);
   const bytes = readUserBytes(file, name);
   // Read again: the file may have been edited since the task was.
-  const task = taskWithId(parseTaskList(decodeText(bytes), { file, name }), id, name);
+  const tasks = parseList(decodeText(bytes), taskFile(path.dirname(file), name));
+  const task = taskWithId(tasks, id, name);
   if (!task) throw new UserError(`${name} no longer has the task "${id}". Put its line back, then try again.`);
   if (task.done === ticked) return;
-  const units = codeUnitsOf(bytes).text;
+  const { text: units, encode } = codeUnitsOf(bytes);
+  if (isTaskMasterFile(file)) {
+    rewrite(file, encode(withStatus(units, file, tasks.indexOf(task), ticked ? 'done' : 'pending')));
+    return;
+  }
   const lineEnd = /\r\n?|\n/g;
   for (let line = 1; line < task.line; line++) lineEnd.exec(units);
   const mark = encodeLike(bytes, ticked ? 'x' : ' ');

@@ -2,41 +2,17 @@ import path from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { portablePath } from '../../core/project-paths.js';
 import { didYouMean } from '../../core/suggest.js';
-import { listIfPresent, readUserText, statIfPresent } from '../../system/files.js';
-import { repositoryRoot } from '../../system/git.js';
-import { parseTaskList, taskWithId } from './parse-list.js';
+import { listSome } from '../../core/text.js';
+import { listIfPresent, readUserText } from '../../system/files.js';
+import { findLists, homes, isFile, LIST_NAME, type Notice, readOtherList, readTaskList, taskFile } from './lists.js';
+import { taskWithId } from './parse-list.js';
 import { parseStory } from './parse-story.js';
-import type { ListedTask, TaskFile } from './task.js';
-import { taskUnderWay } from './under-way.js';
+import { keyOf, type ListedTask } from './task.js';
 
-const LIST_NAME = 'tasks.md';
 const STORIES = '.workflow/changes';
 
-const isFile = (file: string) => statIfPresent(file)?.isFile() === true;
-
-function named(projectDir: string, file: string): TaskFile {
-  return { file: path.resolve(projectDir, file), name: portablePath(projectDir, file) };
-}
-
-/** The project folder, and the repository's root where that is another folder. */
-function homes(projectDir: string): string[] {
-  return [...new Set([projectDir, repositoryRoot(projectDir) ?? projectDir])];
-}
-
-/** The list that `tasks run` is working on, if any, and then each tasks.md. Absolute paths of files that exist. */
-export function taskListFiles(projectDir: string): string[] {
-  const inUse = taskUnderWay(projectDir)?.file;
-  const usual = homes(projectDir).map((folder) => path.join(folder, LIST_NAME));
-  return [...new Set([...(inUse ? [inUse] : []), ...usual])].filter(isFile);
-}
-
-export function readTaskList(projectDir: string, file: string): ListedTask[] {
-  const list = named(projectDir, file);
-  return parseTaskList(readUserText(list.file, list.name), list);
-}
-
 function readStory(projectDir: string, file: string): ListedTask {
-  const story = named(projectDir, file);
+  const story = taskFile(projectDir, file);
   return parseStory(readUserText(story.file, story.name), story);
 }
 
@@ -72,34 +48,62 @@ export function withStory(projectDir: string, task: ListedTask, stories = storyF
   return { ...task, criteria, description: task.description || story.description };
 }
 
+function listsOf(projectDir: string, notice?: Notice) {
+  const { preferred, others } = findLists(projectDir);
+  return [...preferred, ...others].map((file) => {
+    const isPreferred = preferred.includes(file);
+    const read = () => (isPreferred ? readTaskList : readOtherList)(projectDir, file, notice);
+    return { name: portablePath(projectDir, file), isPreferred, read };
+  });
+}
+
+/** Of several features that each have the id, the one where it is still open. */
+function onlyOpenAmong(matches: ListedTask[], id: string): ListedTask | undefined {
+  const open = matches.filter(({ done }) => !done);
+  const [task, twin] = open.length > 0 ? open : matches;
+  if (!twin) return task;
+  const names = (open.length > 0 ? open : matches).map(keyOf).join(', ');
+  throw new UserError(`Several task lists have a task "${id}". Give one of these ids instead: ${names}.`);
+}
+
 /** The task with this id, from a task list or else a story. An unknown id is a user's error. */
 export function findTask(projectDir: string, id: string): ListedTask {
   const known: string[] = [];
+  const notices: string[] = [];
+  const matches: ListedTask[] = [];
   const stories = storyFiles(projectDir);
-  const lists = taskListFiles(projectDir);
-  for (const file of lists) {
-    const tasks = readTaskList(projectDir, file);
-    const task = taskWithId(tasks, id, portablePath(projectDir, file));
-    if (task) return withStory(projectDir, task, stories);
+  const lists = listsOf(projectDir, (text) => notices.push(text));
+  for (const { name, isPreferred, read } of lists) {
+    const tasks = read();
+    const task = taskWithId(tasks, id, name);
+    if (task && isPreferred) return withStory(projectDir, task, stories);
+    if (task) matches.push(task);
     for (const other of tasks) known.push(other.id);
   }
+  const listed = onlyOpenAmong(matches, id);
+  if (listed) return withStory(projectDir, listed, stories);
   const story = storyAmong(stories, id, projectDir);
   if (story) return readStory(projectDir, story);
   const hint = didYouMean(id, [...known, ...stories.map((file) => path.basename(file, '.md'))]);
-  const searched = lists.map((file) => portablePath(projectDir, file)).join(', ') || LIST_NAME;
-  throw new UserError(
-    `No task "${id}" in ${searched} or under ${STORIES}/.${hint || ` Add a line "- [ ] ${id}: Title" to ${LIST_NAME}.`}`,
-  );
+  const searched = listSome(lists.map(({ name }) => name)) || LIST_NAME;
+  const problem = `No task "${id}" in ${searched} or under ${STORIES}/.${hint || ` Add a line "- [ ] ${id}: Title" to ${LIST_NAME}.`}`;
+  throw new UserError([problem, ...notices].join('\n'));
 }
 
 /** Every task, open or `done`: those of the lists, then the stories that have criteria and are in no list. */
-export function allTasks(projectDir: string): ListedTask[] {
+export function allTasks(projectDir: string, notice?: Notice): ListedTask[] {
   const stories = storyFiles(projectDir);
-  const listed = taskListFiles(projectDir).flatMap((file) => readTaskList(projectDir, file));
+  const listed = listsOf(projectDir, notice).flatMap(({ read }) => read());
   const ids = new Set(listed.map((task) => task.id));
   const unlisted = stories.filter((file) => !ids.has(path.basename(file, '.md')));
   return [
     ...listed.map((task) => withStory(projectDir, task, stories)),
     ...unlisted.map((file) => readStory(projectDir, file)).filter((story) => story.criteria.length > 0),
   ];
+}
+
+/** The open tasks of its own list that a task waits for, its subtasks among them. */
+export function openDependencies(projectDir: string, task: ListedTask, notice?: Notice): ListedTask[] {
+  if (task.source !== 'list') return [];
+  return readTaskList(projectDir, task.file, notice).filter(({ id, done }) => !done && task.dependencies.includes(id));
 }

@@ -9,11 +9,15 @@ export interface Block {
   /** Columns before a bullet or text; the level of a heading. */
   depth: number;
   text: string;
-  box?: 'open' | 'ticked';
+  box?: 'open' | 'started' | 'ticked';
+  /** Kiro puts a star after the box of an optional task. */
+  optional?: boolean;
 }
 
 const BULLET = /^(?:[-*+]|\d{1,9}[.)])(?:\s+|$)/;
-const BOX = /^\[([ xX])\](?:\s+|$)/;
+const BOX = /^\[([ xX~-])\](\\?\*)?(?:\s+|$)/;
+/** Kiro marks a task in progress with `-`, and one that is queued with `~`. */
+const MARKS: Record<string, Block['box']> = { ' ': 'open', '~': 'open', '-': 'started', x: 'ticked', X: 'ticked' };
 const RULE = /^(?:[-*_=] *){3,}$/;
 
 function columns(margin: string): number {
@@ -28,7 +32,14 @@ function blockOf(text: string, line: number, depth: number): Block {
   const item = text.slice(bullet[0].length);
   const box = BOX.exec(item);
   if (!box) return { kind: 'bullet', line, depth, text: item };
-  return { kind: 'bullet', line, depth, text: item.slice(box[0].length), box: box[1] === ' ' ? 'open' : 'ticked' };
+  return {
+    kind: 'bullet',
+    line,
+    depth,
+    text: item.slice(box[0].length),
+    box: MARKS[box[1] ?? ' '],
+    optional: Boolean(box[2]),
+  };
 }
 
 function withoutClosingComment(text: string): string {

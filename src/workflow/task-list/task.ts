@@ -3,6 +3,10 @@ import { UserError } from '../../core/errors.js';
 /** A task as its file gives it. */
 export interface ListedTask {
   id: string;
+  /** Another name for a numbered task: the text before its colon, or its whole line. */
+  alias?: string;
+  /** The feature or tag that it belongs to, where each has its own list and ids start again. */
+  scope?: string;
   title: string;
   description: string;
   /** Picks the quality gates. */
@@ -12,6 +16,12 @@ export interface ListedTask {
   run?: string;
   criteria: string[];
   done: boolean;
+  /** Its list marks it as in progress. */
+  started?: boolean;
+  /** Why no loop runs or demands it, such as `optional` or `cancelled`. `done` can still complete it. */
+  notRequired?: string;
+  /** The id of the task that it is a subtask of. */
+  parent?: string;
   /** A checkbox line of a task list, or a story file of its own. */
   source: 'list' | 'story';
   /** Absolute. */
@@ -23,6 +33,41 @@ export interface ListedTask {
 export interface TaskFile {
   file: string;
   name: string;
+  scope?: string;
+}
+
+export function isNamed(task: ListedTask, id: string): boolean {
+  return task.id === id || task.alias === id || keyOf(task) === id;
+}
+
+/** Names a task among those of all lists, as in `002-cart/T001`. The ledger keeps each task's verdicts under it. */
+export function keyOf({ id, scope }: Pick<ListedTask, 'id' | 'scope'>): string {
+  return scope ? `${scope}/${id}` : id;
+}
+
+/** Open, and not optional or set aside. */
+export function isDue(task: ListedTask): boolean {
+  return !task.done && !task.notRequired;
+}
+
+/** A subtask waits for what its task waits for, and a task waits for its required subtasks. */
+export function linkSubtasks(tasks: readonly ListedTask[]): void {
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  const pairs = tasks.flatMap((task) => {
+    const parent = task.parent === undefined ? undefined : byId.get(task.parent);
+    return parent && parent !== task ? [{ task, parent }] : [];
+  });
+  const required = pairs.filter(({ task }) => !task.notRequired);
+  for (const { task, parent } of pairs) {
+    const inherited = parent.dependencies.filter((id) => byId.get(id)?.parent !== parent.id);
+    task.dependencies = [...new Set([...inherited, ...task.dependencies])];
+    if (parent.notRequired) task.notRequired ??= parent.notRequired;
+  }
+  // A subtask that says it comes after its task cannot also come before it.
+  for (const { task, parent } of required) {
+    if (!task.dependencies.includes(parent.id) && !parent.dependencies.includes(task.id))
+      parent.dependencies.push(task.id);
+  }
 }
 
 export function blankTask(fields: Pick<ListedTask, 'id' | 'title' | 'done' | 'source' | 'file' | 'line'>): ListedTask {

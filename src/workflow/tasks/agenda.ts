@@ -1,8 +1,9 @@
 import { UserError } from '../../core/errors.js';
 import { portablePath } from '../../core/project-paths.js';
 import { setBox } from '../task-list/edit.js';
-import { findStoryFile, findTask, readTaskList, withStory } from '../task-list/find.js';
-import { blankTask, type ListedTask } from '../task-list/task.js';
+import { findStoryFile, findTask, withStory } from '../task-list/find.js';
+import { readTaskList } from '../task-list/lists.js';
+import { blankTask, isNamed, type ListedTask } from '../task-list/task.js';
 import type { Progress } from './checkpoint.js';
 import { inDependencyOrder } from './order.js';
 import type { Task } from './types.js';
@@ -43,9 +44,20 @@ export class Agenda {
     return readTaskList(this.projectDir, this.file);
   }
 
+  /** The lines that look like tasks, and were not read as such. */
+  notices(): string[] {
+    const notices: string[] = [];
+    readTaskList(this.projectDir, this.file, (text) => notices.push(text));
+    return notices;
+  }
+
+  hasCompletedSubtasks(id: string): boolean {
+    return this.listed().some((task) => task.parent === id && task.done);
+  }
+
   /** With what its story adds. */
   find(id: string): ListedTask {
-    const task = this.tasks([]).find((task) => task.id === id);
+    const task = this.tasks([]).find((task) => isNamed(task, id));
     if (!task) throw new UserError(`${this.name} no longer has the task "${id}". Put its line back.`);
     return withStory(this.projectDir, task);
   }
@@ -65,9 +77,11 @@ export class Agenda {
 
     const known = new Set(all.map((task) => task.id));
     const setAside = new Set([...failedTasks, ...skippedTasks]);
+    const isSetAside = ({ id, alias = id, notRequired }: ListedTask) =>
+      setAside.has(id) || setAside.has(alias) || (notRequired && !this.given);
     const willBeDone = new Set(all.filter((task) => task.done).map((task) => task.id));
     const plan: Plan = { all, runnable: [], blocked: new Map() };
-    for (const task of open.filter(({ id }) => !setAside.has(id))) {
+    for (const task of open.filter((task) => !isSetAside(task))) {
       const missing = task.dependencies.find((id) => (known.has(id) ? !willBeDone.has(id) : !elsewhere(id)?.done));
       if (missing !== undefined) plan.blocked.set(task.id, missing);
       else {
@@ -80,7 +94,7 @@ export class Agenda {
 
   /** A task whose line has gone has no box to tick. */
   tick(id: string): void {
-    if (this.listed().some((task) => task.id === id)) setBox({ file: this.file, id }, true);
+    if (this.listed().some((task) => isNamed(task, id))) setBox({ file: this.file, id }, true);
   }
 
   /** Whether each box is ticked. Nothing, while the list cannot be read. */
@@ -108,9 +122,9 @@ export class Agenda {
     if (!this.given) return listed;
     return this.given.map(({ id, title, description = '', dependencies = [], status }) => {
       const task =
-        listed.find((task) => task.id === id) ??
+        listed.find((task) => isNamed(task, id)) ??
         blankTask({ id, title, done: completed.includes(id), source: 'list', file: this.file, line: 0 });
-      return { ...task, title, description, dependencies, done: task.done || status === 'completed' };
+      return { ...task, id, title, description, dependencies, done: task.done || status === 'completed' };
     });
   }
 }

@@ -2,9 +2,10 @@ import { UserError } from '../../core/errors.js';
 import { redactValues } from '../../core/redact.js';
 import { listSome } from '../../core/text.js';
 import type { ListedTask } from '../task-list/task.js';
+import { changesOf } from './changes.js';
 import { type AttemptProblem, type Current, HEARTBEAT_MS, lastHeartbeat, startHeartbeat } from './checkpoint.js';
 import { checkTask, NOT_CHECKED, setupFailure } from './checks.js';
-import { commandFailure, execute } from './execute.js';
+import { commandFailure, type Execution, execute } from './execute.js';
 import type { Pass } from './pass.js';
 import { readable } from './snapshot/raw-path.js';
 import type { WorkTracker } from './work-tracker.js';
@@ -34,6 +35,20 @@ export class Attempts {
     return this.current.findings.some((finding) => finding.source === 'command' && isError(finding));
   }
 
+  /** The task has no command, so a person carries it out. */
+  get isForPerson(): boolean {
+    const task = this.readTask();
+    return typeof task !== 'string' && !task.run && !this.pass.execute;
+  }
+
+  /** The `--exec` command changed nothing, and no criterion shows that nothing needed to change. */
+  get didNothing(): boolean {
+    const task = this.readTask();
+    if (typeof task === 'string' || task.run || typeof this.pass.execute !== 'string') return false;
+    const holds = this.checked.results.some(({ name, status }) => name.startsWith('criterion-') && status === 'pass');
+    return !holds && changesOf(this.tracker.work).length === 0 && !this.pass.agenda.hasCompletedSubtasks(task.id);
+  }
+
   get succeeded(): boolean {
     return !this.hasErrors && this.checked.passed;
   }
@@ -48,11 +63,16 @@ export class Attempts {
     this.stopWorking(later);
   }
 
-  async run(): Promise<void> {
+  /** `askPerson` stands in for the command of a task that has none. It gives false if the work is not to be checked. */
+  async run(askPerson: (task: ListedTask) => Promise<boolean>): Promise<void> {
     const { pass, current } = this;
     const task = this.readTask();
     this.checked = NOT_CHECKED;
-    const errors = current.findings.map(({ message, severity }) => ({ message, severity }));
+    const errors = current.findings.map(({ message, severity, output }) => ({
+      message,
+      severity,
+      ...(output && { output }),
+    }));
     const context = {
       attempt: current.attempt + 1,
       revision: current.revisions.at(-1) ?? null,
@@ -68,12 +88,15 @@ export class Attempts {
     };
     Object.assign(current, { ...fresh, phase: 'running' } satisfies Partial<Current>);
     await this.asTheTask(async () => {
-      const how = typeof task === 'string' ? undefined : (task.run ?? pass.execute);
       const began = performance.now();
-      const execution =
-        how && typeof task !== 'string'
-          ? await execute(how, { run: pass.run, task, cwd: pass.cwd, timeoutMs: pass.timeoutMs, context })
-          : { output: '', findings: [commandFailure(typeof task === 'string' ? task : NO_COMMAND)] };
+      let execution: Execution = { output: '', findings: [] };
+      if (typeof task === 'string') execution.findings.push(commandFailure(task));
+      else {
+        const how = task.run ?? pass.execute;
+        if (how)
+          execution = await execute(how, { run: pass.run, task, cwd: pass.cwd, timeoutMs: pass.timeoutMs, context });
+        else if (!(await askPerson(task))) return;
+      }
       if (pass.run.stopped.aborted) return;
       const durationMs = Math.round(performance.now() - began);
       Object.assign(current, redactValues(execution, pass.run.redact), { durationMs, phase: 'checking' });
@@ -149,5 +172,3 @@ export class Attempts {
     pass.save();
   }
 }
-
-const NO_COMMAND = 'There is no command for this task. Give it a "run:" line, or pass --exec.';

@@ -16,6 +16,8 @@ const findingSchema = z.object({
   source: z.string(),
   message: z.string(),
   severity: z.enum(['error', 'warning']),
+  /** What a failed check printed, for the next attempt. */
+  output: z.string().optional(),
 });
 
 const currentSchema = z.object({

@@ -10,7 +10,7 @@ import { publicTask } from './agenda.js';
 import type { AttemptProblem } from './checkpoint.js';
 import type { Execute, ExecuteContext } from './types.js';
 
-interface Execution {
+export interface Execution {
   findings: AttemptProblem[];
   output: string;
 }

@@ -1,5 +1,4 @@
 import { UserError } from '../../core/errors.js';
-import { listSome } from '../../core/text.js';
 import type { Tally } from '../../run/outcome.js';
 import { clearProgress } from './checkpoint.js';
 import { checkGateSetup } from './checks.js';
@@ -20,9 +19,6 @@ export function validate(pass: Pass): void {
   const { all, runnable } = pass.agenda.plan(pass.progress);
   if (all.length === 0)
     throw new UserError(`${pass.agenda.name} has no tasks. A task is a line such as "- [ ] TASK-1: Add a login form".`);
-  const lacking = runnable.filter((task) => !task.run && !pass.execute).map(({ id }) => id);
-  const problem = `There is no command for ${listSome(lacking)}. Give each a nested "- run: <command>" line, or pass --exec "<command>".`;
-  if (lacking.length > 0) throw new UserError(problem);
   checkGateSetup(pass, runnable);
 }
 

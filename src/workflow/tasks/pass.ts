@@ -15,6 +15,8 @@ export interface Pass {
   /** For tasks with no `run:` of their own. */
   execute: string | Execute | undefined;
   timeoutMs: number;
+  /** How often a task's command may run before a failure goes to the reviewer. */
+  attempts: number;
   skipCritique: boolean;
   mode(): VerificationMode;
   /** Writes the checkpoint. */

@@ -1,9 +1,10 @@
 import type { Fact } from '../../core/fact.js';
-import { labelledFact } from '../../core/fact.js';
+import { labelledFact, textFacts } from '../../core/fact.js';
 import type { Choice } from '../../core/question.js';
 import { duration, listSome, oneLine } from '../../core/text.js';
 import type { CheckResult } from '../gates/check.js';
 import { MARKS } from '../gates/view.js';
+import type { ListedTask } from '../task-list/task.js';
 import type { Current } from './checkpoint.js';
 import { IGNORED_NOT_COVERED } from './rollback.js';
 import type { FileChange } from './types.js';
@@ -39,6 +40,24 @@ export function reviewChoices(succeeded: boolean): Choice[] {
     { value: 'rollback', key: 'B', words: ['back'], label: 'Back', meaning: 'undo its changes, and mark it failed' },
     { value: 'skip', key: 'S', words: [], label: 'Skip', meaning: 'leave it open; its changes stay' },
     ABORT,
+  ];
+}
+
+export const DO_IT_CHOICES: Choice[] = [
+  { value: 'done', key: 'D', words: ['continue'], label: 'Done', meaning: 'you have done it; check it now' },
+  { value: 'skip', key: 'S', words: [], label: 'Skip', meaning: 'leave it open' },
+  ABORT,
+];
+
+export const DID_NOTHING = 'The command changed no file, and no criterion shows that the task is done.';
+
+/** What a person needs to know to carry a task out. */
+export function describeTask({ description, criteria }: ListedTask, { revisions }: Current): Fact[] {
+  return [
+    ...textFacts(description),
+    ...labelledFact('Criteria', criteria.map(brief)),
+    ...labelledFact('Revise', revisions.slice(-1)),
+    ...textFacts('It has no "run:" line, and no --exec was given.'),
   ];
 }
 

@@ -1,5 +1,6 @@
 import type { History } from '../../ledger/history.js';
 import { loadHistory } from '../../ledger/load.js';
+import type { ListedTask } from '../task-list/task.js';
 import { Agenda } from './agenda.js';
 import { type Current, newProgress, type Progress, readProgress } from './checkpoint.js';
 import { readMode } from './mode.js';
@@ -11,6 +12,10 @@ export interface TaskProgress {
   title: string;
   status: Task['status'] | 'blocked';
   remark?: string;
+  /** The task that it is a subtask of. */
+  parent?: string;
+  dependencies?: string[];
+  optional?: boolean;
 }
 
 const PHASES: Record<Current['phase'], string> = {
@@ -46,16 +51,30 @@ export function progressOfTasks(agenda: Agenda, history: History, progress: Prog
     skippedTasks: decided('skip'),
   };
   const { all, blocked } = agenda.plan(pass);
-  return all.map(({ id, title, done }): TaskProgress => {
+  const progressOf = ({ id, title, done, started, notRequired }: ListedTask): TaskProgress => {
     const decision = decisions.get(id);
     if (pass.current?.taskId === id) return { id, title, status: 'in_progress', remark: PHASES[pass.current.phase] };
     if (done) return { id, title, status: 'completed', remark: howAccepted(decision) };
     if (pass.failedTasks.includes(id))
       return { id, title, status: 'failed', remark: decision && `snapshot ${decision.snapshot}` };
     if (pass.skippedTasks.includes(id)) return { id, title, status: 'skipped', remark: 'its changes were kept' };
+    if (started) return { id, title, status: 'in_progress', remark: notRequired };
+    if (notRequired)
+      return {
+        id,
+        title,
+        status: notRequired === 'optional' ? 'pending' : notRequired === 'blocked' ? 'blocked' : 'skipped',
+        remark: notRequired,
+      };
     if (blocked.has(id)) return { id, title, status: 'blocked', remark: `needs ${blocked.get(id)}` };
     return { id, title, status: 'pending' };
-  });
+  };
+  return all.map((task) => ({
+    ...progressOf(task),
+    parent: task.parent,
+    dependencies: task.dependencies.length > 0 ? task.dependencies : undefined,
+    optional: task.notRequired === 'optional' || undefined,
+  }));
 }
 
 export function listStatus(projectDir: string, file: string) {
@@ -68,6 +87,7 @@ export function listStatus(projectDir: string, file: string) {
     /** Where the next run takes up an unfinished pass. */
     resumesAt: progress?.current?.taskId ?? progress?.pendingTasks[0] ?? null,
     tasks: progressOfTasks(agenda, loadHistory(projectDir), progress),
+    notices: agenda.notices(),
   };
 }
 

@@ -1,22 +1,26 @@
 import path from 'node:path';
 import { UserError } from '../../core/errors.js';
-import type { Fact } from '../../core/fact.js';
+import { type Fact, labelledFact } from '../../core/fact.js';
 import type { Answer, Choice } from '../../core/question.js';
 import { redactValues } from '../../core/redact.js';
 import { plural } from '../../core/text.js';
 import { NAME_FIELDS } from '../../ledger/writer.js';
 import { writeAtomic } from '../../system/files.js';
 import { showFacts } from '../../verdicts/questions/question-view.js';
+import type { ListedTask } from '../task-list/task.js';
 import { checkpointFile } from '../task-list/under-way.js';
 import { Attempts } from './attempts.js';
 import { changesOf, changesWithContent } from './changes.js';
 import type { Current } from './checkpoint.js';
 import type { Pass } from './pass.js';
 import {
+  DID_NOTHING,
+  DO_IT_CHOICES,
   describeAttempt,
   describeChanges,
   describeChecks,
   describeLimits,
+  describeTask,
   HALF_DONE_CHOICES,
   reviewChoices,
 } from './questions.js';
@@ -38,7 +42,11 @@ export interface Halt {
 /** One task's turn, from its first attempt to the decision on it. The checkpoint's phase says what comes next. */
 export class Turn {
   halt: Halt | undefined;
+  /** The pass halted because the command did nothing. */
+  private wasIdle = false;
   private action: UserAction | undefined;
+  /** How often the command has run since the reviewer was last asked. */
+  private tries = 0;
   private readonly attempts: Attempts;
   private readonly records: TaskRecords;
 
@@ -72,18 +80,19 @@ export class Turn {
     }
     const turn = new Turn(pass, current, tracker);
     turn.attempts.recover();
-    // The code may have changed since the checks ran. With nobody to ask, a failed command gets another try.
+    // The code may have changed since the checks ran. With nobody to ask, a failed or idle command gets another try.
+    const { commandFailed, didNothing } = turn.attempts;
     if (current.phase === 'review')
-      current.phase = pass.mode() === 'disabled' && turn.attempts.commandFailed ? 'starting' : 'checking';
+      current.phase = pass.mode() === 'disabled' && (commandFailed || didNothing) ? 'starting' : 'checking';
     return turn;
   }
 
   async take(): Promise<void> {
     const steps: Record<Current['phase'], () => unknown> = {
-      starting: () => this.attempts.run(),
+      starting: () => this.start(),
       running: () => this.offerHalfDone(),
       checking: () => this.check(),
-      review: () => (this.pass.mode() === 'enabled' ? this.review() : this.decideAlone()),
+      review: () => (this.pass.mode() === 'enabled' || this.attempts.isForPerson ? this.review() : this.decideAlone()),
       completing: () => this.complete(),
       undoing: () => this.undo(),
       restarting: () => this.restart(),
@@ -98,7 +107,7 @@ export class Turn {
     return {
       taskId: current.taskId,
       action: this.action,
-      success: current.phase !== 'running' && this.attempts.succeeded,
+      success: current.phase !== 'running' && this.attempts.succeeded && !this.wasIdle,
       changes: changesWithContent(pass.root, work),
       errors: current.findings.map(({ message, severity }) => ({ message, severity })),
       duration: current.durationMs,
@@ -124,11 +133,29 @@ export class Turn {
     this.pass.run.terminal.text(this.pass.run.redact(`${this.current.taskId} ${text}`), { lead: `  ${mark} ` });
   }
 
+  private async start(): Promise<void> {
+    this.tries++;
+    let choice: string | undefined;
+    await this.attempts.run(async (task: ListedTask) => {
+      const description = `${task.title}: do this task now, and say when it is done.`;
+      await this.ask(description, describeTask(task, this.current), DO_IT_CHOICES, (answer) => {
+        choice = answer.choice;
+      });
+      return choice === 'done';
+    });
+    if (choice === 'skip') this.skip();
+    else if (this.halt) this.enter('starting');
+  }
+
   private async check(): Promise<void> {
     await this.attempts.check();
     if (this.pass.run.stopped.aborted) return;
     this.records.checked(this.attempts.succeeded);
-    this.enter('review');
+    const { attempts } = this.pass;
+    const triesAgain = this.attempts.hasErrors && this.tries > 0 && this.tries < attempts && !this.attempts.isForPerson;
+    if (triesAgain) this.say('↻', `failed, and runs again with its errors (attempt ${this.tries + 1} of ${attempts}).`);
+    else this.tries = 0;
+    this.enter(triesAgain ? 'starting' : 'review');
   }
 
   private changes(): Fact[] {
@@ -137,7 +164,9 @@ export class Turn {
   }
 
   private summary(): Fact[] {
-    return describeAttempt(this.current, this.attempts.succeeded, this.changes());
+    const { succeeded, didNothing } = this.attempts;
+    const doubt = labelledFact('Warning', succeeded && didNothing ? [DID_NOTHING] : []);
+    return describeAttempt(this.current, succeeded, [...this.changes(), ...doubt]);
   }
 
   private async ask(description: string, facts: Fact[], choices: Choice[], onAnswer: (answer: Answer) => void) {
@@ -187,6 +216,12 @@ export class Turn {
     const { terminal, redact } = this.pass.run;
     terminal.line();
     showFacts(terminal, redactValues(this.summary(), redact, NAME_FIELDS));
+    if (this.attempts.succeeded && this.attempts.didNothing) {
+      this.wasIdle = true;
+      const message = `${this.current.taskId} was not accepted, because its command changed nothing. Give it a criterion that holds, or run \`cabinet-verify tasks mode enabled\` and accept it yourself.`;
+      this.halt = { message, isFailure: false };
+      return;
+    }
     if (this.attempts.succeeded) {
       this.records.continuedUnreviewed();
       this.enter('completing');

@@ -35,6 +35,8 @@ export interface TaskError {
   message: string;
   /** Only an `error` keeps a task from succeeding. */
   severity: 'error' | 'warning';
+  /** What a failed check printed. Given to the next attempt. */
+  output?: string;
 }
 
 export interface TaskResult {

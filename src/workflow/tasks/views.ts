@@ -24,10 +24,10 @@ function showTasks(terminal: Terminal, tasks: readonly TaskProgress[], redact: R
     in_progress: c.cyan,
     pending: c.dim,
   };
-  for (const { id, title, status, remark } of tasks) {
+  for (const { id, title, status, remark, parent } of tasks) {
     const name = id === title ? id : `${id}: ${title}`;
     terminal.text(redact(remark ? `${name} (${remark})` : name), {
-      lead: `  ${status.replace('_', ' ').padEnd(13)}`,
+      lead: `  ${status.replace('_', ' ').padEnd(13)}${parent ? '  ' : ''}`,
       paintLead: paints[status],
     });
   }
@@ -42,9 +42,10 @@ function countTasks(tasks: readonly TaskProgress[]): string {
   return tasks.length === 0 ? 'No tasks.' : `${tasks.length} in all: ${parts.join(', ')}.`;
 }
 
-export function showListStatus(terminal: Terminal, { file, mode, resumesAt, tasks }: ListStatus): void {
+export function showListStatus(terminal: Terminal, { file, mode, resumesAt, tasks, notices }: ListStatus): void {
   terminal.text(`${file} · review ${mode}`, { paint: terminal.c.bold });
   showTasks(terminal, tasks);
+  for (const notice of notices) terminal.warn(notice);
   terminal.text(countTasks(tasks) + (resumesAt ? ` \`cabinet-verify tasks run\` resumes at ${resumesAt}.` : ''));
 }
 

@@ -1,13 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type ParseError, parse as parseJson } from 'jsonc-parser';
+import { globSync } from 'tinyglobby';
 import { WORKFLOW_CONFIG_FILE } from '../../../config/gate-config.js';
 import { messageOf } from '../../../core/errors.js';
 import { isInside, portablePath } from '../../../core/project-paths.js';
-import { readUserText, statIfPresent } from '../../../system/files.js';
+import { escapeRegExp } from '../../../core/text.js';
+import { listIfPresent, readUserText, statIfPresent } from '../../../system/files.js';
+import { repositoryRoot, tryGit, unignoredFiles } from '../../../system/git.js';
 import { fail, type GateResult, pass } from '../check.js';
 import type { Workspace } from '../workspace.js';
-import type { Claim } from './wording.js';
+import type { Claim, Doubt } from './claims.js';
 
 /** A path that a criterion names, made relative to the repository root. A leading slash means that root. */
 function placesOf({ homes, root }: Workspace, file: string): string[] {
@@ -26,6 +29,72 @@ export function checkFile(workspace: Workspace, file: string): GateResult {
   const [place] = placesOf(workspace, file);
   if (place === undefined) return fail(`${file} is outside the repository`);
   return fail(fs.existsSync(path.join(workspace.root, place)) ? `${file} is not a file` : `${file} does not exist`);
+}
+
+/** The files that are on the disk and that git does not ignore, relative to the repository root. */
+export function projectFiles({ root }: Workspace): string[] {
+  const files = repositoryRoot(root)
+    ? unignoredFiles(root)
+    : globSync('**', { cwd: root, ignore: '**/node_modules/**' });
+  return files.filter((file) => !/(^|\/)node_modules\//.test(file) && statIfPresent(path.join(root, file))?.isFile());
+}
+
+/** Every file whose path is, or ends with, the given one. */
+export function filesNamed(workspace: Workspace, file: string): string[] {
+  const below = projectFiles(workspace).filter((other) => `/${other}`.endsWith(`/${file}`));
+  return [
+    ...new Set([
+      ...placesOf(workspace, file).filter((place) => statIfPresent(path.join(workspace.root, place))?.isFile()),
+      ...below,
+    ]),
+  ];
+}
+
+export function checkFolder(workspace: Workspace, folder: string): GateResult {
+  const found = placesOf(workspace, folder).find((place) =>
+    statIfPresent(path.join(workspace.root, place))?.isDirectory(),
+  );
+  if (!found) return fail(`There is no folder ${folder}`);
+  return pass(
+    `The folder ${found} exists${listIfPresent(path.join(workspace.root, found)).length > 0 ? '' : ', and is empty'}`,
+  );
+}
+
+/** A title is looser than a criterion: in a repository of several packages, its path may start at one of them. */
+export function checkTitlePaths(workspace: Workspace, paths: readonly string[]): GateResult {
+  const exists = (file: string) =>
+    file.endsWith('/')
+      ? checkFolder(workspace, file).status === 'pass' ||
+        projectFiles(workspace).some((other) => other.includes(`/${file}`))
+      : filesNamed(workspace, file).length > 0;
+  const missing = paths.filter((file) => !exists(file));
+  if (missing.length === 0) return pass(`${paths.join(', ')} ${paths.length > 1 ? 'exist' : 'exists'}`);
+  return fail(`The title says to create ${missing.join(', ')}, which ${missing.length > 1 ? 'do' : 'does'} not exist`);
+}
+
+export function checkRemoved(workspace: Workspace, file: string): GateResult | Doubt {
+  const { root } = workspace;
+  const places = placesOf(workspace, file);
+  const left =
+    places.find((place) => fs.existsSync(path.join(root, place))) ??
+    (file.includes('/') ? undefined : filesNamed(workspace, file)[0]);
+  if (left) return fail(`${left} still exists`);
+  // A misspelt path is missing too.
+  const names = [...places.map((place) => `:(literal)${place}`), ...(file.includes('/') ? [] : [`*/${file}`])];
+  const wasThere = places.length > 0 && tryGit(root, ['log', '-1', '--format=%h', '--', ...names]);
+  return wasThere
+    ? pass(`${file} is gone`)
+    : { status: 'ask', detail: `${file} does not exist, but git never had it. Check the path` };
+}
+
+export function checkText(workspace: Workspace, { file, text }: Claim & { kind: 'text' }): GateResult {
+  const found = findFile(workspace, file);
+  if (!found) return fail(`${file} does not exist`);
+  const isProse = /\.(mdx?|txt|rst)$/.test(found);
+  const content = readUserText(path.join(workspace.root, found), found);
+  const words = new RegExp(`(?<![\\w-])${escapeRegExp(text).replace(/ /g, '\\s+')}(?![\\w-])`, isProse ? 'i' : '');
+  const has = words.test(isProse ? content : content.replace(/^\s*[#!].*$/gm, ''));
+  return has ? pass(`${found} has "${text}"`) : fail(`${found} does not have "${text}"`);
 }
 
 async function readSettings(root: string, file: string): Promise<unknown> {

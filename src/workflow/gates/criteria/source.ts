@@ -2,30 +2,21 @@ import path from 'node:path';
 import { LIMITS } from '../../../core/limits.js';
 import { didYouMean } from '../../../core/suggest.js';
 import { readUserText, statIfPresent } from '../../../system/files.js';
-import { repositoryRoot, unignoredFiles } from '../../../system/git.js';
 import { componentsOf } from '../../scan/components.js';
 import { resolvedExportsOf } from '../../scan/exports.js';
 import { isSourceFile, isTestFile } from '../../scan/file-kinds.js';
 import { parseSource, type Source } from '../../scan/source.js';
 import { fail, type GateResult, pass } from '../check.js';
 import type { Workspace } from '../workspace.js';
-import { findFile } from './files.js';
-import type { Claim } from './wording.js';
-
-/** The source does not settle it either way. */
-export type Doubt = { status: 'ask'; detail: string };
+import type { Claim, Doubt } from './claims.js';
+import { findFile, projectFiles } from './files.js';
 
 const ENDINGS = ['ts', 'tsx', 'js', 'jsx', 'mjs', 'cjs', 'mts', 'cts', 'vue', 'svelte'].map((ending) => `.${ending}`);
 
-async function allSourceFiles({ root }: Workspace): Promise<string[]> {
-  const files = repositoryRoot(root)
-    ? unignoredFiles(root)
-    : await (await import('tinyglobby')).glob('**', { cwd: root, ignore: '**/node_modules/**' });
-  return files.filter((file) => {
-    if (!isSourceFile(file) || isTestFile(file) || /(^|\/)node_modules\//.test(file)) return false;
-    const stats = statIfPresent(path.join(root, file));
-    return stats?.isFile() && stats.size <= LIMITS.inputFileBytes;
-  });
+function allSourceFiles(workspace: Workspace): string[] {
+  const isSmall = (file: string) =>
+    (statIfPresent(path.join(workspace.root, file))?.size ?? 0) <= LIMITS.inputFileBytes;
+  return projectFiles(workspace).filter((file) => isSourceFile(file) && !isTestFile(file) && isSmall(file));
 }
 
 /** The file that a criterion names, as an import would name it too. A bare name may be in any folder, if it is in just one. */
@@ -33,7 +24,7 @@ async function namedFile(workspace: Workspace, file: string): Promise<string | G
   const spellings = [file, ...[file, `${file}/index`].flatMap((stem) => ENDINGS.map((ending) => stem + ending))];
   const [found] = spellings.flatMap((spelling) => findFile(workspace, spelling) ?? []);
   if (found) return isSourceFile(found) ? found : { status: 'ask', detail: `${found} is not JavaScript or TypeScript` };
-  const all = file.includes('/') ? [] : await allSourceFiles(workspace);
+  const all = file.includes('/') ? [] : allSourceFiles(workspace);
   const [only, other] = all.filter((candidate) => spellings.some((spelling) => candidate.endsWith(`/${spelling}`)));
   if (other) return { status: 'ask', detail: `${file} may be ${only} or ${other}` };
   if (only) return only;
@@ -49,7 +40,7 @@ async function sourcesFor(workspace: Workspace, { name, file }: { name: string; 
     const found = await namedFile(workspace, file);
     return typeof found === 'string' ? [parseSource(found, read(found))] : found;
   }
-  return (await allSourceFiles(workspace)).flatMap((found): Source[] => {
+  return allSourceFiles(workspace).flatMap((found): Source[] => {
     const text = read(found);
     const isNamedSo = found.replace(/[-_]/g, '').toLowerCase().includes(name.toLowerCase());
     return isNamedSo || text.includes(name) ? [parseSource(found, text)] : [];

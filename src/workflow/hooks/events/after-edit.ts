@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { portablePath } from '../../../core/project-paths.js';
-import { noteActivity } from '../conversation.js';
+import { loadConversation, noteActivity } from '../conversation.js';
 import type { HookCall } from '../hook-call.js';
-import { hookSettings } from '../hook-settings.js';
+import { turnSettings } from '../hook-settings.js';
 import { realPath } from '../locate.js';
 import type { HookReply } from '../protocol.js';
 
@@ -27,7 +27,7 @@ export async function handle(call: HookCall): Promise<HookReply> {
   const { event, place } = call;
   if (event.editedFile === undefined) return {};
   noteActivity(place, event.sessionId);
-  const { enforcement, editGlobs } = await hookSettings(place.projectDir);
+  const { enforcement, editGlobs } = await turnSettings(place.projectDir, loadConversation(place, event.sessionId));
   if (enforcement === 'off' || editGlobs.length === 0) return {};
   const edited = path.resolve(event.cwd, event.editedFile);
   const file = path.join(realPath(path.dirname(edited)), path.basename(edited));

@@ -19,8 +19,10 @@ function isLedgerFile(projectDir: string, file: string): boolean {
 
 async function commitsHere({ event, place }: HookCall): Promise<boolean> {
   if (!place.inGit || !event.command?.includes('commit')) return false;
-  const { commitFolders } = await import('../git-commit.js');
-  return commitFolders(event.command, event.cwd).some((folder) => workTreeOf(folder) === place.root);
+  const { commitFolders, fromPowerShell } = await import('../git-commit.js');
+  return commitFolders(event.isPowerShell ? fromPowerShell(event.command) : event.command, event.cwd).some(
+    (folder) => workTreeOf(folder) === place.root,
+  );
 }
 
 async function objectToWrite(call: HookCall, file: string): Promise<Objection> {
@@ -57,7 +59,10 @@ export async function handle(call: HookCall): Promise<HookReply> {
   const file = event.editedFile && path.resolve(event.cwd, event.editedFile);
   if (!(file ? isLedgerFile(place.projectDir, file) : await commitsHere(call))) return {};
 
-  const { enforcement } = await (await import('../hook-settings.js')).hookSettings(place.projectDir);
+  const { enforcement } = await (await import('../hook-settings.js')).turnSettings(
+    place.projectDir,
+    loadConversation(place, sessionId),
+  );
   if (enforcement === 'off') return {};
   const [{ gatherEvidence }, { recordIntervention }] = await Promise.all([
     import('../progress.js'),
@@ -65,7 +70,16 @@ export async function handle(call: HookCall): Promise<HookReply> {
   ]);
   const evidence = gatherEvidence(call);
   const objection = await (file ? objectToWrite(call, file) : objectToCommit(call, evidence));
-  if (!objection) return {};
+  if (!objection) {
+    if (/ --no-verify\b|\bcommit -[a-z]*n/.test(event.command?.replace(/"[^"]*"|'[^']*'/g, '') ?? ''))
+      recordIntervention(evidence, {
+        rule: 'commit',
+        action: 'no-verify',
+        sessionId,
+        summary: "A commit left git's own hooks out.",
+      });
+    return {};
+  }
   const { rule, summary, advice } = objection;
   recordIntervention(evidence, { rule, action: enforcement === 'soft' ? 'reminded' : 'denied', sessionId, summary });
   const text = [summary, ...advice].join('\n');

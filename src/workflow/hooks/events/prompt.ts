@@ -8,8 +8,12 @@ function workflowCheck({ trigger, score, mode }: Conversation, note = ''): strin
   return `WORKFLOW CHECK\nLoop trigger: ${trigger ? `"${trigger}"` : 'none'}\nComplexity: ${score}\nMode: ${mode}${note}`;
 }
 
-/** The last turn ended on a block. If its work is still unverified, that block was got round. */
-async function recordOverride(call: HookCall, { work }: Conversation): Promise<void> {
+/** The last turn ended on a block or a pause. If its work is still unverified, the rule was got round. */
+async function recordUnverified(
+  call: HookCall,
+  { work }: Conversation,
+  action: 'overridden' | 'dropped',
+): Promise<void> {
   const [{ gatherEvidence, progressOf }, { recordIntervention }, { lackOf }] = await Promise.all([
     import('../progress.js'),
     import('../record.js'),
@@ -19,7 +23,20 @@ async function recordOverride(call: HookCall, { work }: Conversation): Promise<v
   const progress = progressOf(call, evidence, work);
   if (progress.standing.state === 'passed' || progress.forPerson.length > 0) return;
   const { sessionId } = call.event;
-  recordIntervention(evidence, { rule: 'stop', action: 'overridden', sessionId, summary: lackOf(progress) });
+  recordIntervention(evidence, { rule: 'stop', action, sessionId, summary: lackOf(progress) });
+}
+
+async function recordLoosening(call: HookCall, summary: string): Promise<void> {
+  const [{ gatherEvidence }, { recordIntervention }] = await Promise.all([
+    import('../progress.js'),
+    import('../record.js'),
+  ]);
+  recordIntervention(gatherEvidence(call), {
+    rule: 'enforcement',
+    action: 'loosened',
+    sessionId: call.event.sessionId,
+    summary,
+  });
 }
 
 /** "Yes, the second one" asks for nothing of its own, so it belongs to the work that it answers. */
@@ -30,23 +47,41 @@ function isBareReply({ factors, isQuestion, callsOff }: Classification): boolean
 /** "Finish AUTH-12" scores nothing by its words. The tasks are read only if something looks like an id. */
 async function namesOpenTask({ event, place }: HookCall, { isQuestion, callsOff }: Classification): Promise<boolean> {
   const { prompt = '' } = event;
-  if (isQuestion || callsOff || !/\p{L}[-_]?\d/u.test(prompt)) return false;
+  if (isQuestion || callsOff || !/\p{L}[-_]?\d|task #?\d|next\b.*\btask/iu.test(prompt)) return false;
   const { projectTasks, taskNamedIn } = await import('../open-tasks.js');
   return taskNamedIn(prompt, projectTasks(place.projectDir).tasks) !== undefined;
 }
 
 /** `note` says why a request that scores low is in TASK mode all the same. */
-async function beginTurn(call: HookCall, turn: Conversation, request: Classification, note = ''): Promise<HookReply> {
+async function beginTurn(
+  call: HookCall,
+  turn: Conversation,
+  request: Classification,
+  note = '',
+  resumed?: Conversation,
+): Promise<HookReply> {
   const [{ readCodeState }, { startWork }, { ASK_THE_USER, doneLine, navigatorStatus }] = await Promise.all([
     import('../../../system/fingerprint.js'),
     import('../start-work.js'),
     import('../advice.js'),
   ]);
   const code = readCodeState(call.place.projectDir);
-  const mode = request.mode === 'LOOP' ? 'LOOP' : 'TASK';
+  const mode = request.mode === 'LOOP' ? 'LOOP' : (resumed?.work?.mode ?? 'TASK');
   const { fingerprint } = code;
-  const { work, problem } = startWork(call, { mode, fingerprint, earlier: turn.work, continues: isBareReply(request) });
-  const conversation = { ...turn, mode, fingerprint, work } satisfies Conversation;
+  const { work, problem } = startWork(call, {
+    mode,
+    fingerprint,
+    earlier: turn.work,
+    continues: isBareReply(request) || Boolean(resumed),
+    request,
+  });
+  // What was changed before a pause is still this turn's to verify.
+  const conversation = {
+    ...turn,
+    mode,
+    fingerprint: resumed ? work.fingerprint : fingerprint,
+    work,
+  } satisfies Conversation;
   saveConversation(call.place, conversation);
 
   const blocks = [workflowCheck(conversation, note)];
@@ -79,18 +114,43 @@ export async function handle(call: HookCall): Promise<HookReply> {
   // Should anything below fail, this turn must not be judged by the last one's mode.
   forgetConversation(place, sessionId);
   const settings = await hookSettings(place.projectDir);
-  if (settings.enforcement === 'off') return {};
-  if (last?.lastStop && !last.lastStop.letThrough) await recordOverride(call, last);
+  const { enforcement } = settings;
+  if (last?.enforcement && enforcement !== last.enforcement && enforcement !== 'hard')
+    await recordLoosening(call, `workflow.enforcement went from ${last.enforcement} to ${enforcement}.`);
+  if (enforcement === 'off') return {};
+  if (last?.lastStop && !last.lastStop.letThrough) await recordUnverified(call, last, 'overridden');
 
   const request = classify(prompt, settings);
   const { mode, trigger, score } = request;
   const work = last && !last.settled && !request.callsOff ? last.work : null;
   const promptedAt = Date.now();
-  const turn = { sessionId, mode, trigger, score, promptedAt, fingerprint: null, work, settled: false, lastStop: null };
+  const turn = {
+    sessionId,
+    mode,
+    trigger,
+    score,
+    promptedAt,
+    fingerprint: null,
+    work,
+    settled: false,
+    lastStop: null,
+    enforcement,
+  };
+  if (last?.paused && !work) await recordUnverified(call, last, 'dropped');
+  if (last?.paused && work && !request.isQuestion)
+    return beginTurn(call, turn, request, ' (the earlier work is not verified yet)', last);
   if (mode !== 'DIRECT') return beginTurn(call, turn, request);
   if (await namesOpenTask(call, request)) return beginTurn(call, turn, request, ' (it names an open task)');
   if (work && isBareReply(request)) return beginTurn(call, turn, request, ' (the earlier work is not verified yet)');
   // A question leaves unfinished work waiting. Another request takes its place.
-  saveConversation(place, { ...turn, work: request.isQuestion ? work : null });
-  return { toAgent: `${workflowCheck(turn)}\n\nAnswer or edit directly. You need not show this block.` };
+  const watches = settings.sourceNeedsDone && place.inGit;
+  const source = watches ? (await import('../source-state.js')).readSourceState(place).fingerprint : undefined;
+  saveConversation(place, {
+    ...turn,
+    source,
+    work: request.isQuestion ? work : null,
+    paused: last?.paused && work !== null,
+  });
+  const proviso = watches ? ' If you change source, `cabinet-verify done` must pass before you stop.' : '';
+  return { toAgent: `${workflowCheck(turn)}\n\nAnswer or edit directly. You need not show this block.${proviso}` };
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { projectPaths } from '../../../core/project-paths.js';
 import { plural } from '../../../core/text.js';
+import { REDUCTIONS_ID } from '../../gates/done-status.js';
 import { taskUnderWay } from '../../task-list/under-way.js';
 import { bullets, doneLine } from '../advice.js';
 import { forgetOldConversations, loadConversation } from '../conversation.js';
@@ -16,7 +17,10 @@ async function openIssues(projectDir: string): Promise<string[]> {
     import('../../../ledger/load.js'),
     import('../../../verdicts/check-verdicts.js'),
   ]);
-  const issues = allStandingIssues(loadHistory(projectDir)).reverse();
+  const issues = allStandingIssues(loadHistory(projectDir))
+    // A refused reduction is put back, not passed, so its I would be listed for ever.
+    .filter((row) => row.checkId !== REDUCTIONS_ID)
+    .reverse();
   if (issues.length === 0) return [];
   return [
     `${plural(issues.length, 'open I verdict')}. Each stands until a later pass replaces it:`,
@@ -39,7 +43,7 @@ export async function handle(call: HookCall): Promise<HookReply> {
   const task = underWay ?? nextTask(open);
   const lines = [
     `cabinet-verify checks this project's work (enforcement: ${enforcement}). Each request is DIRECT, TASK or LOOP.`,
-    'In TASK and LOOP mode, start your reply with the WORKFLOW CHECK. Before you stop or commit, this must pass:',
+    'In TASK and LOOP mode, start your reply with the WORKFLOW CHECK. Before you stop on changed source, or commit, this must pass:',
     doneLine(call, underWay?.id ?? null),
     'Never answer a question that is meant for a person.',
     work && `This conversation has unfinished work in ${work.mode} mode.`,

@@ -8,7 +8,7 @@ import { setJson } from '../../../config/set-json.js';
 import { shellWord } from '../../../core/text.js';
 import { projectName } from '../command-line.js';
 import type { Place } from '../locate.js';
-import { EDIT_TOOLS } from '../protocol.js';
+import { EDIT_TOOLS, SHELL_TOOLS } from '../protocol.js';
 import { type Edit, EditedFile } from './edited-file.js';
 import { findLauncher } from './launch-script.js';
 
@@ -17,7 +17,7 @@ const NAME = '.claude/settings.json';
 const MATCHERS = {
   SessionStart: undefined,
   UserPromptSubmit: undefined,
-  PreToolUse: ['Bash', ...EDIT_TOOLS].join('|'),
+  PreToolUse: [...SHELL_TOOLS, ...EDIT_TOOLS].join('|'),
   PostToolUse: EDIT_TOOLS.join('|'),
   Stop: undefined,
 };

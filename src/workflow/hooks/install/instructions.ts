@@ -17,9 +17,9 @@ Hooks classify each request, and read from the cabinet-verify ledger whether you
 
 | Mode | When | Before you stop |
 | --- | --- | --- |
-| DIRECT | A question or a small edit | Nothing. |
+| DIRECT | A question or a small edit | Nothing, unless you changed source: then as for TASK. |
 | TASK | A change of behaviour or structure | \`done\` has passed on the code as you leave it. |
-| LOOP | "run until done", "keep going" and the like | The same, and no task in the task list is open. |
+| LOOP | "run until done", "keep going" and the like | The same, and if the request was about the task list, no task in it is open. |
 
 In TASK and LOOP mode, start your reply with the block that the hook gave you:
 
@@ -39,7 +39,8 @@ ${done}
 \`\`\`
 
 Exit 0 is a pass. On 1, fix what failed and run it again. On 2, it could not run, and says why. On 3, questions are
-open: work through a critique yourself, and put every other question to the user. Any later edit needs another run.
+open: answer the self-critique yourself, with \`--answers\`, and put every other question to the user. Any later edit needs
+another run. \`done\` notices a skipped test, a removed criterion or a loosened setting, and only the user can pass those.
 
 Forbidden:
 

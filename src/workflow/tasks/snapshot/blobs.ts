@@ -1,11 +1,13 @@
 import { UserError } from '../../../core/errors.js';
 import { gitBytes } from '../../../system/git.js';
+import { type RawPath, readable } from './raw-path.js';
 
 const BATCH_BYTES = 32 * 1024 * 1024;
 
 interface Stored {
   blob: string;
   size: number;
+  filteredAs?: RawPath;
 }
 
 /** Reads stored files, many to a git process and a bounded amount at a time. Ask in the order given. */
@@ -25,9 +27,10 @@ export class BlobReader {
   }
 
   /** A large file goes straight from git to the disk. */
-  stream({ blob, size }: Stored, descriptor: number): boolean {
-    if (size <= BATCH_BYTES) return false;
-    gitBytes(this.root, ['cat-file', 'blob', blob], { stdio: ['ignore', descriptor, 'pipe'] });
+  stream({ blob, size, filteredAs }: Stored, descriptor: number): boolean {
+    if (size <= BATCH_BYTES && !filteredAs) return false;
+    const how = filteredAs ? ['--filters', `--path=${readable(filteredAs)}`] : ['blob'];
+    gitBytes(this.root, ['cat-file', ...how, blob], { stdio: ['ignore', descriptor, 'pipe'] });
     return true;
   }
 

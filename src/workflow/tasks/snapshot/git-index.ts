@@ -1,4 +1,4 @@
-import { withIndexCopy } from '../../../system/changes.js';
+import { NOT_SPARSE, withIndexCopy } from '../../../system/changes.js';
 import { emptyTree, git, gitBytes, tryGit } from '../../../system/git.js';
 import type { RawPath } from './raw-path.js';
 import { differingInIndex, type Snapshot, type Staged, type Work } from './snapshot.js';
@@ -8,7 +8,8 @@ const UNMERGED = 'unmerged';
 /** Unlike a snapshot, it has line ends converted and filters applied, so git can compare the work tree with it. */
 export function treeOfAddingAll(root: string, except: readonly string[]): string | undefined {
   return withIndexCopy(root, (env) => {
-    const onCopy = (...args: string[]) => tryGit(root, ['-c', 'core.splitIndex=false', ...args], { env });
+    const onCopy = (...args: string[]) =>
+      tryGit(root, ['-c', 'core.splitIndex=false', ...NOT_SPARSE, ...args], { env });
     // A file that cannot be added only makes the gates see more.
     onCopy('add', '--all', '--ignore-errors', '--', '.', ...except.map((file) => `:(exclude,literal)${file}`));
     return onCopy('write-tree');

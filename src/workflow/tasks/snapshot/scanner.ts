@@ -10,6 +10,22 @@ import type { Item, Snapshot, Work } from './snapshot.js';
 /** A file that changed this recently could change again within the same tick of a coarse file system clock. */
 const SETTLED_AFTER_MS = 2500;
 const TRIES = 3;
+/** Above this size, a file under a git filter is stored through that filter, as git itself would store it. */
+const LARGE_BYTES = 1024 * 1024;
+
+/** Those of the files that have a `filter` attribute, such as that of Git LFS. */
+function underFilter(root: string, files: RawPath[]): Set<RawPath> {
+  if (files.length === 0) return new Set();
+  const input = Buffer.from(files.join('\0'), 'latin1');
+  const fields = gitBytes(root, ['check-attr', '-z', '--stdin', 'filter'], { input }).toString('latin1').split('\0');
+  return new Set(files.filter((_, at) => !['unspecified', 'unset'].includes(fields[at * 3 + 2] ?? 'unset')));
+}
+
+function storeBlobs(root: string, files: RawPath[], flags: string[]): [RawPath, string][] {
+  const input = files.map((file) => `${quoted(file)}\n`).join('');
+  const blobs = (input && git(root, ['hash-object', '-w', ...flags, '--stdin-paths'], { input })).split('\n');
+  return files.map((file, index) => [file, blobs[index] ?? '']);
+}
 
 function ignoredIn(repository: string): RawPath[] {
   const flags = ['--ignored=matching', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
@@ -56,13 +72,26 @@ export class Scanner {
     const { files, ...found } = this.walk(earlier);
     const stampOf = (stats: fs.Stats) => [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
     const unread = [...files].filter(([file, stats]) => this.known.get(file)?.stamp !== stampOf(stats));
-    const input = unread.map(([file]) => `${quoted(file)}\n`).join('');
-    const blobs = input && git(this.root, ['hash-object', '-w', '--no-filters', '--stdin-paths'], { input });
-    const read = new Map(blobs.split('\n').map((blob, index) => [unread[index]?.[0], blob]));
+    const filtered = underFilter(
+      this.root,
+      [...files].flatMap(([file, { size }]) => (size > LARGE_BYTES ? file : [])),
+    );
+    const toStore = (isFiltered: boolean) =>
+      unread.flatMap(([file]) => (filtered.has(file) === isFiltered ? file : []));
+    const read = new Map([
+      ...storeBlobs(this.root, toStore(false), ['--no-filters']),
+      ...storeBlobs(this.root, toStore(true), []),
+    ]);
     const known: typeof this.known = new Map();
     for (const [file, stats] of files) {
       const blob = read.get(file) ?? this.known.get(file)?.blob ?? '';
-      found.items.set(file, { kind: 'file', mode: stats.mode & 0o7777, blob, size: stats.size });
+      found.items.set(file, {
+        kind: 'file',
+        mode: stats.mode & 0o7777,
+        blob,
+        size: stats.size,
+        ...(filtered.has(file) && { filteredAs: file }),
+      });
       if (stats.ctimeMs < settledBefore) known.set(file, { stamp: stampOf(stats), blob });
     }
     this.known = known;

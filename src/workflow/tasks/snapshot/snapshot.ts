@@ -1,7 +1,8 @@
 import type { RawPath } from './raw-path.js';
 
 export type Item =
-  | { kind: 'file'; mode: number; blob: string; size: number }
+  /** `filteredAs`: the blob is what the git filter of that path makes of the file, such as a Git LFS pointer. */
+  | { kind: 'file'; mode: number; blob: string; size: number; filteredAs?: RawPath }
   | { kind: 'link'; target: RawPath }
   | { kind: 'folder'; mode: number };
 

@@ -1,0 +1,29 @@
+// The ways round the checks that no hook sees. Each leaves a row of its own in the ledger.
+import { isHumanPass, type Row } from '../../core/entries.js';
+import { judgeOf } from '../../core/question.js';
+import type { History } from '../../ledger/history.js';
+import { isCritiqueRow } from '../critique/skips.js';
+import { REDUCTIONS_ID } from '../gates/done-status.js';
+
+function bypass(row: Row, rule: string, action: string, summary: string) {
+  return { at: row.ts, rule, action, effect: 'bypassed', sessionId: '', summary };
+}
+
+/** Skipped critiques, tasks that were accepted against their checks, and weakened checks that were passed. */
+export function bypassesIn(history: History) {
+  const skips = history.rowsOf('critique').filter((row) => isCritiqueRow(row, 'skip'));
+  const overrides = history.rowsOf('task').filter((row) => row.data.override);
+  const reductions = history.rowsOf('gate').filter((row) => row.checkId === REDUCTIONS_ID && isHumanPass(row));
+  return [
+    // One skip writes a row for each phase.
+    ...[...new Map(skips.map((row) => [`${row.runId} ${row.scenarioFile}`, row])).values()].map((row) =>
+      bypass(row, 'critique', 'skipped', `The self-critique of ${row.data.taskId} was skipped.`),
+    ),
+    ...overrides.map((row) =>
+      bypass(row, 'task', 'overridden', `${row.checkId} was accepted although a check had not passed: ${row.notes}`),
+    ),
+    ...reductions.map((row) =>
+      bypass(row, REDUCTIONS_ID, 'passed', `Weakened checks in "${row.scenarioTitle}" were passed by ${judgeOf(row)}.`),
+    ),
+  ];
+}

@@ -1,0 +1,33 @@
+/** A title that starts so says that its paths will be there afterwards. spec-kit's test tasks have no verb. */
+const CREATES =
+  /^(?:creates?|add|implement|write|build|define|generate|scaffold|set ?up|configure|initiali[sz]e|(?:\w+ )?tests? for)\b/i;
+/** After one of these, a path is what goes away, an example, or something that may never be made. */
+const OTHER_MATTER =
+  /\b(?:remov\w+|delet\w+|renam\w+|mov(?:e|ing)|replac\w+|drop\w*|instead|ignor\w+|exclud\w+|if|unless|optional\w*|like|from|or|not?|e\.g|such as|that|which|when)\b|[(;]|\. /i;
+const PLACED_PATH =
+  /(?:^\w+(?: (?:an?|the|new|file))*|\b(?:in|at|into|under)(?: the)?(?: file)?) (?:`([^`]+)`|([^\s`"']+?)(?=[.,:]?(?:\s|$)))/gi;
+const FILE_NAME =
+  /\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|mdx?|s?css|html|vue|svelte|sh|py|rb|go|rs|java|kt|swift|cs|php|sql|prisma|txt)$/;
+
+function isPath(text: string, isQuoted: boolean): boolean {
+  if (/[*?<>{}|$~:\s]|^\/|\.\./.test(text)) return false;
+  if (text.endsWith('/')) return true;
+  // "Node.js" and "React/Next.js" are libraries.
+  return (
+    FILE_NAME.test(text) &&
+    (isQuoted || !/^(?:[A-Z][\w.]*\/)*[A-Z]\w*\.js$|^(?:node|next|vue|chart|three|d3)\.js$/.test(text))
+  );
+}
+
+/** The files and folders that a task's title says to create, as in "Add the service in src/todo.ts". */
+export function pathsToCreate(title: string): string[] {
+  if (!CREATES.test(title)) return [];
+  // A remark in brackets stands aside from the sentence, and so does what is in backticks.
+  const sentence = title.replace(/`[^`]*`| \([^()]*\)/g, (part) => (part.startsWith('`') ? part : ''));
+  const end = sentence.replace(/`[^`]*`|\S*\/\S*[^\s.]/g, (part) => '_'.repeat(part.length)).search(OTHER_MATTER);
+  const matches = [...(end < 0 ? sentence : sentence.slice(0, end)).matchAll(PLACED_PATH)];
+  const paths = matches.flatMap(([, quoted, bare = '']) =>
+    isPath(quoted ?? bare, Boolean(quoted)) ? (quoted ?? bare) : [],
+  );
+  return [...new Set(paths.map((file) => file.replace(/^\.\//, '')))];
+}
