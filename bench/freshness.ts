@@ -1,84 +1,26 @@
 // How often a changed screen is wrongly reused, and how often an unchanged one is needlessly asked about.
-// Usage: npm run bench:freshness [-- --only changes,quiet,busy,time --apps demo,Verdaccio]
+// Usage: npm run bench:freshness [-- --only changes,quiet,busy,time --apps demo,Verdaccio,React,JupyterLab]
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { changes } from './freshness/changes.js';
-import {
-  BIN,
-  describeMachine,
-  median,
-  REPO,
-  runNode,
-  scratchProject,
-  startApp,
-  startVerdaccio,
-} from './support/project.js';
+import { APPS, type App, ask } from './freshness/apps.js';
+import { FIXTURES } from './freshness/fixtures.js';
+import { BIN, describeMachine, median, REPO, runNode, scratchProject } from './support/project.js';
 
-const UNCHANGED_CHECKS = 100;
+const UNCHANGED_CHECKS = 200;
+const CONTROL = 'no change';
 const TIMED_CAPTURES = 11;
 const { values: flags } = parseArgs({
   options: {
     only: { type: 'string', default: 'changes,quiet,busy,time' },
-    apps: { type: 'string', default: 'demo,Verdaccio' },
+    apps: { type: 'string', default: APPS.map(({ name }) => name).join() },
+    checks: { type: 'string', default: String(UNCHANGED_CHECKS) },
   },
 });
 const only = flags.only.split(',');
-const ask = (id: string) => `Then ask the human "${id} right?"`;
-const signIn = [
-  'When I navigate to "/login"',
-  'And I type "ana@example.com" into "#email"',
-  'And I type "open-sesame" into "#password"',
-  'And I click on "#submit"',
-];
-
-const APPS = [
-  {
-    name: 'demo',
-    start: () => startApp('demo/server.ts', '/login'),
-    open: signIn,
-    parts: { text: 'tbody th', button: '.title .button:last-child', icon: '.logo', box: '.card' },
-    // Each question follows its action at once, with no step that waits for the page.
-    tour: [
-      'When I navigate to "/login"',
-      ask('a'),
-      ...signIn,
-      ask('b'),
-      'When I click on "text=Add an item"',
-      ask('c'),
-      'When I click on "text=Save"',
-      ask('d'),
-      'When I navigate to "/items?q=ri"',
-      ask('e'),
-    ],
-  },
-  {
-    name: 'Verdaccio',
-    start: startVerdaccio,
-    open: ['When I navigate to "/"'],
-    parts: {
-      text: '.package-title',
-      button: '[data-testid=header--button-login]',
-      icon: 'header button svg',
-      box: '[data-testid=package-item-list]',
-    },
-    tour: [
-      'When I navigate to "/"',
-      ask('a'),
-      'When I click on "text=demo-alpha"',
-      ask('b'),
-      'When I click on "role=tab[name=/Versions/]"',
-      ask('c'),
-      'When I click on "role=tab[name=/Dependencies/]"',
-      ask('d'),
-      'When I click on "data-testid=header--button-login"',
-      ask('e'),
-    ],
-  },
-];
 
 interface Row {
   by: string;
@@ -99,12 +41,12 @@ async function walk(dir: string, steps: string[], names: string[]): Promise<Row[
 }
 
 /** Passes the steps once, then repeats them under the given names. */
-async function afterAPass(app: (typeof APPS)[number], url: string, steps: string[], names: string[], busy = false) {
+async function afterAPass(app: App, url: string, steps: string[], names: string[], busy = false) {
   const dir = scratchProject({
     'cabinet-verify.config.json': {
       baseUrl: url,
       skipFreshPasses: true,
-      evidence: { fixedTime: '2040-01-01T12:00:00Z' },
+      evidence: { startTime: '2040-01-01T12:00:00Z', mask: app.mask },
     },
     'parts.json': app.parts,
     'features/a.feature': '',
@@ -131,21 +73,26 @@ console.log(describeMachine());
 for (const app of APPS.filter(({ name }) => flags.apps.split(',').includes(name))) {
   const server = await app.start();
   if (only.includes('changes')) {
-    const steps = [...app.open, "And the scenario's change is made", ask('a')];
-    const [control, ...rows] = (
-      await afterAPass(app, server.url, steps, ['no change', ...Object.keys(changes(app.parts))])
-    ).rows;
-    assert.equal(control?.by, 'reuse', 'with no change the pass must be reused, or this measures nothing');
+    const rows: Row[] = [];
+    for (const [family, fixture] of Object.entries(FIXTURES)) {
+      const steps = [...app.open, `And the scenario's ${family} change is made`, ask('a')];
+      const names = Object.keys(fixture.changes(app.parts));
+      const walked = (await afterAPass(app, server.url, steps, [CONTROL, ...names])).rows;
+      const control = walked.find((row) => row.scenarioTitle === CONTROL);
+      assert.equal(control?.by, 'reuse', `with no ${family} change the pass must be reused, or this measures nothing`);
+      assert.equal(walked.length, names.length + 1);
+      rows.push(...walked.filter((row) => row !== control));
+    }
     const reused = rows.filter((row) => row.by === 'reuse');
-    console.log(`${app.name}: false reuse ${reused.length} of ${rows.length} visible changes${listed(reused)}`);
+    console.log(`${app.name}: false reuse ${reused.length} of ${rows.length} changes${listed(reused)}`);
     if (reused.length > 0) process.exitCode = 1;
   }
   for (const load of ['quiet', 'busy'].filter((name) => only.includes(name))) {
-    const names = repeats(UNCHANGED_CHECKS / app.tour.filter((step) => step.startsWith('Then')).length);
+    const names = repeats(Number(flags.checks) / app.tour.filter((step) => step.startsWith('Then')).length);
     const { rows } = await afterAPass(app, server.url, app.tour, names, load === 'busy');
     const asked = rows.filter((row) => row.by !== 'reuse');
     console.log(`${app.name}: needless questions ${asked.length} of ${rows.length}, cores ${load}${listed(asked)}`);
-    if (asked.length > rows.length / 100) process.exitCode = 1;
+    if (asked.length > rows.length / UNCHANGED_CHECKS) process.exitCode = 1;
   }
   if (only.includes('time')) {
     const { dir } = await afterAPass(

@@ -35,7 +35,7 @@ commit('Start');
 console.error(`\n${RELEASED} writes the files.`);
 const PASSED = ['plain', 'tall', 'very-tall', 'masked', 'links', 'element'];
 assert.equal(exitCodeOf(`${released} run --defer`), 3);
-for (const id of PASSED) sh(`${released} answer ${id} P`, project, env);
+for (const id of [...PASSED, 'shell']) sh(`${released} answer ${id} P`, project, env);
 sh(`${released} answer faulty I the total is cut off`, project, env);
 sh(`${released} signoff`, project, env);
 commit('Sign off');
@@ -70,17 +70,22 @@ assert.deepEqual(
   [true, false],
 );
 
-const reused = Object.fromEntries(PASSED.map((id) => [id, 'reuse']));
+const expected = {
+  ...Object.fromEntries(PASSED.map((id) => [id, 'reuse'])),
+  // Its judge never saw the end of the scroll area.
+  shell: 'this version sees more of the screen than the one that it was judged with',
+  faulty: 'last verdict was I',
+};
 assert.equal(exitCodeOf(`${today} run --defer`), 3);
-assert.deepEqual(lastRun(project), { ...reused, faulty: 'last verdict was I', open: 'reuse' });
+assert.deepEqual(lastRun(project), { ...expected, open: 'reuse' });
 
 console.error('\nA clone has only the sign-offs.');
 sh(`git clone -q "${project}" .`, clone);
 assert.equal(exitCodeOf(`${today} run --defer`, clone), 3);
-assert.deepEqual(lastRun(clone), { ...reused, faulty: 'last verdict was I', open: 'never judged' });
+assert.deepEqual(lastRun(clone), { ...expected, open: 'never judged' });
 
 assert.deepEqual(
   stored.map((file) => fs.readFileSync(file, 'utf8')),
   contents,
 );
-console.error(`\nAll that ${RELEASED} stored opens, and its ${PASSED.length} passes are reused.`);
+console.error(`\nAll that ${RELEASED} stored opens, and ${PASSED.length} of its passes are reused.`);

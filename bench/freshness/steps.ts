@@ -1,13 +1,15 @@
 // The steps of the freshness benchmark. They are loaded into its temporary project.
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { Before, Then, When } from '@cucumber/cucumber';
 import { askHumanVerdict, type CabinetVerifyWorld } from 'cabinet-verify';
-import { changes, EXTRAS, PREPARE } from './changes.js';
+import { FIXTURES } from './fixtures.js';
 
 type World = CabinetVerifyWorld & { scenarioName: string };
 
-const inPage = (code: string) => `{ const $ = (selector) => document.querySelector(selector); ${code}; undefined }`;
+const inPage = (code: string) =>
+  `(async () => { const $ = (selector) => document.querySelector(selector); ${code}; })()`;
 
 Before(function (this: World, { pickle }) {
   this.scenarioName = pickle.name;
@@ -17,23 +19,41 @@ When('I click on {string}', function (this: World, selector: string) {
   return this.page.locator(selector).first().click();
 });
 
+When('I double-click on {string}', function (this: World, selector: string) {
+  return this.page.locator(selector).first().dblclick();
+});
+
+When('I point at {string}', function (this: World, selector: string) {
+  return this.page.locator(selector).first().hover();
+});
+
+When('I hit {string}', function (this: World, keys: string) {
+  return this.page.keyboard.press(keys);
+});
+
+When('{string} has appeared', function (this: World, selector: string) {
+  return this.page.locator(selector).first().waitFor();
+});
+
+// JupyterLab's server remembers what each workspace had open.
+When('I open a new workspace', async function (this: World) {
+  await this.page.goto(`${this.baseUrl}/lab/workspaces/${randomUUID()}`);
+  for (const part of ['.jp-Launcher', '.jp-DirListing-item']) await this.page.locator(part).first().waitFor();
+  await this.page.locator('#jupyterlab-splash').waitFor({ state: 'hidden' });
+});
+
 When('I type {string} into {string}', function (this: World, text: string, selector: string) {
   return this.page.locator(selector).fill(text);
 });
 
 // The change is named by the scenario, not by a step, so that every scenario has the pathHash that was judged.
-When("the scenario's change is made", async function (this: World) {
+When("the scenario's {word} change is made", async function (this: World, family: string) {
   const { page, scenarioName } = this;
+  const fixture = FIXTURES[family] ?? assert.fail(family);
   const parts = JSON.parse(fs.readFileSync('parts.json', 'utf8'));
   await page.locator(parts.text).first().waitFor();
-  await page.evaluate(inPage(`document.body.insertAdjacentHTML('beforeend', ${JSON.stringify(EXTRAS)}); ${PREPARE}`));
-  await page.frameLocator('#extras iframe').getByText('Total').waitFor();
-  const change = changes(parts)[scenarioName];
-  if (!change) return;
-  const shoot = () => page.screenshot({ fullPage: true, animations: 'disabled' });
-  const before = await shoot();
-  await page.evaluate(inPage(change));
-  if (!scenarioName.startsWith('late')) assert.ok(!before.equals(await shoot()), 'the change must be visible');
+  await page.evaluate(inPage(fixture.prepare));
+  await page.evaluate(inPage(`${fixture.changes(parts)[scenarioName] ?? ''}; ${fixture.act ?? ''}`));
 });
 
 Then('{string} is judged on a quiet page', async function (this: World, checkId: string) {

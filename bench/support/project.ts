@@ -18,7 +18,8 @@ export function writeFiles(dir: string, files: Record<string, string | object>):
 /** A temporary project that can import this checkout's packages. It is removed when the process ends. */
 export function scratchProject(files: Record<string, string | object>): string {
   const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'cv-bench-')));
-  process.on('exit', () => fs.rmSync(dir, { recursive: true, force: true }));
+  if (process.env.KEEP) console.log(`Keeping ${dir}`);
+  else process.on('exit', () => fs.rmSync(dir, { recursive: true, force: true }));
   fs.mkdirSync(path.join(dir, 'node_modules'));
   fs.symlinkSync(REPO, path.join(dir, 'node_modules/cabinet-verify'), 'junction');
   for (const name of ['@cucumber', '@playwright', 'playwright']) {
@@ -71,12 +72,16 @@ export async function startApp(script: string, readyRoute: string): Promise<{ ur
   const app = spawn(process.execPath, args, {
     cwd: REPO,
     env: { ...process.env, PORT: String(port) },
-    stdio: ['ignore', 'ignore', 'inherit'],
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  let log = '';
+  app.stderr.on('data', (text) => {
+    log += text;
   });
   process.on('exit', () => app.kill());
   const url = `http://127.0.0.1:${port}`;
   while (!(await fetch(url + readyRoute).catch(() => undefined))?.ok) {
-    if (app.exitCode !== null) throw new Error(`${script} ended before it answered.`);
+    if (app.exitCode !== null) throw new Error(`${script} ended before it answered.\n${log}`);
     await sleep(100);
   }
   return { url, process: app };

@@ -26,8 +26,8 @@ export interface PageCapture extends Shots {
   /** The text with the passing messages taken out, where there are any. */
   plainText?: string;
   isStill: boolean;
-  /** A message came up half way, so it is in some pictures and not in others. */
-  gotMessage: boolean;
+  /** A message came or went half way, so the pictures and the text do not agree on it. */
+  isTorn: boolean;
   masked: string[];
   /** The page's own account of its messages, with this capture's masks applied. */
   messages: Message[];
@@ -72,8 +72,8 @@ async function captureOnce(page: Page, { mask, quietMs, selector }: PageOptions)
     const texts = shots.reacted && shots.omitted.length === 0 ? await read() : before;
     const messages = (await inEachFrame(page, (frame) => inPage(frame, 'messagesNow'))).flat();
     const passing = (await inEachFrame(page, (frame) => inPage(frame, 'passingMessages'))).flat();
-    const gotMessage = passing.some((text) => !shots.passingMessages.includes(text));
-    return { ...shots, ...texts, gotMessage, isStill: camera.isStill, masked: [...masks.used], messages };
+    const isTorn = String(passing.toSorted()) !== String(shots.passingMessages.toSorted());
+    return { ...shots, ...texts, isTorn, isStill: camera.isStill, masked: [...masks.used], messages };
   } finally {
     await within(
       CLEAN_UP_MS,
@@ -87,7 +87,7 @@ export async function capturePage(page: Page, options: PageOptions): Promise<Pag
   for (let tries = 1; ; tries++) {
     try {
       const captured = await captureOnce(page, options);
-      if (!captured.gotMessage || tries > 1) return captured;
+      if (!captured.isTorn || tries === 3) return captured;
     } catch (error) {
       const pageMovedOn = /context was destroyed|frame (was|got|has been) detached|navigat/i.test(String(error));
       if (!pageMovedOn || tries === 3) throw error;

@@ -116,6 +116,7 @@ export class ViewShooter {
     if (reactsToScroll || drawsOnSight) {
       await inPage(main, 'watchReveal');
       cutAt = await scroller.visitDocument(main, window.height);
+      if (!cutAt && (await inPage(main, 'hasFloatingChanged'))) await this.shootScrolledScreen();
       await scroller.back();
       showsOnlyOnSight = (await inPage(main, 'hasAnythingGone')) || drawsOnSight;
       await inPage(main, 'uncover');
@@ -140,6 +141,13 @@ export class ViewShooter {
       (picture, at): ShotView => ({ kind: 'page', label: pageLabel(at), picture, plain: plain[at] }),
     );
     shots.views.splice(1, 0, ...pages);
+  }
+
+  private async shootScrolledScreen(): Promise<void> {
+    await inPage(this.main, 'showMessages', false);
+    const [picture] = await this.camera.untilStill(async () => [await this.camera.window()]);
+    await inPage(this.main, 'showMessages', true);
+    this.shots.views.push({ kind: 'area', label: 'Screen, scrolled to the end', picture: picture as Picture });
   }
 
   private async shootUnderBars(): Promise<void> {

@@ -32,6 +32,8 @@ export const state = {
 
 /** Those with a `scroll` listener of the page's. */
 const scrollTargets = new WeakSet<EventTarget>();
+/** Those with a `wheel` listener. */
+export const wheelTargets = new WeakSet<EventTarget>();
 
 export function onChange(listener: Listener): () => void {
   listeners.add(listener);
@@ -64,6 +66,7 @@ export function watchActivity(): void {
   EventTarget.prototype.addEventListener = new Proxy(EventTarget.prototype.addEventListener, {
     apply(add, target: EventTarget | undefined, args) {
       if (args[0] === 'scroll' || args[0] === 'scrollend') scrollTargets.add(target ?? window);
+      if (args[0] === 'wheel') wheelTargets.add(target ?? window);
       return Reflect.apply(add, target, args);
     },
   });

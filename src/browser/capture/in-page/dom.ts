@@ -5,8 +5,11 @@ import type { Box } from '../../../core/box.js';
 const { setTimeout: startTimer, requestAnimationFrame: onFrame } = window;
 export const now = performance.now.bind(performance);
 
+/** In a sandboxed frame with no scripts no timer ever fires, and there is nothing to wait for. */
+const hasScripts = !matchMedia('(scripting: none)').matches;
+
 export function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) => startTimer(resolve, ms));
+  return hasScripts ? new Promise((resolve) => startTimer(resolve, ms)) : Promise.resolve();
 }
 
 /** Resolves once the page has drawn what it was given. A hidden page draws no frames, hence the timer. */

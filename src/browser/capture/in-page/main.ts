@@ -15,7 +15,7 @@ import {
 import { guardMedia, holdVideos, releaseVideos } from './media.js';
 import { boxOfMessage, messageFrames, messagesNow, passingMessages, questionAsked, watchMessages } from './messages.js';
 import { openPopups, watchForPopups } from './popups.js';
-import { hasAnythingGone, noteWhatShows, watchReveal } from './reveal.js';
+import { hasAnythingGone, hasFloatingChanged, noteWhatShows, watchReveal } from './reveal.js';
 import {
   aim,
   clearTheWay,
@@ -118,6 +118,7 @@ const kit = {
   questionAsked,
   watchReveal,
   hasAnythingGone,
+  hasFloatingChanged,
   noteWhatShows,
   raiseShield,
 

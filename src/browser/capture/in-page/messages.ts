@@ -17,7 +17,7 @@ import {
 } from './dom.js';
 import { isMasked, MASK_ATTRIBUTE } from './masks.js';
 
-const LIVE = '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive]';
+const LIVE = '[role=alert], [role=status], output, [aria-live=polite], [aria-live=assertive]';
 const URGENT = '[role=alert], [aria-live=assertive]';
 const PROGRESS = '[aria-busy=true], [role=progressbar], progress';
 /** Progress shows on a slow run and not on a quick one, so it is no message. */

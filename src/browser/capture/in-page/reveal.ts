@@ -35,6 +35,14 @@ export function noteWhatShows(): void {
   }
 }
 
+/** Whether scrolling has brought up or restyled something that floats, such as a "back to top" button. */
+export function hasFloatingChanged(): boolean {
+  const isRoot = (element: Element) => element === document.body || element === document.documentElement;
+  return [...touched].some(
+    (element) => isRoot(element) || (floats(element) && isVisible(element) && !isMasked(element)),
+  );
+}
+
 /** Call it back at the start. True if something that showed on the way has faded out, been removed or been reused. */
 export function hasAnythingGone(): boolean {
   stopWatching();

@@ -39,15 +39,24 @@ export function forgetPositions(): void {
   startPositions.clear();
 }
 
+/** How much a transform or a zoom enlarges an element. Its scroll sizes do not include that. */
+function scaleOf(element: Element): number {
+  const scale =
+    element instanceof HTMLElement && element !== pageScroller() ? boxOf(element).width / element.offsetWidth : 1;
+  // offsetWidth is rounded, so a ratio near 1 means no scaling.
+  return Math.abs(scale - 1) > 0.045 && Number.isFinite(scale) ? scale : 1;
+}
+
 /** Inside its borders and scroll bars. */
 export function innerBox(element: Element): Box {
   if (element === pageScroller()) return windowBox();
   const { x, y } = boxOf(element);
+  const scale = scaleOf(element);
   return {
-    x: x + element.clientLeft,
-    y: y + element.clientTop,
-    width: element.clientWidth,
-    height: element.clientHeight,
+    x: x + element.clientLeft * scale,
+    y: y + element.clientTop * scale,
+    width: element.clientWidth * scale,
+    height: element.clientHeight * scale,
   };
 }
 
@@ -87,11 +96,12 @@ function extentOf({ element, part }: Region, least: { left: number; top: number 
   if (part === 'box') return boxOf(element);
   const { x, y, width, height } = innerBox(element);
   const can = directionsOf(element);
+  const scale = scaleOf(element);
   return {
-    x: can.x ? x - element.scrollLeft + least.left : x,
-    y: can.y ? y - element.scrollTop + least.top : y,
-    width: can.x ? element.scrollWidth : width,
-    height: can.y ? element.scrollHeight : height,
+    x: can.x ? x - (element.scrollLeft - least.left) * scale : x,
+    y: can.y ? y - (element.scrollTop - least.top) * scale : y,
+    width: can.x ? element.scrollWidth * scale : width,
+    height: can.y ? element.scrollHeight * scale : height,
   };
 }
 
@@ -115,8 +125,8 @@ export function aim(region: Region, x: number, y: number): void {
   const least = region.part === 'content' ? leastPosition(region.element) : { left: 0, top: 0 };
   for (const scroller of scrollersOf(region)) {
     const [extent, box, can] = [extentOf(region, least), innerBox(scroller), directionsOf(scroller)];
-    const left = scroller.scrollLeft + (can.x ? Math.floor(extent.x + x - box.x) : 0);
-    scrollTo(scroller, left, scroller.scrollTop + (can.y ? Math.floor(extent.y + y - box.y) : 0));
+    const left = scroller.scrollLeft + (can.x ? Math.floor((extent.x + x - box.x) / scaleOf(scroller)) : 0);
+    scrollTo(scroller, left, scroller.scrollTop + (can.y ? Math.floor((extent.y + y - box.y) / scaleOf(scroller)) : 0));
   }
 }
 

@@ -1,5 +1,6 @@
 // One look at the whole document, for what scrolling could reveal and what could be in the way.
 import { areaOf, type Box, intersection, overlaps, union } from '../../../core/box.js';
+import { wheelTargets } from './activity.js';
 import {
   boxOf,
   contains,
@@ -36,12 +37,29 @@ export function isWindowScroller(element: Element): boolean {
   return element === root || (element === document.body && getComputedStyle(root).overflow === 'visible');
 }
 
+/**
+ * A library that draws its own scroll bars clips the content, and moves it on the wheel. Maps and code editors listen
+ * to the wheel too, but they position their content themselves, and scrolling them would show nothing.
+ */
+function isScrolledByScript(element: Element, { overflowY }: CSSStyleDeclaration): boolean {
+  const content = element.firstElementChild;
+  return (
+    overflowY === 'hidden' &&
+    wheelTargets.has(element) &&
+    !!content &&
+    getComputedStyle(content).position !== 'absolute'
+  );
+}
+
 export function hiddenExtent(element: Element, style = getComputedStyle(element)): { x: number; y: number } {
   const isList = element instanceof HTMLSelectElement && (element.multiple || element.size > 1);
   const extent = (canScroll: boolean, more: number) => (canScroll && more > SLACK ? more : 0);
   return {
     x: extent(scrolls(style.overflowX), element.scrollWidth - element.clientWidth),
-    y: extent(scrolls(style.overflowY) || isList, element.scrollHeight - element.clientHeight),
+    y: extent(
+      scrolls(style.overflowY) || isList || isScrolledByScript(element, style),
+      element.scrollHeight - element.clientHeight,
+    ),
   };
 }
 

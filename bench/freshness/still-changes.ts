@@ -1,28 +1,20 @@
-/** Selectors for the parts of an app's page that the changes work on. */
-export interface Parts {
-  text: string;
-  button: string;
-  icon: string;
-  box: string;
-}
+import { append, type Fixture, type Parts, style } from './fixture.js';
 
-/** Neither app has these, so they are added to the judged page and to every changed one. */
-export const EXTRAS = `<div id="extras" style="position: absolute; top: 0; left: 0; z-index: 9999; width: 130px; font: 13px sans-serif">
+const EXTRAS = `<div id="extras" style="position: absolute; top: 0; left: 0; z-index: 9999; width: 130px; font: 13px sans-serif">
   <canvas width="60" height="30" style="margin-top: 200px"></canvas>
   <iframe style="width: 110px; height: 50px" srcdoc="<p>Total 4.50</p>"></iframe>
   <input type="checkbox"><input id="field" value="tea" style="width: 60px">
   <img alt="" width="16" height="16" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'><circle cx='8' cy='8' r='7'/></svg>">
   <div id="shadow"></div><hr><p id="foot" style="margin-top: 2500px; color: #333">Small print.</p></div>`;
 
-export const PREPARE = `const pen = $('#extras canvas').getContext('2d'); pen.fillStyle = 'teal'; pen.fillRect(5, 5, 30, 20);
-  $('#shadow').attachShadow({ mode: 'closed' }).innerHTML = 'In a shadow'; window.pen = pen;`;
+const PREPARE = `const pen = $('#extras canvas').getContext('2d'); pen.fillStyle = 'teal'; pen.fillRect(5, 5, 30, 20);
+  $('#shadow').attachShadow({ mode: 'closed' }).innerHTML = 'In a shadow'; window.pen = pen;
+  await new Promise((loaded) => { $('#extras iframe').onload = loaded })`;
 
 const LATE_ERROR = `document.body.insertAdjacentHTML('beforeend', '<p style="position: fixed; bottom: 0; z-index: 9999; color: red">Could not save</p>')`;
 
-/** Code for the page, by name. Most leave the ARIA text as it was, so that only the picture can tell. */
-export function changes({ text, button, icon, box }: Parts): Record<string, string> {
-  const style = (selector: string, css: string) =>
-    `$('${selector}').style.cssText += ';${css.replaceAll(';', ' !important;')} !important'`;
+/** Most leave the ARIA text as it was, so that only the picture can tell. */
+function changes({ text, button, icon, box }: Parts): Record<string, string> {
   const shade = (selector: string, property: string, by: number) =>
     `{ const [r, g, b] = getComputedStyle($('${selector}')).${property}.match(/\\d+/g).map(Number);
        $('${selector}').style.${property} = 'rgb(' + [r, g, b].map((c) => (c > 128 ? c - ${by} : c + ${by})) + ')' }`;
@@ -32,7 +24,7 @@ export function changes({ text, button, icon, box }: Parts): Record<string, stri
     'button colour': style(button, 'background: #2a66bb'),
     'button text colour by 20 levels': shade(button, 'color', 20),
     'background by a few levels': style(box, 'background: #fdfdfd'),
-    'one character': `$('${text}').textContent = $('${text}').textContent.replace(/a/, 'o')`,
+    'one character': `$('${text}').textContent = $('${text}').textContent.replace(/[at]/, 'o')`,
     'full stop to comma': `$('#foot').textContent = 'Small print,'`,
     'text 2 px right': style(text, 'position: relative; left: 2px'),
     'text 1 px down': style(text, 'position: relative; top: 1px'),
@@ -66,3 +58,6 @@ export function changes({ text, button, icon, box }: Parts): Record<string, stri
     'late: a canvas after 300 ms': 'setTimeout(() => pen.clearRect(0, 0, 20, 20), 300)',
   };
 }
+
+/** Changes that one still picture of the document shows. */
+export const STILL: Fixture = { prepare: `${append(EXTRAS)}; ${PREPARE}`, changes };
