@@ -35,9 +35,9 @@ export const workflowSection = z
       .default(true)
       .describe('A turn that changed source needs `done`, however its request was worded.'),
     refuseRelayed: z
-      .array(z.string().min(1))
+      .array(z.enum(['review', 'docs', 'noNewFeatures', 'criteria', 'reductions', 'release']))
       .default([])
-      .describe('Gates that take no answer that an agent relayed. Also `criteria`, `reductions` and `release`.'),
+      .describe('The questions whose pass must come from a person directly, and not through an agent.'),
     loopTriggers: phrases
       .default(LOOP_TRIGGERS)
       .describe('The phrases that start LOOP mode, in place of the built-in ones.'),

@@ -64,7 +64,7 @@ test('what cannot work exits 2 before anything runs, and checking nothing exits 
   );
   expect(await refusal([], { qualityGates: { feature: { requier: [] } } })).toContain('Did you mean "require"?');
   expect(await refusal([], { gates: { commands: { review: 'exit 0' } } })).toContain('a built-in check has this name');
-  expect(await refusal([], { workflow: { refuseRelayed: ['reveiw'] } })).toContain('Did you mean "review"?');
+  expect(await refusal([], { workflow: { refuseRelayed: ['reveiw'] } })).toContain('workflow.refuseRelayed');
   expect(project.ran()).toEqual([]);
 
   expect(await project.done(['Task 10'])).toMatchObject({

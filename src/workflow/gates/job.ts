@@ -30,7 +30,8 @@ export interface Job {
 
 /** Whether the settings want this check's answer from the person directly. */
 export function refusesRelayed({ run }: Pick<Job, 'run'>, name: string): boolean {
-  return run.settings.config.workflow.refuseRelayed.includes(name.startsWith('criterion-') ? 'criteria' : name);
+  const listed: readonly string[] = run.settings.config.workflow.refuseRelayed;
+  return listed.includes(name.startsWith('criterion-') ? 'criteria' : name);
 }
 
 /** What every ledger row of a check starts from. Its file and check id make an I follow it from run to run. */

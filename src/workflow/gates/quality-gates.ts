@@ -79,7 +79,7 @@ export function requiredGates(
 }
 
 /** Refuses, before anything runs, what would otherwise be a gate that is silently left out. */
-export function checkGateNames({ config, settings }: Workspace): void {
+export function checkGateNames({ config }: Workspace): void {
   const own = Object.keys(config.gates.commands);
   const known = [...new Set([...Object.keys(BUILT_IN), ...own])];
   const taken = own.filter(
@@ -93,10 +93,7 @@ export function checkGateNames({ config, settings }: Workspace): void {
         return `qualityGates.${type}: there is no gate "${name}".${hint} A gate of your own goes in gates.commands.`;
       }),
   );
-  const askers = [...known, 'criteria', REDUCTIONS_ID, 'release'];
-  const misnamed = settings.config.workflow.refuseRelayed.filter((name) => !askers.includes(name));
   throwProblems([
-    ...misnamed.map((name) => `workflow.refuseRelayed: there is no gate "${name}".${didYouMean(name, askers)}`),
     ...taken.map((name) => `gates.commands.${name}: a built-in check has this name. Pick another.`),
     ...unknown,
   ]);

@@ -33,7 +33,7 @@ function idsIn(text: string): string[] {
 
 export function readHeading(line: string): Heading {
   const { label = unmarked(line), value = '' } = splitLabel(line) ?? {};
-  const plain = line.replace(/^(\*\*|__|`)(.+?)\1/, '$2');
+  const plain = line.replace(/\s/g, ' ').replace(/^(\*\*|__|`)(.+?)\1/, '$2');
   const specKit = SPEC_KIT.exec(plain);
   const [lead, id] = specKit ?? OUTLINE.exec(plain) ?? [];
   if (!lead || !id) return { id: label, title: value || label, label, dependencies: [] };
