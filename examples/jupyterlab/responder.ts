@@ -13,7 +13,7 @@ import { freePort, REPO, scratchFolder, sh, trialEnv } from '../../scripts/trial
 
 const BIN = path.join(REPO, 'bin/cabinet-verify.js');
 const EXAMPLE = import.meta.dirname;
-const FEWEST_QUESTIONS = 12;
+const FEWEST_QUESTIONS = 14;
 /** A reviewer who answers sooner has not looked, and the page may refuse the key. */
 const LOOK_MS = 800;
 

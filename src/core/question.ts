@@ -67,7 +67,13 @@ const common = {
   ),
   /** The scenario that asks, and the steps that led here. */
   scenario: z
-    .object({ name: z.string(), file: z.string(), line: z.number().optional(), steps: z.array(z.string()) })
+    .object({
+      name: z.string(),
+      variant: z.string().optional(),
+      file: z.string(),
+      line: z.number().optional(),
+      steps: z.array(z.string()),
+    })
     .optional(),
 };
 

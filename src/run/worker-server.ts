@@ -217,6 +217,7 @@ export class WorkerServer {
     return (
       scenario && {
         name: titleOf(scenario),
+        ...(scenario.variant && { variant: scenario.variant }),
         file: scenario.file,
         line: steps.at(-1)?.line,
         steps: steps.map((step) => `${step.keyword} ${step.text}`),

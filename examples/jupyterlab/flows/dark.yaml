@@ -1,4 +1,5 @@
 name: The dark theme
+variants: [desktop]
 # The server keeps the theme for all workspaces, so this flow runs alone and puts it back.
 tags: [serial]
 steps:

@@ -1,4 +1,5 @@
 name: Dialogs
+variants: [desktop]
 steps:
   - include: { flow: _open.yaml, with: { workspace: dialogs } }
   - click: { role: menuitem, name: Help, exact: true }

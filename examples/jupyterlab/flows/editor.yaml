@@ -1,4 +1,5 @@
 name: The text editor
+variants: [desktop]
 steps:
   - include: { flow: _open.yaml, with: { workspace: editor } }
   - doubleClick: { selector: .jp-DirListing-item >> text=budget.py }

@@ -1,4 +1,5 @@
 name: The menu bar
+variants: [desktop]
 steps:
   - include: { flow: _open.yaml, with: { workspace: menus } }
   - click: { role: menuitem, name: File, exact: true }

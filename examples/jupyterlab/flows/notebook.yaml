@@ -1,4 +1,5 @@
 name: A notebook
+variants: [desktop]
 steps:
   - include: { flow: _open.yaml, with: { workspace: notebook } }
   - doubleClick: { selector: .jp-DirListing-item >> text=analysis.ipynb }

@@ -1,4 +1,5 @@
 name: The command palette
+variants: [desktop]
 steps:
   - include: { flow: _open.yaml, with: { workspace: palette } }
   - press: ControlOrMeta+Shift+C

@@ -11,6 +11,7 @@ import { QuestionList } from './question-list.js';
 import { nextOpen } from './question-order.js';
 import { findItem, othersIssues, type ReviewState } from './review-state.js';
 import type { ReviewStore } from './review-store.js';
+import { Variants } from './variants.js';
 import { useMode, Viewer } from './viewer.js';
 
 const MOST_PRELOADED = 12;
@@ -90,7 +91,9 @@ export function App({ store, state }: { store: ReviewStore; state: ReviewState }
         ))}
         {current && (
           <div id="work">
-            <QuestionHeading item={current} />
+            <QuestionHeading item={current}>
+              <Variants store={store} item={current} />
+            </QuestionHeading>
             <Viewer item={current} visit={visit} stage={stage} mode={mode} onMode={setMode} />
             <Context item={current} />
             <AnswerBar store={store} item={current} note={note} />

@@ -75,7 +75,7 @@ export function Context({ item }: { item: Item }) {
   );
 }
 
-export function QuestionHeading({ item }: { item: Item }) {
+export function QuestionHeading({ item, children }: { item: Item; children?: ComponentChildren }) {
   const { scenario, kind, slug } = item;
   return (
     <div class="ask" aria-live="polite">
@@ -90,6 +90,7 @@ export function QuestionHeading({ item }: { item: Item }) {
       <h1 id="question">
         <span class="id">{item.checkId}</span> {item.text}
       </h1>
+      {children}
     </div>
   );
 }

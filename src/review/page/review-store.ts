@@ -153,6 +153,18 @@ export class ReviewStore {
     if (!choice.needsNote) this.goOn(item);
   }
 
+  /** Gives one answer to several questions that are in view together. */
+  answerTogether(items: readonly Item[], value: string, note: string): void {
+    this.saveIssue();
+    for (const item of items) {
+      const choice = item.choices.find((candidate) => candidate.value === value);
+      if (!choice || findItem(this.state, item.id)?.answer) continue;
+      if (note.trim()) this.state = withDraft(this.state, item.id, note);
+      void this.send(item, choice);
+    }
+    this.goOn(this.state.current);
+  }
+
   private choose(choice: Choice): void {
     this.state = { ...this.state, picked: undefined };
     this.confirm(choice);
