@@ -28,6 +28,12 @@ export function healthUrl({ baseUrl, config }: Settings): string | undefined {
   return baseUrl && urlUnder(baseUrl, config.healthEndpoint);
 }
 
+/** The end of a message about a command that went wrong. */
+export function lastOutput(output: string): string {
+  const lines = uncoloured(output).trim().split('\n').slice(-OUTPUT_LINES_SHOWN).join('\n');
+  return lines && ` Its last output:\n${lines}`;
+}
+
 async function startApp(
   run: Run,
   url: string,
@@ -44,10 +50,7 @@ async function startApp(
   const app = startCommand(command, { cwd: root, env });
   run.teardown.add(() => app.stop());
   let exitCode: number | null | undefined;
-  const failure = (what: string) => {
-    const output = uncoloured(app.output()).trim().split('\n').slice(-OUTPUT_LINES_SHOWN).join('\n');
-    return `webServer: "${command}" ${what}.${output ? ` Its last output:\n${output}` : ''}`;
-  };
+  const failure = (what: string) => `webServer: "${command}" ${what}.${lastOutput(app.output())}`;
   let isUp = false;
   void app.ended.then((result) => {
     exitCode = result.exitCode;

@@ -1,11 +1,9 @@
 import { readStorageState, settingsFor } from '../browser/context-options.js';
 import { UserError } from '../core/errors.js';
-import { duration, uncoloured } from '../core/text.js';
+import { duration } from '../core/text.js';
 import { startCommand } from '../system/subprocess.js';
-import { ensureApp } from './app-server.js';
+import { ensureApp, lastOutput } from './app-server.js';
 import type { Run } from './run.js';
-
-const OUTPUT_LINES_SHOWN = 20;
 
 async function runSetup(run: Run, { command, timeoutMs }: { command: string; timeoutMs: number }): Promise<void> {
   const { paths, baseUrl } = run.settings;
@@ -19,8 +17,7 @@ async function runSetup(run: Run, { command, timeoutMs }: { command: string; tim
   const what = timedOut
     ? `did not end within ${duration(timeoutMs)}. Raise setup.timeoutMs`
     : `failed (exit code ${exitCode})`;
-  const last = uncoloured(output).trim().split('\n').slice(-OUTPUT_LINES_SHOWN).join('\n');
-  throw new UserError(`setup: "${command}" ${what}.${last ? ` Its last output:\n${last}` : ''}`);
+  throw new UserError(`setup: "${command}" ${what}.${lastOutput(output)}`);
 }
 
 /** Gets the app up, and then runs the project's set-up, once for all workers. `variants` are those that the run uses. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { projectWith } from '../support/project.js';
-import { expectAccessible, openPage, startReview } from './support.js';
+import { expectAccessible, openPage, shows, startReview } from './support.js';
 
 test("a check's variants are shown side by side, and answered singly or together", async () => {
   const project = await projectWith(
@@ -22,7 +22,6 @@ test("a check's variants are shown side by side, and answered singly or together
   };
   await showAll();
   await expectAccessible(page);
-  await page.screenshot({ path: '/tmp/pm19/variants.png' });
   await press('Answer only dark');
   await page.getByLabel('Note', { exact: true }).fill('too dim');
   const verdicts = () =>
@@ -30,17 +29,9 @@ test("a check's variants are shown side by side, and answered singly or together
       .rows()
       .flatMap(({ by, example, verdict }) => (by === 'person' ? `${example.variant} ${verdict}` : []))
       .sort();
-  // A press that comes too soon after a question appears is not taken.
-  await expect
-    .poll(
-      async () => {
-        const button = page.locator('#choices [aria-keyshortcuts=I]');
-        if ((await page.locator('#where').innerText()).includes('dark')) await button.click();
-        return page.locator('#where').innerText();
-      },
-      { timeout: 60_000 },
-    )
-    .not.toContain('dark');
+  await shows(page, 'is-it-tidy');
+  await page.locator('#choices [aria-keyshortcuts=I]').click();
+  await page.getByText('Saved:').waitFor();
 
   await showAll();
   await press('Pass all 2');
