@@ -7,7 +7,7 @@ steps:
   - click: { role: menuitem, name: Settings, exact: true }
   - click: { text: Theme, exact: true }
   - click: { selector: '.lm-Menu-itemLabel:text-is("JupyterLab Dark")' }
-  - waitFor: "body[data-jp-theme-light=false]"
+  - waitFor: "body[data-jp-theme-light=false] #main"
   - waitFor: { selector: "#jupyterlab-splash", state: hidden }
   - ask: Is everything legible in the dark?
   - doubleClick: { selector: .jp-DirListing-item >> text=guide.md }
@@ -16,4 +16,4 @@ steps:
   - click: { role: menuitem, name: Settings, exact: true }
   - click: { text: Theme, exact: true }
   - click: { selector: '.lm-Menu-itemLabel:text-is("JupyterLab Light")' }
-  - waitFor: "body[data-jp-theme-light=true]"
+  - waitFor: "body[data-jp-theme-light=true] #main"
