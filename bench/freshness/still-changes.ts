@@ -23,7 +23,7 @@ function changes({ text, button, icon, box }: Parts): Record<string, string> {
     'text colour by 16 levels': shade(text, 'color', 16),
     'button colour': style(button, 'background: #2a66bb'),
     'button text colour by 20 levels': shade(button, 'color', 20),
-    'background by a few levels': style(box, 'background: #fdfdfd'),
+    'background by 4 levels': style(box, 'background: #fbfbfb'),
     'one character': `$('${text}').textContent = $('${text}').textContent.replace(/[at]/, 'o')`,
     'full stop to comma': `$('#foot').textContent = 'Small print,'`,
     'text 2 px right': style(text, 'position: relative; left: 2px'),

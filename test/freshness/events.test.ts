@@ -35,6 +35,12 @@ test('messages, dialogs, errors, statuses, tabs and downloads ask again, and eve
         steps: ['a link opens a tab'],
       },
       export: { page: csv, before: 4, after: 5, steps: download },
+      renamed: {
+        page: (name) => csv(4).replace('orders', name),
+        before: 'orders-2026',
+        after: 'undefined',
+        steps: download,
+      },
       ignored: { page: csv, before: 4, after: 5, steps: download, ask: '"ignored" is asked without the CSV' },
       stays: {
         page: (clears) =>
@@ -68,6 +74,7 @@ test('messages, dialogs, errors, statuses, tabs and downloads ask again, and eve
     status: ['new HTTP 500: /orders?500'],
     tab: ['New tab: /opened', '- document: Paid', '+ document: Error 500'],
     export: expect.arrayContaining(['changed Download: orders.csv', '- total,4', '+ total,5']),
+    renamed: expect.arrayContaining(['changed Download: undefined.csv']),
     stays: expect.arrayContaining(['+ alert: Enter a name']),
   });
   expect(asked.toast.views.at(-1)).toMatchObject({ kind: 'message', isNew: true });

@@ -17,8 +17,10 @@ export function keysOf(event: PageEvent, basePath: string | undefined): string[]
     case 'tab':
       return [`tab ${routeOf(event.url, basePath)}`];
     case 'download':
-      // The name often holds a date.
-      return [`download ${path.extname(event.name)} ${event.content}`];
+      // The name often holds a date or an id. That of a file which is left out may be anything.
+      return [
+        `download ${event.content ? withoutFreshIds(event.name).replace(/\d+/g, '0') : path.extname(event.name)} ${event.content}`,
+      ];
   }
 }
 
