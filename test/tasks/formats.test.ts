@@ -2,6 +2,7 @@ import crypto from 'node:crypto';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { readCodeState } from '../../src/system/fingerprint.js';
+import { readCriterion } from '../../src/workflow/gates/criteria/wording.js';
 import { markComplete } from '../../src/workflow/task-list/edit.js';
 import { findTask } from '../../src/workflow/task-list/find.js';
 import { parseList } from '../../src/workflow/task-list/lists.js';
@@ -77,6 +78,32 @@ test('each tool gives its ids, subtasks, dependencies and states', () => {
   expect(() => read('{"tasks": [\n{"id": 1,,}]}', 'tasks.json')).toThrow('tasks.json:2 not valid JSON');
 });
 
+test("a tool's notes under a task give its dependencies, but no command, type or criterion", () => {
+  const list = `- [ ] T001 Store
+- [ ] T002 View
+- [ ] T003 Page
+  - **Dependencies**: T001 (the store, as T002 has it), zod
+  - **Estimated time**: 15 minutes
+  - Type: string
+  - Test plan:
+    - Run: \`npm run reset\`
+    - Run: \`npm test\`
+- [ ] T004 Fix
+  - Dependencies: None (beside T003)
+  - type: bugfix
+  - run: make
+`;
+  const [, , page, fix] = parseList(list, { file: 'tasks.md', name: 'tasks.md', scope: '001-todo' });
+  expect(page).toMatchObject({
+    dependencies: ['T001'],
+    type: 'feature',
+    description: expect.stringContaining('15 min'),
+  });
+  expect([page.run, page.criteria]).toEqual([undefined, ['Run: `npm run reset`', 'Run: `npm test`']]);
+  expect(fix).toMatchObject({ dependencies: [], type: 'bugfix', run: 'make', criteria: [] });
+  expect(readCriterion('Ensure all tests pass, ask the user if questions arise.')).toEqual({ kind: 'tests' });
+});
+
 test('numbers that start again keep their labels as ids, and a label still names a numbered task', () => {
   const { tasks } = read(
     '# A\n- [ ] 1. Plan: a\n# B\n- [ ] 1. Do: b\n- [ ] 2. Ship: c\n- [ ] X: x\n  - depends: 2. Ship',
@@ -100,6 +127,10 @@ test.each([
   ]);
 });
 
+test('a box that only looks empty is named as that', () => {
+  expect(read('- [\u00a0] T1 a').notices).toEqual([expect.stringContaining('no-break space')]);
+});
+
 test.each([
   ['Add the service in src/todo.ts (depends on T002)', ['src/todo.ts']],
   ['Implement `retrieve(query)` in `backend/retrieving.py` to query the index', ['backend/retrieving.py']],
@@ -107,6 +138,10 @@ test.each([
   ['Create app/(shop)/[id]/page.tsx.', ['app/(shop)/[id]/page.tsx']],
   ['Create the models in src/models/', ['src/models/']],
   ['Add a loader in src/new.ts that replaces the one in src/old.ts', ['src/new.ts']],
+  ['🟦 [BE] [US1] Create `api/cart.cs`', ['api/cart.cs']],
+  ['Create the hooks: `ui/a.ts` (state), `ui/b.ts` (actions)', ['ui/a.ts', 'ui/b.ts']],
+  ['Create types in `ui/a.ts` and `ui/b.ts`: `lib/c.ts` uses them', ['ui/a.ts', 'ui/b.ts']],
+  ['Implement the loader: `config.json` parsing', []],
   ['Remove the loader in src/old.ts', []],
   ['Build the app in Next.js', []],
   ['Add a route at /api/users.json', []],

@@ -19,7 +19,7 @@ const SPEC_KIT_TAGS = /^(?:\[(?:P|US\d+[^\]]*)\] *)+/;
 const DEPENDS = /[(;,] ?(?:depends on|depends:|blocked by):? ([^()]+)\)/i;
 
 /** The ids in "T002, T005-T007", with each range spelt out. */
-function idsIn(text: string): string[] {
+export function idsIn(text: string): string[] {
   const ranges = [...text.matchAll(/\bT(\d{1,4}) ?(?:[-–]|to|through) ?T(\d{1,4})\b/g)];
   const between = ranges.flatMap(([, first = '', last = '']) =>
     Array.from(

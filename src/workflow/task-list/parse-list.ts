@@ -2,6 +2,7 @@ import { UserError } from '../../core/errors.js';
 import { type Heading, readHeading } from './heading.js';
 import { type Block, outline, unwrapped } from './outline.js';
 import { applyField, blankTask, isNamed, type ListedTask, linkSubtasks, type TaskFile } from './task.js';
+import { isOurField, readToolNote } from './tool-notes.js';
 
 /** A bullet that only introduces the criteria under it. */
 const CRITERIA_LABEL = /^[*_]*(acceptance criteria|acceptance|criteria)[*_:]*$/i;
@@ -33,10 +34,15 @@ function entryAt(block: Block, { file, scope }: TaskFile): Entry {
   return { task, heading, depth: block.depth };
 }
 
-function addNested(task: ListedTask, block: Block, name: string): void {
+function addNested({ task, heading }: Entry, block: Block, { name, scope }: TaskFile): void {
   const text = unwrapped(block);
-  if (block.kind !== 'bullet' || REFERENCE.test(text)) task.description += task.description ? `\n${text}` : text;
-  else if (text && !CRITERIA_LABEL.test(text) && !applyField(task, text, `${name}:${block.line}`))
+  const isOurs = !scope || isOurField(text);
+  // A line with a box of its own is something to be done, whatever its label.
+  const note = isOurs || block.box ? undefined : readToolNote(text);
+  heading.dependencies.push(...(note?.waitsFor ?? []));
+  if (block.kind !== 'bullet' || REFERENCE.test(text) || note)
+    task.description += task.description ? `\n${text}` : text;
+  else if (text && !CRITERIA_LABEL.test(text) && !(isOurs && applyField(task, text, `${name}:${block.line}`)))
     task.criteria.push(text);
 }
 
@@ -59,9 +65,9 @@ function link(entries: Entry[], nestedIn: Map<ListedTask, ListedTask>): void {
   const tasks = entries.map(({ task }) => task);
   const byName = new Map(tasks.flatMap((task) => [[task.alias ?? task.id, task] as const, [task.id, task] as const]));
   for (const { task, heading } of entries) {
-    // A title may also name a task of another list, or a version number.
-    const inTitle = heading.dependencies.filter((id) => byName.has(id) && id !== task.id);
-    task.dependencies = [...task.dependencies.map((id) => byName.get(id)?.id ?? id), ...inTitle];
+    // A title or a note may also name a task of another list, a package or a version number.
+    const inProse = heading.dependencies.filter((id) => byName.has(id) && id !== task.id);
+    task.dependencies = [...new Set([...task.dependencies, ...inProse].map((id) => byName.get(id)?.id ?? id))];
     const byNumber = heading.numbering && /^(.+)\.\w+$/.exec(task.id)?.[1];
     const parent = nestedIn.get(task) ?? (byNumber ? byName.get(byNumber) : undefined);
     if (parent) task.parent = parent.id;
@@ -75,7 +81,10 @@ function noticeOn(block: Block, name: string): string | undefined {
     (block.kind === 'heading' && /^\[[ xX]\] /.test(block.text)) ||
     ID_WITHOUT_BOX.test(block.text);
   if (block.kind === 'code' || block.box || !looksLikeTask) return undefined;
-  return `${name}:${block.line} looks like a task, but was not read as one. Start it with "- [ ] ", "- [-] " or "- [x] ".`;
+  const remedy = block.text.startsWith('[\u00a0]')
+    ? 'Its box holds a no-break space: type a plain one.'
+    : 'Start it with "- [ ] ", "- [-] " or "- [x] ".';
+  return `${name}:${block.line} looks like a task, but was not read as one. ${remedy}`;
 }
 
 /** The tasks of a Markdown list, in the order of the file. `notice` is told of each line that may be a lost task. */
@@ -100,7 +109,7 @@ export function parseTaskList(
       if (parent) nestedIn.set(entry.task, parent.task);
       entries.push(entry);
       outer.push(entry);
-    } else if (parent) addNested(parent.task, block, list.name);
+    } else if (parent) addNested(parent, block, list);
     if (block.kind !== 'code') enclosing = outer;
   }
   settleIds(entries);

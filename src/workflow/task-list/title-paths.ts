@@ -7,7 +7,11 @@ const OTHER_MATTER =
 const PLACED_PATH =
   /(?:^\w+(?: (?:an?|the|new|file))*|\b(?:in|at|into|under)(?: the)?(?: file)?) (?:`([^`]+)`|([^\s`"']+?)(?=[.,:]?(?:\s|$)))/gi;
 const FILE_NAME =
-  /\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|mdx?|s?css|html|vue|svelte|sh|py|rb|go|rs|java|kt|swift|cs|php|sql|prisma|txt)$/;
+  /\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|mdx?|s?css|html|vue|svelte|sh|py|rb|go|rs|java|kt|swift|cs|php|sql|prisma|txt|ps1|dart|c|cpp|h|exs?|tf|xml|graphql|proto)$/;
+/** Paths in backticks that follow a colon, or carry on a list of paths. */
+const LISTED_PATH = /(?<=: |`,? and |`, )`([^`]+\/[^`]*)`/g;
+/** Teams put tags of their own before the verb, as in "[BE] Create ...". */
+const TAGS = /^(?:(?:\[[^\]]*\]|\p{Extended_Pictographic}\ufe0f?) *)+/u;
 
 function isPath(text: string, isQuoted: boolean): boolean {
   if (/[*?<>{}|$~:\s]|^\/|\.\./.test(text)) return false;
@@ -19,13 +23,21 @@ function isPath(text: string, isQuoted: boolean): boolean {
   );
 }
 
+/** Only the first list counts, and only right after the verb's object or a placed path. A later one says what is used. */
+function listedIn(claim: string): RegExpExecArray[] {
+  const list = /^[^`:]*(?::|\b(?:in|at|into|under)) `[^`]+`(?:(?:,| and|, and) `[^`]+`)*/.exec(claim)?.[0] ?? '';
+  return [...list.matchAll(LISTED_PATH)];
+}
+
 /** The files and folders that a task's title says to create, as in "Add the service in src/todo.ts". */
-export function pathsToCreate(title: string): string[] {
+export function pathsToCreate(tagged: string): string[] {
+  const title = tagged.replace(TAGS, '');
   if (!CREATES.test(title)) return [];
   // A remark in brackets stands aside from the sentence, and so does what is in backticks.
   const sentence = title.replace(/`[^`]*`| \([^()]*\)/g, (part) => (part.startsWith('`') ? part : ''));
   const end = sentence.replace(/`[^`]*`|\S*\/\S*[^\s.]/g, (part) => '_'.repeat(part.length)).search(OTHER_MATTER);
-  const matches = [...(end < 0 ? sentence : sentence.slice(0, end)).matchAll(PLACED_PATH)];
+  const claim = end < 0 ? sentence : sentence.slice(0, end);
+  const matches = [...claim.matchAll(PLACED_PATH), ...listedIn(claim)];
   const paths = matches.flatMap(([, quoted, bare = '']) =>
     isPath(quoted ?? bare, Boolean(quoted)) ? (quoted ?? bare) : [],
   );

@@ -9,6 +9,8 @@ const UI_WORDS =
 
 /** As in "The total is right (flow: checkout)". */
 const EVIDENCE = /(?:^| )[([](flow|check|test|run): ?((?:`[^`]+`|"[^"]+"|[^`"()[\]])+)[)\]]$/i;
+/** Kiro ends every checkpoint so. It tells the agent what to do, and claims nothing. */
+const KIRO_CHECKPOINT_ENDING = /[,.;] ask the user if questions arise$/i;
 const JOINT = /,? and |[,;.] /i;
 
 /** Longer than any phrasing with its longest path. */
@@ -23,7 +25,8 @@ function tidy(criterion: string): string {
     .replace(/\*\*([^*/]+|[^*]+\.\w+)\*\*/g, '$1')
     .trim()
     .replace(/^(?:ensure|verify|check|make sure)(?: that)? /i, '')
-    .replace(/[.!]$/, '');
+    .replace(/[.!]$/, '')
+    .replace(KIRO_CHECKPOINT_ENDING, '');
 }
 
 function namedEvidence(text: string): Claim | undefined {
