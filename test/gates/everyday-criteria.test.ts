@@ -46,25 +46,24 @@ async function shop() {
   return project;
 }
 
-async function measure(part) {
-  const rows = fs
-    .readFileSync(`test/fixtures/criteria/${part}.tsv`, 'utf8')
-    .trim()
-    .split(/\r?\n/)
-    .map((line) => line.split('\t'));
+test('at least half of the everyday criteria are decided, and none wrongly', async () => {
+  const parts = ['tuning', 'set-aside', 'fresh'];
+  const rows = parts.flatMap((part) =>
+    fs
+      .readFileSync(`test/fixtures/criteria/${part}.tsv`, 'utf8')
+      .trim()
+      .split(/\r?\n/)
+      .map((line) => [part, ...line.split('\t')]),
+  );
   const project = await shop();
-  const { json } = await project.cli(['criteria', '--json', ...rows.map(([, text]) => text)]);
+  const { json } = await project.cli(['criteria', '--json', ...rows.map(([, , text]) => text)]);
   const decided = rows
-    .map(([label, text], at) => ({ label, text, result: json[at].result }))
+    .map(([part, label, text], at) => ({ part, label, text, result: json[at].result }))
     .filter(({ result }) => result !== 'ask');
   expect(decided.filter(({ label, result }) => label !== (result === 'pass' ? 'holds' : 'broken'))).toEqual([]);
   expect(project.ran()).not.toContain('deploy');
-  return decided.length;
-}
-
-test('at least half of the everyday criteria are decided, and none wrongly', async () => {
-  const counts = [await measure('tuning'), await measure('set-aside')];
-  expect(counts[0] + counts[1]).toBeGreaterThanOrEqual(30);
+  // The figures of docs/criteria.md.
+  expect(parts.map((name) => decided.filter(({ part }) => part === name).length)).toEqual([26, 11, 10]);
 });
 
 test('what only seems to hold is not passed', async () => {
