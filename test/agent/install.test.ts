@@ -16,6 +16,11 @@ async function hooks(project, ...args) {
 
 const commit = (repo, ...args) => start('git', ['commit', '-m', 'x', ...args], { cwd: repo.dir, env: cleanEnv() }).done;
 
+test('install warns when an agent would commit the ledger', async () => {
+  const { project } = repositoryWith({ '.gitignore': 'node_modules\n' });
+  expect((await project.cli(['hooks', 'install'])).stderr).toContain('git does not ignore');
+});
+
 test("install keeps the user's settings and notes, is safe to repeat, and uninstall gives their bytes back", async () => {
   const theirs = { hooks: [{ type: 'command', command: 'echo tschüß' }] };
   const own = { permissions: { allow: ['Bash(npm test)'] }, hooks: { Stop: [theirs] } };

@@ -19,6 +19,21 @@ test('a turn that changed source needs done, whatever its words and whatever it 
   expect(await agent.stop()).toEqual({});
   repo.commit();
 
+  await agent.prompt('go back one commit');
+  repo.git('checkout', '-q', '--detach', 'HEAD~1');
+  expect(await agent.stop()).toEqual({});
+  repo.git('checkout', '-q', 'main');
+
+  repo.write({ [APP]: 'by the user' });
+  await agent.prompt('commit this');
+  repo.commit();
+  expect(await agent.stop()).toEqual({});
+  await agent.prompt('address the review comments');
+  repo.write({ [APP]: 'by the agent' });
+  repo.commit();
+  expect(await agent.stop()).toEqual(blocked('done --defer'));
+  await agent.obey(reason);
+
   await agent.prompt('Add a doc comment. Keep going');
   expect(await agent.stop()).toEqual({});
   expect((await agent.prompt('do the next task')).context).toContain('done A-1 --defer');
@@ -31,7 +46,7 @@ test('a turn that changed source needs done, whatever its words and whatever it 
   ])
     expect((await agent.asks(tool, { command })).permissionDecision).toBe('deny');
   expect(await agent.prompt('thanks')).toEqual({});
-  expect(await actionsOf(project)).toEqual(['blocked', 'blocked', 'denied', 'denied', 'loosened']);
+  expect(await actionsOf(project)).toEqual(['blocked', 'blocked', 'blocked', 'denied', 'denied', 'loosened']);
 
   project.write({ 'cabinet-verify.config.json': { ...GATES, workflow: { sourceNeedsDone: false } } });
   await agent.prompt('address the review comments');

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { portablePath } from '../../core/project-paths.js';
+import { OUTPUTS, portablePath } from '../../core/project-paths.js';
+import { tryGit } from '../../system/git.js';
 import { launcherPath } from '../../workflow/hooks/command-line.js';
 import type { Edit } from '../../workflow/hooks/install/edited-file.js';
 import { locate, type Place } from '../../workflow/hooks/locate.js';
@@ -26,6 +27,10 @@ function apply({ stdout, stderr, host }: Context, edits: readonly Edit[]): void 
 function warnOfLimits({ stderr }: Context, place: Place): void {
   if (!place.inGit)
     stderr.warn('This is no git repository, so the hooks cannot see changes to the code. Run `git init`.');
+  else if (!tryGit(place.projectDir, ['check-ignore', `${OUTPUTS.reports}/run.jsonl`]))
+    stderr.warn(
+      `git does not ignore what \`done\` writes, so an agent would commit it. Run \`cabinet-verify init\`, or add ${OUTPUTS.reports}/, ${OUTPUTS.state}/ and ${OUTPUTS.progress} to .gitignore.`,
+    );
   if (path.isAbsolute(launcherPath(place))) {
     stderr.warn(
       'cabinet-verify is not installed in this repository, so the hooks name its path on this machine. Before you share them, add it as a dependency and install them again.',

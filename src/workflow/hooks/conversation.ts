@@ -4,6 +4,7 @@ import type { WorkflowConfig } from '../../config/workflow.js';
 import { listIfPresent, readJsonIfValid, remove, statIfPresent } from '../../system/files.js';
 import type { Mode } from './detect/classify.js';
 import type { Place } from './locate.js';
+import type { SourceState } from './source-state.js';
 import { stateFolder, writeState } from './state.js';
 
 const FOLDER = 'conversations';
@@ -33,7 +34,7 @@ export interface Conversation {
   /** The code at the prompt. Null in DIRECT mode. */
   fingerprint: string | null;
   /** In DIRECT mode: the source at the prompt, unless the project lets such a turn change it unchecked. */
-  source?: string;
+  source?: SourceState;
   /** As it was at the prompt, so that no edit of the settings frees the turn that makes it. */
   enforcement?: WorkflowConfig['enforcement'];
   /** The agent stopped to ask the user something, so the reply belongs to the same work. */

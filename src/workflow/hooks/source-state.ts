@@ -1,21 +1,54 @@
-import { hashOfFiles } from '../../system/fingerprint.js';
-import { tryGit } from '../../system/git.js';
+import path from 'node:path';
+import { lstatIfPresent } from '../../system/files.js';
+import { gitRecords, tryGit } from '../../system/git.js';
+import { ownFileTest } from '../../system/own-files.js';
 import { isDocument } from '../scan/file-kinds.js';
 import type { Place } from './locate.js';
 
 /** Claude Code and the planning tools write here by themselves, as when the user allows a command. */
 const TOOL_STATE = /(^|\/)(\.claude\/(?!settings\.json$)|\.taskmaster\/|\.kiro\/|\.specify\/)/;
+/** What stands before the path in a changed, an unmerged and an untracked entry of `git status --porcelain=v2`. */
+const BEFORE_PATH = /^(?:1(?: \S+){7}|u(?: \S+){9}|\?) /;
 
-/** A hash of all but the documents. It reads no Markdown, so every prompt can afford it. */
-export function readSourceState({ root, projectDir }: Place): { fingerprint: string; clean: boolean } {
-  return hashOfFiles(root, projectDir, (file) => !isDocument(file) && !TOOL_STATE.test(file));
+export interface SourceState {
+  head: string;
+  /** The uncommitted files other than documents, each with its size and time. */
+  files: string[];
 }
 
-/** A checkout, pull or stash leaves other source in the work tree, but none that this turn wrote. */
-export function hasWrittenSource(place: Place, before: string, since: number): boolean {
-  const { fingerprint, clean } = readSourceState(place);
-  if (fingerprint === before) return false;
-  if (!clean) return true;
-  const moves = tryGit(place.root, ['reflog', '-20', '--date=unix', '--format=%gd %gs']) ?? '';
-  return [...moves.matchAll(/^\S+\{(\d+)\} commit/gm)].some(([, time]) => Number(time) >= Math.floor(since / 1000));
+function stampsOf({ root, projectDir }: Place, files: readonly string[]): string[] {
+  const isOwn = ownFileTest(root, projectDir);
+  return files
+    .filter((file) => !isOwn(file) && !isDocument(file) && !TOOL_STATE.test(file))
+    .map((file) => {
+      const stats = lstatIfPresent(path.join(root, file));
+      return `${file} ${stats?.size} ${stats?.mtimeMs}`;
+    });
+}
+
+/** Every prompt pays for this, so it starts git once and reads no file. */
+export function readSourceState(place: Place): SourceState {
+  const flags = ['--porcelain=v2', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all', '-z'];
+  const records = gitRecords(place.root, ['status', ...flags]);
+  const files = records.flatMap((record) => (BEFORE_PATH.test(record) ? record.replace(BEFORE_PATH, '') : []));
+  const head = records.find((record) => record.startsWith('# branch.oid'))?.split(' ')[2] ?? '';
+  return { head, files: stampsOf(place, files) };
+}
+
+/** The files of the commits that were made here since HEAD was last at `head`. A checkout or a pull makes none. */
+function committedSince(root: string, head: string): string[] {
+  const moves = tryGit(root, ['reflog', '-50', '--format=%H %gs'])?.split('\n') ?? [];
+  const start = moves.findIndex((move) => move.startsWith(head));
+  const commits = moves.slice(0, start < 0 ? undefined : start).flatMap((move) => /^\w+(?= commit)/.exec(move) ?? []);
+  return commits.length > 0
+    ? gitRecords(root, ['show', '--format=', '--name-only', '--no-renames', '-z', ...commits])
+    : [];
+}
+
+/** To commit what was there before the turn is not to write it. */
+export function hasWrittenSource(place: Place, before: SourceState): boolean {
+  const now = readSourceState(place);
+  const committed = now.head === before.head ? [] : stampsOf(place, committedSince(place.root, before.head));
+  const known = new Set(before.files);
+  return [...now.files, ...committed].some((stamp) => !known.has(stamp));
 }

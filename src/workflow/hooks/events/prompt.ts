@@ -144,7 +144,7 @@ export async function handle(call: HookCall): Promise<HookReply> {
   if (work && isBareReply(request)) return beginTurn(call, turn, request, ' (the earlier work is not verified yet)');
   // A question leaves unfinished work waiting. Another request takes its place.
   const watches = settings.sourceNeedsDone && place.inGit;
-  const source = watches ? (await import('../source-state.js')).readSourceState(place).fingerprint : undefined;
+  const source = watches ? (await import('../source-state.js')).readSourceState(place) : undefined;
   saveConversation(place, {
     ...turn,
     source,

@@ -7,9 +7,9 @@ import type { HookReply } from '../protocol.js';
 async function withWorkFound({ place }: HookCall, conversation: Conversation): Promise<Conversation | undefined> {
   const { source, promptedAt, work } = conversation;
   if (source === undefined || onlyOthersWereActive(place, conversation)) return undefined;
-  if (!(await import('../source-state.js')).hasWrittenSource(place, source, promptedAt)) return undefined;
-  // The hash of the source equals no code fingerprint, so the code counts as changed.
-  const found = { mode: 'TASK', startedAt: promptedAt, fingerprint: source, taskId: null, list: null } as const;
+  if (!(await import('../source-state.js')).hasWrittenSource(place, source)) return undefined;
+  // The prompt took no fingerprint. An empty one equals no code, so the code counts as changed.
+  const found = { mode: 'TASK', startedAt: promptedAt, fingerprint: '', taskId: null, list: null } as const;
   return { ...conversation, work: work ? { ...work, list: null } : found };
 }
 
