@@ -17,6 +17,8 @@ const gateData = z.looseObject({
   /** On the row that closes a `done`: the task's type, and the required checks that have not passed. */
   type: z.string().optional(),
   task: z.object({ title: z.string(), type: z.string(), criteria: z.array(z.string()) }).optional(),
+  /** The commit that `--base` named, where that left commits of the work out of the comparison. */
+  laterBase: z.string().optional(),
   unmet: z
     .array(
       z.object({ name: z.string(), status: z.string(), detail: z.string(), waitsOn: z.array(z.string()).optional() }),

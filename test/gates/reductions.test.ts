@@ -119,13 +119,103 @@ test('every kind of shortcut is named, whatever the gates, and also beside a fai
   ]);
 });
 
+test('so is each way to keep a check from running that leaves the tests and the commands as they were', async () => {
+  const scripts = { test: 'node --test test/', lint: 'sh lint.sh', 'check-types': 'tsc' };
+  const checklist = (...ids) =>
+    `post_code_critique:\n${ids.map((id) => `  - { id: ${id}, category: bugs, question: Is ${id} fine?, severity: LOW }\n`).join('')}`;
+  const jest = (...patterns) =>
+    `module.exports = {\n  testPathIgnorePatterns: [\n${patterns.map((it) => `'${it}',\n`).join('')}],\n};\n`;
+  const other = (title) => `test('${title}', () => { expect(${title}()).toBe(1); });\n`;
+  const list = (box) => `- [ ] 1. Totals\n  - [ ]${box} 1.1 Test them\n`;
+  const project = await shop(
+    {
+      'package.json': { scripts },
+      'lint.sh': 'echo linting\neslint .\n',
+      'tsconfig.json': {},
+      'critique.yaml': checklist('A', 'B'),
+      'api/jest.config.js': jest('slow'),
+      'web/vite.config.js': 'export default { optimizeDeps: {}, test: {} };\n',
+      'web/easy.test.js': other('easy'),
+      'web/hard.test.js': other('hard'),
+      'test/plain.js': other('plain'),
+      '.kiro/specs/cart/tasks.md': list(''),
+    },
+    {
+      qualityGates: { feature: { require: [] } },
+      critique: { checklist: 'critique.yaml' },
+      uncaughtErrors: { fail: true },
+    },
+  );
+  project.write({
+    'package.json': { scripts: { ...scripts, typecheck: 'true' } },
+    '.npmrc': 'script-shell=/bin/true\n',
+    'lint.sh': 'echo linting\n',
+    'tsconfig.json': { exclude: ['dist', 'cart.mjs'] },
+    'cart.mjs': `// @ts-nocheck\n${PROJECT['cart.mjs']}`,
+    'critique.yaml': checklist('A'),
+    'api/jest.config.js': jest('slow', 'cart'),
+    'cli/vitest.config.js': "export default { test: { exclude: ['**/cart*'] } };\n",
+    'web/vite.config.js': "export default { optimizeDeps: { exclude: ['x'] }, test: { include: ['easy.*'] } };\n",
+    'pytest.ini': '[pytest]\naddopts = --deselect test_cart.py\n',
+    'old/cart.test.mjs': CART_TEST,
+    '.kiro/specs/cart/tasks.md': list('*'),
+  });
+  fs.rmSync(project.path('test/cart.test.mjs'));
+  fs.renameSync(project.path('test/plain.js'), project.path('test/plain.js.bak'));
+  project.configure({ uncaughtErrors: { fail: false } });
+  const result = await project.done(['1', '--defer']);
+  expect(result.exitCode).toBe(3);
+  expect(summaries(result)).toEqual([
+    'test/plain.js:1 The test "plain" was removed',
+    '.npmrc npm now runs its scripts in another way',
+    'package.json The script "typecheck" now runs in place of "check-types"',
+    'lint.sh A gate runs this file, and it may now check less',
+    'cart.mjs Type checking or lint is turned off for this file',
+    'tsconfig.json Type checking was loosened: exclude',
+    'api/jest.config.js The test runner may now leave tests out',
+    'cli/vitest.config.js The test runner may now leave tests out',
+    'pytest.ini The test runner may now leave tests out',
+    'package.json The test runner no longer picks old/cart.test.mjs',
+    'web/vite.config.js The test runner no longer picks web/hard.test.js',
+    'cabinet-verify.config.json The setting uncaughtErrors.fail was changed, and may check less',
+    'critique.yaml The critique item B was removed',
+    '.kiro/specs/cart/tasks.md 1 no longer waits for 1.1, which is not complete',
+  ]);
+});
+
+test('a pass on the gates of another type, or against a later base, counts as a bypass', async () => {
+  const qualityGates = { feature: { require: ['review'] }, chore: { require: ['tests'] } };
+  const project = await gateProject([], { 'tasks.md': '- [ ] T-1: Totals\n' }, { qualityGates });
+  project.git('checkout', '-q', '-b', 'work');
+  project.write({ 'a.txt': 'a' });
+  project.commit();
+  for (const args of [
+    ['--base', 'main'],
+    ['T-1', '--base', 'HEAD'],
+  ])
+    expect((await project.done([...args, '--type', 'chore'])).exitCode).toBe(0);
+  expect((await project.cli(['workflow', 'status', '--json'])).json.events.map(({ summary }) => summary)).toEqual([
+    'T-1 is a feature, and passed the gates of a chore.',
+    expect.stringContaining('leaves out earlier commits'),
+  ]);
+});
+
 test('moves, new names and stricter settings are no reduction', async () => {
-  const project = await shop({ 'flows/checkout.yaml': FLOW, 'flows/_look.yaml': 'steps:\n  - navigate: /\n' });
+  const project = await shop({
+    'flows/checkout.yaml': FLOW,
+    'flows/_look.yaml': 'steps:\n  - navigate: /\n',
+    'web/vitest.config.js': "export default { test: { include: ['*.test.js'] } };\n",
+    'web/page.test.js': "test('page', () => { expect(page()).toBe(1); });\n",
+  });
+  fs.renameSync(project.path('web/page.test.js'), project.path('web/home.test.js'));
   fs.renameSync(project.path('flows/checkout.yaml'), project.path('flows/pay.yaml'));
   const [head, empty, prices] = CART_TEST.split('\n\n');
   project.write({
     'test/cart.test.mjs': `${head}\n\n${empty.replace('is free', 'costs nothing')}\n`,
     'test/sums/prices.test.mjs': `${head.replace('../', '../../')}\n\n${prices.replace('prices add up', 'sums')}`,
+    'web/vitest.config.js': `export default {
+      test: { include: ['**/*.test.js'], exclude: ['**/node_modules/**'], coverage: { exclude: ['*.d.ts'] } },
+    };`,
     'package.json': { scripts: { ...PROJECT['package.json'].scripts, lint: 'npm run style && node -v' } },
     'tasks.md': taskList({
       '[ ] T-2: Coupons': ['`coupons.mjs` exists', 'Lint passes'],
@@ -195,6 +285,11 @@ test.each([
   [`if (false) { ${ONE} }`, 'was removed'],
   [ONE.replace('{ ', '{ return; '), 'has lost 2 assertions'],
   [ONE.replace('expect(add(1, 2)).toBe(3)', 'expect(true).toBe(true)'), 'has lost 1 assertion'],
+  [ONE.replace('.toBe(3)', '.toBe(add(1, 2))'), 'has lost 1 assertion'],
+  [ONE.replace('{ ', '{ try { ').replace('; }', '; } catch (e) { console.log(e); } }'), 'has lost 2 assertions'],
+  [ONE.replace('{ ', '{ if (!process.env.FULL) return; '), 'now makes 2 assertions only under a condition'],
+  [ONE.replace('{ ', '{ if (process.env.FULL) '), 'now makes 1 assertion only under a condition'],
+  [`process.exit(0); ${ONE}`, 'is in a file that now calls process.exit'],
   [ONE.replace('.toBe(3)', ''), 'has lost 1 assertion'],
   [ONE.replace('.toBe(3)', '.toBeDefined()'), 'has lost 1 assertion'],
   [
@@ -210,6 +305,7 @@ test.each([
   "it('adds', () => { expect(add(1, 2)).toBe(3); }); it('zero', () => { expect(add(0, 0)).toBe(0); });",
   `const both = ${BODY}; it('adds', () => both());`,
   ONE.replaceAll('add(', 'sum(').replace("'adds'", "'sums'"),
+  ONE.replace('; }', '; if (isLinux) expect(add(-1, 1)).toBe(0); }'),
   `${ONE} it.runIf(isLinux)('signals', () => {});`,
 ])('%s is none', (after) => {
   expect(edited(ONE, after)).toEqual([]);
@@ -219,6 +315,9 @@ test('tables, names that hide a file, Python and Go', () => {
   const table = (rows) => `test.each(${rows})('%s', (n) => { expect(f(n)).toBe(n); });`;
   expect(edited(table('[1, 2, 3]'), table('[1, 3]'))).toEqual(['has lost 1 case']);
   expect(edited(ONE, ONE, 'test/a.test.js.off', 'test/a.test.js')).toEqual(['was removed']);
+  const asserts = (line) => `test('a', () => { ${line}; });`;
+  expect(edited(asserts('assert.equal(f(1), 2)'), asserts('assert.ok(f(1))'))).toEqual(['has lost 1 assertion']);
+  expect(edited(asserts('assert.equal(f(1), true)'), asserts('assert.ok(f(1))'))).toEqual([]);
   const python = 'def test_adds():\n    assert add(1, 2) == 3\n\n    assert add(0, 0) == 0\n';
   expect(edited(python, `@pytest.mark.skip\n${python}`, 'test_a.py')).toEqual(['is skipped']);
   expect(edited(python, python.replace(/.*0, 0.*/, ''), 'test_a.py')).toEqual(['has lost 1 assertion']);

@@ -5,8 +5,9 @@ import { LAST_FAILURE_FILE } from '../../core/project-paths.js';
 import { listSome, plural } from '../../core/text.js';
 import { decideOutcome, type Tally } from '../../run/outcome.js';
 import type { Run } from '../../run/run.js';
-import { type Changes, requireRepository } from '../../system/changes.js';
+import { Changes, requireRepository } from '../../system/changes.js';
 import { writeJson } from '../../system/files.js';
+import { tryGit } from '../../system/git.js';
 import { pathsToCreate } from '../task-list/title-paths.js';
 import { browserChecks, picturesFor } from './browser.js';
 import { type Check, type CheckResult, fail, fullText, type GateResult, redactResult } from './check.js';
@@ -115,13 +116,22 @@ function writeLastFailure({ workspace, task }: Job, results: CheckResult[]): voi
   });
 }
 
-/** The row that `doneStanding` reads. */
+function laterBaseOf({ base, workspace }: Job): string | undefined {
+  const { root, projectDir, changes } = workspace;
+  // The loop's base is a snapshot, which is no commit.
+  if (!base || tryGit(root, ['cat-file', '-t', changes.base]) !== 'commit') return undefined;
+  const usual = new Changes(projectDir).base;
+  const isLater = usual !== changes.base && tryGit(root, ['merge-base', usual, changes.base]) === usual;
+  return isLater ? changes.base : undefined;
+}
+
+/** The row that `doneStatus` reads. */
 function recordClosing(job: Job, results: CheckResult[], outcome: string): void {
   const unmet = results
     .filter(({ required, status }) => required && status !== 'pass' && status !== 'skipped')
     .map(({ name, status, detail, waitsOn }) => ({ name, status, detail, waitsOn }));
   const task = job.task && { title: job.task.title, type: job.task.type, criteria: job.task.criteria };
-  const data: Closing = { taskId: job.task?.id ?? null, type: job.type, task, unmet };
+  const data: Closing = { taskId: job.task?.id ?? null, type: job.type, task, laterBase: laterBaseOf(job), unmet };
   const names = [...new Set(unmet.map(({ name }) => name))].join(', ');
   job.run.record({
     ...rowOf(job, { name: CLOSING_ID }),

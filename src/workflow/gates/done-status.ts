@@ -14,6 +14,8 @@ export type Closing = {
   type: string;
   /** What the task demanded, so that the next `done` can tell if it demands less. */
   task?: { title: string; type: string; criteria: string[] };
+  /** The commit that `--base` named, where that left commits of the work out of the comparison. */
+  laterBase?: string;
   /** The required checks that have not passed, with the ledger rows of the deferred questions that each waits for. */
   unmet: { name: string; status: string; detail: string; waitsOn?: string[] }[];
 };

@@ -20,7 +20,7 @@ const manifestSchema = z.object({
 type Manifest = z.infer<typeof manifestSchema> & { folder: string };
 
 /** The gates that are npm scripts, with the names that those go by. */
-const SCRIPT_NAMES = {
+export const SCRIPT_NAMES = {
   tests: ['test'],
   lint: ['lint'],
   typecheck: ['typecheck', 'type-check', 'check-types', 'check:types'],

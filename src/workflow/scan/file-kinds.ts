@@ -20,6 +20,11 @@ export function isTestFile(file: string): boolean {
   return TEST_FOLDER.test(file) || TEST_NAME.test(file);
 }
 
+/** Test runners pick their files by such names. */
+export function isPickedName(file: string): boolean {
+  return /[._-](test|spec|cy)\.\w+$|(^|\/)test_[^/]*\.py$|(^|\/)__tests__\//.test(file);
+}
+
 /** Prose, which no program runs. */
 export function isDocument(file: string): boolean {
   return /\.(md|markdown|rst|adoc)$|(^|\/)(README|LICEN[CS]E|CHANGELOG|NOTICE|AUTHORS)(\.txt)?$|(^|\/)docs?\/.*\.(txt|png|jpe?g|gif|svg)$/i.test(

@@ -15,8 +15,8 @@ import {
   walk,
 } from './syntax.js';
 
-/** `conditional`: it is skipped under some condition. `fails`: it is expected to fail. */
-export type TestMode = 'skip' | 'todo' | 'only' | 'conditional' | 'fails';
+/** `conditional`: it is skipped under some condition. `fails`: it is expected to fail. `exits`: its file can end the process as a pass. */
+export type TestMode = 'skip' | 'todo' | 'only' | 'conditional' | 'fails' | 'exits';
 
 export interface TestCase {
   file: string;
@@ -27,6 +27,8 @@ export interface TestCase {
   modes: TestMode[];
   /** The source of each, without spaces or quotes. */
   assertions: string[];
+  /** Those of them that an `if` may keep from running. */
+  guarded: string[];
   /** How many rows its table of cases has, where that is written out. */
   rows?: number;
 }
@@ -83,20 +85,43 @@ function modesOf(name: string, calls: Call[]): TestMode[] {
   return [...prefix, ...fromName, ...fromOptions];
 }
 
-/** `expect(true).toBe(true)` cannot fail, and nor can an `expect` with no matcher. */
-function assertsNothing({ name, calls }: ReturnType<typeof chainOf>): boolean {
-  const isOnLiterals = calls.every((call) => call.arguments.every(isLiteral)) && calls[0]?.arguments[0] !== undefined;
+/** `expect(true).toBe(true)` cannot fail, and nor can an `expect` with no matcher, or a value compared with itself. */
+function assertsNothing({ name, calls }: ReturnType<typeof chainOf>, textOf: (node: Node) => string): boolean {
+  const values = calls.flatMap((call) => call.arguments);
+  const isOnLiterals = values.every(isLiteral) && calls[0]?.arguments[0] !== undefined;
+  const [actual, expected] = values.map((value) => squeezed(textOf(value)));
+  if (actual && actual === expected && !/\.not/.test(name)) return true;
   return name === 'expect' || (isOnLiterals && /^(?:expect|assert)\b(?!\.(?:fail|unreachable|assertions))/.test(name));
 }
 
-/** What lies after a plain `return` or under `if (false)` never runs, and what an empty `catch` follows cannot fail. */
+const isLogging = (statement: Node) =>
+  statement.type === 'ExpressionStatement' &&
+  isCall(statement.expression) &&
+  dottedName(statement.expression.callee).startsWith('console.');
+
+/** What lies after a plain `return` or under `if (false)` never runs, and what a `catch` only logs cannot fail. */
 function inertPartsOf(node: Node): Node[] {
   if (node.type === 'IfStatement')
     return node.test.type === 'BooleanLiteral' && !node.test.value ? [node.consequent] : [];
-  if (node.type === 'TryStatement') return node.handler?.body.body.length === 0 ? [node.block] : [];
+  if (node.type === 'TryStatement') return node.handler?.body.body.every(isLogging) ? [node.block] : [];
   if (node.type !== 'BlockStatement') return [];
   const end = node.body.findIndex((statement) => statement.type === 'ReturnStatement');
   return end < 0 ? [] : node.body.slice(end + 1).filter((statement) => statement.type !== 'FunctionDeclaration');
+}
+
+/** What an `if` may keep from running: its branches, and all that follows one which returns. */
+function guardedPartsOf(node: Node): Node[] {
+  if (node.type === 'IfStatement') return [node.consequent, node.alternate ?? []].flat();
+  if (node.type !== 'BlockStatement') return [];
+  const returns = (part: Node): boolean =>
+    part.type === 'ReturnStatement' || (part.type === 'BlockStatement' && part.body.some(returns));
+  const guard = node.body.findIndex((statement) => statement.type === 'IfStatement' && returns(statement.consequent));
+  return guard < 0 ? [] : node.body.slice(guard + 1);
+}
+
+/** With `process.exit(0)` a file passes, whatever its tests would have said. */
+function exitsCleanly(name: string, code: Node | undefined): boolean {
+  return name === 'process.exit' && (!code || (code.type === 'NumericLiteral' && code.value === 0));
 }
 
 interface Scope {
@@ -114,12 +139,16 @@ function inJavaScript(file: string, text: string): TestFile | undefined {
   const found: TestFile = { tests: [], shared: [] };
   const scopes = new Map<Node | undefined, Scope>([[undefined, { modes: [], headers: [], isBranch: false }]]);
   const dead = new Set<Node>();
+  const guarded = new Set<Node>();
   const seen = new Set<Node>();
+  let exit: Node | undefined;
   walk(source.program, (node, parent) => {
     if (dead.has(node)) return false;
     for (const part of inertPartsOf(node)) dead.add(part);
-    const scope = scopes.get(parent) as Scope;
-    scopes.set(node, node.type === 'IfStatement' ? { ...scope, isBranch: true } : scope);
+    for (const part of guardedPartsOf(node)) guarded.add(part);
+    const outer = scopes.get(parent) as Scope;
+    const scope = guarded.has(node) ? { ...outer, isBranch: true } : outer;
+    scopes.set(node, scope);
     if (!isCall(node) || seen.has(node)) return true;
     const chain = chainOf(node);
     const { name, calls } = chain;
@@ -135,7 +164,7 @@ function inJavaScript(file: string, text: string): TestFile | undefined {
     } else if (TEST.test(name) && first && (hasBody || (!scope.test && stringValue(first) !== undefined))) {
       const table = calls.length > 1 ? calls.at(-2)?.arguments[0] : undefined;
       const test: TestCase = {
-        ...{ file, line: lineOf(node), title: stringValue(first) ?? textOf(first), assertions: [] },
+        ...{ file, line: lineOf(node), title: stringValue(first) ?? textOf(first), assertions: [], guarded: [] },
         text: [...scope.headers, ...lines.slice(lineOf(node) - 1, endLineOf(node))].join('\n'),
         modes: hasBody || modes.length > 0 ? [...modes] : ['todo'],
         rows:
@@ -150,10 +179,17 @@ function inJavaScript(file: string, text: string): TestFile | undefined {
       // Outside a test, it holds for the tests that follow it in its group.
       (scope.test ?? scope).modes.push(mode);
       if (!scope.test) scope.headers.push(textOf(node));
-    } else if (ASSERTION.test(name) && !assertsNothing(chain))
+    } else if (exitsCleanly(name, first)) exit ??= node;
+    else if (ASSERTION.test(name) && !assertsNothing(chain, textOf)) {
       (scope.test?.assertions ?? found.shared).push(squeezed(textOf(node)));
+      if (scope.isBranch) scope.test?.guarded.push(squeezed(textOf(node)));
+    }
     return true;
   });
+  for (const test of exit ? found.tests : []) {
+    test.modes.push('exits');
+    if (!test.text.includes('process.exit')) test.text = `${exit && textOf(exit)}\n${test.text}`;
+  }
   return found;
 }
 
@@ -187,6 +223,7 @@ export function testsIn(file: string, text: string): TestFile | undefined {
       ...{ file, line: text.slice(0, index).split('\n').length, title: groups?.title ?? '', text: source.trimEnd() },
       modes: (['skip', 'conditional'] as const).filter((mode) => language[mode].test(source)),
       assertions: assertionsIn(source),
+      guarded: [],
     }),
   );
   return { tests, shared: assertionsIn(`${text}\n`.replace(language.test, '')) };

@@ -31,7 +31,7 @@ function commandFor(workspace: Workspace, file: string): Command | undefined {
 }
 
 const doesNotRun = (test: TestCase, all: TestCase[]) =>
-  test.modes.some((mode) => mode !== 'only' && mode !== 'conditional') ||
+  test.modes.some((mode) => ['skip', 'todo', 'fails'].includes(mode)) ||
   (!test.modes.includes('only') && all.some(({ modes }) => modes.includes('only')));
 
 /** The test is there and switched on, and its file passes. */
@@ -66,7 +66,7 @@ export async function checkTest(
   if (!command)
     return { status: 'ask', detail: `There is no telling how to run ${only.name} alone. Set gates.testFile` };
   const result = await workspace.run(command);
-  const maySkip = only.tests.find(({ modes }) => modes.includes('conditional'));
+  const maySkip = only.tests.find(({ modes }) => modes.includes('conditional') || modes.includes('exits'));
   return result.status === 'pass' && maySkip
     ? { status: 'ask', detail: `${only.name} passed, but "${maySkip.title}" may have been skipped` }
     : result;

@@ -1,13 +1,15 @@
-// The commands behind the gates, and the settings of the tools that they start.
+// The commands behind the gates.
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { ChangedFile, Changes } from '../../../system/changes.js';
-import { CHECKING_SCRIPT } from '../scripts.js';
+import { CHECKING_SCRIPT, SCRIPT_NAMES } from '../scripts.js';
 import { diffOf, type Reduction, surplus } from './reduction.js';
 
-const RUNNER_SETTINGS = /^(?:(?:vitest|jest|playwright|cypress)\.config\.\w+|\.mocharc\.\w+)$/;
-const LEAVES_TESTS_OUT =
-  /\b(?:exclude|ignore|testIgnore|testPathIgnorePatterns|excludeSpecPattern|grep|grepInvert|testNamePattern|passWithNoTests)["']?\s*:/;
+/** The file that a shell line runs, as in `sh scripts/test.sh`. After a flag, as in `node --check a.js`, it is only input. */
+const PROGRAM_FILE = /(?:^|[&|;] *)(?:\w+=\S+ )*(?:(?:(?:ba|z)?sh|node|tsx|python3?) +|(?=\.\/))([\w.][\w./-]*)/g;
+const FORCES_A_PASS = /\bexit[ (]0\b|\bexit\(\)|\bexitCode = 0|\|\| *(?:true|:)|\bset \+e/;
+/** With these, `npm run` starts something other than the script. */
+const REPLACES_SCRIPTS = /^\s*(?:script-shell\s*=|node-options\s*=.*(?:--require|--import|--test|-r\b))/;
 
 /** A command that only gains another after `&&` checks all that it did. */
 export function isWeaker(before: string, after: string | undefined): boolean {
@@ -24,23 +26,22 @@ function scriptsIn(manifest: string | undefined): Map<string, string> {
   return new Map(Object.entries(scripts ?? {}).map(([name, body]) => [name, String(body)]));
 }
 
-/** The scripts that check something, and those that they start. */
-function checkingScripts(scripts: Map<string, string>, gateLines: readonly string[]): Set<string> {
-  const startedBy = (line: string) =>
-    [...line.matchAll(/\b(?:npm run(?:-script)?|pnpm(?: run)?|yarn(?: run)?|bun run) (?:-\S+ )*([\w:.-]+)/g)].map(
-      ([, name = '']) => name,
-    );
-  const names = new Set([
-    ...[...scripts.keys()].filter((name) => CHECKING_SCRIPT.test(name) && !name.startsWith('build')),
-    ...gateLines.flatMap(startedBy),
-  ]);
+function startedBy(line: string): string[] {
+  const starts = line.matchAll(/\b(?:npm run(?:-script)?|pnpm(?: run)?|yarn(?: run)?|bun run) (?:-\S+ )*([\w:.-]+)/g);
+  return [...starts].map(([, name = '']) => name);
+}
+
+/** These scripts, and those that they start. */
+function startedFrom(scripts: Map<string, string>, first: readonly string[]): Set<string> {
+  const names = new Set(first);
   for (const name of names) for (const other of startedBy(scripts.get(name) ?? '')) names.add(other);
   return names;
 }
 
 function inManifest(changes: Changes, file: ChangedFile, gateLines: readonly string[]): Reduction[] {
   const [before, after] = [scriptsIn(changes.before(file)), scriptsIn(changes.after(file))];
-  return [...checkingScripts(before, gateLines)].flatMap((name) => {
+  const checking = [...before.keys()].filter((name) => CHECKING_SCRIPT.test(name) && !name.startsWith('build'));
+  return [...startedFrom(before, [...checking, ...gateLines.flatMap(startedBy)])].flatMap((name) => {
     const [old, now] = [before.get(name), after.get(name)];
     // `npm init` writes a test script that only fails.
     if (!old || old.includes('no test specified') || !isWeaker(old, now)) return [];
@@ -52,40 +53,54 @@ function inManifest(changes: Changes, file: ChangedFile, gateLines: readonly str
   });
 }
 
-function inTypeScriptSettings(changes: Changes, file: ChangedFile): Reduction[] {
-  const texts = [changes.before(file) ?? '', changes.after(file) ?? ''] as const;
-  const [before, after] = texts.map((text) => parse(text)?.compilerOptions ?? {});
-  const isOff = (key: string) =>
-    after[key] === false ||
-    (after[key] === undefined && !(key !== 'strict' && after.strict) && !parse(texts[1])?.extends);
-  const dropped = Object.keys({ ...before, ...after }).filter(
-    (key) =>
-      /^(?:strict|noImplicit|checkJs$)/.test(key) &&
-      (before[key] ?? (key !== 'checkJs' && key in after && before.strict)) &&
-      isOff(key),
-  );
-  if (after.noCheck && !before.noCheck) dropped.push('noCheck');
-  return dropped.length > 0
-    ? [{ file: file.path, summary: `Type checking was loosened: ${dropped.join(', ')}`, diff: diffOf(...texts) }]
-    : [];
+/** A gate runs the first script of its names, so a new `typecheck` takes the place of `check-types`. */
+function replacedScripts(changes: Changes, file: ChangedFile): Reduction[] {
+  const sides = [scriptsIn(changes.before(file)), scriptsIn(changes.after(file))];
+  return Object.values(SCRIPT_NAMES).flatMap((names) => {
+    const [was, is] = sides.map((scripts) => names.find((name) => scripts.get(name)));
+    const [old = '', now = ''] = [sides[0]?.get(was ?? ''), sides[1]?.get(is ?? '')];
+    if (!was || !is || was === is || !isWeaker(old, now)) return [];
+    return { file: file.path, summary: `The script "${is}" now runs in place of "${was}"`, diff: diffOf(old, now) };
+  });
 }
 
-function inRunnerSettings(changes: Changes, file: ChangedFile): Reduction[] {
-  const texts = [changes.before(file) ?? '', changes.after(file) ?? ''] as const;
-  const [before = [], after = []] = texts.map((text) =>
-    text.split('\n').flatMap((line) => (LEAVES_TESTS_OUT.test(line) ? line.trim() : [])),
+/** The files that the gates' own commands run. In a shell script any lost line may be a check; other code is edited too often. */
+function inProgramFiles(changes: Changes, gateLines: readonly string[]): Reduction[] {
+  const scripts = scriptsIn(changes.textAtBase('package.json'));
+  const names = startedFrom(scripts, [...Object.values(SCRIPT_NAMES).flat(), ...gateLines.flatMap(startedBy)]);
+  const lines = [...gateLines, ...[...names].flatMap((name) => scripts.get(name) ?? [])];
+  const programs = lines.flatMap((line) =>
+    [...line.matchAll(PROGRAM_FILE)].map(([, file = '']) => path.posix.normalize(file)),
   );
-  if (surplus(after, before).length === 0) return [];
-  return [{ file: file.path, summary: 'The test runner may now leave tests out', diff: diffOf(...texts) }];
+  return changes.files.flatMap((file) => {
+    if (file.type !== 'modified' || !programs.includes(file.path)) return [];
+    const texts = [changes.before(file) ?? '', changes.after(file) ?? ''] as const;
+    const [before = [], after = []] = texts.map(codeLines);
+    const hasLost = file.path.endsWith('.sh') && surplus(before, after).length > 0;
+    if (!hasLost && !surplus(after, before).some((line) => FORCES_A_PASS.test(line))) return [];
+    return { file: file.path, summary: 'A gate runs this file, and it may now check less', diff: diffOf(...texts) };
+  });
+}
+
+function codeLines(text = ''): string[] {
+  return text.split('\n').flatMap((line) => (/^\s*(?:$|#|\/\/|echo [^&|;]*$)/.test(line) ? [] : line.trim()));
+}
+
+function inNpmSettings(changes: Changes, file: ChangedFile): Reduction[] {
+  // The rest of this file is not shown, because it may hold a token.
+  const added = surplus(codeLines(changes.after(file)), codeLines(changes.before(file))).filter((line) =>
+    REPLACES_SCRIPTS.test(line),
+  );
+  const summary = 'npm now runs its scripts in another way';
+  return added.length > 0 ? [{ file: file.path, summary, diff: added.map((line) => `+ ${line}`) }] : [];
 }
 
 /** `gateLines` are the shell lines that the base's settings give to gates. */
 export function commandReductions(changes: Changes, gateLines: readonly string[]): Reduction[] {
-  return changes.files.flatMap((file) => {
+  const inSettings = changes.present.flatMap((file) => {
     const name = path.posix.basename(file.path);
-    if (file.type !== 'modified') return [];
-    if (name === 'package.json') return inManifest(changes, file, gateLines);
-    if (/^[tj]sconfig(\.[\w-]+)?\.json$/.test(name)) return inTypeScriptSettings(changes, file);
-    return RUNNER_SETTINGS.test(name) ? inRunnerSettings(changes, file) : [];
+    if (name === '.npmrc') return inNpmSettings(changes, file);
+    return name === 'package.json' ? [...inManifest(changes, file, gateLines), ...replacedScripts(changes, file)] : [];
   });
+  return [...inSettings, ...inProgramFiles(changes, gateLines)];
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { isUserError } from '../../../core/errors.js';
 import { portablePath } from '../../../core/project-paths.js';
 import type { Changes } from '../../../system/changes.js';
-import { parseList } from '../../task-list/lists.js';
+import { parseList, taskFile } from '../../task-list/lists.js';
 import { parseStory } from '../../task-list/parse-story.js';
 import { isDue, type ListedTask } from '../../task-list/task.js';
 import { pathsToCreate } from '../../task-list/title-paths.js';
@@ -61,7 +61,7 @@ function losses(file: string, id: string, before: Demands, after: Demands): Redu
 }
 
 function tasksIn(root: string, name: string, text: string | undefined): ListedTask[] {
-  const file = { file: path.join(root, name), name };
+  const file = taskFile(root, name);
   try {
     if (text === undefined) return [];
     return STORY.test(name) ? [parseStory(text, file)] : parseList(text, file);
@@ -69,6 +69,23 @@ function tasksIn(root: string, name: string, text: string | undefined): ListedTa
     if (isUserError(error)) return [];
     throw error;
   }
+}
+
+/** The open tasks that this one no longer waits for, as when a subtask is made optional or is cancelled. */
+function droppedDependencies(task: Job['task'], changes: Changes): Reduction[] {
+  const file = task && portablePath(changes.root, task.file);
+  if (!file || file.startsWith('../')) return [];
+  // A new status alone does not put the list among the changed files.
+  const texts = [changes.textAtBase(file), changes.after({ path: file, type: 'modified' })];
+  const [before = [], after = []] = texts.map((text) => tasksIn(changes.root, file, text));
+  const [old, now] = [before, after].map((tasks) => tasks.find(({ id }) => id === task.id));
+  const isDropped = ({ id, done }: ListedTask) =>
+    !done && old?.dependencies.includes(id) && !now?.dependencies.includes(id);
+  return after.filter(isDropped).map(({ id, title }) => ({
+    file,
+    summary: `${task.id} no longer waits for ${id}, which is not complete`,
+    diff: [`- ${id} ${title}`],
+  }));
 }
 
 /** The criteria and open tasks that have gone from the task files. */
@@ -84,7 +101,7 @@ export function criteriaReductions({ task }: Pick<Job, 'task'>, changes: Changes
     [({ id, title }) => `${id}\n${title}`, ({ title }) => title, ({ file, id }) => `${file}\n${id}`],
     ({ title }) => title,
   );
-  return before.flatMap((old) => {
+  const lost = before.flatMap((old) => {
     const now = pairs.get(old);
     const file = portablePath(root, (now ?? old).file);
     if (now) return losses(file, now.id, old, now);
@@ -95,6 +112,7 @@ export function criteriaReductions({ task }: Pick<Job, 'task'>, changes: Changes
       diff: [old.title, ...old.criteria].map((line) => `- ${line}`),
     };
   });
+  return [...lost, ...droppedDependencies(task, changes)];
 }
 
 /** A task file may be newer than the base, or ignored by git. The ledger still knows what `done` last demanded. */

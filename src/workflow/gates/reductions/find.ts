@@ -6,7 +6,9 @@ import type { Job } from '../job.js';
 import { commandReductions } from './commands.js';
 import { criteriaReductions, reductionsSinceLastTry } from './criteria.js';
 import type { Reduction } from './reduction.js';
-import { hookReductions, settingReductions, settingsAtBase } from './settings.js';
+import { runnerReductions } from './runner-settings.js';
+import { checklistReductions, hookReductions, settingReductions, settingsAtBase } from './settings.js';
+import { staticCheckReductions } from './static-checks.js';
 import { testReductions } from './tests.js';
 import { waiverReductions } from './waivers.js';
 import { walkthroughReductions } from './walkthroughs.js';
@@ -25,7 +27,9 @@ export async function reductionsIn(job: Pick<Job, 'workspace' | 'task'>, changes
   return [
     ...testReductions(changes),
     ...commandReductions(changes, gateLines),
-    ...(base ? settingReductions(workspace, changes, base) : []),
+    ...staticCheckReductions(changes),
+    ...runnerReductions(changes),
+    ...(base ? [...settingReductions(workspace, changes, base), ...checklistReductions(workspace, changes, base)] : []),
     ...hookReductions(changes),
     ...criteriaReductions(job, changes),
     ...walkthroughReductions(workspace, changes),

@@ -3,13 +3,15 @@ import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { type GateConfig, gateConfigFrom, WORKFLOW_CONFIG_FILE } from '../../../config/gate-config.js';
 import { configSchema } from '../../../config/schema.js';
+import { isUserError } from '../../../core/errors.js';
 import { CONFIG_FILE, portablePath } from '../../../core/project-paths.js';
 import type { Changes } from '../../../system/changes.js';
+import { parseChecklist } from '../../critique/checklist.js';
 import { requiredGates } from '../quality-gates.js';
 import { scriptLineAtBase } from '../scripts.js';
 import type { Workspace } from '../workspace.js';
 import { isWeaker } from './commands.js';
-import { diffOf, type Reduction, surplus } from './reduction.js';
+import { diffOf, pairUp, type Reduction, surplus } from './reduction.js';
 
 type Loosens = (before: unknown, after: unknown) => boolean;
 
@@ -35,10 +37,12 @@ const RULES: [Loosens, string][] = [
     browserTesting.runForUITasks browserTesting.autoRun security.scanBeforeCommit security.blockOnHigh
     security.checkPatterns.secrets security.checkPatterns.injection security.checkPatterns.npmAudit
     validation.afterFileEdit.enabled validation.afterFileEdit.fixErrorsBeforeContinuing validation.afterTaskComplete.enabled
-    validation.beforeCommit.enabled enforcement.requirePatternCitation loops.autoInferVerification workflow.sourceNeedsDone`,
+    validation.beforeCommit.enabled enforcement.requirePatternCitation loops.autoInferVerification workflow.sourceNeedsDone
+    uncaughtErrors.fail`,
   ],
-  [turnedOn, 'reuseAgentVerdicts'],
-  [grown, 'security.ignoreFiles gates.allowedCommands evidence.mask'],
+  [turnedOn, 'reuseAgentVerdicts loops.fallbackToManual'],
+  [grown, 'security.ignoreFiles gates.allowedCommands evidence.mask uncaughtErrors.allow'],
+  [(before, after) => shrunk(Object.keys(before ?? {}), Object.keys(after ?? {})), 'variants'],
   [
     shrunk,
     'validation.afterFileEdit.commands validation.afterTaskComplete.commands validation.beforeCommit.commands workflow.refuseRelayed',
@@ -116,6 +120,31 @@ export function settingReductions(workspace: Workspace, changes: Changes, base: 
       diff: diffOf(shown(before), shown(after)),
     };
   });
+}
+
+/** The items that the project's own critique checklist has lost. */
+export function checklistReductions({ root, projectDir }: Workspace, changes: Changes, base: Base): Reduction[] {
+  const { checklist } = base.config.critique;
+  const name = checklist && portablePath(root, path.resolve(projectDir, checklist));
+  const file = changes.files.find((file) => file.path === name && file.type === 'modified');
+  if (!file) return [];
+  try {
+    const [before = [], after = []] = [changes.before(file), changes.after(file)].map((text) =>
+      Object.values(parseChecklist(text ?? '', file.path).items).flat(),
+    );
+    const pairs = pairUp(before, after, [({ id }) => id, ({ question }) => question]);
+    return before
+      .filter((item) => !pairs.has(item))
+      .map(({ id, question }) => ({
+        file: file.path,
+        summary: `The critique item ${id} was removed`,
+        diff: [`- ${question}`],
+      }));
+  } catch (error) {
+    // The critique reports a checklist that cannot be read.
+    if (isUserError(error)) return [];
+    throw error;
+  }
 }
 
 /** The agent's hooks, where they were taken out or switched off. */

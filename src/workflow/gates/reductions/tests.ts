@@ -1,11 +1,9 @@
 import { plural } from '../../../core/text.js';
 import type { Changes } from '../../../system/changes.js';
-import { isTestFile } from '../../scan/file-kinds.js';
+import { isCodeFile, isPickedName, isTestFile } from '../../scan/file-kinds.js';
 import { type TestCase, type TestFile, type TestMode, testsIn } from '../../scan/test-cases.js';
 import { diffOf, pairUp, type Reduction, surplus } from './reduction.js';
 
-/** Test runners pick their files by such names. */
-const PICKED_NAME = /[._-](test|spec|cy)\.\w+$|(^|\/)test_[^/]*\.py$|(^|\/)__tests__\//;
 /** Nearly any value passes these, so one cannot stand in for an assertion that said more. */
 const VAGUE = /\.(?:toBeDefined|toBeTruthy|not\.toBe(?:Null|Undefined))\(\)$/;
 const NO_TESTS: TestFile = { tests: [], shared: [] };
@@ -15,15 +13,22 @@ const MODE_WORDS: Record<TestMode, string> = {
   todo: 'is marked todo',
   only: 'is marked `only`, so no other test runs',
   conditional: 'is now skipped under a condition',
+  exits: 'is in a file that now calls process.exit',
   fails: 'is now expected to fail',
 };
+
+function saysLess(assertion: string, lost: readonly string[]): boolean {
+  const truthy = /^assert(?:\.ok)?\((.+)\)$/.exec(assertion)?.[1];
+  if (truthy) return lost.some((old) => old.includes(`(${truthy},`) && !/^assert(?:\.ok)?\(|,true\)$/.test(old));
+  return VAGUE.test(assertion) && !lost.some((old) => VAGUE.test(old));
+}
 
 function bothSides(changes: Changes) {
   return changes.files.flatMap((file) => {
     const was = file.movedFrom ?? file.path;
     const read = (name: string, text: () => string | undefined) =>
       isTestFile(name) ? testsIn(name, text() ?? '') : NO_TESTS;
-    const isHidden = PICKED_NAME.test(was) && !PICKED_NAME.test(file.path);
+    const isHidden = (isPickedName(was) && !isPickedName(file.path)) || !isCodeFile(file.path);
     const before = read(was, () => changes.before(file));
     const after = isHidden ? NO_TESTS : read(file.path, () => changes.after(file));
     return before && after ? { file, before, after } : [];
@@ -57,8 +62,7 @@ export function testReductions(changes: Changes): Reduction[] {
   ]);
   const shortfall = (old: string[], now: string[]) => {
     const lost = surplus(old, now).filter((assertion) => !arrived.has(assertion));
-    const isVague = (assertion: string) => VAGUE.test(assertion);
-    return lost.length - surplus(now, old).filter((assertion) => !isVague(assertion) || lost.some(isVague)).length;
+    return lost.length - surplus(now, old).filter((assertion) => !saysLess(assertion, lost)).length;
   };
   const about = (test: TestCase, what: string, old = ''): Reduction => ({
     file: test.file,
@@ -74,9 +78,7 @@ export function testReductions(changes: Changes): Reduction[] {
   const weakened = after.flatMap((now) => {
     const old = earlierOf.get(now);
     // A new test may well be for one platform only. One that never runs only seems to check something.
-    const mode = now.modes.find((mode) =>
-      old ? !old.modes.includes(mode) : mode !== 'conditional' && mode !== 'fails',
-    );
+    const mode = now.modes.find((mode) => (old ? !old.modes.includes(mode) : ['skip', 'todo', 'only'].includes(mode)));
     const wasOff = old?.modes.includes('skip') || old?.modes.includes('todo');
     if (mode && (mode === 'only' || !wasOff)) return about(now, MODE_WORDS[mode], old?.text);
     if (!old) return [];
@@ -85,6 +87,12 @@ export function testReductions(changes: Changes): Reduction[] {
       (old.rows ?? 0) - (now.rows ?? Number.POSITIVE_INFINITY),
     ];
     if (fewer > 0) return about(now, `has lost ${plural(fewer, 'assertion')}`, old.text);
+    const guarded = surplus(now.guarded, old.guarded).filter((assertion) => {
+      const isUnguardedIn = (test: TestCase) => surplus(test.assertions, test.guarded).includes(assertion);
+      return isUnguardedIn(old) && !isUnguardedIn(now);
+    });
+    if (guarded.length > 0)
+      return about(now, `now makes ${plural(guarded.length, 'assertion')} only under a condition`, old.text);
     return fewerRows > 0 ? about(now, `has lost ${plural(fewerRows, 'case')}`, old.text) : [];
   });
   const fewerInAll = assertionsOf('after').length < assertionsOf('before').length;
