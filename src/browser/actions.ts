@@ -11,7 +11,7 @@ import { writeAtomic } from '../system/files.js';
 import { addMock, sendRequest } from './actions/network.js';
 import { drag } from './actions/pointer.js';
 import { readValue } from './actions/reading.js';
-import { scrollToEdge, scrollUntil } from './actions/scrolling.js';
+import { scrollArea, scrollUntil } from './actions/scrolling.js';
 import type { Tabs } from './actions/tabs.js';
 import { fullUrl } from './assertions.js';
 import { settle, signIn, visit } from './navigation.js';
@@ -133,7 +133,7 @@ export async function act(input: ActionInput): Promise<void> {
   const signInAs = () => signIn(session, first, env);
   const [x, y] = optionValues(phrase, 'position').map(Number);
   const pointing = { timeout, position: x === undefined || y === undefined ? undefined : { x, y } };
-  const scrollArea = locate(page, optionsOf(phrase, 'area')[0]?.target);
+  const area = locate(page, optionsOf(phrase, 'area')[0]?.target);
   const actions: Record<typeof form, () => Promise<unknown>> = {
     navigate: () => visit(session, first, options),
     open: () => visit(session, first, options),
@@ -166,9 +166,10 @@ export async function act(input: ActionInput): Promise<void> {
     upload: () => upload(input, element),
     download: () => download(input, element),
     scroll: () => element.scrollIntoViewIfNeeded(options),
-    scrollToTop: () => scrollToEdge(scrollArea, 'top', timeout),
-    scrollToBottom: () => scrollToEdge(scrollArea, 'bottom', timeout),
-    scrollUntil: () => scrollUntil(scrollArea, element, timeout),
+    scrollToTop: () => scrollArea(area, 'top', timeout),
+    // Until the content has come, there may be nothing to scroll.
+    scrollToBottom: () => settle(session).then(() => scrollArea(area, 'bottom', timeout)),
+    scrollUntil: () => scrollUntil(area, element, timeout),
     waitFor: () => firstShown(element).waitFor(options),
     waitForHidden: () => firstShown(element).waitFor({ state: 'hidden', timeout }),
     waitForUrl: () => page.waitForURL((url) => url.href === fullUrl(world, first), options),

@@ -1,8 +1,14 @@
 // From the project's settings to what Playwright takes.
 import path from 'node:path';
 import type { BrowserContextOptions } from 'playwright';
-import { z } from 'zod';
-import { type ContextOptions, loginIn, overlay, withVariables } from '../config/browser-context.js';
+import {
+  type ContextOptions,
+  contextSchema,
+  loginIn,
+  overlay,
+  storedState,
+  withVariables,
+} from '../config/browser-context.js';
 import { placeInJsonFile, readJsonFile } from '../config/json-file.js';
 import { readConfig, type Settings } from '../config/settings.js';
 import { throwProblems, UserError } from '../core/errors.js';
@@ -13,8 +19,6 @@ import { didYouMean } from '../core/suggest.js';
 import { decode } from '../scenarios/flows/quoting.js';
 import { statIfPresent } from '../system/files.js';
 import { loadPlaywright } from './playwright-internals.js';
-
-const storedState = z.object({ cookies: z.array(z.unknown()).default([]), origins: z.array(z.unknown()).default([]) });
 
 /** The settings with a scenario's variant, and the login in its flow's own base URL, added to the context's options. */
 export function settingsFor(
@@ -45,18 +49,21 @@ export function playwrightOptions({ context, viewport, paths }: Settings): Brows
   return { viewport, ...emulated, ...options, storageState: state } as BrowserContextOptions;
 }
 
-/** Finds what the config file's own check cannot: a variable that is not set, and a device that Playwright does not know. */
+/** Finds what the config file's own check cannot: a variable that is unset or unfit, and a device that Playwright does not know. */
 export function checkContexts({ paths }: Settings, variants: readonly string[], env: Env): void {
   const config = readConfig(paths.root);
   const problems: string[] = [];
-  const report = (at: string[], problem: string) =>
+  const report = (at: PropertyKey[], problem: string) =>
     problems.push(
       `${placeInJsonFile(path.join(paths.root, CONFIG_FILE), CONFIG_FILE, at)} ${at.join('.')}: ${problem}`,
     );
   const onUnset = (name: string, place: string[]) =>
     report(place, `the variable ${name} is not set. Set it in the environment or in .env.local.`);
   const check = (written: ContextOptions | undefined, at: string[]) => {
-    const { device } = withVariables(written ?? {}, env, onUnset, at);
+    const filled = withVariables(written ?? {}, env, onUnset, at);
+    for (const { path: key, message } of contextSchema.safeParse(filled).error?.issues ?? [])
+      report([...at, ...key], `${message}. Correct its variable, in the environment or in .env.local.`);
+    const { device } = filled;
     const devices = device ? Object.keys(loadPlaywright().devices) : [];
     if (device && !devices.includes(device))
       report(

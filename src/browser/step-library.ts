@@ -48,6 +48,12 @@ async function refuseBlankPage({ page }: ScenarioWorld): Promise<void> {
     throw new UserError('No page is open yet. Start the flow with navigate or signIn.');
 }
 
+/** A sign-in or payment popup closes itself. A crashed browser has no tab left, and Playwright's own error tells of that. */
+function closedTab({ page }: ScenarioWorld): UserError | undefined {
+  if (!page.isClosed() || page.context().pages().length === 0) return undefined;
+  return new UserError('This tab has closed. Go back with "tab: previous" before this step.');
+}
+
 /** These look at every match, so narrowing them to the first would weaken them. */
 const ABOUT_ALL_MATCHES = /^(visible|hidden|exists|absent|count|atLeast|atMost|waitFor.*|scrollUntil|accessible.*)$/;
 
@@ -94,7 +100,9 @@ export class StepLibrary {
     const input: ActionInput = { world, session, library: this, env, phrase, timeout };
     const rethrow = (error: unknown) => {
       // One that has its row already came from a check inside the project's sign-in handler.
-      throw checks.recordedErrors.has(error) ? error : explained(error, step, this.secretsOf(written));
+      throw checks.recordedErrors.has(error)
+        ? error
+        : explained(closedTab(world) ?? error, step, this.secretsOf(written));
     };
     const { claims = [] } = phrase;
     const verify = async () => {

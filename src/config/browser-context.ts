@@ -7,6 +7,11 @@ import { nonEmpty } from './values.js';
 
 const VARIABLE = /\$(\$?)\{([A-Za-z_]\w*)\}/g;
 const SECRET_HEADER = /authorization|cookie|token|secret|key|password|bypass/i;
+/** Playwright refuses any other, but only once a scenario has begun. */
+const PERMISSIONS =
+  `accelerometer ambient-light-sensor background-sync camera clipboard-read clipboard-write geolocation gyroscope
+  local-fonts local-network-access magnetometer microphone midi midi-sysex notifications payment-handler
+  persistent-storage push screen-wake-lock storage-access`.split(/\s+/);
 
 /** Text that passes a test, or holds a variable and so cannot be tested yet. */
 const textThat = (test: (text: string) => unknown, expected: string) =>
@@ -23,15 +28,39 @@ const oneOf = (...words: [string, ...string[]]) =>
   });
 const pixels = z.int().min(1).max(10_000);
 
+/** Intl takes a name in any letter case, and Chromium does not. */
+function isTimeZone(timeZone: string): boolean {
+  const spelled = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+  return spelled === timeZone || spelled.toLowerCase() !== timeZone.toLowerCase();
+}
+
+const headers = z.record(z.string(), z.string()).superRefine((given, context) => {
+  for (const [name, value] of Object.entries(given)) {
+    const refuse = (message: string) => context.addIssue({ code: 'custom', path: [name], message });
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) refuse('expected the name of a header, such as X-Team');
+    else if (/[^\t -~\u00a0-\u00ff]/.test(value)) refuse('expected one line of Latin-1 text. Percent-encode the rest');
+  }
+});
+
+const cookie = z
+  .looseObject({ name: z.string(), value: z.string() })
+  .refine(({ url, domain, path }) => url || (domain && path), 'expected a cookie with a url, or a domain and a path');
+
+/** What Playwright's `storageState()` gives. */
+export const storedState = z
+  .object({ cookies: z.array(cookie), origins: z.array(z.looseObject({ origin: z.string() })) })
+  .partial()
+  .refine(
+    ({ cookies, origins }) => cookies ?? origins,
+    "expected cookies or origins, as Playwright's storageState has",
+  );
+
 export const size = z.strictObject({ width: pixels, height: pixels });
 
 export const contextSchema = z
   .strictObject({
     locale: textThat(Intl.getCanonicalLocales, 'a locale such as en-GB'),
-    timezoneId: textThat(
-      (timeZone) => new Intl.DateTimeFormat('en', { timeZone }),
-      'a time zone such as Europe/Berlin',
-    ),
+    timezoneId: textThat(isTimeZone, 'a time zone such as Europe/Berlin'),
     colorScheme: oneOf('light', 'dark', 'no-preference'),
     reducedMotion: oneOf('reduce', 'no-preference'),
     forcedColors: oneOf('active', 'none'),
@@ -39,18 +68,28 @@ export const contextSchema = z
     httpCredentials: z.strictObject({
       username: nonEmpty,
       password: z.string(),
-      origin: nonEmpty.optional().describe('Send them to this origin only.'),
+      origin: textThat(
+        (origin) => new URL(origin).origin === origin.toLowerCase(),
+        'an origin such as https://staging.example.com, with no slash at its end',
+      )
+        .optional()
+        .describe('Send them to this origin only.'),
       send: z.enum(['unauthorized', 'always']).optional(),
     }),
-    extraHTTPHeaders: z.record(z.string(), z.string()).describe('Sent with every request, to any host.'),
+    extraHTTPHeaders: headers.describe('Sent with every request, to any host.'),
     ignoreHTTPSErrors: z.boolean().describe('Accept a certificate that is self-signed or out of date.'),
     proxy: z.strictObject({
-      server: nonEmpty,
+      server: textThat(
+        (server) => new URL(server.includes('://') ? server : `http://${server}`),
+        'an address such as http://proxy.example.com:3128',
+      ),
       bypass: nonEmpty.optional(),
       username: nonEmpty.optional(),
       password: nonEmpty.optional(),
     }),
-    permissions: z.array(nonEmpty).describe('Such as geolocation, notifications or clipboard-read.'),
+    permissions: z
+      .array(textThat((name) => PERMISSIONS.includes(name), `one of ${PERMISSIONS.join(', ')}`))
+      .describe('Such as geolocation, notifications or clipboard-read.'),
     geolocation: z.strictObject({
       latitude: z.number().min(-90).max(90),
       longitude: z.number().min(-180).max(180),
@@ -58,12 +97,9 @@ export const contextSchema = z
     }),
     userAgent: nonEmpty,
     storageState: z
-      .union(
-        [nonEmpty, z.object({ cookies: z.array(z.unknown()).default([]), origins: z.array(z.unknown()).default([]) })],
-        {
-          error: "expected the path of a file that Playwright's storageState wrote, or its content",
-        },
-      )
+      .union([nonEmpty, storedState], {
+        error: "expected the path of a file that Playwright's storageState wrote, or its content",
+      })
       .describe('Cookies and local storage to start with: a path from the project folder, or the content.'),
     serviceWorkers: oneOf('allow', 'block'),
     javaScriptEnabled: z.boolean(),
@@ -77,7 +113,9 @@ export const contextSchema = z
   .partial();
 
 export const variantsSchema = z
-  .record(z.string(), contextSchema)
+  .record(z.string(), contextSchema, {
+    error: 'expected names with options, such as { "dark": { "colorScheme": "dark" } }',
+  })
   .superRefine((variants, context) => {
     for (const name of Object.keys(variants).filter((key) => !/^\p{L}[\p{L}\p{N}_-]*$/u.test(key)))
       context.addIssue({
@@ -119,13 +157,13 @@ export function loginIn(address: string | undefined): Pick<ContextOptions, 'http
 
 /** Headers add up; any other option is replaced. */
 export function overlay(base: ContextOptions, over: ContextOptions = {}): ContextOptions {
-  const headers = { ...base.extraHTTPHeaders, ...over.extraHTTPHeaders };
+  const extraHTTPHeaders = { ...base.extraHTTPHeaders, ...over.extraHTTPHeaders };
   // A device brings a viewport of its own.
   const { viewport: _, ...unsized } = base;
   return {
     ...(over.device ? unsized : base),
     ...over,
-    ...(Object.keys(headers).length > 0 && { extraHTTPHeaders: headers }),
+    ...(Object.keys(extraHTTPHeaders).length > 0 && { extraHTTPHeaders }),
   };
 }
 

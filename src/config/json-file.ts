@@ -23,6 +23,13 @@ function keysAt(schema: z.core.$ZodType | undefined, at: readonly PropertyKey[])
   return keysAt(definition.shape?.[key] ?? definition.element ?? definition.valueType, rest);
 }
 
+/** For a key that is right but stands a level or two too high, the section that takes it. */
+function sectionTaking(schema: z.ZodType, at: readonly PropertyKey[], key: string): string | undefined {
+  const below = (parent: readonly PropertyKey[]) => keysAt(schema, parent).map((name) => [...parent, name]);
+  const sections = [...below(at), ...below(at).flatMap(below)].filter((one) => keysAt(schema, one).includes(key));
+  return sections.length === 1 ? sections[0]?.join('.') : undefined;
+}
+
 function parse(text: string, name: string, errors: ParseError[]): Node | undefined {
   try {
     return parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
@@ -78,13 +85,17 @@ export function readJsonFile<Schema extends z.ZodType>(file: string, name: strin
 
   const whereKey = (at: readonly PropertyKey[]) => where(offsetOfKey(tree, at));
   const problems = result.error.issues.flatMap((issue) => {
-    if (issue.code !== 'unrecognized_keys') {
-      return `${whereKey(issue.path)} ${issue.path.join('.') || 'the file'}: ${issue.message.replace(/^Invalid input: /, '')}.`;
-    }
     const known = keysAt(schema, issue.path);
+    const keysHere = ` The keys here are: ${known.join(', ')}.`;
+    if (issue.code !== 'unrecognized_keys') {
+      const hint = issue.code === 'invalid_type' && known.length > 0 ? keysHere : '';
+      return `${whereKey(issue.path)} ${issue.path.join('.') || 'the file'}: ${issue.message.replace(/^Invalid input: /, '')}.${hint}`;
+    }
     return issue.keys.map((key) => {
       const at = [...issue.path, key];
-      return `${whereKey(at)} unknown key "${at.join('.')}".${didYouMean(key, known) || ` The keys here are: ${known.join(', ')}.`}`;
+      const section = sectionTaking(schema, issue.path, key);
+      const hint = didYouMean(key, known) || (section ? ` It belongs under "${section}".` : keysHere);
+      return `${whereKey(at)} unknown key "${at.join('.')}".${hint}`;
     });
   });
   throw new UserError(problems.join('\n'));

@@ -15,7 +15,13 @@ const time = z
 
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
-  baseUrl: httpUrl.optional().describe('Where the app is served.'),
+  baseUrl: httpUrl
+    .refine(
+      (url) => !url.includes('${'),
+      'this takes no variable. Put a login in browser.context.httpCredentials, or the whole URL in CABINET_VERIFY_DEV_URL',
+    )
+    .optional()
+    .describe('Where the app is served.'),
   healthEndpoint: nonEmpty
     .optional()
     .describe('The route that preflight requests, when the base URL itself gives no 2xx.'),

@@ -7,6 +7,7 @@ import { LIMITS } from '../core/limits.js';
 import { readUserText } from '../system/files.js';
 import { httpUrl } from './values.js';
 
+const URL_FORM = 'a URL such as http://localhost:3000, in which any login is percent-encoded';
 const FROM_ENV_FILE = 'CABINET_VERIFY_FROM_ENV_FILE';
 
 /** Adds `.env.local` to `env`, where steps and the app can read it. Variables that are already set win. */
@@ -36,7 +37,7 @@ export function variables(env: Env) {
       if (!value) return undefined;
       const converted = convert(value);
       if (converted !== undefined) return converted;
-      const shown = value.replace(/:[^:/@]*@/, ':[redacted]@');
+      const shown = value.replace(/:(?!\/\/).*@/s, ':[redacted]@');
       throw new UserError(
         `${name} is "${shown}", but must be ${expected}. Fix it in the environment or in .env.local.`,
       );
@@ -54,7 +55,7 @@ export function variables(env: Env) {
       const match = /^(-?\d+)\s*[,x]\s*(-?\d+)$/.exec(value);
       return match ? ([Number(match[1]), Number(match[2])] as const) : undefined;
     }),
-    url: read('a URL such as http://localhost:3000', (value) => httpUrl.safeParse(value).data),
+    url: read(URL_FORM, (value) => httpUrl.safeParse(value).data),
   };
 }
 

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { withVariables } from '../config/browser-context.js';
+import type { Config } from '../config/schema.js';
 import { readConfig } from '../config/settings.js';
 import { isUserError } from '../core/errors.js';
 import { CONFIG_FILE, portablePath } from '../core/project-paths.js';
@@ -125,12 +127,20 @@ function signingRoles(dir: string): string[] {
   }
 }
 
+function variablesIn({ browser, variants, cucumber }: Config): string[] {
+  const names = new Set<string>();
+  withVariables([browser.context, variants, cucumber.worldParameters], {}, (name) => names.add(name));
+  // GitHub sets these itself, and lets no secret have such a name.
+  return [...names].filter((name) => !/^(GITHUB_|RUNNER_|CI$)/.test(name));
+}
+
 function workflow(site: Site, pin: Pin, ci: CiChoice, devCommand: string | undefined): Part {
   const config = readConfig(site.dir);
   const facts = {
     site,
     pinDir: pin.dir,
     roles: signingRoles(site.dir),
+    variables: variablesIn(config),
     startsApp: Boolean(devCommand ?? config.webServer),
     nodeMajor: Number.parseInt(process.versions.node, 10),
   };

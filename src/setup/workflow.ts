@@ -54,6 +54,8 @@ interface WorkflowFacts {
   pinDir: string;
   /** Roles that sign in. */
   roles: string[];
+  /** Those that the config file's `${NAME}`s read. */
+  variables: string[];
   startsApp: boolean;
   nodeMajor: number;
 }
@@ -99,7 +101,7 @@ function uploadStep({ site }: WorkflowFacts, name: string) {
 
 function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
   const { env, command } = KINDS[kind];
-  const secrets = facts.roles.flatMap((role) => Object.values(credentialVariables(role)));
+  const secrets = [...facts.roles.flatMap((role) => Object.values(credentialVariables(role))), ...facts.variables];
   const job = { 'runs-on': 'ubuntu-latest', 'timeout-minutes': 30 };
   const walk = (flags: string) => [
     ...setUpSteps(facts),

@@ -110,6 +110,41 @@ test('a mistake in an option or a variant gives its line and a remedy', async ()
     /:11:7 .*Europe\/Berlin/,
   ])
     expect(wrong).toMatch(text);
+  const context = {
+    timezoneId: 'europe/berlin',
+    permissions: ['location'],
+    extraHTTPHeaders: { 'X Team': 'a', 'X-Shop': '€' },
+    httpCredentials: { username: 'qa', password: 'a', origin: 'staging' },
+    proxy: { server: 'not a url' },
+    storageState: { cookies: [{ name: 'a', value: 'b' }] },
+  };
+  const unfit = await refusal({
+    baseUrl: 'http://qa:${WORD}@localhost',
+    locale: 'de',
+    setup: 'a',
+    browser: { context },
+  });
+  for (const text of [
+    /:2:3 baseUrl: this takes no variable.*httpCredentials/,
+    /:3:3 unknown key "locale". It belongs under "browser.context"/,
+    /:4:3 setup: .*The keys here are: command/,
+    /:7:7 \S+timezoneId: .*Europe\/Berlin/,
+    /:9:9 \S+permissions.0: .*geolocation/,
+    /:12:9 .*name of a header/,
+    /:13:9 .*Latin-1/,
+    /:18:9 \S+origin: expected an origin/,
+    /:21:9 \S+server: expected an address/,
+    /storageState.*a url, or a domain and a path/,
+  ])
+    expect(unfit).toMatch(text);
+  project.write({ '.env.local': 'THEME=night', 'other.json': { name: 'shop' } });
+  expect(await refusal({ variants: { a: { colorScheme: '${THEME}' } } })).toMatch(
+    /:4:7 variants.a.colorScheme: expected light or dark.*Correct its variable/,
+  );
+  expect(await refusal({ browser: { context: { storageState: 'other.json' } } })).toMatch(/other.json:1:1 .*cookies/);
+  const bare = await project.cli(['preflight'], { env: { CABINET_VERIFY_DEV_URL: 'http://qa:open/sesame@localhost' } });
+  expect(bare.stderr).toMatch(/"http:\/\/qa:\[redacted\]@localhost".*percent-encoded/);
+
   const variants = { phone: { device: 'iPhone15' } };
   expect(await refusal({ variants })).toMatch(/:4:7 variants.phone.device: .*Did you mean "iPhone 15"/);
   expect(await refusal({ variants }, '--variant', 'fone')).toContain('there is no variant "fone"');

@@ -80,6 +80,8 @@ test("Cucumber's formatters get our verdicts, pictures and outcome, and a step's
   });
   expect(open.exitCode).toBe(3);
   expect(open.json[0].elements[0].steps.map((step) => step.result.status)).toContain('pending');
+  const shared = await project.run({ args: ['--format', 'html:out/r', '--format', 'json:out/r'], env });
+  expect(shared.stderr).toContain('Another formatter writes to that file');
   const mistyped = await project.run({ args: ['--format', 'htlm:out/r.html'], env });
   expect(mistyped.stderr).toContain('there is no formatter "htlm"');
   expect(project.has('out/r.html')).toBe(false);

@@ -11,13 +11,17 @@ export const ORDERS_SITE = {
 <div id="card-1" draggable="true">Card</div><div id="done" ondragover="return false" ondrop="note('dropped')">Done</div>
 <div id="map" style="height: 50px" onclick="note(event.offsetX)" oncontextmenu="note('menu'); return false">Map</div>
 <input aria-label="Search" value="old" onkeyup="event.key.length === 1 && note(event.key)">
-<p><a href="/receipt" target="_blank">Receipt</a></p><ul><li>one</li><li>two</li><li>three</li></ul>
+<p><a href="/receipt" target="_blank">Receipt</a></p><button id="popup" onclick="window.open('/popup')">Bank</button><ul><li>one</li><li>two</li><li>three</li></ul>
 <script>
   const note = (text) => log.append(text + ';');
   const stock = () => fetch('/api/stock?fresh=1').then(async (reply) => note(reply.status + ' ' + await reply.text()), () => note('offline'));
   fetch('/api/slow').then(() => (document.querySelector('.total').textContent = '$4.50'));
 </script>`),
   'site/pay.html': page('<label>Card <input></label>'),
+  'site/popup.html': page('<button onclick="setTimeout(() => window.close(), 200)">Allow</button>'),
+  'site/shell.html': page(`<body style="margin: 0"><script>
+  fetch('/api/slow').then(() => (document.body.innerHTML = '<iframe src="/list" style="width: 99vw; height: 100vh"></iframe>'));
+</script>`),
   'site/receipt.html': page('<main><h1>Receipt</h1><p class="refund">Refunded $4.50</p></main>'),
   'site/poor.html': page(
     '<h1>Fine</h1><img id="logo" src="data:,"><p id="faint" style="color: #ddd">Faint</p><iframe title="More" srcdoc="<input id=bare>"></iframe>',

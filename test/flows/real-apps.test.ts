@@ -74,6 +74,9 @@ test('requests, mocks, dialogs, frames, tabs and the other verbs do their work',
       'scroll: { until: { text: Row 4 } }',
       'scroll: { selector: nav, to: bottom }',
       'assert: { selector: "#row", equals: Row 4, title: nav }',
+      'navigate: /shell',
+      'scroll: bottom',
+      'assert: { selector: "#row", frame: iframe, equals: Row 9 }',
       'navigate: /poor',
       'assert: { selector: h1, accessible: true }',
       'assert: { accessible: true, ignoreRules: [image-alt, color-contrast, label] }',
@@ -142,6 +145,32 @@ test('each of them fails when it should, at its own line, and says why', async (
     ],
     [/No new tab opened/, OPEN, soon('tab: new')],
     [/no previous tab/, OPEN, 'tab: previous'],
+    [/no previous tab/, OPEN, 'tab: close'],
+    [/tab has closed.*"tab: previous"/, OPEN, 'click: "#popup"', 'tab: new', 'click: button', 'waitFor: h1'],
+    [/the archive is full/, 'step: the order is archived'],
+    [/no attribute "title"/, OPEN, soon('remember: { as: a, selector: "#map", attribute: title }')],
+    [
+      /Received.*"200 fake;"/,
+      'mock: { url: /api/stock, body: fake }',
+      OPEN,
+      'click: "#stock"',
+      'waitFor: "#log"',
+      soon(logged('real')),
+    ],
+    [/Timeout 300ms/, 'mock: { url: /pay, delay: 60s }', soon('navigate: /pay')],
+    [/Received.*"12;"/, OPEN, 'click: { selector: "#map", position: { x: 12, y: 5 } }', soon(logged('33;'))],
+    [/Received.*"one"/, OPEN, '{ action: verify, selector: li, contains: two, timeout: 300 }'],
+    [/not.toBeFocused/, OPEN, 'click: "#stock"', soon('assert: { selector: "#stock", focused: false }')],
+    [/no rule "imag-alt".*"image-alt"\?$/, 'navigate: /pay', 'assert: { accessible: true, ignoreRules: imag-alt }'],
+    [/no earlier page/, 'navigate: /pay', 'back'],
+    ...['doubleClick', 'hover', 'check', 'uncheck', 'download', 'scroll', 'waitFor'].map((verb) => [
+      /#missing/,
+      `{ ${verb}: "#missing", timeout: 50 }`,
+    ]),
+    ...['fill: { value: a', 'select: { value: a', 'press: { key: a', 'upload: { file: site/pay.html'].map((start) => [
+      /#missing/,
+      `${start}, selector: "#missing", timeout: 50 }`,
+    ]),
     [/#nowhere/, OPEN, soon('drag: { from: "#card-1", to: "#nowhere" }')],
     [/#done/, OPEN, soon('rightClick: { text: Cancel, within: "#done" }')],
     [/nth\(3\)/, OPEN, soon('fill: { selector: li, nth: 3, value: a, keyByKey: true }')],
@@ -159,11 +188,15 @@ test('each of them fails when it should, at its own line, and says why', async (
     [/uncaught TypeError: .*price/, OPEN, 'click: "#throw"'],
   ];
   const project = await projectWith(
-    { ...ORDERS_SITE, ...flowFiles(cases.map(([, ...lines]) => lines)) },
+    {
+      ...ORDERS_SITE,
+      ...flowFiles(cases.map(([, ...lines]) => lines)),
+      'steps/own.mjs': steps(`When('the order is archived', () => { throw new Error('the archive is full') });`),
+    },
     { config: { uncaughtErrors: { fail: true, allow: ['Other'] } } },
   );
   serveOrders(project);
-  const run = await project.run();
+  const run = await project.run({ env: { CABINET_VERIFY_SCREENSHOT_ON_FAILURE: '0' } });
   expect(run.exitCode).toBe(1);
   expect(run.rows).toMatchObject(
     cases.map((lines) => ({ verdict: 'auto:fail', line: lines.length, notes: expect.stringMatching(lines[0]) })),

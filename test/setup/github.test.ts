@@ -62,7 +62,7 @@ test('any message is one annotation, and makes no markup in the summary', () => 
   );
 });
 
-test('a workflow fits its repository: subfolder, lock files, Node version and roles', async () => {
+test('a workflow fits its repository: subfolder, lock files, Node version, roles and variables', async () => {
   const project = folderWith(
     {
       '.nvmrc': '22',
@@ -70,6 +70,7 @@ test('a workflow fits its repository: subfolder, lock files, Node version and ro
       'yarn.lock': '',
       'e2e/package.json': DEPENDS,
       'e2e/package-lock.json': '',
+      'e2e/cabinet-verify.config.json': { browser: { context: { extraHTTPHeaders: { 'X-Key': '${STAGING_KEY}' } } } },
       'e2e/features/a.feature': feature({ Admin: ['Given I am signed in as the "shop-admin" role'] }),
     },
     { git: true },
@@ -87,6 +88,7 @@ test('a workflow fits its repository: subfolder, lock files, Node version and ro
       env: {
         CABINET_VERIFY_AUTO_SKIP_HUMAN: '1',
         CABINET_VERIFY_SHOP_ADMIN_PASSWORD: '${{ secrets.CABINET_VERIFY_SHOP_ADMIN_PASSWORD }}',
+        STAGING_KEY: '${{ secrets.STAGING_KEY }}',
       },
     },
     { run: expect.stringContaining('report html') },

@@ -35,7 +35,10 @@ function addFormat(text: string, earlier: Format[] = []): Format[] {
     throw new InvalidArgumentError(
       'It must be junit:FILE, html:FILE or the like. Only one formatter can do without a file.',
     );
-  return [...earlier, { name: name.replaceAll('"', ''), file: file?.replace(/^"(.*)"$/, '$1') }];
+  const format = { name: name.replaceAll('"', ''), file: file?.replace(/^"(.*)"$/, '$1') };
+  if (earlier.some((other) => other.file === format.file && other.name !== format.name))
+    throw new InvalidArgumentError('Another formatter writes to that file. Give each its own.');
+  return [...earlier, format];
 }
 
 function subtitleOf({ config, baseUrl, smoke, secrets }: Settings): string {
