@@ -1,5 +1,6 @@
 // The real history, judge, status and sign-off rules, on a ledger in memory. One scenario has one question.
 import { PNG } from 'pngjs';
+import { configSchema } from '../../src/config/schema.js';
 import { storedFilesOf } from '../../src/core/evidence.js';
 import { History } from '../../src/ledger/history.js';
 import { rowsInUse } from '../../src/ledger/prune.js';
@@ -26,7 +27,7 @@ const store = {
   pathOf: (hash) => `/project/screenshots/${hash}.png`,
   put: () => 'e'.repeat(24),
 };
-const settings = { paths: { root: '/project' }, config: { reuseAgentVerdicts: false } };
+const settings = { paths: { root: '/project' }, config: configSchema.parse({}) };
 
 /** A project folder. `tree` is what git has checked out: `{ code, name, signoffs }`. */
 export class Folder {
