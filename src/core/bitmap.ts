@@ -47,3 +47,8 @@ export function crop(from: Bitmap, box: Box): Bitmap {
   paste(from, box, to, 0, 0);
   return to;
 }
+
+/** One number for each pixel. */
+export function pixelsOf({ data }: Bitmap): Uint32Array {
+  return new Uint32Array(data.buffer, data.byteOffset, data.length / 4);
+}

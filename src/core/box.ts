@@ -41,3 +41,11 @@ export function snapped({ x, y, width, height }: Box): Box {
   const [left, top] = [Math.round(x), Math.round(y)];
   return { x: left, y: top, width: Math.round(x + width) - left, height: Math.round(y + height) - top };
 }
+
+export function grown({ x, y, width, height }: Box, by: number): Box {
+  return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
+}
+
+export function contains(outer: Box, inner: Box): boolean {
+  return areaOf(union(outer, inner)) === areaOf(outer);
+}

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { changeSchema, pinSchema } from './change.js';
 import { evidenceSchema } from './evidence.js';
 import { findingSchema } from './finding.js';
 import { routeSchema } from './origin.js';
-import { changeSchema, publishedQuestionSchema } from './published-question.js';
+import { flatChangeSchema, publishedQuestionSchema } from './published-question.js';
 import { reasonSchema } from './reason.js';
 import type { Topic } from './topics.js';
 import { policySchema, withTopics } from './topics.js';
@@ -90,9 +91,15 @@ const rowFields = {
   /** The question that was put. */
   questionId: z.string().optional(),
   /** How the screen differed from the one judged before, with paths relative to the project folder. */
-  comparison: z.object({ views: z.array(viewSchema), findings: z.array(findingSchema) }).optional(),
+  comparison: z
+    .object({ views: z.array(viewSchema), findings: z.array(findingSchema), changes: z.array(changeSchema).optional() })
+    .optional(),
   /** The same, for readers that know one picture only. */
-  change: changeSchema.optional(),
+  change: flatChangeSchema.optional(),
+  /** The id of the group of questions that this answer was given for. */
+  group: z.string().optional(),
+  /** The judge's notes on single changes. */
+  pins: z.array(pinSchema).optional(),
   /** The row of a run that this one stands in for: a deferred question, or an answer that was corrected. */
   answers: z.string().optional(),
   /** The answer that this one corrects. Any I that it replaced stands again, unless this row replaces it too. */

@@ -26,6 +26,8 @@ export const evidenceSchema = z.object({
   aria: contentHash.nullable(),
   /** Every picture, the user's own view first. Evidence without it comes from a capture that took only `pictures`. */
   views: z.array(storedViewSchema).optional(),
+  /** The record of the page's elements, as JSON. */
+  elements: contentHash.optional(),
   /** What happened since the scenario's last question. */
   events: z.array(pageEventSchema).optional(),
   /** The messages on the screen that a timer may remove, and the ARIA snapshot without them. */
@@ -99,7 +101,7 @@ export interface StoredFile {
 /** Every file that this evidence needs, main picture first. Sign-offs copy these, and pruning keeps them. */
 export function storedFilesOf(evidence: Evidence | null | undefined): StoredFile[] {
   if (!evidence) return [];
-  const { pictures, views = [], events = [], aria, plainAria } = evidence;
+  const { pictures, views = [], events = [], aria, plainAria, elements } = evidence;
   const named = (kind: StoredFile['kind'], hashes: (string | null | undefined)[]) =>
     [...new Set(hashes)].flatMap((hash) => (hash ? { hash, kind } : []));
   return [
@@ -109,10 +111,7 @@ export function storedFilesOf(evidence: Evidence | null | undefined): StoredFile
       ...events.map((event) => (event.kind === 'message' ? event.picture : undefined)),
     ]),
     ...named('aria.txt', [aria, plainAria]),
-    ...named(
-      'txt',
-      events.map((event) => (event.kind === 'download' ? event.textFile : undefined)),
-    ),
+    ...named('txt', [elements, ...events.map((event) => (event.kind === 'download' ? event.textFile : undefined))]),
   ];
 }
 

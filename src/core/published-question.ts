@@ -7,7 +7,7 @@ import { questionKinds } from './question.js';
 import type { View } from './view.js';
 
 /** How the screen differs from the one that was judged. */
-export const changeSchema = z.object({
+export const flatChangeSchema = z.object({
   earlierScreenshotPath: z.string(),
   diffPath: z.string().nullable(),
   changedText: z.array(z.string()),
@@ -19,7 +19,7 @@ export const publishedQuestionSchema = questionKinds({
   screenshotPath: z.string().nullable(),
   details: z.array(z.string()),
   links: z.array(z.object({ name: z.string(), path: z.string() })),
-  change: changeSchema.optional(),
+  change: flatChangeSchema.optional(),
 });
 
 /** A question as the pending file and the ledger hold it. */

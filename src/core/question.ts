@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { changeSchema, type Pin, withChangePaths } from './change.js';
 import { factSchema } from './fact.js';
 import { findingSchema } from './finding.js';
 import type { Origin } from './origin.js';
@@ -51,6 +52,10 @@ const common = {
   why: z.string().optional(),
   views: z.array(viewSchema).default([]),
   findings: z.array(findingSchema).default([]),
+  /** What sets the screen apart from the one that was judged. */
+  changes: z.array(changeSchema).optional(),
+  /** Its changes are all that sets it apart from a screen that was passed. */
+  mayJoinGroup: z.boolean().optional(),
   facts: z.array(factSchema).default([]),
   /** Files to open, such as downloads and diffs. */
   files: z.array(fileSchema).default([]),
@@ -104,6 +109,9 @@ export interface Answer extends Origin {
   notes: string | null;
   by: 'person' | 'agent';
   reviewer: string | null;
+  /** The id of the group that it was given for. */
+  group?: string;
+  pins?: Pin[];
 }
 
 export interface NoAnswer {
@@ -143,6 +151,7 @@ export function withPaths(question: Question, convert: (path: string) => string)
   return {
     ...question,
     views: question.views.map((view) => withViewPaths(view, convert)),
+    changes: question.changes?.map((change) => withChangePaths(change, convert)),
     files: question.files.map((file) => ({ ...file, path: convert(file.path) })),
   };
 }

@@ -33,25 +33,27 @@ function factsOnRenderer(judged: Evidence, current: Evidence): Fact[] {
 export async function buildQuestion(
   store: EvidenceStore,
   { row, question }: VerdictRequest,
-  { verdicts, screen }: Assessment,
+  { verdicts, screen, wouldBeFresh }: Assessment,
   { reason, why }: Pick<Question, 'reason' | 'why'>,
 ): Promise<Question> {
   const { evidence } = row;
   const { issues } = verdicts;
   const last = verdicts.last ?? verdicts.outdated;
   const judged = screen === 'changed' ? verdicts.last?.evidence : undefined;
-  const { seesMore, ...shown } =
+  const { seesMore, isComplete, ...shown } =
     judged && evidence
       ? (await loadComparison()).describeChange(store, judged, evidence)
       : {
           views: question.views ?? viewsOf(evidence, (hash) => store.pathOf(hash)),
           findings: findingsOf(evidence),
           seesMore: false,
+          isComplete: false,
         };
   return newQuestion({
     choices: VERDICT_CHOICES,
     ...question,
     ...shown,
+    mayJoinGroup: (isComplete && wouldBeFresh && !seesMore) || undefined,
     checkId: row.checkId,
     description: row.description,
     pathHash: row.pathHash,

@@ -68,7 +68,8 @@ export async function assess(
     const now = { description: run.redact(row.description), pathHash: row.pathHash, screen, code: ledger.code };
     const verdicts = { ...held, last };
     const matches = last !== undefined && !whyNotTheSame(last, now);
-    return { verdicts, screen, freshness: freshness(verdicts, now, policy), matches };
+    const wouldBeFresh = last && isHumanPass(last) && freshness(verdicts, { ...now, screen: 'same' }, policy).fresh;
+    return { verdicts, screen, freshness: freshness(verdicts, now, policy), matches, wouldBeFresh };
   };
   const tried = new Map<Row, Awaited<ReturnType<typeof against>>>();
   for (const look of held.looks) {
@@ -112,6 +113,8 @@ export function recordAnswer(ledger: LedgerWriter, row: RowBase, answer: Answer,
     reviewer: answer.reviewer,
     route: answer.route,
     relayed: answer.relayed,
+    group: answer.group,
+    pins: answer.pins,
     replaces: idsOf(shownIssues.filter(isReplaced)),
     leavesOpen: idsOf(shownIssues.filter((issue) => !isReplaced(issue))),
   });
@@ -200,7 +203,7 @@ export async function judge(
       questionId: question.id,
       sameAs: assessment.matches ? assessment.verdicts.last?.id : undefined,
       differsFrom: assessment.differsFrom,
-      comparison: stored.change && { views: stored.views, findings: stored.findings },
+      comparison: stored.change && { views: stored.views, findings: stored.findings, changes: stored.changes },
       change: stored.change,
       stepText: stepTextOf(row, isSmoke ? ' (auto-skipped)' : ''),
       durationMs: Math.round(performance.now() - askedAt),

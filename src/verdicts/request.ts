@@ -25,6 +25,8 @@ export interface Assessment {
   freshness: Freshness;
   /** Whether `verdicts.last` is about what is there now. */
   matches?: boolean;
+  /** Were the screen unchanged, its pass would be reused. So its changes are all that is left to judge. */
+  wouldBeFresh?: boolean;
   /** The ids of the signed-off looks that today's screen is not. */
   differsFrom?: string[];
 }

@@ -1,4 +1,5 @@
 import type { Locator, Page } from 'playwright';
+import type { ElementRecord, Placement } from '../../core/element-record.js';
 import { UserError } from '../../core/errors.js';
 import { within } from '../../system/waiting.js';
 import { Camera } from './camera.js';
@@ -31,6 +32,7 @@ export interface PageCapture extends Shots {
   masked: string[];
   /** The page's own account of its messages, with this capture's masks applied. */
   messages: Message[];
+  elements: ElementRecord;
 }
 
 /** A pass on a pink box would say nothing, and would be reused whatever happened under it. */
@@ -49,6 +51,16 @@ async function refuseIfAllMasked(
   throw new UserError(
     `The mask "${mask}" hides all of ${subject}, so its question has nothing to show. Narrow the mask, or ask about something else.`,
   );
+}
+
+async function recordElements(page: Page, views: Shots['views']): Promise<ElementRecord> {
+  const ids = views.map(({ shows }) => shows?.id ?? null);
+  const record: ElementRecord = JSON.parse(await inPage(page.mainFrame(), 'record', ids));
+  const placements = record.placements.map((placement, at): Placement | null => {
+    if (views[at]?.kind === 'screen') return { x: 0, y: 0, scroll: [0, 0], root: 0 };
+    return placement && { ...placement, y: placement.y + (views[at]?.shows?.top ?? 0) };
+  });
+  return { ...record, placements };
 }
 
 async function captureOnce(page: Page, { mask, quietMs, selector }: PageOptions): Promise<PageCapture> {
@@ -73,7 +85,8 @@ async function captureOnce(page: Page, { mask, quietMs, selector }: PageOptions)
     const messages = (await inEachFrame(page, (frame) => inPage(frame, 'messagesNow'))).flat();
     const passing = (await inEachFrame(page, (frame) => inPage(frame, 'passingMessages'))).flat();
     const isTorn = String(passing.toSorted()) !== String(shots.passingMessages.toSorted());
-    return { ...shots, ...texts, isTorn, isStill: camera.isStill, masked: [...masks.used], messages };
+    const elements = await recordElements(page, shots.views);
+    return { ...shots, ...texts, elements, isTorn, isStill: camera.isStill, masked: [...masks.used], messages };
   } finally {
     await within(
       CLEAN_UP_MS,

@@ -7,7 +7,7 @@ import type { View } from '../../core/view.js';
 import type { Picture } from './camera.js';
 import { type Camera, MOST_PARTS, PART_HEIGHT } from './camera.js';
 import { inEachFrame, inPage, loadedFrames } from './kit.js';
-import type { Survey } from './page-protocol.js';
+import type { RegionId, Survey } from './page-protocol.js';
 import type { Target } from './scroll-through.js';
 import { MOST_SCREENS, Scroller } from './scroll-through.js';
 
@@ -19,6 +19,8 @@ export interface ShotView extends Pick<View, 'kind' | 'label'> {
   plain?: Picture;
   /** For the screen of a page that scrolls: its place in the page. */
   at?: { x: number; y: number };
+  /** The region of the main frame that it shows, and how far down in that it starts. */
+  shows?: { id: RegionId; top: number };
 }
 
 export interface Shots {
@@ -73,7 +75,7 @@ export class ViewShooter {
       document.height > window.height || document.width > window.width ? { x: window.x, y: window.y } : undefined;
     shots.views.push(
       element
-        ? { kind: 'element', label: 'Element', picture: picture as Picture, plain }
+        ? { kind: 'element', label: 'Element', picture: picture as Picture, plain, shows: { id: 'named', top: 0 } }
         : { kind: 'screen', label: 'Screen', picture: picture as Picture, plain, at },
     );
     return shots;
@@ -138,7 +140,13 @@ export class ViewShooter {
     const plain = await this.withoutMessages(take);
     await inPage(main, 'uncover');
     const pages = parts.map(
-      (picture, at): ShotView => ({ kind: 'page', label: pageLabel(at), picture, plain: plain[at] }),
+      (picture, at): ShotView => ({
+        kind: 'page',
+        label: pageLabel(at),
+        picture,
+        plain: plain[at],
+        shows: { id: 'document', top: at * PART_HEIGHT },
+      }),
     );
     shots.views.splice(1, 0, ...pages);
   }
@@ -203,7 +211,9 @@ export class ViewShooter {
       ? await this.withoutMessages(async () => [(await stitch()).picture ?? []].flat())
       : [];
     await scroller.back();
-    if (picture) shots.views.splice(kind === 'page' ? 1 : shots.views.length, 0, { kind, label, picture, plain });
+    const shows = target.frame === this.main ? { id: target.id, top: 0 } : undefined;
+    if (picture)
+      shots.views.splice(kind === 'page' ? 1 : shots.views.length, 0, { kind, label, picture, plain, shows });
     if (cutAt && !mostHeight)
       shots.omitted.push(
         `${label} goes on. Only its first ${pixels(cutAt.width)} by ${pixels(cutAt.height)} are shown.`,

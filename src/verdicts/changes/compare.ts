@@ -29,6 +29,7 @@ export class Comparison {
   readonly isFromOlderCapture: boolean;
   /** A known toast may still be on the screen in one and gone in the other. Then both are compared without toasts. */
   private readonly withoutMessages: boolean;
+  private readonly compared = new Map<string, boolean>();
 
   constructor(
     private readonly store: EvidenceStore,
@@ -71,8 +72,12 @@ export class Comparison {
     if (!judged) return current !== undefined && this.isFromOlderCapture && this.isPartOfPage(current);
     if (!current) return false;
     if (this.hashOf(judged) === this.hashOf(current)) return true;
-    const [before, after] = [this.pictureOf(judged, this.judged), this.pictureOf(current, this.current)];
-    return before !== undefined && after !== undefined && samePixels(before, after);
+    const key = this.hashOf(judged) + this.hashOf(current);
+    if (!this.compared.has(key)) {
+      const [before, after] = [this.pictureOf(judged, this.judged), this.pictureOf(current, this.current)];
+      this.compared.set(key, before !== undefined && after !== undefined && samePixels(before, after));
+    }
+    return this.compared.get(key) === true;
   }
 
   /** Undefined if the texts differ, and one of them is gone. */

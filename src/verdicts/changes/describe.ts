@@ -8,12 +8,13 @@ import { mainView } from '../../core/published-question.js';
 import type { View } from '../../core/view.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import { Comparison } from './compare.js';
+import { type FoundChanges, findChanges } from './find-changes.js';
 import { decodePair, diffPicture } from './pixels.js';
 import { editsBetween, textChange } from './text.js';
 
 export { compareEvidence, mayBeSlow } from './compare.js';
 
-export interface Change {
+export interface Difference extends FoundChanges {
   views: View[];
   findings: Finding[];
   /** The screen may well be as it was: today's capture sees more than the one that was judged. */
@@ -73,17 +74,19 @@ function compareEvents(store: EvidenceStore, { current, newEvents, goneEvents }:
   return [...happened, ...gone.map((event) => asFinding(event, 'gone'))];
 }
 
-export function describeChange(store: EvidenceStore, judged: Evidence, current: Evidence): Change {
+export function describeChange(store: EvidenceStore, judged: Evidence, current: Evidence): Difference {
   const comparison = new Comparison(store, judged, current);
   const goneViews = comparison.pairs.flatMap((pair) => (pair.current ? [] : (pair.judged?.label ?? [])));
   const omissions = [
     ...(current.omitted ?? []),
     ...goneViews.map((label) => `The judged screen also had this view, which is gone: ${label}.`),
   ];
+  const events = compareEvents(store, comparison);
   return {
+    ...findChanges(store, comparison, events),
     views: compareViews(store, comparison),
     findings: [
-      ...compareEvents(store, comparison),
+      ...events,
       ...textChange(comparison.textEdits() ?? []),
       ...omissions.map((text): Finding => ({ kind: 'omission', text })),
     ],

@@ -1,12 +1,12 @@
 import pixelmatch from 'pixelmatch';
 import type { Bitmap } from '../../core/bitmap.js';
-import { blankBitmap, boundsOf, crop, decodePng, encodePng, sizeOfPng } from '../../core/bitmap.js';
+import { blankBitmap, boundsOf, crop, decodePng, encodePng, pixelsOf, sizeOfPng } from '../../core/bitmap.js';
 import type { Box } from '../../core/box.js';
 import { union } from '../../core/box.js';
 import { forgiveMaskWidths } from './mask-widths.js';
 
 /** No eye can tell two shades apart that differ by this much in each channel. */
-const UNSEEN = 2;
+export const UNSEEN = 2;
 /** The most that one channel of an anti-aliased edge pixel may differ. More than this, and the edge has moved. */
 const EDGE_TOLERANCE = 24;
 
@@ -20,10 +20,6 @@ export interface MaskedPicture {
 export interface PicturePair {
   before: Bitmap;
   after: Bitmap;
-}
-
-function pixelsOf({ data }: Bitmap): Uint32Array {
-  return new Uint32Array(data.buffer, data.byteOffset, data.length / 4);
 }
 
 function distanceAt(a: Uint8Array, b: Uint8Array, pixel: number): number {

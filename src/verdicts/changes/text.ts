@@ -73,6 +73,15 @@ export function essenceOf({ removed = '', added = '' }: Edit): string {
   return [removed, added].map((text) => [...text.slice(start, text.length - end)].sort().join('')).join('\n');
 }
 
+/** An edit as a judge reads it. A line of the page's text loses its bullet. */
+export function editLines({ removed, added }: Edit, isInFile = false): string[] {
+  const shown = (mark: string, line: string | undefined) =>
+    line === undefined
+      ? []
+      : `${mark} ${clipMiddle(isInFile ? line : line.replace(/^\s*- /, ''), LONGEST_LINE).replaceAll('\n', ' ')}`;
+  return [shown('-', removed), shown('+', added)].flat();
+}
+
 /** Rare edits come first, so that one changed price is not lost among a hundred changed links. */
 export function textChange(edits: readonly Edit[], file?: string): Finding[] {
   if (edits.length === 0) return [];
@@ -82,11 +91,7 @@ export function textChange(edits: readonly Edit[], file?: string): Finding[] {
   const rank = (edit: Edit) =>
     (counts.get(essences.get(edit)) ?? 0) + (LINK_TARGET.test(edit.added ?? edit.removed ?? '') ? edits.length : 0);
   const sorted = edits.length * 2 > SHORT_LIST ? edits.toSorted((a, b) => rank(a) - rank(b)) : edits;
-  const shown = (mark: string, line: string | undefined) =>
-    line === undefined
-      ? []
-      : `${mark} ${clipMiddle(file ? line : line.replace(/^\s*- /, ''), LONGEST_LINE).replaceAll('\n', ' ')}`;
-  const lines = sorted.flatMap(({ removed, added }) => [shown('-', removed), shown('+', added)].flat());
+  const lines = sorted.flatMap((edit) => editLines(edit, file !== undefined));
   return [
     {
       kind: 'text-change',

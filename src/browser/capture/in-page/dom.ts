@@ -87,15 +87,21 @@ export function stackAt(x: number, y: number, root: Document | ShadowRoot = docu
     });
 }
 
+/** A short selector, with no generated name in it. It need not be unique. */
+export function selectorOf(element: Element): string {
+  const isWritten = (name: string) => /^[a-z][a-z_-]+$/i.test(name) && !/^css-/.test(name);
+  const tag = element.localName;
+  // A form's `id` property is its field of that name, if it has one.
+  const id = element.getAttribute('id') ?? '';
+  if (isWritten(id)) return `${tag}#${id}`;
+  const className = [...element.classList].filter(isWritten).at(-1);
+  return className ? `${tag}.${className}` : tag;
+}
+
 /** A name by which a person can find the element on the screen. */
 export function nameOf(element: Element): string {
   const label = element.getAttribute('aria-label')?.trim();
-  if (label) return `"${label.slice(0, 40)}"`;
-  const isWritten = (name: string) => /^[a-z][a-z_-]+$/i.test(name) && !/^css-/.test(name);
-  const tag = element.localName;
-  if (isWritten(element.id)) return `${tag}#${element.id}`;
-  const className = [...element.classList].filter(isWritten).at(-1);
-  return className ? `${tag}.${className}` : tag;
+  return label ? `"${label.slice(0, 40)}"` : selectorOf(element);
 }
 
 /** Ends the animations that have an end, as the screenshot will. Gives the elements that they moved. */

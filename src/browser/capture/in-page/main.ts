@@ -15,6 +15,7 @@ import {
 import { guardMedia, holdVideos, releaseVideos } from './media.js';
 import { boxOfMessage, messageFrames, messagesNow, passingMessages, questionAsked, watchMessages } from './messages.js';
 import { openPopups, watchForPopups } from './popups.js';
+import { recordElements } from './record.js';
 import { hasAnythingGone, hasFloatingChanged, noteWhatShows, watchReveal } from './reveal.js';
 import {
   aim,
@@ -63,6 +64,11 @@ function current(): Capture {
 function regionOf(id: RegionId): Region {
   const element = id === 'document' ? pageScroller() : id === 'named' ? current().named : current().areas[id];
   return { element: element as Element, part: id === 'named' ? 'box' : 'content' };
+}
+
+/** `named` may have moved on to a frame's element. */
+function subjectOr(id: RegionId): Region {
+  return id === 'named' ? { element: current().subject as Element, part: 'box' } : regionOf(id);
 }
 
 /** An open menu might close if the page heard of scrolling outside it. */
@@ -246,6 +252,10 @@ const kit = {
   },
 
   uncover,
+
+  /** As JSON, which leaves the page much faster than an object does. */
+  record: (ids: (RegionId | null)[]) =>
+    JSON.stringify(recordElements(ids.map((id) => (id === null ? undefined : subjectOr(id))))),
 
   /** Takes fixed and stuck elements away, if they hide content. Gives the part of the window that this frees. */
   clearBars() {

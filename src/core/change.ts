@@ -1,0 +1,46 @@
+import { z } from 'zod';
+
+const boxSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+
+/** A cut-out of a view: what has changed, with a little of its surroundings. */
+const cutOutSchema = z.object({
+  path: z.string(),
+  /** Where it was cut from the view. */
+  frame: boxSchema,
+  /** The changed part, in the view's coordinates. It has no height where something was inserted or removed. */
+  box: boxSchema,
+});
+
+/** One difference between a screen and the one that was judged. */
+export const changeSchema = z.object({
+  /** Equal for two changes with the very same before and after, wherever they are. */
+  id: z.string(),
+  /** What it shares with changes of the same cause. Screens are grouped by these. */
+  keys: z.array(z.string()),
+  /** The element and the cause, in words. */
+  summary: z.string(),
+  /** For pixels: the label of the view, and the cut-outs. A view that is new or gone has only one. */
+  view: z.string().optional(),
+  before: cutOutSchema.optional(),
+  after: cutOutSchema.optional(),
+  /** For text and events. Each starts with + or -. */
+  lines: z.array(z.string()).optional(),
+  /** This very change has been passed on another screen. */
+  seen: z.boolean().optional(),
+});
+
+/** A judge's note on one change. */
+export const pinSchema = z.object({ change: z.string(), summary: z.string(), note: z.string() });
+
+export type Change = z.infer<typeof changeSchema>;
+export type CutOut = z.infer<typeof cutOutSchema>;
+export type Pin = z.infer<typeof pinSchema>;
+
+export function withChangePaths(change: Change, convert: (path: string) => string): Change {
+  const converted = (cutOut: CutOut | undefined) => cutOut && { ...cutOut, path: convert(cutOut.path) };
+  return { ...change, before: converted(change.before), after: converted(change.after) };
+}
+
+export function withSeenMarked(changes: readonly Change[], seen: ReadonlySet<string>): Change[] {
+  return changes.map((change) => ({ ...change, seen: seen.has(change.id) || undefined }));
+}
