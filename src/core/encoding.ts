@@ -6,7 +6,7 @@ const iconv = (): typeof import('iconv-lite') => require('iconv-lite');
 const detector = (): typeof import('jschardet') => require('jschardet');
 
 /** With every encoding to choose from, a short Western text can be taken for Cyrillic or Japanese. */
-const ENCODINGS = ['ascii', 'utf-8', 'utf-16-le', 'utf-16-be', 'cp1252'];
+const ENCODINGS = ['ascii', 'utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252'];
 
 export function encodingOf(bytes: Uint8Array): string {
   return (
@@ -30,7 +30,9 @@ export interface CodeUnits {
 export function codeUnitsOf(bytes: Uint8Array): CodeUnits {
   const detected = encodingOf(bytes);
   const isUtf16 = detected.startsWith('utf-16');
-  const encoding = isUtf16 ? detected : 'latin1';
+  // Plain "utf-16" leaves the byte order to the BOM, and it must be written back in the same.
+  const withOrder = detected === 'utf-16' ? (bytes[0] === 0xfe ? 'utf-16be' : 'utf-16le') : detected;
+  const encoding = isUtf16 ? withOrder : 'latin1';
   return {
     text: iconv().decode(bytes, encoding, { stripBOM: false }),
     isUtf16,

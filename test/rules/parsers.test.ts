@@ -94,6 +94,7 @@ test('text reads the same in every encoding that people save', () => {
     for (const bytes of [Buffer.from(`\ufeff${windows}`), utf16, Buffer.from(utf16).swap16()])
       expect(decodeText(bytes)).toBe(text);
   });
+  expect(decodeText(Buffer.from('\ufeff# 🄀\r\nend\r\n', 'utf16le'))).toBe('# 🄀\nend\n');
   expect(decodeText(Buffer.from('# No BOM, café\r\n', 'utf16le'))).toBe('# No BOM, café\n');
   expect(decodeText(Buffer.from([0x31, 0x20, 0x97, 0x20, 0xe9]))).toBe('1 — é');
 });
