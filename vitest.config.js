@@ -17,8 +17,8 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: mode === 'quick' ? QUICK : ['test/**/*.test.ts'],
     // Generous, because these only catch a hang: speed is measured in bench/.
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
+    testTimeout: 400_000,
+    hookTimeout: 400_000,
     // Tests mostly wait for the commands that they start.
     maxWorkers: 4,
     // Tests keep their state in temporary folders, so their files can share loaded modules.

@@ -135,7 +135,7 @@ test('each of them fails when it should, at its own line, and says why', async (
       'request: /none/${token}',
     ],
     [/ERR_INTERNET_DISCONNECTED/, 'mock: { url: /pay, offline: true }', 'navigate: /pay'],
-    [/no text or value to remember/, OPEN, soon('remember: { as: a, selector: "#log" }')],
+    [/no text or value to remember/, OPEN, 'remember: { as: a, selector: "#log", timeout: 3000 }'],
     [/yaml:3 expects a dialog, but none opened/, OPEN, soon('dialog: accept'), 'click: "#map"'],
     [
       /said "Your name\?".*expects it to say "Sure"/,
@@ -148,7 +148,7 @@ test('each of them fails when it should, at its own line, and says why', async (
     [/no previous tab/, OPEN, 'tab: close'],
     [/tab has closed.*"tab: previous"/, OPEN, 'click: "#popup"', 'tab: new', 'click: button', 'waitFor: h1'],
     [/the archive is full/, 'step: the order is archived'],
-    [/no attribute "title"/, OPEN, soon('remember: { as: a, selector: "#map", attribute: title }')],
+    [/no attribute "title"/, OPEN, 'remember: { as: a, selector: "#map", attribute: title, timeout: 3000 }'],
     [
       /Received.*"200 fake;"/,
       'mock: { url: /api/stock, body: fake }',
@@ -171,7 +171,7 @@ test('each of them fails when it should, at its own line, and says why', async (
       /#missing/,
       `${start}, selector: "#missing", timeout: 50 }`,
     ]),
-    [/#nowhere/, OPEN, soon('drag: { from: "#card-1", to: "#nowhere" }')],
+    [/#nowhere/, OPEN, '{ drag: { from: "#card-1", to: "#nowhere" }, timeout: 4000 }'],
     [/#done/, OPEN, soon('rightClick: { text: Cancel, within: "#done" }')],
     [/nth\(3\)/, OPEN, soon('fill: { selector: li, nth: 3, value: a, keyByKey: true }')],
     [/#wrong/, OPEN, soon('assert: { selector: .error, frame: "#wrong", exists: false }')],

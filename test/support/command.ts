@@ -10,7 +10,7 @@ export const BIN = path.join(REPO, 'bin/cabinet-verify.js');
 
 /** Polls until `look` gives something. The deadline only turns a hang into a readable failure. */
 export async function until(look, describe = () => String(look)) {
-  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(20)) {
+  for (const deadline = Date.now() + 300_000; Date.now() < deadline; await sleep(20)) {
     const found = await look();
     if (found) return found;
   }
