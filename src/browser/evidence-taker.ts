@@ -44,7 +44,7 @@ export class EvidenceTaker {
 
   /** In a plain smoke run nobody will judge or compare a picture, so it is not worth waiting for. */
   private get isCompared(): boolean {
-    return !this.settings.smoke || Boolean(this.settings.skipFreshPasses);
+    return !this.settings.smoke || Boolean(this.settings.skipFreshPasses || this.settings.findsMasks);
   }
 
   /** `downloads` is called after the capture, since a download may begin while the page settles. */
@@ -57,6 +57,7 @@ export class EvidenceTaker {
       ...{ store, events, selector },
       mask: config.evidence.mask.concat(mask),
       quietMs: config.evidence.quietMs,
+      withSelectors: settings.findsMasks,
       // Links must read the same on another port or machine.
       cleanText: (text) => redact(baseUrl ? text.replaceAll(`/url: ${baseUrl}`, '/url: ') : text),
     });

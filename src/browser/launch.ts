@@ -70,6 +70,11 @@ export class WorkerBrowser {
 
   async close(): Promise<void> {
     this.closed = true;
+    await this.quit();
+  }
+
+  /** Unlike `close`, it lets a later round of scenarios start another. */
+  async quit(): Promise<void> {
     await this.starting?.then((browser) => browser.close()).catch(() => {});
   }
 }

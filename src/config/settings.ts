@@ -20,6 +20,8 @@ export interface Settings {
   readonly smoke: boolean;
   /** Unset, it is off, except in a run that defers its questions. */
   readonly skipFreshPasses: boolean | undefined;
+  /** Set by the `masks` command: a smoke run that captures in full, with the selectors of each element. */
+  readonly findsMasks?: boolean;
   readonly verdictTimeoutMs: number;
   readonly screenshotOnFailure: boolean;
   readonly autoOpenScreenshots: boolean;

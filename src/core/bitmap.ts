@@ -14,7 +14,8 @@ export function blankBitmap(width: number, height: number): Bitmap {
 }
 
 export function decodePng(png: Buffer): Bitmap {
-  const { width, height, data } = PNG.sync.read(png);
+  // Stored pictures are checked against their hash when they are read.
+  const { width, height, data } = PNG.sync.read(png, { checkCRC: false });
   return { width, height, data };
 }
 

@@ -30,7 +30,7 @@ export const changeSchema = z.object({
 });
 
 /** A judge's note on one change. */
-export const pinSchema = z.object({ change: z.string(), summary: z.string(), note: z.string() });
+export const pinSchema = z.object({ changeId: z.string(), summary: z.string(), note: z.string() });
 
 export type Change = z.infer<typeof changeSchema>;
 export type CutOut = z.infer<typeof cutOutSchema>;
@@ -41,6 +41,7 @@ export function withChangePaths(change: Change, convert: (path: string) => strin
   return { ...change, before: converted(change.before), after: converted(change.after) };
 }
 
-export function withSeenMarked(changes: readonly Change[], seen: ReadonlySet<string>): Change[] {
-  return changes.map((change) => ({ ...change, seen: seen.has(change.id) || undefined }));
+/** Without its pictures and lines: enough for a report to name it. */
+export function inBrief({ id, keys, summary, view }: Change): Change {
+  return { id, keys, summary, view };
 }

@@ -32,6 +32,8 @@ export interface ElementRecord {
   styles: string[][];
   /** In the order of the document. */
   elements: RecordedElement[];
+  /** For each element, the simple selectors that match it. Only the `masks` command records them. */
+  selectors?: string[][];
   /** For each of the evidence's views. Null for one in a frame or another tab. */
   placements: (Placement | null)[];
 }

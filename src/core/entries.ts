@@ -91,11 +91,11 @@ const rowFields = {
   /** The question that was put. */
   questionId: z.string().optional(),
   /** How the screen differed from the one judged before, with paths relative to the project folder. */
-  comparison: z
-    .object({ views: z.array(viewSchema), findings: z.array(findingSchema), changes: z.array(changeSchema).optional() })
-    .optional(),
+  comparison: z.object({ views: z.array(viewSchema), findings: z.array(findingSchema) }).optional(),
   /** The same, for readers that know one picture only. */
   change: flatChangeSchema.optional(),
+  /** Each difference by itself, with its cause. */
+  changes: z.array(changeSchema).optional(),
   /** The id of the group of questions that this answer was given for. */
   group: z.string().optional(),
   /** The judge's notes on single changes. */

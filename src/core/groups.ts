@@ -16,6 +16,15 @@ export interface Group<Member> {
   members: Member[];
 }
 
+export function withSeenMarked<Member extends Groupable>(member: Member, seen: ReadonlySet<string>): Member {
+  return { ...member, changes: member.changes?.map((one) => ({ ...one, seen: seen.has(one.id) || undefined })) };
+}
+
+/** Its screen differs from a passed one only by changes that have been passed elsewhere. */
+export function hasOnlySeenChanges({ changes = [], mayJoinGroup }: Groupable): boolean {
+  return mayJoinGroup === true && changes.every(({ seen }) => seen);
+}
+
 /** It names exactly these questions, so that an answer cannot reach one that joined the group after its judge looked. */
 export function groupId(members: readonly { id: string }[]): string {
   let hash = 0n;

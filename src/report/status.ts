@@ -22,6 +22,8 @@ export interface ProjectStatus {
   scenarios: ScenarioStatus[];
   /** Standing I verdicts on checks that no walkthrough has any more. */
   orphanedIssues: Row[];
+  /** The rows, on today's code, of the screens that have changed: each one's verdict, or its open question. */
+  changed: Row[];
   /** What else every report of the project must say. */
   notices: string[];
 }
@@ -46,6 +48,10 @@ export function projectStatus(settings: Settings, history: History, notices: str
     clean: scenarios.length > 0 && orphans.length === 0 && scenarios.every(({ status }) => status === 'clean'),
     scenarios,
     orphanedIssues: fitToShow(orphans),
+    changed: [
+      ...scenarios.flatMap(({ checks }) => checks.flatMap(({ rows }) => rows)),
+      ...history.openQuestions(),
+    ].filter((row) => row.changes && row.code === today.code.fingerprint),
     notices,
   };
 }

@@ -11,8 +11,15 @@ export interface Attachment {
   url?: string;
 }
 
+/** A judge's notes, by the id of the change that each is pinned to. */
+export type PinnedNotes = Record<string, string>;
+
 /** A question, with addresses in place of its paths. */
-export interface Item extends Pick<Question, 'id' | 'kind' | 'checkId' | 'choices' | 'scenario' | 'reason' | 'why'> {
+export interface Item
+  extends Pick<
+    Question,
+    'id' | 'kind' | 'checkId' | 'choices' | 'scenario' | 'reason' | 'why' | 'changes' | 'mayJoinGroup'
+  > {
   text: string;
   slug?: string;
   earlier: { verdict: string; judge: string; at: string; notes: string | null }[];
@@ -23,7 +30,9 @@ export interface Item extends Pick<Question, 'id' | 'kind' | 'checkId' | 'choice
   facts: Fact[];
   attachments: Attachment[];
   /** Its latest answer, wherever that was given. */
-  answer?: { choice: string; notes: string };
+  answer?: { choice: string; notes: string; group?: string; pins?: PinnedNotes };
+  /** It was answered before the latest run began. */
+  isEarlier?: boolean;
   /** The I verdicts that came after the question was put, and that a pass would replace. */
   lateIssues: { id: string; judge: string; notes: string | null }[];
   /** The id of the newest of those and of the answer; empty when there is none. An answer sends it back as `seen`. */
@@ -51,6 +60,12 @@ export interface AnswerRequest {
   correct: boolean;
   /** The item's `latest`, as its judge saw it. Anything but an I is refused if that is out of date. */
   seen?: string;
+  pins?: PinnedNotes;
+  /** The same answer goes to the other members, once this question has taken it. */
+  group?: { id: string; others: { id: string; seen: string }[] };
 }
 
-export type AnswerReply = { refused: string } | { warning?: string; latest?: string };
+type Reply = { refused: string } | { warning?: string; latest?: string };
+
+/** `others` has the reply for each other member of a group, by its id. */
+export type AnswerReply = Reply & { others?: Record<string, Reply> };

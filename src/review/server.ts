@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { z } from 'zod';
 import { errorCode, explain, messageOf, UserError } from '../core/errors.js';
+import { isGroupId } from '../core/groups.js';
 import { LIMITS } from '../core/limits.js';
 import { PACKAGE_ROOT } from '../system/package-info.js';
 import type { Served } from './evidence-files.js';
@@ -14,7 +15,16 @@ const LOOPBACK = '127.0.0.1';
 /** With any port, so that the page also works through a forwarded one. */
 const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 
-const STYLE_SHEETS = ['theme.css', 'review/frame.css', 'review/evidence.css', 'review/narrow.css'];
+/** Room for the ids of a large group. */
+const MOST_BODY_BYTES = 4 * 1024 * 1024;
+
+const STYLE_SHEETS = [
+  'theme.css',
+  'review/frame.css',
+  'review/evidence.css',
+  'review/changes.css',
+  'review/narrow.css',
+];
 
 const HEADERS = {
   'content-security-policy':
@@ -30,6 +40,10 @@ const answerSchema = z.object({
   notes: z.string(),
   correct: z.boolean(),
   seen: z.string().optional(),
+  pins: z.record(z.string(), z.string()).optional(),
+  group: z
+    .object({ id: z.string().refine(isGroupId), others: z.array(z.object({ id: z.string(), seen: z.string() })) })
+    .optional(),
 });
 
 interface Reply extends Served {
@@ -62,16 +76,17 @@ async function takeAnswer(request: http.IncomingMessage, session: ReviewSession)
   let bytes = 0;
   for await (const chunk of request) {
     bytes += chunk.length;
-    if (bytes <= LIMITS.responseBytes) chunks.push(chunk);
+    if (bytes <= MOST_BODY_BYTES) chunks.push(chunk);
   }
-  if (bytes > LIMITS.responseBytes)
-    return json({ refused: 'The answer is larger than the limit of 64 KB. Shorten the note.' }, 413);
+  const tooLarge = json({ refused: 'The answer is larger than the limit of 64 KB. Shorten the note.' }, 413);
+  if (bytes > MOST_BODY_BYTES) return tooLarge;
   let answer: z.infer<typeof answerSchema>;
   try {
     answer = answerSchema.parse(JSON.parse(Buffer.concat(chunks).toString()));
   } catch {
     return json({ refused: 'This is not an answer from the review page.' }, 400);
   }
+  if (bytes - JSON.stringify(answer.group ?? '').length > LIMITS.responseBytes) return tooLarge;
   return json(await session.answer(answer));
 }
 

@@ -1,7 +1,9 @@
 import path from 'node:path';
 import type { Settings } from '../config/settings.js';
+import { type Change, type Pin, withChangePaths } from '../core/change.js';
 import type { Row } from '../core/entries.js';
 import { factLines } from '../core/fact.js';
+import { distinctChanges, withSeenMarked } from '../core/groups.js';
 import { shortHash } from '../core/hash.js';
 import { changedView, changeOf, mainView } from '../core/published-question.js';
 import { judgeOf, type Question } from '../core/question.js';
@@ -13,9 +15,22 @@ import { projectName, splitSlug } from '../report/wording.js';
 import { Inbox } from '../run/inbox.js';
 import { statIfPresent } from '../system/files.js';
 import { lateVerdicts } from '../verdicts/late-verdicts.js';
+import { seenChangesByCode } from '../verdicts/seen-changes.js';
 import { EvidenceFiles } from './evidence-files.js';
-import type { AnswerReply, AnswerRequest, Item, State } from './protocol.js';
-import { latestAnswers, type StoredQuestion, storedQuestions } from './stored-questions.js';
+import type { AnswerReply, AnswerRequest, Item, PinnedNotes, State } from './protocol.js';
+import { latestAnswers, latestRunAt, type StoredQuestion, storedQuestions } from './stored-questions.js';
+
+/** The notes that are pinned to one of these changes. */
+function pinsAmong(changes: readonly Change[], notes: PinnedNotes): Pin[] | undefined {
+  const pins = changes.flatMap(({ id, summary }) =>
+    notes[id]?.trim() ? { changeId: id, summary, note: notes[id].trim() } : [],
+  );
+  return pins.length > 0 ? pins : undefined;
+}
+
+function pinnedNotes({ pins }: Row): PinnedNotes | undefined {
+  return pins && Object.fromEntries(pins.map(({ changeId, note }) => [changeId, printable(note)]));
+}
 
 /** One sitting at the review page: the open questions, and the answers that can still be corrected. */
 export class ReviewSession {
@@ -26,6 +41,9 @@ export class ReviewSession {
   private stored = new Map<string, StoredQuestion>();
   /** The ids of the questions that were answered through this server. */
   readonly answeredHere = new Set<string>();
+  private seen: ReturnType<typeof seenChangesByCode> | undefined;
+  /** Where in the ledger's order the latest run began. */
+  private latestRunAt = 0;
   private ledgerStamp: string | undefined;
   private running = false;
   private last: Promise<unknown> = Promise.resolve();
@@ -43,48 +61,72 @@ export class ReviewSession {
     return this.inTurn(async () => {
       await this.look();
       const { project, reviewer, running } = this;
-      const items = [...this.items.values()];
-      const version = shortHash(JSON.stringify([running, items.map(({ id, answer, latest }) => [id, answer, latest])]));
+      const items = [...this.items.values()].map((item) => this.withSeen(item));
+      const version = shortHash(
+        JSON.stringify([running, items.map(({ id, answer, latest, isEarlier }) => [id, answer, latest, isEarlier])]),
+      );
       return { version, project, reviewer, running, items };
     });
   }
 
   /** Resolves once the answer is in the ledger. */
-  answer({ id, verdict, notes, correct, seen }: AnswerRequest): Promise<AnswerReply> {
+  answer(request: AnswerRequest): Promise<AnswerReply> {
     return this.inTurn(async () => {
       await this.look();
-      const item = this.items.get(id);
-      const isAnswered = item ? item.answer !== undefined : this.inbox.verdictsOn(id).length > 0;
-      if (!item && !isAnswered)
-        return { refused: 'This question is no longer open: it was answered elsewhere, or its run has moved on.' };
-      if (isAnswered && !correct && seen === undefined && verdict !== 'I')
-        return {
-          refused: `This question has just been answered in another window${item?.answer?.notes ? `: ${item.answer.choice}, ${item.answer.notes}` : ''}.`,
-        };
-      const origin = { route: 'page' } as const;
-      // A caller that knows of no answer has seen none.
-      const response = {
-        verdict,
-        notes,
-        by: 'person',
-        reviewer: this.reviewer,
-        origin,
-        seen: seen ?? (correct ? undefined : ''),
-      } as const;
-      const taken = await (isAnswered ? this.inbox.correct(id, response) : this.inbox.answer(id, response));
-      if ('refused' in taken) return taken;
-      this.answeredHere.add(id);
-      if (!item) return {};
-      item.answer = { choice: taken.choice, notes: taken.notes ?? '' };
-      // A running run has written the row itself.
-      if (!taken.rowId) await this.look();
-      else this.update(item, this.inbox.verdictsOn(id)[0]);
-      return { warning: taken.warning, latest: seen === undefined ? undefined : (taken.rowId ?? item.latest) };
+      const reply = await this.answerOne(request);
+      if ('refused' in reply || !request.group) return reply;
+      const others: AnswerReply['others'] = {};
+      for (const other of request.group.others) others[other.id] = await this.answerOne({ ...request, ...other });
+      return { ...reply, others };
     });
   }
 
   close(): Promise<void> {
     return this.inTurn(async () => this.inbox.close());
+  }
+
+  private async answerOne({
+    id,
+    verdict,
+    notes,
+    correct,
+    seen,
+    pins = {},
+    group,
+  }: AnswerRequest): Promise<AnswerReply> {
+    const item = this.items.get(id);
+    const isAnswered = item ? item.answer !== undefined : this.inbox.verdictsOn(id).length > 0;
+    if (!item && !isAnswered)
+      return { refused: 'This question is no longer open: it was answered elsewhere, or its run has moved on.' };
+    if (isAnswered && !correct && seen === undefined && verdict !== 'I')
+      return {
+        refused: `This question has just been answered in another window${item?.answer?.notes ? `: ${item.answer.choice}, ${item.answer.notes}` : ''}.`,
+      };
+    const response = {
+      ...({ verdict, notes, by: 'person', reviewer: this.reviewer, origin: { route: 'page' } } as const),
+      // A caller that knows of no answer has seen none.
+      seen: seen ?? (correct ? undefined : ''),
+      group: group?.id,
+      pins: item && pinsAmong(distinctChanges([item]), pins),
+    };
+    const taken = await (isAnswered ? this.inbox.correct(id, response) : this.inbox.answer(id, response));
+    if ('refused' in taken) return taken;
+    this.answeredHere.add(id);
+    if (!item) return {};
+    item.answer = { choice: taken.choice, notes: taken.notes ?? '' };
+    // A running run has written the row itself.
+    if (!taken.rowId) await this.look();
+    else this.update(item, this.inbox.verdictsOn(id)[0]);
+    this.seen = undefined;
+    return { warning: taken.warning, latest: seen === undefined ? undefined : (taken.rowId ?? item.latest) };
+  }
+
+  /** Marks the changes of a deferred question that have been passed since. A running run marks its own. */
+  private withSeen(item: Item): Item {
+    const row = this.stored.get(item.id)?.row;
+    if (!row || !item.changes || item.answer) return item;
+    this.seen ??= seenChangesByCode(this.inbox.history, this.settings);
+    return withSeenMarked(item, this.seen(row.code));
   }
 
   /** Answers are recorded in the order in which they were given. */
@@ -103,6 +145,8 @@ export class ReviewSession {
       this.inbox.refresh();
       this.stored = storedQuestions(this.inbox);
       this.ledgerStamp = stamp;
+      this.seen = undefined;
+      this.latestRunAt = latestRunAt(this.inbox.history);
     }
     const live = run?.question;
     const isKept = (id: string) => this.stored.has(id) || this.answeredHere.has(id) || id === live?.id;
@@ -123,7 +167,8 @@ export class ReviewSession {
     const choice = (row.data as { choice?: string } | undefined)?.choice ?? row.verdict.slice(-1);
     // A task records its own choices as verdicts, so only the page that gave one knows which it was.
     if (!row.open && (item.kind !== 'task' || !item.answer))
-      item.answer = { choice, notes: printable(row.notes ?? '') };
+      item.answer = { choice, notes: printable(row.notes ?? ''), group: row.group, pins: pinnedNotes(row) };
+    item.isEarlier = (!row.open && row.order < this.latestRunAt) || undefined;
     item.latest = latest?.id ?? '';
     item.lateIssues = issues
       .filter((issue) => !history.replaced.has(issue.id))
@@ -141,9 +186,12 @@ export class ReviewSession {
   }
 
   private itemOf(question: Question, live: boolean): Item {
-    const { id, kind, choices, reason } = question;
+    const { id, kind, choices, reason, mayJoinGroup } = question;
     // A text node keeps markup harmless, but would hide control characters and obey those that reverse the text.
-    const { checkId, description, scenario, why, facts, findings, earlier } = redactValues(question, printable);
+    const { checkId, description, scenario, why, facts, findings, earlier, changes } = redactValues(
+      question,
+      printable,
+    );
     const views = question.views.map((view) =>
       withViewPaths({ ...view, label: printable(view.label) }, (file) => this.files.offer(file, live)),
     );
@@ -152,6 +200,8 @@ export class ReviewSession {
     return {
       ...{ id, kind, checkId, choices, scenario, reason, why, live, views, findings, facts, pictures },
       ...splitSlug(description),
+      mayJoinGroup,
+      changes: changes?.map((one) => withChangePaths(one, (file) => this.files.offer(file, live))),
       lateIssues: [],
       latest: '',
       earlier: earlier.map(({ verdict, at, notes, ...judge }) => ({ verdict, at, notes, judge: judgeOf(judge) })),

@@ -16,12 +16,13 @@ export interface StoredQuestion {
 
 /** A question that a run asked on the spot is not kept, but its answer's row tells enough to show it again. */
 function askedAgain(row: Row): Question {
-  const { questionId, checkId, description, reason, why, evidence, comparison } = row;
+  const { questionId, checkId, description, reason, why, evidence, comparison, changes } = row;
   return newQuestion({
     ...{ kind: evidence ? 'check' : 'checklist', id: questionId, checkId, description, reason, why },
     choices: VERDICT_CHOICES,
     views: viewsOf(evidence, (hash) => `${OUTPUTS.screenshots}/${hash}.png`),
     ...comparison,
+    changes,
     scenario: { name: titleOf({ name: row.scenarioTitle, example: row.example }), file: row.scenarioFile, steps: [] },
   });
 }
@@ -45,4 +46,9 @@ export function latestAnswers(history: History): Map<string, Row> {
   const verdicts = [...history.allChecks()].flatMap((check) => [...check.verdicts.values()]);
   const standing = verdicts.filter((row) => !history.corrected.has(row.id)).sort(byOrder);
   return new Map(standing.map((row) => [row.questionId ?? '', row]));
+}
+
+/** The order of the line that began the latest run. Answers have ledger files of their own, which are no runs. */
+export function latestRunAt({ runs }: History): number {
+  return [...runs.values()].reduce((at, { start }) => (start.command === 'answer' ? at : Math.max(at, start.order)), 0);
 }

@@ -1,6 +1,7 @@
 import type { Settings } from '../config/settings.js';
 import { recordedCode } from '../core/code-state.js';
 import type { Row } from '../core/entries.js';
+import { withSeenMarked } from '../core/groups.js';
 import type { Origin } from '../core/origin.js';
 import { type Answer, type Choice, type Question, VERDICT_CHOICES, withPaths } from '../core/question.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
@@ -15,14 +16,16 @@ import { loadCurrentHistory } from '../verdicts/moves.js';
 import { type Refusal, type Response, readChoice, readResponse } from '../verdicts/questions/answer.js';
 import { staleCheckId, withLaterNotes } from '../verdicts/questions/answer-rules.js';
 import { newQuestion, type PendingQuestion, pendingForm } from '../verdicts/questions/port.js';
+import { seenChangesByCode } from '../verdicts/seen-changes.js';
 import type { ControlMethods } from './run.js';
 
 type Call = ReturnType<typeof Peer.prototype.remote<ControlMethods>>;
-type Given = Omit<Response, 'id' | 'checkId'> & {
-  origin?: Origin;
-  /** The id of the latest verdict on the question that its judge was shown. Empty for none. */
-  seen?: string;
-};
+export type Given = Omit<Response, 'id' | 'checkId'> &
+  Pick<Answer, 'group' | 'pins'> & {
+    origin?: Origin;
+    /** The id of the latest verdict on the question that its judge was shown. Empty for none. */
+    seen?: string;
+  };
 
 const RETIRE: Choice = {
   ...{ value: 'retire', key: 'R', words: [], label: 'retire', meaning: 'close an I whose check is gone' },
@@ -75,7 +78,19 @@ export class Inbox {
   async pending(): Promise<{ running: boolean; questions: PendingQuestion[] }> {
     const live = await this.withRun((call) => call('pending'));
     if (live) return { running: true, questions: live };
-    return { running: false, questions: this.history.openQuestions().map((row) => pendingForm(this.questionOf(row))) };
+    return { running: false, questions: this.deferred().map((question) => pendingForm(question)) };
+  }
+
+  /** The open deferred questions, with the changes marked that have been passed since they were put. */
+  deferred(): Question[] {
+    const { history, settings } = this;
+    const seenOn = seenChangesByCode(history, settings);
+    return history.openQuestions().map((row) => {
+      const question = this.questionOf(row);
+      if (!question.changes) return question;
+      const hasLateIssue = lateVerdicts(history, row).issues.some(({ id }) => !history.replaced.has(id));
+      return withSeenMarked(hasLateIssue ? { ...question, mayJoinGroup: undefined } : question, seenOn(row.code));
+    });
   }
 
   /** A deferred row's question, with its paths in this folder. */
@@ -195,7 +210,7 @@ export class Inbox {
     const row = recordLaterAnswer(
       { history, store, writer: () => this.writerFor(asked) },
       asked,
-      answer,
+      { ...answer, group: response.group, pins: response.pins },
       response.seen,
     );
     if ('refused' in row) return row;

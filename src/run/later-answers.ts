@@ -11,8 +11,8 @@ function answerFor(row: Row, history: History): Row {
   const answer =
     answers.find(isStandingIssue) ?? answers.at(-1) ?? corrections.find(({ verdict }) => verdict === 'human:I');
   // The answer may be its copy in signoffs/, which leaves out how the screen had changed, or be filed under newer names.
-  const { change, comparison, scenario, scenarioFile, scenarioTitle, line } = row;
-  return answer ? { ...answer, change, comparison, scenario, scenarioFile, scenarioTitle, line } : row;
+  const { change, changes, comparison, scenario, scenarioFile, scenarioTitle, line } = row;
+  return answer ? { ...answer, change, changes, comparison, scenario, scenarioFile, scenarioTitle, line } : row;
 }
 
 /** A run's lines as they would be, had its deferred questions and corrected answers been settled on the spot. */

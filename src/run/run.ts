@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Settings } from '../config/settings.js';
+import type { Pin } from '../core/change.js';
 import type { Entry, Row, Stop } from '../core/entries.js';
 import { explain, messageOf, UserError } from '../core/errors.js';
 import type { Env, Host } from '../core/host.js';
@@ -18,6 +19,7 @@ import { Terminal } from '../system/terminal.js';
 import type { Refusal, Response } from '../verdicts/questions/answer.js';
 import type { Adapter, PendingQuestion } from '../verdicts/questions/port.js';
 import { QuestionQueue } from '../verdicts/questions/queue.js';
+import { seenChanges, toldOfSeen } from '../verdicts/seen-changes.js';
 import { chooseAdapter } from './adapters.js';
 import { connectToParent, lockFolder } from './folder.js';
 import { withLaterAnswers } from './later-answers.js';
@@ -30,7 +32,7 @@ import { type RunResults, summarizeRun } from './summarize.js';
 export interface ControlMethods {
   pending(): PendingQuestion[];
   question(): Question | undefined;
-  submit(response: Response & { origin?: Origin }): Promise<Answer | Refusal>;
+  submit(response: Response & { origin?: Origin; pins?: Pin[] }): Promise<Answer | Refusal>;
   /** A verdict that was recorded from outside. If it corrects one of this run's, the outcome follows it. */
   learn(row: Row): void;
 }
@@ -232,7 +234,7 @@ export class Run {
     peer.serve<ControlMethods>({
       pending: () => this.queue.pending(),
       question: () => this.queue.current(),
-      submit: ({ origin, ...response }) => this.queue.submit(response, origin),
+      submit: ({ origin, pins, ...response }) => this.queue.submit(response, origin, pins),
       learn: (row) => {
         this.history.add(row);
         this.writer?.catchUp(row.order);
@@ -245,6 +247,10 @@ export class Run {
 
   private newQueue(relay?: Adapter): QuestionQueue {
     const publish = (question: Question) => this.progress?.question(question);
-    return new QuestionQueue(chooseAdapter(this, { relay, onRefusal: publish }), publish);
+    const upToDate = (question: Question) =>
+      question.changes
+        ? toldOfSeen(question, seenChanges(this.history, this.ledger.code.fingerprint, this.settings))
+        : question;
+    return new QuestionQueue(chooseAdapter(this, { relay, onRefusal: publish }), publish, upToDate);
   }
 }

@@ -6,7 +6,7 @@ import { messageOf, UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { uncoloured } from '../core/text.js';
 import { decode } from '../scenarios/flows/quoting.js';
-import { connect } from '../system/channel.js';
+import { ChannelClosed, connect } from '../system/channel.js';
 import { defineBuiltInSteps } from './built-in-steps.js';
 import { adjustSupportLibrary, builtInStep, setDefaults } from './cucumber-internals.js';
 import { Worker } from './worker.js';
@@ -46,10 +46,15 @@ async function joinAndLaunch({
   return { call, browser };
 }
 
+/** If the run ends first, its closed channel ends this worker. An error thrown meanwhile would be printed with its stack. */
+function waitForExit(error: unknown): Promise<never> {
+  if (error instanceof ChannelClosed) return new Promise(() => {});
+  throw error;
+}
+
 async function startWorker(joining: ReturnType<typeof joinAndLaunch>, env: Env): Promise<Worker> {
   const { call, browser } = await joining;
-  // If the run ends first, its closed channel ends this worker.
-  const setup = await call('setup').catch(() => new Promise<never>(() => {}));
+  const setup = await call('setup').catch(waitForExit);
   const worker = new Worker({ call, ...setup }, browser, env);
   registry.run = { ...worker.run, checksFor: (page) => worker.checksFor(page) };
   return worker;
@@ -82,7 +87,7 @@ export function attachToCucumber(options: AttachOptions): void {
   After(NO_TIMEOUT, function (this: CabinetVerifyWorld, hook) {
     return worker().endScenario(this, hook);
   });
-  AfterAll(NO_TIMEOUT, () => worker().browser.close());
+  AfterAll(NO_TIMEOUT, () => worker().browser.quit());
   const libraryOf = (world: object) => {
     const library = worker().libraryOf(world);
     if (!library) throw new Error('the scenario has not begun');
@@ -107,9 +112,11 @@ export function attachToCucumber(options: AttachOptions): void {
         description: `the hook at ${uri}:${line}`,
         notes: uncoloured(messageOf(error)),
       } as const;
-      await call('record', { place: { file: uri, title: `${hook} hook`, role: 'unknown' }, result });
+      await call('record', { place: { file: uri, title: `${hook} hook`, role: 'unknown' }, result }).catch(waitForExit);
       if (hook === 'BeforeAll')
-        await call('abort', { cause: 'aborted', message: 'A BeforeAll hook failed, so no more scenarios ran.' });
+        await call('abort', { cause: 'aborted', message: 'A BeforeAll hook failed, so no more scenarios ran.' }).catch(
+          waitForExit,
+        );
     },
   });
 }

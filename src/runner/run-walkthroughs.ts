@@ -27,6 +27,9 @@ export interface WalkthroughOptions extends Choosing, Pick<WorkerServerOptions, 
   retry: number;
   loader: Loader;
   formats?: Format[];
+  /** For another command that runs walkthroughs: its name in the ledger, and how often it runs each. */
+  command?: string;
+  rounds?: number;
 }
 
 function writeGenerated(projectDir: string, { sources }: Catalog): void {
@@ -63,7 +66,8 @@ function recordUnreported(run: Run, { success, errors }: CucumberResult): void {
 /** The work of `cabinet-verify run`. No ledger file is made until everything is known to be in place. */
 export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Promise<Tally | undefined> {
   const { settings } = run;
-  if (!run.nested) noteUnstarted(run, options.shard);
+  const { command = 'run', rounds = 1 } = options;
+  if (!run.nested && command === 'run') noteUnstarted(run, options.shard);
   const { catalog, scenarios, shard } = chooseScenarios(run, options);
   const namesakes = namesakesIn(catalog);
   const planned = scenarios.map(({ key, file, line, name, example }) => ({
@@ -74,7 +78,7 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
     example,
     namesake: namesakes.get(key),
   }));
-  const plan = { command: 'run', smokePasses: !run.nested, scenarios: planned, shard };
+  const plan = { command, smokePasses: !run.nested, scenarios: planned, shard };
   if (scenarios.length === 0) {
     // More shards than scenarios: the others hold them all, and the merge gives the outcome.
     run.begin(plan);
@@ -102,7 +106,7 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
     run.begin(plan);
   };
   const walk = async () => {
-    for (const batch of batches) {
+    for (const batch of Array.from({ length: rounds }, () => batches).flat()) {
       if (run.stopped.aborted) return;
       const result = await cucumber.run(batch.scenarios, {
         workers: batch.workers,

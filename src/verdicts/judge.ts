@@ -68,7 +68,8 @@ export async function assess(
     const now = { description: run.redact(row.description), pathHash: row.pathHash, screen, code: ledger.code };
     const verdicts = { ...held, last };
     const matches = last !== undefined && !whyNotTheSame(last, now);
-    const wouldBeFresh = last && isHumanPass(last) && freshness(verdicts, { ...now, screen: 'same' }, policy).fresh;
+    const ifUnchanged = freshness(verdicts, { ...now, screen: 'same' }, { ...policy, enabled: true });
+    const wouldBeFresh = last && isHumanPass(last) && ifUnchanged.fresh;
     return { verdicts, screen, freshness: freshness(verdicts, now, policy), matches, wouldBeFresh };
   };
   const tried = new Map<Row, Awaited<ReturnType<typeof against>>>();
@@ -203,7 +204,8 @@ export async function judge(
       questionId: question.id,
       sameAs: assessment.matches ? assessment.verdicts.last?.id : undefined,
       differsFrom: assessment.differsFrom,
-      comparison: stored.change && { views: stored.views, findings: stored.findings, changes: stored.changes },
+      comparison: stored.change && { views: stored.views, findings: stored.findings },
+      changes: stored.changes,
       change: stored.change,
       stepText: stepTextOf(row, isSmoke ? ' (auto-skipped)' : ''),
       durationMs: Math.round(performance.now() - askedAt),

@@ -1,6 +1,7 @@
 // The rules for an answer that comes after the run asked: to a deferred question, or as a correction.
+import path from 'node:path';
 import { isHumanPass, type Row, type Verdict, verdictOf } from '../core/entries.js';
-import { storedFilesOf } from '../core/evidence.js';
+import { type StoredFile, storedFileNamed, storedFilesOf } from '../core/evidence.js';
 import { type Answer, describeVerdict, VERDICT_CHOICES } from '../core/question.js';
 import type { EvidenceStore } from '../ledger/evidence-store.js';
 import type { History } from '../ledger/history.js';
@@ -16,12 +17,26 @@ interface Books {
   writer(): LedgerWriter;
 }
 
-function objectionTo(asked: Row, given: Pick<Row, 'verdict' | 'by'>, store: EvidenceStore): string | undefined {
+/** What its judge was shown. In a group, that is the cut-outs of its changes. */
+function filesShown(asked: Row, isInGroup: boolean): StoredFile[] {
+  const cutOuts = isInGroup ? (asked.changes ?? []).flatMap(({ before, after }) => [before, after]) : [];
+  const named = cutOuts.flatMap((cutOut) => (cutOut && storedFileNamed(path.basename(cutOut.path))) ?? []);
+  return [...storedFilesOf(asked.evidence), ...named];
+}
+
+function objectionTo(
+  asked: Row,
+  given: Pick<Row, 'verdict' | 'by' | 'group'>,
+  store: EvidenceStore,
+): string | undefined {
   if (asked.by === 'person' && given.by === 'agent') return "An agent cannot correct a person's verdict.";
   if (asked.verdict === 'human:I' && asked.policy?.issueIsFinal) return asked.policy.issueIsFinal;
   if (asked.verdict === 'human:I' && given.verdict === 'human:S')
     return 'Only a pass takes back an I. Answer P or N, or leave the I as it is.';
-  if (isHumanPass(given) && storedFilesOf(asked.evidence).some(({ hash, kind }) => !store.read(hash, kind)))
+  if (
+    isHumanPass(given) &&
+    filesShown(asked, given.group !== undefined).some(({ hash, kind }) => !store.read(hash, kind))
+  )
     return 'Its picture is missing or damaged, so nobody can pass it. Run it again with `cabinet-verify run --defer`.';
   return undefined;
 }
@@ -53,7 +68,11 @@ export function recordLaterAnswer(
   const isBarred = asked.by === 'person' && given.by === 'agent';
   if (late.latest && isBehind && given.choice !== 'I' && !isBarred)
     return refuseAsStale(unseen.length > 0 ? unseen : [late.latest], late.latest, given);
-  const refused = objectionTo(asked, { verdict: `human:${given.choice}` as Verdict, by: given.by }, store);
+  const refused = objectionTo(
+    asked,
+    { verdict: `human:${given.choice}` as Verdict, by: given.by, group: given.group },
+    store,
+  );
   if (refused) return { refused };
 
   const { v, runId, ts, order, id, runStartedAt, source, kind, open, ...same } = asked;

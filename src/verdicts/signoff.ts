@@ -1,6 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import type { Settings } from '../config/settings.js';
+import { inBrief } from '../core/change.js';
 import { isRow, type Row, row02Schema, rowSchema } from '../core/entries.js';
 import { type StoredFile, storedFileNamed, storedFilesOf } from '../core/evidence.js';
 import { shortHash } from '../core/hash.js';
@@ -68,7 +69,7 @@ function lineOf(row: Row, settings: Settings): string {
   const local = kept.notes?.replaceAll(settings.paths.root, '.') ?? null;
   const notes = home.length > 1 ? local?.replaceAll(home + path.sep, `~${path.sep}`) : local;
   const screenshotPath = evidenceOf(row).find(({ kind }) => kind === 'png')?.file ?? null;
-  const portable = { ...kept, scenario: row.scenario, notes, screenshotPath };
+  const portable = { ...kept, scenario: row.scenario, notes, screenshotPath, changes: kept.changes?.map(inBrief) };
   return `${JSON.stringify((row.v > 0 ? rowSchema : row02Schema).parse(portable))}\n`;
 }
 

@@ -21,6 +21,7 @@ const saved = (css) => ({
 
 test('faint shades, moving pictures, fresh ids and a known toast ask nothing; a real change beside them does', async () => {
   const link = (href) => `<a href="${href}">Order</a>`;
+  const tooltip = (title) => `<ul><li title="${title}">notes.txt</ul>`;
   const { project, first, asked } = await afterChange(
     {
       faint: { page: dots, before: 100, after: 102 },
@@ -39,6 +40,8 @@ test('faint shades, moving pictures, fresh ids and a known toast ask nothing; a 
         before: '/orders/0b9d3c1e-5a7f-4e0c-9a51-7c2f6d8e4b13',
         after: '/users/0b9d3c1e-5a7f-4e0c-9a51-7c2f6d8e4b13',
       },
+      tooltipTime: { page: tooltip, before: 'Created: 12/26/26, 9:15 PM', after: 'Created: 1/2/27, 10:20 AM' },
+      tooltipText: { page: tooltip, before: 'Size: 7 B', after: 'Size: 0 B' },
       toastGone: { ...saved('position: fixed; bottom: 0'), before: 60_000, after: 0 },
       toastStays: { ...saved('position: fixed; bottom: 0'), before: 0, after: 60_000 },
       lineGone: { ...saved(''), before: 60_000, after: 0 },
@@ -53,7 +56,7 @@ test('faint shades, moving pictures, fresh ids and a known toast ask nothing; a 
       });`,
     },
   );
-  expect(Object.keys(asked)).toEqual(['route']);
+  expect(Object.keys(asked)).toEqual(['route', 'tooltipText']);
   expect(countOf(first.toastGone.views[0].path, GREEN)).toBeGreaterThan(500);
 
   // Each drift is too faint to see, but it is the judged picture that counts.

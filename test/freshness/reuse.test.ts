@@ -210,6 +210,8 @@ test('prune removes old traces, downloads and pictures, but none that a verdict 
     standing.screenshotPath,
     open.screenshotPath,
     open.change.diffPath,
+    open.changes[0].before.path,
+    open.changes[0].after.path,
     project.path('screenshots/mine.png'),
   ];
   expect(project.list('screenshots').filter((name) => name.endsWith('.png'))).toEqual(

@@ -30,7 +30,7 @@ const PAST_TYPING_MS = 800;
 /** With no pause between the keys, however busy the machine is. */
 function typeAtOnce(page, keys) {
   return page.evaluate((all) => {
-    for (const key of all) document.dispatchEvent(new KeyboardEvent('keydown', { key }));
+    for (const key of all) document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
   }, keys);
 }
 

@@ -18,7 +18,8 @@ const latestIn = async (project) =>
 /** With no pause between the keys, however busy the machine is. */
 const pressAtOnce = (page, keys) =>
   page.evaluate((all) => {
-    for (const event of [...all].map((key) => new KeyboardEvent('keydown', { key }))) document.dispatchEvent(event);
+    for (const event of [...all].map((key) => new KeyboardEvent('keydown', { key, bubbles: true })))
+      document.body.dispatchEvent(event);
   }, keys);
 
 test('a note follows its key, no stray key answers, and answers can be corrected after a restart', async () => {

@@ -29,7 +29,7 @@ test("a check's variants are shown side by side, and answered singly or together
       .rows()
       .flatMap(({ by, example, verdict }) => (by === 'person' ? `${example.variant} ${verdict}` : []))
       .sort();
-  await shows(page, 'is-it-tidy');
+  await shows(page, 'Is it tidy?');
   await page.locator('#choices [aria-keyshortcuts=I]').click();
   await page.getByText('Saved:').waitFor();
 

@@ -19,6 +19,8 @@ export interface PageOptions {
   quietMs: number;
   /** Shows this one element in place of the page. */
   selector?: string;
+  /** Also records the selectors that match each element. */
+  withSelectors?: boolean;
 }
 
 /** All that was seen of one page. */
@@ -53,9 +55,9 @@ async function refuseIfAllMasked(
   );
 }
 
-async function recordElements(page: Page, views: Shots['views']): Promise<ElementRecord> {
+async function recordElements(page: Page, views: Shots['views'], withSelectors = false): Promise<ElementRecord> {
   const ids = views.map(({ shows }) => shows?.id ?? null);
-  const record: ElementRecord = JSON.parse(await inPage(page.mainFrame(), 'record', ids));
+  const record: ElementRecord = JSON.parse(await inPage(page.mainFrame(), 'record', { ids, withSelectors }));
   const placements = record.placements.map((placement, at): Placement | null => {
     if (views[at]?.kind === 'screen') return { x: 0, y: 0, scroll: [0, 0], root: 0 };
     return placement && { ...placement, y: placement.y + (views[at]?.shows?.top ?? 0) };
@@ -63,7 +65,7 @@ async function recordElements(page: Page, views: Shots['views']): Promise<Elemen
   return { ...record, placements };
 }
 
-async function captureOnce(page: Page, { mask, quietMs, selector }: PageOptions): Promise<PageCapture> {
+async function captureOnce(page: Page, { mask, quietMs, selector, withSelectors }: PageOptions): Promise<PageCapture> {
   const masks = new Masks(mask);
   const locator = selector === undefined ? undefined : page.locator(selector);
   await locator?.waitFor({ state: 'visible', timeout: ELEMENT_TIMEOUT_MS });
@@ -85,7 +87,7 @@ async function captureOnce(page: Page, { mask, quietMs, selector }: PageOptions)
     const messages = (await inEachFrame(page, (frame) => inPage(frame, 'messagesNow'))).flat();
     const passing = (await inEachFrame(page, (frame) => inPage(frame, 'passingMessages'))).flat();
     const isTorn = String(passing.toSorted()) !== String(shots.passingMessages.toSorted());
-    const elements = await recordElements(page, shots.views);
+    const elements = await recordElements(page, shots.views, withSelectors);
     return { ...shots, ...texts, elements, isTorn, isStill: camera.isStill, masked: [...masks.used], messages };
   } finally {
     await within(

@@ -2,6 +2,7 @@
 import type { Page } from 'playwright';
 import { isDiskFull } from '../../core/errors.js';
 import type { Evidence, StoredView } from '../../core/evidence.js';
+import { redactValues } from '../../core/redact.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import type { EventLog } from '../events/event-log.js';
 import type { PageOptions } from './capture-page.js';
@@ -47,6 +48,12 @@ async function captureTab(tab: Page, number: number, { mask, quietMs }: CaptureO
   }
 }
 
+/** A record repeats few strings many times. */
+function cleanedOnce(clean: (text: string) => string): (text: string) => string {
+  const known = new Map<string, string>();
+  return (text) => known.get(text) ?? (known.set(text, clean(text)).get(text) as string);
+}
+
 const orNone = <T>(list: T[]) => (list.length > 0 ? list : undefined);
 
 export async function capture(page: Page, options: CaptureOptions): Promise<Evidence> {
@@ -71,10 +78,7 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Evid
     pictures: (pages.length > 0 ? pages : views.slice(0, 1)).map((view) => view.picture),
     aria: storeText(seen.map((one) => one.text)),
     plainAria: seen.some((one) => one.hasPlain) ? storeText(seen.map((one) => one.plainText ?? one.text)) : undefined,
-    elements: store.put(
-      JSON.stringify({ ...own.elements, elements: own.elements.elements.map((one) => one.with(1, cleanText(one[1]))) }),
-      'txt',
-    ),
+    elements: store.put(JSON.stringify(redactValues(own.elements, cleanedOnce(cleanText))), 'txt'),
     flaw: seen.some((one) => one.tooTall) ? 'too-tall' : seen.every((one) => one.isStill) ? undefined : 'never-still',
     masked: orNone([...new Set(seen.flatMap((one) => one.masked))]),
     selector,

@@ -7,18 +7,27 @@ export const define: DefineCommand = (command, context) => {
     .option('--wait <seconds>', 'wait this long for a question, or for the run to end', seconds)
     .option('--json', 'print JSON')
     .action(async (flags: { wait?: number; json?: boolean }) => {
-      const [{ Inbox }, { Follower }, { showQuestion }] = await Promise.all([
+      const [{ Inbox }, { Follower }, { Groups }, { showQuestion }, { showGroup }] = await Promise.all([
         import('../../run/inbox.js'),
         import('../../run/follow.js'),
+        import('../../run/groups.js'),
         import('../../verdicts/questions/question-view.js'),
+        import('../../report/group-view.js'),
       ]);
       const settings = await context.settings();
-      const news = await new Follower(settings.paths, new Inbox(settings)).next((flags.wait ?? 0) * 1000);
-      if (flags.json) return context.json(news);
+      const inbox = new Inbox(settings);
+      const news = await new Follower(settings.paths, inbox).next((flags.wait ?? 0) * 1000);
+      const groups = new Groups(settings.paths, inbox).list(news.questions);
+      if (flags.json) return context.json({ ...news, groups });
       const { stdout } = context;
-      for (const question of news.questions) {
-        showQuestion(stdout, question);
-        stdout.text(`cabinet-verify answer ${question.id} <${question.choices.join('|')}> [notes]\n`, {
+      const byId = new Map(news.questions.map((question) => [question.id, question]));
+      for (const group of groups) {
+        const members = group.questions.flatMap((id) => byId.get(id) ?? []);
+        const [first] = members;
+        if (members.length > 1) showGroup(stdout, group, members);
+        else if (first) showQuestion(stdout, first);
+        const except = members.length > 1 ? ' [--except <ids>]' : '';
+        stdout.text(`cabinet-verify answer ${group.id} <${first?.choices.join('|')}> [notes]${except}\n`, {
           lead: '    ',
           paint: stdout.c.dim,
         });

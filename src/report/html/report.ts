@@ -12,6 +12,7 @@ import { allStandingIssues } from '../../verdicts/check-verdicts.js';
 import { countsOf, remarksOnRun } from '../banner.js';
 import { describeSource, type StoredRun } from '../stored-run.js';
 import { capitalised, projectName } from '../wording.js';
+import { changesSection } from './changes.js';
 import { Gallery } from './gallery.js';
 import { html, Markup, timeOf } from './markup.js';
 import { checkItem, type Sources, scenarioSection, type Tone, verdictBehind, WORST_FIRST } from './scenario.js';
@@ -106,7 +107,7 @@ export function htmlReport(settings: Settings, run: StoredRun, history: History)
 <p class="facts">${timeOf(start.runStartedAt)}${start.gitSha !== 'unknown' && html` · commit <code>${start.gitSha.slice(0, 8)}</code>`}${[...renderers].map((name) => ` · ${name}`)}</p></header>
 <main><div class="outcome ${tone}"><p class="word">${word}</p>${remarks && html`<p>${remarks}</p>`}</div>
 ${figures(results, history)}
-${failed}${otherIssues(results, sources)}${rest}</main>
+${changesSection(results.rows, sources)}${failed}${otherIssues(results, sources)}${rest}</main>
 <footer><p>Scenarios ${counts.scenarios}. Checks ${counts.checks}.</p><p>${start.runId} · cabinet-verify ${packageVersion()}</p></footer>
 <style>${gallery.styles()}</style></body></html>
 `.source;

@@ -44,7 +44,7 @@ export interface Sources {
   redact: Redact;
 }
 
-function badge(label: string, tone: Tone): Markup {
+export function badge(label: string, tone: Tone): Markup {
   return html`<span class="badge ${tone}">${label}</span>`;
 }
 
@@ -105,7 +105,7 @@ export function checkItem(row: Row, { history, gallery, steps, redact }: Sources
   return html`<li class="check">${badge(label, tone)}<div>
 ${heading(row.checkId, redact(steps.describe(row)))}
 <p class="how">${place && `${place} · `}${provenance(row, verdict)}${row.acItemId && ` · criterion ${row.acItemId}`}</p>
-${notes && note}${evidenceOf(row, gallery)}</div></li>`;
+${notes && note}${verdict?.pins?.map((pin) => html`<blockquote>${pin.note} <span class="how">Pinned to: ${pin.summary}</span></blockquote>`)}${evidenceOf(row, gallery)}</div></li>`;
 }
 
 export function scenarioSection(scenario: ScenarioResults, sources: Sources): Markup {

@@ -2,17 +2,20 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Item } from '../protocol.js';
 import { AnswerBar } from './answer-bar.js';
 import { focusQuietly } from './button.js';
-import { Context, QuestionHeading } from './context.js';
+import { Context, GroupHeading, QuestionHeading } from './context.js';
+import { shownItems } from './group-state.js';
 import { Header } from './header.js';
 import { Help } from './help.js';
 import { answerKeys, onKey } from './keys.js';
+import { Members } from './members.js';
 import { NothingOpen } from './nothing-open.js';
+import type { Mode } from './pictures.js';
 import { QuestionList } from './question-list.js';
-import { nextOpen } from './question-order.js';
+import { nextOpen, stopOf } from './question-order.js';
 import { findItem, othersIssues, type ReviewState } from './review-state.js';
 import type { ReviewStore } from './review-store.js';
 import { Variants } from './variants.js';
-import { useMode, Viewer } from './viewer.js';
+import { modeFor, Viewer } from './viewer.js';
 
 const MOST_PRELOADED = 12;
 
@@ -20,7 +23,9 @@ const MOST_PRELOADED = 12;
 function usePreload(next: Item | undefined): void {
   const images = useRef<HTMLImageElement[]>([]);
   useEffect(() => {
-    const urls = next?.views.flatMap((view) => [view.path, view.earlierPath, view.diffPath]).filter(Boolean) ?? [];
+    const cutOuts = next?.changes?.flatMap(({ before, after }) => [before?.path, after?.path]) ?? [];
+    const views = next?.views.flatMap((view) => [view.path, view.earlierPath, view.diffPath]) ?? [];
+    const urls = [...views, ...cutOuts].filter(Boolean);
     const loading = urls.slice(0, MOST_PRELOADED).map((src) => Object.assign(new Image(), { src }));
     images.current = [...images.current, ...loading].slice(-2 * MOST_PRELOADED);
   }, [next?.id]);
@@ -29,7 +34,7 @@ function usePreload(next: Item | undefined): void {
 export function App({ store, state }: { store: ReviewStore; state: ReviewState }) {
   const { current, items, visit, status, problem } = state;
   const [isListOpen, setListOpen] = useState(false);
-  const [mode, setMode] = useMode();
+  const [mode, setMode] = useState<Mode>('Changes');
   const main = useRef<HTMLElement>(null);
   const stage = useRef<HTMLElement>(null);
   const rest = useRef<HTMLDivElement>(null);
@@ -70,7 +75,7 @@ export function App({ store, state }: { store: ReviewStore; state: ReviewState }
         onToggleList={() => setListOpen(!isListOpen)}
         onHelp={focus.toHelp}
       />
-      <QuestionList items={items} currentId={current?.id} onPick={pick} />
+      <QuestionList items={items} currentId={stopOf(items, current)?.members[0]?.id} onPick={pick} />
       <main id="main" ref={main}>
         {state.online === false && (
           <p class="alert" role="alert">
@@ -91,11 +96,19 @@ export function App({ store, state }: { store: ReviewStore; state: ReviewState }
         ))}
         {current && (
           <div id="work">
-            <QuestionHeading item={current}>
-              <Variants store={store} item={current} />
-            </QuestionHeading>
-            <Viewer item={current} visit={visit} stage={stage} mode={mode} onMode={setMode} />
-            <Context item={current} />
+            {state.group ? (
+              <GroupHeading members={shownItems(state)} />
+            ) : (
+              <QuestionHeading item={current}>
+                <Variants store={store} item={current} />
+              </QuestionHeading>
+            )}
+            <Viewer store={store} item={current} visit={visit} stage={stage} mode={mode} onMode={setMode} />
+            {state.group ? (
+              <Members store={store} item={current} />
+            ) : (
+              <Context item={current} hasCards={modeFor(current, mode) === 'Changes'} />
+            )}
             <AnswerBar store={store} item={current} note={note} />
           </div>
         )}

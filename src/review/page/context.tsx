@@ -1,8 +1,9 @@
 import type { ComponentChildren } from 'preact';
+import { distinctChanges, summarize } from '../../core/groups.js';
 import type { Attachment, Item } from '../protocol.js';
 import { Facts } from './facts.js';
 import { Findings } from './findings.js';
-import { capitalised, toneOf } from './wording.js';
+import { capitalised, shownId, toneOf, withCode } from './wording.js';
 
 function Section({ title, children }: { title: string; children: ComponentChildren }) {
   return (
@@ -48,9 +49,17 @@ function FileLink({ name, kind, url }: Attachment) {
   );
 }
 
-/** All that a question says beside its pictures. */
-export function Context({ item }: { item: Item }) {
-  const { why, earlier, findings, attachments } = item;
+/** All that a question says beside its pictures. With `hasCards`, changed text that the cards show is not repeated. */
+export function Context({ item, hasCards }: { item: Item; hasCards: boolean }) {
+  const { why, earlier, attachments } = item;
+  const onCards = new Set(hasCards ? item.changes?.flatMap(({ lines = [] }) => lines) : []);
+  const findings = item.findings.filter(
+    (finding) =>
+      finding.kind !== 'text-change' ||
+      finding.file ||
+      finding.more ||
+      !finding.lines.every((line) => onCards.has(line)),
+  );
   const facts = item.views.length > 0 ? item.facts : [];
   const steps = item.scenario?.steps ?? [];
   return (
@@ -75,6 +84,20 @@ export function Context({ item }: { item: Item }) {
   );
 }
 
+export function GroupHeading({ members }: { members: readonly Item[] }) {
+  return (
+    <div class="ask" aria-live="polite">
+      <p id="where">
+        <span class="badge open">Changed</span>
+        <span>These screens were passed before, and differ only as shown here. Are they still right?</span>
+      </p>
+      <h1 id="question">
+        <span class="id">{members.length} screens:</span> {withCode(summarize(distinctChanges(members)))}
+      </h1>
+    </div>
+  );
+}
+
 export function QuestionHeading({ item, children }: { item: Item; children?: ComponentChildren }) {
   const { scenario, kind, slug } = item;
   return (
@@ -88,7 +111,7 @@ export function QuestionHeading({ item, children }: { item: Item; children?: Com
         {slug && <code>{slug}</code>}
       </p>
       <h1 id="question">
-        <span class="id">{item.checkId}</span> {item.text}
+        <span class="id">{shownId(item)}</span> {item.text}
       </h1>
       {children}
     </div>

@@ -8,7 +8,9 @@ interface HeaderProps {
   onHelp(): void;
 }
 
-export function Header({ state: { project, reviewer, items, online }, isListOpen, onToggleList, onHelp }: HeaderProps) {
+export function Header({ state, isListOpen, onToggleList, onHelp }: HeaderProps) {
+  const { project, reviewer, online } = state;
+  const items = state.items.filter((item) => !item.isEarlier);
   const answered = items.filter((item) => item.answer).length;
   return (
     <header>

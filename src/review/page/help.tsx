@@ -7,7 +7,9 @@ const KEYS: [keys: string[], meaning: string][] = [
   [['Backspace'], 'Go back to the last answer, to correct it.'],
   [['←', '→'], 'Previous or next question.'],
   [['↑', '↓'], 'Scroll the picture.'],
-  [['1', '2', '3', '4'], 'Side by side, slider, diff, or only the screen now.'],
+  [['.', ','], 'Next or previous change.'],
+  [['!'], 'Pin a note to that change.'],
+  [['1', '2', '3', '4', '5'], 'Side by side, slider, diff, only the screen now, or its changes.'],
   [['+', '−', '0'], 'Zoom in, zoom out, or fit.'],
 ];
 

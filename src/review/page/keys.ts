@@ -77,13 +77,14 @@ export function answerKeys(store: ReviewStore, focus: Focus): (event: KeyboardEv
     const { key } = event;
     const target = event.target as HTMLElement;
     if (target.id === 'note') return inNote(event);
+    if (target instanceof HTMLTextAreaElement || (key === ' ' && target.closest('.members'))) return false;
     if (asAnswer(event)) return true;
     const isOnStage = target.id === 'stage';
     if (key === 'Enter' && !event.repeat && isOnStage && store.state.picked) {
       store.confirm(store.state.picked);
       return true;
     }
-    const movesPicture = target instanceof HTMLInputElement || (isOnStage && target.scrollWidth > target.clientWidth);
+    const movesPicture = target.matches('[type=range]') || (isOnStage && target.scrollWidth > target.clientWidth);
     const shortcut = key.startsWith('Arrow') && movesPicture ? undefined : shortcuts[key];
     shortcut?.();
     return shortcut !== undefined;

@@ -1,8 +1,9 @@
 import type { RefObject } from 'preact';
 import type { ReviewState } from './review-state.js';
 
-function wordsFor({ items, running }: ReviewState): [title: string, text: string] {
-  if (running) return ['Waiting for the run', 'Its next question will appear here.'];
+function wordsFor(state: ReviewState): [title: string, text: string] {
+  const items = state.items.filter((item) => !item.isEarlier);
+  if (state.running) return ['Waiting for the run', 'Its next question will appear here.'];
   if (items.length === 0) return ['Nothing to review', 'Questions appear here as soon as a run asks them.'];
   const issues = items.filter((item) => item.answer?.choice === 'I').length;
   const count = `${items.length} answered${issues > 0 ? `, ${issues} with issues` : ''}.`;

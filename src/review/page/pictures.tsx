@@ -1,15 +1,17 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Change } from '../../core/change.js';
 import type { View } from '../../core/view.js';
+import { Outlined } from './outlines.js';
 
-export const MODES = ['Side by side', 'Slider', 'Diff', 'Now'] as const;
+export const MODES = ['Side by side', 'Slider', 'Diff', 'Now', 'Changes'] as const;
 export type Mode = (typeof MODES)[number];
 
 function measure(image: HTMLImageElement | null): void {
   if (image?.naturalWidth) image.style.setProperty('--natural', `${image.naturalWidth}px`);
 }
 
-function Picture({ url, alt }: { url: string; alt: string }) {
+export function Picture({ url, alt }: { url: string; alt: string }) {
   const [failedUrl, setFailedUrl] = useState('');
   if (failedUrl === url) return <p class="gone">{alt}: the picture is missing or damaged.</p>;
   // The key gives each address its own element. A reused one would show the last question's picture while loading.
@@ -56,13 +58,24 @@ function Slider({ before, after }: { before: string; after: string }) {
 }
 
 /** One view, as it is now or against the picture that was judged. `named` is for a question with several. */
-export function ViewFigures({ view, mode, named }: { view: View; mode: Mode; named: boolean }) {
+export function ViewFigures(props: { view: View; changes: readonly Change[]; mode: Mode; named: boolean }) {
+  const { view, changes, mode, named } = props;
   const { label, path, earlierPath, diffPath } = view;
+  const regions = changes.flatMap((one) =>
+    one.view === label && one.after ? { box: one.after.box, title: one.summary } : [],
+  );
+  const outlined = (url: string, alt: string) => (
+    <Outlined key={url} regions={regions}>
+      <Picture url={url} alt={alt} />
+    </Outlined>
+  );
   const caption = (text: string) => (named ? `${label}: ${text.toLowerCase()}` : text);
-  if (!earlierPath || mode === 'Now')
+  if (!earlierPath || mode === 'Now' || mode === 'Changes')
     return (
-      <Figure caption={named ? `${label}${view.isNew ? ' (new)' : ''}` : undefined}>
-        <Picture url={path} alt={named ? label : 'The screen'} />
+      <Figure
+        caption={named ? `${label}${view.isNew ? ' (new)' : ''}` : mode === 'Changes' ? 'The whole screen' : undefined}
+      >
+        {outlined(path, named ? label : 'The screen')}
       </Figure>
     );
   if (mode === 'Slider')
@@ -72,19 +85,13 @@ export function ViewFigures({ view, mode, named }: { view: View; mode: Mode; nam
       </Figure>
     );
   if (mode === 'Diff' && diffPath)
-    return (
-      <Figure caption={caption('Changed pixels are red')}>
-        <Picture url={diffPath} alt="What changed" />
-      </Figure>
-    );
+    return <Figure caption={caption('Changed pixels are red')}>{outlined(diffPath, 'What changed')}</Figure>;
   return (
     <>
       <Figure caption={caption('Before')}>
         <Picture url={earlierPath} alt="Before" />
       </Figure>
-      <Figure caption={caption('Now')}>
-        <Picture url={path} alt="Now" />
-      </Figure>
+      <Figure caption={caption('Now')}>{outlined(path, 'Now')}</Figure>
     </>
   );
 }

@@ -1,5 +1,5 @@
-import type { Item, State } from '../protocol.js';
-import { byScenario, nextOpen } from './question-order.js';
+import type { Item, PinnedNotes, State } from '../protocol.js';
+import { byScenario, nextOpen, stopOf } from './question-order.js';
 
 export type Choice = Item['choices'][number];
 type Tone = 'quiet' | 'open';
@@ -12,10 +12,13 @@ export interface ReviewState extends Pick<State, 'project' | 'reviewer' | 'runni
   items: Item[];
   /** The question in view. It stays when it leaves `items`, so that a key meant for it cannot land on another. */
   current?: Item;
+  /** The group that `current` stands for. It is fixed when it comes into view, so that nothing joins it unseen. */
+  group?: { id: string; memberIds: ReadonlySet<string>; leftOut: string[] };
   /** Counts each time that a question is brought into view. */
   visit: number;
   /** Notes that were typed and not yet saved, by question. */
   drafts: Record<string, string>;
+  pinDrafts: Record<string, PinnedNotes>;
   /** The questions answered here, in order. */
   trail: string[];
   /** The ids of the verdicts that this tab gave. */
@@ -36,6 +39,7 @@ export const INITIAL_STATE: ReviewState = {
   items: [],
   visit: 0,
   drafts: {},
+  pinDrafts: {},
   trail: [],
   ownVerdicts: [],
   status: { text: '', tone: 'quiet' },
@@ -69,8 +73,12 @@ export function saying(state: ReviewState, text: string, tone: Tone = 'quiet'): 
   return { ...state, status: { text, tone }, picked: undefined };
 }
 
-export function showing(state: ReviewState, item: Item | undefined): ReviewState {
-  return { ...state, current: item, visit: state.visit + 1, awaitingNote: undefined, picked: undefined };
+/** A question that is in a group brings its group into view, unless it is wanted `alone`. */
+export function showing(state: ReviewState, item: Item | undefined, { alone = false } = {}): ReviewState {
+  const { id = '', members = [] } = (!alone && stopOf(state.items, item)) || {};
+  const group =
+    members.length > 1 ? { id, memberIds: new Set(members.map((member) => member.id)), leftOut: [] } : undefined;
+  return { ...state, group, current: item, visit: state.visit + 1, awaitingNote: undefined, picked: undefined };
 }
 
 export function withItem(state: ReviewState, id: string, fields: Partial<Item>): ReviewState {

@@ -1,5 +1,6 @@
 import type { AnswerReply, Item } from '../protocol.js';
 import type { Client } from './client.js';
+import { fellowsOf, pinsFor, pinsOn, withAnswer, withMemberToggled } from './group-state.js';
 import { LookClock } from './look-clock.js';
 import { neighbour, nextOpen } from './question-order.js';
 import {
@@ -49,11 +50,12 @@ export class ReviewStore {
     this.set(saying(this.state, text, tone));
   }
 
-  visit(item: Item | undefined): void {
+  visit(item: Item | undefined, options?: { alone: boolean }): void {
     if (!item) return;
     this.saveIssue();
-    this.set(
-      saying(showing(this.state, item), item.answer ? `${item.checkId} is answered. Another key corrects it.` : ''),
+    this.state = showing(this.state, item, options);
+    this.say(
+      item.answer ? `${this.state.group ? 'This group' : item.checkId} is answered. Another key corrects it.` : '',
     );
   }
 
@@ -77,6 +79,26 @@ export class ReviewStore {
     if (!current) return;
     this.set(withDraft(this.state, current.id, text));
     this.saveIssueSoon();
+  }
+
+  typePin(changeId: string, text: string): void {
+    const { current, pinDrafts } = this.state;
+    if (!current) return;
+    const pins = { ...pinsOn(this.state, current), [changeId]: text };
+    this.set({ ...this.state, pinDrafts: { ...pinDrafts, [current.id]: pins } });
+  }
+
+  /** A pin is saved with the answer, and so at once if there is one. */
+  finishPin(): void {
+    const { current } = this.state;
+    const choice = current?.choices.find(({ value }) => value === current.answer?.choice);
+    if (!current || !choice || othersIssues(this.state, current).length > 0)
+      this.say('The pin is saved with your answer.');
+    else if (!this.isSaved(current, choice)) void this.send(current, choice);
+  }
+
+  toggleMember(id: string): void {
+    this.set(withMemberToggled(this.state, id));
   }
 
   /** Typing that follows an answer is about that answer's screen, so the page goes back there with it. */
@@ -145,8 +167,9 @@ export class ReviewStore {
       return void this.pick(choice, `An I stands on ${item.checkId}. ${capitalised(choice.label)} would replace it.`);
     clearTimeout(this.saveTimer);
     if (this.isSaved(item, choice)) {
+      const name = this.nameOf(item);
       this.goOn(item);
-      return void this.say(`Saved: ${choice.label} on ${item.checkId}. Backspace goes back to it.`);
+      return void this.say(`Saved: ${choice.label} on ${name}. Backspace goes back to it.`);
     }
     this.state = saying(this.state, '');
     void this.send(item, choice);
@@ -156,6 +179,7 @@ export class ReviewStore {
   /** Gives one answer to several questions that are in view together. */
   answerTogether(items: readonly Item[], value: string, note: string): void {
     this.saveIssue();
+    this.state = { ...this.state, group: undefined };
     for (const item of items) {
       const choice = item.choices.find((candidate) => candidate.value === value);
       if (!choice || findItem(this.state, item.id)?.answer) continue;
@@ -215,46 +239,72 @@ export class ReviewStore {
   }
 
   private isSaved(item: Item, choice: Choice): boolean {
-    return item.answer?.choice === choice.value && item.answer.notes === noteFor(this.state, item, choice);
+    const { answer } = item;
+    const hasNewPins = item.id in this.state.pinDrafts;
+    return answer?.choice === choice.value && answer.notes === noteFor(this.state, item, choice) && !hasNewPins;
+  }
+
+  /** What an answer to this question is for. */
+  private nameOf(item: Item): string {
+    const fellows = fellowsOf(this.state, item).length;
+    return fellows > 0 ? `${fellows + 1} screens` : item.checkId;
   }
 
   /** The page shows the answer as given at once, and takes it back if the server refuses. */
   private async send(item: Item, choice: Choice): Promise<void> {
     const notes = noteFor(this.state, item, choice);
     const { trail, problem, drafts } = this.state;
+    const [pins, fellows, name] = [pinsFor(this.state, item, choice), fellowsOf(this.state, item), this.nameOf(item)];
+    const group = this.state.group?.memberIds.has(item.id) ? this.state.group.id : undefined;
+    const { [item.id]: _, ...pinDrafts } = this.state.pinDrafts;
     this.set({
-      ...withItem(this.state, item.id, { answer: { choice: choice.value, notes } }),
+      ...withAnswer(this.state, [item, ...fellows], { choice: choice.value, notes, group, pins }),
+      pinDrafts,
       trail: [...trail.filter((id) => id !== item.id), item.id],
       problem: problem?.id === item.id ? undefined : problem,
     });
     // An answer of this tab's that is still on its way counts as seen, so `latest` is read when this one's turn comes.
+    const asSeen = (one: Item) => ({ id: one.id, seen: (findItem(this.state, one.id) ?? one).latest });
     const reply = await this.client.send(
       () => ({
-        ...{ id: item.id, verdict: choice.value, notes, correct: item.answer !== undefined },
-        seen: (findItem(this.state, item.id) ?? item).latest,
+        ...{ ...asSeen(item), verdict: choice.value, notes, pins, correct: item.answer !== undefined },
+        group: group ? { id: group, others: fellows.map(asSeen) } : undefined,
       }),
-      (saved) => this.noteOwnVerdict(item, saved),
+      (saved) => this.noteOwnVerdicts({ ...saved.others, [item.id]: saved }),
     );
-    if ('refused' in reply) this.onRefused(item, choice, reply.refused);
-    else this.onSaved(item, choice, drafts[item.id], reply.warning);
+    if ('refused' in reply && Object.keys(pins).length > 0)
+      this.state = { ...this.state, pinDrafts: { ...this.state.pinDrafts, [item.id]: pins } };
+    if (!('refused' in reply)) this.onSaved(item, `${choice.label} on ${name}`, choice, drafts[item.id], reply.warning);
+    for (const one of [...fellows, item]) {
+      const own = reply.others?.[one.id] ?? reply;
+      if ('refused' in own) this.onRefused(one, choice, own.refused);
+    }
   }
 
-  private noteOwnVerdict(item: Item, reply: AnswerReply): void {
-    if ('refused' in reply || !reply.latest) return;
-    const { latest } = reply;
-    this.state = { ...withItem(this.state, item.id, { latest }), ownVerdicts: [...this.state.ownVerdicts, latest] };
+  private noteOwnVerdicts(replies: Record<string, AnswerReply>): void {
+    for (const [id, reply] of Object.entries(replies)) {
+      if ('refused' in reply || !reply.latest) continue;
+      const { latest } = reply;
+      this.state = { ...withItem(this.state, id, { latest }), ownVerdicts: [...this.state.ownVerdicts, latest] };
+    }
   }
 
   /** The next question stays in view: a key meant for it must not land on the refused one. */
   private onRefused(item: Item, choice: Choice, why: string): void {
     const undone = withItem(this.state, item.id, { answer: item.answer });
     const state = undone.current ? undone : showing(undone, findItem(undone, item.id) ?? item);
-    const wayBack = state.current?.id === item.id ? '' : ' Backspace goes back to it.';
+    const wayBack = state.current?.id !== item.id && state.trail.includes(item.id) ? ' Backspace goes back to it.' : '';
     const text = `${capitalised(choice.label)} on ${item.checkId} was not saved. ${why}${wayBack}`;
     this.set({ ...state, problem: { text, id: item.id } });
   }
 
-  private onSaved(item: Item, choice: Choice, sentDraft: string | undefined, warning: string | undefined): void {
+  private onSaved(
+    item: Item,
+    what: string,
+    choice: Choice,
+    sentDraft: string | undefined,
+    warning: string | undefined,
+  ): void {
     const { [item.id]: draft, ...others } = this.state.drafts;
     const isInView = this.state.current?.id === item.id;
     const isStillTyping = isInView && !choice.needsNote && (this.state.awaitingNote || draft !== sentDraft);
@@ -263,7 +313,7 @@ export class ReviewStore {
     if (choice.needsNote && isInView) this.goOn(item);
     if (this.state.awaitingNote || this.state.picked) return;
     const wayBack = this.state.current?.id === item.id ? '' : 'Backspace goes back to it.';
-    this.say(`Saved: ${choice.label} on ${item.checkId}. ${warning ?? wayBack}`, warning ? 'open' : 'quiet');
+    this.say(`Saved: ${what}. ${warning ?? wayBack}`, warning ? 'open' : 'quiet');
   }
 
   private set(state: ReviewState): void {

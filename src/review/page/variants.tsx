@@ -69,7 +69,7 @@ export function Variants({ store, item }: { store: ReviewStore; item: Item }) {
         <h2 id="variants-title">{item.text}</h2>
         <div class="columns">
           {shown.map((variant) => (
-            <Column key={variant.id} item={variant} onPick={closeAnd(() => store.visit(variant))} />
+            <Column key={variant.id} item={variant} onPick={closeAnd(() => store.visit(variant, { alone: true }))} />
           ))}
         </div>
         <footer>

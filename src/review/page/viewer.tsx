@@ -1,15 +1,26 @@
 import type { RefObject } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Item } from '../protocol.js';
 import { Button, focusQuietly, KeyHint } from './button.js';
+import { Changes } from './changes.js';
 import { onKey } from './keys.js';
+import { stepThroughChanges } from './outlines.js';
 import { MODES, type Mode, ViewFigures } from './pictures.js';
+import type { ReviewStore } from './review-store.js';
 import { Sheets } from './sheets.js';
 import { useZoom } from './zoom.js';
 
-function modesFor({ views }: Item): Mode[] {
+function modesFor({ views, changes = [] }: Item): Mode[] {
   if (!views.some((view) => view.earlierPath)) return [];
-  return MODES.filter((mode) => mode !== 'Diff' || views.some((view) => view.diffPath));
+  const lacks = { Diff: !views.some((view) => view.diffPath), Changes: changes.length === 0 };
+  return MODES.filter((mode) => !lacks[mode as keyof typeof lacks]);
+}
+
+/** The mode that is wanted, if this question has it. */
+export function modeFor(item: Item, wanted: Mode): Mode {
+  // A narrow window would show only the earlier picture of the two.
+  const otherwise = window.innerWidth > 1000 ? 'Side by side' : 'Now';
+  return [wanted, otherwise as Mode].find((mode) => modesFor(item).includes(mode)) ?? 'Now';
 }
 
 /** Those that differ. With none, the change is in the text or the events, and the main view gives it a place. */
@@ -21,6 +32,7 @@ function viewsToCompare({ views }: Item): Item['views'] {
 }
 
 interface ViewerProps {
+  store: ReviewStore;
   item: Item;
   /** Changes each time that a question is brought into view. */
   visit: number;
@@ -30,18 +42,24 @@ interface ViewerProps {
   onMode(mode: Mode): void;
 }
 
-export function useMode() {
-  // A narrow window would show only the earlier picture of the two.
-  return useState<Mode>(window.innerWidth > 1000 ? 'Side by side' : 'Now');
-}
-
 /** The pictures and files of a question, with the controls that compare and zoom them. */
-export function Viewer({ item, visit, stage, mode: wanted, onMode }: ViewerProps) {
+export function Viewer({ store, item, visit, stage, mode: wanted, onMode }: ViewerProps) {
   const canvas = useRef<HTMLDivElement>(null);
   const zoom = useZoom(stage, canvas);
   const modes = modesFor(item);
-  const mode = modes.includes(wanted) ? wanted : (modes[0] ?? 'Now');
+  const mode = modeFor(item, wanted);
+  // A group's answer covers screens that are not in view, so their changes are always shown.
+  const hasCards = mode === 'Changes' || store.state.group !== undefined;
   const pick = (picked: Mode | undefined) => picked && modes.includes(picked) && onMode(picked);
+  const toChange = (direction: 1 | -1) => {
+    const name = canvas.current && stepThroughChanges(canvas.current, direction);
+    if (name instanceof HTMLSpanElement) store.say(name.dataset.region ?? '');
+  };
+  const pin = () => {
+    const card = canvas.current?.querySelector('.change[aria-current]') ?? canvas.current?.querySelector('.change');
+    card?.querySelector<HTMLElement>('button.pin')?.click();
+    card?.querySelector('textarea')?.focus();
+  };
 
   useLayoutEffect(() => {
     zoom.to(undefined);
@@ -63,6 +81,9 @@ export function Viewer({ item, visit, stage, mode: wanted, onMode }: ViewerProps
       '=': () => zoom.by(1),
       '-': () => zoom.by(-1),
       '0': () => zoom.to(undefined),
+      '.': () => toChange(1),
+      ',': () => toChange(-1),
+      '!': pin,
       ...Object.fromEntries(MODES.map((one, index) => [index + 1, () => pick(one)])),
     };
     return onKey(({ key, target }) => {
@@ -72,7 +93,9 @@ export function Viewer({ item, visit, stage, mode: wanted, onMode }: ViewerProps
     });
   });
 
-  const views = mode === 'Now' ? item.views : viewsToCompare(item);
+  useLayoutEffect(() => void canvas.current?.classList.toggle('outlining', hasCards), [hasCards]);
+
+  const views = mode === 'Now' || mode === 'Changes' ? item.views : viewsToCompare(item);
   return (
     <div class="evidence">
       <div id="viewer" hidden={item.views.length === 0}>
@@ -89,6 +112,11 @@ export function Viewer({ item, visit, stage, mode: wanted, onMode }: ViewerProps
             </Button>
           ))}
         </fieldset>
+        <div class="tabs" hidden={!item.changes?.length || mode === 'Slider'}>
+          <button type="button" aria-keyshortcuts="." onClick={() => toChange(1)}>
+            Next change<KeyHint>.</KeyHint>
+          </button>
+        </div>
         <fieldset class="tabs zoom" aria-label="Zoom">
           <button type="button" aria-label="Zoom out" onClick={() => zoom.by(-1)}>
             −
@@ -109,9 +137,10 @@ export function Viewer({ item, visit, stage, mode: wanted, onMode }: ViewerProps
           ref={canvas}
           onClick={(event) => event.target instanceof HTMLImageElement && zoom.toggleAt(event)}
         >
+          {hasCards && <Changes key={visit} store={store} item={item} />}
           {views.map((view) => (
             <div class="view" key={`${item.id} ${item.views.indexOf(view)}`}>
-              <ViewFigures view={view} mode={mode} named={item.views.length > 1} />
+              <ViewFigures view={view} changes={item.changes ?? []} mode={mode} named={item.views.length > 1} />
             </div>
           ))}
         </div>

@@ -14,6 +14,7 @@ export interface Element {
   box: Box;
   styles: Map<string, string>;
   content: number;
+  selectors: string[];
   parent?: Element;
 }
 
@@ -26,13 +27,23 @@ export interface Cause {
   after?: Element;
 }
 
-export function elementsOf({ properties, styles, elements }: ElementRecord): Element[] {
+export function elementsOf({ properties, styles, elements, selectors }: ElementRecord): Element[] {
   const maps = styles.map((values) => new Map(properties.map((property, at) => [property, values[at] ?? ''])));
   const open: Element[] = [];
   return elements.map(([depth, name, x, y, width, height, style, content], index) => {
     const tag = /^[\w-]+/.exec(name)?.[0] ?? '';
     const box = { x, y, width, height };
-    open[depth] = { index, name, tag, depth, box, styles: maps[style] ?? new Map(), content, parent: open[depth - 1] };
+    open[depth] = {
+      index,
+      name,
+      tag,
+      depth,
+      box,
+      styles: maps[style] ?? new Map(),
+      content,
+      selectors: selectors?.[index] ?? [],
+      parent: open[depth - 1],
+    };
     return open[depth];
   });
 }
@@ -56,6 +67,10 @@ function matched(before: Element[], after: Element[], byTag = false): [now: Elem
   });
 }
 
+export function twinsOf(before: Element[], after: Element[]): Map<Element, Element> {
+  return new Map(matched(before, after));
+}
+
 function shortValue(value: string): string {
   const hex = (_: string, ...channels: string[]) =>
     `#${channels
@@ -67,7 +82,7 @@ function shortValue(value: string): string {
 }
 
 export function causesBetween(before: Element[], after: Element[]): Cause[] {
-  const pairs = new Map(matched(before, after));
+  const pairs = twinsOf(before, after);
   const kept = new Set(pairs.values());
   const causes: Cause[] = [];
   const sourceOf = (now: Element, property: string): Element => {

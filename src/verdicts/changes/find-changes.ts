@@ -63,7 +63,8 @@ function asOneRegion({ before, after }: SidePair): Region {
   return { before: whole(before), after: whole(after), growth: 0, axis: 'y', isSpace: false };
 }
 
-function pixelChanges(store: EvidenceStore, comparison: Comparison): Change[] {
+/** The elements of both screens, and their views two by two. */
+export function pairedSides(store: EvidenceStore, comparison: Comparison) {
   const { judged, current } = comparison;
   const [was, is] = [readElements(store, judged), readElements(store, current)];
   const made = new Map<StoredView, Side>();
@@ -77,6 +78,11 @@ function pixelChanges(store: EvidenceStore, comparison: Comparison): Change[] {
     before: sideOf(pair.judged, judged, was),
     after: sideOf(pair.current, current, is),
   }));
+  return { was, is, pairs };
+}
+
+function pixelChanges(store: EvidenceStore, comparison: Comparison): Change[] {
+  const { was, is, pairs } = pairedSides(store, comparison);
   const scrolling = pairs.flatMap(({ before, after }) =>
     before && after && [before, after].some(({ view }) => view.kind === 'page' || view.kind === 'area')
       ? { before, after }
@@ -110,21 +116,16 @@ export function findChanges(store: EvidenceStore, comparison: Comparison, findin
   const withoutPictures = [newEvents, goneEvents].map((events) =>
     events.map((event) => ({ ...event, picture: undefined })),
   );
-  const all = [
+  const changes = [
     ...pixelChanges(store, comparison),
     ...(edits ?? []).slice(0, MOST_EDITS).map(editAsChange),
     ...(happened.length > 0 ? [inText('what happened on the way', happened, withoutPictures)] : []),
   ];
-  const byId = new Map<string, Change>();
-  for (const change of all) {
-    const twin = byId.get(change.id);
-    byId.set(change.id, twin ? { ...twin, keys: [...new Set([...twin.keys, ...change.keys])] } : change);
-  }
   // A new message has a picture, and a download a file, that only the question itself shows.
   const hasMoreToShow = newEvents.some(({ kind }) => kind === 'message' || kind === 'download');
   const isCutAlike = String(judged.omitted) === String(current.omitted);
   return {
-    changes: [...byId.values()],
-    isComplete: byId.size > 0 && edits !== undefined && edits.length <= MOST_EDITS && !hasMoreToShow && isCutAlike,
+    changes,
+    isComplete: changes.length > 0 && edits !== undefined && edits.length <= MOST_EDITS && !hasMoreToShow && isCutAlike,
   };
 }

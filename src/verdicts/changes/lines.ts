@@ -86,6 +86,25 @@ export function commonEnds(before: Int32Array, after: Int32Array): [head: number
   return [head, tail];
 }
 
+/**
+ * How many lines at the end of each are the same, but for one blank line more or less. What has moved by a fraction of a pixel
+ * rounds differently, and would otherwise look changed.
+ */
+export function roundedTails(before: Int32Array, after: Int32Array): [before: number, after: number] {
+  const [head, tail] = commonEnds(before, after);
+  const [old, now] = [before, after].map((lines) => lines.subarray(head, lines.length - tail)) as [
+    Int32Array,
+    Int32Array,
+  ];
+  const beyond = (longer: Int32Array, other: Int32Array) =>
+    longer.at(-1) === before[before.length - tail]
+      ? commonEnds(longer.subarray(0, -1).toReversed(), other.toReversed())[0]
+      : 0;
+  const [inOld, inNow] = [beyond(old, now), beyond(now, old)];
+  if (Math.max(inOld, inNow) === 0) return [tail, tail];
+  return inOld > inNow ? [tail + inOld + 1, tail + inOld] : [tail + inNow, tail + inNow + 1];
+}
+
 /** Stretches that are the same and stretches that differ, in turn. They cover both lists of lines. */
 export function alignLines(before: Int32Array, after: Int32Array): Stretch[] {
   const [head, tail] = commonEnds(before, after);

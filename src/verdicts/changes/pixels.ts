@@ -9,6 +9,8 @@ import { forgiveMaskWidths } from './mask-widths.js';
 export const UNSEEN = 2;
 /** The most that one channel of an anti-aliased edge pixel may differ. More than this, and the edge has moved. */
 const EDGE_TOLERANCE = 24;
+/** The window and the page, as judged and as they are now. */
+const BITMAPS_KEPT = 4;
 
 export interface MaskedPicture {
   png: Buffer;
@@ -28,8 +30,17 @@ function distanceAt(a: Uint8Array, b: Uint8Array, pixel: number): number {
   return most;
 }
 
+let recent: { png: Buffer; bitmap: Bitmap }[] = [];
+
+/** Comparing a view, explaining it and drawing its diff all need its pixels, so the last few are kept. Do not write to them. */
+export function bitmapOf({ png }: MaskedPicture): Bitmap {
+  const found = recent.find((one) => one.png.equals(png)) ?? { png, bitmap: decodePng(png) };
+  recent = [found, ...recent.filter((one) => one !== found)].slice(0, BITMAPS_KEPT);
+  return found.bitmap;
+}
+
 export function decodePair(earlier: MaskedPicture, current: MaskedPicture): PicturePair {
-  const [one, other] = [decodePng(earlier.png), decodePng(current.png)];
+  const [one, other] = [bitmapOf(earlier), bitmapOf(current)];
   const whole = union(boundsOf(one), boundsOf(other));
   const [before, after] = [crop(one, whole), crop(other, whole)];
   const [a, b] = [pixelsOf(before), pixelsOf(after)];

@@ -2,7 +2,7 @@
 // Content keeps its order in a move, so whatever has moved was pushed by a region that the judge is shown.
 import { type Bitmap, boundsOf, pixelsOf } from '../../core/bitmap.js';
 import { areaOf, type Box, moved, union } from '../../core/box.js';
-import { type Axis, alignLines, commonEnds, lineHashes, type Span, spanOf, withSpan } from './lines.js';
+import { type Axis, alignLines, commonEnds, lineHashes, roundedTails, type Span, spanOf, withSpan } from './lines.js';
 import { spotsIn } from './spots.js';
 
 /** A page is split into at most this many columns, less one. */
@@ -50,6 +50,15 @@ export function costOf({ regions }: Explanation): number {
 const better = (first: Explanation, other: Explanation) =>
   costOf(other) <= costOf(first) * CLEARLY_BETTER ? other : first;
 
+function withRoundingAsSlack({ moves, regions, slack }: Explanation): Explanation {
+  const isRounding = ({ isSpace, growth }: Region) => isSpace && Math.abs(growth) === 1;
+  return {
+    moves,
+    regions: regions.filter((one) => !isRounding(one)),
+    slack: [...slack, ...regions.filter(isRounding)],
+  };
+}
+
 class Explainer {
   constructor(
     private readonly before: Bitmap,
@@ -65,12 +74,15 @@ class Explainer {
     const isWorthSplitting = whole.regions.length > 1 || whole.regions.some(({ before }) => before.height > 0);
     if (splits === 0 || !isWorthSplitting || !this.mayHaveMoved(old, now, whole)) return whole;
     const [head, tail] = commonEnds(...hashes);
+    const [oldTail, nowTail] = Math.abs(now.height - old.height) > 1 ? roundedTails(...hashes) : [tail, tail];
     const rows = (box: Box, start: number, length: number) => withSpan(box, 'y', { start: box.y + start, length });
-    const [was, is] = [old, now].map((box) => rows(box, head, box.height - head - tail)) as [Box, Box];
+    const [was, is] = [rows(old, head, old.height - head - oldTail), rows(now, head, now.height - head - nowTail)];
     if (was.height === 0 || is.height === 0) return whole;
     const ends = [
       this.inPlace(rows(old, 0, head), rows(now, 0, head)),
-      this.inPlace(rows(old, old.height - tail, tail), rows(now, now.height - tail, tail)),
+      withRoundingAsSlack(
+        this.aligned(rows(old, old.height - oldTail, oldTail), rows(now, now.height - nowTail, nowTail), 'y'),
+      ),
     ];
     const options = this.cutsIn(was, is).map((cut) => {
       const sides = [

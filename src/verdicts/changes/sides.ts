@@ -1,11 +1,11 @@
 // One view as it was judged or as it is today, with what is known of its elements.
-import { type Bitmap, boundsOf, crop, decodePng } from '../../core/bitmap.js';
+import { type Bitmap, boundsOf, crop } from '../../core/bitmap.js';
 import { areaOf, type Box, contains, grown, intersection, moved, overlaps } from '../../core/box.js';
 import type { ElementRecord, Placement } from '../../core/element-record.js';
 import type { Evidence, StoredView } from '../../core/evidence.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import { type Element, elementsOf, isWithin } from './causes.js';
-import type { MaskedPicture } from './pixels.js';
+import { bitmapOf, type MaskedPicture } from './pixels.js';
 
 /** What they show is not in the record. */
 const OPAQUE = /^(canvas|video|iframe|object|embed)$/;
@@ -38,7 +38,7 @@ export class Side {
   }
 
   get bitmap(): Bitmap {
-    this.decoded ??= decodePng(this.picture.png);
+    this.decoded ??= bitmapOf(this.picture);
     return this.decoded;
   }
 

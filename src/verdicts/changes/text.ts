@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Finding } from '../../core/finding.js';
 import { clipMiddle } from '../../core/text.js';
-import { routeOf } from './fresh-ids.js';
+import { routeOf, withoutTimestamps } from './fresh-ids.js';
 
 const MOST_LISTED = 200;
 /** A list this short is read whole, and is clearest in the order of the page. */
@@ -9,6 +9,10 @@ const SHORT_LIST = 8;
 const MOST_EDITS = 2000;
 const LONGEST_LINE = 500;
 const LINK_TARGET = /^(\s*- \/url: ?)"?(.*?)"?$/;
+const NAME = /^(\s*- '?([a-z]+) ")((?:[^"\\]|\\.)*)/;
+/** ARIA names these by their content. The name of any other role is a tooltip or a label, which is not drawn. */
+const NAMED_BY_CONTENT =
+  /^(button|.*cell|checkbox|.*header|heading|link|menuitem.*|option|radio|row|switch|tab|tooltip|treeitem)$/;
 const HIDDEN_VALUE = ': [redacted]';
 
 /** An ARIA snapshot as the lines to compare. */
@@ -17,6 +21,11 @@ export function pageLines(snapshot: string, basePath: string | undefined): strin
     .split('\n')
     .map((line) =>
       line.replace(LINK_TARGET, (_, lead: string, url: string) => `${lead.trimEnd()} ${routeOf(url, basePath)}`),
+    )
+    .map((line) =>
+      line.replace(NAME, (whole, lead: string, role: string, name: string) =>
+        NAMED_BY_CONTENT.test(role) ? whole : lead + withoutTimestamps(name),
+      ),
     );
 }
 

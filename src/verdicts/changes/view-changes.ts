@@ -10,7 +10,7 @@ import { costOf, explain, type Region } from './regions.js';
 import type { Side } from './sides.js';
 
 /** How much of its surroundings a cut-out shows. Blank space needs more, to show what it lies between. */
-const MARGIN = 24;
+const MARGIN = 32;
 const MARGIN_OF_SPACE = 64;
 /** How far a shadow or an outline may reach beyond its element. */
 const REACH = 8;

@@ -2,6 +2,7 @@ import type { Fact } from '../../core/fact.js';
 import { LABEL_WIDTH } from '../../core/fact.js';
 import type { Finding } from '../../core/finding.js';
 import { findingLines } from '../../core/finding.js';
+import { distinctChanges } from '../../core/groups.js';
 import { describeVerdict, type Question } from '../../core/question.js';
 import { oneLine } from '../../core/text.js';
 import type { Terminal } from '../../system/terminal.js';
@@ -14,14 +15,30 @@ const FINDING_LABELS: Record<Finding['kind'], string> = {
   omission: 'Left out',
 };
 
+const label = (name: string) => `    ${name.padEnd(LABEL_WIDTH)}`;
+
+export function labelledLines(terminal: Terminal) {
+  const { c } = terminal;
+  return {
+    fact: (name: string, text: string) => terminal.text(text, { lead: label(name), paintLead: c.dim }),
+    // The path is always spelt out, because many terminals cannot follow a link.
+    link: (name: string, file: string, title = '') =>
+      terminal.line(c.dim(label(name)) + (file.endsWith(title) ? '' : `${oneLine(title)}: `) + terminal.link(file)),
+  };
+}
+
+/** The causes of what has changed in the pictures. Text and events are findings. */
+function changeLines({ changes }: Pick<Question, 'changes'>): string[] {
+  const drawn = distinctChanges([{ id: '', changes }]).filter(({ lines }) => !lines);
+  const names = [...new Set(drawn.map(({ summary, seen }) => oneLine(summary) + (seen ? ' (passed already)' : '')))];
+  const more = names.length - MOST_CHANGED_LINES;
+  return [...names.slice(0, MOST_CHANGED_LINES), ...(more > 0 ? [`and ${more} more`] : [])];
+}
+
 /** Writes all that a judge needs to know about a question. */
 export function showQuestion(terminal: Terminal, question: Omit<Question, 'choices'>): void {
   const { c } = terminal;
-  const label = (name: string) => `    ${name.padEnd(LABEL_WIDTH)}`;
-  const fact = (name: string, text: string) => terminal.text(text, { lead: label(name), paintLead: c.dim });
-  // The path is always spelt out, because many terminals cannot follow a link.
-  const link = (name: string, file: string, title = '') =>
-    terminal.line(c.dim(label(name)) + (file.endsWith(title) ? '' : `${oneLine(title)}: `) + terminal.link(file));
+  const { fact, link } = labelledLines(terminal);
   const { scenario } = question;
 
   terminal.text(`${question.checkId} ${question.description}`, { lead: '  ? ', paint: c.bold, paintLead: c.cyan });
@@ -34,6 +51,8 @@ export function showQuestion(terminal: Terminal, question: Omit<Question, 'choic
       paintLead: c.dim,
     });
   }
+  const changed = changeLines(question);
+  if (changed.length > 0) fact('Changed', changed.join('\n'));
   for (const view of question.views) {
     link(view.isNew ? 'New' : 'Picture', view.path, question.views.length > 1 ? view.label : '');
     if (view.earlierPath) link('Before', view.earlierPath);

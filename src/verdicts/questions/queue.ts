@@ -1,3 +1,4 @@
+import type { Pin } from '../../core/change.js';
 import type { Origin } from '../../core/origin.js';
 import type { Answer, Question, Reply } from '../../core/question.js';
 import { whenAborted } from '../../system/waiting.js';
@@ -19,6 +20,8 @@ export class QuestionQueue {
   constructor(
     private readonly adapter: Adapter,
     private readonly onOpen: (question: Question) => void,
+    /** Adds what was learnt while a question waited for its turn. */
+    private readonly upToDate: (question: Question) => Question = (question) => question,
   ) {}
 
   /** `record` runs before the judge is told that the answer was taken, so no acknowledged answer is ever lost. */
@@ -48,25 +51,26 @@ export class QuestionQueue {
   }
 
   /** An answer from outside the adapter: the `answer` command or the review page. */
-  async submit(response: Response, origin?: Origin): Promise<Answer | Refusal> {
+  async submit(response: Response, origin?: Origin, pins?: Pin[]): Promise<Answer | Refusal> {
     const { open } = this;
     if (!open) return { refused: 'The run has no open question just now.' };
     const answer = readResponse(response, open.question, origin);
     if ('refused' in answer) return answer;
     this.open = undefined;
-    open.take(answer);
+    open.take({ ...answer, pins });
     await open.recorded;
     return answer;
   }
 
-  private async waitForReply(question: Question, signal: AbortSignal, recorded: Promise<unknown>): Promise<Reply> {
+  private async waitForReply(asked: Question, signal: AbortSignal, recorded: Promise<unknown>): Promise<Reply> {
     const stopped = (): Reply => ({
       reason: 'stopped',
       why: `Not answered: ${signal.reason instanceof Error ? 'its asker has gone' : signal.reason}`,
     });
     if (signal.aborted) return stopped();
-    if (this.adapter.instant) return this.adapter.ask(question, signal);
+    if (this.adapter.instant) return this.adapter.ask(asked, signal);
 
+    const question = this.upToDate(asked);
     const over = new AbortController();
     let submitted: Answer | undefined;
     const take = (answer: Answer) => {

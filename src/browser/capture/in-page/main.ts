@@ -254,8 +254,13 @@ const kit = {
   uncover,
 
   /** As JSON, which leaves the page much faster than an object does. */
-  record: (ids: (RegionId | null)[]) =>
-    JSON.stringify(recordElements(ids.map((id) => (id === null ? undefined : subjectOr(id))))),
+  record: ({ ids, withSelectors }: { ids: (RegionId | null)[]; withSelectors: boolean }) =>
+    JSON.stringify(
+      recordElements(
+        ids.map((id) => (id === null ? undefined : subjectOr(id))),
+        withSelectors,
+      ),
+    ),
 
   /** Takes fixed and stuck elements away, if they hide content. Gives the part of the window that this frees. */
   clearBars() {

@@ -28,6 +28,7 @@ function contentOf(element: Element): number {
 function stylesOf(element: Element, style: CSSStyleDeclaration): string[] {
   const values = PROPERTIES.map((property) => {
     const value = style.getPropertyValue(property);
+    if (value === 'matrix(1, 0, 0, 1, 0, 0)') return 'none';
     // An address may hold a secret. A line that is not drawn still has the text's colour.
     if (value.includes('url(')) return `picture ${checksum(value.replaceAll(location.origin, '')).toString(16)}`;
     return /^(border|outline)(-top|-bottom)?$/.test(property) && /\bnone\b/.test(value) ? 'none' : value;
@@ -40,8 +41,23 @@ function stylesOf(element: Element, style: CSSStyleDeclaration): string[] {
   ];
 }
 
+/** Names that the app's authors chose, the most telling first; then its tag, and its place among its siblings. */
+function simpleSelectors(element: Element): string[] {
+  const isWritten = (name: string | null) => /^[a-z][a-z_-]*\d?$/i.test(name ?? '') && !name?.startsWith('css-');
+  const { localName: tag, parentNode } = element;
+  const [testId, id] = [element.getAttribute('data-testid'), element.getAttribute('id')];
+  const place = [...(parentNode?.children ?? [])].filter((sibling) => sibling.localName === tag).indexOf(element);
+  return [
+    ...(isWritten(testId) ? [`[data-testid=${testId}]`] : []),
+    ...(isWritten(id) ? [`#${id}`] : []),
+    ...[...element.classList].filter(isWritten).map((name) => `.${name}`),
+    CSS.escape(tag),
+    `${CSS.escape(tag)}:nth-of-type(${place + 1})`,
+  ];
+}
+
 /** `regions` are what the views show. Call it while the page is scrolled as the user has it. */
-export function recordElements(regions: readonly (Region | undefined)[]): ElementRecord {
+export function recordElements(regions: readonly (Region | undefined)[], withSelectors: boolean): ElementRecord {
   const elements: RecordedElement[] = [];
   const styles = new Map<string, number>();
   const indexes = new Map<Element, number>();
@@ -67,6 +83,7 @@ export function recordElements(regions: readonly (Region | undefined)[]): Elemen
     properties: [...PROPERTIES, ...DERIVED],
     styles: [...styles.keys()].map((values) => JSON.parse(values)),
     elements,
+    selectors: withSelectors ? [...indexes.keys()].map(simpleSelectors) : undefined,
     placements: regions.map((region) => (region ? place(region) : null)),
   };
 }

@@ -1,0 +1,120 @@
+// Groups of open questions, as `pending` lists them and `answer` settles them.
+import path from 'node:path';
+import { z } from 'zod';
+import type { Change } from '../core/change.js';
+import { distinctChanges, groupQuestions, summarize } from '../core/groups.js';
+import type { ProjectPaths } from '../core/project-paths.js';
+import type { Question } from '../core/question.js';
+import { readJsonIfValid, writeJson } from '../system/files.js';
+import type { Refusal } from '../verdicts/questions/answer.js';
+import type { Given, Inbox, Taken } from './inbox.js';
+
+type Listed = Omit<Question, 'choices'>;
+type Member = Pick<Question, 'id' | 'checkId'>;
+
+export interface PendingGroup {
+  id: string;
+  summary: string;
+  questions: string[];
+  /** The views of one screen, then the cut-outs of `changes`. */
+  pictures: string[];
+  /** Every distinct before and after of its screens. */
+  changes: Change[];
+}
+
+/** What became of each member's answer. */
+export type GroupResult = (Member & (Taken | Refusal))[];
+
+const listingsSchema = z.record(z.string(), z.array(z.string())).catch({});
+
+export function pendingGroups(questions: readonly Listed[]): PendingGroup[] {
+  return groupQuestions(questions).map(({ id, members }) => {
+    const { views, description } = members[0] as Listed;
+    const changes = distinctChanges(members);
+    const cutOuts = changes.flatMap(({ before, after }) => [before?.path ?? [], after?.path ?? []].flat());
+    return {
+      id,
+      summary: changes.length > 0 ? summarize(changes) : description,
+      questions: members.map((member) => member.id),
+      pictures: [...new Set([...views.map((view) => view.path), ...cutOuts])],
+      changes,
+    };
+  });
+}
+
+/**
+ * Each answer can regroup the questions that are left. So the members of every listed group are noted, and its id goes on
+ * meaning the very questions that its judge was shown.
+ */
+export class Groups {
+  private readonly noteFile: string;
+
+  constructor(
+    paths: ProjectPaths,
+    private readonly inbox: Inbox,
+  ) {
+    this.noteFile = path.join(paths.state, 'listed-groups.json');
+  }
+
+  list(questions: readonly Listed[]): PendingGroup[] {
+    const groups = pendingGroups(questions);
+    const shared = groups.flatMap(({ id, questions: ids }) => (ids.length > 1 ? [[id, ids] as const] : []));
+    if (shared.length === 0) return groups;
+    const open = new Set(questions.map(({ id }) => id));
+    const earlier = Object.entries(this.listings()).filter(([, ids]) => ids.some((id) => open.has(id)));
+    try {
+      writeJson(this.noteFile, Object.fromEntries([...earlier, ...shared]));
+    } catch {
+      // Without the note, an id holds only until the questions regroup.
+    }
+    return groups;
+  }
+
+  /** Answers the members that are still open, or corrects those that were answered as this group. */
+  async answer(
+    id: string,
+    response: Given,
+    { except = [], correct = false }: { except?: readonly string[]; correct?: boolean },
+  ): Promise<GroupResult | Refusal> {
+    const open = this.inbox.deferred();
+    const listed = new Set(this.listings()[id] ?? pendingGroups(open).find((group) => group.id === id)?.questions);
+    const [unanswered, answered] = [open.filter((question) => listed.has(question.id)), this.answeredAs(id)];
+    const members: Member[] = correct || unanswered.length === 0 ? answered : unanswered;
+    if (members.length === 0)
+      return {
+        refused: correct
+          ? `There is no answer to the group ${id} that still stands, so there is none to correct.`
+          : `There is no open group ${id}. \`cabinet-verify pending\` lists the open ones.`,
+      };
+    const isNamed = (member: Member, name: string) => member.id === name || member.checkId === name;
+    const isMember = (name: string) =>
+      listed.has(name) || [...unanswered, ...answered].some((one) => isNamed(one, name));
+    const stranger = except.find((name) => !isMember(name));
+    if (stranger)
+      return { refused: `--except names ${stranger}, which is not in the group ${id}. Nothing was recorded.` };
+    // In `--except a b`, the second id would be read as the note, and its screen would be answered.
+    const strayId = except.length > 0 && response.notes?.split(' ').slice(0, 1).find(isMember);
+    if (strayId) return { refused: `${strayId} was read as a note. Give --except its ids with commas between them.` };
+    const chosen = members.filter((member) => !except.some((name) => isNamed(member, name)));
+    if (chosen.length === 0) return { refused: `--except leaves nothing of the group ${id}.` };
+
+    const results: GroupResult = [];
+    for (const member of chosen) {
+      const result = await this.inbox[correct ? 'correct' : 'answer'](member.id, { ...response, group: id });
+      results.push({ id: member.id, checkId: member.checkId, ...result });
+    }
+    return results;
+  }
+
+  private answeredAs(id: string): Member[] {
+    const { history } = this.inbox;
+    const rows = [...history.allChecks()]
+      .flatMap(({ verdicts }) => [...verdicts.values()])
+      .filter((row) => row.group === id && !history.corrected.has(row.id));
+    return rows.flatMap(({ questionId, checkId }) => (questionId ? { id: questionId, checkId } : []));
+  }
+
+  private listings() {
+    return listingsSchema.parse(readJsonIfValid(this.noteFile));
+  }
+}
