@@ -259,10 +259,11 @@ export class History {
 
     const check = this.heldFor(row);
     if (row.v === 0) keepLatest(check.legacy, `${row.pathHash} ${row.verdict} ${row.description}`, row);
+    // Sign-offs are read last, so an I that was signed off points to the picture that every clone has.
+    if (row.v > 0 && row.verdict === 'human:I') check.issues.set(row.id, row);
     if (row.v === 0 || check.verdicts.get(row.id)?.verdict === row.verdict) return;
     check.verdicts.set(row.id, row);
     if (!row.answers) this.settle(placeOf(row), row.order);
-    if (row.verdict === 'human:I') check.issues.set(row.id, row);
     for (const id of row.replaces ?? []) this.replacers.set(id, [...(this.replacers.get(id) ?? []), row.id]);
     if (row.corrects) keepLatest(this.corrected, row.corrects, row);
     if (row.replaces || row.corrects) this.overturning.set(row.id, row);

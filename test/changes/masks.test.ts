@@ -18,7 +18,7 @@ test('masks names what differs between two runs, proposes the narrowest masks, a
   const shown = await project.cli(['masks']);
   expect([shown.exitCode, shown.questions]).toEqual([0, []]);
   expect(shown.stdout).toContain('1 of 2 screens differed');
-  expect(shown.stdout).toContain('text of `p.note');
+  expect(shown.stdout).toContain('text of `p.tip');
   expect(project.read('cabinet-verify.config.json')).toBe(config);
   expect(await project.labels()).toEqual(['unverdicted']);
 
