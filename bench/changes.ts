@@ -6,16 +6,15 @@ import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { loadSettings } from '../dist/config/settings.js';
 import type { Row } from '../dist/core/entries.js';
 import { projectPaths } from '../dist/core/project-paths.js';
 import { EvidenceStore } from '../dist/ledger/evidence-store.js';
 import { loadHistory } from '../dist/ledger/load.js';
 import type { PendingGroup } from '../dist/run/groups.js';
-import { Inbox } from '../dist/run/inbox.js';
 import { Comparison } from '../dist/verdicts/changes/compare.js';
 import { findChanges } from '../dist/verdicts/changes/find-changes.js';
 import { RELEASES, type Release, screenOf } from './changes/site.js';
+import { passAll } from './support/pass-all.js';
 import { BIN, describeMachine, median, peakMemoryProbe, runNode, scratchProject } from './support/project.js';
 
 const SCENARIOS = 4;
@@ -110,15 +109,9 @@ async function decide(): Promise<{ sizes: number[]; isSetApart: boolean }> {
   }
 }
 
-async function passFirstRelease(): Promise<void> {
-  await command('run', '--defer');
-  const inbox = new Inbox(loadSettings({ cwd: dir, env: {} }));
-  for (const { id } of inbox.deferred()) await inbox.answer(id, { verdict: 'P' });
-  inbox.close();
-}
-
 console.log(describeMachine());
-await passFirstRelease();
+await command('run', '--defer');
+await passAll(dir);
 const firstLedgers = fs.readdirSync(reports);
 for (const [name, next] of Object.entries(RELEASES).filter(([name]) => new RegExp(flags.only).test(name))) {
   release = next;

@@ -8,6 +8,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { APPS, type App, ask } from './freshness/apps.js';
 import { FIXTURES } from './freshness/fixtures.js';
+import { passAll } from './support/pass-all.js';
 import { BIN, describeMachine, median, REPO, runNode, scratchProject } from './support/project.js';
 
 const UNCHANGED_CHECKS = 200;
@@ -41,10 +42,18 @@ async function walk(dir: string, steps: string[], names: string[]): Promise<Row[
 }
 
 /** Passes the steps once, then repeats them under the given names. */
-async function afterAPass(app: App, url: string, steps: string[], names: string[], busy = false) {
+async function afterAPass(
+  app: App,
+  url: string,
+  steps: string[],
+  names: string[],
+  { busy = false, workers = 'auto' as 'auto' | 1 } = {},
+) {
   const dir = scratchProject({
     'cabinet-verify.config.json': {
       baseUrl: url,
+      workers,
+      shareProcess: true,
       skipFreshPasses: true,
       evidence: { startTime: '2040-01-01T12:00:00Z', mask: app.mask },
     },
@@ -52,9 +61,8 @@ async function afterAPass(app: App, url: string, steps: string[], names: string[
     'features/a.feature': '',
     'steps/a.mts': `import ${JSON.stringify(path.join(REPO, 'bench/freshness/steps.ts'))};`,
   });
-  for (const { checkId } of await walk(dir, steps, ['judged'])) {
-    assert.equal((await runNode([BIN, 'answer', checkId, 'P'], dir)).exitCode, 0);
-  }
+  await walk(dir, steps, ['judged']);
+  await passAll(dir);
   // Each stops by itself if this process goes.
   const spin = 'for (const parent = process.ppid; ; process.kill(parent, 0)) for (let i = 0; i < 1e8; i++);';
   const spinners = busy ? os.cpus().map(() => spawn(process.execPath, ['-e', spin], { stdio: 'ignore' })) : [];
@@ -89,7 +97,7 @@ for (const app of APPS.filter(({ name }) => flags.apps.split(',').includes(name)
   }
   for (const load of ['quiet', 'busy'].filter((name) => only.includes(name))) {
     const names = repeats(Number(flags.checks) / app.tour.filter((step) => step.startsWith('Then')).length);
-    const { rows } = await afterAPass(app, server.url, app.tour, names, load === 'busy');
+    const { rows } = await afterAPass(app, server.url, app.tour, names, { busy: load === 'busy' });
     const asked = rows.filter((row) => row.by !== 'reuse');
     console.log(`${app.name}: needless questions ${asked.length} of ${rows.length}, cores ${load}${listed(asked)}`);
     if (asked.length > rows.length / UNCHANGED_CHECKS) process.exitCode = 1;
@@ -100,6 +108,7 @@ for (const app of APPS.filter(({ name }) => flags.apps.split(',').includes(name)
       server.url,
       [...app.open, 'Then "a" is judged on a quiet page'],
       repeats(TIMED_CAPTURES - 1),
+      { workers: 1 },
     );
     const times = fs.readFileSync(path.join(dir, 'capture-ms'), 'utf8').trim().split('\n').map(Number);
     console.log(`${app.name}: capture takes a median of ${Math.round(median(times))} ms (${times.length} captures)`);

@@ -1,8 +1,9 @@
 // The least that the work can cost: one browser, one sign-in, and a fresh context for each scenario.
+// It takes each picture once, with no wait, and compares nothing.
 import { chromium } from '@playwright/test';
-import { BASE_URL, BROWSER, STEPS, signIn } from './journey.js';
+import { BASE_URL, BROWSER, SCREENS, STEPS, signIn } from './journey.js';
 
-const [scenarios = 0, concurrency = 1] = process.argv.slice(2).map(Number);
+const [scenarios, concurrency] = [Number(process.env.BENCH_SIZE), Number(process.env.BENCH_WORKERS)];
 const browser = await chromium.launch(BROWSER);
 const first = await browser.newPage();
 await signIn(first);
@@ -14,7 +15,10 @@ async function lane(): Promise<void> {
   while (begun++ < scenarios) {
     const page = await browser.newPage({ storageState });
     await page.goto(BASE_URL);
-    for (const step of Object.values(STEPS)) await step(page);
+    for (const [text, step] of Object.entries(STEPS)) {
+      await step(page);
+      if (SCREENS[text]) await page.screenshot();
+    }
     await page.context().close();
   }
 }

@@ -1,4 +1,4 @@
-// The work that every contender does: a sign-in, then seven actions and checks on Verdaccio.
+// The work that every contender does: a sign-in, then three moves and four checks. The release gate adds two screens.
 import fs from 'node:fs';
 import { type Page, expect as quickExpect } from '@playwright/test';
 
@@ -7,6 +7,7 @@ const link = (page: Page, name: string) => page.getByRole('link', { name, exact:
 
 export const BASE_URL = process.env.BENCH_URL ?? '';
 export const BROWSER = { executablePath: process.env.BENCH_BROWSER || undefined };
+export const IS_GATE = process.env.BENCH_JOB === 'gate';
 
 export async function signIn(page: Page): Promise<void> {
   await page.goto(BASE_URL);
@@ -35,3 +36,8 @@ export const STEPS: Record<string, (page: Page) => Promise<void>> = {
   'I go back': async (page) => void (await page.goBack()),
   'check "4 list" is back': marked((page) => expect(link(page, 'demo-beta')).toBeVisible()),
 };
+
+/** The screens of the release gate, by the step that they follow. */
+export const SCREENS: Record<string, string> = IS_GATE
+  ? { 'check "2 readme" is shown': 'readme', 'check "4 list" is back': 'list' }
+  : {};

@@ -1,17 +1,15 @@
-import os from 'node:os';
 import { defineConfig } from '@playwright/test';
-import { defineBddConfig } from 'playwright-bdd';
 import { BROWSER } from './journey.js';
 
-const defaults = {
-  testDir: defineBddConfig({ features: 'features/*.feature', steps: 'bdd-steps.ts' }),
-  use: { launchOptions: BROWSER },
-};
-const tuned = {
-  workers: os.availableParallelism(),
-  fullyParallel: true,
-  globalSetup: './store-sign-in.ts',
-  use: { storageState: 'state.json' },
-};
+const bdd = process.env.BENCH_BDD ? await import('playwright-bdd') : undefined;
 
-export default process.env.BENCH_TUNED ? defineConfig(defaults, tuned) : defineConfig(defaults);
+export default defineConfig({
+  testDir: bdd?.defineBddConfig({ features: 'features/*.feature', steps: 'bdd-steps.ts' }),
+  workers: Number(process.env.BENCH_WORKERS),
+  fullyParallel: true,
+  reporter: 'dot',
+  globalSetup: './store-sign-in.ts',
+  snapshotPathTemplate: 'screens/{arg}{ext}',
+  expect: { timeout: 30_000 },
+  use: { launchOptions: BROWSER, storageState: 'state.json' },
+});

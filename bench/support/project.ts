@@ -36,13 +36,19 @@ export interface Finished {
   ms: number;
 }
 
-export function runNode(args: string[], cwd: string, env: Record<string, string> = {}): Promise<Finished> {
+export function runNode(
+  args: string[],
+  cwd: string,
+  env: Record<string, string> = {},
+  onStart?: (pid: number) => void,
+): Promise<Finished> {
   const began = performance.now();
   const child = spawn(process.execPath, args, {
     cwd,
     env: { ...process.env, HEADLESS: '1', ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
+  onStart?.(child.pid ?? 0);
   const seen = { stdout: '', output: '' };
   child.stdout.on('data', (text) => {
     seen.stdout += text;
@@ -125,9 +131,4 @@ export function peakMemoryProbe(dir: string): { env: Record<string, string>; rea
       return Math.round(Math.max(...peaks.split(' ').map(Number)));
     },
   };
-}
-
-/** How long the cores have been idle in all, in seconds. */
-export function idleSeconds(): number {
-  return os.cpus().reduce((sum, { times }) => sum + times.idle, 0) / 1000;
 }

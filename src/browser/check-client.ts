@@ -10,9 +10,10 @@ import { normalCheckId, type Scenario, splitCheckId } from '../core/scenario.js'
 import { uncoloured } from '../core/text.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
 import { itemHash, readChecklist } from '../scenarios/checklist.js';
+import { idleUntil } from '../system/idling.js';
 import { quickCapture } from './capture/capture.js';
 import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
-import type { AskOptions } from './evidence-taker.js';
+import type { AskOptions, TakeOptions } from './evidence-taker.js';
 import { EvidenceTaker } from './evidence-taker.js';
 import type { CallRun, Judgement, Place, Result, RunLink } from './protocol.js';
 import { runningSteps } from './step-clock.js';
@@ -26,6 +27,8 @@ const CAPTURING = { what: 'taking the picture', event: 'close', limitMs: 300_000
 export interface CheckSource {
   readonly place: Place;
   readonly scenario?: Scenario;
+  /** When something was last done to the page, by `performance.now()`. */
+  readonly actedAt?: number;
   downloads?(): Promise<LinkedFile[]>;
 }
 
@@ -101,15 +104,19 @@ export class CheckClient {
         description,
         acItemId: options.acItemId,
       } as const;
+      const passed = page ? await this.call('passedScreens', { place, checkId: query.checkId }) : [];
       for (let canLookAgain = true; ; canLookAgain = false) {
-        const evidence = page ? await this.captureOrStop(page, options, downloads) : undefined;
+        const taking = { ...options, passed, actedAt: canLookAgain ? this.source.actedAt : undefined };
+        const evidence = page ? await this.captureOrStop(page, taking, downloads) : undefined;
         const files = await downloads();
-        const judgement = await this.call('judge', { place, query: { ...query, files, evidence, canLookAgain } });
+        const judgement = await idleUntil(
+          this.call('judge', { place, query: { ...query, files, evidence, canLookAgain } }),
+        );
         if (judgement !== 'look-again') {
           if (page) await this.evidence.questionAsked(page, files);
           return judgement;
         }
-        await sleep(SECOND_CHANCE_MS);
+        await idleUntil(sleep(SECOND_CHANCE_MS));
       }
     });
   }
@@ -132,10 +139,8 @@ export class CheckClient {
             ...item.extra,
           ),
         };
-        await this.call('judge', {
-          place: 'file' in place && !place.file ? { file, title: file, role } : place,
-          query,
-        });
+        const at = 'file' in place && !place.file ? { file, title: file, role } : place;
+        await idleUntil(this.call('judge', { place: at, query }));
       }
     });
   }
@@ -143,7 +148,7 @@ export class CheckClient {
   /** A disk that cannot take the picture is no fault of the app's, so it ends the run and fails no check. */
   private async captureOrStop(
     page: Page,
-    options: AskOptions,
+    options: TakeOptions,
     downloads: () => Promise<LinkedFile[]>,
   ): Promise<Evidence> {
     try {

@@ -6,6 +6,7 @@ import type { Redact } from '../core/redact.js';
 import { redactor } from '../core/redact.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
 import { capture, quickCapture } from './capture/capture.js';
+import type { PageOptions } from './capture/capture-page.js';
 import { rendererOf } from './capture/renderer.js';
 import { downloadEvent } from './events/download-event.js';
 import { EventLog } from './events/event-log.js';
@@ -24,6 +25,8 @@ export interface AskOptions {
   /** Leaves downloads out of the comparison: all of them, or those whose file name matches one of these globs. */
   ignoreDownloads?: boolean | string | string[];
 }
+
+export type TakeOptions = AskOptions & Pick<PageOptions, 'passed' | 'actedAt'>;
 
 /** Gathers the evidence for each question of one scenario. */
 export class EvidenceTaker {
@@ -48,13 +51,15 @@ export class EvidenceTaker {
   }
 
   /** `downloads` is called after the capture, since a download may begin while the page settles. */
-  async take(page: Page, options: AskOptions, downloads: () => Promise<LinkedFile[]>): Promise<Evidence> {
+  async take(page: Page, options: TakeOptions, downloads: () => Promise<LinkedFile[]>): Promise<Evidence> {
     const { store, events, redact, settings } = this;
     const { config, baseUrl } = settings;
-    const { selector, mask = [], ignoreDownloads: ignore } = options;
+    const { selector, mask = [], ignoreDownloads: ignore, passed, actedAt } = options;
     if (!this.isCompared && selector === undefined) return quickCapture(page, store, SMOKE_PICTURE_MS);
     const evidence = await capture(page, {
-      ...{ store, events, selector },
+      ...{ store, events, selector, actedAt },
+      // The `masks` command needs a record of its own.
+      passed: settings.findsMasks ? [] : passed,
       mask: config.evidence.mask.concat(mask),
       quietMs: config.evidence.quietMs,
       withSelectors: settings.findsMasks,

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Browser } from 'playwright';
 import { messageOf, UserError } from '../core/errors.js';
 import { uncoloured } from '../core/text.js';
@@ -51,15 +52,20 @@ function start({ settings, executablePath }: BrowserSetup): Promise<Browser> {
 export class WorkerBrowser {
   private starting: Promise<Browser> | undefined;
   private closed = false;
+  /** Playwright's events come in the context of whoever launched, and that must be no scenario's. */
+  private readonly outsideScenarios = AsyncLocalStorage.snapshot();
 
   constructor(private readonly setup: BrowserSetup) {}
 
   async get(): Promise<Browser> {
-    const running = this.starting && (await this.starting);
+    const { starting } = this;
+    const running = starting && (await starting);
     if (running?.isConnected()) return running;
+    // Another scenario found it gone first.
+    if (this.starting !== starting) return this.get();
     if (this.closed) throw new UserError('The run has ended.');
     const { settings, executablePath } = this.setup;
-    this.starting = start(this.setup).catch((error) => {
+    this.starting = this.outsideScenarios(start, this.setup).catch((error) => {
       const remedy = settings.config.browser.wsEndpoint
         ? 'Check browser.wsEndpoint, and that the server runs the same Playwright version'
         : `Check ${executablePath ?? 'the installation with `cabinet-verify install --browsers --deps`'}${settings.headless ? '' : ', or set HEADLESS=1 if there is no display'}`;

@@ -1,7 +1,8 @@
 // Everything that relies on more of Playwright than its documented API. Check this file when Playwright is upgraded.
+import { AsyncLocalStorage } from 'node:async_hooks';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
-import type { LaunchOptions } from 'playwright';
+import type { BrowserContext, LaunchOptions } from 'playwright';
 
 /** An `import` would first scan Playwright's whole bundle for export names, which doubles its load time. */
 export function loadPlaywright(): typeof import('playwright') {
@@ -21,6 +22,30 @@ export async function loadExpect(): Promise<typeof import('@playwright/test').ex
   } finally {
     marked.__pw_initiator__ = theirs;
   }
+}
+
+/**
+ * Has the listeners of a context and of its pages run as part of the calling scenario. An error that one of them throws
+ * can then be told from those of other scenarios in this process.
+ */
+export function keepListenersInScenario(context: BrowserContext): void {
+  const inScenario = AsyncLocalStorage.snapshot();
+  const keep = (source: object) => {
+    const emitter = source as { emit(...args: unknown[]): boolean };
+    const emit = emitter.emit.bind(emitter);
+    emitter.emit = (...args) =>
+      inScenario(() => {
+        try {
+          return emit(...args);
+        } catch (error) {
+          // Thrown from here, it would have left the scenario's context by the time that Node reports it.
+          void Promise.reject(error);
+          return true;
+        }
+      });
+  };
+  keep(context);
+  context.on('page', keep);
 }
 
 /** Playwright keeps its headless shell beside its full Chromium, and can install either without the other. */

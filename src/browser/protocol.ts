@@ -79,6 +79,8 @@ export interface RunMethods {
   }): Promise<{ attempt: number; scenario: Scenario } | null>;
   narrate(place: Place): void;
   record(request: { place: Place; result: Result }): Promise<void>;
+  /** What the check's passes were given on, if one of them could be reused. */
+  passedScreens(request: { place: Place; checkId: string }): Evidence[];
   judge(request: { place: Place; query: QuestionRequest }): Promise<Judgement | 'look-again'>;
   pause(request: { place: Place; evidence?: Evidence }): Promise<void>;
   tell(request: { place: Place; text: string }): void;

@@ -10,6 +10,7 @@ import { Dialogs } from './dialogs.js';
 import { Downloads } from './downloads.js';
 import { newContext } from './new-context.js';
 import { PageErrors } from './page-errors.js';
+import { keepListenersInScenario } from './playwright-internals.js';
 import type { Place, RunLink, SignIn } from './protocol.js';
 import { resumeSignIn, saveSignIn } from './shared-sign-in.js';
 import type { ScenarioWorld } from './world.js';
@@ -35,11 +36,14 @@ export class ScenarioSession {
   readonly dialogs = new Dialogs();
   /** Undefined until `open` has succeeded. */
   context: BrowserContext | undefined;
+  /** Set by a built-in step that only checks or asks. */
+  isLookingOnly = false;
   private readonly savedFiles: Downloads;
   private readonly errors = new PageErrors((text) => this.tell(text));
   private stepIndex = IN_HOOK;
   private stepBegan = 0;
   private stepsPassed = 0;
+  private lastActionEnded = performance.now();
   private failed = false;
   /** Until the sign-in step has used it: the role that is shared, and its state if another scenario has signed in. */
   private sharing: { role: string; signIn?: SignIn } | undefined;
@@ -69,6 +73,11 @@ export class ScenarioSession {
     return this.scenario.steps[this.stepIndex];
   }
 
+  /** When the scenario last did something that the page may yet react to. A check does not, but a project's code may. */
+  get actedAt(): number {
+    return this.isLookingOnly ? this.lastActionEnded : performance.now();
+  }
+
   downloads(): Promise<LinkedFile[]> {
     return this.savedFiles.saved();
   }
@@ -86,6 +95,7 @@ export class ScenarioSession {
       this.sharing = { role, signIn: await this.run.call('claimSignIn', { attempt, role: this.signInName(role) }) };
     const openPage = async () => {
       this.context = await newContext(browser, settings, this.sharing?.signIn);
+      keepListenersInScenario(this.context);
       const { events } = this.checks.evidence;
       await events.watch(this.context);
       this.dialogs.onDialog = (dialog) => events.addDialog(dialog);
@@ -109,6 +119,8 @@ export class ScenarioSession {
   async beginStep(index: number): Promise<void> {
     this.stepIndex = index;
     this.stepBegan = performance.now();
+    // A project's Before hook may have acted.
+    if (index === 0) this.lastActionEnded = this.stepBegan;
     if (this.settings.narrate) await this.run.call('narrate', this.place);
   }
 
@@ -121,6 +133,8 @@ export class ScenarioSession {
       if (!this.checks.recordedErrors.has(result.error))
         await this.checks.recordFailure(this.world.page, result.error, { durationMs });
     }
+    if (!this.isLookingOnly) this.lastActionEnded = performance.now();
+    this.isLookingOnly = false;
     this.stepIndex = IN_HOOK;
   }
 

@@ -13,6 +13,7 @@ export async function saveSignIn({ context, page }: ScenarioWorld): Promise<Sign
 
 /** The context has the rest of the state already. Session storage belongs to a tab, and Playwright does not carry it. */
 export async function resumeSignIn({ page }: ScenarioWorld, signIn: SignIn): Promise<void> {
+  if (signIn.sessionStorage.length === 0) return void (await page.goto(signIn.landedOn));
   const restoring = await page.addInitScript(
     ({ origin, entries }) => {
       if (location.origin === origin) for (const [key, value] of entries) sessionStorage.setItem(key, value);

@@ -104,6 +104,7 @@ export class StepLibrary {
         ? error
         : explained(closedTab(world) ?? error, step, this.secretsOf(written));
     };
+    session.isLookingOnly = /^(verify|ask.*)$/.test(phrase.form);
     const { claims = [] } = phrase;
     const verify = async () => {
       if (scenario.flow) await refuseBlankPage(world);

@@ -41,6 +41,10 @@ export const configSchema = z.strictObject({
     .optional()
     .describe('Runs once for a run: after the app answers, and before any scenario.'),
   workers: z.union([z.int().min(1), z.literal('auto')], { error: 'expected a number from 1 up, or "auto"' }).default(1),
+  shareProcess: z
+    .boolean()
+    .optional()
+    .describe('Parallel scenarios share a process and a browser. Default: only in a project with no step code.'),
   reuseSignIn: z.boolean().default(false).describe('Sign in once for each role, not once for each scenario.'),
   skipFreshPasses: z
     .boolean()

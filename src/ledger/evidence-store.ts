@@ -12,12 +12,17 @@ const HASH_DIGITS = 24;
 /** Where sign-offs keep their evidence, relative to the project folder. */
 export const SIGNOFF_EVIDENCE = `${OUTPUTS.signoffs}/evidence`;
 
+/** The name under which the store keeps this content. */
+export function evidenceHash(content: Uint8Array | string): string {
+  return shortHash(content, HASH_DIGITS);
+}
+
 /** Pictures and page text, named by content. A file that no longer matches its name counts as missing. */
 export class EvidenceStore {
   constructor(private readonly paths: Pick<ProjectPaths, 'root' | 'screenshots'>) {}
 
   put(content: Uint8Array | string, kind: EvidenceKind): string {
-    const hash = shortHash(content, HASH_DIGITS);
+    const hash = evidenceHash(content);
     const file = this.ownPath(hash, kind);
     if (this.readIntact(file, hash, kind)) {
       // `prune` goes by when a file was last used.

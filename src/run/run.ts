@@ -16,6 +16,7 @@ import { listen, type Peer } from '../system/channel.js';
 import { readCodeState } from '../system/fingerprint.js';
 import { Teardown } from '../system/teardown.js';
 import { Terminal } from '../system/terminal.js';
+import { type Comparer, comparerIn } from '../verdicts/comparer.js';
 import type { Refusal, Response } from '../verdicts/questions/answer.js';
 import type { Adapter, PendingQuestion } from '../verdicts/questions/port.js';
 import { QuestionQueue } from '../verdicts/questions/queue.js';
@@ -42,6 +43,7 @@ export class Run {
   readonly terminal: Terminal;
   readonly redact: Redact;
   readonly store: EvidenceStore;
+  comparer: Comparer;
   /** Undone when the run ends, before its last line is written. */
   readonly teardown = new Teardown();
   /** Where this run's channel listens. */
@@ -70,6 +72,7 @@ export class Run {
     this.terminal = new Terminal(host.stderr, host.env);
     this.redact = redactor(settings.secrets);
     this.store = new EvidenceStore(settings.paths);
+    this.comparer = comparerIn(this.store);
     this.queue = this.newQueue();
     setMaxListeners(0, this.stopping.signal);
   }

@@ -10,14 +10,35 @@ const MOST_AUTO_WORKERS = 8;
 const FEWEST_SCENARIOS_PER_WORKER = 2;
 /** For each worker. With fewer, the spare worker's start costs more than it gains. */
 const FEWEST_SCENARIOS_FOR_A_SPARE = 5;
+const MEMORY_PER_CONTEXT = 384 * 1024 * 1024;
+/** A scenario that waits for its page to be quiet uses no processor, so several can take turns on a core. */
+const MOST_UNDER_WAY_PER_CORE = 4;
+/** One Node process can drive about this many pages before it is itself the limit. */
+const MOST_BUSY_IN_A_PROCESS = 6;
+
+interface Machine {
+  cores: number;
+  /** In bytes. */
+  memory: number;
+}
+
+/** How many scenarios one process runs side by side. */
+export interface Pace {
+  /** Another starts only while fewer than this many are at work. One that waits for quiet or for a judge is not. */
+  busy: number;
+  underWay: number;
+}
 
 export interface Batch {
   scenarios: Scenario[];
+  /** The number of processes. */
   workers: number;
+  /** Without it, each process runs one scenario at a time. */
+  pace?: Pace;
 }
 
-/** What `auto` means on a machine with this many cores and bytes of memory. */
-export function autoWorkers(scenarios: number, { cores, memory }: { cores: number; memory: number }): number {
+/** What `auto` means where each worker has a process of its own. */
+export function autoWorkers(scenarios: number, { cores, memory }: Machine): number {
   // A scenario often waits for its page. One worker more than there are cores uses that time.
   const spare = scenarios >= (cores + 1) * FEWEST_SCENARIOS_FOR_A_SPARE ? 1 : 0;
   const limits = [
@@ -29,27 +50,39 @@ export function autoWorkers(scenarios: number, { cores, memory }: { cores: numbe
   return Math.max(1, Math.floor(Math.min(...limits)));
 }
 
-function workerCount(wanted: number | 'auto', scenarios: number, { headless }: Settings): number {
-  if (wanted !== 'auto') return Math.min(wanted, scenarios);
-  if (!headless) return 1;
+/** Spreads scenarios that may share a process over as few processes as can drive them. */
+export function sharedWorkers(wanted: number | 'auto', scenarios: number, { cores, memory }: Machine) {
+  const most = wanted === 'auto' ? Math.min(cores * MOST_UNDER_WAY_PER_CORE, memory / MEMORY_PER_CONTEXT) : wanted;
+  const underWay = Math.max(1, Math.floor(Math.min(most, scenarios)));
+  const busy = wanted === 'auto' ? Math.min(underWay, cores + 1, MOST_AUTO_WORKERS * 2) : underWay;
+  const workers = Math.ceil(busy / MOST_BUSY_IN_A_PROCESS);
+  // Rounded down, so that together they never go past what was asked for.
+  const shareOf = (count: number) => Math.floor(count / workers);
+  return { workers, pace: { busy: shareOf(busy), underWay: shareOf(underWay) } };
+}
+
+function spread({ wanted, sharesProcess }: Wishes, scenarios: number, settings: Settings): Omit<Batch, 'scenarios'> {
+  if (wanted === 'auto' && !settings.headless) return { workers: 1 };
   const memory = Math.min(os.totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
-  return autoWorkers(scenarios, { cores: os.availableParallelism(), memory });
+  const machine = { cores: os.availableParallelism(), memory };
+  if (sharesProcess) return sharedWorkers(wanted, scenarios, machine);
+  return { workers: wanted === 'auto' ? autoWorkers(scenarios, machine) : Math.min(wanted, scenarios) };
+}
+
+interface Wishes {
+  wanted: number | 'auto';
+  sharesProcess: boolean;
 }
 
 /** One worker keeps the written order. Several start the longest scenarios first; `@serial` ones then run alone. */
-export function schedule(
-  scenarios: Scenario[],
-  wanted: number | 'auto',
-  settings: Settings,
-  history: History,
-): Batch[] {
+export function schedule(scenarios: Scenario[], wishes: Wishes, settings: Settings, history: History): Batch[] {
   const isSerial = (scenario: Scenario) => scenario.tags.includes('@serial');
   const parallel = scenarios.filter((scenario) => !isSerial(scenario));
-  const workers = workerCount(wanted, parallel.length, settings);
-  if (workers <= 1) return [{ scenarios, workers: 1 }];
+  const { workers, pace } = spread(wishes, parallel.length, settings);
+  if (workers * (pace?.underWay ?? 1) <= 1) return [{ scenarios, workers: 1 }];
   const lengthOf = (scenario: Scenario) => history.latestAttempt(scenario)?.end?.durationMs ?? Number.MAX_SAFE_INTEGER;
   const batches = [
-    { scenarios: parallel.sort((a, b) => lengthOf(b) - lengthOf(a)), workers },
+    { scenarios: parallel.sort((a, b) => lengthOf(b) - lengthOf(a)), workers, pace },
     { scenarios: scenarios.filter(isSerial), workers: 1 },
   ];
   return batches.filter((batch) => batch.scenarios.length > 0);

@@ -7,7 +7,7 @@ import type {
   WorkerMethods,
   WorkerSetup,
 } from '../browser/protocol.js';
-import { isRealVerdict, OUTSIDE_SCENARIO, type Row } from '../core/entries.js';
+import { isHumanPass, isRealVerdict, OUTSIDE_SCENARIO, type Row } from '../core/entries.js';
 import { UserError } from '../core/errors.js';
 import type { Evidence } from '../core/evidence.js';
 import { viewsOf } from '../core/evidence.js';
@@ -17,10 +17,10 @@ import { type Scenario, titleOf } from '../core/scenario.js';
 import type { Peer } from '../system/channel.js';
 import { within } from '../system/waiting.js';
 import { anchorOf } from '../verdicts/anchor.js';
+import { verdictsOn } from '../verdicts/check-verdicts.js';
 import { assess, judge, recordReported } from '../verdicts/judge.js';
 import { newQuestion } from '../verdicts/questions/port.js';
 import type { VerdictRequest } from '../verdicts/request.js';
-import { loadComparison } from '../verdicts/request.js';
 import { Attempt } from './attempt.js';
 import type { Run } from './run.js';
 import { SharedSignIns } from './shared-sign-ins.js';
@@ -96,6 +96,7 @@ export class WorkerServer {
       narrate: (place) => remark(place, 'step', this.rowAt(place)?.description ?? ''),
       tell: ({ place, text }) => remark(place, 'note', text),
       record: whileRunning(({ place, result }) => this.record(place, result)),
+      passedScreens: ({ place, checkId }) => this.passedScreens(place, checkId),
       judge: whileRunning(({ place, query }) => this.judge(place, query)),
       pause: whileRunning(({ place, evidence }) => this.pause(place, evidence)),
       end: whileRunning(({ attempt, stepsRun }) => this.end(attempt, stepsRun)),
@@ -184,24 +185,36 @@ export class WorkerServer {
     attempt?.rows.push(row);
   }
 
+  private reuseIn(attempt: Attempt | undefined): VerdictRequest['reuse'] {
+    if (attempt?.scenario.tags.includes('@always-ask')) return 'always-ask';
+    return (this.run.settings.skipFreshPasses ?? this.run.defers) ? 'on' : 'off';
+  }
+
+  private passedScreens(place: Place, checkId: string): Evidence[] {
+    const [at, attempt] = [this.rowAt(place), this.attemptAt(place)];
+    if (!at || this.reuseIn(attempt) !== 'on') return [];
+    const { history, ledger } = this.run;
+    const { looks } = verdictsOn(history, { ...at, checkId }, attempt?.siblings, ledger.code.fingerprint);
+    return looks.filter(isHumanPass).flatMap(({ evidence }) => (evidence && !evidence.flaw ? evidence : []));
+  }
+
   private async judge(place: Place, query: QuestionRequest): Promise<Judgement | 'look-again'> {
     const at = this.rowAt(place);
     if (!at) return { verdict: 'S', notes: 'Not asked: the scenario has ended.' };
     const attempt = this.attemptAt(place);
     const { kind, facts = [], files = [], canLookAgain, pathHash = at.pathHash, ...fields } = query;
     const anchor = attempt && 'step' in place ? anchorOf(attempt.scenario, place.step) : undefined;
-    const isAlwaysAsked = attempt?.scenario.tags.includes('@always-ask');
     const request: VerdictRequest = {
       row: { ...at, ...fields, pathHash, anchor, screenshotPath: this.pictureOf(query.evidence) },
       question: { kind, facts, files, scenario: this.scenarioAt(place) },
-      reuse: isAlwaysAsked ? 'always-ask' : (this.run.settings.skipFreshPasses ?? this.run.defers) ? 'on' : 'off',
+      reuse: this.reuseIn(attempt),
       siblings: attempt?.siblings,
     };
     const assessment = await assess(this.run, request);
     const isChanged = !assessment.freshness.fresh && assessment.freshness.reason === 'screen-changed';
     const [judged, seen] = [assessment.verdicts.last?.evidence, query.evidence];
     const mayLookAgain = isChanged && canLookAgain && request.reuse === 'on' && judged && seen;
-    if (mayLookAgain && (await loadComparison()).mayBeSlow(this.run.store, judged, seen)) return 'look-again';
+    if (mayLookAgain && (await this.run.comparer('mayBeSlow', judged, seen))) return 'look-again';
     const row: Row = await judge(this.run, request, { assessment, signal: attempt?.ended });
     attempt?.rows.push(row);
     return {

@@ -21,7 +21,9 @@ async function check({ checks, world }: ScenarioSession, name: string): Promise<
   );
 }
 
-async function ask({ checks, world }: ScenarioSession, text: string, selector?: string): Promise<void> {
+async function ask(session: ScenarioSession, text: string, selector?: string): Promise<void> {
+  const { checks, world } = session;
+  session.isLookingOnly = true;
   const { checkId, description } = splitCheckId(text);
   await checks.ask(world.page, checkId, description, { selector });
 }

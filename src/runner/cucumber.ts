@@ -1,13 +1,6 @@
 import path from 'node:path';
-import { Writable } from 'node:stream';
-import { fileURLToPath } from 'node:url';
-import {
-  type IRunEnvironment,
-  type ISupportCodeLibrary,
-  loadConfiguration,
-  loadSupport,
-  runCucumber,
-} from '@cucumber/cucumber/api';
+import type { Writable } from 'node:stream';
+import { loadConfiguration, runCucumber } from '@cucumber/cucumber/api';
 import type { Envelope } from '@cucumber/messages';
 import { withVariables } from '../config/browser-context.js';
 import type { Settings } from '../config/settings.js';
@@ -15,35 +8,29 @@ import { throwProblems } from '../core/errors.js';
 import type { Scenario } from '../core/scenario.js';
 import { PARENT_VARIABLE } from '../run/relay.js';
 import type { Run } from '../run/run.js';
+import type { Batch } from '../run/schedule.js';
 import { describeParseError } from '../scenarios/gherkin.js';
 import type { DefinedSteps } from './cucumber-internals.js';
 import { definedSteps, withoutRunHooks } from './cucumber-internals.js';
 import type { Format } from './formats/formats.js';
 import { MESSAGES } from './formats/replay-formatter.js';
+import type { CucumberResult, Job, LoadedSupport } from './job.js';
+import { asGlob, loadSupportCode, runJob, SILENT_FORMATTER } from './job.js';
+import { runJobElsewhere } from './job-process.js';
 import type { Loader, WorkerLaunch } from './worker-launch.js';
 import { WORKER_VARIABLE } from './worker-launch.js';
 
-const ENTRY = fileURLToPath(new URL('./support-entry.js', import.meta.url));
-const FORMATTER = new URL('./silent-formatter.js', import.meta.url).href;
 const REPLAY = new URL('./formats/replay-formatter.js', import.meta.url).href;
-const PLUGIN = new URL('./pickle-plugin.js', import.meta.url).href;
 
-/** Cucumber reads every path as a glob, with no way to escape. `?` matches the odd character itself. */
-function asGlob(file: string): string {
-  return file.replaceAll(path.sep, '/').replace(/[*[\]{}()!@+]/g, '?');
-}
-
-export interface CucumberResult {
-  success: boolean;
-  /** Failures outside any scenario and any worker, which no row tells of. */
-  errors: string[];
+/** In turn, as cards are dealt. The longest come first, so each hand takes about as long. */
+function deal(scenarios: readonly Scenario[], hands: number): Scenario[][] {
+  return Array.from({ length: hands }, (_, hand) => scenarios.filter((_scenario, at) => at % hands === hand));
 }
 
 /** Cucumber, with the project's steps loaded. Everything that it would print comes from the ledger instead. */
 export class Cucumber {
   private constructor(
-    private readonly environment: IRunEnvironment,
-    private readonly support: ISupportCodeLibrary,
+    private readonly loaded: LoadedSupport,
     private readonly settings: Settings,
   ) {}
 
@@ -61,48 +48,32 @@ export class Cucumber {
       [WORKER_VARIABLE]: JSON.stringify(launch),
       [PARENT_VARIABLE]: run.childEnv[PARENT_VARIABLE],
     });
-    const silent = new Writable({ write: (_chunk, _encoding, done) => done() });
-    const environment = { cwd: paths.root, env, stdout: silent, stderr: silent };
-    const sources = {
-      paths: [asGlob(ENTRY)],
-      defaultDialect: 'en',
-      names: [],
-      tagExpression: '',
-      order: 'defined' as const,
-    };
-    return new Cucumber(
-      environment,
-      await loadSupport({ sources, support: { importPaths: [asGlob(ENTRY)] } }, environment),
-      run.settings,
-    );
+    return new Cucumber(await loadSupportCode(paths.root, env), run.settings);
   }
 
   get steps(): DefinedSteps {
-    return definedSteps(this.support);
+    return definedSteps(this.loaded.support);
   }
 
   /** Runs the scenarios in the given order. Promises what Cucumber itself holds against the run. */
   async run(
-    scenarios: readonly Scenario[],
-    { workers, retry, onEnvelope }: { workers: number; retry: number; onEnvelope(envelope: Envelope): void },
+    { scenarios, workers, pace }: Batch,
+    { retry, onEnvelope }: { retry: number; onEnvelope(envelope: Envelope): void },
   ): Promise<CucumberResult> {
-    const paths = [...new Set(scenarios.map((scenario) => asGlob(scenario.gherkin.path)))];
-    const provided = {
-      paths,
+    const { environment } = this.loaded;
+    const jobOf = (share: readonly Scenario[]): Job => ({
+      paths: [...new Set(share.map(({ gherkin }) => gherkin.path))],
+      order: share.map(({ gherkin }) => `${gherkin.path}:${gherkin.line}`),
+      flows: Object.fromEntries(
+        share
+          .filter(({ flow }) => flow)
+          .map(({ gherkin, steps }) => [gherkin.path, steps.map((step) => !step.callsProjectStep)]),
+      ),
       retry,
-      worldParameters: withVariables(
-        this.settings.config.cucumber.worldParameters,
-        this.environment.env ?? {},
-      ) as never,
-      parallel: workers > 1 ? workers : 0,
-    };
-    const { runConfiguration } = await loadConfiguration({ file: false, provided }, this.environment);
-    const order = scenarios.map(({ gherkin }) => `${gherkin.path}:${gherkin.line}`);
-    const flows = Object.fromEntries(
-      scenarios
-        .filter(({ flow }) => flow)
-        .map(({ gherkin, steps }) => [gherkin.path, steps.map((step) => !step.callsProjectStep)]),
-    );
+      worldParameters: withVariables(this.settings.config.cucumber.worldParameters, environment.env ?? {}),
+      parallel: workers > 1 && !pace ? workers : 0,
+      pace,
+    });
     const problems: string[] = [];
     const errors: string[] = [];
     const onMessage = (envelope: Envelope) => {
@@ -117,35 +88,33 @@ export class Cucumber {
         `${uri}:${location?.line ?? 1} this version of Cucumber cannot read it: ${describeParseError(parseError.message)}`,
       );
     };
-    const formats = { ...runConfiguration.formats, stdout: FORMATTER, publish: false as const };
-    const { success } = await runCucumber(
-      {
-        ...runConfiguration,
-        formats,
-        support: this.support,
-        plugins: { specifiers: [PLUGIN], options: { order, flows } },
-      },
-      this.environment,
-      onMessage as never,
+    const results = await Promise.all(
+      pace && workers > 1
+        ? deal(scenarios, workers).map((share) => runJobElsewhere(environment, jobOf(share), onMessage))
+        : [runJob(this.loaded, jobOf(scenarios), onMessage)],
     );
     throwProblems(problems);
-    return { success, errors };
+    return {
+      success: results.every(({ success }) => success),
+      errors: [...errors, ...results.flatMap((result) => result.errors)],
+    };
   }
 
   /** Has one of Cucumber's formatters write out these messages. `name` is a built-in one, or what to import. */
   async format({ name, file }: Format, envelopes: readonly Envelope[], stdout: Writable): Promise<void> {
     const { paths, config } = this.settings;
-    const { runConfiguration } = await loadConfiguration({ file: false }, this.environment);
+    const { environment, support } = this.loaded;
+    const { runConfiguration } = await loadConfiguration({ file: false }, environment);
     const formats = {
-      stdout: file ? FORMATTER : name,
+      stdout: file ? SILENT_FORMATTER : name,
       files: { [path.join(paths.state, 'replay')]: REPLAY, ...(file && { [file]: name }) },
       publish: false as const,
       options: { ...config.cucumber.formatOptions, [MESSAGES]: [...envelopes] } as never,
     };
     const sources = { ...runConfiguration.sources, paths: [asGlob(path.join(paths.state, 'no-such.feature'))] };
     const { success } = await runCucumber(
-      { ...runConfiguration, sources, formats, support: withoutRunHooks(this.support) },
-      { ...this.environment, stdout },
+      { ...runConfiguration, sources, formats, support: withoutRunHooks(support) },
+      { ...environment, stdout },
     );
     if (!success) throw new Error('its output could not be written');
   }

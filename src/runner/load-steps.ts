@@ -1,20 +1,24 @@
 import { createRequire, register } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { globSync } from 'tinyglobby';
 import { messageOf, UserError } from '../core/errors.js';
 import { uncoloured } from '../core/text.js';
 import { isOtherCucumberError } from './cucumber-internals.js';
+import { stepFiles } from './step-files.js';
 import { startTsNode } from './ts-node-service.js';
 import type { Loader } from './worker-launch.js';
 
-const FOLDERS = ['support', 'steps'];
-const IGNORE = ['**/*.d.{ts,mts,cts}', '**/*.{test,spec}.*', '**/node_modules/**'];
+const PLAYWRIGHT_FILE = /[\\/]node_modules[\\/]playwright(-core)?[\\/]/;
 
 async function registerTsx(): Promise<void> {
   const [esm, commonJs] = await Promise.all([import('tsx/esm/api'), import('tsx/cjs/api')]);
   esm.register();
+  const { extensions } = createRequire(import.meta.url);
+  const plain = extensions['.js'];
   commonJs.register();
+  const transforming = extensions['.js'];
+  // tsx would search Playwright's large bundles for syntax to transform, and find none.
+  extensions['.js'] = (module, file) => (PLAYWRIGHT_FILE.test(file) ? plain : transforming)(module, file);
 }
 
 function registerTsNode(projectDir: string): void {
@@ -52,9 +56,7 @@ async function load(file: string): Promise<void> {
 
 /** Imports the project's support/ and steps/ files. */
 export async function loadSteps(projectDir: string, loader: Loader): Promise<void> {
-  const files = FOLDERS.flatMap((folder) =>
-    globSync(`${folder}/**/*.{ts,mts,cts,js,mjs,cjs}`, { cwd: projectDir, ignore: IGNORE }).sort(),
-  );
+  const files = stepFiles(projectDir);
   if (loader === 'ts-node') registerTsNode(projectDir);
   else if (files.some((file) => !file.endsWith('.mjs'))) await registerTsx();
   for (const file of files) {

@@ -17,9 +17,11 @@ import { WorkerServer, type WorkerServerOptions } from '../run/worker-server.js'
 import { byFile, type Catalog, namesakesIn } from '../scenarios/catalog.js';
 import { writeAtomic } from '../system/files.js';
 import { installationProblem } from '../system/installation.js';
-import type { CucumberResult } from './cucumber.js';
+import { comparerInThread } from '../verdicts/comparer.js';
 import { type Format, unreadConfigNotice } from './formats/formats.js';
 import { Reporting } from './formats/reporting.js';
+import type { CucumberResult } from './job.js';
+import { stepFiles } from './step-files.js';
 import type { Loader } from './worker-launch.js';
 
 export interface WalkthroughOptions extends Choosing, Pick<WorkerServerOptions, 'onRemark'> {
@@ -90,8 +92,12 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
   const reporting = new Reporting(run, scenarios, options.formats ?? []);
   const notice = unreadConfigNotice(settings.paths.root);
   if (notice) run.terminal.text(notice, { paint: run.terminal.c.dim });
+  // Steps may keep state in their modules, which scenarios in one process would share.
+  const sharesProcess = settings.config.shareProcess ?? stepFiles(settings.paths.root).length === 0;
+  const wanted = options.workers ?? settings.config.workers;
   // This reads the ledger. With no index that makes much garbage, which is best made before the heap holds Playwright.
-  const batches = schedule(scenarios, options.workers ?? settings.config.workers, settings, run.history);
+  const batches = schedule(scenarios, { wanted, sharesProcess }, settings, run.history);
+  if (batches[0]?.pace) run.comparer = comparerInThread(settings.paths);
   // The app starts while steps load and browsers start. A fault in the project's files is reported before one in its app.
   const app = prepareApp(run, variants);
   app.catch(() => {});
@@ -108,8 +114,7 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
   const walk = async () => {
     for (const batch of Array.from({ length: rounds }, () => batches).flat()) {
       if (run.stopped.aborted) return;
-      const result = await cucumber.run(batch.scenarios, {
-        workers: batch.workers,
+      const result = await cucumber.run(batch, {
         retry: options.retry,
         onEnvelope: (envelope) => reporting.add(envelope),
       });

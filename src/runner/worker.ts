@@ -28,15 +28,12 @@ export class Worker {
   private readonly libraries = new Map<object, StepLibrary>();
   /** For checks that are made in no scenario, as in a BeforeAll hook. */
   private readonly outsideChecks: CheckClient;
-  /** How many secrets were known from their variables' names. Typed passwords come after them. */
-  private readonly namedSecrets: number;
 
   constructor(
     readonly run: RunLink,
     readonly browser: WorkerBrowser,
     private readonly env: Env,
   ) {
-    this.namedSecrets = run.settings.secrets.length;
     this.outsideChecks = new CheckClient(run, SCRIPT_SOURCE);
   }
 
@@ -74,13 +71,15 @@ export class Worker {
       steps: pickle.steps.map((step) => withoutFlowMark(step.text)),
     });
     if (!begun) return 'skipped';
-    const settings = settingsFor(begun.scenario, this.run.settings, this.env);
+    // A list of its own, because page text must read the same whatever passwords other scenarios have typed.
+    const secrets = [...this.run.settings.secrets];
+    const settings = { ...settingsFor(begun.scenario, this.run.settings, this.env), secrets };
     const session = new ScenarioSession({ ...this.run, settings }, begun.scenario, begun.attempt, world);
     const library = new StepLibrary(session, this.env);
     this.libraries.set(world, library);
     await session.open(browser);
     library.watchErrors();
-    if (session.context) await watchPasswordFields(session.context, (typed) => this.keepSecret(typed));
+    if (session.context) await watchPasswordFields(session.context, (typed) => this.keepSecret(typed, secrets));
     return undefined;
   }
 
@@ -108,12 +107,9 @@ export class Worker {
   async endScenario(world: ScenarioWorld, { result }: ITestCaseHookParameter): Promise<void> {
     await this.sessionOf(world)?.end(hookFailure(result));
     this.libraries.delete(world);
-    // Page text must read the same whichever scenarios this worker ran before.
-    if (this.libraries.size === 0) this.run.settings.secrets.length = this.namedSecrets;
   }
 
-  private keepSecret(typed: string): void {
-    const { secrets } = this.run.settings;
+  private keepSecret(typed: string, secrets: string[]): void {
     const secret = asTypedSecret(typed, this.env);
     if (!secret || secrets.includes(secret)) return;
     secrets.push(secret);

@@ -7,9 +7,9 @@ import type { Question } from '../core/question.js';
 import { VERDICT_CHOICES } from '../core/question.js';
 import { askedBecause } from '../core/reason.js';
 import type { EvidenceStore } from '../ledger/evidence-store.js';
+import type { Comparer } from './comparer.js';
 import { newQuestion } from './questions/port.js';
 import type { Assessment, VerdictRequest } from './request.js';
-import { loadComparison } from './request.js';
 
 function factsOnEvidence(evidence: Evidence | null | undefined): Fact[] {
   return textFacts(
@@ -31,7 +31,7 @@ function factsOnRenderer(judged: Evidence, current: Evidence): Fact[] {
 
 /** The question for a request that cannot reuse a pass: its pictures, what has changed, and the earlier verdicts. */
 export async function buildQuestion(
-  store: EvidenceStore,
+  { store, comparer }: { store: EvidenceStore; comparer: Comparer },
   { row, question }: VerdictRequest,
   { verdicts, screen, wouldBeFresh }: Assessment,
   { reason, why }: Pick<Question, 'reason' | 'why'>,
@@ -42,7 +42,7 @@ export async function buildQuestion(
   const judged = screen === 'changed' ? verdicts.last?.evidence : undefined;
   const { seesMore, isComplete, ...shown } =
     judged && evidence
-      ? (await loadComparison()).describeChange(store, judged, evidence)
+      ? await comparer('describeChange', judged, evidence)
       : {
           views: question.views ?? viewsOf(evidence, (hash) => store.pathOf(hash)),
           findings: findingsOf(evidence),

@@ -18,12 +18,12 @@ import { wasSeenOn } from '../ledger/looks.js';
 import type { LedgerWriter, RowBase } from '../ledger/writer.js';
 import { buildQuestion } from './build-question.js';
 import { verdictsOn } from './check-verdicts.js';
+import type { Comparer } from './comparer.js';
 import type { ScreenComparison } from './freshness.js';
 import { freshness, whyNotTheSame } from './freshness.js';
 import type { Identity } from './identity.js';
 import { askingRowId, isSameJudge } from './late-verdicts.js';
 import type { Assessment, VerdictRequest } from './request.js';
-import { loadComparison } from './request.js';
 
 /** What judging needs from a run. */
 export interface JudgeContext {
@@ -32,6 +32,7 @@ export interface JudgeContext {
   readonly history: History;
   readonly ledger: LedgerWriter;
   readonly store: EvidenceStore;
+  readonly comparer: Comparer;
   readonly redact: Redact;
   readonly defers: boolean;
   /** Hears of verdicts that are recorded outside the run, until the returned function is called. */
@@ -45,7 +46,7 @@ async function compareWith(
   now: RowBase['evidence'],
 ): Promise<ScreenComparison> {
   if (!look || !now || look.v === 0) return 'no-picture';
-  return look.evidence ? (await loadComparison()).compareEvidence(run.store, look.evidence, now) : 'picture-missing';
+  return look.evidence ? run.comparer('compareEvidence', look.evidence, now) : 'picture-missing';
 }
 
 /** Tries today's screen against each valid look, newest first. */
@@ -178,7 +179,7 @@ export async function judge(
   const { row } = request;
   if (assessment.freshness.fresh) return recordReuse(run.ledger, row, assessment.freshness.row);
 
-  const question = await buildQuestion(run.store, request, assessment, assessment.freshness);
+  const question = await buildQuestion(run, request, assessment, assessment.freshness);
   // A step that asks twice under one id asks about two things, so the second answer cannot clear the first.
   const isEarlierInAttempt = (issue: Row) =>
     row.scenario !== '' && issue.runId === run.ledger.runId && issue.scenario === row.scenario;

@@ -30,11 +30,3 @@ export interface Assessment {
   /** The ids of the signed-off looks that today's screen is not. */
   differsFrom?: string[];
 }
-
-let comparison: Promise<typeof import('./changes/describe.js')> | undefined;
-
-/** Loaded on demand: gates and tasks never need the picture libraries. */
-export function loadComparison() {
-  comparison ??= import('./changes/describe.js');
-  return comparison;
-}

@@ -6,6 +6,7 @@ import { History } from '../../src/ledger/history.js';
 import { rowsInUse } from '../../src/ledger/prune.js';
 import { resultOf } from '../../src/run/summarize.js';
 import { scenariosIn } from '../../src/scenarios/gherkin.js';
+import { comparerIn } from '../../src/verdicts/comparer.js';
 import { identityOf } from '../../src/verdicts/identity.js';
 import { judge } from '../../src/verdicts/judge.js';
 import { lateVerdicts } from '../../src/verdicts/late-verdicts.js';
@@ -84,7 +85,15 @@ export class Folder {
     const names = { scenario: scenario.key, attempt: 1, scenarioFile: scenario.file, scenarioTitle: scenario.name };
     ledger.mark({ kind: 'scenario-start', ...names, stepsHash: scenario.stepsHash, code: this.tree.code, display });
     const context = {
-      ...{ settings, history, ledger, store, redact: String, defers: reply.reason === 'deferred' },
+      ...{
+        settings,
+        history,
+        ledger,
+        store,
+        comparer: comparerIn(store),
+        redact: String,
+        defers: reply.reason === 'deferred',
+      },
       onLearn: () => () => {},
       ask: async (_question, record) => record(reply),
     };

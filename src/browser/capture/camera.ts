@@ -2,6 +2,7 @@ import type { Page, PageScreenshotOptions } from 'playwright';
 import { boundsOf, sizeOfPng } from '../../core/bitmap.js';
 import type { Box } from '../../core/box.js';
 import { moved, overlaps, snapped } from '../../core/box.js';
+import { evidenceHash } from '../../ledger/evidence-store.js';
 import { samePixels } from '../../verdicts/changes/pixels.js';
 import type { Masks } from './masks.js';
 
@@ -23,6 +24,8 @@ export interface Picture {
 export class Camera {
   /** False once two pictures of the same thing have failed to agree. */
   isStill = true;
+  /** The hashes of pictures that need no second one to agree with them. */
+  stillPictures: ReadonlySet<string> = new Set();
 
   constructor(
     readonly page: Page,
@@ -55,6 +58,7 @@ export class Camera {
   async untilStill(take: () => Promise<Picture[]>): Promise<Picture[]> {
     const deadline = performance.now() + AGREE_WITHIN_MS;
     let previous = await take();
+    if (previous.every(({ png }) => this.stillPictures.has(evidenceHash(png)))) return previous;
     for (let tries = 2; ; tries++) {
       const shot = await take();
       if (shot.length === previous.length && shot.every((part, at) => samePixels(previous[at] as Picture, part)))

@@ -1,6 +1,8 @@
 import type { Locator, Page } from 'playwright';
 import type { ElementRecord, Placement } from '../../core/element-record.js';
 import { UserError } from '../../core/errors.js';
+import { type Evidence, storedViewsOf } from '../../core/evidence.js';
+import { evidenceHash } from '../../ledger/evidence-store.js';
 import { within } from '../../system/waiting.js';
 import { Camera } from './camera.js';
 import { inEachFrame, inPage, type KitWindow } from './kit.js';
@@ -21,6 +23,10 @@ export interface PageOptions {
   selector?: string;
   /** Also records the selectors that match each element. */
   withSelectors?: boolean;
+  /** When something was last done to the page, by `performance.now()`. Default: now. */
+  actedAt?: number;
+  /** Evidence that has passed. A screen that is byte for byte one of these takes less work. */
+  passed?: readonly Evidence[];
 }
 
 /** All that was seen of one page. */
@@ -34,7 +40,8 @@ export interface PageCapture extends Shots {
   masked: string[];
   /** The page's own account of its messages, with this capture's masks applied. */
   messages: Message[];
-  elements: ElementRecord;
+  /** For a screen that has passed, the hash of the record that was stored then. */
+  elements: ElementRecord | string;
 }
 
 /** A pass on a pink box would say nothing, and would be reused whatever happened under it. */
@@ -65,15 +72,22 @@ async function recordElements(page: Page, views: Shots['views'], withSelectors =
   return { ...record, placements };
 }
 
-async function captureOnce(page: Page, { mask, quietMs, selector, withSelectors }: PageOptions): Promise<PageCapture> {
+function storedRecordOf(views: Shots['views'], passed: readonly Evidence[]): string | undefined {
+  const hashes = views.map(({ picture }) => evidenceHash(picture.png)).join();
+  return passed.find((evidence) => evidence.views?.map(({ picture }) => picture).join() === hashes)?.elements;
+}
+
+async function captureOnce(page: Page, options: PageOptions): Promise<PageCapture> {
+  const { mask, quietMs, selector, withSelectors, actedAt, passed = [] } = options;
   const masks = new Masks(mask);
   const locator = selector === undefined ? undefined : page.locator(selector);
   await locator?.waitFor({ state: 'visible', timeout: ELEMENT_TIMEOUT_MS });
   try {
-    await waitForQuiet(page, masks, quietMs);
+    const isQuiet = await waitForQuiet(page, masks, { quietMs, since: actedAt });
     if (masks.used.size > 0) await refuseIfAllMasked(page, locator, selector);
     const element = (await locator?.elementHandle({ timeout: ELEMENT_TIMEOUT_MS })) ?? undefined;
     const camera = new Camera(page, masks);
+    if (isQuiet) camera.stillPictures = new Set(passed.flatMap(storedViewsOf).map(({ picture }) => picture));
     const shooter = new ViewShooter(camera);
     const { hasPlain } = await shooter.shootFirstView(element);
     const read = async () => ({
@@ -87,7 +101,7 @@ async function captureOnce(page: Page, { mask, quietMs, selector, withSelectors 
     const messages = (await inEachFrame(page, (frame) => inPage(frame, 'messagesNow'))).flat();
     const passing = (await inEachFrame(page, (frame) => inPage(frame, 'passingMessages'))).flat();
     const isTorn = String(passing.toSorted()) !== String(shots.passingMessages.toSorted());
-    const elements = await recordElements(page, shots.views, withSelectors);
+    const elements = storedRecordOf(shots.views, passed) ?? (await recordElements(page, shots.views, withSelectors));
     return { ...shots, ...texts, elements, isTorn, isStill: camera.isStill, masked: [...masks.used], messages };
   } finally {
     await within(

@@ -78,7 +78,10 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Evid
     pictures: (pages.length > 0 ? pages : views.slice(0, 1)).map((view) => view.picture),
     aria: storeText(seen.map((one) => one.text)),
     plainAria: seen.some((one) => one.hasPlain) ? storeText(seen.map((one) => one.plainText ?? one.text)) : undefined,
-    elements: store.put(JSON.stringify(redactValues(own.elements, cleanedOnce(cleanText))), 'txt'),
+    elements:
+      typeof own.elements === 'string'
+        ? own.elements
+        : store.put(JSON.stringify(redactValues(own.elements, cleanedOnce(cleanText))), 'txt'),
     flaw: seen.some((one) => one.tooTall) ? 'too-tall' : seen.every((one) => one.isStill) ? undefined : 'never-still',
     masked: orNone([...new Set(seen.flatMap((one) => one.masked))]),
     selector,

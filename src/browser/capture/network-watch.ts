@@ -15,6 +15,7 @@ function pageOf(request: Request): Page | undefined {
 /** Knows which requests of a context are under way. It must watch from the start to see those begun before a capture. */
 export class NetworkWatch {
   private readonly underWay = new Set<Request>();
+  private readonly lastFinishAt = new WeakMap<object, number>();
   private readonly listeners = new Set<(request: Request) => void>();
 
   static of(context: BrowserContext): NetworkWatch {
@@ -26,6 +27,7 @@ export class NetworkWatch {
   private constructor(context: BrowserContext) {
     const finish = (request: Request) => {
       if (!this.underWay.delete(request)) return;
+      this.lastFinishAt.set(pageOf(request) ?? request, performance.now());
       for (const listener of this.listeners) listener(request);
     };
     context.on('request', (request) => {
@@ -35,26 +37,22 @@ export class NetworkWatch {
   }
 
   /** Follows one page for the length of a capture. A request that keeps repeating meanwhile is polling, and is ignored. */
-  follow(page: Page): { wasActive(): boolean; hasNewRequests(): boolean; stop(): void } {
+  follow(page: Page): { quietForMs(): number; hasNewRequests(): boolean; stop(): void } {
     const older = new Set(this.underWay);
     const finishes = new Map<string, number>();
     const address = (request: Request) => request.url().replace(/[?#].*/, '');
     const counts = (request: Request) =>
       pageOf(request) === page && !request.frame().isDetached() && (finishes.get(address(request)) ?? 0) < 3;
-    let finishedSinceLastLook = false;
+    let lastFinishAt = this.lastFinishAt.get(page) ?? 0;
     let newFinished = false;
     const onFinish = (request: Request) => {
-      if (counts(request)) finishedSinceLastLook = true;
+      if (counts(request)) lastFinishAt = performance.now();
       newFinished ||= counts(request) && !older.has(request);
       finishes.set(address(request), (finishes.get(address(request)) ?? 0) + 1);
     };
     this.listeners.add(onFinish);
     return {
-      wasActive: () => {
-        const active = finishedSinceLastLook || [...this.underWay].some(counts);
-        finishedSinceLastLook = false;
-        return active;
-      },
+      quietForMs: () => ([...this.underWay].some(counts) ? 0 : performance.now() - lastFinishAt),
       hasNewRequests: () => newFinished || [...this.underWay].some((request) => counts(request) && !older.has(request)),
       stop: () => this.listeners.delete(onFinish),
     };

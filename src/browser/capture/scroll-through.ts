@@ -164,6 +164,7 @@ export class Scroller {
   /** A page that never rests is not waited for at every stop. */
   private async rest(): Promise<void> {
     const { page, masks } = this.camera;
-    this.isRestless = !(await waitForQuiet(page, masks, QUIET_AT_STOP_MS, this.isRestless ? 0 : PATIENCE_AT_STOP_MS));
+    const patienceMs = this.isRestless ? 0 : PATIENCE_AT_STOP_MS;
+    this.isRestless = !(await waitForQuiet(page, masks, { quietMs: QUIET_AT_STOP_MS, patienceMs }));
   }
 }

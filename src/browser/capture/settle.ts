@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright';
 import { isUserError } from '../../core/errors.js';
+import { idleUntil } from '../../system/idling.js';
 import { within } from '../../system/waiting.js';
 import { loadedFrames } from './kit.js';
 import type { Masks } from './masks.js';
@@ -10,16 +11,22 @@ const LOOK_EVERY_MS = 100;
 /** How long past the quiet time a page may stay active. Then the pictures alone decide. */
 const PATIENCE_MS = 4500;
 
-/** Waits until network and DOM have been quiet for `quietMs` from now on. False if the deadline passed first. */
+interface Quiet {
+  quietMs: number;
+  /** When something was last done to the page, by `performance.now()`. Default: now. */
+  since?: number;
+  patienceMs?: number;
+}
+
+/** Waits until `quietMs` have passed since the last action, request and change to the DOM. False if patience ran out. */
 export async function waitForQuiet(
   page: Page,
   masks: Masks,
-  quietMs: number,
-  patienceMs = PATIENCE_MS,
+  { quietMs, since = performance.now(), patienceMs = PATIENCE_MS }: Quiet,
 ): Promise<boolean> {
   const network = NetworkWatch.of(page.context()).follow(page);
-  let quietSince = performance.now();
-  const deadline = quietSince + quietMs + patienceMs;
+  let quietSince = since;
+  const deadline = performance.now() + quietMs + patienceMs;
   try {
     while (performance.now() < deadline && !page.isClosed()) {
       const lookedAt = performance.now();
@@ -28,10 +35,14 @@ export async function waitForQuiet(
         masks.find(frame).catch((error) => (isUserError(error) ? Promise.reject(error) : 0)),
       );
       const domQuietMs = Math.min(...((await within(deadline - lookedAt, Promise.all(looks))) ?? [0]));
-      const isActive = network.wasActive() || domQuietMs === 0;
-      quietSince = Math.max(quietSince, performance.now() - (isActive ? 0 : domQuietMs));
-      if (!isActive && lookedAt - quietSince >= quietMs) return true;
-      await sleep(Math.max(5, Math.min(LOOK_EVERY_MS, quietSince + quietMs - performance.now() + 1)));
+      const quietForMs = Math.min(domQuietMs, network.quietForMs());
+      quietSince = Math.max(quietSince, performance.now() - quietForMs);
+      if (quietForMs > 0 && lookedAt - quietSince >= quietMs) return true;
+      const leftMs = Math.max(5, quietSince + quietMs - performance.now() + 1);
+      // The page notes its own changes, so one that is at rest needs no look until its time is up. Masks must be renewed.
+      const isAtRest = quietForMs > 0 && masks.used.size === 0;
+      const pause = sleep(isAtRest ? leftMs : Math.min(LOOK_EVERY_MS, leftMs));
+      await (quietForMs > 0 ? idleUntil(pause) : pause);
     }
     return false;
   } finally {

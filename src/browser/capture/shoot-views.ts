@@ -61,6 +61,8 @@ export class ViewShooter {
     await inEachFrame(camera.page, (frame) => this.surveyOf(frame, frame === this.main ? element : undefined));
     const surveys = [...this.surveys.values()];
     shots.passingMessages = surveys.flatMap((survey) => survey.passingMessages);
+    // A canvas or a video may show its passed picture for one frame only.
+    if (surveys.some((survey) => survey.hasMedia)) camera.stillPictures = new Set();
     shots.hasPlain = surveys.some((survey) => survey.hasMessageFrames);
     if (element && (await inPage(this.main, 'isPartlyHidden', 'named'))) return shots;
 

@@ -19,7 +19,7 @@ function idsIn(node: unknown): string[] {
   return Object.entries(node).flatMap(([key, value]) => (key === 'id' ? value : idsIn(value)));
 }
 
-/** Cucumber's messages of a run. A run may start Cucumber twice, for `@serial` scenarios; here that reads as once. */
+/** Cucumber's messages of a run. A run may start Cucumber several times, as for `@serial` scenarios; here that reads as once. */
 export class MessageLog {
   readonly envelopes: Envelope[] = [];
   /** By the id of each `testCaseStarted`. */
@@ -28,8 +28,10 @@ export class MessageLog {
   private readonly pickles = new Map<string, Pickle>();
   private readonly testCases = new Map<string, Omit<TestCaseRun, 'attempt'>>();
   private readonly scenarioAt: Map<string, Scenario>;
-  /** The second batch's ids for what the first has named already. */
+  /** A later batch's ids for what the first has named already. */
   private readonly firstIds = new Map<string, string>();
+  /** The id of each step definition, hook and parameter type, by all else that is said of it. */
+  private readonly definitions = new Map<string, string>();
   private runId: string | undefined;
 
   /** Without `keep`, it only follows which scenario each message is about. */
@@ -56,6 +58,8 @@ export class MessageLog {
   }
 
   private isRepeat(envelope: Envelope): boolean {
+    const definition = envelope.stepDefinition ?? envelope.hook ?? envelope.parameterType;
+    if (definition) this.noteDefinition(definition);
     if (this.runId === undefined) return false;
     const { source, gherkinDocument, testRunStarted } = envelope;
     const first = this.documents.get((source ?? gherkinDocument)?.uri ?? '');
@@ -65,6 +69,13 @@ export class MessageLog {
     }
     if (testRunStarted?.id) this.firstIds.set(testRunStarted.id, this.runId);
     return Boolean(first ?? testRunStarted) || SAME_IN_EACH_BATCH.some((kind) => envelope[kind]);
+  }
+
+  /** Each process gives them ids of its own. */
+  private noteDefinition({ id, ...definition }: { id: string }): void {
+    const key = JSON.stringify(definition);
+    if (this.runId === undefined) this.definitions.set(key, this.definitions.get(key) ?? id);
+    else this.firstIds.set(id, this.definitions.get(key) ?? id);
   }
 
   private place({ id, pickleId, testSteps }: NonNullable<Envelope['testCase']>): void {

@@ -1,0 +1,78 @@
+// One call of Cucumber, in this process.
+import path from 'node:path';
+import { Writable } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import {
+  type IRunEnvironment,
+  type ISupportCodeLibrary,
+  loadConfiguration,
+  loadSupport,
+  runCucumber,
+} from '@cucumber/cucumber/api';
+import type { Envelope } from '@cucumber/messages';
+import { messageOf } from '../core/errors.js';
+import type { Env } from '../core/host.js';
+import type { Pace } from '../run/schedule.js';
+import { type OnStrayError, sideBySide } from './side-by-side.js';
+
+const ENTRY = fileURLToPath(new URL('./support-entry.js', import.meta.url));
+export const SILENT_FORMATTER = new URL('./silent-formatter.js', import.meta.url).href;
+const PLUGIN = new URL('./pickle-plugin.js', import.meta.url).href;
+
+/** Plain JSON, so that another process can take it. */
+export interface Job {
+  paths: string[];
+  /** `path:line` of each scenario. */
+  order: string[];
+  /** For the path of each compiled flow, which of its steps are the library's. */
+  flows: Record<string, boolean[]>;
+  retry: number;
+  worldParameters: object;
+  /** How many workers Cucumber itself starts. */
+  parallel: number;
+  pace?: Pace;
+}
+
+export interface CucumberResult {
+  success: boolean;
+  /** Failures outside any scenario and any worker, which no row tells of. */
+  errors: string[];
+}
+
+export interface LoadedSupport {
+  environment: IRunEnvironment;
+  support: ISupportCodeLibrary;
+}
+
+/** Cucumber reads every path as a glob, with no way to escape. `?` matches the odd character itself. */
+export function asGlob(file: string): string {
+  return file.replaceAll(path.sep, '/').replace(/[*[\]{}()!@+]/g, '?');
+}
+
+/** Loads our hooks and the project's steps. Nothing that Cucumber would print is shown. */
+export async function loadSupportCode(cwd: string, env: Env): Promise<LoadedSupport> {
+  const silent = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const environment = { cwd, env, stdout: silent, stderr: silent };
+  const paths = [asGlob(ENTRY)];
+  const sources = { paths, defaultDialect: 'en', names: [], tagExpression: '', order: 'defined' as const };
+  return { environment, support: await loadSupport({ sources, support: { importPaths: paths } }, environment) };
+}
+
+export async function runJob(
+  { environment, support }: LoadedSupport,
+  { paths, order, flows, retry, worldParameters, parallel, pace }: Job,
+  onEnvelope: (envelope: Envelope) => void,
+): Promise<CucumberResult> {
+  const provided = { paths: paths.map(asGlob), retry, worldParameters: worldParameters as never, parallel };
+  const { runConfiguration } = await loadConfiguration({ file: false, provided }, environment);
+  const formats = { ...runConfiguration.formats, stdout: SILENT_FORMATTER, publish: false as const };
+  const plugins = { specifiers: [PLUGIN], options: { order, flows } };
+  const run = () => runCucumber({ ...runConfiguration, formats, support, plugins }, environment, onEnvelope as never);
+  const errors: string[] = [];
+  const onStrayError: OnStrayError = (error, from) => {
+    const when = from ? `after "${from.pickle.name}" had ended, by its code` : 'outside any step';
+    errors.push(`An error was thrown ${when}, perhaps by a promise that nobody awaited: ${messageOf(error)}`);
+  };
+  const { success } = await (pace ? sideBySide(pace, onStrayError, run) : run());
+  return { success, errors };
+}

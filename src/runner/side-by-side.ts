@@ -1,0 +1,100 @@
+// Runs several of Cucumber's test cases at once in this process.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Pace } from '../run/schedule.js';
+import { currentScenario, type Idler } from '../system/idling.js';
+import { type FailStep, interceptRuntime, type TestCase } from './cucumber-internals.js';
+
+/** One scenario, with its retries. */
+interface Lane extends Idler {
+  testCase: TestCase;
+  /** Set while a step or hook runs. */
+  failStep?: FailStep;
+  /** Errors that came between two steps. */
+  waiting: unknown[];
+  isIdle: boolean;
+}
+
+/** Hears of an error that no step can take. `from` is the scenario whose code it came from, where that is known. */
+export type OnStrayError = (error: unknown, from: TestCase | undefined) => void;
+
+class SideBySide {
+  private readonly currentLane = currentScenario as AsyncLocalStorage<Lane>;
+  private readonly lanes = new Set<Lane>();
+  /** Every step and hook that is running, BeforeAll and AfterAll included. */
+  private readonly running = new Set<FailStep>();
+
+  constructor(
+    private readonly pace: Pace,
+    private readonly onStrayError: OnStrayError,
+  ) {}
+
+  /** Promises whether all passed. */
+  runAll(testCases: TestCase[], runOne: (testCase: TestCase) => Promise<boolean>): Promise<boolean> {
+    const queue = testCases.slice();
+    let allPassed = true;
+    return new Promise((resolve, reject) => {
+      const startMore = () => {
+        while (queue.length > 0 && this.hasRoom()) start(queue.shift() as TestCase);
+        if (this.lanes.size === 0) resolve(allPassed);
+      };
+      // Or a scenario would inherit the step of the one whose wait made room for it.
+      const outsideLanes = AsyncLocalStorage.bind(startMore);
+      const start = (testCase: TestCase) => {
+        const onIdle = (isIdle: boolean) => {
+          lane.isIdle = isIdle;
+          if (isIdle) outsideLanes();
+        };
+        const lane: Lane = { testCase, waiting: [], isIdle: false, onIdle };
+        this.lanes.add(lane);
+        this.currentLane.run(lane, runOne, testCase).then((passed) => {
+          allPassed &&= passed;
+          this.lanes.delete(lane);
+          for (const error of lane.waiting) this.onStrayError(error, testCase);
+          outsideLanes();
+        }, reject);
+      };
+      startMore();
+    });
+  }
+
+  onStepStart(failStep: FailStep): void {
+    const lane = this.currentLane.getStore();
+    this.running.add(failStep);
+    if (!lane) return;
+    lane.failStep = failStep;
+    if (lane.waiting.length > 0) failStep(lane.waiting.shift());
+  }
+
+  onStepEnd(failStep: FailStep): void {
+    this.running.delete(failStep);
+    for (const lane of this.lanes) if (lane.failStep === failStep) lane.failStep = undefined;
+  }
+
+  /** Node calls this in the context of the code that threw, or whose promise nobody awaited. */
+  readonly onUncaught = (error: unknown): void => {
+    const lane = this.currentLane.getStore();
+    if (lane?.failStep) lane.failStep(error);
+    else if (lane && this.lanes.has(lane)) lane.waiting.push(error);
+    else if (lane || this.running.size === 0) this.onStrayError(error, lane?.testCase);
+    // Any of them may be the cause, so none may pass.
+    else for (const failStep of this.running) failStep(error);
+  };
+
+  private hasRoom(): boolean {
+    const busy = [...this.lanes].filter(({ isIdle }) => !isIdle).length;
+    return busy < this.pace.busy && this.lanes.size < this.pace.underWay;
+  }
+}
+
+/** While `runCucumber` is under way, its test cases run side by side, and an uncaught error fails only its own. */
+export async function sideBySide<T>(pace: Pace, onStrayError: OnStrayError, runCucumber: () => Promise<T>): Promise<T> {
+  const runtime = new SideBySide(pace, onStrayError);
+  const restore = interceptRuntime(runtime);
+  process.on('uncaughtException', runtime.onUncaught);
+  try {
+    return await runCucumber();
+  } finally {
+    process.off('uncaughtException', runtime.onUncaught);
+    restore();
+  }
+}
