@@ -3,7 +3,7 @@ const LAYERS = [
   ['cli'],
   ['api', 'setup'],
   ['workflow'],
-  ['review'],
+  ['review', 'record', 'watch'],
   ['report', 'runner'],
   ['run'],
   ['browser'],

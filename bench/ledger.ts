@@ -1,17 +1,23 @@
 // What a large ledger adds to `report status` and to a run, against a bare read and JSON.parse of the same files.
-// Usage: npm run bench:ledger [-- --files 100,1000]. Each file holds 1,000 rows.
+// Usage: npm run bench:ledger [-- --files 100,1000 --format 0.2 --rounds 5]. Each file holds 1,000 rows.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { row02Schema } from '../dist/core/entries.js';
 import { BIN, describeMachine, median, peakMemoryProbe, runNode, scratchProject } from './support/project.js';
 
-const ROUNDS = 5;
 const SCENARIOS = 100;
 const CHECKS = 10;
-const sizes = parseArgs({ options: { files: { type: 'string', default: '100,1000' } } })
-  .values.files.split(',')
-  .map(Number);
+const { values: flags } = parseArgs({
+  options: {
+    files: { type: 'string', default: '100,1000' },
+    format: { type: 'string', default: '1' },
+    rounds: { type: 'string', default: '5' },
+  },
+});
+const sizes = flags.files.split(',').map(Number);
+const isOldFormat = flags.format === '0.2';
 const repeat = (count: number, line: (index: number) => string) =>
   Array.from({ length: count }, (_, index) => line(index)).join('\n');
 
@@ -36,10 +42,21 @@ const SMOKE = { CABINET_VERIFY_AUTO_SKIP_HUMAN: '1' };
 // One real run is the pattern for all the others, in which a person has passed its questions.
 assert.equal((await runNode([BIN, 'run'], dir, SMOKE)).exitCode, 0);
 const patternId = JSON.parse(fs.readFileSync(path.join(dir, '.last-verify-run'), 'utf8')).runId;
-const pattern = fs
+const todaysPattern = fs
   .readFileSync(path.join(reports, `${patternId}.jsonl`), 'utf8')
   .replaceAll('"by":"smoke"', '"by":"person"')
   .replaceAll('"human:S"', '"human:P"');
+
+/** The same rows with only the fields that 0.2 wrote, and of the other lines only the first. */
+function inOldFormat(text: string): string {
+  const lines = text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const kept = lines.filter(({ kind }) => !kind || kind === 'run-start');
+  return `${kept.map((line) => JSON.stringify(line, ['kind', ...Object.keys(row02Schema.shape)])).join('\n')}\n`;
+}
+const pattern = isOldFormat ? inOldFormat(todaysPattern) : todaysPattern;
 
 function clearLedger(project: string): void {
   fs.rmSync(path.join(project, 'reports'), { recursive: true, force: true });
@@ -64,7 +81,8 @@ const MEASURES = [
   { name: 'report status', args: [BIN, 'report', 'status'] },
   { name: 'run, no index', args: [BIN, 'run', '--name', '^S0$'], before: dropIndex },
   { name: 'run', args: [BIN, 'run', '--name', '^S0$'] },
-];
+  // A pass of 0.2's is reused only in git, so its runs are not measured.
+].filter(({ args }) => !isOldFormat || args[1] !== 'run');
 
 async function timed(args: string[], project: string) {
   const run = await runNode(args, project, { ...SMOKE, ...memory.env });
@@ -76,7 +94,7 @@ async function timed(args: string[], project: string) {
 async function measure(files: number) {
   fill(files);
   const results = MEASURES.map((one) => ({ ...one, addedMs: [] as number[], mib: 0 }));
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < Number(flags.rounds); round++) {
     for (const result of results) {
       clearLedger(emptyDir);
       const without = await timed(result.args, emptyDir);

@@ -6,6 +6,7 @@ import { explain, messageOf } from '../core/errors.js';
 import type { Evidence } from '../core/evidence.js';
 import { textFacts } from '../core/fact.js';
 import type { LinkedFile } from '../core/question.js';
+import { redactor } from '../core/redact.js';
 import { normalCheckId, type Scenario, splitCheckId } from '../core/scenario.js';
 import { uncoloured } from '../core/text.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
@@ -16,6 +17,7 @@ import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
 import type { AskOptions, TakeOptions } from './evidence-taker.js';
 import { EvidenceTaker } from './evidence-taker.js';
 import type { CallRun, Judgement, Place, Result, RunLink } from './protocol.js';
+import type { RecentProblems } from './recent-problems.js';
 import { runningSteps } from './step-clock.js';
 
 /** How long a page whose picture differs from the judged one gets to catch up. */
@@ -29,6 +31,7 @@ export interface CheckSource {
   readonly scenario?: Scenario;
   /** When something was last done to the page, by `performance.now()`. */
   readonly actedAt?: number;
+  readonly problems?: RecentProblems;
   downloads?(): Promise<LinkedFile[]>;
 }
 
@@ -69,7 +72,9 @@ export class CheckClient {
     await this.offTheClock(async () => {
       const shown = this.settings.screenshotOnFailure ? page : undefined;
       const evidence = shown && (await quickCapture(shown, this.store, FAILURE_PICTURE_MS).catch(() => undefined));
-      await this.record({ ...result, verdict: 'auto:fail', by: 'auto', notes: uncoloured(messageOf(error)), evidence });
+      const pageProblems = this.source.problems?.lines(redactor(this.settings.secrets));
+      const notes = uncoloured(messageOf(error));
+      await this.record({ ...result, verdict: 'auto:fail', by: 'auto', notes, evidence, pageProblems });
       if (this.settings.pauseOnFail && this.source.scenario) await this.call('pause', { place: this.place, evidence });
     });
   }

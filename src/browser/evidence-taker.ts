@@ -1,4 +1,4 @@
-import type { Page } from 'playwright';
+import type { BrowserContext, Page } from 'playwright';
 import type { Settings } from '../config/settings.js';
 import type { Evidence } from '../core/evidence.js';
 import type { LinkedFile } from '../core/question.js';
@@ -7,7 +7,10 @@ import { redactor } from '../core/redact.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
 import { capture, quickCapture } from './capture/capture.js';
 import type { PageOptions } from './capture/capture-page.js';
+import { Film } from './capture/film.js';
+import { Masks } from './capture/masks.js';
 import { rendererOf } from './capture/renderer.js';
+import { waitForQuiet } from './capture/settle.js';
 import { downloadEvent } from './events/download-event.js';
 import { EventLog } from './events/event-log.js';
 
@@ -35,6 +38,7 @@ export class EvidenceTaker {
   private readonly redact: Redact;
   /** The downloads that an earlier question has covered. */
   private readonly askedAbout = new Set<string>();
+  private filming: Film | undefined;
 
   constructor(private readonly settings: Settings) {
     const { paths, secrets, baseUrl } = settings;
@@ -50,12 +54,18 @@ export class EvidenceTaker {
     return !this.settings.smoke || Boolean(this.settings.skipFreshPasses || this.settings.findsMasks);
   }
 
+  /** Gives each question a clip of the steps since the last one. Call it before the context's first page opens. */
+  film(context: BrowserContext): void {
+    if (!this.settings.smoke) this.filming = new Film(context);
+  }
+
   /** `downloads` is called after the capture, since a download may begin while the page settles. */
   async take(page: Page, options: TakeOptions, downloads: () => Promise<LinkedFile[]>): Promise<Evidence> {
     const { store, events, redact, settings } = this;
     const { config, baseUrl } = settings;
     const { selector, mask = [], ignoreDownloads: ignore, passed, actedAt } = options;
     if (!this.isCompared && selector === undefined) return quickCapture(page, store, SMOKE_PICTURE_MS);
+    const clip = await this.cutClip(page, actedAt);
     const evidence = await capture(page, {
       ...{ store, events, selector, actedAt },
       // The `masks` command needs a record of its own.
@@ -75,6 +85,7 @@ export class EvidenceTaker {
       ...evidence,
       events: happened.length > 0 ? happened : undefined,
       basePath: (baseUrl && new URL(baseUrl).pathname.replace(/\/$/, '')) || undefined,
+      clip,
       renderer: rendererOf(page, settings),
     };
   }
@@ -83,5 +94,14 @@ export class EvidenceTaker {
   async questionAsked(page: Page, files: readonly LinkedFile[]): Promise<void> {
     for (const { path } of files) this.askedAbout.add(path);
     await this.events.questionAsked(page);
+    this.filming?.resume();
+  }
+
+  private async cutClip(page: Page, since: number | undefined): Promise<string | undefined> {
+    if (!this.filming) return undefined;
+    const { mask, quietMs } = this.settings.config.evidence;
+    await waitForQuiet(page, new Masks(mask), { quietMs, since });
+    const svg = await this.filming.cut(page);
+    return svg && this.store.put(svg, 'clip.svg');
   }
 }

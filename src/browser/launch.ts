@@ -48,6 +48,25 @@ function start({ settings, executablePath }: BrowserSetup): Promise<Browser> {
   });
 }
 
+/** A browser that was started before its run was, and the set-up that it was started with. */
+let ahead: { setup: string; browser: Browser } | undefined;
+
+/** Starts the browser for a run that this process may make later. That run uses it if its settings are still the same. */
+export async function launchAhead(setup: BrowserSetup): Promise<void> {
+  const browser = await start(setup);
+  // The first page of a browser is its slowest. With a window, it would be in the person's way.
+  if (setup.settings.headless) await (await browser.newPage()).close();
+  ahead = { setup: JSON.stringify(setup), browser };
+}
+
+async function takeOrStart(setup: BrowserSetup): Promise<Browser> {
+  const ready = ahead;
+  ahead = undefined;
+  if (ready?.setup === JSON.stringify(setup) && ready.browser.isConnected()) return ready.browser;
+  await ready?.browser.close();
+  return start(setup);
+}
+
 /** A worker's one browser. It is started again if it has crashed. */
 export class WorkerBrowser {
   private starting: Promise<Browser> | undefined;
@@ -65,7 +84,7 @@ export class WorkerBrowser {
     if (this.starting !== starting) return this.get();
     if (this.closed) throw new UserError('The run has ended.');
     const { settings, executablePath } = this.setup;
-    this.starting = this.outsideScenarios(start, this.setup).catch((error) => {
+    this.starting = this.outsideScenarios(takeOrStart, this.setup).catch((error) => {
       const remedy = settings.config.browser.wsEndpoint
         ? 'Check browser.wsEndpoint, and that the server runs the same Playwright version'
         : `Check ${executablePath ?? 'the installation with `cabinet-verify install --browsers --deps`'}${settings.headless ? '' : ', or set HEADLESS=1 if there is no display'}`;

@@ -36,6 +36,7 @@ export type Result = Pick<Row, 'verdict' | 'by'> &
       | 'acItemId'
       | 'costUsd'
       | 'evidence'
+      | 'pageProblems'
     >
   >;
 

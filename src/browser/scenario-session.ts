@@ -12,6 +12,7 @@ import { newContext } from './new-context.js';
 import { PageErrors } from './page-errors.js';
 import { keepListenersInScenario } from './playwright-internals.js';
 import type { Place, RunLink, SignIn } from './protocol.js';
+import { RecentProblems } from './recent-problems.js';
 import { resumeSignIn, saveSignIn } from './shared-sign-in.js';
 import type { ScenarioWorld } from './world.js';
 
@@ -34,6 +35,7 @@ function sharedRole({ steps, tags }: Scenario): string | undefined {
 export class ScenarioSession {
   readonly checks: CheckClient;
   readonly dialogs = new Dialogs();
+  readonly problems = new RecentProblems();
   /** Undefined until `open` has succeeded. */
   context: BrowserContext | undefined;
   /** Set by a built-in step that only checks or asks. */
@@ -100,6 +102,8 @@ export class ScenarioSession {
       await events.watch(this.context);
       this.dialogs.onDialog = (dialog) => events.addDialog(dialog);
       this.dialogs.watch(this.context);
+      this.problems.watch(this.context);
+      if (scenario.tags.includes('@video')) this.checks.evidence.film(this.context);
       this.context.on('page', (page) => this.watch(page));
       if (settings.trace)
         await this.context.tracing.start({ screenshots: true, snapshots: true, title: scenario.name });

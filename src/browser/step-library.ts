@@ -1,4 +1,4 @@
-import { messageOf, throwProblems, UserError } from '../core/errors.js';
+import { isUserError, messageOf, throwProblems, UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { LIMITS } from '../core/limits.js';
 import { redactor, secretsIn } from '../core/redact.js';
@@ -26,15 +26,35 @@ function timeoutOf({ form, timeoutMs }: Phrase, stepTimeoutMs: number): number {
 }
 
 /** Playwright's error, fit for someone who wrote no code. */
-function explained(error: unknown, step: Step | undefined, secrets: string[]): Error {
-  const message = redactor(secrets)(messageOf(error));
+function explained(error: unknown, step: Step | undefined, candidates: string[], secrets: string[]): Error {
   const lines = [
     step?.origin && `In ${step.origin.file}:${step.origin.line}:`,
-    message.includes('strict mode violation') &&
-      'Several elements match. Narrow the target, or add "nth: 0" for the first.',
-    message,
+    isAmbiguity(error) && 'Several elements match. Narrow the target, or add "nth: 0" for the first.',
+    ...candidates,
+    messageOf(error),
   ];
-  return new Error(lines.filter(Boolean).join('\n'));
+  return new Error(redactor(secrets)(lines.filter(Boolean).join('\n')));
+}
+
+function isAmbiguity(error: unknown): boolean {
+  return messageOf(error).includes('strict mode violation');
+}
+
+/** What the step may have meant, for each target that it did not find, or found several of. */
+async function candidatesOf({ world, scenario }: ScenarioSession, clause: Clause<string>, error: unknown) {
+  const { form, target, destination } = clause;
+  const targets = [target, destination].flatMap((one) => (one && one.form !== 'page' ? one : []));
+  if (targets.length === 0 || isUserError(error)) return [];
+  const { candidatesFor } = await import('./naming/candidates.js');
+  const kind = /^(fill|typeInto|select|(un)?check|value)$/.test(form)
+    ? 'field'
+    : /click|download/i.test(form)
+      ? 'control'
+      : 'any';
+  const search = { kind, isAmbiguous: isAmbiguity(error), isFlow: scenario.flow !== undefined } as const;
+  const found = () => Promise.all(targets.map((one) => candidatesFor(world.page, { ...search, target: one })));
+  const lists = await (runningSteps.getStore()?.offTheClock(found) ?? found());
+  return lists.filter((lines) => targets.length === 1 || !isAmbiguity(error) || lines.length > 1).flat();
 }
 
 /** An id with no words after it is described by the flow's description, or else by its claims. */
@@ -98,23 +118,23 @@ export class StepLibrary {
     if (phrase.form === 'upload') phrase.values = phrase.values.map((file) => findUpload(file, source) ?? file);
     const timeout = timeoutOf(phrase, settings.config.stepTimeoutMs);
     const input: ActionInput = { world, session, library: this, env, phrase, timeout };
-    const rethrow = (error: unknown) => {
+    const rethrowFrom = (clause: Clause<string>) => async (error: unknown) => {
       // One that has its row already came from a check inside the project's sign-in handler.
-      throw checks.recordedErrors.has(error)
-        ? error
-        : explained(closedTab(world) ?? error, step, this.secretsOf(written));
+      if (checks.recordedErrors.has(error)) throw error;
+      const cause = closedTab(world) ?? error;
+      throw explained(cause, step, await candidatesOf(session, clause, cause), this.secretsOf(written));
     };
     session.isLookingOnly = /^(verify|ask.*)$/.test(phrase.form);
     const { claims = [] } = phrase;
     const verify = async () => {
       if (scenario.flow) await refuseBlankPage(world);
       if (claims.some(needsSettledPage)) await settle(session);
-      for (const claim of claims) await verifyClaim(world, claim, timeout).catch(rethrow);
+      for (const claim of claims) await verifyClaim(world, claim, timeout).catch(rethrowFrom(claim));
     };
     const work = () =>
       phrase.form === 'verify'
         ? checks.check(() => world.page, checkName(written, step), verify)
-        : act(input).catch(rethrow);
+        : act(input).catch(rethrowFrom(phrase));
     if (!phrase.timeoutMs) return work();
     // A step's own timeout may be longer than stepTimeoutMs. A clock still runs, for a page that hangs.
     const limitMs = settings.config.stepTimeoutMs + phrase.timeoutMs * Math.max(claims.length, 1);

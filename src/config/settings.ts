@@ -48,7 +48,7 @@ export function readConfig(projectDir: string): Config {
   return fs.existsSync(file) ? readJsonFile(file, CONFIG_FILE, configSchema) : configSchema.parse({});
 }
 
-function hasDisplay(env: Env): boolean {
+export function hasDisplay(env: Env): boolean {
   return ['darwin', 'win32'].includes(os.platform()) || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
 }
 

@@ -68,6 +68,8 @@ const rowFields = {
   /** The code fingerprint. */
   code: z.string(),
   evidence: evidenceSchema.nullable(),
+  /** On a failure: the last errors and failed requests of the scenario's pages. */
+  pageProblems: z.array(z.string()).optional(),
   /** Why it was asked: as a code, and in words. */
   reason: reasonSchema,
   why: z.string().optional(),
@@ -116,6 +118,7 @@ const plannedScenario = z.object({
   name: z.string(),
   /** 2 for the second scenario of this title in its file, and so on. */
   namesake: z.number().optional(),
+  variant: z.string().optional(),
   example,
 });
 

@@ -28,6 +28,8 @@ export const evidenceSchema = z.object({
   views: z.array(storedViewSchema).optional(),
   /** The record of the page's elements, as JSON. */
   elements: contentHash.optional(),
+  /** The steps since the scenario's last question, as a clip. It is never compared. */
+  clip: contentHash.optional(),
   /** What happened since the scenario's last question. */
   events: z.array(pageEventSchema).optional(),
   /** The messages on the screen that a timer may remove, and the ARIA snapshot without them. */
@@ -90,7 +92,7 @@ export function findingsOf(evidence: Evidence | null | undefined): Finding[] {
   ];
 }
 
-export const STORED_KINDS = ['png', 'aria.txt', 'txt'] as const;
+export const STORED_KINDS = ['png', 'aria.txt', 'txt', 'clip.svg'] as const;
 
 /** A file in the evidence store. Its name is `<hash>.<kind>`. */
 export interface StoredFile {
@@ -101,7 +103,7 @@ export interface StoredFile {
 /** Every file that this evidence needs, main picture first. Sign-offs copy these, and pruning keeps them. */
 export function storedFilesOf(evidence: Evidence | null | undefined): StoredFile[] {
   if (!evidence) return [];
-  const { pictures, views = [], events = [], aria, plainAria, elements } = evidence;
+  const { pictures, views = [], events = [], aria, plainAria, elements, clip } = evidence;
   const named = (kind: StoredFile['kind'], hashes: (string | null | undefined)[]) =>
     [...new Set(hashes)].flatMap((hash) => (hash ? { hash, kind } : []));
   return [
@@ -111,6 +113,7 @@ export function storedFilesOf(evidence: Evidence | null | undefined): StoredFile
       ...events.map((event) => (event.kind === 'message' ? event.picture : undefined)),
     ]),
     ...named('aria.txt', [aria, plainAria]),
+    ...named('clip.svg', [clip]),
     ...named('txt', [elements, ...events.map((event) => (event.kind === 'download' ? event.textFile : undefined))]),
   ];
 }

@@ -18,6 +18,7 @@ export const REASONS = {
   'outside-git': 'there is no picture to compare, and outside git the code cannot be compared',
   'damaged-ledger': 'is unreadable, and may have been a later verdict',
   'always-ask': 'the scenario is tagged @always-ask',
+  video: 'the scenario is tagged @video, and motion cannot be compared',
   'reuse-off': 'nothing changed, but reuse of fresh passes is off (skipFreshPasses)',
   'agent-only': 'only an agent has judged it',
   'not-first-hand': 'its verdict came through an agent, and workflow.refuseRelayed wants it first hand',

@@ -51,6 +51,7 @@ const SAME_SCREEN: ReadonlySet<Reason | undefined> = new Set<Reason>([
   'last-was-skip',
   'damaged-ledger',
   'always-ask',
+  'video',
   'reuse-off',
   'agent-only',
 ]);

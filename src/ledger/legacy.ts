@@ -27,7 +27,22 @@ function stampOf(runStartedAt: string, line: number) {
 export function readRow02(value: unknown, line: number): Row | undefined {
   const row = row02Schema.safeParse(value).data;
   if (!row) return undefined;
-  return Object.assign(row, stampOf(row.runStartedAt, line), OUTSIDE_SCENARIO, {
+  // Each field is named: copying them by a loop or a spread takes longer than parsing the line.
+  return {
+    runId: row.runId,
+    runStartedAt: row.runStartedAt,
+    gitSha: row.gitSha,
+    scenarioTitle: row.scenarioTitle,
+    stepText: row.stepText,
+    pathHash: row.pathHash,
+    acItemId: row.acItemId,
+    verdict: row.verdict,
+    source: row.source,
+    screenshotPath: row.screenshotPath,
+    notes: row.notes,
+    durationMs: row.durationMs,
+    role: row.role,
+    costUsd: row.costUsd,
     id: `${row.runId}#${line}`,
     scenarioFile: row.scenarioFile.replaceAll('\\', '/'),
     checkId: normalCheckId(row.checkId),
@@ -37,7 +52,9 @@ export function readRow02(value: unknown, line: number): Row | undefined {
     description: row.stepText.replace(/^(human-verdict( \(.*?\))?|manual-checklist \[.*?\]): /, ''),
     code: '',
     evidence: null,
-  });
+    ...stampOf(row.runStartedAt, line),
+    ...OUTSIDE_SCENARIO,
+  };
 }
 
 const runStart02 = z.object({ runId: z.string(), runStartedAt: z.string(), gitSha: z.string().default('unknown') });

@@ -1,7 +1,7 @@
 import { isFailure } from '../core/entries.js';
 import { titleOf } from '../core/scenario.js';
-import { plural } from '../core/text.js';
-import { countResults, type RunResults, settlesNothing } from '../run/summarize.js';
+import { oneLine, plural, shellWord } from '../core/text.js';
+import { countResults, type RunResults, type ScenarioResults, settlesNothing } from '../run/summarize.js';
 import type { Terminal } from '../system/terminal.js';
 import { headline, showHeadline } from './headline.js';
 
@@ -71,6 +71,11 @@ export function headlineOf(results: RunResults): string {
   return headline(results.outcome, remarksOnRun(results, ': `cabinet-verify review` shows them'));
 }
 
+function rerunCommand({ file, line, variant }: ScenarioResults): string {
+  const words = ['run', `${file}:${line}`, ...(variant ? ['--variant', variant] : []), '--trace'];
+  return `npx --no-install cabinet-verify ${words.map(shellWord).join(' ')}`;
+}
+
 export function showBanner(
   terminal: Terminal,
   results: RunResults,
@@ -88,6 +93,9 @@ export function showBanner(
       lead: '✗ ',
       paintLead: c.red,
     });
+    // On one line, however long, so that it can be copied.
+    if (results.start.command === 'run' && row?.by === 'auto' && scenario.line)
+      terminal.line(c.dim(`  Rerun with a trace: ${oneLine(rerunCommand(scenario))}`));
   }
   const counts = countsOf(results);
   terminal.line();

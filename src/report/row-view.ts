@@ -6,7 +6,7 @@ import { NAME_FIELDS } from '../ledger/writer.js';
 import { classOf, type RowClass } from '../run/summarize.js';
 import type { Colors, Terminal } from '../system/terminal.js';
 
-const MOST_ERROR_LINES = 14;
+const MOST_ERROR_LINES = 16;
 
 const MARKS: Record<RowClass, [mark: string, color: keyof Omit<Colors, 'isColorSupported'>]> = {
   passed: ['✓', 'green'],
@@ -60,6 +60,7 @@ export function showRow(terminal: Terminal, row: Row): void {
   terminal.text(`${name} ${remark}`, { lead: `  ${mark} `, paintLead: c[color], paint });
   const lead = '      ';
   if (hasOwnNotes(row)) terminal.text(clipLines(row.notes), { lead, paint: isBad ? String : c.dim });
+  for (const problem of row.pageProblems ?? []) terminal.text(problem, { lead, paint: c.yellow });
   if (isBad && row.line) terminal.text(`at ${row.scenarioFile}:${row.line}`, { lead, paint: c.dim });
   if (isBad && row.screenshotPath) terminal.line(lead + c.dim(terminal.link(row.screenshotPath)));
   if (row.leavesOpen && kind !== 'issues')

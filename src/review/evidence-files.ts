@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { decodeText } from '../core/encoding.js';
+import { storedFileNamed } from '../core/evidence.js';
 import { shortHash } from '../core/hash.js';
 import type { ProjectPaths } from '../core/project-paths.js';
 import type { Redact } from '../core/redact.js';
@@ -56,7 +57,8 @@ export class EvidenceFiles {
     const { file, trusted = false } = this.offered.get(key) ?? {};
     if (!file || !this.canServe(file, trusted)) return undefined;
     const kind = this.kindOf(file);
-    if (kind === 'file')
+    // An SVG file could hold a script, so the page gets a clip as data and takes only its frames.
+    if (kind === 'file' || kind === 'clip')
       return { type: 'application/octet-stream', body: fs.readFileSync(file), saveAs: path.basename(file) };
     if (kind === 'text') {
       const text = this.redact(decodeText(fs.readFileSync(file)));
@@ -69,6 +71,7 @@ export class EvidenceFiles {
   }
 
   private kindOf(file: string): Attachment['kind'] {
+    if (storedFileNamed(path.basename(file))?.kind === 'clip.svg') return 'clip';
     if (PICTURE_TYPES[path.extname(file).toLowerCase()]) return 'picture';
     return TEXT_FILE.test(file) && (statIfPresent(file)?.size ?? 0) <= MOST_TEXT_BYTES ? 'text' : 'file';
   }

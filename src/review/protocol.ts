@@ -7,7 +7,7 @@ import type { View } from '../core/view.js';
 /** A file that a question links to. With no `url` it is gone, or lies outside the folders that are served. */
 export interface Attachment {
   name: string;
-  kind: 'text' | 'picture' | 'file';
+  kind: 'text' | 'picture' | 'clip' | 'file';
   url?: string;
 }
 

@@ -17,6 +17,9 @@ const PROBE_TIMEOUT_MS = 5000;
 const POLL_MS = 50;
 const OUTPUT_LINES_SHOWN = 20;
 
+/** Whoever starts the app: a run, or a command that keeps it up over several. */
+export type AppKeeper = Pick<Run, 'settings' | 'host' | 'terminal' | 'teardown' | 'stopped' | 'redact'>;
+
 /** The URL that tells whether the app is up. */
 export function healthUrl({ baseUrl, config }: Settings): string | undefined {
   const serverUrl = config.webServer?.url;
@@ -35,7 +38,7 @@ export function lastOutput(output: string): string {
 }
 
 async function startApp(
-  run: Run,
+  run: AppKeeper,
   url: string,
   { command, timeoutMs }: { command: string; timeoutMs: number },
 ): Promise<void> {
@@ -81,7 +84,7 @@ async function startApp(
 }
 
 /** Starts the app from `webServer` unless it already answers, and has it stopped with the run. Then preflight has passed. */
-export async function ensureApp(run: Run): Promise<void> {
+export async function ensureApp(run: AppKeeper): Promise<void> {
   const { webServer } = run.settings.config;
   const url = healthUrl(run.settings);
   if (!url) {

@@ -14,6 +14,8 @@ export interface Choosing extends Selection {
   /** Only scenarios whose latest result is a failure or an I. */
   failed?: boolean;
   shard?: { index: number; total: number };
+  /** Only the first that matches: one example row, in one variant. */
+  first?: boolean;
 }
 
 function onlyFailed(run: Run, { catalog, scenarios }: Selected) {
@@ -36,7 +38,7 @@ export function chooseScenarios(run: Run, choosing: Choosing): Selected & { shar
   followMoves(run.history, () => readWalkthroughs(run.settings.paths.root, selected.catalog));
   const scenarios = choosing.failed ? onlyFailed(run, selected) : selected.scenarios;
   const { shard } = choosing;
-  if (!shard) return { ...selected, scenarios };
+  if (!shard) return { ...selected, scenarios: choosing.first ? scenarios.slice(0, 1) : scenarios };
   // Dealt out by position alone, so that machines with different ledgers agree. `of` lets a merge see that they did.
   const of = shortHash(scenarios.map((scenario) => scenario.key).join());
   return {

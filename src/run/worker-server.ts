@@ -186,7 +186,7 @@ export class WorkerServer {
   }
 
   private reuseIn(attempt: Attempt | undefined): VerdictRequest['reuse'] {
-    if (attempt?.scenario.tags.includes('@always-ask')) return 'always-ask';
+    if (attempt?.scenario.tags.some((tag) => tag === '@always-ask' || tag === '@video')) return 'always-ask';
     return (this.run.settings.skipFreshPasses ?? this.run.defers) ? 'on' : 'off';
   }
 

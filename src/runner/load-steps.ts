@@ -10,6 +10,14 @@ import type { Loader } from './worker-launch.js';
 
 const PLAYWRIGHT_FILE = /[\\/]node_modules[\\/]playwright(-core)?[\\/]/;
 
+let tsxReady: Promise<void> | undefined;
+
+/** Lets this process import TypeScript. */
+export function useTsx(): Promise<void> {
+  tsxReady ??= registerTsx();
+  return tsxReady;
+}
+
 async function registerTsx(): Promise<void> {
   const [esm, commonJs] = await Promise.all([import('tsx/esm/api'), import('tsx/cjs/api')]);
   esm.register();
@@ -58,7 +66,7 @@ async function load(file: string): Promise<void> {
 export async function loadSteps(projectDir: string, loader: Loader): Promise<void> {
   const files = stepFiles(projectDir);
   if (loader === 'ts-node') registerTsNode(projectDir);
-  else if (files.some((file) => !file.endsWith('.mjs'))) await registerTsx();
+  else if (files.some((file) => !file.endsWith('.mjs'))) await useTsx();
   for (const file of files) {
     try {
       await load(path.join(projectDir, file));

@@ -72,12 +72,13 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
   if (!run.nested && command === 'run') noteUnstarted(run, options.shard);
   const { catalog, scenarios, shard } = chooseScenarios(run, options);
   const namesakes = namesakesIn(catalog);
-  const planned = scenarios.map(({ key, file, line, name, example }) => ({
+  const planned = scenarios.map(({ key, file, line, name, example, variant }) => ({
     key,
     file,
     line,
     name,
     example,
+    variant,
     namesake: namesakes.get(key),
   }));
   const plan = { command, smokePasses: !run.nested, scenarios: planned, shard };

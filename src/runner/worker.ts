@@ -16,6 +16,7 @@ import type { Env } from '../core/host.js';
 import { asTypedSecret } from '../core/redact.js';
 import { withoutFlowMark } from './flow-mark.js';
 import { pickleLine } from './pickle-line.js';
+import { guest } from './visitor.js';
 
 /** A failure that no step reported came from one of the project's hooks. */
 function hookFailure(result: ITestCaseHookParameter['result']): string | undefined {
@@ -80,6 +81,7 @@ export class Worker {
     await session.open(browser);
     library.watchErrors();
     if (session.context) await watchPasswordFields(session.context, (typed) => this.keepSecret(typed, secrets));
+    if (session.context) await guest.visitor?.prepare(session.context);
     return undefined;
   }
 
@@ -97,11 +99,13 @@ export class Worker {
       for (const message of session.dialogs.takeUnexpected()) session.tell(message);
       return session.endStep(['FAILED', 'PENDING'].includes(status) ? failure : 'skipped');
     }
-    await library.afterStep(pickleStep.id === pickle.steps.at(-1)?.id).catch(async (fault) => {
+    const isLast = pickleStep.id === pickle.steps.at(-1)?.id;
+    await library.afterStep(isLast).catch(async (fault) => {
       await session.endStep({ error: fault });
       throw fault;
     });
     await session.endStep('passed');
+    if (isLast) await guest.visitor?.takeOver(session);
   }
 
   async endScenario(world: ScenarioWorld, { result }: ITestCaseHookParameter): Promise<void> {

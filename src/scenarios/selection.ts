@@ -52,14 +52,23 @@ function filesAt(target: string, cwd: string, projectDir: string): string[] {
   throw new UserError(`Nothing matched: there is no ${target}.${hint}`);
 }
 
-function byPaths(paths: readonly string[], cwd: string, projectDir: string): Selected {
+/** The files that these paths name, each with the lines that were given for it. */
+export function selectedFiles(
+  paths: readonly string[],
+  cwd: string,
+  projectDir: string,
+): { file: string; lines: number[] }[] {
   // A shell expands `flows/*.yaml` to the fragments too.
   const whole = paths.filter((argument) => !isFragment(argument));
-  const targets = (whole.length > 0 ? whole : paths).flatMap((argument) => {
+  return (whole.length > 0 ? whole : paths).flatMap((argument) => {
     const [, target = '', suffix = ''] = /^(.*?)((?::\d+)*)$/s.exec(argument) ?? [];
     const lines = suffix.split(':').slice(1).map(Number);
     return filesAt(target, cwd, projectDir).map((file) => ({ file: portablePath(projectDir, file), lines }));
   });
+}
+
+function byPaths(paths: readonly string[], cwd: string, projectDir: string): Selected {
+  const targets = selectedFiles(paths, cwd, projectDir);
   const catalog = readCatalog(projectDir, [...new Set(targets.map((target) => target.file))]);
   const chosen = new Set<Scenario>();
   for (const { file, lines } of targets) {

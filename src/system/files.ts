@@ -52,12 +52,36 @@ export function readJsonIfValid(file: string): unknown {
   }
 }
 
+const WRITE_AT_A_TIME = 64 * 1024;
+
+/** For text that is too large to hold at once. */
+export function writeInParts(file: string, parts: Iterable<string>, encoding: BufferEncoding = 'utf8'): void {
+  const descriptor = fs.openSync(file, 'w');
+  try {
+    let unwritten = '';
+    for (const part of parts) {
+      unwritten += part;
+      if (unwritten.length < WRITE_AT_A_TIME) continue;
+      fs.writeFileSync(descriptor, unwritten, encoding);
+      unwritten = '';
+    }
+    fs.writeFileSync(descriptor, unwritten, encoding);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
 /** A reader sees the old content or the new, never a part. `durable` also survives a power cut. */
-export function writeAtomic(file: string, content: string | Uint8Array, options: { durable?: boolean } = {}): void {
+export function writeAtomic(
+  file: string,
+  content: string | Uint8Array | Generator<string>,
+  options: { durable?: boolean } = {},
+): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   const temporary = `${file}.${Math.random().toString(16).slice(2, 10).padEnd(8, '0')}.tmp`;
   try {
-    fs.writeFileSync(temporary, content, { flush: options.durable ?? false });
+    if (typeof content === 'object' && 'next' in content) writeInParts(temporary, content);
+    else fs.writeFileSync(temporary, content, { flush: options.durable ?? false });
     renameWithPatience(temporary, file);
   } catch (error) {
     fs.rmSync(temporary, { force: true });

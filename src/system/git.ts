@@ -1,7 +1,10 @@
 import { type StdioOptions, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
+import { remove, writeInParts } from './files.js';
 
 interface GitOptions {
   input?: string | Uint8Array;
@@ -29,6 +32,20 @@ export function gitBytes(cwd: string, args: string[], options: GitOptions = {}):
 
 export function git(cwd: string, args: string[], options: GitOptions = {}): string {
   return gitBytes(cwd, args, options).toString('utf8');
+}
+
+/** The trimmed output of a command whose input is too large to hold at once. */
+export function gitFedWith(cwd: string, args: string[], parts: Iterable<string>, encoding: BufferEncoding): string {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cabinet-verify-'));
+  let input: number | undefined;
+  try {
+    writeInParts(path.join(folder, 'input'), parts, encoding);
+    input = fs.openSync(path.join(folder, 'input'), 'r');
+    return git(cwd, args, { stdio: [input, 'pipe', 'pipe'] }).trim();
+  } finally {
+    if (input !== undefined) fs.closeSync(input);
+    remove(folder);
+  }
 }
 
 /** The trimmed output, or undefined when git fails or is not installed. */

@@ -54,11 +54,16 @@ export async function buildQuestion(
     ...question,
     ...shown,
     mayJoinGroup: (isComplete && wouldBeFresh && !seesMore) || undefined,
+    files: [
+      ...(evidence?.clip ? [{ name: 'Clip of the steps', path: store.pathOf(evidence.clip, 'clip.svg') }] : []),
+      ...(question.files ?? []),
+    ],
     checkId: row.checkId,
     description: row.description,
     pathHash: row.pathHash,
     acItemId: row.acItemId ?? null,
     ...(seesMore && reason === 'screen-changed' ? askedBecause('sees-more') : { reason, why }),
+    ...(evidence?.clip && reason === 'always-ask' && askedBecause('video')),
     facts: [
       ...(question.facts ?? []),
       ...factsOnEvidence(evidence),

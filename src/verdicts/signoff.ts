@@ -59,7 +59,12 @@ function tailOf(file: string): string {
 }
 
 function evidenceOf({ evidence }: Row): (StoredFile & { file: string })[] {
-  return storedFilesOf(evidence).map(({ hash, kind }) => ({ hash, kind, file: `${SIGNOFF_EVIDENCE}/${hash}.${kind}` }));
+  // A clip is large, and its pass is never reused.
+  return storedFilesOf(evidence && { ...evidence, clip: undefined }).map(({ hash, kind }) => ({
+    hash,
+    kind,
+    file: `${SIGNOFF_EVIDENCE}/${hash}.${kind}`,
+  }));
 }
 
 /** The row with nothing of this machine in it. Parsing puts the keys in one order, whoever writes them. */

@@ -5,24 +5,13 @@ import type { Settings } from '../../config/settings.js';
 import { projectPaths, runFile } from '../../core/project-paths.js';
 import { redactor } from '../../core/redact.js';
 import type { Format } from '../../runner/formats/formats.js';
-import type { Loader } from '../../runner/worker-launch.js';
 import type { Context, DefineCommand } from '../context.js';
 import { reportToGitHub } from '../github.js';
 import { wholeNumber } from '../options.js';
-import { addSelectionFlags, type SelectionFlags } from '../selection-flags.js';
+import type { RunFlags } from '../run-flags.js';
+import { addSelectionFlags } from '../selection-flags.js';
 
-interface Flags extends SelectionFlags {
-  workers?: number | 'auto';
-  shard?: { index: number; total: number };
-  retry: number;
-  failed?: boolean;
-  defer?: boolean;
-  demo?: boolean;
-  format?: Format[];
-  loader: Loader;
-}
-
-function parseShard(text: string): Flags['shard'] {
+function parseShard(text: string): RunFlags['shard'] {
   const [index = 0, total = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index >= 1 && index <= total) return { index, total };
   throw new InvalidArgumentError('It must be I/N with I from 1 to N, as in 2/3.');
@@ -45,9 +34,11 @@ function subtitleOf({ config, baseUrl, smoke, secrets }: Settings): string {
   return redactor(secrets)([config.browser.name, baseUrl, smoke && 'smoke run'].filter(Boolean).join(' · '));
 }
 
-async function runScenarios(paths: string[], flags: Flags, context: Context): Promise<void> {
+async function runScenarios(paths: string[], flags: RunFlags, context: Context): Promise<void> {
   const { host } = context;
   if (flags.demo) host.env.CABINET_VERIFY_DEMO = '1';
+  if (flags.trace) host.env.CABINET_VERIFY_TRACE = '1';
+  if (flags.watch) return (await import('../watch-command.js')).watchCommand(paths, flags, context);
   const [{ withRun }, { LiveView }, { showBanner }] = await Promise.all([
     import('../with-run.js'),
     import('../../report/live.js'),
@@ -95,8 +86,10 @@ export const define: DefineCommand = (command, context) => {
     .option('--retry <N>', 'try a failed scenario again, up to N times; never after an I', wholeNumber(0), 0)
     .option('--defer', 'never wait: leave questions open, to answer later')
     .option('--demo', 'headed and slow, with narration, traces and a pause on failure')
+    .option('--trace', 'save a Playwright trace of each scenario')
+    .option('--watch', 'keep the app running, and run each flow or feature that is saved')
     .option('--format <junit:FILE>', 'also write a JUnit report', addFormat)
     .addHelpText('after', '\n--format also takes html:FILE, json:FILE, message:FILE and other Cucumber formatters.')
     .addOption(new Option('--loader <name>', 'what loads TypeScript steps').choices(['tsx', 'ts-node']).default('tsx'))
-    .action((paths: string[], flags: Flags) => runScenarios(paths, flags, context));
+    .action((paths: string[], flags: RunFlags) => runScenarios(paths, flags, context));
 };

@@ -71,8 +71,8 @@ function otherIssues({ rows }: RunResults, sources: Sources): Markup | false {
   );
 }
 
-/** One file that needs no network, no script and no other file. */
-export function htmlReport(settings: Settings, run: StoredRun, history: History): string {
+/** The parts of one file that needs no network, no script and no other file. */
+export function* htmlReport(settings: Settings, run: StoredRun, history: History): Generator<string> {
   const { root } = settings.paths;
   const { results } = run;
   const { start, outcome } = results;
@@ -98,7 +98,7 @@ export function htmlReport(settings: Settings, run: StoredRun, history: History)
   });
   const counts = countsOf(results);
 
-  return html`<!doctype html>
+  yield html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>${word} · ${project} · Verification report</title><link rel="icon" href="data:,">
@@ -109,6 +109,7 @@ export function htmlReport(settings: Settings, run: StoredRun, history: History)
 ${figures(results, history)}
 ${changesSection(results.rows, sources)}${failed}${otherIssues(results, sources)}${rest}</main>
 <footer><p>Scenarios ${counts.scenarios}. Checks ${counts.checks}.</p><p>${start.runId} · cabinet-verify ${packageVersion()}</p></footer>
-<style>${gallery.styles()}</style></body></html>
-`.source;
+<style>`.source;
+  yield* gallery.styleRules();
+  yield '</style></body></html>\n';
 }

@@ -80,6 +80,7 @@ function evidenceOf(row: Row, gallery: Gallery): Markup | false {
       diffPath && figure(diffPath, caption('What changed')),
     ];
   });
+  const clip = row.evidence?.clip;
   const diffLine = (line: string) =>
     html`<span class="${line.startsWith('+') ? 'added' : line.startsWith('-') ? 'removed' : ''}">${line}</span>`;
   const diffs = findings.map((finding) =>
@@ -87,7 +88,10 @@ function evidenceOf(row: Row, gallery: Gallery): Markup | false {
       ? html`<pre class="diff">${findingLines(finding).map(diffLine)}</pre>`
       : html`<p class="finding">${findingLines(finding)}</p>`,
   );
-  return views.length > 0 && html`<div class="shots">${figures}</div>${diffs}`;
+  return (
+    views.length > 0 &&
+    html`<div class="shots">${figures}</div>${clip && gallery.clip(clip, `check ${row.checkId}`)}${diffs}`
+  );
 }
 
 function heading(checkId: string, description: string): Markup {
@@ -105,7 +109,7 @@ export function checkItem(row: Row, { history, gallery, steps, redact }: Sources
   return html`<li class="check">${badge(label, tone)}<div>
 ${heading(row.checkId, redact(steps.describe(row)))}
 <p class="how">${place && `${place} · `}${provenance(row, verdict)}${row.acItemId && ` · criterion ${row.acItemId}`}</p>
-${notes && note}${verdict?.pins?.map((pin) => html`<blockquote>${pin.note} <span class="how">Pinned to: ${pin.summary}</span></blockquote>`)}${evidenceOf(row, gallery)}</div></li>`;
+${notes && note}${row.pageProblems?.map((problem) => html`<p class="finding">${redact(problem)}</p>`)}${verdict?.pins?.map((pin) => html`<blockquote>${pin.note} <span class="how">Pinned to: ${pin.summary}</span></blockquote>`)}${evidenceOf(row, gallery)}</div></li>`;
 }
 
 export function scenarioSection(scenario: ScenarioResults, sources: Sources): Markup {

@@ -27,7 +27,7 @@ export function Sheets({ item: { views, facts, attachments } }: { item: Item }) 
       {attachments.map(
         ({ name, kind, url }) =>
           url &&
-          kind !== 'file' && (
+          (kind === 'text' || kind === 'picture') && (
             <section class="sheet" key={url}>
               <h2>{name}</h2>
               {kind === 'picture' ? <img src={url} alt={name} /> : <TextFile url={url} />}

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Item } from '../protocol.js';
 import { Button, focusQuietly, KeyHint } from './button.js';
 import { Changes } from './changes.js';
+import { Clip } from './clip.js';
 import { onKey } from './keys.js';
 import { stepThroughChanges } from './outlines.js';
 import { MODES, type Mode, ViewFigures } from './pictures.js';
@@ -131,6 +132,9 @@ export function Viewer({ store, item, visit, stage, mode: wanted, onMode }: View
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <section id="stage" ref={stage} tabIndex={0} aria-label="Evidence">
+        {item.attachments.map(
+          ({ kind, url }) => kind === 'clip' && url && <Clip key={`${item.id} ${url}`} url={url} />,
+        )}
         {/* biome-ignore lint/a11y: the + and - keys do the same */}
         <div
           id="canvas"

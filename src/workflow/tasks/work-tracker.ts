@@ -47,8 +47,9 @@ export class WorkTracker {
   /** `others` were last changed when the task cannot have been running. They are the user's, whatever it did to them first. */
   pause(others: readonly RawPath[] = []): void {
     const now = this.scan();
-    const before = { ...this.work.before, items: new Map([...this.work.before.items, ...this.withOnlyOurNotes(now)]) };
-    const left = new Map(now.items);
+    const before = { ...this.work.before, items: new Map(this.work.before.items) };
+    for (const [file, item] of this.withOnlyOurNotes(now)) before.items.set(file, item);
+    const left = others.length > 0 ? new Map(now.items) : now.items;
     for (const file of others) put(left, file, this.work.after.items.get(file));
     const work = { ...this.work, before, after: { ...now, items: left } };
     const { shared, ...rest } = others.length > 0 ? withOthersEdits(work, now) : work;

@@ -21,10 +21,17 @@ function underFilter(root: string, files: RawPath[]): Set<RawPath> {
   return new Set(files.filter((_, at) => !['unspecified', 'unset'].includes(fields[at * 3 + 2] ?? 'unset')));
 }
 
-function storeBlobs(root: string, files: RawPath[], flags: string[]): [RawPath, string][] {
-  const input = files.map((file) => `${quoted(file)}\n`).join('');
+/** A file as a scan read it, with what tells whether it has changed since. */
+interface Read extends Pick<fs.Stats, 'ino' | 'mtimeMs' | 'ctimeMs'> {
+  file: RawPath;
+  item: Extract<Item, { kind: 'file' }>;
+}
+
+/** Gives each item its blob. */
+function storeBlobs(root: string, reads: Read[], flags: string[]): void {
+  const input = reads.map(({ file }) => `${quoted(file)}\n`).join('');
   const blobs = (input && git(root, ['hash-object', '-w', ...flags, '--stdin-paths'], { input })).split('\n');
-  return files.map((file, index) => [file, blobs[index] ?? '']);
+  for (const [index, { item }] of reads.entries()) item.blob = blobs[index] ?? '';
 }
 
 function ignoredIn(repository: string): RawPath[] {
@@ -41,7 +48,7 @@ function ignoredIn(repository: string): RawPath[] {
  * run filters, and miss modes, empty folders and nested repositories. The index, the stash and branches are only read.
  */
 export class Scanner {
-  private known = new Map<RawPath, { stamp: string; blob: string }>();
+  private readonly known = new Map<RawPath, Read>();
 
   constructor(
     readonly root: string,
@@ -69,42 +76,40 @@ export class Scanner {
 
   private scanOnce(earlier: Snapshot[]): Snapshot {
     const settledBefore = Date.now() - SETTLED_AFTER_MS;
-    const { files, ...found } = this.walk(earlier);
-    const stampOf = (stats: fs.Stats) => [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
-    const unread = [...files].filter(([file, stats]) => this.known.get(file)?.stamp !== stampOf(stats));
+    const unread: Read[] = [];
+    // An unchanged file is one object in every snapshot, or a tree of 100,000 files would fill the memory.
+    const itemFor = (file: RawPath, { ino, size, mtimeMs, ctimeMs, mode }: fs.Stats): Read => {
+      const known = this.known.get(file);
+      const isSame = known?.ino === ino && known.mtimeMs === mtimeMs && known.ctimeMs === ctimeMs;
+      if (isSame && known.item.size === size && size <= LARGE_BYTES) return known;
+      const blob = isSame && known.item.size === size ? known.item.blob : '';
+      const read: Read = { file, ino, mtimeMs, ctimeMs, item: { kind: 'file', mode: mode & 0o7777, blob, size } };
+      unread.push(read);
+      return read;
+    };
+    const found = this.walk(earlier, itemFor);
     const filtered = underFilter(
       this.root,
-      [...files].flatMap(([file, { size }]) => (size > LARGE_BYTES ? file : [])),
+      unread.flatMap(({ file, item }) => (item.size > LARGE_BYTES ? file : [])),
     );
+    for (const { file, item } of unread) if (filtered.has(file)) item.filteredAs = file;
     const toStore = (isFiltered: boolean) =>
-      unread.flatMap(([file]) => (filtered.has(file) === isFiltered ? file : []));
-    const read = new Map([
-      ...storeBlobs(this.root, toStore(false), ['--no-filters']),
-      ...storeBlobs(this.root, toStore(true), []),
-    ]);
-    const known: typeof this.known = new Map();
-    for (const [file, stats] of files) {
-      const blob = read.get(file) ?? this.known.get(file)?.blob ?? '';
-      found.items.set(file, {
-        kind: 'file',
-        mode: stats.mode & 0o7777,
-        blob,
-        size: stats.size,
-        ...(filtered.has(file) && { filteredAs: file }),
-      });
-      if (stats.ctimeMs < settledBefore) known.set(file, { stamp: stampOf(stats), blob });
+      unread.filter(({ file, item }) => !item.blob && filtered.has(file) === isFiltered);
+    storeBlobs(this.root, toStore(false), ['--no-filters']);
+    storeBlobs(this.root, toStore(true), []);
+    for (const read of unread) {
+      if (read.ctimeMs < settledBefore) this.known.set(read.file, read);
+      else this.known.delete(read.file);
     }
-    this.known = known;
     const head = headCommit(this.root) ?? null;
     return { ...found, head, index: readIndex(this.root, head) };
   }
 
-  private walk(earlier: Snapshot[]) {
+  private walk(earlier: Snapshot[], itemFor: (file: RawPath, stats: fs.Stats) => Read) {
     const { root } = this;
     const isOwn = ownFileTest(root, this.projectDir);
     const leftOut = new Set([...ignoredIn(root), ...earlier.flatMap((snapshot) => snapshot.uncovered)]);
     const items = new Map<RawPath, Item>();
-    const files = new Map<RawPath, fs.Stats>();
     const uncovered: RawPath[] = [];
     const repositories: RawPath[] = [];
 
@@ -130,7 +135,8 @@ export class Scanner {
         if (stats.isSymbolicLink()) items.set(file, { kind: 'link', target: fs.readlinkSync(place, 'latin1') });
         else if (stats.isFile()) {
           fs.accessSync(place, fs.constants.R_OK);
-          files.set(file, stats);
+          const read = itemFor(file, stats);
+          items.set(read.file, read.item);
         } else if (stats.isDirectory()) {
           const names = fs.readdirSync(place, 'latin1');
           items.set(file, { kind: 'folder', mode: stats.mode & 0o7777 });
@@ -143,6 +149,6 @@ export class Scanner {
       }
     };
     for (const name of fs.readdirSync(root, 'latin1')) if (name !== '.git') visit(name, false);
-    return { items, files, uncovered, repositories };
+    return { items, uncovered, repositories };
   }
 }

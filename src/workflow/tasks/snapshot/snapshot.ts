@@ -48,8 +48,10 @@ export function sameItem(a: Item | undefined, b: Item | undefined): boolean {
 
 /** Sorted, so a folder comes before what is in it. */
 export function differingPaths(a: Snapshot, b: Snapshot): RawPath[] {
-  const paths = new Set([...a.items.keys(), ...b.items.keys()]);
-  return [...paths].filter((file) => !sameItem(a.items.get(file), b.items.get(file))).sort();
+  const paths: RawPath[] = [];
+  for (const file of a.items.keys()) if (!sameItem(a.items.get(file), b.items.get(file))) paths.push(file);
+  for (const file of b.items.keys()) if (!a.items.has(file)) paths.push(file);
+  return paths.sort();
 }
 
 export function differingInIndex(a: Snapshot, b: Snapshot): RawPath[] {

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { UserError } from '../../../core/errors.js';
-import { emptyTree, git, gitBytes, tryGit } from '../../../system/git.js';
+import { emptyTree, git, gitBytes, gitFedWith, tryGit } from '../../../system/git.js';
 import { quoted } from './raw-path.js';
 import type { Snapshot, Work } from './snapshot.js';
 
@@ -18,12 +18,27 @@ function data(bytes: string): string {
   return `data ${bytes.length}\n${bytes}\n`;
 }
 
-function treeLines(folder: string, { items }: Snapshot): string[] {
-  return [...items].flatMap(([file, item]) => {
+function* treeLines(folder: string, { items }: Snapshot): Generator<string> {
+  for (const [file, item] of items) {
     const name = quoted(`${folder}/${file}`);
-    if (item.kind === 'link') return `M 120000 inline ${name}\n${data(item.target)}`;
-    return item.kind === 'file' ? `M ${item.mode & 0o100 ? 100755 : 100644} ${item.blob} ${name}\n` : [];
-  });
+    if (item.kind === 'link') yield `M 120000 inline ${name}\n${data(item.target)}`;
+    else if (item.kind === 'file') yield `M ${item.mode & 0o100 ? 100755 : 100644} ${item.blob} ${name}\n`;
+  }
+}
+
+/** JSON on one line, with each map as a list of its entries. It comes in parts, since a tree can be very large. */
+function* manifestParts({ before, after, ...rest }: Work): Generator<string> {
+  yield JSON.stringify({ format: FORMAT, ...rest }).slice(0, -1);
+  for (const [side, { items, index, ...others }] of Object.entries({ before, after })) {
+    yield `,"${side}":${JSON.stringify({ ...others, index: [...index] }).slice(0, -1)},"items":[`;
+    let comma = '';
+    for (const entry of items) {
+      yield comma + JSON.stringify(entry);
+      comma = ',';
+    }
+    yield ']}';
+  }
+  yield '}';
 }
 
 /** Content that only the index held. */
@@ -37,21 +52,18 @@ function stagedLines({ index }: Snapshot): string[] {
  * Gives the commit's id.
  */
 export function saveWork(root: string, name: string, work: Work): string {
-  const manifest = JSON.stringify({ format: FORMAT, ...work }, (_key, value) =>
-    value instanceof Map ? [...value] : value,
-  );
-  const stream = [
-    `commit ${SNAPSHOT_REFS}/${name}\nmark :1\ncommitter cabinet-verify <> now\n${data(`Task snapshot ${name}`)}`,
-    ...treeLines('before', work.before),
-    ...treeLines('after', work.after),
-    ...stagedLines(work.before),
-    work.base ? `M 040000 ${work.base} base\n` : '',
-    `M 100644 inline manifest.json\n${data(Buffer.from(manifest).toString('latin1'))}`,
-    '\nget-mark :1\ndone\n',
-  ];
+  function* commands(manifest: string): Generator<string> {
+    yield `commit ${SNAPSHOT_REFS}/${name}\nmark :1\ncommitter cabinet-verify <> now\n${data(`Task snapshot ${name}`)}`;
+    yield* treeLines('before', work.before);
+    yield* treeLines('after', work.after);
+    yield* stagedLines(work.before);
+    if (work.base) yield `M 040000 ${work.base} base\n`;
+    yield `M 100644 ${manifest} manifest.json\n\nget-mark :1\ndone\n`;
+  }
+  const manifest = gitFedWith(root, ['hash-object', '-w', '--no-filters', '--stdin'], manifestParts(work), 'utf8');
   // With --done, a stream that our death cuts short changes nothing.
   const flags = ['--quiet', '--force', '--done', '--date-format=now'];
-  return git(root, ['fast-import', ...flags], { input: Buffer.from(stream.join(''), 'latin1') }).trim();
+  return gitFedWith(root, ['fast-import', ...flags], commands(manifest), 'latin1');
 }
 
 /** `revision` is a snapshot's ref or commit id. Undefined if the repository does not have it. */

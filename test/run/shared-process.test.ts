@@ -1,0 +1,123 @@
+import { expect, test } from 'vitest';
+import { until } from '../support/command.js';
+import { feature, projectWith, steps } from '../support/project.js';
+
+const SHARED = { config: { shareProcess: true } };
+const resultsOf = (project, { rows }) => {
+  const ends = project.readLines(project.ledgers().at(-1)).filter(({ kind }) => kind === 'scenario-end');
+  const notesOf = (end) => rows.find((row) => row.scenario === end.scenario && row.verdict === 'auto:fail')?.notes;
+  return Object.fromEntries(ends.map((end) => [end.scenarioTitle, end.result === 'failed' ? notesOf(end) : end.result]));
+};
+
+/** `all N have begun` holds each scenario until that many are under way, and `the others have ended` until it is alone. */
+const MEETING = `
+  const until = async (holds) => { while (!holds()) await new Promise((resolve) => setTimeout(resolve, 20)); };
+  let [begun, open] = [0, 0];
+  Before(() => void (begun++, open++));
+  After(() => void open--);
+  When('all {int} have begun', (count) => until(() => begun >= count));
+  When('the others have ended', () => until(() => open === 1));
+  const forever = () => new Promise(() => {});`;
+
+test('each kind of failure lands on its own scenario, while another is under way in the same process', async () => {
+  const beside = (...own) => ['When all 6 have begun', ...own];
+  const project = await projectWith(
+    {
+      'features/a.feature': `${feature({
+        Bystander: beside('When I navigate to "/"', 'When the others have ended'),
+        Unawaited: beside('When a promise fails unawaited'),
+        Timer: beside('When a timer throws'),
+        Listener: beside('When a listener throws'),
+        Slow: beside('When a step hangs'),
+        Page: beside('When I navigate to "/broken"'),
+        Flaky: beside('When it fails once'),
+      })}\n  @serial\n  Scenario: Alone\n    When nothing else is open\n`,
+      'site/broken.html': '<script>throw new Error("from the page")</script>',
+      'steps/a.mjs': steps(`${MEETING}
+        BeforeAll(() => fs.appendFileSync('hooks', 'before '));
+        AfterAll(() => fs.appendFileSync('hooks', 'after '));
+        When('a promise fails unawaited', function () { this.page.click('#none', { timeout: 50 }); return forever(); });
+        When('a timer throws', () => { setTimeout(() => { throw new Error('from a timer'); }); return forever(); });
+        When('a listener throws', async function () {
+          this.page.on('console', () => { throw new Error('from a listener'); });
+          await this.page.evaluate('console.log(1)');
+          await forever();
+        });
+        When('a step hangs', { timeout: 100 }, forever);
+        let tries = 0;
+        When('it fails once', () => { if (tries++ === 0) throw new Error('not yet'); });
+        When('nothing else is open', () => { if (open > 1) throw new Error('not alone'); });`),
+    },
+    { config: { shareProcess: true, uncaughtErrors: { fail: true }, stepTimeoutMs: 200_000, evidence: { quietMs: 50 } } },
+  );
+  const run = await project.run({ args: ['--workers', '6', '--retry', '1'] });
+  expect(resultsOf(project, run), run.output).toEqual({
+    Bystander: 'passed',
+    Unawaited: expect.stringContaining('#none'),
+    Timer: 'from a timer',
+    Listener: 'from a listener',
+    Slow: expect.stringContaining('timed out'),
+    Page: expect.stringContaining('from the page'),
+    Flaky: 'passed',
+    Alone: 'passed',
+  });
+  expect([run.exitCode, project.read('hooks')]).toEqual([1, 'before after before after ']);
+});
+
+test('an error from a scenario that has ended fails the run, and no other scenario', async () => {
+  const project = await projectWith(
+    {
+      'features/a.feature': feature({ Early: ['When it leaves a promise'], Late: ['When that fails after its scenario'] }),
+      'steps/a.mjs': steps(`${MEETING}
+        let fail;
+        When('it leaves a promise', () => void new Promise((_resolve, reject) => { fail = reject; }));
+        When('that fails after its scenario', async () => {
+          await until(() => fs.readFileSync('.verify-progress.jsonl', 'utf8').includes('scenario-end'));
+          await new Promise((resolve) => setTimeout(resolve, 500));
+          fail(new Error('too late'));
+          await new Promise((resolve) => setTimeout(resolve, 50));
+        });`),
+    },
+    SHARED,
+  );
+  const run = await project.run({ args: ['--workers', '2'] });
+  expect([run.exitCode, resultsOf(project, run).Late], run.output).toEqual([1, 'passed']);
+  expect(run.output).toMatch(/after "Early" had ended.*too late/);
+});
+
+test('steps keep a process for each worker unless the project says otherwise, and many scenarios get several', async () => {
+  const names = Array.from({ length: 8 }, (_, number) => [`S${number}`, ['When it notes its process']]);
+  const project = await projectWith({
+    'features/a.feature': feature(Object.fromEntries(names)),
+    'steps/a.mjs': steps(`When('it notes its process', function () { this.log('noted'); fs.appendFileSync('pids', process.pid + '\\n'); });`),
+  });
+  const processesOf = async (...args) => {
+    project.write({ pids: '' });
+    const running = project.start(['run', ...args]);
+    const { exitCode, output } = await running.done;
+    expect(exitCode, output).toBe(0);
+    return [...new Set(project.readLines('pids'))].map((pid) => (pid === running.child.pid ? 'own' : 'other'));
+  };
+  expect(await processesOf('--workers', '2')).not.toContain('own');
+  project.write({ 'cabinet-verify.config.json': SHARED.config });
+  expect(await processesOf('--workers', '8', '--format', 'json:out.json')).toEqual(['other', 'other']);
+  const reported = project.readJson('out.json').flatMap(({ elements }) => elements);
+  const stepOf = (scenario) => scenario.steps.find(({ hidden }) => !hidden);
+  expect(reported.map((one) => [stepOf(one).result.status, stepOf(one).match.location.split(':')[0]])).toEqual(
+    names.map(() => ['passed', 'steps/a.mjs']),
+  );
+});
+
+test('with no step code, scenarios go on beside one that waits for its judge, and a changed screen is still seen', async () => {
+  const flow = (route) => `steps:\n  - navigate: /${route}\n  - ask: { question: Right?, id: ${route} }\n`;
+  const routes = ['a', 'b', 'c', 'd'];
+  const project = await projectWith(
+    Object.fromEntries(routes.flatMap((route) => [[`flows/${route}.yaml`, flow(route)], [`site/${route}.html`, `<h1>${route}</h1>`]])),
+    { config: { workers: 'auto', skipFreshPasses: true, evidence: { quietMs: 50 } } },
+  );
+  const allHaveOpened = () => until(() => routes.every((route) => project.requests.includes(`/${route}`)));
+  expect((await project.run({ answers: () => allHaveOpened().then(() => 'P') })).exitCode).toBe(0);
+  project.write({ 'site/c.html': '<h1 style="color: #036">c</h1>' });
+  const { questions } = await project.run({ answers: ['P'] });
+  expect(questions.map(({ checkId, changes }) => [checkId, changes[0].summary])).toEqual([['c', expect.stringContaining('color')]]);
+});
