@@ -10,6 +10,7 @@ import { hasFlowMark } from './flow-mark.js';
 type Code = (this: unknown, ...args: unknown[]) => unknown;
 
 interface Definition {
+  id: string;
   code: Code;
   options: { timeout?: number };
   uri: string;
@@ -93,6 +94,27 @@ export function definedSteps(support: object): DefinedSteps {
         })),
     patterns: stepDefinitions.flatMap(({ pattern }) => (typeof pattern === 'string' ? pattern : [])),
   };
+}
+
+function allDefinitions(support: object): Definition[] {
+  const library = support as SupportLibrary;
+  return [
+    ...library.stepDefinitions,
+    ...library.beforeTestCaseHookDefinitions,
+    ...library.afterTestCaseHookDefinitions,
+    ...library.beforeTestRunHookDefinitions,
+    ...library.afterTestRunHookDefinitions,
+  ];
+}
+
+/** Messages name a step definition or a hook by an id, which each process makes up for itself. */
+export function definitionIds(support: object): string[] {
+  return allDefinitions(support).map(({ id }) => id);
+}
+
+/** Takes on the ids that the same code has in another process. */
+export function useDefinitionIds(support: object, ids: readonly string[]): void {
+  for (const [at, definition] of allDefinitions(support).entries()) definition.id = ids[at] ?? definition.id;
 }
 
 /** For a run of Cucumber in which nothing must happen. */

@@ -90,7 +90,7 @@ export class Cucumber {
     };
     const results = await Promise.all(
       pace && workers > 1
-        ? deal(scenarios, workers).map((share) => runJobElsewhere(environment, jobOf(share), onMessage))
+        ? deal(scenarios, workers).map((share) => runJobElsewhere(this.loaded, jobOf(share), onMessage))
         : [runJob(this.loaded, jobOf(scenarios), onMessage)],
     );
     throwProblems(problems);

@@ -2,8 +2,9 @@
 import { once } from 'node:events';
 import type { Envelope } from '@cucumber/messages';
 import { messageOf } from '../core/errors.js';
-import { type CucumberResult, type Job, loadSupportCode, runJob } from './job.js';
-import type { JobMessage } from './job-process.js';
+import { useDefinitionIds } from './cucumber-internals.js';
+import { type CucumberResult, loadSupportCode, runJob } from './job.js';
+import type { JobMessage, JobOrder } from './job-process.js';
 
 const send = (message: JobMessage) => new Promise((resolve) => process.send?.(message, undefined, {}, resolve));
 
@@ -19,9 +20,12 @@ function forward(envelope: Envelope): void {
   unsent = [];
 }
 
-const [job] = (await once(process, 'message')) as [Job];
+const [{ job, definitionIds }] = (await once(process, 'message')) as [JobOrder];
 const result = await loadSupportCode(process.cwd(), process.env)
-  .then((loaded) => runJob(loaded, job, forward))
+  .then((loaded) => {
+    useDefinitionIds(loaded.support, definitionIds);
+    return runJob(loaded, job, forward);
+  })
   .catch((error): CucumberResult => ({ success: false, errors: [messageOf(error)] }));
 await send({ envelopes: unsent });
 await send({ result });

@@ -1,14 +1,20 @@
 import { fork } from 'node:child_process';
-import type { IRunEnvironment } from '@cucumber/cucumber/api';
 import type { Envelope } from '@cucumber/messages';
-import type { CucumberResult, Job } from './job.js';
+import { definitionIds } from './cucumber-internals.js';
+import type { CucumberResult, Job, LoadedSupport } from './job.js';
 
 /** What the process of a job sends to the run. */
 export type JobMessage = { envelopes: Envelope[] } | { result: CucumberResult };
 
+/** What the run sends to it. */
+export interface JobOrder {
+  job: Job;
+  definitionIds: string[];
+}
+
 /** Runs a job in a process of its own. */
 export function runJobElsewhere(
-  { cwd, env }: IRunEnvironment,
+  { environment: { cwd, env }, support }: LoadedSupport,
   job: Job,
   onEnvelope: (envelope: Envelope) => void,
 ): Promise<CucumberResult> {
@@ -18,6 +24,6 @@ export function runJobElsewhere(
     if ('result' in message) result = message.result;
     else for (const envelope of message.envelopes) onEnvelope(envelope);
   });
-  child.send(job);
+  child.send({ job, definitionIds: definitionIds(support) } satisfies JobOrder);
   return new Promise((resolve, reject) => child.on('error', reject).on('close', () => resolve(result)));
 }

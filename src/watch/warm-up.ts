@@ -14,17 +14,14 @@ export async function warmUp({ cwd, env }: Host, loader: Loader): Promise<void> 
   const ownEnv = { ...env };
   const settings = loadSettings({ cwd, env: ownEnv });
   loadPlaywright();
-  const launching = launchAhead({ settings, executablePath: findBrowser(settings, ownEnv) });
-  const [{ useTsx }] = await Promise.all([
-    import('../runner/load-steps.js'),
-    import('../runner/run-walkthroughs.js'),
-    import('../runner/cucumber.js'),
-    import('../runner/validate.js'),
-    import('../runner/attach.js'),
-    import('../report/live.js'),
-    import('../report/banner.js'),
-    loadExpect(),
-    launching,
-  ]);
+  const launching = launchAhead({ settings, executablePath: findBrowser(settings, ownEnv) }).catch(() => {});
+  // One after another: Cucumber requires a module that we import, and Node cannot do both at once.
+  await import('../runner/run-walkthroughs.js');
+  await import('../runner/cucumber.js');
+  await import('../runner/validate.js');
+  await import('../runner/attach.js');
+  const { useTsx } = await import('../runner/load-steps.js');
+  await loadExpect();
+  await launching;
   if (loader === 'tsx' && stepFiles(settings.paths.root).length > 0) await useTsx();
 }

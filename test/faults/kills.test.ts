@@ -12,6 +12,10 @@ import { feature, projectWith, SMOKE } from '../support/project.js';
 const KILLS = import.meta.env.MODE === 'faults' ? 200 : 6;
 const SEED = Number(process.env.FC_SEED ?? 11);
 const SCENARIOS = [1, 2, 3, 4];
+const MODES = [
+  [false, '2'],
+  [true, '3'],
+];
 
 /** A kill waits for some answers and then a little more, so that it falls in start-up, capture, a question or teardown. */
 const blow = fc.record({
@@ -87,11 +91,15 @@ test.runIf(process.platform !== 'win32')(
     // A killed process leaves its browser's profile behind, so that goes where the tests clean up.
     project.env.TMPDIR = fs.mkdtempSync(`${process.env.TEST_SCRATCH}/t`);
     const killed = [];
+    let rounds = 0;
     for (const { blows, verdicts } of fc.sample(round, { seed: SEED, numRuns: KILLS * 2 })) {
       if (killed.length >= KILLS) break;
       const before = project.ledgers();
       const [given, seen] = [[], []];
-      const run = project.start(['run', '--workers', '2']);
+      // In turn: a process for each worker, and all scenarios side by side in the run's own.
+      const [shareProcess, workers] = MODES[rounds++ % MODES.length];
+      project.write({ 'cabinet-verify.config.json': { evidence: { quietMs: 50 }, shareProcess } });
+      const run = project.start(['run', '--workers', workers]);
       const [struck] = await Promise.all([strike(run, blows, given, seen), respond(project, run, verdicts, given)]);
       killed.push(...struck);
       const { exitCode, output } = await run.done;

@@ -22,7 +22,12 @@ test('a step that finds no target, or several, lists candidates that work when p
     'features/words.feature': feature({ Words: ['When I navigate to "/"', 'And I click the "Remove" button'] }),
   });
   const { rows, output } = await project.run({ args: ['--workers', '3'] });
-  const listed = (file) => rows.find((row) => row.scenarioFile.includes(file)).notes.split('\n').slice(1, 3).map((line) => line.trim());
+  const listed = (file) =>
+    rows
+      .find((row) => row.scenarioFile.includes(file))
+      .notes.split('\n')
+      .slice(1, 3)
+      .map((line) => line.trim());
   const candidates = [listed('typo')[0], listed('field')[0], listed('framed')[0], ...listed('several')];
   expect(candidates, output).toEqual([
     '{ role: button, name: Save changes }',
@@ -41,12 +46,18 @@ test('a step that finds no target, or several, lists candidates that work when p
 
 test("a failure gives its picture, the page's errors and failed requests, and a command that reruns it with a trace", async () => {
   const project = await projectWith(
-    { ...SITE, 'flows/a.yaml': `examples:\n  - { title: Orders }\n  - { title: Sales }\n${flowWith('assert: { selector: h1, equals: <title>, timeout: 2s }')}` },
+    {
+      ...SITE,
+      'flows/a.yaml': `examples:\n  - { title: Orders }\n  - { title: Sales }\n${flowWith('assert: { selector: h1, equals: <title>, timeout: 2s }')}`,
+    },
     { config: { variants: { wide: {} } } },
   );
   const { output, rows } = await project.run();
   const failed = rows.find(({ verdict }) => verdict === 'auto:fail');
-  expect(failed.pageProblems).toEqual(['page error: no stock', `request failed: GET ${project.url}/api/stock (HTTP 404)`]);
+  expect(failed.pageProblems).toEqual([
+    'page error: no stock',
+    `request failed: GET ${project.url}/api/stock (HTTP 404)`,
+  ]);
   for (const text of [...failed.pageProblems, failed.screenshotPath]) expect(output).toContain(text);
 
   const [, command] = /Rerun with a trace: npx --no-install cabinet-verify (.*)/.exec(output);

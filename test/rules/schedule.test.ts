@@ -24,6 +24,9 @@ test.each([
   { wanted: 4, scenarios: 200, cores: 2, gib: 16, workers: 1, busy: 4, underWay: 4 },
   { wanted: 9, scenarios: 200, cores: 2, gib: 16, workers: 2, busy: 4, underWay: 4 },
   { wanted: 4, scenarios: 0, cores: 2, gib: 16, workers: 1, busy: 1, underWay: 1 },
-])('sharing: $wanted, for $scenarios scenarios on $cores cores', ({ wanted, scenarios, cores, gib, workers, ...pace }) => {
-  expect(sharedWorkers(wanted, scenarios, { cores, memory: gib * GIB })).toEqual({ workers, pace });
-});
+])(
+  'sharing: $wanted, for $scenarios scenarios on $cores cores',
+  ({ wanted, scenarios, cores, gib, workers, ...pace }) => {
+    expect(sharedWorkers(wanted, scenarios, { cores, memory: gib * GIB })).toEqual({ workers, pace });
+  },
+);

@@ -6,7 +6,9 @@ const SHARED = { config: { shareProcess: true } };
 const resultsOf = (project, { rows }) => {
   const ends = project.readLines(project.ledgers().at(-1)).filter(({ kind }) => kind === 'scenario-end');
   const notesOf = (end) => rows.find((row) => row.scenario === end.scenario && row.verdict === 'auto:fail')?.notes;
-  return Object.fromEntries(ends.map((end) => [end.scenarioTitle, end.result === 'failed' ? notesOf(end) : end.result]));
+  return Object.fromEntries(
+    ends.map((end) => [end.scenarioTitle, end.result === 'failed' ? notesOf(end) : end.result]),
+  );
 };
 
 /** `all N have begun` holds each scenario until that many are under way, and `the others have ended` until it is alone. */
@@ -48,7 +50,9 @@ test('each kind of failure lands on its own scenario, while another is under way
         When('it fails once', () => { if (tries++ === 0) throw new Error('not yet'); });
         When('nothing else is open', () => { if (open > 1) throw new Error('not alone'); });`),
     },
-    { config: { shareProcess: true, uncaughtErrors: { fail: true }, stepTimeoutMs: 200_000, evidence: { quietMs: 50 } } },
+    {
+      config: { shareProcess: true, uncaughtErrors: { fail: true }, stepTimeoutMs: 200_000, evidence: { quietMs: 50 } },
+    },
   );
   const run = await project.run({ args: ['--workers', '6', '--retry', '1'] });
   expect(resultsOf(project, run), run.output).toEqual({
@@ -67,7 +71,10 @@ test('each kind of failure lands on its own scenario, while another is under way
 test('an error from a scenario that has ended fails the run, and no other scenario', async () => {
   const project = await projectWith(
     {
-      'features/a.feature': feature({ Early: ['When it leaves a promise'], Late: ['When that fails after its scenario'] }),
+      'features/a.feature': feature({
+        Early: ['When it leaves a promise'],
+        Late: ['When that fails after its scenario'],
+      }),
       'steps/a.mjs': steps(`${MEETING}
         let fail;
         When('it leaves a promise', () => void new Promise((_resolve, reject) => { fail = reject; }));
@@ -89,7 +96,9 @@ test('steps keep a process for each worker unless the project says otherwise, an
   const names = Array.from({ length: 8 }, (_, number) => [`S${number}`, ['When it notes its process']]);
   const project = await projectWith({
     'features/a.feature': feature(Object.fromEntries(names)),
-    'steps/a.mjs': steps(`When('it notes its process', function () { this.log('noted'); fs.appendFileSync('pids', process.pid + '\\n'); });`),
+    'steps/a.mjs': steps(
+      `When('it notes its process', function () { this.log('noted'); fs.appendFileSync('pids', process.pid + '\\n'); });`,
+    ),
   });
   const processesOf = async (...args) => {
     project.write({ pids: '' });
@@ -112,12 +121,19 @@ test('with no step code, scenarios go on beside one that waits for its judge, an
   const flow = (route) => `steps:\n  - navigate: /${route}\n  - ask: { question: Right?, id: ${route} }\n`;
   const routes = ['a', 'b', 'c', 'd'];
   const project = await projectWith(
-    Object.fromEntries(routes.flatMap((route) => [[`flows/${route}.yaml`, flow(route)], [`site/${route}.html`, `<h1>${route}</h1>`]])),
+    Object.fromEntries(
+      routes.flatMap((route) => [
+        [`flows/${route}.yaml`, flow(route)],
+        [`site/${route}.html`, `<h1>${route}</h1>`],
+      ]),
+    ),
     { config: { workers: 'auto', skipFreshPasses: true, evidence: { quietMs: 50 } } },
   );
   const allHaveOpened = () => until(() => routes.every((route) => project.requests.includes(`/${route}`)));
   expect((await project.run({ answers: () => allHaveOpened().then(() => 'P') })).exitCode).toBe(0);
   project.write({ 'site/c.html': '<h1 style="color: #036">c</h1>' });
   const { questions } = await project.run({ answers: ['P'] });
-  expect(questions.map(({ checkId, changes }) => [checkId, changes[0].summary])).toEqual([['c', expect.stringContaining('color')]]);
+  expect(questions.map(({ checkId, changes }) => [checkId, changes[0].summary])).toEqual([
+    ['c', expect.stringContaining('color')],
+  ]);
 });

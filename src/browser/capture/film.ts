@@ -29,18 +29,7 @@ export class Film {
 
   /** The clip so far, once the page's animations have played. Undefined if nothing was shown. Call `resume` after it. */
   async cut(page: Page): Promise<string | undefined> {
-    const played = () =>
-      page.evaluate(async () => {
-        const hasEnd = (animation: Animation) => Number.isFinite(animation.effect?.getComputedTiming().endTime);
-        const playing = document.getAnimations().filter((one) => one.playState === 'running' && hasEnd(one));
-        await Promise.allSettled(playing.map((animation) => animation.finished));
-        await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-      });
-    if (!this.isPaused)
-      await within(
-        LONGEST_ANIMATION_MS,
-        played().catch(() => {}),
-      );
+    if (!this.isPaused) await this.filmToRest(page);
     this.isPaused = true;
     let at = 0;
     const timed = this.frames.map((frame, index) => {
@@ -52,18 +41,37 @@ export class Film {
 
   /** The next clip starts on the screen that this one ended on. */
   resume(): void {
-    this.frames = this.frames.slice(-1).map((frame) => ({ ...frame, at: Date.now() - LONGEST_FRAME_MS / 3 }));
+    this.frames = this.frames.slice(-1).map((frame) => ({ ...frame, at: Math.max(frame.at, Date.now()) }));
     this.shortestMs = SHORTEST_FRAME_MS;
     this.isPaused = false;
   }
 
+  private async filmToRest(page: Page): Promise<void> {
+    const played = page.evaluate(async () => {
+      const hasEnd = (animation: Animation) => Number.isFinite(animation.effect?.getComputedTiming().endTime);
+      const playing = document.getAnimations().filter((one) => one.playState === 'running' && hasEnd(one));
+      await Promise.allSettled(playing.map((animation) => animation.finished));
+    });
+    await within(
+      LONGEST_ANIMATION_MS,
+      played.catch(() => {}),
+    );
+    // A busy browser drops frames, and the last one matters most.
+    const jpeg = await page.screenshot({ type: 'jpeg', quality: SCREENCAST.quality, scale: 'css', caret: 'initial' });
+    const size = page.viewportSize() ?? this.frames.at(-1);
+    const at = Math.max(Date.now(), (this.frames.at(-1)?.at ?? 0) + 1);
+    if (size) this.frames.push({ at, jpeg, width: size.width, height: size.height });
+  }
+
   private add(frame: ClipFrame): void {
-    if (this.isPaused) return;
-    const [beforeLast, last] = [this.frames.at(-2), this.frames.at(-1)];
-    // The latest frame always stays, since it may be the one that the page comes to rest on.
-    if (beforeLast && last && last.at - beforeLast.at < this.shortestMs && frame.at - last.at < this.shortestMs)
-      this.frames.pop();
-    this.frames.push(frame);
+    // The browser encodes several frames at once, so they can arrive out of order.
+    const place = this.frames.findLastIndex(({ at }) => at <= frame.at) + 1;
+    const isLate = place === 0 && this.frames.length > 0;
+    if (this.isPaused || isLate) return;
+    const [beforeLast, last] = [this.frames[place - 2], this.frames[place - 1]];
+    // A frame that the page rests on stays. One in a quick run of them gives way to the next.
+    const isSpare = beforeLast && last && Math.max(last.at - beforeLast.at, frame.at - last.at) < this.shortestMs;
+    this.frames.splice(isSpare ? place - 1 : place, isSpare ? 1 : 0, frame);
     if (this.frames.length <= MOST_FRAMES) return;
     this.frames = this.frames.filter((_frame, index) => index % 2 === 0);
     this.shortestMs *= 2;

@@ -30,8 +30,6 @@ export class MessageLog {
   private readonly scenarioAt: Map<string, Scenario>;
   /** A later batch's ids for what the first has named already. */
   private readonly firstIds = new Map<string, string>();
-  /** The id of each step definition, hook and parameter type, by all else that is said of it. */
-  private readonly definitions = new Map<string, string>();
   private runId: string | undefined;
 
   /** Without `keep`, it only follows which scenario each message is about. */
@@ -58,8 +56,6 @@ export class MessageLog {
   }
 
   private isRepeat(envelope: Envelope): boolean {
-    const definition = envelope.stepDefinition ?? envelope.hook ?? envelope.parameterType;
-    if (definition) this.noteDefinition(definition);
     if (this.runId === undefined) return false;
     const { source, gherkinDocument, testRunStarted } = envelope;
     const first = this.documents.get((source ?? gherkinDocument)?.uri ?? '');
@@ -69,13 +65,6 @@ export class MessageLog {
     }
     if (testRunStarted?.id) this.firstIds.set(testRunStarted.id, this.runId);
     return Boolean(first ?? testRunStarted) || SAME_IN_EACH_BATCH.some((kind) => envelope[kind]);
-  }
-
-  /** Each process gives them ids of its own. */
-  private noteDefinition({ id, ...definition }: { id: string }): void {
-    const key = JSON.stringify(definition);
-    if (this.runId === undefined) this.definitions.set(key, this.definitions.get(key) ?? id);
-    else this.firstIds.set(id, this.definitions.get(key) ?? id);
   }
 
   private place({ id, pickleId, testSteps }: NonNullable<Envelope['testCase']>): void {
