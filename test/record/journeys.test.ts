@@ -51,6 +51,7 @@ test.each(isWhole ? all : all.filter(({ name }) => /^(add an item|type an addres
     expect(exitCode, `${flow}\n${output}`).toBe(0);
     expect(output.match(/Starting the app/g)).toHaveLength(2);
     expect(flow).toContain('- assert');
+    expect(flow.match(/- hover/g)?.length ?? 0, flow).toBe(Number(name.includes('submenu')));
     expect(flow).not.toMatch(/open-sesame|not-this-one/);
   },
 );

@@ -138,7 +138,7 @@ const jupyterlab = {
   async 'rename from the context menu'(me) {
     await started(me);
     await me.click(file('budget.py'), { button: 'right' });
-    await me.click(menuItem('Rename'));
+    await me.click('.lm-Menu-item[data-command="filebrowser:rename"]');
     await me.sees('.jp-DirListing-editor');
     await me.type('costs');
     await me.press('Enter');
@@ -149,8 +149,8 @@ const jupyterlab = {
     await me.press('ControlOrMeta+Shift+C');
     await me.sees('.jp-ModalCommandPalette input');
     await me.type('theme dark');
-    await me.click('.lm-CommandPalette-itemLabel:text-is("Use Theme: JupyterLab Dark")');
-    await me.sees('body[data-jp-theme-light=false]');
+    await me.click('.lm-CommandPalette-itemLabel:has-text("JupyterLab Dark"):not(:has-text("Contrast"))');
+    await me.sees('body[data-jp-theme-light=false] .jp-Launcher');
     await started(me);
     await me.pick('Assert', '.jp-Launcher-sectionTitle');
   },

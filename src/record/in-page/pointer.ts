@@ -1,6 +1,6 @@
 // Clicks and drags.
 import { boxOf, contains, selfAndAncestors, stackAt } from '../../browser/capture/in-page/dom.js';
-import { textOf, tidy } from '../../browser/naming/in-page/matching.js';
+import { allIn, textOf, tidy } from '../../browser/naming/in-page/matching.js';
 import { ACTIONABLE, plainTargetOf, targetOf } from '../../browser/naming/in-page/target-of.js';
 import { idOf, isOurs, listen, on, report } from './link.js';
 import { reportWayTo } from './reveals.js';
@@ -9,7 +9,9 @@ import { isHitInTheMiddle, isKeyTaker, isValueField, subjectOf } from './subject
 const DRAG_FROM_PX = 10;
 const EFFECT_WITHIN_MS = 1500;
 
-let pressed: { element: Element; x: number; y: number; isNativeDrag?: boolean } | undefined;
+let pressed:
+  | { element: Element; x: number; y: number; thereBefore: WeakSet<Element>; isNativeDrag?: boolean }
+  | undefined;
 let stopWatching = () => {};
 
 /** Reports if the page reacts soon. Taking the focus restyles a field, and that is no reaction. */
@@ -78,7 +80,8 @@ function onPress(event: PointerEvent, pointedAt: Element): void {
   if (!isRight && (event.shiftKey || event.ctrlKey || event.metaKey || event.altKey))
     void report({ kind: 'notice', text: 'That is saved as a plain click: a flow cannot hold a key down.' });
   if (!isSure) watchForEffect(isField);
-  if (!isRight && !isField) pressed = { element, x: event.clientX, y: event.clientY };
+  if (!isRight && !isField)
+    pressed = { element, x: event.clientX, y: event.clientY, thereBefore: new WeakSet(allIn(document)) };
 }
 
 /** A place that holds other things goes by its own name, since its text changes with them. */
@@ -90,21 +93,19 @@ function dropTarget(under: Element) {
 
 function onRelease({ clientX, clientY }: PointerEvent): void {
   if (!pressed || pressed.isNativeDrag) return;
-  const { element, x, y } = pressed;
+  const { element, x, y, thereBefore } = pressed;
   pressed = undefined;
   if (Math.hypot(clientX - x, clientY - y) < DRAG_FROM_PX || getSelection()?.isCollapsed === false) return;
   const text = tidy(textOf(element));
   const floats = (one: Element) => /fixed|absolute/.test(getComputedStyle(one).position);
-  // Many apps move a copy of the element along with the pointer.
-  const isCopy = (one: Element) =>
-    selfAndAncestors(one)
-      .slice(0, 4)
-      .some((part) => floats(part) && tidy(textOf(part)) === text);
+  // Many apps move a copy of the element along with the pointer, or a blank sheet that sets the cursor.
+  const isCarried = (part: Element) =>
+    !thereBefore.has(part) && floats(part) && ['', text].includes(tidy(textOf(part)));
   const stack = stackAt(clientX, clientY);
   const { x: left, y: top, width, height } = boxOf(element);
   const hasStayed = x >= left && x <= left + width && y >= top && y <= top + height;
   if (hasStayed && stack[0] && contains(element, stack[0])) return;
-  const under = stack.find((one) => !isOurs(one) && !contains(element, one) && !(text && isCopy(one)));
+  const under = stack.find((one) => !isOurs(one) && !contains(element, one) && !selfAndAncestors(one).some(isCarried));
   if (under) void report({ kind: 'wasDrag', to: dropTarget(under) });
 }
 

@@ -9,6 +9,7 @@ const LOOK_EVERY_MS = 120;
 /** What shows later than this after the pointer came is not its doing. */
 const OPENS_WITHIN_MS = 900;
 const OPENS_SOMETHING = '[aria-haspopup], [aria-expanded], [role=menuitem]';
+const POPUP = '[role=menu], [role=listbox], [role=dialog], [role=tooltip], [popover], ul';
 
 let shown = new WeakSet<Element>();
 let openers = new WeakMap<Element, Element>();
@@ -19,7 +20,7 @@ let textBeforeScrolling: string | undefined;
 
 function couldOpen(opener: Element, element: Element): boolean {
   if (contains(element, opener) || !opener.isConnected) return false;
-  if (opener.closest(OPENS_SOMETHING)) return true;
+  if (opener.closest(OPENS_SOMETHING) && element.closest(POPUP)) return true;
   const isSmall = (scope: Element) => scope.clientWidth * scope.clientHeight < (innerWidth * innerHeight) / 4;
   return selfAndAncestors(opener)
     .slice(0, 4)
@@ -38,7 +39,7 @@ function look(): void {
 }
 
 export function watchReveals(): void {
-  let [x, y] = [-1, -1];
+  let [x, y] = [0, 0];
   listen('pointerover', (event, element) => {
     // The browser also sends one when something opens under a pointer at rest.
     const hasMoved = event.clientX !== x || event.clientY !== y;
@@ -54,7 +55,7 @@ export function watchReveals(): void {
   listen('wheel', ({ deltaY }) => {
     if (deltaY > 0) textBeforeScrolling ??= tidy(document.body.textContent);
   });
-  setInterval(() => hovered && look(), LOOK_EVERY_MS);
+  setInterval(() => document.hidden || look(), LOOK_EVERY_MS);
 }
 
 /** Call it as a button goes down on the element, before that is reported. */

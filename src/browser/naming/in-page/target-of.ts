@@ -92,7 +92,8 @@ export interface Naming {
 /** With no CSS for the element itself. Undefined if nothing that a user sees tells it apart. */
 export function plainTargetOf(element: Element, naming: Naming = { byText: true }): TargetKeys | undefined {
   const ways = waysToName(element, naming);
-  const alone = ways.find((way) => findsOnly(way, element));
+  // A cell's value means little without its row.
+  const alone = roleOf(element) !== 'cell' && ways.find((way) => findsOnly(way, element));
   if (alone) return alone;
   for (const container of selfAndAncestors(element).slice(1, MOST_ANCESTORS)) {
     const inside = ways.find((way) => findsOnly(way, element, container));

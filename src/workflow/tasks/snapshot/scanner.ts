@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import v8 from 'node:v8';
 import { errorCode } from '../../../core/errors.js';
 import { git, gitBytes, headCommit, tryGit } from '../../../system/git.js';
 import { ownFileTest, ownPaths } from '../../../system/own-files.js';
@@ -10,6 +11,7 @@ import type { Item, Snapshot, Work } from './snapshot.js';
 /** A file that changed this recently could change again within the same tick of a coarse file system clock. */
 const SETTLED_AFTER_MS = 2500;
 const TRIES = 3;
+const LARGE_TREE = 20_000;
 /** Above this size, a file under a git filter is stored through that filter, as git itself would store it. */
 const LARGE_BYTES = 1024 * 1024;
 
@@ -88,6 +90,8 @@ export class Scanner {
       return read;
     };
     const found = this.walk(earlier, itemFor);
+    // V8 lets garbage grow to four times what is in use, and listings of such a tree make much of it.
+    if (found.items.size > LARGE_TREE) v8.setFlagsFromString('--heap-growing-percent=15');
     const filtered = underFilter(
       this.root,
       unread.flatMap(({ file, item }) => (item.size > LARGE_BYTES ? file : [])),
