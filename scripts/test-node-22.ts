@@ -31,10 +31,9 @@ const filter = (file: string) => !path.basename(file).includes('review-page');
 for (const folder of ['features', 'flows', 'steps', 'support'])
   fs.cpSync(path.join(REPO, folder), path.join(project, folder), { recursive: true, filter });
 writeJson(path.join(project, 'package.json'), { private: true, type: 'module' });
-writeJson(path.join(project, 'cabinet-verify.config.json'), {
-  baseUrl: `http://127.0.0.1:${port}`,
-  webServer: { command: `npm --prefix "${REPO}" run -s demo` },
-});
+const configFile = path.join(project, 'cabinet-verify.config.json');
+const config = { baseUrl: `http://127.0.0.1:${port}`, webServer: { command: `npm --prefix "${REPO}" run -s demo` } };
+writeJson(configFile, config);
 sh(`${NPM_INSTALL} -D "${pack(project)}" @cucumber/cucumber@13`, project, env);
 const versions = sh('node --version && npx --no-install cucumber-js --version', project, env).split(/\s+/);
 assert.match(versions.join(' '), /^v(2[2-9]|[3-9]\d)\.\S+ 13\./);
@@ -62,6 +61,26 @@ assert.equal(hooked.status, 1, hooked.stderr);
 assert.match(hooked.stderr, /cleanup failed/);
 fs.rmSync(hookFile);
 
+// Side by side in one process: each waits until both are under way, and only the one that throws may fail.
+writeJson(configFile, { ...config, shareProcess: true });
+fs.writeFileSync(
+  path.join(project, 'features/beside.feature'),
+  'Feature: Beside\nScenario: Thrower\n* both have begun\n* a timer throws\nScenario: Bystander\n* both have begun\n* it waits\n',
+);
+fs.writeFileSync(
+  path.join(project, 'steps/beside.mjs'),
+  `import { setTimeout as sleep } from 'node:timers/promises';
+  import { When } from '@cucumber/cucumber';
+  let [begun, hasThrown] = [0, false];
+  When('both have begun', async () => { for (begun++; begun < 2; ) await sleep(20); });
+  When('a timer throws', () => new Promise(() => setTimeout(() => { hasThrown = true; throw new Error('from a timer'); }, 500)));
+  When('it waits', async () => { while (!hasThrown) await sleep(20); });`,
+);
+const beside = 'npx --no-install cabinet-verify run features/beside.feature --workers 2 --retry 1';
+const shared = spawnSync(beside, { cwd: project, env, shell: true, encoding: 'utf8' });
+assert.match(shared.stderr, /Thrower, attempt 2.*✗ Thrower · .* from a timer.*2: 1 passed, 1 failed/s);
+assert.doesNotMatch(shared.stderr, /Bystander, attempt 2/);
+
 fs.writeFileSync(path.join(project, 'support/register.ts'), "import 'cabinet-verify/register';\n");
 const cucumber = `npx --no-install cucumber-js --import "support/*.ts" --import "steps/*.ts" features/01-sign-in.feature`;
 const withLoader = { ...env, NODE_OPTIONS: '--import tsx' };
@@ -72,4 +91,6 @@ const refused = spawnSync(`${cucumber} --parallel 2`, { cwd: project, env: withL
 assert.notEqual(refused.status, 0);
 assert.match(refused.stderr, /cannot run under `cucumber-js --parallel`/);
 
-console.error(`\nNode ${versions[0]} with Cucumber ${versions[1]}: serial, parallel and register runs all hold.`);
+console.error(
+  `\nNode ${versions[0]} with Cucumber ${versions[1]}: serial, parallel, side-by-side and register runs all hold.`,
+);

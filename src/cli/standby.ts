@@ -11,9 +11,15 @@ const ordered = new Promise<string[]>((resolve) => {
 process.on('disconnect', interrupt);
 
 const { warmUp } = await import('../watch/warm-up.js');
-for (const part of ['./program.js', './commands/run.js', './with-run.js', '../report/live.js', '../report/banner.js'])
+for (const part of [
+  './program.js',
+  './commands/run.js',
+  './with-run.js',
+  '../report/live.js',
+  '../report/banner.js',
+  '../index.js',
+])
   await import(part);
-await import('../index.js');
 // Whatever is wrong, the run meets it again, and reports it.
 await warmUp(hostOf(process), process.argv[2] as Loader).catch(() => {});
 process.send?.('ready');
