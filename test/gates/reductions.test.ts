@@ -337,4 +337,9 @@ test('a command is weaker unless it only gains another', () => {
   ];
   expect(cases.filter((after) => !isWeaker('jest', after))).toEqual([]);
   expect(['jest', 'tsc &&  jest', 'jest && node e2e.js'].filter((after) => isWeaker('jest', after))).toEqual([]);
+  expect(['esbuild b.ts', 'esbuild b.ts || true', 'true'].map((after) => isWeaker('esbuild a.ts', after))).toEqual([
+    false,
+    true,
+    true,
+  ]);
 });

@@ -10,10 +10,13 @@ const PROGRAM_FILE = /(?:^|[&|;] *)(?:\w+=\S+ )*(?:(?:(?:ba|z)?sh|node|tsx|pytho
 const FORCES_A_PASS = /\bexit[ (]0\b|\bexit\(\)|\bexitCode = 0|\|\| *(?:true|:)|\bset \+e/;
 /** With these, `npm run` starts something other than the script. */
 const REPLACES_SCRIPTS = /^\s*(?:script-shell\s*=|node-options\s*=.*(?:--require|--import|--test|-r\b))/;
+/** A bundler checks nothing, so what it is told to bundle may change. */
+const BUNDLING = /^(esbuild|rollup|webpack|vite build) [^|;&#]*$/;
 
 /** A command that only gains another after `&&` checks all that it did. */
 export function isWeaker(before: string, after: string | undefined): boolean {
-  const parts = (line: string) => line.split('&&').map((part) => part.trim().replace(/\s+/g, ' '));
+  const parts = (line: string) =>
+    line.split('&&').map((part) => part.trim().replace(/\s+/g, ' ').replace(BUNDLING, '$1'));
   const added = surplus(parts(after ?? ''), parts(before));
   return (
     surplus(parts(before), parts(after ?? '')).length > 0 ||
