@@ -9,9 +9,8 @@ const detector = (): typeof import('jschardet') => require('jschardet');
 const ENCODINGS = ['ascii', 'utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252'];
 
 export function encodingOf(bytes: Uint8Array): string {
-  return (
-    detector().chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 }).encoding ?? 'utf-8'
-  );
+  const { encoding } = detector().chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 });
+  return encoding?.toLowerCase() ?? 'utf-8';
 }
 
 /** A user's file as text, with no BOM and with `\n` for each line end. */
