@@ -48,4 +48,6 @@ export const namedValues = z.record(z.string(), z.union([z.null(), text], { erro
   error: 'expected names with their values, such as { email: ana@example.com }',
 });
 export const oneOf = <const Word extends string>(...words: [Word, ...Word[]]) =>
-  lowerCase(z.enum(words, { error: `expected ${new Intl.ListFormat('en', { type: 'disjunction' }).format(words)}` }));
+  lowerCase(
+    z.enum(words, { error: () => `expected ${new Intl.ListFormat('en', { type: 'disjunction' }).format(words)}` }),
+  );
