@@ -8,11 +8,13 @@ const visit = (route, question) => [`When I navigate to "${route}"`, `Then ask t
 
 const SHOP = {
   '.gitignore': IGNORED,
-  'site/style.css': 'button { background: #2255aa; color: white }',
+  // The colour is a different change on each of two screens, so they form no group.
+  'site/style.css':
+    ':root { --brand: #2255aa } button { background: var(--brand); color: white } h2 { color: var(--brand) }',
   'site/index.html': pageWith('<h1>Welcome</h1>'),
   'site/cart.html': pageWith('<h1>Cart</h1><button>Pay</button>'),
   'site/help.html': pageWith('<h1>Help</h1>'),
-  'site/offer.html': pageWith('<h1>Offer</h1><button>Take it</button>'),
+  'site/offer.html': pageWith('<h1>Offer</h1><h2>Take it</h2>'),
   'features/shop.feature': feature({
     [`Home ${MARKUP}`]: visit('/', `1.01 home: is ${MARKUP} right?`),
     Cart: visit('/cart', '1.02 cart: is the cart right?'),
@@ -100,6 +102,8 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
   await shows(page, '1.02');
   const pictures = () =>
     page.locator('#canvas img').evaluateAll((images) => images.map((image) => `${image.alt} ${image.naturalWidth}`));
+  await press('1');
+  await shows(page, '1.02');
   expect(await pictures()).toEqual(['Before 1280', 'Now 1280']);
   expect(await page.locator('#context').innerText()).toMatch(/Screen changed.*P\s+By Tester/s);
   await press('2');
@@ -130,12 +134,13 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
     `Home ${MARKUP}`,
     'Help',
   ]);
-  const checks = await report.page.locator('.check').allInnerTexts();
+  const checks = await report.page.locator('details.scenario .check').allInnerTexts();
   expect(checks[0]).toMatch(/^Issues.*Judged by Other on \d{4}-.*onerror.*Before.*Now.*What changed/s);
   expect(checks[1]).toMatch(/^Open.*screen changed/s);
   expect(checks[2]).toMatch(/^Passed.*Judged by Tester on .*unchanged since.*pins <img/s);
   expect(checks[3]).toMatch(/^Skipped/);
   const backgrounds = await report.page
+    .locator('details.scenario')
     .getByRole('img')
     .evaluateAll((all) => all.map((one) => getComputedStyle(one).backgroundImage.slice(0, 19)));
   expect(backgrounds).toEqual(Array(8).fill('url("data:image/png'));
