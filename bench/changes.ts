@@ -19,6 +19,7 @@ import { BIN, describeMachine, median, peakMemoryProbe, runNode, scratchProject 
 
 const SCENARIOS = 4;
 const FLAWED = 7;
+const SAMPLE = 20;
 const { values: flags } = parseArgs({
   options: { screens: { type: 'string', default: '200' }, only: { type: 'string', default: '' } },
 });
@@ -59,17 +60,18 @@ async function pending() {
   return { ...listed, ms, mib };
 }
 
-/** The processor time of the part of a run that finds the changes, done again by itself. */
-function secondsToFindChanges(): number {
+/** The processor time of the part of a run that finds a screen's changes, done again by itself on a sample. */
+function msToFindChanges(): number {
   const [history, store] = [loadHistory(dir), new EvidenceStore(projectPaths(dir))];
+  const sample = history.openQuestions().slice(0, SAMPLE);
   const before = process.cpuUsage();
-  for (const { scenarioFile, checkId, evidence } of history.openQuestions()) {
+  for (const { scenarioFile, checkId, evidence } of sample) {
     const [judged] = history.check(scenarioFile, checkId)?.verdicts.values() ?? [];
     assert.ok(judged?.evidence && evidence);
     findChanges(store, new Comparison(store, judged.evidence, evidence), []);
   }
   const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1e6;
+  return (user + system) / 1000 / sample.length;
 }
 
 /** Lists the same open questions ten times over, each copy with ids and changes of its own. */
@@ -118,7 +120,7 @@ for (const [name, next] of Object.entries(RELEASES).filter(([name]) => new RegEx
   for (const file of fs.readdirSync(reports)) if (!firstLedgers.includes(file)) fs.rmSync(path.join(reports, file));
   const run = await command('run', '--defer');
   assert.equal((await pending()).questions.length, screens.length, 'every screen must have changed');
-  const costs = `Finding ${secondsToFindChanges().toFixed(1)} s, in a run of ${run.mib} MiB. Grouping ${await groupTenTimesAsMany()}.`;
+  const costs = `Finding ${Math.round(msToFindChanges())} ms a screen, in a run of ${run.mib} MiB. Grouping ${await groupTenTimesAsMany()}.`;
   const { sizes, isSetApart } = await decide();
   console.log(
     `${name}: ${sizes.length} decisions (${sizes.join(', ')}); defect ${isSetApart ? 'set apart' : 'MISSED'}. ${costs}`,

@@ -93,7 +93,9 @@ class Explainer {
       return joined([...ends, ...sides.map(explain)]);
     });
     const [best] = options.sort((a, b) => costOf(a) - costOf(b));
-    return best ? better(whole, best) : whole;
+    // One large insertion costs much in either, and hides how much simpler the columns are.
+    const isSimpler = best && costOf(best) < costOf(whole) && best.regions.length * 2 < whole.regions.length;
+    return isSimpler ? best : better(whole, best ?? whole);
   }
 
   private mayHaveMoved(old: Box, now: Box, explanation: Explanation): boolean {
