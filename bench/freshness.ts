@@ -1,5 +1,6 @@
 // How often a changed screen is wrongly reused, and how often an unchanged one is needlessly asked about.
 // Usage: npm run bench:freshness [-- --only changes,quiet,busy,time --apps demo,Verdaccio,React,JupyterLab]
+//   --changes keeps the changes whose name holds this text; --checks sets the number of unchanged checks.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
@@ -18,6 +19,7 @@ const { values: flags } = parseArgs({
   options: {
     only: { type: 'string', default: 'changes,quiet,busy,time' },
     apps: { type: 'string', default: APPS.map(({ name }) => name).join() },
+    changes: { type: 'string', default: '' },
     checks: { type: 'string', default: String(UNCHANGED_CHECKS) },
   },
 });
@@ -84,7 +86,8 @@ for (const app of APPS.filter(({ name }) => flags.apps.split(',').includes(name)
     const rows: Row[] = [];
     for (const [family, fixture] of Object.entries(FIXTURES)) {
       const steps = [...app.open, `And the scenario's ${family} change is made`, ask('a')];
-      const names = Object.keys(fixture.changes(app.parts));
+      const names = Object.keys(fixture.changes(app.parts)).filter((name) => name.includes(flags.changes));
+      if (names.length === 0) continue;
       const walked = (await afterAPass(app, server.url, steps, [CONTROL, ...names])).rows;
       const control = walked.find((row) => row.scenarioTitle === CONTROL);
       assert.equal(control?.by, 'reuse', `with no ${family} change the pass must be reused, or this measures nothing`);

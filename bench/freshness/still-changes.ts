@@ -17,7 +17,7 @@ const LATE_ERROR = `document.body.insertAdjacentHTML('beforeend', '<p style="pos
 function changes({ text, button, icon, box }: Parts): Record<string, string> {
   const shade = (selector: string, property: string, by: number) =>
     `{ const [r, g, b] = getComputedStyle($('${selector}')).${property}.match(/\\d+/g).map(Number);
-       $('${selector}').style.${property} = 'rgb(' + [r, g, b].map((c) => (c > 128 ? c - ${by} : c + ${by})) + ')' }`;
+       for (const part of [$('${selector}'), ...$('${selector}').querySelectorAll('p')]) part.style.${property} = 'rgb(' + [r, g, b].map((c) => (c > 128 ? c - ${by} : c + ${by})) + ')' }`;
   return {
     'white on white': style(text, 'color: white'),
     'text colour by 16 levels': shade(text, 'color', 16),

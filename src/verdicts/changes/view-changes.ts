@@ -15,6 +15,7 @@ const MARGIN_OF_SPACE = 64;
 /** How far a shadow or an outline may reach beyond its element. */
 const REACH = 8;
 const MOST_CAUSES_NAMED = 2;
+const SEAM = { pixels: 16, levels: 40 };
 const TAKES_ROOM = /^(margin|padding|gap|font-size|line-height|display|offset|transform|border(-top|-bottom)?)$/;
 
 export interface SidePair {
@@ -84,6 +85,17 @@ function causesOf(region: Region, all: readonly Cause[], sides: SidePair): { cau
   return { causes, isExplained: hasKeys && (region.isSpace || (covers('before') && covers('after'))) };
 }
 
+/**
+ * The browser draws a page in tiles, and smooths a curve a little differently where two meet. A few pixels of something
+ * that has moved there are still shown, but they keep no screen out of its group.
+ */
+function isSeam({ before, after, growth }: Region, sides: SidePair): boolean {
+  const hasMoved = before.x !== after.x || before.y !== after.y;
+  if (!hasMoved || growth !== 0 || areaOf(after) > SEAM.pixels || areaOf(before) !== areaOf(after)) return false;
+  const [was, is] = [sides.before.bytesOf(before), sides.after.bytesOf(after)];
+  return was.every((level, at) => Math.abs(level - (is[at] ?? 0)) <= SEAM.levels);
+}
+
 export function changeOf(store: EvidenceStore, region: Region, sides: SidePair, allCauses: readonly Cause[]): Change {
   const margin = region.isSpace ? MARGIN_OF_SPACE : MARGIN;
   // Blank space is alike everywhere, so it is known by what lies around it.
@@ -94,7 +106,9 @@ export function changeOf(store: EvidenceStore, region: Region, sides: SidePair, 
   const id = shortHash(`${region.growth} ${hashOf('before')} ${hashOf('after')}`);
   const { causes, isExplained } = causesOf(region, allCauses, sides);
   const byPixels = region.isSpace ? `space ${region.axis} ${region.growth}` : id;
-  const keys = [...causes.flatMap(({ key }) => key ?? []), ...(isExplained ? [] : [byPixels])];
+  const keys = isSeam(region, sides)
+    ? []
+    : [...causes.flatMap(({ key }) => key ?? []), ...(isExplained ? [] : [byPixels])];
   return {
     id,
     keys: [...new Set(keys)].map((key) => shortHash(key, 12)),
