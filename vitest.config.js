@@ -2,12 +2,13 @@ import { defineConfig } from 'vitest/config';
 
 /** `npm run test:quick`: tests that need no browser, less those that start the command dozens of times. */
 const QUICK = [
-  'test/{rules,scan,surface}/*.test.ts',
-  'test/agent/{detect,faults,install}.test.ts',
+  'test/{rules,surface}/*.test.ts',
+  'test/scan/{rules,source}.test.ts',
+  'test/agent/detect.test.ts',
   'test/critique/{checklist,observations}.test.ts',
   'test/faults/model.test.ts',
   'test/flows/{compile,errors,values}.test.ts',
-  'test/gates/{changes,criteria,rules,story,validate,wording}.test.ts',
+  'test/gates/{changes,rules,story,wording}.test.ts',
   'test/run/list.test.ts',
   'test/setup/{cleanup,rules}.test.ts',
   'test/tasks/{library,task-list}.test.ts',
