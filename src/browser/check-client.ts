@@ -18,7 +18,7 @@ import type { AskOptions, TakeOptions } from './evidence-taker.js';
 import { EvidenceTaker } from './evidence-taker.js';
 import type { CallRun, Judgement, Place, Result, RunLink } from './protocol.js';
 import type { RecentProblems } from './recent-problems.js';
-import { runningSteps } from './step-clock.js';
+import { offTheClock, runningSteps } from './step-clock.js';
 
 /** How long a page whose picture differs from the judged one gets to catch up. */
 const SECOND_CHANCE_MS = 700;
@@ -69,7 +69,7 @@ export class CheckClient {
   async recordFailure(page: Page | undefined, error: unknown, result: Partial<Result>): Promise<void> {
     if (runningSteps.getStore()?.timedOut) return;
     this.recordedErrors.add(error);
-    await this.offTheClock(async () => {
+    await offTheClock(async () => {
       const shown = this.settings.screenshotOnFailure ? page : undefined;
       const evidence = shown && (await quickCapture(shown, this.store, FAILURE_PICTURE_MS).catch(() => undefined));
       const pageProblems = this.source.problems?.lines(redactor(this.settings.secrets));
@@ -176,10 +176,6 @@ export class CheckClient {
   }
 
   private asking<T>(name: string, work: () => Promise<T>): Promise<T> {
-    return this.tracked(name, () => this.offTheClock(work));
-  }
-
-  private offTheClock<T>(work: () => Promise<T>): Promise<T> {
-    return runningSteps.getStore()?.offTheClock(work) ?? work();
+    return this.tracked(name, () => offTheClock(work));
   }
 }

@@ -67,9 +67,7 @@ export class EvidenceTaker {
     if (!this.isCompared && selector === undefined) return quickCapture(page, store, SMOKE_PICTURE_MS);
     const clip = await this.cutClip(page, actedAt);
     const evidence = await capture(page, {
-      ...{ store, events, selector, actedAt },
-      // The `masks` command needs a record of its own.
-      passed: settings.findsMasks ? [] : passed,
+      ...{ store, events, selector, actedAt, passed },
       mask: config.evidence.mask.concat(mask),
       quietMs: config.evidence.quietMs,
       withSelectors: settings.findsMasks,

@@ -12,7 +12,7 @@ import { Masks } from './capture/masks.js';
 import { waitForQuiet } from './capture/settle.js';
 import { registry } from './registry.js';
 import type { ScenarioSession } from './scenario-session.js';
-import { runningSteps } from './step-clock.js';
+import { offTheClock } from './step-clock.js';
 import type { ScenarioWorld } from './world.js';
 
 export function absoluteUrl({ baseUrl }: ScenarioWorld, route: string): string {
@@ -33,7 +33,7 @@ export async function navigate(
 export async function settle({ world, settings, actedAt }: ScenarioSession): Promise<void> {
   const { mask, quietMs } = settings.config.evidence;
   const wait = () => waitForQuiet(world.page, new Masks(mask), { quietMs, since: actedAt });
-  await (runningSteps.getStore()?.offTheClock(wait) ?? wait());
+  await offTheClock(wait);
 }
 
 /** A navigation step. An error page may be what a later check is about; with no such check, it is a failure. */

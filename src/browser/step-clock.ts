@@ -60,3 +60,8 @@ export class RunningStep {
 }
 
 export const runningSteps = new AsyncLocalStorage<RunningStep>();
+
+/** Does work that is no part of the calling step's own time, if there is such a step. */
+export function offTheClock<T>(work: () => Promise<T>): Promise<T> {
+  return runningSteps.getStore()?.offTheClock(work) ?? work();
+}

@@ -14,7 +14,7 @@ import { type ActionInput, act } from './actions.js';
 import { needsSettledPage, verifyClaim } from './assertions.js';
 import { settle } from './navigation.js';
 import type { ScenarioSession } from './scenario-session.js';
-import { RunningStep, runningSteps } from './step-clock.js';
+import { offTheClock, RunningStep } from './step-clock.js';
 import type { ScenarioWorld } from './world.js';
 
 const SLOW_FORMS = /^(navigate|open|back|reload|download|screenshot|request|newTab|scrollUntil|waitFor.*)$/;
@@ -53,7 +53,7 @@ async function candidatesOf({ world, scenario }: ScenarioSession, clause: Clause
       : 'any';
   const search = { kind, isAmbiguous: isAmbiguity(error), isFlow: scenario.flow !== undefined } as const;
   const found = () => Promise.all(targets.map((one) => candidatesFor(world.page, { ...search, target: one })));
-  const lists = await (runningSteps.getStore()?.offTheClock(found) ?? found());
+  const lists = await offTheClock(found);
   return lists.filter((lines) => targets.length === 1 || !isAmbiguity(error) || lines.length > 1).flat();
 }
 
@@ -139,7 +139,7 @@ export class StepLibrary {
     // A step's own timeout may be longer than stepTimeoutMs. A clock still runs, for a page that hangs.
     const limitMs = settings.config.stepTimeoutMs + phrase.timeoutMs * Math.max(claims.length, 1);
     const timed = () => new RunningStep(place, Math.min(limitMs, LIMITS.timerMs)).run(work);
-    await (runningSteps.getStore()?.offTheClock(timed) ?? timed());
+    await offTheClock(timed);
   }
 
   /** Throws what the page did wrong by itself during the step that has just passed. */

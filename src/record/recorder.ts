@@ -1,12 +1,10 @@
 // Follows a person through the pages of one browser context, and keeps the bar in them up to date.
-import fs from 'node:fs';
-import path from 'node:path';
 import type { BrowserContext, Frame, Page } from 'playwright';
 import { loadedFrames } from '../browser/capture/kit.js';
 import { framePath, inFrame } from '../browser/naming/naming.js';
+import { pageScript } from '../browser/page-script.js';
 import type { ScenarioSession } from '../browser/scenario-session.js';
 import type { Visitor } from '../runner/visitor.js';
-import { PACKAGE_ROOT } from '../system/package-info.js';
 import { Journal, type Step } from './journal.js';
 import { type Action, type BarState, REPORT, type Report, SHOW } from './protocol.js';
 import type { Uploads } from './uploads.js';
@@ -47,8 +45,7 @@ export class Recorder implements Visitor {
       if (this.bar.isOn) await this.inTurn(() => this.take(report, frame));
       return this.bar;
     });
-    const bundle = fs.readFileSync(path.join(PACKAGE_ROOT, 'dist/record/in-page.js'), 'utf8');
-    await context.addInitScript(`(() => { ${bundle} })()`);
+    await context.addInitScript(pageScript('record'));
   }
 
   /** Resolves once the person has pressed Finish, or closed the last tab. */

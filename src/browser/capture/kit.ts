@@ -1,18 +1,13 @@
 // Calls the code that capture runs in the page. Its source is in in-page/.
-import fs from 'node:fs';
-import path from 'node:path';
 import type { Frame, Page } from 'playwright';
-import { PACKAGE_ROOT } from '../../system/package-info.js';
+import { pageScript } from '../page-script.js';
 import type { Kit } from './in-page/main.js';
 
 export type KitWindow = Window & { __cabinetVerify: Kit };
 
-let bundle: string | undefined;
-
 /** A script that installs the kit, unless the frame has it. */
 export function kitScript(masks: readonly string[]): string {
-  bundle ??= fs.readFileSync(path.join(PACKAGE_ROOT, 'dist/browser/capture/in-page.js'), 'utf8');
-  return `(() => { ${bundle}; kit.install(${JSON.stringify(masks)}); })()`;
+  return pageScript('browser/capture', `kit.install(${JSON.stringify(masks)});`);
 }
 
 export async function inPage<Name extends keyof Kit>(

@@ -1,16 +1,13 @@
 // Calls the code that names elements in the page. Its source is in in-page/.
-import fs from 'node:fs';
-import path from 'node:path';
 import type { Frame } from 'playwright';
-import { PACKAGE_ROOT } from '../../system/package-info.js';
+import { pageScript } from '../page-script.js';
 import type { Naming } from './in-page/main.js';
 import type { TargetKeys } from './target-keys.js';
 
 export type NamingWindow = Window & { __cabinetVerifyNaming: Naming };
 
 export async function installNaming(frame: Frame): Promise<void> {
-  const bundle = fs.readFileSync(path.join(PACKAGE_ROOT, 'dist/browser/naming/in-page.js'), 'utf8');
-  await frame.evaluate(`(() => { ${bundle} })()`);
+  await frame.evaluate(pageScript('browser/naming'));
 }
 
 /** The selectors of the iframes that lead to a frame, from the outermost in. */
