@@ -1,5 +1,10 @@
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import { decode, initSync } from '@jsquash/png/codec/pkg/squoosh_png.js';
 import { PNG } from 'pngjs';
 import { type Box, intersection } from './box.js';
+
+const DECODER = '@jsquash/png/codec/pkg/squoosh_png_bg.wasm';
 
 /** Four bytes for each pixel: red, green, blue and alpha. */
 export interface Bitmap {
@@ -13,10 +18,13 @@ export function blankBitmap(width: number, height: number): Bitmap {
   return { width, height, data: new Uint8Array(width * height * 4) };
 }
 
+let decoder: unknown;
+
+/** This decoder is nearly three times as quick as pngjs. Its encoder is not used, because it writes far larger files. */
 export function decodePng(png: Buffer): Bitmap {
-  // Stored pictures are checked against their hash when they are read.
-  const { width, height, data } = PNG.sync.read(png, { checkCRC: false });
-  return { width, height, data };
+  decoder ??= initSync(fs.readFileSync(createRequire(import.meta.url).resolve(DECODER)));
+  const { width, height, data } = decode(png);
+  return { width, height, data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
 }
 
 export function encodePng({ width, height, data }: Bitmap): Buffer {

@@ -1,7 +1,7 @@
 // Aligns two parts of pictures line by line, as a text diff aligns lines of text. A line is a row or a column.
 import { diffArrays } from 'diff';
-import { type Bitmap, pixelsOf } from '../../core/bitmap.js';
 import type { Box } from '../../core/box.js';
+import type { Runs } from './runs.js';
 
 /** Fewer matching lines than this between two differences are taken for chance. */
 const CHANCE_LINES = 12;
@@ -31,23 +31,47 @@ export function withSpan(box: Box, axis: Axis, { start, length }: Span): Box {
   return axis === 'y' ? { ...box, y: start, height: length } : { ...box, x: start, width: length };
 }
 
-/** Equal hashes only propose a match. The caller compares the pixels. */
-export function lineHashes(picture: Bitmap, box: Box, axis: Axis): Int32Array {
-  const pixels = pixelsOf(picture);
-  const hashes = new Int32Array(spanOf(box, axis).length);
+function mix(one: number, other: number): number {
+  const mixed = Math.imul(one ^ other, 0x9e3779b1);
+  return mixed ^ (mixed >>> 15);
+}
+
+function rowHashes({ pixels, lengths, width }: Runs, box: Box): Int32Array {
+  const hashes = new Int32Array(box.height);
   for (let row = 0; row < box.height; row++) {
-    const start = (box.y + row) * picture.width + box.x;
-    for (let column = 0; column < box.width; column++) {
-      const line = axis === 'y' ? row : column;
-      const mixed = Math.imul((hashes[line] as number) ^ (pixels[start + column] as number), 0x9e3779b1);
-      hashes[line] = mixed ^ (mixed >>> 15);
-    }
+    const end = (box.y + row) * width + box.x + box.width;
+    let hash = 0;
+    for (let at = end - box.width; at < end; at += lengths[at] as number)
+      hash = mix(hash + end - at, pixels[at] as number);
+    hashes[row] = hash;
   }
   return hashes;
 }
 
+/** A column's hash is a sum over its pixels, so a run only needs to note how it differs from the one to its left. */
+function columnHashes({ pixels, lengths, width }: Runs, box: Box): Int32Array {
+  const hashes = new Int32Array(box.width);
+  for (let row = 0; row < box.height; row++) {
+    const start = (box.y + row) * width + box.x;
+    const salt = mix(row, -1);
+    for (let column = 0, left = 0; column < box.width; column += lengths[start + column] as number) {
+      const share = mix(mix(salt, pixels[start + column] as number), row);
+      hashes[column] = (hashes[column] as number) + share - left;
+      left = share;
+    }
+  }
+  for (let column = 1; column < box.width; column++)
+    hashes[column] = (hashes[column] as number) + (hashes[column - 1] as number);
+  return hashes;
+}
+
+/** Equal hashes only propose a match. The caller compares the pixels. */
+export function lineHashes(picture: Runs, box: Box, axis: Axis): Int32Array {
+  return axis === 'y' ? rowHashes(picture, box) : columnHashes(picture, box);
+}
+
 /** A run of equal lines is one token, so that blank space cannot be matched piecemeal. */
-function runsOf(hashes: Int32Array): { hash: number; length: number }[] {
+function repeatsOf(hashes: Int32Array): { hash: number; length: number }[] {
   const runs: { hash: number; length: number }[] = [];
   for (const hash of hashes) {
     const last = runs.at(-1);
@@ -60,7 +84,7 @@ function runsOf(hashes: Int32Array): { hash: number; length: number }[] {
 type Step = [before: number, after: number, isSame: boolean];
 
 function stepsBetween(before: Int32Array, after: Int32Array): Step[] {
-  const [old, now] = [runsOf(before), runsOf(after)];
+  const [old, now] = [repeatsOf(before), repeatsOf(after)];
   const parts = diffArrays(old, now, { comparator: (a, b) => a.hash === b.hash, maxEditLength: MOST_EDITS });
   if (!parts) return [[before.length, after.length, false]];
   let [oldAt, nowAt] = [0, 0];

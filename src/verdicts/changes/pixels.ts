@@ -51,22 +51,27 @@ export function decodePair(earlier: MaskedPicture, current: MaskedPicture): Pict
   return { before, after };
 }
 
+function differsClearly(before: Bitmap, after: Bitmap): boolean {
+  const a = pixelsOf(before);
+  const b = pixelsOf(after);
+  for (let pixel = 0; pixel < a.length; pixel++)
+    if (a[pixel] !== b[pixel] && distanceAt(before.data, after.data, pixel) > EDGE_TOLERANCE) return true;
+  return false;
+}
+
 /** Equal to the eye: only shades that nobody can tell apart, and faint differences on anti-aliased edges, are forgiven. */
 export function looksSame({ before, after }: PicturePair): boolean {
-  const [a, b] = [pixelsOf(before), pixelsOf(after)];
-  let differs = false;
-  for (let pixel = 0; pixel < a.length; pixel++) {
-    if (a[pixel] === b[pixel]) continue;
-    if (distanceAt(before.data, after.data, pixel) > EDGE_TOLERANCE) return false;
-    differs = true;
-  }
-  return !differs || pixelmatch(before.data, after.data, undefined, after.width, after.height, { threshold: 0 }) === 0;
+  if (differsClearly(before, after)) return false;
+  return pixelmatch(before.data, after.data, undefined, after.width, after.height, { threshold: 0 }) === 0;
 }
 
 export function samePixels(earlier: MaskedPicture, current: MaskedPicture): boolean {
   if (earlier.png.equals(current.png)) return true;
   const [a, b] = [sizeOfPng(earlier.png), sizeOfPng(current.png)];
-  return a.width === b.width && a.height === b.height && looksSame(decodePair(earlier, current));
+  if (a.width !== b.width || a.height !== b.height) return false;
+  // Only a mask can excuse a clear difference, so most changed screens are told apart with no copy made.
+  if (!current.masks?.length && differsClearly(bitmapOf(earlier), bitmapOf(current))) return false;
+  return looksSame(decodePair(earlier, current));
 }
 
 /** The current picture, faded, with every changed pixel in red. */

@@ -1,8 +1,9 @@
 // Explains today's picture by the judged one: as moves, and regions that have changed. Only pixels count here.
 // Content keeps its order in a move, so whatever has moved was pushed by a region that the judge is shown.
-import { type Bitmap, boundsOf, pixelsOf } from '../../core/bitmap.js';
+import { type Bitmap, boundsOf } from '../../core/bitmap.js';
 import { areaOf, type Box, moved, union } from '../../core/box.js';
 import { type Axis, alignLines, commonEnds, lineHashes, roundedTails, type Span, spanOf, withSpan } from './lines.js';
+import { type Runs, runsOf } from './runs.js';
 import { spotsIn } from './spots.js';
 
 /** A page is split into at most this many columns, less one. */
@@ -61,8 +62,8 @@ function withRoundingAsSlack({ moves, regions, slack }: Explanation): Explanatio
 
 class Explainer {
   constructor(
-    private readonly before: Bitmap,
-    private readonly after: Bitmap,
+    private readonly before: Runs,
+    private readonly after: Runs,
     /** The judged picture is of the window, which may have had room to spare. */
     private readonly hadRoom: boolean,
   ) {}
@@ -110,7 +111,7 @@ class Explainer {
   private cutsIn(old: Box, now: Box): number[] {
     const height = Math.min(old.height, now.height);
     const [left, right] = commonEnds(...this.hashes({ ...old, height }, { ...now, height }, 'x'));
-    const pixels = pixelsOf(this.after);
+    const { pixels } = this.after;
     const sampled = Array.from({ length: 16 }, (_, at) => now.y + Math.floor(((at + 0.5) * now.height) / 16));
     const isEdge = (x: number) =>
       sampled.filter((y) => pixels[y * this.after.width + x] !== pixels[y * this.after.width + x - 1]).length >= 14;
@@ -197,7 +198,8 @@ class Explainer {
 export function explain(before: Bitmap, after: Bitmap, { hadRoom = false } = {}): Explanation {
   const [old, now] = [boundsOf(before), boundsOf(after)];
   const width = Math.min(old.width, now.width);
-  const explanation = new Explainer(before, after, hadRoom).columns({ ...old, width }, { ...now, width });
+  const explainer = new Explainer(runsOf(before), runsOf(after), hadRoom);
+  const explanation = explainer.columns({ ...old, width }, { ...now, width });
   const beyond = (box: Box) => ({ ...box, x: width, width: box.width - width });
   if (old.width !== now.width)
     explanation.regions.push({
