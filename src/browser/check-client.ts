@@ -115,13 +115,14 @@ export class CheckClient {
         const evidence = page ? await this.captureOrStop(page, taking, downloads) : undefined;
         const files = await downloads();
         const judgement = await idleUntil(
+          'judge',
           this.call('judge', { place, query: { ...query, files, evidence, canLookAgain } }),
         );
         if (judgement !== 'look-again') {
           if (page) await this.evidence.questionAsked(page, files);
           return judgement;
         }
-        await idleUntil(sleep(SECOND_CHANCE_MS));
+        await idleUntil('page', sleep(SECOND_CHANCE_MS));
       }
     });
   }
@@ -145,7 +146,7 @@ export class CheckClient {
           ),
         };
         const at = 'file' in place && !place.file ? { file, title: file, role } : place;
-        await idleUntil(this.call('judge', { place: at, query }));
+        await idleUntil('judge', this.call('judge', { place: at, query }));
       }
     });
   }

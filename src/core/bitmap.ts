@@ -18,11 +18,12 @@ export function blankBitmap(width: number, height: number): Bitmap {
   return { width, height, data: new Uint8Array(width * height * 4) };
 }
 
-let decoder: unknown;
+let isDecoderLoaded = false;
 
 /** This decoder is nearly three times as quick as pngjs. Its encoder is not used, because it writes far larger files. */
 export function decodePng(png: Buffer): Bitmap {
-  decoder ??= initSync(fs.readFileSync(createRequire(import.meta.url).resolve(DECODER)));
+  if (!isDecoderLoaded) initSync(fs.readFileSync(createRequire(import.meta.url).resolve(DECODER)));
+  isDecoderLoaded = true;
   const { width, height, data } = decode(png);
   return { width, height, data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
 }

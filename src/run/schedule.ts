@@ -26,6 +26,7 @@ interface Machine {
 export interface Pace {
   /** Another starts only while fewer than this many are at work. One that waits for quiet or for a judge is not. */
   busy: number;
+  /** The most, which is reached only while the processors have time to spare or judges are waited for. */
   underWay: number;
 }
 

@@ -1,8 +1,12 @@
 // Runs several of Cucumber's test cases at once in this process.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Pace } from '../run/schedule.js';
-import { currentScenario, type Idler } from '../system/idling.js';
+import { currentScenario, type Idler, type Wait } from '../system/idling.js';
+import { idleShareMeter } from '../system/processor-load.js';
 import { type FailStep, interceptRuntime, type TestCase } from './cucumber-internals.js';
+import { Room } from './room.js';
+
+const MEASURE_EVERY_MS = 250;
 
 /** One scenario, with its retries. */
 interface Lane extends Idler {
@@ -11,7 +15,8 @@ interface Lane extends Idler {
   failStep?: FailStep;
   /** Errors that came between two steps. */
   waiting: unknown[];
-  isIdle: boolean;
+  /** Undefined while it is at work. */
+  wait?: Wait;
 }
 
 /** Hears of an error that no step can take. `from` is the scenario whose code it came from, where that is known. */
@@ -32,19 +37,22 @@ class SideBySide {
   runAll(testCases: TestCase[], runOne: (testCase: TestCase) => Promise<boolean>): Promise<boolean> {
     const queue = testCases.slice();
     let allPassed = true;
-    return new Promise((resolve, reject) => {
+    const room = new Room(this.pace);
+    const waits = () => [...this.lanes].map(({ wait }) => wait);
+    let measuring: NodeJS.Timeout;
+    return new Promise<boolean>((resolve, reject) => {
       const startMore = () => {
-        while (queue.length > 0 && this.hasRoom()) start(queue.shift() as TestCase);
+        while (queue.length > 0 && room.fitsOneMore(waits())) start(queue.shift() as TestCase);
         if (this.lanes.size === 0) resolve(allPassed);
       };
       // Or a scenario would inherit the step of the one whose wait made room for it.
       const outsideLanes = AsyncLocalStorage.bind(startMore);
       const start = (testCase: TestCase) => {
-        const onIdle = (isIdle: boolean) => {
-          lane.isIdle = isIdle;
-          if (isIdle) outsideLanes();
+        const onIdle = (wait: Wait | undefined) => {
+          lane.wait = wait;
+          if (wait) outsideLanes();
         };
-        const lane: Lane = { testCase, waiting: [], isIdle: false, onIdle };
+        const lane: Lane = { testCase, waiting: [], onIdle };
         this.lanes.add(lane);
         this.currentLane.run(lane, runOne, testCase).then((passed) => {
           allPassed &&= passed;
@@ -53,8 +61,13 @@ class SideBySide {
           outsideLanes();
         }, reject);
       };
+      const idleShare = idleShareMeter();
+      measuring = setInterval(() => {
+        room.adjust(waits(), idleShare());
+        startMore();
+      }, MEASURE_EVERY_MS).unref();
       startMore();
-    });
+    }).finally(() => clearInterval(measuring));
   }
 
   onStepStart(failStep: FailStep): void {
@@ -79,11 +92,6 @@ class SideBySide {
     // Any of them may be the cause, so none may pass.
     else for (const failStep of this.running) failStep(error);
   };
-
-  private hasRoom(): boolean {
-    const busy = [...this.lanes].filter(({ isIdle }) => !isIdle).length;
-    return busy < this.pace.busy && this.lanes.size < this.pace.underWay;
-  }
 }
 
 /** While `runCucumber` is under way, its test cases run side by side, and an uncaught error fails only its own. */

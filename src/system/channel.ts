@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import os from 'node:os';
@@ -32,6 +33,8 @@ export class Peer {
   private background = false;
 
   constructor(private readonly socket: net.Socket) {
+    // Each scenario that the other side runs listens for it, and there may be many at once.
+    setMaxListeners(0, this.closing.signal);
     // A broken socket also closes, which is where it is handled.
     socket.on('error', () => {});
     socket.on('close', () => {

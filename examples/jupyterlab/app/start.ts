@@ -15,6 +15,11 @@ const served = path.join(home, 'notes');
 const settings = path.join(home, 'settings');
 seed(served);
 
+// Autosave would rewrite the notebook after two minutes, under every other scenario that has it open.
+const documentSettings = path.join(settings, '@jupyterlab/docmanager-extension');
+fs.mkdirSync(documentSettings, { recursive: true });
+fs.writeFileSync(path.join(documentSettings, 'plugin.jupyterlab-settings'), JSON.stringify({ autosave: false }));
+
 const flags = {
   'ServerApp.ip': '127.0.0.1',
   'ServerApp.port': process.env.PORT ?? 8871,
