@@ -3,7 +3,7 @@
 import { type Bitmap, boundsOf } from '../../core/bitmap.js';
 import { areaOf, type Box, moved, union } from '../../core/box.js';
 import { type Axis, alignLines, commonEnds, lineHashes, roundedTails, type Span, spanOf, withSpan } from './lines.js';
-import { type Runs, runsOf } from './runs.js';
+import { areEqual, type Runs, runsOf } from './runs.js';
 import { spotsIn } from './spots.js';
 
 /** A page is split into at most this many columns, less one. */
@@ -117,7 +117,24 @@ class Explainer {
       sampled.filter((y) => pixels[y * this.after.width + x] !== pixels[y * this.after.width + x - 1]).length >= 14;
     const edges = Array.from({ length: now.width }, (_, at) => now.x + at).filter((x) => isEdge(x) && !isEdge(x + 1));
     const isInside = (x: number) => x > now.x + 40 && x < now.x + now.width - 40;
-    return [...new Set([now.x + left, now.x + now.width - right, ...edges])].filter(isInside).slice(0, MOST_CUTS_TRIED);
+    const cuts = [...new Set([now.x + left, now.x + now.width - right, ...edges])].filter(isInside);
+    const ends = [now.x, now.x + now.width];
+    const isNew = (cut: number, at: number) =>
+      ![...ends, ...cuts.slice(0, at)].some((other) => this.isPlainBetween(cut, other, old, now));
+    return cuts.slice(0, MOST_CUTS_TRIED).filter(isNew);
+  }
+
+  /** Every row is the same there, in both pictures. Rows then align alike, on whichever side of it the cut is. */
+  private isPlainBetween(x: number, otherX: number, old: Box, now: Box): boolean {
+    const strip = { start: Math.min(x, otherX), length: Math.abs(x - otherX) };
+    const [was, is] = [withSpan(old, 'x', strip), withSpan(now, 'x', strip)];
+    const first = was.y * this.before.width + was.x;
+    const isPlain = (picture: Runs, box: Box) => {
+      for (let y = box.y; y < box.y + box.height; y++)
+        if (!areEqual(picture, y * picture.width + box.x, this.before, first, box.width)) return false;
+      return true;
+    };
+    return isPlain(this.before, was) && isPlain(this.after, is);
   }
 
   private aligned(old: Box, now: Box, axis: Axis, hashes = this.hashes(old, now, axis)): Explanation {

@@ -1,23 +1,41 @@
 // Most of a screen is flat colour. Knowing where each stretch of one colour ends lets a loop take it in one step.
-import { type Bitmap, pixelsOf } from '../../core/bitmap.js';
+import type { Bitmap } from '../../core/bitmap.js';
 
 const LONGEST_RUN = 255;
 
 export interface Runs {
   width: number;
   height: number;
-  pixels: Uint32Array;
-  /** For each pixel, how many from there on have its colour. A run may go on into the next row, so cut it at the box. */
+  bytes: Buffer;
+  /** Signed, because V8 is quicker with those. */
+  pixels: Int32Array;
+  /** For each pixel, how many from there on in its row have its colour. */
   lengths: Uint8Array;
 }
 
-export function runsOf(bitmap: Bitmap): Runs {
-  const pixels = pixelsOf(bitmap);
-  const lengths = new Uint8Array(pixels.length).fill(LONGEST_RUN);
-  for (let end = 0, start = 0; start < pixels.length; start = end) {
-    const colour = pixels[start];
-    while (end < pixels.length && pixels[end] === colour) end++;
-    for (let at = Math.max(start, end - LONGEST_RUN); at < end; at++) lengths[at] = end - at;
+/** Whether `count` pixels from `start` are the same as those from `otherStart`. It is far quicker than a loop. */
+export function areEqual(one: Runs, start: number, other: Runs, otherStart: number, count: number): boolean {
+  return one.bytes.compare(other.bytes, otherStart * 4, (otherStart + count) * 4, start * 4, (start + count) * 4) === 0;
+}
+
+function measureRow({ pixels, lengths, width }: Runs, start: number): void {
+  let length = 0;
+  for (let at = start + width - 1, colour = 0; at >= start; at--) {
+    if (pixels[at] !== colour) length = 0;
+    if (length < LONGEST_RUN) length++;
+    colour = pixels[at] as number;
+    lengths[at] = length;
   }
-  return { width: bitmap.width, height: bitmap.height, pixels, lengths };
+}
+
+export function runsOf({ width, height, data }: Bitmap): Runs {
+  const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
+  const pixels = new Int32Array(data.buffer, data.byteOffset, width * height);
+  const runs = { width, height, bytes, pixels, lengths: new Uint8Array(pixels.length) };
+  for (let start = 0; start < pixels.length; start += width) {
+    if (start > 0 && areEqual(runs, start, runs, start - width, width))
+      runs.lengths.copyWithin(start, start - width, start);
+    else measureRow(runs, start);
+  }
+  return runs;
 }

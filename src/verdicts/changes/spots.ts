@@ -1,7 +1,7 @@
 // Finds the pixels that differ between two boxes, and gathers them into spots.
 import { type Box, union } from '../../core/box.js';
 import { UNSEEN } from './pixels.js';
-import type { Runs } from './runs.js';
+import { areEqual, type Runs } from './runs.js';
 
 /** Differences that lie closer together than this are one spot. */
 const GAP = 12;
@@ -39,6 +39,7 @@ function stretchesIn(picture: Runs, box: Box, source: Runs, from: Box, row: numb
   const start = (box.y + row) * picture.width + box.x;
   const sourceStart = (from.height > 1 ? from.y + row : from.y) * source.width + from.x;
   const isRepeated = from.width <= 1;
+  if (!isRepeated && areEqual(picture, start, source, sourceStart, box.width)) return [];
   const stretches: Box[] = [];
   let last: Box | undefined;
   for (let column = 0, width = 0; column < box.width; column += width) {
