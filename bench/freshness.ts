@@ -8,13 +8,13 @@ import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { APPS, type App, ask } from './freshness/apps.js';
+import { timeCaptures } from './freshness/capture-time.js';
 import { FIXTURES } from './freshness/fixtures.js';
 import { passAll } from './support/pass-all.js';
-import { BIN, describeMachine, median, REPO, runNode, scratchProject } from './support/project.js';
+import { BIN, describeMachine, REPO, runNode, scratchProject } from './support/project.js';
 
 const UNCHANGED_CHECKS = 200;
 const CONTROL = 'no change';
-const TIMED_CAPTURES = 11;
 const { values: flags } = parseArgs({
   options: {
     only: { type: 'string', default: 'changes,quiet,busy,time' },
@@ -44,17 +44,11 @@ async function walk(dir: string, steps: string[], names: string[]): Promise<Row[
 }
 
 /** Passes the steps once, then repeats them under the given names. */
-async function afterAPass(
-  app: App,
-  url: string,
-  steps: string[],
-  names: string[],
-  { busy = false, workers = 'auto' as 'auto' | 1 } = {},
-) {
+async function afterAPass(app: App, url: string, steps: string[], names: string[], { busy = false } = {}) {
   const dir = scratchProject({
     'cabinet-verify.config.json': {
       baseUrl: url,
-      workers,
+      workers: 'auto',
       shareProcess: true,
       skipFreshPasses: true,
       evidence: { startTime: '2040-01-01T12:00:00Z', mask: app.mask },
@@ -69,7 +63,7 @@ async function afterAPass(
   const spin = 'for (const parent = process.ppid; ; process.kill(parent, 0)) for (let i = 0; i < 1e8; i++);';
   const spinners = busy ? os.cpus().map(() => spawn(process.execPath, ['-e', spin], { stdio: 'ignore' })) : [];
   try {
-    return { dir, rows: await walk(dir, steps, names) };
+    return await walk(dir, steps, names);
   } finally {
     for (const spinner of spinners) spinner.kill();
   }
@@ -88,7 +82,7 @@ for (const app of APPS.filter(({ name }) => flags.apps.split(',').includes(name)
       const steps = [...app.open, `And the scenario's ${family} change is made`, ask('a')];
       const names = Object.keys(fixture.changes(app.parts)).filter((name) => name.includes(flags.changes));
       if (names.length === 0) continue;
-      const walked = (await afterAPass(app, server.url, steps, [CONTROL, ...names])).rows;
+      const walked = await afterAPass(app, server.url, steps, [CONTROL, ...names]);
       const control = walked.find((row) => row.scenarioTitle === CONTROL);
       assert.equal(control?.by, 'reuse', `with no ${family} change the pass must be reused, or this measures nothing`);
       assert.equal(walked.length, names.length + 1);
@@ -100,21 +94,12 @@ for (const app of APPS.filter(({ name }) => flags.apps.split(',').includes(name)
   }
   for (const load of ['quiet', 'busy'].filter((name) => only.includes(name))) {
     const names = repeats(Number(flags.checks) / app.tour.filter((step) => step.startsWith('Then')).length);
-    const { rows } = await afterAPass(app, server.url, app.tour, names, { busy: load === 'busy' });
+    const rows = await afterAPass(app, server.url, app.tour, names, { busy: load === 'busy' });
     const asked = rows.filter((row) => row.by !== 'reuse');
     console.log(`${app.name}: needless questions ${asked.length} of ${rows.length}, cores ${load}${listed(asked)}`);
     if (asked.length > rows.length / UNCHANGED_CHECKS) process.exitCode = 1;
   }
-  if (only.includes('time')) {
-    const { dir } = await afterAPass(
-      app,
-      server.url,
-      [...app.open, 'Then "a" is judged on a quiet page'],
-      repeats(TIMED_CAPTURES - 1),
-      { workers: 1 },
-    );
-    const times = fs.readFileSync(path.join(dir, 'capture-ms'), 'utf8').trim().split('\n').map(Number);
-    console.log(`${app.name}: capture takes a median of ${Math.round(median(times))} ms (${times.length} captures)`);
-  }
+  if (only.includes('time') && app.plainPage)
+    console.log(`${app.name}: ${await timeCaptures(server.url, app.plainPage)}`);
   server.process.kill();
 }

@@ -1,6 +1,6 @@
 // Wall time of the same scenarios under cabinet-verify, its peers, and a bare Playwright script.
 // Usage: npm run bench [-- --apps light,verdaccio --jobs checks,gate --sizes 20,200 --rounds 3 --memory]
-//   --contenders picks among ours, separate (ours, with shareProcess off), playwright, bdd and floor.
+//   --contenders picks among ours, separate (ours, with shareProcess off), released, playwright, bdd and floor.
 //   --workers gives the counts that the others try. Each keeps its quickest.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
@@ -25,8 +25,9 @@ const { values: flags } = parseArgs({
 const listOf = (flag: string) => flag.split(',');
 
 const CONTENDERS: Record<string, (work: Work) => Contender> = {
-  ours: (work) => ours(work, true),
-  separate: (work) => ours(work, false),
+  ours: (work) => ours(work, 'shared'),
+  separate: (work) => ours(work, 'separate'),
+  released: (work) => ours(work, 'released'),
   playwright: (work) => playwrightTest(work, false),
   bdd: (work) => playwrightTest(work, true),
   floor,

@@ -4,12 +4,12 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { RELEASED, releasedBuild } from './released.js';
 import { freePort, REPO, runAnswering, scratchFolder, sh, trialEnv } from './trial.js';
 
-const RELEASED = 'ea36e02';
 const FIXTURE = path.join(REPO, 'test/fixtures/released-project');
 
-const [build, project, clone] = [scratchFolder(), scratchFolder(), scratchFolder()];
+const [build, project, clone] = [releasedBuild(), scratchFolder(), scratchFolder()];
 const port = await freePort();
 const env = trialEnv({ PORT: String(port), CABINET_VERIFY_DEV_URL: `http://127.0.0.1:${port}` });
 const [released, today] = [build, REPO].map((root) => `node "${path.join(root, 'bin/cabinet-verify.js')}"`);
@@ -23,9 +23,6 @@ function lastRun(cwd: string): Record<string, string> {
   const rows: { checkId: string; by: string; why?: string }[] = json(`${today} report last`, cwd).rows;
   return Object.fromEntries(rows.map((row) => [row.checkId, row.why ?? row.by]));
 }
-
-sh(`git archive -o "${path.join(build, 'source.tar')}" ${RELEASED}`, REPO);
-sh('tar -xf source.tar && npm ci --prefer-offline --no-audit --no-fund --loglevel=error', build, env);
 
 fs.cpSync(FIXTURE, project, { recursive: true });
 fs.copyFileSync(path.join(REPO, '.gitignore'), path.join(project, '.gitignore'));

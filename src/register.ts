@@ -13,7 +13,7 @@ import { showBanner } from './report/banner.js';
 import type { Ending } from './run/execute-run.js';
 import type { Run } from './run/run.js';
 import { attachToCucumber } from './runner/attach.js';
-import { builtInStep, isOtherCucumberError } from './runner/cucumber-internals.js';
+import { builtInStep, isOtherCucumberError } from './runner/cucumber-internals/definitions.js';
 import { ExternalCucumberRun } from './runner/external-run.js';
 import { watchProcess } from './system/process-events.js';
 

@@ -8,6 +8,8 @@ export interface App {
   /** The steps to the screen that is changed. */
   open: string[];
   parts: Parts;
+  /** A route with no inner scrolling, on which a capture is timed. */
+  plainPage?: string;
   /** Each question follows its action at once, with no step that waits for the page. */
   tour: string[];
 }
@@ -32,6 +34,7 @@ export const APPS: App[] = [
   {
     name: 'demo',
     start: () => startApp('demo/server.ts', '/login'),
+    plainPage: '/login',
     open: signIn,
     parts: {
       text: 'tbody th',
@@ -45,6 +48,7 @@ export const APPS: App[] = [
   {
     name: 'Verdaccio',
     start: startVerdaccio,
+    plainPage: '/',
     open: [go('/')],
     parts: {
       text: '.package-title',

@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { Before, Then, When } from '@cucumber/cucumber';
-import { askHumanVerdict, type CabinetVerifyWorld } from 'cabinet-verify';
+import { Before, When } from '@cucumber/cucumber';
+import type { CabinetVerifyWorld } from 'cabinet-verify';
 import { FIXTURES } from './fixtures.js';
 
 type World = CabinetVerifyWorld & { scenarioName: string };
@@ -54,11 +54,4 @@ When("the scenario's {word} change is made", async function (this: World, family
   await page.locator(parts.text).first().waitFor();
   await page.evaluate(inPage(fixture.prepare));
   await page.evaluate(inPage(`${fixture.changes(parts)[scenarioName] ?? ''}; ${fixture.act ?? ''}`));
-});
-
-Then('{string} is judged on a quiet page', async function (this: World, checkId: string) {
-  await this.page.waitForLoadState('networkidle');
-  const began = performance.now();
-  await askHumanVerdict(this.page, checkId, 'right?');
-  fs.appendFileSync('capture-ms', `${performance.now() - began}\n`);
 });

@@ -6,7 +6,8 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 export const REPO = path.resolve(import.meta.dirname, '../..');
-export const BIN = path.join(REPO, 'bin/cabinet-verify.js');
+export const binOf = (checkout: string) => path.join(checkout, 'bin/cabinet-verify.js');
+export const BIN = binOf(REPO);
 
 export function writeFiles(dir: string, files: Record<string, string | object>): void {
   for (const [file, content] of Object.entries(files)) {
@@ -15,15 +16,15 @@ export function writeFiles(dir: string, files: Record<string, string | object>):
   }
 }
 
-/** A temporary project that can import this checkout's packages. It is removed when the process ends. */
-export function scratchProject(files: Record<string, string | object>): string {
+/** A temporary project that can import a checkout's packages. It is removed when the process ends. */
+export function scratchProject(files: Record<string, string | object>, checkout = REPO): string {
   const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'cv-bench-')));
   if (process.env.KEEP) console.log(`Keeping ${dir}`);
   else process.on('exit', () => fs.rmSync(dir, { recursive: true, force: true }));
   fs.mkdirSync(path.join(dir, 'node_modules'));
-  fs.symlinkSync(REPO, path.join(dir, 'node_modules/cabinet-verify'), 'junction');
+  fs.symlinkSync(checkout, path.join(dir, 'node_modules/cabinet-verify'), 'junction');
   for (const name of ['@cucumber', '@playwright', 'playwright']) {
-    fs.symlinkSync(path.join(REPO, 'node_modules', name), path.join(dir, 'node_modules', name), 'junction');
+    fs.symlinkSync(path.join(checkout, 'node_modules', name), path.join(dir, 'node_modules', name), 'junction');
   }
   writeFiles(dir, files);
   return dir;

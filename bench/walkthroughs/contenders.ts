@@ -3,8 +3,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
+import { RELEASED, releasedBuild } from '../../scripts/released.js';
 import { passAll } from '../support/pass-all.js';
-import { BIN, REPO, runNode, scratchProject, writeFiles } from '../support/project.js';
+import { binOf, REPO, runNode, scratchProject, writeFiles } from '../support/project.js';
 
 const CHECKS_PER_SCENARIO = 4;
 const SCENARIOS_PER_FILE = 5;
@@ -69,26 +70,33 @@ function peerProject(files: Record<string, string>): string {
   return dir;
 }
 
-export function ours(work: Work, shareProcess: boolean): Contender {
-  const dir = scratchProject({
-    'package.json': { type: 'module' },
-    ...features(work),
-    'steps/ours.ts': source('ours'),
-    'steps/journey.ts': source('journey'),
-    'cabinet-verify.config.json': {
-      ...{ baseUrl: work.url, workers: 'auto', shareProcess, reuseSignIn: true, skipFreshPasses: true },
-      browser: { context: { locale: 'en-US', timezoneId: 'UTC' } },
+/** Today's code with the settings that `init` writes, the same with separate processes, or the released commit. */
+export function ours(work: Work, kind: 'shared' | 'separate' | 'released'): Contender {
+  const checkout = kind === 'released' ? releasedBuild() : REPO;
+  const bin = binOf(checkout);
+  const shareProcess = kind === 'released' ? undefined : kind === 'shared';
+  const dir = scratchProject(
+    {
+      'package.json': { type: 'module' },
+      ...features(work),
+      'steps/ours.ts': source('ours'),
+      'steps/journey.ts': source('journey'),
+      'cabinet-verify.config.json': {
+        ...{ baseUrl: work.url, workers: 'auto', shareProcess, reuseSignIn: true, skipFreshPasses: true },
+        browser: { context: { locale: 'en-US', timezoneId: 'UTC' } },
+      },
     },
-  });
-  const command = (...args: string[]) => runNode([BIN, ...args], dir, work.env);
+    checkout,
+  );
+  const command = (...args: string[]) => runNode([bin, ...args], dir, work.env);
   const approve = async () => {
     await command('run', '--defer');
     await passAll(dir);
     const signed = await command('signoff');
     assert.equal(signed.exitCode, 0, signed.output);
   };
-  const name = shareProcess ? 'cabinet-verify' : 'cabinet-verify, separate processes';
-  return { name, dir, commands: [work.job === 'gate' ? [BIN, 'run', '--defer'] : [BIN, 'run']], approve };
+  const name = `cabinet-verify${{ shared: '', separate: ', separate processes', released: ` at ${RELEASED}` }[kind]}`;
+  return { name, dir, commands: [work.job === 'gate' ? [bin, 'run', '--defer'] : [bin, 'run']], approve };
 }
 
 export function playwrightTest(work: Work, bdd: boolean): Contender {

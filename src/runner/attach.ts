@@ -8,7 +8,8 @@ import { uncoloured } from '../core/text.js';
 import { decode } from '../scenarios/flows/quoting.js';
 import { ChannelClosed, connect } from '../system/channel.js';
 import { defineBuiltInSteps } from './built-in-steps.js';
-import { adjustSupportLibrary, builtInStep, setDefaults } from './cucumber-internals.js';
+import { adjustSupportLibrary, setDefaults } from './cucumber-internals/adjust.js';
+import { builtInStep } from './cucumber-internals/definitions.js';
 import { Worker } from './worker.js';
 import { CabinetVerifyWorld } from './world.js';
 

@@ -7,7 +7,7 @@ import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { splitCheckId } from '../core/scenario.js';
 import { NO_BASE_URL } from '../core/urls.js';
-import { builtInStep, libraryStep } from './cucumber-internals.js';
+import { builtInStep, libraryStep } from './cucumber-internals/definitions.js';
 import { withoutFlowMark } from './flow-mark.js';
 
 async function check({ checks, world }: ScenarioSession, name: string): Promise<void> {

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import type { Envelope } from '@cucumber/messages';
 import { messageOf } from '../core/errors.js';
-import { useDefinitionIds } from './cucumber-internals.js';
+import { useDefinitionIds } from './cucumber-internals/definitions.js';
 import { type CucumberResult, loadSupportCode, runJob } from './job.js';
 import type { JobMessage, JobOrder } from './job-process.js';
 

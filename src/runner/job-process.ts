@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process';
 import type { Envelope } from '@cucumber/messages';
-import { definitionIds } from './cucumber-internals.js';
+import { definitionIds } from './cucumber-internals/definitions.js';
 import type { CucumberResult, Job, LoadedSupport } from './job.js';
 
 /** What the process of a job sends to the run. */

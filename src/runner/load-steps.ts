@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, UserError } from '../core/errors.js';
 import { uncoloured } from '../core/text.js';
-import { isOtherCucumberError } from './cucumber-internals.js';
+import { isOtherCucumberError } from './cucumber-internals/definitions.js';
 import { stepFiles } from './step-files.js';
 import { startTsNode } from './ts-node-service.js';
 import type { Loader } from './worker-launch.js';

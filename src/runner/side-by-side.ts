@@ -3,7 +3,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Pace } from '../run/schedule.js';
 import { currentScenario, type Idler, type Wait } from '../system/idling.js';
 import { idleShareMeter } from '../system/processor-load.js';
-import { type FailStep, interceptRuntime, type TestCase } from './cucumber-internals.js';
+import { type FailStep, interceptRuntime, type TestCase } from './cucumber-internals/runtime.js';
 import { Room } from './room.js';
 
 const MEASURE_EVERY_MS = 250;

@@ -9,7 +9,7 @@ import { plannedChecks } from '../scenarios/checklist.js';
 import { readPhrase } from '../scenarios/flows/phrases.js';
 import { addRemembered, libraryProblems, placed, unsetVariables } from '../scenarios/flows/step-needs.js';
 import { ACTIONS } from '../scenarios/flows/verbs/index.js';
-import type { DefinedSteps } from './cucumber-internals.js';
+import type { DefinedSteps } from './cucumber-internals/definitions.js';
 
 function undefinedStep(text: string, defined: DefinedSteps): string {
   const shape = text.replace(/"[^"]*"/g, '{string}');

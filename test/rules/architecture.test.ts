@@ -15,10 +15,9 @@ test("only judge.ts records a judge's verdict", () => {
   expect(filesWith(/\.recordJudgement\(/)).toEqual(['verdicts/judge.ts']);
 });
 
-test("Cucumber's and Playwright's internals are each touched in one file", () => {
-  expect(filesWith(/supportCodeLibraryBuilder|matchesStepName|stepDefinitions|isn't running/)).toEqual([
-    'runner/cucumber-internals.ts',
-  ]);
+test("Cucumber's and Playwright's internals are each touched in one place", () => {
+  const touching = filesWith(/supportCodeLibraryBuilder|matchesStepName|stepDefinitions|isn't running|cucumber\/lib\//);
+  expect([...new Set(touching.map(path.posix.dirname))]).toEqual(['runner/cucumber-internals']);
   expect(filesWith(/__pw_|x-playwright-|chromium_headless_shell/)).toEqual(['browser/playwright-internals.ts']);
 });
 
