@@ -1,7 +1,7 @@
 // Wall time of the same scenarios under cabinet-verify, its peers, and a bare Playwright script.
 // Usage: npm run bench [-- --apps light,verdaccio --jobs checks,gate --sizes 20,200 --rounds 3 --memory]
 //   --contenders picks among ours, separate (ours, with shareProcess off), released, playwright, bdd and floor.
-//   --workers gives the counts that the others try. Each keeps its quickest.
+//   --workers gives the counts that the peers try. Each keeps its quickest. With --rounds 0, only memory is measured.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { findBrowser } from '../dist/browser/find-browser.js';
@@ -16,7 +16,7 @@ const { values: flags } = parseArgs({
     apps: { type: 'string', default: 'light,verdaccio' },
     jobs: { type: 'string', default: 'checks,gate' },
     sizes: { type: 'string', default: '20' },
-    rounds: { type: 'string', default: '3' },
+    rounds: { type: 'string', default: '1' },
     contenders: { type: 'string', default: 'ours,playwright,bdd,floor' },
     workers: { type: 'string', default: `${cores},${cores + 1}` },
     memory: { type: 'boolean' },
@@ -30,12 +30,12 @@ const CONTENDERS: Record<string, (work: Work) => Contender> = {
   released: (work) => ours(work, 'released'),
   playwright: (work) => playwrightTest(work, false),
   bdd: (work) => playwrightTest(work, true),
-  floor,
+  floor: () => floor(cores + 1),
 };
 
 /** The first round is also where a peer finds its best number of workers. */
 async function firstRound(contender: Contender, work: Work): Promise<number> {
-  if (contender.workers === undefined) return time(contender, work);
+  if (!contender.triesWorkers) return time(contender, work);
   const counts = listOf(flags.workers).map(Number);
   const times: number[] = [];
   for (const workers of counts) times.push(await time({ ...contender, workers }, work));
@@ -65,7 +65,7 @@ async function compare(title: string, work: Work): Promise<void> {
   console.log(`\n${title}`);
   for (const { contender, seconds } of results) {
     const figures = [
-      `${median(seconds).toFixed(1)} s (${seconds.map((s) => s.toFixed(1)).join(', ')})`,
+      seconds.length > 0 && `${median(seconds).toFixed(1)} s (${seconds.map((s) => s.toFixed(1)).join(', ')})`,
       peer && `${(median(seconds) / peer).toFixed(2)} x Playwright Test`,
       contender.workers && `${contender.workers} workers`,
       flags.memory && (await peakMemory(contender, work)),
@@ -78,7 +78,9 @@ ensureInstalled('bench/peers');
 console.log(describeMachine());
 const browser = findBrowser(loadSettings({ cwd: REPO, env: { HEADLESS: '1' } }), process.env) ?? '';
 for (const name of listOf(flags.apps)) {
-  const app = await (name === 'light' ? startApp('bench/walkthroughs/light-app.ts', '/') : startVerdaccio());
+  const app = await (name === 'light'
+    ? startApp('bench/walkthroughs/light-app.ts', '/')
+    : startVerdaccio({ PUBLISHED_AT: '2020-01-01T12:00:00Z' }));
   for (const job of listOf(flags.jobs) as Work['job'][]) {
     for (const size of listOf(flags.sizes).map(Number)) {
       const env = {

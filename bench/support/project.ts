@@ -73,12 +73,16 @@ async function freePort(): Promise<number> {
 }
 
 /** Starts one of this repository's TypeScript servers, and waits until `readyRoute` answers. */
-export async function startApp(script: string, readyRoute: string): Promise<{ url: string; process: ChildProcess }> {
+export async function startApp(
+  script: string,
+  readyRoute: string,
+  env: Record<string, string> = {},
+): Promise<{ url: string; process: ChildProcess }> {
   const port = await freePort();
   const args = ['--no-warnings', '--import', './scripts/ts-node.js', script];
   const app = spawn(process.execPath, args, {
     cwd: REPO,
-    env: { ...process.env, PORT: String(port) },
+    env: { ...process.env, ...env, PORT: String(port) },
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   let log = '';
@@ -113,9 +117,9 @@ export function ensureInstalled(folder: string): void {
   if (!fs.existsSync(path.join(cwd, 'node_modules'))) execSync('npm ci --ignore-scripts', { cwd, stdio: 'inherit' });
 }
 
-export function startVerdaccio(): ReturnType<typeof startApp> {
+export function startVerdaccio(env?: Record<string, string>): ReturnType<typeof startApp> {
   ensureInstalled('examples/verdaccio');
-  return startApp('examples/verdaccio/app/start.ts', '/demo-beta');
+  return startApp('examples/verdaccio/app/start.ts', '/demo-beta', env);
 }
 
 /** A variable that has each Node process note its peak memory in the project. `read` takes the highest since it was last called, in MiB. */

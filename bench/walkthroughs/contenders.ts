@@ -32,6 +32,8 @@ export interface Contender {
   approve?(): Promise<void>;
   /** Absent for cabinet-verify, which is measured with the settings that `init` writes. */
   workers?: number;
+  /** It tries several numbers of workers, and keeps its quickest. */
+  triesWorkers?: boolean;
 }
 
 function features({ size, job }: Work): Record<string, string> {
@@ -111,10 +113,10 @@ export function playwrightTest(work: Work, bdd: boolean): Contender {
       await runNode(command, dir, { ...work.env, ...env, BENCH_WORKERS: '2' });
   };
   const name = bdd ? 'playwright-bdd' : 'Playwright Test';
-  return { name, dir, env, commands: [...generate, PLAYWRIGHT_TEST], approve, workers: 0 };
+  return { name, dir, env, commands: [...generate, PLAYWRIGHT_TEST], approve, workers: 2, triesWorkers: true };
 }
 
-export function floor(): Contender {
+export function floor(workers: number): Contender {
   const dir = peerProject({ 'journey.js': compiled('journey'), 'floor.js': compiled('floor') });
-  return { name: 'Bare script', dir, commands: [['floor.js']], workers: 0 };
+  return { name: 'Bare script', dir, commands: [['floor.js']], workers };
 }

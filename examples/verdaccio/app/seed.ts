@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 
 /** demo-beta comes last, so its URL answers only once everything is in place. */
@@ -28,4 +30,13 @@ function publication(baseUrl: string, name: string): object {
 export async function seed(baseUrl: string): Promise<void> {
   const { token } = await put(`${baseUrl}/-/user/org.couchdb.user:alice`, { name: 'alice', password: 'walkthrough' });
   for (const name of PACKAGES) await put(`${baseUrl}/${name.replace('/', '%2f')}`, publication(baseUrl, name), token);
+}
+
+/** Then "Published 6 years ago" stays the same from minute to minute, even for a tool that does not set the clock. */
+export function backdate(storage: string, time: string): void {
+  for (const name of PACKAGES) {
+    const file = path.join(storage, name, 'package.json');
+    const stored = JSON.parse(fs.readFileSync(file, 'utf8'));
+    fs.writeFileSync(file, JSON.stringify({ ...stored, time: { created: time, modified: time, '1.0.0': time } }));
+  }
 }

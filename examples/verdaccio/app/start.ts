@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { seed } from './seed.js';
+import { backdate, seed } from './seed.js';
 
 const address = `127.0.0.1:${process.env.PORT ?? 4874}`;
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'verdaccio-'));
@@ -21,4 +21,5 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => server.kill
 
 while (!(await fetch(`http://${address}/-/ping`).catch(() => undefined))?.ok) await sleep(100);
 await seed(`http://${address}`);
+if (process.env.PUBLISHED_AT) backdate(path.join(folder, 'storage'), process.env.PUBLISHED_AT);
 console.log(`Verdaccio is at http://${address}`);
