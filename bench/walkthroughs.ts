@@ -78,9 +78,7 @@ ensureInstalled('bench/peers');
 console.log(describeMachine());
 const browser = findBrowser(loadSettings({ cwd: REPO, env: { HEADLESS: '1' } }), process.env) ?? '';
 for (const name of listOf(flags.apps)) {
-  const app = await (name === 'light'
-    ? startApp('bench/walkthroughs/light-app.ts', '/')
-    : startVerdaccio({ PUBLISHED_AT: '2020-01-01T12:00:00Z' }));
+  const app = await (name === 'light' ? startApp('bench/walkthroughs/light-app.ts', '/') : startVerdaccio());
   for (const job of listOf(flags.jobs) as Work['job'][]) {
     for (const size of listOf(flags.sizes).map(Number)) {
       const env = {

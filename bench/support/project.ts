@@ -117,9 +117,10 @@ export function ensureInstalled(folder: string): void {
   if (!fs.existsSync(path.join(cwd, 'node_modules'))) execSync('npm ci --ignore-scripts', { cwd, stdio: 'inherit' });
 }
 
-export function startVerdaccio(env?: Record<string, string>): ReturnType<typeof startApp> {
+/** Its packages are years old, so that "published a minute ago" does not change between two runs. */
+export function startVerdaccio(): ReturnType<typeof startApp> {
   ensureInstalled('examples/verdaccio');
-  return startApp('examples/verdaccio/app/start.ts', '/demo-beta', env);
+  return startApp('examples/verdaccio/app/start.ts', '/demo-beta', { PUBLISHED_AT: '2020-01-01T12:00:00Z' });
 }
 
 /** A variable that has each Node process note its peak memory in the project. `read` takes the highest since it was last called, in MiB. */
