@@ -47,6 +47,23 @@ test('capture waits for slow data, images and aria-busy, and is not hung by poll
   expect(second.questions).toMatchObject([{ checkId: 'restless', why: 'the screen never stopped changing' }]);
 });
 
+test('the time in which a page cannot answer does not use up the wait for it', async () => {
+  // A synchronous request stops the page as a busy machine would, for longer than the usual wait.
+  const page = `<p aria-busy="true">loading</p><script>onload = () => setTimeout(() => {
+    const request = new XMLHttpRequest();
+    request.open('GET', '/stall', false);
+    request.send();
+    setTimeout(() => document.querySelector('p').outerHTML = 'ready', 2000);
+  }, 300)</script>`;
+  const project = await projectWith(
+    { 'site/starved.html': page, 'features/a.feature': scenariosFor(['starved']) },
+    { config: { evidence: { quietMs: 500 } } },
+  );
+  project.routes['/stall'] = (_request, response) => setTimeout(() => response.end(), 6000);
+  const { rows } = await project.run({ answers: ['P'] });
+  expect(textOf(project, rows[0])).toContain('ready');
+});
+
 test('a hover menu is in the picture and still open afterwards, also far down a tall page', async () => {
   const project = await projectWith(
     {
