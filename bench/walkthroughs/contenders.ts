@@ -76,7 +76,11 @@ function peerProject(files: Record<string, string>): string {
 export function ours(work: Work, kind: 'shared' | 'separate' | 'released'): Contender {
   const checkout = kind === 'released' ? releasedBuild() : REPO;
   const bin = binOf(checkout);
-  const shareProcess = kind === 'released' ? undefined : kind === 'shared';
+  // The released commit refuses keys that it does not know.
+  const newer = kind !== 'released' && {
+    shareProcess: kind === 'shared',
+    browser: { context: { locale: 'en-US', timezoneId: 'UTC' } },
+  };
   const dir = scratchProject(
     {
       'package.json': { type: 'module' },
@@ -84,16 +88,21 @@ export function ours(work: Work, kind: 'shared' | 'separate' | 'released'): Cont
       'steps/ours.ts': source('ours'),
       'steps/journey.ts': source('journey'),
       'cabinet-verify.config.json': {
-        ...{ baseUrl: work.url, workers: 'auto', shareProcess, reuseSignIn: true, skipFreshPasses: true },
-        browser: { context: { locale: 'en-US', timezoneId: 'UTC' } },
+        ...{ baseUrl: work.url, workers: 'auto', reuseSignIn: true, skipFreshPasses: true },
+        ...newer,
       },
     },
     checkout,
   );
   const command = (...args: string[]) => runNode([bin, ...args], dir, work.env);
+  // Today's code would write rows that the released commit need not read.
+  const passOneByOne = async () => {
+    const { questions } = JSON.parse((await command('pending', '--json')).stdout);
+    for (const { id } of questions) await command('answer', id, 'P');
+  };
   const approve = async () => {
     await command('run', '--defer');
-    await passAll(dir);
+    await (kind === 'released' ? passOneByOne() : passAll(dir));
     const signed = await command('signoff');
     assert.equal(signed.exitCode, 0, signed.output);
   };
