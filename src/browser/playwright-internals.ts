@@ -25,21 +25,24 @@ export async function loadExpect(): Promise<typeof import('@playwright/test').ex
 }
 
 /**
- * Has the listeners of a context and of its pages run as part of the calling scenario. An error that one of them throws
- * can then be told from those of other scenarios in this process.
+ * Has the listeners and route handlers of a context and of its pages run as part of the calling scenario. An error that one
+ * of them throws can then be told from those of other scenarios in this process.
  */
 export function keepListenersInScenario(context: BrowserContext): void {
   const inScenario = AsyncLocalStorage.snapshot();
+  // Handed back to Playwright, an error would have left the scenario's context by the time that Node reports it.
+  const throwInScenario = (error: unknown) => void Promise.reject(error);
   const keep = (source: object) => {
-    const emitter = source as { emit(...args: unknown[]): boolean };
+    const emitter = source as { emit(...args: unknown[]): boolean; _onRoute?(route: unknown): Promise<void> };
+    const onRoute = emitter._onRoute?.bind(emitter);
+    if (onRoute) emitter._onRoute = (route) => inScenario(() => onRoute(route).catch(throwInScenario));
     const emit = emitter.emit.bind(emitter);
     emitter.emit = (...args) =>
       inScenario(() => {
         try {
           return emit(...args);
         } catch (error) {
-          // Thrown from here, it would have left the scenario's context by the time that Node reports it.
-          void Promise.reject(error);
+          throwInScenario(error);
           return true;
         }
       });

@@ -47,6 +47,8 @@ export class ScenarioSession {
   private stepsPassed = 0;
   private lastActionEnded = performance.now();
   private failed = false;
+  /** Says that a page crashed, which a step notices only if it uses that page. */
+  private crash: string | undefined;
   /** Until the sign-in step has used it: the role that is shared, and its state if another scenario has signed in. */
   private sharing: { role: string; signIn?: SignIn } | undefined;
 
@@ -144,7 +146,7 @@ export class ScenarioSession {
 
   /** `hookFailure` is the message of a hook of the project's that failed. */
   async end(hookFailure: string | undefined): Promise<void> {
-    const failure = this.failed ? undefined : (hookFailure ?? this.forgottenAwait());
+    const failure = this.failed ? undefined : (hookFailure ?? this.crash ?? this.forgottenAwait());
     if (failure !== undefined) await this.checks.recordFailure(this.world.page, failure, {});
     if (this.context) await this.close(this.context);
     await this.run.call('end', { attempt: this.attempt, stepsRun: this.stepsPassed });
@@ -173,6 +175,9 @@ export class ScenarioSession {
 
   private watch(page: Page): void {
     page.on('download', (download) => this.savedFiles.add(download));
+    page.on('crash', () => {
+      this.crash = `The page crashed at ${page.url()}.`;
+    });
     if (this.settings.forwardConsole) this.errors.watch(page);
   }
 

@@ -1,5 +1,6 @@
 // Runs several of Cucumber's test cases at once in this process.
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { messageOf } from '../core/errors.js';
 import type { Pace } from '../run/schedule.js';
 import { currentScenario, type Idler, type Wait } from '../system/idling.js';
 import { idleShareMeter } from '../system/processor-load.js';
@@ -25,8 +26,6 @@ export type OnStrayError = (error: unknown, from: TestCase | undefined) => void;
 class SideBySide {
   private readonly currentLane = currentScenario as AsyncLocalStorage<Lane>;
   private readonly lanes = new Set<Lane>();
-  /** Every step and hook that is running, BeforeAll and AfterAll included. */
-  private readonly running = new Set<FailStep>();
 
   constructor(
     private readonly pace: Pace,
@@ -72,14 +71,12 @@ class SideBySide {
 
   onStepStart(failStep: FailStep): void {
     const lane = this.currentLane.getStore();
-    this.running.add(failStep);
     if (!lane) return;
     lane.failStep = failStep;
     if (lane.waiting.length > 0) failStep(lane.waiting.shift());
   }
 
   onStepEnd(failStep: FailStep): void {
-    this.running.delete(failStep);
     for (const lane of this.lanes) if (lane.failStep === failStep) lane.failStep = undefined;
   }
 
@@ -88,10 +85,16 @@ class SideBySide {
     const lane = this.currentLane.getStore();
     if (lane?.failStep) lane.failStep(error);
     else if (lane && this.lanes.has(lane)) lane.waiting.push(error);
-    else if (lane || this.running.size === 0) this.onStrayError(error, lane?.testCase);
-    // Any of them may be the cause, so none may pass.
-    else for (const failStep of this.running) failStep(error);
+    else if (lane) this.onStrayError(error, lane.testCase);
+    else this.failAll(error);
   };
+
+  /** Any scenario may be the cause, so none that is under way may pass. Nor may a retry, since one that has ended may be. */
+  private failAll(error: unknown): void {
+    this.onStrayError(error, undefined);
+    const doubt = new Error(`This error may come from another scenario in the same process: ${messageOf(error)}`);
+    for (const lane of [...this.lanes]) lane.failStep?.(doubt);
+  }
 }
 
 /** While `runCucumber` is under way, its test cases run side by side, and an uncaught error fails only its own. */

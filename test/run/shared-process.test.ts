@@ -92,6 +92,77 @@ test('an error from a scenario that has ended fails the run, and no other scenar
   expect(run.output).toMatch(/after "Early" had ended.*too late/);
 });
 
+test('a late error from a route handler fails the run, and is not retried away on another scenario', async () => {
+  const project = await projectWith(
+    {
+      'features/a.feature': feature({ Early: ['When it leaves a handler'], Late: ['When that handler fails'] }),
+      'steps/a.mjs': steps(`${MEETING}
+        let fail;
+        When('it leaves a handler', async function () {
+          await this.page.route('**/x', async (route) => {
+            await route.fulfill({ body: 'x' });
+            await new Promise((_resolve, reject) => { fail = reject; });
+          });
+          await this.page.goto('/x');
+        });
+        When('that handler fails', async () => {
+          await until(() => fail && fs.readFileSync('.verify-progress.jsonl', 'utf8').includes('scenario-end'));
+          fail(new Error('wrong body'));
+          await new Promise((resolve) => setTimeout(resolve, 50));
+        });`),
+    },
+    SHARED,
+  );
+  const run = await project.run({ args: ['--workers', '2', '--retry', '1'] });
+  expect([run.exitCode, resultsOf(project, run).Late], run.output).toEqual([1, 'passed']);
+  expect(run.output).toMatch(/"Early" (had )?ended.*wrong body/);
+});
+
+test('an error that cannot be traced fails the run, also after a retry and in AfterAll', async () => {
+  const project = await projectWith(
+    {
+      'features/a.feature': feature({ One: ['When a module fails'], Two: ['When a module fails'] }),
+      'steps/a.mjs': steps(`import { AfterAll as afterAll } from '@cucumber/cucumber';
+        let fail;
+        new Promise((_resolve, reject) => { fail = reject; });
+        When('a module fails', async () => {
+          fail(new Error('from a module'));
+          await new Promise((resolve) => setTimeout(resolve, 50));
+        });
+        afterAll(() => void Promise.reject(new Error('from the last hook')));`),
+    },
+    SHARED,
+  );
+  const run = await project.run({ args: ['--workers', '2', '--retry', '1'] });
+  expect(run.exitCode, run.output).toBe(1);
+  expect(run.output).toMatch(/may come from another scenario.*from a module/);
+  expect(run.rows.at(-1).notes).toMatch(/no known scenario.*from a module\n.*from the last hook/);
+});
+
+test.each([true, false])(
+  'a last call that nobody awaited, or a crash, is named (sharing: %s)',
+  async (shareProcess) => {
+    const project = await projectWith(
+      {
+        'features/a.feature': feature({ Forgetful: ['When it does not wait'], Crashes: ['When its page crashes'] }),
+        'steps/a.mjs': steps(`When('it does not wait', function () { this.page.click('#none', { timeout: 0 }); });
+        When('its page crashes', async function () {
+          const session = await this.context.newCDPSession(this.page);
+          session.send('Page.crash').catch(() => {});
+          await this.page.waitForEvent('crash');
+        });`),
+      },
+      { config: { shareProcess } },
+    );
+    const run = await project.run({ args: ['--workers', '2'] });
+    expect([run.exitCode, resultsOf(project, run).Crashes], run.output).toEqual([
+      1,
+      'The page crashed at about:blank.',
+    ]);
+    expect(run.output).toMatch(/as "Forgetful" ended, perhaps by a promise that nobody awaited: page.click/);
+  },
+);
+
 test('steps keep a process for each worker unless the project says otherwise, and many scenarios get several', async () => {
   const names = Array.from({ length: 8 }, (_, number) => [`S${number}`, ['When it notes its process']]);
   const project = await projectWith({
