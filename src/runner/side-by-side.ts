@@ -89,11 +89,14 @@ class SideBySide {
     else this.failAll(error);
   };
 
-  /** Any scenario may be the cause, so none that is under way may pass. Nor may a retry, since one that has ended may be. */
+  /**
+   * Any scenario that is under way may be the cause, so each fails. The run fails too, because the cause may be a scenario
+   * that has ended, and retrying the others would then hide the error.
+   */
   private failAll(error: unknown): void {
     this.onStrayError(error, undefined);
-    const doubt = new Error(`This error may come from another scenario in the same process: ${messageOf(error)}`);
-    for (const lane of [...this.lanes]) lane.failStep?.(doubt);
+    const untraced = new Error(`This error may come from another scenario in the same process: ${messageOf(error)}`);
+    for (const lane of this.lanes) lane.failStep?.(untraced);
   }
 }
 

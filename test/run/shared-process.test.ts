@@ -19,6 +19,11 @@ const MEETING = `
   After(() => void open--);
   When('all {int} have begun', (count) => until(() => begun >= count));
   When('the others have ended', () => until(() => open === 1));
+  // A scenario's end is written just before its last hook returns.
+  const oneHasEnded = async () => {
+    await until(() => fs.readFileSync('.verify-progress.jsonl', 'utf8').includes('scenario-end'));
+    await new Promise((resolve) => setTimeout(resolve, 500));
+  };
   const forever = () => new Promise(() => {});`;
 
 test('each kind of failure lands on its own scenario, while another is under way in the same process', async () => {
@@ -79,8 +84,7 @@ test('an error from a scenario that has ended fails the run, and no other scenar
         let fail;
         When('it leaves a promise', () => void new Promise((_resolve, reject) => { fail = reject; }));
         When('that fails after its scenario', async () => {
-          await until(() => fs.readFileSync('.verify-progress.jsonl', 'utf8').includes('scenario-end'));
-          await new Promise((resolve) => setTimeout(resolve, 500));
+          await oneHasEnded();
           fail(new Error('too late'));
           await new Promise((resolve) => setTimeout(resolve, 50));
         });`),
@@ -106,7 +110,7 @@ test('a late error from a route handler fails the run, and is not retried away o
           await this.page.goto('/x');
         });
         When('that handler fails', async () => {
-          await until(() => fail && fs.readFileSync('.verify-progress.jsonl', 'utf8').includes('scenario-end'));
+          await oneHasEnded();
           fail(new Error('wrong body'));
           await new Promise((resolve) => setTimeout(resolve, 50));
         });`),
@@ -115,7 +119,7 @@ test('a late error from a route handler fails the run, and is not retried away o
   );
   const run = await project.run({ args: ['--workers', '2', '--retry', '1'] });
   expect([run.exitCode, resultsOf(project, run).Late], run.output).toEqual([1, 'passed']);
-  expect(run.output).toMatch(/"Early" (had )?ended.*wrong body/);
+  expect(run.output).toMatch(/after "Early" had ended.*wrong body/);
 });
 
 test('an error that cannot be traced fails the run, also after a retry and in AfterAll', async () => {
