@@ -81,6 +81,30 @@ const shared = spawnSync(beside, { cwd: project, env, shell: true, encoding: 'ut
 assert.match(shared.stderr, /Thrower, attempt 2.*✗ Thrower · .* from a timer.*2: 1 passed, 1 failed/s);
 assert.doesNotMatch(shared.stderr, /Bystander, attempt 2/);
 
+// In threads, a call that nobody awaited fails its own scenario, and no retry hides an error from one that has ended.
+writeJson(configFile, config);
+const leavers = ['One', 'Two', 'Three'].map((name) => `Scenario: ${name}\n* it fails what an earlier one left\n`);
+fs.writeFileSync(
+  path.join(project, 'features/beside.feature'),
+  `Feature: Late\n${leavers.join('')}Scenario: Forgetful\n* it does not wait\n`,
+);
+fs.writeFileSync(
+  path.join(project, 'steps/beside.mjs'),
+  `import { setTimeout as sleep } from 'node:timers/promises';
+  import { When } from '@cucumber/cucumber';
+  let fail;
+  When('it fails what an earlier one left', async () => {
+    if (fail) fail(new Error('too late'));
+    else new Promise((_resolve, reject) => { fail = reject; });
+    await sleep(50);
+  });
+  When('it does not wait', function () { this.page.click('#none', { timeout: 0 }); });`,
+);
+const late = spawnSync(beside, { cwd: project, env, shell: true, encoding: 'utf8' });
+assert.equal(late.status, 1, late.stderr);
+assert.match(late.stderr, /after "(One|Two)" had ended.*too late/s);
+assert.match(late.stderr, /✗ Forgetful · .*as the scenario ended/s);
+
 fs.writeFileSync(path.join(project, 'support/register.ts'), "import 'cabinet-verify/register';\n");
 const cucumber = `npx --no-install cucumber-js --import "support/*.ts" --import "steps/*.ts" features/01-sign-in.feature`;
 const withLoader = { ...env, NODE_OPTIONS: '--import tsx' };

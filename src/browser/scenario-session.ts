@@ -3,6 +3,7 @@ import type { Browser, BrowserContext, Page } from 'playwright';
 import type { Settings } from '../config/settings.js';
 import type { LinkedFile } from '../core/question.js';
 import type { Scenario, Step } from '../core/scenario.js';
+import { uncoloured } from '../core/text.js';
 import { within } from '../system/waiting.js';
 import { CheckClient } from './check-client.js';
 import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
@@ -47,6 +48,8 @@ export class ScenarioSession {
   private stepsPassed = 0;
   private lastActionEnded = performance.now();
   private failed = false;
+  /** A failure that came to light only after the last step. */
+  private endFailure: string | undefined;
   /** Says that a page crashed, which a step notices only if it uses that page. */
   private crash: string | undefined;
   /** Until the sign-in step has used it: the role that is shared, and its state if another scenario has signed in. */
@@ -144,12 +147,21 @@ export class ScenarioSession {
     this.stepIndex = IN_HOOK;
   }
 
-  /** `hookFailure` is the message of a hook of the project's that failed. */
-  async end(hookFailure: string | undefined): Promise<void> {
-    const failure = this.failed ? undefined : (hookFailure ?? this.crash ?? this.forgottenAwait());
-    if (failure !== undefined) await this.checks.recordFailure(this.world.page, failure, {});
-    if (this.context) await this.close(this.context);
+  /** Closes the browser context. `hookFailure` is the message of a hook of the project's that failed. */
+  async close(hookFailure: string | undefined): Promise<void> {
+    this.endFailure = this.failed ? undefined : (hookFailure ?? this.crash ?? this.forgottenAwait());
+    if (this.endFailure !== undefined) await this.checks.recordFailure(this.world.page, this.endFailure, {});
+    if (this.context) await this.closeContext(this.context);
+  }
+
+  /** `lateError` is one that came during `close`. Promises the scenario's failure, if no step has had one. */
+  async end(lateError: string | undefined): Promise<string | undefined> {
+    if (lateError && !this.failed && this.endFailure === undefined) {
+      this.endFailure = lateError;
+      await this.checks.record({ verdict: 'auto:fail', by: 'auto', notes: uncoloured(lateError) });
+    }
     await this.run.call('end', { attempt: this.attempt, stepsRun: this.stepsPassed });
+    return this.endFailure;
   }
 
   /** Signs in through `handler`, or lands where the role's shared sign-in landed. */
@@ -181,7 +193,7 @@ export class ScenarioSession {
     if (this.settings.forwardConsole) this.errors.watch(page);
   }
 
-  private async close(context: BrowserContext): Promise<void> {
+  private async closeContext(context: BrowserContext): Promise<void> {
     await this.downloads();
     if (this.settings.trace) await this.saveTrace(context);
     // A browser that has crashed has nothing left to close.

@@ -88,7 +88,7 @@ export function attachToCucumber(options: AttachOptions): void {
   After(NO_TIMEOUT, function (this: CabinetVerifyWorld, hook) {
     return worker().endScenario(this, hook);
   });
-  AfterAll(NO_TIMEOUT, () => worker().browser.quit());
+  AfterAll(NO_TIMEOUT, () => worker().end());
   const libraryOf = (world: object) => {
     const library = worker().libraryOf(world);
     if (!library) throw new Error('the scenario has not begun');

@@ -10,11 +10,9 @@ import {
   runCucumber,
 } from '@cucumber/cucumber/api';
 import type { Envelope } from '@cucumber/messages';
-import { messageOf } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import type { Pace } from '../run/schedule.js';
-import { watchClosingErrors } from './closing-errors.js';
-import { type OnStrayError, sideBySide } from './side-by-side.js';
+import { sideBySide } from './side-by-side.js';
 
 const ENTRY = fileURLToPath(new URL('./support-entry.js', import.meta.url));
 export const SILENT_FORMATTER = new URL('./silent-formatter.js', import.meta.url).href;
@@ -68,20 +66,7 @@ export async function runJob(
   const { runConfiguration } = await loadConfiguration({ file: false, provided }, environment);
   const formats = { ...runConfiguration.formats, stdout: SILENT_FORMATTER, publish: false as const };
   const plugins = { specifiers: [PLUGIN], options: { order, flows } };
-  const errors: string[] = [];
-  const noteError = (when: string, error: unknown) =>
-    errors.push(`An error was thrown ${when}, perhaps by a promise that nobody awaited: ${messageOf(error)}`);
-  const onStrayError: OnStrayError = (error, from) =>
-    noteError(
-      from ? `after "${from.pickle.name}" had ended, by its code` : 'by code that belongs to no known scenario',
-      error,
-    );
-  const watchClosing = watchClosingErrors((scenario, message) => noteError(`as "${scenario}" ended`, message));
-  const listen = (envelope: Envelope) => {
-    watchClosing(envelope);
-    onEnvelope(envelope);
-  };
-  const run = () => runCucumber({ ...runConfiguration, formats, support, plugins }, environment, listen as never);
-  const { success } = await (pace ? sideBySide(pace, onStrayError, run) : run());
-  return { success, errors };
+  const run = () => runCucumber({ ...runConfiguration, formats, support, plugins }, environment, onEnvelope as never);
+  const { success } = await (pace ? sideBySide(pace, run) : run());
+  return { success, errors: [] };
 }

@@ -21,6 +21,7 @@ import { comparerInThread } from '../verdicts/comparer.js';
 import { type Format, unreadConfigNotice } from './formats/formats.js';
 import { Reporting } from './formats/reporting.js';
 import type { CucumberResult } from './job.js';
+import { OUTSIDE_FAILURE } from './outside-failure.js';
 import { stepFiles } from './step-files.js';
 import type { Loader } from './worker-launch.js';
 
@@ -53,14 +54,7 @@ function recordUnreported(run: Run, { success, errors }: CucumberResult): void {
   const hasFailure = summarizeRun(run.ledger.entries, {}).rows.some(isFailure);
   if (errors.length === 0 && (success || hasFailure)) return;
   run.record({
-    ...{
-      scenarioFile: '',
-      scenarioTitle: 'Cucumber',
-      checkId: 'cucumber',
-      description: 'a failure outside the scenarios',
-    },
-    verdict: 'auto:fail',
-    by: 'auto',
+    ...OUTSIDE_FAILURE,
     notes: uncoloured([...new Set(errors)].join('\n')) || 'Cucumber reported that the run failed, and gave no reason.',
   });
 }

@@ -14,8 +14,12 @@ import type { ScenarioWorld } from '../browser/world.js';
 import { isUserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { asTypedSecret } from '../core/redact.js';
+import { uncoloured } from '../core/text.js';
+import { currentScenario } from '../system/idling.js';
 import { withoutFlowMark } from './flow-mark.js';
+import { OUTSIDE_FAILURE } from './outside-failure.js';
 import { pickleLine } from './pickle-line.js';
+import { UncaughtErrors } from './uncaught-errors.js';
 import { guest } from './visitor.js';
 
 /** A failure that no step reported came from one of the project's hooks. */
@@ -29,6 +33,7 @@ export class Worker {
   private readonly libraries = new Map<object, StepLibrary>();
   /** For checks that are made in no scenario, as in a BeforeAll hook. */
   private readonly outsideChecks: CheckClient;
+  private readonly uncaught = new UncaughtErrors((message) => this.failRun(message));
 
   constructor(
     readonly run: RunLink,
@@ -61,6 +66,7 @@ export class Worker {
     { pickle, gherkinDocument }: ITestCaseHookParameter,
   ): Promise<'skipped' | undefined> {
     const { call } = this.run;
+    this.uncaught.begin(world, pickle.name, { sharesProcess: currentScenario.getStore() !== undefined });
     const browser = await this.browser.get().catch(async (error) => {
       if (!isUserError(error)) throw error;
       await call('abort', { cause: 'could-not-run', message: error.message });
@@ -109,8 +115,25 @@ export class Worker {
   }
 
   async endScenario(world: ScenarioWorld, { result }: ITestCaseHookParameter): Promise<void> {
-    await this.sessionOf(world)?.end(hookFailure(result));
+    const session = this.sessionOf(world);
+    const lateError = await this.uncaught.end(world, async () => session?.close(hookFailure(result)));
+    const failure = await session?.end(lateError);
     this.libraries.delete(world);
+    // Cucumber retries only what it has seen fail.
+    if (failure !== undefined && hookFailure(result) === undefined) throw new Error(failure);
+    if (!session && lateError) await this.failRun(lateError);
+  }
+
+  async end(): Promise<void> {
+    await this.browser.quit();
+    await this.uncaught.stop();
+  }
+
+  private async failRun(message: string): Promise<void> {
+    const { scenarioFile: file, scenarioTitle: title, ...check } = OUTSIDE_FAILURE;
+    const result = { ...check, notes: uncoloured(message) };
+    // If the run has gone, its closed channel ends this worker.
+    await this.run.call('record', { place: { file, title, role: 'unknown' }, result }).catch(() => {});
   }
 
   private keepSecret(typed: string, secrets: string[]): void {

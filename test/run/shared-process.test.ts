@@ -140,16 +140,44 @@ test('an error that cannot be traced fails the run, also after a retry and in Af
   const run = await project.run({ args: ['--workers', '2', '--retry', '1'] });
   expect(run.exitCode, run.output).toBe(1);
   expect(run.output).toMatch(/may come from another scenario.*from a module/);
-  expect(run.rows.at(-1).notes).toMatch(/no known scenario.*from a module\n.*from the last hook/);
+  expect(run.rows.filter(({ checkId }) => checkId === 'cucumber').map(({ notes }) => notes)).toEqual([
+    expect.stringMatching(/no known scenario.*from a module/),
+    expect.stringMatching(/no known scenario.*from the last hook/),
+  ]);
+});
+
+test.each([1, 2])('with %i separate processes, a late error is not retried away either', async (workers) => {
+  const names = ['One', 'Two', 'Three'].map((name) => [name, ['When it fails what an earlier one left']]);
+  const project = await projectWith({
+    'features/a.feature': feature(Object.fromEntries(names)),
+    'steps/a.mjs': steps(`let fail;
+      When('it fails what an earlier one left', async () => {
+        if (fail) fail(new Error('too late'));
+        else new Promise((_resolve, reject) => { fail = reject; });
+        await new Promise((resolve) => setTimeout(resolve, 50));
+      });`),
+  });
+  const run = await project.run({ args: ['--workers', String(workers), '--retry', '1'] });
+  expect([run.exitCode, ...Object.values(resultsOf(project, run))], run.output).toEqual([
+    1,
+    ...names.map(() => 'passed'),
+  ]);
+  expect(run.output).toMatch(/after "(One|Two)" had ended.*too late/);
 });
 
 test.each([true, false])(
-  'a last call that nobody awaited, or a crash, is named (sharing: %s)',
+  'a last call that nobody awaited, or a crash, fails its own attempt, which is retried (sharing: %s)',
   async (shareProcess) => {
     const project = await projectWith(
       {
-        'features/a.feature': feature({ Forgetful: ['When it does not wait'], Crashes: ['When its page crashes'] }),
+        'features/a.feature': feature({
+          Forgetful: ['When it does not wait'],
+          'Forgets once': ['When it waits the second time'],
+          Crashes: ['When its page crashes'],
+        }),
         'steps/a.mjs': steps(`When('it does not wait', function () { this.page.click('#none', { timeout: 0 }); });
+        let tries = 0;
+        When('it waits the second time', function () { if (tries++ === 0) this.page.click('#none', { timeout: 0 }); });
         When('its page crashes', async function () {
           const session = await this.context.newCDPSession(this.page);
           session.send('Page.crash').catch(() => {});
@@ -158,12 +186,20 @@ test.each([true, false])(
       },
       { config: { shareProcess } },
     );
-    const run = await project.run({ args: ['--workers', '2'] });
-    expect([run.exitCode, resultsOf(project, run).Crashes], run.output).toEqual([
+    const run = await project.run({ args: ['--workers', '2', '--retry', '1'] });
+    expect(resultsOf(project, run), run.output).toEqual({
+      Forgetful: expect.stringMatching(/as the scenario ended, perhaps by a promise that nobody awaited: page.click/),
+      'Forgets once': 'passed',
+      Crashes: 'The page crashed at about:blank.',
+    });
+    expect([run.exitCode, ...run.rows.map((row) => `${row.scenarioTitle} ${row.attempt}`).sort()]).toEqual([
       1,
-      'The page crashed at about:blank.',
+      'Crashes 1',
+      'Crashes 2',
+      'Forgetful 1',
+      'Forgetful 2',
+      'Forgets once 1',
     ]);
-    expect(run.output).toMatch(/as "Forgetful" ended, perhaps by a promise that nobody awaited: page.click/);
   },
 );
 

@@ -1,62 +1,51 @@
-// Replaces the part of Cucumber that runs one test case after another.
+// Replaces parts of how Cucumber runs test cases. Each function here gives back one that undoes it.
 import { createRequire } from 'node:module';
 
-export interface TestCase {
-  pickle: { uri: string; name: string };
-}
+const require = createRequire(import.meta.url);
+
+/** Runs one test case with its retries, and promises whether it passed. */
+export type RunTestCase = () => Promise<boolean>;
 
 /** Fails the step or hook that it was given for. */
 export type FailStep = (error: unknown) => void;
 
-interface Runtime {
-  runAll(testCases: TestCase[], runOne: (testCase: TestCase) => Promise<boolean>): Promise<boolean>;
-  onStepStart(failStep: FailStep): void;
-  onStepEnd(failStep: FailStep): void;
-}
-
 interface Executor {
   runBeforeAllHooks(): Promise<unknown>;
-  runTestCase(testCase: TestCase, isFailing: boolean): Promise<boolean>;
+  runTestCase(testCase: object, isFailing: boolean): Promise<boolean>;
   runAfterAllHooks(): Promise<unknown>;
 }
 
-/** Gives back a function that undoes it. */
 function replaceMethods(owner: Record<string, unknown>, methods: Record<string, unknown>): () => void {
   const originals = Object.fromEntries(Object.keys(methods).map((name) => [name, owner[name]]));
   Object.assign(owner, methods);
   return () => Object.assign(owner, originals);
 }
 
-/**
- * Takes over the loop in which a process runs its test cases, and the listener with which each running step catches any
- * uncaught error. Gives back a function that undoes it.
- */
-export function interceptRuntime(runtime: Runtime): () => void {
-  const require = createRequire(import.meta.url);
+/** Takes over the loop in which a process runs one test case after another. */
+export function interceptTestCaseLoop(loop: (testCases: RunTestCase[]) => Promise<boolean>): () => void {
   const adapter = require('@cucumber/cucumber/lib/runtime/serial/adapter').InProcessAdapter.prototype;
-  const runAll = (executor: Executor, testCases: TestCase[]) =>
-    runtime.runAll(testCases, (testCase) => executor.runTestCase(testCase, false));
+  const runAll = (executor: Executor, testCases: object[]) =>
+    loop(testCases.map((testCase) => () => executor.runTestCase(testCase, false)));
   const loopOf13 = {
-    runTestCases(this: { executor?: Executor; worker: Executor }, testCases: TestCase[]) {
+    runTestCases(this: { executor?: Executor; worker: Executor }, testCases: object[]) {
       return runAll(this.executor ?? this.worker, testCases);
     },
   };
   const loopOf12 = {
-    async run(this: { worker: Executor }, testCases: TestCase[]) {
+    async run(this: { worker: Executor }, testCases: object[]) {
       await this.worker.runBeforeAllHooks();
       const passed = await runAll(this.worker, testCases);
       await this.worker.runAfterAllHooks();
       return passed;
     },
   };
-  const undos = [
-    replaceMethods(adapter, adapter.runTestCases ? loopOf13 : loopOf12),
-    replaceMethods(require('@cucumber/cucumber/lib/uncaught_exception_manager').default, {
-      registerHandler: (failStep: FailStep) => runtime.onStepStart(failStep),
-      unregisterHandler: (failStep: FailStep) => runtime.onStepEnd(failStep),
-    }),
-  ];
-  return () => {
-    for (const undo of undos) undo();
-  };
+  return replaceMethods(adapter, adapter.runTestCases ? loopOf13 : loopOf12);
+}
+
+/** Takes over the listener with which each running step or hook catches any uncaught error. */
+export function interceptStepListeners(listeners: { onStepStart(failStep: FailStep): void; onStepEnd(): void }) {
+  return replaceMethods(require('@cucumber/cucumber/lib/uncaught_exception_manager').default, {
+    registerHandler: listeners.onStepStart,
+    unregisterHandler: listeners.onStepEnd,
+  });
 }
