@@ -37,7 +37,7 @@ export function showRun(terminal: Terminal, run: StoredRun): void {
       const notReached = isTrouble ? [] : scenario.notReached;
       if (rows.length + notReached.length === 0 && (isTrouble || scenario.rows.length > 0)) continue;
       terminal.line();
-      terminal.text(`${titleOf(scenario)} · ${scenario.file} · ${scenario.result.replace('-', ' ')}`, {
+      terminal.text([titleOf(scenario), scenario.file, scenario.result.replace('-', ' ')].filter(Boolean).join(' · '), {
         paint: isTrouble ? (line) => c.bold(c.red(line)) : c.bold,
       });
       for (const row of rows) showRow(terminal, row);

@@ -98,20 +98,18 @@ export class UncaughtErrors {
 
   private readonly onUncaught = (error: unknown): void => {
     const source = callersAttempt();
-    const alone = [...this.underWay].find(({ sharesProcess }) => !sharesProcess);
-    const owner = source ?? alone;
-    if (owner && this.underWay.has(owner)) owner.fail(error);
-    else this.onStray(error, source, alone);
+    if (source && this.underWay.has(source)) source.fail(error);
+    else this.onStray(error, source);
   };
 
   /** The run fails whatever else does, or a retry of the wrong scenario would hide the error. */
-  private onStray(error: unknown, source: AttemptErrors | undefined, alone: AttemptErrors | undefined): void {
+  private onStray(error: unknown, source: AttemptErrors | undefined): void {
     const when = source ? `after "${source.name}" had ended, by its code` : 'by code that belongs to no known scenario';
     const message = `An error was thrown ${when}, ${PERHAPS}: ${messageOf(error)}`;
     if (!this.reports.has(message)) this.reports.set(message, this.failRun(message));
     // A scenario that has the process to itself may be using what an earlier one set up, such as a mock server.
-    const suspects = source ? [alone] : this.underWay;
-    const doubtful = new Error(`This error may come from another scenario in the same process: ${messageOf(error)}`);
-    for (const attempt of suspects) attempt?.fail(doubtful);
+    const suspects = [...this.underWay].filter(({ sharesProcess }) => !source || !sharesProcess);
+    const doubtful = new Error(message, { cause: error });
+    for (const attempt of suspects) attempt.fail(doubtful);
   }
 }

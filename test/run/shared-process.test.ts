@@ -122,11 +122,13 @@ test('a late error from a route handler fails the run, and is not retried away o
   expect(run.output).toMatch(/after "Early" had ended.*wrong body/);
 });
 
-test('an error that cannot be traced fails the run, also after a retry and in AfterAll', async () => {
-  const project = await projectWith(
-    {
-      'features/a.feature': feature({ One: ['When a module fails'], Two: ['When a module fails'] }),
-      'steps/a.mjs': steps(`import { AfterAll as afterAll } from '@cucumber/cucumber';
+test.each(['1', '2'])(
+  'with %s workers, an untraced error fails the run, also after a retry and in AfterAll',
+  async (workers) => {
+    const project = await projectWith(
+      {
+        'features/a.feature': feature({ One: ['When a module fails'], Two: ['When a module fails'] }),
+        'steps/a.mjs': steps(`import { AfterAll as afterAll } from '@cucumber/cucumber';
         let fail;
         new Promise((_resolve, reject) => { fail = reject; });
         When('a module fails', async () => {
@@ -134,17 +136,18 @@ test('an error that cannot be traced fails the run, also after a retry and in Af
           await new Promise((resolve) => setTimeout(resolve, 50));
         });
         afterAll(() => void Promise.reject(new Error('from the last hook')));`),
-    },
-    SHARED,
-  );
-  const run = await project.run({ args: ['--workers', '2', '--retry', '1'] });
-  expect(run.exitCode, run.output).toBe(1);
-  expect(run.output).toMatch(/may come from another scenario.*from a module/);
-  expect(run.rows.filter(({ checkId }) => checkId === 'cucumber').map(({ notes }) => notes)).toEqual([
-    expect.stringMatching(/no known scenario.*from a module/),
-    expect.stringMatching(/no known scenario.*from the last hook/),
-  ]);
-});
+      },
+      SHARED,
+    );
+    const run = await project.run({ args: ['--workers', workers, '--retry', '1'] });
+    expect(run.exitCode, run.output).toBe(1);
+    expect(run.output).toMatch(/passed only on a retry/);
+    expect(run.rows.filter(({ checkId }) => checkId === 'cucumber').map(({ notes }) => notes)).toEqual([
+      expect.stringMatching(/no known scenario.*from a module/),
+      expect.stringMatching(/no known scenario.*from the last hook/),
+    ]);
+  },
+);
 
 test.each([1, 2])('with %i separate processes, a late error is not retried away either', async (workers) => {
   const names = ['One', 'Two', 'Three'].map((name) => [name, ['When it fails what an earlier one left']]);
