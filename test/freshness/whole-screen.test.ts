@@ -144,7 +144,7 @@ test('afterwards the page is as it was: scroll positions, focus and open menus',
       nested: {
         page: () =>
           `<style>ul { display: none; position: absolute; margin: 0; background: #0f0 } nav:hover ul { display: block }</style><nav>Open<ul><li>Sign out</ul></nav>${rest}`,
-        steps: ['I hover over "nav"', 'I hover over "li"'],
+        steps: ['I hover over "nav"', 'I hover over "li"', 'the pointer slips in each full-page shot'],
         ...asked('nested'),
       },
       typed: {
@@ -157,6 +157,16 @@ test('afterwards the page is as it was: scroll positions, focus and open menus',
       code: `import assert from 'node:assert/strict';
         const state = (page) => page.evaluate(() => [scrollY, document.querySelector('main').scrollTop, document.activeElement.localName, document.body.innerText, document.documentElement.outerHTML.replace(' style=""', '')]);
         When('the area is scrolled', function () { return this.page.evaluate(() => { document.querySelector('main').scrollTop = 123; scrollTo(0, 77); }); });
+        // Chromium does this now and then, when it shrinks the window for the shot.
+        When('the pointer slips in each full-page shot', async function () {
+          const { page } = this;
+          const { x, y, width, height } = await page.locator('li').boundingBox();
+          const shoot = page.screenshot.bind(page);
+          page.screenshot = async (options) => {
+            if (options.fullPage) await page.mouse.move(600, 390).then(() => page.mouse.move(x + width / 2, y + height / 2));
+            return shoot(options);
+          };
+        });
         Then('{string} is asked, and the page stays as it was', async function (name) {
           const before = await state(this.page);
           await cv.askHumanVerdict(this.page, name, 'right?');

@@ -131,7 +131,7 @@ export class ViewShooter {
 
     // Lazy frames have loaded by now, and need their masks.
     await inEachFrame(camera.page, (frame) => this.surveyOf(frame));
-    await inPage(main, 'raiseShield');
+    await inPage(main, 'prepareFullPage');
     const take = async () => {
       const { width, height } = await inPage(main, 'documentSize');
       shots.tooTall = !cutAt && (height > PART_HEIGHT * MOST_PARTS || width > PART_HEIGHT);

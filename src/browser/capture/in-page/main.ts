@@ -126,7 +126,13 @@ const kit = {
   hasAnythingGone,
   hasFloatingChanged,
   noteWhatShows,
-  raiseShield,
+
+  /** The window is about to shrink for a moment, away from the pointer. A menu that closed then would not open again. */
+  prepareFullPage(): void {
+    raiseShield();
+    const { hovered } = current();
+    if (hovered) pin(selfAndAncestors(hovered));
+  },
 
   /** Tells whether the mask attribute is in use, and for how long the page has been quiet. */
   look(): { hasMaskAttribute: boolean; quietMs: number } {

@@ -87,9 +87,9 @@ export function restyle(name: string, elements: readonly Element[]): void {
 /** Keeps elements displayed as they are, even if a `:hover` rule is all that shows them. */
 export function pin(elements: readonly Element[]): void {
   for (const element of elements) {
-    const { display, opacity } = getComputedStyle(element);
+    const { display, opacity, visibility } = getComputedStyle(element);
     const name = `display-${display.replaceAll(' ', '-')}`;
-    if (opacity === '1') mark('pinned', [element]);
+    if (opacity === '1' && visibility === 'visible') mark('pinned', [element]);
     adoptIn(document);
     if (!marked.has(name)) addRule(`:where(${on(name)})`, `display: ${display}`);
     mark(name, [element]);
