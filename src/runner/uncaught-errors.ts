@@ -5,7 +5,9 @@ import { messageOf } from '../core/errors.js';
 import { type FailStep, interceptStepListeners } from './cucumber-internals/runtime.js';
 
 const ATTEMPT = Symbol('cabinet-verify attempt');
-const PERHAPS = 'perhaps by a promise that nobody awaited';
+
+const describe = (error: unknown, when: string) =>
+  `An error was thrown ${when}, perhaps by a promise that nobody awaited: ${messageOf(error)}`;
 
 /** The uncaught errors of one attempt at a scenario. */
 class AttemptErrors {
@@ -84,7 +86,8 @@ export class UncaughtErrors {
   async end(world: object, close: () => Promise<void>): Promise<string | undefined> {
     const attempt: AttemptErrors = Reflect.get(world, ATTEMPT);
     const errors = await attempt.holdDuring(close).finally(() => this.underWay.delete(attempt));
-    return errors.map((error) => `An error was thrown as the scenario ended, ${PERHAPS}: ${messageOf(error)}`)[0];
+    if (errors.length === 0) return undefined;
+    return describe(errors[0], 'as the scenario ended');
   }
 
   /** Leaves uncaught errors to Cucumber again, once all that were reported have their rows. */
@@ -105,11 +108,11 @@ export class UncaughtErrors {
   /** The run fails whatever else does, or a retry of the wrong scenario would hide the error. */
   private onStray(error: unknown, source: AttemptErrors | undefined): void {
     const when = source ? `after "${source.name}" had ended, by its code` : 'by code that belongs to no known scenario';
-    const message = `An error was thrown ${when}, ${PERHAPS}: ${messageOf(error)}`;
+    const message = describe(error, when);
     if (!this.reports.has(message)) this.reports.set(message, this.failRun(message));
     // A scenario that has the process to itself may be using what an earlier one set up, such as a mock server.
     const suspects = [...this.underWay].filter(({ sharesProcess }) => !source || !sharesProcess);
-    const doubtful = new Error(message, { cause: error });
-    for (const attempt of suspects) attempt.fail(doubtful);
+    const failure = new Error(message, { cause: error });
+    for (const attempt of suspects) attempt.fail(failure);
   }
 }
