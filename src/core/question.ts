@@ -91,7 +91,7 @@ export function questionKinds<Shared extends z.ZodRawShape>(shared: Shared) {
     z.object({ ...fields, kind: z.literal('pause') }),
     z.object({ ...fields, kind: z.literal('gate'), taskId: z.string().optional() }),
     z.object({ ...fields, kind: z.literal('task') }),
-    z.object({ ...fields, kind: z.literal('critique'), phase: z.string().optional() }),
+    z.object({ ...fields, kind: z.literal('critique'), taskId: z.string().optional(), phase: z.string().optional() }),
   ]);
 }
 
@@ -145,6 +145,11 @@ export const VERDICT_CHOICES: Choice[] = [
     followUp: { prompt: 'N passes the check; for "no", use I. Your observation (empty to go back)', required: true },
   },
 ];
+
+/** A self-critique is the job of whoever made the change, until it halts. Every other question is for a person. */
+export function whoAnswers({ kind, rules }: Pick<Question, 'kind' | 'rules'>): 'person' | 'agent' {
+  return kind === 'critique' && !rules?.personOnly ? 'agent' : 'person';
+}
 
 /** The same question with each of its file paths converted. */
 export function withPaths(question: Question, convert: (path: string) => string): Question {

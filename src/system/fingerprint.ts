@@ -21,14 +21,29 @@ export function readCodeState(projectDir: string): CodeState {
   return { gitSha: headCommit(root) ?? 'unknown', fingerprint, inGit: true, clean };
 }
 
-/** A hash of the files that `covers` picks. It reads no other file, so it can cost far less than the fingerprint. */
-export function hashOfFiles(root: string, projectDir: string, covers: (file: string) => boolean) {
-  const isOwn = ownFileTest(root, projectDir);
-  return hashWorkTree(root, (file) => isOwn(file) || !covers(file));
+/** A hash for each kind of file, as `kindOf` sorts them. */
+export function hashesByKind<Kind extends string>(
+  root: string,
+  projectDir: string,
+  kinds: readonly Kind[],
+  kindOf: (file: string) => Kind,
+): Record<string, string> {
+  const ids = [...contentIds(root, ownFileTest(root, projectDir)).ids];
+  return Object.fromEntries(kinds.map((kind) => [kind, hashOfIds(ids.filter(([file]) => kindOf(file) === kind))]));
+}
+
+function hashOfIds(ids: Iterable<[file: string, id: string]>): string {
+  const listing = [...ids].map(([file, id]) => `${file}\0${id}`).sort();
+  return shortHash(listing.join('\n'), 32);
+}
+
+function hashWorkTree(root: string, isLeftOut: (file: string) => boolean): { fingerprint: string; clean: boolean } {
+  const { ids, clean } = contentIds(root, isLeftOut);
+  return { fingerprint: hashOfIds(ids), clean };
 }
 
 /** Takes git's own blob ids where a file is unchanged, so that the cost follows the change and a commit alters nothing. */
-function hashWorkTree(root: string, isLeftOut: (file: string) => boolean): { fingerprint: string; clean: boolean } {
+function contentIds(root: string, isLeftOut: (file: string) => boolean): { ids: Map<string, string>; clean: boolean } {
   const changed = gitRecords(root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'])
     .map((record) => record.slice(3).replace(/\/$/, ''))
     .filter((file) => !isLeftOut(file));
@@ -54,8 +69,7 @@ function hashWorkTree(root: string, isLeftOut: (file: string) => boolean): { fin
     else if (stats?.isFile()) blobs.push(file);
   }
   for (const [file, id] of blobIds(root, blobs)) ids.set(file, id);
-  const listing = [...ids].map(([file, id]) => `${file}\0${id}`).sort();
-  return { fingerprint: shortHash(listing.join('\n'), 32), clean: changed.length === 0 };
+  return { ids, clean: changed.length === 0 };
 }
 
 function lstat(file: string): fs.Stats | undefined {

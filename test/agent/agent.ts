@@ -93,7 +93,7 @@ export class Agent {
   }
 
   /** Runs the last command that a message gives, exactly as it is written. */
-  obey(message) {
-    return this.shell(message.match(/^ {2}\S.*$/gm).at(-1));
+  obey(message, input = undefined) {
+    return this.shell(message.match(/^ {2}\S.*$/gm).at(-1), input);
   }
 }

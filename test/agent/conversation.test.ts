@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { wordFor } from '../critique/support.js';
 import { Project } from '../support/project.js';
 import { Agent, GATES, installedRepository } from './agent.js';
 
@@ -124,9 +125,8 @@ test('the agent is led through both phases of its critique, and may stop once th
   const { repo, project } = await installedRepository({ 'tasks.md': TASKS }, { config });
   const agent = new Agent(repo);
   const critique = async (reason, verdict) => {
-    const answers = reason.match(/(?<=^- )SC-[\d.]+/gm).map((id) => [id, `${verdict} Read one.js for ${id}`]);
-    fs.writeFileSync(/^Write .* to (.*), and run/m.exec(reason)[1], JSON.stringify(Object.fromEntries(answers)));
-    return (await agent.obey(reason)).exitCode;
+    const answers = reason.match(/(?<=^- )SC-[\d.]+/gm).map((id) => [id, `${verdict} Read one.js for ${wordFor(id)}`]);
+    return (await agent.obey(reason, JSON.stringify(Object.fromEntries(answers)))).exitCode;
   };
   const deferAll = async (content) => {
     await agent.edit('src/one.js', content);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { asksTheUser } from '../../src/workflow/hooks/detect/pause.js';
+import { wordFor } from '../critique/support.js';
 import { Agent, GATES, installedRepository } from './agent.js';
 
 const APP = 'src/app.js';
@@ -100,7 +101,7 @@ test("a spec-kit task goes to a commit in three commands, from the hooks' words 
   const first = await agent.obey(context);
   const ids = first.stderr.match(/SC-\d\.5\.\d/g);
   expect([first.exitCode, ids.length]).toEqual([3, 11]);
-  const answers = JSON.stringify(Object.fromEntries(ids.map((id) => [id, `P Read todo.js for ${id}`])));
+  const answers = JSON.stringify(Object.fromEntries(ids.map((id) => [id, `P Read todo.js for ${wordFor(id)}`])));
   const second = await agent.shell(`${context.match(/^ {2}\S.*$/m)[0]} --answers -`, answers);
   expect(second).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('T001 is complete') });
   expect((first.output + second.output).split('\n').length).toBeLessThan(100);
@@ -112,6 +113,7 @@ test("a spec-kit task goes to a commit in three commands, from the hooks' words 
     return (await project.cli(['done', 'T001', '--defer'])).stderr.match(/SC-\d\.5\.\d/g) ?? [];
   };
   expect(await reopenedBy({ 'CHANGELOG.md': '# Changes\n- Todos\n' })).toEqual([]);
+  expect(await reopenedBy({ 'flows/_todo.yaml': 'steps:\n  - navigate: /\n' })).toEqual(['SC-6.5.3']);
   expect(await reopenedBy({ 'test/todo.test.js': '// soon\n' })).toEqual(['SC-6.5.3']);
   expect((await project.cli(['critique', 'T001', '--summary'])).stdout).toContain('Ready to Commit: NO');
   expect(await reopenedBy({ 'README.md': 'Todos' })).toEqual(['SC-6.5.3', 'SC-6.5.4']);

@@ -2,7 +2,7 @@ import { execSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { GENERATED, GITHUB_TOKEN } from '../scan/samples.js';
 import { BIN, cleanEnv } from '../support/command.js';
-import { asked, critiqueProject, POST_CODE, POST_TEST, passing, passOn } from './support.js';
+import { asked, critiqueProject, POST_CODE, POST_TEST, passing, passOn, wordFor } from './support.js';
 
 const answersTo = (ids) => ids.map((id) => ({ id, verdict: passOn(id) }));
 const findings = ({ json }) => Object.fromEntries(json.questions.map(({ category, findings }) => [category, findings]));
@@ -96,7 +96,7 @@ test('--answers takes a phase whole or not at all, for the code that was printed
     code,
   });
 
-  const allSkipped = await submit(POST_TEST.map((id) => ({ id, verdict: `S ${id} does not apply` })));
+  const allSkipped = await submit(POST_TEST.map((id) => ({ id, verdict: `S ${wordFor(id)} does not apply` })));
   expect(allSkipped.stderr).toContain('every item is skipped');
   project.change();
   for (const stale of [{ code, answers: answersTo(POST_CODE) }, answers]) {

@@ -1,37 +1,43 @@
+import { Option } from 'commander';
 import type { DefineCommand } from '../context.js';
 import { seconds } from '../options.js';
+
+interface Flags {
+  for?: 'person' | 'agent';
+  wait?: number;
+  json?: boolean;
+}
 
 export const define: DefineCommand = (command, context) => {
   command
     .description('show the questions that wait for an answer')
+    .addOption(new Option('--for <who>', 'only their questions, in a short form').choices(['person', 'agent']))
     .option('--wait <seconds>', 'wait this long for a question, or for the run to end', seconds)
     .option('--json', 'print JSON')
-    .action(async (flags: { wait?: number; json?: boolean }) => {
-      const [{ Inbox }, { Follower }, { Groups }, { showQuestion }, { showGroup }] = await Promise.all([
+    .action(async (flags: Flags) => {
+      const [{ Inbox }, { Follower }, { Groups }, { fullForm, shareContext, shortForm }] = await Promise.all([
         import('../../run/inbox.js'),
         import('../../run/follow.js'),
         import('../../run/groups.js'),
-        import('../../verdicts/questions/question-view.js'),
-        import('../../report/group-view.js'),
+        import('../../run/pending-list.js'),
       ]);
       const settings = await context.settings();
       const inbox = new Inbox(settings);
       const news = await new Follower(settings.paths, inbox).next((flags.wait ?? 0) * 1000);
-      const groups = new Groups(settings.paths, inbox).list(news.questions);
-      if (flags.json) return context.json({ ...news, groups });
-      const { stdout } = context;
-      const byId = new Map(news.questions.map((question) => [question.id, question]));
-      for (const group of groups) {
-        const members = group.questions.flatMap((id) => byId.get(id) ?? []);
-        const [first] = members;
-        if (members.length > 1) showGroup(stdout, group, members);
-        else if (first) showQuestion(stdout, first);
-        const except = members.length > 1 ? ' [--except <ids>]' : '';
-        stdout.text(`cabinet-verify answer ${group.id} <${first?.choices.join('|')}> [notes]${except}\n`, {
-          lead: '    ',
-          paint: stdout.c.dim,
-        });
+      // A run waits for its one question, so hiding that would leave the caller waiting too.
+      const asked = news.questions.filter((question) => news.running || (flags.for ?? question.for) === question.for);
+      const forOthers = news.questions.length - asked.length;
+      const groups = new Groups(settings.paths, inbox).list(asked);
+      const isFull = flags.json && !flags.for;
+      const { shared, questions } = shareContext(asked, isFull ? ['critique'] : ['critique', 'gate']);
+      if (isFull) return context.json({ ...news, questions: questions.map(fullForm), shared, groups });
+      if (flags.json) {
+        const ofSeveral = groups.filter((group) => group.questions.length > 1);
+        return context.json({ ...news, questions: questions.map(shortForm), shared, groups: ofSeveral, forOthers });
       }
+      const { stdout } = context;
+      (await import('../../report/pending-view.js')).showPending(stdout, { questions, shared, groups });
+      if (forOthers > 0) stdout.line(`Not shown: ${forOthers} for the ${flags.for === 'agent' ? 'person' : 'agent'}.`);
       if (news.questions.length > 0) return;
       if (news.running) return stdout.line('A run is under way, and has no question just now.');
       stdout.line('No run is under way, and no question is open.');

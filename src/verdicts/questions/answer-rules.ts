@@ -5,12 +5,18 @@ import { listSome } from '../../core/text.js';
 
 const MOST_FILES_NAMED = 5;
 
+const NUMBER_WORDS =
+  'zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf)th';
+/** What a loop could put into a note: an id such as SC-5.5.1, a number, "3rd", "three", "iii" or "c". */
+const COUNTER = new RegExp(
+  String.raw`\b[a-z]+-\d[\d.]*|\p{N}+(?:(?:st|nd|rd|th)\b)?|(?<!\p{L})(?:${NUMBER_WORDS}|[ivx]+|[a-z])(?!\p{L})`,
+  'gu',
+);
+
 /** A note less its letter case, punctuation and spacing. */
-function normalizedNote(notes: string | null): string {
-  return (notes ?? '')
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, '');
+function normalizedNote(notes: string | null, { keepNumbers = false } = {}): string {
+  const text = (notes ?? '').normalize('NFKC').toLowerCase();
+  return (keepNumbers ? text : text.replace(COUNTER, '')).replace(/[^\p{L}\p{N}]+/gu, '');
 }
 
 /** By its whole path, or by the end of it: `cart.ts` names `src/cart.ts`, but `art.ts` and `lib/cart.ts` do not. */
@@ -38,7 +44,9 @@ export function brokenRule(
   if (rules.firstHand && choice !== 'I' && cameThroughAgent({ by, relayed }))
     return 'This takes no answer through an agent (workflow.refuseRelayed). The person can give it on the page of `cabinet-verify review`, or in their own terminal.';
   if (barred?.[choice]) return barred[choice];
-  if (notesInUse && !normalizedNote(notes)) return 'The note must say something, in words.';
+  // An issue passes nothing, so it is never a rubber stamp. Two faults may differ only by their line.
+  const wording = (text: string | null) => normalizedNote(text, { keepNumbers: choice === 'I' });
+  if (notesInUse && !wording(notes)) return 'The note must say something, in words.';
   if (
     files &&
     isHumanPass({ verdict: `human:${choice}` as Row['verdict'] }) &&
@@ -46,8 +54,11 @@ export function brokenRule(
   ) {
     return `A pass here must name a changed file that you checked: ${listSome(files, MOST_FILES_NAMED)}.`;
   }
-  const twin = notesInUse?.find((used) => normalizedNote(used.notes) === normalizedNote(notes));
-  return twin && `That note was already given for ${twin.checkId}. Say what you checked for this item.`;
+  const twin = notesInUse?.find((used) => wording(used.notes) === wording(notes));
+  return (
+    twin &&
+    `That note was already given for ${twin.checkId}, and another number makes no new one. Say what you checked for this item.`
+  );
 }
 
 /** The latest note on each other check of the same file and code. `rows` are oldest first. */

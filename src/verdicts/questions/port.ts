@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { publish } from '../../core/published-question.js';
-import type { Question, QuestionDraft, Reply } from '../../core/question.js';
+import { type Question, type QuestionDraft, type Reply, whoAnswers } from '../../core/question.js';
 
 /** A way to reach a judge. Adapters never record. */
 export interface Adapter {
@@ -29,7 +29,14 @@ export function pendingForm(
   const meanings = Object.fromEntries(
     question.choices.map((choice) => [choice.value, `${choice.label}: ${choice.meaning}`]),
   );
-  return { ...publish(question), choices: question.choices.map((choice) => choice.value), meanings, ...status };
+  return {
+    ...publish(question),
+    for: whoAnswers(question),
+    firstHand: question.rules?.firstHand,
+    choices: question.choices.map((choice) => choice.value),
+    meanings,
+    ...status,
+  };
 }
 
 export type PendingQuestion = ReturnType<typeof pendingForm>;

@@ -90,7 +90,8 @@ async function askItems(critique: Critique, phase: Phase, evidence: ChangeUnderR
     const standing = critique.standing[phase];
     if (standing.status === 'halted' || run.stopped.aborted) break;
     const request = itemRequest(subject, item, { standing, evidence, rows: critique.rows, code: critique.code });
-    if (item === items[0]) request.question.facts?.push({ kind: 'quoted', text: diffExcerpt(evidence) });
+    // A deferred question links to the whole diff, and is listed beside the others.
+    if (item === items[0] && !run.defers) request.question.facts?.push({ kind: 'quoted', text: diffExcerpt(evidence) });
     const row = await judge(run, request);
     if (isRealVerdict(row) && critique.followCode()) return false;
   }

@@ -64,7 +64,7 @@ export function itemRequest(
       category,
       severity,
       at: evidence.base,
-      covers: coversOf(item, evidence.files, evidence.hashes),
+      covers: coversOf(item, evidence.kinds, evidence.hashes),
     }),
     checkId: id,
     pathHash: hashOf(item),
@@ -80,13 +80,14 @@ export function itemRequest(
     action_if_found && `If not: ${action_if_found}`,
     `Changed: ${listSome(evidence.files, 12)}`,
     ...[...found.slice(0, MOST_FOUND), ...more].map((text) => `Found: ${text}`),
-    `Your answer needs a note of its own${mustNameFile ? ', and a pass must name a changed file' : ''}.`,
+    'Each answer needs a note of its own, and a pass of a HIGH or CRITICAL item must name a changed file.',
   );
   return {
     row,
     reuse: 'off',
     question: {
       kind: 'critique',
+      taskId: subject.taskId,
       phase: standing.phase,
       choices: CHOICES.filter(({ value }) => !barred?.[value]),
       rules: {

@@ -1,6 +1,4 @@
 // What the agent and the user are told about a piece of work.
-import path from 'node:path';
-import { OUTPUTS } from '../../core/project-paths.js';
 import { oneLine, plural } from '../../core/text.js';
 import { CRITIQUE_TOPIC } from '../critique/skips.js';
 import { commandLine } from './command-line.js';
@@ -52,14 +50,12 @@ export function lackOf(progress: Progress): string {
 function critiqueSteps(call: HookCall, { standing, taskId }: Progress): string[] {
   const open = standing.open.filter((row) => row.topic === CRITIQUE_TOPIC);
   if (!taskId || open.length === 0 || standing.state === 'failed') return [];
-  // Anywhere else, the file would itself change the code that it speaks of.
-  const answers = `${OUTPUTS.state}/critique-answers.json`;
   return [
     'The self-critique is yours to do. Read your change against each item:',
     ...open.map(({ checkId, description }) => `- ${checkId}: ${oneLine(description)}`),
     'Answer P (fine), I (an issue), S (does not apply) or N, each with a note of its own that names a changed file.',
-    `Write {"<id>": "P what you checked", ...} to ${path.join(call.place.projectDir, answers)}, and run:`,
-    runLine(call, 'done', taskId, '--defer', '--answers', answers),
+    'Give this command {"<id>": "P what you checked", ...} on stdin:',
+    runLine(call, 'done', taskId, '--defer', '--answers', '-'),
   ];
 }
 
@@ -75,7 +71,7 @@ export const ASK_THE_USER =
 export function nextSteps(call: HookCall, progress: Progress): string[] {
   const { standing, taskId, openTasks, forPerson } = progress;
   if (forPerson.length > 0)
-    return ['Put the open questions to the user. Do not answer for them:', runLine(call, 'pending')];
+    return ['Put the open questions to the user. Do not answer for them:', runLine(call, 'pending', '--for', 'person')];
   const failures = standing.unmet
     .filter(({ status }) => status === 'fail')
     .map(({ name, detail }) => `${name}: ${detail}`);
@@ -95,8 +91,9 @@ export function questionsForUser(call: HookCall, { forPerson }: Progress): strin
   return [
     `cabinet-verify: the work is not verified yet. It waits for your answer to ${plural(forPerson.length, 'question')}:`,
     ...bullets(forPerson.map(({ checkId, description }) => `${checkId}: ${description}`)),
-    'Tell the agent your verdict, or see the questions in full with:',
-    runLine(call, 'pending'),
+    ...(forPerson.some(({ rules }) => rules?.firstHand)
+      ? ['No agent can relay your pass here. Answer in the browser, with:', runLine(call, 'review')]
+      : ['Tell the agent your verdict, or see the questions in full with:', runLine(call, 'pending')]),
   ].join('\n');
 }
 

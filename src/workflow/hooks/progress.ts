@@ -2,7 +2,7 @@ import path from 'node:path';
 import { loadSettings, type Settings } from '../../config/settings.js';
 import type { CodeState } from '../../core/code-state.js';
 import type { Row } from '../../core/entries.js';
-import type { Question } from '../../core/question.js';
+import { type Question, whoAnswers } from '../../core/question.js';
 import type { History } from '../../ledger/history.js';
 import { loadHistory } from '../../ledger/load.js';
 import { readJsonIfValid } from '../../system/files.js';
@@ -23,7 +23,7 @@ export interface ProjectState {
   code: CodeState;
 }
 
-type OpenQuestion = Pick<Question, 'id' | 'kind' | 'checkId' | 'description'>;
+type OpenQuestion = Pick<Question, 'id' | 'kind' | 'checkId' | 'description' | 'rules'>;
 
 /** How far a piece of work has come. */
 export interface Progress {
@@ -46,7 +46,7 @@ export function gatherEvidence({ place, env }: HookCall, code = readCodeState(pl
 const taskOf = (row: Row | undefined) =>
   row?.topic === 'gate' || row?.topic === 'critique' ? (row.data.taskId ?? undefined) : undefined;
 
-const isHalt = ({ kind, checkId }: OpenQuestion) => kind === 'critique' && checkId.endsWith('.halt');
+const isHalt = (question: OpenQuestion) => question.kind === 'critique' && whoAnswers(question) === 'person';
 
 function questionsForPerson(
   { settings, history }: ProjectState,
@@ -62,7 +62,7 @@ function questionsForPerson(
   const live = liveHolder(settings.paths.lock) && (readJsonIfValid(settings.paths.pending) as OpenQuestion | undefined);
   const deferred = standing.state === 'waiting' ? standing.open.flatMap((row) => row.open ?? []) : [];
   const questions = live?.id ? [live] : deferred;
-  return questions.some((question) => question.kind === 'critique' && !isHalt(question)) ? [] : questions;
+  return questions.some((question) => whoAnswers(question) === 'agent') ? [] : questions;
 }
 
 function openInList({ place }: HookCall, list: Work['list'], completed: ReadonlySet<string | undefined>): Tasks {
