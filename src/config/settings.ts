@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { shortHash } from '../core/hash.js';
 import type { Env } from '../core/host.js';
 import { CONFIG_FILE, type ProjectPaths, projectPaths } from '../core/project-paths.js';
 import { secretsIn } from '../core/redact.js';
@@ -17,6 +18,12 @@ export interface Settings {
   readonly config: Config;
   /** With no trailing slash, and no login: that is in `context`. */
   readonly baseUrl: string | undefined;
+  /** The base URL as it was set, when the app has had to take another port. */
+  readonly usualUrl?: string;
+  /** Use a server that cannot be shown to be this checkout's. */
+  readonly trustsServer: boolean;
+  /** The pathHashes of the automatic checks whose screen `done` wants a picture of. */
+  readonly picturedChecks: string[];
   readonly smoke: boolean;
   /** Unset, it is off, except in a run that defers its questions. */
   readonly skipFreshPasses: boolean | undefined;
@@ -74,6 +81,8 @@ export function loadSettings({ cwd, env }: { cwd: string; env: Env }): Settings 
     paths: projectPaths(root),
     config: { ...config, stepTimeoutMs: read.milliseconds('CABINET_VERIFY_STEP_TIMEOUT_MS') || config.stepTimeoutMs },
     baseUrl: baseUrl && withoutLogin(baseUrl),
+    trustsServer: read.flag('CABINET_VERIFY_TRUST_SERVER') ?? false,
+    picturedChecks: read.text('CABINET_VERIFY_PICTURED_CHECKS')?.split(',') ?? [],
     smoke: read.flag('CABINET_VERIFY_AUTO_SKIP_HUMAN') ?? false,
     skipFreshPasses: read.flag('CABINET_VERIFY_SKIP_FRESH_PASSES') ?? config.skipFreshPasses,
     verdictTimeoutMs: read.milliseconds('CABINET_VERIFY_VERDICT_TIMEOUT_MS') ?? 10 * 60_000,
@@ -94,6 +103,11 @@ export function loadSettings({ cwd, env }: { cwd: string; env: Env }): Settings 
     variants,
     secrets: [...secretsIn({ ...env, baseUrl }), ...[context, ...Object.values(variants)].flatMap(secretsOfContext)],
   });
+}
+
+/** Names the app that a run is pointed at, whatever port it had to take. */
+export function appIdOf({ baseUrl, usualUrl }: Pick<Settings, 'baseUrl' | 'usualUrl'>): string {
+  return shortHash(usualUrl ?? baseUrl ?? '');
 }
 
 /** The part of a verdict's context that settings decide. */

@@ -133,6 +133,8 @@ const runStart = z.object({
   smokePasses: z.boolean().optional(),
   /** Whether it is a smoke run. */
   smoke: z.boolean().optional(),
+  /** A hash of the base URL, so that a result on staging is not taken for one on the local app. */
+  app: z.string().optional(),
   scenarios: z.array(plannedScenario).optional(),
   shard: z.object({ index: z.number(), total: z.number(), of: z.string() }).optional(),
   /** For `merge`: the ledger files of the runs that make it up, and what they lack. */

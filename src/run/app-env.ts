@@ -25,18 +25,21 @@ function foldersUpFrom(projectDir: string): string[] {
   return folders;
 }
 
-/** The env files that the command's app may read, other than our own `.env.local`. */
-function appEnvFiles(projectDir: string, command: string, env: Env): string[] {
-  const above = foldersUpFrom(projectDir);
+/** The words of a command, and of the npm scripts that it names. */
+function wordsBehind(above: string[], command: string): string[] {
   const scriptsIn = (folder: string) =>
     (readJsonIfValid(path.join(folder, 'package.json')) as { scripts?: Record<string, unknown> } | undefined)?.scripts;
-  const withScript = (word: string) => [
+  return wordsOf(command).flatMap((word) => [
     word,
     ...above.flatMap((folder) => wordsOf(String(scriptsIn(folder)?.[word] ?? ''))),
-  ];
-  const words = wordsOf(command).flatMap(withScript);
-  // As in `cd ../web`, `npm -w apps/web` or `node app/server.js`.
-  const named = above.flatMap((folder) =>
+  ]);
+}
+
+/** As in `cd ../web`, `npm -w apps/web` or `node app/server.js`. */
+export function foldersNamedBy(projectDir: string, command: string): string[] {
+  const above = foldersUpFrom(projectDir);
+  const words = wordsBehind(above, command);
+  return above.flatMap((folder) =>
     words
       .map((word) => path.resolve(folder, word))
       .flatMap((place) => {
@@ -44,6 +47,13 @@ function appEnvFiles(projectDir: string, command: string, env: Env): string[] {
         return stats ? [stats.isDirectory() ? place : path.dirname(place)] : [];
       }),
   );
+}
+
+/** The env files that the command's app may read, other than our own `.env.local`. */
+function appEnvFiles(projectDir: string, command: string, env: Env): string[] {
+  const above = foldersUpFrom(projectDir);
+  const words = wordsBehind(above, command);
+  const named = foldersNamedBy(projectDir, command);
   const modes = [
     'development',
     env.NODE_ENV,

@@ -2,8 +2,9 @@ import { readStorageState, settingsFor } from '../browser/context-options.js';
 import { UserError } from '../core/errors.js';
 import { duration } from '../core/text.js';
 import { startCommand } from '../system/subprocess.js';
-import { ensureApp, lastOutput } from './app-server.js';
+import { ensureApp } from './app-server.js';
 import type { Run } from './run.js';
+import { lastOutput } from './start-app.js';
 
 async function runSetup(run: Run, { command, timeoutMs }: { command: string; timeoutMs: number }): Promise<void> {
   const { paths, baseUrl } = run.settings;

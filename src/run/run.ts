@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { Settings } from '../config/settings.js';
+import { appIdOf, type Settings } from '../config/settings.js';
 import type { Pin } from '../core/change.js';
 import type { Entry, Row, Stop } from '../core/entries.js';
 import { explain, messageOf, UserError } from '../core/errors.js';
@@ -64,7 +64,8 @@ export class Run {
   private loadedHistory: History | undefined;
 
   private constructor(
-    readonly settings: Settings,
+    /** Replaced once, before the run begins, if the app has to take another port. */
+    public settings: Settings,
     readonly host: Host,
     /** Questions are left open, never waited for. */
     public defers: boolean,
@@ -119,7 +120,7 @@ export class Run {
     for (const damage of history.damage) this.terminal.warn(describeDamage(damage));
     const code = readCodeState(settings.paths.root);
     this.writer = new LedgerWriter(
-      { smoke: settings.smoke, ...plan },
+      { smoke: settings.smoke, app: plan.command === 'run' ? appIdOf(settings) : undefined, ...plan },
       { settings, history, code, onEntry: (entry) => this.announce(entry) },
     );
     if (!this.nested) this.progress = new ProgressFile(settings.paths.progress);

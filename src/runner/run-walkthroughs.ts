@@ -102,7 +102,7 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
 
   const begin = async () => {
     await app;
-    await ensureFlowApps(scenarios, settings, run.host.env);
+    await ensureFlowApps(run, scenarios);
     run.stopped.throwIfAborted();
     run.begin(plan);
   };

@@ -8,6 +8,8 @@ export interface CommandOptions {
   cwd: string;
   env: Env;
   input?: string;
+  /** Standard input gets nothing, and is not closed. */
+  keepsInputOpen?: boolean;
   timeoutMs?: number;
   signal?: AbortSignal;
   /** Sees the output as it comes, unredacted. */
@@ -89,7 +91,8 @@ export function startCommand(command: string | readonly string[], options: Comma
     });
   }
   // A command need not read its input.
-  child.stdin?.on('error', () => {}).end(options.input);
+  child.stdin?.on('error', () => {});
+  if (!options.keepsInputOpen) child.stdin?.end(options.input);
 
   const closed = new Promise<void>((resolve) => child.once('close', () => resolve()));
   const exited = new Promise<number | null>((resolve) => {

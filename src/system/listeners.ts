@@ -1,0 +1,73 @@
+// Which processes listen on a TCP port. Each operating system has its own way to tell.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+
+export interface Listener {
+  pid: number;
+  /** Windows does not tell another process's working folder. */
+  cwd?: string;
+  /** Its working folder has been deleted. */
+  isOrphaned?: boolean;
+  /** Its command line, less the program. */
+  args: string[];
+}
+
+const TCP_LISTEN = '0A';
+const LOOKUP_TIMEOUT_MS = 20_000;
+
+/** A process can end at any moment, and another user's cannot be read. */
+function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function linesFrom(program: string, ...args: string[]): string[] {
+  const { stdout } = spawnSync(program, args, { encoding: 'utf8', timeout: LOOKUP_TIMEOUT_MS, windowsHide: true });
+  return (stdout ?? '').split(/\r?\n/).filter(Boolean);
+}
+
+function onLinux(port: number): Listener[] {
+  const sockets = ['tcp', 'tcp6']
+    .flatMap((table) => ifReadable(() => fs.readFileSync(`/proc/net/${table}`, 'utf8').split('\n')) ?? [])
+    .map((line) => line.trim().split(/\s+/))
+    .filter(([, local = '', , state]) => state === TCP_LISTEN && Number.parseInt(local.slice(-4), 16) === port)
+    .map((fields) => `socket:[${fields[9]}]`);
+  const holdsOne = (pid: string) =>
+    ifReadable(() => fs.readdirSync(`/proc/${pid}/fd`))?.some((fd) =>
+      sockets.includes(ifReadable(() => fs.readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? ''),
+    );
+  return (sockets.length > 0 ? fs.readdirSync('/proc') : [])
+    .filter((name) => /^\d+$/.test(name) && holdsOne(name))
+    .map((pid) => {
+      const cwd = ifReadable(() => fs.readlinkSync(`/proc/${pid}/cwd`));
+      const args = ifReadable(() => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').slice(1, -1)) ?? [];
+      return { pid: Number(pid), cwd, isOrphaned: cwd?.endsWith(' (deleted)'), args };
+    });
+}
+
+function withLsof(port: number): Listener[] {
+  return linesFrom('lsof', '-nP', '-t', `-iTCP:${port}`, '-sTCP:LISTEN').map((pid) => {
+    const fields = linesFrom('lsof', '-a', '-p', pid, '-d', 'cwd', '-Fn');
+    const cwd = fields.find((line) => line.startsWith('n'))?.slice(1);
+    const args = linesFrom('ps', '-ww', '-o', 'args=', '-p', pid).join(' ').split(' ').slice(1);
+    return { pid: Number(pid), cwd, isOrphaned: cwd !== undefined && !fs.existsSync(cwd), args };
+  });
+}
+
+function onWindows(port: number): Listener[] {
+  const script = `Get-NetTCPConnection -State Listen -LocalPort ${port} | ForEach-Object { Get-CimInstance Win32_Process -Filter ('ProcessId=' + $_.OwningProcess) } | ForEach-Object { [string]$_.ProcessId + ' ' + $_.CommandLine }`;
+  return linesFrom('powershell', '-NoProfile', '-NonInteractive', '-Command', script).map((line) => {
+    const [pid, , ...args] = (line.match(/(?:"[^"]*"|[^\s"])+/g) ?? []).map((word) => word.replaceAll('"', ''));
+    return { pid: Number(pid), args };
+  });
+}
+
+/** Leaves out what cannot be seen from here: another user's process, or one in a container. */
+export function listenersOn(port: number, platform = os.platform()): Listener[] {
+  if (platform === 'linux') return onLinux(port);
+  return platform === 'win32' ? onWindows(port) : withLsof(port);
+}
