@@ -14,9 +14,9 @@ import { readValue } from './actions/reading.js';
 import { scrollArea, scrollUntil } from './actions/scrolling.js';
 import type { Tabs } from './actions/tabs.js';
 import { fullUrl } from './assertions.js';
-import { settle, signIn, visit } from './navigation.js';
+import { loadPage, settle, signIn, visit } from './navigation.js';
 import type { ScenarioSession } from './scenario-session.js';
-import { RunningStep } from './step-clock.js';
+import { offTheClock, RunningStep } from './step-clock.js';
 import { firstShown, locate } from './targets.js';
 import type { ScenarioWorld } from './world.js';
 
@@ -30,6 +30,9 @@ export interface ActionInput {
   phrase: Phrase;
   timeout: number;
 }
+
+/** The steps that give the page input, which is lost if its scripts are not listening yet. */
+const NEEDS_SCRIPTS = /click|^(hover|drag|type|fill|press|select|check|uncheck|upload|download)/i;
 
 const NAMED_KEYS =
   `Alt ArrowDown ArrowLeft ArrowRight ArrowUp Backspace Control ControlOrMeta Delete End Enter Escape Home
@@ -77,8 +80,8 @@ async function screenshot({ world, session, timeout }: ActionInput, name: string
   session.tell(`screenshot: ${file}`);
 }
 
-async function goBack({ world: { page }, timeout }: ActionInput): Promise<void> {
-  await page.goBack({ timeout });
+async function goBack({ world: { page }, session, timeout }: ActionInput): Promise<void> {
+  await loadPage(session, page.goBack({ timeout }));
   if (page.url() === 'about:blank') throw new UserError('There is no earlier page to go back to.');
 }
 
@@ -100,10 +103,13 @@ async function expectDialog({ session, phrase, timeout }: ActionInput, accept: b
   session.dialogs.expect({ accept, saying, typing, timeout, writtenAt: `${file}:${line}` });
 }
 
-async function mock({ world, library, phrase }: ActionInput): Promise<void> {
+async function mock({ world, session, library, phrase }: ActionInput): Promise<void> {
   const entry = { url: phrase.values[0] ?? '' };
   library.unusedMocks.add(entry);
-  await addMock(world, phrase, () => library.unusedMocks.delete(entry));
+  await addMock(world, phrase, {
+    onUse: () => library.unusedMocks.delete(entry),
+    onAnswer: (answered) => session.faults.noteMocked(answered),
+  });
 }
 
 async function request({ world, library, phrase, timeout }: ActionInput): Promise<void> {
@@ -140,12 +146,13 @@ export async function act(input: ActionInput): Promise<void> {
     signIn: () => (phrase.timeoutMs ? new RunningStep(session.place, timeout).run(signInAs) : signInAs()),
     viewport: () => page.setViewportSize({ width: Number(first), height: Number(second) }),
     back: () => goBack(input),
-    reload: () => page.reload(options),
+    reload: () => loadPage(session, page.reload(options)),
     newTab: () => library.tabs.switchToNew(timeout),
     previousTab: () => library.tabs.switchToPrevious(),
     closeTab: () => library.tabs.close(),
     acceptDialog: () => expectDialog(input, true),
     dismissDialog: () => expectDialog(input, false),
+    allow: async () => session.faults.allow(phrase.values),
     request: () => request(input),
     mock: () => mock(input),
     remember: () => remember(input, element, first),
@@ -177,6 +184,11 @@ export async function act(input: ActionInput): Promise<void> {
     ask: () => ask(input),
     askAbout: () => ask(input),
   };
+  if (NEEDS_SCRIPTS.test(form)) {
+    // First, because the element may be on a page that has not begun to load.
+    if (phrase.target) await element.first().waitFor({ state: 'attached', timeout });
+    await offTheClock(() => session.faults.scriptsLoaded());
+  }
   if (session.settings.demo && phrase.target && (await element.first().isVisible())) await world.spotlight(element);
   await actions[form]();
 }

@@ -2,18 +2,19 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Response } from 'playwright';
 import { credentialVariables } from '../config/variables.js';
-import { UserError } from '../core/errors.js';
+import { messageOf, UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { CONFIG_FILE } from '../core/project-paths.js';
-import type { Step } from '../core/scenario.js';
 import { isFullUrl, NO_BASE_URL, urlUnder } from '../core/urls.js';
-import { readPhrase } from '../scenarios/flows/phrases.js';
 import { Masks } from './capture/masks.js';
 import { waitForQuiet } from './capture/settle.js';
 import { registry } from './registry.js';
 import type { ScenarioSession } from './scenario-session.js';
 import { offTheClock } from './step-clock.js';
 import type { ScenarioWorld } from './world.js';
+
+/** How Chromium and Firefox say that a navigation got no document. */
+const NO_DOCUMENT = /net::ERR_(?!ABORTED)|NS_ERROR_/;
 
 export function absoluteUrl({ baseUrl }: ScenarioWorld, route: string): string {
   if (!baseUrl && !isFullUrl(route))
@@ -36,17 +37,17 @@ export async function settle({ world, settings, actedAt }: ScenarioSession): Pro
   await offTheClock(wait);
 }
 
-/** A navigation step. An error page may be what a later check is about; with no such check, it is a failure. */
-export async function visit(session: ScenarioSession, route: string, options?: { timeout: number }): Promise<void> {
-  const { scenario, step, world } = session;
-  const status = (await navigate(world, route, options))?.status() ?? 0;
-  if (status < 400 || !step) return;
-  // Any step of the project's own may hold an assertion.
-  const mayCheck = ({ check, text }: Step) => check !== undefined || !readPhrase(text);
-  if (scenario.steps.slice(scenario.steps.indexOf(step) + 1).some(mayCheck)) return;
-  throw new UserError(
-    `${route} answered with HTTP ${status}, and no later step checks the page. Correct the address, or add a check.`,
-  );
+/** Whether a page that does not load fails the scenario is for `faults` to say, which can allow it and tells how. */
+export async function loadPage({ faults }: ScenarioSession, load: Promise<unknown>): Promise<void> {
+  await load.catch(async (error) => {
+    if (!NO_DOCUMENT.test(messageOf(error))) throw error;
+    await faults.waitForEffects(0);
+    if (!faults.hasFailedPage) throw error;
+  });
+}
+
+export function visit(session: ScenarioSession, route: string, options?: { timeout: number }): Promise<void> {
+  return loadPage(session, navigate(session.world, route, options));
 }
 
 /** 0.2 gave every project a stub handler and blank credentials, which meant an app with no sign-in. It had no config file. */

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Browser, BrowserContext, Page } from 'playwright';
 import type { Settings } from '../config/settings.js';
 import type { LinkedFile } from '../core/question.js';
+import { redactor } from '../core/redact.js';
 import type { Scenario, Step } from '../core/scenario.js';
 import { uncoloured } from '../core/text.js';
 import { within } from '../system/waiting.js';
@@ -9,6 +10,7 @@ import { CheckClient } from './check-client.js';
 import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
 import { Dialogs } from './dialogs.js';
 import { Downloads } from './downloads.js';
+import { PageFaults } from './faults/page-faults.js';
 import { newContext } from './new-context.js';
 import { PageErrors } from './page-errors.js';
 import { keepListenersInScenario } from './playwright-internals.js';
@@ -36,6 +38,7 @@ function sharedRole({ steps, tags }: Scenario): string | undefined {
 export class ScenarioSession {
   readonly checks: CheckClient;
   readonly dialogs = new Dialogs();
+  readonly faults: PageFaults;
   readonly problems = new RecentProblems();
   /** Undefined until `open` has succeeded. */
   context: BrowserContext | undefined;
@@ -64,6 +67,8 @@ export class ScenarioSession {
     readonly world: ScenarioWorld,
   ) {
     this.checks = new CheckClient(run, this);
+    const { config, secrets } = run.settings;
+    this.faults = new PageFaults({ config, world, isFlow: scenario.flow !== undefined, redact: redactor(secrets) });
     this.savedFiles = new Downloads(path.join(run.settings.paths.downloads, run.runId), (text) => this.tell(text));
   }
 
@@ -108,6 +113,7 @@ export class ScenarioSession {
       this.dialogs.onDialog = (dialog) => events.addDialog(dialog);
       this.dialogs.watch(this.context);
       this.problems.watch(this.context);
+      await this.faults.watch(this.context);
       if (scenario.tags.includes('@video')) this.checks.evidence.film(this.context);
       this.context.on('page', (page) => this.watch(page));
       if (settings.trace)
@@ -149,7 +155,9 @@ export class ScenarioSession {
 
   /** Closes the browser context. `hookFailure` is the message of a hook of the project's that failed. */
   async close(hookFailure: string | undefined): Promise<void> {
-    this.endFailure = this.failed ? undefined : (hookFailure ?? this.crash ?? this.forgottenAwait());
+    this.endFailure = this.failed
+      ? undefined
+      : (hookFailure ?? this.crash ?? this.forgottenAwait() ?? (await this.lateFault()));
     if (this.endFailure !== undefined) await this.checks.recordFailure(this.world.page, this.endFailure, {});
     if (this.context) await this.closeContext(this.context);
   }
@@ -183,6 +191,12 @@ export class ScenarioSession {
   private forgottenAwait(): string | undefined {
     const [first] = this.checks.unfinished;
     return first && `"${first.name}" had no result yet when the scenario ended. Put \`await\` before its call.`;
+  }
+
+  /** A project's After hook may have broken the page since the last step. */
+  private async lateFault(): Promise<string | undefined> {
+    await this.faults.waitForEffects(this.lastActionEnded);
+    return this.faults.take();
   }
 
   private watch(page: Page): void {

@@ -90,7 +90,6 @@ export class StepLibrary {
   readonly remembered = new Map<string, string>();
   /** The patterns of mocks that no request has matched. */
   readonly unusedMocks = new Set<{ url: string }>();
-  private readonly uncaught: string[] = [];
 
   constructor(
     readonly session: ScenarioSession,
@@ -145,24 +144,12 @@ export class StepLibrary {
   /** Throws what the page did wrong by itself during the step that has just passed. */
   async afterStep(isLast: boolean): Promise<void> {
     const { session } = this;
-    const { fail, allow } = session.settings.config.uncaughtErrors;
-    if (fail && isLast) await settle(session);
+    if (isLast) await session.faults.waitForEffects(session.actedAt);
     for (const message of session.dialogs.takeUnexpected()) session.tell(message);
     await session.dialogs.check(isLast);
     if (isLast) for (const { url } of this.unusedMocks) session.tell(`no request matched the mock of ${url}`);
-    const [error] = this.uncaught.splice(0).filter((text) => !allow.some((allowed) => text.includes(allowed)));
-    if (fail && error)
-      throw new UserError(
-        `The page threw an uncaught ${error}\nFix it, or add part of its text to uncaughtErrors.allow.`,
-      );
-  }
-
-  /** Call it once the session has its context. */
-  watchErrors(): void {
-    this.session.context?.on('weberror', (thrown) => {
-      const { name, message } = thrown.error();
-      this.uncaught.push(`${name || 'value'}: ${message}`);
-    });
+    const broken = await session.faults.take();
+    if (broken) throw new UserError(broken);
   }
 
   /** The call log repeats what is typed, and a password's variable can have any name. */

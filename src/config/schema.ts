@@ -76,8 +76,20 @@ export const configSchema = z.strictObject({
     .prefault({}),
   uncaughtErrors: z
     .strictObject({
-      fail: z.boolean().default(false).describe('Fail a scenario when its page throws an error that nothing catches.'),
+      fail: z.boolean().default(true).describe('Fail a scenario when its page throws an error that nothing catches.'),
       allow: z.array(nonEmpty).default([]).describe('An error whose text holds one of these fails nothing.'),
+    })
+    .prefault({}),
+  failedLoads: z
+    .strictObject({
+      fail: z
+        .boolean()
+        .default(true)
+        .describe("Fail a scenario when a page, or one of the app's scripts or style sheets, does not load."),
+      allow: z
+        .array(nonEmpty)
+        .default([])
+        .describe('A load whose text, such as "GET /old (HTTP 404)", holds one of these fails nothing.'),
     })
     .prefault({}),
   evidence: z

@@ -52,6 +52,8 @@ export class Recorder implements Visitor {
   async takeOver(session: ScenarioSession): Promise<void> {
     const { page } = session.world;
     const context = page.context();
+    // A page that breaks under the person's hands must not lose the recording. The replay reports it.
+    session.faults.stop();
     [this.session, this.page, this.hasBegun] = [session, page, true];
     const finished = new Promise<void>((resolve) => {
       this.finish = resolve;

@@ -85,7 +85,6 @@ export class Worker {
     const library = new StepLibrary(session, this.env);
     this.libraries.set(world, library);
     await session.open(browser);
-    library.watchErrors();
     if (session.context) await watchPasswordFields(session.context, (typed) => this.keepSecret(typed, secrets));
     if (session.context) await guest.visitor?.prepare(session.context);
     return undefined;

@@ -7,6 +7,7 @@ const SITE = {
     <script>fetch('/api/stock?token=hush'); setTimeout(() => { throw new Error('no stock') })</script>`,
   'site/pay.html': '<button>Pay now</button>',
 };
+const ALLOWED = { uncaughtErrors: { allow: ['no stock'] } };
 const flowWith = (step) => `steps:\n  - navigate: /\n  - waitFor: { text: Pay now, frame: "#pay" }\n  - ${step}\n`;
 
 test('a step that finds no target, or several, lists candidates that work when pasted', async () => {
@@ -16,11 +17,14 @@ test('a step that finds no target, or several, lists candidates that work when p
     framed: 'assert: { text: Pay now, timeout: 2s }',
     several: 'click: { role: button, name: Remove }',
   };
-  const project = await projectWith({
-    ...SITE,
-    ...Object.fromEntries(Object.entries(wrong).map(([name, step]) => [`flows/${name}.yaml`, flowWith(step)])),
-    'features/words.feature': feature({ Words: ['When I navigate to "/"', 'And I click the "Remove" button'] }),
-  });
+  const project = await projectWith(
+    {
+      ...SITE,
+      ...Object.fromEntries(Object.entries(wrong).map(([name, step]) => [`flows/${name}.yaml`, flowWith(step)])),
+      'features/words.feature': feature({ Words: ['When I navigate to "/"', 'And I click the "Remove" button'] }),
+    },
+    { config: ALLOWED },
+  );
   const { rows, output } = await project.run({ args: ['--workers', '3'] });
   const listed = (file) =>
     rows
@@ -50,7 +54,7 @@ test("a failure gives its picture, the page's errors and failed requests, and a 
       ...SITE,
       'flows/a.yaml': `examples:\n  - { title: Orders }\n  - { title: Sales }\n${flowWith('assert: { selector: h1, equals: <title>, timeout: 2s }')}`,
     },
-    { config: { variants: { wide: {} } } },
+    { config: { ...ALLOWED, variants: { wide: {} } } },
   );
   const { output, rows } = await project.run();
   const failed = rows.find(({ verdict }) => verdict === 'auto:fail');

@@ -171,7 +171,7 @@ test('under startTime the clock runs: debounce and nested handlers work, and an 
       }),
       'steps/a.mjs': steps(''),
     },
-    { config: { evidence: { quietMs: 50, startTime: '2031-02-03T04:05:06Z' } } },
+    { config: { uncaughtErrors: { allow: ['timer'] }, evidence: { quietMs: 50, startTime: '2031-02-03T04:05:06Z' } } },
   );
   const run = await project.run({ answers: ['P'] });
   expect(run.exitCode, run.output).toBe(0);

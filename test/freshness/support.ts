@@ -26,6 +26,9 @@ export const mostOf = (question, colour) => Math.max(...question.views.map((view
 export const textsOf = (question) =>
   question.findings.flatMap((finding) => finding.lines ?? `${finding.change ?? ''} ${finding.text}`.trim());
 
+/** So that an error or an error page gets as far as its question. */
+const BROKEN_PAGES_PASS = { uncaughtErrors: { fail: false }, failedLoads: { fail: false } };
+
 /**
  * Has each page passed, makes its change, and runs again with --defer. A case is `{ page, before, after, steps, ask }`:
  * `page` is a function of `before` or `after`. Gives the first questions, the open ones and the second run, by case.
@@ -49,7 +52,14 @@ export async function afterChange(cases, { config = {}, files = {}, code = '', r
       'features/a.feature': feature(Object.fromEntries(scenarios)),
       ...(code && { 'steps/a.mjs': steps(code) }),
     },
-    { config: { viewport: { width: 640, height: 400 }, ...config, evidence: { quietMs: 100, ...config.evidence } } },
+    {
+      config: {
+        viewport: { width: 640, height: 400 },
+        ...BROKEN_PAGES_PASS,
+        ...config,
+        evidence: { quietMs: 100, ...config.evidence },
+      },
+    },
   );
   Object.assign(project.routes, routes(project));
   const first = await project.run({ answers: () => 'P' });

@@ -113,7 +113,7 @@ test('verdicts follow a renamed file and an inserted question, and an I outlasts
 test('a run says what it did not check', async () => {
   const project = await projectWith({
     'flows/lost.yaml': 'steps:\n  - navigate: /nowhere\n',
-    'flows/meant.yaml': 'steps:\n  - navigate: /gone\n  - ask: Is the error page kind?\n',
+    'flows/meant.yaml': 'steps:\n  - allow: HTTP 404\n  - navigate: /gone\n  - ask: Is the error page kind?\n',
     'site/gone.html': '',
     'features/a.feature': `${feature({ Twin: ['When I navigate to "/"'], Own: ['Then check "1.01" "total"'], Mute: ['Then ask the human "1.02 ok?" about "a"'] })}  Scenario: Twin\n    When I navigate to "/"\n`,
     'steps/a.mjs': steps(
@@ -125,7 +125,7 @@ test('a run says what it did not check', async () => {
   const run = await project.run({ args: ['--format', 'junit:junit.xml'], answers: [{ verdict: 'S', by: 'agent' }] });
   expect(run.exitCode).toBe(1);
   for (const text of [
-    '/nowhere answered with HTTP 404',
+    'GET /nowhere (HTTP 404)',
     '2 scenarios have no check',
     'an agent skipped 1',
     'returned without calling askHumanVerdict',

@@ -114,6 +114,7 @@ test('each scenario has a fresh context and a world of the project; downloads ar
     'site/index.html':
       '<a href="/data.csv" download>Get</a><script>localStorage.visits = +(localStorage.visits ?? 0) + 1; nope()</script>',
     'site/data.csv': 'a,b\n',
+    'cabinet-verify.config.json': { uncaughtErrors: { allow: ['nope'] }, evidence: { quietMs: 50 } },
     'features/a.feature': feature(
       {
         A: [visit, 'Then I am new here'],

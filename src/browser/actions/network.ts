@@ -1,6 +1,6 @@
 // The request and mock steps.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Route } from 'playwright';
+import type { Request, Route } from 'playwright';
 import { messageOf, UserError } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
 import { escapeRegExp, oneLine } from '../../core/text.js';
@@ -85,8 +85,14 @@ function urlTest(world: ScenarioWorld, glob: string): (url: URL) => boolean {
   return (url) => pattern.test(url.origin + url.pathname + (glob.includes('?') ? url.search : ''));
 }
 
+interface MockListener {
+  onUse(): void;
+  /** The mock decides how this request ends, and does not only delay it. */
+  onAnswer(request: Request): void;
+}
+
 /** For every tab. Of two mocks that match a request, the later answers. */
-export async function addMock(world: ScenarioWorld, phrase: Phrase, onUse: () => void): Promise<void> {
+export async function addMock(world: ScenarioWorld, phrase: Phrase, { onUse, onAnswer }: MockListener): Promise<void> {
   const [method] = optionValues(phrase, 'method');
   const [status] = optionValues(phrase, 'status');
   const [delay] = optionValues(phrase, 'delay');
@@ -96,8 +102,10 @@ export async function addMock(world: ScenarioWorld, phrase: Phrase, onUse: () =>
     if ((method && route.request().method() !== method.toUpperCase()) || left-- <= 0) return route.fallback();
     onUse();
     if (delay) await sleep(Number(delay), undefined, { ref: false });
-    if (optionsOf(phrase, 'offline').length > 0) return route.abort('internetdisconnected');
-    if (delay && !status && body === undefined) return route.fallback();
+    const isOffline = optionsOf(phrase, 'offline').length > 0;
+    if (delay && !isOffline && !status && body === undefined) return route.fallback();
+    onAnswer(route.request());
+    if (isOffline) return route.abort('internetdisconnected');
     return route.fulfill({ status: Number(status ?? 200), body, headers });
   };
   // The page may close during a delay.

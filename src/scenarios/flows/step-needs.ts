@@ -76,6 +76,9 @@ export function phraseProblems(phrase: Phrase, source: Source): string[] {
     ...namesRemembered(phrase)
       .filter((name) => !/^[A-Za-z_]\w*$/.test(name))
       .map((name) => `"${name}" cannot name a value. Use letters, digits and _, such as order_id.`),
+    ...(phrase.form === 'allow' && phrase.values.some((value) => decode(value, env).trim() === '')
+      ? ['empty text would allow every error. Give part of the one that you expect.']
+      : []),
     ...(phrase.form === 'mock' ? mockProblems(phrase) : []),
     ...(phrase.claims ?? []).flatMap((claim) => claimProblem(claim, env) ?? []),
   ];

@@ -1,5 +1,5 @@
 // Verbs that move between pages and tabs, or deal with the page as a whole.
-import { filled, fitting, oneOf, pixels, role, text } from '../field-types.js';
+import { filled, fitting, oneOf, oneOrMore, pixels, role, text } from '../field-types.js';
 import { Mismatch, option, verb } from './define.js';
 import { nestedTarget, optionalTarget, targetKeys, targetOf } from './target.js';
 
@@ -87,6 +87,15 @@ export const dialog = verb({
     const options = [...option('saying', contains), ...option('typing', value)];
     return { form: `${answer}Dialog` as const, values: [], options };
   },
+});
+
+export const allow = verb({
+  about: 'For the rest of the scenario, lets the page throw an error, or fail to load something.',
+  short: 'error',
+  example: 'allow: GET /missing (HTTP 404)',
+  keys: { error: oneOrMore(filled, "part of an error's text, or a list of them") },
+  steps: { allow: 'I allow the error {texts}' },
+  toStep: ({ error }) => ({ form: 'allow', values: error }),
 });
 
 export const scroll = verb({

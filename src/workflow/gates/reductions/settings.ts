@@ -38,10 +38,10 @@ const RULES: [Loosens, string][] = [
     security.checkPatterns.secrets security.checkPatterns.injection security.checkPatterns.npmAudit
     validation.afterFileEdit.enabled validation.afterFileEdit.fixErrorsBeforeContinuing validation.afterTaskComplete.enabled
     validation.beforeCommit.enabled enforcement.requirePatternCitation loops.autoInferVerification workflow.sourceNeedsDone
-    uncaughtErrors.fail`,
+    uncaughtErrors.fail failedLoads.fail`,
   ],
   [turnedOn, 'reuseAgentVerdicts loops.fallbackToManual'],
-  [grown, 'security.ignoreFiles gates.allowedCommands evidence.mask uncaughtErrors.allow'],
+  [grown, 'security.ignoreFiles gates.allowedCommands evidence.mask uncaughtErrors.allow failedLoads.allow'],
   [(before, after) => shrunk(Object.keys(before ?? {}), Object.keys(after ?? {})), 'variants'],
   [
     shrunk,
