@@ -59,7 +59,6 @@ function configText(site: Site, pin: Pin, { url, devCommand }: Choices): string 
     baseUrl: url,
     webServer: devCommand ? { command: devCommand } : undefined,
     workers: 'auto',
-    shareProcess: true,
     reuseSignIn: true,
     skipFreshPasses: true,
     // Otherwise each machine's own would change dates and numbers, and passes would not travel.

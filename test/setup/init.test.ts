@@ -24,7 +24,6 @@ test('init sets a project up; a dry run and a second run change nothing', async 
     baseUrl: 'http://localhost:5199',
     webServer: { command: 'npm run dev' },
     workers: 'auto',
-    shareProcess: true,
     reuseSignIn: true,
     skipFreshPasses: true,
     browser: { context: { locale: 'en-US', timezoneId: 'UTC' } },
