@@ -89,7 +89,8 @@ function setUpSteps(facts: WorkflowFacts) {
 }
 
 function uploadStep({ site }: WorkflowFacts, name: string) {
-  const folders = [OUTPUTS.reports, OUTPUTS.screenshots, OUTPUTS.traces, OUTPUTS.downloads];
+  // Traces and downloads stay behind: nothing removes secrets from them, and whoever can read the repository gets its artifacts.
+  const folders = [OUTPUTS.reports, OUTPUTS.screenshots];
   const paths = folders.map((folder) => `${portablePath(site.top, path.join(site.dir, folder))}/\n`);
   return {
     name: 'Keep the ledger, pictures and reports',

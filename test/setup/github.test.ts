@@ -92,7 +92,7 @@ test('a workflow fits its repository: subfolder, lock files, Node version, roles
       },
     },
     { run: expect.stringContaining('report html') },
-    { with: { path: expect.stringMatching(/^e2e\/reports\/\ne2e\/screenshots\//) } },
+    { with: { path: 'e2e/reports/\ne2e/screenshots/\n' } },
   ]);
 });
 
