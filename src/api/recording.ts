@@ -68,7 +68,7 @@ export async function startRun(): Promise<string> {
   return registry.run.runId;
 }
 
-/** Ends the run that `startRun` began. Under `cabinet-verify run` it ends nothing, and gives the summary so far. */
+/** Ends the run that `startRun` began, and sets the process's exit code unless it passed. Under `cabinet-verify run` it ends nothing, and gives the summary so far. */
 export async function endRun(): Promise<RunSummary> {
   const run = joinedRun('endRun');
   const started = await script;

@@ -4,10 +4,11 @@ import type { JoinedRun } from '../browser/registry.js';
 import { SCRIPT_SOURCE } from '../browser/registry.js';
 import { loadSettings } from '../config/settings.js';
 import { UserError } from '../core/errors.js';
+import { EXIT } from '../core/exit-codes.js';
 import { hostOf } from '../core/host.js';
 import type { RunSummary } from '../core/run-summary.js';
 import { Run } from '../run/run.js';
-import { countRows } from '../run/summarize.js';
+import { countRows, summarizeRun } from '../run/summarize.js';
 import { WorkerServer } from '../run/worker-server.js';
 
 /** A run that a plain script drives through the API, with no Cucumber and no browser of ours. */
@@ -20,6 +21,12 @@ export async function openScriptRun(): Promise<{ run: JoinedRun; end(): Promise<
     await run.finish();
     throw error;
   }
+  const onExitWithoutEnd = (code: number) => {
+    if (code !== EXIT.passed) return;
+    run.terminal.warn('The script ended before its run did. Await endRun() as its last step.');
+    process.exitCode = summarizeRun(run.ledger.entries).exitCode;
+  };
+  process.on('exit', onExitWithoutEnd);
   const methods = new WorkerServer(run, { scenariosAt: () => [] }).methodsFor();
   const call = (async (method, argument) => {
     const result = await (methods[method] as (argument: unknown) => unknown)(argument);
@@ -34,6 +41,8 @@ export async function openScriptRun(): Promise<{ run: JoinedRun; end(): Promise<
     run: { ...link, checksFor: () => checks },
     async end() {
       const results = await run.finish();
+      process.off('exit', onExitWithoutEnd);
+      process.exitCode ||= results?.exitCode;
       if (!results || run.stopReason) throw new UserError(run.stopReason?.message ?? 'The run never began.');
       return countRows(results, run.ledger.path);
     },

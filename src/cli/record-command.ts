@@ -70,6 +70,7 @@ export async function recordCommand(flags: Flags, context: Context): Promise<voi
   if (results && stop) stderr.text(stop.message, { paint: stderr.c.red });
   if (recording.steps.length === 0) {
     flow.restore();
+    context.exitCode ||= EXIT.incomplete;
     if (results && !stop && !recording.hasBegun) stderr.text('The steps before the recording did not pass.');
     if (results) stderr.text('Nothing was recorded, and no flow was changed.');
     return;

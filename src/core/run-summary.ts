@@ -12,4 +12,7 @@ export interface RunSummary {
   failed: number;
   /** Verdicts that a person or an agent gave in this run. */
   humanVerdicts: number;
+  outcome: 'passed' | 'failed' | 'could-not-run' | 'incomplete' | 'interrupted';
+  /** The one that `cabinet-verify run` gives for this outcome. */
+  exitCode: number;
 }

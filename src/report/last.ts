@@ -7,7 +7,7 @@ import { showRow } from './row-view.js';
 import { describeSource, type StoredRun } from './stored-run.js';
 
 export function runAsJson({ file, results }: StoredRun) {
-  const { outcome, exitCode, stop, checks, rows } = results;
+  const { stop, checks, rows } = results;
   const scenarios = results.scenarios.map(({ key, rows: own, ...scenario }) => ({
     ...scenario,
     checks: own.map((row) => row.checkId),
@@ -15,8 +15,6 @@ export function runAsJson({ file, results }: StoredRun) {
   return {
     ...countRows(results, file),
     gitSha: results.start.gitSha,
-    outcome,
-    exitCode,
     stop,
     checks,
     scenarios,

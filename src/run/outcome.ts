@@ -1,5 +1,6 @@
 import type { Stop } from '../core/entries.js';
 import { EXIT } from '../core/exit-codes.js';
+import type { RunSummary } from '../core/run-summary.js';
 
 /** What a piece of work came to. */
 export interface Tally {
@@ -11,10 +12,7 @@ export interface Tally {
   finished: number;
 }
 
-export interface Outcome {
-  outcome: 'passed' | 'failed' | 'could-not-run' | 'incomplete' | 'interrupted';
-  exitCode: number;
-}
+export type Outcome = Pick<RunSummary, 'outcome' | 'exitCode'>;
 
 /** The one function that decides an outcome. Banner, summary, JUnit, progress file and exit code all follow it. */
 export function decideOutcome({ failures, unfinished, finished }: Tally, stop?: Stop): Outcome {

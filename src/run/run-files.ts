@@ -45,12 +45,9 @@ export class ProgressFile {
 }
 
 export function writeSummary(results: RunResults, ledgerPath: string): void {
-  const { outcome, exitCode, rows } = results;
   writeJson(ledgerPath.replace(/\.jsonl$/, '.summary.json'), {
     ...countRows(results, ledgerPath),
-    outcome,
-    exitCode,
-    rows,
+    rows: results.rows,
   });
 }
 

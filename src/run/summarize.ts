@@ -140,7 +140,7 @@ export function summarizeRun(entries: readonly Entry[], ending?: { stop?: Stop; 
   return { start, end, stop, tally, scenarios, rows, checks, ...outcome };
 }
 
-export function countRows({ start, rows, checks }: RunResults, reportPath: string): RunSummary {
+export function countRows({ start, rows, checks, outcome, exitCode }: RunResults, reportPath: string): RunSummary {
   return {
     runId: start.runId,
     runStartedAt: start.runStartedAt,
@@ -149,5 +149,7 @@ export function countRows({ start, rows, checks }: RunResults, reportPath: strin
     passed: checks.passed + checks.judged,
     failed: checks.failed + checks.issues,
     humanVerdicts: rows.filter(isRealVerdict).length,
+    outcome,
+    exitCode,
   };
 }

@@ -178,3 +178,9 @@ test('a flow is never overwritten unasked, nor lost to a recording that does not
   }
   expect([project.list('flows'), project.read('flows/mine.yaml')]).toEqual([['mine.yaml'], mine]);
 });
+
+test('a recording in which nothing is done is incomplete, and leaves no flow', async () => {
+  const project = await recording('async () => {}');
+  const { exitCode, output } = await project.cli(['record']);
+  expect([exitCode, project.list('flows')], output).toEqual([3, []]);
+});

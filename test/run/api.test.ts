@@ -64,7 +64,7 @@ test('a plain script records a run, checklist included, with no browser', async 
   project.respond({ id: (await project.question()).id, verdict: 'P' });
   const { json, exitCode } = await running.done;
   const reportPath = project.path(`reports/${json.runId}.jsonl`);
-  expect(exitCode).toBe(0);
+  expect(exitCode).toBe(1);
   expect(json.summary).toEqual({
     runId: json.runId,
     runStartedAt: expect.any(String),
@@ -73,6 +73,8 @@ test('a plain script records a run, checklist included, with no browser', async 
     passed: 2,
     failed: 1,
     humanVerdicts: 2,
+    outcome: 'failed',
+    exitCode: 1,
   });
   expect(json.bad).toContain('verdict');
   expect(project.rows()[0]).toMatchObject({
@@ -88,4 +90,19 @@ test('a plain script records a run, checklist included, with no browser', async 
     costUsd: null,
   });
   expect((await project.cli(['report', 'last', '--json'])).json).toMatchObject({ outcome: 'failed', total: 3 });
+});
+
+test('a script exits 0 only if its runs passed and it ended them', async () => {
+  const project = await projectWith({}, { app: false });
+  const run = (verdict) => `await cv.startRun();
+    await cv.recordVerdict({ checkId: 'a', stepText: 'a', verdict: '${verdict}', source: 'auto', durationMs: 0 });`;
+  const end = 'await cv.endRun();';
+  for (const [code, exitCode] of [
+    [run('auto:pass') + end, 0],
+    [`${run('auto:fail')}${end}${run('auto:pass')}${end} process.exit();`, 1],
+    [`await cv.startRun(); ${end}`, 3],
+    [run('auto:fail'), 1],
+    [run('auto:pass'), 3],
+  ])
+    expect((await script(project, code).done).exitCode, code).toBe(exitCode);
 });
