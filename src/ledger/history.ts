@@ -39,7 +39,7 @@ export interface CheckHistory {
   sightings: Map<string, Map<string, Sighting>>;
   /** Every I, by row id. */
   issues: Map<string, Row>;
-  /** Real verdicts that 0.2 wrote: the latest for each pathHash, verdict and question. */
+  /** Real verdicts that 0.2 wrote: the latest for each pathHash, verdict, kind of judge and question. */
   legacy: Map<string, Row>;
 }
 
@@ -259,7 +259,7 @@ export class History {
     if (!isRealVerdict(row)) return;
 
     const check = this.heldFor(row);
-    if (row.v === 0) keepLatest(check.legacy, `${row.pathHash} ${row.verdict} ${row.description}`, row);
+    if (row.v === 0) keepLatest(check.legacy, `${row.pathHash} ${row.verdict} ${row.by} ${row.description}`, row);
     // Sign-offs are read last, so an I that was signed off points to the picture that every clone has.
     if (row.v > 0 && row.verdict === 'human:I') check.issues.set(row.id, row);
     if (row.v === 0 || check.verdicts.get(row.id)?.verdict === row.verdict) return;

@@ -24,7 +24,21 @@ function stampOf(runStartedAt: string, line: number) {
   return { v: 0, ts: runStartedAt, order: (Date.parse(runStartedAt) || 0) + Math.min(line / 1000, 0.999) };
 }
 
-export function readRow02(value: unknown, line: number): Row | undefined {
+/** How rows without a `by` name an agent: as their `source`, and in the verdict, as in `claude:P`. */
+const AGENT = 'claude';
+
+/** A row in the form that it was read from. */
+export function asRow02(row: Row): object {
+  const fields = row02Schema.parse(row);
+  return row.by === 'agent' ? { ...fields, verdict: row.verdict.replace('human', AGENT), source: AGENT } : fields;
+}
+
+export function readRow02(value: { verdict?: unknown; source?: unknown }, line: number): Row | undefined {
+  const verdict = String(value.verdict);
+  if (verdict.startsWith(`${AGENT}:`) || (value.source === AGENT && verdict.startsWith('human:'))) {
+    const judged = readRow02({ ...value, verdict: verdict.replace(AGENT, 'human'), source: 'human' }, line);
+    return judged?.by === 'person' ? { ...judged, by: 'agent' } : judged;
+  }
   const row = row02Schema.safeParse(value).data;
   if (!row) return undefined;
   // Each field is named: copying them by a loop or a spread takes longer than parsing the line.

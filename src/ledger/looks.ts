@@ -24,8 +24,8 @@ function revokes(history: History, issue: Row, look: Row): boolean {
 }
 
 /**
- * Of the verdicts on one check, those that may stand for today's screen, newest first: the latest, any that was seen on
- * the same code as that or on today's `code`, and any sign-off that is checked out.
+ * Of the verdicts on one check, those that may stand for today's screen, newest first: the latest, any sign-off that is
+ * checked out, and any that was seen on the same code as the latest or on today's `code`, unless a sign-off supersedes it.
  */
 export function looksAmong(history: History, verdicts: readonly Row[], code?: string): Row[] {
   const standing = verdicts.filter((row) => !history.corrected.has(row.id)).sort((a, b) => byOrder(b, a));
@@ -35,7 +35,14 @@ export function looksAmong(history: History, verdicts: readonly Row[], code?: st
   // Outside git the fingerprint leaves out the app, so equal fingerprints prove nothing.
   const isOnSameCode = (row: Row) =>
     row.gitSha !== 'unknown' && (wasSeenOn(history, row, latest.code) || wasSeenOn(history, row, code));
-  const isKept = (row: Row) => row.topic === 'walkthrough' && (history.signedOff.has(row.id) || isOnSameCode(row));
+  const signedOff = standing.filter((row) => history.signedOff.has(row.id));
+  // Without this, a merge that brings back the old code would bring back the look that a sign-off replaced.
+  const isSuperseded = (row: Row) =>
+    signedOff.some(
+      (later) => byOrder(row, later) < 0 && !wasSeenOn(history, row, later.code) && !wasSeenOn(history, later, code),
+    );
+  const isKept = (row: Row) =>
+    row.topic === 'walkthrough' && (signedOff.includes(row) || (isOnSameCode(row) && !isSuperseded(row)));
   return standing.filter(
     (row) =>
       row.verdict !== 'human:I' &&

@@ -30,7 +30,7 @@ export function describeDamage({ file, line }: Damage): string {
 
 /** Undefined for a damaged line; null for a kind of line that we have no use for. */
 function parseLine(text: string, line: number): Entry | null | undefined {
-  let value: { kind?: unknown; v?: unknown } | null;
+  let value: Record<string, unknown> | null;
   try {
     value = JSON.parse(text);
   } catch {

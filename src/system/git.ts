@@ -77,9 +77,31 @@ export function indexEntries(root: string): { file: string; mode: string; id: st
   });
 }
 
+function hasGitFolderAbove(folder: string): boolean {
+  const parent = path.dirname(folder);
+  return fs.existsSync(path.join(folder, '.git')) || (parent !== folder && hasGitFolderAbove(parent));
+}
+
+/** Undefined outside a repository. One that git refuses to read is an error, since changes to its code would go unseen. */
 export function repositoryRoot(cwd: string): string | undefined {
-  const root = tryGit(cwd, ['rev-parse', '--show-toplevel']);
-  return root ? fs.realpathSync.native(root) : undefined;
+  const { status, stdout, stderr } = spawnGit(cwd, ['rev-parse', '--show-toplevel'], { env: { LC_ALL: 'C' } });
+  const root = status === 0 && stdout.toString('utf8').trim();
+  if (root) return fs.realpathSync.native(root);
+  const reason = stderr?.toString().trim();
+  if (
+    !reason ||
+    /not a git repository|must be run in a work tree/i.test(reason) ||
+    !hasGitFolderAbove(path.resolve(cwd))
+  )
+    return undefined;
+  throw new UserError(`git cannot read the repository of ${cwd}. It says:\n${reason}`);
+}
+
+/** Whether some local branch has a commit that HEAD lacks. One that was rebased away or is unknown here is on no branch. */
+export function isOnOtherBranchOnly(cwd: string, commit: string): boolean {
+  if (!/^[0-9a-f]{40,}$/.test(commit)) return false;
+  if (tryGit(cwd, ['merge-base', '--is-ancestor', commit, 'HEAD']) !== undefined) return false;
+  return Boolean(tryGit(cwd, ['for-each-ref', '--count=1', '--contains', commit, 'refs/heads']));
 }
 
 export function emptyTree(root: string): string {

@@ -36,7 +36,9 @@ function verdictsFrom02(check: Identity, held: CheckHistory): { issues: Row[]; l
   const stands = (old: Row) => !newer.some((row) => replacesLegacy(row, old));
   // Within one 0.2 run, a pass after an I was on another example row.
   const isCleared = (issue: Row) =>
-    rows.some((row) => isHumanPass(row) && row.runId !== issue.runId && row.order > issue.order);
+    rows
+      .filter((row) => isHumanPass(row) && (row.by === 'person' || issue.by === 'agent'))
+      .some((row) => row.runId !== issue.runId && row.order > issue.order);
   return {
     issues: rows.filter((row) => row.verdict === 'human:I' && stands(row) && !isCleared(row)),
     last: latest(rows.filter(stands)),

@@ -3,12 +3,15 @@ import { byOrder, type History } from '../ledger/history.js';
 import { looksAmong, verdictsByPlace, wasSeenOn } from '../ledger/looks.js';
 import { byFile, readCatalog } from '../scenarios/catalog.js';
 import { plannedChecks } from '../scenarios/checklist.js';
+import { isOnOtherBranchOnly } from '../system/git.js';
 import { allStandingIssues, doubtOn } from './check-verdicts.js';
+
+type RowTest = (row: Row) => boolean;
 
 export interface SignoffRows {
   /** Every standing I, and the valid looks of each of today's checks. Their pictures go with them. */
   standing: Row[];
-  /** Older sign-offs that no run on today's code has shown to be superseded. They stay as they are. */
+  /** Other sign-offs, which no verdict of this branch supersedes. They stay as they are. */
   kept: Row[];
   /** Older rows that replaced an I or corrected an answer. What they overturned may be in git, on any branch. */
   overturning: Row[];
@@ -17,7 +20,7 @@ export interface SignoffRows {
 }
 
 /** Whether today's walkthroughs may still ask a row's question. Of a custom step's checks, only a run could say no. */
-export function currentCheckTest(projectDir: string): (row: Row) => boolean {
+export function currentCheckTest(projectDir: string): RowTest {
   const files = [...byFile(readCatalog(projectDir).scenarios)];
   const planned = new Map(
     files.map(([file, scenarios]) => [file, scenarios.flatMap((scenario) => plannedChecks(projectDir, scenario))]),
@@ -29,22 +32,31 @@ export function currentCheckTest(projectDir: string): (row: Row) => boolean {
   };
 }
 
+/** Whether a verdict was given on another branch. The ledger is shared by all the branches of a work tree. */
+export function otherBranchTest(projectDir: string): RowTest {
+  const byCommit = new Map<string, boolean>();
+  return ({ gitSha }) => {
+    if (!byCommit.has(gitSha)) byCommit.set(gitSha, isOnOtherBranchOnly(projectDir, gitSha));
+    return byCommit.get(gitSha) === true;
+  };
+}
+
 /**
- * Sorts one place's verdicts. The looks that were seen on today's code are this branch's. With none, the latest verdict is
- * taken for it, but may be another branch's, and so it supersedes no sign-off.
+ * Sorts one place's verdicts. This branch's look is the one that was seen on today's code, or else the latest that was not
+ * given on another branch. It supersedes the sign-offs before it.
  */
-function sortOut(history: History, verdicts: Row[], code: string): { own: Row[]; kept: Row[] } {
+function sortOut(history: History, verdicts: Row[], code: string, isForeign: RowTest): { own: Row[]; kept: Row[] } {
   const latest = verdicts
     .filter((row) => !history.corrected.has(row.id))
     .sort(byOrder)
     .at(-1);
   const looks = looksAmong(history, verdicts, code);
-  const seenToday = looks.find((look) => wasSeenOn(history, look, code));
-  const leading = seenToday ?? looks[0];
+  const current = looks.find((look) => wasSeenOn(history, look, code)) ?? looks.find((look) => !isForeign(look));
+  const leading = current ?? looks[0];
   const isOwn = (look: Row) =>
     look === leading ||
     (look.gitSha !== 'unknown' && (wasSeenOn(history, look, code) || wasSeenOn(history, look, leading?.code)));
-  const isSuperseded = (look: Row) => seenToday !== undefined && byOrder(look, seenToday) < 0;
+  const isSuperseded = (look: Row) => current !== undefined && byOrder(look, current) < 0;
   return {
     // An I that was replaced under other steps still revokes what came before it here.
     own: [...looks.filter(isOwn), ...(latest?.verdict === 'human:I' ? [latest] : [])],
@@ -53,7 +65,7 @@ function sortOut(history: History, verdicts: Row[], code: string): { own: Row[];
 }
 
 /** The rows that another clone needs in order to decide as this one does. `code` is today's fingerprint. */
-export function signoffRows(history: History, code: string, isCurrent: (row: Row) => boolean): SignoffRows {
+export function signoffRows(history: History, code: string, isCurrent: RowTest, isForeign: RowTest): SignoffRows {
   const isWalkthrough = (row: Row) => row.topic === 'walkthrough';
   const isDoubted = (row: Row) => row.verdict !== 'human:I' && doubtOn(history, row) !== undefined;
   const places = [...history.allChecks()].flatMap(verdictsByPlace).map((verdicts) =>
@@ -61,6 +73,7 @@ export function signoffRows(history: History, code: string, isCurrent: (row: Row
       history,
       verdicts.filter((row) => isWalkthrough(row) && isCurrent(row)),
       code,
+      isForeign,
     ),
   );
   const own = places.flatMap((place) => place.own);

@@ -2,20 +2,21 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Settings } from '../config/settings.js';
 import { inBrief } from '../core/change.js';
-import { isRow, type Row, row02Schema, rowSchema } from '../core/entries.js';
+import { isRow, type Row, rowSchema } from '../core/entries.js';
 import { type StoredFile, storedFileNamed, storedFilesOf } from '../core/evidence.js';
 import { shortHash } from '../core/hash.js';
 import { OUTPUTS } from '../core/project-paths.js';
 import { redactor, redactValues } from '../core/redact.js';
 import { EvidenceStore, SIGNOFF_EVIDENCE } from '../ledger/evidence-store.js';
 import type { History } from '../ledger/history.js';
+import { asRow02 } from '../ledger/legacy.js';
 import { readLedgerFile } from '../ledger/reader.js';
 import { NAME_FIELDS } from '../ledger/writer.js';
 import { listIfPresent, remove } from '../system/files.js';
 import { readCodeState } from '../system/fingerprint.js';
 import { clearStaging, writeWhole } from '../system/staged-write.js';
 import { loadCurrentHistory } from './moves.js';
-import { currentCheckTest, type SignoffRows, signoffRows } from './signoff-rows.js';
+import { currentCheckTest, otherBranchTest, type SignoffRows, signoffRows } from './signoff-rows.js';
 
 const VERDICTS = `${OUTPUTS.signoffs}/verdicts`;
 
@@ -75,7 +76,7 @@ function lineOf(row: Row, settings: Settings): string {
   const notes = home.length > 1 ? local?.replaceAll(home + path.sep, `~${path.sep}`) : local;
   const screenshotPath = evidenceOf(row).find(({ kind }) => kind === 'png')?.file ?? null;
   const portable = { ...kept, scenario: row.scenario, notes, screenshotPath, changes: kept.changes?.map(inBrief) };
-  return `${JSON.stringify((row.v > 0 ? rowSchema : row02Schema).parse(portable))}\n`;
+  return `${JSON.stringify(row.v > 0 ? rowSchema.parse(portable) : asRow02(portable as Row))}\n`;
 }
 
 function isSound(projectDir: string, file: string): boolean {
@@ -86,20 +87,20 @@ function isSound(projectDir: string, file: string): boolean {
 /** A damaged copy casts doubt on every pass. Its name says which row it held, so it is first written again from that row. */
 function readMended(settings: Settings): { history: History; rows: SignoffRows } {
   const { root } = settings.paths;
-  const [{ fingerprint }, isCurrent] = [readCodeState(root), currentCheckTest(root)];
+  const [{ fingerprint }, isCurrent, isForeign] = [readCodeState(root), currentCheckTest(root), otherBranchTest(root)];
   const history = loadCurrentHistory(root);
-  const rows = signoffRows(history, fingerprint, isCurrent);
+  const rows = signoffRows(history, fingerprint, isCurrent, isForeign);
   const damaged = new Set(history.damage.map(({ file }) => file));
   const known = [...rows.standing, ...rows.kept, ...rows.doubted, ...history.overturningRows()];
   const toMend = known.filter((row) => damaged.has(fileOf(row)));
   if (toMend.length === 0) return { history, rows };
   for (const row of toMend) writeWhole(settings.paths, fileOf(row), lineOf(row, settings));
   const mended = loadCurrentHistory(root);
-  return { history: mended, rows: signoffRows(mended, fingerprint, isCurrent) };
+  return { history: mended, rows: signoffRows(mended, fingerprint, isCurrent, isForeign) };
 }
 
-/** Copies the standing verdicts and their pictures into signoffs/. It removes nothing unless told to prune. */
-export function signOff(settings: Settings, { prune = false } = {}): Signoff {
+/** Copies the standing verdicts and their pictures into signoffs/. With `prune`, it removes what they supersede. */
+export function signOff(settings: Settings, { prune = true } = {}): Signoff {
   const { root } = settings.paths;
   const store = new EvidenceStore(settings.paths);
   // The store knows that a copy with git's Windows line ends is still the same file.

@@ -138,7 +138,12 @@ export class Folder {
   }
 
   signOff(prune) {
-    const { standing, overturning, kept, doubted } = signoffRows(this.history, this.tree.code, () => true);
+    const { standing, overturning, kept, doubted } = signoffRows(
+      this.history,
+      this.tree.code,
+      () => true,
+      () => true,
+    );
     const { signoffs } = this.tree;
     for (const row of [...standing, ...overturning]) if (!signoffs.has(row.id)) signoffs.set(row.id, row);
     const needed = new Set([...standing, ...overturning, ...kept, ...doubted].map((row) => row.id));

@@ -41,7 +41,7 @@ test('branches merge with no conflict, and a pass that was not shown an I does n
 
   const screens = { a: { shade: 2 }, b: { shade: 4 }, c: { shade: 5 } };
   expect((await deferRun(cloneOf(main), screens)).open).toEqual({ c: 'last verdict was I' });
-  expect((await cli(main, 'signoff')).stdout).toContain('none of them new');
+  expect((await cli(main, 'signoff', '--no-prune')).stdout).toContain('none of them new');
   expect(main.git('status', '--porcelain')).toBe('');
 
   // The pass that replaces the I is itself superseded before anyone signs off.
@@ -52,7 +52,7 @@ test('branches merge with no conflict, and a pass that was not shown an I does n
   expect((await deferRun(cloneOf(main), latest)).open).toEqual({});
 
   await deferRun(main, latest);
-  expect((await cli(main, 'signoff', '--prune')).stdout).toMatch(/Removed \d+ superseded files/);
+  await cli(main, 'signoff');
   expect(main.list('signoffs/verdicts')).toHaveLength(4);
   expect(main.list('signoffs/evidence')).toHaveLength(6);
   main.commit();
@@ -138,4 +138,67 @@ test('two renderings that were passed on one code both hold, in a clone and afte
   await deferRun(project, { a: { shade: 1 } });
   await give(project, 'answer', 'a', 'P');
   expect((await deferRun(project, { a: { shade: 0 } })).open).toEqual({ a: 'screen changed' });
+});
+
+test.each([
+  ['at once', () => {}],
+  [
+    'after another commit',
+    (project) => {
+      project.write({ 'notes.txt': '' });
+      project.commit();
+    },
+  ],
+])('a look that a sign-off superseded (%s) is asked about when its code comes back', async (_when, meanwhile) => {
+  const project = await repository();
+  await sign(project, { a: ['P', 0] });
+  project.write({ 'a1.css': '' });
+  await deferRun(project, { a: { shade: 1 } });
+  await give(project, 'answer', 'a', 'P');
+  meanwhile(project);
+  expect((await cli(project, 'signoff', '--no-prune', '--json')).json.removed).toEqual([]);
+  expect((await cli(project, 'signoff')).stdout).toMatch(/Removed \d+ superseded files/);
+  for (const file of ['a1.css', 'notes.txt']) fs.rmSync(project.path(file), { force: true });
+  project.commit();
+  for (const folder of [cloneOf(project), project])
+    expect((await deferRun(folder, { a: { shade: 0 } })).open).toEqual({ a: 'screen changed' });
+});
+
+test("a pass on another branch neither joins nor supersedes this branch's sign-off", async () => {
+  const project = await repository();
+  await sign(project, { a: ['P', 0] });
+  project.git('switch', '-q', '-c', 'other');
+  project.commit();
+  await sign(project, { a: ['P', 1] });
+  project.git('switch', '-q', 'main');
+  project.write({ 'notes.txt': '' });
+  expect(signOff(settingsOf(project))).toMatchObject({ added: [], outdated: [] });
+  expect((await deferRun(project, { a: { shade: 0 } })).open).toEqual({});
+});
+
+test("stored rows that name an agent are an agent's, in the sign-offs too, and clear no person's issue", async () => {
+  const project = await repository();
+  const store = (day, rows) => {
+    const run = { runId: `run-${day}`, runStartedAt: `2026-05-0${day}T00:00:00Z`, scenarioFile: 'shop.js' };
+    const lines = rows.map(([checkId, verdict, source]) => JSON.stringify({ ...run, checkId, verdict, source }));
+    project.write({ [`reports/run-${day}.jsonl`]: lines.join('\n') });
+  };
+  store(1, [
+    ['a', 'claude:I', 'claude'],
+    ['b', 'human:I', 'human'],
+    ['c', 'claude:I', 'claude'],
+    ['d', 'human:I', 'human'],
+  ]);
+  store(2, [
+    ['b', 'claude:P', 'claude'],
+    ['c', 'claude:P', 'claude'],
+    ['d', 'human:P', 'claude'],
+  ]);
+  signOff(settingsOf(project));
+  project.commit();
+  for (const { dir } of [project, cloneOf(project)]) {
+    const history = loadHistory(dir);
+    const issues = allStandingIssues(history).map(({ checkId, by }) => `${checkId} ${by}`);
+    expect([history.damage, issues.sort()]).toEqual([[], ['a agent', 'b person', 'd person']]);
+  }
 });

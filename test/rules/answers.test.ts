@@ -88,3 +88,14 @@ test('variables are secret by their name, or by a password in their URL', () => 
   };
   expect(secretsIn(env)).toEqual(['abcd', 's3cret']);
 });
+
+test.each([
+  [{ source: 'claude' }, 'agent'],
+  [{ source: 'Codex', by: 'person' }, 'agent'],
+  [{ source: 'human', by: 'agent' }, 'agent'],
+  [{ source: 'human' }, 'person'],
+  [{}, 'person'],
+])('a response with %j is by: %s', (fields, by) => {
+  const question = newQuestion({ kind: 'check', checkId: '1.01', description: 'right?', choices: VERDICT_CHOICES });
+  expect(readResponse({ verdict: 'P', ...fields }, question)).toMatchObject({ choice: 'P', by });
+});

@@ -6,7 +6,8 @@ import type { DefineCommand } from '../context.js';
 export const define: DefineCommand = (command, context) => {
   command
     .description(`copy the standing verdicts and their pictures into ${OUTPUTS.signoffs}/, for git`)
-    .option('--prune', 'also remove the sign-offs and pictures that later ones have superseded')
+    .option('--prune', 'remove the sign-offs and pictures that later ones have superseded', true)
+    .option('--no-prune', 'keep them, so that a screen that goes back to an earlier look passes')
     .option('--json', 'print JSON')
     .action(async (flags: { prune?: boolean; json?: boolean }) => {
       const [{ signOff }, { showRow, withoutSecrets }, { signoffWarnings }] = await Promise.all([

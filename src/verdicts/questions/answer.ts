@@ -15,10 +15,16 @@ const responseSchema = z.object({
   id: optionalText,
   checkId: optionalText,
   by: z.enum(['person', 'agent']).nullish(),
+  source: optionalText,
   reviewer: optionalText,
 });
 
 export type Response = z.infer<typeof responseSchema>;
+
+/** A `source` that does not plainly name a person, such as "claude", makes the verdict an agent's. */
+function judgeIn({ by, source }: Response): Answer['by'] {
+  return source && !/^(human|person|user)$/i.test(source.trim()) ? 'agent' : (by ?? 'person');
+}
 
 function listChoices(choices: readonly Choice[]): string {
   const names = choices.map(({ key, value, label }) => `${key} (${value.length > 1 ? value : label})`);
@@ -74,7 +80,7 @@ export function readResponse(value: unknown, question: Question, origin: Origin 
   if ('refused' in read) return read;
   const notes = [read.notes, response.notes?.trim()].filter(Boolean).join(' ') || null;
   if (read.choice.needsNote && !notes) return { refused: read.choice.needsNote };
-  const by = response.by ?? 'person';
+  const by = judgeIn(response);
   const relayed = by === 'person' ? origin.relayed : undefined;
   const answer = { choice: read.choice.value, notes, by, route: origin.route, relayed };
   const refused = question.rules && brokenRule(question.rules, answer);
