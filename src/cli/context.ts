@@ -16,6 +16,8 @@ export interface Context {
   interrupt(): AbortSignal;
   /** Prints the command's one JSON value. */
   json(value: unknown): void;
+  /** Says why the command could not do its work. With --json, that is also its value, unless it prints another. */
+  error(message: string): void;
   /** Set by a command that does not end with 0. */
   exitCode: number;
 }

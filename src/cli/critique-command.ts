@@ -64,6 +64,6 @@ export async function critiqueCommand(taskId: string, typed: CritiqueFlags, cont
     json = ended.json;
     return ended.tally;
   });
-  if (stop && results) context.stderr.text(stop.message, { paint: context.stderr.c.red });
+  if (stop && results) context.error(stop.message);
   if (flags.json && json) context.json(json);
 }

@@ -13,19 +13,28 @@ const COMMANDS = new URL('./commands/', import.meta.url);
 /** Help lists these first, in this order, and then the rest by name. */
 const FIRST_IN_HELP = ['run', 'list', 'report', 'pending', 'answer'];
 
+const redact = (text: string) => redactor(secretsIn(process.env))(text);
+
 function commandNames(): string[] {
   const names = fs.readdirSync(COMMANDS).flatMap((file) => /^([a-z-]+)\.js$/.exec(file)?.[1] ?? []);
   return [...new Set([...FIRST_IN_HELP, ...names.sort()])];
 }
 
-function createContext(): Context {
+/** What a command has told so far. */
+interface Told {
+  hasJson: boolean;
+  error?: string;
+}
+
+function createContext(told: Told): Context {
   const host = hostOf(process);
+  const stderr = new Terminal(host.stderr, host.env);
   let settings: Settings | undefined;
   let interrupt: AbortSignal | undefined;
   return {
     host,
     stdout: new Terminal(host.stdout, host.env),
-    stderr: new Terminal(host.stderr, host.env),
+    stderr,
     async settings() {
       settings ??= (await import('../config/settings.js')).loadSettings(host);
       return settings;
@@ -34,12 +43,19 @@ function createContext(): Context {
       interrupt ??= watchProcess(process);
       return interrupt;
     },
-    json: (value) => void host.stdout.write(`${JSON.stringify(value, null, 2)}\n`),
+    json(value) {
+      told.hasJson = true;
+      host.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+    },
+    error(message) {
+      told.error ??= message;
+      stderr.text(message, { paint: stderr.c.red });
+    },
     exitCode: EXIT.passed,
   };
 }
 
-async function runCommand(args: string[], context: Context): Promise<number> {
+async function runCommand(args: string[], context: Context, told: Told): Promise<number> {
   const { Command, CommanderError } = await import('commander');
   const program = new Command('cabinet-verify')
     .description('Walk through an app in a real browser, and record every check and verdict.')
@@ -57,19 +73,29 @@ async function runCommand(args: string[], context: Context): Promise<number> {
     return context.exitCode;
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
+    told.error = redact(error.message.replace(/^error: /, ''));
     return error.exitCode === 0 ? EXIT.passed : EXIT.couldNotRun;
   }
 }
 
+/** From the arguments themselves, since they may be what is wrong. */
+function asksForJson(args: string[]): boolean {
+  return args.slice(0, args.includes('--') ? args.indexOf('--') : undefined).includes('--json');
+}
+
 /** Runs the command that the arguments name, and gives its exit code. */
-export function runProgram(args: string[]): Promise<number> {
-  const context = createContext();
-  const work = () => withWholeOutput(process, () => runCommand(args, context));
-  return withoutEarlySuccess(process, work).catch((error) => {
+export async function runProgram(args: string[]): Promise<number> {
+  const told: Told = { hasJson: false };
+  const context = createContext(told);
+  const work = () => withWholeOutput(process, () => runCommand(args, context, told));
+  const exitCode = await withoutEarlySuccess(process, work).catch((error) => {
     const message =
       explain(error) ??
       `cabinet-verify has hit a bug of its own. Please report it with this:\n${error?.stack ?? error}`;
-    context.stderr.text(redactor(secretsIn(process.env))(message), { paint: context.stderr.c.red });
+    context.error(redact(message));
     return EXIT.couldNotRun;
   });
+  if (exitCode !== EXIT.passed && !told.hasJson && asksForJson(args))
+    context.json({ error: told.error ?? 'The command did not succeed. Standard error says why.', exitCode });
+  return exitCode;
 }

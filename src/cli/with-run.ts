@@ -15,7 +15,7 @@ export async function withRun(
   const interrupt = context.interrupt();
   const run = await Run.open(await context.settings(), context.host, { defer });
   const ending = await executeRun(run, () => work(run), { interrupt, graceMs });
-  if (!ending.results && ending.stop) context.stderr.text(ending.stop.message, { paint: context.stderr.c.red });
+  if (!ending.results && ending.stop) context.error(ending.stop.message);
   context.exitCode = ending.exitCode;
   return ending;
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { codeUnitsOf } from '../core/encoding.js';
 import { CONFIG_FILE } from '../core/project-paths.js';
-import { readIfPresent, writeAtomic } from '../system/files.js';
+import { readIfPresent, rewrite } from '../system/files.js';
 import { setJson } from './set-json.js';
 
 /** Appends to `evidence.mask`. The file keeps its comments, its layout and its encoding. The selectors are ASCII. */
@@ -14,5 +14,5 @@ export function addMasks(projectDir: string, selectors: readonly string[]): void
     (json, selector) => setJson(json, ['evidence', 'mask', -1], selector, eol),
     text.slice(mark.length),
   );
-  writeAtomic(file, encode(mark + edited));
+  rewrite(file, encode(mark + edited));
 }

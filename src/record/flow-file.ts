@@ -1,7 +1,7 @@
 import path from 'node:path';
 import iconv from 'iconv-lite';
 import { codeUnitsOf, decodeText, encodingOf } from '../core/encoding.js';
-import { readIfPresent, remove, rewrite, writeAtomic } from '../system/files.js';
+import { readIfPresent, remove, rewrite } from '../system/files.js';
 import { withSteps } from './flow-text.js';
 import type { FlowStep } from './write-steps.js';
 
@@ -34,7 +34,7 @@ export class FlowFile {
       steps.length === 0 && !this.firstText ? this.original : this.encoded(withSteps(this.file, this.start, steps));
     if (!content || this.written?.equals(content)) return;
     while (this.holdsOthersWork()) this.file = this.file.replace(/\.\w+$/, '-recorded$&');
-    (readIfPresent(this.path) ? rewrite : writeAtomic)(this.path, content);
+    rewrite(this.path, content);
     this.written = content;
   }
 

@@ -102,12 +102,17 @@ function renameWithPatience(from: string, to: string): void {
   }
 }
 
-/** Replaces the content of a user's file. Its mode, and a link to it, stay. */
-export function rewrite(file: string, content: string | Uint8Array): void {
-  const target = fs.realpathSync(file);
-  const { mode } = fs.statSync(target);
-  writeAtomic(target, content);
-  fs.chmodSync(target, mode);
+/** Writes a file that is the user's, or that the user named. If it exists, its mode and every link to it stay. */
+export function rewrite(file: string, content: string | Uint8Array | Generator<string>): void {
+  const stats = statIfPresent(file);
+  if (!lstatIfPresent(file)) writeAtomic(file, content);
+  else if (stats?.isFile() && stats.nlink === 1) {
+    const target = fs.realpathSync(file);
+    writeAtomic(target, content);
+    fs.chmodSync(target, stats.mode);
+  } else if (typeof content === 'object' && 'next' in content) writeInParts(file, content);
+  // A rename would replace a hard link, a link that has no target yet, or a pipe.
+  else fs.writeFileSync(file, content);
 }
 
 export function writeJson(file: string, value: unknown, options: { durable?: boolean } = {}): void {

@@ -30,8 +30,8 @@ function linuxProcess(pid: number): { state: string; began: string } | undefined
 }
 
 function isAlive(holder: LockHolder): boolean {
-  // A lock from another machine arrived with a copy of the folder.
-  if (holder.hostname !== os.hostname()) return false;
+  // A lock from another machine arrived with a copy of the folder. The name alone does not tell: a Mac's follows its network.
+  if (holder.hostname !== os.hostname() && !fs.existsSync(holder.address)) return false;
   try {
     process.kill(holder.pid, 0);
   } catch (error) {

@@ -3,6 +3,7 @@ import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Env } from '../core/host.js';
 import { LIMITS } from '../core/limits.js';
+import { asOneCmdLine } from './cmd-line.js';
 
 export interface CommandOptions {
   cwd: string;
@@ -52,10 +53,17 @@ class EdgeBuffer {
   }
 }
 
-function signalTree(pid: number, signal: NodeJS.Signals): void {
+function isRunning(child: ChildProcess): boolean {
+  return child.exitCode === null && child.signalCode === null;
+}
+
+function signalTree(child: ChildProcess, signal: NodeJS.Signals): void {
+  const { pid } = child;
+  if (pid === undefined) return;
   try {
-    if (isWindows) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-    else process.kill(-pid, signal);
+    if (!isWindows) process.kill(-pid, signal);
+    // Windows soon gives the id of a process that has ended to another.
+    else if (isRunning(child)) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
   } catch {
     // Already gone.
   }
@@ -74,7 +82,7 @@ function watchOver(pid: number): ChildProcess | undefined {
 /** Starts a shell line, or a program with its arguments and no shell. Nothing that it starts outlives it. */
 export function startCommand(command: string | readonly string[], options: CommandOptions): RunningCommand {
   const shell = typeof command === 'string';
-  const [program = '', ...args] = shell ? [command] : command;
+  const [program = '', ...args] = shell ? [isWindows ? asOneCmdLine(command) : command] : command;
   const child = spawn(program, args, {
     cwd: options.cwd,
     env: options.env,
@@ -103,9 +111,9 @@ export function startCommand(command: string | readonly string[], options: Comma
   });
   const endTree = async () => {
     if (child.pid === undefined) return;
-    signalTree(child.pid, 'SIGTERM');
+    signalTree(child, 'SIGTERM');
     await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
-    signalTree(child.pid, 'SIGKILL');
+    signalTree(child, 'SIGKILL');
   };
 
   let timedOut = false;
@@ -130,7 +138,7 @@ export function startCommand(command: string | readonly string[], options: Comma
     ended,
     output: () => output.toString(),
     async stop() {
-      if (child.exitCode === null && child.signalCode === null) await endTree();
+      if (isRunning(child)) await endTree();
       await ended;
     },
   };

@@ -12,7 +12,8 @@ import { isWalkthroughFile, walkthroughFiles } from '../scenarios/sources.js';
 const WALKTHROUGH_FOLDERS = ['features', 'flows', '.workflow/tests/flows'];
 /** A change to one of these can change any run. */
 const SHARED = ['steps', 'support', 'fixtures', CONFIG_FILE, '.env.local'];
-const EDITORS_OWN = /(^|\/)(\.#|#|\d+$)|(~|\.sw.|\.tmp|\.DS_Store|___jb_\w+___)$/;
+/** Names of files that editors write beside the one that is saved. Vim tries out a folder with one called 4913. */
+const EDITORS_OWN = /^(\.#.*|#.*#|4913|\.DS_Store|\..*\.sw.)$|(~|\.tmp|___jb_\w+___)$/;
 
 const isUnder = (file: string, place: string) => file === place || file.startsWith(`${place}/`);
 
@@ -22,10 +23,12 @@ export async function watchSaves(root: string, others: readonly string[], onSave
   const ignored = (absolute: string) => {
     const file = portablePath(root, absolute);
     const isWanted = places.some((place) => isUnder(file, place) || isUnder(place, file));
-    return path.resolve(absolute) !== root && (!isWanted || file.includes('node_modules') || EDITORS_OWN.test(file));
+    return path.resolve(absolute) !== root && (!isWanted || file.split('/').includes('node_modules'));
   };
   const outside = others.filter((file) => file.startsWith('../')).map((file) => path.resolve(root, file));
-  const saved = (file: string) => onSave(portablePath(root, file));
+  const saved = (file: string) => {
+    if (!EDITORS_OWN.test(path.basename(file))) onSave(portablePath(root, file));
+  };
   const watcher = watch([root, ...outside], { ignored, ignoreInitial: true })
     .on('add', saved)
     .on('change', saved);

@@ -26,12 +26,12 @@ async function findMasks(paths: string[], flags: Flags, context: Context): Promi
     return undefined;
   });
   context.exitCode = exitCode;
-  if (results && stop) context.stderr.text(stop.message, { paint: context.stderr.c.red });
+  if (results && stop) context.error(stop.message);
   if (!results || stop) return;
   if (pairs.length === 0) {
     if (exitCode === 0)
       throw new UserError('The selection has no question about a screen, so there is nothing to compare.');
-    return context.stderr.text('No question was reached in both runs, so there is nothing to compare.');
+    return context.error('No question was reached in both runs, so there is nothing to compare.');
   }
 
   const [{ EvidenceStore }, { proposeMasks }, { addMasks }, { showProposal, proposalAsJson }] = await Promise.all([

@@ -32,7 +32,7 @@ function htmlFile(text: string): string {
 }
 
 async function writeHtml(context: Context, runId: string | undefined, output: string | undefined): Promise<void> {
-  const [{ findRun }, { htmlReport }, { writeAtomic }, { registerOwnFile }] = await Promise.all([
+  const [{ findRun }, { htmlReport }, { rewrite }, { registerOwnFile }] = await Promise.all([
     import('../../report/stored-run.js'),
     import('../../report/html/report.js'),
     import('../../system/files.js'),
@@ -43,7 +43,7 @@ async function writeHtml(context: Context, runId: string | undefined, output: st
   const run = findRun(settings, runId, history, notices);
   await warnOfDamage(context, run.damage);
   const file = output ? path.resolve(context.host.cwd, output) : path.join(reports, 'report.html');
-  writeAtomic(file, htmlReport(settings, run, history));
+  rewrite(file, htmlReport(settings, run, history));
   if (output) registerOwnFile(root, file);
   context.stdout.line(context.stdout.link(file));
 }
