@@ -8,7 +8,7 @@ const QUICK = [
   'test/critique/{checklist,observations}.test.ts',
   'test/faults/model.test.ts',
   'test/flows/{compile,errors,values}.test.ts',
-  'test/gates/{changes,rules,story,wording}.test.ts',
+  'test/gates/{changes,looser,rules,story,wording}.test.ts',
   'test/run/list.test.ts',
   'test/setup/{cleanup,rules}.test.ts',
   'test/tasks/{library,task-list}.test.ts',

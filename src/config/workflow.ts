@@ -36,7 +36,7 @@ export const workflowSection = z
       .describe('A turn that changed source needs `done`, however its request was worded.'),
     refuseRelayed: z
       .array(z.enum(['review', 'docs', 'noNewFeatures', 'criteria', 'reductions', 'release']))
-      .default([])
+      .default(['reductions'])
       .describe('The questions whose pass must come from a person directly, and not through an agent.'),
     loopTriggers: phrases
       .default(LOOP_TRIGGERS)

@@ -2,7 +2,7 @@ import path from 'node:path';
 
 export const CONFIG_FILE = 'cabinet-verify.config.json';
 
-/** Everything that the product writes in a project folder. None of it counts as code. */
+/** Where the product writes in a project folder. `system/own-files.ts` tells its files from the user's. */
 export const OUTPUTS = {
   reports: 'reports',
   screenshots: 'screenshots',

@@ -14,6 +14,8 @@ const gateData = z.looseObject({
   regressedTaskId: z.string().optional(),
   /** The keys of the weakened checks that the question showed. */
   reductions: z.array(z.string()).optional(),
+  /** Hashes of the changed dependencies that no audit saw, and that the question asked about. */
+  unaudited: z.string().optional(),
   /** On the row that closes a `done`: the task's type, and the required checks that have not passed. */
   type: z.string().optional(),
   task: z.object({ title: z.string(), type: z.string(), criteria: z.array(z.string()) }).optional(),

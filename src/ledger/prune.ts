@@ -1,10 +1,11 @@
 import path from 'node:path';
 import type { Row } from '../core/entries.js';
 import { storedFileNamed, storedFilesOf } from '../core/evidence.js';
-import type { ProjectPaths } from '../core/project-paths.js';
+import { type ProjectPaths, portablePath } from '../core/project-paths.js';
 import { withPaths } from '../core/question.js';
 import { listIfPresent, statIfPresent } from '../system/files.js';
 import { readCodeState } from '../system/fingerprint.js';
+import { hasOwnName } from '../system/own-files.js';
 import type { History } from './history.js';
 import { looksAmong, verdictsByPlace } from './looks.js';
 
@@ -46,7 +47,7 @@ export function prunable(paths: ProjectPaths, history: History, before: number):
     listIfPresent(folder, { recursive: true }).flatMap((name) => {
       const file = path.join(folder, name);
       const stats = statIfPresent(file);
-      const isOurs = folder === paths.screenshots ? storedFileNamed(name) : name.startsWith('run-');
+      const isOurs = folder === paths.screenshots ? storedFileNamed(name) : hasOwnName(portablePath(paths.root, file));
       return isOurs && stats?.isFile() && stats.mtimeMs < before && !needed.has(path.basename(file))
         ? { file, bytes: stats.size }
         : [];

@@ -58,6 +58,9 @@ export function parseLedger(text: string, file: string, writtenAt = 0): LedgerFi
     if (entry) entries.push(entry);
     else if (entry === undefined) damaged.push({ line: index + 1, entriesBefore: entries.length });
   });
+  // An app can keep data of its own in reports/. With neither our name nor one line of ours, it is no damaged ledger.
+  const isForeign = file.startsWith(`${OUTPUTS.reports}/`) && !file.startsWith(`${OUTPUTS.reports}/run-`);
+  if (isForeign && entries.length === 0) return { entries, damage: [] };
   const start = entries[0]?.kind === 'run-start' ? entries[0] : undefined;
   const covers = start?.scenarios && [...new Set(start.scenarios.map((scenario) => scenario.file))];
   const damage = damaged.map(({ line, entriesBefore }) => {

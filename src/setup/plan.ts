@@ -10,8 +10,9 @@ import { walkthroughFiles } from '../scenarios/sources.js';
 import { listIfPresent } from '../system/files.js';
 import { tryGit } from '../system/git.js';
 import { isPlugAndPlay, USE_NODE_MODULES } from '../system/installation.js';
+import { SHARED_FOLDERS } from '../system/own-files.js';
 import { type Change, create, edit, template } from './changes.js';
-import { IGNORED, subjectOf, withEntries } from './ignore-file.js';
+import { IGNORED, withEntries } from './ignore-file.js';
 import { lacksCucumber, manifestChanges, planScripts } from './manifest.js';
 import { type Pin, travels } from './pin.js';
 import { SCRIPTS } from './scripts.js';
@@ -67,17 +68,15 @@ function configText(site: Site, pin: Pin, { url, devCommand }: Choices): string 
   return `${JSON.stringify(config, null, 2)}\n`;
 }
 
-/** A folder of ours that git already tracks is the user's too: ignoring it would hide their new files. */
+/** Earlier versions ignored these folders whole, which hides any new code of the user's in them. */
 function ignoreEntries({ dir }: Site): Part {
-  const isTracked = (entry: string) =>
-    /^\/.*\/$/.test(entry) && Boolean(tryGit(dir, ['ls-files', '--', subjectOf(entry)]));
-  const tracked = IGNORED.filter(isTracked);
-  const entries = IGNORED.filter((entry) => !tracked.includes(entry));
+  const hidesCode = (folder: string) =>
+    tryGit(dir, ['ls-files', '--', folder]) && tryGit(dir, ['check-ignore', '--no-index', `${folder}/index.js`]);
   return {
-    changes: edit(path.join(dir, '.gitignore'), '', (text) => withEntries(text, entries)),
-    warnings: tracked.map(
-      (entry) =>
-        `git tracks files in ${subjectOf(entry)}/, so it is not ignored, but runs write there too. To keep them apart, ${USE_A_SUBFOLDER}.`,
+    changes: edit(path.join(dir, '.gitignore'), '', (text) => withEntries(text, IGNORED)),
+    warnings: SHARED_FOLDERS.filter(hidesCode).map(
+      (folder) =>
+        `git tracks files in ${folder}/, but ignores new ones there, so no check sees those. Take that line out of .gitignore, and run \`init\` again.`,
     ),
   };
 }

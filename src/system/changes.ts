@@ -5,9 +5,9 @@ import { decodeText } from '../core/encoding.js';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { lstatIfPresent, remove } from './files.js';
-import { mayHoldMarks, withoutOurMarks } from './fingerprint.js';
 import { emptyTree, git, gitBytes, headCommit, indexEntries, repositoryRoot, tryGit, untrackedFiles } from './git.js';
 import { ownFileTest } from './own-files.js';
+import { isTaskToolState, mayHoldMarks, withoutOurMarks } from './task-marks.js';
 
 export interface ChangedFile {
   /** Relative to the repository root, with `/`. */
@@ -62,28 +62,44 @@ export function withIndexCopy<T>(root: string, use: (env: Env) => T, unwatched =
   }
 }
 
+/** The command that completes a shallow or single-branch clone. Undefined for a whole one. */
+function fetchOfWholeHistory(root: string): string | undefined {
+  const isShallow = tryGit(root, ['rev-parse', '--is-shallow-repository']) === 'true';
+  const fetched = tryGit(root, ['config', '--get-all', 'remote.origin.fetch']);
+  if (!isShallow && (!fetched || fetched.includes('*'))) return undefined;
+  return `git fetch ${isShallow ? '--unshallow ' : ''}origin "+refs/heads/*:refs/remotes/origin/*"`;
+}
+
+type Base = { id: string; fetchForBase?: string };
+
 /** Work that is committed but not yet on the main branch, or not yet pushed there, is still part of the change. */
-function forkPoint(root: string, head: string): string {
+function forkPoint(root: string, head: string): Base {
   const current = tryGit(root, ['symbolic-ref', '--quiet', '--short', 'HEAD']);
   const present = MAIN_BRANCHES.filter(
     (branch) => branch !== current && tryGit(root, ['rev-parse', '--verify', '--quiet', branch]),
   );
-  const onMain = current !== undefined && MAIN_BRANCHES.includes(current);
-  const others = onMain ? present.filter((branch) => branch === `origin/${current}`) : present;
-  return (others.length > 0 && tryGit(root, ['merge-base', head, ...others])) || head;
+  const mergeBase = (others: string[]) => (others.length > 0 && tryGit(root, ['merge-base', head, ...others])) || '';
+  if (current !== undefined && MAIN_BRANCHES.includes(current))
+    return { id: mergeBase(present.filter((branch) => branch === `origin/${current}`)) || head };
+  const fetchForBase = fetchOfWholeHistory(root);
+  // In a clone of one branch, origin/HEAD can be that very branch.
+  const isOwnBranch = (branch: string) =>
+    tryGit(root, ['symbolic-ref', '--quiet', '--short', `refs/remotes/${branch}`]) === `origin/${current}`;
+  const id = mergeBase(fetchForBase ? present.filter((branch) => !isOwnBranch(branch)) : present);
+  return id ? { id } : { id: mergeBase(present) || head, fetchForBase };
 }
 
-function resolveBase(root: string, { base, staged }: ChangeOptions): string {
+function resolveBase(root: string, { base, staged }: ChangeOptions): Base {
   const head = headCommit(root);
   if (base === undefined) {
-    if (!head) return emptyTree(root);
-    return staged ? head : forkPoint(root, head);
+    if (!head) return { id: emptyTree(root) };
+    return staged ? { id: head } : forkPoint(root, head);
   }
   const id = tryGit(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', base]);
   if (!id || !tryGit(root, ['rev-parse', '--verify', '--quiet', `${id}^{tree}`]))
     throw new UserError(`git knows no branch or commit "${base}" to compare with. Check the name, or fetch it.`);
   const isBranchOrCommit = head && base !== id;
-  return (isBranchOrCommit && tryGit(root, ['merge-base', head, id])) || id;
+  return { id: (isBranchOrCommit && tryGit(root, ['merge-base', head, id])) || id };
 }
 
 /** How the work tree differs from a base, less the product's own files. Untracked files count; ignored ones do not. */
@@ -91,21 +107,27 @@ export class Changes {
   readonly root: string;
   /** The id of a commit or tree. With no commit yet, the empty tree. */
   readonly base: string;
+  /** Set when the clone lacks the real base, so that `files` may be too few: the command that fetches it. */
+  readonly fetchForBase?: string;
   readonly files: ChangedFile[];
+  /** The product's own files that the base has, and that differ from it. */
+  readonly ownFiles: ChangedFile[];
   private readonly staged: boolean;
   private readonly untracked: string[];
   private readonly unwatched: string[];
 
   constructor(projectDir: string, options: ChangeOptions = {}) {
     this.root = requireRepository(projectDir);
-    this.base = resolveBase(this.root, options);
+    ({ id: this.base, fetchForBase: this.fetchForBase } = resolveBase(this.root, options));
     this.staged = options.staged ?? false;
     const isOwn = ownFileTest(this.root, projectDir);
     const untracked = this.staged ? [] : untrackedFiles(this.root);
     // A name that ends in a slash is a repository of its own.
     this.untracked = untracked.filter((file) => !isOwn(file) && !file.endsWith('/'));
     this.unwatched = this.staged ? [] : unwatchedOnDisk(this.root);
-    this.files = this.list().filter((file) => !isOwn(file.path) && !this.isOnlyTicked(file));
+    const all = this.list();
+    this.files = all.filter((file) => !isOwn(file.path) && !isTaskToolState(file.path) && !this.isOnlyTicked(file));
+    this.ownFiles = all.filter((file) => file.type !== 'created' && isOwn(file.movedFrom ?? file.path));
   }
 
   /** The created and modified files. */

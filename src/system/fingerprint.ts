@@ -1,23 +1,25 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { CodeState } from '../core/code-state.js';
-import { decodeText } from '../core/encoding.js';
 import { shortHash } from '../core/hash.js';
 import { CONFIG_FILE } from '../core/project-paths.js';
 import { listIfPresent, statIfPresent } from './files.js';
 import { git, gitRecords, headCommit, indexEntries, repositoryRoot, tryGit } from './git.js';
 import { ownFileTest } from './own-files.js';
-
-/** Ends every line that the product adds to a task file. Such lines are not code. */
-export const OWN_LINE_MARK = '<!-- cabinet-verify -->';
+import { isTaskToolState, mayHoldMarks, withoutOurMarks } from './task-marks.js';
 
 const SYMLINK_MODE = '120000';
 const SUBMODULE_MODE = '160000';
 
+function notCodeTest(root: string, projectDir: string): (file: string) => boolean {
+  const isOwn = ownFileTest(root, projectDir);
+  return (file) => isOwn(file) || isTaskToolState(file);
+}
+
 export function readCodeState(projectDir: string): CodeState {
   const root = repositoryRoot(projectDir);
   if (!root) return { gitSha: 'unknown', fingerprint: glueFingerprint(projectDir), inGit: false, clean: false };
-  const { fingerprint, clean } = hashWorkTree(root, ownFileTest(root, projectDir));
+  const { fingerprint, clean } = hashWorkTree(root, notCodeTest(root, projectDir));
   return { gitSha: headCommit(root) ?? 'unknown', fingerprint, inGit: true, clean };
 }
 
@@ -28,7 +30,7 @@ export function hashesByKind<Kind extends string>(
   kinds: readonly Kind[],
   kindOf: (file: string) => Kind,
 ): Record<string, string> {
-  const ids = [...contentIds(root, ownFileTest(root, projectDir)).ids];
+  const ids = [...contentIds(root, notCodeTest(root, projectDir)).ids];
   return Object.fromEntries(kinds.map((kind) => [kind, hashOfIds(ids.filter(([file]) => kindOf(file) === kind))]));
 }
 
@@ -89,27 +91,6 @@ function blobIds(root: string, files: string[]): [string, string][] {
   const quoted = files.map((file) => `"${file.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`);
   const ids = git(root, ['hash-object', '--stdin-paths'], { input: quoted.join('') }).split('\n');
   return files.map((file, index) => [file, ids[index] ?? '']);
-}
-
-const TASK_MASTER_FILE = /(^|\/)\.taskmaster\/tasks\/tasks\.json$/;
-
-/** Any Markdown file can be a task file, and Task Master has one of its own. */
-export function mayHoldMarks(file: string): boolean {
-  return /\.(md|markdown)$/i.test(file) || TASK_MASTER_FILE.test(file);
-}
-
-/** A file's text less what only says how far its tasks have come: ticks, statuses and our notes. */
-export function withoutOurMarks(file: string, bytes: Buffer): string {
-  const text = decodeText(bytes);
-  if (TASK_MASTER_FILE.test(file)) return text.replace(/\s*"status"\s*:\s*"[\w-]*",?/g, '');
-  const mark = /(^|\/)tasks\.md$/.test(file) ? '[xX~-]' : '[xX]';
-  const box = new RegExp(String.raw`^([\s>]*(?:[-*+]|\d+[.)])\s+)\[${mark}\]`);
-  return text
-    .split('\n')
-    .filter((line) => !line.trimEnd().endsWith(OWN_LINE_MARK))
-    .map((line) => line.replace(box, '$1[ ]'))
-    .join('\n')
-    .trimEnd();
 }
 
 function glueFingerprint(projectDir: string): string {

@@ -157,7 +157,7 @@ function stepTextOf(row: RowBase, remark = ''): string {
 }
 
 function recordReuse(ledger: LedgerWriter, row: RowBase, earlier: Row): Row {
-  const judge = earlier.by === 'agent' ? ' (judged by an agent)' : '';
+  const judge = earlier.by === 'agent' ? ' (judged by an agent)' : earlier.relayed ? ' (relayed by an agent)' : '';
   return ledger.recordJudgement({
     ...row,
     stepText: stepTextOf(row, ' (skipped — fresh pass)'),

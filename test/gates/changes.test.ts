@@ -19,7 +19,7 @@ test("changes hold untracked and moved files, but not the product's own, and lea
     'a [1].txt': 'one\n2\nthree\nfour\nfive\n',
     'é.txt': 'new\n',
     'tasks.md': '- [x] T: t\n',
-    'reports/a.jsonl': '',
+    'reports/run-2026-05-04T14-38-56-475Z-0e68ac.jsonl': '',
     'node_modules/x': '',
   });
   fs.rmSync(project.path('gone.txt'));

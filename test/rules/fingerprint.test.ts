@@ -20,7 +20,7 @@ test('the fingerprint follows the content of the whole work tree, and nothing el
   registerOwnFile(project.path('e2e'), project.path('junit.xml'));
   project.write({
     'build/out.js': 'x',
-    'e2e/reports/a.jsonl': 'x',
+    'e2e/reports/run-2026-05-04T14-38-56-475Z-0e68ac.jsonl': 'x',
     'e2e/signoffs/a.jsonl': 'x',
     'junit.xml': 'x',
     '.workflow/state/last-failure.json': 'x',

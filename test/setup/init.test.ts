@@ -36,9 +36,10 @@ test('init sets a project up; a dry run and a second run change nothing', async 
   expect(project.has('.env.local.example')).toBe(true);
   const candidates = [
     '.env.local',
-    'reports/a',
+    'reports/run-2026-05-04T14-38-56-475Z-0e68ac.jsonl',
     '.verify-state/lock',
     'signoffs/a',
+    'reports/a',
     'src/reports/a',
     '.env.local.example',
   ];
@@ -77,14 +78,12 @@ test("a user's files and scripts are kept, in the form that they were saved in",
   }
   expect(after['.gitignore'].startsWith(before['.gitignore'])).toBe(true);
   expect(project.read('.gitignore')).toMatch(
-    /!traces\r\n\r\n# cabinet-verify\r\n\.env\.local\r\n\/reports\/\r\n\/downloads\//,
+    /!traces\r\n\r\n# cabinet-verify\r\n\.env\.local\r\n(\/(reports|screenshots)\/.+\r\n)+\/downloads\/run-/,
   );
   expect(project.read('package.json')).toMatch(
     /^\ufeff\{\r\n\t"scripts": \{\r\n\t\t"verify": "eslint \.",\r\n\t\t"verify:cheap"/,
   );
-  expect(stderr).toMatch(
-    /"verify" is your own[\s\S]*git tracks files in screenshots\/[\s\S]*import the code in support\//,
-  );
+  expect(stderr).toMatch(/"verify" is your own[\s\S]*import the code in support\//);
   expect(stdout).toContain('npx --no-install cabinet-verify run --tags');
 });
 

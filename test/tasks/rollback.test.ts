@@ -194,7 +194,11 @@ describe.skipIf(process.platform === 'win32')('rollback', () => {
       Buffer.from(process.platform === 'linux' ? [0xe9] : [0x65]),
     ]);
     fs.writeFileSync(oddName, 'not UTF-8');
-    const own = ['e2e/reports/run.jsonl', 'e2e/signoffs/a', '.workflow/state/last-failure.json'];
+    const own = [
+      'e2e/reports/run-2026-05-04T14-38-56-475Z.jsonl',
+      'e2e/signoffs/a',
+      '.workflow/state/last-failure.json',
+    ];
     const task = () => {
       project.write({ 'app.js': 'new', ...Object.fromEntries(own.map((file) => [file, ''])) });
       addNote(project.path('e2e/story.md'), 'Critique skipped');

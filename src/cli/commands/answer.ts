@@ -26,13 +26,14 @@ function reportRefusal(context: Context, flags: Flags, error: string, more: obje
   else context.stderr.text(`Refused. ${error}`, { paint: context.stderr.c.red });
 }
 
-function sayTaken(context: Context, { choice, by }: Taken, subject: string): void {
-  context.stdout.text(`Taken: ${choice} on ${subject} is recorded${by === 'agent' ? ", as an agent's verdict" : ''}.`);
+function sayTaken(context: Context, { choice, by, relayed }: Taken, subject: string): void {
+  const whose = by === 'agent' ? ", as an agent's verdict" : relayed ? ', as relayed by an agent' : '';
+  context.stdout.text(`Taken: ${choice} on ${subject} is recorded${whose}.`);
 }
 
 function reportTaken(context: Context, flags: Flags, taken: Taken): void {
-  const { checkId, choice, by, warning } = taken;
-  if (flags.json) return void context.json({ taken: true, checkId, verdict: choice, by, warning });
+  const { checkId, choice, by, relayed, warning } = taken;
+  if (flags.json) return void context.json({ taken: true, checkId, verdict: choice, by, relayed, warning });
   sayTaken(context, taken, checkId);
   if (warning) context.stderr.warn(warning);
 }
@@ -50,7 +51,15 @@ function reportGroup(context: Context, flags: Flags, group: string, results: Gro
     const error = `${refusals[0]?.refused} Not answered: ${listSome(refusals.map(({ id }) => id))}.`;
     reportRefusal(context, flags, error, { group, questions });
   } else if (flags.json)
-    context.json({ taken: true, group, questions, verdict: first?.choice, by: first?.by, warning });
+    context.json({
+      taken: true,
+      group,
+      questions,
+      verdict: first?.choice,
+      by: first?.by,
+      relayed: first?.relayed,
+      warning,
+    });
 }
 
 async function answer(context: Context, id: string, verdict: string, notes: string, flags: Flags): Promise<void> {

@@ -27,9 +27,9 @@ function apply({ stdout, stderr, host }: Context, edits: readonly Edit[]): void 
 function warnOfLimits({ stderr }: Context, place: Place): void {
   if (!place.inGit)
     stderr.warn('This is no git repository, so the hooks cannot see changes to the code. Run `git init`.');
-  else if (!tryGit(place.projectDir, ['check-ignore', `${OUTPUTS.reports}/run.jsonl`]))
+  else if (!tryGit(place.projectDir, ['check-ignore', `${OUTPUTS.reports}/run-2000-01-01T00-00-00-000Z.jsonl`]))
     stderr.warn(
-      `git does not ignore what \`done\` writes, so an agent would commit it. Run \`cabinet-verify init\`, or add ${OUTPUTS.reports}/, ${OUTPUTS.state}/ and ${OUTPUTS.progress} to .gitignore.`,
+      `git does not ignore what \`done\` writes, so an agent would commit it. Run \`cabinet-verify init\`, which adds that to .gitignore.`,
     );
   if (path.isAbsolute(launcherPath(place))) {
     stderr.warn(

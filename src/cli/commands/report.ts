@@ -44,7 +44,7 @@ async function writeHtml(context: Context, runId: string | undefined, output: st
   await warnOfDamage(context, run.damage);
   const file = output ? path.resolve(context.host.cwd, output) : path.join(reports, 'report.html');
   rewrite(file, htmlReport(settings, run, history));
-  if (output) registerOwnFile(root, file);
+  registerOwnFile(root, file);
   context.stdout.line(context.stdout.link(file));
 }
 

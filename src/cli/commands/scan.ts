@@ -4,6 +4,7 @@ import { workTreeRoot } from '../../config/project-dir.js';
 import { UserError } from '../../core/errors.js';
 import { EXIT } from '../../core/exit-codes.js';
 import { redactor, redactValues } from '../../core/redact.js';
+import { dependencyChanges } from '../../workflow/scan/dependencies.js';
 import { describeFinding, isHigh } from '../../workflow/scan/finding.js';
 import type { Context, DefineCommand } from '../context.js';
 
@@ -21,10 +22,15 @@ async function chooseFiles(context: Context, paths: string[], staged: boolean) {
     const packages = targets.filter((target) => fs.existsSync(path.join(target, 'package-lock.json')));
     return { root, files: filesToScan(root, projectDir, targets), packages };
   }
-  const files = staged
-    ? changedFilesToScan(new Changes(projectDir, { staged }))
-    : filesToScan(root, projectDir, [root]);
-  return { root, files, packages: [root, projectDir] };
+  const packages = [root, projectDir];
+  if (!staged) return { root, files: filesToScan(root, projectDir, [root]), packages };
+  const changes = new Changes(projectDir, { staged });
+  return {
+    root,
+    files: changedFilesToScan(changes),
+    packages,
+    sameDependencies: dependencyChanges(changes).length === 0,
+  };
 }
 
 export const define: DefineCommand = (command, context) => {

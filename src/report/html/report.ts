@@ -47,6 +47,7 @@ function figures(results: RunResults, history: History): Markup {
   const { scenarios, checks, rows } = results;
   const judges = rows.map((row) => verdictBehind(row, history)?.by);
   const byAgent = judges.filter((by) => by === 'agent').length;
+  const relayed = rows.filter((row) => verdictBehind(row, history)?.relayed).length;
   const tile = (count: number | string, label: string, tone: Tone | '' = '') =>
     html`<div class="tile ${count === 0 ? '' : tone}"><dt>${label}</dt><dd>${count}</dd></div>`;
   return html`<dl class="tiles">${[
@@ -54,7 +55,8 @@ function figures(results: RunResults, history: History): Markup {
     tile(checks.failed + checks.issues, 'Checks failed', 'bad'),
     tile(checks.unanswered + checks.smoke + checks.notReached, 'Not checked', 'open'),
     tile(checks.passed, 'Passed automatically'),
-    tile(checks.judged + checks.issues + checks.skipped + checks.reused - byAgent, 'Judged by a person'),
+    tile(checks.judged + checks.issues + checks.skipped + checks.reused - byAgent - relayed, 'Judged by a person'),
+    relayed > 0 && tile(relayed, 'Relayed by an agent'),
     byAgent > 0 && tile(byAgent, 'Judged by an agent'),
   ]}</dl>`;
 }

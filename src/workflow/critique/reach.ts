@@ -1,8 +1,7 @@
 // Which edits can affect which answers. An answer holds for as long as the kinds of file that it rests on stay the same.
-import path from 'node:path';
-import { portablePath } from '../../core/project-paths.js';
 import { hashesByKind } from '../../system/fingerprint.js';
 import { repositoryRoot } from '../../system/git.js';
+import { projectPrefix } from '../../system/own-files.js';
 import { isDocument, isTestFile } from '../scan/file-kinds.js';
 import { BUILT_IN_CHECKLIST } from './built-in.js';
 import type { Item } from './phases.js';
@@ -16,7 +15,7 @@ export type Hashes = Partial<Record<string, string>>;
 
 /** Tells the kind of a file, given its path from the repository root. */
 export function kindsIn(root: string, projectDir: string): (file: string) => Kind {
-  const project = path.posix.join(portablePath(root, projectDir), '/').replace(/^\/$/, '');
+  const project = projectPrefix(root, projectDir);
   return (file) => {
     const inProject = file.startsWith(project) ? file.slice(project.length) : '';
     if (

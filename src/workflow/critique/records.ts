@@ -37,7 +37,16 @@ export function recordOf({ taskId, checklist }: Subject, standing: PhaseStatus, 
     checklist: checklist.items[phase].map(({ id, category, severity, question }) => {
       const row = answers.get(id);
       const verdict = row?.verdict.replace('human:', '') ?? null;
-      return { id, category, severity, question, verdict, notes: row?.notes ?? null, by: row?.by ?? null };
+      return {
+        id,
+        category,
+        severity,
+        question,
+        verdict,
+        notes: row?.notes ?? null,
+        by: row?.by ?? null,
+        relayed: row?.relayed,
+      };
     }),
     status,
     detail,

@@ -22,6 +22,7 @@ function phaseSection(standing: PhaseStatus, more: string[]): string[] {
   const { phase, status, detail, answers, issues, skips } = standing;
   const { issuesFound, issuesFixed } = countIssues(standing);
   const byAgent = [...answers.values()].filter((row) => row.by === 'agent').length;
+  const relayed = [...answers.values()].filter((row) => row.relayed).length;
   const observations = [...answers.values()].filter((row) => row.verdict === 'human:N');
   const note = (text: string | null) => escapeMarkdown(text ?? '');
   return [
@@ -33,6 +34,7 @@ function phaseSection(standing: PhaseStatus, more: string[]): string[] {
     `- Issues fixed: ${issuesFixed}`,
     ...observations.map((row) => `- Observation on ${name(row.checkId)}: ${note(row.notes)}`),
     ...(byAgent > 0 ? [`- An agent gave ${byAgent} of the ${answers.size} answers.`] : []),
+    ...(relayed > 0 ? [`- An agent relayed ${relayed} of the ${answers.size} answers.`] : []),
     ...(status === 'skipped' ? [] : skips.slice(-1)).map(
       ({ ts }) => `- It was skipped with --skip-critique on ${ts.slice(0, 10)}.`,
     ),

@@ -1,21 +1,20 @@
 import { randomInt } from 'node:crypto';
-import path from 'node:path';
 import { UserError } from '../../core/errors.js';
-import { LAST_FAILURE_FILE } from '../../core/project-paths.js';
 import { listSome, plural } from '../../core/text.js';
 import { decideOutcome, type Tally } from '../../run/outcome.js';
 import type { Run } from '../../run/run.js';
 import { Changes, requireRepository } from '../../system/changes.js';
-import { writeJson } from '../../system/files.js';
 import { tryGit } from '../../system/git.js';
 import { pathsToCreate } from '../task-list/title-paths.js';
 import { browserChecks, picturesFor } from './browser.js';
-import { type Check, type CheckResult, fail, fullText, type GateResult, redactResult } from './check.js';
+import { type Check, type CheckResult, fail, type GateResult, redactResult } from './check.js';
 import { checkTitlePaths } from './criteria/files.js';
 import { claimOf, verifyCriterion } from './criteria/verify.js';
 import { CLOSING_ID, type Closing } from './done-status.js';
 import { failedWalkthroughsCheck } from './failed-walkthroughs.js';
 import { type GateTask, type Job, rowOf } from './job.js';
+import { knownBaseCheck } from './known-base.js';
+import { updateLastFailure } from './last-failure.js';
 import { checkGateNames, qualityChecks, resolveType } from './quality-gates.js';
 import { reductionsCheck } from './reductions/check.js';
 import { regressionChecks } from './regression.js';
@@ -102,20 +101,6 @@ export async function runAndShow(job: Job, checks: Check[], regression?: string)
   return (await runChecks(job, checks, view)).map((result) => redactResult(result, run.redact));
 }
 
-function writeLastFailure({ workspace, task }: Job, results: CheckResult[]): void {
-  const errors = new Map<string, string>();
-  for (const { name, label, ...finding } of results.filter(({ status }) => status === 'fail')) {
-    const text = (label ? `${label}: ` : '') + fullText(finding);
-    errors.set(name, errors.has(name) ? `${errors.get(name)}\n\n${text}` : text);
-  }
-  writeJson(path.join(workspace.root, LAST_FAILURE_FILE), {
-    taskId: task?.id ?? null,
-    timestamp: new Date().toISOString(),
-    failedGates: [...errors.keys()],
-    errors: Object.fromEntries(errors),
-  });
-}
-
 function laterBaseOf({ base, workspace }: Job): string | undefined {
   const { root, projectDir, changes } = workspace;
   // The loop's base is a snapshot, which is no commit.
@@ -158,6 +143,7 @@ export async function checkCompletion(job: Job): Promise<Completion> {
     ...taskChecks(job),
     ...criteriaChecks(job),
     ...qualityChecks(job),
+    knownBaseCheck(job),
     reductionsCheck(job),
     ...(regression?.checks ?? []),
     ...browserChecks(job),
@@ -172,7 +158,7 @@ export async function checkCompletion(job: Job): Promise<Completion> {
   if (run.stopped.aborted) return { results, tally: { ...tally, unfinished: tally.unfinished + 1 }, passed: false };
   const { outcome } = decideOutcome(tally);
   recordClosing(job, results, outcome);
-  if (outcome === 'failed') writeLastFailure(job, results);
+  updateLastFailure(job, results);
   return { results, tally, passed: outcome === 'passed' };
 }
 

@@ -24,6 +24,8 @@ interface ScanOptions extends AuditOptions {
   files: readonly ScanFile[];
   /** The folders whose packages are audited, if they have a package.json. */
   packages: readonly string[];
+  /** A change is scanned, and it alters no dependency. An audit that cannot run has then missed nothing of it. */
+  sameDependencies?: boolean;
   checkPatterns: { secrets: boolean; injection: boolean; npmAudit: boolean };
   ignoreFiles: readonly string[];
 }
@@ -90,10 +92,12 @@ function foldersToAudit(root: string, packages: readonly string[]): string[] {
   return locked.length > 0 ? [...new Set(locked)] : manifests.slice(0, 1);
 }
 
-async function auditPackages({ root, packages, env, signal }: ScanOptions, report: ScanReport): Promise<void> {
+async function auditPackages(options: ScanOptions, report: ScanReport): Promise<void> {
+  const { root, packages, env, signal, sameDependencies } = options;
   for (const folder of foldersToAudit(root, packages)) {
     const result = await audit(root, folder, { env, signal });
     if ('failed' in result) {
+      if (sameDependencies) continue;
       const where = folder === root ? '' : ` in ${portablePath(root, folder)}`;
       report.warnings.push(`npm audit could not run${where}, so dependencies were not checked: ${result.failed}`);
       report.audit = 'could-not-run';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { lintSource } from '@secretlint/core';
 import { secretLintProfiler } from '@secretlint/profiler';
-import { creator } from '@secretlint/secretlint-rule-preset-recommend';
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { isTestFile } from './file-kinds.js';
 import { lineAt, type ScanFinding, type Severity } from './finding.js';
 import { findSecretUses } from './secret-uses.js';
@@ -17,6 +17,11 @@ interface Secret extends Pick<ScanFinding, 'severity' | 'rule' | 'message'> {
 }
 
 const REMEDY = 'Read it from the environment, and replace it if it was ever committed.';
+
+/** The preset less its filter: one `secretlint-disable` comment would hide every secret below it, also a later one. */
+const SECRETLINT_RULES = rules
+  .filter(({ meta }) => !meta.id.endsWith('filter-comments'))
+  .map((rule) => ({ id: rule.meta.id, rule }));
 
 /** Keys with a form of their own that secretlint's preset leaves out. Google's are often meant to be public. */
 const KEY_FORMS: [name: string, form: RegExp, severity: Severity][] = [
@@ -62,7 +67,7 @@ function secretlintSeverity(file: string, text: string, [start, end]: readonly n
 async function bySecretlint(file: string, content: string): Promise<Secret[]> {
   const { messages } = await lintSource({
     source: { filePath: file, content, ext: path.extname(file), contentType: 'text' },
-    options: { config: { rules: [{ id: creator.meta.id, rule: creator }] }, noPhysicFilePath: true },
+    options: { config: { rules: SECRETLINT_RULES }, noPhysicFilePath: true },
   });
   return messages.map(({ message, range, ruleId }) => ({
     start: range[0],

@@ -1,5 +1,6 @@
 // The tests that a file declares, read from its source. Nothing is run.
 import type { Node } from '@babel/types';
+import { type Expectation, expectationInLine, expectationOf } from './expectation.js';
 import { isSourceFile } from './file-kinds.js';
 import { parseSource } from './source.js';
 import {
@@ -37,6 +38,8 @@ export interface TestFile {
   tests: TestCase[];
   /** Assertions outside any test, as in a helper. */
   shared: string[];
+  /** What each of the file's assertions demands. */
+  expectations: Map<string, Expectation>;
 }
 
 const TEST =
@@ -136,7 +139,7 @@ function inJavaScript(file: string, text: string): TestFile | undefined {
   if (source.problem) return undefined;
   const lines = text.split('\n');
   const textOf = (node: Node) => text.slice(node.start ?? 0, node.end ?? 0);
-  const found: TestFile = { tests: [], shared: [] };
+  const found: TestFile = { tests: [], shared: [], expectations: new Map() };
   const scopes = new Map<Node | undefined, Scope>([[undefined, { modes: [], headers: [], isBranch: false }]]);
   const dead = new Set<Node>();
   const guarded = new Set<Node>();
@@ -182,6 +185,7 @@ function inJavaScript(file: string, text: string): TestFile | undefined {
     } else if (exitsCleanly(name, first)) exit ??= node;
     else if (ASSERTION.test(name) && !assertsNothing(chain, textOf)) {
       (scope.test?.assertions ?? found.shared).push(squeezed(textOf(node)));
+      found.expectations.set(squeezed(textOf(node)), expectationOf(name, calls, textOf));
       if (scope.isBranch) scope.test?.guarded.push(squeezed(textOf(node)));
     }
     return true;
@@ -226,5 +230,7 @@ export function testsIn(file: string, text: string): TestFile | undefined {
       guarded: [],
     }),
   );
-  return { tests, shared: assertionsIn(`${text}\n`.replace(language.test, '')) };
+  const lines = text.split('\n').filter((line) => language.assertion.test(line));
+  const expectations = new Map(lines.map((line) => [squeezed(line), expectationInLine(line)]));
+  return { tests, shared: assertionsIn(`${text}\n`.replace(language.test, '')), expectations };
 }

@@ -5,7 +5,7 @@ import { codeUnitsOf, decodeText } from '../../core/encoding.js';
 import { UserError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 import { readUserBytes, rewrite } from '../../system/files.js';
-import { OWN_LINE_MARK } from '../../system/fingerprint.js';
+import { OWN_LINE_MARK } from '../../system/task-marks.js';
 import { parseList, taskFile } from './lists.js';
 import { taskWithId } from './parse-list.js';
 import { COMPLETED_NOTE, parseStory } from './parse-story.js';

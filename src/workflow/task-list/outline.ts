@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors.js';
-import { OWN_LINE_MARK } from '../../system/fingerprint.js';
+import { OWN_LINE_MARK } from '../../system/task-marks.js';
 import { openedFence } from './fence.js';
 
 /** One heading, bullet or other line of a Markdown file. A bullet's text includes the lines that it wraps onto. */

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { OWN_LINE_MARK } from '../../system/fingerprint.js';
+import { OWN_LINE_MARK } from '../../system/task-marks.js';
 import { type Block, outline, unwrapped } from './outline.js';
 import { applyField, blankTask, type ListedTask, splitLabel, type TaskFile, unmarked } from './task.js';
 

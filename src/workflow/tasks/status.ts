@@ -32,9 +32,12 @@ type Decision = TaskEvent & { event: 'decided' };
 
 function howAccepted(decision: Decision | undefined): string | undefined {
   if (decision?.action !== 'continue') return undefined;
-  const { by, notes } = decision.row;
+  const { by, relayed, notes } = decision.row;
   const judge = by === 'agent' ? 'accepted by an agent' : by === 'auto' && 'not reviewed';
-  return [judge, decision.override && `override: ${notes}`].filter(Boolean).join('; ') || undefined;
+  return (
+    [judge, relayed && 'relayed by an agent', decision.override && `override: ${notes}`].filter(Boolean).join('; ') ||
+    undefined
+  );
 }
 
 /** Where each task stands. Once a pass has ended, the ledger says which open tasks had failed or were skipped. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { decodeText } from '../../core/encoding.js';
-import { OWN_LINE_MARK } from '../../system/fingerprint.js';
+import { OWN_LINE_MARK } from '../../system/task-marks.js';
 import { BlobReader } from './snapshot/blobs.js';
 import { withOthersEdits } from './snapshot/others-edits.js';
 import { onDisk, type RawPath } from './snapshot/raw-path.js';

@@ -1,19 +1,24 @@
 import { isHumanPass } from '../../../core/entries.js';
+import { judgeOf } from '../../../core/question.js';
 import { plural } from '../../../core/text.js';
 import { type Check, pass } from '../check.js';
 import { GATE_TOPIC, REDUCTIONS_ID } from '../done-status.js';
 import { type Job, refusesRelayed, rowOf } from '../job.js';
 
-/** The reductions that a person has passed, for whatever task and code: each is shown once. */
-function passedKeys(job: Job): Set<string> {
+/** The base's setting holds too, or an agent could switch this off and then relay the pass of that very edit. */
+async function needsFirstHand(job: Job): Promise<boolean> {
+  const { workspace } = job;
+  const base = (await import('./settings.js')).settingsAtBase(workspace, workspace.changes);
+  return refusesRelayed(job, REDUCTIONS_ID) || Boolean(base?.config.workflow.refuseRelayed.includes(REDUCTIONS_ID));
+}
+
+/** A person's passes of reductions, for whatever task and code: each reduction is shown once. */
+function passesOf(job: Job, firstHand: boolean) {
   const rows = job.run.history.rowsOf(GATE_TOPIC).filter((row) => row.checkId === REDUCTIONS_ID);
   const corrected = new Set(rows.map((row) => row.corrects));
-  const counts = (row: (typeof rows)[number]) =>
-    row.by === 'person' &&
-    isHumanPass(row) &&
-    !corrected.has(row.id) &&
-    !(row.relayed && refusesRelayed(job, REDUCTIONS_ID));
-  return new Set(rows.filter(counts).flatMap((row) => row.data.reductions ?? []));
+  return rows.filter(
+    (row) => row.by === 'person' && isHumanPass(row) && !corrected.has(row.id) && !(row.relayed && firstHand),
+  );
 }
 
 /** Once the reductions are undone, nobody should be left with a question about them. */
@@ -30,11 +35,18 @@ function withdrawQuestion(job: Job): void {
 export function reductionsCheck(job: Job): Check {
   const run: Check['run'] = async () => {
     const found = await (await import('./find.js')).findReductions(job);
-    const passed = passedKeys(job);
-    const open = found.filter(({ key }) => !passed.has(key));
+    const firstHand = found.length > 0 && (await needsFirstHand(job));
+    const passes = passesOf(job, firstHand);
+    const passOf = ({ key }: { key: string }) => passes.findLast((row) => row.data.reductions?.includes(key));
+    const open = found.filter((reduction) => !passOf(reduction));
     if (open.length === 0) withdrawQuestion(job);
     if (found.length === 0) return undefined;
-    if (open.length === 0) return pass(`A person has passed ${plural(found.length, 'reduction')}`);
+    if (open.length === 0) {
+      const given = found.flatMap((reduction) => passOf(reduction) ?? []);
+      const judges = [...new Set(given.map(judgeOf))].join(' and ');
+      const relayed = given.find((row) => row.relayed)?.relayed;
+      return { ...pass(`${plural(found.length, 'reduction')} passed by ${judges}`), relayed };
+    }
     const output = open.flatMap(({ file, line, summary, diff }) => [
       `${file}${line ? `:${line}` : ''} ${summary}`,
       ...diff.map((text) => `  ${text}`),
@@ -42,10 +54,11 @@ export function reductionsCheck(job: Job): Check {
     return {
       status: 'ask',
       question: `This change checks less than before, in ${plural(open.length, 'place')}. Is that right?`,
-      detail: 'Only a person can pass this. Otherwise, put back what was taken out.',
+      detail: `Only a person can pass this${firstHand ? ', and not through an agent' : ''}. Otherwise, put back what was taken out.`,
       output: output.join('\n'),
       rules: {
         personOnly: true,
+        firstHand: firstHand || undefined,
         barred: { S: 'A weakened check cannot be skipped. Answer P to accept it, or I to refuse it.' },
       },
       data: { reductions: open.map(({ key }) => key) },

@@ -8,6 +8,7 @@ import { criteriaReductions, reductionsSinceLastTry } from './criteria.js';
 import type { Reduction } from './reduction.js';
 import { runnerReductions } from './runner-settings.js';
 import { checklistReductions, hookReductions, settingReductions, settingsAtBase } from './settings.js';
+import { signoffReductions } from './signoffs.js';
 import { staticCheckReductions } from './static-checks.js';
 import { testReductions } from './tests.js';
 import { waiverReductions } from './waivers.js';
@@ -16,7 +17,8 @@ import { walkthroughReductions } from './walkthroughs.js';
 /** Every reduction that a change makes against its base. */
 export async function reductionsIn(job: Pick<Job, 'workspace' | 'task'>, changes: Changes): Promise<Reduction[]> {
   const { workspace } = job;
-  if (changes.files.length === 0 || changes.base === emptyTree(changes.root)) return [];
+  const inSignoffs = signoffReductions(workspace, changes);
+  if (changes.files.length === 0 || changes.base === emptyTree(changes.root)) return inSignoffs;
   const base = settingsAtBase(workspace, changes);
   const { gates, validation } = base?.config ?? workspace.config;
   const gateLines = [
@@ -34,6 +36,7 @@ export async function reductionsIn(job: Pick<Job, 'workspace' | 'task'>, changes
     ...criteriaReductions(job, changes),
     ...walkthroughReductions(workspace, changes),
     ...(await waiverReductions(changes)),
+    ...inSignoffs,
   ];
 }
 

@@ -2,11 +2,12 @@ import { plural } from '../../../core/text.js';
 import type { Changes } from '../../../system/changes.js';
 import { isCodeFile, isPickedName, isTestFile } from '../../scan/file-kinds.js';
 import { type TestCase, type TestFile, type TestMode, testsIn } from '../../scan/test-cases.js';
+import { loosened, rewordingIn } from './expectations.js';
 import { diffOf, pairUp, type Reduction, surplus } from './reduction.js';
 
 /** Nearly any value passes these, so one cannot stand in for an assertion that said more. */
 const VAGUE = /\.(?:toBeDefined|toBeTruthy|not\.toBe(?:Null|Undefined))\(\)$/;
-const NO_TESTS: TestFile = { tests: [], shared: [] };
+const NO_TESTS: TestFile = { tests: [], shared: [], expectations: new Map() };
 
 const MODE_WORDS: Record<TestMode, string> = {
   skip: 'is skipped',
@@ -27,7 +28,7 @@ function bothSides(changes: Changes) {
   return changes.files.flatMap((file) => {
     const was = file.movedFrom ?? file.path;
     const read = (name: string, text: () => string | undefined) =>
-      isTestFile(name) ? testsIn(name, text() ?? '') : NO_TESTS;
+      isTestFile(name) || /(^|\/)steps\//.test(name) ? testsIn(name, text() ?? '') : NO_TESTS;
     const isHidden = (isPickedName(was) && !isPickedName(file.path)) || !isCodeFile(file.path);
     const before = read(was, () => changes.before(file));
     const after = isHidden ? NO_TESTS : read(file.path, () => changes.after(file));
@@ -35,7 +36,7 @@ function bothSides(changes: Changes) {
   });
 }
 
-/** The tests that were removed, switched off or given fewer assertions. */
+/** The tests that were removed, switched off or given fewer or looser assertions. */
 export function testReductions(changes: Changes): Reduction[] {
   const files = bothSides(changes);
   const [before = [], after = []] = (['before', 'after'] as const).map((side) =>
@@ -64,6 +65,13 @@ export function testReductions(changes: Changes): Reduction[] {
     const lost = surplus(old, now).filter((assertion) => !arrived.has(assertion));
     return lost.length - surplus(now, old).filter((assertion) => !saysLess(assertion, lost)).length;
   };
+  const rewording = rewordingIn(changes);
+  const expectations = new Map(files.flatMap((file) => [...file.before.expectations, ...file.after.expectations]));
+  const demands = (assertions: string[]) => assertions.flatMap((assertion) => expectations.get(assertion) ?? []);
+  const looser = (old: string[], now: string[]) => {
+    const lost = surplus(old, now).filter((assertion) => !arrived.has(assertion));
+    return loosened(demands(lost), demands(surplus(now, old)), rewording).length;
+  };
   const about = (test: TestCase, what: string, old = ''): Reduction => ({
     file: test.file,
     line: test.line,
@@ -87,6 +95,8 @@ export function testReductions(changes: Changes): Reduction[] {
       (old.rows ?? 0) - (now.rows ?? Number.POSITIVE_INFINITY),
     ];
     if (fewer > 0) return about(now, `has lost ${plural(fewer, 'assertion')}`, old.text);
+    const loose = looser(old.assertions, now.assertions);
+    if (loose > 0) return about(now, `has ${plural(loose, 'looser assertion')}`, old.text);
     const guarded = surplus(now.guarded, old.guarded).filter((assertion) => {
       const isUnguardedIn = (test: TestCase) => surplus(test.assertions, test.guarded).includes(assertion);
       return isUnguardedIn(old) && !isUnguardedIn(now);
@@ -98,9 +108,11 @@ export function testReductions(changes: Changes): Reduction[] {
   const fewerInAll = assertionsOf('after').length < assertionsOf('before').length;
   const inHelpers = files.flatMap(({ file, before, after }): Reduction[] => {
     const fewer = fewerInAll && file.type !== 'deleted' ? shortfall(before.shared, after.shared) : 0;
-    if (fewer <= 0) return [];
+    const loose = looser(before.shared, after.shared);
+    if (fewer <= 0 && loose === 0) return [];
+    const what = fewer > 0 ? `lost ${plural(fewer, 'assertion')}` : plural(loose, 'looser assertion');
     const diff = diffOf(changes.before(file) ?? '', changes.after(file) ?? '');
-    return [{ file: file.path, summary: `The test helpers have lost ${plural(fewer, 'assertion')}`, diff }];
+    return [{ file: file.path, summary: `The test helpers have ${what}`, diff }];
   });
   return [...removed, ...weakened, ...inHelpers];
 }

@@ -2,14 +2,10 @@ import type { Changes } from '../../../system/changes.js';
 import { WAIVER } from '../../scan/finding.js';
 import { type Reduction, surplus } from './reduction.js';
 
-/** secretlint, which the scan uses, heeds comments of its own. */
-const MARKS = [WAIVER, 'secretlint-disable'];
-
 /** How many findings the waivers on these lines hide. A text that only speaks of waivers hides none. */
 async function hiddenBy(file: string, text: string, lines: readonly string[]): Promise<number> {
   const { scan } = await import('../../scan/scan.js');
-  const unmarked = (line: string) => MARKS.reduce((rest, mark) => rest.replaceAll(mark, ''), line);
-  const without = text.split('\n').map((line) => (lines.includes(line.trim()) ? unmarked(line) : line));
+  const without = text.split('\n').map((line) => (lines.includes(line.trim()) ? line.replaceAll(WAIVER, '') : line));
   const count = async (content: string) => {
     const checkPatterns = { secrets: true, injection: true, npmAudit: false };
     const files = [{ path: file, read: () => content }];
@@ -21,10 +17,10 @@ async function hiddenBy(file: string, text: string, lines: readonly string[]): P
 /** The new comments that keep a finding out of the scan. */
 export async function waiverReductions(changes: Changes): Promise<Reduction[]> {
   const waiversIn = (file: string, text = '') => {
-    const lines = MARKS.some((mark) => text.includes(mark)) ? text.split('\n').map((line) => line.trim()) : [];
+    const lines = text.includes(WAIVER) ? text.split('\n').map((line) => line.trim()) : [];
     return lines.flatMap((line, at) => {
       const waived = /^(?:\/\/|\{?\/\*|#|<!--)/.test(line) ? [line, lines[at + 1] ?? ''] : [line];
-      return MARKS.some((mark) => line.includes(mark)) ? { file, text, line: at + 1, waived } : [];
+      return line.includes(WAIVER) ? { file, text, line: at + 1, waived } : [];
     });
   };
   const after = changes.present.flatMap((file) => waiversIn(file.path, changes.after(file)));
@@ -34,7 +30,7 @@ export async function waiverReductions(changes: Changes): Promise<Reduction[]> {
     const [own = ''] = waived;
     if ((await hiddenBy(file, text, [own])) <= 0) continue;
     // The code on that line may be the very secret that is waived, so only the comment is shown.
-    const comment = own.slice(Math.min(...MARKS.map((mark) => own.indexOf(mark)).filter((at) => at >= 0)));
+    const comment = own.slice(own.indexOf(WAIVER));
     reductions.push({ file, line, summary: `A finding of the scan is waived on line ${line}`, diff: [`+ ${comment}`] });
   }
   return reductions;

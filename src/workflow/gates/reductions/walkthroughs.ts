@@ -10,6 +10,8 @@ import { scenariosIn } from '../../../scenarios/gherkin.js';
 import { walkthroughFiles } from '../../../scenarios/sources.js';
 import type { Changes } from '../../../system/changes.js';
 import type { Workspace } from '../workspace.js';
+import { claimsLess, showsLess } from './claims.js';
+import { rewordingIn } from './expectations.js';
 import { diffOf, pairUp, type Reduction, surplus } from './reduction.js';
 
 /** Relative to the project folder. What starts with `_` runs only where a flow includes it. */
@@ -63,7 +65,7 @@ function checksIn(file: string, files: FlowFiles): Check[] | undefined {
   }
 }
 
-/** The checks and questions that walkthroughs have lost, and what they newly mask or leave out. */
+/** The checks and questions that walkthroughs have lost or loosened, and what they newly mask or leave out. */
 export function walkthroughReductions({ root, projectDir }: Workspace, changes: Changes): Reduction[] {
   const inProject = (file: string) => portablePath(projectDir, path.join(root, file));
   const inRepository = (file: string) => portablePath(root, path.resolve(projectDir, file));
@@ -102,6 +104,7 @@ export function walkthroughReductions({ root, projectDir }: Workspace, changes: 
     ],
     ({ step }) => step,
   );
+  const rewording = rewordingIn(changes);
   return before.flatMap((old): Reduction[] => {
     const now = pairs.get(old);
     const name = `The ${old.isQuestion ? 'question' : 'check'} ${old.id}`;
@@ -111,6 +114,8 @@ export function walkthroughReductions({ root, projectDir }: Workspace, changes: 
       return found(`${name} was removed`, diffOf(old.text, now?.text ?? ''));
     if (surplus(now.masks, old.masks).length > 0)
       return found(`${name} masks more of the screen`, diffOf(old.text, now.text));
+    if (old.isQuestion ? showsLess(old.text, now.text) : claimsLess(old.text, now.text, rewording))
+      return found(`${name} ${old.isQuestion ? 'shows less' : 'is looser'}`, diffOf(old.text, now.text));
     const tag = surplus(now.tags, old.tags).find((tag) => LEFT_OUT_TAGS.includes(tag));
     const summary = `A scenario is now tagged ${tag}, which most runs leave out`;
     return tag ? [{ file: inRepository(file), summary, diff: diffOf(old.tags.join(' '), now.tags.join(' ')) }] : [];

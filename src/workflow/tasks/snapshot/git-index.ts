@@ -6,12 +6,12 @@ import { differingInIndex, type Snapshot, type Staged, type Work } from './snaps
 const UNMERGED = 'unmerged';
 
 /** Unlike a snapshot, it has line ends converted and filters applied, so git can compare the work tree with it. */
-export function treeOfAddingAll(root: string, except: readonly string[]): string | undefined {
+export function treeOfAddingAll(root: string, exclusions: readonly string[]): string | undefined {
   return withIndexCopy(root, (env) => {
     const onCopy = (...args: string[]) =>
       tryGit(root, ['-c', 'core.splitIndex=false', ...NOT_SPARSE, ...args], { env });
     // A file that cannot be added only makes the gates see more.
-    onCopy('add', '--all', '--ignore-errors', '--', '.', ...except.map((file) => `:(exclude,literal)${file}`));
+    onCopy('add', '--all', '--ignore-errors', '--', '.', ...exclusions);
     return onCopy('write-tree');
   });
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import v8 from 'node:v8';
 import { errorCode } from '../../../core/errors.js';
 import { git, gitBytes, headCommit, tryGit } from '../../../system/git.js';
-import { ownFileTest, ownPaths } from '../../../system/own-files.js';
+import { ownFileExclusions, ownFileTest } from '../../../system/own-files.js';
 import { readIndex, treeOfAddingAll } from './git-index.js';
 import { onDisk, quoted, type RawPath, readable } from './raw-path.js';
 import type { Item, Snapshot, Work } from './snapshot.js';
@@ -60,7 +60,7 @@ export class Scanner {
   /** The work of a task that has yet to begin. */
   noWork(): Work {
     const now = this.scan();
-    const own = ownPaths(this.root, this.projectDir).filter((file) => !file.startsWith('../'));
+    const own = ownFileExclusions(this.root, this.projectDir);
     return { before: now, after: now, shared: [], base: treeOfAddingAll(this.root, own) };
   }
 
