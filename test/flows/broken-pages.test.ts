@@ -1,19 +1,11 @@
-import http from 'node:http';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { listen } from '../support/browser.js';
 import { feature, projectWith, SMOKE, steps } from '../support/project.js';
 import { flow } from './support.js';
 
 const ENV = { ...SMOKE, CABINET_VERIFY_SCREENSHOT_ON_FAILURE: '0' };
 const HTML = { 'content-type': 'text/html' };
 const page = (html) => `<!doctype html><h1>Shop</h1>${html}`;
-
-async function listen(handler) {
-  const server = http.createServer(handler);
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const close = () => void server.close().closeAllConnections();
-  onTestFinished(close);
-  return { url: `http://127.0.0.1:${server.address().port}`, close };
-}
 
 /** Each case is a page and the steps after it has opened. Its flow and its page are named after it. */
 async function projectOf(cases, files = {}) {
