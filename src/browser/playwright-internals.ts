@@ -2,7 +2,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
-import type { BrowserContext, LaunchOptions } from 'playwright';
+import type { APIRequestContext, APIResponse, BrowserContext, LaunchOptions, Request } from 'playwright';
 
 /** An `import` would first scan Playwright's whole bundle for export names, which doubles its load time. */
 export function loadPlaywright(): typeof import('playwright') {
@@ -49,6 +49,16 @@ export function keepListenersInScenario(context: BrowserContext): void {
   };
   keep(context);
   context.on('page', keep);
+}
+
+export type ApiFetch = (
+  options: Parameters<APIRequestContext['fetch']>[1] & { url?: string; request?: Request },
+) => Promise<APIResponse>;
+
+/** Wraps the one method behind all of `context.request`, `page.request` and `route.fetch`. */
+export function wrapApiFetch(context: BrowserContext, wrap: (send: ApiFetch) => ApiFetch): void {
+  const client = context.request as unknown as { _innerFetch: ApiFetch };
+  client._innerFetch = wrap(client._innerFetch.bind(client));
 }
 
 /** Playwright keeps its headless shell beside its full Chromium, and can install either without the other. */

@@ -26,6 +26,8 @@ const oneOf = (...words: [string, ...string[]]) =>
   z.union([z.enum(words), z.string().includes('${', { error: `expected ${words.join(' or ')}` })], {
     error: `expected ${words.join(' or ')}`,
   });
+const isOrigin = (text: string) => new URL(text).origin === text.toLowerCase() && !text.includes('*');
+const AN_ORIGIN = 'an origin such as https://staging.example.com, with no slash at its end';
 const pixels = z.int().min(1).max(10_000);
 
 /** Intl takes a name in any letter case, and Chromium does not. */
@@ -68,15 +70,15 @@ export const contextSchema = z
     httpCredentials: z.strictObject({
       username: nonEmpty,
       password: z.string(),
-      origin: textThat(
-        (origin) => new URL(origin).origin === origin.toLowerCase(),
-        'an origin such as https://staging.example.com, with no slash at its end',
-      )
+      origin: textThat(isOrigin, AN_ORIGIN)
         .optional()
-        .describe('Send them to this origin only.'),
+        .describe("Send them to this origin only. Default: the app's, and trustedOrigins."),
       send: z.enum(['unauthorized', 'always']).optional(),
     }),
-    extraHTTPHeaders: headers.describe('Sent with every request, to any host.'),
+    extraHTTPHeaders: headers.describe("Sent with every request to the app's origin, and to trustedOrigins."),
+    trustedOrigins: z
+      .array(textThat((text) => text === '*' || isOrigin(text), `${AN_ORIGIN}, or "*" for all`))
+      .describe("Origins besides the app's own that get httpCredentials and extraHTTPHeaders."),
     ignoreHTTPSErrors: z.boolean().describe('Accept a certificate that is self-signed or out of date.'),
     proxy: z.strictObject({
       server: textThat(

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { loadPlaywright } from '../browser/playwright-internals.js';
 import { type ContextOptions, loginIn } from '../config/browser-context.js';
+import { extraHeadersFor, isTrusted, loginsOf, trustingApp } from '../config/trusted-origins.js';
 import { httpUrl, milliseconds } from '../config/values.js';
 import { errorCode, messageOf, UserError } from '../core/errors.js';
-import { urlUnder, withoutLogin } from '../core/urls.js';
+import { MOST_REDIRECTS, redirectTarget, urlUnder, withoutLogin } from '../core/urls.js';
 
 export interface PreflightOptions {
   devStackUrl: string;
@@ -30,36 +31,91 @@ export interface Probe {
 
 const BAD_CERTIFICATE = /certificate|CERT_|_CERT\b|UNABLE_TO_VERIFY/i;
 
-/** The status that the browser would get. Playwright is slow to load, so it is used only for what `fetch` cannot do. */
-async function statusAt(address: string, timeout: number, context: ContextOptions): Promise<number> {
-  const url = withoutLogin(address);
-  const { ignoreHTTPSErrors, proxy, userAgent, httpCredentials: login } = { ...context, ...loginIn(address) };
-  const headers = new Headers({ accept: 'text/html,*/*', ...(userAgent && { 'user-agent': userAgent }) });
-  if (login && (!login.origin || login.origin === new URL(url).origin))
-    headers.set('authorization', `Basic ${Buffer.from(`${login.username}:${login.password}`).toString('base64')}`);
-  for (const [name, value] of Object.entries(context.extraHTTPHeaders ?? {})) headers.set(name, value);
+interface Reply {
+  status: number;
+  location: string | null | undefined;
+  /** The Set-Cookie headers. */
+  cookies: string[];
+}
+
+/** One request, with no redirect followed. Playwright is slow to load, so it is used only for what `fetch` cannot do. */
+async function get(
+  url: string,
+  headers: Record<string, string>,
+  timeout: number,
+  context: ContextOptions,
+): Promise<Reply> {
+  const { ignoreHTTPSErrors, proxy } = context;
   if (!ignoreHTTPSErrors && !proxy) {
-    const response = await fetch(url, { headers, signal: AbortSignal.timeout(timeout) });
+    const response = await fetch(url, { headers, redirect: 'manual', signal: AbortSignal.timeout(timeout) });
     await response.body?.cancel();
-    return response.status;
+    return {
+      status: response.status,
+      location: response.headers.get('location'),
+      cookies: response.headers.getSetCookie(),
+    };
   }
   const client = await loadPlaywright().request.newContext({ ignoreHTTPSErrors, proxy });
   try {
-    return (await client.get(url, { headers: Object.fromEntries(headers), timeout })).status();
+    const response = await client.get(url, { headers, timeout, maxRedirects: 0 });
+    const { location, 'set-cookie': cookies } = response.headers();
+    return { status: response.status(), location, cookies: cookies?.split('\n') ?? [] };
   } finally {
     await client.dispose();
   }
 }
 
-export async function probe(address: string, timeoutMs: number, context: ContextOptions = {}): Promise<Probe> {
+function headersFor(url: string, context: ContextOptions): Record<string, string> {
+  const login = loginsOf(context).find(({ origin }) => !origin || origin.toLowerCase() === new URL(url).origin);
+  return {
+    accept: 'text/html,*/*',
+    ...(context.userAgent && { 'user-agent': context.userAgent }),
+    ...(login && { authorization: `Basic ${Buffer.from(`${login.username}:${login.password}`).toString('base64')}` }),
+    ...extraHeadersFor(context, url),
+  };
+}
+
+/** Where the browser would end up, and with what status. Like a browser, it sends back the cookies that it gets on the way. */
+async function follow(
+  start: string,
+  timeoutMs: number,
+  context: ContextOptions,
+): Promise<{ url: string; status: number }> {
+  const deadline = performance.now() + timeoutMs;
+  const cookiesByHost = new Map<string, Map<string, string>>();
+  for (let url = start, hops = 0; ; hops++) {
+    const { hostname } = new URL(url);
+    const jar = cookiesByHost.get(hostname) ?? new Map<string, string>();
+    const headers = headersFor(url, context);
+    if (jar.size > 0) headers.cookie = [headers.cookie ?? [], ...jar.values()].flat().join('; ');
+    const leftMs = Math.max(1, Math.ceil(deadline - performance.now()));
+    const { status, location, cookies } = await get(url, headers, leftMs, context);
+    const next = redirectTarget(url, status, location);
+    if (!next || hops === MOST_REDIRECTS) return { url, status };
+    for (const [pair = ''] of cookies.map((cookie) => cookie.split(';'))) jar.set(pair.replace(/=.*/, ''), pair);
+    cookiesByHost.set(hostname, jar);
+    url = withoutLogin(next);
+  }
+}
+
+function remedyFor401(url: string, context: ContextOptions): string {
+  if ((context.httpCredentials || context.extraHTTPHeaders) && !isTrusted(context, url))
+    return `It redirected to ${new URL(url).origin}, which gets no login or headers. Make that the base URL, or add it to browser.context.trustedOrigins`;
+  return context.httpCredentials
+    ? 'It refused the login. Check browser.context.httpCredentials in the config file, or the login in the base URL'
+    : 'Set browser.context.httpCredentials in the config file, or browser.context.extraHTTPHeaders for a token';
+}
+
+export async function probe(address: string, timeoutMs: number, given: ContextOptions = {}): Promise<Probe> {
   try {
-    const status = await statusAt(address, timeoutMs, context);
+    const context = trustingApp({ ...given, ...loginIn(address) }, address);
+    const { url, status } = await follow(withoutLogin(address), timeoutMs, context);
     if ((status >= 200 && status < 300) || status === 304) return { answers: true };
-    const hasLogin = context.httpCredentials ?? loginIn(address).httpCredentials;
-    const remedy = hasLogin
-      ? 'It refused the login. Check browser.context.httpCredentials in the config file, or the login in the base URL'
-      : 'Set browser.context.httpCredentials in the config file, or browser.context.extraHTTPHeaders for a token';
-    return { answers: true, problem: `HTTP ${status}`, remedy: status === 401 ? remedy : undefined };
+    return {
+      answers: true,
+      problem: `HTTP ${status}`,
+      remedy: status === 401 ? remedyFor401(url, context) : undefined,
+    };
   } catch (error) {
     const { cause, name } = error as Error;
     if (name === 'TimeoutError') return { answers: false, problem: `no answer within ${timeoutMs} ms` };

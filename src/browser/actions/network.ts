@@ -4,7 +4,7 @@ import type { Request, Route } from 'playwright';
 import { messageOf, UserError } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
 import { escapeRegExp, oneLine } from '../../core/text.js';
-import { withoutLogin } from '../../core/urls.js';
+import { MOST_REDIRECTS, methodAfterRedirect, redirectTarget, withoutLogin } from '../../core/urls.js';
 import { jsonOf, optionsOf, optionValues } from '../../scenarios/flows/grammar.js';
 import type { Phrase } from '../../scenarios/flows/verbs/index.js';
 import { absoluteUrl } from '../navigation.js';
@@ -52,6 +52,12 @@ function valueAt(reply: string, path: string): string {
   return String(value);
 }
 
+/** True if a redirect only respells the address, with a trailing slash or https. Any other may lead to a sign-in page. */
+function isSameAddress(from: string, to: string): boolean {
+  const spelled = (url: string) => withoutLogin(url).replace(/^https?:|\/*(?=\?|#|$)|#.*/g, '');
+  return spelled(from) === spelled(to) && !(from.startsWith('https:') && to.startsWith('http:'));
+}
+
 /** Promises the values that the step asks to remember, by name. */
 export async function sendRequest(world: ScenarioWorld, phrase: Phrase, timeout: number): Promise<[string, string][]> {
   const [method = '', route = ''] = phrase.values;
@@ -59,16 +65,29 @@ export async function sendRequest(world: ScenarioWorld, phrase: Phrase, timeout:
   const shown = `${method} ${withoutLogin(url)}`;
   const { body, headers } = contentOf(phrase);
   const data = body === undefined ? undefined : Buffer.from(body);
-  const response = await world.page.request.fetch(url, { method, headers, data, timeout }).catch((error) => {
-    // The rest of Playwright's message lists the headers, with any cookie or token.
-    throw new UserError(
-      `${shown} got no reply: ${messageOf(error)
-        .split('\n')[0]
-        ?.replace(/^\S+fetch: /, '')}`,
-    );
-  });
-  const reply = await response.text();
   const [wanted] = optionValues(phrase, 'status');
+  const send = (to: string) =>
+    world.page.request.fetch(to, { method, headers, data, timeout, maxRedirects: 0 }).catch((error) => {
+      // The rest of Playwright's message lists the headers, with any cookie or token.
+      throw new UserError(
+        `${shown} got no reply: ${messageOf(error)
+          .split('\n')[0]
+          ?.replace(/^\S+fetch: /, '')}`,
+      );
+    });
+  let response = await send(url);
+  for (let hops = 0; response.status() !== Number(wanted); hops++) {
+    const status = response.status();
+    const next = redirectTarget(response.url(), status, response.headers().location);
+    if (!next) break;
+    const keepsMethod = methodAfterRedirect(method.toUpperCase(), status) === method.toUpperCase();
+    if (!keepsMethod || !isSameAddress(response.url(), next) || hops === MOST_REDIRECTS)
+      throw new UserError(
+        `${shown} gave ${status}, not ${wanted ?? '2xx'}: it was redirected to ${withoutLogin(next).replace(/[?#].*/s, '')}. If that is meant, give ${status} as the status.`,
+      );
+    response = await send(next);
+  }
+  const reply = await response.text();
   if (wanted ? response.status() !== Number(wanted) : !response.ok()) {
     const remedy = wanted ? '' : ' If that is meant, give it as the status.';
     const start = reply.length > LONGEST_REPLY_SHOWN ? '' : `\n${oneLine(reply)}`;
