@@ -1,13 +1,10 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import type { Response } from 'playwright';
-import { credentialVariables } from '../config/variables.js';
 import { messageOf, UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
-import { CONFIG_FILE } from '../core/project-paths.js';
 import { isFullUrl, NO_BASE_URL, urlUnder } from '../core/urls.js';
 import { Masks } from './capture/masks.js';
 import { waitForQuiet } from './capture/settle.js';
+import { isLeftBlank, signInProblem, unsetCredentials } from './credentials.js';
 import { registry } from './registry.js';
 import type { ScenarioSession } from './scenario-session.js';
 import { offTheClock } from './step-clock.js';
@@ -50,28 +47,22 @@ export function visit(session: ScenarioSession, route: string, options?: { timeo
   return loadPage(session, navigate(session.world, route, options));
 }
 
-/** 0.2 gave every project a stub handler and blank credentials, which meant an app with no sign-in. It had no config file. */
-function isLeftBlank(variables: string[], projectDir: string, env: Env): boolean {
-  const has = (file: string) => fs.existsSync(path.join(projectDir, file));
-  return !has(CONFIG_FILE) || (has('.env.local') && variables.every((name) => env[name] === ''));
-}
-
 export async function signIn(session: ScenarioSession, role: string, env: Env): Promise<void> {
-  const { world } = session;
+  const { world, settings } = session;
   const handler = registry.signIn;
-  const variables = Object.values(credentialVariables(role));
-  const missing = variables.filter((name) => !env[name]);
+  const problem = signInProblem(role, settings.paths.root, env);
+  if (problem) throw new UserError(problem);
+  const unset = unsetCredentials(role, env).join(' and ');
   world.role = role;
-  if (!handler && missing.length === variables.length) return void (await navigate(world, '/'));
-  if (missing.length === variables.length && isLeftBlank(variables, session.settings.paths.root, env)) {
-    session.tell(`not signed in: ${variables.join(' and ')} are blank`);
-    return void (await navigate(world, '/'));
+  if (!handler) return visit(session, '/');
+  if (isLeftBlank(role, settings.paths.root, env)) {
+    session.tell(`not signed in: ${unset} are blank`);
+    return visit(session, '/');
   }
-  if (!handler)
-    throw new UserError(
-      `The "${role}" role has credentials, but nothing uses them. Call setSignInHandler in a file under support/.`,
-    );
-  if (missing.length > 0)
-    throw new UserError(`Cannot sign in as "${role}". Set ${missing.join(' and ')} in .env.local.`);
-  await session.signIn(role, () => handler(world, role));
+  await session
+    .signIn(role, () => handler(world, role))
+    .catch((error) => {
+      if (unset) session.tell(`the sign-in handler ran without ${unset}. If it needs that, set it in .env.local.`);
+      throw error;
+    });
 }

@@ -1,3 +1,4 @@
+import { signInProblem } from '../browser/credentials.js';
 import { checkKey, registry } from '../browser/registry.js';
 import type { Settings } from '../config/settings.js';
 import { isUserError, throwProblems } from '../core/errors.js';
@@ -7,6 +8,7 @@ import { didYouMean } from '../core/suggest.js';
 import { isFullUrl, NO_BASE_URL } from '../core/urls.js';
 import { plannedChecks } from '../scenarios/checklist.js';
 import { readPhrase } from '../scenarios/flows/phrases.js';
+import { decode } from '../scenarios/flows/quoting.js';
 import { addRemembered, libraryProblems, placed, unsetVariables } from '../scenarios/flows/step-needs.js';
 import { ACTIONS } from '../scenarios/flows/verbs/index.js';
 import type { DefinedSteps } from './cucumber-internals/definitions.js';
@@ -38,6 +40,23 @@ function problemWith(step: Step, defined: DefinedSteps, settings: Settings): str
   if (step.check?.kind !== 'auto' || registry.checks.has(checkKey(step.check.argument))) return undefined;
   const name = step.check.argument;
   return `unregistered check "${name}".${didYouMean(name, registry.checks.keys())} Add registerCheck(${JSON.stringify(name)}, async (world) => { ... }) in steps/.`;
+}
+
+/** One problem for each role that cannot sign in, at the first step that tries. */
+function roleProblems(scenarios: readonly Scenario[], defined: DefinedSteps, settings: Settings, env: Env): string[] {
+  const byRole = new Map<string, string[]>();
+  for (const scenario of scenarios)
+    for (const step of scenario.steps) {
+      const phrase = step.text.startsWith('I am signed in') ? readPhrase(step.text) : undefined;
+      const isOurs = () =>
+        (scenario.flow && !step.callsProjectStep) || defined.matching(step.text)[0]?.owner !== 'project';
+      const role = decode(phrase?.values[0] ?? '', env);
+      // A role that a step remembers is known only then.
+      if (!phrase || byRole.has(role) || role.includes('${') || !isOurs()) continue;
+      const problem = signInProblem(role, settings.paths.root, env);
+      byRole.set(role, placed(problem ? [problem] : [], scenario, step));
+    }
+  return [...byRole.values()].flat();
 }
 
 /** Finds every step that could not run, before a browser starts. */
@@ -83,5 +102,5 @@ export function validateSteps(
       problems.push(error.message);
     }
   }
-  throwProblems(problems);
+  throwProblems([...problems, ...roleProblems(scenarios, defined, settings, env)]);
 }

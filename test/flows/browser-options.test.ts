@@ -220,7 +220,7 @@ test("0.2's stub sign-in handler is not called while its credentials are blank",
     'flows/a.yaml': flow('signIn: user', 'assert: h1'),
     'support/auth.mjs': steps(`cv.setSignInHandler(() => { throw new Error('not written yet') })`),
   });
-  expect((await project.run()).rows).toMatchObject([{ notes: expect.stringContaining('Cannot sign in') }]);
+  expect(await project.run()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('Cannot sign in') });
   project.write({ '.env.local': 'CABINET_VERIFY_USER_EMAIL=\nCABINET_VERIFY_USER_PASSWORD=\n' });
   const run = await project.run();
   expect(run.exitCode, run.output).toBe(0);

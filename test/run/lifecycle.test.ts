@@ -169,11 +169,17 @@ const signInFiles = {
 
 test('signing in needs credentials when there is a handler, and just opens the app when there is none', async () => {
   const project = await projectWith({ ...signInFiles, 'features/a.feature': feature({ A: signedIn('back-office') }) });
-  const run = await project.run({ env: { CABINET_VERIFY_BACK_OFFICE_EMAIL: 'a@example.com' } });
-  expect(run).toMatchObject({
-    exitCode: 1,
-    rows: [{ notes: expect.stringContaining('Set CABINET_VERIFY_BACK_OFFICE_PASSWORD') }],
-  });
+  project.write({ 'flows/b.yaml': 'steps:\n  - signIn: back-office\n' });
+  const run = await project.run();
+  expect(run).toMatchObject({ exitCode: 2, rows: [] });
+  expect(run.stderr.match(/Cannot sign in as "back-office"/g)).toHaveLength(1);
+  expect(run.stderr).toContain('CABINET_VERIFY_BACK_OFFICE_PASSWORD');
+  for (const name of ['PASSWORD', 'TOKEN']) {
+    const env = { [`CABINET_VERIFY_BACK_OFFICE_${name}`]: 'open-sesame' };
+    expect((await project.run({ args: ['features'], env })).exitCode).toBe(0);
+    expect(project.read('seen')).toContain('/home,back,back-office');
+    project.write({ seen: '' });
+  }
   expect((await project.run({ env: { NO_LOGIN: '1' } })).exitCode).toBe(0);
   expect(project.read('seen')).toBe('/,,,\n');
 });
