@@ -17,7 +17,8 @@ import { fullUrl } from './assertions.js';
 import { loadPage, settle, signIn, visit } from './navigation.js';
 import type { ScenarioSession } from './scenario-session.js';
 import { offTheClock, RunningStep } from './step-clock.js';
-import { firstShown, locate } from './targets.js';
+import { locate, subjectOf } from './targets.js';
+import { untilSeen, untilUnseen } from './visibility.js';
 import type { ScenarioWorld } from './world.js';
 
 export interface ActionInput {
@@ -134,7 +135,8 @@ export async function act(input: ActionInput): Promise<void> {
   if (form === 'verify' || form === 'projectStep') throw new Error(`${form} is not an action`);
   const { page } = world;
   const [first = '', second = ''] = phrase.values;
-  const element = locate(page, phrase.target);
+  const subject = subjectOf(page, phrase.target);
+  const element = subject.matches;
   const options = { timeout };
   const signInAs = () => signIn(session, first, env);
   const [x, y] = optionValues(phrase, 'position').map(Number);
@@ -176,9 +178,9 @@ export async function act(input: ActionInput): Promise<void> {
     scrollToTop: () => scrollArea(area, 'top', timeout),
     // Until the content has come, there may be nothing to scroll.
     scrollToBottom: () => settle(session).then(() => scrollArea(area, 'bottom', timeout)),
-    scrollUntil: () => scrollUntil(area, element, timeout),
-    waitFor: () => firstShown(element).waitFor(options),
-    waitForHidden: () => firstShown(element).waitFor({ state: 'hidden', timeout }),
+    scrollUntil: () => scrollUntil(area, subject, timeout),
+    waitFor: () => untilSeen(subject, timeout, (shown) => shown.waitFor(options)),
+    waitForHidden: () => untilUnseen(subject, timeout),
     waitForUrl: () => page.waitForURL((url) => url.href === fullUrl(world, first), options),
     screenshot: () => screenshot(input, first),
     ask: () => ask(input),

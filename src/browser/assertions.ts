@@ -1,9 +1,11 @@
 import { escapeRegExp } from '../core/text.js';
 import { urlUnder } from '../core/urls.js';
 import type { Claim } from '../scenarios/flows/grammar.js';
+import { writeTarget } from '../scenarios/flows/phrases.js';
 import { expectAccessible } from './accessibility.js';
 import { loadExpect } from './playwright-internals.js';
-import { containersOf, firstShown, locate } from './targets.js';
+import { containersOf, subjectOf } from './targets.js';
+import { untilSeen, untilTextSeen, untilUnseen } from './visibility.js';
 import type { ScenarioWorld as World } from './world.js';
 
 function holding(text: string): RegExp {
@@ -23,20 +25,36 @@ export function needsSettledPage({ form, values }: Claim): boolean {
   );
 }
 
+/** With `exists` or `visible: false` beside it, a claim about text is meant for text that may be hidden. */
+export function allowsHiddenText({ target }: Claim, all: readonly Claim[]): boolean {
+  return all.some((other) => /^(exists|hidden)$/.test(other.form) && writeTarget(other.target) === writeTarget(target));
+}
+
+interface ClaimOptions {
+  timeout: number;
+  allowsHiddenText: boolean;
+  /** Hears of what could not be checked. */
+  tell(text: string): void;
+}
+
 /** Waits until the claim holds, and throws what it found if it never does. */
-export async function verifyClaim(world: World, { form, target, values }: Claim, timeout: number): Promise<void> {
+export async function verifyClaim(world: World, { form, target, values }: Claim, options: ClaimOptions): Promise<void> {
+  const { timeout, tell } = options;
   const expect = (await loadExpect()).configure({ timeout });
   const { page } = world;
-  const element = locate(page, target);
+  const subject = subjectOf(page, target);
+  const element = subject.matches;
   const [first = '', second = ''] = values;
   // Hidden parts of a page hold text that nobody sees.
   const textOptions = { useInnerText: target?.form === 'page' };
   const matchCount = () => expect.poll(() => element.count(), `How many match ${element}`);
   const accessible = (ignoredRules: string[]) =>
-    expectAccessible(element, { isWholePage: target?.form === 'page', ignoredRules }, timeout);
+    expectAccessible(element, { isWholePage: target?.form === 'page', ignoredRules }, timeout, tell);
+  const seen = (text: string | RegExp) =>
+    options.allowsHiddenText ? undefined : untilTextSeen(subject, text, timeout);
   const assertions: Record<Claim['form'], () => Promise<void>> = {
-    visible: () => expect(firstShown(element)).toBeVisible(),
-    hidden: () => expect(firstShown(element)).toBeHidden(),
+    visible: () => untilSeen(subject, timeout, (shown) => expect(shown).toBeVisible()),
+    hidden: () => untilUnseen(subject, timeout),
     exists: () => expect(element.first()).toBeAttached(),
     absent: () => expect(element).toHaveCount(0),
     count: () => expect(element).toHaveCount(Number(first)),
@@ -51,9 +69,18 @@ export async function verifyClaim(world: World, { form, target, values }: Claim,
     enabled: () => expect(element).toBeEnabled(),
     disabled: () => expect(element).toBeDisabled(),
     value: () => expect(element).toHaveValue(first),
-    textEquals: () => expect(element).toHaveText(first, textOptions),
-    textContains: () => expect(element).toContainText(first, textOptions),
-    textMatches: () => expect(element).toHaveText(new RegExp(first), { useInnerText: true }),
+    textEquals: () =>
+      expect(element)
+        .toHaveText(first, textOptions)
+        .then(() => seen(first)),
+    textContains: () =>
+      expect(element)
+        .toContainText(first, textOptions)
+        .then(() => seen(first)),
+    textMatches: () =>
+      expect(element)
+        .toHaveText(new RegExp(first), { useInnerText: true })
+        .then(() => seen(new RegExp(first))),
     attribute: () => expect(element).toHaveAttribute(first),
     attributeEquals: () => expect(element).toHaveAttribute(first, second),
     attributeContains: () => expect(element).toHaveAttribute(first, holding(second)),

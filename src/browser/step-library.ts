@@ -11,7 +11,7 @@ import { findUpload, phraseProblems } from '../scenarios/flows/step-needs.js';
 import type { Phrase } from '../scenarios/flows/verbs/index.js';
 import { Tabs } from './actions/tabs.js';
 import { type ActionInput, act } from './actions.js';
-import { needsSettledPage, verifyClaim } from './assertions.js';
+import { allowsHiddenText, needsSettledPage, verifyClaim } from './assertions.js';
 import { settle } from './navigation.js';
 import type { ScenarioSession } from './scenario-session.js';
 import { offTheClock, RunningStep } from './step-clock.js';
@@ -128,7 +128,14 @@ export class StepLibrary {
     const verify = async () => {
       if (scenario.flow) await refuseBlankPage(world);
       if (claims.some(needsSettledPage)) await settle(session);
-      for (const claim of claims) await verifyClaim(world, claim, timeout).catch(rethrowFrom(claim));
+      for (const claim of claims) {
+        const options = {
+          timeout,
+          allowsHiddenText: allowsHiddenText(claim, claims),
+          tell: (line: string) => session.tell(line),
+        };
+        await verifyClaim(world, claim, options).catch(rethrowFrom(claim));
+      }
     };
     const work = () =>
       phrase.form === 'verify'

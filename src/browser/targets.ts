@@ -1,5 +1,6 @@
 import type { FrameLocator, Locator, Page } from 'playwright';
 import { optionsOf, optionValues, type Target } from '../scenarios/flows/grammar.js';
+import type { Subject } from './visibility.js';
 
 type Role = Parameters<Page['getByRole']>[0];
 
@@ -54,7 +55,8 @@ export function locate(page: Scope, target: Target | undefined): Locator {
   return nth === undefined ? matches : matches.nth(Number(nth));
 }
 
-/** Several elements may match where the question is only whether any is shown. */
-export function firstShown(locator: Locator): Locator {
-  return locator.filter({ visible: true }).first();
+/** A target with the iframes that it is in, which must be in sight too. */
+export function subjectOf(page: Page, target: Target | undefined): Subject {
+  const frames = containersOf(page, target).slice(0, optionValues(target, 'frame').length);
+  return { matches: locate(page, target), frames };
 }

@@ -133,7 +133,7 @@ test('every kind of assert fails when it should, at its own line', async () => {
   const run = await project.run();
   expect(run.exitCode).toBe(1);
   expect(run.rows).toMatchObject(
-    untrue.map(() => ({ verdict: 'auto:fail', line: 3, notes: expect.stringContaining('expect(') })),
+    untrue.map(() => ({ verdict: 'auto:fail', line: 3, notes: expect.stringMatching(/expect\(|is still visible/) })),
   );
   expect(run.output).toContain('at flows/0.yaml:3');
   expect(run.output).toContain('Several elements match.');

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator } from 'playwright';
-import { firstShown } from '../targets.js';
+import { canBeSeen, type Subject } from '../visibility.js';
 
 const RENDER_MS = 60;
 
@@ -64,15 +64,15 @@ export async function scrollArea(root: Locator, move: Move, timeout: number): Pr
 }
 
 /** Less than a screen at a time, since a long list renders only the rows that are in view. */
-export async function scrollUntil(area: Locator, wanted: Locator, timeout: number): Promise<void> {
+export async function scrollUntil(area: Locator, wanted: Subject, timeout: number): Promise<void> {
   const deadline = performance.now() + timeout;
-  while (!(await firstShown(wanted).isVisible())) {
+  while (!(await canBeSeen(wanted))) {
     if (performance.now() > deadline)
       throw new Error(
-        `${wanted} did not appear in ${timeout} ms of scrolling down. If another area holds it, name that as the target.`,
+        `${wanted.matches} did not appear in ${timeout} ms of scrolling down. If another area holds it, name that as the target.`,
       );
     await scrollArea(area, 'down', timeout);
     await sleep(RENDER_MS);
   }
-  await firstShown(wanted).scrollIntoViewIfNeeded({ timeout });
+  await wanted.matches.filter({ visible: true }).first().scrollIntoViewIfNeeded({ timeout });
 }
