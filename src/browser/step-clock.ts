@@ -6,11 +6,11 @@ import type { Place } from './protocol.js';
 export class RunningStep {
   /** It ran out of time. Its code may still be running, but what that reports no longer counts. */
   timedOut = false;
+  over = false;
   private timer: NodeJS.Timeout | undefined;
   private resumedAt = 0;
   private leftMs: number;
   private pauses = 0;
-  private over = false;
   private expire = () => {};
 
   /** A limit of -1 means none. */
@@ -19,6 +19,11 @@ export class RunningStep {
     private readonly limitMs: number,
   ) {
     this.leftMs = limitMs;
+  }
+
+  /** Its time is up, though its timer may not have had the chance to fire. */
+  get isOverdue(): boolean {
+    return this.limitMs >= 0 && this.pauses === 0 && performance.now() - this.resumedAt > this.leftMs;
   }
 
   async run(code: () => unknown): Promise<unknown> {

@@ -42,6 +42,7 @@ export class Cucumber {
       projectDir: paths.root,
       loader,
       stepTimeoutMs: config.stepTimeoutMs,
+      logsToStderr: run.settings.findsMasks,
     };
     // The entry file and the project's steps run in this process too, and read its real environment.
     const env = Object.assign(run.host.env, {

@@ -3,7 +3,9 @@
 import { isMainThread } from 'node:worker_threads';
 import { loadPlaywright } from '../browser/playwright-internals.js';
 import { attachToCucumber } from './attach.js';
+import { endEndlessLoops } from './endless-loops.js';
 import { loadSteps } from './load-steps.js';
+import { stepFiles } from './step-files.js';
 import type { WorkerLaunch } from './worker-launch.js';
 import { WORKER_VARIABLE } from './worker-launch.js';
 
@@ -29,4 +31,7 @@ attachToCucumber({
   startsAtOnce: isWorker,
   onOrphaned: isOwnProcess ? () => process.exit(1) : undefined,
 });
+if (launch.logsToStderr) globalThis.console = new console.Console(process.stderr);
+if (stepFiles(launch.projectDir).length > 0)
+  endEndlessLoops({ runPid: launch.pid, stepTimeoutMs: launch.stepTimeoutMs });
 await loadSteps(launch.projectDir, launch.loader);

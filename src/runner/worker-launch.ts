@@ -11,4 +11,6 @@ export interface WorkerLaunch {
   projectDir: string;
   loader: Loader;
   stepTimeoutMs: number;
+  /** Standard output is kept for the command's own result. */
+  logsToStderr?: boolean;
 }

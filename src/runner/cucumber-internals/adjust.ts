@@ -1,4 +1,5 @@
 // Changes the support code that Cucumber has loaded: its defaults, which step wins, the order of hooks, and timeouts.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setDefaultTimeout, setWorldConstructor, supportCodeLibraryBuilder, World } from '@cucumber/cucumber';
 import type { Place } from '../../browser/protocol.js';
 import { RunningStep } from '../../browser/step-clock.js';
@@ -58,7 +59,9 @@ function retime(
   const { code } = definition;
   const limitMs = definition.options.timeout ?? defaultMs;
   const timed: Code = function (...args) {
-    const run = (work: () => unknown) => around((place) => new RunningStep(place, limitMs).run(work), this);
+    // In a turn of its own, so that ending an endless loop in it does not end Cucumber's code too.
+    const run = (work: () => unknown) =>
+      around((place) => new RunningStep(place, limitMs).run(() => nextTurn().then(work)), this);
     // Cucumber always passes a callback last, and waits for it if the code declares that parameter.
     if (code.length !== args.length) return run(() => code.apply(this, args));
     const done = args.pop() as (error: unknown, result?: unknown) => void;
