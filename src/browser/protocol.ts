@@ -55,6 +55,15 @@ export interface QuestionRequest {
   canLookAgain?: boolean;
 }
 
+/** A failure of code that nobody awaited. */
+export interface UncaughtError {
+  /** The step that started the code, if that is known. Its scenario may have ended. */
+  place?: { attempt: number; step: number };
+  notes: string;
+  /** The scenario fails anyway, so this needs a row only to take back a pass of that step. */
+  onlyIfPassed?: boolean;
+}
+
 export interface Judgement {
   verdict: 'P' | 'I' | 'S' | 'N';
   notes: string;
@@ -80,6 +89,7 @@ export interface RunMethods {
   }): Promise<{ attempt: number; scenario: Scenario } | null>;
   narrate(place: Place): void;
   record(request: { place: Place; result: Result }): Promise<void>;
+  recordUncaught(error: UncaughtError): Promise<void>;
   /** What the check's passes were given on, if one of them could be reused. */
   passedScreens(request: { place: Place; checkId: string }): Evidence[];
   judge(request: { place: Place; query: QuestionRequest }): Promise<Judgement | 'look-again'>;

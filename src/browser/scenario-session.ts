@@ -4,7 +4,6 @@ import type { Settings } from '../config/settings.js';
 import type { LinkedFile } from '../core/question.js';
 import { redactor } from '../core/redact.js';
 import type { Scenario, Step } from '../core/scenario.js';
-import { uncoloured } from '../core/text.js';
 import { within } from '../system/waiting.js';
 import { CheckClient } from './check-client.js';
 import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
@@ -162,12 +161,12 @@ export class ScenarioSession {
     if (this.context) await this.closeContext(this.context);
   }
 
-  /** `lateError` is one that came during `close`. Promises the scenario's failure, if no step has had one. */
-  async end(lateError: string | undefined): Promise<string | undefined> {
-    if (lateError && !this.failed && this.endFailure === undefined) {
-      this.endFailure = lateError;
-      await this.checks.record({ verdict: 'auto:fail', by: 'auto', notes: uncoloured(lateError) });
-    }
+  get hasFailed(): boolean {
+    return this.failed || this.endFailure !== undefined;
+  }
+
+  /** Promises the scenario's failure, if no step has had one. */
+  async end(): Promise<string | undefined> {
     await this.run.call('end', { attempt: this.attempt, stepsRun: this.stepsPassed });
     return this.endFailure;
   }

@@ -104,7 +104,7 @@ const rowFields = {
   pins: z.array(pinSchema).optional(),
   /** The row of a run that this one stands in for: a deferred question, or an answer that was corrected. */
   answers: z.string().optional(),
-  /** The answer that this one corrects. Any I that it replaced stands again, unless this row replaces it too. */
+  /** The answer or automatic pass that this one corrects. Any I that it replaced stands again, unless this row replaces it too. */
   corrects: z.string().optional(),
   policy: policySchema.optional(),
 };

@@ -82,6 +82,8 @@ export class History {
   readonly goneScenarios = new Set<string>();
   /** By an answer's id: the row that corrects it. */
   readonly corrected = new Map<string, Row>();
+  /** By run id: a failure that belongs to none of that run's scenarios, as of an AfterAll hook. */
+  readonly failuresOutside = new Map<string, Row>();
   private readonly checks = new Map<string, CheckHistory>();
   private readonly attempts = new Map<string, Attempt>();
   private readonly deferred = new Map<string, Row>();
@@ -308,6 +310,7 @@ export class History {
       if (rows && !rows.some((held) => held.id === row.id)) rows.push(row);
       return;
     }
+    if (row.v > 0 && row.verdict === 'auto:fail') this.failuresOutside.set(row.runId, row);
     // 0.2 runs and plain scripts name a scenario by file and title alone.
     const key = `${row.scenarioFile}\0${row.scenarioTitle}`;
     const held = this.attempts.get(key)?.rows;

@@ -48,9 +48,11 @@ export function remarksOnRun(
   const relayed = rows.filter((row) => row.relayed).length;
   const standing = new Set(rows.filter((row) => !isFailure(row)).flatMap((row) => row.leavesOpen ?? [])).size;
   const flaky = scenarios.filter((scenario) => scenario.result === 'passed' && scenario.attempts > 1).length;
-  const isEmpty = outcome === 'incomplete' && !stop && countResults(scenarios, 'skipped') === scenarios.length;
+  const isEmpty = outcome === 'incomplete' && !stop && countResults(scenarios, 'skipped') === countResults(scenarios);
+  const outside = scenarios.filter(({ isOutside }) => isOutside).flatMap((part) => part.rows.filter(isFailure)).length;
   return [
     stop?.message,
+    outside > 0 && `${plural(outside, 'failure')} came from outside the scenarios.`,
     isEmpty && 'Nothing was checked.',
     start.shard && scenarios.length === 0 && 'This shard is empty: the others hold every scenario.',
     checks.smoke > 0 && `Smoke run: nobody judged ${plural(checks.smoke, 'check')}.`,

@@ -12,6 +12,7 @@ export class Attempt {
   readonly rows: Row[] = [];
   private readonly began = performance.now();
   private readonly planned: Step[];
+  private hasFinalFailure = false;
   private readonly ending = new AbortController();
 
   constructor(
@@ -33,6 +34,22 @@ export class Attempt {
 
   get ended(): AbortSignal {
     return this.ending.signal;
+  }
+
+  /** Another attempt could hide a reported issue, or an error that came after an attempt's end. */
+  get barsRetry(): boolean {
+    return this.hasFinalFailure || this.rows.some((row) => row.verdict === 'human:I');
+  }
+
+  /** Records an error of work that a step started and did not await. It takes back the pass of that step's last check. */
+  failAt(index: number, notes: string, { onlyIfPassed = false, isFinal = false }): void {
+    const at = this.rowAt(index);
+    const last = this.rows.findLast((row) => row.line === at.line && row.pathHash === at.pathHash);
+    const pass = last?.verdict === 'auto:pass' ? last : undefined;
+    this.hasFinalFailure ||= isFinal;
+    if ((onlyIfPassed && !pass) || last?.verdict === 'auto:fail') return;
+    const check = pass && { checkId: pass.checkId, description: pass.description, corrects: pass.id };
+    this.rows.push(this.run.record({ ...at, ...check, verdict: 'auto:fail', by: 'auto', notes }));
   }
 
   /** The fields that place a row at a step, or in a hook. */

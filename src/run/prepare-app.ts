@@ -3,10 +3,9 @@ import { UserError } from '../core/errors.js';
 import { duration } from '../core/text.js';
 import { startCommand } from '../system/subprocess.js';
 import { ensureApp } from './app-server.js';
-import type { Run } from './run.js';
-import { lastOutput } from './start-app.js';
+import { type AppKeeper, lastOutput } from './start-app.js';
 
-async function runSetup(run: Run, { command, timeoutMs }: { command: string; timeoutMs: number }): Promise<void> {
+async function runSetup(run: AppKeeper, { command, timeoutMs }: { command: string; timeoutMs: number }): Promise<void> {
   const { paths, baseUrl } = run.settings;
   run.stopped.throwIfAborted();
   run.terminal.text(run.redact(`Setting up: ${command}`), { paint: run.terminal.c.dim });
@@ -22,7 +21,7 @@ async function runSetup(run: Run, { command, timeoutMs }: { command: string; tim
 }
 
 /** Gets the app up, and then runs the project's set-up, once for all workers. `variants` are those that the run uses. */
-export async function prepareApp(run: Run, variants: readonly string[]): Promise<void> {
+export async function prepareApp(run: AppKeeper, variants: readonly string[]): Promise<void> {
   const { settings, host } = run;
   await ensureApp(run);
   if (settings.config.setup) await runSetup(run, settings.config.setup);

@@ -33,9 +33,7 @@ function launch(run: AppKeeper, command: string, port?: number) {
   const { env, leftToApp } = appEnv(root, command, run.host.env);
   for (const [name, file] of leftToApp) say(run, `${name} is not passed to the app, which can read it from ${file}.`);
   // Some servers, such as esbuild's, end when their standard input closes.
-  const app = startCommand(command, { cwd: root, env: port ? { ...env, PORT: `${port}` } : env, keepsInputOpen: true });
-  run.teardown.add(() => app.stop());
-  return app;
+  return startCommand(command, { cwd: root, env: port ? { ...env, PORT: `${port}` } : env, keepsInputOpen: true });
 }
 
 /** Promises the URL at which the app came up, and a way to stop it. `otherUrlsIn` reads more URLs to try from its output. */
@@ -58,6 +56,7 @@ export async function startApp(
     isInUse = false;
     return app.stop();
   };
+  run.teardown.add(stop);
   const deadline = performance.now() + timeoutMs;
   for (;;) {
     run.stopped.throwIfAborted();

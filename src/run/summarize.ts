@@ -25,6 +25,8 @@ export interface ScenarioResults extends PlannedScenario {
   /** Those of the last attempt, if it has any. */
   attachments?: Attachment[];
   notReached: string[];
+  /** It is no scenario, but holds rows from outside the planned ones, as from an AfterAll hook. */
+  isOutside?: true;
   durationMs: number;
 }
 
@@ -83,7 +85,13 @@ function scenariosOf(start: RunStart, entries: readonly Entry[]): ScenarioResult
       scenarios.get(key) ?? blank({ key, file: entry.scenarioFile, line: 0, name: entry.scenarioTitle, example: null });
     scenarios.set(key, scenario);
     if (isRow(entry)) {
+      if (entry.verdict === 'auto:fail') {
+        // Work that nobody awaited can fail after its check has passed, or after its scenario has ended.
+        scenario.rows = scenario.rows.filter(({ id }) => id !== entry.corrects);
+        scenario.result = 'failed';
+      }
       scenario.rows.push(entry);
+      if (!entry.scenario && start.scenarios) scenario.isOutside = true;
       if (!entry.scenario) scenario.durationMs += entry.durationMs;
     } else if (entry.kind === 'scenario-start') {
       Object.assign(scenario, { attempts: entry.attempt, rows: [], attachments: undefined });
@@ -102,8 +110,10 @@ function scenariosOf(start: RunStart, entries: readonly Entry[]): ScenarioResult
   return [...scenarios.values()];
 }
 
+/** With no `results`, it counts every scenario. */
 export function countResults(scenarios: readonly ScenarioResults[], ...results: ScenarioResult[]): number {
-  return scenarios.filter((scenario) => results.includes(scenario.result)).length;
+  return scenarios.filter(({ result, isOutside }) => !isOutside && (results.length === 0 || results.includes(result)))
+    .length;
 }
 
 const KILLED: Stop = { cause: 'aborted', message: 'The run has not ended: it is still going, or it was killed.' };
@@ -130,8 +140,8 @@ export function summarizeRun(entries: readonly Entry[], ending?: { stop?: Stop; 
   for (const row of rows) checks[classOf(row)]++;
   for (const scenario of scenarios) checks.notReached += scenario.notReached.length;
   const tally = ending?.tally ?? {
-    failures: countResults(scenarios, 'failed'),
-    unfinished: countResults(scenarios, 'incomplete', 'not-run'),
+    failures: scenarios.filter(({ result }) => result === 'failed').length,
+    unfinished: scenarios.filter(({ result }) => result === 'incomplete' || result === 'not-run').length,
     finished: countResults(scenarios, 'passed'),
   };
   const outcome = end

@@ -4,6 +4,7 @@ import type {
   QuestionRequest,
   Result,
   RunMethods,
+  UncaughtError,
   WorkerMethods,
   WorkerSetup,
 } from '../browser/protocol.js';
@@ -22,6 +23,7 @@ import { assess, judge, recordReported } from '../verdicts/judge.js';
 import { newQuestion } from '../verdicts/questions/port.js';
 import type { VerdictRequest } from '../verdicts/request.js';
 import { Attempt } from './attempt.js';
+import { OUTSIDE_FAILURE } from './outside-failure.js';
 import type { Run } from './run.js';
 import { SharedSignIns } from './shared-sign-ins.js';
 import { countRows, summarizeRun } from './summarize.js';
@@ -46,9 +48,11 @@ export interface WorkerServerOptions {
 /** The server that workers talk to. It turns what they report into ledger lines and questions. */
 export class WorkerServer {
   private readonly open = new Map<number, Attempt>();
+  /** The scenario key of every attempt, also of those that have ended. */
+  private readonly keys = new Map<number, string>();
   private readonly latest = new Map<string, Attempt>();
   private readonly workers = new Set<Peer>();
-  private readonly signIns = new SharedSignIns();
+  private signIns = new SharedSignIns();
   private nextId = 1;
 
   constructor(
@@ -96,6 +100,7 @@ export class WorkerServer {
       narrate: (place) => remark(place, 'step', this.rowAt(place)?.description ?? ''),
       tell: ({ place, text }) => remark(place, 'note', text),
       record: whileRunning(({ place, result }) => this.record(place, result)),
+      recordUncaught: whileRunning((error) => this.recordUncaught(error)),
       passedScreens: ({ place, checkId }) => this.passedScreens(place, checkId),
       judge: whileRunning(({ place, query }) => this.judge(place, query)),
       pause: whileRunning(({ place, evidence }) => this.pause(place, evidence)),
@@ -118,11 +123,11 @@ export class WorkerServer {
       throw new UserError(`${scenario?.file ?? path} was changed during the run. Run it again.`);
     }
     const previous = this.latest.get(scenario.key);
-    // Never retry after an I: a second attempt could hide the reported issue.
-    if (previous?.rows.some((row) => row.verdict === 'human:I')) return null;
+    if (previous?.barsRetry) return null;
     const attempt = new Attempt(this.run, scenario, siblings, (previous?.number ?? 0) + 1);
     const id = this.nextId++;
     this.open.set(id, attempt);
+    this.keys.set(id, scenario.key);
     this.latest.set(scenario.key, attempt);
     peer?.closed.addEventListener('abort', () => void this.loseWorker(id), { signal: attempt.ended });
     return { attempt: id, scenario };
@@ -183,6 +188,19 @@ export class WorkerServer {
     const attempt = this.attemptAt(place);
     const row = recordReported(this.run, draft, attempt?.siblings);
     attempt?.rows.push(row);
+  }
+
+  /** An error of an attempt that has ended goes to its scenario's latest attempt, which is the one that counts. */
+  private recordUncaught({ place, notes, onlyIfPassed }: UncaughtError): void {
+    this.keepSecretsOfCallLog(notes);
+    const attempt = place && this.latest.get(this.keys.get(place.attempt) ?? '');
+    if (attempt) attempt.failAt(place.step, notes, { onlyIfPassed, isFinal: !this.open.has(place.attempt) });
+    else this.run.record({ ...OUTSIDE_FAILURE, notes });
+  }
+
+  /** Has each role sign in again, as after the app was restarted. */
+  forgetSignIns(): void {
+    this.signIns = new SharedSignIns();
   }
 
   private reuseIn(attempt: Attempt | undefined): VerdictRequest['reuse'] {

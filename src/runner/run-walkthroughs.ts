@@ -8,7 +8,8 @@ import { uncoloured } from '../core/text.js';
 import { ensureFlowApps } from '../run/app-server.js';
 import { type Choosing, chooseScenarios } from '../run/choose-scenarios.js';
 import type { Tally } from '../run/outcome.js';
-import { prepareApp } from '../run/prepare-app.js';
+import { OUTSIDE_FAILURE } from '../run/outside-failure.js';
+import { restartableApp } from '../run/restartable-app.js';
 import type { Run } from '../run/run.js';
 import { schedule } from '../run/schedule.js';
 import { summarizeRun } from '../run/summarize.js';
@@ -21,7 +22,6 @@ import { comparerInThread } from '../verdicts/comparer.js';
 import { type Format, unreadConfigNotice } from './formats/formats.js';
 import { Reporting } from './formats/reporting.js';
 import type { CucumberResult } from './job.js';
-import { OUTSIDE_FAILURE } from './outside-failure.js';
 import { stepFiles } from './step-files.js';
 import type { Loader } from './worker-launch.js';
 
@@ -30,7 +30,7 @@ export interface WalkthroughOptions extends Choosing, Pick<WorkerServerOptions, 
   retry: number;
   loader: Loader;
   formats?: Format[];
-  /** For another command that runs walkthroughs: its name in the ledger, and how often it runs each. */
+  /** For another command that runs walkthroughs: its name in the ledger, and how often it runs each, on a restarted app. */
   command?: string;
   rounds?: number;
 }
@@ -94,7 +94,8 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
   const batches = schedule(scenarios, { wanted, sharesProcess }, settings, run.history);
   if (batches[0]?.pace) run.comparer = comparerInThread(settings.paths);
   // The app starts while steps load and browsers start. A fault in the project's files is reported before one in its app.
-  const app = prepareApp(run, variants);
+  const startApp = restartableApp(run, variants);
+  const app = startApp();
   app.catch(() => {});
   const { cucumber, executablePath } = await prepare(run, scenarios, options.loader);
   // An app that has failed already is worth no browser.
@@ -107,7 +108,7 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
     run.begin(plan);
   };
   const walk = async () => {
-    for (const batch of Array.from({ length: rounds }, () => batches).flat()) {
+    for (const batch of batches) {
       if (run.stopped.aborted) return;
       const result = await cucumber.run(batch, {
         retry: options.retry,
@@ -122,8 +123,13 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
     files.get(catalog.sources.find((source) => source.path === gherkinPath)?.file ?? '') ?? [];
   writeGenerated(settings.paths.root, catalog);
   const begun = begin();
-  new WorkerServer(run, { scenariosAt, executablePath, begun, onRemark: options.onRemark });
+  const server = new WorkerServer(run, { scenariosAt, executablePath, begun, onRemark: options.onRemark });
   await Promise.all([begun, walk()]);
+  for (let round = 2; round <= rounds && !run.stopped.aborted; round++) {
+    await startApp();
+    server.forgetSignIns();
+    await walk();
+  }
   if (!run.stopped.aborted) await reporting.write(cucumber);
   return undefined;
 }

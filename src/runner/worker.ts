@@ -4,7 +4,7 @@ import type { Page } from 'playwright';
 import { CheckClient } from '../browser/check-client.js';
 import { settingsFor } from '../browser/context-options.js';
 import type { WorkerBrowser } from '../browser/launch.js';
-import type { RunLink } from '../browser/protocol.js';
+import type { RunLink, UncaughtError } from '../browser/protocol.js';
 import { SCRIPT_SOURCE } from '../browser/registry.js';
 import { ScenarioSession } from '../browser/scenario-session.js';
 import { runningSteps } from '../browser/step-clock.js';
@@ -13,11 +13,10 @@ import { watchPasswordFields } from '../browser/typed-passwords.js';
 import type { ScenarioWorld } from '../browser/world.js';
 import { isUserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
-import { asTypedSecret } from '../core/redact.js';
-import { uncoloured } from '../core/text.js';
+import { asTypedSecret, redactor } from '../core/redact.js';
+import { printable, uncoloured } from '../core/text.js';
 import { currentScenario } from '../system/idling.js';
 import { withoutFlowMark } from './flow-mark.js';
-import { OUTSIDE_FAILURE } from './outside-failure.js';
 import { pickleLine } from './pickle-line.js';
 import { UncaughtErrors } from './uncaught-errors.js';
 import { guest } from './visitor.js';
@@ -33,7 +32,7 @@ export class Worker {
   private readonly libraries = new Map<object, StepLibrary>();
   /** For checks that are made in no scenario, as in a BeforeAll hook. */
   private readonly outsideChecks: CheckClient;
-  private readonly uncaught = new UncaughtErrors((message) => this.failRun(message));
+  private readonly uncaught = new UncaughtErrors((error) => this.recordUncaught(error));
 
   constructor(
     readonly run: RunLink,
@@ -66,7 +65,7 @@ export class Worker {
     { pickle, gherkinDocument }: ITestCaseHookParameter,
   ): Promise<'skipped' | undefined> {
     const { call } = this.run;
-    this.uncaught.begin(world, pickle.name, { sharesProcess: currentScenario.getStore() !== undefined });
+    const errors = this.uncaught.begin(world, pickle.name, { sharesProcess: currentScenario.getStore() !== undefined });
     const browser = await this.browser.get().catch(async (error) => {
       if (!isUserError(error)) throw error;
       await call('abort', { cause: 'could-not-run', message: error.message });
@@ -78,6 +77,7 @@ export class Worker {
       steps: pickle.steps.map((step) => withoutFlowMark(step.text)),
     });
     if (!begun) return 'skipped';
+    errors.id = begun.attempt;
     // A list of its own, because page text must read the same whatever passwords other scenarios have typed.
     const secrets = [...this.run.settings.secrets];
     const settings = { ...settingsFor(begun.scenario, this.run.settings, this.env), secrets };
@@ -116,23 +116,25 @@ export class Worker {
   async endScenario(world: ScenarioWorld, { result }: ITestCaseHookParameter): Promise<void> {
     const session = this.sessionOf(world);
     const lateError = await this.uncaught.end(world, async () => session?.close(hookFailure(result)));
-    const failure = await session?.end(lateError);
+    if (lateError) await this.recordUncaught({ ...lateError, onlyIfPassed: session?.hasFailed });
+    const failure = (await session?.end()) ?? lateError?.notes;
     this.libraries.delete(world);
     // Cucumber retries only what it has seen fail.
     if (failure !== undefined && hookFailure(result) === undefined) throw new Error(failure);
-    if (!session && lateError) await this.failRun(lateError);
   }
 
   async end(): Promise<void> {
     await this.browser.quit();
+    const { config, secrets } = this.run.settings;
+    await this.uncaught.awaitPendingWork(config.stepTimeoutMs, (text) =>
+      console.error(printable(redactor(secrets)(text))),
+    );
     await this.uncaught.stop();
   }
 
-  private async failRun(message: string): Promise<void> {
-    const { scenarioFile: file, scenarioTitle: title, ...check } = OUTSIDE_FAILURE;
-    const result = { ...check, notes: uncoloured(message) };
+  private async recordUncaught(error: UncaughtError): Promise<void> {
     // If the run has gone, its closed channel ends this worker.
-    await this.run.call('record', { place: { file, title, role: 'unknown' }, result }).catch(() => {});
+    await this.run.call('recordUncaught', { ...error, notes: uncoloured(error.notes) }).catch(() => {});
   }
 
   private keepSecret(typed: string, secrets: string[]): void {

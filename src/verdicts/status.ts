@@ -150,7 +150,11 @@ function belongsTo(row: Row, check: Step, checks: readonly Step[]): boolean {
   );
 }
 
-function attemptStatus(attempt: Attempt | undefined, scenario: Scenario, code: CodeState): StatusReason | undefined {
+function attemptStatus(
+  attempt: Attempt | undefined,
+  scenario: Scenario,
+  { history, code }: Today,
+): StatusReason | undefined {
   if (!attempt) return because('unverdicted', 'never run');
   const { start, end, rows } = attempt;
   // 0.2 did not say how far a scenario got, so its checks must speak for it.
@@ -158,6 +162,8 @@ function attemptStatus(attempt: Attempt | undefined, scenario: Scenario, code: C
   if (rows.some((row) => row.verdict === 'auto:fail')) return because('has-issues', 'a step failed');
   if (end?.result === 'failed' && !rows.some((row) => row.verdict === 'human:I'))
     return because('has-issues', 'its latest attempt failed');
+  // Any of the run's scenarios may have caused it.
+  if (history.failuresOutside.has(start.runId)) return because('has-issues', 'its run failed outside the scenarios');
   if (!end?.ranToEnd)
     return because(
       'unverdicted',
@@ -192,7 +198,7 @@ export function scenarioStatus(
       ...found,
     };
   });
-  const whole = attemptStatus(attempt, scenario, today.code);
+  const whole = attemptStatus(attempt, scenario, today);
   const labels = [whole?.status, ...checks.map((check) => check.status)];
   const status = WORST_FIRST.find((label) => labels.includes(label)) ?? 'clean';
   const remark = status === 'clean' && checks.length === 0 ? 'it has no check' : undefined;

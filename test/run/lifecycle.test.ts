@@ -1,21 +1,12 @@
 import fs from 'node:fs';
-import net from 'node:net';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { cleanEnv, REPO, start, until } from '../support/command.js';
+import { cleanEnv, freePort, REPO, start, until } from '../support/command.js';
 import { allGone, descendantsOf, isBrowser } from '../support/processes.js';
 import { feature, projectWith, SMOKE, steps } from '../support/project.js';
 
 const visit = 'When I navigate to "/"';
 const SERVER = "require('node:http').createServer((_, reply) => reply.end('up')).listen(process.argv[2], '127.0.0.1');";
-
-async function freePort() {
-  const server = net.createServer();
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 async function projectWithServer(files) {
   const port = await freePort();

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import net from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
@@ -79,4 +80,12 @@ export function startOnPty(command, { cwd, env, columns = 100 }) {
   if (process.platform === 'linux') return start('script', ['-qefc', line, '/dev/null'], options);
   // BSD's script cannot read from the socket that Node gives it.
   return start('bash', ['-c', 'exec script -q /dev/null sh -c "$0" < <(cat)', line], options);
+}
+
+export async function freePort() {
+  const server = net.createServer();
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const { port } = server.address();
+  await new Promise((resolve) => server.close(resolve));
+  return port;
 }

@@ -34,7 +34,7 @@ function remarksOn(run: StoredRun, steps: TodaysSteps): string[] {
   const failed = countResults(scenarios, 'failed');
   const others = steps.countOthers(scenarios);
   return [
-    failed > 0 && `${failed} of ${plural(scenarios.length, 'scenario')} failed.`,
+    failed > 0 && `${failed} of ${plural(countResults(scenarios), 'scenario')} failed.`,
     ...remarksOnRun(run.results),
     ...describeSource(run),
     // A run of a few scenarios must not pass for a run of them all.
@@ -51,7 +51,7 @@ function figures(results: RunResults, history: History): Markup {
   const tile = (count: number | string, label: string, tone: Tone | '' = '') =>
     html`<div class="tile ${count === 0 ? '' : tone}"><dt>${label}</dt><dd>${count}</dd></div>`;
   return html`<dl class="tiles">${[
-    tile(`${countResults(scenarios, 'passed')} of ${scenarios.length}`, 'Scenarios passed'),
+    tile(`${countResults(scenarios, 'passed')} of ${countResults(scenarios)}`, 'Scenarios passed'),
     tile(checks.failed + checks.issues, 'Checks failed', 'bad'),
     tile(checks.unanswered + checks.smoke + checks.notReached, 'Not checked', 'open'),
     tile(checks.passed, 'Passed automatically'),

@@ -14,6 +14,8 @@ import { type Choice, lineageOf, narrowestSelector, type Screen } from './select
 
 /** Their content is not in the record of elements, so only their pixels show that it differs. */
 const DRAWS_ITSELF = /^(canvas|video|iframe|object|embed|img|svg|input|textarea|select)$/;
+/** Markup within a sentence, which comes and goes with the sentence. */
+const INLINE = /^(a|b|i|u|em|strong|span|code|kbd|br|small|sub|sup)$/;
 const MOST_LINES = 6;
 
 export interface NoisyScreen {
@@ -66,19 +68,31 @@ function volatileElements(store: EvidenceStore, comparison: Comparison) {
   const shot = pairs[0]?.after?.picture.png;
   const windowArea = shot ? areaOf(boundsOf(sizeOfPng(shot))) : 0;
   const outermost = [...found].filter(([element]) => !lineageOf(element.parent).some((up) => found.has(up)));
-  return { elements: is.elements, twins, found: new Map(outermost), hasRegions: regions.length > 0, windowArea };
+  const added = causes.filter(({ before, after }) => !before && after && !INLINE.test(after.tag));
+  const grewBy = is.elements.length > was.elements.length ? added[0]?.after : undefined;
+  return {
+    elements: is.elements,
+    twins,
+    grewBy,
+    found: new Map(outermost),
+    hasRegions: regions.length > 0,
+    windowArea,
+  };
 }
 
 function compare(store: EvidenceStore, row: Row, first: Evidence, second: Evidence): Compared {
   const comparison = new Comparison(store, first, second);
-  const { elements, twins, found, hasRegions, windowArea } = volatileElements(store, comparison);
+  const { elements, twins, grewBy, found, hasRegions, windowArea } = volatileElements(store, comparison);
   const isSame = compareEvidence(store, first, second) === 'same';
   const isTooLarge = ({ box, depth }: Element) => depth < 2 || areaOf(box) > windowArea / 2;
-  const volatile = new Set(isSame ? [] : [...found.keys()].filter((element) => !isTooLarge(element)));
+  // What the first run left behind is data to check, and so are the counts and totals that follow from it.
+  const volatile = new Set(isSame || grewBy ? [] : [...found.keys()].filter((element) => !isTooLarge(element)));
   const lines = (comparison.textEdits() ?? []).flatMap((edit) => editLines(edit));
   const events = [...comparison.goneEvents, ...comparison.newEvents].map(describeEvent);
   const resized = [...volatile].filter((element) => twins.get(element)?.box.height !== element.box.height);
   const remarks = [
+    grewBy &&
+      `The second run shows one more \`${grewBy.name}\`, which the first may have made, so nothing here is masked. Reset the app's data when webServer starts it, or in setup.`,
     (first.flaw ?? second.flaw) === 'never-still' && 'The screen never stopped changing.',
     ...[...found.keys()]
       .filter(isTooLarge)
@@ -104,7 +118,7 @@ function compare(store: EvidenceStore, row: Row, first: Evidence, second: Eviden
   return {
     ...{ row, elements, twins, volatile },
     differences: isSame ? [] : differences.length > 0 ? differences : ['the pictures'],
-    remarks: isSame ? [] : remarks.filter((remark) => remark !== false),
+    remarks: isSame ? [] : remarks.filter((remark) => typeof remark === 'string'),
   };
 }
 
