@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { workflowSection } from '../../src/config/workflow.js';
 import { classify } from '../../src/workflow/hooks/detect/classify.js';
-import { commitFolders } from '../../src/workflow/hooks/git-commit.js';
+import { commitsIn } from '../../src/workflow/hooks/git-commit.js';
 import { REPO } from '../support/command.js';
 import { projectWith } from '../support/project.js';
 
@@ -101,5 +101,5 @@ test.each([
   ["cat > notes <<'END'\ngit commit\nEND\ngit log --grep commit", []],
   ['git commit --dry-run; git commit-graph write', []],
 ])('%j commits in %j', (line, folders) => {
-  expect(commitFolders(line, REPO)).toEqual(folders.map((folder) => path.join(REPO, folder)));
+  expect(commitsIn(line, REPO).map(({ folder }) => folder)).toEqual(folders.map((folder) => path.join(REPO, folder)));
 });

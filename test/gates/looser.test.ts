@@ -65,6 +65,10 @@ test('so is a text or an object, but not one that follows the app', () => {
     isShown,
   );
   expectLadder([["expect(f).toThrow('No cart')"], ['expect(f).toThrow()']], isShown);
+  const equals = (value) => `expect(o).toEqual(${value})`;
+  const edits = ['{ a: 1, at: expect.any(Date) }', '{ a: expect.any(Number) }', 'expect.objectContaining({ a: 1 })'];
+  expect(edits.map((value) => isShown(equals('{ a: 1 }'), equals(value)))).toEqual([false, true, true]);
+  expect(isShown("expect(h).toHaveText('Paid')", 'expect(h).toHaveText(/Paid/)')).toBe(true);
   const contains = (text) => `expect(page).toContain('${text}')`;
   expect(['Stored', 'Status'].map((text) => isShown(contains('Saved'), contains(text)))).toEqual([false, true]);
   expect(isShown('expect(s).toMatch(/Paid/)', 'expect(s).toMatch(/Paid|Due/)')).toBe(true);

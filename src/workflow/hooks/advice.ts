@@ -75,12 +75,16 @@ export function nextSteps(call: HookCall, progress: Progress): string[] {
   const failures = standing.unmet
     .filter(({ status }) => status === 'fail')
     .map(({ name, detail }) => `${name}: ${detail}`);
+  const unchecked = standing.unmet
+    .filter(({ status, waitsOn }) => status === 'unanswered' && !waitsOn?.length)
+    .map(({ name, detail }) => `${name}: ${detail}`);
   const tasks = openTasks.map(
     ({ id, title, done }) => `${id}: ${title}${done ? ' (ticked, but `done` has not passed for it)' : ''}`,
   );
   const critique = critiqueSteps(call, progress);
   return [
     ...(failures.length > 0 ? ['Failing:', ...bullets(failures)] : []),
+    ...(unchecked.length > 0 ? ['Not checked:', ...bullets(unchecked)] : []),
     ...(tasks.length > 0 ? ['Open tasks:', ...bullets(tasks)] : []),
     ...(critique.length > 0 ? critique : [leadIn(progress, failures.length > 0), doneLine(call, taskId)]),
     ASK_THE_USER,

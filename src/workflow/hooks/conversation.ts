@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { WorkflowConfig } from '../../config/workflow.js';
-import { listIfPresent, readJsonIfValid, remove, statIfPresent } from '../../system/files.js';
+import { listIfPresent, readIfPresent, readJsonIfValid, remove, statIfPresent } from '../../system/files.js';
 import type { Mode } from './detect/classify.js';
 import type { Place } from './locate.js';
 import type { SourceState } from './source-state.js';
@@ -10,6 +10,8 @@ import { stateFolder, writeState } from './state.js';
 const FOLDER = 'conversations';
 const VERSION = 1;
 const LONGEST_NAME = 200;
+/** A conversation that has not edited a file for this long is no longer at work on it. */
+const RECENT_MS = 12 * 60 * 60 * 1000;
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** A piece of work in TASK or LOOP mode. It can span several prompts. */
@@ -97,6 +99,31 @@ export function forgetOldConversations(place: Place): void {
 export function noteActivity({ projectDir }: Place, sessionId: string): void {
   const file = fileOf(projectDir, sessionId);
   if (fs.existsSync(file)) fs.writeFileSync(`${file}.active`, String(Date.now()));
+}
+
+/** Notes a file, relative to the root, that this conversation's edit tool wrote. One short append is safe beside another. */
+export function noteEdit({ projectDir }: Place, sessionId: string, edited: string): void {
+  const file = fileOf(projectDir, sessionId);
+  if (fs.existsSync(path.dirname(file))) fs.appendFileSync(`${file}.edits`, `${Date.now()} ${edited}\n`);
+}
+
+/** The files whose latest edit through a tool was another conversation's, and recent. */
+export function editsByOthers(place: Place, sessionId: string): string[] {
+  const own = `${fileOf(place.projectDir, sessionId)}.edits`;
+  const since = Date.now() - RECENT_MS;
+  const edits = filesOf(place)
+    .filter((log) => log.endsWith('.edits') && (statIfPresent(log)?.mtimeMs ?? 0) > since)
+    .flatMap((log) =>
+      [...String(readIfPresent(log) ?? '').matchAll(/^(\d+) (.+)$/gm)].map(([, at, file = '']) => ({
+        at: Number(at),
+        file,
+        log,
+      })),
+    )
+    .filter(({ at }) => at > since)
+    .sort((a, b) => a.at - b.at);
+  const latest = new Map(edits.map(({ file, log }) => [file, log]));
+  return [...latest].flatMap(([file, log]) => (log === own ? [] : file));
 }
 
 /** Since its prompt, this conversation has used no tool that changes files, and another in the same work tree has. */

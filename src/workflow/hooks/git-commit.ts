@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 
 const TOKEN =
@@ -7,8 +8,21 @@ const SEPARATOR = /^[;&|()`\n]$/;
 /** Words that may stand before the program's name. */
 const PREFIX =
   /^(?:\w+=.*|-.*|\d+[smh]?|[{!]|if|then|else|elif|do|while|until|time|env|command|exec|sudo|nice|nohup|timeout|xargs)$/s;
-const GIT_OPTIONS_WITH_VALUE = ['-c', '--git-dir', '--work-tree', '--namespace', '--config-env'];
-const COMMIT_OPTIONS_WITH_VALUE = /^(?:-[a-z]*m|--message|-F|--file)$/;
+const GIT_OPTIONS_WITH_VALUE = ['-c', '--git-dir', '--namespace', '--config-env'];
+const COMMIT_OPTIONS_WITH_VALUE =
+  /^(?:-[aeinoqsv]*[mFcCt]|--(?:message|file|author|date|template|trailer|fixup|squash|reuse-message|reedit-message|cleanup))$/;
+
+/** A `git commit` in a shell line, and what decides which files it will hold. */
+export interface Commit {
+  folder: string;
+  /** The `git add` commands that come before it in the line. */
+  adds: { folder: string; args: string[] }[];
+  /** It takes every edit to a tracked file. */
+  all: boolean;
+  /** It takes only these, if there are any. */
+  paths: string[];
+  skipsHooks: boolean;
+}
 
 function unquote(word: string): string {
   return word.replace(
@@ -40,6 +54,7 @@ function simpleCommands(line: string): string[][] {
 
 /** A folder that only the shell could work out counts as the one that we are in. */
 function enter(from: string, to: string | undefined): string {
+  if (to?.startsWith('~/')) return path.join(os.homedir(), to.slice(2));
   if (to === undefined || /^[~-]|\$/.test(to)) return from;
   // Git Bash writes C:\Users as /c/Users.
   const [, drive, rest = '/'] =
@@ -48,14 +63,24 @@ function enter(from: string, to: string | undefined): string {
   return process.platform === 'win32' ? path.resolve(`${drive}:${rest}`) : from;
 }
 
-function gitCommitFolder(args: string[], cwd: string): string | undefined {
+/** A git command less the options before its name, and the folder that those lead to. */
+function gitCommand(args: string[], cwd: string): { folder: string; name?: string; args: string[] } {
   const [first, second, ...rest] = args;
-  if (first === '-C') return gitCommitFolder(rest, enter(cwd, second));
-  if (first?.startsWith('-'))
-    return gitCommitFolder(GIT_OPTIONS_WITH_VALUE.includes(first) ? rest : args.slice(1), cwd);
-  const commitsNothing = (arg: string, index: number) =>
-    ['--dry-run', '--help', '-h'].includes(arg) && !COMMIT_OPTIONS_WITH_VALUE.test(args[index - 1] ?? '');
-  return first === 'commit' && !args.some(commitsNothing) ? cwd : undefined;
+  if (first?.startsWith('--work-tree=')) return gitCommand(args.slice(1), enter(cwd, first.replace(/.*?=/, '')));
+  if (first === '-C' || first === '--work-tree') return gitCommand(rest, enter(cwd, second));
+  if (first?.startsWith('-')) return gitCommand(GIT_OPTIONS_WITH_VALUE.includes(first) ? rest : args.slice(1), cwd);
+  const redirection = args.findIndex((arg) => /^\d?[<>](?:>?\S*)$/.test(arg));
+  return { folder: cwd, name: first, args: args.slice(1, redirection < 0 ? undefined : redirection) };
+}
+
+/** Undefined for a call that commits nothing. */
+function readCommit(args: string[]): Omit<Commit, 'folder' | 'adds'> | undefined {
+  const words = args.filter((_, index) => !COMMIT_OPTIONS_WITH_VALUE.test(args[index - 1] ?? ''));
+  const has = (letter: string, long: string) =>
+    words.some((word) => word === long || new RegExp(`^-[aeinoqsv]*${letter}`).test(word));
+  if (words.includes('--dry-run') || has('h', '--help')) return undefined;
+  const paths = words.filter((word) => !word.startsWith('-'));
+  return { all: has('a', '--all'), paths: has('i', '--include') ? [] : paths, skipsHooks: has('n', '--no-verify') };
 }
 
 /** As much of a PowerShell line as finding a commit needs, in the words of a POSIX shell. */
@@ -70,10 +95,11 @@ export function fromPowerShell(line: string): string {
     .replace(/[{}]/g, ';');
 }
 
-/** The folders in which a shell line runs `git commit`. Text that only mentions it, as `echo` or `grep` might, gives none. */
-export function commitFolders(line: string, cwd: string): string[] {
+/** Each `git commit` that a shell line runs. Text that only mentions it, as `echo` or `grep` might, gives none. */
+export function commitsIn(line: string, cwd: string): Commit[] {
   if (!line.includes('commit')) return [];
-  const folders: string[] = [];
+  const commits: Commit[] = [];
+  const adds: Commit['adds'] = [];
   const outer: string[] = [];
   let here = cwd;
   for (const words of simpleCommands(line)) {
@@ -87,9 +113,14 @@ export function commitFolders(line: string, cwd: string): string[] {
     if (name === '(') outer.push(here);
     else if (name === ')') here = outer.pop() ?? here;
     else if (program === 'cd' || program === 'pushd') here = enter(here, args[0]);
-    else if (program === 'git') folders.push(...[gitCommitFolder(args, here) ?? []].flat());
     else if (/^(?:ba|da|z)?sh$/.test(program) && /^-\w*c$/.test(args[0] ?? ''))
-      folders.push(...commitFolders(args[1] ?? '', here));
+      commits.push(...commitsIn(args[1] ?? '', here));
+    else if (program === 'git') {
+      const command = gitCommand(args, here);
+      const commit = command.name === 'commit' && readCommit(command.args);
+      if (commit) commits.push({ ...commit, folder: command.folder, adds: [...adds] });
+      else if (command.name === 'add') adds.push(command);
+    }
   }
-  return folders;
+  return commits;
 }

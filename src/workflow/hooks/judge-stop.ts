@@ -6,6 +6,7 @@ import type { HookCall } from './hook-call.js';
 import { gatherEvidence, progressOf } from './progress.js';
 import type { HookReply } from './protocol.js';
 import { type Intervention, recordIntervention } from './record.js';
+import { othersWork } from './shared-checkout.js';
 
 /** Claude Code overrides the eighth block in a row. We give way before that, so that the user hears why. */
 const MOST_BLOCKS = 5;
@@ -70,9 +71,15 @@ export function judgeStop(call: HookCall, { conversation, work, code, changed, s
   // Counted before it is given: a block that cannot be counted could go on for ever.
   remember(false, { lack, blocks: blocks + 1, letThrough: false });
   record('blocked');
+  const others = othersWork(call);
   const status = work.mode === 'LOOP' ? [...navigatorStatus(progress, workChanged), ''] : [];
   return {
-    refusal: [...status, `You cannot stop yet. ${summary}`, ...nextSteps(call, progress)].join('\n'),
+    refusal: [
+      ...status,
+      `You cannot stop yet. ${summary}`,
+      ...(others ? [others] : []),
+      ...nextSteps(call, progress),
+    ].join('\n'),
     ...tell(),
   };
 }

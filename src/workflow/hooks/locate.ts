@@ -39,6 +39,15 @@ function place(projectDir: string, root: string | undefined, rootOutsideGit: str
   return { projectDir, root: root ?? rootOutsideGit, inGit: root !== undefined, mainRoot: root && mainRootOf(root) };
 }
 
+/** The same project in the work tree that holds `folder`. Undefined in another repository, or where it has no such project. */
+export function placeInRepository(own: Place, folder: string): Place | undefined {
+  const root = workTreeOf(folder);
+  if (root === own.root || root === undefined) return root ? own : undefined;
+  const other = place(path.join(root, path.relative(own.root, own.projectDir)), root, root);
+  const isSameRepository = realPath(other.mainRoot ?? root) === realPath(own.mainRoot ?? own.root);
+  return isSameRepository && statIfPresent(other.projectDir) ? other : undefined;
+}
+
 function nearestProject(cwd: string): Place {
   const nearest = findProjectDir(cwd);
   const root = workTreeOf(nearest);

@@ -33,6 +33,9 @@ export interface Intervention {
   summary: string;
 }
 
+/** A broken rule, and what the agent should do about it. */
+export type Objection = Pick<Intervention, 'rule' | 'summary'> & { advice: string[] };
+
 /** Writes a ledger file of its own, so it needs no lock. */
 export function recordIntervention(evidence: ProjectState, { rule, action, sessionId, summary }: Intervention): void {
   const writer = new LedgerWriter({ command: TOPIC }, evidence);

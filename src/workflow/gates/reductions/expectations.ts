@@ -8,6 +8,9 @@ import { surplus } from './reduction.js';
 export type Rewording = () => { removed: Set<string>; added: Set<string> };
 
 const STRENGTHS = ['vague', 'state', 'partial', 'exact'];
+/** These let more through even where every word stays: an alternative, or a part for the whole. */
+const WIDENS = /\||(?:object|array)Containing/;
+const WILDCARD = /\.[*+]|\\[dwsDWS]|\bany(?:thing)?\(/;
 const LOWER_BOUND = /greater|atLeast|above|^>/i;
 const UPPER_BOUND = /less|atMost|below|^</i;
 
@@ -33,20 +36,23 @@ export function rewordingIn(changes: Pick<Changes, 'files' | 'before' | 'after'>
 
 /** Other words are an honest update only where the app's source has changed in the same way. */
 function matchesMore(old: Expectation, now: Expectation, rewording: Rewording): boolean {
-  const wildcards = ({ expected }: Expectation) => expected.match(/\||\.[*+]|\\[dwsDWS]|\bany(thing)?\(/g)?.length ?? 0;
-  if (wildcards(now) > wildcards(old)) return true;
+  const hasMore = (pattern: RegExp) => now.expected.split(pattern).length > old.expected.split(pattern).length;
+  if (hasMore(WIDENS)) return true;
   const [before, after] = [wordsOf(old.expected), wordsOf(now.expected)];
   const [gone, come] = [surplus(before, after), surplus(after, before)];
   // What must be absent rules out more by being shorter.
   const [lost, gained] = now.isNegated ? [come, gone] : [gone, come];
   if (lost.length === 0) return false;
-  if (gained.length === 0 || lost.includes('0')) return true;
+  if (gained.length === 0 || lost.includes('0') || hasMore(WILDCARD)) return true;
   const { removed, added } = rewording();
   return !gone.every((word) => removed.has(word)) || !come.every((word) => added.has(word));
 }
 
 function isLooser(old: Expectation, now: Expectation, rewording: Rewording): boolean {
   const [before = 0, after = 0] = [old, now].map(({ strength }) => STRENGTHS.indexOf(strength));
+  // An exact comparison that only gains a field is no looser for a wildcard in that field.
+  if (after < before && old.matcher === now.matcher && now.strength === 'partial' && !now.isNegated)
+    return now.expected.startsWith('/') || matchesMore(old, now, rewording);
   if (before !== after || now.strength !== 'partial') return after < before;
   if (old.isNegated !== now.isNegated) return now.isNegated;
   const [was = 0, is = 0] = [old, now].map(({ matcher }) =>

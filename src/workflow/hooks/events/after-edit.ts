@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { portablePath } from '../../../core/project-paths.js';
-import { loadConversation, noteActivity } from '../conversation.js';
+import { loadConversation, noteActivity, noteEdit } from '../conversation.js';
 import type { HookCall } from '../hook-call.js';
 import { turnSettings } from '../hook-settings.js';
 import { realPath } from '../locate.js';
@@ -26,12 +26,13 @@ async function validateEdit({ place: { projectDir }, env }: HookCall, file: stri
 export async function handle(call: HookCall): Promise<HookReply> {
   const { event, place } = call;
   if (event.editedFile === undefined) return {};
-  noteActivity(place, event.sessionId);
-  const { enforcement, editGlobs } = await turnSettings(place.projectDir, loadConversation(place, event.sessionId));
-  if (enforcement === 'off' || editGlobs.length === 0) return {};
   const edited = path.resolve(event.cwd, event.editedFile);
   const file = path.join(realPath(path.dirname(edited)), path.basename(edited));
   const name = portablePath(place.root, file);
+  noteActivity(place, event.sessionId);
+  noteEdit(place, event.sessionId, name);
+  const { enforcement, editGlobs } = await turnSettings(place.projectDir, loadConversation(place, event.sessionId));
+  if (enforcement === 'off' || editGlobs.length === 0) return {};
   const { matchesGlob } = await import('../../gates/glob.js');
   if (!editGlobs.some((glob) => matchesGlob(glob, name))) return {};
 

@@ -1,28 +1,32 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { isInside, portablePath, projectPaths } from '../../../core/project-paths.js';
 import { loadConversation, noteActivity } from '../conversation.js';
+import type { Commit } from '../git-commit.js';
 import type { HookCall } from '../hook-call.js';
-import { realPath, workTreeOf } from '../locate.js';
+import { placeInRepository, realPath } from '../locate.js';
 import type { ProjectState } from '../progress.js';
 import type { HookReply } from '../protocol.js';
-import type { Intervention } from '../record.js';
-
-type Objection = Pick<Intervention, 'rule' | 'summary'> & { advice: string[] };
+import type { Objection } from '../record.js';
 
 function isLedgerFile(projectDir: string, file: string): boolean {
   const { reports, signoffs } = projectPaths(projectDir);
   const target = realPath(file);
-  // reports/ is a common name, so only our own kinds of file in it are ours to guard.
-  const isRun = path.dirname(target) === realPath(reports) && /\.(?:jsonl|summary\.json)$/i.test(target);
-  return isRun || isInside(realPath(signoffs), target);
+  if (path.dirname(target) !== realPath(reports)) return isInside(realPath(signoffs), target);
+  // The user may keep files in reports/ too. A new .jsonl file there would be read as part of the ledger.
+  const name = path.basename(target);
+  return /^run-.*\.(?:jsonl|summary\.json)$/i.test(name) || (/\.jsonl$/i.test(name) && !fs.existsSync(target));
 }
 
-async function commitsHere({ event, place }: HookCall): Promise<boolean> {
-  if (!place.inGit || !event.command?.includes('commit')) return false;
-  const { commitFolders, fromPowerShell } = await import('../git-commit.js');
-  return commitFolders(event.isPowerShell ? fromPowerShell(event.command) : event.command, event.cwd).some(
-    (folder) => workTreeOf(folder) === place.root,
-  );
+/** The line's commits in any work tree of this repository, each with the call as that work tree sees it. */
+async function commitsOf(call: HookCall): Promise<{ there: HookCall; commit: Commit }[]> {
+  const { event, place } = call;
+  if (!place.inGit || !event.command?.includes('commit')) return [];
+  const { commitsIn, fromPowerShell } = await import('../git-commit.js');
+  return commitsIn(event.isPowerShell ? fromPowerShell(event.command) : event.command, event.cwd).flatMap((commit) => {
+    const other = placeInRepository(place, commit.folder);
+    return other ? { there: { ...call, place: other }, commit } : [];
+  });
 }
 
 async function objectToWrite(call: HookCall, file: string): Promise<Objection> {
@@ -37,52 +41,67 @@ async function objectToWrite(call: HookCall, file: string): Promise<Objection> {
   };
 }
 
-async function objectToCommit(call: HookCall, evidence: ProjectState): Promise<Objection | undefined> {
-  const [{ progressToCommit }, { lackOf, nextSteps }] = await Promise.all([
+async function enforce(
+  call: HookCall,
+  evidence: ProjectState,
+  objection: Objection,
+  soft: boolean,
+): Promise<HookReply> {
+  const { recordIntervention } = await import('../record.js');
+  const { rule, summary, advice } = objection;
+  recordIntervention(evidence, {
+    rule,
+    action: soft ? 'reminded' : 'denied',
+    sessionId: call.event.sessionId,
+    summary,
+  });
+  const text = [summary, ...advice].join('\n');
+  if (!soft) return { refusal: text };
+  return { toAgent: text, toUser: `cabinet-verify: ${summary} Enforcement is soft, so this goes ahead.` };
+}
+
+async function guardCommit(call: HookCall, there: HookCall, commit: Commit, soft: boolean): Promise<HookReply> {
+  const [{ gatherEvidence }, { objectToCommit }, { recordIntervention }, { othersWork }] = await Promise.all([
     import('../progress.js'),
-    import('../advice.js'),
+    import('../commit-guard.js'),
+    import('../record.js'),
+    import('../shared-checkout.js'),
   ]);
-  const progress = progressToCommit(call, evidence, loadConversation(call.place, call.event.sessionId)?.work ?? null);
-  if (progress.standing.state === 'passed') return undefined;
-  return {
-    rule: 'commit',
-    summary: `A commit needs the required gates to have passed. ${lackOf(progress)}`,
-    advice: [...nextSteps(call, progress), 'Once it has passed, commit in a command of its own.'],
-  };
+  const { sessionId } = call.event;
+  const evidence = gatherEvidence(there);
+  const objection = objectToCommit(there, evidence, commit, loadConversation(there.place, sessionId)?.work ?? null);
+  const others = othersWork(there);
+  if (objection)
+    return enforce(call, evidence, { ...objection, advice: [...(others ? [others] : []), ...objection.advice] }, soft);
+  if (commit.skipsHooks)
+    recordIntervention(evidence, {
+      rule: 'commit',
+      action: 'no-verify',
+      sessionId,
+      summary: "A commit left git's own hooks out.",
+    });
+  return { toAgent: others };
 }
 
 export async function handle(call: HookCall): Promise<HookReply> {
   const { event, place } = call;
-  const { sessionId } = event;
   if (event.editedFile === undefined && event.command === undefined) return {};
-  noteActivity(place, sessionId);
+  noteActivity(place, event.sessionId);
   const file = event.editedFile && path.resolve(event.cwd, event.editedFile);
-  if (!(file ? isLedgerFile(place.projectDir, file) : await commitsHere(call))) return {};
+  const commits = await commitsOf(call);
+  const runsDone = /\bcabinet-verify\S* done\b/.test(event.command ?? '');
+  if (file ? !isLedgerFile(place.projectDir, file) : commits.length === 0 && !runsDone) return {};
 
-  const { enforcement } = await (await import('../hook-settings.js')).turnSettings(
-    place.projectDir,
-    loadConversation(place, sessionId),
-  );
+  const { turnSettings } = await import('../hook-settings.js');
+  const { enforcement } = await turnSettings(place.projectDir, loadConversation(place, event.sessionId));
   if (enforcement === 'off') return {};
-  const [{ gatherEvidence }, { recordIntervention }] = await Promise.all([
-    import('../progress.js'),
-    import('../record.js'),
-  ]);
-  const evidence = gatherEvidence(call);
-  const objection = await (file ? objectToWrite(call, file) : objectToCommit(call, evidence));
-  if (!objection) {
-    if (/ --no-verify\b|\bcommit -[a-z]*n/.test(event.command?.replace(/"[^"]*"|'[^']*'/g, '') ?? ''))
-      recordIntervention(evidence, {
-        rule: 'commit',
-        action: 'no-verify',
-        sessionId,
-        summary: "A commit left git's own hooks out.",
-      });
-    return {};
+  const soft = enforcement === 'soft';
+  if (file)
+    return enforce(call, (await import('../progress.js')).gatherEvidence(call), await objectToWrite(call, file), soft);
+  if (commits.length === 0) return { toAgent: (await import('../shared-checkout.js')).othersWork(call) };
+  let reply: HookReply = {};
+  for (const { there, commit } of commits) {
+    if (!reply.refusal && !reply.toUser) reply = await guardCommit(call, there, commit, soft);
   }
-  const { rule, summary, advice } = objection;
-  recordIntervention(evidence, { rule, action: enforcement === 'soft' ? 'reminded' : 'denied', sessionId, summary });
-  const text = [summary, ...advice].join('\n');
-  if (enforcement === 'hard') return { refusal: text };
-  return { toAgent: text, toUser: `cabinet-verify: ${summary} Enforcement is soft, so this goes ahead.` };
+  return reply;
 }

@@ -98,6 +98,7 @@ async function beginTurn(
     work.list?.open.length &&
       `Then go on in the same way until ${work.list.file} has no open task. Only \`done\` may tick a box.`,
     ASK_THE_USER,
+    (await import('../shared-checkout.js')).othersWork(call),
   ];
   const notInGit = !code.inGit && 'This is no git repository, so cabinet-verify cannot see changes to the code.';
   return {

@@ -39,8 +39,9 @@ ${done}
 \`\`\`
 
 Exit 0 is a pass. On 1, fix what failed and run it again. On 2, it could not run, and says why. On 3, questions are
-open: answer the self-critique yourself, with \`--answers\`, and put every other question to the user. Any later edit needs
-another run. \`done\` notices a skipped test, a removed criterion or a loosened setting, and only the user can pass those.
+open: answer the self-critique yourself, with \`--answers\`, and put those of \`pending --for person\` to the user. Any later
+edit needs another run. \`done\` notices a skipped test, a removed criterion or a loosened setting. Only the user can pass those,
+and not through you: give them \`cabinet-verify review\`.
 
 Forbidden:
 
