@@ -90,7 +90,23 @@ export class CheckClient {
       await this.tracked(name, () => this.recordFailure(page(), error, result()));
       throw error;
     }
-    await this.record({ ...result(), verdict: 'auto:pass', by: 'auto' });
+    const passed = result();
+    await this.record({
+      ...passed,
+      verdict: 'auto:pass',
+      by: 'auto',
+      evidence: await this.pictureIfWanted(page(), name),
+    });
+  }
+
+  /** `done` shows the screen of an automatic check beside a criterion. The check has passed, with or without it. */
+  private async pictureIfWanted(page: Page | undefined, name: string): Promise<Evidence | undefined> {
+    const { place, source } = this;
+    const step = 'step' in place ? source.scenario?.steps[place.step] : undefined;
+    if (!page || !step || !this.settings.picturedChecks.includes(step.pathHash)) return undefined;
+    return this.asking(name, () => this.captureOrStop(page, { actedAt: source.actedAt }, async () => [])).catch(
+      () => undefined,
+    );
   }
 
   ask(

@@ -26,7 +26,9 @@ function sectionsOf(object: typeof z.strictObject) {
       commands: z
         .record(nonEmpty, shellLine)
         .default({})
-        .describe("The project's own gates, by name. `tests`, `lint` and `typecheck` replace the npm scripts."),
+        .describe(
+          "The project's own gates, by name. `tests`, `lint`, `typecheck` and `build` replace the npm scripts.",
+        ),
       lintFix: z
         .union([shellLine, z.literal(false)], { error: 'expected a command, or false' })
         .optional()
@@ -39,7 +41,7 @@ function sectionsOf(object: typeof z.strictObject) {
       testBase: on.describe('When tests fail, run them on a copy of the base, to name those that failed before.'),
       walkthroughTags: nonEmpty
         .default('not @manual and not @api-small and not @api-large')
-        .describe('The scenarios that the walkthroughs gate runs.'),
+        .describe('The scenarios that `done` runs.'),
       base: nonEmpty.optional().describe('The branch or commit that work is compared with.'),
       timeoutMs: milliseconds.default(10 * 60_000).describe('For each command.'),
     }).prefault({}),
@@ -53,8 +55,8 @@ function sectionsOf(object: typeof z.strictObject) {
     browserTesting: object({
       enabled: on,
       runOnTaskComplete: on,
-      runForUITasks: on.describe('Find flows by the changed UI files. Off, only by relatedTasks.'),
-      autoRun: off.describe('Run the related flows, instead of naming them.'),
+      runForUITasks: on.describe('Flows that cover the changed UI files go first. Off, only those of relatedTasks.'),
+      autoRun: on.describe('Run the walkthroughs when the change could affect the app. Off, they are only named.'),
       timeout: milliseconds.optional().describe('For each step. Default: stepTimeoutMs.'),
       screenshotOnFailure: on,
       baseUrl: httpUrl.optional().describe('Default: the base URL of walkthroughs.'),

@@ -41,7 +41,8 @@ const describe = ({ url, owner }: Server) => `The server at ${new URL(url).origi
 function refusal(stranger: Server, remedy: string): UserError {
   const ifOurs =
     stranger.owner.kind === 'sibling' ? '' : ' If it does serve this code, set CABINET_VERIFY_TRUST_SERVER=1.';
-  return new UserError(`${describe(stranger)}, so a pass there would say nothing about this code. ${remedy}${ifOurs}`);
+  const todo = stranger.owner.kind === 'ours' ? 'Restart it.' : remedy;
+  return new UserError(`${describe(stranger)}, so a pass there would say nothing about this code. ${todo}${ifOurs}`);
 }
 
 /** The app's servers: one, unless the health check has another port than the pages. */
@@ -53,6 +54,7 @@ async function serversAt({ baseUrl, paths }: Settings, url: string): Promise<Ser
 function isStranger(settings: Settings, owner: Owner): boolean {
   const { paths, config, trustsServer } = settings;
   if (owner.kind !== 'sibling' && trustsServer) return false;
+  if (owner.kind === 'ours') return owner.editedFile !== undefined;
   if (owner.kind !== 'unrelated') return mayBeAnotherCheckout(owner, paths.root);
   // The app may live in a repository of its own, but then `webServer` leads there.
   if (!config.webServer || !isConfiguredUrl(settings)) return false;
@@ -92,7 +94,8 @@ async function moveApp(run: AppKeeper, url: string, stranger: Server): Promise<v
   for (const port of ownPorts(settings.paths.root)) {
     const { answers, problem } = await probe(withPort(url, port), PROBE_TIMEOUT_MS, settings.context);
     // `run --watch` keeps the app up between its runs.
-    if (!problem && (await ownerOf(withPort(url, port), settings.paths.root)).kind === 'ours') return use(port);
+    const owner = problem ? undefined : await ownerOf(withPort(url, port), settings.paths.root);
+    if (owner?.kind === 'ours' && !owner.editedFile) return use(port);
     if (answers) continue;
     try {
       return use(await startOnPort(run, webServer, url, port));

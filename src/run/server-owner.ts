@@ -5,10 +5,11 @@ import path from 'node:path';
 import { isInside } from '../core/project-paths.js';
 import { headCommit, repositoryRoot, tryGit } from '../system/git.js';
 import { type Listener, listenersOn } from '../system/listeners.js';
+import { editedSinceStart } from './stale-server.js';
 
 export type Owner =
-  /** `sibling` is another worktree or clone of this repository, and `unrelated` is another project. */
-  | { kind: 'ours' | 'sibling' | 'unrelated'; folder: string; pid: number }
+  /** `sibling` is another worktree or clone of this repository, and `unrelated` is another project. `editedFile` is newer than what it runs. */
+  | { kind: 'ours' | 'sibling' | 'unrelated'; folder: string; pid: number; editedFile?: string }
   /** `unknown` is on this machine, but its process tells nothing, as with a container. */
   | { kind: 'unknown' | 'remote' };
 
@@ -52,7 +53,8 @@ function ownersOf(listener: Listener, checkout: string): Owner[] {
     const root = repositoryRoot(place);
     // Before the test for our own folder, because a worktree may lie inside the main checkout.
     if (root && root !== checkout && sharesHistory(checkout, root)) return [{ kind: 'sibling', folder: root, pid }];
-    if (isInside(checkout, place)) return [{ kind: 'ours', folder: place, pid }];
+    if (isInside(checkout, place))
+      return [{ kind: 'ours', folder: place, pid, editedFile: editedSinceStart(listener) }];
     return root ? [{ kind: 'unrelated', folder: root, pid }] : [];
   });
 }
@@ -78,6 +80,7 @@ export function mayBeAnotherCheckout(owner: Owner, projectDir: string): boolean 
 export function describeOwner(owner: Owner): string {
   if (!('pid' in owner))
     return owner.kind === 'remote' ? 'is on another machine' : 'does not show which checkout it serves';
+  if (owner.editedFile) return `was started before ${owner.editedFile} was edited (process ${owner.pid})`;
   const whose = { ours: 'this checkout', sibling: 'another checkout', unrelated: 'another project' }[owner.kind];
   return `runs in ${whose} (${owner.folder}, process ${owner.pid})`;
 }

@@ -9,8 +9,10 @@ export interface Listener {
   cwd?: string;
   /** Its working folder has been deleted. */
   isOrphaned?: boolean;
-  /** Its command line, less the program. */
+  program: string;
   args: string[];
+  /** In milliseconds since 1970. */
+  startedAt?: number;
 }
 
 const TCP_LISTEN = '0A';
@@ -30,6 +32,15 @@ function linesFrom(program: string, ...args: string[]): string[] {
   return (stdout ?? '').split(/\r?\n/).filter(Boolean);
 }
 
+/** The 22nd field counts hundredths of a second since boot. The second is a name in brackets, and may have spaces. */
+function startOnLinux(pid: string): number {
+  const ticks = fs
+    .readFileSync(`/proc/${pid}/stat`, 'utf8')
+    .replace(/^.*\) /s, '')
+    .split(' ')[19];
+  return Date.now() - os.uptime() * 1000 + Number(ticks) * 10;
+}
+
 function onLinux(port: number): Listener[] {
   const sockets = ['tcp', 'tcp6']
     .flatMap((table) => ifReadable(() => fs.readFileSync(`/proc/net/${table}`, 'utf8').split('\n')) ?? [])
@@ -44,8 +55,10 @@ function onLinux(port: number): Listener[] {
     .filter((name) => /^\d+$/.test(name) && holdsOne(name))
     .map((pid) => {
       const cwd = ifReadable(() => fs.readlinkSync(`/proc/${pid}/cwd`));
-      const args = ifReadable(() => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').slice(1, -1)) ?? [];
-      return { pid: Number(pid), cwd, isOrphaned: cwd?.endsWith(' (deleted)'), args };
+      const [program = '', ...args] =
+        ifReadable(() => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').slice(0, -1)) ?? [];
+      const startedAt = ifReadable(() => startOnLinux(pid));
+      return { pid: Number(pid), cwd, isOrphaned: cwd?.endsWith(' (deleted)'), program, args, startedAt };
     });
 }
 
@@ -53,16 +66,24 @@ function withLsof(port: number): Listener[] {
   return linesFrom('lsof', '-nP', '-t', `-iTCP:${port}`, '-sTCP:LISTEN').map((pid) => {
     const fields = linesFrom('lsof', '-a', '-p', pid, '-d', 'cwd', '-Fn');
     const cwd = fields.find((line) => line.startsWith('n'))?.slice(1);
-    const args = linesFrom('ps', '-ww', '-o', 'args=', '-p', pid).join(' ').split(' ').slice(1);
-    return { pid: Number(pid), cwd, isOrphaned: cwd !== undefined && !fs.existsSync(cwd), args };
+    const [elapsed = '', program = '', ...args] = linesFrom('ps', '-ww', '-o', 'etime=', '-o', 'args=', '-p', pid)
+      .join(' ')
+      .trim()
+      .split(/ +/);
+    // As [[days-]hours:]minutes:seconds.
+    const [seconds = 0, minutes = 0, hours = 0, days = 0] = elapsed.split(/[-:]/).map(Number).reverse();
+    const startedAt = Date.now() - (((days * 24 + hours) * 60 + minutes) * 60 + seconds) * 1000;
+    return { pid: Number(pid), cwd, isOrphaned: cwd !== undefined && !fs.existsSync(cwd), program, args, startedAt };
   });
 }
 
 function onWindows(port: number): Listener[] {
-  const script = `Get-NetTCPConnection -State Listen -LocalPort ${port} | ForEach-Object { Get-CimInstance Win32_Process -Filter ('ProcessId=' + $_.OwningProcess) } | ForEach-Object { [string]$_.ProcessId + ' ' + $_.CommandLine }`;
+  const script = `Get-NetTCPConnection -State Listen -LocalPort ${port} | ForEach-Object { Get-CimInstance Win32_Process -Filter ('ProcessId=' + $_.OwningProcess) } | ForEach-Object { [string]$_.ProcessId + ' ' + $_.CreationDate.ToString('o') + ' ' + $_.CommandLine }`;
   return linesFrom('powershell', '-NoProfile', '-NonInteractive', '-Command', script).map((line) => {
-    const [pid, , ...args] = (line.match(/(?:"[^"]*"|[^\s"])+/g) ?? []).map((word) => word.replaceAll('"', ''));
-    return { pid: Number(pid), args };
+    const [pid, started = '', program = '', ...args] = (line.match(/(?:"[^"]*"|[^\s"])+/g) ?? []).map((word) =>
+      word.replaceAll('"', ''),
+    );
+    return { pid: Number(pid), program, args, startedAt: Date.parse(started) };
   });
 }
 

@@ -136,9 +136,9 @@ test('a criterion runs its flow, a question has its picture, and a failed walkth
   project.write({
     'flows/gone.yaml': 'steps:\n  - navigate: /\n  - assert: { selector: "#none", visible: true, timeout: 200 }\n',
   });
-  project.configure({ regressionTesting: { enabled: false } });
+  project.configure({ regressionTesting: { enabled: false }, browserTesting: { enabled: false } });
   project.commit();
-  expect((await project.done()).exitCode).toBe(0);
+  expect(check(await project.done(), 'failedWalkthroughs').output).toContain('tidy has an I: crowded');
   await project.cli(['run', 'flows/gone.yaml', 'flows/home.yaml'], { answers: ['I still crowded'] });
   const failed = await project.done();
   expect(failed.exitCode).toBe(1);

@@ -133,13 +133,21 @@ test('a walkthrough inside a gate asks through the same queue', async () => {
   ]);
   expect(check(failed, 'walkthroughs')).toMatchObject({ status: 'fail', output: expect.stringContaining('blurred') });
 
-  project.write({ 'mended.txt': '' });
+  project.write({ 'unrelated.txt': '' });
+  expect(check(await project.done(['--defer']), 'walkthroughs')).toMatchObject({
+    status: 'fail',
+    output: expect.stringContaining('blurred'),
+  });
+  project.write({ 'site/index.html': '<h1>Sharp</h1>' });
   expect((await project.done(['--defer'])).exitCode).toBe(3);
   expect(standing(project)).toMatchObject({ state: 'waiting', open: [{ checkId: '1.01' }, { checkId: 'review' }] });
   await project.cli(['answer', '1.01', 'P']);
   const passed = await project.done([], { answers: ['P'] });
   expect(passed.exitCode).toBe(0);
-  expect(passed.rows).toContainEqual(expect.objectContaining({ checkId: '1.01', by: 'reuse' }));
+  expect(passed.rows.filter((row) => row.scenario)).toEqual([]);
+  project.write({ 'unrelated.txt': 'edited' });
+  const later = await project.done([], { answers: ['P'] });
+  expect(later.rows).toContainEqual(expect.objectContaining({ checkId: '1.01', by: 'reuse' }));
 });
 
 test("smoke mode earns no pass for a walkthrough in the project's own gate", async () => {

@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { covers, isUiFile } from '../../src/workflow/gates/browser.js';
 import { execute } from '../../src/workflow/gates/command.js';
 import { citationsIn, readDecisions } from '../../src/workflow/gates/patterns.js';
 import { mentions } from '../../src/workflow/gates/records.js';
 import { sampleOf } from '../../src/workflow/gates/regression.js';
+import { covers, isUiFile } from '../../src/workflow/gates/walkthroughs/related.js';
 import { scratchDir } from '../support/project.js';
 
 test('a name is mentioned only as a whole', () => {

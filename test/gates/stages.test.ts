@@ -98,43 +98,23 @@ test('`regression` repeats a sample from its seed, and --all finds every one', a
   expect((await project.cli(['regression', '--all'])).exitCode).toBe(3);
 });
 
-test('changed UI files name the related flows, or run them', async () => {
-  const flow = (header, heading) =>
-    `${header}\nsteps:\n  - navigate: /\n  - assert: { selector: h1, contains: ${heading} }\n`;
+test('browserTesting can turn the walkthroughs off, and sets how they run', async () => {
+  const flow = (heading) => `steps:\n  - navigate: /\n  - assert: { selector: h1, contains: ${heading} }\n`;
   const project = await gateProject(
     ['tests'],
-    {
-      'tasks.md': '- [ ] T-1: Greet\n',
-      'flows/home page.yaml': flow('name: Home\ncomponents: [Greeting]', 'Welcome'),
-      'flows/billing.yaml': flow('name: Billing\ncomponents: [Invoice]', 'Nowhere'),
-    },
-    { app: true },
+    { 'flows/home page.yaml': flow('Welcome') },
+    { app: true, browserTesting: { autoRun: false } },
   );
-  project.write({ 'src/server.ts': 'export {};\n' });
-  expect(statuses(await project.done())).not.toHaveProperty('browser');
   project.write({ 'src/widgets.tsx': 'export const Greeting = () => <h1 />;\n' });
-  const named = await project.done();
-  expect(check(named, 'browser')).toMatchObject({
+  expect(check(await project.done(), 'browser')).toMatchObject({
     status: 'skipped',
-    output: "Home (flows/home page.yaml)\nTo run them: cabinet-verify run 'flows/home page.yaml'",
+    output: "To run them: cabinet-verify run 'flows/home page.yaml'",
   });
   expect(project.requests).toEqual([]);
 
-  const env = { CABINET_VERIFY_DEV_URL: '' };
-  project.configure({ browserTesting: { autoRun: true, baseUrl: project.url } });
-  expect(check(await project.done([], { env }), 'browser').status).toBe('pass');
-
-  project.configure({
-    browserTesting: {
-      autoRun: true,
-      baseUrl: project.url,
-      runForUITasks: false,
-      screenshotOnFailure: false,
-      timeout: 1500,
-    },
-  });
-  project.edit('flows/billing.yaml', 'components: [Invoice]', 'relatedTasks: [T-1]');
-  const failed = await project.done(['T-1'], { env });
+  project.configure({ browserTesting: { baseUrl: project.url, screenshotOnFailure: false, timeout: 4000 } });
+  project.write({ 'flows/billing.yaml': flow('Nowhere') });
+  const failed = await project.done([], { env: { CABINET_VERIFY_DEV_URL: '' } });
   expect(failed.exitCode).toBe(1);
   expect(failed.rows.filter((row) => row.topic === 'walkthrough')).toMatchObject([
     {
@@ -142,8 +122,9 @@ test('changed UI files name the related flows, or run them', async () => {
       verdict: 'auto:fail',
       screenshotPath: null,
       // The browser is given four fifths of the step's time, and either limit may strike first.
-      notes: expect.stringMatching(/1200ms|1\.5 s/),
+      notes: expect.stringMatching(/3200ms|4 s/),
     },
+    { scenarioFile: 'flows/home page.yaml', verdict: 'auto:pass' },
   ]);
 });
 

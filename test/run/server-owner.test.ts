@@ -99,6 +99,20 @@ test("a worktree is never passed on the main checkout's server: it gets its own,
   });
 });
 
+test('a server that has not loaded an edit to its own modules is not used', async () => {
+  const files = { ...APP, 'server.cjs': `require('./routes');\n${SERVER}`, 'routes.js': '', 'client.js': '' };
+  const project = await projectWith(files, { app: false, git: true });
+  const baseUrl = await serveFrom(project.dir);
+  const touch = (file) => fs.utimesSync(project.path(file), new Date(), new Date(Date.now() + 5000));
+  touch('client.js');
+  expect(await ownerOf(baseUrl, project.dir)).toMatchObject({ kind: 'ours', editedFile: undefined });
+  touch('routes.js');
+  expect(await project.run({ env: { CABINET_VERIFY_DEV_URL: baseUrl } })).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/before .*routes\.js was edited.*Restart it/),
+  });
+});
+
 test('a dev command is told its port in the way that it understands', () => {
   const project = new Project(scratchDir());
   const scripts = { dev: 'vite --port 5173 --strictPort', both: 'concurrently "vite" "node api.js"', start: 'node a' };

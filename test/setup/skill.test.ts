@@ -111,5 +111,12 @@ test("pending --wait never gives an earlier run's result for one that was killed
   expect(await wait()).toMatchObject({ running: true, state: 'question', questions: [{ checkId: '1' }] });
   run.child.kill('SIGKILL');
   await run.done;
-  expect(await wait()).toEqual({ running: false, state: 'ended', groups: [], questions: [], lastRun: null });
+  expect(await wait()).toEqual({
+    running: false,
+    state: 'ended',
+    groups: [],
+    questions: [],
+    shared: [],
+    lastRun: null,
+  });
 });

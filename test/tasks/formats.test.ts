@@ -145,6 +145,8 @@ test.each([
   ['Remove the loader in src/old.ts', []],
   ['Build the app in Next.js', []],
   ['Add a route at /api/users.json', []],
+  ['Add a button to src/Settings.jsx', ['src/Settings.jsx']],
+  ['Write the log to out/today.txt', []],
   ['Create tests in src/**/*.test.ts', []],
 ])('the title "%s" creates %j', (title, paths) => {
   expect(pathsToCreate(title)).toEqual(paths);

@@ -1,3 +1,4 @@
+import type { Row } from '../../core/entries.js';
 import { UserError } from '../../core/errors.js';
 import { LAST_FAILURE_FILE } from '../../core/project-paths.js';
 import type { CheckResult } from '../../workflow/gates/check.js';
@@ -37,6 +38,7 @@ async function done(taskId: string | undefined, flags: Flags, context: Context):
       ? undefined
       : await (await import('../answers-file.js')).readAnswers(flags.answers, context);
   let results: CheckResult[] = [];
+  let openRows: Row[] = [];
   let marked = false;
   const ending = await withRun(context, flags, async (run) => {
     // `tasks run` has its own order, in which a task can be complete without a box to show it.
@@ -46,6 +48,7 @@ async function done(taskId: string | undefined, flags: Flags, context: Context):
     run.terminal.text(run.redact(task ? `${task.id}: ${task.title}` : 'The work tree'), { paint: run.terminal.c.bold });
     const completion = await checkCompletion(job);
     results = completion.results;
+    openRows = run.history.openQuestions();
     // Inside `tasks run`, only Continue ticks a box.
     if (task && completion.passed && !run.nested) {
       markComplete(task);
@@ -56,10 +59,16 @@ async function done(taskId: string | undefined, flags: Flags, context: Context):
   const { outcome, exitCode } = ending;
   if (!ending.results) return;
   const unmarked = outcome === 'passed' ? 'is left for the outer run to complete' : 'is not complete';
-  showOutcome(context.stderr, ending, results, [
-    task && `${task.id} ${marked ? 'is complete' : unmarked}.`,
-    outcome === 'failed' && !ending.stop && `The full output is in ${LAST_FAILURE_FILE}.`,
-  ]);
+  showOutcome(
+    context.stderr,
+    ending,
+    results,
+    [
+      task && `${task.id} ${marked ? 'is complete' : unmarked}.`,
+      outcome === 'failed' && !ending.stop && `The full output is in ${LAST_FAILURE_FILE}.`,
+    ],
+    { openRows, projectDir: paths.root },
+  );
   if (flags.json)
     context.json({ taskId: task?.id ?? null, outcome, exitCode, runId: ending.results.start.runId, checks: results });
 }

@@ -8,6 +8,8 @@ import { listSome } from '../../core/text.js';
 import { readJsonIfValid, remove, writeJson } from '../../system/files.js';
 import { git } from '../../system/git.js';
 import { type Command, execute } from './command.js';
+import { dependsOn } from './packages.js';
+import { changedPackages } from './scripts.js';
 import type { Workspace } from './workspace.js';
 
 /** How TAP, Node's runner, Vitest, Jest, pytest and Go each start the line of a failed test. */
@@ -46,7 +48,7 @@ async function runAtBase({ root, homes, changes, shell }: Workspace, command: Co
 
 async function failingAtBase(workspace: Workspace, command: Command): Promise<string[]> {
   const file = path.join(projectPaths(workspace.projectDir).state, 'base-failures.json');
-  const key = shortHash(JSON.stringify([workspace.changes.base, command.line]));
+  const key = shortHash(JSON.stringify([workspace.changes.base, command.line, command.cwd]));
   const saved = readJsonIfValid(file) as { key?: string; names?: string[] } | null | undefined;
   if (saved?.key === key && Array.isArray(saved.names)) return saved.names;
   workspace.onCommand?.('the same tests, on a copy of the base');
@@ -60,6 +62,9 @@ export async function describeBaseFailures(workspace: Workspace, command: Comman
   const now = failedTestsIn(output);
   const { changes, config } = workspace;
   if (now.length === 0 || !config.gates.testBase) return [];
+  // In the copy, the links between a workspace's packages would still lead to today's code.
+  const changed = changedPackages(workspace);
+  if (changes.files.length > 0 && changed.some((user) => changed.some((used) => dependsOn(user, used)))) return [];
   const before = changes.files.length === 0 ? now : await failingAtBase(workspace, command);
   const [old, fresh] = [now.filter((name) => before.includes(name)), now.filter((name) => !before.includes(name))];
   if (old.length === 0) return [];

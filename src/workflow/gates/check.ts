@@ -20,6 +20,10 @@ export interface GateResult {
   byAgent?: true;
   /** An agent passed on a person's verdict. */
   relayed?: true;
+  /** Those of its walkthroughs' verdicts that an agent gave or relayed. Several checks can rest on one. */
+  verdicts?: { id: string; checkId: string; byAgent: boolean }[];
+  /** The ledger rows of the deferred questions that it waits for. */
+  waitsOn?: string[];
 }
 
 /** What a check gives when no program can decide. */
@@ -38,6 +42,11 @@ export interface Referral {
   data?: DataOf<'gate'>;
 }
 
+export interface RoundSoFar {
+  /** A check has failed, so nobody is to be asked: the fix might void their answers. */
+  hasFailed: boolean;
+}
+
 /** One line of `done`'s report, before it has run. */
 export interface Check {
   stage: Stage;
@@ -54,17 +63,17 @@ export interface Check {
   when?: 'first' | 'last';
   /** It may change the code, so it runs ahead of a `first` check, whose answers that would void. */
   mends?: boolean;
+  /** It uses what the walkthroughs have left, so it runs after the other programs. */
+  isLate?: boolean;
   /** More for the ledger row's `data`. */
   data?: DataOf<'gate'>;
   /** Undefined leaves the check out of the report: it looks for a fault, and found none. */
-  run(): Promise<GateResult | Referral | undefined> | GateResult | Referral;
+  run(round: RoundSoFar): Promise<GateResult | Referral | undefined> | GateResult | Referral;
 }
 
 export interface CheckResult extends Omit<GateResult, 'status'>, Pick<Check, 'stage' | 'name' | 'label' | 'required'> {
   /** `warn`: it failed, but is not required. `not-asked`: its question waits until the failures are mended. */
   status: GateResult['status'] | 'warn' | 'not-asked';
-  /** The ledger rows of the deferred questions that it waits for. */
-  waitsOn?: string[];
 }
 
 export const pass = (detail: string): GateResult => ({ status: 'pass', detail });

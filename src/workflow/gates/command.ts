@@ -27,7 +27,11 @@ export interface Shell {
   isAsking?(): Promise<boolean>;
 }
 
-export type CommandResult = GateResult & { exitCode: number | null };
+export type CommandResult = GateResult & {
+  exitCode: number | null;
+  /** Its output, even when it passed. */
+  printed: string;
+};
 
 export function nameOf({ name, line }: Command): string {
   return name ?? (typeof line === 'string' ? line : line.join(' '));
@@ -64,11 +68,13 @@ export async function execute(command: Command, shell: Shell): Promise<CommandRe
   let ending = exitCode === 0 ? 'passed' : `exited with ${exitCode}`;
   if (timedOut) ending = `timed out after ${duration(shell.timeoutMs)} (gates.timeoutMs)`;
   else if (exitCode === null) ending = 'did not run to its end';
+  const printed = shell.redact(uncoloured(result.output)).trimEnd();
   return {
+    printed,
     status: exitCode === 0 ? 'pass' : 'fail',
     exitCode,
     detail: shell.redact(`\`${nameOf(command)}\` ${ending}`),
-    output: exitCode === 0 ? undefined : shell.redact(uncoloured(result.output)).trimEnd(),
+    output: exitCode === 0 ? undefined : printed,
     durationMs: Math.round(performance.now() - began),
   };
 }

@@ -6,12 +6,12 @@ import type { Run } from '../../run/run.js';
 import { Changes, requireRepository } from '../../system/changes.js';
 import { tryGit } from '../../system/git.js';
 import { pathsToCreate } from '../task-list/title-paths.js';
-import { browserChecks, picturesFor } from './browser.js';
-import { type Check, type CheckResult, fail, type GateResult, redactResult } from './check.js';
+import { browserChecks } from './browser.js';
+import { type Check, type CheckResult, fail, type GateResult, type RoundSoFar, redactResult } from './check.js';
+import type { Claim, Unread } from './criteria/claims.js';
 import { checkTitlePaths } from './criteria/files.js';
 import { claimOf, verifyCriterion } from './criteria/verify.js';
 import { CLOSING_ID, type Closing } from './done-status.js';
-import { failedWalkthroughsCheck } from './failed-walkthroughs.js';
 import { type GateTask, type Job, rowOf } from './job.js';
 import { knownBaseCheck } from './known-base.js';
 import { updateLastFailure } from './last-failure.js';
@@ -68,10 +68,16 @@ function taskChecks({ task, workspace, waitsFor = [] }: Job): Check[] {
   ].map((check) => ({ ...check, stage: 'criteria', required: true }));
 }
 
-async function checkCriterion(job: Job, criterion: string) {
-  const result = await verifyCriterion(job.workspace, criterion);
-  const isAboutUi = result.status === 'ask' && claimOf(job.workspace, criterion).kind === 'ui';
-  return isAboutUi ? { ...result, views: await picturesFor(job) } : result;
+async function checkCriterion(job: Job, criterion: string, { hasFailed }: RoundSoFar) {
+  const claim = claimOf(job.workspace, criterion);
+  if (!('why' in claim)) return verifyCriterion(job.workspace, criterion, { unattended: hasFailed });
+  const { answerFromFlow, withScreens } = await import('./criteria/on-screen.js');
+  const result = (await answerFromFlow(job, criterion, hasFailed)) ?? (await verifyCriterion(job.workspace, criterion));
+  return result.status === 'ask' ? withScreens(job, criterion, result, claim.kind === 'ui') : result;
+}
+
+function needsApp(claim: Claim | Unread): boolean {
+  return claim.kind === 'all' ? claim.parts.some(needsApp) : claim.kind === 'walkthrough' || 'why' in claim;
 }
 
 function criteriaChecks(job: Job): Check[] {
@@ -80,7 +86,8 @@ function criteriaChecks(job: Job): Check[] {
     name: `criterion-${index + 1}`,
     label: criterion,
     required: true,
-    run: () => checkCriterion(job, criterion),
+    isLate: needsApp(claimOf(job.workspace, criterion)),
+    run: (round) => checkCriterion(job, criterion, round),
   }));
 }
 
@@ -139,15 +146,15 @@ export async function checkCompletion(job: Job): Promise<Completion> {
   run.refresh();
   const { enabled, runOnTaskComplete } = workspace.config.regressionTesting;
   const regression = enabled && runOnTaskComplete ? regressionChecks(job) : undefined;
+  const gates = qualityChecks(job);
   const checks = [
     ...taskChecks(job),
     ...criteriaChecks(job),
-    ...qualityChecks(job),
+    ...gates,
     knownBaseCheck(job),
     reductionsCheck(job),
     ...(regression?.checks ?? []),
-    ...browserChecks(job),
-    failedWalkthroughsCheck(job),
+    ...browserChecks(job, gates),
     ...securityChecks(workspace),
   ];
   run.terminal.text(describeChanges(workspace.changes), { paint: run.terminal.c.dim });

@@ -2,14 +2,14 @@ import type { GateConfig } from '../../config/gate-config.js';
 import { throwProblems, UserError } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
 import { describeBaseFailures } from './base-failures.js';
+import { walkthroughsGate } from './browser.js';
 import type { Check, GateResult, Referral } from './check.js';
 import { critiqueGate } from './critique.js';
 import { CLOSING_ID, REDUCTIONS_ID } from './done-status.js';
 import type { Job } from './job.js';
-import { walkthroughCommand } from './nested.js';
 import { enforcePatterns } from './patterns.js';
 import { appMapUpdate, noNewFeatures, requestLogEntry } from './records.js';
-import { commandOf, lintFixCommand, runScript } from './scripts.js';
+import { hasCommand, lintFixCommand, runScript, type ScriptGate } from './scripts.js';
 import type { Workspace } from './workspace.js';
 
 /** The checks that a gate adds to a job. Most gates are one check. */
@@ -26,7 +26,7 @@ const lint: Gate = ({ workspace }) => {
   let remark = '';
   const run = async (): Promise<GateResult> => {
     const finding = await runScript(workspace, 'lint');
-    const fixer = finding.status === 'fail' && commandOf(workspace, 'lint') && lintFixCommand(workspace);
+    const fixer = finding.status === 'fail' && hasCommand(workspace, 'lint') && lintFixCommand(workspace);
     // Once the code has changed, this result is dropped and every check runs again.
     if (fixer && (await workspace.fix('lint', fixer))?.changedCode) remark = ' after auto-fix changed the code';
     return { ...finding, detail: finding.detail + remark };
@@ -34,30 +34,26 @@ const lint: Gate = ({ workspace }) => {
   return [{ run, mends: true }];
 };
 
-async function runTests({ workspace }: Job): Promise<GateResult> {
-  const result = await runScript(workspace, 'tests');
-  const command = commandOf(workspace, 'tests');
-  const warnings = command ? await describeBaseFailures(workspace, command, result.output ?? '') : [];
-  return warnings.length > 0 ? { ...result, warnings } : result;
+function runTests({ workspace }: Job): Promise<GateResult> {
+  return runScript(workspace, 'tests', (command, output) => describeBaseFailures(workspace, command, output));
 }
 
 const BUILT_IN: Record<string, Gate> = {
   tests: single(runTests),
   lint,
   typecheck: single(({ workspace }) => runScript(workspace, 'typecheck')),
+  build: single(({ workspace }) => runScript(workspace, 'build')),
   appMapUpdate: single(appMapUpdate),
   requestLogEntry: single(requestLogEntry),
   noNewFeatures: single(noNewFeatures),
   review: asking('Have you reviewed this change, and is it fit to keep?', 'Read the diff.'),
   docs: asking('Is the documentation up to date with this change?', 'Think of the README, the docs and the comments.'),
   critique: critiqueGate,
-  walkthroughs: single(({ workspace }) =>
-    workspace.run(walkthroughCommand(workspace, ['--tags', workspace.config.gates.walkthroughTags])),
-  ),
+  walkthroughs: walkthroughsGate,
 };
 
 /** The built-in gates whose command a project may set. */
-const REPLACEABLE = ['tests', 'lint', 'typecheck'];
+const REPLACEABLE = ['tests', 'lint', 'typecheck', 'build'];
 /** The names of the checks that are not quality gates. */
 const RESERVED = new RegExp(
   `^(${CLOSING_ID}|${REDUCTIONS_ID}|failedWalkthroughs|titlePaths|openDependencies|criterion-\\d+|validation|patterns|regression|browser|security|workTree)$`,
@@ -70,9 +66,9 @@ const DEFAULTS: Record<string, string[]> = { feature: [], bugfix: [], refactor: 
 export function requiredGates(
   { qualityGates }: GateConfig,
   type: string,
-  { hasCommand, hasTask }: { hasCommand(gate: 'lint' | 'typecheck'): boolean; hasTask: boolean },
+  { hasCommand, hasTask }: { hasCommand(gate: ScriptGate): boolean; hasTask: boolean },
 ): string[] {
-  const scripted = (['lint', 'typecheck'] as const).filter(hasCommand);
+  const scripted = (['lint', 'typecheck', 'build'] as const).filter(hasCommand);
   return (
     qualityGates[type]?.require ?? [...scripted, 'tests', ...(DEFAULTS[type] ?? []), ...(hasTask ? ['critique'] : [])]
   );
@@ -112,8 +108,10 @@ export function resolveType({ config }: Workspace, type: string): string {
 export function qualityChecks(job: Job): Check[] {
   const { workspace, type } = job;
   const { qualityGates, gates, validation, enforcement } = workspace.config;
-  const hasCommand = (gate: 'lint' | 'typecheck') => Boolean(commandOf(workspace, gate));
-  const require = requiredGates(workspace.config, type, { hasCommand, hasTask: Boolean(job.task) });
+  const require = requiredGates(workspace.config, type, {
+    hasCommand: (gate) => hasCommand(workspace, gate),
+    hasTask: Boolean(job.task),
+  });
   const optional = qualityGates[type]?.optional ?? [];
   const stage = 'gates';
   const checks = [...new Set([...require, ...optional])].flatMap((name): Check[] => {

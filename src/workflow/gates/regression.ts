@@ -23,7 +23,7 @@ async function reverify(workspace: Workspace, task: GateTask): Promise<GateResul
   const faults: string[] = [];
   let held = 0;
   for (const criterion of task.criteria.filter((text) => !('why' in claimOf(workspace, text)))) {
-    const finding = await verifyCriterion(workspace, criterion, { unattended: true });
+    const finding = await verifyCriterion(workspace, criterion, { unattended: true, isRegression: true });
     if (finding.status === 'fail') faults.push(`${criterion}: ${fullText(finding)}`);
     else if (finding.status === 'pass') held++;
   }

@@ -19,9 +19,10 @@ const MOST_ROUNDS = 10;
 type Round = { results: CheckResult[]; changedBy?: Check };
 
 function resultOf({ stage, name, label, required }: Check, finding: GateResult): CheckResult {
-  const { detail, output, warnings, durationMs, byAgent, relayed, toAnswer } = finding;
+  const { detail, output, warnings, durationMs, byAgent, relayed, toAnswer, waitsOn, verdicts } = finding;
   const status = finding.status === 'fail' && !required ? 'warn' : finding.status;
-  return { stage, name, label, required, status, detail, output, warnings, durationMs, byAgent, relayed, toAnswer };
+  const judged = { byAgent, relayed, verdicts, toAnswer, waitsOn };
+  return { stage, name, label, required, status, detail, output, warnings, durationMs, ...judged };
 }
 
 function record(job: Job, check: Check, finding: GateResult): void {
@@ -47,7 +48,7 @@ async function runRound(job: Job, checks: Check[], listener: Listener): Promise<
   };
   const report = (result: CheckResult, afterOrder: number) => {
     if (result.status === 'unanswered')
-      result.waitsOn = run.history.openQuestions().flatMap((row) => (row.order > afterOrder ? row.id : []));
+      result.waitsOn ??= run.history.openQuestions().flatMap((row) => (row.order > afterOrder ? row.id : []));
     results.push(result);
     listener.result(result);
   };
@@ -55,14 +56,15 @@ async function runRound(job: Job, checks: Check[], listener: Listener): Promise<
   const later: { check: Check; referral?: Referral }[] = [];
   const first = checks.filter(({ when }) => when === 'first');
   const mending = checks.filter(({ mends }) => mends && first.length > 0);
-  for (const check of new Set([...mending, ...first, ...checks])) {
-    if (check.when === 'last' || (check.when && results.some(({ status }) => status === 'fail'))) {
+  const hasFailed = () => results.some(({ status }) => status === 'fail');
+  for (const check of new Set([...mending, ...first, ...checks.filter(({ isLate }) => !isLate), ...checks])) {
+    if (check.when === 'last' || (check.when && hasFailed())) {
       later.push({ check });
       continue;
     }
     const { latestOrder } = run.history;
     listener.begin(check, false);
-    const finding = await check.run();
+    const finding = await check.run({ hasFailed: hasFailed() });
     if (run.stopped.aborted) return { results };
     if (run.ledger.code.fingerprint !== fingerprint) return { results, changedBy: check };
     if (!finding) continue;
@@ -73,11 +75,12 @@ async function runRound(job: Job, checks: Check[], listener: Listener): Promise<
     }
   }
 
-  const hasFailed = results.some(({ status }) => status === 'fail');
+  const round = { hasFailed: hasFailed() };
+  later.sort((a, b) => checks.indexOf(a.check) - checks.indexOf(b.check));
   for (const { check, referral } of later) {
     const { latestOrder } = run.history;
     listener.begin(check, true);
-    if (hasFailed) {
+    if (round.hasFailed) {
       const detail = 'Not asked until the failures are mended.';
       report(
         { ...resultOf(check, { status: 'unanswered', detail, output: referral?.output }), status: 'not-asked' },
@@ -85,7 +88,7 @@ async function runRound(job: Job, checks: Check[], listener: Listener): Promise<
       );
       continue;
     }
-    const given = referral ?? (await check.run());
+    const given = referral ?? (await check.run(round));
     if (!given) continue;
     const finding = given.status === 'ask' ? await askAbout(job, check, given) : given;
     if (run.stopped.aborted) return { results };

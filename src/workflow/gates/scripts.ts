@@ -1,42 +1,35 @@
-import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
-import { z } from 'zod';
-import { readJsonFile } from '../../config/json-file.js';
 import { portablePath } from '../../core/project-paths.js';
 import type { Changes } from '../../system/changes.js';
-import { fail, type GateResult } from './check.js';
+import { fail, fullText, type GateResult } from './check.js';
 import type { Command } from './command.js';
+import { affectedPackages, inDependencyOrder, type Manifest, readManifest, workspacePackages } from './packages.js';
 import type { Workspace } from './workspace.js';
-
-const strings = z.record(z.string(), z.string());
-const manifestSchema = z.object({
-  name: z.string().optional(),
-  scripts: strings.catch({}),
-  bin: z.union([z.string(), strings]).catch({}),
-});
-
-type Manifest = z.infer<typeof manifestSchema> & { folder: string };
 
 /** The gates that are npm scripts, with the names that those go by. */
 export const SCRIPT_NAMES = {
   tests: ['test'],
   lint: ['lint'],
   typecheck: ['typecheck', 'type-check', 'check-types', 'check:types'],
+  build: ['build'],
 };
 
 /** Scripts that only check or build. A criterion may run them, unlike one that deploys, watches or rewrites files. */
 export const CHECKING_SCRIPT =
   /^(?!.*\b(?:watch|fix|write|update|ui|open|dev|deploy|publish|release|prod)\b)(?:(?:test|lint|typecheck|type-check|check-types|check|build)(?::[\w:.-]+)?|format:check)$/;
 
-type ScriptGate = keyof typeof SCRIPT_NAMES;
+/** A root script that is just this already runs the test script of every package. */
+const TESTS_EVERY_PACKAGE =
+  /^(?:npm (?:run )?test(?: --if-present)? (?:--workspaces|-ws)(?: --if-present)?|pnpm (?:-r|--recursive) (?:run )?test|(?:turbo|lerna) (?:run )?test)$/;
+/** What `npm init` writes. It only fails. */
+const PLACEHOLDER = 'no test specified';
+
+export type ScriptGate = keyof typeof SCRIPT_NAMES;
 
 function manifests({ homes, root }: Workspace): Manifest[] {
-  return homes.flatMap((folder) => {
-    const file = path.join(folder, 'package.json');
-    return fs.existsSync(file) ? { ...readJsonFile(file, portablePath(root, file), manifestSchema), folder } : [];
-  });
+  return homes.flatMap((folder) => readManifest(root, folder) ?? []);
 }
 
 /** On Windows, npm and most installed programs are batch files, which only a shell can start. */
@@ -46,18 +39,23 @@ export function program(words: readonly string[]): Command['line'] {
     : words;
 }
 
+function scriptIn({ scripts, folder }: Manifest, names: readonly string[]) {
+  const name = names.find((name) => Object.hasOwn(scripts, name) && scripts[name]?.trim());
+  return name ? { name, folder, body: scripts[name] ?? '' } : undefined;
+}
+
 export function findScript(workspace: Workspace, names: readonly string[]) {
-  for (const { scripts, folder } of manifests(workspace)) {
-    const name = names.find((name) => Object.hasOwn(scripts, name) && scripts[name]?.trim());
-    if (name) return { name, folder, body: scripts[name] ?? '' };
-  }
-  return undefined;
+  return manifests(workspace).flatMap((manifest) => scriptIn(manifest, names) ?? [])[0];
+}
+
+function npmRun({ name, folder }: { name: string; folder: string }, flags: string[] = []): Command & { name: string } {
+  const words = ['npm', 'run', name, ...(flags.length > 0 ? ['--', ...flags] : [])];
+  return { line: program(words), name: words.join(' '), cwd: folder };
 }
 
 export function scriptCommand(workspace: Workspace, names: readonly string[], ...flags: string[]): Command | undefined {
   const script = findScript(workspace, names);
-  const words = script && ['npm', 'run', script.name, ...(flags.length > 0 ? ['--', ...flags] : [])];
-  return words && { line: program(words), name: words.join(' '), cwd: script.folder };
+  return script && npmRun(script, flags);
 }
 
 /** The npm script that was behind a gate at the base, as a shell line. */
@@ -66,7 +64,7 @@ export function scriptLineAtBase({ homes, root }: Workspace, changes: Changes, g
   for (const folder of names.length > 0 ? homes : []) {
     const scripts =
       parse(changes.textAtBase(portablePath(root, path.join(folder, 'package.json'))) ?? '')?.scripts ?? {};
-    const name = names.find((name) => scripts[name] && !String(scripts[name]).includes('no test specified'));
+    const name = names.find((name) => scripts[name] && !String(scripts[name]).includes(PLACEHOLDER));
     if (name) return `npm run ${name}`;
   }
   return undefined;
@@ -81,16 +79,91 @@ export function findBin(workspace: Workspace, name: string): string | undefined 
   return undefined;
 }
 
-export function commandOf(workspace: Workspace, gate: ScriptGate): Command | undefined {
-  const line = workspace.config.gates.commands[gate];
-  return line ? { line } : scriptCommand(workspace, SCRIPT_NAMES[gate]);
+/** The workspace's packages that the change touches, or that depend on one that it touches. */
+export function changedPackages(
+  workspace: Workspace,
+  packages = workspacePackages(workspace.root, workspace.projectDir),
+) {
+  if (packages.length === 0) return [];
+  const files = workspace.changes.files.flatMap((file) => [file.path, file.movedFrom ?? file.path]);
+  // Work that is committed on the main branch differs from no base, so any package may have changed.
+  if (files.length === 0) return packages;
+  return affectedPackages(
+    packages,
+    files.map((file) => path.join(workspace.root, file)),
+  );
 }
 
-/** A missing script is not a pass. */
-export async function runScript(workspace: Workspace, gate: ScriptGate): Promise<GateResult> {
-  const command = commandOf(workspace, gate);
-  if (command) return workspace.run(command);
-  return fail(`package.json has no "${SCRIPT_NAMES[gate][0]}" script. Add one, or set gates.commands.${gate}.`);
+/**
+ * A root script that lints, checks types or builds is taken to cover the packages. One that tests often covers only its
+ * own folder, so the changed packages' tests run as well.
+ */
+function scriptsOf(workspace: Workspace, gate: ScriptGate) {
+  const { root, projectDir } = workspace;
+  const names = SCRIPT_NAMES[gate];
+  const packages = workspacePackages(root, projectDir);
+  const first = findScript(workspace, names);
+  const isAtRoot = first?.folder === root && !first.body.includes(PLACEHOLDER);
+  if (packages.length === 0 || (isAtRoot && (gate !== 'tests' || TESTS_EVERY_PACKAGE.test(first.body.trim()))))
+    return first ? [first] : [];
+  const scriptsIn = (members: Manifest[]) =>
+    inDependencyOrder(members)
+      .flatMap((manifest) => scriptIn(manifest, names) ?? [])
+      .filter(({ body }) => !body.includes(PLACEHOLDER));
+  const changed = changedPackages(workspace, packages);
+  const own = isAtRoot ? [first] : scriptsIn(manifests(workspace));
+  const isOwn = ({ folder }: Manifest) => own.some((script) => script.folder === folder);
+  const inPackages = scriptsIn(packages.filter((member) => changed.includes(member) || isOwn(member)));
+  const scripts = [
+    ...inPackages,
+    ...own.filter(({ folder }) => !inPackages.some((script) => script.folder === folder)),
+  ];
+  return scripts.length > 0 ? scripts : scriptsIn(packages);
+}
+
+/** Several in a workspace, and none if there is no such script. */
+export function commandsOf(workspace: Workspace, gate: ScriptGate): Command[] {
+  const line = workspace.config.gates.commands[gate];
+  if (line) return [{ line }];
+  const scripts = scriptsOf(workspace, gate);
+  return scripts.map((script) => {
+    const command = npmRun(script);
+    const place = portablePath(workspace.root, script.folder);
+    const isUsual = !place || (scripts.length === 1 && script.folder === workspace.projectDir);
+    return isUsual ? command : { ...command, name: `${command.name} (in ${place})` };
+  });
+}
+
+export function hasCommand(workspace: Workspace, gate: ScriptGate): boolean {
+  return commandsOf(workspace, gate).length > 0;
+}
+
+/** A missing script is not a pass. `explain` gives warnings for a command that failed. */
+export async function runScript(
+  workspace: Workspace,
+  gate: ScriptGate,
+  explain?: (command: Command, output: string) => Promise<string[]>,
+): Promise<GateResult> {
+  const results: GateResult[] = [];
+  for (const command of commandsOf(workspace, gate)) {
+    const result = await workspace.run(command);
+    const warnings = result.status === 'fail' ? await explain?.(command, result.output ?? '') : undefined;
+    results.push(warnings?.length ? { ...result, warnings } : result);
+  }
+  const failed = results.filter(({ status }) => status === 'fail');
+  const unanswered = results.filter(({ status }) => status === 'unanswered');
+  const [worst, ...others] = [failed, unanswered, results].find((some) => some.length > 0) ?? [];
+  if (!worst)
+    return fail(`package.json has no "${SCRIPT_NAMES[gate][0]}" script. Add one, or set gates.commands.${gate}.`);
+  if (others.length === 0) return worst;
+  const all = [worst, ...others];
+  return {
+    status: worst.status,
+    detail: all.map(({ detail }) => detail).join('; '),
+    output: failed.map(fullText).join('\n') || undefined,
+    warnings: all.some(({ warnings }) => warnings) ? all.flatMap(({ warnings = [] }) => warnings) : undefined,
+    durationMs: all.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0),
+  };
 }
 
 export function lintFixCommand(workspace: Workspace): Command | undefined {

@@ -68,8 +68,12 @@ export class Workspace {
   }
 
   /** Undefined outside a run. */
+  get activeRun(): Run | undefined {
+    return this.options.run;
+  }
+
   get history(): History | undefined {
-    return this.options.run?.history;
+    return this.activeRun?.history;
   }
 
   get fingerprint(): string {

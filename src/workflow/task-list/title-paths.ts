@@ -37,7 +37,9 @@ export function pathsToCreate(tagged: string): string[] {
   const sentence = title.replace(/`[^`]*`| \([^()]*\)/g, (part) => (part.startsWith('`') ? part : ''));
   const end = sentence.replace(/`[^`]*`|\S*\/\S*[^\s.]/g, (part) => '_'.repeat(part.length)).search(OTHER_MATTER);
   const claim = end < 0 ? sentence : sentence.slice(0, end);
-  const matches = [...claim.matchAll(PLACED_PATH), ...listedIn(claim)];
+  // In "Add a button to a.jsx" the file is changed. In "Write the log to a.txt" it is only output.
+  const placed = /^add\b/i.test(claim) ? claim.replace(/ to(?= )/gi, ' in') : claim;
+  const matches = [...placed.matchAll(PLACED_PATH), ...listedIn(claim)];
   const paths = matches.flatMap(([, quoted, bare = '']) =>
     isPath(quoted ?? bare, Boolean(quoted)) ? (quoted ?? bare) : [],
   );

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { portablePath } from '../../../core/project-paths.js';
 import { readHead } from '../../../system/files.js';
 import { fail, type GateResult } from '../check.js';
-import { CHECKING_SCRIPT, findBin, program, scriptCommand } from '../scripts.js';
+import { CHECKING_SCRIPT, findBin, hasCommand, program, runScript, scriptCommand } from '../scripts.js';
 import type { Workspace } from '../workspace.js';
 import type { Doubt } from './claims.js';
 
@@ -63,9 +63,7 @@ export async function checkSucceeds(workspace: Workspace, command: string): Prom
 }
 
 export async function checkBuild(workspace: Workspace): Promise<GateResult | Doubt> {
-  const line = workspace.config.gates.commands.build;
-  const command = line ? { line } : scriptCommand(workspace, ['build']);
-  return command
-    ? workspace.run(command)
+  return hasCommand(workspace, 'build')
+    ? runScript(workspace, 'build')
     : { status: 'ask', detail: 'There is no "build" script, and no gates.commands.build' };
 }

@@ -1,5 +1,5 @@
 import { fail, fullText, type GateResult, pass, type Referral } from '../check.js';
-import { commandOf, runScript } from '../scripts.js';
+import { hasCommand, runScript } from '../scripts.js';
 import type { Workspace } from '../workspace.js';
 import type { Claim, Doubt, Unread } from './claims.js';
 import { checkConfig, checkFile, checkFolder, checkRemoved, checkText } from './files.js';
@@ -13,6 +13,8 @@ const parsing = () => import('./source.js');
 interface Options {
   /** A walkthrough must ask nobody. */
   unattended?: boolean;
+  /** The criterion is a completed task's. */
+  isRegression?: boolean;
 }
 
 /** One part that fails is enough to fail, and every part must pass for a pass. */
@@ -59,7 +61,7 @@ async function checkClaim(workspace: Workspace, claim: Claim, options: Options):
     case 'all':
       return checkAll(workspace, claim.parts, options);
     case 'typecheck':
-      if (commandOf(workspace, 'typecheck')) return runScript(workspace, 'typecheck');
+      if (hasCommand(workspace, 'typecheck')) return runScript(workspace, 'typecheck');
       return { status: 'ask', detail: 'There is no "typecheck" script, and no gates.commands.typecheck' };
     default:
       return runScript(workspace, claim.kind);

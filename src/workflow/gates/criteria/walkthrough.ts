@@ -1,13 +1,18 @@
 import path from 'node:path';
-import { isHumanPass, type Row } from '../../../core/entries.js';
+import { isHumanPass } from '../../../core/entries.js';
 import { isUserError } from '../../../core/errors.js';
+import { cameThroughAgent } from '../../../core/origin.js';
 import { portablePath } from '../../../core/project-paths.js';
 import type { Scenario } from '../../../core/scenario.js';
 import { didYouMean } from '../../../core/suggest.js';
+import type { Run } from '../../../run/run.js';
+import { readCatalog } from '../../../scenarios/catalog.js';
 import { flowNamed } from '../../../scenarios/flows/files.js';
-import { fail, type GateResult, pass } from '../check.js';
-import { readableScenarios } from '../failed-walkthroughs.js';
-import { walkthroughCommand } from '../nested.js';
+import { readWalkthroughs } from '../../../verdicts/moves.js';
+import type { CheckStatus } from '../../../verdicts/status.js';
+import { fail, type GateResult } from '../check.js';
+import { refusesRelayed } from '../job.js';
+import { restingOn, Walker } from '../walkthroughs/walker.js';
 import type { Workspace } from '../workspace.js';
 import type { Claim, Doubt } from './claims.js';
 import { findFile } from './files.js';
@@ -24,49 +29,77 @@ function fileNamed(workspace: Workspace, name: string): string | undefined {
     : flowNamed(projectDir, name);
 }
 
-/** What `run` must be given, and the scenarios that it then runs. A string says why there are none. */
-async function resolve(
-  workspace: Workspace,
-  { flow, check }: Named,
-): Promise<{ paths: string[]; scenarios: Scenario[] } | string> {
-  const file = flow && fileNamed(workspace, flow);
-  if (flow && !file) return `No flow or feature is called ${flow}`;
-  const all = await readableScenarios(workspace.projectDir, file ? [file] : undefined);
-  if (!check) return { paths: [file ?? ''], scenarios: all };
-  const idsOf = ({ steps }: Scenario) => steps.flatMap((step) => (step.check ? step.checkId : []));
-  const scenarios = all.filter((scenario) => idsOf(scenario).includes(check));
-  if (scenarios.length === 0) return `No walkthrough has the check ${check}.${didYouMean(check, all.flatMap(idsOf))}`;
-  return { paths: scenarios.map(({ file, line, flow }) => (flow ? file : `${file}:${line}`)), scenarios };
+/** A string says why there are none. */
+function scenariosNamed(workspace: Workspace, { flow, check }: Named): Scenario[] | string {
+  const { projectDir } = workspace;
+  try {
+    const file = flow && fileNamed(workspace, flow);
+    if (flow && !file) return `No flow or feature is called ${flow}`;
+    const all = [...(file ? readCatalog(projectDir, [file]) : readWalkthroughs(projectDir)).scenarios];
+    if (!check) return all.length > 0 ? all : `${file} has no scenario`;
+    const idsOf = ({ steps }: Scenario) => steps.flatMap((step) => (step.check ? step.checkId : []));
+    const scenarios = all.filter((scenario) => idsOf(scenario).includes(check));
+    return scenarios.length > 0
+      ? scenarios
+      : `No walkthrough has the check ${check}.${didYouMean(check, all.flatMap(idsOf))}`;
+  } catch (error) {
+    if (isUserError(error)) return error.message;
+    throw error;
+  }
 }
 
-function isPassed(row: Row): boolean {
-  return row.verdict === 'auto:pass' || isHumanPass({ verdict: row.reusedVerdict ?? row.verdict });
+const filesOf = (scenarios: readonly Scenario[]) => [...new Set(scenarios.map(({ file }) => file))].join(', ');
+
+/** The scenarios pass, and so do the named checks in them; with no names, at least one check. */
+export async function checkInScenarios(
+  workspace: Workspace,
+  run: Run,
+  scenarios: readonly Scenario[],
+  checkIds: string[] | undefined,
+  { unattended = false },
+): Promise<GateResult | Doubt> {
+  const walker = Walker.of(workspace, run);
+  const result = await walker.walk(scenarios, { unattended });
+  if (result.status === 'fail' || result.status === 'unanswered') return result;
+  const checks = walker
+    .standings(scenarios)
+    .flatMap((standing) => standing.checks)
+    .filter(({ checkId }) => checkIds?.includes(checkId) ?? true);
+  const isPassed = ({ status, rows }: CheckStatus) =>
+    status === 'clean' && rows.every((row) => row.verdict === 'auto:pass' || isHumanPass(row));
+  const files = filesOf(scenarios);
+  // A scenario also passes when its question got an S, or when it has no check at all.
+  if (!checks.some(isPassed) || (checkIds && !checks.every(isPassed)))
+    return {
+      status: 'ask',
+      detail: `${files} ran, but ${checkIds?.join(', ') ?? 'a check'} was skipped or is missing`,
+    };
+  const rows = checks.flatMap((check) => check.rows);
+  if (refusesRelayed({ run }, 'criterion-1') && rows.some(cameThroughAgent))
+    return {
+      status: 'ask',
+      detail: `A pass in ${files} came through an agent, and workflow.refuseRelayed wants it first hand`,
+    };
+  return {
+    ...result,
+    detail: checkIds ? `${checkIds.join(', ')} passed in ${files}` : `${files} passed`,
+    ...restingOn(rows),
+  };
 }
 
 /** Runs the flow, or the scenarios that have the check. Their questions come through this run, each with its picture. */
 export async function checkWalkthrough(
   workspace: Workspace,
   claim: Named,
-  { unattended = false } = {},
+  options: { unattended?: boolean; isRegression?: boolean },
 ): Promise<GateResult | Doubt> {
-  const found = await resolve(workspace, claim).catch((error) =>
-    isUserError(error) ? error.message : Promise.reject(error),
-  );
+  const found = scenariosNamed(workspace, claim);
   if (typeof found === 'string')
     return claim.isGuess ? { status: 'ask', detail: found.replace(/\.$/, '') } : fail(found);
-  const { history } = workspace;
-  if (!history) return { status: 'ask', detail: `\`done\` runs ${found.paths.join(', ')}` };
-  const env = unattended ? { CABINET_VERIFY_AUTO_SKIP_HUMAN: '1' } : {};
-  const result = await workspace.run(walkthroughCommand(workspace, found.paths, env));
-  if (result.status !== 'pass') return result;
-  const rows = found.scenarios
-    .flatMap((scenario) => workspace.history?.latestAttempt(scenario)?.rows ?? [])
-    .filter((row) => !claim.check || row.checkId === claim.check);
-  // A run also passes when its question got an S, or when it has no check at all.
-  if (!rows.some(isPassed) || rows.some((row) => !isPassed(row) && (claim.check || row.by === 'agent')))
-    return {
-      status: 'ask',
-      detail: `${found.paths.join(', ')} ran, but ${claim.check ?? 'a check'} was skipped or is missing`,
-    };
-  return { ...pass(result.detail), durationMs: result.durationMs };
+  const run = workspace.activeRun;
+  if (!run) return { status: 'ask', detail: `\`done\` runs ${filesOf(found)}` };
+  const walker = Walker.of(workspace, run);
+  // A regression may only warn, so it does not speak for an earlier failure.
+  if (!options.isRegression) for (const { key } of found) walker.reported.add(key);
+  return checkInScenarios(workspace, run, found, claim.check ? [claim.check] : undefined, options);
 }
