@@ -192,8 +192,9 @@ export class ScenarioSession {
     return first && `"${first.name}" had no result yet when the scenario ended. Put \`await\` before its call.`;
   }
 
-  /** A project's After hook may have broken the page since the last step. */
+  /** A page that an After hook opens must work. One that is merely left open may break as the hook removes its data. */
   private async lateFault(): Promise<string | undefined> {
+    if (!this.faults.hasNavigated) return undefined;
     await this.faults.waitForEffects(this.lastActionEnded);
     return this.faults.take();
   }

@@ -149,12 +149,14 @@ test("a project's own steps and hooks are held to it too, and so is an app that 
         Allowed: ['Given I allow the error "HTTP 500"', 'When I go to "/error"'],
         Before: ['When I go to "/"'],
         After: ['When I go to "/"'],
+        Teardown: ['When I go to "/"'],
         Dead: ['When I go to "/"', 'And the app dies', 'And I click "a"'],
       })}`,
       'steps/own.mjs': steps(`
         When('I go to {string}', function (route) { return this.page.goto(route) });
         When('the app dies', function () { return fetch(this.baseUrl + '/die').catch(() => {}) });
         Before(function ({ pickle }) { return pickle.name === 'Before' && this.page.goto('/throws') });
+        After(function ({ pickle }) { return pickle.name === 'Teardown' && this.page.evaluate('new Promise((done) => { setTimeout(() => gone()); setTimeout(done, 50) })') });
         After(function ({ pickle }) { return pickle.name === 'After' && this.page.goto('/error') });`),
     },
   );

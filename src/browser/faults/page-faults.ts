@@ -63,6 +63,8 @@ export class PageFaults {
   private readonly mocked = new WeakSet<Request>();
   private readonly reading = new Set<Promise<unknown>>();
   private isOff = false;
+  /** True if a document has been requested since the last `take`. */
+  hasNavigated = false;
 
   constructor(private readonly watched: Watched) {}
 
@@ -111,6 +113,7 @@ export class PageFaults {
 
   /** The message for the faults since the last call, if any of them is not allowed. */
   async take(): Promise<string | undefined> {
+    this.hasNavigated = false;
     await Promise.all(this.reading);
     const { config, isFlow, redact } = this.watched;
     const due = new Set(this.noted.filter((fault) => fault.counts()));
@@ -141,6 +144,7 @@ export class PageFaults {
       this.files.set(url, request);
       this.failedUrls.delete(url);
     }
+    this.hasNavigated ||= type === 'document';
     if (type !== 'script' && type !== 'document') return;
     const frame = frameOf(request);
     const site = type === 'document' ? this.siteOfRequest(request) : siteOf(frameOrigin(frame), frame?.page());
@@ -179,7 +183,8 @@ export class PageFaults {
   private onRequestFailed(request: Request): void {
     const reason = request.failure()?.errorText ?? 'no reply';
     if (wasCancelled(request) || (request.existingResponse()?.status() ?? 0) >= 400) return;
-    if (NOT_LOADED[request.resourceType()] || REFUSED.test(reason)) this.noteRequest(request, reason);
+    const isAppDown = REFUSED.test(reason) && originOf(request.url()) === originOf(this.watched.world.baseUrl);
+    if (NOT_LOADED[request.resourceType()] || isAppDown) this.noteRequest(request, reason);
   }
 
   private onNotLoaded(frame: Frame, kind: FileKind, url: string): void {
