@@ -59,10 +59,8 @@ export async function signIn(session: ScenarioSession, role: string, env: Env): 
     session.tell(`not signed in: ${unset} are blank`);
     return visit(session, '/');
   }
-  await session
-    .signIn(role, () => handler(world, role))
-    .catch((error) => {
-      if (unset) session.tell(`the sign-in handler ran without ${unset}. If it needs that, set it in .env.local.`);
-      throw error;
-    });
+  await session.signIn(role, handler).catch((error) => {
+    if (unset) session.tell(`the sign-in handler ran without ${unset}. If it needs that, set it in .env.local.`);
+    throw error;
+  });
 }

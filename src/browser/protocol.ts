@@ -98,7 +98,8 @@ export interface RunMethods {
   end(request: { attempt: number; stepsRun: number }): Promise<void>;
   /** The role's shared sign-in. Undefined means that this attempt must sign in; the others wait for it. */
   claimSignIn(request: { attempt: number; role: string }): Promise<SignIn | undefined>;
-  shareSignIn(request: { role: string; signIn: SignIn }): void;
+  /** With no `signIn`, each scenario of the role signs in by itself. */
+  shareSignIn(request: { role: string; signIn?: SignIn }): void;
   abort(request: { message: string; cause: 'could-not-run' | 'aborted' }): void;
   /** A variable's value was typed into a password field. */
   keepSecret(secret: string): void;

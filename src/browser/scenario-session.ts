@@ -10,11 +10,13 @@ import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
 import { Dialogs } from './dialogs.js';
 import { Downloads } from './downloads.js';
 import { PageFaults } from './faults/page-faults.js';
+import { watchHandler } from './handler-state.js';
 import { newContext } from './new-context.js';
 import { PageErrors } from './page-errors.js';
 import { keepListenersInScenario } from './playwright-internals.js';
 import type { Place, RunLink, SignIn } from './protocol.js';
 import { RecentProblems } from './recent-problems.js';
+import type { SignInHandler } from './registry.js';
 import { resumeSignIn, saveSignIn } from './shared-sign-in.js';
 import type { ScenarioWorld } from './world.js';
 
@@ -172,14 +174,16 @@ export class ScenarioSession {
   }
 
   /** Signs in through `handler`, or lands where the role's shared sign-in landed. */
-  async signIn(role: string, handler: () => unknown): Promise<void> {
+  async signIn(role: string, handler: SignInHandler): Promise<void> {
     const { world } = this;
     const sharing = this.sharing?.role === role ? this.sharing : undefined;
     this.sharing = undefined;
     if (sharing?.signIn) return resumeSignIn(world, sharing.signIn);
-    await handler();
+    const hasLeftState = watchHandler(world, handler);
+    await handler(world, role);
     if (!sharing) return;
-    await this.run.call('shareSignIn', { role: this.signInName(role), signIn: await saveSignIn(world) });
+    const signIn = (await hasLeftState()) ? undefined : await saveSignIn(world);
+    await this.run.call('shareSignIn', { role: this.signInName(role), signIn });
   }
 
   /** Variants share no sign-in, since it would carry one's stored theme or language into another. */

@@ -7,12 +7,13 @@ export class SharedSignIns {
     string,
     { ready: Promise<SignIn | undefined>; share(signIn: SignIn | undefined): void }
   >();
+  private readonly unshared = new Set<string>();
 
   /** Undefined means that the caller must sign in. If it ends without sharing, the next caller gets the turn. */
   async claim(role: string, callerEnded: AbortSignal): Promise<SignIn | undefined> {
     for (let claim = this.roles.get(role); claim; claim = this.roles.get(role)) {
       const signIn = await claim.ready;
-      if (signIn) return signIn;
+      if (signIn || this.unshared.has(role)) return signIn;
       if (this.roles.get(role) === claim) this.roles.delete(role);
     }
     let share: (signIn: SignIn | undefined) => void = () => {};
@@ -24,7 +25,9 @@ export class SharedSignIns {
     return undefined;
   }
 
-  share(role: string, signIn: SignIn): void {
+  /** Without a state, every later caller must sign in, and none waits for another. */
+  share(role: string, signIn: SignIn | undefined): void {
+    if (!signIn) this.unshared.add(role);
     this.roles.get(role)?.share(signIn);
   }
 }
