@@ -51,6 +51,8 @@ async function afterAPass(app: App, url: string, steps: string[], names: string[
       workers: 'auto',
       shareProcess: true,
       skipFreshPasses: true,
+      // Some of the changes throw, and must get as far as their question.
+      uncaughtErrors: { fail: false },
       evidence: { startTime: '2040-01-01T12:00:00Z', mask: app.mask },
     },
     'parts.json': app.parts,
