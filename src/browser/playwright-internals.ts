@@ -1,5 +1,6 @@
 // Everything that relies on more of Playwright than its documented API. Check this file when Playwright is upgraded.
 import { AsyncLocalStorage } from 'node:async_hooks';
+import type { EventEmitter } from 'node:events';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import type { APIRequestContext, APIResponse, BrowserContext, LaunchOptions, Request } from 'playwright';
@@ -59,6 +60,19 @@ export type ApiFetch = (
 export function wrapApiFetch(context: BrowserContext, wrap: (send: ApiFetch) => ApiFetch): void {
   const client = context.request as unknown as { _innerFetch: ApiFetch };
   client._innerFetch = wrap(client._innerFetch.bind(client));
+}
+
+interface WebSocketClient extends EventEmitter {
+  send(message: string | Buffer): void;
+  close(code?: number, reason?: string): void;
+  terminate(): void;
+}
+
+/** Node 20 has no WebSocket client, and later ones' takes no headers. Playwright bundles the `ws` package. */
+export function openWebSocket(url: string, protocols: string[], options: object): WebSocketClient {
+  const fromPlaywright = createRequire(createRequire(import.meta.url).resolve('playwright'));
+  const { ws: Client } = fromPlaywright('playwright-core/lib/utilsBundle');
+  return new Client(url, protocols, options);
 }
 
 /** Playwright keeps its headless shell beside its full Chromium, and can install either without the other. */

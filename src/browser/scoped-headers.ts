@@ -6,6 +6,7 @@ import type { Settings } from '../config/settings.js';
 import { extraHeadersFor, isTrusted, lowerCased } from '../config/trusted-origins.js';
 import { MOST_REDIRECTS, methodAfterRedirect, redirectTarget } from '../core/urls.js';
 import { type ApiFetch, wrapApiFetch } from './playwright-internals.js';
+import { relayTrustedWebSockets } from './scoped-websockets.js';
 
 /**
  * The browser does not say which context a request comes from. So where variants differ in their headers, each context
@@ -83,5 +84,7 @@ export async function newContextWithScopedHeaders(
   open.set(mark, options);
   context.on('close', () => open.delete(mark));
   wrapApiFetch(context, (send) => hopByHop(send, options, baseUrl));
+  // Behind a proxy, only the browser can reach the app.
+  if (!options.proxy) await relayTrustedWebSockets(context, options);
   return context;
 }

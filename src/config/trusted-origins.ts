@@ -1,7 +1,7 @@
 // Which origins get the project's login and extra headers.
 import type { ContextOptions } from './browser-context.js';
 
-export const ANY_ORIGIN = '*';
+const ANY_ORIGIN = '*';
 
 /** The options with the app's own origin among the trusted ones. */
 export function trustingApp(context: ContextOptions, appUrl: string | undefined): ContextOptions {
@@ -28,6 +28,15 @@ export function hasScopedHeaders({ extraHTTPHeaders = {}, trustedOrigins = [] }:
 
 export function extraHeadersFor(context: ContextOptions, url: string): Record<string, string> {
   return isTrusted(context, url) ? lowerCased(context.extraHTTPHeaders ?? {}) : {};
+}
+
+/** The login and the extra headers, for a request that is not the browser's and so answers no challenge. */
+export function accessHeadersFor(context: ContextOptions, url: string): Record<string, string> {
+  const login = loginsOf(context).find(({ origin }) => !origin || origin.toLowerCase() === new URL(url).origin);
+  return {
+    ...(login && { authorization: `Basic ${Buffer.from(`${login.username}:${login.password}`).toString('base64')}` }),
+    ...extraHeadersFor(context, url),
+  };
 }
 
 /** With names in one letter case, a later header replaces an earlier one. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { loadPlaywright } from '../browser/playwright-internals.js';
 import { type ContextOptions, loginIn } from '../config/browser-context.js';
-import { extraHeadersFor, isTrusted, loginsOf, trustingApp } from '../config/trusted-origins.js';
+import { accessHeadersFor, isTrusted, trustingApp } from '../config/trusted-origins.js';
 import { httpUrl, milliseconds } from '../config/values.js';
 import { errorCode, messageOf, UserError } from '../core/errors.js';
 import { MOST_REDIRECTS, redirectTarget, urlUnder, withoutLogin } from '../core/urls.js';
@@ -66,13 +66,8 @@ async function get(
 }
 
 function headersFor(url: string, context: ContextOptions): Record<string, string> {
-  const login = loginsOf(context).find(({ origin }) => !origin || origin.toLowerCase() === new URL(url).origin);
-  return {
-    accept: 'text/html,*/*',
-    ...(context.userAgent && { 'user-agent': context.userAgent }),
-    ...(login && { authorization: `Basic ${Buffer.from(`${login.username}:${login.password}`).toString('base64')}` }),
-    ...extraHeadersFor(context, url),
-  };
+  const { userAgent } = context;
+  return { accept: 'text/html,*/*', ...(userAgent && { 'user-agent': userAgent }), ...accessHeadersFor(context, url) };
 }
 
 /** Where the browser would end up, and with what status. Like a browser, it sends back the cookies that it gets on the way. */

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 import { probe } from '../../src/run/preflight.js';
 import { listen } from '../support/browser.js';
@@ -97,6 +98,52 @@ test("a login and extra headers reach the app's origin and the trusted ones, and
     for (const { seen } of [app, api])
       expect(seen).toContainEqual(expect.objectContaining({ path: '/private', login: BASIC }));
   }
+});
+
+test("the app's WebSocket gets the headers and works as before, and another origin's gets none", async () => {
+  const { wsServer: Server } = createRequire(import.meta.url)('playwright-core/lib/utilsBundle');
+  const echoing = async (page = () => '') => {
+    const { url, server } = await listen((_, response) =>
+      response.writeHead(200, { 'content-type': 'text/html', 'set-cookie': 'user=ana' }).end(page()),
+    );
+    new Server({ server, path: '/live' }).on('connection', (socket, { headers }) => {
+      socket.send(`${headers['x-key']} ${headers.cookie} ${headers.origin === app}`);
+      socket.on('message', (data, binary) => (binary ? socket.send(data) : socket.close(4001, `${data}`)));
+    });
+    return url;
+  };
+  const other = await echoing();
+  const app = await echoing(
+    () => `<script type="module">
+      const talk = (url) => new Promise((done) => {
+        const [socket, heard] = [new WebSocket(url.replace('http', 'ws'), 'chat'), []];
+        socket.onopen = () => { heard.push(socket.protocol); socket.send(new Uint8Array(3)); socket.send('bye') };
+        socket.onmessage = ({ data }) => heard.push(data.size ?? data);
+        socket.onclose = ({ code, reason }) => done([...heard, code, reason].join());
+      });
+      document.title = (await Promise.all([origin + '/live', '${other}/live', origin + '/wrong'].map(talk))).join(' | ')</script>`,
+  );
+  const title = 'chat,all user=ana true,3,4001,bye | chat,undefined user=ana true,3,4001,bye | 1006,';
+  const project = await projectWith(
+    { 'flows/a.yaml': flow('navigate: /', `assert: { title: "${title}", timeout: 30s }`) },
+    { app: false, config: { baseUrl: app, browser: { context: { extraHTTPHeaders: { 'X-Key': 'all' } } } } },
+  );
+  const run = await project.run();
+  expect(run.exitCode, run.output).toBe(0);
+});
+
+test('where headers cannot be kept to the app, the run says so and sends none', async () => {
+  const { url, seen } = await witness();
+  const context = { extraHTTPHeaders: { 'X-Key': 'all' } };
+  const files = { 'flows/a.yaml': flow(`navigate: ${url}`) };
+  const project = await projectWith(files, { app: false, config: { browser: { context } } });
+  expect((await project.run()).output).toContain('there is no base URL');
+  project.write({ 'cabinet-verify.config.json': { baseUrl: url, browser: { name: 'webkit', context } } });
+  expect(await project.cli(['preflight'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('webkit would send these to every host'),
+  });
+  expect(seen).toEqual([]);
 });
 
 test('preflight keeps cookies over redirects, and takes the login and headers to no other origin', async () => {
