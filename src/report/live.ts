@@ -12,7 +12,7 @@ export class LiveView {
 
   constructor(
     private readonly terminal: Terminal,
-    private readonly subtitle: string,
+    private readonly subtitle: () => string,
   ) {}
 
   entry(entry: Entry): void {
@@ -24,7 +24,7 @@ export class LiveView {
       this.planned = new Map(entry.scenarios?.map((scenario) => [scenario.key, scenario]));
       const shard = entry.shard && `shard ${entry.shard.index} of ${entry.shard.total}`;
       terminal.text(
-        ['cabinet-verify', plural(this.planned.size, 'scenario'), shard, this.subtitle].filter(Boolean).join(' · '),
+        ['cabinet-verify', plural(this.planned.size, 'scenario'), shard, this.subtitle()].filter(Boolean).join(' · '),
         { paint: terminal.c.bold },
       );
     } else if (entry.kind === 'scenario-start') {

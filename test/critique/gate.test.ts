@@ -59,10 +59,13 @@ test('done --defer leaves both phases open, under the same rules, and passes onc
 
 test('a skip warns, is recorded, never skips the tests, and shows in every report until the critique passes', async () => {
   const story = '.workflow/changes/cart/T-1.md';
-  const project = await withShortList({
-    [story]: '# Total the cart\n',
-    'features/a.feature': feature({ Home: ['When I navigate to "/"'] }),
-  });
+  const project = await withShortList(
+    {
+      [story]: '# Total the cart\n',
+      'features/a.feature': feature({ Home: ['When I navigate to "/"'] }),
+    },
+    { browserTesting: { autoRun: false } },
+  );
   project.change('// BROKEN');
   expect(await project.cli(['done', 'T-1', '--skip-review'])).toMatchObject({
     exitCode: 1,

@@ -128,7 +128,7 @@ test('each UI criterion is asked once, with the screen that shows it', async () 
   });
   const first = await project.done(['T-1', '--defer']);
   const { questions } = (await project.cli(['pending', '--json'])).json;
-  expect(questions.map(({ checkId }) => checkId)).toEqual(['spot', 'tidy', 'criterion-1', 'criterion-4']);
+  expect(questions.map(({ checkId }) => checkId)).toEqual(['tidy', 'spot', 'criterion-1', 'criterion-4']);
   const [, , button, tooltip] = questions;
   const shown = first.rows.find((row) => row.checkId === 'save-shown');
   expect(button.views[0].path).toBe(shown.screenshotPath);

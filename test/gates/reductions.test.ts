@@ -201,12 +201,15 @@ test('a pass on the gates of another type, or against a later base, counts as a 
 });
 
 test('moves, new names and stricter settings are no reduction', async () => {
-  const project = await shop({
-    'flows/checkout.yaml': FLOW,
-    'flows/_look.yaml': 'steps:\n  - navigate: /\n',
-    'web/vitest.config.js': "export default { test: { include: ['*.test.js'] } };\n",
-    'web/page.test.js': "test('page', () => { expect(page()).toBe(1); });\n",
-  });
+  const project = await shop(
+    {
+      'flows/checkout.yaml': FLOW,
+      'flows/_look.yaml': 'steps:\n  - navigate: /\n',
+      'web/vitest.config.js': "export default { test: { include: ['*.test.js'] } };\n",
+      'web/page.test.js': "test('page', () => { expect(page()).toBe(1); });\n",
+    },
+    { browserTesting: { autoRun: false } },
+  );
   fs.renameSync(project.path('web/page.test.js'), project.path('web/home.test.js'));
   fs.renameSync(project.path('flows/checkout.yaml'), project.path('flows/pay.yaml'));
   const [head, empty, prices] = CART_TEST.split('\n\n');

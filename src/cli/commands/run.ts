@@ -56,7 +56,7 @@ async function runScenarios(paths: string[], flags: RunFlags, context: Context):
   const { results, stop } = await withRun(context, { defer: flags.defer, graceMs: 0 }, async (run) => {
     nested = run.nested;
     for (const { file } of given) if (file) (await import('../junit-file.js')).clearReport(settings, file);
-    const view = new LiveView(run.terminal, subtitleOf(settings));
+    const view = new LiveView(run.terminal, () => subtitleOf(run.settings));
     run.onEntry((entry) => view.entry(entry));
     const { runWalkthroughs } = await import('../../runner/run-walkthroughs.js');
     // Steps read their fixtures by relative paths, whichever subfolder the command was typed in.

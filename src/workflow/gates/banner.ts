@@ -28,6 +28,7 @@ function showOpenQuestions(terminal: Terminal, questions: NonNullable<Row['open'
     const { id, description, views = [], files = [], details } = question;
     terminal.text(`${id} ${oneLine(description)}`, { lead: '  ' });
     const lines = [
+      ...(question.rules?.firstHand ? ['The person must answer this one: a relayed pass is refused.'] : []),
       ...views.map((view) => `${view.label}: ${path.resolve(projectDir, view.path)}`),
       ...files.map((file) => `${file.name}: ${path.resolve(projectDir, file.path)}`),
       ...details.slice(0, MOST_DETAILS_SHOWN),

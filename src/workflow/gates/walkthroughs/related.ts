@@ -48,9 +48,12 @@ export async function relatedFlows({ workspace, task }: Job): Promise<string[]> 
       const components = text === undefined ? [] : componentsOf(parseSource(file.path, text));
       return { file: file.path, components: components.map(({ name }) => name) };
     });
+  const isEdited = ({ file }: FlowSummary) =>
+    changes.files.some((changed) => path.join(changes.root, changed.path) === path.resolve(projectDir, file));
   return listFlows(projectDir)
     .filter(
       (flow) =>
+        isEdited(flow) ||
         (task && flow.relatedTasks.includes(task.id)) ||
         files.some(({ file, components }) => covers(flow, file, components)),
     )

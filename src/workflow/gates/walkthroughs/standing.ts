@@ -62,7 +62,8 @@ export class StandingReader {
     const today = { history, code: ledger.code, display: displayOf(settings) };
     const { status, checks } = scenarioStatus(scenario, plannedChecks(settings.paths.root, scenario), siblings, today);
     const latest = history.latestAttempt(scenario);
-    const outside = latest?.start ? this.failuresOutsideScenarios(latest.start.runId) : [];
+    // As in an AfterAll hook. There is no telling which scenario was at fault, so none of that run's has passed.
+    const outside = [history.failuresOutside.get(latest?.start?.runId ?? '') ?? []].flat().map(problemOf);
     const attempt = latest && outside.length === 0 && this.isOfToday(latest, scenario) ? latest : undefined;
     const own = latest ? failuresIn(latest) : [];
     const isCutShort = latest?.start && !latest.end?.ranToEnd && own.length === 0;
@@ -97,15 +98,6 @@ export class StandingReader {
     const entries = this.files.get(runId) ?? readLedgerFile(root, `${OUTPUTS.reports}/${runId}.jsonl`).entries;
     this.files.set(runId, entries);
     return entries;
-  }
-
-  /** As in an AfterAll hook. There is no telling which scenario was at fault, so none of that run's has passed. */
-  private failuresOutsideScenarios(runId: string): Problem[] {
-    if (!this.run.history.failuresOutside.has(runId)) return [];
-    return this.entriesOf(runId)
-      .filter(isRow)
-      .filter((row) => row.verdict === 'auto:fail' && !row.scenario)
-      .map(problemOf);
   }
 
   /** An attempt that was interrupted or skipped does not undo the failure before it. */
