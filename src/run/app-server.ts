@@ -110,37 +110,36 @@ async function moveApp(run: AppKeeper, url: string, stranger: Server): Promise<v
 
 /**
  * Gets this checkout's app up, and has what it starts stopped with the run. Then preflight has passed. If the app had to
- * take another port, `run.settings` has the new base URL.
+ * take another port, `run.settings` has the new base URL. Promises a notice for each server that it attached to, to be shown
+ * once the run is known to go ahead.
  */
-export async function ensureApp(run: AppKeeper): Promise<void> {
+export async function ensureApp(run: AppKeeper): Promise<string[]> {
   const { settings } = run;
   const { webServer } = settings.config;
   const url = healthUrl(settings);
   if (!url) {
     if (webServer) throw new UserError(`webServer has no URL to wait for. ${NO_BASE_URL}`);
-    return;
+    return [];
   }
   const first = await probe(url, PROBE_TIMEOUT_MS, settings.context);
   if (!first.answers && webServer) {
     const app = await startApp(run, webServer, url);
     // Another checkout's run may have started its app at the same moment, and won the port.
     const winner = (await serversAt(settings, url)).find(({ owner }) => owner.kind === 'sibling');
-    if (!winner) return;
+    if (!winner) return [];
     await app.stop();
-    return moveApp(run, url, winner);
+    await moveApp(run, url, winner);
+    return [];
   }
   const servers = first.answers ? await serversAt(settings, url) : [];
   const stranger = servers.find(({ owner }) => isStranger(settings, owner));
-  if (stranger) return moveApp(run, url, stranger);
-  if (first.problem) throw unreachable(url, first);
-  for (const server of servers) sayAttached(run, server);
+  if (stranger) await moveApp(run, url, stranger);
+  else if (first.problem) throw unreachable(url, first);
+  return stranger ? [] : servers.map(attachNotice);
 }
 
-function sayAttached(run: AppKeeper, { url, owner }: Server): void {
-  say(
-    run,
-    `Attaching to the server at ${new URL(url).origin}, which this run did not start. It ${describeOwner(owner)}.`,
-  );
+function attachNotice({ url, owner }: Server): string {
+  return `Attaching to the server at ${new URL(url).origin}, which this run did not start. It ${describeOwner(owner)}.`;
 }
 
 /** With no base URL configured, each flow's own must answer. */
@@ -161,7 +160,7 @@ async function checkFlowApps(run: AppKeeper, scenarios: readonly Scenario[]): Pr
       );
     const server = { url, owner: await ownerOf(url, settings.paths.root) };
     if (isStranger(settings, server.owner)) throw refusal(server, `Stop it, or ${SET_OWN_URL}`);
-    sayAttached(run, server);
+    say(run, attachNotice(server));
   }
 }
 

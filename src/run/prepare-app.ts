@@ -20,14 +20,18 @@ async function runSetup(run: AppKeeper, { command, timeoutMs }: { command: strin
   throw new UserError(`setup: "${command}" ${what}.${lastOutput(output)}`);
 }
 
-/** Gets the app up, and then runs the project's set-up, once for all workers. `variants` are those that the run uses. */
-export async function prepareApp(run: AppKeeper, variants: readonly string[]): Promise<void> {
+/**
+ * Gets the app up, and then runs the project's set-up, once for all workers.
+ * `variants` are those that the run uses. Promises the notices of `ensureApp`.
+ */
+export async function prepareApp(run: AppKeeper, variants: readonly string[]): Promise<string[]> {
   const { settings, host } = run;
-  await ensureApp(run);
+  const notices = await ensureApp(run);
   if (settings.config.setup) await runSetup(run, settings.config.setup);
   // Only now, since the set-up may write it.
   for (const variant of variants.length > 0 ? variants : [undefined]) {
     const { storageState } = settingsFor({ variant }, settings, host.env).context;
     if (typeof storageState === 'string') readStorageState(storageState, settings.paths.root);
   }
+  return notices;
 }

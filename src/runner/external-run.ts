@@ -14,6 +14,7 @@ import { type Ending, executeRun } from '../run/execute-run.js';
 import { prepareApp } from '../run/prepare-app.js';
 import { PARENT_VARIABLE } from '../run/relay.js';
 import { Run } from '../run/run.js';
+import { say } from '../run/start-app.js';
 import { WorkerServer } from '../run/worker-server.js';
 import { readCatalog } from '../scenarios/catalog.js';
 import { whenAborted } from '../system/waiting.js';
@@ -57,7 +58,7 @@ export class ExternalCucumberRun {
         const executablePath = findBrowser(this.settings, this.host.env);
         const variants = Object.keys(this.settings.variants);
         checkContexts(this.settings, variants, this.host.env);
-        await prepareApp(run, variants);
+        for (const text of await prepareApp(run, variants)) say(run, text);
         run.stopped.throwIfAborted();
         followMoves(run.history, () => readWalkthroughs(this.settings.paths.root));
         run.begin({ command: 'run', smokePasses: !run.nested });

@@ -12,6 +12,7 @@ import { OUTSIDE_FAILURE } from '../run/outside-failure.js';
 import { restartableApp } from '../run/restartable-app.js';
 import type { Run } from '../run/run.js';
 import { schedule } from '../run/schedule.js';
+import { say } from '../run/start-app.js';
 import { summarizeRun } from '../run/summarize.js';
 import { noteUnstarted } from '../run/unstarted.js';
 import { WorkerServer, type WorkerServerOptions } from '../run/worker-server.js';
@@ -102,7 +103,7 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
   await Promise.race([app, undefined]);
 
   const begin = async () => {
-    await app;
+    for (const text of await app) say(run, text);
     await ensureFlowApps(run, scenarios);
     run.stopped.throwIfAborted();
     run.begin(plan);
