@@ -150,7 +150,7 @@ test("a project's own steps and hooks are held to it too, and so is an app that 
         Before: ['When I go to "/"'],
         After: ['When I go to "/"'],
         Teardown: ['When I go to "/"'],
-        Dead: ['When I go to "/"', 'And the app dies', 'And I click "a"'],
+        Dead: ['When I go to "/"', 'And the app dies', 'And I click "button"'],
       })}`,
       'steps/own.mjs': steps(`
         When('I go to {string}', function (route) { return this.page.goto(route) });
@@ -163,14 +163,20 @@ test("a project's own steps and hooks are held to it too, and so is an app that 
   const app = await listen((request, response) => {
     if (request.url === '/die') return app.close();
     if (request.url === '/error') return project.routes['/error'](request, response);
-    response.writeHead(200, HTML).end(request.url === '/' ? '<a href="/next">Go</a>' : '<script>missing()</script>');
+    response
+      .writeHead(200, HTML)
+      .end(
+        request.url === '/' ? button("fetch('/save').catch(() => location = '/next')") : '<script>missing()</script>',
+      );
   });
   const run = await project.run({ env: { ...ENV, CABINET_VERIFY_DEV_URL: app.url } });
   expect(failuresOf(run), run.output).toEqual({
     Step: expect.stringContaining('Given I allow the error "GET /error (HTTP 500)"'),
     Before: expect.stringContaining('missing is not defined'),
     After: expect.stringContaining('GET /error (HTTP 500)'),
-    Dead: expect.stringContaining('GET /next (net::ERR_CONNECTION_REFUSED)'),
+    Dead: expect.stringMatching(
+      /not answering: GET \/save .*\nA page did not load: GET \/next \(net::ERR_CONNECTION_REFUSED/,
+    ),
   });
 });
 

@@ -66,6 +66,7 @@ test('every kind of shortcut is named, whatever the gates, and also beside a fai
       'flows/checkout.yaml': FLOW,
       'flows/_look.yaml': 'steps:\n  - ask: { id: looks-right, question: Is the cart tidy? }\n',
       'features/pay.feature': 'Feature: Pay\n  Scenario: By card\n    Then check "2.01 the receipt is sent"\n',
+      'flows/wrap.yaml': 'steps:\n  - assert: h1\n  - assert: h2\n',
       'flows/stock.yaml': 'steps:\n  - ask: { id: stock, question: Is it right?, mask: .clock }\n',
       'tsconfig.json': { compilerOptions: { strict: true } },
       'vitest.config.js': 'export default {\n  test: {},\n};\n',
@@ -80,6 +81,7 @@ test('every kind of shortcut is named, whatever the gates, and also beside a fai
     'tasks.md': taskList({ '[ ] T-2: Coupons': ['type: bugfix', 'Create file missing.txt'] }),
     'flows/_look.yaml': 'steps:\n  - navigate: /\n',
     'features/pay.feature': `Feature: Pay\n  @manual\n  Scenario: By card\n    Then check "2.01 the receipt is sent"\n`,
+    'flows/wrap.yaml': 'steps:\n  - allow: HTTP 500\n  - assert: h1\n  - assert: h2\n',
     'flows/stock.yaml': 'steps:\n  - ask: { id: stock, question: Is it right?, mask: [.clock, table] }\n',
     'tsconfig.json': { compilerOptions: {} },
     'vitest.config.js': "export default {\n  test: { exclude: ['test/cart*'] },\n};\n",
@@ -115,6 +117,7 @@ test('every kind of shortcut is named, whatever the gates, and also beside a fai
     'The check total-shown was removed',
     'The question looks-right was removed',
     'The question stock masks more of the screen',
+    'A scenario now allows a broken page',
     'A finding of the scan is waived on line 1',
   ]);
 });

@@ -31,10 +31,13 @@ interface Check {
   step: string;
   masks: string[];
   tags: string[];
+  /** The scenario's steps that let its page break. */
+  allowances: string[];
 }
 
 function checksOf(scenario: Scenario, files: FlowFiles): Check[] {
   const { file, tags } = scenario;
+  const allowances = scenario.steps.map(({ text }) => text).filter((text) => text.startsWith('I allow the error '));
   return scenario.steps.flatMap(({ check, checkId, text, line }): Check[] => {
     if (!check) return [];
     const [step = '', masked = ''] = text.split(/ masking (?=["'])/);
@@ -42,6 +45,7 @@ function checksOf(scenario: Scenario, files: FlowFiles): Check[] {
       file,
       line,
       tags,
+      allowances,
       masks: masked.match(/"(?:[^"\\]|\\.)*"/g) ?? [],
       isQuestion: check.kind !== 'auto',
     };
@@ -116,6 +120,15 @@ export function walkthroughReductions({ root, projectDir }: Workspace, changes: 
       return found(`${name} masks more of the screen`, diffOf(old.text, now.text));
     if (old.isQuestion ? showsLess(old.text, now.text) : claimsLess(old.text, now.text, rewording))
       return found(`${name} ${old.isQuestion ? 'shows less' : 'is looser'}`, diffOf(old.text, now.text));
+    const allowed = surplus(now.allowances, old.allowances);
+    if (allowed.length > 0)
+      return [
+        {
+          file: inRepository(file),
+          summary: 'A scenario now allows a broken page',
+          diff: diffOf('', allowed.join('\n')),
+        },
+      ];
     const tag = surplus(now.tags, old.tags).find((tag) => LEFT_OUT_TAGS.includes(tag));
     const summary = `A scenario is now tagged ${tag}, which most runs leave out`;
     return tag ? [{ file: inRepository(file), summary, diff: diffOf(old.tags.join(' '), now.tags.join(' ')) }] : [];
