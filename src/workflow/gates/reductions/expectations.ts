@@ -8,8 +8,7 @@ import { surplus } from './reduction.js';
 export type Rewording = () => { removed: Set<string>; added: Set<string> };
 
 const STRENGTHS = ['vague', 'state', 'partial', 'exact'];
-/** These let more through even where every word stays: an alternative, or a part for the whole. */
-const WIDENS = /\||(?:object|array)Containing/;
+const CONTAINING = /(?:object|array)Containing/;
 const WILDCARD = /\.[*+]|\\[dwsDWS]|\bany(?:thing)?\(/;
 const LOWER_BOUND = /greater|atLeast|above|^>/i;
 const UPPER_BOUND = /less|atMost|below|^</i;
@@ -37,12 +36,13 @@ export function rewordingIn(changes: Pick<Changes, 'files' | 'before' | 'after'>
 /** Other words are an honest update only where the app's source has changed in the same way. */
 function matchesMore(old: Expectation, now: Expectation, rewording: Rewording): boolean {
   const hasMore = (pattern: RegExp) => now.expected.split(pattern).length > old.expected.split(pattern).length;
-  if (hasMore(WIDENS)) return true;
+  if (hasMore(/\|/)) return true;
   const [before, after] = [wordsOf(old.expected), wordsOf(now.expected)];
   const [gone, come] = [surplus(before, after), surplus(after, before)];
   // What must be absent rules out more by being shorter.
   const [lost, gained] = now.isNegated ? [come, gone] : [gone, come];
-  if (lost.length === 0) return false;
+  // With every word kept, it is looser only if a part of the value has come to stand for the whole.
+  if (lost.length === 0) return hasMore(CONTAINING) && gained.every((word) => /^expect$|containing$/.test(word));
   if (gained.length === 0 || lost.includes('0') || hasMore(WILDCARD)) return true;
   const { removed, added } = rewording();
   return !gone.every((word) => removed.has(word)) || !come.every((word) => added.has(word));
