@@ -86,8 +86,8 @@ test('an ordinary npm project needs no settings, even before its first commit', 
   const result = await project.done();
   expect(result.exitCode).toBe(0);
   expect(project.ran()).toEqual(['types', 'tests']);
-  // With no lock file, npm is never started.
-  expect(check(result, 'security').warnings).toEqual([expect.stringContaining('npm audit could not run')]);
+  // There is no lock file to audit, and no dependency either.
+  expect(check(result, 'security').warnings).toEqual([]);
 });
 
 test('gates follow the type; optional ones warn; a missing script is not a pass; a story is a task', async () => {

@@ -153,7 +153,7 @@ test('a secret or an injection in changed code blocks, and the secret is shown n
   expect(fs.readFileSync(warned.questions[0].links[0].path, 'utf8')).toContain("+const token = '[redacted]';");
 });
 
-test('npm audit blocks on a high advisory, and warns when the registry fails', async () => {
+test('npm audit blocks on a high advisory, and claims nothing when the registry fails', async () => {
   const project = await gateProject(['tests'], PACKAGE_FILES, { security: {} });
   const registry = await mockRegistry(project);
   registry.severity = 'high';
@@ -171,6 +171,6 @@ test('npm audit blocks on a high advisory, and warns when the registry fails', a
   expect(unaudited.exitCode).toBe(0);
   expect(check(unaudited, 'security')).toMatchObject({
     status: 'skipped',
-    warnings: [expect.stringContaining('could not run')],
+    warnings: [],
   });
 });
