@@ -3,6 +3,7 @@ import type { Locator } from 'playwright';
 import { UserError } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
 import type { Env } from '../core/host.js';
+import { isKeptSecret } from '../core/redact.js';
 import { splitCheckId } from '../core/scenario.js';
 import { slug } from '../scenarios/flows/check-ids.js';
 import { optionsOf, optionValues } from '../scenarios/flows/grammar.js';
@@ -71,8 +72,7 @@ async function download({ world, session, timeout }: ActionInput, element: Locat
 }
 
 async function screenshot({ world, session, timeout }: ActionInput, name: string): Promise<void> {
-  const mask = session.settings.config.evidence.mask.map((selector) => world.page.locator(selector));
-  const picture = await world.page.screenshot({ fullPage: true, animations: 'disabled', scale: 'css', mask, timeout });
+  const picture = await session.checks.evidence.wholePage(world.page, timeout);
   const file = path.join(
     session.settings.paths.screenshots,
     `${slug(name).slice(0, 60) || 'screenshot'}-${shortHash(picture)}.png`,
@@ -113,19 +113,22 @@ async function mock({ world, session, library, phrase }: ActionInput): Promise<v
   });
 }
 
-async function request({ world, library, phrase, timeout }: ActionInput): Promise<void> {
-  for (const [name, value] of await sendRequest(world, phrase, timeout)) library.remembered.set(name, value);
+/** `source` is where the value was read: a path in a reply, or an attribute. */
+async function keep({ session, library }: ActionInput, name: string, value: string, source = ''): Promise<void> {
+  library.remembered.set(name, value);
+  if (isKeptSecret(value, [name, source])) await session.checks.keepSecret(value);
 }
 
-async function remember(
-  { session, library, timeout }: ActionInput,
-  element: Locator,
-  name: string,
-  attribute?: string,
-): Promise<void> {
+async function request(input: ActionInput): Promise<void> {
+  const { exchange, values } = await sendRequest(input.world, input.phrase, input.timeout);
+  input.session.checks.evidence.madeIds.add(exchange);
+  for (const { name, value, path } of values) await keep(input, name, value, path);
+}
+
+async function remember(input: ActionInput, element: Locator, name: string, attribute?: string): Promise<void> {
   // Until then it may hold a placeholder, such as "Loading".
-  await settle(session);
-  library.remembered.set(name, await readValue(element, attribute, timeout));
+  await settle(input.session);
+  await keep(input, name, await readValue(element, attribute, input.timeout), attribute);
 }
 
 /** Does any library step but `verify`. */

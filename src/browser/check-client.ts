@@ -6,19 +6,18 @@ import { explain, messageOf } from '../core/errors.js';
 import type { Evidence } from '../core/evidence.js';
 import { textFacts } from '../core/fact.js';
 import type { LinkedFile } from '../core/question.js';
-import { redactor } from '../core/redact.js';
 import { normalCheckId, type Scenario, splitCheckId } from '../core/scenario.js';
 import { uncoloured } from '../core/text.js';
-import { EvidenceStore } from '../ledger/evidence-store.js';
 import { itemHash, readChecklist } from '../scenarios/checklist.js';
 import { idleUntil } from '../system/idling.js';
-import { quickCapture } from './capture/capture.js';
+import { within } from '../system/waiting.js';
 import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
 import type { AskOptions, TakeOptions } from './evidence-taker.js';
 import { EvidenceTaker } from './evidence-taker.js';
 import type { CallRun, Judgement, Place, Result, RunLink } from './protocol.js';
 import type { RecentProblems } from './recent-problems.js';
 import { offTheClock, runningSteps } from './step-clock.js';
+import { masksOfSteps } from './step-masks.js';
 
 /** How long a page whose picture differs from the judged one gets to catch up. */
 const SECOND_CHANCE_MS = 700;
@@ -44,7 +43,6 @@ export class CheckClient {
   readonly evidence: EvidenceTaker;
   private readonly call: CallRun;
   private readonly settings: Settings;
-  private readonly store: EvidenceStore;
 
   constructor(
     { call, settings }: RunLink,
@@ -52,8 +50,7 @@ export class CheckClient {
   ) {
     this.call = call;
     this.settings = settings;
-    this.evidence = new EvidenceTaker(settings);
-    this.store = new EvidenceStore(settings.paths);
+    this.evidence = new EvidenceTaker(settings, masksOfSteps(source.scenario));
   }
 
   /** A step's code keeps its own place, even if it runs on after the step has ended. */
@@ -65,15 +62,28 @@ export class CheckClient {
     if (!runningSteps.getStore()?.timedOut) await this.call('record', { place: this.place, result });
   }
 
+  /** Hides a value from now on, in this scenario's evidence and in all that the run writes. */
+  async keepSecret(secret: string): Promise<void> {
+    if (this.settings.secrets.includes(secret)) return;
+    this.settings.secrets.push(secret);
+    await this.call('keepSecret', secret);
+  }
+
   /** Records a failure with a picture, if the page can still give one, and pauses there when asked to. */
   async recordFailure(page: Page | undefined, error: unknown, result: Partial<Result>): Promise<void> {
     if (runningSteps.getStore()?.timedOut) return;
     this.recordedErrors.add(error);
     await offTheClock(async () => {
       const shown = this.settings.screenshotOnFailure ? page : undefined;
-      const evidence = shown && (await quickCapture(shown, this.store, FAILURE_PICTURE_MS).catch(() => undefined));
-      const pageProblems = this.source.problems?.lines(redactor(this.settings.secrets));
-      const notes = uncoloured(messageOf(error));
+      const evidence =
+        shown &&
+        (await within(
+          FAILURE_PICTURE_MS,
+          this.evidence.quickly(shown).catch(() => undefined),
+        ));
+      const { clean } = this.evidence.texts;
+      const pageProblems = this.source.problems?.lines(clean);
+      const notes = clean(uncoloured(messageOf(error)));
       await this.record({ ...result, verdict: 'auto:fail', by: 'auto', notes, evidence, pageProblems });
       if (this.settings.pauseOnFail && this.source.scenario) await this.call('pause', { place: this.place, evidence });
     });

@@ -28,6 +28,8 @@ export class Downloads {
 
   constructor(
     private readonly folder: string,
+    /** Takes out of a name what must not reach the ledger. */
+    private readonly cleanName: (name: string) => string,
     private readonly tell: (text: string) => void,
   ) {}
 
@@ -42,7 +44,7 @@ export class Downloads {
   }
 
   private async save(download: Download): Promise<LinkedFile | undefined> {
-    const name = download.suggestedFilename();
+    const name = this.cleanName(download.suggestedFilename());
     try {
       const failure = await download.failure();
       if (failure) throw new Error(failure);

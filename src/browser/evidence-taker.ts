@@ -2,19 +2,23 @@ import type { BrowserContext, Page } from 'playwright';
 import type { Settings } from '../config/settings.js';
 import type { Evidence } from '../core/evidence.js';
 import type { LinkedFile } from '../core/question.js';
-import type { Redact } from '../core/redact.js';
-import { redactor } from '../core/redact.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
+import { freshIdsIn } from '../verdicts/changes/fresh-ids.js';
+import { undrawnLines } from '../verdicts/changes/text.js';
 import { capture, quickCapture } from './capture/capture.js';
 import type { PageOptions } from './capture/capture-page.js';
 import { Film } from './capture/film.js';
+import { HiddenTexts } from './capture/hidden-texts.js';
 import { Masks } from './capture/masks.js';
+import type { MaskStyle } from './capture/page-protocol.js';
 import { rendererOf } from './capture/renderer.js';
 import { waitForQuiet } from './capture/settle.js';
 import { downloadEvent } from './events/download-event.js';
 import { EventLog } from './events/event-log.js';
+import { MadeIds } from './events/made-ids.js';
 
-const SMOKE_PICTURE_MS = 30_000;
+const CLIP_LEFT_OUT =
+  'The clip is left out. It was filmed before this question gave its masks; put them in evidence.mask.';
 
 export interface AskOptions {
   /** An outside acceptance-criterion id, kept on the row. */
@@ -31,22 +35,32 @@ export interface AskOptions {
 
 export type TakeOptions = AskOptions & Pick<PageOptions, 'passed' | 'actedAt'>;
 
-/** Gathers the evidence for each question of one scenario. */
+/** Gathers the evidence of one scenario. Every picture and text of its pages leaves through here. */
 export class EvidenceTaker {
   readonly events: EventLog;
+  readonly texts: HiddenTexts;
+  readonly madeIds = new MadeIds();
   private readonly store: EvidenceStore;
-  private readonly redact: Redact;
+  /** The masks of the config file and of all the scenario's questions. They hold for every picture that is no view. */
+  private readonly everyMask: Set<string>;
   /** The downloads that an earlier question has covered. */
   private readonly askedAbout = new Set<string>();
   private filming: Film | undefined;
 
-  constructor(private readonly settings: Settings) {
-    const { paths, secrets, baseUrl } = settings;
+  constructor(
+    private readonly settings: Settings,
+    masksOfSteps: readonly string[],
+  ) {
+    const { paths, secrets, baseUrl, config } = settings;
     this.store = new EvidenceStore(paths);
-    this.redact = redactor(secrets);
-    // An event must read the same on another port or machine.
-    const cleanText = (text: string) => this.redact(baseUrl ? text.replaceAll(new URL(baseUrl).origin, '') : text);
-    this.events = new EventLog({ store: this.store, cleanText, takesPictures: this.isCompared });
+    this.texts = new HiddenTexts(secrets);
+    this.everyMask = new Set([...config.evidence.mask, ...masksOfSteps]);
+    this.events = new EventLog({
+      store: this.store,
+      // An event must read the same on another port or machine.
+      cleanText: (text) => this.texts.clean(baseUrl ? text.replaceAll(new URL(baseUrl).origin, '') : text),
+      masksForPicture: () => (this.isCompared ? this.masks('blank') : undefined),
+    });
   }
 
   /** In a plain smoke run nobody will judge or compare a picture, so it is not worth waiting for. */
@@ -54,38 +68,50 @@ export class EvidenceTaker {
     return !this.settings.smoke || Boolean(this.settings.skipFreshPasses || this.settings.findsMasks);
   }
 
-  /** Gives each question a clip of the steps since the last one. Call it before the context's first page opens. */
-  film(context: BrowserContext): void {
-    if (!this.settings.smoke) this.filming = new Film(context);
+  /** Call it before the context's first page opens. `films` gives each question a clip of the steps since the last one. */
+  async watch(context: BrowserContext, { films }: { films: boolean }): Promise<void> {
+    this.madeIds.watch(context);
+    if (films && !this.settings.smoke) this.filming = new Film(this.masks('blank'));
+    await Promise.all([this.events.watch(context), this.texts.watch(context), this.filming?.watch(context)]);
+  }
+
+  /** The screen as it is this moment. It is never compared. */
+  quickly(page: Page): Promise<Evidence> {
+    return quickCapture(page, this.masks(), this.store);
+  }
+
+  wholePage(page: Page, timeout: number): Promise<Buffer> {
+    return this.masks().shootOnce(page, { fullPage: true, animations: 'disabled', timeout });
   }
 
   /** `downloads` is called after the capture, since a download may begin while the page settles. */
   async take(page: Page, options: TakeOptions, downloads: () => Promise<LinkedFile[]>): Promise<Evidence> {
-    const { store, events, redact, settings } = this;
+    const { store, events, texts, settings } = this;
     const { config, baseUrl } = settings;
-    const { selector, mask = [], ignoreDownloads: ignore, passed, actedAt } = options;
-    if (!this.isCompared && selector === undefined) return quickCapture(page, store, SMOKE_PICTURE_MS);
-    const clip = await this.cutClip(page, actedAt);
+    const { selector, ignoreDownloads: ignore, passed, actedAt } = options;
+    const mask = config.evidence.mask.concat(options.mask ?? []);
+    for (const one of mask) this.everyMask.add(one);
+    if (!this.isCompared && selector === undefined) return this.quickly(page);
+    const clip = await this.cutClip(page, mask, actedAt);
+    await texts.addCookiesOf(page.context());
     const evidence = await capture(page, {
-      ...{ store, events, selector, actedAt, passed },
-      mask: config.evidence.mask.concat(mask),
+      ...{ store, events, texts, mask, selector, actedAt, passed },
       quietMs: config.evidence.quietMs,
       withSelectors: settings.findsMasks,
       // Links must read the same on another port or machine.
-      cleanText: (text) => redact(baseUrl ? text.replaceAll(`/url: ${baseUrl}`, '/url: ') : text),
+      cleanText: (text) => texts.clean(baseUrl ? text.replaceAll(`/url: ${baseUrl}`, '/url: ') : text),
     });
     const files = (await downloads()).filter((file) => options.downloads || !this.askedAbout.has(file.path));
-    const downloaded = await Promise.all(
-      files.map((file) => downloadEvent(file, { store, cleanText: redact, ignore })),
-    );
+    const downloaded = await Promise.all(files.map((file) => downloadEvent(file, { store, texts, ignore })));
     const happened = [...(evidence.events ?? []), ...downloaded];
-    return {
+    const whole: Evidence = {
       ...evidence,
       events: happened.length > 0 ? happened : undefined,
+      ...(clip === 'unmasked' ? { omitted: [...(evidence.omitted ?? []), CLIP_LEFT_OUT] } : { clip: clip?.hash }),
       basePath: (baseUrl && new URL(baseUrl).pathname.replace(/\/$/, '')) || undefined,
-      clip,
       renderer: rendererOf(page, settings),
     };
+    return { ...whole, freshIds: await this.freshIdsOf(whole) };
   }
 
   /** The next question covers only what happens from now on. */
@@ -95,11 +121,25 @@ export class EvidenceTaker {
     this.filming?.resume();
   }
 
-  private async cutClip(page: Page, since: number | undefined): Promise<string | undefined> {
+  private masks(style?: MaskStyle): Masks {
+    return new Masks([...this.everyMask], this.texts, style);
+  }
+
+  private async freshIdsOf({ aria, events = [], stayingMessages = [] }: Evidence): Promise<string[]> {
+    await this.madeIds.settled();
+    const snapshot = (aria && this.store.read(aria, 'aria.txt')?.toString()) || '';
+    const words = events.flatMap((event) => Object.values({ ...event, picture: '', content: '', textFile: '' }).flat());
+    const { startTime, fixedTime } = this.settings.config.evidence;
+    const clocks = [Date.now(), ...[startTime, fixedTime].flatMap((time) => (time ? new Date(time).getTime() : []))];
+    return freshIdsIn([...undrawnLines(snapshot), ...words, ...stayingMessages].join('\n'), this.madeIds.ids, clocks);
+  }
+
+  private async cutClip(page: Page, mask: readonly string[], since: number | undefined) {
     if (!this.filming) return undefined;
-    const { mask, quietMs } = this.settings.config.evidence;
-    await waitForQuiet(page, new Masks(mask), { quietMs, since });
+    const { quietMs } = this.settings.config.evidence;
+    await waitForQuiet(page, new Masks(mask, this.texts), { quietMs, since });
     const svg = await this.filming.cut(page);
-    return svg && this.store.put(svg, 'clip.svg');
+    if (!this.filming.hides(mask)) return 'unmasked';
+    return svg ? { hash: this.store.put(svg, 'clip.svg') } : undefined;
   }
 }

@@ -28,9 +28,9 @@ export async function navigate(
 }
 
 /** Waits for the page to be as quiet as a picture needs it. That is no part of the step's own time. */
-export async function settle({ world, settings, actedAt }: ScenarioSession): Promise<void> {
+export async function settle({ world, settings, actedAt, checks }: ScenarioSession): Promise<void> {
   const { mask, quietMs } = settings.config.evidence;
-  const wait = () => waitForQuiet(world.page, new Masks(mask), { quietMs, since: actedAt });
+  const wait = () => waitForQuiet(world.page, new Masks(mask, checks.evidence.texts), { quietMs, since: actedAt });
   await offTheClock(wait);
 }
 

@@ -5,6 +5,8 @@ const MOST_ERRORS_FORWARDED = 20;
 /** Tells the person who watches a run about a scenario's browser errors, each once. */
 export class PageErrors {
   private readonly told = new Set<string>();
+  /** Lines that wait, since a later step may show that one holds a secret. Undefined when none need to. */
+  private held: string[] | undefined = [];
 
   constructor(private readonly tell: (text: string) => void) {}
 
@@ -17,9 +19,17 @@ export class PageErrors {
     });
   }
 
+  /** Tells what has waited, and from now on each line at once. */
+  release(): void {
+    for (const text of this.held ?? []) this.tell(text);
+    this.held = undefined;
+  }
+
   private forward(text: string): void {
     if (this.told.has(text) || this.told.size > MOST_ERRORS_FORWARDED) return;
     this.told.add(text);
-    this.tell(this.told.size > MOST_ERRORS_FORWARDED ? 'more browser errors follow, and are not shown' : text);
+    const line = this.told.size > MOST_ERRORS_FORWARDED ? 'more browser errors follow, and are not shown' : text;
+    if (this.held) this.held.push(line);
+    else this.tell(line);
   }
 }

@@ -46,7 +46,7 @@ export class ScenarioSession {
   /** Set by a built-in step that only checks or asks. */
   isLookingOnly = false;
   private readonly savedFiles: Downloads;
-  private readonly errors = new PageErrors((text) => this.tell(text));
+  private readonly errors = new PageErrors((text) => this.tell(this.checks.evidence.texts.clean(text)));
   private stepIndex = IN_HOOK;
   private stepBegan = 0;
   private stepsPassed = 0;
@@ -70,7 +70,11 @@ export class ScenarioSession {
     this.checks = new CheckClient(run, this);
     const { config, secrets } = run.settings;
     this.faults = new PageFaults({ config, world, isFlow: scenario.flow !== undefined, redact: redactor(secrets) });
-    this.savedFiles = new Downloads(path.join(run.settings.paths.downloads, run.runId), (text) => this.tell(text));
+    this.savedFiles = new Downloads(
+      path.join(run.settings.paths.downloads, run.runId),
+      (name) => this.checks.evidence.texts.cleanName(name),
+      (text) => this.tell(text),
+    );
   }
 
   get settings(): Settings {
@@ -109,13 +113,12 @@ export class ScenarioSession {
     const openPage = async () => {
       this.context = await newContext(browser, settings, this.sharing?.signIn);
       keepListenersInScenario(this.context);
-      const { events } = this.checks.evidence;
-      await events.watch(this.context);
-      this.dialogs.onDialog = (dialog) => events.addDialog(dialog);
+      const { evidence } = this.checks;
+      await evidence.watch(this.context, { films: scenario.tags.includes('@video') });
+      this.dialogs.onDialog = (dialog) => evidence.events.addDialog(dialog);
       this.dialogs.watch(this.context);
       this.problems.watch(this.context);
       await this.faults.watch(this.context);
-      if (scenario.tags.includes('@video')) this.checks.evidence.film(this.context);
       this.context.on('page', (page) => this.watch(page));
       if (settings.trace)
         await this.context.tracing.start({ screenshots: true, snapshots: true, title: scenario.name });
@@ -135,6 +138,7 @@ export class ScenarioSession {
   async beginStep(index: number): Promise<void> {
     this.stepIndex = index;
     this.stepBegan = performance.now();
+    if (!this.scenario.steps.slice(index).some(({ text }) => /\bremember/.test(text))) this.errors.release();
     // A project's Before hook may have acted.
     if (index === 0) this.lastActionEnded = this.stepBegan;
     if (this.settings.narrate) await this.run.call('narrate', this.place);
@@ -212,6 +216,7 @@ export class ScenarioSession {
   }
 
   private async closeContext(context: BrowserContext): Promise<void> {
+    this.errors.release();
     await this.downloads();
     if (this.settings.trace) await this.saveTrace(context);
     // A browser that has crashed has nothing left to close.

@@ -1,7 +1,7 @@
 import { isUserError, messageOf, throwProblems, UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { LIMITS } from '../core/limits.js';
-import { redactor, secretsIn } from '../core/redact.js';
+import { redactor } from '../core/redact.js';
 import type { Step } from '../core/scenario.js';
 import { withoutLogin } from '../core/urls.js';
 import { type Clause, optionsOf } from '../scenarios/flows/grammar.js';
@@ -162,6 +162,6 @@ export class StepLibrary {
   /** The call log repeats what is typed, and a password's variable can have any name. */
   private secretsOf({ form, values }: Phrase): string[] {
     const typed = /^(fill|type)/.test(form) ? values.flatMap(variablesIn).map((name) => this.env[name] ?? '') : [];
-    return [...typed.filter(Boolean), ...secretsIn(Object.fromEntries(this.remembered))];
+    return [...typed.filter(Boolean), ...this.session.settings.secrets];
   }
 }

@@ -46,6 +46,7 @@ export function boundsOf({ width, height }: { width: number; height: number }): 
 export function paste(from: Bitmap, box: Box, to: Bitmap, x: number, y: number): void {
   const [dx, dy] = [x - box.x, y - box.y];
   const part = intersection(intersection(box, boundsOf(from)), { ...boundsOf(to), x: -dx, y: -dy });
+  if (part.width === 0) return;
   for (let row = part.y; row < part.y + part.height; row++) {
     const start = (row * from.width + part.x) * 4;
     to.data.set(from.data.subarray(start, start + part.width * 4), ((row + dy) * to.width + part.x + dx) * 4);

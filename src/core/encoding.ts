@@ -18,6 +18,23 @@ export function decodeText(bytes: Uint8Array): string {
   return iconv().decode(bytes, encodingOf(bytes)).replace(/\r\n?/g, '\n');
 }
 
+const ENCODING_NAMES: Record<string, string> = { ascii: 'UTF-8', cp1252: 'Windows-1252' };
+const LINE_ENDS: Record<string, string> = { '\n': 'LF', '\r\n': 'CRLF', '\r': 'CR' };
+
+/** All that `decodeText` takes away, in words. */
+export function formatOf(bytes: Uint8Array): string {
+  const detected = withByteOrder(encodingOf(bytes), bytes).replace(/-sig$/, '');
+  const text = iconv().decode(bytes, detected, { stripBOM: false });
+  const ends = [...new Set(text.match(/\r\n?|\n/g) ?? ['\n'])].map((end) => LINE_ENDS[end]).sort();
+  const name = ENCODING_NAMES[detected] ?? detected.toUpperCase().replace('WINDOWS', 'Windows');
+  return `${name}, ${text.startsWith('\ufeff') ? 'a' : 'no'} BOM, ${ends.join(' and ')} line ends`;
+}
+
+/** Plain "utf-16" leaves the byte order to the BOM. */
+function withByteOrder(encoding: string, bytes: Uint8Array): string {
+  return encoding === 'utf-16' ? (bytes[0] === 0xfe ? 'utf-16be' : 'utf-16le') : encoding;
+}
+
 /** For editing a file in place: its text with one character for each code unit, so that all other bytes can stay. */
 export interface CodeUnits {
   text: string;
@@ -29,9 +46,7 @@ export interface CodeUnits {
 export function codeUnitsOf(bytes: Uint8Array): CodeUnits {
   const detected = encodingOf(bytes);
   const isUtf16 = detected.startsWith('utf-16');
-  // Plain "utf-16" leaves the byte order to the BOM, and it must be written back in the same.
-  const withOrder = detected === 'utf-16' ? (bytes[0] === 0xfe ? 'utf-16be' : 'utf-16le') : detected;
-  const encoding = isUtf16 ? withOrder : 'latin1';
+  const encoding = isUtf16 ? withByteOrder(detected, bytes) : 'latin1';
   return {
     text: iconv().decode(bytes, encoding, { stripBOM: false }),
     isUtf16,

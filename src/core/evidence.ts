@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import type { Finding } from './finding.js';
-import { contentHash, describeEvent, pageEventSchema } from './page-event.js';
+import { contentHash, describeEvent, type PageEvent, pageEventSchema } from './page-event.js';
 import type { View } from './view.js';
 import { viewKindSchema } from './view.js';
+
+const boxesSchema = z.array(z.tuple([z.number(), z.number(), z.number(), z.number()]));
 
 const storedViewSchema = z.object({
   kind: viewKindSchema,
@@ -11,7 +13,9 @@ const storedViewSchema = z.object({
   /** The same view with the passing messages taken out. */
   plain: contentHash.optional(),
   /** Where masks are painted: x, y, width and height. */
-  masks: z.array(z.tuple([z.number(), z.number(), z.number(), z.number()])).optional(),
+  masks: boxesSchema.optional(),
+  /** Where a masked badge is left out, so that the picture shows what is under it. */
+  lifted: boxesSchema.optional(),
   /** For the screen of a page that scrolls: its place in the page. */
   at: z.object({ x: z.number(), y: z.number() }).optional(),
 });
@@ -35,6 +39,10 @@ export const evidenceSchema = z.object({
   /** The messages on the screen that a timer may remove, and the ARIA snapshot without them. */
   passingMessages: z.array(z.string()).optional(),
   plainAria: contentHash.optional(),
+  /** Those of the passing messages that did not go by themselves. Absent where nobody waited to see. */
+  stayingMessages: z.array(z.string()).optional(),
+  /** Ids and times in its links and events that are known to be new in each run. Absent where nobody looked for any. */
+  freshIds: z.array(z.string()).optional(),
   /** What the pictures leave out, in words. */
   omitted: z.array(z.string()).optional(),
   /** The page drew or loaded more when it was scrolled. */
@@ -42,7 +50,7 @@ export const evidenceSchema = z.object({
   /** The path of the base URL, such as `/pr-7`. Links are compared without it. */
   basePath: z.string().optional(),
   /** Why this cannot stand for the screen in a comparison. */
-  flaw: z.enum(['never-still', 'too-tall', 'quick']).optional(),
+  flaw: z.enum(['never-still', 'too-tall', 'gap', 'quick']).optional(),
   /** The selectors that masked something. */
   masked: z.array(z.string()).optional(),
   /** The one element that is shown. */
@@ -62,6 +70,10 @@ export function pageLabel(part: number): string {
   return part === 0 ? 'Page' : `Page, part ${part + 1}`;
 }
 
+export function messageLabel(message: PageEvent): string {
+  return describeEvent(message).slice(0, 70);
+}
+
 /** The views that are compared. */
 export function storedViewsOf({ views, pictures }: Evidence): StoredView[] {
   return views ?? pictures.map((picture, part) => ({ kind: 'page', label: pageLabel(part), picture }));
@@ -72,7 +84,7 @@ export function viewsOf(evidence: Evidence | null | undefined, pathOf: (hash: st
   if (!evidence) return [];
   const messages = (evidence.events ?? []).flatMap((event) =>
     event.kind === 'message' && event.picture
-      ? { kind: 'message' as const, label: describeEvent(event).slice(0, 70), picture: event.picture }
+      ? { kind: 'message' as const, label: messageLabel(event), picture: event.picture }
       : [],
   );
   return [...storedViewsOf(evidence), ...messages].map(({ kind, label, picture }) => ({

@@ -14,6 +14,7 @@ export const REASONS = {
   'picture-missing': 'the picture that was judged is missing or damaged',
   'never-still': 'the screen never stopped changing',
   'too-tall': 'the page is too tall to compare',
+  gap: 'part of the screen could not be captured, so it cannot be compared',
   'not-compared': 'the screen was not compared',
   'outside-git': 'there is no picture to compare, and outside git the code cannot be compared',
   'damaged-ledger': 'is unreadable, and may have been a later verdict',

@@ -20,6 +20,18 @@ export function secretsIn(env: Env): string[] {
   });
 }
 
+/** Long, and with letters and digits in turn, as no word, date or slug has them. */
+export const TOKEN = /(?=(?:[a-z\d]*?(?:\d[a-z]|[a-z]\d)){3})[a-z\d]{20,}/i;
+const TOKEN_NAME = /TOKEN|JWT|BEARER|CSRF|XSRF|(^|_)(AUTH|AUTHORIZATION|SESSION|OTP)(_ID)?$/i;
+
+/** Whether a value that a scenario keeps is a secret, by one of its `names` or by its look. An id is not. */
+export function isKeptSecret(value: string, names: readonly string[]): boolean {
+  const words = names.map((name) => name.replace(/([a-z])([A-Z])/g, '$1_$2').replace(/\W+/g, '_'));
+  if (value.length < MIN_LENGTH || SWITCH_VALUE.test(value)) return false;
+  if (words.some((name) => SECRET_NAME.test(name) || TOKEN_NAME.test(name))) return true;
+  return TOKEN.test(value) && !/[\s/]/.test(value) && !words.some((name) => /(^|_)id$/i.test(name));
+}
+
 /** The value that was typed into a password field, if it is a variable's. Such a variable can have any name. */
 export function asTypedSecret(typed: string, env: Env): string | undefined {
   return typed.length >= MIN_LENGTH && Object.values(env).includes(typed) ? typed : undefined;

@@ -114,8 +114,8 @@ function escapedFinder(secret: string): (text: string) => Span[] {
   };
 }
 
-/** Gives the function that puts `marker` in place of every spelling of the secrets. Doing so twice changes nothing. */
-export function secretFinder(secrets: readonly string[], marker: string): (text: string) => string {
+/** Gives the function that finds every spelling of the secrets in a text. */
+export function secretSpans(secrets: readonly string[]): (text: string) => Span[] {
   const distinct = [...new Set(secrets)].filter(Boolean);
   const finders = distinct.flatMap((secret) => {
     const patterns = [...new Set([...wholePatterns(secret), ...base64Patterns(secret)])].sort(
@@ -126,9 +126,15 @@ export function secretFinder(secrets: readonly string[], marker: string): (text:
       [...text.matchAll(whole)].map(({ index, 0: found }): Span => [index, index + found.length]);
     return [findWhole, escapedFinder(secret)];
   });
+  return (text) => finders.flatMap((find) => find(text));
+}
+
+/** Gives the function that puts `marker` in place of every spelling of the secrets. Doing so twice changes nothing. */
+export function secretFinder(secrets: readonly string[], marker: string): (text: string) => string {
+  const spansIn = secretSpans(secrets);
   const replaceIn = (text: string) => {
     let [result, done] = ['', 0];
-    for (const [start, end] of finders.flatMap((find) => find(text)).sort((a, b) => a[0] - b[0])) {
+    for (const [start, end] of spansIn(text).sort((a, b) => a[0] - b[0])) {
       if (start >= done) result += text.slice(done, start) + marker;
       done = Math.max(done, end);
     }

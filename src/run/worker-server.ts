@@ -19,6 +19,7 @@ import type { Peer } from '../system/channel.js';
 import { within } from '../system/waiting.js';
 import { anchorOf } from '../verdicts/anchor.js';
 import { verdictsOn } from '../verdicts/check-verdicts.js';
+import { orElse } from '../verdicts/comparer.js';
 import { assess, judge, recordReported } from '../verdicts/judge.js';
 import { newQuestion } from '../verdicts/questions/port.js';
 import type { VerdictRequest } from '../verdicts/request.js';
@@ -232,7 +233,7 @@ export class WorkerServer {
     const isChanged = !assessment.freshness.fresh && assessment.freshness.reason === 'screen-changed';
     const [judged, seen] = [assessment.verdicts.last?.evidence, query.evidence];
     const mayLookAgain = isChanged && canLookAgain && request.reuse === 'on' && judged && seen;
-    if (mayLookAgain && (await this.run.comparer('mayBeSlow', judged, seen))) return 'look-again';
+    if (mayLookAgain && (await this.run.comparer('mayBeSlow', judged, seen).catch(orElse(false)))) return 'look-again';
     const row: Row = await judge(this.run, request, { assessment, signal: attempt?.ended });
     attempt?.rows.push(row);
     return {

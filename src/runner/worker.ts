@@ -85,7 +85,10 @@ export class Worker {
     const library = new StepLibrary(session, this.env);
     this.libraries.set(world, library);
     await session.open(browser);
-    if (session.context) await watchPasswordFields(session.context, (typed) => this.keepSecret(typed, secrets));
+    const keepIfSecret = (typed: string) => {
+      if (asTypedSecret(typed, this.env)) session.checks.keepSecret(typed).catch(() => {});
+    };
+    if (session.context) await watchPasswordFields(session.context, keepIfSecret);
     if (session.context) await guest.visitor?.prepare(session.context);
     return undefined;
   }
@@ -135,12 +138,5 @@ export class Worker {
   private async recordUncaught(error: UncaughtError): Promise<void> {
     // If the run has gone, its closed channel ends this worker.
     await this.run.call('recordUncaught', { ...error, notes: uncoloured(error.notes) }).catch(() => {});
-  }
-
-  private keepSecret(typed: string, secrets: string[]): void {
-    const secret = asTypedSecret(typed, this.env);
-    if (!secret || secrets.includes(secret)) return;
-    secrets.push(secret);
-    this.run.call('keepSecret', secret).catch(() => {});
   }
 }

@@ -7,7 +7,7 @@ import type { Question } from '../core/question.js';
 import { VERDICT_CHOICES } from '../core/question.js';
 import { askedBecause } from '../core/reason.js';
 import type { EvidenceStore } from '../ledger/evidence-store.js';
-import type { Comparer } from './comparer.js';
+import { type Comparer, orElse } from './comparer.js';
 import { newQuestion } from './questions/port.js';
 import type { Assessment, VerdictRequest } from './request.js';
 
@@ -29,6 +29,24 @@ function factsOnRenderer(judged: Evidence, current: Evidence): Fact[] {
   );
 }
 
+/** For a change that could not be explained: each view whole, beside the one that was judged. */
+function unexplained<Shown extends Pick<Question, 'views' | 'findings'>>(
+  store: EvidenceStore,
+  judged: Evidence,
+  shown: Shown,
+): Shown {
+  const earlier = viewsOf(judged, (hash) => store.pathOf(hash));
+  const text = 'What has changed could not be worked out. Compare each whole picture with the earlier one.';
+  return {
+    ...shown,
+    views: shown.views?.map((view) => ({
+      ...view,
+      earlierPath: earlier.find(({ label }) => label === view.label)?.path,
+    })),
+    findings: [...(shown.findings ?? []), { kind: 'omission', text }],
+  };
+}
+
 /** The question for a request that cannot reuse a pass: its pictures, what has changed, and the earlier verdicts. */
 export async function buildQuestion(
   { store, comparer }: { store: EvidenceStore; comparer: Comparer },
@@ -40,15 +58,16 @@ export async function buildQuestion(
   const { issues } = verdicts;
   const last = verdicts.last ?? verdicts.outdated;
   const judged = screen === 'changed' ? verdicts.last?.evidence : undefined;
+  const whole = {
+    views: question.views ?? viewsOf(evidence, (hash) => store.pathOf(hash)),
+    findings: findingsOf(evidence),
+    seesMore: false,
+    isComplete: false,
+  };
   const { seesMore, isComplete, ...shown } =
     judged && evidence
-      ? await comparer('describeChange', judged, evidence)
-      : {
-          views: question.views ?? viewsOf(evidence, (hash) => store.pathOf(hash)),
-          findings: findingsOf(evidence),
-          seesMore: false,
-          isComplete: false,
-        };
+      ? await comparer('describeChange', judged, evidence).catch(orElse(unexplained(store, judged, whole)))
+      : whole;
   return newQuestion({
     choices: VERDICT_CHOICES,
     ...question,

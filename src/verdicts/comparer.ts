@@ -1,5 +1,6 @@
 // Where pictures are compared: in this thread, or in one that leaves this free to drive other scenarios.
 import { Worker } from 'node:worker_threads';
+import { isDiskFull } from '../core/errors.js';
 import type { Evidence } from '../core/evidence.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
 
@@ -29,6 +30,14 @@ export function comparerIn(store: EvidenceStore): Comparer {
     // Loaded on demand: gates and tasks never need the picture libraries.
     comparisons ??= import('./changes/describe.js');
     return (await comparisons)[name](store, judged, current) as never;
+  };
+}
+
+/** Comparing can never end a run: the caller goes on with `fallback`. Only a full disk must, since nothing can be recorded. */
+export function orElse<T>(fallback: T): (error: unknown) => T {
+  return (error) => {
+    if (isDiskFull(error)) throw error;
+    return fallback;
   };
 }
 

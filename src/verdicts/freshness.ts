@@ -7,7 +7,7 @@ import type { CheckVerdicts } from './check-verdicts.js';
 
 /** How today's screen compares with the one that the last verdict was given on. */
 export type ScreenComparison =
-  'same' | 'changed' | 'picture-missing' | 'never-still' | 'too-tall' | 'quick' | 'no-picture';
+  'same' | 'changed' | 'picture-missing' | 'never-still' | 'too-tall' | 'gap' | 'quick' | 'no-picture';
 
 export interface Observation {
   description: string;
@@ -33,6 +33,7 @@ const SCREEN_REASONS: Partial<Record<ScreenComparison, Reason>> = {
   'picture-missing': 'picture-missing',
   'never-still': 'never-still',
   'too-tall': 'too-tall',
+  gap: 'gap',
   quick: 'not-compared',
 };
 

@@ -18,7 +18,7 @@ import { wasSeenOn } from '../ledger/looks.js';
 import type { LedgerWriter, RowBase } from '../ledger/writer.js';
 import { buildQuestion } from './build-question.js';
 import { verdictsOn } from './check-verdicts.js';
-import type { Comparer } from './comparer.js';
+import { type Comparer, orElse } from './comparer.js';
 import type { ScreenComparison } from './freshness.js';
 import { freshness, whyNotTheSame } from './freshness.js';
 import type { Identity } from './identity.js';
@@ -46,7 +46,8 @@ async function compareWith(
   now: RowBase['evidence'],
 ): Promise<ScreenComparison> {
   if (!look || !now || look.v === 0) return 'no-picture';
-  return look.evidence ? run.comparer('compareEvidence', look.evidence, now) : 'picture-missing';
+  if (!look.evidence) return 'picture-missing';
+  return run.comparer('compareEvidence', look.evidence, now).catch(orElse('changed' as const));
 }
 
 /** Tries today's screen against each valid look, newest first. */

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { REPO } from '../support/command.js';
 import { feature, projectWith, steps } from '../support/project.js';
-import { afterChange, BLACK, countOf, GREEN, PINK, textsOf } from './support.js';
+import { afterChange, BLACK, countOf, GREEN, mostOf, PINK, textsOf } from './support.js';
 
 const media = (name) => fs.readFileSync(path.join(REPO, 'test/fixtures/media', name));
 const dots = (
@@ -19,9 +19,10 @@ const saved = (css) => ({
   steps: ['I click "button"'],
 });
 
-test('faint shades, moving pictures, fresh ids and a known toast ask nothing; a real change beside them does', async () => {
+test('faint shades, moving pictures, fresh ids and a toast that goes ask nothing; a real change beside them does', async () => {
   const link = (href) => `<a href="${href}">Order</a>`;
   const tooltip = (title) => `<ul><li title="${title}">notes.txt</ul>`;
+  const created = (seconds) => `Created: ${new Date(Date.now() + seconds * 1000).toLocaleString('en-US')}`;
   const { project, first, asked } = await afterChange(
     {
       faint: { page: dots, before: 100, after: 102 },
@@ -32,19 +33,26 @@ test('faint shades, moving pictures, fresh ids and a known toast ask nothing; a 
       },
       uuid: {
         page: link,
-        before: '/orders/0b9d3c1e-5a7f-4e0c-9a51-7c2f6d8e4b13?t=1767000000',
-        after: '/orders/7c2f6d8e-4b13-4e0c-9a51-0b9d3c1e5a7f?t=1767000999',
+        before: `/orders/0b9d3c1e-5a7f-4e0c-9a51-7c2f6d8e4b13?t=${Date.now()}`,
+        after: `/orders/7c2f6d8e-4b13-4e0c-9a51-0b9d3c1e5a7f?t=${Date.now() + 999}`,
       },
       route: {
         page: link,
         before: '/orders/0b9d3c1e-5a7f-4e0c-9a51-7c2f6d8e4b13',
         after: '/users/0b9d3c1e-5a7f-4e0c-9a51-7c2f6d8e4b13',
       },
-      tooltipTime: { page: tooltip, before: 'Created: 12/26/26, 9:15 PM', after: 'Created: 1/2/27, 10:20 AM' },
+      tooltipTime: { page: tooltip, before: created(0), after: created(-3600) },
+      tooltipDate: { page: tooltip, before: created(0), after: 'Created: 1/1/70, 12:00 AM' },
       tooltipText: { page: tooltip, before: 'Size: 7 B', after: 'Size: 0 B' },
-      toastGone: { ...saved('position: fixed; bottom: 0'), before: 60_000, after: 0 },
-      toastStays: { ...saved('position: fixed; bottom: 0'), before: 0, after: 60_000 },
-      lineGone: { ...saved(''), before: 60_000, after: 0 },
+      toastGone: { ...saved('position: fixed; bottom: 0'), before: 9000, after: 0 },
+      toastLate: { ...saved('position: fixed; bottom: 0'), before: 0, after: 6000 },
+      lineGone: { ...saved(''), before: 6000, after: 0 },
+      badge: {
+        page: (count) =>
+          `<p>Inbox</p>${count ? `<b data-verify-mask style="position: fixed; top: 9px; background: red">${count}</b>` : ''}`,
+        before: 3,
+        after: 0,
+      },
     },
     {
       files: { 'site/spin.gif': media('spin.gif'), 'site/clip.webm': media('clip.webm') },
@@ -56,8 +64,8 @@ test('faint shades, moving pictures, fresh ids and a known toast ask nothing; a 
       });`,
     },
   );
-  expect(Object.keys(asked)).toEqual(['route', 'tooltipText']);
-  expect(countOf(first.toastGone.views[0].path, GREEN)).toBeGreaterThan(500);
+  expect(Object.keys(asked)).toEqual(['route', 'tooltipDate', 'tooltipText']);
+  expect(mostOf(first.toastGone, GREEN)).toBeGreaterThan(500);
 
   // Each drift is too faint to see, but it is the judged picture that counts.
   project.write({ 'site/faint.html': `<!doctype html>${dots(104)}` });

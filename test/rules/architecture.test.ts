@@ -27,3 +27,8 @@ test('only entry points read the environment, and git inherits it', () => {
   // `hostOf` reads the process that an entry point hands to it.
   expect(readers).toEqual(['core/host.ts', 'system/git.ts']);
 });
+
+test('pictures leave a page in one place, which masks them', () => {
+  expect(filesWith(/\.screenshot\(/)).toEqual(['browser/capture/masks.ts']);
+  expect(filesWith(/\.screencast\./)).toEqual(['browser/capture/film.ts']);
+});

@@ -7,6 +7,7 @@ import { escapeRegExp, oneLine } from '../../core/text.js';
 import { MOST_REDIRECTS, methodAfterRedirect, redirectTarget, withoutLogin } from '../../core/urls.js';
 import { jsonOf, optionsOf, optionValues } from '../../scenarios/flows/grammar.js';
 import type { Phrase } from '../../scenarios/flows/verbs/index.js';
+import type { Exchange } from '../events/made-ids.js';
 import { absoluteUrl } from '../navigation.js';
 import type { ScenarioWorld } from '../world.js';
 
@@ -58,8 +59,13 @@ function isSameAddress(from: string, to: string): boolean {
   return spelled(from) === spelled(to) && !(from.startsWith('https:') && to.startsWith('http:'));
 }
 
-/** Promises the values that the step asks to remember, by name. */
-export async function sendRequest(world: ScenarioWorld, phrase: Phrase, timeout: number): Promise<[string, string][]> {
+interface Sent {
+  exchange: Exchange;
+  /** Those that the step asks to remember. */
+  values: { name: string; path: string; value: string }[];
+}
+
+export async function sendRequest(world: ScenarioWorld, phrase: Phrase, timeout: number): Promise<Sent> {
   const [method = '', route = ''] = phrase.values;
   const url = absoluteUrl(world, route);
   const shown = `${method} ${withoutLogin(url)}`;
@@ -93,7 +99,11 @@ export async function sendRequest(world: ScenarioWorld, phrase: Phrase, timeout:
     const start = reply.length > LONGEST_REPLY_SHOWN ? '' : `\n${oneLine(reply)}`;
     throw new UserError(`${shown} gave ${response.status()}, not ${wanted ?? '2xx'}.${remedy}${start}`.trim());
   }
-  return pairsOf(phrase, 'remember').map(([path, name]) => [name, valueAt(reply, path)]);
+  const { location } = response.headers();
+  return {
+    exchange: { method, sent: `${url} ${body ?? ''}`, status: response.status(), location, body: reply },
+    values: pairsOf(phrase, 'remember').map(([path, name]) => ({ name, path, value: valueAt(reply, path) })),
+  };
 }
 
 /** Unlike Playwright's own patterns, one with no `?` matches whatever the query is. */

@@ -4,21 +4,28 @@ import type { Box } from '../../core/box.js';
 import { moved, overlaps, snapped } from '../../core/box.js';
 import { evidenceHash } from '../../ledger/evidence-store.js';
 import { samePixels } from '../../verdicts/changes/pixels.js';
+import { type Place, placed, placeOnScreen } from './frames.js';
+import { inPage } from './kit.js';
 import type { Masks } from './masks.js';
 
 /** Browsers cannot draw much more than 16,000 pixels at once, so a taller page is shot in parts. */
 export const PART_HEIGHT = 16_000;
 export const MOST_PARTS = 8;
-const SHOT_TIMEOUT_MS = 30_000;
 /** How long, and at least how often, to shoot for two pictures that agree. */
 const AGREE_WITHIN_MS = 2000;
 const FEWEST_TRIES = 4;
+/** A fractional box may gain or lose a pixel on each side. */
+const ROUNDING = 2;
 
 export interface Picture {
   png: Buffer;
   /** Where masks are painted in it. */
   masks: Box[];
+  /** Where a masked badge is left out of it. */
+  lifted: Box[];
 }
+
+const cornerAt = (x: number, y: number): Place => ({ x: -x, y: -y, scale: 1 });
 
 /** Takes a page's pictures, with animations finished and the caret hidden. The mouse stays where it is. */
 export class Camera {
@@ -26,20 +33,35 @@ export class Camera {
   isStill = true;
   /** The hashes of pictures that need no second one to agree with them. */
   stillPictures: ReadonlySet<string> = new Set();
+  /** The screen shows only a part of the window, or shows it at another scale. */
+  isZoomed = false;
+  /** What a picture should have shown and does not, in words. Such a capture is never taken for unchanged. */
+  readonly gaps = new Set<string>();
 
   constructor(
     readonly page: Page,
     readonly masks: Masks,
   ) {}
 
-  /** The window, or a box in it. */
-  async window(clip?: Box): Promise<Picture> {
-    const png = await this.shoot({ clip });
-    return { png, masks: await this.masksIn(png, clip?.x ?? 0, clip?.y ?? 0) };
+  /** What the user has on the screen. */
+  async screen(): Promise<Picture> {
+    return this.shoot({}, this.isZoomed ? await placeOnScreen(this.page.mainFrame()) : cornerAt(0, 0));
   }
 
-  /** The document from the top down, in parts. The shield must be up. */
-  async document(size: { width: number; height: number }, scroll: { x: number; y: number }): Promise<Picture[]> {
+  /** The window that the page is laid out in, or a box in it, with one pixel for each of the page's. */
+  async window(box?: Box): Promise<Picture> {
+    if (!this.isZoomed) return this.shoot({ clip: box }, cornerAt(box?.x ?? 0, box?.y ?? 0));
+    // A script cannot move a phone's screen over that window, but a picture of the document can be cut to it.
+    const main = this.page.mainFrame();
+    const place = await inPage(main, 'prepareFullPage');
+    const part = snapped(box ?? boundsOf(place));
+    const picture = await this.shoot({ fullPage: true, clip: moved(part, place.x, place.y) }, cornerAt(part.x, part.y));
+    await inPage(main, 'regainSize');
+    return picture;
+  }
+
+  /** The document from the top down, in parts. `window` is the place that `prepareFullPage` gave. */
+  async document(size: { width: number; height: number }, window: Box): Promise<Picture[]> {
     const parts: Picture[] = [];
     for (let y = 0; y < size.height && parts.length < MOST_PARTS; y += PART_HEIGHT) {
       const clip = {
@@ -48,8 +70,7 @@ export class Camera {
         width: Math.min(size.width, PART_HEIGHT),
         height: Math.min(PART_HEIGHT, size.height - y),
       };
-      const png = await this.shoot({ fullPage: true, clip });
-      parts.push({ png, masks: await this.masksIn(png, -scroll.x, y - scroll.y) });
+      parts.push(await this.shoot({ fullPage: true, clip }, cornerAt(-window.x, y - window.y)));
     }
     return parts;
   }
@@ -71,19 +92,22 @@ export class Camera {
     }
   }
 
-  private shoot(options: PageScreenshotOptions): Promise<Buffer> {
-    return this.page.screenshot({
-      animations: 'disabled',
-      caret: 'hide',
-      scale: 'css',
-      timeout: SHOT_TIMEOUT_MS,
-      ...options,
-    });
+  /** Notes a gap unless the pictures, one below the other, have the size of what they are to show. */
+  expectSize(what: string, pictures: readonly Picture[], wanted: { width: number; height: number }): void {
+    const sizes = pictures.map(({ png }) => sizeOfPng(png));
+    const [width, height] = [sizes[0]?.width ?? 0, sizes.reduce((sum, size) => sum + size.height, 0)];
+    if (Math.abs(width - wanted.width) > ROUNDING || Math.abs(height - wanted.height) > ROUNDING)
+      this.gaps.add(
+        `${what} is ${Math.round(wanted.width)} by ${Math.round(wanted.height)} px, but its picture is ${width} by ${height} px.`,
+      );
   }
 
-  /** `x` and `y` are the picture's corner in the window. */
-  private async masksIn(png: Buffer, x: number, y: number): Promise<Box[]> {
-    const boxes = (await this.masks.boxes(this.page)).map((box) => snapped(moved(box, -x, -y)));
-    return boxes.filter((box) => overlaps(box, boundsOf(sizeOfPng(png))));
+  /** `window` is the place of the page's window in the picture. A whole capture has a time limit, so a shot needs none. */
+  private async shoot(options: PageScreenshotOptions, window: Place): Promise<Picture> {
+    const settings = { animations: 'disabled', caret: 'hide', timeout: 0, ...options } as const;
+    const { png, boxes } = await this.masks.shoot(this.page, settings);
+    const inPicture = (list: Box[]) =>
+      list.map((box) => snapped(placed(box, window))).filter((box) => overlaps(box, boundsOf(sizeOfPng(png))));
+    return { png, masks: inPicture(boxes.painted), lifted: inPicture(boxes.lifted) };
   }
 }

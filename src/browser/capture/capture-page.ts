@@ -3,8 +3,8 @@ import type { ElementRecord, Placement } from '../../core/element-record.js';
 import { UserError } from '../../core/errors.js';
 import { type Evidence, storedViewsOf } from '../../core/evidence.js';
 import { evidenceHash } from '../../ledger/evidence-store.js';
-import { within } from '../../system/waiting.js';
 import { Camera } from './camera.js';
+import type { HiddenTexts } from './hidden-texts.js';
 import { inEachFrame, inPage, type KitWindow } from './kit.js';
 import { Masks } from './masks.js';
 import type { Message } from './page-protocol.js';
@@ -14,10 +14,10 @@ import type { Shots } from './shoot-views.js';
 import { ViewShooter } from './shoot-views.js';
 
 const ELEMENT_TIMEOUT_MS = 10_000;
-const CLEAN_UP_MS = 10_000;
 
 export interface PageOptions {
   mask: readonly string[];
+  texts: HiddenTexts;
   quietMs: number;
   /** Shows this one element in place of the page. */
   selector?: string;
@@ -37,6 +37,8 @@ export interface PageCapture extends Shots {
   isStill: boolean;
   /** A message came or went half way, so the pictures and the text do not agree on it. */
   isTorn: boolean;
+  /** What the pictures should have shown and do not, in words. */
+  gaps: string[];
   masked: string[];
   /** The page's own account of its messages, with this capture's masks applied. */
   messages: Message[];
@@ -62,11 +64,22 @@ async function refuseIfAllMasked(
   );
 }
 
-async function recordElements(page: Page, views: Shots['views'], withSelectors = false): Promise<ElementRecord> {
+async function screenPlace(page: Page) {
+  const { x, y, scale } = await inPage(page.mainFrame(), 'screenPlace');
+  return { x: Math.round(x), y: Math.round(y), scale: Number(scale.toFixed(3)) };
+}
+
+async function recordElements(
+  { page, isZoomed }: Camera,
+  views: Shots['views'],
+  withSelectors = false,
+): Promise<ElementRecord> {
   const ids = views.map(({ shows }) => shows?.id ?? null);
   const record: ElementRecord = JSON.parse(await inPage(page.mainFrame(), 'record', { ids, withSelectors }));
+  const screen = isZoomed ? await screenPlace(page) : { x: 0, y: 0, scale: 1 };
   const placements = record.placements.map((placement, at): Placement | null => {
-    if (views[at]?.kind === 'screen') return { x: 0, y: 0, scroll: [0, 0], root: 0 };
+    if (views[at]?.kind === 'screen')
+      return screen?.scale === 1 ? { x: screen.x, y: screen.y, scroll: [0, 0], root: 0 } : null;
     return placement && { ...placement, y: placement.y + (views[at]?.shows?.top ?? 0) };
   });
   return { ...record, placements };
@@ -77,46 +90,59 @@ function storedRecordOf(views: Shots['views'], passed: readonly Evidence[]): str
   return passed.find((evidence) => evidence.views?.map(({ picture }) => picture).join() === hashes)?.elements;
 }
 
+/** A busy page may be too slow to answer in time, so it is asked once more, with no limit. */
+async function waitForSubject(locator: Locator): Promise<void> {
+  await locator.waitFor({ state: 'visible', timeout: ELEMENT_TIMEOUT_MS }).catch(async (error) => {
+    if (!(await locator.isVisible())) throw error;
+  });
+}
+
 async function captureOnce(page: Page, options: PageOptions): Promise<PageCapture> {
-  const { mask, quietMs, selector, withSelectors, actedAt, passed = [] } = options;
-  const masks = new Masks(mask);
+  const { mask, texts: hidden, quietMs, selector, withSelectors, actedAt, passed = [] } = options;
+  const masks = new Masks(mask, hidden);
   const locator = selector === undefined ? undefined : page.locator(selector);
-  await locator?.waitFor({ state: 'visible', timeout: ELEMENT_TIMEOUT_MS });
+  if (locator) await waitForSubject(locator);
   try {
     const isQuiet = await waitForQuiet(page, masks, { quietMs, since: actedAt });
+    if (locator) await waitForSubject(locator);
     if (masks.used.size > 0) await refuseIfAllMasked(page, locator, selector);
-    const element = (await locator?.elementHandle({ timeout: ELEMENT_TIMEOUT_MS })) ?? undefined;
     const camera = new Camera(page, masks);
     if (isQuiet) camera.stillPictures = new Set(passed.flatMap(storedViewsOf).map(({ picture }) => picture));
-    const shooter = new ViewShooter(camera);
-    const { hasPlain } = await shooter.shootFirstView(element);
+    const shooter = new ViewShooter(camera, (await locator?.elementHandle({ timeout: 0 })) ?? undefined);
+    const { hasPlain } = await shooter.shootFirstView();
     const read = async () => ({
       text: await readText(page, locator, { withMessages: true }),
       plainText: hasPlain ? await readText(page, locator, { withMessages: false }) : undefined,
     });
     const before = await read();
-    const shots = await shooter.shootTheRest(element);
+    const shots = await shooter.shootTheRest();
     // What an endless list has loaded depends on timing, so its text is taken from before the scrolling.
-    const texts = shots.reacted && shots.omitted.length === 0 ? await read() : before;
-    const messages = (await inEachFrame(page, (frame) => inPage(frame, 'messagesNow'))).flat();
+    const texts = shots.reacted && !shots.isCut ? await read() : before;
+    const messages = (await inEachFrame(page, (frame) => inPage(frame, 'messagesNow', mask))).flat();
     const passing = (await inEachFrame(page, (frame) => inPage(frame, 'passingMessages'))).flat();
     const isTorn = String(passing.toSorted()) !== String(shots.passingMessages.toSorted());
-    const elements = storedRecordOf(shots.views, passed) ?? (await recordElements(page, shots.views, withSelectors));
-    return { ...shots, ...texts, elements, isTorn, isStill: camera.isStill, masked: [...masks.used], messages };
+    const elements = storedRecordOf(shots.views, passed) ?? (await recordElements(camera, shots.views, withSelectors));
+    const masked = [...masks.used, ...(masks.hidesSecret ? ['known secrets'] : [])];
+    return { ...shots, ...texts, elements, isTorn, isStill: camera.isStill, gaps: [...camera.gaps], masked, messages };
   } finally {
-    await within(
-      CLEAN_UP_MS,
-      inEachFrame(page, (frame) => inPage(frame, 'end').catch(() => {})),
-    );
+    await masks.release(page);
   }
 }
 
 /** Waits for the page to settle, then takes its pictures and its text. It leaves the page as it was. */
-export async function capturePage(page: Page, options: PageOptions): Promise<PageCapture> {
+export function capturePage(page: Page, options: PageOptions): Promise<PageCapture> {
+  return despiteNavigation(
+    () => captureOnce(page, options),
+    (captured) => !captured.isTorn,
+  );
+}
+
+/** Starts again if the page moves on half way, or if the result is no good. The third try counts in any case. */
+export async function despiteNavigation<T>(work: () => Promise<T>, isGood = (_result: T) => true): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
-      const captured = await captureOnce(page, options);
-      if (!captured.isTorn || tries === 3) return captured;
+      const result = await work();
+      if (isGood(result) || tries === 3) return result;
     } catch (error) {
       const pageMovedOn = /context was destroyed|frame (was|got|has been) detached|navigat/i.test(String(error));
       if (!pageMovedOn || tries === 3) throw error;

@@ -1,6 +1,8 @@
 import type { BrowserContext, Page } from 'playwright';
 import { type ClipFrame, clipAsSvg } from '../../core/clip.js';
 import { within } from '../../system/waiting.js';
+import { ClipGuard } from './clip-guard.js';
+import type { Masks } from './masks.js';
 
 const MOST_FRAMES = 240;
 const SHORTEST_FRAME_MS = 30;
@@ -16,7 +18,16 @@ export class Film {
   /** Capture scrolls and restyles the page, which is no part of what the app did. */
   private isPaused = false;
 
-  constructor(context: BrowserContext) {
+  private readonly guard: ClipGuard;
+
+  /** `masks` stay up in every page while it is filmed. */
+  constructor(private readonly masks: Masks) {
+    this.guard = new ClipGuard(masks);
+  }
+
+  /** Call it before the context's first page opens. */
+  async watch(context: BrowserContext): Promise<void> {
+    await this.guard.watch(context);
     context.on('page', (page) => {
       const onFrame = ({ data, timestamp, viewportWidth, viewportHeight }: ScreencastFrame) => {
         if (page.url() !== 'about:blank')
@@ -30,13 +41,17 @@ export class Film {
   /** The clip so far, once the page's animations have played. Undefined if nothing was shown. Call `resume` after it. */
   async cut(page: Page): Promise<string | undefined> {
     if (!this.isPaused) await this.filmToRest(page);
-    this.isPaused = true;
     let at = 0;
     const timed = this.frames.map((frame, index) => {
       at += Math.round(Math.min(Math.max(frame.at - (this.frames[index - 1] ?? frame).at, 0), LONGEST_FRAME_MS));
       return { ...frame, at };
     });
     return timed.length > 0 ? clipAsSvg(timed) : undefined;
+  }
+
+  /** Whether all of these have been masked from the start. */
+  hides(selectors: readonly string[]): boolean {
+    return selectors.every((selector) => this.masks.selectors.includes(selector));
   }
 
   /** The next clip starts on the screen that this one ended on. */
@@ -57,9 +72,11 @@ export class Film {
       played.catch(() => {}),
     );
     // A busy browser drops frames, and the last one matters most.
-    const jpeg = await page.screenshot({ type: 'jpeg', quality: SCREENCAST.quality, scale: 'css', caret: 'initial' });
+    const { png: jpeg } = await this.masks.shoot(page, { type: 'jpeg', quality: SCREENCAST.quality, caret: 'initial' });
     const size = page.viewportSize() ?? this.frames.at(-1);
     const at = Math.max(Date.now(), (this.frames.at(-1)?.at ?? 0) + 1);
+    this.isPaused = true;
+    this.frames = await this.guard.safeOf(this.frames);
     if (size) this.frames.push({ at, jpeg, width: size.width, height: size.height });
   }
 

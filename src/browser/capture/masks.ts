@@ -1,48 +1,112 @@
-import type { Frame, Page } from 'playwright';
-import type { Box } from '../../core/box.js';
-import { moved, snapped } from '../../core/box.js';
+// The one way out of a page for a picture. Whatever it is for, it is taken here, with masks and secrets hidden.
+import { randomUUID } from 'node:crypto';
+import type { Frame, Page, PageScreenshotOptions } from 'playwright';
+import { snapped } from '../../core/box.js';
 import { messageOf, UserError } from '../../core/errors.js';
+import { placed, placeInPage } from './frames.js';
+import type { HiddenTexts } from './hidden-texts.js';
 import { inEachFrame, inPage, type KitWindow } from './kit.js';
+import type { MaskBoxes, MaskStyle, MaskUser } from './page-protocol.js';
 
 const MASK_ATTRIBUTE = '[data-verify-mask]';
+const MOST_SHOTS = 4;
 
-/** The masks of one capture. */
+export interface Shot {
+  png: Buffer;
+  /** In the coordinates of the page's window. */
+  boxes: MaskBoxes;
+}
+
+/** Hides one list of selectors, and the secrets, in pictures. */
 export class Masks {
   /** The selectors that have matched something. */
   readonly used = new Set<string>();
+  /** A secret has been found on the page. */
+  hidesSecret = false;
+  /** The frames in which this has begun to hide. */
+  private readonly frames = new Set<Frame>();
+  private readonly user: MaskUser;
 
-  constructor(private readonly selectors: readonly string[]) {}
+  constructor(
+    readonly selectors: readonly string[],
+    readonly texts: HiddenTexts,
+    private readonly style: MaskStyle = 'painted',
+  ) {
+    this.user = { style, id: randomUUID() };
+  }
 
   /** Finds the masked elements anew, since the page may have drawn more. Gives how long the frame has been quiet. */
   async find(frame: Frame): Promise<number> {
-    const { hasMaskAttribute, quietMs } = await inPage(frame, 'look');
+    const { hasMaskAttribute, quietMs } = await inPage(frame, 'look', this.style);
     if (hasMaskAttribute) this.used.add(MASK_ATTRIBUTE);
     await Promise.all(this.selectors.map((selector) => this.findSelector(frame, selector)));
     return quietMs;
   }
 
-  /** In the coordinates of the page's window. */
-  async boxes(page: Page): Promise<Box[]> {
-    if (this.used.size === 0) return [];
-    const inFrames = await inEachFrame(page, async (frame) => {
-      const boxes = await inPage(frame, 'maskBoxes');
-      if (boxes.length === 0 || frame === page.mainFrame()) return boxes;
-      const owner = await frame.frameElement();
-      const [outer, border] = [
-        await owner.boundingBox(),
-        await owner.evaluate((element: Element) => element.clientLeft),
-      ];
-      return outer ? boxes.map((box) => snapped(moved(box, outer.x + border, outer.y + border))) : [];
-    });
-    return inFrames.flat();
+  /** Hides all that the frame shows now, until `release`. Gives whether any of it was not hidden before. */
+  async apply(frame: Frame): Promise<boolean> {
+    const { user, selectors, texts } = this;
+    this.frames.add(frame);
+    await inPage(frame, 'startSearch', user);
+    // The secrets stay here, since the page and its third parties could read whatever is sent to it.
+    const [, text] = await Promise.all([this.find(frame), texts.secretCount > 0 ? inPage(frame, 'drawnText') : '']);
+    const secrets = texts.secretsIn(text);
+    this.hidesSecret ||= secrets.length > 0;
+    const hidden = await inPage(frame, 'hide', { ...user, selectors, secrets });
+    texts.add(hidden.texts);
+    return hidden.hasGained;
+  }
+
+  /** Leaves the page as it was. Painted masks end with their capture, which puts all else back too. */
+  async release(page: Page): Promise<void> {
+    this.frames.clear();
+    const stop = (frame: Frame) =>
+      this.style === 'painted' ? inPage(frame, 'end') : inPage(frame, 'stopHiding', this.user);
+    await inEachFrame(page, (frame) => stop(frame).catch(() => {}));
+  }
+
+  /** One picture, with the masks up for no longer than it takes. */
+  async shootOnce(page: Page, options: PageScreenshotOptions): Promise<Buffer> {
+    try {
+      return (await this.shoot(page, options)).png;
+    } finally {
+      await this.release(page);
+    }
+  }
+
+  /** Takes a picture. If the page has meanwhile drawn something that must be hidden, it takes another. */
+  async shoot(page: Page, options: PageScreenshotOptions): Promise<Shot> {
+    await inEachFrame(page, async (frame) => this.frames.has(frame) || this.apply(frame));
+    for (let shots = 1; shots <= MOST_SHOTS; shots++) {
+      const png = await page.screenshot({ scale: 'css', ...options });
+      const inFrames = await inEachFrame(page, (frame) => this.boxesIn(frame));
+      if (inFrames.every((boxes) => boxes !== undefined)) {
+        const all = (kind: keyof MaskBoxes) => inFrames.flatMap((boxes) => boxes[kind]);
+        return { png, boxes: { painted: all('painted'), lifted: all('lifted') } };
+      }
+    }
+    throw new UserError(
+      'The page keeps replacing a masked element, so no picture can be taken without it. Give that mask as a plain CSS selector, or mask the element around it.',
+    );
+  }
+
+  /** Undefined if the last picture may show something that is hidden only now. */
+  private async boxesIn(frame: Frame): Promise<MaskBoxes | undefined> {
+    const { user } = this;
+    let boxes = await inPage(frame, 'maskBoxes', user);
+    if (!boxes && !(await this.apply(frame))) boxes = await inPage(frame, 'maskBoxes', { ...user, evenIfStale: true });
+    if (!boxes || !frame.parentFrame() || boxes.painted.length + boxes.lifted.length === 0) return boxes;
+    const place = await placeInPage(frame);
+    const inPageWindow = (list: MaskBoxes['painted']) => list.map((box) => snapped(placed(box, place)));
+    return { painted: inPageWindow(boxes.painted), lifted: inPageWindow(boxes.lifted) };
   }
 
   private async findSelector(frame: Frame, selector: string): Promise<void> {
     const count = await frame
       .locator(selector)
       .evaluateAll(
-        (elements, name) => (window as unknown as KitWindow).__cabinetVerify?.setMasks(elements, name),
-        selector,
+        (elements, [name, style]) => (window as unknown as KitWindow).__cabinetVerify?.setMasks(elements, name, style),
+        [selector, this.style] as const,
       )
       .catch((error) => {
         if (!/parsing|not a valid|Unknown engine|Unexpected token/i.test(messageOf(error))) throw error;

@@ -3,7 +3,7 @@ import type { BrowserContext, Page, Request } from 'playwright';
 const ENDLESS = ['websocket', 'eventsource', 'media'];
 const watches = new WeakMap<BrowserContext, NetworkWatch>();
 
-function pageOf(request: Request): Page | undefined {
+export function pageOf(request: Request): Page | undefined {
   try {
     return request.frame().page();
   } catch {
@@ -34,6 +34,11 @@ export class NetworkWatch {
       if (!ENDLESS.includes(request.resourceType())) this.underWay.add(request);
     });
     context.on('requestfinished', finish).on('requestfailed', finish);
+  }
+
+  /** Whether the page has waited for a request at any time since `time`, by `performance.now()`. */
+  hasWaitedSince(page: Page, time: number): boolean {
+    return (this.lastFinishAt.get(page) ?? 0) > time || [...this.underWay].some((request) => pageOf(request) === page);
   }
 
   /** Follows one page for the length of a capture. A request that keeps repeating meanwhile is polling, and is ignored. */

@@ -2,8 +2,6 @@ import type { Frame, Locator, Page } from 'playwright';
 import { redactor } from '../../core/redact.js';
 import { inEachFrame, inPage } from './kit.js';
 
-const TIMEOUT_MS = 10_000;
-
 /** A frame inside a masked or hidden element adds nothing to the text. */
 async function isFrameShown(frame: Frame): Promise<boolean> {
   const owner = await frame.frameElement();
@@ -12,16 +10,24 @@ async function isFrameShown(frame: Frame): Promise<boolean> {
   );
 }
 
-/** The ARIA snapshot of an element, or of every frame, less what is masked and what password fields hold. */
+/** The ARIA snapshot and the scroll bars of an element, or of every frame, less what is masked and what password fields hold. */
 export async function readText(
   page: Page,
   element: Locator | undefined,
   { withMessages }: { withMessages: boolean },
 ): Promise<string> {
-  const passwords = await inEachFrame(page, (frame) => inPage(frame, 'hideFromText', !withMessages));
+  const scrollbars = new Map<Frame, string[]>();
+  const passwords = await inEachFrame(page, async (frame) => {
+    const found = await inPage(frame, 'prepareText', !withMessages);
+    scrollbars.set(frame, found.scrollbars);
+    return found.passwords;
+  });
   const snapshots = await inEachFrame(page, async (frame) => {
     const isRead = frame === page.mainFrame() || (!element && (await isFrameShown(frame)));
-    return isRead ? [await (element ?? frame.locator(':root')).ariaSnapshot({ timeout: TIMEOUT_MS })] : [];
+    if (!isRead) return [];
+    // A whole capture has a time limit, and a large page on a busy machine may need much of it here.
+    const snapshot = await (element ?? frame.locator(':root')).ariaSnapshot({ timeout: 0 });
+    return [snapshot, ...(scrollbars.get(frame) ?? [])];
   });
   await inEachFrame(page, (frame) => inPage(frame, 'showInText'));
   // A snapshot puts a value on one line, with single spaces.

@@ -1,13 +1,14 @@
 // Scrolls through a region as a person would, and joins what the window shows at each stop into one picture.
 import type { Frame } from 'playwright';
-import { blankBitmap, decodePng, encodePng, paste } from '../../core/bitmap.js';
+import { blankBitmap, boundsOf, decodePng, encodePng, paste, sizeOfPng } from '../../core/bitmap.js';
 import type { Box } from '../../core/box.js';
-import { areaOf, intersection, moved, overlaps } from '../../core/box.js';
+import { areaOf, intersection, moved, snapped } from '../../core/box.js';
 import type { Picture } from './camera.js';
 import { type Camera, MOST_PARTS, PART_HEIGHT } from './camera.js';
+import { placed, placeInPage, visiblePartOf } from './frames.js';
 import { inEachFrame, inPage } from './kit.js';
 import { NetworkWatch } from './network-watch.js';
-import type { Aim, RegionId } from './page-protocol.js';
+import type { Aim, RegionId, Stop } from './page-protocol.js';
 import { waitForQuiet } from './settle.js';
 
 /** An endless or virtual list is followed for this many times the height of the window. */
@@ -15,6 +16,7 @@ export const MOST_SCREENS = 20;
 /** Tiles for one region, so that a small area with much in it cannot take minutes. */
 const MOST_TILES = 60;
 const MOST_ACROSS = 8;
+const MOST_AIMS = 6;
 /** How long the page must be quiet at a stop, once it has reacted. */
 const QUIET_AT_STOP_MS = 120;
 const PATIENCE_AT_STOP_MS = 3000;
@@ -26,31 +28,42 @@ export interface Target {
 
 export interface Stitched {
   picture: Picture | undefined;
-  /** How much is shown, where that is not all. */
+  /** How much is shown, where a limit has ended it. */
   cutAt?: { width: number; height: number };
+  /** Something that a person could scroll to is missing, and no limit is the reason. */
+  hasGap: boolean;
 }
 
-interface Tile {
-  png: Buffer;
-  /** The part of the window that shows the region, and where that is in the region. */
-  visible: Box;
-  at: { x: number; y: number };
-  masks: Box[];
+interface Point {
+  x: number;
+  y: number;
 }
+
+interface Tile extends Picture {
+  /** The part of the region that it shows. */
+  place: Box;
+}
+
+type Manner = Pick<Stop, 'patient' | 'bare'>;
+
+const cornerOf = ({ visible, extent }: Aim): Point => ({ x: visible.x - extent.x, y: visible.y - extent.y });
 
 function join(tiles: readonly Tile[], width: number, height: number): Picture | undefined {
   if (tiles.length === 0 || width * height === 0) return undefined;
   const whole = blankBitmap(width, height);
-  for (const { png, visible, at } of tiles) paste(decodePng(png), visible, whole, at.x, at.y);
-  const masks = tiles.flatMap(({ masks, visible, at }) =>
-    masks.filter((box) => overlaps(box, visible)).map((box) => moved(box, at.x - visible.x, at.y - visible.y)),
-  );
-  return { png: encodePng(whole), masks: [...new Map(masks.map((box) => [JSON.stringify(box), box])).values()] };
+  for (const { png, place } of tiles) paste(decodePng(png), boundsOf(place), whole, place.x, place.y);
+  const joined = (kind: 'masks' | 'lifted') => {
+    const boxes = tiles.flatMap(({ place, [kind]: list }) => list.map((box) => moved(box, place.x, place.y)));
+    return [...new Map(boxes.map((box) => [JSON.stringify(box), box])).values()];
+  };
+  return { png: encodePng(whole), masks: joined('masks'), lifted: joined('lifted') };
 }
 
 export class Scroller {
   /** The page drew or loaded something because it was scrolled. */
   reacted = false;
+  /** The frames that are drawn only while they are in sight. */
+  readonly foreignFrames = new Set<Frame>();
   private isRestless = false;
 
   constructor(private readonly camera: Camera) {}
@@ -61,7 +74,7 @@ export class Scroller {
     let height = (await inPage(frame, 'locate', 'document')).extent.height;
     for (let y = 0; y < PART_HEIGHT * MOST_PARTS; y += windowHeight) {
       const isLast = y + windowHeight >= height;
-      await this.stopAt(target, 0, y, { patient: isLast, bare: false });
+      await this.stopAt(target, { x: 0, y }, { patient: isLast, bare: false });
       await inPage(frame, 'noteWhatShows');
       const before = height;
       height = (await inPage(frame, 'locate', 'document')).extent.height;
@@ -75,6 +88,7 @@ export class Scroller {
 
   /** All of a region, up to `mostHeight`. It is shot again if it changed its size on the way, as a virtual list does. */
   async stitch(target: Target, mostHeight: number, mostTiles = MOST_TILES): Promise<Stitched> {
+    await this.bringIntoSight(target.frame);
     const first = await this.stitchOnce(target, mostHeight, mostTiles);
     return first.resized && !first.cutAt ? this.stitchOnce(target, mostHeight, mostTiles) : first;
   }
@@ -97,68 +111,113 @@ export class Scroller {
     const sizes = new Set<string>();
     let extent = { width: 1, height: 1 };
     let [y, shownWidth] = [0, Number.POSITIVE_INFINITY];
-    let isStuck = false;
+    let [isStuck, hasGap] = [false, false];
     while (y < Math.min(extent.height, mostHeight) && tiles.length < mostTiles && !isStuck) {
       let [x, bottom] = [0, Number.POSITIVE_INFINITY];
       for (let across = 0; x < extent.width && across < MOST_ACROSS; across++) {
         // The first stop shows whether the page reacts at all, and the last whether it has more to load.
-        const tileHeight = tiles[0]?.visible.height ?? 0;
+        const tileHeight = tiles[0]?.place.height ?? 0;
         const patient =
           x === 0 && (tiles.length <= 1 || sizes.size > 1 || this.reacted || y + tileHeight >= extent.height);
-        const aim = await this.stopAt(target, x, y, { patient, bare: true });
+        const aim = await this.show(target, { x, y }, patient);
+        const [{ visible }, at] = [aim, cornerOf(aim)];
         extent = aim.extent;
         sizes.add(`${extent.width} ${extent.height}`);
-        const at = { x: aim.visible.x - aim.extent.x, y: aim.visible.y - aim.extent.y };
-        if (areaOf(aim.visible) === 0 || at.x + aim.visible.width <= x || at.y + aim.visible.height <= y) break;
-        tiles.push({ ...(await this.camera.window()), visible: aim.visible, at });
-        x = at.x + aim.visible.width;
-        bottom = Math.min(bottom, at.y + aim.visible.height);
+        if (areaOf(visible) === 0 || at.x + visible.width <= x || at.y + visible.height <= y) {
+          // The rest is clipped by something that nobody can scroll, unless it was the scrolling that fell short.
+          hasGap ||= tiles.length > 0 && (await inPage(target.frame, 'shortfall', target.id))[x > 0 ? 'x' : 'y'];
+          break;
+        }
+        const picture = await this.shootTile(visible);
+        const isSkipped = (x > 0 && at.x > x) || (y > 0 && at.y > y);
+        const { width, height } = sizeOfPng(picture.png);
+        hasGap ||= isSkipped || width !== visible.width || height !== visible.height;
+        tiles.push({ ...picture, place: { ...at, width, height } });
+        x = at.x + visible.width;
+        bottom = Math.min(bottom, at.y + visible.height);
       }
-      // What is left is clipped by something that nobody can scroll.
       isStuck = x === 0;
       if (!isStuck) [y, shownWidth] = [bottom, Math.min(shownWidth, x)];
     }
     const [width, height] = [Math.min(shownWidth, extent.width), Math.min(y, extent.height, mostHeight)];
     const isCut =
       (!isStuck && height < extent.height) ||
-      (width < extent.width && width >= MOST_ACROSS * (tiles[0]?.visible.width ?? 0));
+      (width < extent.width && width >= MOST_ACROSS * ((tiles[0]?.place.width ?? 0) - 2));
     return {
       picture: join(tiles, width, height),
-      cutAt: isCut ? { width, height } : undefined,
+      cutAt: isCut && tiles.length > 0 ? { width, height } : undefined,
+      hasGap,
       resized: sizes.size > 1,
     };
   }
 
-  /** Scrolls to a point of the region, in its frame and in each frame around it. Gives the page's coordinates. */
-  private async stopAt(
-    { frame, id }: Target,
-    x: number,
-    y: number,
-    how: { patient: boolean; bare: boolean },
-  ): Promise<Aim> {
-    const { page, masks } = this.camera;
+  /** Brings a point of the region into sight. Where the region's own corner is clipped, it scrolls that much less. */
+  private async show(target: Target, point: Point, patient: boolean): Promise<Aim> {
+    const wanted = { ...point };
+    for (let tries = 1; ; tries++) {
+      const aim = await this.stopAt(target, wanted, { patient: patient && tries === 1, bare: true });
+      const at = cornerOf(aim);
+      const overshot = (['x', 'y'] as const).filter((axis) => point[axis] > 0 && at[axis] > point[axis]);
+      if (areaOf(aim.visible) === 0 || overshot.length === 0 || tries === MOST_AIMS) return aim;
+      // One pixel more, since a zoomed or transformed area scrolls in steps that are not whole pixels.
+      for (const axis of overshot) wanted[axis] -= at[axis] - point[axis] + 1;
+    }
+  }
+
+  private async shootTile(visible: Box): Promise<Picture> {
+    const { camera } = this;
+    const inSight = await Promise.all([...this.foreignFrames].map((frame) => this.waitUntilDrawn(frame)));
+    if (!inSight.includes(true)) return camera.window(visible);
+    // Another process may draw such a frame, and hand its pixels over a little later.
+    const [picture] = await camera.untilStill(async () => [await camera.window(visible)]);
+    return picture as Picture;
+  }
+
+  /** False if the frame is out of sight. */
+  private async waitUntilDrawn(frame: Frame): Promise<boolean> {
+    const shown = frame.isDetached() ? undefined : await visiblePartOf(frame);
+    if (!shown || areaOf(shown) === 0) return false;
+    if ((await inPage(frame, 'isDrawn')) === false)
+      this.camera.gaps.add('The browser did not draw a frame of another origin, so it may be blank in the pictures.');
+    return true;
+  }
+
+  /** A frame must be in sight before its own content is scrolled, or it may draw nothing at the stops. */
+  private async bringIntoSight(frame: Frame): Promise<void> {
+    const parent = frame.parentFrame();
+    if (!parent) return;
+    await this.bringIntoSight(parent);
+    await inPage(parent, 'nameOwner', (await frame.frameElement()) as never);
+    await this.stopAt({ frame: parent, id: 'owner' }, { x: 0, y: 0 }, { patient: false, bare: true });
+  }
+
+  /** Scrolls to a point of the region, in its frame and in each frame around it. It takes and gives the page's pixels. */
+  private async stopAt({ frame, id }: Target, point: Point, manner: Manner): Promise<Aim> {
+    const { page } = this.camera;
+    const { scale } = await placeInPage(frame);
+    const [x, y] = [point.x / scale, point.y / scale];
     const network = NetworkWatch.of(page.context()).follow(page);
     const frames = page.frames().length;
     const changed =
-      (await inPage(frame, 'scrollTo', { id, x, y, ...how })) ||
+      (await inPage(frame, 'scrollTo', { id, x, y, ...manner })) ||
       network.hasNewRequests() ||
       page.frames().length > frames;
     network.stop();
     if (changed) {
       this.reacted = true;
       await this.rest();
-      await inEachFrame(page, (one) => masks.find(one));
     }
-    const aim = how.bare ? await inPage(frame, 'prepareTile', { id, changed }) : await inPage(frame, 'locate', id);
+    const aim = manner.bare ? await inPage(frame, 'prepareTile', { id, changed }) : await inPage(frame, 'locate', id);
     const parent = frame.parentFrame();
     if (!parent) return aim;
 
-    await inPage(parent, 'name', (await frame.frameElement()) as never);
+    await inPage(parent, 'nameOwner', (await frame.frameElement()) as never);
     const corner = { x: Math.max(aim.extent.x + x, aim.visible.x), y: Math.max(aim.extent.y + y, aim.visible.y) };
-    const outer = await this.stopAt({ frame: parent, id: 'named' }, corner.x, corner.y, { ...how, patient: false });
-    const inset = await inPage(parent, 'namedInset');
-    const [dx, dy] = [outer.extent.x + inset.x, outer.extent.y + inset.y];
-    return { extent: moved(aim.extent, dx, dy), visible: intersection(moved(aim.visible, dx, dy), outer.visible) };
+    const inOwner = { x: corner.x * scale, y: corner.y * scale };
+    const outer = await this.stopAt({ frame: parent, id: 'owner' }, inOwner, { ...manner, patient: false });
+    const place = await placeInPage(frame);
+    const [extent, visible] = [snapped(placed(aim.extent, place)), snapped(placed(aim.visible, place))];
+    return { extent, visible: intersection(visible, outer.visible) };
   }
 
   /** A page that never rests is not waited for at every stop. */

@@ -1,7 +1,6 @@
-// Decides which pictures show all that a person could see of a page, and takes them.
+// Decides which pictures show all that a person could see of a page, takes them, and checks that they do.
 import type { ElementHandle, Frame } from 'playwright';
-import { boundsOf } from '../../core/bitmap.js';
-import { areaOf, intersection, snapped } from '../../core/box.js';
+import { areaOf, snapped } from '../../core/box.js';
 import { pageLabel } from '../../core/evidence.js';
 import type { View } from '../../core/view.js';
 import type { Picture } from './camera.js';
@@ -12,6 +11,8 @@ import type { Target } from './scroll-through.js';
 import { MOST_SCREENS, Scroller } from './scroll-through.js';
 
 const MOST_AREAS = 40;
+/** Rounding alone can make a document seem larger than its window by this much. */
+const SLACK = 2;
 
 export interface ShotView extends Pick<View, 'kind' | 'label'> {
   picture: Picture;
@@ -25,8 +26,10 @@ export interface ShotView extends Pick<View, 'kind' | 'label'> {
 
 export interface Shots {
   views: ShotView[];
-  /** What the pictures leave out, in words. */
+  /** What the pictures leave out at a stated limit, in words. */
   omitted: string[];
+  /** A list or the page goes on past its limit. */
+  isCut: boolean;
   tooTall: boolean;
   passingMessages: string[];
   hasPlain: boolean;
@@ -41,6 +44,7 @@ export class ViewShooter {
   private readonly shots: Shots = {
     views: [],
     omitted: [],
+    isCut: false,
     tooTall: false,
     passingMessages: [],
     hasPlain: false,
@@ -50,46 +54,58 @@ export class ViewShooter {
   private readonly scroller: Scroller;
   private readonly main: Frame;
 
-  constructor(private readonly camera: Camera) {
+  /** With a `subject`, that element is shown in place of the page. */
+  constructor(
+    private readonly camera: Camera,
+    private readonly subject: ElementHandle | undefined,
+  ) {
     this.scroller = new Scroller(camera);
     this.main = camera.page.mainFrame();
   }
 
-  /** Shoots what the user has in view: the window, or the part of it that shows `element`. */
-  async shootFirstView(element: ElementHandle | undefined): Promise<Shots> {
-    const { camera, shots } = this;
-    await inEachFrame(camera.page, (frame) => this.surveyOf(frame, frame === this.main ? element : undefined));
-    const surveys = [...this.surveys.values()];
+  /** Shoots what the user has in view: the screen, or the part of it that shows the subject. */
+  async shootFirstView(): Promise<Shots> {
+    const { camera, shots, subject, main } = this;
+    const surveys = await this.surveyFrames();
     shots.passingMessages = surveys.flatMap((survey) => survey.passingMessages);
     // A canvas or a video may show its passed picture for one frame only.
     if (surveys.some((survey) => survey.hasMedia)) camera.stillPictures = new Set();
     shots.hasPlain = surveys.some((survey) => survey.hasMessageFrames);
-    if (element && (await inPage(this.main, 'isPartlyHidden', 'named'))) return shots;
+    const { window, document, isZoomed } = await this.surveyOf(main);
+    camera.isZoomed = isZoomed;
+    if (subject && (await inPage(main, 'isPartlyHidden', 'subject'))) return shots;
 
-    const { window, document } = await this.surveyOf(this.main);
-    const clip = element && intersection((await element.boundingBox()) ?? boundsOf(window), boundsOf(window));
-    if (clip && areaOf(clip) === 0)
-      throw new Error('The element that the question is about lies outside the window, where nobody can scroll to.');
-    const take = async () => [await camera.window(clip)];
-    const [picture] = await camera.untilStill(take);
+    const box = subject && (await inPage(main, 'boxOfSubject'));
+    if (box && areaOf(box) === 0) return shots;
+    const take = async () => [box ? await camera.window(box) : await camera.screen()];
+    const [picture] = (await camera.untilStill(take)) as [Picture];
     const [plain] = await this.withoutMessages(take);
-    const at =
-      document.height > window.height || document.width > window.width ? { x: window.x, y: window.y } : undefined;
+    const hasMore = isZoomed || document.height > window.height || document.width > window.width;
+    if (box || !hasMore) camera.expectSize(box ? 'The element' : 'The page', [picture], box ?? document);
     shots.views.push(
-      element
-        ? { kind: 'element', label: 'Element', picture: picture as Picture, plain, shows: { id: 'named', top: 0 } }
-        : { kind: 'screen', label: 'Screen', picture: picture as Picture, plain, at },
+      box
+        ? { kind: 'element', label: 'Element', picture, plain, shows: { id: 'subject', top: 0 } }
+        : { kind: 'screen', label: 'Screen', picture, plain, at: hasMore ? { x: window.x, y: window.y } : undefined },
     );
     return shots;
   }
 
   /** Shoots all that scrolling would reveal. */
-  async shootTheRest(element: ElementHandle | undefined): Promise<Shots> {
-    const { shots, main } = this;
+  async shootTheRest(): Promise<Shots> {
+    const { shots, main, subject } = this;
     const survey = await this.surveyOf(main);
-    if (element && shots.views.length === 0) await this.addStitched({ frame: main, id: 'named' }, 'element', 'Element');
+    if (subject && shots.views.length === 0)
+      await this.addStitched({ frame: main, id: 'subject' }, 'element', 'Element');
+    if (shots.views.length === 0)
+      throw new Error('The element that the question is about lies outside the window, where nobody can scroll to.');
     if (shots.views[0]?.at) await this.shootDocument(survey);
-    for (const frame of loadedFrames(this.camera.page)) await this.shootAreasOf(frame, element);
+    // Scrolling through one frame may load another.
+    const done = new Set<Frame>();
+    const next = () => loadedFrames(this.camera.page).find((frame) => !done.has(frame));
+    for (let frame = next(); frame; frame = next()) {
+      done.add(frame);
+      await this.shootAreasOf(frame);
+    }
     await this.scroller.back();
     const hasScrolled = shots.views.length > 1;
     if (hasScrolled && survey.hasOpenPopup)
@@ -99,9 +115,20 @@ export class ViewShooter {
     return { ...shots, reacted: this.scroller.reacted };
   }
 
-  private async surveyOf(frame: Frame, element?: ElementHandle): Promise<Survey> {
-    const survey = this.surveys.get(frame) ?? (await inPage(frame, 'begin', element as never));
+  private surveyFrames(): Promise<Survey[]> {
+    return inEachFrame(this.camera.page, (frame) => this.surveyOf(frame));
+  }
+
+  private async surveyOf(frame: Frame): Promise<Survey> {
+    const known = this.surveys.get(frame);
+    if (known) return known;
+    const { page, masks } = this.camera;
+    await masks.apply(frame);
+    const isMain = frame === this.main;
+    const start = isMain ? { subject: this.subject, screenWidth: page.viewportSize()?.width } : {};
+    const survey = await inPage(frame, 'begin', start as never);
     this.surveys.set(frame, survey);
+    if (survey.isForeign) this.scroller.foreignFrames.add(frame);
     return survey;
   }
 
@@ -112,6 +139,15 @@ export class ViewShooter {
     return take().finally(() => show(true));
   }
 
+  /** Whether a frame that the browser draws only in sight lies partly outside the window. */
+  private async hasFrameOutOfSight(): Promise<boolean> {
+    for (const [frame, { isForeign, drawsOnSight, usesIntersections }] of this.surveys) {
+      if (frame === this.main || frame.isDetached() || !(isForeign || drawsOnSight || usesIntersections)) continue;
+      if ((await this.ownerOf(frame))?.leavesWindow) return true;
+    }
+    return false;
+  }
+
   private async shootDocument({ window, reactsToScroll, drawsOnSight, hasMedia }: Survey): Promise<void> {
     const { camera, scroller, shots, main } = this;
     await this.shootUnderBars();
@@ -120,25 +156,34 @@ export class ViewShooter {
     if (reactsToScroll || drawsOnSight) {
       await inPage(main, 'watchReveal');
       cutAt = await scroller.visitDocument(main, window.height);
-      if (!cutAt && (await inPage(main, 'hasFloatingChanged'))) await this.shootScrolledScreen();
+      if (!cutAt && (await inPage(main, 'hasFloatingChanged'))) await this.shootWindow('Screen, scrolled to the end');
       await scroller.back();
       showsOnlyOnSight = (await inPage(main, 'hasAnythingGone')) || drawsOnSight;
       await inPage(main, 'uncover');
     }
+    shots.isCut ||= cutAt !== undefined;
     if (cutAt)
       shots.omitted.push(`The page keeps loading more as it is scrolled. Only its first ${pixels(cutAt)} are shown.`);
-    if (showsOnlyOnSight) return this.addStitched({ frame: main, id: 'document' }, 'page', 'Page', cutAt);
+    // Lazy frames have loaded by now.
+    await this.surveyFrames();
+    if (showsOnlyOnSight || (await this.hasFrameOutOfSight())) {
+      // The tiles leave out what is fixed in the window, and a zoomed screen shows only some of that.
+      if (camera.isZoomed && (await inPage(main, 'hasFixed'))) await this.shootWindow('Screen, zoomed out');
+      await this.addStitched({ frame: main, id: 'document' }, 'page', 'Page', cutAt);
+      return;
+    }
 
-    // Lazy frames have loaded by now, and need their masks.
-    await inEachFrame(camera.page, (frame) => this.surveyOf(frame));
-    await inPage(main, 'prepareFullPage');
+    const place = await inPage(main, 'prepareFullPage');
+    let size = { width: 0, height: 0 };
     const take = async () => {
-      const { width, height } = await inPage(main, 'documentSize');
-      shots.tooTall = !cutAt && (height > PART_HEIGHT * MOST_PARTS || width > PART_HEIGHT);
-      return camera.document({ width, height: cutAt ?? height }, window);
+      size = await inPage(main, 'documentSize');
+      size.height = cutAt ?? size.height;
+      return camera.document(size, place);
     };
     // With no media, pixels change only when the DOM does, and that has been quiet.
     const parts = hasMedia || scroller.reacted ? await camera.untilStill(take) : await take();
+    shots.tooTall = size.height > PART_HEIGHT * MOST_PARTS || size.width > PART_HEIGHT;
+    if (!shots.tooTall) camera.expectSize('The page', parts, size);
     const plain = await this.withoutMessages(take);
     await inPage(main, 'uncover');
     const pages = parts.map(
@@ -153,17 +198,17 @@ export class ViewShooter {
     shots.views.splice(1, 0, ...pages);
   }
 
-  private async shootScrolledScreen(): Promise<void> {
+  private async shootWindow(label: string): Promise<void> {
     await inPage(this.main, 'showMessages', false);
     const [picture] = await this.camera.untilStill(async () => [await this.camera.window()]);
     await inPage(this.main, 'showMessages', true);
-    this.shots.views.push({ kind: 'area', label: 'Screen, scrolled to the end', picture: picture as Picture });
+    this.shots.views.push({ kind: 'area', label, picture: picture as Picture });
   }
 
   private async shootUnderBars(): Promise<void> {
     await inPage(this.main, 'showMessages', false);
     const box = await inPage(this.main, 'clearBars');
-    if (box)
+    if (box && areaOf(snapped(box)) > 0)
       this.shots.views.push({
         kind: 'area',
         label: 'Under the fixed bars',
@@ -174,40 +219,58 @@ export class ViewShooter {
   }
 
   /** Shows the frame's scroll areas, and its document if it is an inner frame that scrolls. */
-  private async shootAreasOf(frame: Frame, element: ElementHandle | undefined): Promise<void> {
-    const { window, document, areas: surveyed } = await this.surveyOf(frame);
-    const areas = this.scroller.reacted ? await inPage(frame, 'findAreas') : surveyed;
-    const scrolls = frame !== this.main && (document.height > window.height + 2 || document.width > window.width + 2);
-    if (areas.length === 0 && !scrolls) return;
-    const owner = await this.ownerOf(frame, element);
+  private async shootAreasOf(frame: Frame): Promise<void> {
+    const { omitted } = this.shots;
+    const { window, document, selfScrolling } = await this.surveyOf(frame);
+    const isLarger = document.height > window.height + SLACK || document.width > window.width + SLACK;
+    const scrolls = frame !== this.main && isLarger;
+    const findAreas = () => inPage(frame, 'areas', this.scroller.reacted);
+    let areas = await findAreas();
+    if (areas.length + selfScrolling.length === 0 && !scrolls) return;
+    const owner = await this.ownerOf(frame);
     if (!owner) return;
+    for (const name of selfScrolling)
+      omitted.push(`${name} moves its content by itself. Only what it has in view is shown.`);
     if (scrolls) await this.addStitched({ frame, id: 'document' }, 'area', `Frame ${owner.name}`);
-    for (const [id, { name }] of areas.entries()) await this.addStitched({ frame, id }, 'area', `Scroll area ${name}`);
+    // Scrolling through one area may draw another.
+    for (let id = 0, area = areas[0]; area; area = areas[++id]) {
+      const label = `Scroll area ${area.name}`;
+      if (area.isGone)
+        omitted.push(`${label} is there only while it is near the window. What it scrolls to is not shown.`);
+      else if (!(await this.addStitched({ frame, id }, 'area', label))) break;
+      if (this.scroller.reacted) areas = await findAreas();
+    }
   }
 
-  /** Undefined for a frame that is hidden, masked, or outside the element that is asked about. */
-  private async ownerOf(frame: Frame, element: ElementHandle | undefined): Promise<{ name: string } | undefined> {
+  /** Undefined for a frame that is hidden, masked, or outside the subject. `leavesWindow` is of its outermost owner. */
+  private async ownerOf(frame: Frame): Promise<{ name: string; leavesWindow: boolean } | undefined> {
     const parent = frame.parentFrame();
-    if (!parent) return { name: '' };
-    const owner = await frame.frameElement();
-    const isInside =
-      !element || parent !== this.main || (await element.evaluate((outer, inner) => outer.contains(inner), owner));
-    return isInside && (await this.ownerOf(parent, element)) ? inPage(parent, 'name', owner as never) : undefined;
+    if (!parent) return { name: '', leavesWindow: false };
+    const outer = await this.ownerOf(parent);
+    await this.surveyOf(parent);
+    const own = outer && (await inPage(parent, 'nameOwner', (await frame.frameElement()) as never));
+    return own && { name: own.name, leavesWindow: parent === this.main ? own.leavesWindow : outer.leavesWindow };
   }
 
-  private async addStitched(target: Target, kind: ShotView['kind'], label: string, mostHeight?: number): Promise<void> {
-    const { shots, scroller } = this;
+  /** False once there are too many views. */
+  private async addStitched(
+    target: Target,
+    kind: ShotView['kind'],
+    label: string,
+    mostHeight?: number,
+  ): Promise<boolean> {
+    const { shots, scroller, camera } = this;
     if (shots.views.length > MOST_AREAS) {
       shots.omitted.push(
         `The page has more than ${MOST_AREAS} scroll areas. The others are shown only as far as they are in view.`,
       );
-      return;
+      return false;
     }
     const { height } = (await this.surveyOf(this.main)).window;
     const isArea = kind === 'area';
     const limit = mostHeight ?? (isArea ? MOST_SCREENS * height : PART_HEIGHT * 2);
     const stitch = () => scroller.stitch(target, limit, isArea ? undefined : Number.POSITIVE_INFINITY);
-    const { picture, cutAt } = await stitch();
+    const { picture, cutAt, hasGap } = await stitch();
     const holdsMessages = shots.hasPlain && (await inPage(target.frame, 'holdsMessages', target.id));
     const [plain] = holdsMessages
       ? await this.withoutMessages(async () => [(await stitch()).picture ?? []].flat())
@@ -216,9 +279,12 @@ export class ViewShooter {
     const shows = target.frame === this.main ? { id: target.id, top: 0 } : undefined;
     if (picture)
       shots.views.splice(kind === 'page' ? 1 : shots.views.length, 0, { kind, label, picture, plain, shows });
+    if (hasGap || (kind === 'page' && !picture)) camera.gaps.add(`${label} could not be scrolled through to its end.`);
+    shots.isCut ||= cutAt !== undefined;
     if (cutAt && !mostHeight)
       shots.omitted.push(
         `${label} goes on. Only its first ${pixels(cutAt.width)} by ${pixels(cutAt.height)} are shown.`,
       );
+    return true;
   }
 }

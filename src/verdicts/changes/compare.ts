@@ -6,12 +6,13 @@ import type { Evidence, StoredView } from '../../core/evidence.js';
 import { storedViewsOf } from '../../core/evidence.js';
 import type { PageEvent } from '../../core/page-event.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
-import { eventsOnlyIn } from './events.js';
+import { EventComparison, type LifeChange } from './events.js';
+import { sameButForFreshIds } from './fresh-ids.js';
 import { withMaskColourIgnored } from './mask-widths.js';
 import type { MaskedPicture } from './pixels.js';
 import { decodePair, looksSame, samePixels } from './pixels.js';
 import type { Edit } from './text.js';
-import { editsBetween, pageLines, withValuesHiddenAsIn } from './text.js';
+import { editsBetween, pageLines, sameLine, withValuesHiddenAsIn } from './text.js';
 
 /** Words that make a line more than a sign that the page is still loading. */
 const TROUBLE = /error|fail|cannot|could not|couldn't|unable|wrong|denied|invalid|not found/i;
@@ -27,9 +28,10 @@ export interface ViewPair {
 export class Comparison {
   /** The judged evidence comes from a capture that took one picture of the document, and noted no events. */
   readonly isFromOlderCapture: boolean;
-  /** A known toast may still be on the screen in one and gone in the other. Then both are compared without toasts. */
+  /** A toast may be on the screen in one and gone in the other. Then both are compared without toasts. */
   private readonly withoutMessages: boolean;
   private readonly compared = new Map<string, boolean>();
+  private readonly events: EventComparison;
 
   constructor(
     private readonly store: EvidenceStore,
@@ -38,7 +40,9 @@ export class Comparison {
   ) {
     this.isFromOlderCapture = !judged.views && current.views !== undefined;
     const [then, now] = [judged, current].map(({ passingMessages = [] }) => passingMessages.toSorted().join('\n'));
-    this.withoutMessages = !this.isFromOlderCapture && then !== now;
+    this.events = new EventComparison(store, judged, current);
+    // One that has come to stay, or no longer stays, is a change, and its judge must see where it lies.
+    this.withoutMessages = !this.isFromOlderCapture && then !== now && this.lifeChanges.length === 0;
   }
 
   /** Views go together by kind and label, and else in their order: a label may hold a name that the app has changed. */
@@ -64,8 +68,8 @@ export class Comparison {
   /** Undefined if it is missing or damaged. */
   pictureOf(view: StoredView, evidence: Evidence): MaskedPicture | undefined {
     const png = this.store.read(this.hashOf(view), 'png');
-    const masks = (view.masks ?? []).map(([x, y, width, height]) => ({ x, y, width, height }));
-    return png && { png, masks: evidence.views ? masks : undefined };
+    const boxes = (list: StoredView['masks'] = []) => list.map(([x, y, width, height]) => ({ x, y, width, height }));
+    return png && { png, masks: evidence.views ? boxes(view.masks) : undefined, lifted: boxes(view.lifted) };
   }
 
   isSameView({ judged, current }: ViewPair): boolean {
@@ -91,18 +95,23 @@ export class Comparison {
     );
     if (before === undefined || after === undefined) return undefined;
     const lines = pageLines(after, this.current.basePath);
-    if (!this.isFromOlderCapture) return editsBetween(pageLines(before, this.judged.basePath), lines);
-    return editsBetween(withValuesHiddenAsIn(pageLines(before, this.current.basePath), lines), lines);
+    const isSame = sameLine(sameButForFreshIds(this.judged, this.current));
+    if (!this.isFromOlderCapture) return editsBetween(pageLines(before, this.judged.basePath), lines, isSame);
+    return editsBetween(withValuesHiddenAsIn(pageLines(before, this.current.basePath), lines), lines, isSame);
   }
 
   /** An older capture saw a message only if that was still on the screen. */
   get newEvents(): PageEvent[] {
     const isSeen = (event: PageEvent) => this.isFromOlderCapture && event.kind === 'message' && event.isOnScreen;
-    return eventsOnlyIn(this.current, this.judged).filter((event) => !isSeen(event));
+    return this.events.newEvents.filter((event) => !isSeen(event));
   }
 
   get goneEvents(): PageEvent[] {
-    return eventsOnlyIn(this.judged, this.current);
+    return this.events.goneEvents;
+  }
+
+  get lifeChanges(): LifeChange[] {
+    return this.isFromOlderCapture ? [] : this.events.lifeChanges;
   }
 
   /** Today's capture has something that the older one could not have had. */
@@ -152,10 +161,9 @@ export function compareEvidence(store: EvidenceStore, judged: Evidence, current:
   const isMissing = (evidence: Evidence) => storedViewsOf(evidence).some(({ picture }) => !store.read(picture, 'png'));
   if (judged.pictures.length === 0 || isMissing(judged)) return 'picture-missing';
   const comparison = new Comparison(store, judged, current);
-  const isCutAlike = comparison.isFromOlderCapture
-    ? !current.omitted
-    : (judged.omitted?.length ?? 0) >= (current.omitted?.length ?? 0);
-  if (comparison.newEvents.length + comparison.goneEvents.length > 0 || !isCutAlike) return 'changed';
+  const { newEvents, goneEvents, lifeChanges, isFromOlderCapture } = comparison;
+  if (newEvents.length + goneEvents.length + lifeChanges.length > 0) return 'changed';
+  if (isFromOlderCapture && current.omitted) return 'changed';
   if (comparison.textEdits()?.length !== 0) return 'changed';
   if (isMissing(current)) return 'picture-missing';
   return comparison.pairs.every((pair) => comparison.isSameView(pair)) ? 'same' : 'changed';

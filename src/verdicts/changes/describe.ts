@@ -3,7 +3,7 @@ import type { Evidence } from '../../core/evidence.js';
 import { viewsOf } from '../../core/evidence.js';
 import type { Finding } from '../../core/finding.js';
 import type { PageEvent } from '../../core/page-event.js';
-import { describeEvent } from '../../core/page-event.js';
+import { describeEvent, PLAIN_FORMAT } from '../../core/page-event.js';
 import { mainView } from '../../core/published-question.js';
 import type { View } from '../../core/view.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
@@ -51,7 +51,7 @@ function compareViews(store: EvidenceStore, comparison: Comparison): View[] {
 }
 
 /** A download that has changed stands for the one that it replaces, with the lines that differ. */
-function compareEvents(store: EvidenceStore, { current, newEvents, goneEvents }: Comparison): Finding[] {
+function compareEvents(store: EvidenceStore, { current, newEvents, goneEvents, lifeChanges }: Comparison): Finding[] {
   const gone = goneEvents.slice();
   const linesOf = ({ textFile }: Download) =>
     textFile ? store.read(textFile, 'txt')?.toString().split('\n') : undefined;
@@ -68,10 +68,21 @@ function compareEvents(store: EvidenceStore, { current, newEvents, goneEvents }:
     if (!earlier) return [asFinding(event, 'new')];
     gone.splice(gone.indexOf(earlier), 1);
     const [before, after] = [linesOf(earlier), linesOf(event)];
-    const changed: Finding = { kind: 'event', event: event.kind, text: describeEvent(event), change: 'changed' };
+    const [was, is] = [earlier, event].map(({ format = PLAIN_FORMAT }) => format);
+    const text = describeEvent(event) + (before && after && was !== is ? `. It was ${was}; it is now ${is}` : '');
+    const changed: Finding = { kind: 'event', event: event.kind, text, change: 'changed' };
     return [changed, ...(before && after ? textChange(editsBetween(before, after), event.name) : [])];
   });
-  return [...happened, ...gone.map((event) => asFinding(event, 'gone'))];
+  // Of a message that is new or gone, that says all.
+  const isTold = (text: string) =>
+    [...newEvents, ...goneEvents].some((event) => event.kind === 'message' && text.includes(event.lines.join(' ')));
+  const lives = lifeChanges.flatMap(({ text, nowStays }): Finding[] => {
+    const life = nowStays ? 'now stays on the screen' : 'no longer stays on the screen';
+    return isTold(text)
+      ? []
+      : [{ kind: 'event', event: 'message', text: `Message ${life}: ${text}`, change: 'changed' }];
+  });
+  return [...happened, ...gone.map((event) => asFinding(event, 'gone')), ...lives];
 }
 
 export function describeChange(store: EvidenceStore, judged: Evidence, current: Evidence): Difference {

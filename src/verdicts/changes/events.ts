@@ -1,31 +1,94 @@
+// Which events of two captures are the same. Their order, and how often each happened, depend on timing.
 import path from 'node:path';
 import type { Evidence } from '../../core/evidence.js';
 import type { PageEvent } from '../../core/page-event.js';
-import { routeOf, withoutFreshIds } from './fresh-ids.js';
+import type { EvidenceStore } from '../../ledger/evidence-store.js';
+import { routeOf, type SameText, sameButForFreshIds, sameButForMasks, withoutUuids } from './fresh-ids.js';
 
-/** What makes two events the same. A message counts line by line, since two toasts may come together or one by one. */
-export function keysOf(event: PageEvent, basePath: string | undefined): string[] {
+/** One thing that happened. A message counts line by line, since two toasts may come together or one by one. */
+interface Happening {
+  event: PageEvent;
+  /** What must be equal. */
+  exact: string;
+  /** What may differ by fresh ids. */
+  text: string;
+}
+
+function happeningsOf(event: PageEvent, basePath: string | undefined): Happening[] {
+  const one = (exact: string | number, text: string) => ({ event, exact: `${event.kind} ${exact}`, text });
   switch (event.kind) {
     case 'message':
-      return event.lines.map((line) => `message ${event.tone} ${withoutFreshIds(line)}`);
+      return event.lines.map((line) => one(event.tone, withoutUuids(line)));
     case 'dialog':
-      return [`dialog ${event.type} ${withoutFreshIds(event.text)}`];
+      return [one(event.type, withoutUuids(event.text))];
     case 'error':
-      return [`error ${withoutFreshIds(event.text)}`];
+      return [one('', withoutUuids(event.text))];
     case 'status':
-      return [`status ${event.status} ${routeOf(event.url, basePath)}`];
+      return [one(event.status, routeOf(event.url, basePath))];
+    case 'request':
+      return [one(`${event.method} ${event.outcome}`, routeOf(event.url, basePath))];
     case 'tab':
-      return [`tab ${routeOf(event.url, basePath)}`];
+      return [one('', routeOf(event.url, basePath))];
     case 'download':
-      // The name often holds a date or an id. That of a file which is left out may be anything.
+      // The name of a file that is left out may be anything.
       return [
-        `download ${event.content ? withoutFreshIds(event.name).replace(/\d+/g, '0') : path.extname(event.name)} ${event.content}`,
+        event.content ? one(event.format ?? '', withoutUuids(event.name)) : one('ignored', path.extname(event.name)),
       ];
   }
 }
 
-/** The events of `evidence` that `other` lacks. Their order, and how often each happened, depend on timing. */
-export function eventsOnlyIn(evidence: Evidence, other: Evidence): PageEvent[] {
-  const known = new Set(other.events?.flatMap((event) => keysOf(event, other.basePath)));
-  return (evidence.events ?? []).filter((event) => keysOf(event, evidence.basePath).some((key) => !known.has(key)));
+/** A message that is on the screen in both captures, or gone in one, but goes by itself in only one. */
+export interface LifeChange {
+  text: string;
+  nowStays: boolean;
+}
+
+export class EventComparison {
+  readonly newEvents: PageEvent[];
+  readonly goneEvents: PageEvent[];
+  readonly lifeChanges: LifeChange[];
+  private readonly isSameText: SameText;
+
+  constructor(
+    private readonly store: EvidenceStore,
+    judged: Evidence,
+    current: Evidence,
+  ) {
+    this.isSameText = sameButForFreshIds(judged, current);
+    const [then = [], now = []] = [judged, current].map(({ events = [], basePath }) =>
+      events.flatMap((event) => happeningsOf(event, basePath)),
+    );
+    const eventsOf = (happenings: Happening[]) => [...new Set(happenings.map(({ event }) => event))];
+    this.newEvents = eventsOf(now.filter((is) => !then.some((was) => this.isSame(was, is))));
+    this.goneEvents = eventsOf(then.filter((was) => !now.some((is) => this.isSame(was, is)))).filter(
+      (event) => !(event.kind === 'message' && event.isProgress),
+    );
+    this.lifeChanges = this.compareLives(judged, current);
+  }
+
+  private isSame(was: Happening, is: Happening): boolean {
+    if (was.exact !== is.exact || !this.isSameText(was.text, is.text)) return false;
+    const [before, after] = [was.event, is.event];
+    if (before.kind === 'message' && after.kind === 'message')
+      return before.isCutOff === undefined || after.isCutOff === undefined || before.isCutOff === after.isCutOff;
+    if (before.kind !== 'download' || after.kind !== 'download' || before.content === after.content) return true;
+    const [then, now] = [before, after].map(
+      ({ textFile }) => textFile && this.store.read(textFile, 'txt')?.toString().split('\n'),
+    );
+    const isSameLine = sameButForMasks();
+    return !!then && !!now && then.length === now.length && then.every((line, at) => isSameLine(line, now[at] ?? ''));
+  }
+
+  private compareLives(judged: Evidence, current: Evidence): LifeChange[] {
+    const isSame = (was: string, is: string) => this.isSameText(withoutUuids(was), withoutUuids(is));
+    const now = current.stayingMessages ?? [];
+    // Where nobody waited to see, a message that was on the screen may have been one that stays.
+    const mayHaveStayed = judged.stayingMessages ?? judged.passingMessages ?? [];
+    return [
+      ...now.filter((is) => !mayHaveStayed.some((was) => isSame(was, is))).map((text) => ({ text, nowStays: true })),
+      ...(judged.stayingMessages ?? [])
+        .filter((was) => !now.some((is) => isSame(was, is)))
+        .map((text) => ({ text, nowStays: false })),
+    ];
+  }
 }

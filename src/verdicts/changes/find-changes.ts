@@ -1,17 +1,18 @@
 // All that sets a screen apart from the judged one, as a list of changes: pixels, text, events and whole views.
 import { diffWords } from 'diff';
 import type { Change } from '../../core/change.js';
-import type { Evidence, StoredView } from '../../core/evidence.js';
+import { type Evidence, messageLabel, type StoredView } from '../../core/evidence.js';
 import type { Finding } from '../../core/finding.js';
 import { findingLines } from '../../core/finding.js';
 import { shortHash } from '../../core/hash.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import { causesBetween } from './causes.js';
 import type { Comparison, ViewPair } from './compare.js';
+import { samePixels } from './pixels.js';
 import type { Region } from './regions.js';
-import { type KnownElements, readElements, Side } from './sides.js';
+import { type KnownElements, NO_ELEMENTS, readElements, Side } from './sides.js';
 import { type Edit, editLines } from './text.js';
-import { changeOf, cutOut, regionsOf, type SidePair } from './view-changes.js';
+import { changeOf, cutOut, type FoundChange, regionsOf, type SidePair } from './view-changes.js';
 
 /** A view with more regions than this is shown as one change. */
 const MOST_REGIONS = 40;
@@ -30,13 +31,51 @@ function inText(summary: string, lines: string[], exact: unknown, key?: string):
 }
 
 /** Lines that have gained and lost the same words have the same key. */
-function editAsChange(edit: Edit): Change {
+function editAsChange(edit: Edit): FoundChange {
   const words = diffWords(edit.removed ?? '', edit.added ?? '', { maxEditLength: 200 })?.filter(
     (part) => part.added || part.removed,
   );
   const verb = edit.removed === undefined ? 'added' : edit.added === undefined ? 'removed' : 'changed';
   const key = words && JSON.stringify(words.map(({ added, value }) => [added, value.trim()]));
-  return inText(`text was ${verb}`, editLines(edit), edit, key);
+  return { ...inText(`text was ${verb}`, editLines(edit), edit, key), isWhole: verb !== 'changed' };
+}
+
+/** A banner that one screen has twice must not pass for the banner that all have once. */
+function withRepeatsApart(changes: readonly FoundChange[]): Change[] {
+  const counts = new Map<string, number>();
+  const countOf = ({ id }: Change) => changes.filter((change) => change.id === id).length;
+  return changes.map(({ isWhole, ...change }) => {
+    const nth = counts.set(change.id, (counts.get(change.id) ?? 0) + 1).get(change.id);
+    if (!isWhole || nth !== 2) return change;
+    const id = shortHash(`${change.id} ${countOf(change)}`);
+    const summary = `${change.summary}, ${countOf(change)} times on this screen`;
+    return { ...change, id, keys: [...change.keys, shortHash(id, 12)], summary };
+  });
+}
+
+/** A message that has gone is in no view. Its picture may differ by timing, so it is shown, but splits no group. */
+function messageChanges(store: EvidenceStore, { judged, current }: Comparison): Change[] {
+  const messagesOf = ({ events = [] }: Evidence) => events.filter((event) => event.kind === 'message');
+  return messagesOf(current).flatMap((now) => {
+    const then = messagesOf(judged).find(({ lines }) => String(lines) === String(now.lines));
+    const label = messageLabel(now);
+    const [before, after] = [then, now].map((message) => {
+      const png = message?.picture && store.read(message.picture, 'png');
+      const view = { kind: 'message', label, picture: message?.picture ?? '' } as const;
+      return png ? new Side(view, { png, masks: [] }, NO_ELEMENTS) : undefined;
+    });
+    if (!before || !after || (now.isOnScreen && then?.isOnScreen) || samePixels(before.picture, after.picture))
+      return [];
+    const id = shortHash(before.view.picture + after.view.picture);
+    return {
+      id,
+      keys: [],
+      summary: 'a message looks different',
+      view: label,
+      before: cutOut(store, before),
+      after: cutOut(store, after),
+    };
+  });
 }
 
 /** A page that has begun to scroll, or has stopped, is compared with the window that showed all of it. */
@@ -102,7 +141,7 @@ function pixelChanges(store: EvidenceStore, comparison: Comparison): Change[] {
     const isScreen = before.view.kind === 'screen' && after.view.kind === 'screen';
     const regions = found.filter((region) => !isScreen || !isShownElsewhere(region, sides, scrolling));
     const shown = found.length === 0 || regions.length > MOST_REGIONS ? [asOneRegion(sides)] : regions;
-    return shown.map((region) => changeOf(store, region, sides, causes));
+    return withRepeatsApart(shown.map((region) => changeOf(store, region, sides, causes)));
   });
 }
 
@@ -118,7 +157,8 @@ export function findChanges(store: EvidenceStore, comparison: Comparison, findin
   );
   const changes = [
     ...pixelChanges(store, comparison),
-    ...(edits ?? []).slice(0, MOST_EDITS).map(editAsChange),
+    ...messageChanges(store, comparison),
+    ...withRepeatsApart((edits ?? []).slice(0, MOST_EDITS).map(editAsChange)),
     ...(happened.length > 0 ? [inText('what happened on the way', happened, withoutPictures)] : []),
   ];
   // A new message has a picture, and a download a file, that only the question itself shows.

@@ -15,6 +15,8 @@ export interface KnownElements {
   placementOf(view: StoredView): Placement | undefined;
 }
 
+export const NO_ELEMENTS: KnownElements = { elements: [], placementOf: () => undefined };
+
 /** Older evidence has no record. */
 export function readElements(store: EvidenceStore, { elements: hash, views = [] }: Evidence): KnownElements {
   const text = hash && store.read(hash, 'txt')?.toString();

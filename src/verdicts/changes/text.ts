@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Finding } from '../../core/finding.js';
 import { clipMiddle } from '../../core/text.js';
-import { routeOf, withoutTimestamps } from './fresh-ids.js';
+import { routeOf, type SameText, sameButForMasks } from './fresh-ids.js';
 
 const MOST_LISTED = 200;
 /** A list this short is read whole, and is clearest in the order of the page. */
@@ -9,7 +9,7 @@ const SHORT_LIST = 8;
 const MOST_EDITS = 2000;
 const LONGEST_LINE = 500;
 const LINK_TARGET = /^(\s*- \/url: ?)"?(.*?)"?$/;
-const NAME = /^(\s*- '?([a-z]+) ")((?:[^"\\]|\\.)*)/;
+const NAME = /^\s*- '?([a-z]+) "/;
 /** ARIA names these by their content. The name of any other role is a tooltip or a label, which is not drawn. */
 const NAMED_BY_CONTENT =
   /^(button|.*cell|checkbox|.*header|heading|link|menuitem.*|option|radio|row|switch|tab|tooltip|treeitem)$/;
@@ -21,12 +21,23 @@ export function pageLines(snapshot: string, basePath: string | undefined): strin
     .split('\n')
     .map((line) =>
       line.replace(LINK_TARGET, (_, lead: string, url: string) => `${lead.trimEnd()} ${routeOf(url, basePath)}`),
-    )
-    .map((line) =>
-      line.replace(NAME, (whole, lead: string, role: string, name: string) =>
-        NAMED_BY_CONTENT.test(role) ? whole : lead + withoutTimestamps(name),
-      ),
     );
+}
+
+/** A link's target, a tooltip or a label. No mask reaches these, so they may differ by fresh ids. */
+function isUndrawn(line: string): boolean {
+  const role = NAME.exec(line)?.[1];
+  return LINK_TARGET.test(line) || (role !== undefined && !NAMED_BY_CONTENT.test(role));
+}
+
+export function undrawnLines(snapshot: string): string[] {
+  return snapshot.split('\n').filter(isUndrawn);
+}
+
+/** The test for two lines of the page's text. `isSameUndrawn` is that for a line which is not drawn. */
+export function sameLine(isSameUndrawn: SameText): SameText {
+  const isSame = sameButForMasks();
+  return (judged, current) => isSame(judged, current) || (isSameUndrawn(judged, current) && isUndrawn(current));
 }
 
 /** An older capture kept the values of password fields. They are hidden wherever today's capture hides one. */
@@ -60,8 +71,8 @@ function paired(removed: readonly string[], added: readonly string[]): Edit[] {
   }));
 }
 
-export function editsBetween(before: string[], after: string[]): Edit[] {
-  const parts = diffArrays(before, after, { maxEditLength: MOST_EDITS });
+export function editsBetween(before: string[], after: string[], comparator = sameButForMasks()): Edit[] {
+  const parts = diffArrays(before, after, { comparator, maxEditLength: MOST_EDITS });
   if (!parts) {
     const edits = paired(surplus(before, after), surplus(after, before));
     return edits.length > 0 ? edits : [{ added: '(The same lines, in another order.)' }];

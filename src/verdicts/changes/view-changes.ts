@@ -18,6 +18,11 @@ const MOST_CAUSES_NAMED = 2;
 const SEAM = { pixels: 16, levels: 40 };
 const TAKES_ROOM = /^(margin|padding|gap|font-size|line-height|display|offset|transform|border(-top|-bottom)?)$/;
 
+export interface FoundChange extends Change {
+  /** Something was added or removed whole. */
+  isWhole: boolean;
+}
+
 export interface SidePair {
   before: Side;
   after: Side;
@@ -96,7 +101,12 @@ function isSeam({ before, after, growth }: Region, sides: SidePair): boolean {
   return was.every((level, at) => Math.abs(level - (is[at] ?? 0)) <= SEAM.levels);
 }
 
-export function changeOf(store: EvidenceStore, region: Region, sides: SidePair, allCauses: readonly Cause[]): Change {
+export function changeOf(
+  store: EvidenceStore,
+  region: Region,
+  sides: SidePair,
+  allCauses: readonly Cause[],
+): FoundChange {
   const margin = region.isSpace ? MARGIN_OF_SPACE : MARGIN;
   // Blank space is alike everywhere, so it is known by what lies around it.
   const hashOf = (when: keyof SidePair) => {
@@ -116,5 +126,6 @@ export function changeOf(store: EvidenceStore, region: Region, sides: SidePair, 
     view: sides.after.view.label,
     before: cutOut(store, sides.before, region.before, margin),
     after: cutOut(store, sides.after, region.after, margin),
+    isWhole: !region.isSpace && (region.growth !== 0 || causes.some(({ key }) => !key)),
   };
 }

@@ -2,19 +2,40 @@
 import type { Box } from '../../../core/box.js';
 
 // Taken before the page's scripts, or a fake clock, can replace them.
-const { setTimeout: startTimer, requestAnimationFrame: onFrame } = window;
+const { setTimeout: startTimer, requestAnimationFrame: onFrame, IntersectionObserver: Intersections } = window;
 export const now = performance.now.bind(performance);
+const { timeOrigin } = performance;
+
+/** The real date, as a screencast's frames have it. */
+export const wallClock = () => timeOrigin + now();
 
 /** In a sandboxed frame with no scripts no timer ever fires, and there is nothing to wait for. */
-const hasScripts = !matchMedia('(scripting: none)').matches;
+export const hasScripts = !matchMedia('(scripting: none)').matches;
 
 export function sleep(ms: number): Promise<void> {
   return hasScripts ? new Promise((resolve) => startTimer(resolve, ms)) : Promise.resolve();
 }
 
-/** Resolves once the page has drawn what it was given. A hidden page draws no frames, hence the timer. */
-export function drawn(): Promise<unknown> {
-  return Promise.race([new Promise((resolve) => onFrame(() => onFrame(resolve))), sleep(2000)]);
+/** Resolves once the page has drawn what it was given. A hidden page draws nothing, and gives false after the timeout. */
+export function drawn(timeoutMs = 2000): Promise<boolean> {
+  const frames = new Promise<boolean>((resolve) => onFrame(() => onFrame(() => resolve(true))));
+  return Promise.race([frames, sleep(timeoutMs).then(() => false)]);
+}
+
+/** The browser's own answer to which part of an element is not clipped away. Undefined where it gives none. */
+export function unclippedPartOf(element: Element): Promise<Box | undefined> {
+  const observed = new Promise<Box | undefined>((resolve) => {
+    const observer = new Intersections(
+      ([entry]) => {
+        observer.disconnect();
+        const rect = entry?.intersectionRect;
+        resolve(rect && { x: rect.x, y: rect.y, width: rect.width, height: rect.height });
+      },
+      { root: document },
+    );
+    observer.observe(element);
+  });
+  return Promise.race([observed, sleep(2000).then(() => undefined)]);
 }
 
 /** The shadow roots that the page has made, closed ones included. */
@@ -71,9 +92,41 @@ export function boxOf(element: Element | Range): Box {
   return { x, y, width, height };
 }
 
+/** A phone lays out a page that is too wide in a larger window, of which its screen shows a part or a smaller copy. */
+export const viewport = { isZoomed: false };
+
+export const pageScroller = () => document.scrollingElement ?? document.documentElement;
+
+/** The window that the page is laid out in, less its scroll bars. */
 export function windowBox(): Box {
-  const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
-  return { x: 0, y: 0, width: clientWidth, height: clientHeight };
+  const { clientWidth, clientHeight, scrollWidth, scrollHeight } = pageScroller();
+  return viewport.isZoomed
+    ? { x: 0, y: 0, width: Math.min(innerWidth, scrollWidth), height: Math.min(innerHeight, scrollHeight) }
+    : { x: 0, y: 0, width: clientWidth, height: clientHeight };
+}
+
+/** The document and its shadow roots. */
+export function allRoots(): (Document | ShadowRoot)[] {
+  return [document, ...elementsIn(document).flatMap((element) => shadowOf(element) ?? [])];
+}
+
+export function matchesAny(element: Element, selectors: readonly string[]): boolean {
+  return selectors.some((selector) => isCss(selector) && element.matches(selector));
+}
+
+const cssSelectors = new Map<string, boolean>();
+
+/** False for one of Playwright's own selectors, which only Playwright can match. */
+export function isCss(selector: string): boolean {
+  if (!cssSelectors.has(selector)) {
+    try {
+      new DocumentFragment().querySelector(selector);
+      cssSelectors.set(selector, true);
+    } catch {
+      cssSelectors.set(selector, false);
+    }
+  }
+  return cssSelectors.get(selector) === true;
 }
 
 /** The elements at a point, topmost first, also inside shadow roots. */

@@ -1,5 +1,5 @@
 // Messages in live regions: toasts, alerts and status lines. Each is noted the moment that it shows, however briefly.
-import { areaOf, type Box, intersection, union } from '../../../core/box.js';
+import { areaOf, type Box, intersection, overlaps, union } from '../../../core/box.js';
 import type { Message, MessageReport } from '../page-protocol.js';
 import { onChange, state } from './activity.js';
 import {
@@ -9,6 +9,8 @@ import {
   elementsIn,
   isLaidOut,
   isVisible,
+  matchesAny,
+  now,
   parentOf,
   selfAndAncestors,
   sleep,
@@ -16,17 +18,18 @@ import {
   windowBox,
 } from './dom.js';
 import { isMasked, MASK_ATTRIBUTE } from './masks.js';
+import { watchFit } from './message-fit.js';
 
 const LIVE = '[role=alert], [role=status], output, [aria-live=polite], [aria-live=assertive]';
 const URGENT = '[role=alert], [aria-live=assertive]';
 const PROGRESS = '[aria-busy=true], [role=progressbar], progress';
-/** Progress shows on a slow run and not on a quick one, so it is no message. */
-const PROGRESS_WORDS = /(…|\.\.\.)$|^loading\b/i;
-/** A region with more text than this is content, such as a list of results. */
+/** A region with more text than this is content, such as a list of results. An alert may be longer. */
 const LONGEST_MESSAGE = 600;
+const LONGEST_ALERT = 12_000;
 const LONGEST_ENTRANCE_MS = 600;
 
 interface Part {
+  node: Text;
   text: string;
   /** The elements around the text, innermost first. They stay known after the message has been removed. */
   chain: Element[];
@@ -40,6 +43,17 @@ interface Shown {
   /** The count of presses when it appeared. */
   presses: number;
   isSinceLastQuestion: boolean;
+  shownAt: number;
+  /** Undefined until it has been seen at rest. */
+  isCutOff?: boolean;
+}
+
+export interface PassingMessage {
+  frame: Element;
+  text: string;
+  shownAt: number;
+  floats: boolean;
+  isThere(): boolean;
 }
 
 const regions = new Map<Element, Shown[]>();
@@ -49,17 +63,6 @@ const documentId = Math.random().toString(36).slice(2);
 
 const textOf = (parts: readonly Part[]) => parts.map((part) => part.text).join(' ');
 
-function matchesAny(element: Element, selectors: readonly string[]): boolean {
-  return selectors.some((selector) => {
-    try {
-      return element.matches(selector);
-    } catch {
-      // One of Playwright's own selectors. It is applied at the capture.
-      return false;
-    }
-  });
-}
-
 function isForScreenReaders(region: Element): boolean {
   const { x, y, width, height } = boxOf(region);
   const isClipped = getComputedStyle(region).overflow !== 'visible' && (width <= 1 || height <= 1);
@@ -67,7 +70,7 @@ function isForScreenReaders(region: Element): boolean {
 }
 
 function partsIn(region: Element, masks: readonly string[]): Part[] {
-  if (!region.isConnected || (region.textContent?.length ?? 0) > 20 * LONGEST_MESSAGE) return [];
+  if (!region.isConnected || (region.textContent?.length ?? 0) > LONGEST_ALERT) return [];
   const isUrgent = region.matches(URGENT);
   if (!isUrgent && (isForScreenReaders(region) || region.matches(PROGRESS))) return [];
   const parts = textNodesIn(region).flatMap((node) => {
@@ -76,9 +79,9 @@ function partsIn(region: Element, masks: readonly string[]): Part[] {
     const isOwn = chain.find((element) => element.matches(LIVE)) === region;
     const isHidden = !box || !isLaidOut(box) || chain.some((element) => matchesAny(element, masks));
     const text = node.data.replace(/\s+/g, ' ').trim();
-    return isOwn && !isHidden && (isUrgent || !PROGRESS_WORDS.test(text)) ? { text, chain } : [];
+    return isOwn && !isHidden ? { node, text, chain } : [];
   });
-  return textOf(parts).length > LONGEST_MESSAGE ? [] : parts;
+  return !isUrgent && textOf(parts).length > LONGEST_MESSAGE ? [] : parts;
 }
 
 /** The colours of the text and of what is behind it. They tell a red "Saved" from a green one, even once it has gone. */
@@ -144,10 +147,17 @@ function look(region: Element, masks: readonly string[], report: (message: Messa
   else regions.delete(region);
   if (!fresh[0]) return;
   const id = `${documentId}-${count++}`;
-  const shown = { id, region, parts: fresh, tone: toneOf(fresh[0]), presses: state.presses, isSinceLastQuestion: true };
+  const tone = toneOf(fresh[0]);
+  const { presses } = state;
+  const shown: Shown = { id, region, parts: fresh, tone, presses, isSinceLastQuestion: true, shownAt: now() };
   staying.push(shown);
   sinceLastQuestion.push(shown);
-  report({ id, lines: fresh.map((part) => part.text), tone: shown.tone });
+  report({ id, lines: fresh.map((part) => part.text), tone, isUrgent: region.matches(URGENT) });
+  watchFit(
+    fresh.map(({ node }) => node),
+    () => isStillShown(shown),
+    (isCutOff) => Object.assign(shown, { isCutOff }),
+  );
 }
 
 /** `masks` are the config file's. Those of one question are known only later. */
@@ -180,12 +190,14 @@ export function watchMessages(configured: readonly string[], report: (message: M
   });
 }
 
-/** This document's messages since the last question, less what the capture's masks hide. */
-export function messagesNow(): Message[] {
+/** This document's messages since the last question, less what the question's masks hide, also in one that has gone. */
+export function messagesNow(masks: readonly string[]): Message[] {
+  const isHidden = (element: Element) => isMasked(element) || matchesAny(element, masks);
   return sinceLastQuestion.map((shown) => ({
     id: shown.id,
-    lines: shown.parts.filter(({ chain }) => !chain.some(isMasked)).map((part) => part.text),
+    lines: shown.parts.filter(({ chain }) => !chain.some(isHidden)).map((part) => part.text),
     isOnScreen: isStillShown(shown),
+    isCutOff: shown.isCutOff,
   }));
 }
 
@@ -198,14 +210,24 @@ export function questionAsked(ids: readonly string[]): void {
  * The messages on the screen that a timer might have removed by now. One in the flow of the page that has outlasted a
  * press or a question is taken for part of the page: that it stays, or goes, is the app's doing.
  */
-export function passingMessages(): { frame: Element; text: string }[] {
+export function passingMessages(): PassingMessage[] {
   return [...regions.values()].flat().flatMap((shown) => {
     const mayGo = floats(shown) || (shown.isSinceLastQuestion && shown.presses === state.presses);
-    const isSeen = shown.parts.some(({ chain: [box] }) => box && isVisible(box) && !isMasked(box));
-    return mayGo && isSeen && !isForScreenReaders(shown.region)
-      ? { frame: frameOf(shown), text: textOf(shown.parts) }
-      : [];
+    if (!mayGo || !isSeen(shown) || isForScreenReaders(shown.region)) return [];
+    return {
+      frame: frameOf(shown),
+      text: textOf(shown.parts.filter(({ node }) => !isMasked(node))),
+      shownAt: shown.shownAt,
+      floats: floats(shown),
+      isThere: () => isStillShown(shown) && isSeen(shown),
+    };
   });
+}
+
+/** A toast may leave by fading, or by sliding out of the window. */
+function isSeen({ parts }: Shown): boolean {
+  const hasSlidOut = (box: Element) => selfAndAncestors(box).some(isFixed) && !overlaps(boxOf(box), windowBox());
+  return parts.some(({ chain: [box] }) => box && isVisible(box) && !isMasked(box) && !hasSlidOut(box));
 }
 
 /** What to take out of the page to see it without those messages. An emptied region goes too, since it may keep a frame. */

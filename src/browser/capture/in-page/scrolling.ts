@@ -1,25 +1,35 @@
 // Brings each part of a region into the window, so that it can be shot tile by tile.
-import { areaOf, type Box, intersection, overlaps, snapped } from '../../../core/box.js';
+import { type Box, intersection, snapped } from '../../../core/box.js';
 import type { Aim } from '../page-protocol.js';
-import { boxOf, contains, parentOf, selfAndAncestors, stackAt, windowBox } from './dom.js';
+import { boxOf, pageScroller, unclippedPartOf, windowBox } from './dom.js';
+import { clippersOf, innerBox, scaleOf, setUpright } from './geometry.js';
 import { notePosition } from './shield.js';
-import { mark, markedAs, restyle, unmark } from './styles.js';
-import { hiddenExtent, isWindowScroller, type Layout } from './survey.js';
+import { mark } from './styles.js';
+import { hiddenExtent } from './survey.js';
 
-/** What is shot: all that an element scrolls through, or the element's own box. */
+/** What is shot: all that an element scrolls through, the element's own box, or the box of one that holds a frame. */
 export interface Region {
   element: Element;
-  part: 'content' | 'box';
+  part: 'content' | 'box' | 'frame';
+}
+
+interface Position {
+  left: number;
+  top: number;
 }
 
 const FAR = 1e9;
-const startPositions = new Map<Element, { left: number; top: number }>();
+/** Zoom rounds a scroll position by up to this much. */
+const ROUNDING = 2;
+const startPositions = new Map<Element, Position>();
+/** Where the last aim left each scroller. */
+let aimed = new Map<Element, Position>();
 
-export const pageScroller = () => document.scrollingElement ?? document.documentElement;
+const positionOf = ({ scrollLeft, scrollTop }: Element): Position => ({ left: scrollLeft, top: scrollTop });
 
-function scrollTo(scroller: Element, left: number, top: number): void {
+function scrollTo(scroller: Element, { left, top }: Position): void {
   if (!startPositions.has(scroller)) {
-    startPositions.set(scroller, { left: scroller.scrollLeft, top: scroller.scrollTop });
+    startPositions.set(scroller, positionOf(scroller));
     notePosition(scroller === pageScroller() ? document : scroller);
     mark('scrolling', [scroller]);
   }
@@ -37,63 +47,31 @@ export function scrollBack(): boolean {
 
 export function forgetPositions(): void {
   startPositions.clear();
-}
-
-/** How much a transform or a zoom enlarges an element. Its scroll sizes do not include that. */
-function scaleOf(element: Element): number {
-  const scale =
-    element instanceof HTMLElement && element !== pageScroller() ? boxOf(element).width / element.offsetWidth : 1;
-  // offsetWidth is rounded, so a ratio near 1 means no scaling.
-  return Math.abs(scale - 1) > 0.045 && Number.isFinite(scale) ? scale : 1;
-}
-
-/** Inside its borders and scroll bars. */
-export function innerBox(element: Element): Box {
-  if (element === pageScroller()) return windowBox();
-  const { x, y } = boxOf(element);
-  const scale = scaleOf(element);
-  return {
-    x: x + element.clientLeft * scale,
-    y: y + element.clientTop * scale,
-    width: element.clientWidth * scale,
-    height: element.clientHeight * scale,
-  };
-}
-
-/** The ancestors that clip or scroll an element, innermost first. The window is last, unless the element is fixed in it. */
-function clippersOf(element: Element): Element[] {
-  const clippers: Element[] = [];
-  let { position } = getComputedStyle(element);
-  for (let at = parentOf(element); at && !isWindowScroller(at); at = parentOf(at)) {
-    const style = getComputedStyle(at);
-    const holdsFixed = style.transform !== 'none' || /paint|layout|strict|content/.test(style.contain);
-    const escapes =
-      position === 'fixed' ? !holdsFixed : position === 'absolute' && style.position === 'static' && !holdsFixed;
-    if (escapes) continue;
-    position = style.position;
-    if (style.overflow !== 'visible' && !/inline$|contents/.test(style.display)) clippers.push(at);
-  }
-  return position === 'fixed' || element === pageScroller() ? clippers : [...clippers, pageScroller()];
+  aimed.clear();
 }
 
 /** The directions in which a person could scroll it. */
-function directionsOf(scroller: Element): { x: boolean; y: boolean } {
+export function directionsOf(scroller: Element): { x: boolean; y: boolean } {
   const { x, y } = scroller === pageScroller() ? { x: 1, y: 1 } : hiddenExtent(scroller);
   return { x: x > 0, y: y > 0 };
 }
 
-/** A right-to-left or bottom-up area counts its scroll position down from 0. */
-function leastPosition(scroller: Element): { left: number; top: number } {
-  const { scrollLeft, scrollTop } = scroller;
-  scrollTo(scroller, -FAR, -FAR);
-  const least = { left: scroller.scrollLeft, top: scroller.scrollTop };
-  scrollTo(scroller, scrollLeft, scrollTop);
-  return least;
+/** How far it can be scrolled towards one corner. A right-to-left or bottom-up area counts down from 0. */
+function farthestPosition(scroller: Element, towards: number): Position {
+  const start = positionOf(scroller);
+  scrollTo(scroller, { left: towards, top: towards });
+  const farthest = positionOf(scroller);
+  scrollTo(scroller, start);
+  return farthest;
+}
+
+function leastPosition({ element, part }: Region): Position {
+  return part === 'content' ? farthestPosition(element, -FAR) : { left: 0, top: 0 };
 }
 
 /** The whole region in the window's coordinates. Most of it may be out of sight. */
-function extentOf({ element, part }: Region, least: { left: number; top: number }): Box {
-  if (part === 'box') return boxOf(element);
+function extentOf({ element, part }: Region, least: Position): Box {
+  if (part !== 'content') return boxOf(element);
   const { x, y, width, height } = innerBox(element);
   const can = directionsOf(element);
   const scale = scaleOf(element);
@@ -111,8 +89,7 @@ export function scrollersOf({ element, part }: Region): Element[] {
 
 /** Where the region is now, and which part of it is in sight. */
 export function locate(region: Region): Aim {
-  const least = region.part === 'content' ? leastPosition(region.element) : { left: 0, top: 0 };
-  const extent = snapped(extentOf(region, least));
+  const extent = snapped(extentOf(region, leastPosition(region)));
   const visible = scrollersOf(region)
     .map(innerBox)
     .map(snapped)
@@ -120,77 +97,45 @@ export function locate(region: Region): Aim {
   return { extent, visible };
 }
 
+/** The same, but the browser says what is in sight, so that no kind of clip can be overlooked. */
+export async function locateExactly(region: Region): Promise<Aim> {
+  const { element, part } = region;
+  const unclipped = element === pageScroller() ? undefined : await unclippedPartOf(element);
+  const { extent, visible } = locate(region);
+  if (!unclipped) return { extent, visible };
+  const own = [part === 'content' ? innerBox(element) : extent, unclipped].map(snapped);
+  return { extent, visible: own.reduce(intersection, intersection(extent, windowBox())) };
+}
+
 /** Scrolls so that this point of the region is as far to the top left as it will go. */
 export function aim(region: Region, x: number, y: number): void {
-  const least = region.part === 'content' ? leastPosition(region.element) : { left: 0, top: 0 };
-  for (const scroller of scrollersOf(region)) {
+  const scrollers = scrollersOf(region);
+  // An element that is asked about keeps its own transform.
+  const upright = region.part === 'box' ? scrollers[0] : region.element;
+  if (upright) setUpright(upright);
+  const least = leastPosition(region);
+  const point = { x, y };
+  for (const scroller of scrollers) {
     const [extent, box, can] = [extentOf(region, least), innerBox(scroller), directionsOf(scroller)];
-    const left = scroller.scrollLeft + (can.x ? Math.floor((extent.x + x - box.x) / scaleOf(scroller)) : 0);
-    scrollTo(scroller, left, scroller.scrollTop + (can.y ? Math.floor((extent.y + y - box.y) / scaleOf(scroller)) : 0));
+    const scale = scaleOf(scroller);
+    scrollTo(scroller, {
+      left: scroller.scrollLeft + (can.x ? Math.floor((extent.x + point.x - box.x) / scale) : 0),
+      top: scroller.scrollTop + (can.y ? Math.floor((extent.y + point.y - box.y) / scale) : 0),
+    });
+    // What this one clips cannot be shown by scrolling those around it.
+    const [moved, { overflowX, overflowY }] = [extentOf(region, least), getComputedStyle(scroller)];
+    if (overflowX !== 'visible') point.x = Math.max(point.x, box.x - moved.x);
+    if (overflowY !== 'visible') point.y = Math.max(point.y, box.y - moved.y);
   }
+  aimed = new Map(scrollers.map((scroller) => [scroller, positionOf(scroller)]));
 }
 
-function paintsOver(cover: Element, target: Element, visible: Box): boolean {
-  const common = intersection(boxOf(cover), visible);
-  if (areaOf(common) === 0) return false;
-  const stack = stackAt(common.x + common.width / 2, common.y + common.height / 2);
-  const depth = stack.findIndex((element) => contains(cover, element));
-  // What lets the pointer through is not in the stack.
-  if (depth < 0) return getComputedStyle(cover).pointerEvents === 'none' && Number(getComputedStyle(cover).zIndex) > 0;
-  const isUnder = (element: Element) => contains(target, element) && !contains(cover, element);
-  return !stack.slice(0, depth).some(isUnder) && stack.slice(depth).some(isUnder);
-}
-
-/** Puts sticky elements back in the flow, except one that fills its scroll area: a virtual list may draw into that. */
-export function unstick({ sticky }: Layout): void {
-  const fillsArea = (element: Element) =>
-    areaOf(boxOf(element)) > areaOf(innerBox(clippersOf(element)[0] ?? pageScroller())) * 0.8;
-  mark(
-    'unstuck',
-    sticky.filter((element) => !fillsArea(element)),
-  );
-}
-
-/**
- * Makes what floats over the region transparent. Over a region that is asked about by itself, only fixed bars go: a
- * dialog or a stray element that covers it is what its judge must see.
- */
-export function clearTheWay(region: Region, { fixed, absolute }: Layout): void {
-  const { element, part } = region;
-  const { visible } = locate(region);
-  const around = new Set(selfAndAncestors(element));
-  const isBar = (cover: Element) =>
-    areaOf(boxOf(cover)) < areaOf(windowBox()) / 2 && !cover.matches('dialog, [role*=dialog]');
-  const covers =
-    part === 'box'
-      ? fixed.filter((cover) => isBar(cover) && !contains(element, cover))
-      : [...fixed, ...absolute.filter((cover) => !contains(element, cover))];
-  const candidates = covers.filter(
-    (cover) => !around.has(cover) && !markedAs('clear').has(cover) && overlaps(boxOf(cover), visible),
-  );
-  const target = element === pageScroller() ? document.documentElement : element;
-  restyle(
-    'clear',
-    candidates.filter((cover) => paintsOver(cover, target, visible)),
-  );
-}
-
-export function endRegion(): void {
-  unmark('clear');
-  unmark('unstuck');
-}
-
-/** Whether scrolling could show more of an element than the window shows now. */
-export function isPartlyHidden(region: Region, { fixed, sticky }: Layout): boolean {
-  const { extent, visible } = locate(region);
-  const canScroll = scrollersOf(region).some((scroller) => {
-    const { x, y } = directionsOf(scroller);
-    return (x && scroller.scrollWidth > scroller.clientWidth) || (y && scroller.scrollHeight > scroller.clientHeight);
-  });
-  const isOver = (bar: Element) => !contains(bar, region.element) && paintsOver(bar, region.element, visible);
-  const isStuckInside = (bar: Element) => contains(region.element, bar);
-  return (
-    canScroll &&
-    (areaOf(visible) < areaOf(extent) || [...fixed, ...sticky].some((bar) => !isStuckInside(bar) && isOver(bar)))
-  );
+/** The directions in which the last aim fell short: the region scrolls further, or the page has scrolled it back. */
+export function shortfallOf({ element, part }: Region): { x: boolean; y: boolean } {
+  const ends = part === 'content' ? [[element, farthestPosition(element, FAR)] as const] : [];
+  const isShort = (axis: 'x' | 'y', side: keyof Position) =>
+    [...ends, ...aimed].some(
+      ([scroller, wanted]) => directionsOf(scroller)[axis] && wanted[side] - positionOf(scroller)[side] > ROUNDING,
+    );
+  return { x: isShort('x', 'left'), y: isShort('y', 'top') };
 }

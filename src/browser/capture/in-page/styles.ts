@@ -15,17 +15,29 @@ const RULES: Record<string, string> = {
   [on('painted')]: `background: ${MASK_COLOR}; border-color: ${MASK_COLOR}; border-image: none; border-radius: 0;
     box-shadow: none; outline: none; filter: none; color: transparent; -webkit-text-fill-color: transparent;
     -webkit-text-stroke-width: 0; text-shadow: none; text-decoration: none; object-position: -99999px -99999px`,
-  [`${on('painted')} *, ${on('painted')}:is(${NO_BACKGROUND}), ${on('clear')}`]: 'opacity: 0',
+  [`${on('painted')} *, ${on('painted')}:is(${NO_BACKGROUND}), ${on('clear')}, ${on('lifted')}`]: 'opacity: 0',
   // Moving its content out of the box does not work on a frame.
   [`${on('painted')}:is(iframe, embed, object)`]: 'content-visibility: hidden; contain-intrinsic-size: 300px 150px',
+  // Unlike a mask's paint, this changes nothing that a step could assert on.
+  [`${on('blank')}, ${on('blank')} *`]: `mask-image: linear-gradient(transparent, transparent);
+    -webkit-text-fill-color: transparent`,
+  [on('hittable')]: 'pointer-events: auto',
   [on('gone')]: 'display: none',
   [on('unstuck')]: 'position: relative; inset: auto',
   [on('scrolling')]: 'scroll-snap-type: none; overflow-anchor: none',
   [on('pinned')]: 'visibility: visible; opacity: 1',
 };
-const PSEUDO_RULES = [
-  ...['before', 'after', 'placeholder'].map((part) => `${on('painted')}${STRONG}::${part}`),
-  `${on('held')}::-webkit-media-controls`,
+/** The name of the highlight that covers secrets in running text. */
+export const HIGHLIGHT = 'cabinet-verify';
+
+const parts = (mark: string, ...names: string[]) => names.map((name) => `${on(mark)}${STRONG}::${name}`);
+const PSEUDO_RULES: [selectors: string[], declarations: string][] = [
+  [parts('painted', 'before', 'after', 'placeholder'), 'opacity: 0'],
+  [parts('painted', 'selection', 'marker'), 'color: transparent; background: transparent'],
+  [[...parts('clear', 'backdrop'), ...parts('bare', 'before', 'after')], 'opacity: 0'],
+  [parts('hittable', 'before', 'after'), 'pointer-events: auto'],
+  [[`${on('held')}::-webkit-media-controls`], 'opacity: 0'],
+  [[`::highlight(${HIGHLIGHT})`], `color: transparent; background-color: ${MASK_COLOR}; text-shadow: none`],
 ];
 
 let sheet: CSSStyleSheet | undefined;
@@ -42,11 +54,11 @@ function addRule(selector: string, declarations: string): void {
   }
 }
 
-function adoptIn(root: Document | ShadowRoot): void {
+export function adoptIn(root: Document | ShadowRoot): void {
   if (!sheet) {
     sheet = new CSSStyleSheet();
     for (const [selector, declarations] of Object.entries(RULES)) addRule(`:is(${selector})${STRONG}`, declarations);
-    for (const selector of PSEUDO_RULES) addRule(selector, 'opacity: 0');
+    for (const [selectors, declarations] of PSEUDO_RULES) for (const one of selectors) addRule(one, declarations);
   }
   if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
 }
@@ -61,7 +73,8 @@ export function mark(name: string, elements: Iterable<Element>): void {
   const held = marked.get(name) ?? new Set();
   marked.set(name, held);
   for (const element of elements) {
-    if (held.has(element) || !element.isConnected) continue;
+    // A library that patches the DOM may have taken the attribute off.
+    if ((held.has(element) && element.hasAttribute(MARKS)) || !element.isConnected) continue;
     held.add(element);
     adoptIn(element.getRootNode() as Document | ShadowRoot);
     writeMarks(element);
@@ -94,6 +107,23 @@ export function pin(elements: readonly Element[]): void {
     if (!marked.has(name)) addRule(`:where(${on(name)})`, `display: ${display}`);
     mark(name, [element]);
   }
+}
+
+const moves = new Map<string, string>();
+
+/** Takes away all of an element's transform but the move by `x` and `y`. */
+export function straighten(element: Element, x: number, y: number): void {
+  const declarations = `transform: translate(${x}px, ${y}px); rotate: none; scale: none`;
+  adoptIn(document);
+  if (!moves.has(declarations)) {
+    moves.set(declarations, `straight-${moves.size}`);
+    addRule(`${on(moves.get(declarations) as string)}${STRONG}`, declarations);
+  }
+  restyle(moves.get(declarations) as string, [element]);
+}
+
+export function unstraighten(): void {
+  for (const name of moves.values()) unmark(name);
 }
 
 export function unmarkAll(): void {

@@ -1,41 +1,30 @@
 // One look at the whole document, for what scrolling could reveal and what could be in the way.
-import { areaOf, type Box, intersection, overlaps, union } from '../../../core/box.js';
+import { areaOf, contains as encloses, intersection } from '../../../core/box.js';
 import { wheelTargets } from './activity.js';
-import {
-  boxOf,
-  contains,
-  elementsIn,
-  isVisible,
-  parentOf,
-  selfAndAncestors,
-  stackAt,
-  textNodesIn,
-  windowBox,
-} from './dom.js';
+import { boxOf, contains, elementsIn, isVisible, selfAndAncestors, stackAt, windowBox } from './dom.js';
+import { isWindowScroller, staysInWindow } from './geometry.js';
 import { isMasked } from './masks.js';
 
-const CONTENT = 'img, svg, canvas, video, iframe, input, textarea, select, button, hr';
 /** Rounding alone can make an element seem to overflow by this much. */
 const SLACK = 2;
-const SMALLEST_AREA = 12;
+/** Anything smaller is there for screen readers, or to measure something. */
+export const SMALLEST_AREA = 4;
 
 export interface Layout {
   elements: Element[];
   areas: Element[];
+  /** Those that stay put in the window. */
   fixed: Element[];
   sticky: Element[];
+  /** Those out of the flow that scroll with an ancestor. */
   absolute: Element[];
   /** Those that the browser draws only while they are near the window. */
   drawnOnSight: Element[];
+  /** Those that hold more than they show, and move it by their own script or plug-in. */
+  selfScrolling: Element[];
 }
 
 export const scrolls = (overflow: string) => overflow === 'auto' || overflow === 'scroll';
-
-/** The body's overflow is the window's, unless the root has one of its own. */
-export function isWindowScroller(element: Element): boolean {
-  const root = document.documentElement;
-  return element === root || (element === document.body && getComputedStyle(root).overflow === 'visible');
-}
 
 /**
  * A library that draws its own scroll bars clips the content, and moves it on the wheel. Maps and code editors listen
@@ -63,24 +52,36 @@ export function hiddenExtent(element: Element, style = getComputedStyle(element)
   };
 }
 
+function scrollsItself(element: Element, { overflow }: CSSStyleDeclaration): boolean {
+  if (element.matches('embed, object, iframe'))
+    return /pdf$/i.test(element.getAttribute('type') ?? '') || /\.pdf($|[?#])/i.test(sourceOf(element));
+  if (!wheelTargets.has(element) || isWindowScroller(element)) return false;
+  const { scrollWidth, clientWidth, scrollHeight, clientHeight } = element;
+  const holdsMore = Math.max(scrollWidth - clientWidth, scrollHeight - clientHeight) > SLACK;
+  return element.matches('canvas') || (overflow === 'hidden' && holdsMore);
+}
+
+const sourceOf = (element: Element) => element.getAttribute('src') ?? element.getAttribute('data') ?? '';
+
 /** Wholly under something else, such as a dialog's backdrop, so that nobody could scroll it. */
 export function isCovered(element: Element): boolean {
-  const { x, y, width, height } = intersection(boxOf(element), windowBox());
+  const box = boxOf(element);
+  const { x, y, width, height } = intersection(box, windowBox());
   if (width * height === 0 || getComputedStyle(element).pointerEvents === 'none') return false;
   const spots = [0.1, 0.5, 0.9].flatMap((across) =>
     [0.1, 0.5, 0.9].map((down) => stackAt(x + across * width, y + down * height)),
   );
-  const isUnderFixed = ([top]: Element[]) =>
-    top &&
-    !contains(element, top) &&
-    !contains(top, element) &&
-    selfAndAncestors(top).some(
-      (one) =>
-        /fixed|absolute/.test(getComputedStyle(one).position) &&
-        !contains(one, element) &&
-        areaOf(boxOf(one)) > areaOf(windowBox()) * 0.9,
+  const isBackdrop = (one: Element) => {
+    const { position } = getComputedStyle(one);
+    // The part of the element that is outside the window can be scrolled out from under anything that moves with it.
+    const staysOver = position === 'fixed' ? staysInWindow(one) : position === 'absolute' && encloses(boxOf(one), box);
+    return (
+      staysOver && !contains(one, element) && areaOf(intersection(boxOf(one), windowBox())) > areaOf(windowBox()) * 0.9
     );
-  return spots.every(isUnderFixed);
+  };
+  return spots.every(
+    ([top]) => top && !contains(element, top) && !contains(top, element) && selfAndAncestors(top).some(isBackdrop),
+  );
 }
 
 export function readLayout(): Layout {
@@ -91,42 +92,21 @@ export function readLayout(): Layout {
     sticky: [],
     absolute: [],
     drawnOnSight: [],
+    selfScrolling: [],
   };
+  const isShown = (element: Element) =>
+    Math.min(element.clientWidth, element.clientHeight) >= SMALLEST_AREA && isVisible(element) && !isMasked(element);
   for (const element of layout.elements) {
     const style = getComputedStyle(element);
     const { position } = style;
-    if (position === 'fixed' || position === 'sticky' || position === 'absolute') layout[position].push(element);
+    if (position === 'fixed') layout[staysInWindow(element) ? 'fixed' : 'absolute'].push(element);
+    else if (position === 'sticky' || position === 'absolute') layout[position].push(element);
     const timeline = style.getPropertyValue('animation-timeline');
     if (style.contentVisibility === 'auto' || (timeline && timeline !== 'auto')) layout.drawnOnSight.push(element);
-    if (style.overflow === 'visible' || isWindowScroller(element)) continue;
-    const { x, y } = hiddenExtent(element, style);
-    const isLargeEnough = Math.min(element.clientWidth, element.clientHeight) >= SMALLEST_AREA;
-    if (x + y > 0 && isLargeEnough && isVisible(element) && !isMasked(element)) layout.areas.push(element);
+    const { x, y } =
+      style.overflow === 'visible' || isWindowScroller(element) ? { x: 0, y: 0 } : hiddenExtent(element, style);
+    const list = x + y > 0 ? layout.areas : scrollsItself(element, style) ? layout.selfScrolling : undefined;
+    if (list && isShown(element)) list.push(element);
   }
   return layout;
-}
-
-/** The part of the window where fixed or stuck elements hide content that scrolling would bring out. */
-export function contentUnderBars({ fixed, sticky, elements }: Layout): Box | undefined {
-  const whole = windowBox();
-  const bars = [...fixed, ...sticky].filter((bar) => isVisible(bar) && areaOf(boxOf(bar)) < areaOf(whole) * 0.6);
-  const boxes = bars.map((bar) => intersection(boxOf(bar), whole)).filter((box) => areaOf(box) > 0);
-  if (boxes.length === 0 || !document.body || isCovered(document.querySelector('main') ?? document.body))
-    return undefined;
-  const range = document.createRange();
-  const boxOfNode = (node: Node) => {
-    range.selectNode(node);
-    return boxOf(range);
-  };
-  const floating = new Set([...fixed, ...sticky]);
-  const content = [...textNodesIn(document.body), ...elements.filter((element) => element.matches(CONTENT))];
-  const covered = content.flatMap((node) => {
-    const box = boxOfNode(node);
-    const over = boxes.filter((bar) => overlaps(bar, box));
-    const holder = node instanceof Element ? node : parentOf(node);
-    return over.length > 0 && holder && isVisible(holder) && !selfAndAncestors(node).some((one) => floating.has(one))
-      ? over
-      : [];
-  });
-  return covered.length > 0 ? covered.reduce(union) : undefined;
 }

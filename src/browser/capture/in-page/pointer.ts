@@ -1,0 +1,38 @@
+// As content scrolls under the pointer, it must not light up, and a menu that the pointer holds open must not close.
+import { drawn, elementsIn, selfAndAncestors } from './dom.js';
+import { isBackToSize } from './shield.js';
+import { pin } from './styles.js';
+
+const MOST_FRAMES_TO_RECOVER = 20;
+
+let hovered: Element | undefined;
+let cover: HTMLElement | undefined;
+
+export function noteHover(): void {
+  hovered = elementsIn(document).findLast((element) => element.matches(':hover'));
+}
+
+export function pinHover(): void {
+  if (hovered) pin(selfAndAncestors(hovered));
+}
+
+/** A cover takes the pointer. `kept` stay displayed, even if only the hover showed them. */
+export function coverPointer(kept: readonly Element[]): void {
+  if (cover || !hovered) return;
+  pin([hovered, ...kept].flatMap(selfAndAncestors));
+  cover = document.createElement('cabinet-verify-cover');
+  Object.assign(cover.style, { position: 'fixed', inset: '0', zIndex: '2147483647' });
+  document.documentElement.append(cover);
+}
+
+/** After a picture of the whole document, the window's size comes back some frames later. */
+export async function regainSize(): Promise<void> {
+  for (let frames = 0; frames < MOST_FRAMES_TO_RECOVER && !isBackToSize(); frames++) await drawn();
+}
+
+export async function uncover(): Promise<void> {
+  cover?.remove();
+  cover = undefined;
+  await regainSize();
+  for (let frames = 0; frames < 3 && hovered?.isConnected && !hovered.matches(':hover'); frames++) await drawn();
+}

@@ -1,0 +1,290 @@
+// The calls of one capture in this frame, from `begin` to `end`.
+import { areaOf, contains as encloses, intersection } from '../../../core/box.js';
+import type { Aim, Area, RegionId, Stop, Survey } from '../page-protocol.js';
+import { isBusy, listensToScroll, state } from './activity.js';
+import { barsOverContent, clearTheWay, endRegion, isPartlyHidden, unstick } from './covers.js';
+import {
+  boxOf,
+  contains,
+  drawn,
+  hasScripts,
+  isVisible,
+  nameOf,
+  now,
+  pageScroller,
+  sleep,
+  unclippedPartOf,
+  viewport,
+  windowBox,
+} from './dom.js';
+import { clippersOf, innerBox } from './geometry.js';
+import { isLifted, isMasked, maskedElements, stopHiding } from './masks.js';
+import { holdVideos, releaseVideos } from './media.js';
+import { stayingOf } from './message-life.js';
+import { messageFrames, type PassingMessage, passingMessages } from './messages.js';
+import { coverPointer, noteHover, pinHover, uncover } from './pointer.js';
+import { openPopups } from './popups.js';
+import { recordElements } from './record.js';
+import { describeScrollbars } from './scrollbars.js';
+import {
+  aim,
+  forgetPositions,
+  locate,
+  locateExactly,
+  type Region,
+  scrollBack,
+  scrollersOf,
+  shortfallOf,
+} from './scrolling.js';
+import { letScrollThrough, lowerShield, raiseShield } from './shield.js';
+import { restyle, unmark, unmarkAll } from './styles.js';
+import { isCovered, type Layout, readLayout, SMALLEST_AREA } from './survey.js';
+import { hideFromText, passwords, showInText } from './text.js';
+
+/** How long a page that listens to scrolling gets to react at a stop. Some wait for the scrolling to end. */
+const REACTION_MS = 180;
+const LONGEST_WAIT_TO_DRAW_MS = 10_000;
+
+interface Capture {
+  layout: Layout;
+  /** Every scroll area that has been seen so far, also one that the page drew only while it was scrolled. */
+  areas: Element[];
+  popups: Element[];
+  focused: Element | null;
+  /** The element that the question is about. */
+  subject?: Element;
+  /** The element that holds the frame that is being shot. */
+  owner?: Element;
+}
+
+let capture: Capture | undefined;
+/** Those that were on the screen when the last capture began. */
+let passing: PassingMessage[] = [];
+
+function current(): Capture {
+  // Capture takes this for a navigation, and starts again.
+  if (!capture) throw new Error('The page navigated during the capture.');
+  return capture;
+}
+
+function regionOf(id: RegionId): Region {
+  if (id === 'subject') return { element: current().subject as Element, part: 'box' };
+  if (id === 'owner') return { element: current().owner as Element, part: 'frame' };
+  return { element: id === 'document' ? pageScroller() : (current().areas[id] as Element), part: 'content' };
+}
+
+/** An open menu might close if the page heard of scrolling outside it. */
+function hearsScroll(scroller: EventTarget): boolean {
+  const { popups } = current();
+  return popups.length === 0 || (scroller instanceof Element && popups.some((popup) => contains(popup, scroller)));
+}
+
+function reactsToScroll(scroller: Element): boolean {
+  const targets = scroller === pageScroller() ? [window, document] : [scroller];
+  return state.usesIntersections || targets.some(listensToScroll);
+}
+
+function documentSize(): Survey['document'] {
+  const boxes = [document.documentElement, document.body].filter(Boolean);
+  const least = viewport.isZoomed ? windowBox() : { width: innerWidth, height: innerHeight };
+  return {
+    width: Math.max(least.width, ...boxes.map((box) => box.scrollWidth)),
+    height: Math.max(least.height, ...boxes.map((box) => box.scrollHeight)),
+  };
+}
+
+function isInScope(element: Element): boolean {
+  const { subject } = current();
+  return subject ? contains(subject, element) : !isCovered(element);
+}
+
+function noteAreas(): void {
+  const { layout, areas } = current();
+  areas.push(...layout.areas.filter((area) => !areas.includes(area) && isInScope(area)));
+}
+
+function surveyAgain(): void {
+  current().layout = readLayout();
+  noteAreas();
+}
+
+const describeAreas = (): Area[] => current().areas.map((area) => ({ name: nameOf(area), isGone: !area.isConnected }));
+
+function isForeign(): boolean {
+  try {
+    return !top?.document;
+  } catch {
+    return true;
+  }
+}
+
+export const shooting = {
+  documentSize,
+
+  /** Begins a capture: holds the videos, and says what there is to see. `screenWidth` is that of a picture of the window. */
+  async begin({ subject, screenWidth }: { subject?: Element; screenWidth?: number }): Promise<Survey> {
+    const isScaled = Math.abs((visualViewport?.scale ?? 1) - 1) > 0.001;
+    viewport.isZoomed = screenWidth !== undefined && (isScaled || innerWidth !== screenWidth);
+    const layout = readLayout();
+    capture = { layout, areas: [], popups: openPopups(layout), subject, focused: document.activeElement };
+    noteAreas();
+    noteHover();
+    state.isShooting = true;
+    passing = passingMessages();
+    await holdVideos(layout.elements.filter((element) => !isMasked(element)));
+    const scrollers = [window, ...capture.areas];
+    return {
+      window: { x: Math.round(scrollX), y: Math.round(scrollY), width: innerWidth, height: innerHeight },
+      document: documentSize(),
+      isZoomed: viewport.isZoomed,
+      isForeign: isForeign(),
+      selfScrolling: layout.selfScrolling.filter(isInScope).map(nameOf),
+      reactsToScroll:
+        reactsToScroll(pageScroller()) || layout.elements.some((element) => element.matches('iframe[loading=lazy]')),
+      usesIntersections: state.usesIntersections,
+      drawsOnSight: layout.drawnOnSight.length > 0,
+      hasMedia: layout.elements.some((element) => element.matches('canvas, video, iframe, object, embed')),
+      hasOpenPopup: !hearsScroll(document) && scrollers.some(listensToScroll),
+      passingMessages: passing.map(({ text }) => text),
+      hasMessageFrames: messageFrames().length > 0,
+    };
+  },
+
+  /** `again` looks for them anew, since scrolling may have brought more. */
+  areas(again: boolean): Area[] {
+    if (again) surveyAgain();
+    return describeAreas();
+  },
+
+  /** Makes this the region `owner`. Undefined if nobody can see the frame that it holds. */
+  nameOwner(owner: Element): { name: string; leavesWindow: boolean } | undefined {
+    const { subject } = current();
+    current().owner = owner;
+    const isLargeEnough = Math.min(owner.clientWidth, owner.clientHeight) >= SMALLEST_AREA;
+    const isShown = isLargeEnough && isVisible(owner) && !isMasked(owner) && !isCovered(owner);
+    if (!isShown || (subject && !contains(subject, owner))) return undefined;
+    const clips = clippersOf(owner).filter((clipper) => clipper !== pageScroller());
+    const onPage = clips.map(innerBox).reduce(intersection, boxOf(owner));
+    return { name: nameOf(owner), leavesWindow: areaOf(onPage) > 0 && !encloses(windowBox(), onPage) };
+  },
+
+  visiblePartOf: async (element: Element) =>
+    (await unclippedPartOf(element)) ?? intersection(boxOf(element), windowBox()),
+
+  /** False if the browser has not drawn this frame. Undefined if only the pictures can tell. */
+  isDrawn: async () => (hasScripts ? drawn(LONGEST_WAIT_TO_DRAW_MS) : undefined),
+
+  /**
+   * The window is about to shrink for a moment, away from the pointer. A menu that closed then would not open again.
+   * Gives the window's place in the document.
+   */
+  prepareFullPage() {
+    raiseShield();
+    pinHover();
+    const { extent } = locate(regionOf('document'));
+    return { ...windowBox(), x: -extent.x, y: -extent.y };
+  },
+
+  passingMessages: () => passingMessages().map(({ text }) => text),
+  /** Call it after `end`, when the page is left to itself again. */
+  stayingMessages: () => stayingOf(passing),
+  holdsMessages(id: RegionId): boolean {
+    const isInFlow = (frame: Element) => getComputedStyle(frame).position !== 'fixed';
+    return messageFrames().some((frame) => isInFlow(frame) && contains(regionOf(id).element, frame));
+  },
+  isPartlyHidden: (id: RegionId) => isPartlyHidden(regionOf(id), current().layout),
+  locate: (id: RegionId): Aim => locate(regionOf(id)),
+  boxOfSubject: () => intersection(boxOf(regionOf('subject').element), windowBox()),
+  shortfall: (id: RegionId) => shortfallOf(regionOf(id)),
+
+  /** Scrolls to a point of a region, and tells whether the page reacted. */
+  async scrollTo({ id, x, y, patient, bare }: Stop): Promise<boolean> {
+    const [region, began] = [regionOf(id), now()];
+    const { areas, layout } = current();
+    raiseShield();
+    letScrollThrough(hearsScroll);
+    coverPointer([...areas, region.element]);
+    if (bare) unstick(layout);
+    aim(region, x, y);
+    await drawn();
+    const mayReact = patient && scrollersOf(region).some(reactsToScroll);
+    while (hasScripts && mayReact && state.lastChangeAt < began && now() - began < REACTION_MS) await sleep(20);
+    return state.lastChangeAt >= began || isBusy();
+  },
+
+  /** Readies a tile. `changed` says that the page has drawn more since the survey. */
+  async prepareTile({ id, changed }: { id: RegionId; changed: boolean }): Promise<Aim> {
+    if (changed) surveyAgain();
+    const [region, { layout }] = [regionOf(id), current()];
+    unstick(layout);
+    const place = await locateExactly(region);
+    clearTheWay(region, layout, place.visible);
+    return place;
+  },
+
+  /** Puts every scroll position back, and tells whether the page reacted. */
+  async scrollBack(): Promise<boolean> {
+    const began = now();
+    endRegion();
+    // The browser does not draw a frame of another origin while that is out of sight.
+    if (scrollBack()) await drawn(isForeign() ? 50 : undefined);
+    return state.lastChangeAt >= began;
+  },
+
+  /** As JSON, which leaves the page much faster than an object does. */
+  record: ({ ids, withSelectors }: { ids: (RegionId | null)[]; withSelectors: boolean }) =>
+    JSON.stringify(
+      recordElements(
+        ids.map((id) => (id === null ? undefined : regionOf(id))),
+        withSelectors,
+      ),
+    ),
+
+  /** Takes fixed and stuck elements away, if they hide content. Gives the part of the window that this frees. */
+  clearBars() {
+    const { layout } = current();
+    const found = barsOverContent(layout);
+    const isSmaller = ({ width, height }: DOMRect) => height < windowBox().height || width < windowBox().width;
+    const small = [...layout.fixed, ...layout.sticky].filter((bar) => isSmaller(bar.getBoundingClientRect()));
+    if (found) restyle('clear', [...found.bars, ...small, ...document.querySelectorAll(':modal')]);
+    return found?.box;
+  },
+
+  /** Whether anything is fixed in the window. */
+  hasFixed: () => current().layout.fixed.some((element) => isVisible(element) && !isLifted(element)),
+
+  showMessages(shown: boolean): void {
+    if (shown) unmark('gone');
+    else restyle('gone', messageFrames());
+  },
+
+  /** Leaves the masked elements, and perhaps the passing messages, out of the page's text. Gives what it must add and hide. */
+  prepareText(messagesToo: boolean): { passwords: string[]; scrollbars: string[] } {
+    hideFromText([...maskedElements(), ...(messagesToo ? messageFrames() : [])]);
+    return {
+      passwords: passwords(),
+      scrollbars: capture ? describeScrollbars(capture.layout.elements, isInScope) : [],
+    };
+  },
+
+  /** Leaves the page as it was. */
+  async end(): Promise<void> {
+    showInText();
+    if (capture) {
+      unmark('gone');
+      await shooting.scrollBack();
+      await uncover();
+      const { focused } = capture;
+      if (focused instanceof HTMLElement && document.activeElement === document.body)
+        focused.focus({ preventScroll: true });
+    }
+    unmarkAll();
+    forgetPositions();
+    stopHiding({ style: 'painted' });
+    lowerShield();
+    capture = undefined;
+    viewport.isZoomed = false;
+    state.isShooting = false;
+    await releaseVideos();
+  },
+};
