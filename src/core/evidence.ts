@@ -66,6 +66,8 @@ export function systemOf({ evidence }: { evidence?: Evidence | null }): string {
   return evidence?.renderer?.os ?? '';
 }
 
+export const UNDER_BARS = 'Under the fixed bars';
+
 export function pageLabel(part: number): string {
   return part === 0 ? 'Page' : `Page, part ${part + 1}`;
 }

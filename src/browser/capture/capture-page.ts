@@ -4,6 +4,7 @@ import { UserError } from '../../core/errors.js';
 import { type Evidence, storedViewsOf } from '../../core/evidence.js';
 import { evidenceHash } from '../../ledger/evidence-store.js';
 import { Camera } from './camera.js';
+import { steadyFontMetrics } from './font-metrics.js';
 import type { HiddenTexts } from './hidden-texts.js';
 import { inEachFrame, inPage, type KitWindow } from './kit.js';
 import { Masks } from './masks.js';
@@ -105,6 +106,7 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
   try {
     const isQuiet = await waitForQuiet(page, masks, { quietMs, since: actedAt });
     if (locator) await waitForSubject(locator);
+    await steadyFontMetrics(page);
     if (masks.used.size > 0) await refuseIfAllMasked(page, locator, selector);
     const camera = new Camera(page, masks);
     if (isQuiet) camera.stillPictures = new Set(passed.flatMap(storedViewsOf).map(({ picture }) => picture));

@@ -1,7 +1,7 @@
 // Decides which pictures show all that a person could see of a page, takes them, and checks that they do.
 import type { ElementHandle, Frame } from 'playwright';
 import { areaOf, snapped } from '../../core/box.js';
-import { pageLabel } from '../../core/evidence.js';
+import { pageLabel, UNDER_BARS } from '../../core/evidence.js';
 import type { View } from '../../core/view.js';
 import type { Picture } from './camera.js';
 import { type Camera, MOST_PARTS, PART_HEIGHT } from './camera.js';
@@ -211,7 +211,7 @@ export class ViewShooter {
     if (box && areaOf(snapped(box)) > 0)
       this.shots.views.push({
         kind: 'area',
-        label: 'Under the fixed bars',
+        label: UNDER_BARS,
         picture: await this.camera.window(snapped(box)),
       });
     await inPage(this.main, 'scrollBack');

@@ -1,9 +1,9 @@
 // Compares today's evidence with what a judge saw. It is always the judged evidence, so small drifts cannot add up.
 
-import { blankBitmap, boundsOf, decodePng, encodePng, paste, sizeOfPng } from '../../core/bitmap.js';
+import { blankBitmap, boundsOf, decodePng, encodePng, paste, pixelsOf, sizeOfPng } from '../../core/bitmap.js';
 import { overlaps } from '../../core/box.js';
 import type { Evidence, StoredView } from '../../core/evidence.js';
-import { storedViewsOf } from '../../core/evidence.js';
+import { storedViewsOf, UNDER_BARS } from '../../core/evidence.js';
 import type { PageEvent } from '../../core/page-event.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import { EventComparison, type LifeChange } from './events.js';
@@ -73,6 +73,7 @@ export class Comparison {
   }
 
   isSameView({ judged, current }: ViewPair): boolean {
+    if (!(judged && current) && this.isEmptyUnderBars(judged ?? current)) return true;
     if (!judged) return current !== undefined && this.isFromOlderCapture && this.isPartOfPage(current);
     if (!current) return false;
     if (this.hashOf(judged) === this.hashOf(current)) return true;
@@ -124,6 +125,13 @@ export class Comparison {
     const isOnlyMasks = (pair: ViewPair) =>
       !pair.judged || this.isSameView(pair) || this.differsOnlyUnderOldMasks(pair);
     return this.pairs.every(isOnlyMasks) && this.textEdits()?.length === 0;
+  }
+
+  /** Boxes say whether a bar may hide something. The picture says that it hid nothing. */
+  private isEmptyUnderBars(view: StoredView | undefined): boolean {
+    const png = view?.label === UNDER_BARS && this.store.read(view.picture, 'png');
+    const pixels = png ? pixelsOf(decodePng(png)) : undefined;
+    return pixels?.every((pixel) => pixel === pixels[0]) === true;
   }
 
   private hashOf(view: StoredView): string {

@@ -87,7 +87,9 @@ function compareEvents(store: EvidenceStore, { current, newEvents, goneEvents, l
 
 export function describeChange(store: EvidenceStore, judged: Evidence, current: Evidence): Difference {
   const comparison = new Comparison(store, judged, current);
-  const goneViews = comparison.pairs.flatMap((pair) => (pair.current ? [] : (pair.judged?.label ?? [])));
+  const goneViews = comparison.pairs.flatMap((pair) =>
+    pair.current || comparison.isSameView(pair) ? [] : (pair.judged?.label ?? []),
+  );
   const omissions = [
     ...(current.omitted ?? []),
     ...goneViews.map((label) => `The judged screen also had this view, which is gone: ${label}.`),

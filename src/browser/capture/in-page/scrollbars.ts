@@ -40,10 +40,14 @@ export function describeScrollbars(elements: readonly Element[], isInScope: (ele
     const { overflowX, overflowY } = getComputedStyle(element);
     if (!scrolls(overflowX) && !scrolls(overflowY) && !isWindowScroller(element)) return [];
     const needs = needsOf(element);
-    const forced = [
-      ...(overflowX === 'scroll' && !needs.x ? ['always shown across'] : []),
-      ...(overflowY === 'scroll' && !needs.y ? ['always shown down'] : []),
-    ];
+    // The browser itself gives a list box its bars.
+    const forced =
+      element.localName === 'select'
+        ? []
+        : [
+            ...(overflowX === 'scroll' && !needs.x ? ['always shown across'] : []),
+            ...(overflowY === 'scroll' && !needs.y ? ['always shown down'] : []),
+          ];
     if ((forced.length === 0 && !needs.x && !needs.y) || !isVisible(element) || isMasked(element)) return [];
     const facts = [...forced, ...stylesOf(element)];
     return facts.length > 0 && isInScope(element) ? `- scroll bar of ${element.localName}: ${facts.join(', ')}` : [];
