@@ -87,6 +87,7 @@ describe.concurrent('a generated page', () => {
     const about = `${generated.device}: ${generated.kinds.join(', ')}`;
 
     expect(judged.omitted, about).toBeUndefined();
+    expect(store.read(judged.aria, 'aria.txt').toString(), about).not.toContain('scroll bar');
     expect(compareEvidence(store, judged, unchanged), about).toBe('same');
     expect(compareEvidence(store, judged, planted), about).toBe('changed');
     const changedViews = describeChange(store, judged, planted).views.filter(({ diffPath }) => diffPath);

@@ -1,5 +1,5 @@
 // What the page does and listens to, as far as capture must know it.
-import { elementsIn, isLaidOut, now, shadowRoots } from './dom.js';
+import { elementsIn, isLaidOut, now, POINTER_COVER, shadowRoots } from './dom.js';
 import { isMasked } from './masks.js';
 import { MARKS } from './styles.js';
 
@@ -17,7 +17,7 @@ function isOurs({ target, attributeName, addedNodes, removedNodes }: MutationRec
   if (attributeName === 'style')
     return state.isShooting && (target as Element).matches('input, textarea, [contenteditable]');
   const node = addedNodes[0] ?? removedNodes[0];
-  return node instanceof Element && node.localName === 'cabinet-verify-cover';
+  return node instanceof Element && node.localName === POINTER_COVER;
 }
 
 export const state = {

@@ -129,11 +129,14 @@ export function isCss(selector: string): boolean {
   return cssSelectors.get(selector) === true;
 }
 
-/** The elements at a point, topmost first, also inside shadow roots. */
+/** The name of the element that capture lays over the page, to take the pointer. */
+export const POINTER_COVER = 'cabinet-verify-cover';
+
+/** The page's elements at a point, topmost first, also inside shadow roots. */
 export function stackAt(x: number, y: number, root: Document | ShadowRoot = document): Element[] {
   return root
     .elementsFromPoint(x, y)
-    .filter((element) => element.getRootNode() === root)
+    .filter((element) => element.getRootNode() === root && element.localName !== POINTER_COVER)
     .flatMap((element) => {
       const shadow = shadowOf(element);
       return shadow ? [...stackAt(x, y, shadow), element] : element;

@@ -1,5 +1,5 @@
 // As content scrolls under the pointer, it must not light up, and a menu that the pointer holds open must not close.
-import { drawn, elementsIn, selfAndAncestors } from './dom.js';
+import { drawn, elementsIn, POINTER_COVER, selfAndAncestors } from './dom.js';
 import { isBackToSize } from './shield.js';
 import { pin } from './styles.js';
 
@@ -20,7 +20,7 @@ export function pinHover(): void {
 export function coverPointer(kept: readonly Element[]): void {
   if (cover || !hovered) return;
   pin([hovered, ...kept].flatMap(selfAndAncestors));
-  cover = document.createElement('cabinet-verify-cover');
+  cover = document.createElement(POINTER_COVER);
   Object.assign(cover.style, { position: 'fixed', inset: '0', zIndex: '2147483647' });
   document.documentElement.append(cover);
 }

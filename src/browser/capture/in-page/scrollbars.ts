@@ -6,7 +6,7 @@ import { hiddenExtent, scrolls } from './survey.js';
 
 const PARTS = { bar: '', thumb: '-thumb', track: '-track', button: '-button', corner: '-corner' };
 const PROPERTIES = 'display width height background-color background-image border-radius border box-shadow'.split(' ');
-const UNSTYLED = /^(|auto|none|inline|0px|0px none .*|rgba\(0, 0, 0, 0\))$/;
+const UNSTYLED = /^(|auto|none|inline|block|0px|0px none .*|rgba\(0, 0, 0, 0\))$/;
 
 function stylesOf(element: Element): string[] {
   const styled = (style: CSSStyleDeclaration, properties: string[], prefix: string) =>
