@@ -40,6 +40,8 @@ export class ExternalCucumberRun {
   private ending: Promise<void> | undefined;
   private failures: string[] = [];
   private incomplete = false;
+  /** Cucumber reads the user's own files, so it runs each scenario once, in its first variant. */
+  private readonly variantsLeftOut = new Set<string>();
 
   constructor(private readonly outer: ExternalProcess) {
     this.host = outer.host;
@@ -64,7 +66,11 @@ export class ExternalCucumberRun {
         run.begin({ command: 'run', smokePasses: !run.nested });
         new WorkerServer(run, { scenariosAt: (uri) => this.scenariosAt(uri), executablePath });
         ready(run.address);
-        return whenAborted(this.cucumberDone.signal);
+        await whenAborted(this.cucumberDone.signal);
+        const leftOut = [...this.variantsLeftOut].join(', ');
+        const message = `cucumber-js runs only a scenario's first variant, and left out: ${leftOut}. Use \`cabinet-verify run\` to run them all.`;
+        if (leftOut) run.stop({ cause: 'aborted', message });
+        return undefined;
       };
       this.ending = executeRun(run, work, { interrupt }).then((ending) =>
         this.outer.onEnd(run, ending, !this.cucumberDone.signal.aborted),
@@ -92,10 +98,19 @@ export class ExternalCucumberRun {
   }
 
   private note(entry: Entry): void {
-    if (entry.kind === 'scenario-start') this.failures = [];
-    else if (entry.kind === 'scenario-end') this.incomplete = entry.result === 'incomplete';
+    if (entry.kind === 'scenario-start') {
+      this.failures = [];
+      this.noteOtherVariants(entry.scenarioFile, entry.scenario);
+    } else if (entry.kind === 'scenario-end') this.incomplete = entry.result === 'incomplete';
     else if (isRow(entry) && isFailure(entry))
       this.failures.push(printable(`${entry.checkId} ${entry.verdict}: ${entry.notes ?? entry.description}`));
+  }
+
+  private noteOtherVariants(file: string, key: string): void {
+    const siblings = this.scenarios.get(file) ?? [];
+    const line = siblings.find((scenario) => scenario.key === key)?.gherkin.line;
+    for (const other of siblings)
+      if (other.variant && other.key !== key && other.gherkin.line === line) this.variantsLeftOut.add(other.variant);
   }
 
   /** Cucumber's paths are relative to where it was started, which may be below the project folder. */

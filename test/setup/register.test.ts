@@ -44,6 +44,19 @@ test('a serial cucumber-js keeps the ledger, and an I fails its scenario there t
   expect([ours.exitCode, ours.rows.length]).toEqual([0, 2]);
 });
 
+test('a run that leaves out a variant names it, and is incomplete', async () => {
+  const scenario = (name) => `Scenario: ${name}\nThen check "1 own-world"\n`;
+  const project = await projectWith(
+    { ...FILES, 'features/a.feature': `Feature: A\n${scenario('Both')}@variant-dark\n${scenario('One')}` },
+    { config: { variants: { light: {}, dark: { colorScheme: 'dark' } } } },
+  );
+  const both = await cucumber(project, []).done;
+  expect(both.exitCode, both.output).toBe(3);
+  expect(both.output).toContain('left out: dark. Use `cabinet-verify run`');
+  const one = await cucumber(project, ['--name', 'One']).done;
+  expect(one.exitCode, one.output).toBe(0);
+});
+
 test('a parallel one, an app that is down, and a load outside Cucumber each get a clear error', async () => {
   const project = await projectWith(FILES, { app: false });
   const [parallel, down, outside] = await Promise.all([
