@@ -45,6 +45,20 @@ export function reasonsUnseen(elements: Element[]): (string | null)[] {
     );
   }
 
+  /** As the hidden side of a flip card is. Ancestors turn an element only as far up as they keep it in three dimensions. */
+  function isTurnedAway(element: Element, { backfaceVisibility }: CSSStyleDeclaration): boolean {
+    if (backfaceVisibility !== 'hidden') return false;
+    const matrix = new DOMMatrix();
+    for (let at: Element | undefined = element; at; at = parentOf(at)) {
+      const { transform, transformStyle, rotate } = getComputedStyle(at);
+      if (at !== element && transformStyle !== 'preserve-3d') break;
+      const [, axis, angle] = /^([xy]) (.*)/.exec(rotate) ?? [];
+      matrix.preMultiplySelf(new DOMMatrix(transform));
+      if (axis) matrix.preMultiplySelf(new DOMMatrix(`rotate${axis}(${angle})`));
+    }
+    return matrix.inverse().m33 < 0;
+  }
+
   /** Where in `area` a span can be brought by scrolling. It is empty if no scrolling reaches it. */
   function scrolledInto(span: Span, view: Span, area: Element, axis: 'x' | 'y', scale: number): Span {
     const { direction, flexDirection, display, writingMode } = getComputedStyle(
@@ -109,6 +123,7 @@ export function reasonsUnseen(elements: Element[]): (string | null)[] {
       const style = getComputedStyle(at);
       if (style.display === 'contents') continue;
       if (Number(style.opacity) < 0.01 || style.filter.includes('opacity(0)')) return `${nameOf(at)} is transparent`;
+      if (isTurnedAway(at, style)) return `${nameOf(at)} is turned away`;
       // A positioned element escapes the overflow of ancestors that do not contain it.
       const contains =
         !/absolute|fixed/.test(position) ||

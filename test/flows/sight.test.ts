@@ -9,6 +9,9 @@ const box = (style, inner = 'Text') => `<div style="${style}">${inner}</div>`;
 const it = (style = '') => `<p id="it" style="margin: 0; ${style}">Text</p>`;
 const GAP = box('height: 3000px; flex: none', '');
 const DRAWER = 'position: fixed; top: 0; width: 200px; height: 100%;';
+const FACE = 'backface-visibility: hidden;';
+const FLIPPED = 'transform: rotateY(180deg);';
+const card = (style, face) => box(`transform-style: preserve-3d; ${style}`, box(FACE + face, it()));
 const REVEAL = `<script>new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && (it.style.opacity = 1)).observe(it)</script>`;
 
 const UNSEEN = {
@@ -30,6 +33,9 @@ const UNSEEN = {
   clipped: it('position: absolute; clip: rect(0, 0, 0, 0)'),
   inset: it('clip-path: inset(50%)'),
   scaledAway: box('transform: scale(0)', it()),
+  backOfCard: card('', FLIPPED),
+  frontOfFlippedCard: card(FLIPPED, ''),
+  turnedOver: it(`${FACE} rotate: x 180deg`),
   closedDetails: `<details>${it()}</details>`,
   slotted: `<div><template shadowrootmode="open">${box('opacity: 0', '<slot></slot>')}</template>${it()}</div>`,
   loneCheckbox: '<input id="it" type="checkbox" style="opacity: 0">',
@@ -50,6 +56,10 @@ const SEEN = {
   escapesFixed: box('height: 0; overflow: hidden; position: relative', it('position: fixed')),
   overflows: box('max-height: 0', it()),
   topLayer: `${box('opacity: 0', `<dialog id="d">${it()}</dialog>`)}<script>d.showModal()</script>`,
+  frontOfCard: card('', ''),
+  backOfFlippedCard: card(FLIPPED, FLIPPED),
+  mirrored: it(`${FACE} transform: scaleX(-1)`),
+  seenFromBehind: it(FLIPPED),
   faint: it('opacity: 0.3'),
   partly: it('position: fixed; left: -10px'),
   contents: it('display: contents'),
