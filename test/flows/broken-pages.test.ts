@@ -5,7 +5,9 @@ import { flow } from './support.js';
 
 const ENV = { ...SMOKE, CABINET_VERIFY_SCREENSHOT_ON_FAILURE: '0' };
 const HTML = { 'content-type': 'text/html' };
-const page = (html) => `<!doctype html><h1>Shop</h1>${html}`;
+/** A policy counts only in the head, so one that `html` starts with goes before the heading. */
+const page = (html) => `<!doctype html>${html.replace(/^(<meta [^>]*>)?/, '$1<h1>Shop</h1>')}`;
+const policy = (rules) => `<meta http-equiv="Content-Security-Policy" content="${rules}">`;
 
 /** Each case is a page and the steps after it has opened. Its flow and its page are named after it. */
 async function projectOf(cases, files = {}) {
@@ -73,6 +75,10 @@ test('a broken page fails its scenario in a smoke run, and the lines in the mess
     sheetAsPage: ['<link rel="stylesheet" href="/fallback">'],
     wrongType: ['<script type="module" src="/plain"></script>'],
     wrongSheet: ['<link rel="stylesheet" href="/plain">'],
+    blockedScript: [`${policy("script-src 'self'")}<script>document.title = 'ran'</script>`],
+    blockedHandler: [policy("script-src 'self'") + button('history.back()'), CLICK],
+    blockedSheet: [`${policy("style-src 'self'")}<style>h1 { color: red }</style>`],
+    blockedFrame: [`${policy("frame-src 'none'")}<iframe src="/fallback"></iframe>`],
   };
   const project = await projectOf(cases);
   const args = ['--workers', '2'];
@@ -105,6 +111,10 @@ test('a broken page fails its scenario in a smoke run, and the lines in the mess
     sheetAsPage: saying('GET /fallback (answered with HTML)'),
     wrongType: saying('GET /plain (refused by the browser'),
     wrongSheet: saying('GET /plain (answered with text/plain)'),
+    blockedScript: saying('A script did not load: inline script of /blockedScript (blocked by the Content Security'),
+    blockedHandler: saying('inline event handler of /blockedHandler (blocked'),
+    blockedSheet: saying('A style sheet did not load: inline style sheet of /blockedSheet (blocked'),
+    blockedFrame: saying('A page did not load: GET /fallback (blocked'),
   });
   expect(run.exitCode).toBe(1);
 
@@ -118,9 +128,11 @@ test('a broken page fails its scenario in a smoke run, and the lines in the mess
 
 test("a download, a 204, a cancelled load, a mock and a third party's trouble fail nothing", async () => {
   const other = await listen(({ url }, response) =>
-    response
-      .writeHead(url === '/throws' ? 200 : 404, HTML)
-      .end('<script src="/gone.js"></script><script>missing()</script>'),
+    url === '/widget.js'
+      ? response.end('document.head.append(Object.assign(document.createElement("style"), { textContent: "b {}" }))')
+      : response
+          .writeHead(url === '/throws' ? 200 : 404, HTML)
+          .end('<script src="/gone.js"></script><script>missing()</script>'),
   );
   const project = await projectOf({
     download: ['<a href="/list.csv">Go</a>', 'download: a'],
@@ -133,6 +145,16 @@ test("a download, a 204, a cancelled load, a mock and a third party's trouble fa
     mocked: ['<a href="/pay">Go</a>', 'mock: { url: /pay, status: 500, body: Sorry }', 'click: a'],
     tracker: [`<script src="${other.url}/gone.js"></script><link rel="stylesheet" href="${other.url}/gone.css">`],
     advert: [`<iframe src="${other.url}/gone"></iframe><iframe src="${other.url}/throws"></iframe>`],
+    widget: [
+      `${policy("style-src 'self'; frame-src 'none'")}<script src="${other.url}/widget.js"></script><iframe src="${other.url}/throws"></iframe>`,
+    ],
+    strict: [
+      `${policy("default-src 'none'")}<p data-verify-mask>12:00</p><input aria-label="Name">`,
+      'screenshot: strict',
+      'assert: { accessible: true, ignoreRules: [document-title, html-has-lang] }',
+      'ask: Fine?',
+    ],
+    voidLink: [`${policy("script-src 'self'")}<a href="javascript:void(0)">Go</a>`, 'click: a'],
     elsewhere: [`<a href="${other.url}/gone" target="_blank">Go</a>`, 'click: a'],
     visited: [`<a href="${other.url}/gone" target="_blank">Go</a>`, 'click: a', 'tab: new'],
   });

@@ -4,7 +4,7 @@ import type { Redact } from '../../core/redact.js';
 import { duration } from '../../core/text.js';
 import { within } from '../../system/waiting.js';
 import { describeFaults, type Fault, type FaultSettings, isAllowed } from './fault.js';
-import { type FileKind, watchInPage } from './in-page.js';
+import { type Blocked, type FileKind, watchInPage } from './in-page.js';
 import { LOAD_PATIENCE_MS, Loading } from './loading.js';
 import { frameOf, originOf, wasCancelled, wrongContent } from './requests.js';
 
@@ -12,6 +12,12 @@ const NOT_LOADED: Record<string, string> = {
   document: 'A page did not load:',
   script: 'A script did not load:',
   stylesheet: 'A style sheet did not load:',
+};
+/** By the directive that blocks them, the things that make no request, and so fail none. */
+const INLINE: Record<string, { kind: FileKind; name: string }> = {
+  'script-src-elem': { kind: 'script', name: 'inline script' },
+  'script-src-attr': { kind: 'script', name: 'inline event handler' },
+  'style-src-elem': { kind: 'stylesheet', name: 'inline style sheet' },
 };
 const REFUSED = /CONNECTION_REFUSED|Connection refused|Could not connect/i;
 const READ_PATIENCE_MS = 10_000;
@@ -75,7 +81,10 @@ export class PageFaults {
     context.on('response', (response) => this.onResponse(response));
     context.on('requestfailed', (request) => this.onRequestFailed(request));
     context.on('weberror', (thrown) => this.onError(thrown));
-    await watchInPage(context, this.longestTimerMs, (frame, kind, url) => this.onNotLoaded(frame, kind, url));
+    await watchInPage(context, this.longestTimerMs, {
+      onNotLoaded: (frame, kind, url) => this.onNotLoaded(frame, kind, url),
+      onBlocked: (frame, blocked) => this.onBlocked(frame, blocked),
+    });
   }
 
   /** For the rest of the scenario, a fault whose text holds one of these fails nothing. */
@@ -198,6 +207,18 @@ export class PageFaults {
     // The network's own account of the same failure may arrive second.
     const counts = () => !this.failedUrls.has(url) && this.isOwn(site);
     this.noted.push({ setting: 'failedLoads', what: NOT_LOADED[kind] ?? '', text, counts });
+  }
+
+  private onBlocked(frame: Frame, { directive, url, source }: Blocked): void {
+    const note = (kind: string, subject: string, from: string) => {
+      const site = siteOf(originOf(from), frame.page());
+      if (!site.origin) return;
+      const text = `${subject} (blocked by the Content Security Policy)`;
+      this.noted.push({ setting: 'failedLoads', what: NOT_LOADED[kind] ?? '', text, counts: () => this.isOwn(site) });
+    };
+    const inline = url === 'inline' && INLINE[directive];
+    if (inline) note(inline.kind, `${inline.name} of ${this.shown(source)}`, source);
+    else if (directive === 'frame-src') note('document', `GET ${this.shown(url)}`, url);
   }
 
   private noteRequest(request: Request, outcome: string): void {
