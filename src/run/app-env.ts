@@ -15,7 +15,7 @@ const wordsOf = (command: string) =>
   command.split(/[\s"'=;&|()]+/).filter((word) => word && word.length < LONGEST_PATH);
 
 /** The project folder and those above it in the repository, where the app of an `e2e/` folder lives. */
-function foldersUpFrom(projectDir: string): string[] {
+export function foldersUpFrom(projectDir: string): string[] {
   const top = repositoryRoot(projectDir) ?? projectDir;
   const folders = [projectDir];
   for (let at = projectDir; path.relative(top, at) && path.dirname(at) !== at; ) {
@@ -26,7 +26,7 @@ function foldersUpFrom(projectDir: string): string[] {
 }
 
 /** The words of a command, and of the npm scripts that it names. */
-function wordsBehind(above: string[], command: string): string[] {
+export function wordsBehind(above: string[], command: string): string[] {
   const scriptsIn = (folder: string) =>
     (readJsonIfValid(path.join(folder, 'package.json')) as { scripts?: Record<string, unknown> } | undefined)?.scripts;
   return wordsOf(command).flatMap((word) => [

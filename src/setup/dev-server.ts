@@ -1,4 +1,7 @@
+import path from 'node:path';
 import { portablePath } from '../core/project-paths.js';
+import { FALLBACK_URL } from '../core/starter.js';
+import { listIfPresent, readUserText } from '../system/files.js';
 import { packageManagerAt, type Site } from './site.js';
 
 const SCRIPT_NAMES = ['dev', 'start:dev', 'develop', 'serve', 'start'];
@@ -15,11 +18,20 @@ const DEFAULT_PORTS: [command: RegExp, port: number][] = [
   [/\b(webpack|vue-cli-service|eleventy|http-server)\b/, 8080],
 ];
 
-export const FALLBACK_URL = 'http://localhost:3000';
+/** The port that Vite's or Astro's config file in `dir` spells out for the dev server. */
+function configuredPort(script: string, dir: string): string | undefined {
+  const tool = /\b(vite|astro)\b(?! preview)/.exec(script)?.[1];
+  const file = tool && listIfPresent(dir).find((name) => new RegExp(`^${tool}\\.config\\.[cm]?[jt]s$`).test(name));
+  const text = file ? readUserText(path.join(dir, file)).replace(/^\s*\/\/.*/gm, '') : '';
+  return /\bserver:\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*?\bport:\s*(\d{2,5})\b/.exec(text)?.[1];
+}
 
-export function urlServedBy(script: string): string {
+export function urlServedBy(script: string, dir?: string): string {
   const named = /(?:--port[= ]|\s-p |\bPORT=)\s*(\d{2,5})\b/.exec(script)?.[1];
-  const port = named ?? DEFAULT_PORTS.find(([command]) => command.test(script))?.[1];
+  const port =
+    named ??
+    (dir ? configuredPort(script, dir) : undefined) ??
+    DEFAULT_PORTS.find(([command]) => command.test(script))?.[1];
   return port ? `http://localhost:${port}` : FALLBACK_URL;
 }
 
@@ -33,7 +45,7 @@ export function findDevServer(site: Site): { command: string; url: string } | un
     if (!name) continue;
     const run = `${packageManagerAt(site, dir)} run ${name}`;
     const command = dir === site.dir ? run : `cd ${portablePath(site.dir, dir)} && ${run}`;
-    return { command, url: urlServedBy(String(scripts[name])) };
+    return { command, url: urlServedBy(String(scripts[name]), dir) };
   }
   return undefined;
 }

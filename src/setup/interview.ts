@@ -1,8 +1,9 @@
 import prompts, { type PromptObject } from 'prompts';
 import { httpUrl } from '../config/values.js';
 import { UserError } from '../core/errors.js';
+import { FALLBACK_URL } from '../core/starter.js';
 import type { Terminal } from '../system/terminal.js';
-import { FALLBACK_URL, findDevServer, isLocal } from './dev-server.js';
+import { findDevServer, isLocal } from './dev-server.js';
 import type { Choices, ProjectKind } from './plan.js';
 import type { Site } from './site.js';
 import { type CiChoice, MOST_SHARDS } from './workflow.js';

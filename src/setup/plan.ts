@@ -5,6 +5,7 @@ import type { Config } from '../config/schema.js';
 import { readConfig } from '../config/settings.js';
 import { isUserError } from '../core/errors.js';
 import { CONFIG_FILE, portablePath } from '../core/project-paths.js';
+import { STARTER_FILES } from '../core/starter.js';
 import { readCatalog } from '../scenarios/catalog.js';
 import { walkthroughFiles } from '../scenarios/sources.js';
 import { listIfPresent } from '../system/files.js';
@@ -22,7 +23,6 @@ import { isTooOld, PACKAGE_NAME } from './versions.js';
 import { type CiChoice, WORKFLOW_FILES, workflowText } from './workflow.js';
 import { isWrittenFor02, upgradeWarnings } from './written-for-02.js';
 
-const STARTER_FILES = ['features/first-look.feature', 'steps/first-look.ts', 'flows/phone.yaml'];
 const USE_A_SUBFOLDER = 'run init in a subfolder such as e2e/ instead';
 
 /** `set-up` has a config file already. */

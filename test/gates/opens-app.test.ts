@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { loadSettings } from '../../src/config/settings.js';
+import { FALLBACK_URL } from '../../src/core/starter.js';
 import { scenariosIn } from '../../src/scenarios/gherkin.js';
 import { readSource } from '../../src/scenarios/sources.js';
 import { couldAffectApp } from '../../src/workflow/gates/walkthroughs/app-change.js';
@@ -75,6 +76,38 @@ test('every free flow runs, once on the same code, and a failure stands until it
   // A pass on another address says nothing about this app.
   const elsewhere = await project.done([], { env: { CABINET_VERIFY_DEV_URL: `${project.url}/gone` } });
   expect(check(elsewhere, 'browser')).toMatchObject({ status: 'fail', output: expect.stringContaining('HTTP 404') });
+});
+
+test('a result is not reused once an env file was edited, or if it saw an older build', async () => {
+  const project = await gateProject(
+    ['build'],
+    {
+      '.gitignore': 'node_modules\n.env\nsite\n',
+      'page.html': '<h1>Cart</h1>',
+      'site/cart.html': '<h1>Cart</h1>',
+      'build.cjs': "require('node:fs').writeFileSync('site/cart.html', require('node:fs').readFileSync('page.html'));",
+      'flows/buy.yaml': flow('cart', 'Cart'),
+    },
+    { app: true, gates: { commands: { build: 'node build.cjs' } } },
+  );
+  const outcome = async () => {
+    const result = await project.done();
+    return [result.exitCode, walked(result)];
+  };
+  project.write({ 'page.html': '<h1>Oops</h1>' });
+  expect((await project.run()).exitCode).toBe(0);
+  expect(await outcome()).toEqual([1, ['flows/buy.yaml']]);
+  expect(await outcome()).toEqual([1, []]);
+  project.write({ '.env': 'API=other' });
+  expect(await outcome()).toEqual([1, ['flows/buy.yaml']]);
+});
+
+test('the walkthroughs that `init` wrote do not fail a library', async () => {
+  const project = await gateProject(['tests'], { 'flows/phone.yaml': flow('', 'Home') }, { baseUrl: FALLBACK_URL });
+  project.write({ 'src/sum.js': '' });
+  const result = await project.done();
+  expect(result.exitCode).toBe(0);
+  expect(check(result, 'browser')).toMatchObject({ status: 'skipped', detail: expect.stringContaining('no sign of') });
 });
 
 test('a failure outlives a skipped attempt, and one outside the scenarios leaves no pass to reuse', async () => {
@@ -186,6 +219,8 @@ test('any file could affect the app, but for tests, tool settings and prose that
     'CHANGELOG.md',
     'steps/a.spec.ts',
     'logo.png',
+    'src/pages/speed-test.jsx',
+    'public/api-spec.yaml',
   ];
   expect([...harmless, ...others, '.workflow/tests/flows/a.yaml'].filter((file) => !affects(file))).toEqual(harmless);
   project.write({ 'mkdocs.yml': '' });

@@ -51,6 +51,7 @@ test('the changed packages run, and then those that use them, however the worksp
   expect(places('tests', root({ scripts: { test: 'npm test -w web' } }), 'packages/cli')).toEqual(['cli', 'root']);
   expect(places('tests', root({ scripts: { test: 'echo no test specified && exit 1' } }), 'apps/web')).toEqual(['web']);
   expect(places('tests', root({}))).toEqual(['core', 'ui', 'web', 'cli']);
+  expect(places('tests', { ...root({}), 'shared/index.js': '' }, 'shared')).toEqual(['core', 'ui', 'web', 'cli']);
   const pnpm = { 'package.json': {}, 'pnpm-workspace.yaml': "packages: ['**', '!examples/**']" };
   expect(places('tests', pnpm, core)).toEqual(['core', 'ui', 'web']);
 });

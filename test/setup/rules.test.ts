@@ -4,6 +4,7 @@ import { IGNORED, withEntries } from '../../src/setup/ignore-file.js';
 import { travels } from '../../src/setup/pin.js';
 import { convertScript, startsCucumber } from '../../src/setup/scripts.js';
 import { versionInSpec } from '../../src/setup/versions.js';
+import { projectWith } from '../support/project.js';
 import { holds, textWith } from '../support/property.js';
 
 const FREE = '--tags "@free and not @manual"';
@@ -69,6 +70,17 @@ test('only a dependency inside the repository, or on a server, reaches CI', () =
   expect(['file:../../a.tgz', 'file:../..', 'file:/home/a.tgz', 'file:~/a.tgz', 'git+file:///a'].some(reaches)).toBe(
     false,
   );
+});
+
+test("the port in Vite's config file beats its default, but not a flag", async () => {
+  const config = `export default {
+    preview: { port: 1111 },
+    server: {
+      // port: 2222,
+      hmr: { port: 3333 }, proxy: { '/api': { target: 'http://localhost:4444' } }, port: 5555 } };`;
+  const { dir } = await projectWith({ 'vite.config.ts': config }, { app: false });
+  const ports = ['vite', 'vite --port 81', 'node .'].map((script) => new URL(urlServedBy(script, dir)).port);
+  expect(ports).toEqual(['5555', '81', '3000']);
 });
 
 test("the app's URL is guessed from its dev script", () => {

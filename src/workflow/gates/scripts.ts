@@ -1,8 +1,9 @@
 import os from 'node:os';
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
-import { portablePath } from '../../core/project-paths.js';
+import { isInside, portablePath } from '../../core/project-paths.js';
 import type { Changes } from '../../system/changes.js';
+import { isDocument, isPickedName, isTooling } from '../scan/file-kinds.js';
 import { fail, fullText, type GateResult } from './check.js';
 import type { Command } from './command.js';
 import { affectedPackages, inDependencyOrder, type Manifest, readManifest, workspacePackages } from './packages.js';
@@ -88,6 +89,13 @@ export function changedPackages(
   const files = workspace.changes.files.flatMap((file) => [file.path, file.movedFrom ?? file.path]);
   // Work that is committed on the main branch differs from no base, so any package may have changed.
   if (files.length === 0) return packages;
+  // No manifest says who uses the lockfile, a shared tsconfig or a folder of data.
+  const isShared = (file: string) =>
+    !isDocument(file) &&
+    !isTooling(file) &&
+    !isPickedName(file) &&
+    !packages.some(({ folder }) => isInside(folder, path.join(workspace.root, file)));
+  if (files.some(isShared)) return packages;
   return affectedPackages(
     packages,
     files.map((file) => path.join(workspace.root, file)),

@@ -31,3 +31,10 @@ export function isDocument(file: string): boolean {
     file,
   );
 }
+
+/** The settings of editors, agents and CI, and their task lists. Flows may be kept in .workflow/tests/. */
+export function isTooling(file: string): boolean {
+  return /^\.(?:github|claude|cursor|vscode|idea|kiro|specify|taskmaster|workflow(?!\/tests\/|\/config\.json))\//.test(
+    file,
+  );
+}

@@ -1,13 +1,13 @@
 // Whether a change could affect the app. Anything could, unless it is known not to.
 import path from 'node:path';
 import { tryGit } from '../../../system/git.js';
-import { isDocument, isPickedName } from '../../scan/file-kinds.js';
+import { isDocument, isTooling } from '../../scan/file-kinds.js';
 import { projectFiles } from '../criteria/files.js';
 import type { Workspace } from '../workspace.js';
 
-/** The settings of editors, agents and CI, and their task lists. Flows may be kept in .workflow/tests/. */
-const TOOLING =
-  /^\.(?:github|claude|cursor|vscode|idea|kiro|specify|taskmaster|workflow(?!\/tests\/|\/config\.json))\//;
+/** Only the names that nothing but a test has: `speed-test.jsx` is a page, and `api-spec.yaml` is data. */
+const UNIT_TEST =
+  /\.(?:test|spec|cy)\.[cm]?[jt]sx?(?:\.snap)?$|_test\.(?:go|py|exs)$|_(?:spec|test)\.rb$|(?:^|\/)test_[^/]*\.py$|(?:^|\/)__tests__\/|^(?:tests?|spec)\/.*[_-](?:test|spec)\.\w+$/;
 /** Prose for those who work on the project. Any other Markdown may be a page of the app. */
 const ABOUT_THE_PROJECT =
   /^(?:README|LICEN[CS]E|CHANGELOG|CONTRIBUTING|NOTICE|AUTHORS|AGENTS|CLAUDE|tasks)(?:\.\w+)?$|^(?:docs?|specs|openspec)\//;
@@ -28,7 +28,7 @@ export function couldAffectApp(workspace: Workspace): boolean {
   const files = changes.files.flatMap(({ path, movedFrom }) => (movedFrom ? [path, movedFrom] : path));
   // Work that is committed on the main branch differs from no base, so nothing is known about it.
   if (files.length === 0) return true;
-  const documents = files.filter((file) => !TOOLING.test(file) && !(isPickedName(file) && isUnitTest(file)));
+  const documents = files.filter((file) => !isTooling(file) && !isUnitTest(file));
   if (documents.length === 0) return false;
   return (
     documents.some((file) => !isDocument(file) || !ABOUT_THE_PROJECT.test(file)) ||
@@ -39,5 +39,5 @@ export function couldAffectApp(workspace: Workspace): boolean {
 
 /** A run loads every file of these folders, whatever its name. */
 function isUnitTest(file: string): boolean {
-  return !/(?:^|\/)(?:steps|support|flows|features\/.*\.feature$)(?:\/|$)/.test(file);
+  return UNIT_TEST.test(file) && !/(?:^|\/)(?:steps|support|flows|features\/.*\.feature$)(?:\/|$)/.test(file);
 }

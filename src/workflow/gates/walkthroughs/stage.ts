@@ -1,10 +1,12 @@
 import { parse as parseTagExpression } from '@cucumber/tag-expressions';
 import { messageOf, UserError } from '../../../core/errors.js';
 import { type Scenario, titleOf } from '../../../core/scenario.js';
+import { FALLBACK_URL, STARTER_FILES } from '../../../core/starter.js';
 import { listSome, plural } from '../../../core/text.js';
 import { retireCommand } from '../../../report/status.js';
 import { allStandingIssues } from '../../../verdicts/check-verdicts.js';
 import { fail, type GateResult, type RoundSoFar, skip } from '../check.js';
+import { projectFiles } from '../criteria/files.js';
 import { claimOf } from '../criteria/verify.js';
 import type { Job } from '../job.js';
 import { couldAffectApp } from './app-change.js';
@@ -35,6 +37,20 @@ function nothingToRun({ workspace }: Job, others: number, isRequired: boolean): 
   };
 }
 
+/** `init` writes its first walkthroughs in a library too, where no app will ever answer them. */
+function hasNoApp({ workspace, run }: Job): boolean {
+  const { baseUrl, config } = run.settings;
+  return (
+    !config.webServer &&
+    baseUrl === FALLBACK_URL &&
+    !workspace.config.browserTesting.baseUrl &&
+    Walker.of(workspace, run).scenarios.every(
+      (scenario) => STARTER_FILES.includes(scenario.file) && !run.history.latestAttempt(scenario),
+    ) &&
+    !projectFiles(workspace).some(isUiFile)
+  );
+}
+
 /** Runs the free walkthroughs if the change could affect the app. Once a check has failed, it asks nobody. */
 export async function checkWalkthroughs(
   job: Job,
@@ -47,6 +63,8 @@ export async function checkWalkthroughs(
   if (free.length === 0 && !fault) return nothingToRun(job, walker.scenarios.length, always);
   const isAffected = always || couldAffectApp(workspace);
   if (fault && isAffected) return fail('A walkthrough cannot be read', fault);
+  if (!always && hasNoApp(job))
+    return skip('No walkthrough ran, because the project shows no sign of an app. If it has one, set webServer');
 
   const related = await relatedFlows(job);
   const screens = (task?.criteria ?? [])

@@ -10,6 +10,7 @@ import type { Run } from '../../../run/run.js';
 import { byFile } from '../../../scenarios/catalog.js';
 import { plannedChecks } from '../../../scenarios/checklist.js';
 import { type CheckStatus, scenarioStatus } from '../../../verdicts/status.js';
+import type { Outdated } from './outdated.js';
 
 export interface Standing {
   scenario: Scenario;
@@ -48,6 +49,7 @@ export class StandingReader {
   constructor(
     private readonly run: Run,
     private readonly app: string,
+    private readonly outdated: Outdated,
   ) {}
 
   read(scenarios: readonly Scenario[]): Standing[] {
@@ -85,11 +87,13 @@ export class StandingReader {
   private isOfToday({ start }: Attempt, scenario: Scenario): boolean {
     const { history, ledger, settings } = this.run;
     const { browser, viewport } = displayOf(settings);
+    const runStart = history.runs.get(start?.runId ?? '')?.start;
     return (
       start?.code === ledger.code.fingerprint &&
       start.stepsHash === scenario.stepsHash &&
       `${start.display.browser} ${start.display.viewport}` === `${browser} ${viewport}` &&
-      history.runs.get(start.runId)?.start.app === this.app
+      runStart?.app === this.app &&
+      !this.outdated.has(runStart)
     );
   }
 

@@ -14,6 +14,7 @@ import { fail, type GateResult, pass, skip } from '../check.js';
 import type { Command, CommandResult } from '../command.js';
 import { runLine, walkthroughCommand } from '../nested.js';
 import type { Workspace } from '../workspace.js';
+import { Outdated } from './outdated.js';
 import { type Problem, type Standing, StandingReader } from './standing.js';
 
 export interface WalkOptions {
@@ -47,12 +48,15 @@ export class Walker {
   readonly reported = new Set<string>();
   /** By code fingerprint and scenario: the command that last ran it. */
   private readonly tried = new Map<string, { result: CommandResult; unattended: boolean }>();
+  private readonly outdated: Outdated;
   private known: { history: History; scenarios: Scenario[] } | undefined;
 
   private constructor(
     private readonly workspace: Workspace,
     private readonly run: Run,
-  ) {}
+  ) {
+    this.outdated = new Outdated(workspace, run);
+  }
 
   static of(workspace: Workspace, run: Run): Walker {
     const walker = walkers.get(workspace) ?? new Walker(workspace, run);
@@ -87,7 +91,9 @@ export class Walker {
     const siblings = [...new Set(scenarios.map(({ file }) => file))].flatMap((file) => this.scenariosIn(file));
     const baseUrl = this.baseUrl && withoutLogin(this.baseUrl).replace(/\/+$/, '');
     const app = appIdOf(baseUrl ? { baseUrl } : this.run.settings);
-    const byKey = new Map(new StandingReader(this.run, app).read(siblings).map((one) => [one.scenario.key, one]));
+    const byKey = new Map(
+      new StandingReader(this.run, app, this.outdated).read(siblings).map((one) => [one.scenario.key, one]),
+    );
     return scenarios.flatMap(({ key }) => byKey.get(key) ?? []);
   }
 
