@@ -125,13 +125,17 @@ export class EvidenceTaker {
     return new Masks([...this.everyMask], this.texts, style);
   }
 
-  private async freshIdsOf({ aria, events = [], stayingMessages = [] }: Evidence): Promise<string[]> {
+  private async freshIdsOf({ aria, title, events = [], stayingMessages = [] }: Evidence): Promise<string[]> {
     await this.madeIds.settled();
     const snapshot = (aria && this.store.read(aria, 'aria.txt')?.toString()) || '';
     const words = events.flatMap((event) => Object.values({ ...event, picture: '', content: '', textFile: '' }).flat());
     const { startTime, fixedTime } = this.settings.config.evidence;
     const clocks = [Date.now(), ...[startTime, fixedTime].flatMap((time) => (time ? new Date(time).getTime() : []))];
-    return freshIdsIn([...undrawnLines(snapshot), ...words, ...stayingMessages].join('\n'), this.madeIds.ids, clocks);
+    return freshIdsIn(
+      [title, ...undrawnLines(snapshot), ...words, ...stayingMessages].join('\n'),
+      this.madeIds.ids,
+      clocks,
+    );
   }
 
   private async cutClip(page: Page, mask: readonly string[], since: number | undefined) {

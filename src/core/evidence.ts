@@ -28,6 +28,8 @@ export const evidenceSchema = z.object({
   pictures: z.array(contentHash),
   /** The ARIA snapshot. */
   aria: contentHash.nullable(),
+  /** The page's title, unless it is masked or the question is about one element. */
+  title: z.string().optional(),
   /** Every picture, the user's own view first. Evidence without it comes from a capture that took only `pictures`. */
   views: z.array(storedViewSchema).optional(),
   /** The record of the page's elements, as JSON. */

@@ -12,6 +12,8 @@ export const pageEventSchema = z.discriminatedUnion('kind', [
     lines: z.array(z.string()),
     /** Its text and background colours. */
     tone: z.string(),
+    /** Its text size, place, icons, links and buttons, as lines. Absent where nobody noted them. */
+    details: z.array(z.string()).optional(),
     picture: contentHash.optional(),
     isOnScreen: z.boolean(),
     /** Absent if it was not seen at rest. */

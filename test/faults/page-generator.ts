@@ -123,7 +123,7 @@ class Builder {
     const content = this.wide(this.contents({ ...place, gap: this.oneOf([20, place.gap]) }), width);
     const bar = this.chance(0.3) ? div('position: fixed; inset: auto 0 0; height: 25px; background: #ccc', 'Bar') : '';
     const path = `/${this.seed}/frame-${Object.keys(this.frames).length}`;
-    this.frames[path] = documentOf(content + bar);
+    this.frames[path] = documentOf(content + bar + (bar && div('height: 25px')));
     const style = `display: block; ${size}; ${this.oneOf(['border: 0', 'border: 2px solid #999; padding: 3px'])}`;
     return `<iframe src="${this.oneOf(this.origins)}${path}" style="${style}"></iframe>`;
   }
@@ -201,7 +201,8 @@ class Builder {
     const isShell = this.chance(0.2);
     const body = div(`padding: 40px 0; ${isShell ? 'height: calc(100vh - 80px); overflow: auto' : ''}`, content);
     const tag = device === 'phone' && this.oneOf(VIEWPORT_TAGS);
-    const isRightToLeft = this.chance(0.15);
+    // On a right-to-left phone page that is too wide, Chromium puts what is fixed partly where nobody can pan to.
+    const isRightToLeft = this.chance(0.15) && (device !== 'phone' || overlay === 'none');
     for (const kind of [overlay, isShell && 'shell', isRightToLeft && 'rightToLeftPage', tag])
       if (kind) this.kinds.add(kind);
     const start = this.chance(0.3) ? ` data-start="${this.between(1, 300)}"` : '';

@@ -25,6 +25,7 @@ const csv = (before, after) => ({
 
 test('failed requests, brief statuses, lasting toasts, other digits and other bytes are asked about', async () => {
   let nextId = 100_234;
+  const withLink = (href) => `toast('Saved', 0).insertAdjacentHTML('beforeend', '<a href=${href}>View</a>')`;
   const showsOrder =
     "save('/orders').then((reply) => reply.json()).then(({ id }) => { document.body.insertAdjacentHTML('beforeend', '<a href=/orders/' + id + '>Order</a>'); toast('Saved as ' + id, 0) })";
   const { asked } = await afterChange(
@@ -35,6 +36,9 @@ test('failed requests, brief statuses, lasting toasts, other digits and other by
       quicker: onClick("toast('Sending your order…', 0); save('/save/200')", "save('/save/200')"),
       stays: onClick("toast('Saved', 0)", "toast('Saved')"),
       timerFails: onClick("toast('Saved', 3000)", "toast('Saved'); setTimeout(() => {}, 3000)"),
+      toastLink: onClick(withLink('/orders'), withLink('/undefined')),
+      toastSize: onClick("toast('Saved', 0)", "toast('Saved', 0, 'font-size: 40px')"),
+      title: { page: (title) => `<title>${title}</title>Orders`, before: 'Orders', after: 'undefined' },
       phone: link('tel:5551234567', 'tel:5551234568'),
       amount: link('/pay?amount=129900', '/pay?amount=139900'),
       product: link('/product/100234', '/product/100235'),
@@ -57,6 +61,9 @@ test('failed requests, brief statuses, lasting toasts, other digits and other by
     retrying: ['new Message: Save failed, retrying…'],
     stays: nowStays,
     timerFails: nowStays,
+    toastLink: expect.arrayContaining(['- /url: /orders', '+ /url: /undefined']),
+    toastSize: expect.arrayContaining(['- text size: 16px', '+ text size: 40px']),
+    title: ['- title "Orders"', '+ title "undefined"'],
     phone: ['- /url: tel:5551234567', '+ /url: tel:5551234568'],
     amount: ['- /url: /pay?amount=129900', '+ /url: /pay?amount=139900'],
     product: ['- /url: /product/100234', '+ /url: /product/100235'],

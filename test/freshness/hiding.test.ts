@@ -28,6 +28,18 @@ const PAGES = {
     `<div id="pane" style="height: 150px; overflow: hidden">${gap(500)}${patch(colour)}</div>${script("pane.addEventListener('wheel', (event) => { pane.scrollTop += event.deltaY })")}`,
   toTop: (colour) =>
     `${gap(1500)}<div id="back" hidden style="position: fixed; right: 9px; bottom: 9px">${patch(colour)}</div>${script('onscroll = () => { back.hidden = scrollY < 300 }')}`,
+  halfWay: (colour) =>
+    `${gap(2500)}<div id="bar" hidden style="position: fixed; bottom: 0">${patch(colour)}</div>${script('onscroll = () => { bar.hidden = scrollY < 300 || scrollY > 1500 }')}`,
+  pinned: (colour) =>
+    `${gap(400)}<div style="height: 1600px"><div style="position: sticky; top: 0; height: 400px; overflow: hidden"><div id="track" style="padding-left: 1000px; width: 40px">${patch(colour)}</div></div></div>${gap(400)}${script("onscroll = () => { track.style.translate = Math.min(0, 400 - scrollY) + 'px' }")}`,
+  parallax: (colour) =>
+    `${gap(800)}<div style="height: 500px; clip-path: inset(0)"><div style="position: fixed; top: 150px">${patch(colour)}</div></div>${gap(800)}`,
+  debounced: (colour) =>
+    `<div id="list" style="height: 200px; overflow: auto"><div id="rows" style="height: 600px"></div></div>${script(
+      `let timer; list.onscroll = () => { clearTimeout(timer); timer = setTimeout(() => { rows.innerHTML = list.scrollTop > 350 ? '${gap(500)}${patch(colour)}' : list.scrollTop }, 300) }`,
+    )}`,
+  rightToLeft: (colour) =>
+    `<html dir="rtl"><p style="width: 900px">Wide</p><div style="width: 300px; height: 99px; overflow: auto">${gap(400)}${patch(colour)}</div>`,
   replacedRoot: (colour) =>
     script(
       `onload = () => { document.open(); document.write('<div style="height: 99px; overflow: auto">${gap(400)}${patch(colour)}</div>'); document.close() }`,

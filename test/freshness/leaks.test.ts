@@ -12,6 +12,7 @@ const green = (text, attributes = '') => `<b ${attributes} style="color: #0f0; f
 const CARD_HTML = green(CARD, 'id="card" class="card"');
 const PAGE = `<!doctype html><h1>Account</h1><p>Card ${CARD_HTML} and key ${green(KEY)}</p>
   <button id="pay" aria-labelledby="card">Pay</button><a id="call" href="tel:${CARD}">Call</a>
+  <style>q::after { content: attr(data-tip); color: #0f0; font-size: 30px }</style><q data-tip="${KEY}"></q>
   <input style="color: #0f0; font-size: 30px"><p>${green('Tip 55512', 'class="tip"')}</p>
   <a id="export" download="export-${TOKEN}.csv" href="data:text/csv,card,key%0A${CARD},${KEY}">Export</a>
   <script>pay.onclick = () => {

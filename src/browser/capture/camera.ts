@@ -1,9 +1,10 @@
 import type { Page, PageScreenshotOptions } from 'playwright';
-import { boundsOf, sizeOfPng } from '../../core/bitmap.js';
+import { boundsOf, decodePng, sizeOfPng } from '../../core/bitmap.js';
 import type { Box } from '../../core/box.js';
 import { moved, overlaps, snapped } from '../../core/box.js';
+import { MASK_COLOR } from '../../core/mask-color.js';
 import { evidenceHash } from '../../ledger/evidence-store.js';
-import { samePixels } from '../../verdicts/changes/pixels.js';
+import { samePixels, UNSEEN } from '../../verdicts/changes/pixels.js';
 import { type Place, placed, placeOnScreen } from './frames.js';
 import { inPage } from './kit.js';
 import type { Masks } from './masks.js';
@@ -16,6 +17,7 @@ const AGREE_WITHIN_MS = 2000;
 const FEWEST_TRIES = 4;
 /** A fractional box may gain or lose a pixel on each side. */
 const ROUNDING = 2;
+const BEACON = [...Buffer.from(MASK_COLOR.slice(1), 'hex'), 255];
 
 export interface Picture {
   png: Buffer;
@@ -35,6 +37,10 @@ export class Camera {
   stillPictures: ReadonlySet<string> = new Set();
   /** The screen shows only a part of the window, or shows it at another scale. */
   isZoomed = false;
+  /** The page is of a kind of which a browser may shoot another place than the one that was asked for. */
+  needsProof = false;
+  /** Pictures of the window are cut from pictures of the document. */
+  private viaDocument = false;
   /** What a picture should have shown and does not, in words. Such a capture is never taken for unchanged. */
   readonly gaps = new Set<string>();
 
@@ -45,13 +51,13 @@ export class Camera {
 
   /** What the user has on the screen. */
   async screen(): Promise<Picture> {
-    return this.shoot({}, this.isZoomed ? await placeOnScreen(this.page.mainFrame()) : cornerAt(0, 0));
+    return this.isZoomed ? this.shoot({}, await placeOnScreen(this.page.mainFrame())) : this.window();
   }
 
   /** The window that the page is laid out in, or a box in it, with one pixel for each of the page's. */
   async window(box?: Box): Promise<Picture> {
-    if (!this.isZoomed) return this.shoot({ clip: box }, cornerAt(box?.x ?? 0, box?.y ?? 0));
-    // A script cannot move a phone's screen over that window, but a picture of the document can be cut to it.
+    if (this.needsProof) await this.findTrueWay();
+    if (!this.viaDocument) return this.shoot({ clip: box }, cornerAt(box?.x ?? 0, box?.y ?? 0));
     const main = this.page.mainFrame();
     const place = await inPage(main, 'prepareFullPage');
     const part = snapped(box ?? boundsOf(place));
@@ -100,6 +106,28 @@ export class Camera {
       this.gaps.add(
         `${what} is ${Math.round(wanted.width)} by ${Math.round(wanted.height)} px, but its picture is ${width} by ${height} px.`,
       );
+  }
+
+  /**
+   * Finds the way of shooting that hits a beacon. A plain shot misses on a right-to-left page that scrolls sideways. On a
+   * zoomed phone page it always does, since no script can move the screen over the window.
+   */
+  private async findTrueWay(): Promise<void> {
+    this.needsProof = false;
+    const main = this.page.mainFrame();
+    const beacon = await inPage(main, 'showBeacon');
+    try {
+      for (const viaDocument of this.isZoomed ? [true] : [false, true]) {
+        this.viaDocument = viaDocument;
+        const { data } = decodePng((await this.window(beacon)).png);
+        if (data.every((level, at) => Math.abs(level - (BEACON[at % 4] as number)) <= UNSEEN)) return;
+      }
+      this.gaps.add(
+        'The browser shot another place than the one that was asked for, so the pictures may leave something out.',
+      );
+    } finally {
+      await inPage(main, 'hideBeacon');
+    }
   }
 
   /** `window` is the place of the page's window in the picture. A whole capture has a time limit, so a shot needs none. */

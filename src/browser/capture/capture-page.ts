@@ -26,12 +26,15 @@ export interface PageOptions {
   withSelectors?: boolean;
   /** When something was last done to the page, by `performance.now()`. Default: now. */
   actedAt?: number;
+  /** Is waited for once the page is quiet, before the first picture. */
+  beforeShooting?(): Promise<void>;
   /** Evidence that has passed. A screen that is byte for byte one of these takes less work. */
   passed?: readonly Evidence[];
 }
 
 /** All that was seen of one page. */
 export interface PageCapture extends Shots {
+  title: string | undefined;
   text: string;
   /** The text with the passing messages taken out, where there are any. */
   plainText?: string;
@@ -106,6 +109,7 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
   try {
     const isQuiet = await waitForQuiet(page, masks, { quietMs, since: actedAt });
     if (locator) await waitForSubject(locator);
+    await options.beforeShooting?.();
     await steadyFontMetrics(page);
     if (masks.used.size > 0) await refuseIfAllMasked(page, locator, selector);
     const camera = new Camera(page, masks);
@@ -116,6 +120,7 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
       text: await readText(page, locator, { withMessages: true }),
       plainText: hasPlain ? await readText(page, locator, { withMessages: false }) : undefined,
     });
+    const title = locator ? undefined : await inPage(page.mainFrame(), 'title');
     const before = await read();
     const shots = await shooter.shootTheRest();
     // What an endless list has loaded depends on timing, so its text is taken from before the scrolling.
@@ -125,7 +130,17 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
     const isTorn = String(passing.toSorted()) !== String(shots.passingMessages.toSorted());
     const elements = storedRecordOf(shots.views, passed) ?? (await recordElements(camera, shots.views, withSelectors));
     const masked = [...masks.used, ...(masks.hidesSecret ? ['known secrets'] : [])];
-    return { ...shots, ...texts, elements, isTorn, isStill: camera.isStill, gaps: [...camera.gaps], masked, messages };
+    return {
+      ...shots,
+      ...texts,
+      title,
+      elements,
+      isTorn,
+      isStill: camera.isStill,
+      gaps: [...camera.gaps],
+      masked,
+      messages,
+    };
   } finally {
     await masks.release(page);
   }

@@ -75,7 +75,7 @@ function flawOf(seen: readonly PageCapture[], gaps: readonly string[]): Evidence
 
 export async function capture(page: Page, options: CaptureOptions): Promise<Evidence> {
   const { store, events, selector, cleanText } = options;
-  const own = await capturePage(page, options);
+  const own = await capturePage(page, { ...options, beforeShooting: () => events.picturesTaken() });
   const seen = [own];
   const pages = [page];
   const [omitted, gaps]: [string[], string[]] = [[], []];
@@ -106,6 +106,7 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Evid
   return {
     pictures: (parts.length > 0 ? parts : views.slice(0, 1)).map((view) => view.picture),
     aria: storeText(seen.map((one) => one.text)),
+    title: own.title === undefined ? undefined : cleanText(own.title),
     plainAria: seen.some((one) => one.hasPlain) ? storeText(seen.map((one) => one.plainText ?? one.text)) : undefined,
     elements:
       typeof own.elements === 'string'

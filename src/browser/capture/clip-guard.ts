@@ -38,7 +38,7 @@ export class ClipGuard {
     const { searches } = this;
     this.searches = [];
     const unsafe = searches.flatMap(({ since, texts, hiddenAt, hasGained, secrets = [] }, at) => {
-      const found = this.masks.texts.secretsIn(texts.join('\n'));
+      const found = this.masks.texts.hiddenIn(texts.join('\n'));
       if (found.length === 0 && !(hasGained ?? this.masks.selectors.length > 0)) return [];
       // A search fails when its page is left. That page has gone by the time that the next one has been drawn.
       const end = hiddenAt ?? searches.slice(at).find((later) => later.hiddenAt)?.hiddenAt;
@@ -62,7 +62,7 @@ export class ClipGuard {
 
   private async search(frame: Frame, search: Search): Promise<void> {
     this.waiting.delete(frame);
-    const secrets = this.masks.texts.secretsIn(search.texts.join('\n'));
+    const secrets = this.masks.texts.hiddenIn(search.texts.join('\n'));
     const hasGained = await this.masks.apply(frame);
     Object.assign(search, { secrets, hasGained, hiddenAt: await inPage(frame, 'drawnAt') });
   }

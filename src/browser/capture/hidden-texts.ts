@@ -58,10 +58,19 @@ export class HiddenTexts {
     return this.clean(name).replace(new RegExp(TOKEN, 'gi'), MASKED);
   }
 
-  readonly clean = (text: string): string => {
-    if (this.masked.size === 0) return this.redact(text);
+  /** The secrets and the masked texts in a text. */
+  hiddenIn(text: string): string[] {
+    return [...new Set([...this.secretsIn(text), ...((this.pattern && text.match(this.pattern)) || [])])];
+  }
+
+  readonly clean = (text: string): string =>
+    this.pattern ? this.redact(text).replace(this.pattern, MASKED) : this.redact(text);
+
+  /** Finds the masked texts, but not as a part of a longer word. Undefined while there are none. */
+  private get pattern(): RegExp | undefined {
+    if (this.masked.size === 0) return undefined;
     const longestFirst = () => [...this.masked].sort((a, b) => b.length - a.length).map(escapeRegExp);
     this.maskedPattern ??= new RegExp(`(?<![\\p{L}\\p{N}])(?:${longestFirst().join('|')})(?![\\p{L}\\p{N}])`, 'gu');
-    return this.redact(text).replace(this.maskedPattern, MASKED);
-  };
+    return this.maskedPattern;
+  }
 }

@@ -49,8 +49,13 @@ export class Masks {
     this.frames.add(frame);
     await inPage(frame, 'startSearch', user);
     // The secrets stay here, since the page and its third parties could read whatever is sent to it.
-    const [, text] = await Promise.all([this.find(frame), texts.secretCount > 0 ? inPage(frame, 'drawnText') : '']);
-    const secrets = texts.secretsIn(text);
+    const isView = this.style === 'painted';
+    const [, text] = await Promise.all([
+      this.find(frame),
+      isView && texts.secretCount === 0 ? '' : inPage(frame, 'drawnText'),
+    ]);
+    // A view shows what the page draws unmasked, or a text that matched by chance would make it differ.
+    const secrets = isView ? texts.secretsIn(text) : texts.hiddenIn(text);
     this.hidesSecret ||= secrets.length > 0;
     const hidden = await inPage(frame, 'hide', { ...user, selectors, secrets });
     texts.add(hidden.texts);

@@ -12,6 +12,7 @@ export interface MessageReport {
   id: string;
   lines: string[];
   tone: string;
+  details: string[];
   isUrgent: boolean;
 }
 
@@ -49,6 +50,8 @@ export interface Stop {
   id: RegionId;
   x: number;
   y: number;
+  /** How far from each scroller's corner to keep it, since something may clip that corner. */
+  margin: number;
   /** Waits for a late reaction. */
   patient: boolean;
   /** Takes away what floats over the region. */

@@ -16,7 +16,8 @@ export const MOST_SCREENS = 20;
 /** Tiles for one region, so that a small area with much in it cannot take minutes. */
 const MOST_TILES = 60;
 const MOST_ACROSS = 8;
-const MOST_AIMS = 6;
+/** How far from a scroller's corner to try keeping a point, in turn. */
+const MARGINS = [0, 2, 16, 40, 80, 160];
 /** How long the page must be quiet at a stop, once it has reacted. */
 const QUIET_AT_STOP_MS = 120;
 const PATIENCE_AT_STOP_MS = 3000;
@@ -44,7 +45,9 @@ interface Tile extends Picture {
   place: Box;
 }
 
-type Manner = Pick<Stop, 'patient' | 'bare'>;
+type Manner = Pick<Stop, 'patient' | 'bare'> & Partial<Pick<Stop, 'margin'>>;
+
+const CORNER: Point = { x: 0, y: 0 };
 
 const cornerOf = ({ visible, extent }: Aim): Point => ({ x: visible.x - extent.x, y: visible.y - extent.y });
 
@@ -68,14 +71,15 @@ export class Scroller {
 
   constructor(private readonly camera: Camera) {}
 
-  /** Goes down the document with no pictures, so that it loads all that it can. Gives the height that it is cut at. */
-  async visitDocument(frame: Frame, windowHeight: number): Promise<number | undefined> {
+  /** Goes down the document, so that it loads all that it can. Gives the height that it is cut at. */
+  async visitDocument(frame: Frame, windowHeight: number, atStop: () => Promise<void>): Promise<number | undefined> {
     const target = { frame, id: 'document' } as const;
     let height = (await inPage(frame, 'locate', 'document')).extent.height;
     for (let y = 0; y < PART_HEIGHT * MOST_PARTS; y += windowHeight) {
       const isLast = y + windowHeight >= height;
       await this.stopAt(target, { x: 0, y }, { patient: isLast, bare: false });
       await inPage(frame, 'noteWhatShows');
+      await atStop();
       const before = height;
       height = (await inPage(frame, 'locate', 'document')).extent.height;
       if (!isLast) continue;
@@ -97,7 +101,7 @@ export class Scroller {
   async back(): Promise<void> {
     const { page } = this.camera;
     for (let tries = 0; tries < 3; tries++) {
-      if (!(await inEachFrame(page, (frame) => inPage(frame, 'scrollBack'))).includes(true)) return;
+      if (!(await inEachFrame(page, (frame) => inPage(frame, 'scrollBack', this.reacted))).includes(true)) return;
       await this.rest();
     }
   }
@@ -151,17 +155,20 @@ export class Scroller {
     };
   }
 
-  /** Brings a point of the region into sight. Where the region's own corner is clipped, it scrolls that much less. */
+  /** Brings a point of the region into sight. Where a scroller's corner is clipped, it keeps away from the corners. */
   private async show(target: Target, point: Point, patient: boolean): Promise<Aim> {
-    const wanted = { ...point };
-    for (let tries = 1; ; tries++) {
-      const aim = await this.stopAt(target, wanted, { patient: patient && tries === 1, bare: true });
+    const missOf = (aim: Aim) => {
       const at = cornerOf(aim);
-      const overshot = (['x', 'y'] as const).filter((axis) => point[axis] > 0 && at[axis] > point[axis]);
-      if (areaOf(aim.visible) === 0 || overshot.length === 0 || tries === MOST_AIMS) return aim;
-      // One pixel more, since a zoomed or transformed area scrolls in steps that are not whole pixels.
-      for (const axis of overshot) wanted[axis] -= at[axis] - point[axis] + 1;
+      return areaOf(aim.visible) === 0 ? Infinity : Math.max(0, at.x - point.x) + Math.max(0, at.y - point.y);
+    };
+    let best = { margin: 0, miss: Infinity };
+    for (const margin of MARGINS) {
+      const aim = await this.stopAt(target, point, { patient: patient && margin === 0, bare: true, margin });
+      if (missOf(aim) === 0) return aim;
+      if (missOf(aim) < best.miss) best = { margin, miss: missOf(aim) };
     }
+    // What no scrolling uncovers is clipped for good.
+    return this.stopAt(target, point, { patient: false, bare: true, margin: best.margin });
   }
 
   private async shootTile(visible: Box): Promise<Picture> {
@@ -188,7 +195,7 @@ export class Scroller {
     if (!parent) return;
     await this.bringIntoSight(parent);
     await inPage(parent, 'nameOwner', (await frame.frameElement()) as never);
-    await this.stopAt({ frame: parent, id: 'owner' }, { x: 0, y: 0 }, { patient: false, bare: true });
+    await this.stopAt({ frame: parent, id: 'owner' }, CORNER, { patient: false, bare: true });
   }
 
   /** Scrolls to a point of the region, in its frame and in each frame around it. It takes and gives the page's pixels. */
@@ -196,10 +203,11 @@ export class Scroller {
     const { page } = this.camera;
     const { scale } = await placeInPage(frame);
     const [x, y] = [point.x / scale, point.y / scale];
+    const margin = (manner.margin ?? 0) / scale;
     const network = NetworkWatch.of(page.context()).follow(page);
     const frames = page.frames().length;
     const changed =
-      (await inPage(frame, 'scrollTo', { id, x, y, ...manner })) ||
+      (await inPage(frame, 'scrollTo', { id, x, y, ...manner, margin })) ||
       network.hasNewRequests() ||
       page.frames().length > frames;
     network.stop();

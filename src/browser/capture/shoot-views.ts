@@ -11,6 +11,7 @@ import type { Target } from './scroll-through.js';
 import { MOST_SCREENS, Scroller } from './scroll-through.js';
 
 const MOST_AREAS = 40;
+const MOST_STOPS = 10;
 /** Rounding alone can make a document seem larger than its window by this much. */
 const SLACK = 2;
 
@@ -73,6 +74,7 @@ export class ViewShooter {
     shots.hasPlain = surveys.some((survey) => survey.hasMessageFrames);
     const { window, document, isZoomed } = await this.surveyOf(main);
     camera.isZoomed = isZoomed;
+    camera.needsProof = isZoomed || document.width > window.width;
     if (subject && (await inPage(main, 'isPartlyHidden', 'subject'))) return shots;
 
     const box = subject && (await inPage(main, 'boxOfSubject'));
@@ -155,7 +157,7 @@ export class ViewShooter {
     let showsOnlyOnSight = drawsOnSight;
     if (reactsToScroll || drawsOnSight) {
       await inPage(main, 'watchReveal');
-      cutAt = await scroller.visitDocument(main, window.height);
+      cutAt = await this.visitDocument(window.height);
       if (!cutAt && (await inPage(main, 'hasFloatingChanged'))) await this.shootWindow('Screen, scrolled to the end');
       await scroller.back();
       showsOnlyOnSight = (await inPage(main, 'hasAnythingGone')) || drawsOnSight;
@@ -198,11 +200,32 @@ export class ViewShooter {
     shots.views.splice(1, 0, ...pages);
   }
 
-  private async shootWindow(label: string): Promise<void> {
+  /** Keeps a picture of each stop that shows something floating which the end of the page does not. Gives where it is cut. */
+  private async visitDocument(windowHeight: number): Promise<number | undefined> {
+    const { main, shots } = this;
+    const stops: (Picture | undefined)[] = [];
+    const cutAt = await this.scroller.visitDocument(main, windowHeight, async () => {
+      if (await inPage(main, 'showsSomethingNew'))
+        stops.push(stops.length < MOST_STOPS ? await this.stillWindow() : undefined);
+    });
+    const isKept = stops.length > 0 ? await inPage(main, 'stopsWorthKeeping') : [];
+    for (const [at, picture] of stops.filter((_, at) => isKept[at]).entries()) {
+      if (picture) shots.views.push({ kind: 'area', label: `Screen, while scrolling (${at + 1})`, picture });
+      else
+        shots.omitted.push(`What floats over the page changes as it is scrolled. Only ${MOST_STOPS} stops are shown.`);
+    }
+    return cutAt;
+  }
+
+  private async stillWindow(): Promise<Picture> {
     await inPage(this.main, 'showMessages', false);
     const [picture] = await this.camera.untilStill(async () => [await this.camera.window()]);
     await inPage(this.main, 'showMessages', true);
-    this.shots.views.push({ kind: 'area', label, picture: picture as Picture });
+    return picture as Picture;
+  }
+
+  private async shootWindow(label: string): Promise<void> {
+    this.shots.views.push({ kind: 'area', label, picture: await this.stillWindow() });
   }
 
   private async shootUnderBars(): Promise<void> {

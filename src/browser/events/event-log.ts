@@ -48,6 +48,10 @@ export class EventLog {
     await this.messages.watch(context);
   }
 
+  picturesTaken(): Promise<void> {
+    return this.messages.picturesTaken();
+  }
+
   addDialog(dialog: Dialog): void {
     this.add({ kind: 'dialog', type: dialog.type(), text: dialog.message() });
   }

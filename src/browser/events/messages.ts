@@ -51,6 +51,11 @@ export class MessageLog {
     await context.exposeBinding(REPORT_MESSAGE, ({ frame }, report: MessageReport) => this.add(frame, report));
   }
 
+  /** A capture ends animations, and with them many a toast, so it waits for this. */
+  async picturesTaken(): Promise<void> {
+    await Promise.all(this.list.map(({ picture }) => picture));
+  }
+
   /** `known` is what the pages still know of their messages, with the question's own masks applied. */
   async read(known: readonly Message[]): Promise<PageEvent[]> {
     const events = this.list.map((seen) =>
@@ -79,6 +84,7 @@ export class MessageLog {
         kind: 'message',
         lines: lines.map(cleanText),
         tone,
+        details: seen.details.map(cleanText),
         picture,
         isOnScreen,
         isCutOff,
@@ -88,13 +94,19 @@ export class MessageLog {
   }
 
   /** The page can call this itself, so the report's shape is checked. */
-  private add(frame: Frame, { id, lines, tone, isUrgent }: MessageReport): void {
-    if (!Array.isArray(lines) || this.list.length >= MOST_MESSAGES) return;
+  private add(frame: Frame, { id, lines, tone, details, isUrgent }: MessageReport): void {
+    if (!Array.isArray(lines) || !Array.isArray(details) || this.list.length >= MOST_MESSAGES) return;
     const isRepeat = this.list.some(
       (known) => !this.isGiven(known) && known.tone === tone && String(known.lines) === String(lines),
     );
     if (isRepeat) return;
-    const report = { id: String(id), lines: lines.map(String), tone: String(tone), isUrgent: Boolean(isUrgent) };
+    const report = {
+      id: String(id),
+      lines: lines.map(String),
+      tone: String(tone),
+      details: details.map(String),
+      isUrgent: Boolean(isUrgent),
+    };
     const message: SeenMessage = { ...report, frame, shownAt: performance.now() };
     const isWorthPicture = !report.lines.every((line) => ONLY_PROGRESS.test(line));
     const masks = this.options.masksForPicture();

@@ -7,7 +7,7 @@ import { storedViewsOf, UNDER_BARS } from '../../core/evidence.js';
 import type { PageEvent } from '../../core/page-event.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import { EventComparison, type LifeChange } from './events.js';
-import { sameButForFreshIds } from './fresh-ids.js';
+import { sameButForFreshIds, withoutUuids } from './fresh-ids.js';
 import { withMaskColourIgnored } from './mask-widths.js';
 import type { MaskedPicture } from './pixels.js';
 import { decodePair, looksSame, samePixels } from './pixels.js';
@@ -31,7 +31,7 @@ export class Comparison {
   /** A toast may be on the screen in one and gone in the other. Then both are compared without toasts. */
   private readonly withoutMessages: boolean;
   private readonly compared = new Map<string, boolean>();
-  private readonly events: EventComparison;
+  readonly events: EventComparison;
 
   constructor(
     private readonly store: EvidenceStore,
@@ -87,6 +87,16 @@ export class Comparison {
 
   /** Undefined if the texts differ, and one of them is gone. */
   textEdits(withoutMessages = this.withoutMessages): Edit[] | undefined {
+    const edits = this.snapshotEdits(withoutMessages);
+    const [was, is] = [this.judged, this.current].map(
+      ({ title }) => title !== undefined && `- title "${withoutUuids(title)}"`,
+    );
+    return edits && was && is
+      ? [...editsBetween([was], [is], sameButForFreshIds(this.judged, this.current)), ...edits]
+      : edits;
+  }
+
+  private snapshotEdits(withoutMessages: boolean): Edit[] | undefined {
     const [then, now] = [this.judged, this.current].map(
       ({ aria, plainAria }) => (withoutMessages && plainAria) || aria,
     );

@@ -51,7 +51,8 @@ function compareViews(store: EvidenceStore, comparison: Comparison): View[] {
 }
 
 /** A download that has changed stands for the one that it replaces, with the lines that differ. */
-function compareEvents(store: EvidenceStore, { current, newEvents, goneEvents, lifeChanges }: Comparison): Finding[] {
+function compareEvents(store: EvidenceStore, comparison: Comparison): Finding[] {
+  const { current, newEvents, goneEvents, lifeChanges, events } = comparison;
   const gone = goneEvents.slice();
   const linesOf = ({ textFile }: Download) =>
     textFile ? store.read(textFile, 'txt')?.toString().split('\n') : undefined;
@@ -63,6 +64,11 @@ function compareEvents(store: EvidenceStore, { current, newEvents, goneEvents, l
   });
   const happened = (current.events ?? []).flatMap((event) => {
     if (!newEvents.includes(event)) return [asFinding(event)];
+    const twin =
+      event.kind === 'message' &&
+      gone.find((one) => one.kind === 'message' && String(one.lines) === String(event.lines));
+    if (twin && twin.kind === 'message')
+      return [asFinding(event, 'new'), ...textChange(events.detailEdits(twin, event), 'that message')];
     const earlier =
       isDownload(event) && (gone.filter(isDownload).find(({ name }) => name === event.name) ?? gone.find(isDownload));
     if (!earlier) return [asFinding(event, 'new')];

@@ -4,6 +4,9 @@ import type { Evidence } from '../../core/evidence.js';
 import type { PageEvent } from '../../core/page-event.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import { routeOf, type SameText, sameButForFreshIds, sameButForMasks, withoutUuids } from './fresh-ids.js';
+import { type Edit, editsBetween, pageLines } from './text.js';
+
+type Message = Extract<PageEvent, { kind: 'message' }>;
 
 /** One thing that happened. A message counts line by line, since two toasts may come together or one by one. */
 interface Happening {
@@ -51,8 +54,8 @@ export class EventComparison {
 
   constructor(
     private readonly store: EvidenceStore,
-    judged: Evidence,
-    current: Evidence,
+    private readonly judged: Evidence,
+    private readonly current: Evidence,
   ) {
     this.isSameText = sameButForFreshIds(judged, current);
     const [then = [], now = []] = [judged, current].map(({ events = [], basePath }) =>
@@ -66,11 +69,21 @@ export class EventComparison {
     this.lifeChanges = this.compareLives(judged, current);
   }
 
+  /** Two toasts that come together are one message, whose details cannot be compared with those of either. */
+  detailEdits(before: Message, after: Message): Edit[] {
+    if (!before.details || !after.details || before.lines.length !== after.lines.length) return [];
+    const then = pageLines(before.details.join('\n'), this.judged.basePath);
+    return editsBetween(then, pageLines(after.details.join('\n'), this.current.basePath), this.isSameText);
+  }
+
   private isSame(was: Happening, is: Happening): boolean {
     if (was.exact !== is.exact || !this.isSameText(was.text, is.text)) return false;
     const [before, after] = [was.event, is.event];
-    if (before.kind === 'message' && after.kind === 'message')
-      return before.isCutOff === undefined || after.isCutOff === undefined || before.isCutOff === after.isCutOff;
+    if (before.kind === 'message' && after.kind === 'message') {
+      const isCutAlike =
+        before.isCutOff === undefined || after.isCutOff === undefined || before.isCutOff === after.isCutOff;
+      return isCutAlike && this.detailEdits(before, after).length === 0;
+    }
     if (before.kind !== 'download' || after.kind !== 'download' || before.content === after.content) return true;
     const [then, now] = [before, after].map(
       ({ textFile }) => textFile && this.store.read(textFile, 'txt')?.toString().split('\n'),

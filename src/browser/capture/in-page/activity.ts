@@ -32,8 +32,11 @@ export const state = {
 
 /** Those with a `scroll` listener of the page's. */
 const scrollTargets = new WeakSet<EventTarget>();
-/** Those with a `wheel` listener. */
-export const wheelTargets = new WeakSet<EventTarget>();
+const wheelTargets = new WeakSet<EventTarget>();
+
+export function listensToWheel(element: Element): boolean {
+  return wheelTargets.has(element) || Boolean((element as HTMLElement).onwheel);
+}
 
 export function onChange(listener: Listener): () => void {
   listeners.add(listener);
@@ -66,7 +69,7 @@ export function watchActivity(): void {
   EventTarget.prototype.addEventListener = new Proxy(EventTarget.prototype.addEventListener, {
     apply(add, target: EventTarget | undefined, args) {
       if (args[0] === 'scroll' || args[0] === 'scrollend') scrollTargets.add(target ?? window);
-      if (args[0] === 'wheel') wheelTargets.add(target ?? window);
+      if (args[0] === 'wheel' || args[0] === 'mousewheel') wheelTargets.add(target ?? window);
       return Reflect.apply(add, target, args);
     },
   });

@@ -1,11 +1,13 @@
 // The code that capture runs in each frame. esbuild bundles it, and it is installed before the page's own scripts.
 import { KIT, type MaskStyle, REPORT_MESSAGE } from '../page-protocol.js';
 import { onChange, quietFor, watchActivity } from './activity.js';
+import { hideBeacon, showBeacon } from './beacon.js';
 import { drawn, wallClock } from './dom.js';
 import { placeOfFrame } from './geometry.js';
 import {
   findMaskAttribute,
   hide,
+  isMasked,
   keepMasksUp,
   maskBoxes,
   maskedElements,
@@ -19,7 +21,14 @@ import { guardMedia } from './media.js';
 import { boxOfMessage, messagesNow, questionAsked, watchMessages } from './messages.js';
 import { regainSize, uncover } from './pointer.js';
 import { watchForPopups } from './popups.js';
-import { hasAnythingGone, hasFloatingChanged, noteWhatShows, watchReveal } from './reveal.js';
+import {
+  hasAnythingGone,
+  hasFloatingChanged,
+  noteWhatShows,
+  showsSomethingNew,
+  stopsWorthKeeping,
+  watchReveal,
+} from './reveal.js';
 import { drawnText } from './secrets.js';
 import { installShield } from './shield.js';
 import { shooting } from './shooting.js';
@@ -43,10 +52,15 @@ const kit = {
   hasAnythingGone,
   hasFloatingChanged,
   noteWhatShows,
+  showsSomethingNew,
+  stopsWorthKeeping,
   regainSize,
   uncover,
   showInText,
+  showBeacon,
+  hideBeacon,
   drawnText: () => drawnText(),
+  title: () => (isMasked(document.querySelector('title') ?? document) ? undefined : document.title),
 
   /** Tells whether the mask attribute is in use, and for how long the page has been quiet. */
   look: (style: MaskStyle) => ({ hasMaskAttribute: findMaskAttribute(style), quietMs: quietFor() }),

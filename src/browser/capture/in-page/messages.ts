@@ -18,6 +18,7 @@ import {
   windowBox,
 } from './dom.js';
 import { isMasked, MASK_ATTRIBUTE } from './masks.js';
+import { detailsOf } from './message-details.js';
 import { watchFit } from './message-fit.js';
 
 const LIVE = '[role=alert], [role=status], output, [aria-live=polite], [aria-live=assertive]';
@@ -152,9 +153,11 @@ function look(region: Element, masks: readonly string[], report: (message: Messa
   const shown: Shown = { id, region, parts: fresh, tone, presses, isSinceLastQuestion: true, shownAt: now() };
   staying.push(shown);
   sinceLastQuestion.push(shown);
-  report({ id, lines: fresh.map((part) => part.text), tone, isUrgent: region.matches(URGENT) });
+  const nodes = fresh.map(({ node }) => node);
+  const details = detailsOf(nodes, frameOf(shown), masks);
+  report({ id, lines: fresh.map((part) => part.text), tone, details, isUrgent: region.matches(URGENT) });
   watchFit(
-    fresh.map(({ node }) => node),
+    nodes,
     () => isStillShown(shown),
     (isCutOff) => Object.assign(shown, { isCutOff }),
   );

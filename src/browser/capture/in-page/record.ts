@@ -13,7 +13,7 @@ const PROPERTIES =
 /** Not CSS: whether it is offset from its place, and whether it cuts off its content. */
 const DERIVED = ['offset', 'clipping'];
 
-function checksum(text: string): number {
+export function checksum(text: string): number {
   let sum = 0;
   for (let at = 0; at < text.length; at++) sum = (Math.imul(sum, 31) + text.charCodeAt(at)) >>> 0;
   return sum;

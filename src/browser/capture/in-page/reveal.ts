@@ -1,22 +1,34 @@
 // Notes what the page draws as it is scrolled through, to tell afterwards whether that has stayed.
-import { overlaps } from '../../../core/box.js';
+import { areaOf, intersection, overlaps } from '../../../core/box.js';
 import { onChange } from './activity.js';
-import { boxOf, finishAnimations, isVisible, selfAndAncestors, windowBox } from './dom.js';
+import { boxOf, elementsIn, finishAnimations, isVisible, selfAndAncestors, windowBox } from './dom.js';
 import { isMasked } from './masks.js';
 
 /** A move by less than this is only the end of an entrance. */
 const MOST_DRIFT = 24;
 
+/** As a share of the window. A smaller sticky element is a bar or a table of contents. */
+const LEAST_PINNED = 0.5;
+
 const touched = new Set<Element>();
 const seen = new Map<Element, { top: number; text: string | null }>();
+/** Those that have changed since the last stop. */
+const touchedLately = new Set<Element>();
+/** The fixed elements that the screen, or a picture on the way, has shown. */
+let floatingShown = new Set<Element>();
+/** For each stop that was worth a picture, the fixed elements that made it so. None if a pinned section did. */
+let reasons: Element[][] = [];
 let stopWatching = () => {};
 
 export function watchReveal(): void {
+  floatingShown = new Set(floatingNow());
+  reasons = [];
+  touchedLately.clear();
   stopWatching = onChange((records) => {
     for (const { type, target, addedNodes } of records) {
       const nodes = type === 'childList' ? [...addedNodes] : [target];
       for (const element of nodes.map((node) => (node instanceof Element ? node : node.parentElement)))
-        if (element) touched.add(element);
+        if (element) for (const set of [touched, touchedLately]) set.add(element);
     }
   });
 }
@@ -33,6 +45,39 @@ export function noteWhatShows(): void {
     if (isVisible(element) && !floats(element) && !isMasked(element))
       seen.set(element, { top: boxOf(element).y + scrollY, text: ownText(element) });
   }
+}
+
+const shareOfWindow = (element: Element) => areaOf(intersection(boxOf(element), windowBox())) / areaOf(windowBox());
+const isShown = (element: Element) => isVisible(element) && !isMasked(element) && shareOfWindow(element) > 0;
+
+function floatingNow(): Element[] {
+  return elementsIn(document).filter((element) => getComputedStyle(element).position === 'fixed' && isShown(element));
+}
+
+/** The section that a fixed element shows through, as a parallax picture does. */
+export function sectionOf(fixed: Element): Element | undefined {
+  return selfAndAncestors(fixed)
+    .slice(1)
+    .find((one) => getComputedStyle(one).clipPath !== 'none');
+}
+
+/** Whether the window now shows something that floats, which it may not show at any other stop. */
+export function showsSomethingNew(): boolean {
+  const floating = floatingNow();
+  const isPinned = (one: Element) => getComputedStyle(one).position === 'sticky' && shareOfWindow(one) > LEAST_PINNED;
+  const isPlaying =
+    [...touchedLately].some((element) => isShown(element) && selfAndAncestors(element).some(isPinned)) ||
+    floating.flatMap((element) => sectionOf(element) ?? []).some((section) => shareOfWindow(section) > 0);
+  const fresh = floating.filter((element) => !floatingShown.has(element));
+  touchedLately.clear();
+  for (const element of fresh) floatingShown.add(element);
+  if (isPlaying || fresh.length > 0) reasons.push(isPlaying ? [] : fresh);
+  return isPlaying || fresh.length > 0;
+}
+
+/** Call it at the end of the page. For each of those stops: whether it showed something that the window shows no longer. */
+export function stopsWorthKeeping(): boolean[] {
+  return reasons.map((elements) => elements.length === 0 || !elements.every(isShown));
 }
 
 /** Whether scrolling has brought up or restyled something that floats, such as a "back to top" button. */

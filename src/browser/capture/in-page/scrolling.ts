@@ -1,6 +1,6 @@
 // Brings each part of a region into the window, so that it can be shot tile by tile.
 import { type Box, intersection, snapped } from '../../../core/box.js';
-import type { Aim } from '../page-protocol.js';
+import type { Aim, Stop } from '../page-protocol.js';
 import { boxOf, pageScroller, unclippedPartOf, windowBox } from './dom.js';
 import { clippersOf, innerBox, scaleOf, setUpright } from './geometry.js';
 import { notePosition } from './shield.js';
@@ -21,6 +21,8 @@ interface Position {
 const FAR = 1e9;
 /** Zoom rounds a scroll position by up to this much. */
 const ROUNDING = 2;
+/** As a share of a scroller. The rest is for what follows the point. */
+const MOST_MARGIN = 0.8;
 const startPositions = new Map<Element, Position>();
 /** Where the last aim left each scroller. */
 let aimed = new Map<Element, Position>();
@@ -107,8 +109,8 @@ export async function locateExactly(region: Region): Promise<Aim> {
   return { extent, visible: own.reduce(intersection, intersection(extent, windowBox())) };
 }
 
-/** Scrolls so that this point of the region is as far to the top left as it will go. */
-export function aim(region: Region, x: number, y: number): void {
+/** Scrolls so that a point of the region is as near as it will go to the top left of each scroller, less `margin`. */
+export function aim(region: Region, { x, y, margin }: Pick<Stop, 'x' | 'y' | 'margin'>): void {
   const scrollers = scrollersOf(region);
   // An element that is asked about keeps its own transform.
   const upright = region.part === 'box' ? scrollers[0] : region.element;
@@ -118,9 +120,11 @@ export function aim(region: Region, x: number, y: number): void {
   for (const scroller of scrollers) {
     const [extent, box, can] = [extentOf(region, least), innerBox(scroller), directionsOf(scroller)];
     const scale = scaleOf(scroller);
+    const left = box.x + Math.min(margin, box.width * MOST_MARGIN);
+    const top = box.y + Math.min(margin, box.height * MOST_MARGIN);
     scrollTo(scroller, {
-      left: scroller.scrollLeft + (can.x ? Math.floor((extent.x + point.x - box.x) / scale) : 0),
-      top: scroller.scrollTop + (can.y ? Math.floor((extent.y + point.y - box.y) / scale) : 0),
+      left: scroller.scrollLeft + (can.x ? Math.floor((extent.x + point.x - left) / scale) : 0),
+      top: scroller.scrollTop + (can.y ? Math.floor((extent.y + point.y - top) / scale) : 0),
     });
     // What this one clips cannot be shown by scrolling those around it.
     const [moved, { overflowX, overflowY }] = [extentOf(region, least), getComputedStyle(scroller)];

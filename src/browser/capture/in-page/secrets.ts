@@ -1,5 +1,6 @@
 // Finds where the page draws a text. The page is told only of secrets that it already holds.
 import { elementsIn, parentOf, textNodesIn } from './dom.js';
+import { MARKS } from './styles.js';
 
 /** Where a text is drawn: as part of running text, or by an element that must be hidden whole. */
 export interface Places {
@@ -20,10 +21,21 @@ export function textOfField(element: Element): string {
     : '';
 }
 
+/** Text that an element draws from one of its attributes: a CSS tooltip, or a broken image's description. */
+function textOfAttributes(element: Element): string {
+  if (element instanceof HTMLImageElement) return element.naturalWidth === 0 ? element.alt : '';
+  if (!element.getAttributeNames().some((name) => name !== MARKS && /^(data-|title$|aria-label$|href$)/.test(name)))
+    return '';
+  const contents = ['::before', '::after'].map((part) => getComputedStyle(element, part).content);
+  return contents.filter((content) => content.includes('"')).join('\n');
+}
+
+const ownTextOf = (element: Element) => textOfField(element) || textOfAttributes(element);
+
 /** Text nodes are joined as they are, since a secret may run across several. */
 export function drawnText(root: Node = document): string {
   const fields = root instanceof Element || root instanceof Document ? elementsIn(root) : [];
-  const texts = [root instanceof Element ? root : [], fields].flat().map(textOfField).filter(Boolean);
+  const texts = [root instanceof Element ? root : [], fields].flat().map(ownTextOf).filter(Boolean);
   return [
     drawnTextNodes(root)
       .map(({ data }) => data)
@@ -42,7 +54,8 @@ function takesHighlight(node: Text, holder: Element): boolean {
 export function placesOf(texts: ReadonlySet<string>): Places {
   const places: Places = { ranges: [], elements: [] };
   if (texts.size === 0) return places;
-  places.elements = elementsIn(document).filter((one) => [...texts].some((text) => textOfField(one).includes(text)));
+  const holdsOne = (own: string) => own !== '' && [...texts].some((text) => own.includes(text));
+  places.elements = elementsIn(document).filter((element) => holdsOne(ownTextOf(element)));
   const nodes = drawnTextNodes(document);
   const whole = nodes.map(({ data }) => data).join('');
   const spans: [start: number, end: number][] = [];

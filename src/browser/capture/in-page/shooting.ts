@@ -25,6 +25,7 @@ import { messageFrames, type PassingMessage, passingMessages } from './messages.
 import { coverPointer, noteHover, pinHover, uncover } from './pointer.js';
 import { openPopups } from './popups.js';
 import { recordElements } from './record.js';
+import { sectionOf } from './reveal.js';
 import { describeScrollbars } from './scrollbars.js';
 import {
   aim,
@@ -40,9 +41,12 @@ import { letScrollThrough, lowerShield, raiseShield } from './shield.js';
 import { restyle, unmark, unmarkAll } from './styles.js';
 import { isCovered, type Layout, readLayout, SMALLEST_AREA } from './survey.js';
 import { hideFromText, passwords, showInText } from './text.js';
+import { timersStarted } from './timers.js';
 
 /** How long a page that listens to scrolling gets to react at a stop. Some wait for the scrolling to end. */
 const REACTION_MS = 180;
+const LONGEST_DEBOUNCE_MS = 500;
+const AFTER_TIMER_MS = 40;
 const LONGEST_WAIT_TO_DRAW_MS = 10_000;
 
 interface Capture {
@@ -82,6 +86,16 @@ function hearsScroll(scroller: EventTarget): boolean {
 function reactsToScroll(scroller: Element): boolean {
   const targets = scroller === pageScroller() ? [window, document] : [scroller];
   return state.usesIntersections || targets.some(listensToScroll);
+}
+
+/** Waits until the page has changed since `began`, or has had its time, and that of any short timer that it has set since. */
+async function waitForReaction(began: number): Promise<void> {
+  const timers = timersStarted(began, now()).filter(({ delay, repeats }) => delay <= LONGEST_DEBOUNCE_MS && !repeats);
+  const end = Math.max(
+    began + REACTION_MS,
+    ...timers.map(({ startedAt, delay }) => startedAt + delay + AFTER_TIMER_MS),
+  );
+  while (hasScripts && state.lastChangeAt < began && now() < end) await sleep(20);
 }
 
 function documentSize(): Survey['document'] {
@@ -140,7 +154,9 @@ export const shooting = {
       isForeign: isForeign(),
       selfScrolling: layout.selfScrolling.filter(isInScope).map(nameOf),
       reactsToScroll:
-        reactsToScroll(pageScroller()) || layout.elements.some((element) => element.matches('iframe[loading=lazy]')),
+        reactsToScroll(pageScroller()) ||
+        layout.fixed.some(sectionOf) ||
+        layout.elements.some((element) => element.matches('iframe[loading=lazy]')),
       usesIntersections: state.usesIntersections,
       drawsOnSight: layout.drawnOnSight.length > 0,
       hasMedia: layout.elements.some((element) => element.matches('canvas, video, iframe, object, embed')),
@@ -198,17 +214,16 @@ export const shooting = {
   shortfall: (id: RegionId) => shortfallOf(regionOf(id)),
 
   /** Scrolls to a point of a region, and tells whether the page reacted. */
-  async scrollTo({ id, x, y, patient, bare }: Stop): Promise<boolean> {
+  async scrollTo({ id, patient, bare, ...point }: Stop): Promise<boolean> {
     const [region, began] = [regionOf(id), now()];
     const { areas, layout } = current();
     raiseShield();
     letScrollThrough(hearsScroll);
     coverPointer([...areas, region.element]);
     if (bare) unstick(layout);
-    aim(region, x, y);
+    aim(region, point);
     await drawn();
-    const mayReact = patient && scrollersOf(region).some(reactsToScroll);
-    while (hasScripts && mayReact && state.lastChangeAt < began && now() - began < REACTION_MS) await sleep(20);
+    if (patient && scrollersOf(region).some(reactsToScroll)) await waitForReaction(began);
     return state.lastChangeAt >= began || isBusy();
   },
 
@@ -223,11 +238,13 @@ export const shooting = {
   },
 
   /** Puts every scroll position back, and tells whether the page reacted. */
-  async scrollBack(): Promise<boolean> {
+  async scrollBack(patient = false): Promise<boolean> {
     const began = now();
     endRegion();
+    if (!scrollBack()) return false;
     // The browser does not draw a frame of another origin while that is out of sight.
-    if (scrollBack()) await drawn(isForeign() ? 50 : undefined);
+    await drawn(isForeign() ? 50 : undefined);
+    if (patient) await waitForReaction(began);
     return state.lastChangeAt >= began;
   },
 

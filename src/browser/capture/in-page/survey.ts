@@ -1,6 +1,6 @@
 // One look at the whole document, for what scrolling could reveal and what could be in the way.
 import { areaOf, contains as encloses, intersection } from '../../../core/box.js';
-import { wheelTargets } from './activity.js';
+import { listensToWheel } from './activity.js';
 import { boxOf, contains, elementsIn, isVisible, selfAndAncestors, stackAt, windowBox } from './dom.js';
 import { isWindowScroller, staysInWindow } from './geometry.js';
 import { isMasked } from './masks.js';
@@ -33,10 +33,7 @@ export const scrolls = (overflow: string) => overflow === 'auto' || overflow ===
 function isScrolledByScript(element: Element, { overflowY }: CSSStyleDeclaration): boolean {
   const content = element.firstElementChild;
   return (
-    overflowY === 'hidden' &&
-    wheelTargets.has(element) &&
-    !!content &&
-    getComputedStyle(content).position !== 'absolute'
+    overflowY === 'hidden' && listensToWheel(element) && !!content && getComputedStyle(content).position !== 'absolute'
   );
 }
 
@@ -55,7 +52,7 @@ export function hiddenExtent(element: Element, style = getComputedStyle(element)
 function scrollsItself(element: Element, { overflow }: CSSStyleDeclaration): boolean {
   if (element.matches('embed, object, iframe'))
     return /pdf$/i.test(element.getAttribute('type') ?? '') || /\.pdf($|[?#])/i.test(sourceOf(element));
-  if (!wheelTargets.has(element) || isWindowScroller(element)) return false;
+  if (!listensToWheel(element) || isWindowScroller(element)) return false;
   const { scrollWidth, clientWidth, scrollHeight, clientHeight } = element;
   const holdsMore = Math.max(scrollWidth - clientWidth, scrollHeight - clientHeight) > SLACK;
   return element.matches('canvas') || (overflow === 'hidden' && holdsMore);

@@ -1,9 +1,9 @@
 // The page's pending timers. A toast with none behind it will not go by itself, so nobody need wait to see.
 import { now } from './dom.js';
 
-/** A shorter timer is over before a capture is. */
-const SHORTEST_MS = 100;
-const MOST_KEPT = 500;
+/** A shorter timer is over by the time that the page has drawn twice. */
+const SHORTEST_MS = 20;
+const MOST_KEPT = 2000;
 
 export interface Timer {
   startedAt: number;
