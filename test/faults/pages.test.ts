@@ -14,7 +14,7 @@ import { compareEvidence, describeChange } from '../../src/verdicts/changes/desc
 import { scratchDir } from '../support/project.js';
 import { DEVICES, generatePage, MASKS, PRIVATE_PREFIX, SECRET, SQUARE } from './page-generator.js';
 
-const seeds = (process.env.PAGE_SEEDS ?? (import.meta.env.MODE === 'faults' ? '1-500' : '1-8'))
+const seeds = (process.env.PAGE_SEEDS ?? (import.meta.env.MODE === 'faults' ? '1-500' : '1-4'))
   .split(',')
   .map((range) => range.split('-').map(Number))
   .flatMap(([from, to = from]) => Array.from({ length: to - from + 1 }, (_, at) => from + at));

@@ -68,7 +68,7 @@ function compareEvents(store: EvidenceStore, comparison: Comparison): Finding[] 
       event.kind === 'message' &&
       gone.find((one) => one.kind === 'message' && String(one.lines) === String(event.lines));
     if (twin && twin.kind === 'message')
-      return [asFinding(event, 'new'), ...textChange(events.detailEdits(twin, event), 'that message')];
+      return [asFinding(event, 'new'), ...textChange(events.detailEdits(twin, event))];
     const earlier =
       isDownload(event) && (gone.filter(isDownload).find(({ name }) => name === event.name) ?? gone.find(isDownload));
     if (!earlier) return [asFinding(event, 'new')];

@@ -24,7 +24,7 @@ import { watchFit } from './message-fit.js';
 const LIVE = '[role=alert], [role=status], output, [aria-live=polite], [aria-live=assertive]';
 const URGENT = '[role=alert], [aria-live=assertive]';
 const PROGRESS = '[aria-busy=true], [role=progressbar], progress';
-/** A region with more text than this is content, such as a list of results. An alert may be longer. */
+/** A region with more text than this is content, such as a list of results. An alert or a toast may be longer. */
 const LONGEST_MESSAGE = 600;
 const LONGEST_ALERT = 12_000;
 const LONGEST_ENTRANCE_MS = 600;
@@ -82,7 +82,8 @@ function partsIn(region: Element, masks: readonly string[]): Part[] {
     const text = node.data.replace(/\s+/g, ' ').trim();
     return isOwn && !isHidden ? { node, text, chain } : [];
   });
-  return !isUrgent && textOf(parts).length > LONGEST_MESSAGE ? [] : parts;
+  const isContent = !isUrgent && textOf(parts).length > LONGEST_MESSAGE && !selfAndAncestors(region).some(isFixed);
+  return isContent ? [] : parts;
 }
 
 /** The colours of the text and of what is behind it. They tell a red "Saved" from a green one, even once it has gone. */
