@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { claimsLess, showsLess } from '../../src/workflow/gates/reductions/claims.js';
+import { staticCheckReductions } from '../../src/workflow/gates/reductions/static-checks.js';
 import { testReductions } from '../../src/workflow/gates/reductions/tests.js';
+import { projectWith } from '../support/project.js';
 
 /** The app's source has had "Saved" replaced by "Stored". */
 const APP = { before: "say('Saved it')", after: "say('Stored it')" };
@@ -101,4 +103,29 @@ test("a walkthrough's claims follow the same rules", () => {
   const ask = 'ask the human "id Is it tidy?"';
   for (const narrowed of [`${ask} about "h1"`, `${ask}, ignoring downloads`])
     expect([showsLess(ask, narrowed), showsLess(narrowed, ask)]).toEqual([true, false]);
+});
+
+test('a new `exclude` is shown in the settings that the type check goes by', async () => {
+  const scripts = { typecheck: 'tsc --noEmit -p tsconfig.check.json' };
+  const project = await projectWith({ 'package.json': { scripts } }, { app: false });
+  const isExcludeShown = (path, checker) => {
+    project.write({ 'tsconfig.check.json': checker });
+    const sides = { before: () => '{}', after: () => '{ "exclude": ["src/page"] }' };
+    return (
+      staticCheckReductions({ root: project.dir, files: [{ path, type: 'modified' }], ...sides } as never).length > 0
+    );
+  };
+  const checkers = [
+    { include: ['src'], exclude: [] },
+    { include: ['src'] },
+    { include: ['test'], exclude: [] },
+    { include: ['src'], exclude: ['src/page'] },
+  ];
+  expect(checkers.map((checker) => isExcludeShown('tsconfig.json', checker))).toEqual([false, true, true, true]);
+  const others = ['tsconfig.check.json', 'tsconfig.app.json', 'tsconfig.build.json'];
+  expect(others.map((path) => isExcludeShown(path, {}))).toEqual([true, true, false]);
+  project.write({ 'src/page/logo.svg': '' });
+  expect(isExcludeShown('tsconfig.json', {})).toBe(false);
+  project.write({ 'src/page/parts/main.tsx': '' });
+  expect(isExcludeShown('tsconfig.json', {})).toBe(true);
 });
