@@ -33,7 +33,11 @@ function settingsIn(dir, device) {
   return loadSettings({ cwd: dir, env: { HEADLESS: '1', CABINET_VERIFY_DEV_URL: origins[0], API_SECRET: SECRET } });
 }
 
+const { prepareStackTrace } = Error;
+
 beforeAll(async () => {
+  // Playwright takes a stack trace at every call, and mapping each to its source would cost more than the capture.
+  Error.prepareStackTrace = undefined;
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   origins = ['127.0.0.1', 'localhost'].map((host) => `http://${host}:${server.address().port}`);
   const settings = settingsIn(scratchDir(), 'desktop');
@@ -42,6 +46,7 @@ beforeAll(async () => {
 });
 
 afterAll(async () => {
+  Error.prepareStackTrace = prepareStackTrace;
   await browser.close();
   server.close().closeAllConnections();
 });
@@ -92,7 +97,7 @@ describe.concurrent('a generated page', () => {
     expect(compareEvidence(store, judged, planted), about).toBe('changed');
     const changedViews = describeChange(store, judged, planted).views.filter(({ diffPath }) => diffPath);
     for (const { colour, scale } of generated.plants) {
-      const isPlant = (...pixel) => pixel.every((level, at) => level === colour[at]);
+      const isPlant = (red, green, blue) => red === colour[0] && green === colour[1] && blue === colour[2];
       const shown = changedViews.reduce((sum, view) => sum + countPixels(view.path, isPlant), 0);
       // Its edges may be smoothed.
       expect(shown, `rgb(${colour}) on ${about}`).toBeGreaterThanOrEqual(Math.floor(SQUARE * scale - 2) ** 2);
