@@ -173,17 +173,17 @@ export class Scroller {
 
   private async shootTile(visible: Box): Promise<Picture> {
     const { camera } = this;
-    const inSight = await Promise.all([...this.foreignFrames].map((frame) => this.waitUntilDrawn(frame)));
+    const inSight = await Promise.all([...this.foreignFrames].map((frame) => this.waitUntilDrawn(frame, visible)));
     if (!inSight.includes(true)) return camera.window(visible);
     // Another process may draw such a frame, and hand its pixels over a little later.
     const [picture] = await camera.untilStill(async () => [await camera.window(visible)]);
     return picture as Picture;
   }
 
-  /** False if the frame is out of sight. */
-  private async waitUntilDrawn(frame: Frame): Promise<boolean> {
+  /** False if the frame is not in the tile. */
+  private async waitUntilDrawn(frame: Frame, tile: Box): Promise<boolean> {
     const shown = frame.isDetached() ? undefined : await visiblePartOf(frame);
-    if (!shown || areaOf(shown) === 0) return false;
+    if (!shown || areaOf(intersection(shown, tile)) === 0) return false;
     if ((await inPage(frame, 'isDrawn')) === false)
       this.camera.gaps.add('The browser did not draw a frame of another origin, so it may be blank in the pictures.');
     return true;

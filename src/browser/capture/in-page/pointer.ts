@@ -1,6 +1,6 @@
 // As content scrolls under the pointer, it must not light up, and a menu that the pointer holds open must not close.
 import { drawn, elementsIn, POINTER_COVER, selfAndAncestors } from './dom.js';
-import { isBackToSize } from './shield.js';
+import { isBackToSize, releasePosition } from './shield.js';
 import { pin } from './styles.js';
 
 const MOST_FRAMES_TO_RECOVER = 20;
@@ -28,6 +28,7 @@ export function coverPointer(kept: readonly Element[]): void {
 /** After a picture of the whole document, the window's size comes back some frames later. */
 export async function regainSize(): Promise<void> {
   for (let frames = 0; frames < MOST_FRAMES_TO_RECOVER && !isBackToSize(); frames++) await drawn();
+  releasePosition();
 }
 
 export async function uncover(): Promise<void> {

@@ -13,6 +13,9 @@ let hearsScroll: (target: EventTarget) => boolean = () => false;
 let sizeBefore: string | undefined;
 const positionsBefore = new WeakMap<EventTarget, string>();
 
+/** Where the page must stay during a picture of the whole document. */
+let heldAt: ScrollToOptions | undefined;
+
 const size = () => `${innerWidth} ${innerHeight}`;
 const isShrunk = () => sizeBefore !== undefined && innerWidth <= 1;
 
@@ -34,6 +37,20 @@ function isOurScroll({ target }: Event): boolean {
   return false;
 }
 
+function keepPosition(): void {
+  if (heldAt && !isShrunk() && (scrollX !== heldAt.left || scrollY !== heldAt.top)) scrollTo(heldAt);
+}
+
+/** A phone takes the shrinking for a rotation, and scrolls to keep its centre in view. That would move all that is fixed. */
+export function holdPosition(): void {
+  heldAt = { left: scrollX, top: scrollY, behavior: 'instant' };
+}
+
+export function releasePosition(): void {
+  keepPosition();
+  heldAt = undefined;
+}
+
 function guard(target: EventTarget | null, types: string[], isOurs: (event: Event) => boolean): void {
   const stop = (event: Event) => event.isTrusted && isOurs(event) && event.stopImmediatePropagation();
   for (const type of types) target?.addEventListener(type, stop, true);
@@ -41,6 +58,7 @@ function guard(target: EventTarget | null, types: string[], isOurs: (event: Even
 
 /** Must run before the page's scripts: only a listener that was added first can stop an event on its target. */
 export function installShield(): void {
+  for (const type of ['resize', 'scroll']) addEventListener(type, keepPosition, true);
   guard(window, POINTER_EVENTS, () => raised);
   for (const target of [window, visualViewport]) {
     guard(target, ['resize'], isOurResize);

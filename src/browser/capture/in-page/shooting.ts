@@ -1,5 +1,5 @@
 // The calls of one capture in this frame, from `begin` to `end`.
-import { areaOf, contains as encloses, intersection } from '../../../core/box.js';
+import { areaOf, type Box, contains as encloses, grown, intersection } from '../../../core/box.js';
 import type { Aim, Area, RegionId, Stop, Survey } from '../page-protocol.js';
 import { isBusy, listensToScroll, state } from './activity.js';
 import { barsOverContent, clearTheWay, endRegion, isPartlyHidden, unstick } from './covers.js';
@@ -17,12 +17,12 @@ import {
   viewport,
   windowBox,
 } from './dom.js';
-import { clippersOf, innerBox } from './geometry.js';
+import { clippersOf, innerBox, placeOfFrame } from './geometry.js';
 import { isLifted, isMasked, maskedElements, stopHiding } from './masks.js';
 import { holdVideos, releaseVideos } from './media.js';
 import { stayingOf } from './message-life.js';
 import { messageFrames, type PassingMessage, passingMessages } from './messages.js';
-import { coverPointer, noteHover, pinHover, uncover } from './pointer.js';
+import { coverPointer, noteHover, pinHover, regainSize, uncover } from './pointer.js';
 import { openPopups } from './popups.js';
 import { recordElements } from './record.js';
 import { sectionOf } from './reveal.js';
@@ -37,7 +37,7 @@ import {
   scrollersOf,
   shortfallOf,
 } from './scrolling.js';
-import { letScrollThrough, lowerShield, raiseShield } from './shield.js';
+import { holdPosition, letScrollThrough, lowerShield, raiseShield } from './shield.js';
 import { restyle, unmark, unmarkAll } from './styles.js';
 import { isCovered, type Layout, readLayout, SMALLEST_AREA } from './survey.js';
 import { hideFromText, passwords, showInText } from './text.js';
@@ -184,8 +184,15 @@ export const shooting = {
     return { name: nameOf(owner), leavesWindow: areaOf(onPage) > 0 && !encloses(windowBox(), onPage) };
   },
 
-  visiblePartOf: async (element: Element) =>
-    (await unclippedPartOf(element)) ?? intersection(boxOf(element), windowBox()),
+  /** The part of this window that shows the inside of the frame that `owner` holds. */
+  async visiblePartOf(owner: Element): Promise<Box> {
+    const unclipped = (await unclippedPartOf(owner)) ?? windowBox();
+    const { x, y } = placeOfFrame(owner);
+    const box = boxOf(owner);
+    // One pixel less on each side, since the browser rounds before it decides that a frame is in sight.
+    const inside = { x, y, width: box.width - 2 * (x - box.x), height: box.height - 2 * (y - box.y) };
+    return intersection(grown(inside, -1), grown(unclipped, -1));
+  },
 
   /** False if the browser has not drawn this frame. Undefined if only the pictures can tell. */
   isDrawn: async () => (hasScripts ? drawn(LONGEST_WAIT_TO_DRAW_MS) : undefined),
@@ -198,6 +205,7 @@ export const shooting = {
     raiseShield();
     pinHover();
     const { extent } = locate(regionOf('document'));
+    holdPosition();
     return { ...windowBox(), x: -extent.x, y: -extent.y };
   },
 
@@ -289,6 +297,7 @@ export const shooting = {
     showInText();
     if (capture) {
       unmark('gone');
+      await regainSize();
       await shooting.scrollBack();
       await uncover();
       const { focused } = capture;
