@@ -1,10 +1,10 @@
 // Builds the released commit from history, and has it write a ledger, sign-offs, an open question and a checkpoint.
-// Today's code must open them all, and reuse the passes in a real browser.
+// Today's code must open them all, and reuse the passes in a real browser. So it must with the latest release's passes.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { RELEASED, releasedBuild } from './released.js';
+import { LATEST, RELEASED, releasedBuild } from './released.js';
 import { freePort, REPO, runAnswering, scratchFolder, sh, trialEnv } from './trial.js';
 
 const FIXTURE = path.join(REPO, 'test/fixtures/released-project');
@@ -86,3 +86,11 @@ assert.deepEqual(
   contents,
 );
 console.error(`\nAll that ${RELEASED} stored opens, and ${PASSED.length} of its passes are reused.`);
+
+const later = scratchFolder();
+const latest = `node "${path.join(releasedBuild(LATEST), 'bin/cabinet-verify.js')}"`;
+fs.cpSync(FIXTURE, later, { recursive: true });
+const { asked } = await runAnswering(`${latest} run`, later, env, () => 'P');
+assert.equal(exitCodeOf(`${today} run --defer`, later), 0);
+assert.deepEqual(lastRun(later), Object.fromEntries(asked.map((id) => [id, 'reuse'])));
+console.error(`\nAll ${asked.length} passes that ${LATEST} stored are reused.`);
