@@ -30,7 +30,7 @@ export interface Contender {
   env?: Record<string, string>;
   /** Stores the pictures that the release gate compares with. */
   approve?(): Promise<void>;
-  /** Absent for cabinet-verify, which is measured with the settings that `init` writes. */
+  /** Absent for cabinet-verify, which is measured with the settings that `init` writes, and `shareProcess`. */
   workers?: number;
   /** It tries several numbers of workers, and keeps its quickest. */
   triesWorkers?: boolean;
@@ -72,7 +72,7 @@ function peerProject(files: Record<string, string>): string {
   return dir;
 }
 
-/** Today's code with the settings that `init` writes, the same with separate processes, or the released commit. */
+/** Today's code in a shared process, the same with separate processes, or the released commit. */
 export function ours(work: Work, kind: 'shared' | 'separate' | 'released'): Contender {
   const checkout = kind === 'released' ? releasedBuild() : REPO;
   const bin = binOf(checkout);

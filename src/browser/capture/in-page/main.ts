@@ -32,12 +32,14 @@ import {
 import { drawnText } from './secrets.js';
 import { installShield } from './shield.js';
 import { shooting } from './shooting.js';
+import { stops } from './stops.js';
 import { showInText, watchPasswordFields } from './text.js';
 import { watchTimers } from './timers.js';
 import { report, watchForClip, watchMaskedTexts } from './watch-text.js';
 
 const kit = {
   ...shooting,
+  ...stops,
   setMasks,
   maskOverAllOf,
   maskBoxes,

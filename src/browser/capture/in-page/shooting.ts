@@ -1,8 +1,19 @@
 // The calls of one capture in this frame, from `begin` to `end`.
+
 import { areaOf, type Box, contains as encloses, grown, intersection } from '../../../core/box.js';
-import type { Aim, Area, RegionId, Stop, Survey } from '../page-protocol.js';
-import { isBusy, listensToScroll, state } from './activity.js';
-import { barsOverContent, clearTheWay, endRegion, isPartlyHidden, unstick } from './covers.js';
+import type { Aim, Area, RegionId, Survey } from '../page-protocol.js';
+import { listensToScroll, state } from './activity.js';
+import { barsOverContent, isPartlyHidden } from './covers.js';
+import {
+  current,
+  isCapturing,
+  isForeign,
+  isInScope,
+  noteAreas,
+  regionOf,
+  setCapture,
+  surveyAgain,
+} from './current-capture.js';
 import {
   boxOf,
   contains,
@@ -10,9 +21,7 @@ import {
   hasScripts,
   isVisible,
   nameOf,
-  now,
   pageScroller,
-  sleep,
   unclippedPartOf,
   viewport,
   windowBox,
@@ -22,81 +31,22 @@ import { isLifted, isMasked, maskedElements, stopHiding } from './masks.js';
 import { holdVideos, releaseVideos } from './media.js';
 import { stayingOf } from './message-life.js';
 import { messageFrames, type PassingMessage, passingMessages } from './messages.js';
-import { coverPointer, noteHover, pinHover, regainSize, uncover } from './pointer.js';
+import { noteHover, pinHover, regainSize, uncover } from './pointer.js';
 import { openPopups } from './popups.js';
 import { recordElements } from './record.js';
 import { sectionOf } from './reveal.js';
 import { describeScrollbars } from './scrollbars.js';
-import {
-  aim,
-  forgetPositions,
-  locate,
-  locateExactly,
-  type Region,
-  scrollBack,
-  scrollersOf,
-  shortfallOf,
-} from './scrolling.js';
-import { holdPosition, letScrollThrough, lowerShield, raiseShield } from './shield.js';
+import { forgetPositions, locate, shortfallOf } from './scrolling.js';
+import { holdPosition, lowerShield, raiseShield } from './shield.js';
+import { hearsScroll, reactsToScroll, stops } from './stops.js';
 import { restyle, unmark, unmarkAll } from './styles.js';
-import { isCovered, type Layout, readLayout, SMALLEST_AREA } from './survey.js';
+import { isCovered, readLayout, SMALLEST_AREA } from './survey.js';
 import { hideFromText, passwords, showInText } from './text.js';
-import { timersStarted } from './timers.js';
 
-/** How long a page that listens to scrolling gets to react at a stop. Some wait for the scrolling to end. */
-const REACTION_MS = 180;
-const LONGEST_DEBOUNCE_MS = 500;
-const AFTER_TIMER_MS = 40;
 const LONGEST_WAIT_TO_DRAW_MS = 10_000;
 
-interface Capture {
-  layout: Layout;
-  /** Every scroll area that has been seen so far, also one that the page drew only while it was scrolled. */
-  areas: Element[];
-  popups: Element[];
-  focused: Element | null;
-  /** The element that the question is about. */
-  subject?: Element;
-  /** The element that holds the frame that is being shot. */
-  owner?: Element;
-}
-
-let capture: Capture | undefined;
 /** Those that were on the screen when the last capture began. */
 let passing: PassingMessage[] = [];
-
-function current(): Capture {
-  // Capture takes this for a navigation, and starts again.
-  if (!capture) throw new Error('The page navigated during the capture.');
-  return capture;
-}
-
-function regionOf(id: RegionId): Region {
-  if (id === 'subject') return { element: current().subject as Element, part: 'box' };
-  if (id === 'owner') return { element: current().owner as Element, part: 'frame' };
-  return { element: id === 'document' ? pageScroller() : (current().areas[id] as Element), part: 'content' };
-}
-
-/** An open menu might close if the page heard of scrolling outside it. */
-function hearsScroll(scroller: EventTarget): boolean {
-  const { popups } = current();
-  return popups.length === 0 || (scroller instanceof Element && popups.some((popup) => contains(popup, scroller)));
-}
-
-function reactsToScroll(scroller: Element): boolean {
-  const targets = scroller === pageScroller() ? [window, document] : [scroller];
-  return state.usesIntersections || targets.some(listensToScroll);
-}
-
-/** Waits until the page has changed since `began`, or has had its time, and that of any short timer that it has set since. */
-async function waitForReaction(began: number): Promise<void> {
-  const timers = timersStarted(began, now()).filter(({ delay, repeats }) => delay <= LONGEST_DEBOUNCE_MS && !repeats);
-  const end = Math.max(
-    began + REACTION_MS,
-    ...timers.map(({ startedAt, delay }) => startedAt + delay + AFTER_TIMER_MS),
-  );
-  while (hasScripts && state.lastChangeAt < began && now() < end) await sleep(20);
-}
 
 function documentSize(): Survey['document'] {
   const boxes = [document.documentElement, document.body].filter(Boolean);
@@ -107,30 +57,7 @@ function documentSize(): Survey['document'] {
   };
 }
 
-function isInScope(element: Element): boolean {
-  const { subject } = current();
-  return subject ? contains(subject, element) : !isCovered(element);
-}
-
-function noteAreas(): void {
-  const { layout, areas } = current();
-  areas.push(...layout.areas.filter((area) => !areas.includes(area) && isInScope(area)));
-}
-
-function surveyAgain(): void {
-  current().layout = readLayout();
-  noteAreas();
-}
-
 const describeAreas = (): Area[] => current().areas.map((area) => ({ name: nameOf(area), isGone: !area.isConnected }));
-
-function isForeign(): boolean {
-  try {
-    return !top?.document;
-  } catch {
-    return true;
-  }
-}
 
 export const shooting = {
   documentSize,
@@ -140,13 +67,13 @@ export const shooting = {
     const isScaled = Math.abs((visualViewport?.scale ?? 1) - 1) > 0.001;
     viewport.isZoomed = screenWidth !== undefined && (isScaled || innerWidth !== screenWidth);
     const layout = readLayout();
-    capture = { layout, areas: [], popups: openPopups(layout), subject, focused: document.activeElement };
+    setCapture({ layout, areas: [], popups: openPopups(layout), subject, focused: document.activeElement });
     noteAreas();
     noteHover();
     state.isShooting = true;
     passing = passingMessages();
     await holdVideos(layout.elements.filter((element) => !isMasked(element)));
-    const scrollers = [window, ...capture.areas];
+    const scrollers = [window, ...current().areas];
     return {
       window: { x: Math.round(scrollX), y: Math.round(scrollY), width: innerWidth, height: innerHeight },
       document: documentSize(),
@@ -221,41 +148,6 @@ export const shooting = {
   boxOfSubject: () => intersection(boxOf(regionOf('subject').element), windowBox()),
   shortfall: (id: RegionId) => shortfallOf(regionOf(id)),
 
-  /** Scrolls to a point of a region, and tells whether the page reacted. */
-  async scrollTo({ id, patient, bare, ...point }: Stop): Promise<boolean> {
-    const [region, began] = [regionOf(id), now()];
-    const { areas, layout } = current();
-    raiseShield();
-    letScrollThrough(hearsScroll);
-    coverPointer([...areas, region.element]);
-    if (bare) unstick(layout);
-    aim(region, point);
-    await drawn();
-    if (patient && scrollersOf(region).some(reactsToScroll)) await waitForReaction(began);
-    return state.lastChangeAt >= began || isBusy();
-  },
-
-  /** Readies a tile. `changed` says that the page has drawn more since the survey. */
-  async prepareTile({ id, changed }: { id: RegionId; changed: boolean }): Promise<Aim> {
-    if (changed) surveyAgain();
-    const [region, { layout }] = [regionOf(id), current()];
-    unstick(layout);
-    const place = await locateExactly(region);
-    clearTheWay(region, layout, place.visible);
-    return place;
-  },
-
-  /** Puts every scroll position back, and tells whether the page reacted. */
-  async scrollBack(patient = false): Promise<boolean> {
-    const began = now();
-    endRegion();
-    if (!scrollBack()) return false;
-    // The browser does not draw a frame of another origin while that is out of sight.
-    await drawn(isForeign() ? 50 : undefined);
-    if (patient) await waitForReaction(began);
-    return state.lastChangeAt >= began;
-  },
-
   /** As JSON, which leaves the page much faster than an object does. */
   record: ({ ids, withSelectors }: { ids: (RegionId | null)[]; withSelectors: boolean }) =>
     JSON.stringify(
@@ -288,19 +180,19 @@ export const shooting = {
     hideFromText([...maskedElements(), ...(messagesToo ? messageFrames() : [])]);
     return {
       passwords: passwords(),
-      scrollbars: capture ? describeScrollbars(capture.layout.elements, isInScope) : [],
+      scrollbars: describeScrollbars(current().layout.elements, isInScope),
     };
   },
 
   /** Leaves the page as it was. */
   async end(): Promise<void> {
     showInText();
-    if (capture) {
+    if (isCapturing()) {
       unmark('gone');
       await regainSize();
-      await shooting.scrollBack();
+      await stops.scrollBack();
       await uncover();
-      const { focused } = capture;
+      const { focused } = current();
       if (focused instanceof HTMLElement && document.activeElement === document.body)
         focused.focus({ preventScroll: true });
     }
@@ -308,7 +200,7 @@ export const shooting = {
     forgetPositions();
     stopHiding({ style: 'painted' });
     lowerShield();
-    capture = undefined;
+    setCapture(undefined);
     viewport.isZoomed = false;
     state.isShooting = false;
     await releaseVideos();
