@@ -1,3 +1,4 @@
+// The capture that is under way in this frame.
 import type { RegionId } from '../page-protocol.js';
 import { contains, pageScroller } from './dom.js';
 import type { Region } from './scrolling.js';

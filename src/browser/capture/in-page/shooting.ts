@@ -1,5 +1,4 @@
 // The calls of one capture in this frame, from `begin` to `end`.
-
 import { areaOf, type Box, contains as encloses, grown, intersection } from '../../../core/box.js';
 import type { Aim, Area, RegionId, Survey } from '../page-protocol.js';
 import { listensToScroll, state } from './activity.js';

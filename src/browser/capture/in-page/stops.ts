@@ -1,3 +1,4 @@
+// The calls that take a region from one stop to the next, and back.
 import type { Aim, RegionId, Stop } from '../page-protocol.js';
 import { isBusy, listensToScroll, state } from './activity.js';
 import { clearTheWay, endRegion, unstick } from './covers.js';
