@@ -5,7 +5,7 @@ import path from 'node:path';
 import { isInside } from '../core/project-paths.js';
 import { headCommit, repositoryRoot, tryGit } from '../system/git.js';
 import { type Listener, listenersOn } from '../system/listeners.js';
-import { editedSinceStart } from './stale-server.js';
+import { editedSinceStart } from './outdated-server.js';
 
 export type Owner =
   /** `sibling` is another worktree or clone of this repository, and `unrelated` is another project. `editedFile` is newer than what it runs. */
