@@ -15,6 +15,7 @@ const positionsBefore = new WeakMap<EventTarget, string>();
 
 /** Where the page must stay during a picture of the whole document. */
 let heldAt: ScrollToOptions | undefined;
+let onFullSize = () => {};
 
 const size = () => `${innerWidth} ${innerHeight}`;
 const isShrunk = () => sizeBefore !== undefined && innerWidth <= 1;
@@ -41,8 +42,12 @@ function keepPosition(): void {
   if (heldAt && !isShrunk() && (scrollX !== heldAt.left || scrollY !== heldAt.top)) scrollTo(heldAt);
 }
 
-/** A phone takes the shrinking for a rotation, and scrolls to keep its centre in view. That would move all that is fixed. */
-export function holdPosition(): void {
+/**
+ * A phone takes the shrinking for a rotation, and scrolls to keep its centre in view. That would move all that is fixed.
+ * `whenBack` is called if the page gets its size back after it has been drawn small.
+ */
+export function holdPosition(whenBack: () => void): void {
+  onFullSize = whenBack;
   heldAt = { left: scrollX, top: scrollY, behavior: 'instant' };
 }
 
@@ -58,6 +63,7 @@ function guard(target: EventTarget | null, types: string[], isOurs: (event: Even
 
 /** Must run before the page's scripts: only a listener that was added first can stop an event on its target. */
 export function installShield(): void {
+  addEventListener('resize', () => heldAt && !isShrunk() && onFullSize(), true);
   for (const type of ['resize', 'scroll']) addEventListener(type, keepPosition, true);
   guard(window, POINTER_EVENTS, () => raised);
   for (const target of [window, visualViewport]) {

@@ -38,7 +38,7 @@ import { describeScrollbars } from './scrollbars.js';
 import { forgetPositions, locate, shortfallOf } from './scrolling.js';
 import { holdPosition, lowerShield, raiseShield } from './shield.js';
 import { hearsScroll, reactsToScroll, stops } from './stops.js';
-import { restyle, unmark, unmarkAll } from './styles.js';
+import { repaint, restyle, unmark, unmarkAll } from './styles.js';
 import { isCovered, readLayout, SMALLEST_AREA } from './survey.js';
 import { hideFromText, passwords, showInText } from './text.js';
 
@@ -131,7 +131,8 @@ export const shooting = {
     raiseShield();
     pinHover();
     const { extent } = locate(regionOf('document'));
-    holdPosition();
+    // A centred dialog may lie on half a pixel. The browser would keep what it painted for the place that it had meanwhile.
+    holdPosition(() => repaint(current().layout.fixed));
     return { ...windowBox(), x: -extent.x, y: -extent.y };
   },
 

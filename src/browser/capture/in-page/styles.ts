@@ -22,6 +22,7 @@ const RULES: Record<string, string> = {
   [`${on('blank')}, ${on('blank')} *`]: `mask-image: linear-gradient(transparent, transparent);
     -webkit-text-fill-color: transparent`,
   [on('hittable')]: 'pointer-events: auto',
+  [`${on('invisible')}, ${on('invisible')} *`]: 'visibility: hidden',
   [on('gone')]: 'display: none',
   [on('unstuck')]: 'position: relative; inset: auto',
   [on('scrolling')]: 'scroll-snap-type: none; overflow-anchor: none',
@@ -95,6 +96,13 @@ export function markedAs(name: string): ReadonlySet<Element> {
 export function restyle(name: string, elements: readonly Element[]): void {
   mark('steady', elements);
   mark(name, elements);
+}
+
+/** Has the browser paint elements anew. No frame is drawn meanwhile, so the focus stays. */
+export function repaint(elements: readonly Element[]): void {
+  restyle('invisible', elements);
+  for (const element of elements) element.getBoundingClientRect();
+  unmark('invisible');
 }
 
 /** Keeps elements displayed as they are, even if a `:hover` rule is all that shows them. */
