@@ -74,7 +74,7 @@ test('a picture that cannot be stored stops the run, and fails no check', async 
 });
 
 test('prune, which the message recommends, works on a disk with no room for the lock', async () => {
-  const project = await projectWith({ 'traces/run-1.zip': 'old' }, { app: false });
+  const project = await projectWith({ 'traces/run-2026-05-04T14-38-56-475Z-a1b2c3-1-shop.zip': 'old' }, { app: false });
   const env = failing(project, { call: 'writeFileSync', when: 'text.length > 0' });
   const pruned = await project.cli(['prune', '--days', '0'], { env });
   expect(pruned).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('Removed 1 file') });
