@@ -40,6 +40,8 @@ const PAGES = {
     )}`,
   rightToLeft: (colour) =>
     `<html dir="rtl"><p style="width: 900px">Wide</p><div style="width: 300px; height: 99px; overflow: auto">${gap(400)}${patch(colour)}</div>`,
+  strayBar: (colour) =>
+    `${gap(900)}<section>${patch(colour)}${gap(300)}<p style="position: sticky; bottom: 0; margin: 0; height: 50px; background: #ccc">Bar</p></section>`,
   replacedRoot: (colour) =>
     script(
       `onload = () => { document.open(); document.write('<div style="height: 99px; overflow: auto">${gap(400)}${patch(colour)}</div>'); document.close() }`,

@@ -168,7 +168,7 @@ export class ViewShooter {
       shots.omitted.push(`The page keeps loading more as it is scrolled. Only its first ${pixels(cutAt)} are shown.`);
     // Lazy frames have loaded by now.
     await this.surveyFrames();
-    if (showsOnlyOnSight || (await this.hasFrameOutOfSight())) {
+    if (showsOnlyOnSight || (await inPage(main, 'hasStrayBar')) || (await this.hasFrameOutOfSight())) {
       // The tiles leave out what is fixed in the window, and a zoomed screen shows only some of that.
       if (camera.isZoomed && (await inPage(main, 'hasFixed'))) await this.shootWindow('Screen, zoomed out');
       await this.addStitched({ frame: main, id: 'document' }, 'page', 'Page', cutAt);

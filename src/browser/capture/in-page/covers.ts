@@ -82,6 +82,21 @@ export function unstick({ sticky }: Layout): void {
   );
 }
 
+/** Whether a sticky bar outside the window has left its place in the flow, and so lies over something else. */
+export function hasStrayBar(layout: Layout): boolean {
+  const isLevelWithWindow = ({ y, height }: Box) => y >= -1 && y + height <= windowBox().height + 1;
+  const outside = layout.sticky.filter(
+    (bar) => clippersOf(bar)[0] === pageScroller() && isVisible(bar) && !isLevelWithWindow(boxOf(bar)),
+  );
+  if (outside.length === 0) return false;
+  const places = () => JSON.stringify(outside.map(boxOf));
+  const stuck = places();
+  unstick({ ...layout, sticky: outside });
+  const inFlow = places();
+  unmark('unstuck');
+  return stuck !== inFlow;
+}
+
 /** The elements that do not move when the region is scrolled. */
 function standingApartFrom({ element, part }: Region, { elements, fixed, absolute }: Layout): Element[] {
   if (element === pageScroller()) return fixed;

@@ -2,7 +2,7 @@
 import { areaOf, type Box, contains as encloses, grown, intersection } from '../../../core/box.js';
 import type { Aim, Area, RegionId, Survey } from '../page-protocol.js';
 import { listensToScroll, state } from './activity.js';
-import { barsOverContent, isPartlyHidden } from './covers.js';
+import { barsOverContent, hasStrayBar, isPartlyHidden } from './covers.js';
 import {
   current,
   isCapturing,
@@ -166,6 +166,8 @@ export const shooting = {
     if (found) restyle('clear', [...found.bars, ...small, ...document.querySelectorAll(':modal')]);
     return found?.box;
   },
+
+  hasStrayBar: () => hasStrayBar(current().layout),
 
   /** Whether anything is fixed in the window. */
   hasFixed: () => current().layout.fixed.some((element) => isVisible(element) && !isLifted(element)),
