@@ -3,6 +3,7 @@ import type { Page } from 'playwright';
 import type { Box } from '../../core/box.js';
 import { isDiskFull } from '../../core/errors.js';
 import type { Evidence, StoredView } from '../../core/evidence.js';
+import { memoize } from '../../core/memoize.js';
 import { redactValues } from '../../core/redact.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import { idleUntil } from '../../system/idling.js';
@@ -55,12 +56,6 @@ async function captureTab(tab: Page, number: number, { mask, texts, quietMs }: C
   }
 }
 
-/** A record repeats few strings many times. */
-function cleanedOnce(clean: (text: string) => string): (text: string) => string {
-  const known = new Map<string, string>();
-  return (text) => known.get(text) ?? (known.set(text, clean(text)).get(text) as string);
-}
-
 /** A message in a frame or a page that has gone meanwhile has gone with it. */
 async function stayingMessages(page: Page): Promise<string[]> {
   const inFrames = inEachFrame(page, (frame) => inPage(frame, 'stayingMessages').catch(() => []));
@@ -108,10 +103,11 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Evid
     aria: storeText(seen.map((one) => one.text)),
     title: own.title === undefined ? undefined : cleanText(own.title),
     plainAria: seen.some((one) => one.hasPlain) ? storeText(seen.map((one) => one.plainText ?? one.text)) : undefined,
+    // A record repeats few strings many times.
     elements:
       typeof own.elements === 'string'
         ? own.elements
-        : store.put(JSON.stringify(redactValues(own.elements, cleanedOnce(cleanText))), 'txt'),
+        : store.put(JSON.stringify(redactValues(own.elements, memoize(cleanText))), 'txt'),
     flaw: flawOf(seen, gaps),
     masked: orNone([...new Set(seen.flatMap((one) => one.masked))]),
     selector,

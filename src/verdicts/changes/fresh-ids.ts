@@ -2,6 +2,7 @@
 // scenario made it, or it was the time then.
 import type { Evidence } from '../../core/evidence.js';
 import { MASKED } from '../../core/mask-color.js';
+import { memoize } from '../../core/memoize.js';
 import { escapeRegExp } from '../../core/text.js';
 
 const ID = '<id>';
@@ -67,16 +68,9 @@ export function routeOf(address: string, basePath = ''): string {
   return withoutUuids(route);
 }
 
-function remembering<T>(work: (text: string) => T): (text: string) => T {
-  const known = new Map<string, T>();
-  return (text) => (known.has(text) ? known : known.set(text, work(text))).get(text) as T;
-}
-
 /** Gives the test of whether a text is the same as one in which `marker` stands for whatever `pattern` matches. */
 function fitting(marker: string, pattern: string): (template: string, text: string) => boolean {
-  const patternOf = remembering(
-    (template) => new RegExp(`^${template.split(marker).map(escapeRegExp).join(pattern)}$`),
-  );
+  const patternOf = memoize((template) => new RegExp(`^${template.split(marker).map(escapeRegExp).join(pattern)}$`));
   const count = (text: string) => text.split(marker).length;
   return (template, text) =>
     template.includes(marker) && count(template) > count(text) && patternOf(template).test(text);
@@ -94,7 +88,7 @@ export function sameButForMasks(): SameText {
 export function sameButForFreshIds(judged: Evidence, current: Evidence): SameText {
   const [then, now] = [judged, current].map(({ freshIds = [] }) => {
     const ids = anyOf(freshIds);
-    return remembering((text) => (ids ? text.replace(ids, ID) : text));
+    return memoize((text) => (ids ? text.replace(ids, ID) : text));
   }) as [(text: string) => string, (text: string) => string];
   const isSame = sameButForMasks();
   const fits = fitting(ID, String.raw`(?:${ID}|${MOMENT}|[\w-]*\d[\w-]*)`);
