@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readJsonIfValid } from '../dist/system/files.js';
+import { readJsonIfValid } from '../src/system/files.js';
 import { BIN, describeMachine, median, runNode, scratchProject, writeFiles } from './support/project.js';
 
 const QUESTIONS = 100;

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { row02Schema } from '../dist/core/entries.js';
+import { row02Schema } from '../src/core/entries.js';
 import { BIN, describeMachine, median, peakMemoryProbe, runNode, scratchProject } from './support/project.js';
 
 const SCENARIOS = 100;

@@ -6,9 +6,9 @@ import { randomFillSync } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { blankBitmap, encodePng } from '../dist/core/bitmap.js';
-import { projectPaths } from '../dist/core/project-paths.js';
-import { EvidenceStore } from '../dist/ledger/evidence-store.js';
+import { blankBitmap, encodePng } from '../src/core/bitmap.js';
+import { projectPaths } from '../src/core/project-paths.js';
+import { EvidenceStore } from '../src/ledger/evidence-store.js';
 import { BIN, describeMachine, peakMemoryProbe, runNode, scratchProject, writeFiles } from './support/project.js';
 
 const PICTURES = 500;

@@ -7,12 +7,12 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Browser, chromium, type Page } from 'playwright';
-import { findBrowser } from '../dist/browser/find-browser.js';
-import { loadSettings } from '../dist/config/settings.js';
-import { hostOf } from '../dist/core/host.js';
-import { Run } from '../dist/run/run.js';
-import { PACKAGE_ROOT } from '../dist/system/package-info.js';
-import { judge } from '../dist/verdicts/judge.js';
+import { findBrowser } from '../src/browser/find-browser.js';
+import { loadSettings } from '../src/config/settings.js';
+import { hostOf } from '../src/core/host.js';
+import { Run } from '../src/run/run.js';
+import { PACKAGE_ROOT } from '../src/system/package-info.js';
+import { judge } from '../src/verdicts/judge.js';
 
 const QUESTIONS = 500;
 const LOADS = 5;

@@ -4,8 +4,8 @@
 //   --workers gives the counts that the peers try. Each keeps its quickest. With --rounds 0, only memory is measured.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
-import { findBrowser } from '../dist/browser/find-browser.js';
-import { loadSettings } from '../dist/config/settings.js';
+import { findBrowser } from '../src/browser/find-browser.js';
+import { loadSettings } from '../src/config/settings.js';
 import { describeMachine, ensureInstalled, median, REPO, startApp, startVerdaccio } from './support/project.js';
 import { watchTreeMemory } from './support/tree-memory.js';
 import { type Contender, floor, ours, playwrightTest, time, type Work } from './walkthroughs/contenders.js';

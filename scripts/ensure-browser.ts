@@ -1,8 +1,8 @@
 // Makes sure that there is a browser: one that is present, else Playwright's download, else Debian's package.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { findBrowser } from '../dist/browser/find-browser.js';
-import { loadSettings } from '../dist/config/settings.js';
+import { findBrowser } from '../src/browser/find-browser.js';
+import { loadSettings } from '../src/config/settings.js';
 
 const DOWNLOAD_TIMEOUT_MS = 5 * 60_000;
 const settings = loadSettings({ cwd: process.cwd(), env: process.env });

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { writeJson } from '../dist/system/files.js';
+import { writeJson } from '../src/system/files.js';
 import { freePort, NPM_INSTALL, pack, REPO, runAnswering, scratchFolder, sh, trialEnv } from './trial.js';
 
 const project = scratchFolder();

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { probe } from '../dist/run/preflight.js';
-import { startCommand } from '../dist/system/subprocess.js';
+import { probe } from '../src/run/preflight.js';
+import { startCommand } from '../src/system/subprocess.js';
 import { freePort, NPM_INSTALL, pack, REPO, runAnswering, scratchFolder, sh, trialEnv } from './trial.js';
 
 const FIXTURE = path.join(REPO, 'test/fixtures/project-0.2');

@@ -5,9 +5,9 @@ import net, { type AddressInfo } from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Env } from '../dist/core/host.js';
-import { AGENT_VARIABLES } from '../dist/core/origin.js';
-import { readJsonIfValid, writeJson } from '../dist/system/files.js';
+import type { Env } from '../src/core/host.js';
+import { AGENT_VARIABLES } from '../src/core/origin.js';
+import { readJsonIfValid, writeJson } from '../src/system/files.js';
 
 export const REPO = path.resolve(import.meta.dirname, '..');
 export const NPM_INSTALL = 'npm install --prefer-offline --no-audit --no-fund --loglevel=error';

@@ -1,5 +1,5 @@
-import { loadSettings } from '../../dist/config/settings.js';
-import { Inbox } from '../../dist/run/inbox.js';
+import { loadSettings } from '../../src/config/settings.js';
+import { Inbox } from '../../src/run/inbox.js';
 
 /** Answers every open question with P, without starting a command for each. */
 export async function passAll(dir: string): Promise<void> {

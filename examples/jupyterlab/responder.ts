@@ -6,9 +6,9 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { chromium } from 'playwright';
-import { findBrowser } from '../../dist/browser/find-browser.js';
-import { loadSettings } from '../../dist/config/settings.js';
-import { writeJson } from '../../dist/system/files.js';
+import { findBrowser } from '../../src/browser/find-browser.js';
+import { loadSettings } from '../../src/config/settings.js';
+import { writeJson } from '../../src/system/files.js';
 import { freePort, REPO, scratchFolder, sh, trialEnv } from '../../scripts/trial.js';
 
 const BIN = path.join(REPO, 'bin/cabinet-verify.js');

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { JoinedRun } from '../browser/registry.js';
 import { registry } from '../browser/registry.js';
 import { findProjectDir } from '../config/project-dir.js';

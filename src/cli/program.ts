@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import type { Settings } from '../config/settings.js';
 import { explain } from '../core/errors.js';
 import { EXIT } from '../core/exit-codes.js';
@@ -7,18 +6,10 @@ import { redactor, secretsIn } from '../core/redact.js';
 import { packageVersion } from '../system/package-info.js';
 import { watchProcess, withoutEarlySuccess, withWholeOutput } from '../system/process-events.js';
 import { Terminal } from '../system/terminal.js';
-import type { Context, DefineCommand } from './context.js';
-
-const COMMANDS = new URL('./commands/', import.meta.url);
-/** Help lists these first, in this order, and then the rest by name. */
-const FIRST_IN_HELP = ['run', 'list', 'report', 'pending', 'answer'];
+import { COMMANDS } from './command-list.js';
+import type { Context } from './context.js';
 
 const redact = (text: string) => redactor(secretsIn(process.env))(text);
-
-function commandNames(): string[] {
-  const names = fs.readdirSync(COMMANDS).flatMap((file) => /^([a-z-]+)\.js$/.exec(file)?.[1] ?? []);
-  return [...new Set([...FIRST_IN_HELP, ...names.sort()])];
-}
 
 /** What a command has told so far. */
 interface Told {
@@ -63,11 +54,9 @@ async function runCommand(args: string[], context: Context, told: Told): Promise
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
-  const names = commandNames();
-  for (const name of names.includes(args[0] ?? '') ? args.slice(0, 1) : names) {
-    const { define }: { define: DefineCommand } = await import(new URL(`${name}.js`, COMMANDS).href);
-    define(program.command(name), context);
-  }
+  const named = COMMANDS.filter(({ name }) => name === args[0]);
+  for (const { name, group, load } of named.length > 0 ? named : COMMANDS)
+    (await load()).define(program.command(name).helpGroup(group), context);
   try {
     await program.parseAsync(args, { from: 'user' });
     return context.exitCode;

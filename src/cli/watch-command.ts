@@ -1,3 +1,4 @@
+import { builtFile } from '../system/package-info.js';
 import { UserError } from '../core/errors.js';
 import { EXIT } from '../core/exit-codes.js';
 import { redactor } from '../core/redact.js';
@@ -22,7 +23,7 @@ export async function watchCommand(paths: string[], flags: RunFlags, context: Co
   const { host, stderr: terminal } = context;
   // From before .env.local is added, so that each run reads that file anew.
   const standby = {
-    program: new URL('./standby.js', import.meta.url),
+    program: builtFile('cli/standby'),
     loader: flags.loader,
     cwd: host.cwd,
     env: { ...host.env },

@@ -1,6 +1,6 @@
 // The options of a scenario's browser context, under Playwright's own names, and the variants that change them.
 import querystring from 'node:querystring';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Env } from '../core/host.js';
 import { secretsIn } from '../core/redact.js';
 import { nonEmpty } from './values.js';

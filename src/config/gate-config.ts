@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CONFIG_FILE } from '../core/project-paths.js';
 import { type GateConfig, gateSections, lenientGateSchema } from './gate-sections.js';
 import { readJsonFile } from './json-file.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { httpUrl, milliseconds, nonEmpty } from './values.js';
 
 const on = z.boolean().default(true);

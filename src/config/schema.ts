@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { contextSchema, size, variantsSchema } from './browser-context.js';
 import { cleanupSection } from './cleanup.js';
 import { critiqueSection } from './critique.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../core/limits.js';
 
 export const httpUrl = z.url({ protocol: /^https?$/, error: 'expected a URL such as http://localhost:3000' });

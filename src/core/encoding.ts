@@ -1,21 +1,18 @@
-// Users' files come as their editors save them. The libraries load at the first use, since most hook calls read none.
-import { createRequire } from 'node:module';
-
-const require = createRequire(import.meta.url);
-const iconv = (): typeof import('iconv-lite') => require('iconv-lite');
-const detector = (): typeof import('jschardet') => require('jschardet');
+// Users' files come as their editors save them.
+import iconv from 'iconv-lite';
+import { chardet } from 'jschardet';
 
 /** With every encoding to choose from, a short Western text can be taken for Cyrillic or Japanese. */
 const ENCODINGS = ['ascii', 'utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252'];
 
 export function encodingOf(bytes: Uint8Array): string {
-  const { encoding } = detector().chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 });
+  const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 });
   return encoding?.toLowerCase() ?? 'utf-8';
 }
 
 /** A user's file as text, with no BOM and with `\n` for each line end. */
 export function decodeText(bytes: Uint8Array): string {
-  return iconv().decode(bytes, encodingOf(bytes)).replace(/\r\n?/g, '\n');
+  return iconv.decode(bytes, encodingOf(bytes)).replace(/\r\n?/g, '\n');
 }
 
 const ENCODING_NAMES: Record<string, string> = { ascii: 'UTF-8', cp1252: 'Windows-1252' };
@@ -24,7 +21,7 @@ const LINE_ENDS: Record<string, string> = { '\n': 'LF', '\r\n': 'CRLF', '\r': 'C
 /** All that `decodeText` takes away, in words. */
 export function formatOf(bytes: Uint8Array): string {
   const detected = withByteOrder(encodingOf(bytes), bytes).replace(/-sig$/, '');
-  const text = iconv().decode(bytes, detected, { stripBOM: false });
+  const text = iconv.decode(bytes, detected, { stripBOM: false });
   const ends = [...new Set(text.match(/\r\n?|\n/g) ?? ['\n'])].map((end) => LINE_ENDS[end]).sort();
   const name = ENCODING_NAMES[detected] ?? detected.toUpperCase().replace('WINDOWS', 'Windows');
   return `${name}, ${text.startsWith('\ufeff') ? 'a' : 'no'} BOM, ${ends.join(' and ')} line ends`;
@@ -48,8 +45,8 @@ export function codeUnitsOf(bytes: Uint8Array): CodeUnits {
   const isUtf16 = detected.startsWith('utf-16');
   const encoding = isUtf16 ? withByteOrder(detected, bytes) : 'latin1';
   return {
-    text: iconv().decode(bytes, encoding, { stripBOM: false }),
+    text: iconv.decode(bytes, encoding, { stripBOM: false }),
     isUtf16,
-    encode: (text) => iconv().encode(text, encoding),
+    encode: (text) => iconv.encode(text, encoding),
   };
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { changeSchema, pinSchema } from './change.js';
 import { evidenceSchema } from './evidence.js';
 import { findingSchema } from './finding.js';

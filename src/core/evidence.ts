@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Finding } from './finding.js';
 import { contentHash, describeEvent, type PageEvent, pageEventSchema } from './page-event.js';
 import type { View } from './view.js';

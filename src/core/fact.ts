@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The width of a label where facts are plain text. */
 export const LABEL_WIDTH = 9;

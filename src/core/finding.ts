@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Something that the program noticed on a screen, and that its judge must be shown. */
 export const findingSchema = z.discriminatedUnion('kind', [

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Host } from './host.js';
 
 /** A route from a later version is dropped. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const contentHash = z.string().regex(/^[0-9a-f]{16,64}$/);
 

@@ -1,5 +1,5 @@
 // Responders and older ledgers know a question by flat fields. They are derived here, and nothing of ours reads them.
-import { z } from 'zod';
+import * as z from 'zod';
 import { factLines } from './fact.js';
 import { findingLines } from './finding.js';
 import type { Question } from './question.js';

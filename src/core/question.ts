@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { changeSchema, type Pin, withChangePaths } from './change.js';
 import { factSchema } from './fact.js';
 import { findingSchema } from './finding.js';

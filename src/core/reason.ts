@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Why a question is asked: a code for programs, and its wording for people. */
 export const REASONS = {

@@ -1,6 +1,6 @@
 // A row's topic says which part of the product wrote it, and so what its `data` holds. Only the shapes are here: each
 // topic's rules are with the code that writes it.
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** An answer that is not P, I, S or N. */
 const choice = z.string().optional();

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /**
  * `screen` is the window as the user has it. `page` is the whole document, or one part of a very tall one. `area` is

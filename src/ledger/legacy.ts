@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import {
   OUTSIDE_SCENARIO,
   REUSE_NOTE_PREFIX,

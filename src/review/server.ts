@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { errorCode, explain, messageOf, UserError } from '../core/errors.js';
 import { isGroupId } from '../core/groups.js';
 import { LIMITS } from '../core/limits.js';
@@ -67,7 +67,7 @@ function pageFiles(): Map<string, Served> {
   return new Map([
     ['', read('text/html', 'assets/review/index.html')],
     ...STYLE_SHEETS.map((name) => [name, read('text/css', 'assets', name)] as const),
-    ['main.js', read('text/javascript', 'dist/review/page.js')],
+    ['main.js', read('text/javascript', 'dist/review/page/main.js')],
   ]);
 }
 

@@ -1,6 +1,6 @@
 // Groups of open questions, as `pending` lists them and `answer` settles them.
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Change } from '../core/change.js';
 import { distinctChanges, groupQuestions, summarize } from '../core/groups.js';
 import type { ProjectPaths } from '../core/project-paths.js';

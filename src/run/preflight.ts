@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { loadPlaywright } from '../browser/playwright-internals.js';
 import { type ContextOptions, loginIn } from '../config/browser-context.js';
 import { accessHeadersFor, isTrusted, trustingApp } from '../config/trusted-origins.js';

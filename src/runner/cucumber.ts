@@ -1,3 +1,5 @@
+import { builtFile } from '../system/package-info.js';
+import { pathToFileURL } from 'node:url';
 import path from 'node:path';
 import type { Writable } from 'node:stream';
 import { loadConfiguration, runCucumber } from '@cucumber/cucumber/api';
@@ -20,7 +22,7 @@ import { runJobElsewhere } from './job-process.js';
 import type { Loader, WorkerLaunch } from './worker-launch.js';
 import { WORKER_VARIABLE } from './worker-launch.js';
 
-const REPLAY = new URL('./formats/replay-formatter.js', import.meta.url).href;
+const REPLAY = pathToFileURL(builtFile('runner/formats/replay-formatter')).href;
 
 /** In turn, as cards are dealt. The longest come first, so each hand takes about as long. */
 function deal(scenarios: readonly Scenario[], hands: number): Scenario[][] {

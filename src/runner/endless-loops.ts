@@ -1,4 +1,5 @@
 // A step that never yields blocks this thread's timers and signal handlers, so only another thread can end it.
+import { builtFile } from '../system/package-info.js';
 import { Session } from 'node:inspector';
 import { isMainThread, threadId, Worker } from 'node:worker_threads';
 import { runningSteps } from '../browser/step-clock.js';
@@ -47,7 +48,7 @@ export function endEndlessLoops({ runPid, stepTimeoutMs }: { runPid: number; ste
   const heartbeat = new Int32Array(new SharedArrayBuffer(4));
   setInterval(() => Atomics.add(heartbeat, 0, 1), INTERVAL_MS).unref();
   const workerData: WatchdogData = { heartbeat, intervalMs: INTERVAL_MS, handler: HANDLER, threadId, runPid };
-  const watchdog = new Worker(new URL('./watchdog-thread.js', import.meta.url), { workerData, execArgv: [], env: {} });
+  const watchdog = new Worker(builtFile('runner/watchdog-thread'), { workerData, execArgv: [], env: {} });
   // Without a watchdog, as under Node's permission model, the steps still run.
   watchdog.on('error', () => {});
   if (isMainThread) watchdog.on('message', () => process.emit('SIGINT', 'SIGINT'));

@@ -1,7 +1,7 @@
 // One call of Cucumber, in this process.
 import path from 'node:path';
 import { Writable } from 'node:stream';
-import { fileURLToPath } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import {
   type IRunEnvironment,
   type ISupportCodeLibrary,
@@ -12,11 +12,12 @@ import {
 import type { Envelope } from '@cucumber/messages';
 import type { Env } from '../core/host.js';
 import type { Pace } from '../run/schedule.js';
+import { builtFile } from '../system/package-info.js';
 import { sideBySide } from './side-by-side.js';
 
-const ENTRY = fileURLToPath(new URL('./support-entry.js', import.meta.url));
-export const SILENT_FORMATTER = new URL('./silent-formatter.js', import.meta.url).href;
-const PLUGIN = new URL('./pickle-plugin.js', import.meta.url).href;
+const ENTRY = builtFile('runner/support-entry');
+export const SILENT_FORMATTER = pathToFileURL(builtFile('runner/silent-formatter')).href;
+const PLUGIN = pathToFileURL(builtFile('runner/pickle-plugin')).href;
 
 /** Plain JSON, so that another process can take it. */
 export interface Job {

@@ -1,3 +1,4 @@
+import { builtFile } from '../system/package-info.js';
 import { createRequire, register } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -45,7 +46,7 @@ function registerTsNode(projectDir: string): void {
     );
   }
   startTsNode(projectDir, typescript);
-  register('./ts-node-hooks.js', import.meta.url, { data: { projectDir, typescript } });
+  register(pathToFileURL(builtFile('runner/ts-node-hooks')), { data: { projectDir, typescript } });
 }
 
 /** `steps/cart.ts:12`, as far as the error tells. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonFile } from '../config/json-file.js';
 import type { Settings } from '../config/settings.js';
 import { UserError } from '../core/errors.js';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonFile } from '../config/json-file.js';
 import { UserError } from '../core/errors.js';
 import { isInside, portablePath } from '../core/project-paths.js';

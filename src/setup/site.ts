@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonFile } from '../config/json-file.js';
 import { isInside, portablePath, selfAndAncestors } from '../core/project-paths.js';
 import { repositoryRoot } from '../system/git.js';

@@ -1,4 +1,5 @@
 // Where pictures are compared: in this thread, or in one that leaves this free to drive other scenarios.
+import { builtFile } from '../system/package-info.js';
 import { Worker } from 'node:worker_threads';
 import { isDiskFull } from '../core/errors.js';
 import type { Evidence } from '../core/evidence.js';
@@ -54,7 +55,7 @@ export function comparerInThread(paths: StorePaths): Comparer {
   let thread: Worker | undefined;
   let nextId = 0;
   const start = () =>
-    new Worker(new URL('./comparer-thread.js', import.meta.url), { workerData: paths, execArgv: [] })
+    new Worker(builtFile('verdicts/comparer-thread'), { workerData: paths, execArgv: [] })
       .on('message', (reply: ThreadReply) => waiting.get(reply.id)?.(reply))
       .on('error', (error) => {
         thread = undefined;

@@ -6,7 +6,7 @@ export type Order = { args: string[] } | { stop: true };
 
 export interface StandbyOptions {
   /** The program of the process. */
-  program: URL;
+  program: string;
   loader: string;
   cwd: string;
   env: Env;

@@ -40,14 +40,14 @@ test.skipIf(isWindows)(
       taskkill: '#!/bin/sh\necho "$3" >> calls; kill "$2"',
       'main.mjs': `import os from 'node:os';
       os.platform = () => 'win32';
-      const { runCommand, startCommand } = await import('${pathToFileURL(path.join(REPO, 'dist/system/subprocess.js'))}');
+      const { runCommand, startCommand } = await import('${pathToFileURL(path.join(REPO, 'src/system/subprocess.ts'))}');
       const options = { cwd: '.', env: process.env };
       console.log((await runCommand('echo a\\necho b\\nfalse\\necho c', options)).output);
       await startCommand(['sleep', '300'], options).stop();`,
     });
     fs.chmodSync(project.path('taskkill'), 0o755);
     const env = cleanEnv({ PATH: `${project.dir}:${process.env.PATH}` });
-    const { output } = await start(process.execPath, ['main.mjs'], { cwd: project.dir, env }).done;
+    const { output } = await start(process.execPath, ['--import', import.meta.resolve('tsx'), 'main.mjs'], { cwd: project.dir, env }).done;
     expect([output.trim(), project.read('calls')]).toEqual(['a\nb', '/t\n']);
   },
 );

@@ -1,5 +1,5 @@
 // The kinds of value in a flow. The reader hands over every scalar as text; numbers and booleans are for editors' sake.
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
 import { ROLES } from './grammar.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { headerSchema, stepKeys } from './schema.js';
 import { VERB_ALIASES, VERBS, type Verb } from './verbs/index.js';
 

@@ -1,5 +1,5 @@
 // The keys of a flow, and those that any step may have. Each verb's own are in verbs/.
-import { z } from 'zod';
+import * as z from 'zod';
 import { httpUrl } from '../../config/values.js';
 import { filled, fitting, namedValues, names, prose, role, text, timeout } from './field-types.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Origin } from '../../core/origin.js';
 import { type Answer, type Choice, type Question, VERDICT_CHOICES } from '../../core/question.js';
 import { oneLine } from '../../core/text.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Row, verdictOf } from '../../core/entries.js';
 import { throwProblems, UserError } from '../../core/errors.js';
 import { shortHash } from '../../core/hash.js';

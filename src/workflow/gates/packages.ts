@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { globSync } from 'tinyglobby';
 import { parse as parseYaml } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonFile } from '../../config/json-file.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import { isInside, portablePath } from '../../core/project-paths.js';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { decodeText } from '../../core/encoding.js';
 import type { Env } from '../../core/host.js';
 import { portablePath } from '../../core/project-paths.js';

@@ -1,13 +1,9 @@
 // Task Master keeps its tasks in one JSON file, either at the top or under a tag such as "master".
-import { createRequire } from 'node:module';
 import path from 'node:path';
-import type { Node, ParseError } from 'jsonc-parser';
+import { findNodeAtLocation, type Node, type ParseError, parseTree } from 'jsonc-parser';
 import { UserError } from '../../core/errors.js';
 import { readJsonIfValid } from '../../system/files.js';
 import { blankTask, type ListedTask, linkSubtasks, type TaskFile } from './task.js';
-
-/** Loaded at the first use: hooks read task lists, and most projects have no such file. */
-const jsonc = (): typeof import('jsonc-parser') => createRequire(import.meta.url)('jsonc-parser');
 
 const DEFAULT_TAG = 'master';
 const STATES: Record<string, Partial<ListedTask>> = {
@@ -26,7 +22,7 @@ export function isTaskMasterFile(file: string): boolean {
 }
 
 function field(node: Node | undefined, name: string): Node | undefined {
-  return node && jsonc().findNodeAtLocation(node, [name]);
+  return node && findNodeAtLocation(node, [name]);
 }
 
 function textOf(node: Node, name: string): string {
@@ -62,7 +58,7 @@ export function parseTaskMaster(
   const lineStarts = [...text.matchAll(/^/gm)].map(({ index }) => index);
   const lineAt = (offset: number) => lineStarts.findLastIndex((start) => start <= offset) + 1;
   const errors: ParseError[] = [];
-  const tree = jsonc().parseTree(text, errors, { allowTrailingComma: true });
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
   if (errors[0])
     throw new UserError(
       `${name}:${lineAt(errors[0].offset)} not valid JSON. Check the quotes, commas and brackets here.`,
@@ -104,7 +100,7 @@ export function parseTaskMaster(
 
 /** The text with the status of the task at this index changed, and all else as it was. */
 export function withStatus(text: string, file: string, index: number, status: string): string {
-  const node = entriesIn(jsonc().parseTree(text), file)?.entries.filter(({ id }) => id)[index]?.node;
+  const node = entriesIn(parseTree(text), file)?.entries.filter(({ id }) => id)[index]?.node;
   if (!node) throw new Error(`${file} has no task at index ${index}`);
   const value = field(node, 'status');
   if (!value) return `${text.slice(0, node.offset + 1)} "status": "${status}",${text.slice(node.offset + 1)}`;

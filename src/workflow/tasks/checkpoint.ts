@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { findProjectDir } from '../../config/project-dir.js';
 import { UserError } from '../../core/errors.js';
 import { readJsonIfValid, remove, statIfPresent, writeJson } from '../../system/files.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Row, verdictOf } from '../../core/entries.js';
 import { type Answer, isAnswer, type Question } from '../../core/question.js';
 import type { DataOf } from '../../core/topics.js';

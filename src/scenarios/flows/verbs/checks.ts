@@ -1,5 +1,5 @@
 // The verbs that make a check. Their steps still lack the check id, which the compiler adds.
-import { z } from 'zod';
+import * as z from 'zod';
 import { filled, flag, oneOrMore, pattern, selector, text, wholeNumber } from '../field-types.js';
 import type { Claim } from '../grammar.js';
 import { Mismatch, option, verb } from './define.js';

@@ -1,5 +1,5 @@
 // Verbs that set up data, stand in for the server, or carry a value to later steps.
-import { z } from 'zod';
+import * as z from 'zod';
 import { filled, fitting, flag, namedValues, text, timeout } from '../field-types.js';
 import type { Clause } from '../grammar.js';
 import type { Tree } from '../tree.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Clause } from '../grammar.js';
 import { stepKeys } from '../schema.js';
 

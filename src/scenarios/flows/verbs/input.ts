@@ -1,5 +1,5 @@
 // Verbs for the pointer and the keyboard.
-import { z } from 'zod';
+import * as z from 'zod';
 import { filled, fitting, flag, oneOrMore, scalar, text, wholeNumber } from '../field-types.js';
 import { option, verb } from './define.js';
 import { nestedTarget, optionalTarget, targetKeys, targetOf } from './target.js';

@@ -1,5 +1,5 @@
 // Verbs that run steps which are written elsewhere.
-import { z } from 'zod';
+import * as z from 'zod';
 import { filled, namedValues } from '../field-types.js';
 import { stepKeys } from '../schema.js';
 import { Mismatch, verb } from './define.js';

@@ -1,5 +1,5 @@
 // The keys by which a step names an element.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ariaRole, filled, fitting, flag, lowerCase, oneOrMore, selector } from '../field-types.js';
 import type { Target } from '../grammar.js';
 import { Mismatch, option } from './define.js';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type JSONPath, type ParseError, parse } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonFile } from '../../../config/json-file.js';
 import { setJson } from '../../../config/set-json.js';
 import { shellWord } from '../../../core/text.js';

@@ -1,0 +1,83 @@
+// Builds dist/. A package in devDependencies is bundled, and one in dependencies is loaded from node_modules.
+import fs from 'node:fs';
+import path from 'node:path';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { NODE_ENTRIES, PAGE_ENTRIES, REVIEW_PAGE_ENTRY } from '../src/system/entry-points.js';
+
+const manifest = JSON.parse(fs.readFileSync('package.json', 'utf8'));
+
+/** These are dependencies only because our type declarations mention them. */
+const NEEDED_FOR_TYPES = ['picocolors', 'zod'];
+
+/** Bundled CommonJS code calls `require`, which an ES module lacks. */
+const DEFINE_REQUIRE = `import { createRequire as createBundleRequire } from 'node:module';
+const require = createBundleRequire(import.meta.url);
+`;
+
+/** jschardet also guesses each text's language. We never read the guess, and it would cost every command 80 ms. */
+const withoutLanguageGuess: Plugin = {
+  name: 'without-language-guess',
+  setup(bundler) {
+    let isReplaced = false;
+    bundler.onLoad({ filter: /jschardet.build.pipeline.language\.js$/ }, () => {
+      isReplaced = true;
+      return { contents: 'export const fillLanguages = (_bytes, results) => results;' };
+    });
+    bundler.onEnd(() => ({ errors: isReplaced ? [] : [{ text: 'jschardet no longer has pipeline/language.js.' }] }));
+  },
+};
+
+function bundle(entries: readonly string[], options: BuildOptions) {
+  return build({
+    entryPoints: entries.map((entry) => ({ in: `./src/${entry}`, out: entry })),
+    outdir: 'dist',
+    bundle: true,
+    logLevel: 'warning',
+    legalComments: 'none',
+    ...options,
+    write: false,
+    metafile: true,
+  });
+}
+
+function noticeOf(folder: string): string {
+  const { name, version, license } = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'));
+  const files = fs.readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
+  if (files.length === 0) throw new Error(`${name} has no licence file, so it cannot be bundled.`);
+  const texts = files.map((file) => fs.readFileSync(path.join(folder, file), 'utf8').trim());
+  return [`${name} ${version} (${license})`, ...texts].join('\n\n');
+}
+
+const results = await Promise.all([
+  bundle(NODE_ENTRIES, {
+    platform: 'node',
+    target: 'node20',
+    format: 'esm',
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+    // The `main` of jsonc-parser finds its parts at run time, where a bundler cannot follow.
+    mainFields: ['module', 'main'],
+    external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+      (name) => !NEEDED_FOR_TYPES.includes(name),
+    ),
+    plugins: [withoutLanguageGuess],
+  }),
+  bundle(PAGE_ENTRIES, { format: 'iife', globalName: 'kit', minify: true }),
+  bundle([REVIEW_PAGE_ENTRY], { format: 'esm', minify: true, jsx: 'automatic', jsxImportSource: 'preact' }),
+]);
+
+// A chunk's name is a hash of its content, so those of earlier builds would pile up.
+fs.rmSync('dist/chunks', { recursive: true, force: true });
+for (const { path: file, text } of results.flatMap(({ outputFiles }) => outputFiles)) {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, text.includes('var __require =') ? DEFINE_REQUIRE + text : text);
+}
+
+const packages = results
+  .flatMap(({ metafile }) => Object.keys(metafile.inputs))
+  .flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
+const notices = [...new Set(packages)].sort().map(noticeOf);
+fs.writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  `${['The files in this folder include the following packages.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`,
+);

@@ -1,0 +1,24 @@
+// The source files that something loads by path. scripts/bundle.ts builds each to the same path under dist/.
+
+/** For Node: the package's exports, and what processes, threads and Cucumber load. */
+export const NODE_ENTRIES = [
+  'index',
+  'register',
+  'api/tasks/index',
+  'cli/main',
+  'cli/standby',
+  'runner/support-entry',
+  'runner/pickle-plugin',
+  'runner/silent-formatter',
+  'runner/formats/replay-formatter',
+  'runner/ts-node-hooks',
+  'runner/watchdog-thread',
+  'verdicts/comparer-thread',
+] as const;
+
+/** Scripts that are injected into the app's pages. */
+export const PAGE_ENTRIES = ['browser/capture/in-page/main', 'browser/naming/in-page/main', 'record/in-page/main'] as const;
+
+export const REVIEW_PAGE_ENTRY = 'review/page/main';
+
+export type Entry = (typeof NODE_ENTRIES)[number] | (typeof PAGE_ENTRIES)[number] | typeof REVIEW_PAGE_ENTRY;
