@@ -66,7 +66,7 @@ function msToFindChanges(): number {
   const sample = history.openQuestions().slice(0, SAMPLE);
   const before = process.cpuUsage();
   for (const { scenarioFile, checkId, evidence } of sample) {
-    const [judged] = history.check(scenarioFile, checkId)?.verdicts.values() ?? [];
+    const [judged] = history.verdicts.on({ scenarioFile, checkId })?.verdicts.values() ?? [];
     assert.ok(judged?.evidence && evidence);
     findChanges(store, new Comparison(store, judged.evidence, evidence), []);
   }
@@ -84,9 +84,9 @@ async function groupTenTimesAsMany(): Promise<string> {
   const rows = loadHistory(dir).openQuestions();
   const copyOf = (row: Row, copy: number) => {
     const open = row.open && { ...row.open, id: `${row.open.id}-${copy}` };
-    const changes = open?.changes?.map((change) => ({ ...change, id: `${change.id}-${copy}` }));
+    const changes = row.changes?.map((change) => ({ ...change, id: `${change.id}-${copy}` }));
     const place = { runId: 'run-copies', scenario: '', checkId: `${row.checkId}-${copy}`, id: `${row.id}-${copy}` };
-    return `${JSON.stringify({ ...row, ...place, changes, open: { ...open, changes } })}\n`;
+    return `${JSON.stringify({ ...row, ...place, changes, open })}\n`;
   };
   const file = path.join(reports, 'run-copies.jsonl');
   fs.writeFileSync(file, [1, 2, 3, 4, 5, 6, 7, 8, 9].flatMap((copy) => rows.map((row) => copyOf(row, copy))).join(''));

@@ -41,7 +41,7 @@ async function report(): Promise<void> {
   const { runId } = JSON.parse(fs.readFileSync(path.join(dir, '.last-verify-run'), 'utf8'));
   const ledger = path.join(dir, `reports/${runId}.jsonl`);
   const withPicture = () =>
-    `"evidence":${JSON.stringify({ pictures: [store.put(noisyPicture(), 'png')], aria: null })}`;
+    `"evidence":${JSON.stringify({ views: [{ kind: 'page', label: 'Page', picture: store.put(noisyPicture(), 'png') }], aria: null })}`;
   fs.writeFileSync(ledger, fs.readFileSync(ledger, 'utf8').replaceAll('"evidence":null', withPicture));
   const cost = await measure(dir, 'report', 'html');
   const written = fs.readFileSync(path.join(dir, 'reports/report.html'), 'latin1');

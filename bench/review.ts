@@ -43,7 +43,10 @@ async function deferQuestions(browser: Browser): Promise<void> {
     const row = {
       ...{ scenarioFile: file, scenarioTitle: name, scenario: name, example: null, exampleKey: '' },
       ...{ checkId: `c${at}`, description: 'does this screen look right?', pathHash: picture, context: '' },
-      ...{ evidence: { pictures: [picture], aria: null }, screenshotPath: run.store.pathOf(picture) },
+      ...{
+        evidence: { views: [{ kind: 'page' as const, label: 'Page', picture }], aria: null },
+        screenshotPath: run.store.pathOf(picture),
+      },
     };
     await judge(run, { row, question: { kind: 'check', scenario: { name, file, steps } }, reuse: 'off' });
   }

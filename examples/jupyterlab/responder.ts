@@ -6,10 +6,10 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { chromium } from 'playwright';
+import { freePort, REPO, scratchFolder, sh, trialEnv } from '../../scripts/trial.js';
 import { findBrowser } from '../../src/browser/find-browser.js';
 import { loadSettings } from '../../src/config/settings.js';
 import { writeJson } from '../../src/system/files.js';
-import { freePort, REPO, scratchFolder, sh, trialEnv } from '../../scripts/trial.js';
 
 const BIN = path.join(REPO, 'bin/cabinet-verify.js');
 const EXAMPLE = import.meta.dirname;

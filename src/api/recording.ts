@@ -7,7 +7,7 @@ import { UserError } from '../core/errors.js';
 import { portablePath } from '../core/project-paths.js';
 import type { RunSummary } from '../core/run-summary.js';
 import { normalCheckId } from '../core/scenario.js';
-import { inferBy } from '../ledger/legacy.js';
+import { inferBy } from '../ledger/format-0.2.js';
 
 /** A ledger row. These fields are in every row; newer rows have more. */
 export interface VerdictRow {

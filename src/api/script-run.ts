@@ -27,7 +27,7 @@ export async function openScriptRun(): Promise<{ run: JoinedRun; end(): Promise<
     process.exitCode = summarizeRun(run.ledger.entries).exitCode;
   };
   process.on('exit', onExitWithoutEnd);
-  const methods = new WorkerServer(run, { scenariosAt: () => [] }).methodsFor();
+  const methods = new WorkerServer(run).methodsFor();
   const call = (async (method, argument) => {
     const result = await (methods[method] as (argument: unknown) => unknown)(argument);
     if (!run.stopReason) return result;

@@ -135,16 +135,16 @@ export class CheckClient {
         description,
         acItemId: options.acItemId,
       } as const;
-      const passed = page ? await this.call('passedScreens', { place, checkId: query.checkId }) : [];
-      for (let canLookAgain = true; ; canLookAgain = false) {
-        const taking = { ...options, passed, actedAt: canLookAgain ? this.source.actedAt : undefined };
+      const passed = page ? await this.call('reusableScreens', { place, checkId: query.checkId }) : [];
+      for (let mayCaptureAgain = true; ; mayCaptureAgain = false) {
+        const taking = { ...options, passed, actedAt: mayCaptureAgain ? this.source.actedAt : undefined };
         const evidence = page ? await this.captureOrStop(page, taking, downloads) : undefined;
         const files = await downloads();
         const judgement = await idleUntil(
           'judge',
-          this.call('judge', { place, query: { ...query, files, evidence, canLookAgain } }),
+          this.call('judge', { place, query: { ...query, files, evidence, mayCaptureAgain } }),
         );
-        if (judgement !== 'look-again') {
+        if (judgement !== 'capture-again') {
           if (page) await this.evidence.questionAsked(page, files);
           return judgement;
         }

@@ -1,9 +1,6 @@
 // Whether a role has what it needs to sign in.
-import fs from 'node:fs';
-import path from 'node:path';
 import { credentialVariables } from '../config/variables.js';
 import type { Env } from '../core/host.js';
-import { CONFIG_FILE } from '../core/project-paths.js';
 import { registry } from './registry.js';
 
 /** Those of the two usual variables that are not set. */
@@ -20,20 +17,13 @@ function hasAnyCredential(role: string, env: Env): boolean {
   return Object.entries(env).some(([name, value]) => value && name.startsWith(prefixOf(role)));
 }
 
-/** 0.2 gave every project a stub handler and blank credentials, which meant an app with no sign-in. It had no config file. */
-export function isLeftBlank(role: string, projectDir: string, env: Env): boolean {
-  const has = (file: string) => fs.existsSync(path.join(projectDir, file));
-  const areBlank = Object.values(credentialVariables(role)).every((name) => env[name] === '');
-  return !hasAnyCredential(role, env) && (!has(CONFIG_FILE) || (has('.env.local') && areBlank));
-}
-
 /** Why the sign-in step could not run for this role. */
-export function signInProblem(role: string, projectDir: string, env: Env): string | undefined {
+export function signInProblem(role: string, env: Env): string | undefined {
   const unset = unsetCredentials(role, env);
   if (!registry.signIn)
     return unset.length < 2
       ? `The "${role}" role has credentials, but nothing uses them. Call setSignInHandler in a file under support/.`
       : undefined;
-  if (hasAnyCredential(role, env) || isLeftBlank(role, projectDir, env)) return undefined;
-  return `Cannot sign in as "${role}": it has no credentials. Set ${unset.join(' and ')} in .env.local. If the handler needs neither, set any variable that starts with ${prefixOf(role)}.`;
+  if (hasAnyCredential(role, env)) return undefined;
+  return `Cannot sign in as "${role}": it has no credentials. Set ${unset.join(' and ')} in .env.local. If the handler needs neither, set any variable that starts with ${prefixOf(role)}. For an app with no sign-in, remove the call to setSignInHandler.`;
 }

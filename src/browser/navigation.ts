@@ -4,7 +4,7 @@ import type { Env } from '../core/host.js';
 import { isFullUrl, NO_BASE_URL, urlUnder } from '../core/urls.js';
 import { Masks } from './capture/masks.js';
 import { waitForQuiet } from './capture/settle.js';
-import { isLeftBlank, signInProblem, unsetCredentials } from './credentials.js';
+import { signInProblem, unsetCredentials } from './credentials.js';
 import { registry } from './registry.js';
 import type { ScenarioSession } from './scenario-session.js';
 import { offTheClock } from './step-clock.js';
@@ -48,17 +48,13 @@ export function visit(session: ScenarioSession, route: string, options?: { timeo
 }
 
 export async function signIn(session: ScenarioSession, role: string, env: Env): Promise<void> {
-  const { world, settings } = session;
+  const { world } = session;
   const handler = registry.signIn;
-  const problem = signInProblem(role, settings.paths.root, env);
+  const problem = signInProblem(role, env);
   if (problem) throw new UserError(problem);
   const unset = unsetCredentials(role, env).join(' and ');
   world.role = role;
   if (!handler) return visit(session, '/');
-  if (isLeftBlank(role, settings.paths.root, env)) {
-    session.tell(`not signed in: ${unset} are blank`);
-    return visit(session, '/');
-  }
   await session.signIn(role, handler).catch((error) => {
     if (unset) session.tell(`the sign-in handler ran without ${unset}. If it needs that, set it in .env.local.`);
     throw error;

@@ -1,9 +1,11 @@
 // Everything that relies on more of Playwright than its documented API. Check this file when Playwright is upgraded.
+
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { EventEmitter } from 'node:events';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import type { APIRequestContext, APIResponse, BrowserContext, LaunchOptions, Request } from 'playwright';
+import { expectInternals } from '../system/internals.js';
 
 /** An `import` would first scan Playwright's whole bundle for export names, which doubles its load time. */
 export function loadPlaywright(): typeof import('playwright') {
@@ -34,9 +36,10 @@ export function keepListenersInScenario(context: BrowserContext): void {
   // Handed back to Playwright, an error would have left the scenario's context by the time that Node reports it.
   const throwInScenario = (error: unknown) => void Promise.reject(error);
   const keep = (source: object) => {
-    const emitter = source as { emit(...args: unknown[]): boolean; _onRoute?(route: unknown): Promise<void> };
-    const onRoute = emitter._onRoute?.bind(emitter);
-    if (onRoute) emitter._onRoute = (route) => inScenario(() => onRoute(route).catch(throwInScenario));
+    expectInternals('Playwright', source, ['emit', '_onRoute']);
+    const emitter = source as { emit(...args: unknown[]): boolean; _onRoute(route: unknown): Promise<void> };
+    const onRoute = emitter._onRoute.bind(emitter);
+    emitter._onRoute = (route) => inScenario(() => onRoute(route).catch(throwInScenario));
     const emit = emitter.emit.bind(emitter);
     emitter.emit = (...args) =>
       inScenario(() => {
@@ -58,6 +61,7 @@ export type ApiFetch = (
 
 /** Wraps the one method behind all of `context.request`, `page.request` and `route.fetch`. */
 export function wrapApiFetch(context: BrowserContext, wrap: (send: ApiFetch) => ApiFetch): void {
+  expectInternals('Playwright', context.request, ['_innerFetch']);
   const client = context.request as unknown as { _innerFetch: ApiFetch };
   client._innerFetch = wrap(client._innerFetch.bind(client));
 }
@@ -71,8 +75,9 @@ interface WebSocketClient extends EventEmitter {
 /** Node 20 has no WebSocket client, and later ones' takes no headers. Playwright bundles the `ws` package. */
 export function openWebSocket(url: string, protocols: string[], options: object): WebSocketClient {
   const fromPlaywright = createRequire(createRequire(import.meta.url).resolve('playwright'));
-  const { ws: Client } = fromPlaywright('playwright-core/lib/utilsBundle');
-  return new Client(url, protocols, options);
+  const bundled = fromPlaywright('playwright-core/lib/utilsBundle');
+  expectInternals('Playwright', bundled, ['ws']);
+  return new bundled.ws(url, protocols, options);
 }
 
 /** Playwright keeps its headless shell beside its full Chromium, and can install either without the other. */

@@ -51,8 +51,8 @@ export interface QuestionRequest {
   evidence?: Evidence;
   facts?: Fact[];
   files?: LinkedFile[];
-  /** If the screen seems changed, the caller would like to look once more before anyone is asked. */
-  canLookAgain?: boolean;
+  /** If the screen seems changed, the caller would like to capture it once more before anyone is asked. */
+  mayCaptureAgain?: boolean;
 }
 
 /** A failure of code that nobody awaited. */
@@ -81,18 +81,14 @@ export interface RunMethods {
   join(): BrowserSetup;
   /** Waits until the app is up and the run has begun. */
   setup(): Promise<WorkerSetup>;
-  /** Null when the scenario must not run. */
-  begin(pickle: {
-    path: string;
-    line: number;
-    steps: string[];
-  }): Promise<{ attempt: number; scenario: Scenario } | null>;
+  /** Promises the attempt's number in the run, or null when the scenario must not run. */
+  begin(scenario: Scenario): Promise<number | null>;
   narrate(place: Place): void;
   record(request: { place: Place; result: Result }): Promise<void>;
   recordUncaught(error: UncaughtError): Promise<void>;
-  /** What the check's passes were given on, if one of them could be reused. */
-  passedScreens(request: { place: Place; checkId: string }): Evidence[];
-  judge(request: { place: Place; query: QuestionRequest }): Promise<Judgement | 'look-again'>;
+  /** The screens that would need no question, because a pass of each could be reused. */
+  reusableScreens(request: { place: Place; checkId: string }): Evidence[];
+  judge(request: { place: Place; query: QuestionRequest }): Promise<Judgement | 'capture-again'>;
   pause(request: { place: Place; evidence?: Evidence }): Promise<void>;
   tell(request: { place: Place; text: string }): void;
   end(request: { attempt: number; stepsRun: number }): Promise<void>;

@@ -41,12 +41,13 @@ export class ScenarioSession {
   readonly dialogs = new Dialogs();
   readonly faults: PageFaults;
   readonly problems = new RecentProblems();
-  /** Undefined until `open` has succeeded. */
+  /** Undefined until one is attached. */
   context: BrowserContext | undefined;
   /** Set by a built-in step that only checks or asks. */
   isLookingOnly = false;
   private readonly savedFiles: Downloads;
   private readonly errors = new PageErrors((text) => this.tell(this.checks.evidence.texts.clean(text)));
+  private ownsContext = false;
   private stepIndex = IN_HOOK;
   private stepBegan = 0;
   private stepsPassed = 0;
@@ -104,6 +105,18 @@ export class ScenarioSession {
     this.run.call('tell', { place: this.place, text }).catch(() => {});
   }
 
+  /** Follows all that happens in a context from now on. Whoever made the context closes it. */
+  async attach(context: BrowserContext): Promise<void> {
+    this.context = context;
+    const { evidence } = this.checks;
+    await evidence.watch(context, { films: this.scenario.tags.includes('@video') });
+    this.dialogs.onDialog = (dialog) => evidence.events.addDialog(dialog);
+    this.dialogs.watch(context);
+    this.problems.watch(context);
+    await this.faults.watch(context);
+    context.on('page', (page) => this.watch(page));
+  }
+
   /** Gives the world a page in a fresh context. */
   async open(browser: Browser): Promise<void> {
     const { settings, scenario, attempt, world } = this;
@@ -111,19 +124,13 @@ export class ScenarioSession {
     if (role)
       this.sharing = { role, signIn: await this.run.call('claimSignIn', { attempt, role: this.signInName(role) }) };
     const openPage = async () => {
-      this.context = await newContext(browser, settings, this.sharing?.signIn);
-      keepListenersInScenario(this.context);
-      const { evidence } = this.checks;
-      await evidence.watch(this.context, { films: scenario.tags.includes('@video') });
-      this.dialogs.onDialog = (dialog) => evidence.events.addDialog(dialog);
-      this.dialogs.watch(this.context);
-      this.problems.watch(this.context);
-      await this.faults.watch(this.context);
-      this.context.on('page', (page) => this.watch(page));
-      if (settings.trace)
-        await this.context.tracing.start({ screenshots: true, snapshots: true, title: scenario.name });
-      world.context = this.context;
-      world.page = await this.context.newPage();
+      const context = await newContext(browser, settings, this.sharing?.signIn);
+      this.ownsContext = true;
+      keepListenersInScenario(context);
+      await this.attach(context);
+      if (settings.trace) await context.tracing.start({ screenshots: true, snapshots: true, title: scenario.name });
+      world.context = context;
+      world.page = await context.newPage();
     };
     await rejectOnCloseOrTimeout(openPage(), {
       what: 'opening a page',
@@ -158,7 +165,7 @@ export class ScenarioSession {
     this.stepIndex = IN_HOOK;
   }
 
-  /** Closes the browser context. `hookFailure` is the message of a hook of the project's that failed. */
+  /** Closes the context that `open` made. `hookFailure` is the message of a hook of the project's that failed. */
   async close(hookFailure: string | undefined): Promise<void> {
     this.endFailure = this.failed
       ? undefined
@@ -218,6 +225,7 @@ export class ScenarioSession {
   private async closeContext(context: BrowserContext): Promise<void> {
     this.errors.release();
     await this.downloads();
+    if (!this.ownsContext) return;
     if (this.settings.trace) await this.saveTrace(context);
     // A browser that has crashed has nothing left to close.
     await within(

@@ -4,19 +4,19 @@ type Load = () => Promise<{ define: DefineCommand }>;
 
 /** By the heading that they stand under in `--help`. */
 const GROUPS: Record<string, Record<string, Load>> = {
-  "Set up:": {
+  'Set up:': {
     init: () => import('./commands/init.js'),
     install: () => import('./commands/install.js'),
     preflight: () => import('./commands/preflight.js'),
   },
-  "Write and run walkthroughs:": {
+  'Write and run walkthroughs:': {
     run: () => import('./commands/run.js'),
     list: () => import('./commands/list.js'),
     record: () => import('./commands/record.js'),
     flow: () => import('./commands/flow.js'),
     masks: () => import('./commands/masks.js'),
   },
-  "Review and sign off:": {
+  'Review and sign off:': {
     pending: () => import('./commands/pending.js'),
     answer: () => import('./commands/answer.js'),
     review: () => import('./commands/review.js'),
@@ -32,12 +32,12 @@ const GROUPS: Record<string, Record<string, Load>> = {
     validate: () => import('./commands/validate.js'),
     tasks: () => import('./commands/tasks.js'),
   },
-  "Connect a coding agent:": {
+  'Connect a coding agent:': {
     hooks: () => import('./commands/hooks.js'),
     hook: () => import('./commands/hook.js'),
     workflow: () => import('./commands/workflow.js'),
   },
-  "Clean up:": {
+  'Clean up:': {
     cleanup: () => import('./commands/cleanup.js'),
     prune: () => import('./commands/prune.js'),
   },

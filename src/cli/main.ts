@@ -17,13 +17,18 @@ function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
   return new Promise((resolve) => stream.write('', resolve));
 }
 
-/** Flags in, exit code out. It ends the process, because a project's steps may have left timers or sockets open. */
-export async function main(args: string[]): Promise<never> {
+/** Flags in, exit code out. */
+export async function runCommandLine(args: string[]): Promise<number> {
   // A reader that has gone (`| head`) is no reason to stop.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   const [command, ...rest] = args;
   const isHook = command === 'hook' && !['--help', '-h'].includes(rest.join(' '));
   const exitCode = isHook ? await runHook(rest) : await (await import('./program.js')).runProgram(args);
   await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
-  process.exit(exitCode);
+  return exitCode;
+}
+
+/** It ends the process, because a project's steps may have left timers or sockets open. */
+export async function main(args: string[]): Promise<never> {
+  process.exit(await runCommandLine(args));
 }

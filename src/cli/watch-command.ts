@@ -1,7 +1,7 @@
-import { builtFile } from '../system/package-info.js';
 import { UserError } from '../core/errors.js';
 import { EXIT } from '../core/exit-codes.js';
 import { redactor } from '../core/redact.js';
+import { builtFile } from '../system/package-info.js';
 import { Teardown } from '../system/teardown.js';
 import { watchAndRun } from '../watch/watch.js';
 import type { Context } from './context.js';

@@ -3,13 +3,13 @@ import { changeSchema, pinSchema } from './change.js';
 import { evidenceSchema } from './evidence.js';
 import { findingSchema } from './finding.js';
 import { routeSchema } from './origin.js';
-import { flatChangeSchema, publishedQuestionSchema } from './published-question.js';
+import { type Question, questionSchema } from './question.js';
 import { reasonSchema } from './reason.js';
 import type { Topic } from './topics.js';
 import { policySchema, withTopics } from './topics.js';
 import { viewSchema } from './view.js';
 
-export const LEDGER_VERSION = 1;
+export const LEDGER_VERSION = 2;
 export const SMOKE_NOTE = 'AUTO_SKIP=1 (smoke run)';
 export const REUSE_NOTE_PREFIX = 'SKIP_FRESH_PASSES=1;';
 export const TIMEOUT_NOTE_PREFIX = 'IPC timeout';
@@ -88,14 +88,12 @@ const rowFields = {
   /** The row whose verdict this one reuses. */
   reuses: z.string().optional(),
   reusedVerdict: verdictSchema.optional(),
-  /** A deferred question, with paths relative to the project folder. */
-  open: publishedQuestionSchema.optional(),
+  /** A deferred question, less what `comparison` and `changes` hold. Its paths are relative to the project folder. */
+  open: questionSchema.optional(),
   /** The question that was put. */
   questionId: z.string().optional(),
   /** How the screen differed from the one judged before, with paths relative to the project folder. */
   comparison: z.object({ views: z.array(viewSchema), findings: z.array(findingSchema) }).optional(),
-  /** The same, for readers that know one picture only. */
-  change: flatChangeSchema.optional(),
   /** Each difference by itself, with its cause. */
   changes: z.array(changeSchema).optional(),
   /** The id of the group of questions that this answer was given for. */
@@ -155,6 +153,8 @@ const scenarioStart = z.object({
   stepsHash: z.string(),
   code: z.string(),
   display: z.object({ browser: z.string(), viewport: z.string() }),
+  /** The rest of the description of a scenario that is written as code. */
+  coded: z.object({ line: z.number(), role: z.string(), variant: z.string().optional() }).optional(),
 });
 
 const scenarioEnd = z.object({
@@ -221,9 +221,19 @@ export function isRow(entry: Entry): entry is Row {
   return entry.kind === undefined;
 }
 
+/** The whole question of a deferred row. */
+export function deferredQuestion({ open, comparison, changes }: Row): Question | undefined {
+  return open && { ...open, ...comparison, changes };
+}
+
 /** A person or an agent really gave it. */
 export function isRealVerdict(row: Row): boolean {
   return row.by === 'person' || row.by === 'agent';
+}
+
+/** Its question was put, or would have been, and nobody answered. */
+export function isUnjudged(row: Row): boolean {
+  return row.by === 'smoke' || row.by === 'unanswered';
 }
 
 /** Its notes are a failure's message or a judge's words, and not our own account of why nobody judged. */

@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import type { Finding } from './finding.js';
 import { contentHash, describeEvent, type PageEvent, pageEventSchema } from './page-event.js';
-import type { View } from './view.js';
-import { viewKindSchema } from './view.js';
+import { mainView, type View, viewKindSchema } from './view.js';
 
 const boxesSchema = z.array(z.tuple([z.number(), z.number(), z.number(), z.number()]));
 
@@ -24,14 +23,12 @@ export type StoredView = z.infer<typeof storedViewSchema>;
 
 /** What was on the screen, as content hashes of files in the evidence store. */
 export const evidenceSchema = z.object({
-  /** The whole page or element; several, from the top down, for a very tall page. */
-  pictures: z.array(contentHash),
   /** The ARIA snapshot. */
   aria: contentHash.nullable(),
   /** The page's title, unless it is masked or the question is about one element. */
   title: z.string().optional(),
-  /** Every picture, the user's own view first. Evidence without it comes from a capture that took only `pictures`. */
-  views: z.array(storedViewSchema).optional(),
+  /** Every picture, the user's own view first. */
+  views: z.array(storedViewSchema),
   /** The record of the page's elements, as JSON. */
   elements: contentHash.optional(),
   /** The steps since the scenario's last question, as a clip. It is never compared. */
@@ -47,12 +44,10 @@ export const evidenceSchema = z.object({
   freshIds: z.array(z.string()).optional(),
   /** What the pictures leave out, in words. */
   omitted: z.array(z.string()).optional(),
-  /** The page drew or loaded more when it was scrolled. */
-  revealed: z.boolean().optional(),
   /** The path of the base URL, such as `/pr-7`. Links are compared without it. */
   basePath: z.string().optional(),
   /** Why this cannot stand for the screen in a comparison. */
-  flaw: z.enum(['never-still', 'too-tall', 'gap', 'quick']).optional(),
+  flaw: z.enum(['never-still', 'too-tall', 'gap', 'quick', 'older-capture']).optional(),
   /** The selectors that masked something. */
   masked: z.array(z.string()).optional(),
   /** The one element that is shown. */
@@ -78,9 +73,9 @@ export function messageLabel(message: PageEvent): string {
   return describeEvent(message).slice(0, 70);
 }
 
-/** The views that are compared. */
-export function storedViewsOf({ views, pictures }: Evidence): StoredView[] {
-  return views ?? pictures.map((picture, part) => ({ kind: 'page', label: pageLabel(part), picture }));
+/** The hash of the picture that stands for the whole screen. */
+export function mainPictureOf(evidence: Evidence | null | undefined): string | undefined {
+  return mainView(evidence?.views ?? [])?.picture;
 }
 
 /** The evidence's pictures, labelled, with those of its messages last. `pathOf` gives the file of a picture's hash. */
@@ -91,7 +86,7 @@ export function viewsOf(evidence: Evidence | null | undefined, pathOf: (hash: st
       ? { kind: 'message' as const, label: messageLabel(event), picture: event.picture }
       : [],
   );
-  return [...storedViewsOf(evidence), ...messages].map(({ kind, label, picture }) => ({
+  return [...evidence.views, ...messages].map(({ kind, label, picture }) => ({
     kind,
     label,
     path: pathOf(picture),
@@ -119,12 +114,12 @@ export interface StoredFile {
 /** Every file that this evidence needs, main picture first. Sign-offs copy these, and pruning keeps them. */
 export function storedFilesOf(evidence: Evidence | null | undefined): StoredFile[] {
   if (!evidence) return [];
-  const { pictures, views = [], events = [], aria, plainAria, elements, clip } = evidence;
+  const { views, events = [], aria, plainAria, elements, clip } = evidence;
   const named = (kind: StoredFile['kind'], hashes: (string | null | undefined)[]) =>
     [...new Set(hashes)].flatMap((hash) => (hash ? { hash, kind } : []));
   return [
     ...named('png', [
-      ...pictures,
+      mainPictureOf(evidence),
       ...views.flatMap((view) => [view.picture, view.plain]),
       ...events.map((event) => (event.kind === 'message' ? event.picture : undefined)),
     ]),

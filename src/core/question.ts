@@ -82,22 +82,18 @@ const common = {
     .optional(),
 };
 
-/** Each kind of question, with the fields that it adds to `shared`. */
-export function questionKinds<Shared extends z.ZodRawShape>(shared: Shared) {
-  const fields = { ...common, ...shared };
-  return z.discriminatedUnion('kind', [
-    z.object({ ...fields, kind: z.literal('check') }),
-    z.object({ ...fields, kind: z.literal('checklist') }),
-    z.object({ ...fields, kind: z.literal('pause') }),
-    z.object({ ...fields, kind: z.literal('gate'), taskId: z.string().optional() }),
-    z.object({ ...fields, kind: z.literal('task') }),
-    z.object({ ...fields, kind: z.literal('critique'), taskId: z.string().optional(), phase: z.string().optional() }),
-  ]);
-}
+export const questionSchema = z.discriminatedUnion('kind', [
+  z.object({ ...common, kind: z.literal('check') }),
+  z.object({ ...common, kind: z.literal('checklist') }),
+  z.object({ ...common, kind: z.literal('pause') }),
+  z.object({ ...common, kind: z.literal('gate'), taskId: z.string().optional() }),
+  z.object({ ...common, kind: z.literal('task') }),
+  z.object({ ...common, kind: z.literal('critique'), taskId: z.string().optional(), phase: z.string().optional() }),
+]);
 
 export type AnswerRules = z.infer<typeof rulesSchema>;
 export type Choice = z.infer<typeof choiceSchema>;
-export type Question = z.infer<ReturnType<typeof questionKinds<Record<never, never>>>>;
+export type Question = z.infer<typeof questionSchema>;
 export type LinkedFile = z.infer<typeof fileSchema>;
 
 /** A question's kind and that kind's own fields, with any of the common ones. */

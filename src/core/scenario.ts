@@ -31,16 +31,13 @@ export interface Stray {
   problem: string;
 }
 
-/** A scenario, or one example row of an outline, as it is written today. */
+/** What a runner runs: a Gherkin scenario, one example row of an outline, or a test. */
 export interface Scenario {
   /** Names the scenario across runs and edits to its steps. */
   key: string;
   /** Relative to the project folder, with `/`. */
   file: string;
   line: number;
-  /** The lines that select it in `file:line`. */
-  selectors: number[];
-  feature: string;
   name: string;
   tags: string[];
   role: string;
@@ -49,14 +46,23 @@ export interface Scenario {
   /** The variant that it runs in, if the project has any. It is also a cell of `example`. */
   variant?: string;
   steps: Step[];
-  /** From its own description and its Backgrounds'. */
-  strays: Stray[];
   /** Hash of all the steps, Background included. */
   stepsHash: string;
-  /** Where Cucumber finds it: a generated file, when the user's own is not plain UTF-8 Gherkin. */
-  gherkin: { path: string; line: number };
+  /** It is in no feature file and no flow. See scenarios/coded.ts. */
+  isCoded?: true;
   /** Set when it was compiled from a flow. */
   flow?: { baseUrl?: string };
+}
+
+/** A scenario of a feature file or a flow, as it is written today. */
+export interface WrittenScenario extends Scenario {
+  /** The lines that select it in `file:line`. */
+  selectors: number[];
+  feature: string;
+  /** From its own description and its Backgrounds'. */
+  strays: Stray[];
+  /** Where Cucumber finds it: a generated file, when the user's own is not plain UTF-8 Gherkin. */
+  gherkin: { path: string; line: number };
 }
 
 export function titleOf(scenario: { name: string; example?: Example | null }): string {

@@ -30,3 +30,8 @@ export function withViewPaths(view: View, convert: (path: string) => string): Vi
     diffPath: diffPath && convert(diffPath),
   };
 }
+
+/** The picture to show where there is room for one: the whole page, or else the first. */
+export function mainView<T extends Pick<View, 'kind'>>(views: readonly T[]): T | undefined {
+  return views.find((view) => view.kind === 'page') ?? views[0];
+}

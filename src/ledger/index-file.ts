@@ -3,9 +3,7 @@ import { deserialize, serialize } from 'node:v8';
 import { shortHash } from '../core/hash.js';
 import { projectPaths } from '../core/project-paths.js';
 import { readIfPresent, writeAtomic } from '../system/files.js';
-import { packageVersion } from '../system/package-info.js';
-import { History } from './history.js';
-import { upgradeRow } from './upgrade-row.js';
+import { History } from './history/history.js';
 
 export interface IndexedFile {
   size: number;
@@ -27,9 +25,9 @@ function indexPath(projectDir: string): string {
   return path.join(projectPaths(projectDir).state, 'ledger-index');
 }
 
-/** Covers the code that did the folding too, so that no other version ever trusts this index. */
+/** So that no other build trusts this index: in the bundle, this file's name is a hash of it and of all that it imports. */
 function checksum(body: Uint8Array): string {
-  return shortHash(`${shortHash(body, 64)} ${packageVersion()} ${History} ${upgradeRow}`, CHECKSUM_DIGITS);
+  return shortHash(`${shortHash(body, 64)} ${path.basename(import.meta.url)}`, CHECKSUM_DIGITS);
 }
 
 /** Undefined when there is none, or it is damaged. */
@@ -39,7 +37,7 @@ export function readIndex(projectDir: string): LedgerIndex | undefined {
     const body = bytes?.subarray(CHECKSUM_DIGITS);
     if (!body || bytes?.toString('latin1', 0, CHECKSUM_DIGITS) !== checksum(body)) return undefined;
     const { history, files }: LedgerIndex = deserialize(body);
-    return { history: Object.assign(new History(), history), files };
+    return { history: History.restore(history), files };
   } catch {
     return undefined;
   }

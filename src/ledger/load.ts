@@ -2,7 +2,7 @@ import path from 'node:path';
 import { shortHash } from '../core/hash.js';
 import { decodeUtf8 } from '../core/text.js';
 import { readIfPresent, statIfPresent } from '../system/files.js';
-import { History } from './history.js';
+import { History } from './history/history.js';
 import { type IndexedFile, type LedgerIndex, readIndex, writeIndex } from './index-file.js';
 import { ledgerFiles, parseLedger } from './reader.js';
 

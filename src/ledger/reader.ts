@@ -3,8 +3,8 @@ import { type Entry, LEDGER_VERSION, MARKER_KINDS, markerSchema, rowSchema } fro
 import { OUTPUTS } from '../core/project-paths.js';
 import { decodeUtf8 } from '../core/text.js';
 import { listIfPresent, readHead, readIfPresent, statIfPresent } from '../system/files.js';
-import { readRow02, readRunStart02 } from './legacy.js';
-import { upgradeRow } from './upgrade-row.js';
+import { readRow02, readRunStart02 } from './format-0.2.js';
+import { readFormat1Row } from './format-1.js';
 
 const FIRST_LINE_BYTES = 64 * 1024;
 
@@ -42,10 +42,9 @@ function parseLine(text: string, line: number): Entry | null | undefined {
     if (value.kind === undefined) return readRow02(value, line);
     return value.kind === 'run-start' ? readRunStart02(value) : null;
   }
-  if (value.v !== LEDGER_VERSION) return undefined;
+  if (value.v !== LEDGER_VERSION && value.v !== 1) return undefined;
   if (value.kind !== undefined) return markerSchema.safeParse(value).data;
-  const row = rowSchema.safeParse(value).data;
-  return row && upgradeRow(row);
+  return value.v === 1 ? readFormat1Row(value) : rowSchema.safeParse(value).data;
 }
 
 /** `writtenAt` dates the damage in a file with no readable line. */

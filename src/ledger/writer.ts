@@ -18,7 +18,7 @@ import { runFile } from '../core/project-paths.js';
 import { type Redact, redactor, redactValues } from '../core/redact.js';
 import { clipMiddle } from '../core/text.js';
 import type { TopicFields } from '../core/topics.js';
-import type { History } from './history.js';
+import type { History } from './history/history.js';
 
 type Stamped = 'v' | 'runId' | 'ts' | 'order';
 type Unstamped<T> = T extends unknown ? Omit<T, Stamped> : never;
@@ -46,8 +46,8 @@ interface WriterOptions {
 /** Fields that name or locate something. A short password that happens to occur in one must not break it. */
 export const NAME_FIELDS: ReadonlySet<string> = new Set(
   `kind command topic verdict by result outcome cause flaw choices value key words id runId runStartedAt checkId scenarioFile file role
-   notReached replaces leavesOpen reuses answers corrects questionId pathHash exampleKey context code gitSha stepsHash display pictures aria
-   screenshotPath earlierScreenshotPath diffPath path at of renderer merged reusedVerdict reason route anchor sameAs differsFrom phase earlierPath picture plain plainAria content textFile tone event
+   notReached replaces leavesOpen reuses answers corrects questionId pathHash exampleKey context code gitSha stepsHash display aria
+   screenshotPath diffPath path at of renderer merged reusedVerdict reason route anchor sameAs differsFrom phase earlierPath picture plain plainAria content textFile tone event
    keys changeId group elements`.split(/\s+/),
 );
 

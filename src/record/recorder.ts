@@ -1,4 +1,5 @@
 // Follows a person through the pages of one browser context, and keeps the bar in them up to date.
+import pLimit from 'p-limit';
 import type { BrowserContext, Frame, Page } from 'playwright';
 import { loadedFrames } from '../browser/capture/kit.js';
 import { framePath, inFrame } from '../browser/naming/naming.js';
@@ -23,7 +24,7 @@ export class Recorder implements Visitor {
   private readonly journal = new Journal();
   private bar: BarState = { isOn: false, count: 0, line: 'Use the app. Each step is saved at once.' };
   /** Reports are taken one at a time, since finding a frame's selector takes a while. */
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = pLimit(1);
   private readonly framePaths = new WeakMap<Frame, Promise<string[]>>();
   private readonly visited = new Set<Page>();
   /** The pages whose next document is the app's doing. */
@@ -72,7 +73,7 @@ export class Recorder implements Visitor {
     this.options.onStart();
     this.show();
     await finished;
-    await this.queue;
+    await this.queue(() => {});
     this.bar.isOn = false;
     this.show();
   }
@@ -99,8 +100,7 @@ export class Recorder implements Visitor {
       this.bar = { ...this.bar, count: this.steps.length, line: this.options.onSteps(this.steps) ?? 'No steps yet.' };
       this.show();
     };
-    this.queue = this.queue.then(andSave).catch(this.options.onError);
-    return this.queue;
+    return this.queue(andSave).catch(this.options.onError);
   }
 
   private show(changes: Partial<BarState> = {}): void {

@@ -117,14 +117,17 @@ export function githubReport(
   };
 }
 
-interface Job {
+interface ActionsJob {
   env: Env;
   projectDir: string;
   stdout: Terminal;
   stderr: Terminal;
 }
 
-export function tellGitHub(ending: Pick<Ending, 'results' | 'stop'>, { env, projectDir, stdout, stderr }: Job): void {
+export function tellGitHub(
+  ending: Pick<Ending, 'results' | 'stop'>,
+  { env, projectDir, stdout, stderr }: ActionsJob,
+): void {
   const workspace = env.GITHUB_WORKSPACE && fs.existsSync(env.GITHUB_WORKSPACE) ? env.GITHUB_WORKSPACE : projectDir;
   const root = fs.realpathSync.native(workspace);
   const report = githubReport(ending, (file) => portablePath(root, path.resolve(projectDir, file)));

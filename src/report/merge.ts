@@ -6,7 +6,7 @@ import type { RunStart } from '../core/entries.js';
 import { UserError } from '../core/errors.js';
 import { OUTPUTS, portablePath, projectPaths } from '../core/project-paths.js';
 import { plural } from '../core/text.js';
-import type { History } from '../ledger/history.js';
+import type { History } from '../ledger/history/history.js';
 import { loadHistory } from '../ledger/load.js';
 import { readLedgerFile, runFiles } from '../ledger/reader.js';
 import { LedgerWriter } from '../ledger/writer.js';

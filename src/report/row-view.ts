@@ -2,6 +2,7 @@ import { hasOwnNotes, type Row, verdictOf } from '../core/entries.js';
 import { describeVerdict } from '../core/question.js';
 import { type Redact, redactValues } from '../core/redact.js';
 import { duration } from '../core/text.js';
+import { isFrom02 } from '../ledger/format-0.2.js';
 import { NAME_FIELDS } from '../ledger/writer.js';
 import { classOf, type RowClass } from '../run/summarize.js';
 import type { Colors, Terminal } from '../system/terminal.js';
@@ -21,7 +22,7 @@ const MARKS: Record<RowClass, [mark: string, color: keyof Omit<Colors, 'isColorS
 
 /** 0.2 wrote its rows with secrets and all. Later ones were redacted on their way in. */
 export function withoutSecrets(row: Row, redact: Redact): Row {
-  return row.v > 0 ? row : redactValues(row, redact, NAME_FIELDS);
+  return isFrom02(row) ? redactValues(row, redact, NAME_FIELDS) : row;
 }
 
 /** How a row came about, in a few words. */

@@ -17,7 +17,7 @@ function ignoreRule(projectDir: string): string | undefined {
 /** Whatever will keep these sign-offs from making CI green. */
 export function signoffWarnings({ history, standing, doubted, withoutPicture }: Signoff, projectDir: string): string[] {
   const nameOf = (row: Row) => `${row.checkId} in ${row.scenarioFile}`;
-  const issues = standing.filter((row) => row.verdict === 'human:I' && !history.replaced.has(row.id)).length;
+  const issues = standing.filter((row) => row.verdict === 'human:I' && !history.verdicts.isReplaced(row.id)).length;
   const byAgent = standing.filter((row) => row.by === 'agent').length;
   const open = history.openQuestions().filter((row) => row.topic === 'walkthrough').length;
   const rule = ignoreRule(projectDir);

@@ -5,12 +5,13 @@ import { describeVerdict } from '../core/question.js';
 import { redactor } from '../core/redact.js';
 import { titleOf } from '../core/scenario.js';
 import { plural } from '../core/text.js';
-import type { History } from '../ledger/history.js';
-import { byFile, readCatalog } from '../scenarios/catalog.js';
+import type { History } from '../ledger/history/history.js';
+import { byFile } from '../scenarios/catalog.js';
 import { plannedChecks } from '../scenarios/checklist.js';
 import { readCodeState } from '../system/fingerprint.js';
 import type { Terminal } from '../system/terminal.js';
 import { allStandingIssues } from '../verdicts/check-verdicts.js';
+import { currentScenarios } from '../verdicts/current-scenarios.js';
 import { type CheckStatus, type Label, type ScenarioStatus, scenarioStatus } from '../verdicts/status.js';
 import { clipLines, withoutSecrets } from './row-view.js';
 
@@ -36,7 +37,7 @@ export function projectStatus(settings: Settings, history: History, notices: str
     display: displayOf(settings),
     firstHand: releasesFirstHand(settings.config),
   };
-  const scenarios = [...byFile(readCatalog(root).scenarios).values()].flatMap((siblings) =>
+  const scenarios = [...byFile(currentScenarios(root, history)).values()].flatMap((siblings) =>
     siblings.map((scenario) => scenarioStatus(scenario, plannedChecks(root, scenario), siblings, today)),
   );
   const redact = redactor(settings.secrets);

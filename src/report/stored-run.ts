@@ -1,14 +1,15 @@
 import type { Settings } from '../config/settings.js';
 import { type Entry, isRow, type RunStart, type Stop } from '../core/entries.js';
 import { UserError } from '../core/errors.js';
+import { mainPictureOf } from '../core/evidence.js';
 import { OUTPUTS } from '../core/project-paths.js';
 import { redactor } from '../core/redact.js';
 import { didYouMean } from '../core/suggest.js';
 import { plural } from '../core/text.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
-import type { History } from '../ledger/history.js';
+import type { History } from '../ledger/history/history.js';
 import { type Damage, firstEntryOf, readLedgerFile, runFiles } from '../ledger/reader.js';
-import { withLaterAnswers } from '../run/later-answers.js';
+import { withAnswersApplied } from '../run/apply-answers.js';
 import { decideOutcome, type Tally } from '../run/outcome.js';
 import { type RowClass, type RunResults, summarizeRun } from '../run/summarize.js';
 import { withoutSecrets } from './row-view.js';
@@ -39,14 +40,14 @@ function forThisFolder(entries: Entry[], settings: Settings): Entry[] {
   const redact = redactor(settings.secrets);
   return entries.map((entry) => {
     if (!isRow(entry)) return entry;
-    const picture = entry.evidence?.pictures[0];
+    const picture = mainPictureOf(entry.evidence);
     return picture ? { ...entry, screenshotPath: store.pathOf(picture) } : withoutSecrets(entry, redact);
   });
 }
 
 function resultsNow(entries: Entry[], damage: Damage[], history: History, settings: Settings): RunResults {
   const recorded = summarizeRun(forThisFolder(entries, settings));
-  const answered = withLaterAnswers(entries, history);
+  const answered = withAnswersApplied(entries, history);
   if (answered.every((entry, at) => entry === entries[at])) return recorded;
   const unreadable: Stop | undefined = damage[0] && {
     cause: 'aborted',

@@ -37,10 +37,6 @@ export interface Item
   lateIssues: { id: string; judge: string; notes: string | null }[];
   /** The id of the newest of those and of the answer; empty when there is none. An answer sends it back as `seen`. */
   latest: string;
-  /** The views, findings and facts in flat form, for other programs that read this route. */
-  pictures: string[];
-  change?: { before: string; after: string; diff?: string; text: string[] };
-  details: string[];
 }
 
 export interface State {
@@ -65,7 +61,7 @@ export interface AnswerRequest {
   group?: { id: string; others: { id: string; seen: string }[] };
 }
 
-type Reply = { refused: string } | { warning?: string; latest?: string };
+type AnswerResult = { refused: string } | { warning?: string; latest?: string };
 
 /** `others` has the reply for each other member of a group, by its id. */
-export type AnswerReply = Reply & { others?: Record<string, Reply> };
+export type AnswerReply = AnswerResult & { others?: Record<string, AnswerResult> };

@@ -15,7 +15,7 @@ const LOOPBACK = '127.0.0.1';
 /** With any port, so that the page also works through a forwarded one. */
 const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 
-/** Room for the ids of a large group. */
+/** ConcurrencyLimiter for the ids of a large group. */
 const MOST_BODY_BYTES = 4 * 1024 * 1024;
 
 const STYLE_SHEETS = [
@@ -46,17 +46,17 @@ const answerSchema = z.object({
     .optional(),
 });
 
-interface Reply extends Served {
+interface HttpResponse extends Served {
   status?: number;
   headers?: Record<string, string>;
 }
 
-const json = (value: unknown, status = 200): Reply => ({
+const json = (value: unknown, status = 200): HttpResponse => ({
   status,
   type: 'application/json',
   body: JSON.stringify(value),
 });
-const plain = (status: number, body: string): Reply => ({ status, type: 'text/plain; charset=utf-8', body });
+const plain = (status: number, body: string): HttpResponse => ({ status, type: 'text/plain; charset=utf-8', body });
 
 /** The page's own files, by their address. */
 function pageFiles(): Map<string, Served> {
@@ -71,7 +71,7 @@ function pageFiles(): Map<string, Served> {
   ]);
 }
 
-async function takeAnswer(request: http.IncomingMessage, session: ReviewSession): Promise<Reply> {
+async function takeAnswer(request: http.IncomingMessage, session: ReviewSession): Promise<HttpResponse> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of request) {
@@ -109,7 +109,7 @@ export async function serveReview(session: ReviewSession, port: number): Promise
   const token = randomBytes(16).toString('hex');
   const page = pageFiles();
 
-  const route = async (request: http.IncomingMessage): Promise<Reply> => {
+  const route = async (request: http.IncomingMessage): Promise<HttpResponse> => {
     const [, given = '', name, query] = /^\/([^/?]*)(?:\/([^?]*))?(?:\?(.*))?$/.exec(request.url ?? '') ?? [];
     if (!isFromOurPage(request) || !isToken(given, token))
       return plain(403, 'Open the whole address that `cabinet-verify review` printed.');

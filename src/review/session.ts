@@ -1,11 +1,10 @@
 import path from 'node:path';
+import pLimit from 'p-limit';
 import type { Settings } from '../config/settings.js';
 import { type Change, type Pin, withChangePaths } from '../core/change.js';
 import type { Row } from '../core/entries.js';
-import { factLines } from '../core/fact.js';
 import { distinctChanges, withSeenMarked } from '../core/groups.js';
 import { shortHash } from '../core/hash.js';
-import { changedView, changeOf, mainView } from '../core/published-question.js';
 import { judgeOf, type Question } from '../core/question.js';
 import { redactor, redactValues } from '../core/redact.js';
 import { printable } from '../core/text.js';
@@ -14,8 +13,8 @@ import { ledgerFiles } from '../ledger/reader.js';
 import { projectName, splitSlug } from '../report/wording.js';
 import { Inbox } from '../run/inbox.js';
 import { statIfPresent } from '../system/files.js';
-import { lateVerdicts } from '../verdicts/late-verdicts.js';
 import { seenChangesByCode } from '../verdicts/seen-changes.js';
+import { unseenVerdicts } from '../verdicts/unseen-verdicts.js';
 import { EvidenceFiles } from './evidence-files.js';
 import type { AnswerReply, AnswerRequest, Item, PinnedNotes, State } from './protocol.js';
 import { latestAnswers, latestRunAt, type StoredQuestion, storedQuestions } from './stored-questions.js';
@@ -46,7 +45,8 @@ export class ReviewSession {
   private latestRunAt = 0;
   private ledgerStamp: string | undefined;
   private running = false;
-  private last: Promise<unknown> = Promise.resolve();
+  /** Answers are recorded in the order in which they were given. */
+  private readonly inTurn = pLimit(1);
 
   constructor(
     private readonly settings: Settings,
@@ -129,13 +129,6 @@ export class ReviewSession {
     return withSeenMarked(item, this.seen(row.code));
   }
 
-  /** Answers are recorded in the order in which they were given. */
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const turn = this.last.then(work);
-    this.last = turn.catch(() => {});
-    return turn;
-  }
-
   private async look(): Promise<void> {
     const run = await this.inbox.withRun(async (call) => ({ question: await call('question') }));
     this.running = run !== undefined;
@@ -163,7 +156,7 @@ export class ReviewSession {
   private update(item: Item, row: Row | undefined): void {
     if (!row) return;
     const { history } = this.inbox;
-    const { issues, latest } = lateVerdicts(history, row);
+    const { issues, latest } = unseenVerdicts(history, row);
     const choice = (row.data as { choice?: string } | undefined)?.choice ?? row.verdict.slice(-1);
     // A task records its own choices as verdicts, so only the page that gave one knows which it was.
     if (!row.open && (item.kind !== 'task' || !item.answer))
@@ -171,7 +164,7 @@ export class ReviewSession {
     item.isEarlier = (!row.open && row.order < this.latestRunAt) || undefined;
     item.latest = latest?.id ?? '';
     item.lateIssues = issues
-      .filter((issue) => !history.replaced.has(issue.id))
+      .filter((issue) => !history.verdicts.isReplaced(issue.id))
       .map((issue) => ({
         id: issue.id,
         judge: printable(judgeOf(issue)),
@@ -195,10 +188,8 @@ export class ReviewSession {
     const views = question.views.map((view) =>
       withViewPaths({ ...view, label: printable(view.label) }, (file) => this.files.offer(file, live)),
     );
-    const pictures = views.filter((view) => view.kind === 'page' || view === mainView(views)).map((view) => view.path);
-    const change = changeOf({ views, findings });
     return {
-      ...{ id, kind, checkId, choices, scenario, reason, why, live, views, findings, facts, pictures },
+      ...{ id, kind, checkId, choices, scenario, reason, why, live, views, findings, facts },
       ...splitSlug(description),
       mayJoinGroup,
       changes: changes?.map((one) => withChangePaths(one, (file) => this.files.offer(file, live))),
@@ -206,13 +197,6 @@ export class ReviewSession {
       latest: '',
       earlier: earlier.map(({ verdict, at, notes, ...judge }) => ({ verdict, at, notes, judge: judgeOf(judge) })),
       attachments: question.files.map((file) => this.files.attachment(file, live)),
-      details: facts.flatMap(factLines),
-      change: change && {
-        before: change.earlierScreenshotPath,
-        after: changedView(views)?.path ?? '',
-        diff: change.diffPath ?? undefined,
-        text: change.changedText,
-      },
     };
   }
 }

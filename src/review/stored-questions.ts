@@ -1,10 +1,10 @@
 import type { Row } from '../core/entries.js';
 import { viewsOf } from '../core/evidence.js';
 import { OUTPUTS } from '../core/project-paths.js';
-import { publish } from '../core/published-question.js';
 import { type Question, VERDICT_CHOICES } from '../core/question.js';
 import { titleOf } from '../core/scenario.js';
-import { byOrder, type History } from '../ledger/history.js';
+import type { History } from '../ledger/history/history.js';
+import { byOrder } from '../ledger/order.js';
 import type { Inbox } from '../run/inbox.js';
 import { newQuestion } from '../verdicts/questions/port.js';
 
@@ -16,13 +16,11 @@ export interface StoredQuestion {
 
 /** A question that a run asked on the spot is not kept, but its answer's row tells enough to show it again. */
 function askedAgain(row: Row): Question {
-  const { questionId, checkId, description, reason, why, evidence, comparison, changes } = row;
+  const { questionId, checkId, description, reason, why, evidence } = row;
   return newQuestion({
     ...{ kind: evidence ? 'check' : 'checklist', id: questionId, checkId, description, reason, why },
     choices: VERDICT_CHOICES,
     views: viewsOf(evidence, (hash) => `${OUTPUTS.screenshots}/${hash}.png`),
-    ...comparison,
-    changes,
     scenario: { name: titleOf({ name: row.scenarioTitle, example: row.example }), file: row.scenarioFile, steps: [] },
   });
 }
@@ -32,10 +30,10 @@ export function storedQuestions(inbox: Inbox): Map<string, StoredQuestion> {
   const { history } = inbox;
   const open = new Set(history.openQuestions());
   const deferred = history.deferredQuestions().filter((row) => open.has(row) || row.topic === 'walkthrough');
-  const onPage = history.answersInRuns().filter((row) => row.route === 'page' && row.questionId);
+  const onPage = history.attempts.answers().filter((row) => row.route === 'page' && row.questionId);
   return new Map(
     [...deferred, ...onPage].sort(byOrder).map((row) => {
-      const question = inbox.questionOf(row.open ? row : { ...row, open: publish(askedAgain(row)) });
+      const question = inbox.questionOf(row.open ? row : { ...row, open: askedAgain(row) });
       return [question.id, { question, row }];
     }),
   );
@@ -43,8 +41,7 @@ export function storedQuestions(inbox: Inbox): Map<string, StoredQuestion> {
 
 /** By question id. */
 export function latestAnswers(history: History): Map<string, Row> {
-  const verdicts = [...history.allChecks()].flatMap((check) => [...check.verdicts.values()]);
-  const standing = verdicts.filter((row) => !history.corrected.has(row.id)).sort(byOrder);
+  const standing = history.verdicts.uncorrected().sort(byOrder);
   return new Map(standing.map((row) => [row.questionId ?? '', row]));
 }
 

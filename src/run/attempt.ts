@@ -22,13 +22,14 @@ export class Attempt {
     readonly number: number,
   ) {
     this.planned = plannedChecks(run.settings.paths.root, scenario);
-    const { stepsHash } = scenario;
+    const { stepsHash, isCoded, line, role, variant } = scenario;
     run.mark({
       kind: 'scenario-start',
       ...this.names(),
       stepsHash,
       code: run.ledger.code.fingerprint,
       display: displayOf(run.settings),
+      coded: isCoded && { line, role, variant },
     });
   }
 

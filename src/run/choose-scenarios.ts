@@ -39,7 +39,7 @@ export function chooseScenarios(run: Run, choosing: Choosing): Selected & { shar
   const scenarios = choosing.failed ? onlyFailed(run, selected) : selected.scenarios;
   const { shard } = choosing;
   if (!shard) return { ...selected, scenarios: choosing.first ? scenarios.slice(0, 1) : scenarios };
-  // Dealt out by position alone, so that machines with different ledgers agree. `of` lets a merge see that they did.
+  // Round-robin by position alone, so that machines with different ledgers agree. `of` lets a merge see that they did.
   const of = shortHash(scenarios.map((scenario) => scenario.key).join());
   return {
     ...selected,

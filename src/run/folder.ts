@@ -1,8 +1,9 @@
 import type { Env } from '../core/host.js';
 import type { ProjectPaths } from '../core/project-paths.js';
-import { connect, type Peer, removeAddress } from '../system/channel.js';
+import { connect, removeAddress } from '../system/channel.js';
 import { remove } from '../system/files.js';
 import { acquireLock, type Lock, liveHolder } from '../system/lock.js';
+import type { Peer } from '../system/peer.js';
 import type { Teardown } from '../system/teardown.js';
 import { PARENT_VARIABLE } from './relay.js';
 

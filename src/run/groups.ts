@@ -107,10 +107,7 @@ export class Groups {
   }
 
   private answeredAs(id: string): Member[] {
-    const { history } = this.inbox;
-    const rows = [...history.allChecks()]
-      .flatMap(({ verdicts }) => [...verdicts.values()])
-      .filter((row) => row.group === id && !history.corrected.has(row.id));
+    const rows = this.inbox.history.verdicts.uncorrected().filter((row) => row.group === id);
     return rows.flatMap(({ questionId, checkId }) => (questionId ? { id: questionId, checkId } : []));
   }
 

@@ -1,22 +1,24 @@
 import type { Settings } from '../config/settings.js';
 import { recordedCode } from '../core/code-state.js';
-import type { Row } from '../core/entries.js';
+import { deferredQuestion, type Row } from '../core/entries.js';
 import { withSeenMarked } from '../core/groups.js';
 import type { Origin } from '../core/origin.js';
 import { type Answer, type Choice, type Question, VERDICT_CHOICES, withPaths } from '../core/question.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
-import { byOrder, type History } from '../ledger/history.js';
+import type { History } from '../ledger/history/history.js';
+import { byOrder } from '../ledger/order.js';
 import { LedgerWriter } from '../ledger/writer.js';
-import { ChannelClosed, connect, type Peer } from '../system/channel.js';
+import { connect } from '../system/channel.js';
 import { liveHolder } from '../system/lock.js';
+import { ChannelClosed, type Peer } from '../system/peer.js';
+import { recordDeferredAnswer, refuseAsStale } from '../verdicts/deferred-answer.js';
 import { recordRetirement } from '../verdicts/judge.js';
-import { lateVerdicts } from '../verdicts/late-verdicts.js';
-import { recordLaterAnswer, refuseAsStale } from '../verdicts/later-answer.js';
 import { loadCurrentHistory } from '../verdicts/moves.js';
 import { type Refusal, type Response, readChoice, readResponse } from '../verdicts/questions/answer.js';
 import { staleCheckId, withLaterNotes } from '../verdicts/questions/answer-rules.js';
 import { newQuestion, type PendingQuestion, pendingForm } from '../verdicts/questions/port.js';
 import { seenChangesByCode } from '../verdicts/seen-changes.js';
+import { unseenVerdicts } from '../verdicts/unseen-verdicts.js';
 import type { ControlMethods } from './run.js';
 
 type Call = ReturnType<typeof Peer.prototype.remote<ControlMethods>>;
@@ -88,14 +90,14 @@ export class Inbox {
     return history.openQuestions().map((row) => {
       const question = this.questionOf(row);
       if (!question.changes) return question;
-      const hasLateIssue = lateVerdicts(history, row).issues.some(({ id }) => !history.replaced.has(id));
+      const hasLateIssue = unseenVerdicts(history, row).issues.some(({ id }) => !history.verdicts.isReplaced(id));
       return withSeenMarked(hasLateIssue ? { ...question, mayJoinGroup: undefined } : question, seenOn(row.code));
     });
   }
 
   /** A deferred row's question, with its paths in this folder. */
   questionOf(row: Row): Question {
-    return withPaths(row.open as Question, (file) => this.store.locate(file));
+    return withPaths(deferredQuestion(row) as Question, (file) => this.store.locate(file));
   }
 
   /** `id` is a question's id, or a check id that only one open question has. Resolves once the answer is in the ledger. */
@@ -119,8 +121,8 @@ export class Inbox {
         read.choice.value === 'I' &&
         (earlier.questionId === id || earlier.reviewer !== response.reviewer);
       if (isSecondIssue || response.seen !== undefined) return this.correct(id, response);
-      const { issues, latest } = lateVerdicts(this.history, earlier);
-      const standing = issues.filter((issue) => !this.history.replaced.has(issue.id));
+      const { issues, latest } = unseenVerdicts(this.history, earlier);
+      const standing = issues.filter((issue) => !this.history.verdicts.isReplaced(issue.id));
       if (latest && standing.some(({ reviewer }) => reviewer !== response.reviewer))
         return refuseAsStale(standing, latest, response.origin ?? {});
     }
@@ -140,7 +142,7 @@ export class Inbox {
       return { refused: `Several scenarios have the check id ${id}. Use a question id: ${ids.join(', ')}.` };
     }
     const isWalkthrough = earlier.topic === 'walkthrough';
-    const deferred = this.history.deferredRow(earlier.answers)?.open;
+    const deferred = this.history.deferred.get(earlier.answers)?.open;
     if (!isWalkthrough && !deferred)
       return { refused: `The ${earlier.topic} has already acted on that answer. Run it again to be asked again.` };
     const { checkId, description } = earlier;
@@ -190,12 +192,9 @@ export class Inbox {
 
   /** The answers that a question id or a check id names, and that nothing has corrected. Newest first. */
   verdictsOn(id: string): Row[] {
-    const { history } = this;
-    return [...history.allChecks()]
-      .flatMap((check) => [...check.verdicts.values()])
-      .filter(
-        (row) => row.questionId && (row.questionId === id || row.checkId === id) && !history.corrected.has(row.id),
-      )
+    return this.history.verdicts
+      .uncorrected()
+      .filter((row) => row.questionId && (row.questionId === id || row.checkId === id))
       .sort((a, b) => byOrder(b, a));
   }
 
@@ -207,7 +206,7 @@ export class Inbox {
       response.origin,
     );
     if ('refused' in answer) return answer;
-    const row = recordLaterAnswer(
+    const row = recordDeferredAnswer(
       { history, store, writer: () => this.writerFor(asked) },
       asked,
       { ...answer, group: response.group, pins: response.pins },
@@ -221,9 +220,9 @@ export class Inbox {
 
   private warningOn(row: Row): string | undefined {
     if (row.verdict === 'human:I') return undefined;
-    const issues = this.history.check(row.scenarioFile, row.checkId)?.issues.values() ?? [];
+    const issues = this.history.verdicts.on(row)?.issues.values() ?? [];
     const isOnThisCheck = (issue: Row) => issue.scenario === row.scenario || row.leavesOpen?.includes(issue.id);
-    return [...issues].some((issue) => isOnThisCheck(issue) && !this.history.replaced.has(issue.id))
+    return [...issues].some((issue) => isOnThisCheck(issue) && !this.history.verdicts.isReplaced(issue.id))
       ? `An I on ${row.checkId} still stands, so the next run asks again.`
       : undefined;
   }

@@ -1,5 +1,5 @@
 // The open questions in the form that `pending` prints, with nothing said twice.
-import { type Fact, factLines } from '../core/fact.js';
+import type { Fact } from '../core/fact.js';
 import type { LinkedFile } from '../core/question.js';
 import type { PendingQuestion } from '../verdicts/questions/port.js';
 
@@ -28,13 +28,10 @@ function contextOf(first: PendingQuestion, questions: readonly PendingQuestion[]
 }
 
 function withoutContext(question: PendingQuestion, { facts, files }: SharedContext): PendingQuestion {
-  const lines = facts.flatMap(factLines);
   return {
     ...question,
     facts: question.facts.filter((fact) => !isAmong(facts, fact)),
     files: question.files.filter((file) => !isAmong(files, file)),
-    details: question.details.filter((line) => !lines.includes(line)),
-    links: question.links.filter((link) => !isAmong(files, link)),
   };
 }
 
@@ -57,8 +54,7 @@ export function fullForm({ rules, ...question }: PendingQuestion) {
 
 /** Without the fields that repeat others, that only the ledger needs, or that are empty. */
 export function shortForm(question: PendingQuestion) {
-  const { details, links, change, screenshotPath, pathHash, reason, mayJoinGroup, meanings, ...rest } =
-    fullForm(question);
+  const { screenshotPath, pathHash, reason, mayJoinGroup, meanings, ...rest } = fullForm(question);
   const isVerdict = question.choices.every((choice) => 'PISN'.includes(choice));
   const fields = Object.entries({ ...rest, meanings: isVerdict ? null : meanings });
   return Object.fromEntries(fields.filter(([, value]) => value !== null && !(Array.isArray(value) && !value.length)));

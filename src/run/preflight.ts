@@ -31,7 +31,7 @@ export interface Probe {
 
 const BAD_CERTIFICATE = /certificate|CERT_|_CERT\b|UNABLE_TO_VERIFY/i;
 
-interface Reply {
+interface HttpResponse {
   status: number;
   location: string | null | undefined;
   /** The Set-Cookie headers. */
@@ -44,7 +44,7 @@ async function get(
   headers: Record<string, string>,
   timeout: number,
   context: ContextOptions,
-): Promise<Reply> {
+): Promise<HttpResponse> {
   const { ignoreHTTPSErrors, proxy } = context;
   if (!ignoreHTTPSErrors && !proxy) {
     const response = await fetch(url, { headers, redirect: 'manual', signal: AbortSignal.timeout(timeout) });

@@ -1,5 +1,5 @@
 import type { Question, Reply } from '../core/question.js';
-import type { Peer } from '../system/channel.js';
+import type { Peer } from '../system/peer.js';
 import { whenAborted } from '../system/waiting.js';
 import { type Adapter, WITHDRAWN } from '../verdicts/questions/port.js';
 

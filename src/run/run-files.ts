@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { type Entry, isFailure, isRow } from '../core/entries.js';
 import type { ProjectPaths } from '../core/project-paths.js';
-import { mainView } from '../core/published-question.js';
 import type { Question } from '../core/question.js';
+import { mainView } from '../core/view.js';
 import { writeAtomic, writeJson } from '../system/files.js';
 import { classOf, countResults, countRows, type RunResults } from './summarize.js';
 

@@ -8,12 +8,13 @@ import type { Origin } from '../core/origin.js';
 import type { Answer, Question, Reply } from '../core/question.js';
 import { type Redact, redactor, redactValues } from '../core/redact.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
-import type { History } from '../ledger/history.js';
+import type { History } from '../ledger/history/history.js';
 import { loadHistory } from '../ledger/load.js';
 import { describeDamage } from '../ledger/reader.js';
 import { LedgerWriter, NAME_FIELDS, type RowDraft, type RunPlan } from '../ledger/writer.js';
-import { listen, type Peer } from '../system/channel.js';
+import { listen } from '../system/channel.js';
 import { readCodeState } from '../system/fingerprint.js';
+import type { Peer } from '../system/peer.js';
 import { Teardown } from '../system/teardown.js';
 import { Terminal } from '../system/terminal.js';
 import { type Comparer, comparerIn } from '../verdicts/comparer.js';
@@ -22,8 +23,8 @@ import type { Adapter, PendingQuestion } from '../verdicts/questions/port.js';
 import { QuestionQueue } from '../verdicts/questions/queue.js';
 import { seenChanges, toldOfSeen } from '../verdicts/seen-changes.js';
 import { chooseAdapter } from './adapters.js';
+import { withAnswersApplied } from './apply-answers.js';
 import { connectToParent, lockFolder } from './folder.js';
-import { withLaterAnswers } from './later-answers.js';
 import type { Tally } from './outcome.js';
 import { joinRun, PARENT_VARIABLE, serveRelay } from './relay.js';
 import { ProgressFile, writeLastRun, writeSummary } from './run-files.js';
@@ -195,7 +196,7 @@ export class Run {
   }
 
   private closeLedger(writer: LedgerWriter, tally: Tally | undefined): RunResults {
-    const results = summarizeRun(withLaterAnswers(writer.entries, this.history), { stop: this.stopReason, tally });
+    const results = summarizeRun(withAnswersApplied(writer.entries, this.history), { stop: this.stopReason, tally });
     try {
       writer.mark({ kind: 'run-end', outcome: results.outcome, exitCode: results.exitCode, stop: results.stop });
       writeSummary(results, writer.path);

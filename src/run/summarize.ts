@@ -13,6 +13,7 @@ import {
   type Stop,
 } from '../core/entries.js';
 import type { RunSummary } from '../core/run-summary.js';
+import { isFrom02 } from '../ledger/format-0.2.js';
 import { decideOutcome, type Outcome, type Tally } from './outcome.js';
 
 export type ScenarioResult = ScenarioEnd['result'] | 'not-run';
@@ -123,7 +124,7 @@ export function summarizeRun(entries: readonly Entry[], ending?: { stop?: Stop; 
   const start = entries[0] as RunStart;
   const end = entries.findLast((entry) => entry.kind === 'run-end');
   // 0.2 wrote no last line.
-  const stop = ending || end || start.v === 0 ? (ending ?? end)?.stop : KILLED;
+  const stop = ending || end || isFrom02(start) ? (ending ?? end)?.stop : KILLED;
   const scenarios = scenariosOf(start, entries);
   const rows = scenarios.flatMap((scenario) => scenario.rows);
   const checks = {

@@ -1,15 +1,17 @@
 import { After, AfterAll, AfterStep, Before, BeforeAll, BeforeStep } from '@cucumber/cucumber';
 import { WorkerBrowser } from '../browser/launch.js';
-import type { CallRun, RunMethods, WorkerMethods } from '../browser/protocol.js';
+import type { RunMethods, WorkerMethods } from '../browser/protocol.js';
 import { registry } from '../browser/registry.js';
 import { messageOf, UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { uncoloured } from '../core/text.js';
 import { decode } from '../scenarios/flows/quoting.js';
-import { ChannelClosed, connect } from '../system/channel.js';
+import { connect } from '../system/channel.js';
+import { ChannelClosed, type Peer } from '../system/peer.js';
 import { defineBuiltInSteps } from './built-in-steps.js';
 import { adjustSupportLibrary, setDefaults } from './cucumber-internals/adjust.js';
 import { builtInStep } from './cucumber-internals/definitions.js';
+import type { PickleMethods } from './pickles.js';
 import { Worker } from './worker.js';
 import { CabinetVerifyWorld } from './world.js';
 
@@ -28,14 +30,12 @@ interface AttachOptions {
 
 const NO_TIMEOUT = builtInStep({ timeout: -1 });
 
-async function joinAndLaunch({
-  address,
-  onOrphaned,
-}: AttachOptions): Promise<{ call: CallRun; browser: WorkerBrowser }> {
+async function joinAndLaunch({ address, onOrphaned }: AttachOptions): Promise<{ peer: Peer; browser: WorkerBrowser }> {
   const peer = await connect(await address());
-  const call = peer?.remote<RunMethods>();
-  const joined = await call?.('join').catch(() => undefined);
-  if (!peer || !call || !joined) {
+  const joined = await peer
+    ?.remote<RunMethods>()('join')
+    .catch(() => undefined);
+  if (!peer || !joined) {
     onOrphaned?.();
     throw new UserError('The run that started this worker has ended.');
   }
@@ -44,7 +44,7 @@ async function joinAndLaunch({
   peer.closed.addEventListener('abort', () => void browser.close().then(onOrphaned));
   // It starts while the app does. The first scenario reports a failure.
   browser.get().catch(() => {});
-  return { call, browser };
+  return { peer, browser };
 }
 
 /** If the run ends first, its closed channel ends this worker. An error thrown meanwhile would be printed with its stack. */
@@ -54,9 +54,15 @@ function waitForExit(error: unknown): Promise<never> {
 }
 
 async function startWorker(joining: ReturnType<typeof joinAndLaunch>, env: Env): Promise<Worker> {
-  const { call, browser } = await joining;
+  const { peer, browser } = await joining;
+  const call = peer.remote<RunMethods>();
   const setup = await call('setup').catch(waitForExit);
-  const worker = new Worker({ call, ...setup }, browser, env);
+  const worker = new Worker(
+    { call, ...setup },
+    browser,
+    (pickle) => peer.remote<PickleMethods>()('scenarioOf', pickle),
+    env,
+  );
   registry.run = { ...worker.run, checksFor: (page) => worker.checksFor(page) };
   return worker;
 }

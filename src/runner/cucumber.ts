@@ -1,32 +1,31 @@
-import { builtFile } from '../system/package-info.js';
-import { pathToFileURL } from 'node:url';
 import path from 'node:path';
 import type { Writable } from 'node:stream';
+import { pathToFileURL } from 'node:url';
 import { loadConfiguration, runCucumber } from '@cucumber/cucumber/api';
 import type { Envelope } from '@cucumber/messages';
 import { withVariables } from '../config/browser-context.js';
 import type { Settings } from '../config/settings.js';
 import { throwProblems } from '../core/errors.js';
-import type { Scenario } from '../core/scenario.js';
 import { PARENT_VARIABLE } from '../run/relay.js';
 import type { Run } from '../run/run.js';
 import type { Batch } from '../run/schedule.js';
 import { describeParseError } from '../scenarios/gherkin.js';
+import { builtFile } from '../system/package-info.js';
+import type { CucumberCall, LoadedSupport } from './call-cucumber.js';
+import { asGlob, callCucumber, loadSupportCode, SILENT_FORMATTER } from './call-cucumber.js';
 import type { DefinedSteps } from './cucumber-internals/definitions.js';
 import { definedSteps, withoutRunHooks } from './cucumber-internals/definitions.js';
 import type { Format } from './formats/formats.js';
 import { MESSAGES } from './formats/replay-formatter.js';
-import type { CucumberResult, Job, LoadedSupport } from './job.js';
-import { asGlob, loadSupportCode, runJob, SILENT_FORMATTER } from './job.js';
-import { runJobElsewhere } from './job-process.js';
 import type { Loader, WorkerLaunch } from './worker-launch.js';
 import { WORKER_VARIABLE } from './worker-launch.js';
 
 const REPLAY = pathToFileURL(builtFile('runner/formats/replay-formatter')).href;
 
-/** In turn, as cards are dealt. The longest come first, so each hand takes about as long. */
-function deal(scenarios: readonly Scenario[], hands: number): Scenario[][] {
-  return Array.from({ length: hands }, (_, hand) => scenarios.filter((_scenario, at) => at % hands === hand));
+export interface CucumberResult {
+  success: boolean;
+  /** Failures outside any scenario and any worker, which no row tells of. */
+  errors: string[];
 }
 
 /** Cucumber, with the project's steps loaded. Everything that it would print comes from the ledger instead. */
@@ -60,23 +59,23 @@ export class Cucumber {
 
   /** Runs the scenarios in the given order. Promises what Cucumber itself holds against the run. */
   async run(
-    { scenarios, workers, pace }: Batch,
+    { scenarios, workers, limits }: Batch,
     { retry, onEnvelope }: { retry: number; onEnvelope(envelope: Envelope): void },
   ): Promise<CucumberResult> {
     const { environment } = this.loaded;
-    const jobOf = (share: readonly Scenario[]): Job => ({
-      paths: [...new Set(share.map(({ gherkin }) => gherkin.path))],
-      order: share.map(({ gherkin }) => `${gherkin.path}:${gherkin.line}`),
+    const call: CucumberCall = {
+      paths: [...new Set(scenarios.map(({ gherkin }) => gherkin.path))],
+      order: scenarios.map(({ gherkin }) => `${gherkin.path}:${gherkin.line}`),
       flows: Object.fromEntries(
-        share
+        scenarios
           .filter(({ flow }) => flow)
           .map(({ gherkin, steps }) => [gherkin.path, steps.map((step) => !step.callsProjectStep)]),
       ),
       retry,
       worldParameters: withVariables(this.settings.config.cucumber.worldParameters, environment.env ?? {}),
-      parallel: workers > 1 && !pace ? workers : 0,
-      pace,
-    });
+      parallel: workers > 1 ? workers : 0,
+      limits,
+    };
     const problems: string[] = [];
     const errors: string[] = [];
     const onMessage = (envelope: Envelope) => {
@@ -91,16 +90,9 @@ export class Cucumber {
         `${uri}:${location?.line ?? 1} this version of Cucumber cannot read it: ${describeParseError(parseError.message)}`,
       );
     };
-    const results = await Promise.all(
-      pace && workers > 1
-        ? deal(scenarios, workers).map((share) => runJobElsewhere(this.loaded, jobOf(share), onMessage))
-        : [runJob(this.loaded, jobOf(scenarios), onMessage)],
-    );
+    const success = await callCucumber(this.loaded, call, onMessage);
     throwProblems(problems);
-    return {
-      success: results.every(({ success }) => success),
-      errors: [...errors, ...results.flatMap((result) => result.errors)],
-    };
+    return { success, errors };
   }
 
   /** Has one of Cucumber's formatters write out these messages. `name` is a built-in one, or what to import. */

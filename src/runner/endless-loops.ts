@@ -1,9 +1,11 @@
 // A step that never yields blocks this thread's timers and signal handlers, so only another thread can end it.
-import { builtFile } from '../system/package-info.js';
+
 import { Session } from 'node:inspector';
 import { isMainThread, threadId, Worker } from 'node:worker_threads';
 import { runningSteps } from '../browser/step-clock.js';
 import { duration } from '../core/text.js';
+import { expectInternals } from '../system/internals.js';
+import { builtFile } from '../system/package-info.js';
 
 /** What the watchdog thread starts with. */
 export interface WatchdogData {
@@ -45,6 +47,7 @@ function terminateRunningCode(): void {
 
 /** From now on, code of a step that holds this thread is ended once the step's time is up, or on Ctrl-C. */
 export function endEndlessLoops({ runPid, stepTimeoutMs }: { runPid: number; stepTimeoutMs: number }): void {
+  expectInternals('Node', process, ['_fatalException']);
   const heartbeat = new Int32Array(new SharedArrayBuffer(4));
   setInterval(() => Atomics.add(heartbeat, 0, 1), INTERVAL_MS).unref();
   const workerData: WatchdogData = { heartbeat, intervalMs: INTERVAL_MS, handler: HANDLER, threadId, runPid };

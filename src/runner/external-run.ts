@@ -8,7 +8,7 @@ import { type Entry, isFailure, isRow } from '../core/entries.js';
 import type { Host } from '../core/host.js';
 import { portablePath } from '../core/project-paths.js';
 import { redactor } from '../core/redact.js';
-import type { Scenario } from '../core/scenario.js';
+import type { WrittenScenario } from '../core/scenario.js';
 import { printable } from '../core/text.js';
 import { type Ending, executeRun } from '../run/execute-run.js';
 import { prepareApp } from '../run/prepare-app.js';
@@ -19,6 +19,7 @@ import { WorkerServer } from '../run/worker-server.js';
 import { readCatalog } from '../scenarios/catalog.js';
 import { whenAborted } from '../system/waiting.js';
 import { followMoves, readWalkthroughs } from '../verdicts/moves.js';
+import { servePickles } from './pickles.js';
 
 /** What the entry point does for a run that it does not control. */
 export interface ExternalProcess {
@@ -35,7 +36,7 @@ export interface ExternalProcess {
 export class ExternalCucumberRun {
   private readonly host: Host;
   readonly settings: Settings;
-  private readonly scenarios = new Map<string, Scenario[]>();
+  private readonly scenarios = new Map<string, WrittenScenario[]>();
   private readonly cucumberDone = new AbortController();
   private ending: Promise<void> | undefined;
   private failures: string[] = [];
@@ -64,7 +65,8 @@ export class ExternalCucumberRun {
         run.stopped.throwIfAborted();
         followMoves(run.history, () => readWalkthroughs(this.settings.paths.root));
         run.begin({ command: 'run', smokePasses: !run.nested });
-        new WorkerServer(run, { scenariosAt: (uri) => this.scenariosAt(uri), executablePath });
+        servePickles(run, (uri) => this.scenariosAt(uri));
+        new WorkerServer(run, { scenariosIn: (file) => this.scenarios.get(file), executablePath });
         ready(run.address);
         await whenAborted(this.cucumberDone.signal);
         const leftOut = [...this.variantsLeftOut].join(', ');
@@ -114,7 +116,7 @@ export class ExternalCucumberRun {
   }
 
   /** Cucumber's paths are relative to where it was started, which may be below the project folder. */
-  private scenariosAt(uri: string): Scenario[] {
+  private scenariosAt(uri: string): WrittenScenario[] {
     const { root } = this.settings.paths;
     const file = portablePath(root, fs.realpathSync.native(path.resolve(this.host.cwd, uri)));
     const scenarios = this.scenarios.get(file) ?? readCatalog(root, [file]).scenarios;

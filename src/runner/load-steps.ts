@@ -1,9 +1,9 @@
-import { builtFile } from '../system/package-info.js';
 import { createRequire, register } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, UserError } from '../core/errors.js';
 import { uncoloured } from '../core/text.js';
+import { builtFile } from '../system/package-info.js';
 import { isOtherCucumberError } from './cucumber-internals/definitions.js';
 import { stepFiles } from './step-files.js';
 import { startTsNode } from './ts-node-service.js';

@@ -1,7 +1,9 @@
 // Follows the timers, requests and subprocesses that steps start, since a check that nobody awaited may be waiting on one.
+
 import { createHook } from 'node:async_hooks';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { expectInternals } from '../system/internals.js';
 
 const POLL_MS = 20;
 /** How many items are held before those that are over are dropped. */
@@ -44,6 +46,9 @@ export class PendingWork<Owner> {
   constructor(private readonly ownerOfCaller: () => Owner | undefined) {}
 
   start(): void {
+    const sample = setTimeout(() => {});
+    clearTimeout(sample);
+    expectInternals('Node', sample, ['_destroyed', '_repeat', '_idleTimeout']);
     this.hook.enable();
     for (const name of REQUEST_STARTS) subscribe(name, this.onRequest);
     for (const name of REQUEST_ENDS) subscribe(name, this.onAnswer);

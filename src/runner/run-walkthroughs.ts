@@ -3,7 +3,7 @@ import { checkContexts } from '../browser/context-options.js';
 import { findBrowser } from '../browser/find-browser.js';
 import { isFailure } from '../core/entries.js';
 import { UserError } from '../core/errors.js';
-import type { Scenario } from '../core/scenario.js';
+import type { WrittenScenario } from '../core/scenario.js';
 import { uncoloured } from '../core/text.js';
 import { ensureFlowApps } from '../run/app-server.js';
 import { type Choosing, chooseScenarios } from '../run/choose-scenarios.js';
@@ -20,9 +20,10 @@ import { byFile, type Catalog, namesakesIn } from '../scenarios/catalog.js';
 import { writeAtomic } from '../system/files.js';
 import { installationProblem } from '../system/installation.js';
 import { comparerInThread } from '../verdicts/comparer.js';
+import type { CucumberResult } from './cucumber.js';
 import { type Format, unreadConfigNotice } from './formats/formats.js';
 import { Reporting } from './formats/reporting.js';
-import type { CucumberResult } from './job.js';
+import { servePickles } from './pickles.js';
 import { stepFiles } from './step-files.js';
 import type { Loader } from './worker-launch.js';
 
@@ -41,7 +42,7 @@ function writeGenerated(projectDir: string, { sources }: Catalog): void {
     if (source.path !== source.file) writeAtomic(path.join(projectDir, source.path), source.text);
 }
 
-async function prepare(run: Run, scenarios: Scenario[], loader: Loader) {
+async function prepare(run: Run, scenarios: WrittenScenario[], loader: Loader) {
   const problem = installationProblem();
   if (problem) throw new UserError(problem);
   const [{ Cucumber }, { validateSteps }] = await Promise.all([import('./cucumber.js'), import('./validate.js')]);
@@ -93,7 +94,7 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
   const wanted = options.workers ?? settings.config.workers;
   // This reads the ledger. With no index that makes much garbage, which is best made before the heap holds Playwright.
   const batches = schedule(scenarios, { wanted, sharesProcess }, settings, run.history);
-  if (batches[0]?.pace) run.comparer = comparerInThread(settings.paths);
+  if (batches[0]?.limits) run.comparer = comparerInThread(settings.paths);
   // The app starts while steps load and browsers start. A fault in the project's files is reported before one in its app.
   const startApp = restartableApp(run, variants);
   const app = startApp();
@@ -124,7 +125,13 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
     files.get(catalog.sources.find((source) => source.path === gherkinPath)?.file ?? '') ?? [];
   writeGenerated(settings.paths.root, catalog);
   const begun = begin();
-  const server = new WorkerServer(run, { scenariosAt, executablePath, begun, onRemark: options.onRemark });
+  servePickles(run, scenariosAt);
+  const server = new WorkerServer(run, {
+    scenariosIn: (file) => files.get(file),
+    executablePath,
+    begun,
+    onRemark: options.onRemark,
+  });
   await Promise.all([begun, walk()]);
   for (let round = 2; round <= rounds && !run.stopped.aborted; round++) {
     await startApp();

@@ -1,10 +1,10 @@
 // Runs several of Cucumber's test cases at once in this process.
 import { AsyncLocalStorage } from 'node:async_hooks';
-import type { Pace } from '../run/schedule.js';
+import type { ConcurrencyLimits } from '../run/schedule.js';
 import { currentScenario, type Idler, type Wait } from '../system/idling.js';
 import { idleShareMeter } from '../system/processor-load.js';
+import { ConcurrencyLimiter } from './concurrency-limiter.js';
 import { interceptTestCaseLoop, type RunTestCase } from './cucumber-internals/runtime.js';
-import { Room } from './room.js';
 
 const MEASURE_EVERY_MS = 250;
 
@@ -15,19 +15,19 @@ interface Lane extends Idler {
 }
 
 /** Promises whether all passed. */
-function runAll(pace: Pace, testCases: RunTestCase[]): Promise<boolean> {
+function runAll(limits: ConcurrencyLimits, testCases: RunTestCase[]): Promise<boolean> {
   const queue = testCases.slice();
   const lanes = new Set<Lane>();
   let allPassed = true;
-  const room = new Room(pace);
+  const limiter = new ConcurrencyLimiter(limits);
   const waits = () => [...lanes].map(({ wait }) => wait);
   let measuring: NodeJS.Timeout;
   return new Promise<boolean>((resolve, reject) => {
     const startMore = () => {
-      while (queue.length > 0 && room.fitsOneMore(waits())) start(queue.shift() as RunTestCase);
+      while (queue.length > 0 && limiter.fitsOneMore(waits())) start(queue.shift() as RunTestCase);
       if (lanes.size === 0) resolve(allPassed);
     };
-    // Or a scenario would inherit the step of the one whose wait made room for it.
+    // Start each scenario outside the caller's async context.
     const outsideLanes = AsyncLocalStorage.bind(startMore);
     const start = (runTestCase: RunTestCase) => {
       const onIdle = (wait: Wait | undefined) => {
@@ -44,7 +44,7 @@ function runAll(pace: Pace, testCases: RunTestCase[]): Promise<boolean> {
     };
     const idleShare = idleShareMeter();
     measuring = setInterval(() => {
-      room.adjust(waits(), idleShare());
+      limiter.adjust(waits(), idleShare());
       startMore();
     }, MEASURE_EVERY_MS).unref();
     startMore();
@@ -52,7 +52,7 @@ function runAll(pace: Pace, testCases: RunTestCase[]): Promise<boolean> {
 }
 
 /** While `runCucumber` is under way, its test cases run side by side. */
-export function sideBySide<T>(pace: Pace, runCucumber: () => Promise<T>): Promise<T> {
-  const restore = interceptTestCaseLoop((testCases) => runAll(pace, testCases));
+export function sideBySide<T>(limits: ConcurrencyLimits, runCucumber: () => Promise<T>): Promise<T> {
+  const restore = interceptTestCaseLoop((testCases) => runAll(limits, testCases));
   return runCucumber().finally(restore);
 }

@@ -3,7 +3,7 @@ import { checkKey, registry } from '../browser/registry.js';
 import type { Settings } from '../config/settings.js';
 import { isUserError, throwProblems } from '../core/errors.js';
 import type { Env } from '../core/host.js';
-import type { Scenario, Step } from '../core/scenario.js';
+import type { Step, WrittenScenario } from '../core/scenario.js';
 import { didYouMean } from '../core/suggest.js';
 import { isFullUrl, NO_BASE_URL } from '../core/urls.js';
 import { plannedChecks } from '../scenarios/checklist.js';
@@ -43,7 +43,12 @@ function problemWith(step: Step, defined: DefinedSteps, settings: Settings): str
 }
 
 /** One problem for each role that cannot sign in, at the first step that tries. */
-function roleProblems(scenarios: readonly Scenario[], defined: DefinedSteps, settings: Settings, env: Env): string[] {
+function roleProblems(
+  scenarios: readonly WrittenScenario[],
+  defined: DefinedSteps,
+  _settings: Settings,
+  env: Env,
+): string[] {
   const byRole = new Map<string, string[]>();
   for (const scenario of scenarios)
     for (const step of scenario.steps) {
@@ -53,7 +58,7 @@ function roleProblems(scenarios: readonly Scenario[], defined: DefinedSteps, set
       const role = decode(phrase?.values[0] ?? '', env);
       // A role that a step remembers is known only then.
       if (!phrase || byRole.has(role) || role.includes('${') || !isOurs()) continue;
-      const problem = signInProblem(role, settings.paths.root, env);
+      const problem = signInProblem(role, env);
       byRole.set(role, placed(problem ? [problem] : [], scenario, step));
     }
   return [...byRole.values()].flat();
@@ -61,14 +66,14 @@ function roleProblems(scenarios: readonly Scenario[], defined: DefinedSteps, set
 
 /** Finds every step that could not run, before a browser starts. */
 export function validateSteps(
-  scenarios: readonly Scenario[],
+  scenarios: readonly WrittenScenario[],
   defined: DefinedSteps,
   settings: Settings,
   env: Env,
 ): void {
   const isLibraryStep = (text: string) => readPhrase(text) && defined.matching(text)[0]?.owner === 'library';
   const byText = new Map<string, string | undefined>();
-  const problemsAt = (scenario: Scenario, step: Step, known: Env) => {
+  const problemsAt = (scenario: WrittenScenario, step: Step, known: Env) => {
     if ((scenario.flow && !step.callsProjectStep) || isLibraryStep(step.text)) {
       const found = libraryProblems(scenario, step, settings, known);
       addRemembered(step, known);

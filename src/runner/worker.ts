@@ -18,6 +18,7 @@ import { printable, uncoloured } from '../core/text.js';
 import { currentScenario } from '../system/idling.js';
 import { withoutFlowMark } from './flow-mark.js';
 import { pickleLine } from './pickle-line.js';
+import type { PickleMethods } from './pickles.js';
 import { UncaughtErrors } from './uncaught-errors.js';
 import { guest } from './visitor.js';
 
@@ -37,6 +38,7 @@ export class Worker {
   constructor(
     readonly run: RunLink,
     readonly browser: WorkerBrowser,
+    private readonly scenarioOf: PickleMethods['scenarioOf'],
     private readonly env: Env,
   ) {
     this.outsideChecks = new CheckClient(run, SCRIPT_SOURCE);
@@ -71,17 +73,18 @@ export class Worker {
       await call('abort', { cause: 'could-not-run', message: error.message });
     });
     if (!browser) return 'skipped';
-    const begun = await call('begin', {
+    const scenario = await this.scenarioOf({
       path: pickle.uri.replaceAll('\\', '/'),
       line: pickleLine(gherkinDocument as GherkinDocument, pickle as Pickle),
       steps: pickle.steps.map((step) => withoutFlowMark(step.text)),
     });
-    if (!begun) return 'skipped';
-    errors.id = begun.attempt;
+    const attempt = await call('begin', scenario);
+    if (attempt === null) return 'skipped';
+    errors.id = attempt;
     // A list of its own, because page text must read the same whatever passwords other scenarios have typed.
     const secrets = [...this.run.settings.secrets];
-    const settings = { ...settingsFor(begun.scenario, this.run.settings, this.env), secrets };
-    const session = new ScenarioSession({ ...this.run, settings }, begun.scenario, begun.attempt, world);
+    const settings = { ...settingsFor(scenario, this.run.settings, this.env), secrets };
+    const session = new ScenarioSession({ ...this.run, settings }, scenario, attempt, world);
     const library = new StepLibrary(session, this.env);
     this.libraries.set(world, library);
     await session.open(browser);

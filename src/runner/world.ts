@@ -1,11 +1,16 @@
-import { World } from '@cucumber/cucumber';
+import type { IWorld, IWorldOptions } from '@cucumber/cucumber';
 import type { BrowserContext, Locator, Page } from 'playwright';
 import { registry } from '../browser/registry.js';
 
 const SPOTLIGHT_MS = 900;
 
 /** The `this` of every step. A project may subclass it and pass that to Cucumber's `setWorldConstructor`. */
-export class CabinetVerifyWorld extends World {
+export class CabinetVerifyWorld implements IWorld {
+  // The members of Cucumber's own World. Extending that would load Cucumber wherever this package is imported.
+  readonly attach: IWorld['attach'];
+  readonly log: IWorld['log'];
+  readonly link: IWorld['link'];
+  readonly parameters: IWorld['parameters'];
   /** This scenario's page, in a context of its own. */
   declare page: Page;
   declare context: BrowserContext;
@@ -13,6 +18,13 @@ export class CabinetVerifyWorld extends World {
   role = 'unknown';
   /** With no trailing slash. */
   baseUrl = registry.run?.settings.baseUrl ?? '';
+
+  constructor({ attach, log, link, parameters }: IWorldOptions) {
+    this.attach = attach;
+    this.log = log;
+    this.link = link;
+    this.parameters = parameters;
+  }
 
   /** In demo mode, highlights an element for a moment. Otherwise it does nothing. */
   async spotlight(locator: Locator): Promise<void> {

@@ -1,13 +1,13 @@
 import { readConfig } from '../config/settings.js';
 import { isUserError, throwProblems } from '../core/errors.js';
-import { type Scenario, titleOf } from '../core/scenario.js';
+import { type Scenario, titleOf, type WrittenScenario } from '../core/scenario.js';
 import { type GherkinSource, scenariosIn } from './gherkin.js';
 import { readSource, walkthroughFiles } from './sources.js';
 import { inVariants } from './variants.js';
 
 /** The walkthroughs as they are written today. */
 export interface Catalog {
-  scenarios: Scenario[];
+  scenarios: WrittenScenario[];
   sources: GherkinSource[];
 }
 
@@ -33,8 +33,8 @@ export function readCatalog(projectDir: string, files: readonly string[] = walkt
 }
 
 /** The scenarios of each file. */
-export function byFile(scenarios: readonly Scenario[]): Map<string, Scenario[]> {
-  const files = new Map<string, Scenario[]>();
+export function byFile<S extends Scenario>(scenarios: readonly S[]): Map<string, S[]> {
+  const files = new Map<string, S[]>();
   for (const scenario of scenarios) {
     const siblings = files.get(scenario.file);
     if (siblings) siblings.push(scenario);

@@ -2,7 +2,7 @@ import { AstBuilder, compile, GherkinClassicTokenMatcher, Parser } from '@cucumb
 import type * as messages from '@cucumber/messages';
 import { messageOf, throwProblems, UserError } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
-import type { Example, Scenario, Step, Stray } from '../core/scenario.js';
+import type { Example, Step, Stray, WrittenScenario } from '../core/scenario.js';
 import { checkIdOf, checkIn } from './checks.js';
 import type { CompiledFlow } from './flows/compile.js';
 import { outlineFaults } from './outlines.js';
@@ -126,7 +126,7 @@ function stepsOf(pickle: messages.Pickle, nodes: ReturnType<typeof indexNodes>, 
 }
 
 /** One scenario for each pickle, as Cucumber will run them. */
-export function scenariosIn(source: GherkinSource): Scenario[] {
+export function scenariosIn(source: GherkinSource): WrittenScenario[] {
   let ids = 0;
   const newId = () => String(ids++);
   const document = parse(source, newId);

@@ -5,7 +5,7 @@ import { globSync, isDynamicPattern } from 'tinyglobby';
 import { readConfig } from '../config/settings.js';
 import { messageOf, UserError } from '../core/errors.js';
 import { isInside, portablePath } from '../core/project-paths.js';
-import type { Scenario } from '../core/scenario.js';
+import type { WrittenScenario } from '../core/scenario.js';
 import { didYouMean } from '../core/suggest.js';
 import { statIfPresent } from '../system/files.js';
 import { type Catalog, readCatalog } from './catalog.js';
@@ -26,7 +26,7 @@ export interface Selection {
 
 export interface Selected {
   catalog: Catalog;
-  scenarios: Scenario[];
+  scenarios: WrittenScenario[];
 }
 
 function filesAt(target: string, cwd: string, projectDir: string): string[] {
@@ -70,7 +70,7 @@ export function selectedFiles(
 function byPaths(paths: readonly string[], cwd: string, projectDir: string): Selected {
   const targets = selectedFiles(paths, cwd, projectDir);
   const catalog = readCatalog(projectDir, [...new Set(targets.map((target) => target.file))]);
-  const chosen = new Set<Scenario>();
+  const chosen = new Set<WrittenScenario>();
   for (const { file, lines } of targets) {
     const inFile = catalog.scenarios.filter((scenario) => scenario.file === file);
     const atLines = lines.flatMap((line) => {

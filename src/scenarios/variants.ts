@@ -2,7 +2,7 @@
 import { throwProblems } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
 import { CONFIG_FILE, OUTPUTS } from '../core/project-paths.js';
-import type { Scenario } from '../core/scenario.js';
+import type { Scenario, WrittenScenario } from '../core/scenario.js';
 import { didYouMean } from '../core/suggest.js';
 import { VARIANT_TAG } from './flows/compile.js';
 import type { GherkinSource } from './gherkin.js';
@@ -18,7 +18,7 @@ function pathIn(variant: string, { file, path }: GherkinSource): string {
   return `${OUTPUTS.state}/compiled/${shortHash(`${file}\n${variant}`, 8)}/${path.split('/').at(-1)}`;
 }
 
-function inVariant(scenario: Scenario, variant: string, source: GherkinSource): Scenario {
+export function withVariant<S extends Scenario>(scenario: S, variant: string): S {
   const column = scenario.example && 'variant' in scenario.example ? 'browser variant' : 'variant';
   return {
     ...scenario,
@@ -26,19 +26,18 @@ function inVariant(scenario: Scenario, variant: string, source: GherkinSource): 
     key: shortHash(`${scenario.key}\n${variant}`),
     example: { ...scenario.example, [column]: variant },
     exampleKey: shortHash(`${scenario.exampleKey}\n${variant}`),
-    gherkin: { ...scenario.gherkin, path: pathIn(variant, source) },
   };
 }
 
 /** A file's scenarios, each in every variant that it runs in, and the Gherkin that they are run from. */
 export function inVariants(
   source: GherkinSource,
-  written: Scenario[],
+  written: WrittenScenario[],
   variants: readonly string[],
-): { scenarios: Scenario[]; sources: GherkinSource[] } {
+): { scenarios: WrittenScenario[]; sources: GherkinSource[] } {
   // With no variants, a tag that looks like ours is the project's own.
   if (variants.length === 0 && !source.flow?.namesVariants) return { scenarios: written, sources: [source] };
-  const namedBy = ({ tags }: Scenario) =>
+  const namedBy = ({ tags }: WrittenScenario) =>
     tags.filter((tag) => tag.startsWith(VARIANT_TAG)).map((tag) => tag.slice(VARIANT_TAG.length));
   throwProblems(
     written.flatMap((scenario) =>
@@ -51,7 +50,10 @@ export function inVariants(
     const named = namedBy(scenario);
     return variants
       .filter((name) => named.length === 0 || named.includes(name))
-      .map((name) => inVariant(scenario, name, source));
+      .map((name) => ({
+        ...withVariant(scenario, name),
+        gherkin: { ...scenario.gherkin, path: pathIn(name, source) },
+      }));
   });
   return { scenarios, sources: variants.map((name) => ({ ...source, path: pathIn(name, source) })) };
 }

@@ -4,31 +4,28 @@ import { setJson } from '../config/set-json.js';
 import { CUCUMBER } from '../system/installation.js';
 import { type Change, edit } from './changes.js';
 import type { Pin } from './pin.js';
-import { convertScript, SCRIPTS, startsCucumber } from './scripts.js';
+import { SCRIPTS } from './scripts.js';
 import { findDependency, packageManagerAt, type Site } from './site.js';
 import { PACKAGE_NAME } from './versions.js';
 
 interface ScriptPlan {
-  /** The scripts to add or rewrite. */
+  /** The scripts to add. */
   set: Record<string, string>;
   warnings: string[];
 }
 
-/** Adds the scripts that are missing. `convert` also rewrites those that start Cucumber as 0.2 did. */
-export function planScripts(scripts: Record<string, unknown>, { convert }: { convert: boolean }): ScriptPlan {
+/** Adds the scripts that are missing, and changes none. */
+export function planScripts(scripts: Record<string, unknown>): ScriptPlan {
   const plan: ScriptPlan = { set: {}, warnings: [] };
   for (const name of new Set([...Object.keys(scripts), ...Object.keys(SCRIPTS)])) {
     const script = scripts[name];
     const standard = Object.hasOwn(SCRIPTS, name) ? SCRIPTS[name] : undefined;
     if (typeof script !== 'string') {
       if (standard) plan.set[name] = standard;
-    } else if (convert && startsCucumber(script)) {
-      const converted = convertScript(name, script);
-      if (converted) plan.set[name] = converted;
-      else
-        plan.warnings.push(
-          `The script "${name}" starts cucumber-js in a way that init cannot carry over, so it is kept. Change it to \`${standard ?? 'cabinet-verify run'}\`, or add \`import 'cabinet-verify/register'\` to a file in support/.`,
-        );
+    } else if (name.startsWith('verify') && /\bcucumber(-js|\.js)\b/.test(script)) {
+      plan.warnings.push(
+        `The script "${name}" starts cucumber-js. Change that to \`${standard ?? 'cabinet-verify run'}\`, or add \`import 'cabinet-verify/register'\` to a file in support/.`,
+      );
     } else if (standard && !/cabinet-verify|playwright install|run(?: -\S+)* verify/.test(script)) {
       plan.warnings.push(`The script "${name}" is your own, so it is kept. Ours would be \`${standard}\`.`);
     }

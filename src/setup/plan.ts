@@ -170,7 +170,7 @@ export function planInit(site: Site, pin: Pin, choices: Choices): Plan {
   const kind = kindOf(site);
   const isOld = kind === 'written-for-0.2';
   const ownScripts = ownManifest(site)?.scripts ?? {};
-  const scripts = planScripts(ownScripts, { convert: isOld || pin.action === 'upgrade' });
+  const scripts = planScripts(ownScripts);
   const parts: Part[] = [
     { changes: manifestChanges(site, scripts.set, pin), warnings: scripts.warnings },
     isOld ? { changes: [], warnings: upgradeWarnings(site) } : projectFiles(site, pin, kind, choices),

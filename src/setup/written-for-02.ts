@@ -19,7 +19,7 @@ export function isWrittenFor02(dir: string): boolean {
   );
 }
 
-/** What the project's owner must see to, because `init` changes only its scripts and its pin. */
+/** What the project's owner must see to, because `init` only raises its pin and adds missing scripts. */
 export function upgradeWarnings(site: Site): string[] {
   const warnings: string[] = [];
   const name = '@cucumber/cucumber';

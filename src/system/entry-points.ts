@@ -17,7 +17,11 @@ export const NODE_ENTRIES = [
 ] as const;
 
 /** Scripts that are injected into the app's pages. */
-export const PAGE_ENTRIES = ['browser/capture/in-page/main', 'browser/naming/in-page/main', 'record/in-page/main'] as const;
+export const PAGE_ENTRIES = [
+  'browser/capture/in-page/main',
+  'browser/naming/in-page/main',
+  'record/in-page/main',
+] as const;
 
 export const REVIEW_PAGE_ENTRY = 'review/page/main';
 

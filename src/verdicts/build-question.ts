@@ -6,10 +6,12 @@ import { textFacts } from '../core/fact.js';
 import type { Question } from '../core/question.js';
 import { VERDICT_CHOICES } from '../core/question.js';
 import { askedBecause } from '../core/reason.js';
+import { mainView } from '../core/view.js';
 import type { EvidenceStore } from '../ledger/evidence-store.js';
+import type { Assessment } from './assess.js';
 import { type Comparer, orElse } from './comparer.js';
 import { newQuestion } from './questions/port.js';
-import type { Assessment, VerdictRequest } from './request.js';
+import type { VerdictRequest } from './request.js';
 
 function factsOnEvidence(evidence: Evidence | null | undefined): Fact[] {
   return textFacts(
@@ -21,29 +23,25 @@ function factsOnEvidence(evidence: Evidence | null | undefined): Fact[] {
 }
 
 /** The same page can differ by a few pixels from one system or browser build to the next. */
-function factsOnRenderer(judged: Evidence, current: Evidence): Fact[] {
-  const [before, now] = [judged, current].map(({ renderer }) => renderer && `${renderer.browser} on ${renderer.os}`);
+function factsOnRenderer(baseline: Evidence, current: Evidence): Fact[] {
+  const [before, now] = [baseline, current].map(({ renderer }) => renderer && `${renderer.browser} on ${renderer.os}`);
   if (!before || !now || before === now) return [];
   return textFacts(
     `Another operating system or browser build may draw the same page differently. The judged picture came from ${before}; this one from ${now}.`,
   );
 }
 
-/** For a change that could not be explained: each view whole, beside the one that was judged. */
-function unexplained<Shown extends Pick<Question, 'views' | 'findings'>>(
-  store: EvidenceStore,
-  judged: Evidence,
-  shown: Shown,
-): Shown {
-  const earlier = viewsOf(judged, (hash) => store.pathOf(hash));
+type Shown = Pick<Question, 'views' | 'findings' | 'changes'> & { isComplete?: boolean };
+
+/** For two captures that cannot be compared: each view whole, beside the earlier one. */
+function sideBySide(store: EvidenceStore, baseline: Evidence, { views, findings }: Shown): Shown {
+  const earlier = viewsOf(baseline, (hash) => store.pathOf(hash));
   const text = 'What has changed could not be worked out. Compare each whole picture with the earlier one.';
+  const counterpart = (view: Shown['views'][number]) =>
+    earlier.find(({ label }) => label === view.label) ?? (view === mainView(views) ? mainView(earlier) : undefined);
   return {
-    ...shown,
-    views: shown.views?.map((view) => ({
-      ...view,
-      earlierPath: earlier.find(({ label }) => label === view.label)?.path,
-    })),
-    findings: [...(shown.findings ?? []), { kind: 'omission', text }],
+    views: views.map((view) => ({ ...view, earlierPath: counterpart(view)?.path })),
+    findings: [...findings, { kind: 'omission', text }],
   };
 }
 
@@ -51,28 +49,25 @@ function unexplained<Shown extends Pick<Question, 'views' | 'findings'>>(
 export async function buildQuestion(
   { store, comparer }: { store: EvidenceStore; comparer: Comparer },
   { row, question }: VerdictRequest,
-  { verdicts, screen, wouldBeFresh }: Assessment,
-  { reason, why }: Pick<Question, 'reason' | 'why'>,
+  { held, verdict, screen, asks, wouldBeFresh }: Assessment,
 ): Promise<Question> {
   const { evidence } = row;
-  const { issues } = verdicts;
-  const last = verdicts.last ?? verdicts.outdated;
-  const judged = screen === 'changed' ? verdicts.last?.evidence : undefined;
-  const whole = {
+  const { issues } = held;
+  const last = verdict ?? held.outdated;
+  const baseline = screen === 'changed' || screen === 'older-capture' ? verdict?.evidence : undefined;
+  let shown: Shown = {
     views: question.views ?? viewsOf(evidence, (hash) => store.pathOf(hash)),
     findings: findingsOf(evidence),
-    seesMore: false,
-    isComplete: false,
   };
-  const { seesMore, isComplete, ...shown } =
-    judged && evidence
-      ? await comparer('describeChange', judged, evidence).catch(orElse(unexplained(store, judged, whole)))
-      : whole;
+  if (baseline) shown = sideBySide(store, baseline, shown);
+  if (baseline && evidence && screen === 'changed')
+    shown = await comparer('describeChange', baseline, evidence).catch(orElse(shown));
+  const { isComplete, ...pictures } = shown;
   return newQuestion({
     choices: VERDICT_CHOICES,
     ...question,
-    ...shown,
-    mayJoinGroup: (isComplete && wouldBeFresh && !seesMore) || undefined,
+    ...pictures,
+    mayJoinGroup: (isComplete && wouldBeFresh) || undefined,
     files: [
       ...(evidence?.clip ? [{ name: 'Clip of the steps', path: store.pathOf(evidence.clip, 'clip.svg') }] : []),
       ...(question.files ?? []),
@@ -81,12 +76,11 @@ export async function buildQuestion(
     description: row.description,
     pathHash: row.pathHash,
     acItemId: row.acItemId ?? null,
-    ...(seesMore && reason === 'screen-changed' ? askedBecause('sees-more') : { reason, why }),
-    ...(evidence?.clip && reason === 'always-ask' && askedBecause('video')),
+    ...(evidence?.clip && asks?.reason === 'always-ask' ? askedBecause('video') : asks),
     facts: [
       ...(question.facts ?? []),
       ...factsOnEvidence(evidence),
-      ...(judged && evidence ? factsOnRenderer(judged, evidence) : []),
+      ...(baseline && evidence ? factsOnRenderer(baseline, evidence) : []),
     ],
     earlier: [...issues, ...(last && !issues.some(({ id }) => id === last.id) ? [last] : [])].map(verdictOf),
   });

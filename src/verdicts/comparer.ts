@@ -1,9 +1,10 @@
 // Where pictures are compared: in this thread, or in one that leaves this free to drive other scenarios.
-import { builtFile } from '../system/package-info.js';
+
 import { Worker } from 'node:worker_threads';
 import { isDiskFull } from '../core/errors.js';
 import type { Evidence } from '../core/evidence.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
+import { builtFile } from '../system/package-info.js';
 
 type Comparisons = typeof import('./changes/describe.js');
 export type Task = 'compareEvidence' | 'mayBeSlow' | 'describeChange';
@@ -11,14 +12,14 @@ export type StorePaths = ConstructorParameters<typeof EvidenceStore>[0];
 
 export type Comparer = <Name extends Task>(
   name: Name,
-  judged: Evidence,
+  baseline: Evidence,
   current: Evidence,
 ) => Promise<ReturnType<Comparisons[Name]>>;
 
 export interface ThreadRequest {
   id: number;
   name: Task;
-  judged: Evidence;
+  baseline: Evidence;
   current: Evidence;
 }
 
@@ -27,10 +28,10 @@ export type ThreadReply = { id: number } & ({ result: unknown } | { error: { mes
 let comparisons: Promise<Comparisons> | undefined;
 
 export function comparerIn(store: EvidenceStore): Comparer {
-  return async (name, judged, current) => {
+  return async (name, baseline, current) => {
     // Loaded on demand: gates and tasks never need the picture libraries.
     comparisons ??= import('./changes/describe.js');
-    return (await comparisons)[name](store, judged, current) as never;
+    return (await comparisons)[name](store, baseline, current) as never;
   };
 }
 
@@ -43,9 +44,9 @@ export function orElse<T>(fallback: T): (error: unknown) => T {
 }
 
 /** Then no picture needs decoding. */
-function haveSameFiles(judged: Evidence, current: Evidence): boolean {
-  const files = ({ views }: Evidence) => views?.map(({ picture, plain }) => `${picture} ${plain}`).join();
-  return files(judged) === files(current);
+function haveSameFiles(baseline: Evidence, current: Evidence): boolean {
+  const files = ({ views }: Evidence) => views.map(({ picture, plain }) => `${picture} ${plain}`).join();
+  return files(baseline) === files(current);
 }
 
 /** The thread starts with the first screen that differs. */
@@ -61,9 +62,9 @@ export function comparerInThread(paths: StorePaths): Comparer {
         thread = undefined;
         for (const [id, settle] of waiting) settle({ id, error: { message: error.message } });
       });
-  return async (name, judged, current) => {
-    if (name !== 'describeChange' && haveSameFiles(judged, current)) return here(name, judged, current);
-    const request: ThreadRequest = { id: nextId++, name, judged, current };
+  return async (name, baseline, current) => {
+    if (name !== 'describeChange' && haveSameFiles(baseline, current)) return here(name, baseline, current);
+    const request: ThreadRequest = { id: nextId++, name, baseline, current };
     thread ??= start();
     thread.ref();
     thread.postMessage(request);

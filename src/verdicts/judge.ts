@@ -1,96 +1,27 @@
-// The one place that decides reuse and writes a judge's verdict to the ledger, whoever asked and however it was answered.
+// The one place that writes a judge's verdict to the ledger, whoever asked and however it was answered.
 import path from 'node:path';
-import type { Settings } from '../config/settings.js';
-import { releasesFirstHand } from '../config/workflow.js';
-import type { Row, Verdict } from '../core/entries.js';
-import { isHumanPass, REUSE_NOTE_PREFIX } from '../core/entries.js';
+import { isHumanPass, REUSE_NOTE_PREFIX, type Row, type Verdict } from '../core/entries.js';
 import type { Host } from '../core/host.js';
 import { type Origin, originIn } from '../core/origin.js';
 import { portablePath } from '../core/project-paths.js';
-import { publish } from '../core/published-question.js';
-import type { Answer, NoAnswer, Question, Reply } from '../core/question.js';
-import { isAnswer, withPaths } from '../core/question.js';
-import type { Redact } from '../core/redact.js';
+import { type Answer, isAnswer, type NoAnswer, type Question, type Reply, withPaths } from '../core/question.js';
 import type { Scenario } from '../core/scenario.js';
 import type { EvidenceStore } from '../ledger/evidence-store.js';
-import type { History } from '../ledger/history.js';
-import { wasSeenOn } from '../ledger/looks.js';
 import type { LedgerWriter, RowBase } from '../ledger/writer.js';
+import { type AssessContext, type Assessment, assess } from './assess.js';
 import { buildQuestion } from './build-question.js';
 import { verdictsOn } from './check-verdicts.js';
-import { type Comparer, orElse } from './comparer.js';
-import type { ScreenComparison } from './freshness.js';
-import { freshness, whyNotTheSame } from './freshness.js';
 import type { Identity } from './identity.js';
-import { askingRowId, isSameJudge } from './late-verdicts.js';
-import type { Assessment, VerdictRequest } from './request.js';
+import type { VerdictRequest } from './request.js';
+import { askingRowId, isSameJudge } from './unseen-verdicts.js';
 
 /** What judging needs from a run. */
-export interface JudgeContext {
-  readonly settings: Settings;
+export interface JudgeContext extends AssessContext {
   readonly host: Host;
-  readonly history: History;
-  readonly ledger: LedgerWriter;
   readonly store: EvidenceStore;
-  readonly comparer: Comparer;
-  readonly redact: Redact;
-  readonly defers: boolean;
   /** Hears of verdicts that are recorded outside the run, until the returned function is called. */
   onLearn(listener: (row: Row) => void): () => void;
   ask<T>(question: Question, record: (reply: Reply) => T | Promise<T>, signal?: AbortSignal): Promise<T>;
-}
-
-async function compareWith(
-  run: JudgeContext,
-  look: Row | undefined,
-  now: RowBase['evidence'],
-): Promise<ScreenComparison> {
-  if (!look || !now || look.v === 0) return 'no-picture';
-  if (!look.evidence) return 'picture-missing';
-  return run.comparer('compareEvidence', look.evidence, now).catch(orElse('changed' as const));
-}
-
-/** Tries today's screen against each valid look, newest first. */
-export async function assess(
-  run: JudgeContext,
-  { row, question, reuse, siblings }: VerdictRequest,
-): Promise<Assessment> {
-  const { history, ledger } = run;
-  const held = verdictsOn(history, row, siblings, ledger.code.fingerprint);
-  const policy = {
-    enabled: reuse !== 'off',
-    alwaysAsk: reuse === 'always-ask',
-    agentVerdicts: run.settings.config.reuseAgentVerdicts,
-    skips: run.defers,
-    // A pass that the release gate refuses must be asked for again, or that gate could never open.
-    firstHand: row.scenario ? releasesFirstHand(run.settings.config) : question.rules?.firstHand,
-  };
-  const against = async (last: Row | undefined) => {
-    const screen = await compareWith(run, last, row.evidence);
-    const now = { description: run.redact(row.description), pathHash: row.pathHash, screen, code: ledger.code };
-    const verdicts = { ...held, last };
-    const matches = last !== undefined && !whyNotTheSame(last, now);
-    const ifUnchanged = freshness(verdicts, { ...now, screen: 'same' }, { ...policy, enabled: true });
-    const wouldBeFresh = last && isHumanPass(last) && ifUnchanged.fresh;
-    return { verdicts, screen, freshness: freshness(verdicts, now, policy), matches, wouldBeFresh };
-  };
-  const tried = new Map<Row, Awaited<ReturnType<typeof against>>>();
-  for (const look of held.looks) {
-    const result = await against(look);
-    tried.set(look, result);
-    // An agent's pass takes nothing away from a person's earlier pass of the same screen.
-    if (result.matches && (result.freshness.fresh || result.freshness.reason !== 'agent-only')) break;
-  }
-  // After a branch switch, the latest verdict is of the other branch, and no measure of what has changed here.
-  const nearest = held.looks.find((look) => wasSeenOn(history, look, ledger.code.fingerprint)) ?? held.last;
-  const chosen =
-    [...tried.values()].findLast(({ matches }) => matches) ??
-    (nearest && tried.get(nearest)) ??
-    (await against(held.last));
-  const differsFrom = [...tried].flatMap(([look, { screen }]) =>
-    screen === 'changed' && history.signedOff.has(look.id) ? look : [],
-  );
-  return { ...chosen, differsFrom: idsOf(differsFrom) };
 }
 
 function idsOf(rows: readonly Row[]): string[] | undefined {
@@ -170,6 +101,13 @@ function recordReuse(ledger: LedgerWriter, row: RowBase, earlier: Row): Row {
   });
 }
 
+/** A question as a row holds it. `deferredQuestion` puts the parts together again. */
+function partsOf({ changes, ...question }: Question): Pick<Row, 'changes' | 'comparison' | 'open'> {
+  const { views, findings } = question;
+  if (!views.some((view) => view.earlierPath)) return { changes, open: question };
+  return { changes, comparison: { views, findings }, open: { ...question, views: [], findings: [] } };
+}
+
 /** Reuses a fresh pass, or else asks. Either way it gives the row that it recorded. */
 export async function judge(
   run: JudgeContext,
@@ -178,16 +116,16 @@ export async function judge(
 ): Promise<Row> {
   const assessment = options.assessment ?? (await assess(run, request));
   const { row } = request;
-  if (assessment.freshness.fresh) return recordReuse(run.ledger, row, assessment.freshness.row);
+  if (!assessment.asks && assessment.verdict) return recordReuse(run.ledger, row, assessment.verdict);
 
-  const question = await buildQuestion(run, request, assessment, assessment.freshness);
+  const question = await buildQuestion(run, request, assessment);
   // A step that asks twice under one id asks about two things, so the second answer cannot clear the first.
   const isEarlierInAttempt = (issue: Row) =>
     row.scenario !== '' && issue.runId === run.ledger.runId && issue.scenario === row.scenario;
-  const issues = assessment.verdicts.issues.filter((issue) => !isEarlierInAttempt(issue));
+  const issues = assessment.held.issues.filter((issue) => !isEarlierInAttempt(issue));
   const askedAt = performance.now();
   const { root } = run.settings.paths;
-  const stored = publish(withPaths(question, (file) => portablePath(root, path.resolve(root, file))));
+  const { open, ...shown } = partsOf(withPaths(question, (file) => portablePath(root, path.resolve(root, file))));
 
   // An I that arrives meanwhile makes the question stale. It is withdrawn, and put again with that I.
   const stale = new AbortController();
@@ -204,17 +142,18 @@ export async function judge(
       reason: question.reason,
       why: question.why,
       questionId: question.id,
-      sameAs: assessment.matches ? assessment.verdicts.last?.id : undefined,
-      differsFrom: assessment.differsFrom,
-      comparison: stored.change && { views: stored.views, findings: stored.findings },
-      changes: stored.changes,
-      change: stored.change,
+      sameAs: assessment.matches ? assessment.verdict?.id : undefined,
+      differsFrom: idsOf(assessment.differsFrom),
+      ...shown,
       stepText: stepTextOf(row, isSmoke ? ' (auto-skipped)' : ''),
       durationMs: Math.round(performance.now() - askedAt),
     };
     if (isAnswer(reply)) return recordAnswer(run.ledger, asked, reply, issues);
-    const open = reply.reason === 'deferred' ? stored : undefined;
-    return recordNoAnswer(run.ledger, { ...asked, leavesOpen: idsOf(issues), open }, reply);
+    return recordNoAnswer(
+      run.ledger,
+      { ...asked, leavesOpen: idsOf(issues), open: reply.reason === 'deferred' ? open : undefined },
+      reply,
+    );
   };
   const signal = options.signal ? AbortSignal.any([options.signal, stale.signal]) : stale.signal;
   const recorded = await run.ask(question, record, signal).finally(stopListening);

@@ -1,11 +1,13 @@
 // The ledger names a check as it was written when it was judged. Here its rows are matched with today's walkthroughs, so
 // that no verdict is lost to a renamed file, a moved scenario or an inserted question. Nothing of this is stored.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Row } from '../core/entries.js';
 import { isUserError } from '../core/errors.js';
 import type { Scenario } from '../core/scenario.js';
-import type { History } from '../ledger/history.js';
+import { isFrom02 } from '../ledger/format-0.2.js';
+import type { History } from '../ledger/history/history.js';
 import { loadHistory } from '../ledger/load.js';
 import { type Catalog, readCatalog } from '../scenarios/catalog.js';
 import { walkthroughFiles } from '../scenarios/sources.js';
@@ -37,7 +39,7 @@ function byScenario(rows: readonly Row[]): Map<string, Row[]> {
 /** How much speaks for a scenario being the one that these rows were written in. Zero means too little. */
 function likeness(rows: readonly Row[], scenario: Scenario, itsRows: readonly Row[]): number {
   const [first] = rows;
-  if (!first || (first.v > 0 && first.exampleKey !== scenario.exampleKey)) return 0;
+  if (!first || (!isFrom02(first) && first.exampleKey !== scenario.exampleKey)) return 0;
   const hasStep = (fits: (step: Scenario['steps'][number], row: Row) => boolean) =>
     rows.some((row) => scenario.steps.some((step) => fits(step, row)));
   const hasSteps = hasStep((step, row) => step.pathHash === row.pathHash);
@@ -62,7 +64,7 @@ function successorOf(rows: Row[], { scenarios }: Walkthroughs, judged: Map<strin
   const best = scores.reduce((most, score) => Math.max(most, score), 1);
   const [successor, ...others] = scenarios.filter((_, at) => scores[at] === best);
   // A 0.2 row does not say which example row it is of, so any row of the outline will do.
-  return others.every(({ file }) => rows[0]?.v === 0 && file === successor?.file) ? successor : undefined;
+  return others.every(({ file }) => rows.some(isFrom02) && file === successor?.file) ? successor : undefined;
 }
 
 function followScenarios(history: History, rows: readonly Row[], today: Walkthroughs): void {
@@ -106,13 +108,13 @@ function followQuestions(history: History, { scenarios }: Walkthroughs): void {
       namesakes.length > 1 || namesakes[0]?.checkId !== issue.checkId
         ? stepAtAnchor(scenario, namesakes, issue.anchor)
         : undefined;
-    if (step) history.moveIssue(issue, step);
+    if (step) history.verdicts.moveIssue(issue, step);
   }
 }
 
 /** Files the history's rows under today's names. */
 export function followMoves(history: History, read: () => Walkthroughs): void {
-  const rows = history.judgedRows().filter((row) => row.topic === 'walkthrough' && (row.scenario || row.v === 0));
+  const rows = history.judgedRows().filter((row) => row.topic === 'walkthrough' && (row.scenario || isFrom02(row)));
   if (rows.length === 0) return;
   const today = read();
   // A folder that only collects other folders' runs has no walkthroughs to compare them with.

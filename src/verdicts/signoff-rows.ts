@@ -1,15 +1,18 @@
 import type { Row } from '../core/entries.js';
-import { byOrder, type History } from '../ledger/history.js';
-import { looksAmong, verdictsByPlace, wasSeenOn } from '../ledger/looks.js';
-import { byFile, readCatalog } from '../scenarios/catalog.js';
+import type { History } from '../ledger/history/history.js';
+import { byOrder } from '../ledger/order.js';
+import { byFile } from '../scenarios/catalog.js';
 import { plannedChecks } from '../scenarios/checklist.js';
 import { isOnOtherBranchOnly } from '../system/git.js';
-import { allStandingIssues, doubtOn } from './check-verdicts.js';
+import { baselinesAmong, verdictsByPlace, wasSeenOn } from './baselines.js';
+import { allStandingIssues } from './check-verdicts.js';
+import { currentScenarios } from './current-scenarios.js';
+import { objectionsIfUnchanged, REPORTING } from './decide.js';
 
 type RowTest = (row: Row) => boolean;
 
 export interface SignoffRows {
-  /** Every standing I, and the valid looks of each of today's checks. Their pictures go with them. */
+  /** Every standing I, and the baselines of each of today's checks. Their pictures go with them. */
   standing: Row[];
   /** Other sign-offs, which no verdict of this branch supersedes. They stay as they are. */
   kept: Row[];
@@ -20,8 +23,8 @@ export interface SignoffRows {
 }
 
 /** Whether today's walkthroughs may still ask a row's question. Of a custom step's checks, only a run could say no. */
-export function currentCheckTest(projectDir: string): RowTest {
-  const files = [...byFile(readCatalog(projectDir).scenarios)];
+export function currentCheckTest(projectDir: string, history: History): RowTest {
+  const files = [...byFile(currentScenarios(projectDir, history))];
   const planned = new Map(
     files.map(([file, scenarios]) => [file, scenarios.flatMap((scenario) => plannedChecks(projectDir, scenario))]),
   );
@@ -42,48 +45,58 @@ export function otherBranchTest(projectDir: string): RowTest {
 }
 
 /**
- * Sorts one place's verdicts. This branch's look is the one that was seen on today's code, or else the latest that was not
+ * Sorts one place's verdicts. This branch's baseline is the one that was seen on today's code, or else the latest that was not
  * given on another branch. It supersedes the sign-offs before it.
  */
 function sortOut(history: History, verdicts: Row[], code: string, isForeign: RowTest): { own: Row[]; kept: Row[] } {
   const latest = verdicts
-    .filter((row) => !history.corrected.has(row.id))
+    .filter((row) => !history.verdicts.isCorrected(row.id))
     .sort(byOrder)
     .at(-1);
-  const looks = looksAmong(history, verdicts, code);
-  const current = looks.find((look) => wasSeenOn(history, look, code)) ?? looks.find((look) => !isForeign(look));
-  const leading = current ?? looks[0];
-  const isOwn = (look: Row) =>
-    look === leading ||
-    (look.gitSha !== 'unknown' && (wasSeenOn(history, look, code) || wasSeenOn(history, look, leading?.code)));
-  const isSuperseded = (look: Row) => current !== undefined && byOrder(look, current) < 0;
+  const baselines = baselinesAmong(history, verdicts, code);
+  const current =
+    baselines.find((baseline) => wasSeenOn(history, baseline, code)) ??
+    baselines.find((baseline) => !isForeign(baseline));
+  const leading = current ?? baselines[0];
+  const isOwn = (baseline: Row) =>
+    baseline === leading ||
+    (baseline.gitSha !== 'unknown' &&
+      (wasSeenOn(history, baseline, code) || wasSeenOn(history, baseline, leading?.code)));
+  const isSuperseded = (baseline: Row) => current !== undefined && byOrder(baseline, current) < 0;
   return {
     // An I that was replaced under other steps still revokes what came before it here.
-    own: [...looks.filter(isOwn), ...(latest?.verdict === 'human:I' ? [latest] : [])],
-    kept: looks.filter((look) => !isOwn(look) && history.signedOff.has(look.id) && !isSuperseded(look)),
+    own: [...baselines.filter(isOwn), ...(latest?.verdict === 'human:I' ? [latest] : [])],
+    kept: baselines.filter(
+      (baseline) => !isOwn(baseline) && history.signedOff.has(baseline.id) && !isSuperseded(baseline),
+    ),
   };
 }
 
 /** The rows that another clone needs in order to decide as this one does. `code` is today's fingerprint. */
 export function signoffRows(history: History, code: string, isCurrent: RowTest, isForeign: RowTest): SignoffRows {
   const isWalkthrough = (row: Row) => row.topic === 'walkthrough';
-  const isDoubted = (row: Row) => row.verdict !== 'human:I' && doubtOn(history, row) !== undefined;
-  const places = [...history.allChecks()].flatMap(verdictsByPlace).map((verdicts) =>
-    sortOut(
-      history,
-      verdicts.filter((row) => isWalkthrough(row) && isCurrent(row)),
-      code,
-      isForeign,
-    ),
-  );
+  const isDoubted = (row: Row) =>
+    row.verdict !== 'human:I' &&
+    objectionsIfUnchanged(history, row, { issues: [], baselines: [row] }, REPORTING).includes('damaged-ledger');
+  const places = history.verdicts
+    .allChecks()
+    .flatMap(verdictsByPlace)
+    .map((verdicts) =>
+      sortOut(
+        history,
+        verdicts.filter((row) => isWalkthrough(row) && isCurrent(row)),
+        code,
+        isForeign,
+      ),
+    );
   const own = places.flatMap((place) => place.own);
   const trusted = [...own.filter((row) => !isDoubted(row)), ...allStandingIssues(history).filter(isWalkthrough)];
   const standing = new Map(trusted.map((row) => [row.id, row]));
   return {
     standing: [...standing.values()].sort(byOrder),
     kept: places.flatMap((place) => place.kept),
-    overturning: history
-      .overturningRows()
+    overturning: history.verdicts
+      .overturning()
       .filter((row) => isWalkthrough(row) && !standing.has(row.id) && !isDoubted(row)),
     doubted: own.filter(isDoubted),
   };

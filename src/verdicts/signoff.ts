@@ -8,8 +8,8 @@ import { shortHash } from '../core/hash.js';
 import { OUTPUTS } from '../core/project-paths.js';
 import { redactor, redactValues } from '../core/redact.js';
 import { EvidenceStore, SIGNOFF_EVIDENCE } from '../ledger/evidence-store.js';
-import type { History } from '../ledger/history.js';
-import { asRow02 } from '../ledger/legacy.js';
+import { asRow02, isFrom02 } from '../ledger/format-0.2.js';
+import type { History } from '../ledger/history/history.js';
 import { readLedgerFile } from '../ledger/reader.js';
 import { NAME_FIELDS } from '../ledger/writer.js';
 import { listIfPresent, remove } from '../system/files.js';
@@ -44,7 +44,7 @@ function slug(text: string): string {
  */
 function fileOf(row: Row): string {
   // A 0.2 row's id is its line number, which a copy does not keep.
-  const id = row.v > 0 ? row.id : [row.runId, row.scenarioFile, row.checkId, row.pathHash, row.description].join();
+  const id = !isFrom02(row) ? row.id : [row.runId, row.scenarioFile, row.checkId, row.pathHash, row.description].join();
   const name = [
     slug(path.posix.parse(row.scenarioFile).name),
     slug(row.checkId),
@@ -70,13 +70,13 @@ function evidenceOf({ evidence }: Row): (StoredFile & { file: string })[] {
 
 /** The row with nothing of this machine in it. Parsing puts the keys in one order, whoever writes them. */
 function lineOf(row: Row, settings: Settings): string {
-  const { change, comparison, data, ...kept } = redactValues(row, redactor(settings.secrets), NAME_FIELDS);
+  const { comparison, data, ...kept } = redactValues(row, redactor(settings.secrets), NAME_FIELDS);
   const home = os.homedir();
   const local = kept.notes?.replaceAll(settings.paths.root, '.') ?? null;
   const notes = home.length > 1 ? local?.replaceAll(home + path.sep, `~${path.sep}`) : local;
   const screenshotPath = evidenceOf(row).find(({ kind }) => kind === 'png')?.file ?? null;
   const portable = { ...kept, scenario: row.scenario, notes, screenshotPath, changes: kept.changes?.map(inBrief) };
-  return `${JSON.stringify(row.v > 0 ? rowSchema.parse(portable) : asRow02(portable as Row))}\n`;
+  return `${JSON.stringify(!isFrom02(row) ? rowSchema.parse(portable) : asRow02(portable as Row))}\n`;
 }
 
 function isSound(projectDir: string, file: string): boolean {
@@ -87,11 +87,15 @@ function isSound(projectDir: string, file: string): boolean {
 /** A damaged copy casts doubt on every pass. Its name says which row it held, so it is first written again from that row. */
 function readMended(settings: Settings): { history: History; rows: SignoffRows } {
   const { root } = settings.paths;
-  const [{ fingerprint }, isCurrent, isForeign] = [readCodeState(root), currentCheckTest(root), otherBranchTest(root)];
   const history = loadCurrentHistory(root);
+  const [{ fingerprint }, isCurrent, isForeign] = [
+    readCodeState(root),
+    currentCheckTest(root, history),
+    otherBranchTest(root),
+  ];
   const rows = signoffRows(history, fingerprint, isCurrent, isForeign);
   const damaged = new Set(history.damage.map(({ file }) => file));
-  const known = [...rows.standing, ...rows.kept, ...rows.doubted, ...history.overturningRows()];
+  const known = [...rows.standing, ...rows.kept, ...rows.doubted, ...history.verdicts.overturning()];
   const toMend = known.filter((row) => damaged.has(fileOf(row)));
   if (toMend.length === 0) return { history, rows };
   for (const row of toMend) writeWhole(settings.paths, fileOf(row), lineOf(row, settings));

@@ -2,14 +2,16 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CodeState } from '../core/code-state.js';
 import { isHumanPass, type Row } from '../core/entries.js';
 import { systemOf } from '../core/evidence.js';
-import { cameThroughAgent } from '../core/origin.js';
-import { REASONS } from '../core/reason.js';
+import { REASONS, type Reason } from '../core/reason.js';
 import { type Scenario, type Step, splitCheckId } from '../core/scenario.js';
-import { type Attempt, byOrder, type History, type Sighting } from '../ledger/history.js';
-import { verdictsOn } from './check-verdicts.js';
-import { isSameCode } from './freshness.js';
+import type { Attempt } from '../ledger/history/attempts.js';
+import type { History } from '../ledger/history/history.js';
+import type { Sighting } from '../ledger/history/sightings.js';
+import { byOrder } from '../ledger/order.js';
+import { type CheckVerdicts, verdictsOn } from './check-verdicts.js';
+import { type Decision, decide, isSameCode, REPORTING, type ScreenComparison } from './decide.js';
 import { type Identity, identityOf, isSameCheck } from './identity.js';
-import { askingRowId } from './late-verdicts.js';
+import { askingRowId } from './unseen-verdicts.js';
 
 export type Label = 'clean' | 'has-issues' | 'stale' | 'unverdicted';
 
@@ -71,7 +73,7 @@ function latestSeen(
   check: Identity & { evidence?: Row['evidence'] },
   code: string,
 ): Row | Sighting | undefined {
-  const held = history.check(check.scenarioFile, check.checkId);
+  const held = history.verdicts.on(check);
   const judgedInRun = [...(held?.verdicts.values() ?? [])].filter((row) => row.code === code && !row.answers);
   const isHere = (system: string) => !system || !systemOf(check) || system === systemOf(check);
   return [
@@ -84,10 +86,21 @@ function latestSeen(
 }
 
 /** Whether a verdict is about the screen that a run saw. */
-function covers(history: History, look: Row, seen: Row | Sighting): boolean {
-  const judged = history.check(seen.scenarioFile, seen.checkId)?.verdicts.get(seen.sameAs ?? '');
-  if ([seen.id, judged && askingRowId(judged)].includes(askingRowId(look))) return true;
-  return seen.evidence !== null && isDeepStrictEqual(look.evidence, seen.evidence);
+function covers(history: History, baseline: Row, seen: Row | Sighting): boolean {
+  const judged = history.verdicts.on(seen)?.verdicts.get(seen.sameAs ?? '');
+  if ([seen.id, judged && askingRowId(judged)].includes(askingRowId(baseline))) return true;
+  return seen.evidence !== null && isDeepStrictEqual(baseline.evidence, seen.evidence);
+}
+
+/** The label of a verdict that does not hold, though no issue stands. */
+function statusOfObjection({ verdict, objections, asks }: Decision, { baselines }: CheckVerdicts): StatusReason {
+  const has = (reason: Reason) => objections.includes(reason);
+  if (baselines.length === 0) return because('stale', 'steps changed', verdict);
+  if (has('screen-changed') || has('code-changed'))
+    return because('stale', has('code-changed') ? 'code changed' : REASONS['screen-changed'], verdict);
+  if (has('not-first-hand')) return because('unverdicted', REASONS['not-first-hand'], verdict);
+  if (has('last-was-skip')) return because('unverdicted', 'only an agent has skipped it', verdict);
+  return because('stale', asks?.why ?? '', verdict);
 }
 
 function judgedStatus(
@@ -102,23 +115,27 @@ function judgedStatus(
   const identity = identityOf(scenario, check, attempt?.start?.display ?? today.display);
   const { history, code } = today;
   const here = { ...identity, evidence: asked?.evidence };
-  const { issues, last, looks, outdated, doubt } = verdictsOn(history, here, siblings, code.fingerprint);
+  const held = verdictsOn(history, here, siblings, code.fingerprint);
   const failures = rows.filter((row) => row.verdict === 'auto:fail');
-  if (issues.length > 0) return because('has-issues', 'issues', ...issues);
+  if (held.issues.length > 0) return because('has-issues', 'issues', ...held.issues);
   if (failures.length > 0) return because('has-issues', 'failed', ...failures);
-  if (!last && outdated) return because('stale', 'steps changed', outdated);
-  if (!last)
-    return because('unverdicted', asked?.open ? 'open question' : attempt && !asked ? 'not reached' : 'never judged');
-  if (looks.length === 0) return because('stale', 'steps changed', last);
-  if (doubt && doubt.runId !== last.runId) return because('stale', `${doubt.file}:${doubt.line} is unreadable`, last);
+  if (held.outdated) return because('stale', 'steps changed', held.outdated);
+
+  // No browser runs here, so the latest run on this code says which baseline the screen matches.
   const seen = latestSeen(history, here, code.fingerprint);
-  const fitting = looks.filter((candidate) => (seen ? covers(history, candidate, seen) : isSameCode(candidate, code)));
-  const look = fitting.find((candidate) => !today.firstHand || !cameThroughAgent(candidate));
-  if (!look && fitting[0]) return because('unverdicted', REASONS['not-first-hand'], fitting[0]);
-  if (!look) return because('stale', seen ? REASONS['screen-changed'] : 'code changed', last);
-  if (!isHumanPass(look) && look.by === 'agent') return because('unverdicted', 'only an agent has skipped it', look);
-  if (attempt?.end && !asked) return because('unverdicted', 'not reached', look);
-  return because('clean', isHumanPass(look) ? 'passed' : 'skipped', look);
+  const compared = (row: Row): ScreenComparison =>
+    !seen ? 'no-picture' : covers(history, row, seen) ? 'same' : 'changed';
+  const screens = new Map(
+    [...held.baselines, ...(held.latest ? [held.latest] : [])].map((row) => [row, compared(row)]),
+  );
+  const policy = { ...REPORTING, firstHand: today.firstHand };
+  const decision = decide(history, held, { pathHash: check.pathHash, code, screens }, policy);
+  const { verdict } = decision;
+  if (!verdict)
+    return because('unverdicted', asked?.open ? 'open question' : attempt && !asked ? 'not reached' : 'never judged');
+  if (decision.asks) return statusOfObjection(decision, held);
+  if (attempt?.end && !asked) return because('unverdicted', 'not reached', verdict);
+  return because('clean', isHumanPass(verdict) ? 'passed' : 'skipped', verdict);
 }
 
 /** Checks that only the run showed: those of custom steps, and failed steps that are not checks. */
@@ -157,7 +174,7 @@ function attemptStatus(
 ): StatusReason | undefined {
   if (!attempt) return because('unverdicted', 'never run');
   const { start, end, rows } = attempt;
-  // 0.2 did not say how far a scenario got, so its checks must speak for it.
+  // An attempt with no start does not say how far it got, so its checks must speak for it.
   if (!start) return rows.every((row) => isSameCode(row, code)) ? undefined : because('stale', 'code changed');
   if (rows.some((row) => row.verdict === 'auto:fail')) return because('has-issues', 'a step failed');
   if (end?.result === 'failed' && !rows.some((row) => row.verdict === 'human:I'))
@@ -183,7 +200,7 @@ export function scenarioStatus(
   siblings: readonly Scenario[],
   today: Today,
 ): ScenarioStatus {
-  const attempt = today.history.latestAttempt(scenario);
+  const attempt = today.history.attempts.latest(scenario);
   const all = [...planned, ...unplannedChecks(scenario, planned, attempt?.rows ?? [])].sort((a, b) => a.line - b.line);
   const checks = all.map((check): CheckStatus => {
     const rows = attempt?.rows.filter((row) => belongsTo(row, check, all)) ?? [];

@@ -10,7 +10,7 @@ import { projectWith } from '../support/project.js';
 const DEFAULTS = workflowSection.parse({});
 
 async function workflow(project, args, input = undefined) {
-  const result = await project.start(['workflow', ...args], { input }).done;
+  const result = await project.call(['workflow', ...args], { input });
   expect(result).toMatchObject({ exitCode: 0, stderr: '' });
   return result.json;
 }

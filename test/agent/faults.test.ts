@@ -9,7 +9,7 @@ test('bad input and bad flags exit 0, block nothing and tell the user', async ()
   const { project } = repositoryWith();
   const event = { session_id: 's', cwd: project.dir, hook_event_name: 'UserPromptSubmit', prompt: 'keep going' };
   const hook = async (input, ...args) => {
-    const result = await project.start(['hook', ...args], { input }).done;
+    const result = await project.call(['hook', ...args], { input });
     expect(result).toMatchObject({ exitCode: 0, stderr: '' });
     return result.stdout && result.json;
   };

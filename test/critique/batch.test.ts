@@ -2,6 +2,7 @@ import { execSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { GENERATED, GITHUB_TOKEN } from '../scan/samples.js';
 import { BIN, cleanEnv } from '../support/command.js';
+import { detailsOf } from '../support/project.js';
 import { asked, critiqueProject, POST_CODE, POST_TEST, passing, passOn, wordFor } from './support.js';
 
 const answersTo = (ids) => ids.map((id) => ({ id, verdict: passOn(id) }));
@@ -138,6 +139,6 @@ post_test_critique:
 
   const result = await project.critique(['--checklist', 'review.md'], { cwd: 'docs', answers: passing() });
   expect([result.exitCode, asked(result)]).toEqual([0, ['OWN-1', 'OWN-2']]);
-  expect(result.questions[0].details).toContain('Found: src/cart.js:3 An empty catch block hides the error.');
+  expect(detailsOf(result.questions[0])).toContain('Found: src/cart.js:3 An empty catch block hides the error.');
   expect(await project.summary()).toMatch(/Checklist: docs\/review\.md[\s\S]*PASSED[\s\S]*PASSED/);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { hasPty } from '../support/command.js';
-import { SMOKE } from '../support/project.js';
+import { detailsOf, SMOKE } from '../support/project.js';
 import { asked, critiqueProject, POST_CODE, POST_TEST, passing, passOn } from './support.js';
 
 const [CODE, TEST] = [
@@ -17,7 +17,7 @@ test('an issue is found and fixed, both phases pass, and one more edit takes tha
 
   const found = await project.critique(CODE, { answers: passing({ 'SC-5.5.2': 'I an empty cart has no total' }) });
   expect([found.exitCode, asked(found)]).toEqual([1, POST_CODE]);
-  expect(found.questions[0].details.join('\n')).toContain('+const total = items.length;');
+  expect(detailsOf(found.questions[0]).join('\n')).toContain('+const total = items.length;');
   expect(project.record('5.5')).toMatchObject({
     subtaskId: 'T-1',
     phase: '5.5',
@@ -87,7 +87,7 @@ test('the handshake and `answer` refuse each kind of rubber stamp, and the quest
   };
   const answers = async ({ id, checkId }) => {
     if (checkId === 'SC-5.5.3')
-      expect((await project.start(['answer', id, 'P', 'ok']).done).stderr).toContain('changed file');
+      expect((await project.call(['answer', id, 'P', 'ok'])).stderr).toContain('changed file');
     return tries[checkId]?.shift() ?? passOn(checkId);
   };
   const { exitCode, questions, rows } = await project.critique(CODE, { answers });

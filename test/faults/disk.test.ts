@@ -32,7 +32,7 @@ test.each([
     const when = `(globalThis.hasFailed ||= text.includes('${failsAt}'))`;
     const run = project.start(['run'], { env: failing(project, { call: 'appendFileSync', when, code }) });
     if (failsAt !== 'run-start') {
-      const answer = await project.start(['answer', (await project.question()).id, 'P']).done;
+      const answer = await project.call(['answer', (await project.question()).id, 'P']);
       expect(answer).toMatchObject({ exitCode: 2, stdout: '' });
     }
     const { exitCode, stderr } = await run.done;
@@ -83,7 +83,7 @@ test('prune, which the message recommends, works on a disk with no room for the 
 
 test('a file where the ledger folder should be gets a message', async () => {
   const project = await projectWith({ 'features/a.feature': feature({ A: [visit] }), reports: 'a file' });
-  expect(await project.start(['run']).done).toMatchObject({
+  expect(await project.call(['run'])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringMatching(/reports: a file stands where a folder is needed/),
   });

@@ -40,7 +40,7 @@ test('with the clock set back, a later failure is still the latest result; a cor
   );
   const [judged] = (await project.run({ answers: ['P'], env: { NODE_OPTIONS: '' } })).rows;
   project.write({
-    [`screenshots/${judged.evidence.pictures[0]}.png`]: 'rotten',
+    [`screenshots/${judged.evidence.views[0].picture}.png`]: 'rotten',
     'site/index.html': '<!doctype html><h1 style="color: red">Welcome</h1><button>Buy</button>',
   });
   const env = preload(

@@ -125,7 +125,7 @@ test.runIf(process.platform !== 'win32')(
         .map((name) => `${name}: ${killed.filter((victim) => victim === name).length} kills`)
         .join(', '),
     );
-    expect((await project.start(['run', '--name', 'S1'], { env: SMOKE }).done).exitCode).toBe(0);
+    expect((await project.call(['run', '--name', 'S1'], { env: SMOKE })).exitCode).toBe(0);
     expect([project.has('.verdict-pending.json'), project.has('.verify-state/lock')]).toEqual([false, false]);
   },
 );

@@ -25,7 +25,7 @@ test('the index notices files added, appended, rewritten and removed, and may be
 
   const issue = line('issue', { verdict: 'human:I' });
   fs.appendFileSync(project.path('reports/big.jsonl'), issue.slice(0, 50));
-  expect((await project.start(['report', 'status']).done).stderr).toContain('reports/big.jsonl:2001 is torn');
+  expect((await project.call(['report', 'status'])).stderr).toContain('reports/big.jsonl:2001 is torn');
   fs.appendFileSync(project.path('reports/big.jsonl'), issue.slice(50));
   expect(await project.cli(['report', 'status'])).toMatchObject({
     stdout: expect.stringContaining('has-issues'),

@@ -2,18 +2,18 @@
 import { PNG } from 'pngjs';
 import { configSchema } from '../../src/config/schema.js';
 import { storedFilesOf } from '../../src/core/evidence.js';
-import { History } from '../../src/ledger/history.js';
-import { rowsInUse } from '../../src/ledger/prune.js';
+import { History } from '../../src/ledger/history/history.js';
 import { resultOf } from '../../src/run/summarize.js';
 import { scenariosIn } from '../../src/scenarios/gherkin.js';
 import { comparerIn } from '../../src/verdicts/comparer.js';
+import { recordDeferredAnswer } from '../../src/verdicts/deferred-answer.js';
 import { identityOf } from '../../src/verdicts/identity.js';
 import { judge } from '../../src/verdicts/judge.js';
-import { lateVerdicts } from '../../src/verdicts/late-verdicts.js';
-import { recordLaterAnswer } from '../../src/verdicts/later-answer.js';
 import { followMoves } from '../../src/verdicts/moves.js';
+import { rowsInUse } from '../../src/verdicts/prune.js';
 import { signoffRows } from '../../src/verdicts/signoff-rows.js';
 import { scenarioStatus } from '../../src/verdicts/status.js';
+import { unseenVerdicts } from '../../src/verdicts/unseen-verdicts.js';
 
 const display = { browser: 'chromium', viewport: '1x1' };
 const text = 'Feature: F\nScenario: S\nWhen I navigate to "/"\nThen ask the human "1.01 right?"\n';
@@ -22,7 +22,10 @@ const SCENARIOS = ['a.feature', 'b.feature'].map(
 );
 const PICTURE = PNG.sync.write(new PNG({ width: 1, height: 1 }));
 /** Screens differ in their text alone, which is quick to compare. */
-const evidenceOf = (screen) => ({ pictures: ['f'.repeat(24)], aria: `${screen}`.repeat(24) });
+const evidenceOf = (screen) => ({
+  views: [{ kind: 'page', label: 'Page', picture: 'f'.repeat(24) }],
+  aria: `${screen}`.repeat(24),
+});
 const store = {
   read: (hash, kind) => (kind === 'png' ? PICTURE : Buffer.from(`- text: screen ${hash[0]}`)),
   pathOf: (hash) => `/project/screenshots/${hash}.png`,
@@ -67,7 +70,7 @@ export class Folder {
     const file = { runId: `run-${++this.clock.now}`, entries: [], damage: [] };
     this.files.push(file);
     const append = (fields) => {
-      const entry = Object.assign(fields, { v: 1, runId: file.runId, ts: '2026-01-01', order: ++this.clock.now });
+      const entry = Object.assign(fields, { v: 2, runId: file.runId, ts: '2026-01-01', order: ++this.clock.now });
       file.entries.push(entry);
       this.#history?.add(entry);
       return entry;
@@ -113,7 +116,7 @@ export class Folder {
   /** The question's latest answer, or its deferred row while it is open. */
   latestOn(questionId) {
     const { history } = this;
-    const isStanding = (row) => row.questionId === questionId && !row.open && !history.corrected.has(row.id);
+    const isStanding = (row) => row.questionId === questionId && !row.open && !history.verdicts.isCorrected(row.id);
     const answers = history.judgedRows().filter(isStanding);
     return (
       answers.sort((a, b) => a.order - b.order).at(-1) ??
@@ -123,12 +126,12 @@ export class Folder {
 
   /** What a page that shows the question now would send back as `seen`. */
   look(asked) {
-    return lateVerdicts(this.history, asked).latest?.id ?? '';
+    return unseenVerdicts(this.history, asked).latest?.id ?? '';
   }
 
   /** Undefined when it is refused. */
   answer(asked, answer, seen) {
-    const row = recordLaterAnswer(
+    const row = recordDeferredAnswer(
       { history: this.history, store, writer: () => this.newLedger() },
       asked,
       answer,

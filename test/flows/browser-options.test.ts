@@ -215,14 +215,18 @@ test('a shared sign-in carries session storage, until the user signs out', async
   expect(project.read('sign-ins')).toBe('once');
 });
 
-test("0.2's stub sign-in handler is not called while its credentials are blank", async () => {
+test("blank credentials are an error while there is a sign-in handler, and no error without one", async () => {
   const project = await projectWith({
     'flows/a.yaml': flow('signIn: user', 'assert: h1'),
     'support/auth.mjs': steps(`cv.setSignInHandler(() => { throw new Error('not written yet') })`),
   });
   expect(await project.run()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('Cannot sign in') });
   project.write({ '.env.local': 'CABINET_VERIFY_USER_EMAIL=\nCABINET_VERIFY_USER_PASSWORD=\n' });
+  expect(await project.run()).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/remove\s+the\s+call\s+to\s+setSignInHandler/),
+  });
+  project.write({ 'support/auth.mjs': '' });
   const run = await project.run();
   expect(run.exitCode, run.output).toBe(0);
-  expect(run.output).toContain('not signed in');
 });

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { feature, projectWith, steps } from '../support/project.js';
+import { detailsOf, feature, projectWith, steps } from '../support/project.js';
 
 const config = { skipFreshPasses: true, evidence: { quietMs: 500, fixedTime: '2031-02-03T04:05:06Z' } };
 const askAbout = (name) => [`When I navigate to "/${name}"`, `Then ask the human "${name} right?"`];
@@ -41,7 +41,7 @@ test('capture waits for slow data, images and aria-busy, and is not hung by poll
   expect(textOf(project, rows.busy)).toContain('ready');
   expect(textOf(project, rows.clock)).toContain('2031-02-03T04:05:06');
   expect(hasColour(rows.lazy.screenshotPath, [0, 255, 0])).toBe(true);
-  expect(first.questions.at(-1).details).toEqual([expect.stringContaining('never stopped changing')]);
+  expect(detailsOf(first.questions.at(-1))).toEqual([expect.stringContaining('never stopped changing')]);
 
   const second = await project.run({ answers: () => 'P' });
   expect(second.questions).toMatchObject([{ checkId: 'restless', why: 'the screen never stopped changing' }]);
@@ -115,8 +115,8 @@ test('a very tall page is shown in parts, and a change at its foot is seen; a sl
     { config: { ...config, viewport: { width: 320, height: 480 } } },
   );
   const first = await project.run({ answers: () => 'P' });
-  expect(first.questions[0].links).toMatchObject([{ name: 'Page, part 2' }, { name: 'Screen' }]);
-  expect(hasColour(first.questions[0].links[0].path, [0, 255, 0])).toBe(true);
+  expect(first.questions[0].views.map(({ label }) => label)).toEqual(['Screen', 'Page', 'Page, part 2']);
+  expect(hasColour(first.questions[0].views[2].path, [0, 255, 0])).toBe(true);
 
   // The page catches up only once it has been captured: reading its text is the last thing that a capture does.
   project.write({

@@ -1,7 +1,9 @@
 // What happened on the way to a question is shown and compared.
+
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { cli, expectAccessible, openPage, shows, startReview } from '../review/support.js';
+import { detailsOf } from '../support/project.js';
 import { afterChange, countOf, GREEN, mostOf, RED, textsOf } from './support.js';
 
 const click = ['I click "button"'];
@@ -81,7 +83,7 @@ test('messages, dialogs, errors, statuses, tabs and downloads ask again, and eve
   expect(countOf(asked.toast.views.at(-1).path, RED)).toBeGreaterThan(1000);
   expect(asked.tab.views[1]).toMatchObject({ kind: 'tab', diffPath: expect.any(String) });
   expect(mostOf(asked.tab, GREEN)).toBeGreaterThan(1000);
-  expect(asked.thrown.details.join()).toContain('TypeError');
+  expect(detailsOf(asked.thrown).join()).toContain('TypeError');
   expect(second.rows.find((row) => row.checkId === 'dialog').evidence.events).toEqual([
     { kind: 'dialog', type: 'alert', text: 'Payment failed' },
   ]);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { REPO } from '../support/command.js';
-import { feature, projectWith, SMOKE, steps } from '../support/project.js';
+import { detailsOf, feature, projectWith, SMOKE, steps } from '../support/project.js';
 
 const config = { skipFreshPasses: true };
 const shop = (extra = '') =>
@@ -34,7 +34,7 @@ test('a pass is reused across commits, and asked again exactly where the screen 
   );
   const first = await project.run({ answers: pass });
   expect(new Set(Object.values(whyAsked(first)))).toEqual(new Set(['never judged']));
-  expect(first.questions.find(({ checkId }) => checkId === 'clock').details).toEqual([
+  expect(detailsOf(first.questions.find(({ checkId }) => checkId === 'clock'))).toEqual([
     'Pink boxes hide what is masked: [data-verify-mask], .ago.',
   ]);
   project.commit('the run’s own output is not code');
@@ -209,7 +209,7 @@ test('prune removes old traces, downloads and pictures, but none that a verdict 
   const kept = [
     standing.screenshotPath,
     open.screenshotPath,
-    open.change.diffPath,
+    open.views[0].diffPath,
     open.changes[0].before.path,
     open.changes[0].after.path,
     project.path('screenshots/mine.png'),

@@ -1,5 +1,8 @@
 // All that scrolling would reveal is shown and compared.
+
 import { expect, test } from 'vitest';
+import { findingLines } from '../../src/core/finding.js';
+import { detailsOf } from '../support/project.js';
 import { afterChange, BLUE, countOf, GREEN, mostOf, RED, textsOf } from './support.js';
 
 const toRed = { before: '#00f', after: '#f00' };
@@ -75,7 +78,7 @@ test('a change that only scrolling shows is asked about, and its judge sees all 
     'screen: Screen',
     'area: Scroll area main',
   ]);
-  expect(asked.shell.links).toEqual([{ name: 'Scroll area main', path: asked.shell.views[1].path }]);
+  expect(asked.shell.views[1].label).toBe('Scroll area main');
   expect(asked.form.views.map(({ kind }) => kind)).toEqual(['element']);
   expect(mostOf(asked.article, GREEN)).toBe(0);
 
@@ -120,12 +123,13 @@ test('a lazy frame is loaded, an endless list is cut with a word, and every chan
   expect(Object.keys(asked)).toEqual(['lazy', 'tall', 'links']);
   expect(mostOf(asked.lazy, GREEN)).toBe(PATCH);
   expect(textsOf(asked.lazy)).toEqual(['- document: Price 4.50', '+ document: Price 4.60']);
-  expect(first.endless.details).toEqual([expect.stringMatching(/keeps loading more.*first 8,000 px/)]);
-  expect(first.endlessArea.details).toEqual([expect.stringMatching(/Scroll area main goes on.*by 8,000 px/)]);
+  expect(detailsOf(first.endless)).toEqual([expect.stringMatching(/keeps loading more.*first 8,000 px/)]);
+  expect(detailsOf(first.endlessArea)).toEqual([expect.stringMatching(/Scroll area main goes on.*by 8,000 px/)]);
   const parts = asked.tall.views.filter((view) => view.kind === 'page');
   expect(parts.map((view) => countOf(view.diffPath, RED))).toEqual([PATCH, PATCH]);
-  expect(asked.links.change.changedText.slice(0, 2)).toEqual(['- paragraph: Price 12', '+ paragraph: Price 13']);
-  expect(asked.links.change.changedText.at(-1)).toBe('and 222 more lines');
+  const changedText = asked.links.findings.flatMap((finding) => findingLines(finding));
+  expect(changedText.slice(0, 2)).toEqual(['- paragraph: Price 12', '+ paragraph: Price 13']);
+  expect(changedText.at(-1)).toBe('and 222 more lines');
 });
 
 test('afterwards the page is as it was: scroll positions, focus and open menus', async () => {

@@ -28,7 +28,7 @@ async function shop() {
       'test-integration.broken': '1 failed',
       'src/cart.js': 'export function addItem() {}\nexport function removeItem() {}\nexport function total() {}\n',
       'src/utils.js': 'export function clearCart() {}\n',
-      'src/legacy.js': '',
+      'src/format-0.2.js': '',
       'src/components/CartBadge.jsx': 'export const CartBadge = () => <b />;\n',
       'test/cart.test.js': TEST('adds an item', 1),
       'test/checkout.test.js': TEST('applies a coupon', 0),
@@ -41,7 +41,7 @@ async function shop() {
     },
     { gates: {} },
   );
-  fs.rmSync(project.path('src/legacy.js'));
+  fs.rmSync(project.path('src/format-0.2.js'));
   project.write({ 'package.json': manifest({ lodash: '4', zod: '4' }) });
   return project;
 }

@@ -9,7 +9,7 @@ import { couldAffectApp } from '../../src/workflow/gates/walkthroughs/app-change
 import { asksTheSame, screensFor } from '../../src/workflow/gates/walkthroughs/screens.js';
 import { Workspace } from '../../src/workflow/gates/workspace.js';
 import { REPO } from '../support/command.js';
-import { feature, steps } from '../support/project.js';
+import { detailsOf, feature, steps } from '../support/project.js';
 import { check, gateProject, statuses, taskList } from './support.js';
 
 const flow = (page, heading, header = '') =>
@@ -166,8 +166,8 @@ test('each UI criterion is asked once, with the screen that shows it', async () 
   const shown = first.rows.find((row) => row.checkId === 'save-shown');
   expect(button.views[0].path).toBe(shown.screenshotPath);
   expect(project.read(`screenshots/${shown.evidence.aria}.aria.txt`)).toContain('button "Save"');
-  expect(button.details).toContainEqual(expect.stringContaining('Passed there: save-shown'));
-  expect(tooltip.details).toContainEqual(expect.stringContaining('No walkthrough mentions it'));
+  expect(detailsOf(button)).toContainEqual(expect.stringContaining('Passed there: save-shown'));
+  expect(detailsOf(tooltip)).toContainEqual(expect.stringContaining('No walkthrough mentions it'));
   for (const text of ['4 questions are open', button.id, button.views[0].path]) expect(first.stderr).toContain(text);
 
   for (const { id } of questions) await project.cli(['answer', id, 'P'], { env: { CLAUDECODE: '1' } });

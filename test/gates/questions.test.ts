@@ -21,7 +21,7 @@ test("through the handshake: an I fails, and a person's pass is reused until the
     { checkId: 'review' },
     { checkId: 'docs' },
   ]);
-  expect(fs.readFileSync(first.questions[1].links[0].path, 'utf8')).toContain('+let index;');
+  expect(fs.readFileSync(first.questions[1].files[0].path, 'utf8')).toContain('+let index;');
   expect(first.exitCode).toBe(1);
   expect(project.lastFailure().errors).toEqual({
     review: expect.stringContaining('too clever'),
@@ -87,9 +87,7 @@ test('smoke mode, a timeout and nothing but S each leave the task incomplete', a
   expect(smoke.exitCode).toBe(3);
   expect(statuses(smoke)).toMatchObject({ tests: 'pass', review: 'unanswered' });
   expect(standing(project).state).toBe('incomplete');
-  expect(
-    (await project.start(['done', 'T-1'], { env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '50' } }).done).exitCode,
-  ).toBe(3);
+  expect((await project.call(['done', 'T-1'], { env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '50' } })).exitCode).toBe(3);
   expect(isTicked(project)).toBe(false);
 });
 

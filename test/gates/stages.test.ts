@@ -150,7 +150,7 @@ test('a secret or an injection in changed code blocks, and the secret is shown n
   project.git('commit', '-qm', 'settings', 'cabinet-verify.config.json');
   const warned = await project.done([], { answers: ['P'] });
   expect([warned.exitCode, statuses(warned).security]).toEqual([0, 'warn']);
-  expect(fs.readFileSync(warned.questions[0].links[0].path, 'utf8')).toContain("+const token = '[redacted]';");
+  expect(fs.readFileSync(warned.questions[0].files[0].path, 'utf8')).toContain("+const token = '[redacted]';");
 });
 
 test('npm audit blocks on a high advisory, and claims nothing when the registry fails', async () => {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { projectWith } from '../support/project.js';
+import { detailsOf, projectWith } from '../support/project.js';
 import { askAbout, cli, deferRun, openRun } from './support.js';
 
 const refusal = (text) => ({ exitCode: 2, stderr: expect.stringContaining(text) });
@@ -70,7 +70,7 @@ test('each operating system keeps its own verdict and its own open question', as
   await deferRun(project, mac);
   await cli(project, 'answer', 'a', 'P');
   const [onLinux] = (await deferRun(project, linux)).rows;
-  expect(onLinux.open.details.join()).toMatch(/Another operating system.*chromium 1 on macOS.*chromium 1 on Linux/);
+  expect(detailsOf(onLinux.open).join()).toMatch(/Another operating system.*chromium 1 on macOS.*chromium 1 on Linux/);
   expect((await deferRun(project, mac)).open).toEqual({});
   expect((await cli(project, 'answer', onLinux.open.id, 'P')).exitCode).toBe(0);
   expect((await deferRun(project, mac)).open).toEqual({});
@@ -82,8 +82,8 @@ test('a row says how its answer came, and reports say when an agent relayed it',
   const env = { CLAUDECODE: '1' };
   await deferRun(project, { a: {}, b: {}, c: {}, d: {} });
   await cli(project, 'answer', 'a', 'P');
-  await project.start(['answer', 'b', 'P', '--reviewer', 'Ana'], { env }).done;
-  await project.start(['answer', 'c', 'P', '--agent'], { env }).done;
+  await project.call(['answer', 'b', 'P', '--reviewer', 'Ana'], { env });
+  await project.call(['answer', 'c', 'P', '--agent'], { env });
   // An editor's terminal has the variable too.
   await project.startOnPty(['answer', 'd', 'P'], { env }).done;
   const { stdout } = await cli(project, 'report', 'last');

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { REASONS } from '../../src/core/reason.js';
 import { REPO } from '../support/command.js';
 import { projectWith } from '../support/project.js';
 import { cli } from './support.js';
@@ -30,14 +31,15 @@ test('a ledger and a sign-off of format 1 open whole', async () => {
   expect(project.has(path.relative(project.dir, questions[0].screenshotPath))).toBe(true);
   expect((await cli(project, 'answer', questions[0].id, 'P')).exitCode).toBe(0);
 
-  // 1.01 has its verdict only in signoffs/.
+  // 1.01 has its verdict only in signoffs/. The first capture's pictures are shown, but cannot be compared.
   const run = await project.run({ args: ['--defer'] });
   expect(run.rows.map((row) => `${row.checkId} ${row.why ?? row.by}`)).toEqual([
-    '1.01 reuse',
-    '1.02 reuse',
+    `1.01 ${REASONS['sees-more']}`,
+    `1.02 ${REASONS['sees-more']}`,
     '1.03 last verdict was I',
-    '1.04 reuse',
+    `1.04 ${REASONS['sees-more']}`,
   ]);
+  for (const { comparison } of run.rows) expect(project.has(comparison.views[0].earlierPath)).toBe(true);
   const signoff = (await cli(project, 'signoff', '--prune', '--json')).json;
   expect(signoff).toMatchObject({ standing: 4, removed: [] });
   expect(signoff.added.map(({ checkId }) => checkId)).toEqual(['1.02', '1.03', '1.04']);

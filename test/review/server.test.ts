@@ -61,12 +61,12 @@ test('the server needs its token, its own host and origin, and serves only evide
   expect([
     await statusOf('/'),
     await statusOf(`/${'0'.repeat(32)}/state`),
-    await statusOf(`/${a.pictures[0]}`),
+    await statusOf(`/${a.views[0].path}`),
     await statusOf('state', { headers: { host: `shop.example:${port}` } }),
     await statusOf('answer', { body }),
     await statusOf('answer', { body, headers: { origin: 'http://shop.example' } }),
   ]).toEqual(Array(6).fill(403));
-  for (const route of ['../notes.txt', 'evidence/../../notes.txt', 'evidence/notes.txt', b.pictures[0]])
+  for (const route of ['../notes.txt', 'evidence/../../notes.txt', 'evidence/notes.txt', b.views[0].path])
     expect(await statusOf(route), route).toBe(404);
   expect(await statusOf('answer', { body: '{', headers: { origin } })).toBe(400);
   expect(await statusOf('answer', { body: body.padEnd(70_000), headers: { origin } })).toBe(413);
@@ -75,7 +75,7 @@ test('the server needs its token, its own host and origin, and serves only evide
   expect(a.attachments.map((file) => file.url !== undefined)).toEqual([true, true, false, false]);
   expect((await request(url, a.attachments[0].url)).body).toBe('token [redacted]');
   expect((await request(url, a.attachments[1].url)).headers['content-disposition']).toMatch(/^attachment/);
-  expect((await request(url, a.pictures[0])).headers['content-type']).toBe('image/png');
+  expect((await request(url, a.views[0].path)).headers['content-type']).toBe('image/png');
 
   expect((await request(url, 'answer', { body, headers: { origin } })).body).toBe('{}');
   expect((await request(url, 'answer', { body, headers: { origin } })).body).toContain('another window');

@@ -21,13 +21,7 @@ const essence = ({ outcome, checks, scenarios, rows }) => ({
   outcome,
   checks,
   scenarios: scenarios.map(({ name, result }) => [name, result]),
-  rows: rows.map(({ checkId, pathHash, verdict, by, evidence }) => [
-    checkId,
-    pathHash,
-    verdict,
-    by,
-    evidence?.pictures,
-  ]),
+  rows: rows.map(({ checkId, pathHash, verdict, by, evidence }) => [checkId, pathHash, verdict, by, evidence?.views]),
 });
 
 test('three shards merge to the same checks and verdicts as one run', async () => {

@@ -16,7 +16,7 @@ const LOOK_MS = 450;
 export const MARKUP = '<img src=x onerror="document.title=1"> & <b>bold</b>';
 
 /** Runs a command that asks nothing. */
-export const cli = (project, ...args) => project.start(args).done;
+export const cli = (project, ...args) => project.call(args);
 
 export function cloneOf(project, ...options) {
   const clone = new Project(scratchDir('clone'));
@@ -100,7 +100,7 @@ export function askAbout(run, checkId, { shade = 0, os = 'Linux', question = {},
   png.data.fill(255 - shade * 40);
   const picture = run.store.put(PNG.sync.write(png), 'png');
   const evidence = {
-    pictures: [picture],
+    views: [{ kind: 'page', label: 'Page', picture }],
     aria: run.store.put(`- heading "A shop, with a good deal of text that stays"\n- text: shade ${shade}`, 'aria.txt'),
     renderer: { os, browser: 'chromium 1' },
   };

@@ -22,7 +22,7 @@ test("Cucumber's and Playwright's internals are each touched in one place", () =
 });
 
 test('only entry points read the environment, and git inherits it', () => {
-  const isEntryPoint = (file) => /^(cli\/|api\/|register\.ts|runner\/(support|job)-entry\.ts)/.test(file);
+  const isEntryPoint = (file) => /^(cli\/|api\/|register\.ts|runner\/support-entry\.ts)/.test(file);
   const readers = filesWith(/process\.(env|cwd\(|argv)|hostOf\(process\)/).filter((file) => !isEntryPoint(file));
   // `hostOf` reads the process that an entry point hands to it.
   expect(readers).toEqual(['core/host.ts', 'system/git.ts']);

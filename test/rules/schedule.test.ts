@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { autoWorkers, sharedWorkers } from '../../src/run/schedule.js';
+import { autoWorkers, sharedLimits } from '../../src/run/schedule.js';
 
 const GIB = 2 ** 30;
 
@@ -17,16 +17,13 @@ test.each([
 });
 
 test.each([
-  { wanted: 'auto', scenarios: 200, cores: 2, gib: 16, workers: 1, busy: 3, underWay: 8 },
-  { wanted: 'auto', scenarios: 2, cores: 2, gib: 16, workers: 1, busy: 2, underWay: 2 },
-  { wanted: 'auto', scenarios: 200, cores: 4, gib: 0.5, workers: 1, busy: 1, underWay: 1 },
-  { wanted: 'auto', scenarios: 200, cores: 16, gib: 64, workers: 3, busy: 5, underWay: 21 },
-  { wanted: 4, scenarios: 200, cores: 2, gib: 16, workers: 1, busy: 4, underWay: 4 },
-  { wanted: 9, scenarios: 200, cores: 2, gib: 16, workers: 2, busy: 4, underWay: 4 },
-  { wanted: 4, scenarios: 0, cores: 2, gib: 16, workers: 1, busy: 1, underWay: 1 },
-])(
-  'sharing: $wanted, for $scenarios scenarios on $cores cores',
-  ({ wanted, scenarios, cores, gib, workers, ...pace }) => {
-    expect(sharedWorkers(wanted, scenarios, { cores, memory: gib * GIB })).toEqual({ workers, pace });
-  },
-);
+  { wanted: 'auto', scenarios: 200, cores: 2, gib: 16, busy: 3, underWay: 8 },
+  { wanted: 'auto', scenarios: 2, cores: 2, gib: 16, busy: 2, underWay: 2 },
+  { wanted: 'auto', scenarios: 200, cores: 4, gib: 0.5, busy: 1, underWay: 1 },
+  { wanted: 'auto', scenarios: 200, cores: 16, gib: 64, busy: 8, underWay: 64 },
+  { wanted: 4, scenarios: 200, cores: 2, gib: 16, busy: 4, underWay: 4 },
+  { wanted: 9, scenarios: 200, cores: 2, gib: 16, busy: 9, underWay: 9 },
+  { wanted: 4, scenarios: 0, cores: 2, gib: 16, busy: 1, underWay: 1 },
+])('sharing: $wanted, for $scenarios scenarios on $cores cores', ({ wanted, scenarios, cores, gib, ...limits }) => {
+  expect(sharedLimits(wanted, scenarios, { cores, memory: gib * GIB })).toEqual(limits);
+});

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { History } from '../../src/ledger/history.js';
+import { History } from '../../src/ledger/history/history.js';
 import { decideOutcome } from '../../src/run/outcome.js';
 import { scenariosIn } from '../../src/scenarios/gherkin.js';
 import { verdictsOn } from '../../src/verdicts/check-verdicts.js';

@@ -44,7 +44,7 @@ test('a smoke run settles nothing, a sign-off outlasts a branch, and a corrected
 
   project.git('checkout', '-q', 'redesign');
   const kill = "import fs from 'node:fs'; fs.renameSync = () => process.kill(process.pid, 'SIGKILL');";
-  expect((await project.start(['signoff'], { env: preload(project, kill) }).done).signal).toBe('SIGKILL');
+  expect((await project.call(['signoff'], { env: preload(project, kill) })).signal).toBe('SIGKILL');
   expect(project.git('status', '--porcelain', '--ignored', 'signoffs')).toBe('');
   await cli(project, 'signoff');
   expect(project.list('.verify-state/staging')).toEqual([]);
@@ -150,8 +150,7 @@ test('a step that Gherkin would drop, and a file that is too large, are refused 
   );
   const refusalOf = async (command, file, content) => {
     project.write({ [file]: content });
-    const { exitCode, stderr } = await project.start([command], { env: { NODE_OPTIONS: '--max-old-space-size=512' } })
-      .done;
+    const { exitCode, stderr } = await project.call([command], { env: { NODE_OPTIONS: '--max-old-space-size=512' } });
     fs.rmSync(project.path(file));
     expect(exitCode, stderr).toBe(2);
     return stderr;

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { textFacts } from '../../src/core/fact.js';
 import { until } from '../support/command.js';
 import { feature, projectWith, steps } from '../support/project.js';
 
@@ -128,9 +129,9 @@ test('three workers share one run, one ledger and one queue, and each answer lan
 
 test('when the first question times out, nobody is there: the rest are not waited for, and the run is incomplete', async () => {
   const project = await projectWith({ 'features/a.feature': asking('1.01', '1.02', '1.03') });
-  const run = await project.start(['run', '--format', 'junit:junit.xml'], {
+  const run = await project.call(['run', '--format', 'junit:junit.xml'], {
     env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '100' },
-  }).done;
+  });
   expect(run).toMatchObject({ exitCode: 3, stderr: expect.stringContaining('INCOMPLETE. 3 questions got no answer') });
   expect(project.rows()).toMatchObject(
     Array(3).fill({ verdict: 'human:S', by: 'unanswered', notes: expect.stringMatching(/^IPC timeout/) }),
@@ -156,7 +157,7 @@ test('after a timeout, the first answer that names no question is refused', asyn
 
 test('`pending` and `answer` drive a run, and `answer` says whether the run took it', async () => {
   const project = await projectWith({ 'features/a.feature': asking('1.01', '1.02') });
-  const command = (...args) => project.start(args).done;
+  const command = (...args) => project.call(args);
   const run = project.start(['run']);
   await project.question();
   const pending = (await command('pending', '--wait', '60', '--json')).json;
@@ -197,7 +198,7 @@ test('a checklist is asked item by item through the same port', async () => {
       kind: 'checklist',
       checkId: '5.01',
       screenshotPath: null,
-      details: ['Do: open the page', 'Expect: no scroll', 'Use a small phone.'],
+      facts: textFacts('Do: open the page', 'Expect: no scroll', 'Use a small phone.'),
     },
     { checkId: 'REL-3', description: 'Rotate the phone' },
   ]);

@@ -88,13 +88,13 @@ describe.runIf(process.platform !== 'win32')('signals', () => {
     await allGone(started);
 
     expect(await project.labels()).toEqual(['has-issues']);
-    expect((await project.start(['pending', '--json']).done).json).toMatchObject({ running: false, questions: [] });
-    expect((await project.start(['report', 'last', '--json']).done).json).toMatchObject({
+    expect((await project.call(['pending', '--json'])).json).toMatchObject({ running: false, questions: [] });
+    expect((await project.call(['report', 'last', '--json'])).json).toMatchObject({
       outcome: 'failed',
       failed: 1,
     });
     project.respond({ verdict: 'P' });
-    const next = await project.start(['run'], { env: SMOKE }).done;
+    const next = await project.call(['run'], { env: SMOKE });
     expect(next).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('1 earlier I still stands') });
     expect([project.has('.verdict-pending.json'), project.has('.verdict-response.json')]).toEqual([false, false]);
   });
@@ -132,7 +132,7 @@ test('each scenario has a fresh context and a world of the project; downloads ar
   );
   expect(run.stderr).toContain('browser error: nope is not defined');
   expect(project.list(`downloads/${runId}`)).toEqual(['data-2.csv', 'data.csv']);
-  expect(run.questions[0].links.map((link) => fs.readFileSync(link.path, 'utf8'))).toEqual(['a,b\n', 'a,b\n']);
+  expect(run.questions[0].files.map((link) => fs.readFileSync(link.path, 'utf8'))).toEqual(['a,b\n', 'a,b\n']);
 });
 
 const signedIn = (role) => [`Given I am signed in as the "${role}" role`, 'Then I note who I am'];

@@ -47,7 +47,10 @@ test.skipIf(isWindows)(
     });
     fs.chmodSync(project.path('taskkill'), 0o755);
     const env = cleanEnv({ PATH: `${project.dir}:${process.env.PATH}` });
-    const { output } = await start(process.execPath, ['--import', import.meta.resolve('tsx'), 'main.mjs'], { cwd: project.dir, env }).done;
+    const { output } = await start(process.execPath, ['--import', import.meta.resolve('tsx'), 'main.mjs'], {
+      cwd: project.dir,
+      env,
+    }).done;
     expect([output.trim(), project.read('calls')]).toEqual(['a\nb', '/t\n']);
   },
 );
@@ -88,7 +91,7 @@ test("a repository that git refuses is an error with git's reason", async () => 
     GIT_CONFIG_GLOBAL: project.path('none'),
   };
   for (const args of [['done'], ['report', 'status', '--check']]) {
-    const { exitCode, stderr } = await project.start(args, { env }).done;
+    const { exitCode, stderr } = await project.call(args, { env });
     expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/dubious ownership.*safe\.directory/s)]);
   }
 });
@@ -96,7 +99,7 @@ test("a repository that git refuses is an error with git's reason", async () => 
 test('with --json, a command that cannot run prints one JSON value', async () => {
   const project = await projectWith({}, { app: false });
   const errorOf = async (...args) => {
-    const { exitCode, json } = await project.start([...args, '--json']).done;
+    const { exitCode, json } = await project.call([...args, '--json']);
     expect([exitCode, json.exitCode]).toEqual([2, 2]);
     return json.error;
   };

@@ -70,7 +70,7 @@ test('a pass survives a timeout, a smoke run and a year; a torn line that may ha
     );
   project.write({ [first]: `${aged.join('\n')}\n` });
 
-  expect((await project.start(['run'], { env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '1' } }).done).exitCode).toBe(3);
+  expect((await project.call(['run'], { env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '1' } })).exitCode).toBe(3);
   const smoke = await project.run({ env: SMOKE });
   expect(smoke).toMatchObject({
     exitCode: 0,

@@ -49,7 +49,7 @@ describe.runIf(hasPty)('at a real terminal', () => {
     // Narrow and colourless, and answered from another terminal.
     const next = project.startOnPty(['run'], { env: { NO_COLOR: '1' }, columns: 44 });
     for (const text of ['last verdict was I', 'I by Tester on', PROMPT]) await next.sees(text);
-    expect((await project.start(['answer', '1.01', 'P']).done).exitCode).toBe(0);
+    expect((await project.call(['answer', '1.01', 'P'])).exitCode).toBe(0);
     for (const text of ['1.02 tidy', PROMPT]) await next.sees(text);
     next.type('P\r');
     const { exitCode, output } = await next.done;

@@ -135,7 +135,7 @@ test('the pin comes from .ccrc.json, then current/VERSION; with none, nothing is
   expect(stderr).toContain('CI cannot install cabinet-verify from file:');
 });
 
-test('in a project written for 0.2, only the scripts and the pin change, and the change is shown', async () => {
+test('in a project written for 0.2, missing scripts are added, the pin is raised, and the change is shown', async () => {
   const loader = "NODE_OPTIONS='--import tsx/esm'";
   const project = folderWith({
     'package.json': {
@@ -157,16 +157,15 @@ test('in a project written for 0.2, only the scripts and the pin change, and the
   expect(after).toEqual({ ...before, 'package.json': expect.any(String) });
   expect(project.readJson('package.json')).toEqual({
     scripts: expect.objectContaining({
-      verify: 'npm run preflight && cabinet-verify run --tags "@free and not @manual"',
+      verify: `npm run preflight && ${loader} cucumber-js --tags '@free and not @manual'`,
       'verify:odd': 'cucumber-js --profile odd',
       'verify:scenario': 'cabinet-verify run',
       preflight: 'cabinet-verify-preflight',
     }),
     dependencies: { 'cabinet-verify': pinOf(project, '0.3.0'), '@cucumber/cucumber': '^11.2.0' },
   });
-  expect(stdout).toMatch(/- "verify": .*cucumber-js.*\n +\+ "verify": .*cabinet-verify run/);
   expect(stdout).toMatch(/- "cabinet-verify": .*0\.2\.0\.tgz"\n +\+ "cabinet-verify": .*0\.3\.0\.tgz/);
-  expect(stderr).toMatch(/"verify:odd" starts cucumber-js[\s\S]*cucumber@12[\s\S]*\.verify-state\//);
+  expect(stderr).toMatch(/"verify" starts cucumber-js[\s\S]*@free[\s\S]*"verify:odd" starts cucumber-js[\s\S]*cucumber@12[\s\S]*\.verify-state\//);
   expect((await project.cli(['init', '--yes'])).stdout).toMatch(/^Nothing to change/);
   expect(snapshot(project)).toEqual(after);
 });

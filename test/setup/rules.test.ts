@@ -2,47 +2,9 @@ import { expect, test } from 'vitest';
 import { isLocal, urlServedBy } from '../../src/setup/dev-server.js';
 import { IGNORED, withEntries } from '../../src/setup/ignore-file.js';
 import { travels } from '../../src/setup/pin.js';
-import { convertScript, startsCucumber } from '../../src/setup/scripts.js';
 import { versionInSpec } from '../../src/setup/versions.js';
 import { projectWith } from '../support/project.js';
 import { holds, textWith } from '../support/property.js';
-
-const FREE = '--tags "@free and not @manual"';
-
-test.each([
-  ['verify', 'cucumber-js', `cabinet-verify run ${FREE}`],
-  ['verify', "cucumber-js --tags='@mine' --parallel 4 --retry 1", 'cabinet-verify run --tags "@mine" --retry 1'],
-  [
-    'verify:scenario',
-    'node --env-file=.env.local --import tsx ./node_modules/.bin/cucumber-js --',
-    'cabinet-verify run',
-  ],
-  ['verify:demo', 'CABINET_VERIFY_DEMO=1 npx cucumber-js', `CABINET_VERIFY_DEMO=1 cabinet-verify run --demo ${FREE}`],
-  ['verify:full', 'cross-env NODE_OPTIONS="--import tsx" cucumber-js', 'cabinet-verify run --tags "not @manual"'],
-  [
-    'verify:cart',
-    'npm run seed && dotenv -e .env.ci -- cucumber-js -f progress -f junit:out.xml features/cart.feature 2>&1 | tee log',
-    'npm run seed && dotenv -e .env.ci -- cabinet-verify run --format junit:out.xml features/cart.feature 2>&1 | tee log',
-  ],
-  ['verify', 'cucumber-js --profile free', undefined],
-  ['verify:api', 'cucumber-js --config api.cjs', undefined],
-  ['verify', 'cucumber-js $(cat list.txt)', undefined],
-  ['verify', 'cucumber-js --tags "@unclosed', undefined],
-])('the 0.2 script %s: %s', (name, script, converted) => {
-  expect(startsCucumber(script)).toBe(true);
-  expect(convertScript(name, script)).toBe(converted);
-});
-
-test('a script that only mentions Cucumber is not one that starts it', () => {
-  for (const script of ['npm install cucumber', 'rm -rf reports/cucumber', 'echo cucumber-js', 'node cucumber.js'])
-    expect(startsCucumber(script), script).toBe(false);
-});
-
-test('whatever is converted no longer starts Cucumber', () => {
-  holds(textWith(' cucumber-js ', ' && ', ' --tags ', ' -f ', '"', "'", ' node ', ' A=1 ', '\\', ' '), (script) => {
-    expect(startsCucumber(convertScript('verify', script) ?? '')).toBe(false);
-  });
-});
 
 test('.gitignore only grows, and only once', () => {
   holds(textWith('\n', 'reports', '/', '!', '.env.local', '# ', '**/'), (text) => {

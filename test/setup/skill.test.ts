@@ -105,7 +105,7 @@ test('so does one that knows only the 0.2 files', async () => {
 
 test("pending --wait never gives an earlier run's result for one that was killed", async () => {
   const project = await projectWith({ ...FOUR_QUESTIONS, '.last-verify-run': { outcome: 'passed', exitCode: 0 } });
-  const wait = async () => (await project.start(['pending', '--wait', '600', '--json']).done).json;
+  const wait = async () => (await project.call(['pending', '--wait', '600', '--json'])).json;
   const run = project.start(['run']);
   await project.question();
   expect(await wait()).toMatchObject({ running: true, state: 'question', questions: [{ checkId: '1' }] });

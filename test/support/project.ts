@@ -3,7 +3,12 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
+import { findProjectDir } from '../../src/config/project-dir.js';
+import { factLines } from '../../src/core/fact.js';
+import { findingLines } from '../../src/core/finding.js';
+import { stepFiles } from '../../src/runner/step-files.js';
 import { BIN, cleanEnv, REPO, start, startOnPty, until } from './command.js';
+import { startWarm } from './warm.js';
 
 const TYPES = { '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml', '.csv': 'text/csv' };
 const HOME = '<!doctype html><title>Shop</title><h1>Welcome</h1><button>Buy</button>';
@@ -26,10 +31,18 @@ import * as cv from 'cabinet-verify';
 ${code}`;
 }
 
+/** A question's facts and findings as lines of text, less the changed text. */
+export const detailsOf = ({ facts, findings }) => [
+  ...facts.flatMap(factLines),
+  ...findings.flatMap((found) => (found.kind === 'text-change' ? [] : findingLines(found))),
+];
+
 /** A user's project in a temporary folder, driven through the real command. */
 export class Project {
   env = {};
   url = '';
+  /** Each command gets a process of its own, as a user's does. */
+  isReal = false;
   /** Paths that the app was asked for. */
   requests = [];
   /** Handlers by path, for what a static file cannot do. */
@@ -109,6 +122,23 @@ export class Project {
     });
   }
 
+  /** Starts a command in a warm process, unless `isReal` or something about it needs a process of its own. */
+  launch(args, { isReal = this.isReal, ...options } = {}) {
+    const env = { ...this.env, ...options.env };
+    const cwd = this.path(options.cwd ?? '.');
+    // tsx cannot be unloaded, and Node and the browser read these variables as they start.
+    const loadsTsx =
+      ['run', 'masks'].includes(args[0]) && stepFiles(findProjectDir(cwd)).some((file) => !file.endsWith('.mjs'));
+    const needsOwn = loadsTsx || Object.keys(env).some((name) => /^(NODE_|TZ$|LANG|LC_|FONTCONFIG|TMPDIR)/.test(name));
+    if (isReal || needsOwn || process.env.REAL_PROCESSES) return this.start(args, options);
+    return startWarm(args, { cwd, env: cleanEnv(env), input: options.input });
+  }
+
+  /** Runs a command to its end, and answers no question. */
+  call(args, options = {}) {
+    return this.launch(args, options).done;
+  }
+
   startOnPty(args, { env = {}, columns = 100 } = {}) {
     return startOnPty([process.execPath, BIN, ...args], {
       cwd: this.dir,
@@ -123,7 +153,7 @@ export class Project {
    */
   async cli(args, { answers = [], ...options } = {}) {
     const before = this.ledgers();
-    const running = this.start(args, options);
+    const running = this.launch(args, options);
     const questions = [];
     const isNew = (question) =>
       question && (question.id !== questions.at(-1)?.id || question.error !== questions.at(-1).error);
@@ -151,7 +181,7 @@ export class Project {
 
   /** `report status --json`, which also works while a question is pending. */
   async status() {
-    return (await this.start(['report', 'status', '--json']).done).json;
+    return (await this.call(['report', 'status', '--json'])).json;
   }
 
   async labels() {

@@ -46,7 +46,7 @@ test('the public API is as it was', async () => {
 test('the commands and their flags are as they were', async () => {
   const project = await projectWith({}, { app: false });
   const helpOf = async (words) => {
-    const { stdout, exitCode } = await project.start([...words, '--help']).done;
+    const { stdout, exitCode } = await project.call([...words, '--help']);
     expect(exitCode).toBe(0);
     const listed = stdout.split('\nCommands:\n')[1]?.split('\n\n')[0] ?? '';
     let text = `${stdout}\n`;

@@ -38,7 +38,7 @@ test('a five-task list goes through all five choices, and the next run resumes a
   expect(shown(run.questions[4])).toMatch(
     /Created +T-3.txt\nModified +notes.txt\nDeleted +draft.txt.*git ignores are not covered/s,
   );
-  expect(fs.readFileSync(run.questions[4].links[0].path, 'utf8')).toContain('-uncommitted\n+wrecked');
+  expect(fs.readFileSync(run.questions[4].files[0].path, 'utf8')).toContain('-uncommitted\n+wrecked');
 
   const title = 'Greet in "quotes"; $(touch spliced)';
   expect(calls(project)[2]).toMatchObject({
@@ -177,7 +177,7 @@ test('disabled mode is remembered, goes on after a success and stops at a failur
   const second = await project.cli(RUN, { answers: ['revise try again', 'continue', 'continue'] });
   expect(second.exitCode).toBe(0);
   expect(calls(project)[2].errors).toEqual([{ message: 'The command exited with 7.', severity: 'error' }]);
-  expect(fs.readFileSync(second.questions[2].links[0].path, 'utf8')).toContain('+[redacted]');
+  expect(fs.readFileSync(second.questions[2].files[0].path, 'utf8')).toContain('+[redacted]');
   await project.cli(['regression', '--all']);
   expect((await project.cli(['tasks', 'metrics', '--json'])).json).toMatchObject({
     ...{ totalTasks: 3, tasksWithErrors: 2, errorsCaught: 1, errorsEscaped: 1, catchRate: 50 },
@@ -212,7 +212,7 @@ test('a smoke run or a timeout answers nothing, and a command that overruns is s
   const smoke = await project.cli([...RUN, '--timeout', '200'], { env: SMOKE });
   expect(smoke.exitCode).toBe(3);
   expect(smoke.rows).toMatchObject([{ notes: expect.stringContaining('stopped after 200 ms') }, { by: 'smoke' }]);
-  const silent = await project.start(RUN, { env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '50' } }).done;
+  const silent = await project.call(RUN, { env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '50' } });
   expect(silent.exitCode).toBe(3);
   expect(await statuses(project)).toEqual({ A: 'in_progress', B: 'pending' });
 });

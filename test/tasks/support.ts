@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { projectWith } from '../support/project.js';
+import { detailsOf, projectWith } from '../support/project.js';
 
 /** Logs what it was given, then does what the test's script says for that task. */
 const agent = (script) => `import fs from 'node:fs';
@@ -43,7 +43,7 @@ export function taskProject(tasks, script = 'write(task.id + ".txt")', { files =
 
 export const calls = (project) => (project.has('calls.log') ? project.readLines('calls.log') : []);
 export const called = (project) => calls(project).map((call) => call.id);
-export const shown = (question) => question.details.join('\n');
+export const shown = (question) => detailsOf(question).join('\n');
 
 export async function statuses(project) {
   const { tasks } = (await project.cli(['tasks', 'status', '--json'])).json;

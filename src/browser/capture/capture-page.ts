@@ -1,7 +1,7 @@
 import type { Locator, Page } from 'playwright';
 import type { ElementRecord, Placement } from '../../core/element-record.js';
 import { UserError } from '../../core/errors.js';
-import { type Evidence, storedViewsOf } from '../../core/evidence.js';
+import type { Evidence } from '../../core/evidence.js';
 import { evidenceHash } from '../../ledger/evidence-store.js';
 import { Camera } from './camera.js';
 import { steadyFontMetrics } from './font-metrics.js';
@@ -91,7 +91,7 @@ async function recordElements(
 
 function storedRecordOf(views: Shots['views'], passed: readonly Evidence[]): string | undefined {
   const hashes = views.map(({ picture }) => evidenceHash(picture.png)).join();
-  return passed.find((evidence) => evidence.views?.map(({ picture }) => picture).join() === hashes)?.elements;
+  return passed.find((evidence) => evidence.views.map(({ picture }) => picture).join() === hashes)?.elements;
 }
 
 /** A busy page may be too slow to answer in time, so it is asked once more, with no limit. */
@@ -113,7 +113,7 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
     await steadyFontMetrics(page);
     if (masks.used.size > 0) await refuseIfAllMasked(page, locator, selector);
     const camera = new Camera(page, masks);
-    if (isQuiet) camera.stillPictures = new Set(passed.flatMap(storedViewsOf).map(({ picture }) => picture));
+    if (isQuiet) camera.stillPictures = new Set(passed.flatMap(({ views }) => views).map(({ picture }) => picture));
     const shooter = new ViewShooter(camera, (await locator?.elementHandle({ timeout: 0 })) ?? undefined);
     const { hasPlain } = await shooter.shootFirstView();
     const read = async () => ({

@@ -1,8 +1,10 @@
 // Turns what was seen of a page, and what happened on the way to it, into stored evidence.
+
 import type { Page } from 'playwright';
 import type { Box } from '../../core/box.js';
 import { isDiskFull } from '../../core/errors.js';
 import type { Evidence, StoredView } from '../../core/evidence.js';
+import { pageLabel } from '../../core/evidence.js';
 import { memoize } from '../../core/memoize.js';
 import { redactValues } from '../../core/redact.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
@@ -88,18 +90,17 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Evid
   const views = seen
     .flatMap((one) => one.views)
     .map((view) => storeView({ ...view, label: cleanText(view.label) }, store));
-  const parts = views.filter((view) => view.kind === 'page');
   gaps.push(...seen.flatMap((one) => one.gaps));
   // First, since what happens while a toast is waited for belongs to the next question.
   const happened = await events.read(
     page,
     seen.flatMap((one) => one.messages),
   );
+  gaps.push(...events.gaps());
   const passing = seen.flatMap((one) => one.passingMessages).map(cleanText);
   const staying = passing.length > 0 ? (await Promise.all(pages.map(stayingMessages))).flat() : undefined;
   const storeText = (texts: string[]) => store.put(cleanText(texts.join('\n')), 'aria.txt');
   return {
-    pictures: (parts.length > 0 ? parts : views.slice(0, 1)).map((view) => view.picture),
     aria: storeText(seen.map((one) => one.text)),
     title: own.title === undefined ? undefined : cleanText(own.title),
     plainAria: seen.some((one) => one.hasPlain) ? storeText(seen.map((one) => one.plainText ?? one.text)) : undefined,
@@ -116,12 +117,15 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Evid
     passingMessages: orNone(passing),
     stayingMessages: staying?.map(cleanText),
     omitted: orNone([...new Set([...seen.flatMap((one) => one.omitted), ...omitted, ...gaps])].map(cleanText)),
-    revealed: own.reacted || undefined,
   };
 }
 
 /** The view as it is this moment, for failures and smoke runs. It is never compared. */
 export async function quickCapture(page: Page, masks: Masks, store: EvidenceStore): Promise<Evidence> {
   const picture = await despiteNavigation(() => masks.shootOnce(page, { timeout: 0, caret: 'initial' }));
-  return { pictures: [store.put(picture, 'png')], aria: null, flaw: 'quick' };
+  return {
+    views: [{ kind: 'page', label: pageLabel(0), picture: store.put(picture, 'png') }],
+    aria: null,
+    flaw: 'quick',
+  };
 }

@@ -1,5 +1,6 @@
 // A screencast does not wait. The page hides what CSS selectors match before it draws, but only the run can find a secret,
 // or what one of Playwright's own selectors matches. The frames from such a change until it is hidden are dropped.
+import pLimit from 'p-limit';
 import type { BrowserContext, Frame } from 'playwright';
 import { inPage } from './kit.js';
 import type { Masks } from './masks.js';
@@ -23,7 +24,7 @@ export class ClipGuard {
   private searches: Search[] = [];
   /** For each frame, the changes that have come since its last search began. */
   private readonly waiting = new Map<Frame, Search>();
-  private queue: Promise<void> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   constructor(private readonly masks: Masks) {}
 
@@ -34,7 +35,7 @@ export class ClipGuard {
 
   /** The frames that can show nothing that should be hidden, also by a secret that has become known only since. */
   async safeOf<ClipFrame extends { at: number }>(frames: readonly ClipFrame[]): Promise<ClipFrame[]> {
-    await this.queue;
+    await this.inTurn(() => {});
     const { searches } = this;
     this.searches = [];
     const unsafe = searches.flatMap(({ since, texts, hiddenAt, hasGained, secrets = [] }, at) => {
@@ -57,7 +58,7 @@ export class ClipGuard {
     if (this.waiting.has(frame)) return;
     this.waiting.set(frame, search);
     this.searches.push(search);
-    this.queue = this.queue.then(() => this.search(frame, search).catch(() => {}));
+    this.inTurn(() => this.search(frame, search)).catch(() => {});
   }
 
   private async search(frame: Frame, search: Search): Promise<void> {

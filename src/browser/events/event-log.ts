@@ -16,6 +16,7 @@ const NOT_THE_PAGES_WORDS = new Set(['kind', 'type', 'method', 'outcome']);
 
 /** One scenario's events since its last question. Their texts are cleaned on reading, when most is known of what to hide. */
 export class EventLog {
+  private hasDropped = false;
   private events: PageEvent[] = [];
   private tabs: Page[] = [];
   private readonly messages: MessageLog;
@@ -71,6 +72,13 @@ export class EventLog {
     return [...(await messages.read(known)), ...redactValues(others, this.clean, NOT_THE_PAGES_WORDS)];
   }
 
+  /** Names what was not kept since the last question. */
+  gaps(): string[] {
+    return this.hasDropped || this.messages.hasDropped
+      ? ['More happened since the last question than can be listed.']
+      : [];
+  }
+
   /** Forgets what the question was given, now that it has its row. */
   async questionAsked(page: Page): Promise<void> {
     const isLeft = (item: object) => !this.given.has(item);
@@ -80,6 +88,8 @@ export class EventLog {
       this.messages.list.filter(isLeft),
       this.tabs.filter(isLeft),
     ];
+    this.hasDropped = false;
+    this.messages.hasDropped = false;
     if (ids.length > 0) await inEachFrame(page, (frame) => inPage(frame, 'questionAsked', ids)).catch(() => {});
   }
 
@@ -87,6 +97,8 @@ export class EventLog {
     const isRepeat = this.events.some(
       (known) => !this.given.has(known) && JSON.stringify(known) === JSON.stringify(event),
     );
-    if (!isRepeat && this.events.length < MOST_EVENTS) this.events.push(event);
+    if (isRepeat) return;
+    if (this.events.length < MOST_EVENTS) this.events.push(event);
+    else this.hasDropped = true;
   }
 }

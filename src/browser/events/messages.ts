@@ -40,6 +40,8 @@ const whatIsHiddenBy = (masks: Masks | undefined) => masks && `${masks.texts.sec
 
 export class MessageLog {
   list: SeenMessage[] = [];
+  /** A message came when the list was full. */
+  hasDropped = false;
 
   /** `isGiven` tells a message that the question under way has been given. */
   constructor(
@@ -95,11 +97,13 @@ export class MessageLog {
 
   /** The page can call this itself, so the report's shape is checked. */
   private add(frame: Frame, { id, lines, tone, details, isUrgent }: MessageReport): void {
-    if (!Array.isArray(lines) || !Array.isArray(details) || this.list.length >= MOST_MESSAGES) return;
+    if (!Array.isArray(lines) || !Array.isArray(details)) return;
     const isRepeat = this.list.some(
       (known) => !this.isGiven(known) && known.tone === tone && String(known.lines) === String(lines),
     );
     if (isRepeat) return;
+    this.hasDropped ||= this.list.length >= MOST_MESSAGES;
+    if (this.list.length >= MOST_MESSAGES) return;
     const report = {
       id: String(id),
       lines: lines.map(String),

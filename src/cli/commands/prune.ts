@@ -3,8 +3,8 @@ import path from 'node:path';
 import { isDiskFull } from '../../core/errors.js';
 import { type ProjectPaths, portablePath } from '../../core/project-paths.js';
 import { plural } from '../../core/text.js';
-import type { Prunable } from '../../ledger/prune.js';
 import { listIfPresent, remove } from '../../system/files.js';
+import type { Prunable } from '../../verdicts/prune.js';
 import type { Context, DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
 
@@ -36,7 +36,7 @@ export const define: DefineCommand = (command, context) => {
     .action(async (options: PruneOptions) => {
       const [{ withFolderLocked }, { prunable }, { loadCurrentHistory }, { liveHolder }] = await Promise.all([
         import('../with-run.js'),
-        import('../../ledger/prune.js'),
+        import('../../verdicts/prune.js'),
         import('../../verdicts/moves.js'),
         import('../../system/lock.js'),
       ]);

@@ -4,7 +4,7 @@ import type { Settings } from '../../config/settings.js';
 import { redactor } from '../../core/redact.js';
 import { plural } from '../../core/text.js';
 import { EvidenceStore } from '../../ledger/evidence-store.js';
-import type { History } from '../../ledger/history.js';
+import type { History } from '../../ledger/history/history.js';
 import { describeDamage } from '../../ledger/reader.js';
 import { countResults, type RunResults, type ScenarioResult } from '../../run/summarize.js';
 import { PACKAGE_ROOT, packageVersion } from '../../system/package-info.js';

@@ -5,7 +5,7 @@ import { judgeOf } from '../../core/question.js';
 import type { Redact } from '../../core/redact.js';
 import { titleOf } from '../../core/scenario.js';
 import { duration, plural } from '../../core/text.js';
-import type { History } from '../../ledger/history.js';
+import type { History } from '../../ledger/history/history.js';
 import { classOf, type RowClass, type ScenarioResult, type ScenarioResults } from '../../run/summarize.js';
 import { remarkOn } from '../row-view.js';
 import { capitalised, splitSlug } from '../wording.js';
@@ -55,7 +55,7 @@ function judgedBy(row: Row): Markup {
 /** The verdict that a row rests on: its own, or the one that it reuses. */
 export function verdictBehind(row: Row, history: History): Row | undefined {
   if (isRealVerdict(row)) return row;
-  const verdicts = history.check(row.scenarioFile, row.checkId)?.verdicts.values() ?? [];
+  const verdicts = history.verdicts.on(row)?.verdicts.values() ?? [];
   return [...verdicts].find(({ id }) => id === row.reuses);
 }
 

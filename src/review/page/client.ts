@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { AnswerReply, AnswerRequest, State } from '../protocol.js';
 
 const POLL_MS = 500;
@@ -5,7 +6,7 @@ const KEEPALIVE_CHARACTERS = 16_000;
 
 /** The page's line to its server. One request is under way at a time, so that answers arrive in order. */
 export class Client {
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   private version = '';
   /** Answers that the server has yet to confirm. */
   unsaved = 0;
@@ -47,11 +48,5 @@ export class Client {
     if (state && this.unsaved > 0) return;
     this.version = state?.version ?? '';
     onState(state);
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const turn = this.last.then(work);
-    this.last = turn.catch(() => {});
-    return turn;
   }
 }

@@ -1,9 +1,18 @@
 // Changes the support code that Cucumber has loaded: its defaults, which step wins, the order of hooks, and timeouts.
+
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { setDefaultTimeout, setWorldConstructor, supportCodeLibraryBuilder, World } from '@cucumber/cucumber';
+import {
+  type IWorld,
+  type IWorldOptions,
+  setDefaultTimeout,
+  setWorldConstructor,
+  supportCodeLibraryBuilder,
+  World,
+} from '@cucumber/cucumber';
 import type { Place } from '../../browser/protocol.js';
 import { RunningStep } from '../../browser/step-clock.js';
 import { readPhrase } from '../../scenarios/flows/phrases.js';
+import { expectInternals } from '../../system/internals.js';
 import { hasFlowMark } from '../flow-mark.js';
 import type { Code, Definition, StepDefinition, SupportLibrary } from './definitions.js';
 import { builtInStep, isBuiltIn, isLibraryStep } from './definitions.js';
@@ -14,10 +23,20 @@ const builder = supportCodeLibraryBuilder as unknown as {
   finalize(...args: unknown[]): SupportLibrary;
 };
 
+const LIBRARY_FIELDS: (keyof SupportLibrary)[] = [
+  'defaultTimeout',
+  'stepDefinitions',
+  'beforeTestCaseHookDefinitions',
+  'afterTestCaseHookDefinitions',
+  'beforeTestRunHookDefinitions',
+  'afterTestRunHookDefinitions',
+];
+
 const CUCUMBER_TIMEOUT_MS = 5000;
 
 /** With `cabinet-verify/register`, the project's files may have been loaded first. What they chose stays. */
-export function setDefaults(world: typeof World, timeoutMs: number): void {
+export function setDefaults(world: new (options: IWorldOptions) => IWorld, timeoutMs: number): void {
+  expectInternals('Cucumber', builder, ['World', 'defaultTimeout', 'finalize']);
   if (builder.World === World) setWorldConstructor(world);
   if (builder.defaultTimeout === CUCUMBER_TIMEOUT_MS) setDefaultTimeout(timeoutMs);
 }
@@ -101,6 +120,8 @@ export function adjustSupportLibrary({ placeOf, stepArgument, onStepError, onRun
   const finalize = builder.finalize.bind(builder);
   builder.finalize = (...args) => {
     const library = finalize(...args);
+    expectInternals('Cucumber', library, LIBRARY_FIELDS);
+    expectInternals('Cucumber', library.stepDefinitions[0], ['code', 'options', 'matchesStepName']);
     const ourSteps = library.stepDefinitions.filter(isBuiltIn);
     rankDefinitions(library);
     encloseProjectHooks(library);

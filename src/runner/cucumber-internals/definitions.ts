@@ -4,7 +4,6 @@ import { messageOf } from '../../core/errors.js';
 export type Code = (this: unknown, ...args: unknown[]) => unknown;
 
 export interface Definition {
-  id: string;
   code: Code;
   options: { timeout?: number };
   uri: string;
@@ -74,27 +73,6 @@ export function definedSteps(support: object): DefinedSteps {
         })),
     patterns: stepDefinitions.flatMap(({ pattern }) => (typeof pattern === 'string' ? pattern : [])),
   };
-}
-
-function allDefinitions(support: object): Definition[] {
-  const library = support as SupportLibrary;
-  return [
-    ...library.stepDefinitions,
-    ...library.beforeTestCaseHookDefinitions,
-    ...library.afterTestCaseHookDefinitions,
-    ...library.beforeTestRunHookDefinitions,
-    ...library.afterTestRunHookDefinitions,
-  ];
-}
-
-/** Messages name a step definition or a hook by an id, which each process makes up for itself. */
-export function definitionIds(support: object): string[] {
-  return allDefinitions(support).map(({ id }) => id);
-}
-
-/** Takes on the ids that the same code has in another process. */
-export function useDefinitionIds(support: object, ids: readonly string[]): void {
-  for (const [at, definition] of allDefinitions(support).entries()) definition.id = ids[at] ?? definition.id;
 }
 
 /** For a run of Cucumber in which nothing must happen. */

@@ -1,5 +1,7 @@
 // Replaces parts of how Cucumber runs test cases. Each function here gives back one that undoes it.
+
 import { createRequire } from 'node:module';
+import { expectInternals } from '../../system/internals.js';
 
 const require = createRequire(import.meta.url);
 
@@ -15,7 +17,17 @@ interface Executor {
   runAfterAllHooks(): Promise<unknown>;
 }
 
+/** Undefined if Cucumber has no such file, which `expectInternals` then reports. */
+function internal(file: string) {
+  try {
+    return require(`@cucumber/cucumber/lib/${file}`);
+  } catch {
+    return undefined;
+  }
+}
+
 function replaceMethods(owner: Record<string, unknown>, methods: Record<string, unknown>): () => void {
+  expectInternals('Cucumber', owner, Object.keys(methods));
   const originals = Object.fromEntries(Object.keys(methods).map((name) => [name, owner[name]]));
   Object.assign(owner, methods);
   return () => Object.assign(owner, originals);
@@ -23,7 +35,7 @@ function replaceMethods(owner: Record<string, unknown>, methods: Record<string, 
 
 /** Takes over the loop in which a process runs one test case after another. */
 export function interceptTestCaseLoop(loop: (testCases: RunTestCase[]) => Promise<boolean>): () => void {
-  const adapter = require('@cucumber/cucumber/lib/runtime/serial/adapter').InProcessAdapter.prototype;
+  const adapter = internal('runtime/serial/adapter')?.InProcessAdapter?.prototype;
   const runAll = (executor: Executor, testCases: object[]) =>
     loop(testCases.map((testCase) => () => executor.runTestCase(testCase, false)));
   const loopOf13 = {
@@ -39,12 +51,12 @@ export function interceptTestCaseLoop(loop: (testCases: RunTestCase[]) => Promis
       return passed;
     },
   };
-  return replaceMethods(adapter, adapter.runTestCases ? loopOf13 : loopOf12);
+  return replaceMethods(adapter, adapter?.runTestCases ? loopOf13 : loopOf12);
 }
 
 /** Takes over the listener with which each running step or hook catches any uncaught error. */
 export function interceptStepListeners(listeners: { onStepStart(failStep: FailStep): void; onStepEnd(): void }) {
-  return replaceMethods(require('@cucumber/cucumber/lib/uncaught_exception_manager').default, {
+  return replaceMethods(internal('uncaught_exception_manager')?.default, {
     registerHandler: listeners.onStepStart,
     unregisterHandler: listeners.onStepEnd,
   });

@@ -1,13 +1,13 @@
 import type { Envelope, GherkinDocument, Pickle } from '@cucumber/messages';
 import { redactValues } from '../../core/redact.js';
-import type { Scenario } from '../../core/scenario.js';
+import type { WrittenScenario } from '../../core/scenario.js';
 import { pickleLine } from '../pickle-line.js';
 
 const SAME_IN_EACH_BATCH = ['meta', 'stepDefinition', 'hook', 'parameterType'] as const;
 
 /** One try at a scenario, as Cucumber tells it. */
 export interface TestCaseRun {
-  scenario: Scenario;
+  scenario: WrittenScenario;
   /** From 1, as in the ledger. */
   attempt: number;
   /** Its hooks and steps in order, each step with its index in the scenario. */
@@ -27,14 +27,14 @@ export class MessageLog {
   private readonly documents = new Map<string, GherkinDocument>();
   private readonly pickles = new Map<string, Pickle>();
   private readonly testCases = new Map<string, Omit<TestCaseRun, 'attempt'>>();
-  private readonly scenarioAt: Map<string, Scenario>;
+  private readonly scenarioAt: Map<string, WrittenScenario>;
   /** A later batch's ids for what the first has named already. */
   private readonly firstIds = new Map<string, string>();
   private runId: string | undefined;
 
   /** Without `keep`, it only follows which scenario each message is about. */
   constructor(
-    scenarios: readonly Scenario[],
+    scenarios: readonly WrittenScenario[],
     private readonly keep: boolean,
   ) {
     this.scenarioAt = new Map(

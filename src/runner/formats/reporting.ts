@@ -1,6 +1,6 @@
 import type { Envelope } from '@cucumber/messages';
 import { messageOf, throwProblems } from '../../core/errors.js';
-import type { Scenario } from '../../core/scenario.js';
+import type { WrittenScenario } from '../../core/scenario.js';
 import type { Run } from '../../run/run.js';
 import type { Cucumber } from '../cucumber.js';
 import { recordAttachment } from './attachments.js';
@@ -15,7 +15,7 @@ export class Reporting {
 
   constructor(
     private readonly run: Run,
-    scenarios: readonly Scenario[],
+    scenarios: readonly WrittenScenario[],
     formats: readonly Format[],
   ) {
     this.log = new MessageLog(scenarios, formats.length > 0);

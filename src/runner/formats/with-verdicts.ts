@@ -5,7 +5,7 @@ import { isFailure, isRealVerdict, isRow, type Row, type ScenarioEnd } from '../
 import { viewsOf } from '../../core/evidence.js';
 import { judgeOf } from '../../core/question.js';
 import { redactValues } from '../../core/redact.js';
-import type { Scenario } from '../../core/scenario.js';
+import type { WrittenScenario } from '../../core/scenario.js';
 import { uncoloured } from '../../core/text.js';
 import type { Run } from '../../run/run.js';
 import { resultOf, summarizeRun } from '../../run/summarize.js';
@@ -46,7 +46,7 @@ function correctedResult(result: TestStepResult, rows: Row[], isIncomplete: bool
 
 class Rewriter {
   private readonly attempts = new Map<string, LedgerAttempt>();
-  private readonly scenarioIn: Map<string, Scenario>;
+  private readonly scenarioIn: Map<string, WrittenScenario>;
 
   constructor(
     private readonly log: MessageLog,

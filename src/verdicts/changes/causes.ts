@@ -52,7 +52,7 @@ export function isWithin(element: Element | undefined, root: number): boolean {
   return element !== undefined && (element.index === root || isWithin(element.parent, root));
 }
 
-/** Each of today's elements with the judged one that it is: first by its name and content, then by its tag alone. */
+/** Each of today's elements with the baseline that it is: first by its name and content, then by its tag alone. */
 function matched(before: Element[], after: Element[], byTag = false): [now: Element, was: Element][] {
   const comparator = (a: Element, b: Element) =>
     a.depth === b.depth && (byTag ? a.tag === b.tag : a.name === b.name && a.content === b.content);

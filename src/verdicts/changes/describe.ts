@@ -4,8 +4,8 @@ import { viewsOf } from '../../core/evidence.js';
 import type { Finding } from '../../core/finding.js';
 import type { PageEvent } from '../../core/page-event.js';
 import { describeEvent, PLAIN_FORMAT } from '../../core/page-event.js';
-import { mainView } from '../../core/published-question.js';
 import type { View } from '../../core/view.js';
+import { mainView } from '../../core/view.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import { Comparison } from './compare.js';
 import { type FoundChanges, findChanges } from './find-changes.js';
@@ -17,15 +17,14 @@ export { compareEvidence, mayBeSlow } from './compare.js';
 export interface Difference extends FoundChanges {
   views: View[];
   findings: Finding[];
-  /** The screen may well be as it was: today's capture sees more than the one that was judged. */
-  seesMore: boolean;
 }
 
 type Download = Extract<PageEvent, { kind: 'download' }>;
 const isDownload = (event: PageEvent): event is Download => event.kind === 'download';
 
 function compareViews(store: EvidenceStore, comparison: Comparison): View[] {
-  const { judged, current, pairs, newEvents } = comparison;
+  const { current, pairs } = comparison;
+  const { newEvents } = comparison.events;
   const views = viewsOf(current, (hash) => store.pathOf(hash));
   const newPictures = newEvents.flatMap((event) =>
     event.kind === 'message' && event.picture ? store.pathOf(event.picture) : [],
@@ -37,13 +36,10 @@ function compareViews(store: EvidenceStore, comparison: Comparison): View[] {
       continue;
     }
     const isSame = comparison.isSameView(pair);
-    const [before, after] = [
-      pair.judged && comparison.pictureOf(pair.judged, judged),
-      comparison.pictureOf(pair.current, current),
-    ];
-    if (!pair.judged || !before || !after) view.isNew = !isSame || undefined;
+    const [before, after] = [pair.baseline && comparison.pictureOf(pair.baseline), comparison.pictureOf(pair.current)];
+    if (!pair.baseline || !before || !after) view.isNew = !isSame || undefined;
     // The main view always has its earlier picture, for a change that shows in no picture.
-    else if (!isSame || view === mainView(views)) view.earlierPath = store.pathOf(pair.judged.picture);
+    else if (!isSame || view === mainView(views)) view.earlierPath = store.pathOf(pair.baseline.picture);
     if (before && after && !isSame)
       view.diffPath = store.pathOf(store.put(diffPicture(decodePair(before, after)), 'png'));
   }
@@ -52,7 +48,8 @@ function compareViews(store: EvidenceStore, comparison: Comparison): View[] {
 
 /** A download that has changed stands for the one that it replaces, with the lines that differ. */
 function compareEvents(store: EvidenceStore, comparison: Comparison): Finding[] {
-  const { current, newEvents, goneEvents, lifeChanges, events } = comparison;
+  const { current, events } = comparison;
+  const { newEvents, goneEvents, lifeChanges } = events;
   const gone = goneEvents.slice();
   const linesOf = ({ textFile }: Download) =>
     textFile ? store.read(textFile, 'txt')?.toString().split('\n') : undefined;
@@ -91,10 +88,10 @@ function compareEvents(store: EvidenceStore, comparison: Comparison): Finding[] 
   return [...happened, ...gone.map((event) => asFinding(event, 'gone')), ...lives];
 }
 
-export function describeChange(store: EvidenceStore, judged: Evidence, current: Evidence): Difference {
-  const comparison = new Comparison(store, judged, current);
+export function describeChange(store: EvidenceStore, baseline: Evidence, current: Evidence): Difference {
+  const comparison = new Comparison(store, baseline, current);
   const goneViews = comparison.pairs.flatMap((pair) =>
-    pair.current || comparison.isSameView(pair) ? [] : (pair.judged?.label ?? []),
+    pair.current || comparison.isSameView(pair) ? [] : (pair.baseline?.label ?? []),
   );
   const omissions = [
     ...(current.omitted ?? []),
@@ -109,6 +106,5 @@ export function describeChange(store: EvidenceStore, judged: Evidence, current: 
       ...textChange(comparison.textEdits() ?? []),
       ...omissions.map((text): Finding => ({ kind: 'omission', text })),
     ],
-    seesMore: comparison.seesMore,
   };
 }

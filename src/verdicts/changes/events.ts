@@ -54,11 +54,11 @@ export class EventComparison {
 
   constructor(
     private readonly store: EvidenceStore,
-    private readonly judged: Evidence,
+    private readonly baseline: Evidence,
     private readonly current: Evidence,
   ) {
-    this.isSameText = sameButForFreshIds(judged, current);
-    const [then = [], now = []] = [judged, current].map(({ events = [], basePath }) =>
+    this.isSameText = sameButForFreshIds(baseline, current);
+    const [then = [], now = []] = [baseline, current].map(({ events = [], basePath }) =>
       events.flatMap((event) => happeningsOf(event, basePath)),
     );
     const eventsOf = (happenings: Happening[]) => [...new Set(happenings.map(({ event }) => event))];
@@ -66,13 +66,13 @@ export class EventComparison {
     this.goneEvents = eventsOf(then.filter((was) => !now.some((is) => this.isSame(was, is)))).filter(
       (event) => !(event.kind === 'message' && event.isProgress),
     );
-    this.lifeChanges = this.compareLives(judged, current);
+    this.lifeChanges = this.compareLives(baseline, current);
   }
 
   /** Two toasts that come together are one message, whose details cannot be compared with those of either. */
   detailEdits(before: Message, after: Message): Edit[] {
     if (!before.details || !after.details || before.lines.length !== after.lines.length) return [];
-    const then = pageLines(before.details.join('\n'), this.judged.basePath);
+    const then = pageLines(before.details.join('\n'), this.baseline.basePath);
     return editsBetween(then, pageLines(after.details.join('\n'), this.current.basePath), this.isSameText);
   }
 
@@ -92,14 +92,14 @@ export class EventComparison {
     return !!then && !!now && then.length === now.length && then.every((line, at) => isSameLine(line, now[at] ?? ''));
   }
 
-  private compareLives(judged: Evidence, current: Evidence): LifeChange[] {
+  private compareLives(baseline: Evidence, current: Evidence): LifeChange[] {
     const isSame = (was: string, is: string) => this.isSameText(withoutUuids(was), withoutUuids(is));
     const now = current.stayingMessages ?? [];
     // Where nobody waited to see, a message that was on the screen may have been one that stays.
-    const mayHaveStayed = judged.stayingMessages ?? judged.passingMessages ?? [];
+    const mayHaveStayed = baseline.stayingMessages ?? baseline.passingMessages ?? [];
     return [
       ...now.filter((is) => !mayHaveStayed.some((was) => isSame(was, is))).map((text) => ({ text, nowStays: true })),
-      ...(judged.stayingMessages ?? [])
+      ...(baseline.stayingMessages ?? [])
         .filter((was) => !now.some((is) => isSame(was, is)))
         .map((text) => ({ text, nowStays: false })),
     ];

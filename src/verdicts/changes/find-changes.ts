@@ -1,4 +1,4 @@
-// All that sets a screen apart from the judged one, as a list of changes: pixels, text, events and whole views.
+// All that sets a screen apart from the baseline, as a list of changes: pixels, text, events and whole views.
 import { diffWords } from 'diff';
 import type { Change } from '../../core/change.js';
 import { type Evidence, messageLabel, type StoredView } from '../../core/evidence.js';
@@ -54,10 +54,10 @@ function withRepeatsApart(changes: readonly FoundChange[]): Change[] {
 }
 
 /** A message that has gone is in no view. Its picture may differ by timing, so it is shown, but splits no group. */
-function messageChanges(store: EvidenceStore, { judged, current }: Comparison): Change[] {
+function messageChanges(store: EvidenceStore, { baseline, current }: Comparison): Change[] {
   const messagesOf = ({ events = [] }: Evidence) => events.filter((event) => event.kind === 'message');
   return messagesOf(current).flatMap((now) => {
-    const then = messagesOf(judged).find(({ lines }) => String(lines) === String(now.lines));
+    const then = messagesOf(baseline).find(({ lines }) => String(lines) === String(now.lines));
     const label = messageLabel(now);
     const [before, after] = [then, now].map((message) => {
       const png = message?.picture && store.read(message.picture, 'png');
@@ -80,10 +80,12 @@ function messageChanges(store: EvidenceStore, { judged, current }: Comparison): 
 
 /** A page that has begun to scroll, or has stopped, is compared with the window that showed all of it. */
 function withPagesPaired(pairs: readonly ViewPair[]): ViewPair[] {
-  const screen = pairs.find(({ judged, current }) => judged?.kind === 'screen' && current?.kind === 'screen');
-  const firstPage = pairs.find(({ judged, current }) => (judged ?? current)?.kind === 'page');
+  const screen = pairs.find(({ baseline, current }) => baseline?.kind === 'screen' && current?.kind === 'screen');
+  const firstPage = pairs.find(({ baseline, current }) => (baseline ?? current)?.kind === 'page');
   return pairs.map((pair) =>
-    pair === firstPage ? { judged: pair.judged ?? screen?.judged, current: pair.current ?? screen?.current } : pair,
+    pair === firstPage
+      ? { baseline: pair.baseline ?? screen?.baseline, current: pair.current ?? screen?.current }
+      : pair,
   );
 }
 
@@ -104,17 +106,17 @@ function asOneRegion({ before, after }: SidePair): Region {
 
 /** The elements of both screens, and their views two by two. */
 export function pairedSides(store: EvidenceStore, comparison: Comparison) {
-  const { judged, current } = comparison;
-  const [was, is] = [readElements(store, judged), readElements(store, current)];
+  const { baseline, current } = comparison;
+  const [was, is] = [readElements(store, baseline), readElements(store, current)];
   const made = new Map<StoredView, Side>();
-  const sideOf = (view: StoredView | undefined, evidence: Evidence, known: KnownElements) => {
-    const picture = view && !made.has(view) && comparison.pictureOf(view, evidence);
+  const sideOf = (view: StoredView | undefined, _evidence: Evidence, known: KnownElements) => {
+    const picture = view && !made.has(view) && comparison.pictureOf(view);
     if (view && picture) made.set(view, new Side(view, picture, known));
     return view && made.get(view);
   };
   const pairs = withPagesPaired(comparison.pairs).map((pair) => ({
     pair,
-    before: sideOf(pair.judged, judged, was),
+    before: sideOf(pair.baseline, baseline, was),
     after: sideOf(pair.current, current, is),
   }));
   return { was, is, pairs };
@@ -147,7 +149,8 @@ function pixelChanges(store: EvidenceStore, comparison: Comparison): Change[] {
 
 /** `findings` are those on events, downloads and what the pictures leave out. */
 export function findChanges(store: EvidenceStore, comparison: Comparison, findings: readonly Finding[]): FoundChanges {
-  const { judged, current, newEvents, goneEvents } = comparison;
+  const { baseline, current } = comparison;
+  const { newEvents, goneEvents } = comparison.events;
   const edits = comparison.textEdits();
   const happened = findings.flatMap((finding) =>
     finding.kind === 'event' && !finding.change ? [] : findingLines(finding),
@@ -163,7 +166,7 @@ export function findChanges(store: EvidenceStore, comparison: Comparison, findin
   ];
   // A new message has a picture, and a download a file, that only the question itself shows.
   const hasMoreToShow = newEvents.some(({ kind }) => kind === 'message' || kind === 'download');
-  const isCutAlike = String(judged.omitted) === String(current.omitted);
+  const isCutAlike = String(baseline.omitted) === String(current.omitted);
   return {
     changes,
     isComplete: changes.length > 0 && edits !== undefined && edits.length <= MOST_EDITS && !hasMoreToShow && isCutAlike,

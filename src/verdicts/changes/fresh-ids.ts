@@ -76,22 +76,22 @@ function fitting(marker: string, pattern: string): (template: string, text: stri
     template.includes(marker) && count(template) > count(text) && patternOf(template).test(text);
 }
 
-export type SameText = (judged: string, current: string) => boolean;
+export type SameText = (baseline: string, current: string) => boolean;
 
 /** A masked text is hidden only in a run that has seen it masked, so the other may have it spelt out. */
 export function sameButForMasks(): SameText {
   const fits = fitting(MASKED, '.{1,300}?');
-  return (judged, current) => judged === current || fits(judged, current) || fits(current, judged);
+  return (baseline, current) => baseline === current || fits(baseline, current) || fits(current, baseline);
 }
 
 /** Gives the test of whether two texts differ only in what is masked, and in what was new in the run of each. */
-export function sameButForFreshIds(judged: Evidence, current: Evidence): SameText {
-  const [then, now] = [judged, current].map(({ freshIds = [] }) => {
+export function sameButForFreshIds(baseline: Evidence, current: Evidence): SameText {
+  const [then, now] = [baseline, current].map(({ freshIds = [] }) => {
     const ids = anyOf(freshIds);
     return memoize((text) => (ids ? text.replace(ids, ID) : text));
   }) as [(text: string) => string, (text: string) => string];
   const isSame = sameButForMasks();
   const fits = fitting(ID, String.raw`(?:${ID}|${MOMENT}|[\w-]*\d[\w-]*)`);
   // Evidence that lists no fresh ids has today's word for it.
-  return (was, is) => isSame(was, is) || (judged.freshIds ? isSame(then(was), now(is)) : fits(now(is), was));
+  return (was, is) => isSame(was, is) || (baseline.freshIds ? isSame(then(was), now(is)) : fits(now(is), was));
 }

@@ -20,31 +20,17 @@ function copyPixel(from: Bitmap, to: Bitmap, x: number, y: number): void {
   to.data.set(from.data.subarray(at, at + 4), at);
 }
 
-/** The box of a mask in a picture that has no record of its masks: the run of mask colour that meets `near`. */
-function findMask(picture: Bitmap, near: Box): Box | undefined {
-  const y = near.y + Math.floor(near.height / 2);
-  let x = Math.max(0, near.x);
-  while (x < near.x + near.width && !isMaskShade(picture, x, y)) x++;
-  if (x >= near.x + near.width) return undefined;
-  let [left, right] = [x, x];
-  while (left > 0 && isMaskShade(picture, left - 1, y)) left--;
-  while (right < picture.width && isMaskShade(picture, right, y)) right++;
-  return { ...near, x: left, width: right - left };
-}
-
 /**
  * Makes `before` agree with `after` where only one of them has a mask, beside a mask that both have. Where both have
  * it, pixels are compared as usual: something may lie above the mask.
  */
 export function forgiveMaskWidths(
   { before, after }: { before: Bitmap; after: Bitmap },
-  earlier: readonly Box[] | undefined,
+  earlier: readonly Box[],
   current: readonly Box[],
 ): void {
   for (const now of current) {
-    const then = earlier
-      ? earlier.find((box) => box.y === now.y && box.height === now.height && overlaps(box, now))
-      : findMask(before, now);
+    const then = earlier.find((box) => box.y === now.y && box.height === now.height && overlaps(box, now));
     if (!then || (then.x === now.x && then.width === now.width)) continue;
     const common = intersection(then, now);
     const whole = intersection(union(then, now), boundsOf(after));
@@ -68,12 +54,4 @@ export function forgiveLiftedMasks(
     for (let y = top; y < top + height; y++)
       for (let x = left; x < left + width; x++) if (isMaskShade(before, x, y)) copyPixel(after, before, x, y);
   }
-}
-
-/** An older capture painted its masks over whatever lay above them. This takes those parts out of the comparison. */
-export function withMaskColourIgnored<Pair extends { before: Bitmap; after: Bitmap }>(pair: Pair): Pair {
-  const { before, after } = pair;
-  for (let y = 0; y < before.height; y++)
-    for (let x = 0; x < before.width; x++) if (isMaskShade(before, x, y)) copyPixel(after, before, x, y);
-  return pair;
 }

@@ -14,8 +14,8 @@ const BITMAPS_KEPT = 4;
 
 export interface MaskedPicture {
   png: Buffer;
-  /** Where masks are painted. Undefined for a picture from before that was recorded. */
-  masks: readonly Box[] | undefined;
+  /** Where masks are painted. */
+  masks: readonly Box[];
   /** Where a masked badge is left out. */
   lifted?: readonly Box[];
 }
@@ -49,8 +49,8 @@ export function decodePair(earlier: MaskedPicture, current: MaskedPicture): Pict
   for (let pixel = 0; pixel < a.length; pixel++) {
     if (a[pixel] !== b[pixel] && distanceAt(before.data, after.data, pixel) <= UNSEEN) a[pixel] = b[pixel] ?? 0;
   }
-  forgiveMaskWidths({ before, after }, earlier.masks, current.masks ?? []);
-  forgiveLiftedMasks({ before, after }, earlier.masks ?? [], current.lifted ?? []);
+  forgiveMaskWidths({ before, after }, earlier.masks, current.masks);
+  forgiveLiftedMasks({ before, after }, earlier.masks, current.lifted ?? []);
   return { before, after };
 }
 
@@ -73,7 +73,7 @@ export function samePixels(earlier: MaskedPicture, current: MaskedPicture): bool
   const [a, b] = [sizeOfPng(earlier.png), sizeOfPng(current.png)];
   if (a.width !== b.width || a.height !== b.height) return false;
   // Only a mask can excuse a clear difference, so most changed screens are told apart with no copy made.
-  if (!current.masks?.length && !current.lifted?.length && differsClearly(bitmapOf(earlier), bitmapOf(current)))
+  if (!current.masks.length && !current.lifted?.length && differsClearly(bitmapOf(earlier), bitmapOf(current)))
     return false;
   return looksSame(decodePair(earlier, current));
 }

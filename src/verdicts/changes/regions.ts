@@ -1,4 +1,4 @@
-// Explains today's picture by the judged one: as moves, and regions that have changed. Only pixels count here.
+// Explains today's picture by the baseline: as moves, and regions that have changed. Only pixels count here.
 // Content keeps its order in a move, so whatever has moved was pushed by a region that the judge is shown.
 import { type Bitmap, boundsOf } from '../../core/bitmap.js';
 import { areaOf, type Box, moved, union } from '../../core/box.js';
@@ -14,7 +14,7 @@ const CLEARLY_BETTER = 0.6;
 /** What a region costs beside its area, so that many small ones do not beat one that is a little larger. */
 const REGION_COST = 300;
 
-/** `from` is in the judged picture and `to` in today's. A `from` that is one line thick is repeated to fill `to`. */
+/** `from` is in the baseline and `to` in today's. A `from` that is one line thick is repeated to fill `to`. */
 export interface Move {
   from: Box;
   to: Box;

@@ -13,7 +13,6 @@ const NAME = /^\s*- '?([a-z]+) "/;
 /** ARIA names these by their content. The name of any other role is a tooltip or a label, which is not drawn. */
 const NAMED_BY_CONTENT =
   /^(button|.*cell|checkbox|.*header|heading|link|menuitem.*|option|radio|row|switch|tab|tooltip|treeitem)$/;
-const HIDDEN_VALUE = ': [redacted]';
 
 /** An ARIA snapshot as the lines to compare. */
 export function pageLines(snapshot: string, basePath: string | undefined): string[] {
@@ -37,18 +36,7 @@ export function undrawnLines(snapshot: string): string[] {
 /** The test for two lines of the page's text. `isSameUndrawn` is that for a line which is not drawn. */
 export function sameLine(isSameUndrawn: SameText): SameText {
   const isSame = sameButForMasks();
-  return (judged, current) => isSame(judged, current) || (isSameUndrawn(judged, current) && isUndrawn(current));
-}
-
-/** An older capture kept the values of password fields. They are hidden wherever today's capture hides one. */
-export function withValuesHiddenAsIn(older: readonly string[], current: readonly string[]): string[] {
-  const fields = current
-    .filter((line) => line.endsWith(HIDDEN_VALUE))
-    .map((line) => line.slice(0, -HIDDEN_VALUE.length));
-  return older.map((line) => {
-    const field = fields.find((start) => line.startsWith(`${start}: `));
-    return field === undefined ? line : field + HIDDEN_VALUE;
-  });
+  return (baseline, current) => isSame(baseline, current) || (isSameUndrawn(baseline, current) && isUndrawn(current));
 }
 
 /** One line that was removed, added, or replaced by another. */

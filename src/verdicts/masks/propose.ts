@@ -88,7 +88,7 @@ function compare(store: EvidenceStore, row: Row, first: Evidence, second: Eviden
   // What the first run left behind is data to check, and so are the counts and totals that follow from it.
   const volatile = new Set(isSame || grewBy ? [] : [...found.keys()].filter((element) => !isTooLarge(element)));
   const lines = (comparison.textEdits() ?? []).flatMap((edit) => editLines(edit));
-  const events = [...comparison.goneEvents, ...comparison.newEvents].map(describeEvent);
+  const events = [...comparison.events.goneEvents, ...comparison.events.newEvents].map(describeEvent);
   const resized = [...volatile].filter((element) => twins.get(element)?.box.height !== element.box.height);
   const remarks = [
     grewBy &&

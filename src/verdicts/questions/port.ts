@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { publish } from '../../core/published-question.js';
 import { type Question, type QuestionDraft, type Reply, whoAnswers } from '../../core/question.js';
+import { mainView } from '../../core/view.js';
 
 /** A way to reach a judge. Adapters never record. */
 export interface Adapter {
@@ -30,7 +30,8 @@ export function pendingForm(
     question.choices.map((choice) => [choice.value, `${choice.label}: ${choice.meaning}`]),
   );
   return {
-    ...publish(question),
+    ...question,
+    screenshotPath: mainView(question.views)?.path ?? null,
     for: whoAnswers(question),
     firstHand: question.rules?.firstHand,
     choices: question.choices.map((choice) => choice.value),

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Pin } from '../../core/change.js';
 import type { Origin } from '../../core/origin.js';
 import type { Answer, Question, Reply } from '../../core/question.js';
@@ -14,7 +15,7 @@ interface Open {
 
 /** The question port: one question is open at a time, and the others wait their turn. */
 export class QuestionQueue {
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   private open: Open | undefined;
 
   constructor(
@@ -26,20 +27,19 @@ export class QuestionQueue {
 
   /** `record` runs before the judge is told that the answer was taken, so no acknowledged answer is ever lost. */
   ask<T>(question: Question, signal: AbortSignal, record: (reply: Reply) => T | Promise<T>): Promise<T> {
-    const turn: Promise<T> = this.last.then(async () => {
+    const turn: Promise<T> = this.inTurn(async () => {
       try {
         return await record(await this.waitForReply(question, signal, turn));
       } finally {
         this.adapter.withdraw?.();
       }
     });
-    this.last = turn.catch(() => {});
     return turn;
   }
 
   /** Resolves when every question asked so far is over. */
-  async drained(): Promise<void> {
-    await this.last;
+  drained(): Promise<void> {
+    return this.inTurn(() => {});
   }
 
   current(): Question | undefined {

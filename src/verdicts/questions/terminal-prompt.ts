@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Origin } from '../../core/origin.js';
-import { mainView } from '../../core/published-question.js';
 import type { Answer, Question, Reply } from '../../core/question.js';
+import { mainView } from '../../core/view.js';
 import { openInViewer } from '../../system/subprocess.js';
 import type { Terminal } from '../../system/terminal.js';
 import { type Refusal, readChoiceFor, readResponse } from './answer.js';

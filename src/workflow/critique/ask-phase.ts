@@ -1,5 +1,4 @@
 import { isRealVerdict } from '../../core/entries.js';
-import { publish } from '../../core/published-question.js';
 import { askedBecause } from '../../core/reason.js';
 import { judge, recordNoAnswer } from '../../verdicts/judge.js';
 import { newQuestion } from '../../verdicts/questions/port.js';
@@ -73,7 +72,7 @@ export function leaveHaltOpen({ run, subject }: Critique, standing: PhaseStatus)
   if (run.history.openQuestions().some((open) => open.scenarioFile === row.scenarioFile && open.checkId === checkId))
     return;
   const reason = askedBecause('halted');
-  const open = publish(newQuestion({ choices: [], ...question, checkId, description }));
+  const open = newQuestion({ choices: [], ...question, checkId, description });
   recordNoAnswer(
     run.ledger,
     { ...row, ...reason, open },

@@ -1,5 +1,5 @@
 import type { Row, RowOf } from '../../core/entries.js';
-import type { History } from '../../ledger/history.js';
+import type { History } from '../../ledger/history/history.js';
 
 export const CRITIQUE_TOPIC = 'critique' as const;
 export const SKIP_REASON = 'SKIPPED_BY_FLAG';

@@ -1,7 +1,7 @@
 import { isHumanPass, isRealVerdict, type Row } from '../../core/entries.js';
 import type { AnswerRules } from '../../core/question.js';
 import { plural } from '../../core/text.js';
-import type { History } from '../../ledger/history.js';
+import type { History } from '../../ledger/history/history.js';
 import { brokenRule, notesBeside } from '../../verdicts/questions/answer-rules.js';
 import type { Item, Phase, Subject } from './phases.js';
 import { carriedTo, type Hashes } from './reach.js';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Settings } from '../../config/settings.js';
 import { portablePath } from '../../core/project-paths.js';
-import type { History } from '../../ledger/history.js';
+import type { History } from '../../ledger/history/history.js';
 import { readUserText, statIfPresent } from '../../system/files.js';
 import { keyOf, type ListedTask } from '../task-list/task.js';
 import { BUILT_IN_CHECKLIST } from './built-in.js';

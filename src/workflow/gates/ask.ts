@@ -1,18 +1,22 @@
-import { isHumanPass, OUTSIDE_SCENARIO, type Row, verdictOf } from '../../core/entries.js';
+import { isHumanPass, isUnjudged, OUTSIDE_SCENARIO, type Row, verdictOf } from '../../core/entries.js';
 import { labelledFact, textFacts } from '../../core/fact.js';
 import { cameThroughAgent } from '../../core/origin.js';
 import { describeVerdict, VERDICT_CHOICES } from '../../core/question.js';
 import { plural } from '../../core/text.js';
+import { assess } from '../../verdicts/assess.js';
 import { type CheckVerdicts, verdictsOn } from '../../verdicts/check-verdicts.js';
-import { isSameCode } from '../../verdicts/freshness.js';
-import { assess, judge } from '../../verdicts/judge.js';
+import { isSameCode } from '../../verdicts/decide.js';
+import { judge } from '../../verdicts/judge.js';
 import type { VerdictRequest } from '../../verdicts/request.js';
 import { type Check, fail, type GateResult, type Referral } from './check.js';
-import { type Job, refusesRelayed, rowOf } from './job.js';
+import { type GateContext, refusesRelayed, rowOf } from './context.js';
 
 const MOST_FILES_SHOWN = 12;
 
-async function evidenceOfChange({ run, workspace }: Job): Promise<Pick<VerdictRequest['question'], 'facts' | 'files'>> {
+async function evidenceOfChange({
+  run,
+  workspace,
+}: GateContext): Promise<Pick<VerdictRequest['question'], 'facts' | 'files'>> {
   const { changes } = workspace;
   if (changes.files.length === 0) return { facts: textFacts('No file has changed.') };
   const { writeDiff } = await import('../critique/diff.js');
@@ -25,35 +29,26 @@ async function evidenceOfChange({ run, workspace }: Job): Promise<Pick<VerdictRe
   };
 }
 
-/**
- * The answer to a deferred question is that question's answer, whoever gave it. Were an S or an agent's pass left to the
- * rules of reuse, `done --defer` would ask again for ever.
- */
-function deferredAnswer({ run }: Job, { last, issues, doubt }: CheckVerdicts, question: string): Row | undefined {
-  const isCurrent = last?.answers && last.description === run.redact(question) && isSameCode(last, run.ledger.code);
-  return isCurrent && issues.length === 0 && !doubt ? last : undefined;
-}
-
 /** Why an answer other than I does not settle a check, if it does not. */
-function objectionTo(job: Job, check: Check, row: Row): string | undefined {
+function objectionTo(context: GateContext, check: Check, row: Row): string | undefined {
   if (check.required && row.by === 'agent' && row.verdict === 'human:S')
     return 'An agent skipped it, and only a person can say that a required check does not apply.';
-  return cameThroughAgent(row) && refusesRelayed(job, check.name)
+  return cameThroughAgent(row) && refusesRelayed(context, check.name)
     ? 'The answer came through an agent, and workflow.refuseRelayed wants it first hand.'
     : undefined;
 }
 
-function findingOf(job: Job, check: Check, row: Row, { issues, last }: CheckVerdicts): GateResult {
-  const { run } = job;
-  const isOpen = row.by === 'smoke' || row.by === 'unanswered';
+function findingOf(context: GateContext, check: Check, row: Row, { issues, latest }: CheckVerdicts): GateResult {
+  const { run } = context;
+  const isOpen = isUnjudged(row);
   // An I on other code is no verdict on this code, but it stands until a pass replaces it.
   const issue = issues.findLast((issue) => !isOpen || isSameCode(issue, run.ledger.code));
   if (issue)
     return fail(describeVerdict(verdictOf(issue)) + (issue.id === row.id ? '' : ' (no pass has replaced this I)'));
   if (row.by === 'smoke') return { status: 'unanswered', detail: 'Smoke run: nobody was asked.' };
   if (isOpen) return { status: 'unanswered', detail: row.open ? 'The question is left open.' : (row.notes ?? '') };
-  const given = row.by === 'reuse' && last ? last : row;
-  const objection = objectionTo(job, check, given);
+  const given = row.by === 'reuse' && latest ? latest : row;
+  const objection = objectionTo(context, check, given);
   if (objection) return { status: 'unanswered', detail: objection };
   const detail = describeVerdict(verdictOf(given)) + (given === row ? '' : ' (same code, so not asked again)');
   return {
@@ -65,24 +60,27 @@ function findingOf(job: Job, check: Check, row: Row, { issues, last }: CheckVerd
 }
 
 /** Puts a check's question through the port, unless it has been answered for this very code. */
-export async function askAbout(job: Job, check: Check, referral: Referral): Promise<GateResult> {
-  const { run, task } = job;
+export async function askAbout(context: GateContext, check: Check, referral: Referral): Promise<GateResult> {
+  const { run, task } = context;
   const row = {
     ...OUTSIDE_SCENARIO,
     pathHash: '',
-    ...rowOf(job, { ...check, data: referral.data }),
+    ...rowOf(context, { ...check, data: referral.data }),
     description: referral.question,
   };
-  const { last } = verdictsOn(run.history, row);
+  const { latest } = verdictsOn(run.history, row);
   // What was asked about is in the row's data, which reuse does not compare.
-  const mayStand = !referral.data && !(last && objectionTo(job, check, last));
-  const rules = refusesRelayed(job, check.name) ? { ...referral.rules, firstHand: true } : referral.rules;
-  const request: VerdictRequest = { row, question: { kind: 'gate', rules }, reuse: mayStand ? 'on' : 'off' };
+  const mayStand = !referral.data && !(latest && objectionTo(context, check, latest));
+  const rules = refusesRelayed(context, check.name) ? { ...referral.rules, firstHand: true } : referral.rules;
+  const request: VerdictRequest = {
+    row,
+    question: { kind: 'gate', rules },
+    reuse: mayStand ? 'on' : 'off',
+    deferredAnswers: true,
+  };
   const assessment = await assess(run, request);
-  const answered = mayStand && deferredAnswer(job, assessment.verdicts, referral.question);
-  if (answered) assessment.freshness = { fresh: true, row: answered };
-  if (!assessment.freshness.fresh) {
-    const { facts = [], files = [] } = await evidenceOfChange(job);
+  if (assessment.asks) {
+    const { facts = [], files = [] } = await evidenceOfChange(context);
     request.question = {
       kind: 'gate',
       taskId: task?.id,
@@ -97,7 +95,7 @@ export async function askAbout(job: Job, check: Check, referral: Referral): Prom
     };
   }
   const recorded = await judge(run, request, { assessment });
-  const result = findingOf(job, check, recorded, verdictsOn(run.history, row));
+  const result = findingOf(context, check, recorded, verdictsOn(run.history, row));
   const wasShown = recorded.by === 'person' && result.status === 'pass';
   return wasShown ? result : { ...result, output: referral.output };
 }

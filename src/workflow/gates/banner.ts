@@ -1,5 +1,8 @@
 import path from 'node:path';
-import type { Row } from '../../core/entries.js';
+import { deferredQuestion, type Row } from '../../core/entries.js';
+import { factLines } from '../../core/fact.js';
+import { findingLines } from '../../core/finding.js';
+import type { Question } from '../../core/question.js';
 import { oneLine, plural } from '../../core/text.js';
 import { headline, showHeadline } from '../../report/headline.js';
 import type { Ending } from '../../run/execute-run.js';
@@ -18,14 +21,18 @@ function namesOf(results: readonly CheckResult[]): string {
 }
 
 /** Enough to put each question to the person, so that a small task needs no `pending`. */
-function showOpenQuestions(terminal: Terminal, questions: NonNullable<Row['open']>[], projectDir: string): void {
+function showOpenQuestions(terminal: Terminal, questions: Question[], projectDir: string): void {
   terminal.line();
   terminal.text(`${plural(questions.length, 'question is', 'questions are')} open, for the person:`, {
     paint: terminal.c.bold,
   });
   const isFew = questions.length <= MOST_QUESTIONS_SHOWN;
   for (const question of isFew ? questions : []) {
-    const { id, description, views = [], files = [], details } = question;
+    const { id, description, views, files, facts, findings } = question;
+    const details = [
+      ...facts.flatMap(factLines),
+      ...findings.flatMap((found) => (found.kind === 'text-change' ? [] : findingLines(found))),
+    ];
     terminal.text(`${id} ${oneLine(description)}`, { lead: '  ' });
     const lines = [
       ...(question.rules?.firstHand ? ['The person must answer this one: a relayed pass is refused.'] : []),
@@ -57,7 +64,7 @@ export function showOutcome(
   const awaited = new Set(
     unanswered.flatMap((result) => (toAnswer.length > 0 && result.toAnswer ? [] : (result.waitsOn ?? []))),
   );
-  const open = openRows.filter(({ id }) => awaited.has(id)).flatMap((row) => row.open ?? []);
+  const open = openRows.filter(({ id }) => awaited.has(id)).flatMap((row) => deferredQuestion(row) ?? []);
   const warned = results.filter(
     ({ status, required, warnings }) => status === 'warn' || (status === 'unanswered' && !required) || warnings?.length,
   );

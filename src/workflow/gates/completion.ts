@@ -8,11 +8,11 @@ import { tryGit } from '../../system/git.js';
 import { pathsToCreate } from '../task-list/title-paths.js';
 import { browserChecks } from './browser.js';
 import { type Check, type CheckResult, fail, type GateResult, type RoundSoFar, redactResult } from './check.js';
+import { type GateContext, type GateTask, rowOf } from './context.js';
 import type { Claim, Unread } from './criteria/claims.js';
 import { checkTitlePaths } from './criteria/files.js';
 import { claimOf, verifyCriterion } from './criteria/verify.js';
 import { CLOSING_ID, type Closing } from './done-status.js';
-import { type GateTask, type Job, rowOf } from './job.js';
 import { knownBaseCheck } from './known-base.js';
 import { updateLastFailure } from './last-failure.js';
 import { checkGateNames, qualityChecks, resolveType } from './quality-gates.js';
@@ -24,7 +24,7 @@ import { securityChecks } from './security.js';
 import { ChecksView } from './view.js';
 import { IN_GATE_VARIABLE, Workspace } from './workspace.js';
 
-interface CompletionOptions extends Pick<Job, 'answers' | 'waitsFor' | 'repair'> {
+interface CompletionOptions extends Pick<GateContext, 'answers' | 'waitsFor' | 'repair'> {
   /** With none, everything but the criteria runs on the work tree. */
   task?: GateTask;
   /** Default: the task's type, else feature. */
@@ -42,7 +42,7 @@ interface Completion {
 }
 
 /** Throws if the settings or the task's type cannot work. It runs nothing, and the run need not have begun. */
-export function prepareJob(run: Run, options: CompletionOptions): Job {
+export function prepareJob(run: Run, options: CompletionOptions): GateContext {
   const { root } = run.settings.paths;
   if (run.host.env[IN_GATE_VARIABLE] === root)
     throw new UserError(
@@ -56,7 +56,7 @@ export function prepareJob(run: Run, options: CompletionOptions): Job {
 }
 
 /** What a task demands beside its criteria: the tasks that it waits for, and the files that its title names. */
-function taskChecks({ task, workspace, waitsFor = [] }: Job): Check[] {
+function taskChecks({ task, workspace, waitsFor = [] }: GateContext): Check[] {
   const paths = pathsToCreate(task?.title ?? '');
   const waiting = () =>
     fail(
@@ -68,26 +68,27 @@ function taskChecks({ task, workspace, waitsFor = [] }: Job): Check[] {
   ].map((check) => ({ ...check, stage: 'criteria', required: true }));
 }
 
-async function checkCriterion(job: Job, criterion: string, { hasFailed }: RoundSoFar) {
-  const claim = claimOf(job.workspace, criterion);
-  if (!('why' in claim)) return verifyCriterion(job.workspace, criterion, { unattended: hasFailed });
+async function checkCriterion(context: GateContext, criterion: string, { hasFailed }: RoundSoFar) {
+  const claim = claimOf(context.workspace, criterion);
+  if (!('why' in claim)) return verifyCriterion(context.workspace, criterion, { unattended: hasFailed });
   const { answerFromFlow, withScreens } = await import('./criteria/on-screen.js');
-  const result = (await answerFromFlow(job, criterion, hasFailed)) ?? (await verifyCriterion(job.workspace, criterion));
-  return result.status === 'ask' ? withScreens(job, criterion, result, claim.kind === 'ui') : result;
+  const result =
+    (await answerFromFlow(context, criterion, hasFailed)) ?? (await verifyCriterion(context.workspace, criterion));
+  return result.status === 'ask' ? withScreens(context, criterion, result, claim.kind === 'ui') : result;
 }
 
 function needsApp(claim: Claim | Unread): boolean {
   return claim.kind === 'all' ? claim.parts.some(needsApp) : claim.kind === 'walkthrough' || 'why' in claim;
 }
 
-function criteriaChecks(job: Job): Check[] {
-  return (job.task?.criteria ?? []).map((criterion, index) => ({
+function criteriaChecks(context: GateContext): Check[] {
+  return (context.task?.criteria ?? []).map((criterion, index) => ({
     stage: 'criteria',
     name: `criterion-${index + 1}`,
     label: criterion,
     required: true,
-    isLate: needsApp(claimOf(job.workspace, criterion)),
-    run: (round) => checkCriterion(job, criterion, round),
+    isLate: needsApp(claimOf(context.workspace, criterion)),
+    run: (round) => checkCriterion(context, criterion, round),
   }));
 }
 
@@ -101,14 +102,14 @@ export function tallyOf(results: readonly CheckResult[]): Tally {
 }
 
 /** Runs checks on a run that has begun, and shows them. What it returns is redacted. */
-export async function runAndShow(job: Job, checks: Check[], regression?: string): Promise<CheckResult[]> {
-  const { run, workspace } = job;
-  const view = new ChecksView(run.terminal, { gates: job.type, regression }, run.redact);
+export async function runAndShow(context: GateContext, checks: Check[], regression?: string): Promise<CheckResult[]> {
+  const { run, workspace } = context;
+  const view = new ChecksView(run.terminal, { gates: context.type, regression }, run.redact);
   workspace.onCommand = (name) => view.command(name);
-  return (await runChecks(job, checks, view)).map((result) => redactResult(result, run.redact));
+  return (await runChecks(context, checks, view)).map((result) => redactResult(result, run.redact));
 }
 
-function laterBaseOf({ base, workspace }: Job): string | undefined {
+function laterBaseOf({ base, workspace }: GateContext): string | undefined {
   const { root, projectDir, changes } = workspace;
   // The loop's base is a snapshot, which is no commit.
   if (!base || tryGit(root, ['cat-file', '-t', changes.base]) !== 'commit') return undefined;
@@ -118,15 +119,21 @@ function laterBaseOf({ base, workspace }: Job): string | undefined {
 }
 
 /** The row that `doneStatus` reads. */
-function recordClosing(job: Job, results: CheckResult[], outcome: string): void {
+function recordClosing(context: GateContext, results: CheckResult[], outcome: string): void {
   const unmet = results
     .filter(({ required, status }) => required && status !== 'pass' && status !== 'skipped')
     .map(({ name, status, detail, waitsOn }) => ({ name, status, detail, waitsOn }));
-  const task = job.task && { title: job.task.title, type: job.task.type, criteria: job.task.criteria };
-  const data: Closing = { taskId: job.task?.id ?? null, type: job.type, task, laterBase: laterBaseOf(job), unmet };
+  const task = context.task && { title: context.task.title, type: context.task.type, criteria: context.task.criteria };
+  const data: Closing = {
+    taskId: context.task?.id ?? null,
+    type: context.type,
+    task,
+    laterBase: laterBaseOf(context),
+    unmet,
+  };
   const names = [...new Set(unmet.map(({ name }) => name))].join(', ');
-  job.run.record({
-    ...rowOf(job, { name: CLOSING_ID }),
+  context.run.record({
+    ...rowOf(context, { name: CLOSING_ID }),
     data,
     description: 'Every required check has passed',
     ...(outcome === 'incomplete'
@@ -141,40 +148,40 @@ function describeChanges({ files, base }: Changes): string {
 }
 
 /** Runs the five stages and records them. It marks no task complete. The run must have begun. */
-export async function checkCompletion(job: Job): Promise<Completion> {
-  const { run, workspace } = job;
+export async function checkCompletion(context: GateContext): Promise<Completion> {
+  const { run, workspace } = context;
   run.refresh();
   const { enabled, runOnTaskComplete } = workspace.config.regressionTesting;
-  const regression = enabled && runOnTaskComplete ? regressionChecks(job) : undefined;
-  const gates = qualityChecks(job);
+  const regression = enabled && runOnTaskComplete ? regressionChecks(context) : undefined;
+  const gates = qualityChecks(context);
   const checks = [
-    ...taskChecks(job),
-    ...criteriaChecks(job),
+    ...taskChecks(context),
+    ...criteriaChecks(context),
     ...gates,
-    knownBaseCheck(job),
-    reductionsCheck(job),
+    knownBaseCheck(context),
+    reductionsCheck(context),
     ...(regression?.checks ?? []),
-    ...browserChecks(job, gates),
+    ...browserChecks(context, gates),
     ...securityChecks(workspace),
   ];
   run.terminal.text(describeChanges(workspace.changes), { paint: run.terminal.c.dim });
-  if (job.task?.criteria.length === 0 && pathsToCreate(job.task.title).length === 0)
-    run.terminal.text(`${job.task.id} has no acceptance criteria.`, { paint: run.terminal.c.dim });
-  const results = await runAndShow(job, checks, regression?.heading);
+  if (context.task?.criteria.length === 0 && pathsToCreate(context.task.title).length === 0)
+    run.terminal.text(`${context.task.id} has no acceptance criteria.`, { paint: run.terminal.c.dim });
+  const results = await runAndShow(context, checks, regression?.heading);
   const tally = tallyOf(results);
   if (run.stopped.aborted) return { results, tally: { ...tally, unfinished: tally.unfinished + 1 }, passed: false };
   const { outcome } = decideOutcome(tally);
-  recordClosing(job, results, outcome);
-  updateLastFailure(job, results);
+  recordClosing(context, results, outcome);
+  updateLastFailure(context, results);
   return { results, tally, passed: outcome === 'passed' };
 }
 
 /** The `tests` gate by itself, on a run that has begun. Its command runs once for each fingerprint in the run. */
 export async function checkTests(run: Run, task?: GateTask): Promise<GateResult> {
   const workspace = Workspace.of(run);
-  const job: Job = { run, workspace, task, type: task?.type ?? 'feature', seed: 0 };
+  const context: GateContext = { run, workspace, task, type: task?.type ?? 'feature', seed: 0 };
   const check: Check = { stage: 'gates', name: 'tests', required: true, run: () => runScript(workspace, 'tests') };
-  const result = (await runAndShow(job, [check])).at(-1);
+  const result = (await runAndShow(context, [check])).at(-1);
   if (!result) return { status: 'unanswered', detail: 'The tests did not run to their end.' };
   return { ...result, status: result.status === 'pass' || result.status === 'unanswered' ? result.status : 'fail' };
 }

@@ -7,7 +7,7 @@ import { skipCritique, skipWarning } from '../critique/skip.js';
 import { subjectOf } from '../critique/subject.js';
 import { hasFailed, openIssues } from '../critique/view.js';
 import { type Check, fail, type GateResult, pass, skip } from './check.js';
-import type { GateTask, Job } from './job.js';
+import type { GateContext, GateTask } from './context.js';
 import { runScript } from './scripts.js';
 
 const SKIPPED = skip('Skipped with --skip-critique.');
@@ -20,7 +20,7 @@ function findingOf(result: PhaseResult): GateResult {
     : { status: 'unanswered', detail };
 }
 
-function critiqueOf({ run, workspace, base }: Job, task: GateTask): Critique {
+function critiqueOf({ run, workspace, base }: GateContext, task: GateTask): Critique {
   const runTests = async () => {
     const { status, detail } = await runScript(workspace, 'tests');
     return run.stopped.aborted ? undefined : { passed: status === 'pass', output: detail };
@@ -32,7 +32,7 @@ function critiqueOf({ run, workspace, base }: Job, task: GateTask): Critique {
 async function takeAnswers(
   critique: Critique,
   phase: Phase,
-  { file, name }: NonNullable<Job['answers']>,
+  { file, name }: NonNullable<GateContext['answers']>,
 ): Promise<void> {
   const own = answersFor(critique, phase, file);
   if (own.answers.length === 0) return;
@@ -58,10 +58,10 @@ async function checkPhase(critique: Critique, phase: Phase): Promise<GateResult>
 }
 
 /** The `critique` gate: post-code ahead of the tests, and post-test after them. */
-export function critiqueGate(job: Job): Pick<Check, 'run' | 'when' | 'label'>[] {
-  if (!job.task) return [{ run: () => skip('A critique belongs to a task. Give `done` a task id.') }];
-  const critique = critiqueOf(job, job.task);
-  if (job.skipCritique) {
+export function critiqueGate(context: GateContext): Pick<Check, 'run' | 'when' | 'label'>[] {
+  if (!context.task) return [{ run: () => skip('A critique belongs to a task. Give `done` a task id.') }];
+  const critique = critiqueOf(context, context.task);
+  if (context.skipCritique) {
     const run = () =>
       skipCritique(critique, { lasting: false }).length > 0 ? SKIPPED : pass('Both phases have passed on this code.');
     return [{ run }];
@@ -72,7 +72,7 @@ export function critiqueGate(job: Job): Pick<Check, 'run' | 'when' | 'label'>[] 
     label: `critique, ${phase}`,
     when: phase === 'post-code' ? 'first' : 'last',
     async run() {
-      if (job.answers && unanswered.delete(phase)) await takeAnswers(critique, phase, job.answers);
+      if (context.answers && unanswered.delete(phase)) await takeAnswers(critique, phase, context.answers);
       return checkPhase(critique, phase);
     },
   }));

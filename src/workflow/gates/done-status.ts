@@ -1,5 +1,5 @@
 import type { Row, RowOf } from '../../core/entries.js';
-import type { History } from '../../ledger/history.js';
+import type { History } from '../../ledger/history/history.js';
 
 export const GATE_TOPIC = 'gate' as const;
 /** The check id of the row that closes each `done`. No gate may take this name. */

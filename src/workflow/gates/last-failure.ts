@@ -4,7 +4,7 @@ import { LAST_FAILURE_FILE } from '../../core/project-paths.js';
 import { remove, writeJson } from '../../system/files.js';
 import { git, tryGit } from '../../system/git.js';
 import { type CheckResult, fullText } from './check.js';
-import type { Job } from './job.js';
+import type { GateContext } from './context.js';
 
 /** The file lies outside the project folder and its .gitignore. This clone's own exclude list changes no tracked file. */
 function hideFromGit(root: string): void {
@@ -19,7 +19,7 @@ function hideFromGit(root: string): void {
 }
 
 /** Keeps the failures of this `done` in full, or removes those of an earlier one when nothing failed. */
-export function updateLastFailure({ workspace, task }: Job, results: CheckResult[]): void {
+export function updateLastFailure({ workspace, task }: GateContext, results: CheckResult[]): void {
   const file = path.join(workspace.root, LAST_FAILURE_FILE);
   const errors = new Map<string, string>();
   for (const { name, label, ...finding } of results.filter(({ status }) => status === 'fail')) {

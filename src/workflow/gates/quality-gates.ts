@@ -4,20 +4,20 @@ import { didYouMean } from '../../core/suggest.js';
 import { describeBaseFailures } from './base-failures.js';
 import { walkthroughsGate } from './browser.js';
 import type { Check, GateResult, Referral } from './check.js';
+import type { GateContext } from './context.js';
 import { critiqueGate } from './critique.js';
 import { CLOSING_ID, REDUCTIONS_ID } from './done-status.js';
-import type { Job } from './job.js';
 import { enforcePatterns } from './patterns.js';
 import { appMapUpdate, noNewFeatures, requestLogEntry } from './records.js';
 import { hasCommand, lintFixCommand, runScript, type ScriptGate } from './scripts.js';
 import type { Workspace } from './workspace.js';
 
-/** The checks that a gate adds to a job. Most gates are one check. */
-type Gate = (job: Job) => Pick<Check, 'run' | 'when' | 'mends' | 'label'>[];
+/** The checks that a gate adds to a call of `done`. Most gates are one check. */
+type Gate = (context: GateContext) => Pick<Check, 'run' | 'when' | 'mends' | 'label'>[];
 
 const single =
-  (check: (job: Job) => ReturnType<Check['run']>): Gate =>
-  (job) => [{ run: () => check(job) }];
+  (check: (context: GateContext) => ReturnType<Check['run']>): Gate =>
+  (context) => [{ run: () => check(context) }];
 
 const asking = (question: string, detail: string): Gate =>
   single((): Referral => ({ status: 'ask', question, detail }));
@@ -34,7 +34,7 @@ const lint: Gate = ({ workspace }) => {
   return [{ run, mends: true }];
 };
 
-function runTests({ workspace }: Job): Promise<GateResult> {
+function runTests({ workspace }: GateContext): Promise<GateResult> {
   return runScript(workspace, 'tests', (command, output) => describeBaseFailures(workspace, command, output));
 }
 
@@ -105,19 +105,19 @@ export function resolveType({ config }: Workspace, type: string): string {
 }
 
 /** Stage 2: the gates of the task's type, then the after-task validation and pattern enforcement. */
-export function qualityChecks(job: Job): Check[] {
-  const { workspace, type } = job;
+export function qualityChecks(context: GateContext): Check[] {
+  const { workspace, type } = context;
   const { qualityGates, gates, validation, enforcement } = workspace.config;
   const require = requiredGates(workspace.config, type, {
     hasCommand: (gate) => hasCommand(workspace, gate),
-    hasTask: Boolean(job.task),
+    hasTask: Boolean(context.task),
   });
   const optional = qualityGates[type]?.optional ?? [];
   const stage = 'gates';
   const checks = [...new Set([...require, ...optional])].flatMap((name): Check[] => {
     const own = single(() => workspace.run({ line: gates.commands[name] ?? '' }));
     const gate = (Object.hasOwn(BUILT_IN, name) && BUILT_IN[name]) || own;
-    return gate(job).map((check) => ({ ...check, stage, name, required: require.includes(name) }));
+    return gate(context).map((check) => ({ ...check, stage, name, required: require.includes(name) }));
   });
   const { enabled, commands } = validation.afterTaskComplete;
   for (const line of new Set(enabled ? commands : []))

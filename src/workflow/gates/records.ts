@@ -4,8 +4,8 @@ import { readUserText } from '../../system/files.js';
 import { isSourceFile, isTestFile } from '../scan/file-kinds.js';
 import type { Source } from '../scan/source.js';
 import { fail, type GateResult, pass, type Referral, skip } from './check.js';
+import type { GateContext } from './context.js';
 import { findFile } from './criteria/files.js';
-import type { Job } from './job.js';
 import type { Workspace } from './workspace.js';
 
 const APP_MAP = '.workflow/state/app-map.md';
@@ -41,7 +41,7 @@ async function additions({ changes }: Workspace, list: (source: Source) => { nam
   return { added, problems };
 }
 
-export async function appMapUpdate({ workspace }: Job): Promise<GateResult> {
+export async function appMapUpdate({ workspace }: GateContext): Promise<GateResult> {
   const { componentsOf } = await import('../scan/components.js');
   const { added, problems } = await additions(workspace, (source) =>
     componentsOf(source).filter((one) => one.exported),
@@ -58,14 +58,14 @@ export async function appMapUpdate({ workspace }: Job): Promise<GateResult> {
   );
 }
 
-export function requestLogEntry({ workspace, task }: Job): GateResult {
+export function requestLogEntry({ workspace, task }: GateContext): GateResult {
   if (!task) return skip('There is no task id to look for');
   const log = readNotes(workspace, REQUEST_LOG);
   if (mentions(log ?? '', task.id)) return pass(`${REQUEST_LOG} has ${task.id}`);
   return fail(`Add an entry for ${task.id} to ${REQUEST_LOG}${log === undefined ? ', which does not exist yet' : ''}`);
 }
 
-export async function noNewFeatures({ workspace }: Job): Promise<Referral> {
+export async function noNewFeatures({ workspace }: GateContext): Promise<Referral> {
   const { exportsOf } = await import('../scan/exports.js');
   const { added, problems } = await additions(workspace, (source) =>
     exportsOf(source).map(({ name, line, origin }) => ({

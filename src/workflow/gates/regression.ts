@@ -3,8 +3,8 @@ import { plural } from '../../core/text.js';
 import { allTasks } from '../task-list/find.js';
 import { keyOf, type ListedTask } from '../task-list/task.js';
 import { type Check, fail, fullText, type GateResult, pass, skip } from './check.js';
+import type { GateContext, GateTask } from './context.js';
 import { claimOf, verifyCriterion } from './criteria/verify.js';
-import type { GateTask, Job } from './job.js';
 import type { Workspace } from './workspace.js';
 
 /** The same seed picks the same tasks, in the order of their list. */
@@ -36,7 +36,7 @@ async function reverify(workspace: Workspace, task: GateTask): Promise<GateResul
 
 const NO_FIX = ' Nothing was run to fix it: mend it, or set regressionTesting.fixCommand, or use `tasks run --exec`.';
 
-function checkOf({ workspace, repair }: Job, task: ListedTask, seed: number | null): Check {
+function checkOf({ workspace, repair }: GateContext, task: ListedTask, seed: number | null): Check {
   const { onFailure, fixCommand } = workspace.config.regressionTesting;
   let remark = '';
   const run = async (): Promise<GateResult> => {
@@ -66,20 +66,20 @@ function checkOf({ workspace, repair }: Job, task: ListedTask, seed: number | nu
   };
 }
 
-/** Stage 3: completed tasks other than the job's own. `heading` says how they were picked. */
-export function regressionChecks(job: Job, { all = false } = {}): { checks: Check[]; heading: string } {
-  const { workspace, seed } = job;
+/** Stage 3: completed tasks other than the one being checked. `heading` says how they were picked. */
+export function regressionChecks(context: GateContext, { all = false } = {}): { checks: Check[]; heading: string } {
+  const { workspace, seed } = context;
   const { sampleSize } = workspace.config.regressionTesting;
   const checkable = allTasks(workspace.projectDir).filter(
     (task) =>
       task.done &&
-      keyOf(task) !== (job.task && keyOf(job.task)) &&
+      keyOf(task) !== (context.task && keyOf(context.task)) &&
       task.criteria.some((text) => !('why' in claimOf(workspace, text))),
   );
   const sample = all ? checkable : sampleOf(checkable, sampleSize, seed);
   const tasks = plural(checkable.length, 'completed task');
   return {
-    checks: sample.map((task) => checkOf(job, task, all ? null : seed)),
+    checks: sample.map((task) => checkOf(context, task, all ? null : seed)),
     heading: all ? tasks : `${sample.length} of ${tasks}, seed ${seed}`,
   };
 }

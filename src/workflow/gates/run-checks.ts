@@ -3,7 +3,7 @@ import { statIfPresent } from '../../system/files.js';
 import { readCodeState } from '../../system/fingerprint.js';
 import { askAbout } from './ask.js';
 import { type Check, type CheckResult, fail, fullText, type GateResult, type Referral } from './check.js';
-import { type Job, rowOf } from './job.js';
+import { type GateContext, rowOf } from './context.js';
 
 export interface Listener {
   /** A check is about to run, or to ask. */
@@ -25,10 +25,10 @@ function resultOf({ stage, name, label, required }: Check, finding: GateResult):
   return { stage, name, label, required, status, detail, output, warnings, durationMs, ...judged };
 }
 
-function record(job: Job, check: Check, finding: GateResult): void {
+function record(context: GateContext, check: Check, finding: GateResult): void {
   if (finding.status !== 'pass' && finding.status !== 'fail') return;
-  job.run.record({
-    ...rowOf(job, check),
+  context.run.record({
+    ...rowOf(context, check),
     description: check.label ?? check.name,
     verdict: `auto:${finding.status}`,
     by: 'auto',
@@ -38,8 +38,8 @@ function record(job: Job, check: Check, finding: GateResult): void {
 }
 
 /** Programs go first, and judges are asked only if those find no fault: its fix would void their answers. */
-async function runRound(job: Job, checks: Check[], listener: Listener): Promise<Round> {
-  const { run } = job;
+async function runRound(context: GateContext, checks: Check[], listener: Listener): Promise<Round> {
+  const { run } = context;
   const { fingerprint } = run.ledger.code;
   const results: CheckResult[] = [];
   const hasChanged = () => {
@@ -70,7 +70,7 @@ async function runRound(job: Job, checks: Check[], listener: Listener): Promise<
     if (!finding) continue;
     if (finding.status === 'ask') later.push({ check, referral: finding });
     else {
-      if (!check.when) record(job, check, finding);
+      if (!check.when) record(context, check, finding);
       report(resultOf(check, finding), latestOrder);
     }
   }
@@ -90,7 +90,7 @@ async function runRound(job: Job, checks: Check[], listener: Listener): Promise<
     }
     const given = referral ?? (await check.run(round));
     if (!given) continue;
-    const finding = given.status === 'ask' ? await askAbout(job, check, given) : given;
+    const finding = given.status === 'ask' ? await askAbout(context, check, given) : given;
     if (run.stopped.aborted) return { results };
     if (hasChanged()) return { results, changedBy: check };
     report(resultOf(check, finding), latestOrder);
@@ -98,8 +98,8 @@ async function runRound(job: Job, checks: Check[], listener: Listener): Promise<
   return { results, changedBy: hasChanged() ? checks.at(-1) : undefined };
 }
 
-function neverStill(job: Job, culprit: Check, since: number): CheckResult {
-  const { changes } = job.workspace;
+function neverStill(context: GateContext, culprit: Check, since: number): CheckResult {
+  const { changes } = context.workspace;
   const files = changes.present.filter(
     (file) => (statIfPresent(path.join(changes.root, file.path))?.mtimeMs ?? 0) >= since,
   );
@@ -108,21 +108,21 @@ function neverStill(job: Job, culprit: Check, since: number): CheckResult {
     `The code changes each time that "${culprit.label ?? culprit.name}" runs, so no result describes it. Have git ignore what is written.`,
     files.map((file) => file.path).join('\n'),
   );
-  record(job, check, finding);
+  record(context, check, finding);
   return resultOf(check, finding);
 }
 
 /** Runs the checks until all their results describe the same code. */
-export async function runChecks(job: Job, checks: Check[], listener: Listener): Promise<CheckResult[]> {
+export async function runChecks(context: GateContext, checks: Check[], listener: Listener): Promise<CheckResult[]> {
   let lastChangedBy: Check | undefined;
   let repeats = 0;
   for (let round = 1; ; round++) {
     const since = Date.now();
-    const { results, changedBy } = await runRound(job, checks, listener);
+    const { results, changedBy } = await runRound(context, checks, listener);
     if (!changedBy) return results;
     repeats = changedBy === lastChangedBy ? repeats + 1 : 0;
     if (repeats === 2 || round === MOST_ROUNDS) {
-      const result = neverStill(job, changedBy, since);
+      const result = neverStill(context, changedBy, since);
       listener.result(result);
       return [...results, result];
     }

@@ -5,7 +5,7 @@ import type { Settings } from '../../config/settings.js';
 import { EXIT } from '../../core/exit-codes.js';
 import type { Env } from '../../core/host.js';
 import { redactor } from '../../core/redact.js';
-import type { History } from '../../ledger/history.js';
+import type { History } from '../../ledger/history/history.js';
 import { Inbox } from '../../run/inbox.js';
 import type { Run } from '../../run/run.js';
 import { Changes } from '../../system/changes.js';

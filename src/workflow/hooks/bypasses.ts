@@ -1,7 +1,7 @@
 // The ways round the checks that no hook sees. Each leaves a row of its own in the ledger.
 import { isHumanPass, type Row } from '../../core/entries.js';
 import { judgeOf } from '../../core/question.js';
-import type { History } from '../../ledger/history.js';
+import type { History } from '../../ledger/history/history.js';
 import { isCritiqueRow } from '../critique/skips.js';
 import { CLOSING_ID, REDUCTIONS_ID } from '../gates/done-status.js';
 

@@ -1,13 +1,8 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { commandsIn, unwrapped } from '../../system/shell.js';
 
-const TOKEN =
-  /[^\S\n]+|\\\n|#.*|<<-?\s*(['"]?)([\w.-]+)\1|[;&|()`\n]|(?:'[^']*'?|"(?:[^"\\]|\\[\s\S])*"?|\\.|[^\s;&|()`'"\\<]|<(?!<))+|[\s\S]/y;
-const SEPARATOR = /^[;&|()`\n]$/;
-/** Words that may stand before the program's name. */
-const PREFIX =
-  /^(?:\w+=.*|-.*|\d+[smh]?|[{!]|if|then|else|elif|do|while|until|time|env|command|exec|sudo|nice|nohup|timeout|xargs)$/s;
 const GIT_OPTIONS_WITH_VALUE = ['-c', '--git-dir', '--namespace', '--config-env'];
 const COMMIT_OPTIONS_WITH_VALUE =
   /^(?:-[aeinoqsv]*[mFcCt]|--(?:message|file|author|date|template|trailer|fixup|squash|reuse-message|reedit-message|cleanup))$/;
@@ -22,34 +17,6 @@ export interface Commit {
   /** It takes only these, if there are any. */
   paths: string[];
   skipsHooks: boolean;
-}
-
-function unquote(word: string): string {
-  return word.replace(
-    /'([^']*)'?|"((?:[^"\\]|\\[\s\S])*)"?|\\(.)/g,
-    (_all, single?: string, double?: string, escaped?: string) =>
-      single ?? double?.replace(/\\(["\\$`])/g, '$1') ?? escaped ?? '',
-  );
-}
-
-/** The words of each simple command, with "(" and ")" as commands of their own. Here-documents and comments are left out. */
-function simpleCommands(line: string): string[][] {
-  const commands: string[][] = [[]];
-  const token = new RegExp(TOKEN);
-  const hereDocuments: string[] = [];
-  for (let match = token.exec(line); match; match = token.exec(line)) {
-    const [text, , delimiter] = match;
-    if (delimiter) hereDocuments.push(delimiter);
-    else if (text === '(' || text === ')') commands.push([text], []);
-    else if (SEPARATOR.test(text)) commands.push([]);
-    else if (!/^(?:\s|#|\\\n)/.test(text)) commands.at(-1)?.push(unquote(text));
-    for (const end of text === '\n' ? hereDocuments.splice(0) : []) {
-      const last = new RegExp(`^\\t*${end.replaceAll('.', '\\.')}$`, 'gm');
-      last.lastIndex = token.lastIndex;
-      token.lastIndex = last.test(line) ? last.lastIndex : line.length;
-    }
-  }
-  return commands;
 }
 
 /** A folder that only the shell could work out counts as the one that we are in. */
@@ -69,8 +36,7 @@ function gitCommand(args: string[], cwd: string): { folder: string; name?: strin
   if (first?.startsWith('--work-tree=')) return gitCommand(args.slice(1), enter(cwd, first.replace(/.*?=/, '')));
   if (first === '-C' || first === '--work-tree') return gitCommand(rest, enter(cwd, second));
   if (first?.startsWith('-')) return gitCommand(GIT_OPTIONS_WITH_VALUE.includes(first) ? rest : args.slice(1), cwd);
-  const redirection = args.findIndex((arg) => /^\d?[<>](?:>?\S*)$/.test(arg));
-  return { folder: cwd, name: first, args: args.slice(1, redirection < 0 ? undefined : redirection) };
+  return { folder: cwd, name: first, args: args.slice(1) };
 }
 
 /** Undefined for a call that commits nothing. */
@@ -92,7 +58,10 @@ export function fromPowerShell(line: string): string {
     .replaceAll('\\', '/')
     .replace(/\b(?:set-location|push-location|sl|chdir|cd)(?: +-(?:literal)?path)?(?= )/gi, 'cd')
     .replace(/\bgit(?:\.exe)?\b(?=['"]? )/gi, 'git')
-    .replace(/[{}]/g, ';');
+    .replace(/\b(?:if|elseif|else|try|catch|finally|foreach|while)\b *(?=[({])/gi, ';')
+    .replace(/(?:^|(?<=[;\n{])) *& /g, ' ')
+    .replace(/[{}()]/g, '\n')
+    .replaceAll(';', '\n');
 }
 
 /** Each `git commit` that a shell line runs. Text that only mentions it, as `echo` or `grep` might, gives none. */
@@ -100,19 +69,14 @@ export function commitsIn(line: string, cwd: string): Commit[] {
   if (!line.includes('commit')) return [];
   const commits: Commit[] = [];
   const adds: Commit['adds'] = [];
-  const outer: string[] = [];
-  let here = cwd;
-  for (const words of simpleCommands(line)) {
-    const [name = '', ...args] = words.slice(
-      Math.max(
-        0,
-        words.findIndex((word) => !PREFIX.test(word)),
-      ),
-    );
+  /** The current folder of each subshell that has left its parent's. */
+  const folders = new Map<number | undefined, string>();
+  for (const shellCommand of commandsIn(line)) {
+    const { subshells } = shellCommand;
+    const here = folders.get(subshells.findLast((start) => folders.has(start))) ?? cwd;
+    const [name = '', ...args] = unwrapped(shellCommand);
     const program = path.win32.basename(name, '.exe');
-    if (name === '(') outer.push(here);
-    else if (name === ')') here = outer.pop() ?? here;
-    else if (program === 'cd' || program === 'pushd') here = enter(here, args[0]);
+    if (program === 'cd' || program === 'pushd') folders.set(subshells.at(-1), enter(here, args[0]));
     else if (/^(?:ba|da|z)?sh$/.test(program) && /^-\w*c$/.test(args[0] ?? ''))
       commits.push(...commitsIn(args[1] ?? '', here));
     else if (program === 'git') {

@@ -3,7 +3,7 @@ import { loadSettings, type Settings } from '../../config/settings.js';
 import type { CodeState } from '../../core/code-state.js';
 import type { Row } from '../../core/entries.js';
 import { type Question, whoAnswers } from '../../core/question.js';
-import type { History } from '../../ledger/history.js';
+import type { History } from '../../ledger/history/history.js';
 import { loadHistory } from '../../ledger/load.js';
 import { readJsonIfValid } from '../../system/files.js';
 import { readCodeState } from '../../system/fingerprint.js';

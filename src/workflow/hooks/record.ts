@@ -1,5 +1,5 @@
 import type { RowOf } from '../../core/entries.js';
-import type { History } from '../../ledger/history.js';
+import type { History } from '../../ledger/history/history.js';
 import { LedgerWriter } from '../../ledger/writer.js';
 import type { ProjectState } from './progress.js';
 

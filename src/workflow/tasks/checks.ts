@@ -1,7 +1,7 @@
 import { isUserError } from '../../core/errors.js';
 import type { CheckResult } from '../gates/check.js';
 import { checkCompletion, prepareJob } from '../gates/completion.js';
-import type { Job } from '../gates/job.js';
+import type { GateContext } from '../gates/context.js';
 import type { ListedTask } from '../task-list/task.js';
 import type { AttemptProblem } from './checkpoint.js';
 import { execute } from './execute.js';
@@ -36,7 +36,7 @@ function baseFor({ run }: Pass, task: ListedTask, work: Work): string | undefine
 }
 
 /** Hands a completed task that no longer holds back to the loop's command. */
-function repairWith({ run, execute: how, cwd, timeoutMs }: Pass): Job['repair'] {
+function repairWith({ run, execute: how, cwd, timeoutMs }: Pass): GateContext['repair'] {
   if (!how) return undefined;
   return async (task, message) => {
     const errors = [{ message, severity: 'error' as const }];

@@ -15,7 +15,7 @@ export interface Execution {
   output: string;
 }
 
-interface Job {
+interface Assignment {
   run: Run;
   task: ListedTask;
   cwd: string;
@@ -28,7 +28,8 @@ const MOST_TITLE_CHARS = 1000;
 const SHORTEST_SECRET_LINE = 8;
 
 export const commandFailure = (message: string): AttemptProblem => ({ source: 'command', message, severity: 'error' });
-const timedOut = (job: Job) => commandFailure(`The task was stopped after ${duration(job.timeoutMs)}. See --timeout.`);
+const timedOut = (assignment: Assignment) =>
+  commandFailure(`The task was stopped after ${duration(assignment.timeoutMs)}. See --timeout.`);
 
 /** Shows a command's output as it comes. It goes by whole lines, so that no secret slips through in two halves. */
 function echo({ terminal, settings }: Run) {
@@ -49,12 +50,12 @@ function echo({ terminal, settings }: Run) {
   };
 }
 
-async function runShellLine(command: string, job: Job): Promise<Execution> {
-  const { run, task, context } = job;
+async function runShellLine(command: string, assignment: Assignment): Promise<Execution> {
+  const { run, task, context } = assignment;
   const shown = echo(run);
   const { type, criteria } = task;
   const result = await runCommand(command, {
-    cwd: job.cwd,
+    cwd: assignment.cwd,
     env: {
       ...run.childEnv,
       CABINET_VERIFY_TASK_ID: oneLine(task.id),
@@ -62,7 +63,7 @@ async function runShellLine(command: string, job: Job): Promise<Execution> {
       CABINET_VERIFY_TASK_REVISION: (context.revision ?? '').replaceAll('\0', ''),
     },
     input: `${JSON.stringify({ ...publicTask(task, 'in_progress'), type, criteria, ...context })}\n`,
-    timeoutMs: job.timeoutMs,
+    timeoutMs: assignment.timeoutMs,
     signal: run.stopped,
     onOutput: shown.write,
   });
@@ -70,19 +71,19 @@ async function runShellLine(command: string, job: Job): Promise<Execution> {
   const output = uncoloured(result.output);
   if (result.exitCode === 0) return { findings: [], output };
   const ending = result.exitCode === null ? 'was ended by a signal' : `exited with ${result.exitCode}`;
-  return { findings: [result.timedOut ? timedOut(job) : commandFailure(`The command ${ending}.`)], output };
+  return { findings: [result.timedOut ? timedOut(assignment) : commandFailure(`The command ${ending}.`)], output };
 }
 
-async function callFunction(execute: Execute, job: Job): Promise<Execution> {
+async function callFunction(execute: Execute, assignment: Assignment): Promise<Execution> {
   const timeUp = new AbortController();
-  const timer = setTimeout(() => timeUp.abort(), job.timeoutMs);
-  const signal = AbortSignal.any([job.run.stopped, timeUp.signal]);
+  const timer = setTimeout(() => timeUp.abort(), assignment.timeoutMs);
+  const signal = AbortSignal.any([assignment.run.stopped, timeUp.signal]);
   try {
     const reported = await Promise.race([
-      execute(publicTask(job.task, 'in_progress'), { ...job.context, signal }),
+      execute(publicTask(assignment.task, 'in_progress'), { ...assignment.context, signal }),
       whenAborted(signal),
     ]);
-    if (timeUp.signal.aborted) return { findings: [timedOut(job)], output: '' };
+    if (timeUp.signal.aborted) return { findings: [timedOut(assignment)], output: '' };
     const { success = true, errors = [], output = '' } = reported ?? {};
     const findings = errors.map(
       ({ message, severity }): AttemptProblem => ({
@@ -101,6 +102,6 @@ async function callFunction(execute: Execute, job: Job): Promise<Execution> {
 }
 
 /** Carries a task out. The task reaches a shell line on stdin and in variables, never as part of the line. */
-export function execute(how: string | Execute, job: Job): Promise<Execution> {
-  return typeof how === 'string' ? runShellLine(how, job) : callFunction(how, job);
+export function execute(how: string | Execute, assignment: Assignment): Promise<Execution> {
+  return typeof how === 'string' ? runShellLine(how, assignment) : callFunction(how, assignment);
 }

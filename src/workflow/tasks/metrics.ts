@@ -1,5 +1,5 @@
 import { isFailure, type Row } from '../../core/entries.js';
-import type { History } from '../../ledger/history.js';
+import type { History } from '../../ledger/history/history.js';
 import { CLOSING_ID, GATE_TOPIC } from '../gates/done-status.js';
 import { type TaskEvent, taskEvents } from './records.js';
 import type { Metrics } from './types.js';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { type Row, verdictOf } from '../../core/entries.js';
 import { type Answer, isAnswer, type Question } from '../../core/question.js';
 import type { DataOf } from '../../core/topics.js';
-import type { History } from '../../ledger/history.js';
+import type { History } from '../../ledger/history/history.js';
 import type { Run } from '../../run/run.js';
 import { recordAnswer, recordNoAnswer } from '../../verdicts/judge.js';
 import { newQuestion } from '../../verdicts/questions/port.js';
@@ -80,8 +80,8 @@ export class TaskRecords {
   ): Promise<Answer | string> {
     const { run, listName } = this;
     const checkId = this.current.taskId;
-    const held = run.history.check(listName, checkId)?.issues.values() ?? [];
-    const issues = [...held].filter((row) => !run.history.replaced.has(row.id));
+    const held = run.history.verdicts.on({ scenarioFile: listName, checkId })?.issues.values() ?? [];
+    const issues = [...held].filter((row) => !run.history.verdicts.isReplaced(row.id));
     const askedAt = performance.now();
     return run.ask(newQuestion({ kind: 'task', checkId, ...question, earlier: issues.map(verdictOf) }), (reply) => {
       const action = isAnswer(reply) ? reply.choice : null;

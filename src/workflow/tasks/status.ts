@@ -1,4 +1,4 @@
-import type { History } from '../../ledger/history.js';
+import type { History } from '../../ledger/history/history.js';
 import { loadHistory } from '../../ledger/load.js';
 import type { ListedTask } from '../task-list/task.js';
 import { Agenda } from './agenda.js';

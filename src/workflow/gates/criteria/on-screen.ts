@@ -3,14 +3,14 @@ import { viewsOf } from '../../../core/evidence.js';
 import { titleOf } from '../../../core/scenario.js';
 import { oneLine } from '../../../core/text.js';
 import type { GateResult, Referral } from '../check.js';
-import type { Job } from '../job.js';
+import type { GateContext } from '../context.js';
 import { relatedFlows } from '../walkthroughs/related.js';
 import { asksTheSame, questionOf, type Screen, screensFor } from '../walkthroughs/screens.js';
 import { Walker } from '../walkthroughs/walker.js';
 import { checkInScenarios } from './walkthrough.js';
 
 /** The scenarios that `done` has dealt with, and any other that has run on this code. */
-function walked({ workspace, run }: Job) {
+function walked({ workspace, run }: GateContext) {
   const walker = Walker.of(workspace, run);
   return walker
     .standings(walker.scenarios)
@@ -19,32 +19,38 @@ function walked({ workspace, run }: Job) {
 
 /** The result of a walkthrough's question that asks the very same, if there is one. */
 export async function answerFromFlow(
-  job: Job,
+  context: GateContext,
   criterion: string,
   unattended: boolean,
 ): Promise<GateResult | undefined> {
-  const asking = walked(job).flatMap(({ scenario }) =>
+  const asking = walked(context).flatMap(({ scenario }) =>
     scenario.steps.flatMap((step) =>
       asksTheSame(questionOf(step) ?? '', criterion) ? { scenario, id: step.checkId } : [],
     ),
   );
   if (asking.length === 0) return undefined;
   const scenarios = [...new Set(asking.map(({ scenario }) => scenario))];
-  const result = await checkInScenarios(job.workspace, job.run, scenarios, [...new Set(asking.map(({ id }) => id))], {
-    unattended,
-  });
+  const result = await checkInScenarios(
+    context.workspace,
+    context.run,
+    scenarios,
+    [...new Set(asking.map(({ id }) => id))],
+    {
+      unattended,
+    },
+  );
   return result.status === 'ask' ? undefined : result;
 }
 
 /** Puts the screens that fit a criterion best, and the automatic checks that passed on them, beside its question. */
 export async function withScreens(
-  job: Job,
+  context: GateContext,
   criterion: string,
   referral: Referral,
   isAboutUi: boolean,
 ): Promise<Referral> {
-  const { store } = job.run;
-  const standings = new Map(walked(job).map((standing) => [standing.scenario, standing]));
+  const { store } = context.run;
+  const standings = new Map(walked(context).map((standing) => [standing.scenario, standing]));
   const rowsOn = ({ scenario, checks }: Screen, steps = checks) =>
     standings.get(scenario)?.attempt?.rows.filter((row) => steps.some((step) => step.pathHash === row.pathHash)) ?? [];
   const evidenceOf = (screen: Screen) => rowsOn(screen, [screen.step]).findLast((row) => row.evidence)?.evidence;
@@ -52,7 +58,7 @@ export async function withScreens(
     const evidence = evidenceOf(screen);
     return evidence ? String((evidence.aria && store.read(evidence.aria, 'aria.txt')) ?? '') : undefined;
   };
-  const related = isAboutUi && standings.size > 0 ? await relatedFlows(job) : [];
+  const related = isAboutUi && standings.size > 0 ? await relatedFlows(context) : [];
   const screens = screensFor(criterion, [...standings.keys()], { related, textOn });
   if (screens.length === 0)
     return isAboutUi

@@ -11,7 +11,7 @@ import { flowNamed } from '../../../scenarios/flows/files.js';
 import { readWalkthroughs } from '../../../verdicts/moves.js';
 import type { CheckStatus } from '../../../verdicts/status.js';
 import { fail, type GateResult } from '../check.js';
-import { refusesRelayed } from '../job.js';
+import { refusesRelayed } from '../context.js';
 import { restingOn, Walker } from '../walkthroughs/walker.js';
 import type { Workspace } from '../workspace.js';
 import type { Claim, Doubt } from './claims.js';

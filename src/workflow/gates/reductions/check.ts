@@ -2,19 +2,19 @@ import { isHumanPass } from '../../../core/entries.js';
 import { judgeOf } from '../../../core/question.js';
 import { plural } from '../../../core/text.js';
 import { type Check, pass } from '../check.js';
+import { type GateContext, refusesRelayed, rowOf } from '../context.js';
 import { GATE_TOPIC, REDUCTIONS_ID } from '../done-status.js';
-import { type Job, refusesRelayed, rowOf } from '../job.js';
 
 /** The base's setting holds too, or an agent could switch this off and then relay the pass of that very edit. */
-async function needsFirstHand(job: Job): Promise<boolean> {
-  const { workspace } = job;
+async function needsFirstHand(context: GateContext): Promise<boolean> {
+  const { workspace } = context;
   const base = (await import('./settings.js')).settingsAtBase(workspace, workspace.changes);
-  return refusesRelayed(job, REDUCTIONS_ID) || Boolean(base?.config.workflow.refuseRelayed.includes(REDUCTIONS_ID));
+  return refusesRelayed(context, REDUCTIONS_ID) || Boolean(base?.config.workflow.refuseRelayed.includes(REDUCTIONS_ID));
 }
 
 /** A person's passes of reductions, for whatever task and code: each reduction is shown once. */
-function passesOf(job: Job, firstHand: boolean) {
-  const rows = job.run.history.rowsOf(GATE_TOPIC).filter((row) => row.checkId === REDUCTIONS_ID);
+function passesOf(context: GateContext, firstHand: boolean) {
+  const rows = context.run.history.rowsOf(GATE_TOPIC).filter((row) => row.checkId === REDUCTIONS_ID);
   const corrected = new Set(rows.map((row) => row.corrects));
   return rows.filter(
     (row) => row.by === 'person' && isHumanPass(row) && !corrected.has(row.id) && !(row.relayed && firstHand),
@@ -22,24 +22,25 @@ function passesOf(job: Job, firstHand: boolean) {
 }
 
 /** Once the reductions are undone, nobody should be left with a question about them. */
-function withdrawQuestion(job: Job): void {
-  const row = rowOf(job, { name: REDUCTIONS_ID });
-  const isOpen = job.run.history
+function withdrawQuestion(context: GateContext): void {
+  const row = rowOf(context, { name: REDUCTIONS_ID });
+  const isOpen = context.run.history
     .openQuestions()
     .some(({ scenarioFile, checkId }) => scenarioFile === row.scenarioFile && checkId === row.checkId);
   const policy = { withdraws: 'The weakened checks were put back.' };
-  if (isOpen) job.run.record({ ...row, description: 'No check is weakened', verdict: 'auto:pass', by: 'auto', policy });
+  if (isOpen)
+    context.run.record({ ...row, description: 'No check is weakened', verdict: 'auto:pass', by: 'auto', policy });
 }
 
 /** Compares with the base, whatever gates are set. With nothing weakened it gives no result. */
-export function reductionsCheck(job: Job): Check {
+export function reductionsCheck(context: GateContext): Check {
   const run: Check['run'] = async () => {
-    const found = await (await import('./find.js')).findReductions(job);
-    const firstHand = found.length > 0 && (await needsFirstHand(job));
-    const passes = passesOf(job, firstHand);
+    const found = await (await import('./find.js')).findReductions(context);
+    const firstHand = found.length > 0 && (await needsFirstHand(context));
+    const passes = passesOf(context, firstHand);
     const passOf = ({ key }: { key: string }) => passes.findLast((row) => row.data.reductions?.includes(key));
     const open = found.filter((reduction) => !passOf(reduction));
-    if (open.length === 0) withdrawQuestion(job);
+    if (open.length === 0) withdrawQuestion(context);
     if (found.length === 0) return undefined;
     if (open.length === 0) {
       const given = found.flatMap((reduction) => passOf(reduction) ?? []);

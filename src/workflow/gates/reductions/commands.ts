@@ -1,12 +1,14 @@
 // The commands behind the gates.
+
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { ChangedFile, Changes } from '../../../system/changes.js';
+import { commandsIn, unwrapped } from '../../../system/shell.js';
 import { CHECKING_SCRIPT, SCRIPT_NAMES } from '../scripts.js';
 import { diffOf, type Reduction, surplus } from './reduction.js';
 
-/** The file that a shell line runs, as in `sh scripts/test.sh`. After a flag, as in `node --check a.js`, it is only input. */
-const PROGRAM_FILE = /(?:^|[&|;] *)(?:\w+=\S+ )*(?:(?:(?:ba|z)?sh|node|tsx|python3?) +|(?=\.\/))([\w.][\w./-]*)/g;
+const INTERPRETER = /^(?:(?:ba|z)?sh|node|tsx|python3?)$/;
+const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const FORCES_A_PASS = /\bexit[ (]0\b|\bexit\(\)|\bexitCode = 0|\|\| *(?:true|:)|\bset \+e/;
 /** With these, `npm run` starts something other than the script. */
 const REPLACES_SCRIPTS = /^\s*(?:script-shell\s*=|node-options\s*=.*(?:--require|--import|--test|-r\b))/;
@@ -29,9 +31,24 @@ function scriptsIn(manifest: string | undefined): Map<string, string> {
   return new Map(Object.entries(scripts ?? {}).map(([name, body]) => [name, String(body)]));
 }
 
+/** The scripts that a shell line starts, also from inside an argument, as `concurrently "npm run a"` does. */
 function startedBy(line: string): string[] {
-  const starts = line.matchAll(/\b(?:npm run(?:-script)?|pnpm(?: run)?|yarn(?: run)?|bun run) (?:-\S+ )*([\w:.-]+)/g);
-  return [...starts].map(([, name = '']) => name);
+  return commandsIn(line).flatMap(({ words }) =>
+    words.flatMap((word, at) => {
+      if (word.includes(' ') && word.length < line.length) return startedBy(word);
+      const after = PACKAGE_MANAGER.test(word) ? words.slice(at + 1) : [];
+      return after.find((name) => !/^(?:-|run$|run-script$)/.test(name)) ?? [];
+    }),
+  );
+}
+
+/** The files that a shell line runs, as in `sh scripts/test.sh`. After a flag, as in `node --check a.js`, a file is only input. */
+function programFilesIn(line: string): string[] {
+  return commandsIn(line).flatMap((command) => {
+    const [program = '', first = '-'] = unwrapped(command);
+    const file = INTERPRETER.test(program) ? first : program;
+    return file.startsWith('-') ? [] : path.posix.normalize(file);
+  });
 }
 
 /** These scripts, and those that they start. */
@@ -72,9 +89,7 @@ function inProgramFiles(changes: Changes, gateLines: readonly string[]): Reducti
   const scripts = scriptsIn(changes.textAtBase('package.json'));
   const names = startedFrom(scripts, [...Object.values(SCRIPT_NAMES).flat(), ...gateLines.flatMap(startedBy)]);
   const lines = [...gateLines, ...[...names].flatMap((name) => scripts.get(name) ?? [])];
-  const programs = lines.flatMap((line) =>
-    [...line.matchAll(PROGRAM_FILE)].map(([, file = '']) => path.posix.normalize(file)),
-  );
+  const programs = lines.flatMap(programFilesIn);
   return changes.files.flatMap((file) => {
     if (file.type !== 'modified' || !programs.includes(file.path)) return [];
     const texts = [changes.before(file) ?? '', changes.after(file) ?? ''] as const;

@@ -6,9 +6,9 @@ import { parseList, taskFile } from '../../task-list/lists.js';
 import { parseStory } from '../../task-list/parse-story.js';
 import { isDue, type ListedTask } from '../../task-list/task.js';
 import { pathsToCreate } from '../../task-list/title-paths.js';
+import { type GateContext, rowOf } from '../context.js';
 import { readCriterion } from '../criteria/wording.js';
 import { CLOSING_ID, GATE_TOPIC } from '../done-status.js';
-import { type Job, rowOf } from '../job.js';
 import { pairUp, type Reduction } from './reduction.js';
 
 const LIST = /(^|\/)(tasks\.md|\.taskmaster\/tasks\/tasks\.json)$/;
@@ -72,7 +72,7 @@ function tasksIn(root: string, name: string, text: string | undefined): ListedTa
 }
 
 /** The open tasks that this one no longer waits for, as when a subtask is made optional or is cancelled. */
-function droppedDependencies(task: Job['task'], changes: Changes): Reduction[] {
+function droppedDependencies(task: GateContext['task'], changes: Changes): Reduction[] {
   const file = task && portablePath(changes.root, task.file);
   if (!file || file.startsWith('../')) return [];
   // A new status alone does not put the list among the changed files.
@@ -89,7 +89,7 @@ function droppedDependencies(task: Job['task'], changes: Changes): Reduction[] {
 }
 
 /** The criteria and open tasks that have gone from the task files. */
-export function criteriaReductions({ task }: Pick<Job, 'task'>, changes: Changes): Reduction[] {
+export function criteriaReductions({ task }: Pick<GateContext, 'task'>, changes: Changes): Reduction[] {
   const { root } = changes;
   const isTaskFile = (name: string) => LIST.test(name) || STORY.test(name) || path.join(root, name) === task?.file;
   const files = changes.files.filter((file) => isTaskFile(file.movedFrom ?? file.path) || isTaskFile(file.path));
@@ -116,10 +116,10 @@ export function criteriaReductions({ task }: Pick<Job, 'task'>, changes: Changes
 }
 
 /** A task file may be newer than the base, or ignored by git. The ledger still knows what `done` last demanded. */
-export function reductionsSinceLastTry(job: Job): Reduction[] {
-  const { task, run, workspace } = job;
+export function reductionsSinceLastTry(context: GateContext): Reduction[] {
+  const { task, run, workspace } = context;
   if (!task) return [];
-  const { scenarioFile } = rowOf(job, { name: CLOSING_ID });
+  const { scenarioFile } = rowOf(context, { name: CLOSING_ID });
   const closings = run.history
     .rowsOf(GATE_TOPIC)
     .filter((row) => row.checkId === CLOSING_ID && row.scenarioFile === scenarioFile);

@@ -2,7 +2,7 @@ import { shortHash } from '../../../core/hash.js';
 import { Changes } from '../../../system/changes.js';
 import { emptyTree, headCommit, tryGit } from '../../../system/git.js';
 import { secretsHider } from '../../critique/diff.js';
-import type { Job } from '../job.js';
+import type { GateContext } from '../context.js';
 import { commandReductions } from './commands.js';
 import { criteriaReductions, reductionsSinceLastTry } from './criteria.js';
 import type { Reduction } from './reduction.js';
@@ -15,8 +15,11 @@ import { waiverReductions } from './waivers.js';
 import { walkthroughReductions } from './walkthroughs.js';
 
 /** Every reduction that a change makes against its base. */
-export async function reductionsIn(job: Pick<Job, 'workspace' | 'task'>, changes: Changes): Promise<Reduction[]> {
-  const { workspace } = job;
+export async function reductionsIn(
+  context: Pick<GateContext, 'workspace' | 'task'>,
+  changes: Changes,
+): Promise<Reduction[]> {
+  const { workspace } = context;
   const inSignoffs = signoffReductions(workspace, changes);
   if (changes.files.length === 0 || changes.base === emptyTree(changes.root)) return inSignoffs;
   const base = settingsAtBase(workspace, changes);
@@ -33,7 +36,7 @@ export async function reductionsIn(job: Pick<Job, 'workspace' | 'task'>, changes
     ...runnerReductions(changes),
     ...(base ? [...settingReductions(workspace, changes, base), ...checklistReductions(workspace, changes, base)] : []),
     ...hookReductions(changes),
-    ...criteriaReductions(job, changes),
+    ...criteriaReductions(context, changes),
     ...walkthroughReductions(workspace, changes),
     ...(await waiverReductions(changes)),
     ...inSignoffs,
@@ -41,18 +44,18 @@ export async function reductionsIn(job: Pick<Job, 'workspace' | 'task'>, changes
 }
 
 /** A test that one commit of a branch adds, and that is then deleted, is no difference from the base. It is from HEAD. */
-function sinceLastCommit({ projectDir, root, changes }: Job['workspace']): Changes[] {
+function sinceLastCommit({ projectDir, root, changes }: GateContext['workspace']): Changes[] {
   const head = headCommit(root);
   const isCommit = tryGit(root, ['cat-file', '-t', changes.base]) === 'commit';
   return head && isCommit && head !== changes.base ? [new Changes(projectDir, { base: head })] : [];
 }
 
-/** The job's reductions, each once and with no secret in it. A `key` stays the same for as long as its reduction does. */
-export async function findReductions(job: Job): Promise<(Reduction & { key: string })[]> {
-  const { workspace, run } = job;
-  const found = reductionsSinceLastTry(job);
+/** The change's reductions, each once and with no secret in it. A `key` stays the same for as long as its reduction does. */
+export async function findReductions(context: GateContext): Promise<(Reduction & { key: string })[]> {
+  const { workspace, run } = context;
+  const found = reductionsSinceLastTry(context);
   for (const changes of [workspace.changes, ...sinceLastCommit(workspace)])
-    found.push(...(await reductionsIn(job, changes)));
+    found.push(...(await reductionsIn(context, changes)));
   if (found.length === 0) return [];
   const hide = await secretsHider(workspace.changes);
   const keyed = found.map(({ summary, diff, ...place }) => {

@@ -35,7 +35,7 @@ export function signoffReductions({ root, projectDir, history }: Workspace, chan
     const diff = diffOf(byField(before), isGone ? '' : byField(after));
     if (!isGone)
       return diff.length > 0 ? [{ file: file.path, summary: `The sign-off of ${old.checkId} was edited`, diff }] : [];
-    const isSettled = !old.id || history?.replaced.has(old.id) || history?.corrected.has(old.id);
+    const isSettled = !old.id || history?.verdicts.isReplaced(old.id) || history?.verdicts.isCorrected(old.id);
     if (old.verdict !== 'human:I' || isSettled) return [];
     const shown = diff.filter((line) => /^- +"(verdict|notes)"/.test(line));
     return [

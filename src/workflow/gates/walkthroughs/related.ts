@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type FlowSummary, listFlows } from '../../../scenarios/flows/files.js';
 import { isSourceFile, isTestFile } from '../../scan/file-kinds.js';
-import type { Job } from '../job.js';
+import type { GateContext } from '../context.js';
 
 const UI_FILE = /\.([jt]sx|vue|svelte|astro|html|css|scss|sass|less|styl)$|(^|\/)(components|pages|styles)\//i;
 /** These take their name from their folder. */
@@ -35,7 +35,7 @@ export function covers(flow: Pick<FlowSummary, 'file' | 'components'>, file: str
 }
 
 /** The files of the flows that look related to the change. It is a guess, so it may order things but never leave one out. */
-export async function relatedFlows({ workspace, task }: Job): Promise<string[]> {
+export async function relatedFlows({ workspace, task }: GateContext): Promise<string[]> {
   const [{ componentsOf }, { parseSource }] = await Promise.all([
     import('../../scan/components.js'),
     import('../../scan/source.js'),

@@ -6,9 +6,9 @@ import { listSome, plural } from '../../../core/text.js';
 import { retireCommand } from '../../../report/status.js';
 import { allStandingIssues } from '../../../verdicts/check-verdicts.js';
 import { fail, type GateResult, type RoundSoFar, skip } from '../check.js';
+import type { GateContext } from '../context.js';
 import { projectFiles } from '../criteria/files.js';
 import { claimOf } from '../criteria/verify.js';
-import type { Job } from '../job.js';
 import { couldAffectApp } from './app-change.js';
 import { isUiFile, relatedFlows } from './related.js';
 import { screensFor } from './screens.js';
@@ -16,7 +16,7 @@ import { problemOf } from './standing.js';
 import { Walker } from './walker.js';
 
 /** The scenarios that `done` may run without being told to: by default, all that cost nothing. */
-function freeScenarios({ workspace, run }: Job): Scenario[] {
+function freeScenarios({ workspace, run }: GateContext): Scenario[] {
   const { scenarios } = Walker.of(workspace, run);
   try {
     const tags = parseTagExpression(workspace.config.gates.walkthroughTags);
@@ -26,7 +26,7 @@ function freeScenarios({ workspace, run }: Job): Scenario[] {
   }
 }
 
-function nothingToRun({ workspace }: Job, others: number, isRequired: boolean): GateResult | undefined {
+function nothingToRun({ workspace }: GateContext, others: number, isRequired: boolean): GateResult | undefined {
   const none = others > 0 ? 'no walkthrough matches gates.walkthroughTags' : 'no walkthrough exists';
   if (isRequired) return fail(`The gate is set, but ${none}`);
   const changed = workspace.changes.files.filter(({ path }) => isUiFile(path)).length;
@@ -38,14 +38,14 @@ function nothingToRun({ workspace }: Job, others: number, isRequired: boolean): 
 }
 
 /** `init` writes its first walkthroughs in a library too, where no app will ever answer them. */
-function hasNoApp({ workspace, run }: Job): boolean {
+function hasNoApp({ workspace, run }: GateContext): boolean {
   const { baseUrl, config } = run.settings;
   return (
     !config.webServer &&
     baseUrl === FALLBACK_URL &&
     !workspace.config.browserTesting.baseUrl &&
     Walker.of(workspace, run).scenarios.every(
-      (scenario) => STARTER_FILES.includes(scenario.file) && !run.history.latestAttempt(scenario),
+      (scenario) => STARTER_FILES.includes(scenario.file) && !run.history.attempts.latest(scenario),
     ) &&
     !projectFiles(workspace).some(isUiFile)
   );
@@ -53,20 +53,20 @@ function hasNoApp({ workspace, run }: Job): boolean {
 
 /** Runs the free walkthroughs if the change could affect the app. Once a check has failed, it asks nobody. */
 export async function checkWalkthroughs(
-  job: Job,
+  context: GateContext,
   { hasFailed, always = false }: RoundSoFar & { always?: boolean },
 ): Promise<GateResult | undefined> {
-  const { workspace, run, task } = job;
+  const { workspace, run, task } = context;
   const walker = Walker.of(workspace, run);
   const { fault } = walker;
-  const free = freeScenarios(job);
-  if (free.length === 0 && !fault) return nothingToRun(job, walker.scenarios.length, always);
+  const free = freeScenarios(context);
+  if (free.length === 0 && !fault) return nothingToRun(context, walker.scenarios.length, always);
   const isAffected = always || couldAffectApp(workspace);
   if (fault && isAffected) return fail('A walkthrough cannot be read', fault);
-  if (!always && hasNoApp(job))
+  if (!always && hasNoApp(context))
     return skip('No walkthrough ran, because the project shows no sign of an app. If it has one, set webServer');
 
-  const related = await relatedFlows(job);
+  const related = await relatedFlows(context);
   const screens = (task?.criteria ?? [])
     .filter((criterion) => 'why' in claimOf(workspace, criterion))
     .flatMap((criterion) => screensFor(criterion, free, { related }));
@@ -95,7 +95,7 @@ export async function checkWalkthroughs(
  * A failure or an issue stands until its walkthrough passes, even if `done` does not run that one. `since` is where this
  * `done` began: what failed later is reported by the gate that ran it, which may be optional.
  */
-export function checkEarlierFailures({ workspace, run }: Job, since: number): GateResult | undefined {
+export function checkEarlierFailures({ workspace, run }: GateContext, since: number): GateResult | undefined {
   const issues = () => allStandingIssues(run.history).filter((row) => row.topic === 'walkthrough');
   if (issues().length === 0 && ![...run.history.runs.values()].some(({ start }) => start.command === 'run'))
     return undefined;

@@ -4,7 +4,7 @@ import { isRow, type Row } from '../../../core/entries.js';
 import { OUTPUTS } from '../../../core/project-paths.js';
 import type { Scenario } from '../../../core/scenario.js';
 import { oneLine } from '../../../core/text.js';
-import type { Attempt } from '../../../ledger/history.js';
+import type { Attempt } from '../../../ledger/history/attempts.js';
 import { readLedgerFile } from '../../../ledger/reader.js';
 import type { Run } from '../../../run/run.js';
 import { byFile } from '../../../scenarios/catalog.js';
@@ -63,7 +63,7 @@ export class StandingReader {
     const { history, settings, ledger } = this.run;
     const today = { history, code: ledger.code, display: displayOf(settings) };
     const { status, checks } = scenarioStatus(scenario, plannedChecks(settings.paths.root, scenario), siblings, today);
-    const latest = history.latestAttempt(scenario);
+    const latest = history.attempts.latest(scenario);
     // As in an AfterAll hook. There is no telling which scenario was at fault, so none of that run's has passed.
     const outside = [history.failuresOutside.get(latest?.start?.runId ?? '') ?? []].flat().map(problemOf);
     const attempt = latest && outside.length === 0 && this.isOfToday(latest, scenario) ? latest : undefined;

@@ -6,7 +6,7 @@ import { cameThroughAgent } from '../../../core/origin.js';
 import { type Scenario, titleOf } from '../../../core/scenario.js';
 import { listSome, plural, shellWord } from '../../../core/text.js';
 import { withoutLogin } from '../../../core/urls.js';
-import type { History } from '../../../ledger/history.js';
+import type { History } from '../../../ledger/history/history.js';
 import type { Run } from '../../../run/run.js';
 import { readCatalog } from '../../../scenarios/catalog.js';
 import { followMoves, readWalkthroughs } from '../../../verdicts/moves.js';

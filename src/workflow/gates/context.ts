@@ -8,7 +8,7 @@ import type { Workspace } from './workspace.js';
 export type GateTask = Pick<ListedTask, 'id' | 'title' | 'type' | 'criteria' | 'scope' | 'file'>;
 
 /** One call of `done`, as its checks see it. */
-export interface Job {
+export interface GateContext {
   run: Run;
   workspace: Workspace;
   /** Absent when the work tree is checked by itself. */
@@ -29,13 +29,13 @@ export interface Job {
 }
 
 /** Whether the settings want this check's answer from the person directly. */
-export function refusesRelayed({ run }: Pick<Job, 'run'>, name: string): boolean {
+export function refusesRelayed({ run }: Pick<GateContext, 'run'>, name: string): boolean {
   const listed: readonly string[] = run.settings.config.workflow.refuseRelayed;
   return listed.includes(name.startsWith('criterion-') ? 'criteria' : name);
 }
 
 /** What every ledger row of a check starts from. Its file and check id make an I follow it from run to run. */
-export function rowOf({ task }: Pick<Job, 'task'>, check: Pick<Check, 'name'> & Partial<Check>) {
+export function rowOf({ task }: Pick<GateContext, 'task'>, check: Pick<Check, 'name'> & Partial<Check>) {
   return {
     topic: GATE_TOPIC,
     scenarioFile: task ? `done ${keyOf(task)}` : 'done',

@@ -10,6 +10,11 @@ import {
 } from '../core/entries.js';
 import { normalCheckId } from '../core/scenario.js';
 
+/** Such a row has no code fingerprint, no context, no evidence and no links to other rows. */
+export function isFrom02({ v }: Pick<Row, 'v'>): boolean {
+  return v === 0;
+}
+
 /** 0.2 said who decided only in the note. */
 export function inferBy({ verdict, notes }: Pick<Row, 'verdict' | 'notes'>): Row['by'] {
   if (verdict.startsWith('auto:')) return 'auto';

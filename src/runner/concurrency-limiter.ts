@@ -1,22 +1,22 @@
 // Decides whether one more scenario may start beside those that are under way.
-import type { Pace } from '../run/schedule.js';
+import type { ConcurrencyLimits } from '../run/schedule.js';
 import type { Wait } from '../system/idling.js';
 
 /** With less of the processors' time unused than this, one more scenario would only slow the others down. */
 const SPARE_SHARE = 0.1;
 
 /** Each of `waits` stands for a scenario that is under way, and is undefined for one that is at work. */
-export class Room {
+export class ConcurrencyLimiter {
   /** How many may be under way, beside those that wait for a judge. On a heavy app it stays where it starts. */
   private size: number;
 
-  constructor(private readonly pace: Pace) {
-    this.size = pace.busy;
+  constructor(private readonly limits: ConcurrencyLimits) {
+    this.size = limits.busy;
   }
 
   fitsOneMore(waits: readonly (Wait | undefined)[]): boolean {
     const atWork = waits.filter((wait) => !wait).length;
-    return atWork < this.pace.busy && waits.length < this.pace.underWay && !this.isFull(waits);
+    return atWork < this.limits.busy && waits.length < this.limits.underWay && !this.isFull(waits);
   }
 
   /** Makes room for one more if the scenarios wait for their pages while the processors have time to spare. */

@@ -1,13 +1,13 @@
 import path from 'node:path';
-import type { Row } from '../core/entries.js';
+import { deferredQuestion, type Row } from '../core/entries.js';
 import { storedFileNamed, storedFilesOf } from '../core/evidence.js';
 import { type ProjectPaths, portablePath } from '../core/project-paths.js';
 import { withPaths } from '../core/question.js';
+import type { History } from '../ledger/history/history.js';
 import { listIfPresent, statIfPresent } from '../system/files.js';
 import { readCodeState } from '../system/fingerprint.js';
 import { hasOwnName } from '../system/own-files.js';
-import type { History } from './history.js';
-import { looksAmong, verdictsByPlace } from './looks.js';
+import { baselinesAmong, verdictsByPlace } from './baselines.js';
 
 export interface Prunable {
   file: string;
@@ -17,8 +17,9 @@ export interface Prunable {
 /** The names of the files that a row points to. Names suffice, and hold when the project has moved. */
 function namesIn(row: Row): string[] {
   const paths = row.screenshotPath ? [row.screenshotPath] : [];
-  if (row.open) {
-    withPaths(row.open, (file) => {
+  const question = deferredQuestion(row);
+  if (question) {
+    withPaths(question, (file) => {
       paths.push(file);
       return file;
     });
@@ -29,13 +30,15 @@ function namesIn(row: Row): string[] {
   ];
 }
 
-/** The rows whose files must stay: valid looks, standing I verdicts and open questions. */
+/** The rows whose files must stay: baselines, standing issues and open questions. */
 export function rowsInUse(history: History, code: string): Row[] {
-  const standing = [...history.allChecks()].flatMap((check) => [
-    ...verdictsByPlace(check).flatMap((verdicts) => looksAmong(history, verdicts, code)),
-    ...check.legacy.values(),
-    ...[...check.issues.values()].filter((row) => !history.replaced.has(row.id)),
-  ]);
+  const standing = history.verdicts
+    .allChecks()
+    .flatMap((check) => [
+      ...verdictsByPlace(check).flatMap((verdicts) => baselinesAmong(history, verdicts, code)),
+      ...check.from02.values(),
+      ...[...check.issues.values()].filter((row) => !history.verdicts.isReplaced(row.id)),
+    ]);
   return [...standing, ...history.openQuestions()];
 }
 

@@ -1,16 +1,17 @@
 // The rules for an answer that comes after the run asked: to a deferred question, or as a correction.
+
 import path from 'node:path';
 import { isHumanPass, type Row, type Verdict, verdictOf } from '../core/entries.js';
-import { type StoredFile, storedFileNamed, storedFilesOf } from '../core/evidence.js';
+import { mainPictureOf, type StoredFile, storedFileNamed, storedFilesOf } from '../core/evidence.js';
 import { type Answer, describeVerdict, VERDICT_CHOICES } from '../core/question.js';
 import type { EvidenceStore } from '../ledger/evidence-store.js';
-import type { History } from '../ledger/history.js';
+import type { History } from '../ledger/history/history.js';
 import type { LedgerWriter, RowBase } from '../ledger/writer.js';
 import { recordAnswer } from './judge.js';
-import { askingRowId, issuesKnownTo, lateVerdicts } from './late-verdicts.js';
 import type { Refusal } from './questions/answer.js';
+import { askingRowId, issuesKnownTo, unseenVerdicts } from './unseen-verdicts.js';
 
-interface Books {
+interface LedgerAccess {
   history: History;
   store: EvidenceStore;
   /** Called only once the answer is sure to be recorded. */
@@ -52,8 +53,8 @@ export function refuseAsStale(unseen: readonly Row[], latest: Row, { route }: Pi
  * Records a verdict in place of a deferred row or an earlier answer: on its picture and code, whatever changed since.
  * `seen` is the id of the latest verdict that its judge was shown, and empty for none. An I is never too late.
  */
-export function recordLaterAnswer(
-  { history, store, writer }: Books,
+export function recordDeferredAnswer(
+  { history, store, writer }: LedgerAccess,
   asked: Row,
   answer: Answer,
   seen: string | undefined,
@@ -61,9 +62,9 @@ export function recordLaterAnswer(
   const isVerdict = VERDICT_CHOICES.some(({ value }) => value === answer.choice);
   // A choice of the question's own neither passes nor fails by itself: its asker reads it from `data`.
   const given = isVerdict ? answer : { ...answer, choice: 'S' };
-  const late = lateVerdicts(history, asked);
+  const late = unseenVerdicts(history, asked);
   const known = issuesKnownTo(given, asked, late, seen);
-  const unseen = late.issues.filter((issue) => !known.includes(issue) && !history.replaced.has(issue.id));
+  const unseen = late.issues.filter((issue) => !known.includes(issue) && !history.verdicts.isReplaced(issue.id));
   const isBehind = unseen.length > 0 || (seen !== undefined && seen !== late.latest?.id);
   const isBarred = asked.by === 'person' && given.by === 'agent';
   if (late.latest && isBehind && given.choice !== 'I' && !isBarred)
@@ -76,7 +77,7 @@ export function recordLaterAnswer(
   if (refused) return { refused };
 
   const { v, runId, ts, order, id, runStartedAt, source, kind, open, ...same } = asked;
-  const picture = asked.evidence?.pictures[0];
+  const picture = mainPictureOf(asked.evidence);
   const ledger = writer();
   ledger.catchUp(history.latestOrder);
   const draft = {

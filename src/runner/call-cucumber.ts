@@ -11,7 +11,7 @@ import {
 } from '@cucumber/cucumber/api';
 import type { Envelope } from '@cucumber/messages';
 import type { Env } from '../core/host.js';
-import type { Pace } from '../run/schedule.js';
+import type { ConcurrencyLimits } from '../run/schedule.js';
 import { builtFile } from '../system/package-info.js';
 import { sideBySide } from './side-by-side.js';
 
@@ -19,8 +19,7 @@ const ENTRY = builtFile('runner/support-entry');
 export const SILENT_FORMATTER = pathToFileURL(builtFile('runner/silent-formatter')).href;
 const PLUGIN = pathToFileURL(builtFile('runner/pickle-plugin')).href;
 
-/** Plain JSON, so that another process can take it. */
-export interface Job {
+export interface CucumberCall {
   paths: string[];
   /** `path:line` of each scenario. */
   order: string[];
@@ -30,13 +29,7 @@ export interface Job {
   worldParameters: object;
   /** How many workers Cucumber itself starts. */
   parallel: number;
-  pace?: Pace;
-}
-
-export interface CucumberResult {
-  success: boolean;
-  /** Failures outside any scenario and any worker, which no row tells of. */
-  errors: string[];
+  limits?: ConcurrencyLimits;
 }
 
 export interface LoadedSupport {
@@ -58,16 +51,17 @@ export async function loadSupportCode(cwd: string, env: Env): Promise<LoadedSupp
   return { environment, support: await loadSupport({ sources, support: { importPaths: paths } }, environment) };
 }
 
-export async function runJob(
+/** Promises whether Cucumber saw no failure. */
+export async function callCucumber(
   { environment, support }: LoadedSupport,
-  { paths, order, flows, retry, worldParameters, parallel, pace }: Job,
+  { paths, order, flows, retry, worldParameters, parallel, limits }: CucumberCall,
   onEnvelope: (envelope: Envelope) => void,
-): Promise<CucumberResult> {
+): Promise<boolean> {
   const provided = { paths: paths.map(asGlob), retry, worldParameters: worldParameters as never, parallel };
   const { runConfiguration } = await loadConfiguration({ file: false, provided }, environment);
   const formats = { ...runConfiguration.formats, stdout: SILENT_FORMATTER, publish: false as const };
   const plugins = { specifiers: [PLUGIN], options: { order, flows } };
   const run = () => runCucumber({ ...runConfiguration, formats, support, plugins }, environment, onEnvelope as never);
-  const { success } = await (pace ? sideBySide(pace, run) : run());
-  return { success, errors: [] };
+  const { success } = await (limits ? sideBySide(limits, run) : run());
+  return success;
 }

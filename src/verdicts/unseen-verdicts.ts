@@ -1,10 +1,11 @@
 // A question shows the verdicts that stood when it was put. Others can arrive while it is open, or after it was answered.
 import type { Row } from '../core/entries.js';
 import { systemOf } from '../core/evidence.js';
-import { byOrder, type History } from '../ledger/history.js';
+import type { History } from '../ledger/history/history.js';
+import { byOrder } from '../ledger/order.js';
 import { isSameCheck } from './identity.js';
 
-export interface LateVerdicts {
+export interface UnseenVerdicts {
   /** The I verdicts that the question itself showed. */
   shown: Row[];
   /** The I verdicts that it did not, and that would stand if its answer were taken back. Oldest first. */
@@ -19,9 +20,9 @@ export function askingRowId(row: Row): string {
 }
 
 /** `asked` is a deferred question's row, or a question's latest answer. */
-export function lateVerdicts(history: History, asked: Row): LateVerdicts {
-  const held = history.check(asked.scenarioFile, asked.checkId);
-  const question = history.deferredRow(askingRowId(asked)) ?? held?.verdicts.get(askingRowId(asked)) ?? asked;
+export function unseenVerdicts(history: History, asked: Row): UnseenVerdicts {
+  const held = history.verdicts.on(asked);
+  const question = history.deferred.get(askingRowId(asked)) ?? held?.verdicts.get(askingRowId(asked)) ?? asked;
   const wasShown = (issue: Row) => [...(question.leavesOpen ?? []), ...(question.replaces ?? [])].includes(issue.id);
   const isOnThisCheck = (issue: Row) =>
     askingRowId(issue) === askingRowId(asked) ||
@@ -30,12 +31,12 @@ export function lateVerdicts(history: History, asked: Row): LateVerdicts {
       issue.exampleKey === asked.exampleKey &&
       issue.scenario === asked.scenario &&
       systemOf(issue) === systemOf(asked));
-  const stands = (issue: Row) => !history.replaced.has(issue.id) || asked.replaces?.includes(issue.id);
+  const stands = (issue: Row) => !history.verdicts.isReplaced(issue.id) || asked.replaces?.includes(issue.id);
   const issues = [...(held?.issues.values() ?? [])]
     .filter((issue) => !wasShown(issue) && isOnThisCheck(issue) && stands(issue))
     .sort(byOrder);
   return {
-    shown: [...(held?.issues.values() ?? []), ...(held?.legacy.values() ?? [])].filter(wasShown),
+    shown: [...(held?.issues.values() ?? []), ...(held?.from02.values() ?? [])].filter(wasShown),
     issues,
     latest: [...issues, ...(asked.open ? [] : [asked])].sort(byOrder).at(-1),
   };
@@ -49,7 +50,7 @@ export function isSameJudge(a: Pick<Row, 'by' | 'reviewer'>, b: Pick<Row, 'by' |
 export function issuesKnownTo(
   judge: Pick<Row, 'by' | 'reviewer'>,
   asked: Row,
-  late: LateVerdicts,
+  late: UnseenVerdicts,
   seen: string | undefined,
 ): Row[] {
   if (seen !== undefined) return seen === late.latest?.id ? late.issues : [];
