@@ -215,7 +215,7 @@ test('a shared sign-in carries session storage, until the user signs out', async
   expect(project.read('sign-ins')).toBe('once');
 });
 
-test("blank credentials are an error while there is a sign-in handler, and no error without one", async () => {
+test('blank credentials are an error while there is a sign-in handler, and no error without one', async () => {
   const project = await projectWith({
     'flows/a.yaml': flow('signIn: user', 'assert: h1'),
     'support/auth.mjs': steps(`cv.setSignInHandler(() => { throw new Error('not written yet') })`),

@@ -129,3 +129,11 @@ test('a second capture forgives a slow page, but erases nothing that the first o
   expect(Object.keys(asked)).toEqual(['banner', 'retried']);
   expect(textsOf(asked.banner)).toEqual(['+ paragraph: Your card has expired']);
 });
+
+test('more events than can be listed are a gap, so a change among the last is not reused', async () => {
+  const page = (last) => `<h1>Shop</h1><script>
+    for (const name of [...Array(100).keys(), '${last}']) setTimeout(() => { throw new Error('e' + name) })</script>`;
+  const { asked } = await afterChange({ flood: { page, before: 'a', after: 'b' } });
+  expect(asked.flood.reason).toBe('gap');
+  expect(textsOf(asked.flood)).toContainEqual(expect.stringContaining('More happened'));
+});

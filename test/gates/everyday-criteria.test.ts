@@ -62,7 +62,7 @@ test('at least half of the everyday criteria are decided, and none wrongly', asy
     .filter(({ result }) => result !== 'ask');
   expect(decided.filter(({ label, result }) => label !== (result === 'pass' ? 'holds' : 'broken'))).toEqual([]);
   expect(project.ran()).not.toContain('deploy');
-  // The figures of docs/criteria.md.
+  // The figures of docs/benchmarks.md.
   expect(parts.map((name) => decided.filter(({ part }) => part === name).length)).toEqual([26, 11, 10]);
 });
 

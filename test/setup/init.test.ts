@@ -165,7 +165,9 @@ test('in a project written for 0.2, missing scripts are added, the pin is raised
     dependencies: { 'cabinet-verify': pinOf(project, '0.3.0'), '@cucumber/cucumber': '^11.2.0' },
   });
   expect(stdout).toMatch(/- "cabinet-verify": .*0\.2\.0\.tgz"\n +\+ "cabinet-verify": .*0\.3\.0\.tgz/);
-  expect(stderr).toMatch(/"verify" starts cucumber-js[\s\S]*@free[\s\S]*"verify:odd" starts cucumber-js[\s\S]*cucumber@12[\s\S]*\.verify-state\//);
+  expect(stderr).toMatch(
+    /"verify" starts cucumber-js[\s\S]*@free[\s\S]*"verify:odd" starts cucumber-js[\s\S]*cucumber@12[\s\S]*\.verify-state\//,
+  );
   expect((await project.cli(['init', '--yes'])).stdout).toMatch(/^Nothing to change/);
   expect(snapshot(project)).toEqual(after);
 });

@@ -1,8 +1,9 @@
 // A process that runs one cabinet-verify command after another, through the built command's own entry point. Node,
 // Cucumber, Playwright and the browser then start once, and not for each command.
-import { setImmediate as nextTurn } from 'node:timers/promises';
+
 import { createRequire, register } from 'node:module';
 import { PassThrough } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { runCommandLine } from '../../dist/cli/main.js';
 
 const require = createRequire(import.meta.url);

@@ -16,6 +16,7 @@ import { expectInternals } from '../../system/internals.js';
 import { hasFlowMark } from '../flow-mark.js';
 import type { Code, Definition, StepDefinition, SupportLibrary } from './definitions.js';
 import { builtInStep, isBuiltIn, isLibraryStep } from './definitions.js';
+import { expectRuntimeInternals } from './runtime.js';
 
 const builder = supportCodeLibraryBuilder as unknown as {
   World: unknown;
@@ -120,6 +121,7 @@ export function adjustSupportLibrary({ placeOf, stepArgument, onStepError, onRun
   const finalize = builder.finalize.bind(builder);
   builder.finalize = (...args) => {
     const library = finalize(...args);
+    expectRuntimeInternals();
     expectInternals('Cucumber', library, LIBRARY_FIELDS);
     expectInternals('Cucumber', library.stepDefinitions[0], ['code', 'options', 'matchesStepName']);
     const ourSteps = library.stepDefinitions.filter(isBuiltIn);

@@ -26,8 +26,16 @@ function internal(file: string) {
   }
 }
 
+const serialAdapter = () => internal('runtime/serial/adapter')?.InProcessAdapter?.prototype;
+const exceptionManager = () => internal('uncaught_exception_manager')?.default;
+
+/** Throws unless Cucumber has all that this file replaces. */
+export function expectRuntimeInternals(): void {
+  expectInternals('Cucumber', serialAdapter(), [serialAdapter()?.runTestCases ? 'runTestCases' : 'run']);
+  expectInternals('Cucumber', exceptionManager(), ['registerHandler', 'unregisterHandler']);
+}
+
 function replaceMethods(owner: Record<string, unknown>, methods: Record<string, unknown>): () => void {
-  expectInternals('Cucumber', owner, Object.keys(methods));
   const originals = Object.fromEntries(Object.keys(methods).map((name) => [name, owner[name]]));
   Object.assign(owner, methods);
   return () => Object.assign(owner, originals);
@@ -35,7 +43,7 @@ function replaceMethods(owner: Record<string, unknown>, methods: Record<string, 
 
 /** Takes over the loop in which a process runs one test case after another. */
 export function interceptTestCaseLoop(loop: (testCases: RunTestCase[]) => Promise<boolean>): () => void {
-  const adapter = internal('runtime/serial/adapter')?.InProcessAdapter?.prototype;
+  const adapter = serialAdapter();
   const runAll = (executor: Executor, testCases: object[]) =>
     loop(testCases.map((testCase) => () => executor.runTestCase(testCase, false)));
   const loopOf13 = {
@@ -51,12 +59,12 @@ export function interceptTestCaseLoop(loop: (testCases: RunTestCase[]) => Promis
       return passed;
     },
   };
-  return replaceMethods(adapter, adapter?.runTestCases ? loopOf13 : loopOf12);
+  return replaceMethods(adapter, adapter.runTestCases ? loopOf13 : loopOf12);
 }
 
 /** Takes over the listener with which each running step or hook catches any uncaught error. */
 export function interceptStepListeners(listeners: { onStepStart(failStep: FailStep): void; onStepEnd(): void }) {
-  return replaceMethods(internal('uncaught_exception_manager')?.default, {
+  return replaceMethods(exceptionManager(), {
     registerHandler: listeners.onStepStart,
     unregisterHandler: listeners.onStepEnd,
   });
