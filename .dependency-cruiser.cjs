@@ -48,7 +48,11 @@ const rules = [
   {
     name: 'the-page-takes-only-types-from-node-code',
     from: { path: '^src/review/page/' },
-    to: { path: '^src/', pathNot: '^src/(review/page/|core/groups\\.ts)', dependencyTypesNot: ['type-only'] },
+    to: {
+      path: '^src/',
+      pathNot: '^src/(review/page/|core/(groups|collections)\\.ts)',
+      dependencyTypesNot: ['type-only'],
+    },
   },
   { name: 'no-cycles', from: {}, to: { circular: true } },
 ];

@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import type { JoinedRun } from '../browser/registry.js';
-import { registry } from '../browser/registry.js';
+import { type JoinedRun, registry } from '../browser/registry.js';
 import { findProjectDir } from '../config/project-dir.js';
 import { row02Schema, verdictSchema } from '../core/entries.js';
 import { UserError } from '../core/errors.js';

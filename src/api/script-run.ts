@@ -1,7 +1,6 @@
 import { CheckClient } from '../browser/check-client.js';
 import type { CallRun } from '../browser/protocol.js';
-import type { JoinedRun } from '../browser/registry.js';
-import { SCRIPT_SOURCE } from '../browser/registry.js';
+import { type JoinedRun, SCRIPT_SOURCE } from '../browser/registry.js';
 import { loadSettings } from '../config/settings.js';
 import { UserError } from '../core/errors.js';
 import { EXIT } from '../core/exit-codes.js';

@@ -22,5 +22,5 @@ export interface Context {
   exitCode: number;
 }
 
-/** Each file in commands/ exports `define`, and is loaded only when its command is used or help is shown. */
+/** Each file in commands/ exports `define`, and is loaded only when its command is used. */
 export type DefineCommand = (command: Command, context: Context) => void;

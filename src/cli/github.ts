@@ -1,4 +1,5 @@
 import { isGitHubActions } from '../core/host.js';
+import { tellGitHub } from '../report/github.js';
 import type { Ending } from '../run/execute-run.js';
 import type { Context } from './context.js';
 
@@ -6,6 +7,5 @@ import type { Context } from './context.js';
 export async function reportToGitHub(context: Context, ending: Pick<Ending, 'results' | 'stop'>): Promise<void> {
   const { host, stdout, stderr } = context;
   if (!isGitHubActions(host.env)) return;
-  const { tellGitHub } = await import('../report/github.js');
   tellGitHub(ending, { env: host.env, projectDir: (await context.settings()).paths.root, stdout, stderr });
 }

@@ -1,3 +1,4 @@
+import { Command, CommanderError } from 'commander';
 import type { Settings } from '../config/settings.js';
 import { explain } from '../core/errors.js';
 import { EXIT } from '../core/exit-codes.js';
@@ -47,16 +48,19 @@ function createContext(told: Told): Context {
 }
 
 async function runCommand(args: string[], context: Context, told: Told): Promise<number> {
-  const { Command, CommanderError } = await import('commander');
   const program = new Command('cabinet-verify')
     .description('Walk through an app in a real browser, and record every check and verdict.')
     .version(packageVersion())
+    .commandsGroup('Help:')
+    .helpCommand('help [command]', "show a command's arguments and options")
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
-  const named = COMMANDS.filter(({ name }) => name === args[0]);
-  for (const { name, group, load } of named.length > 0 ? named : COMMANDS)
-    (await load()).define(program.command(name).helpGroup(group), context);
+  const wanted = args[0] === 'help' ? args[1] : args[0];
+  for (const { name, group, summary, load } of COMMANDS) {
+    const command = program.command(name).description(summary).helpGroup(group);
+    if (name === wanted) (await load()).define(command, context);
+  }
   try {
     await program.parseAsync(args, { from: 'user' });
     return context.exitCode;

@@ -5,8 +5,7 @@ import { findingSchema } from './finding.js';
 import { routeSchema } from './origin.js';
 import { type Question, questionSchema } from './question.js';
 import { reasonSchema } from './reason.js';
-import type { Topic } from './topics.js';
-import { policySchema, withTopics } from './topics.js';
+import { policySchema, type Topic, withTopics } from './topics.js';
 import { viewSchema } from './view.js';
 
 export const LEDGER_VERSION = 2;

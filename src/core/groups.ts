@@ -1,5 +1,7 @@
 // Puts together the questions whose screens have the same changes. The review page runs this too, so it uses no Node API.
+
 import type { Change } from './change.js';
+import { groupBy } from './collections.js';
 
 const MOST_NAMED = 3;
 
@@ -57,14 +59,10 @@ export function summarize(changes: readonly Change[]): string {
 
 /** Each question is in exactly one. The largest come first, and the screens with nothing unseen last. */
 export function groupQuestions<Member extends Groupable>(questions: readonly Member[]): Group<Member>[] {
-  const byKeys = new Map<string, Member[]>();
-  for (const question of questions) {
-    const keys = (question.changes ?? []).flatMap((change) => (change.seen ? [] : change.keys));
-    const name = question.mayJoinGroup ? [...new Set(keys)].sort().join() : `alone ${question.id}`;
-    const members = byKeys.get(name) ?? [];
-    byKeys.set(name, members);
-    members.push(question);
-  }
+  const byKeys = groupBy(questions, ({ id, changes = [], mayJoinGroup }) => {
+    const keys = changes.flatMap((change) => (change.seen ? [] : change.keys));
+    return mayJoinGroup ? [...new Set(keys)].sort().join() : `alone ${id}`;
+  });
   const rank = ([name, members]: [string, Member[]]) => (name === '' ? 0 : members.length);
   return [...byKeys]
     .sort((a, b) => rank(b) - rank(a))

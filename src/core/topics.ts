@@ -84,5 +84,3 @@ export const policySchema = z.object({
   /** This row closes the earlier open questions that have its file and context. The text is for the run's headline. */
   withdraws: z.string().optional(),
 });
-
-export type Policy = z.infer<typeof policySchema>;

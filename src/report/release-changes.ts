@@ -1,5 +1,7 @@
 // What has changed in a release, gathered from the rows of its screens. Both reports open with it.
+
 import type { Change, Pin } from '../core/change.js';
+import { countEach } from '../core/collections.js';
 import { isHumanPass, isRealVerdict, type Row } from '../core/entries.js';
 import { judgeOf } from '../core/question.js';
 import { plural } from '../core/text.js';
@@ -42,8 +44,7 @@ function outcomeOf(row: Row): string {
 
 /** "passed by Ana on 199 screens; an issue from Ben on 1 screen". */
 export function describeOutcomes({ rows }: ReleaseChange): string {
-  const counts = new Map<string, number>();
-  for (const outcome of rows.map(outcomeOf)) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
+  const counts = countEach(rows.map(outcomeOf));
   return [...counts]
     .map(([outcome, count]) => (counts.size > 1 ? `${outcome} on ${plural(count, 'screen')}` : outcome))
     .join('; ');

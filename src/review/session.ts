@@ -5,6 +5,7 @@ import { type Change, type Pin, withChangePaths } from '../core/change.js';
 import type { Row } from '../core/entries.js';
 import { distinctChanges, withSeenMarked } from '../core/groups.js';
 import { shortHash } from '../core/hash.js';
+import { memoize } from '../core/memoize.js';
 import { judgeOf, type Question } from '../core/question.js';
 import { redactor, redactValues } from '../core/redact.js';
 import { printable } from '../core/text.js';
@@ -12,8 +13,9 @@ import { withViewPaths } from '../core/view.js';
 import { ledgerFiles } from '../ledger/reader.js';
 import { projectName, splitSlug } from '../report/wording.js';
 import { Inbox } from '../run/inbox.js';
+import { withLiveRun } from '../run/live-run.js';
 import { statIfPresent } from '../system/files.js';
-import { seenChangesByCode } from '../verdicts/seen-changes.js';
+import { seenChanges } from '../verdicts/seen-changes.js';
 import { unseenVerdicts } from '../verdicts/unseen-verdicts.js';
 import { EvidenceFiles } from './evidence-files.js';
 import type { AnswerReply, AnswerRequest, Item, PinnedNotes, State } from './protocol.js';
@@ -40,7 +42,7 @@ export class ReviewSession {
   private stored = new Map<string, StoredQuestion>();
   /** The ids of the questions that were answered through this server. */
   readonly answeredHere = new Set<string>();
-  private seen: ReturnType<typeof seenChangesByCode> | undefined;
+  private seen: ((code: string) => Set<string>) | undefined;
   /** Where in the ledger's order the latest run began. */
   private latestRunAt = 0;
   private ledgerStamp: string | undefined;
@@ -125,12 +127,12 @@ export class ReviewSession {
   private withSeen(item: Item): Item {
     const row = this.stored.get(item.id)?.row;
     if (!row || !item.changes || item.answer) return item;
-    this.seen ??= seenChangesByCode(this.inbox.history, this.settings);
+    this.seen ??= memoize((code) => seenChanges(this.inbox.history, code, this.settings));
     return withSeenMarked(item, this.seen(row.code));
   }
 
   private async look(): Promise<void> {
-    const run = await this.inbox.withRun(async (call) => ({ question: await call('question') }));
+    const run = await withLiveRun(this.settings, async (call) => ({ question: await call('question') }));
     this.running = run !== undefined;
     const stamp = this.stampOfLedger();
     const hasChanged = stamp !== this.ledgerStamp;

@@ -23,7 +23,7 @@ export class Attempt {
   ) {
     this.planned = plannedChecks(run.settings.paths.root, scenario);
     const { stepsHash, isCoded, line, role, variant } = scenario;
-    run.mark({
+    run.ledger.mark({
       kind: 'scenario-start',
       ...this.names(),
       stepsHash,
@@ -50,7 +50,7 @@ export class Attempt {
     this.hasFinalFailure ||= isFinal;
     if ((onlyIfPassed && !pass) || last?.verdict === 'auto:fail') return;
     const check = pass && { checkId: pass.checkId, description: pass.description, corrects: pass.id };
-    this.rows.push(this.run.record({ ...at, ...check, verdict: 'auto:fail', by: 'auto', notes }));
+    this.rows.push(this.run.ledger.record({ ...at, ...check, verdict: 'auto:fail', by: 'auto', notes }));
   }
 
   /** The fields that place a row at a step, or in a hook. */
@@ -85,7 +85,7 @@ export class Attempt {
     const { smokePasses = false } = run.ledger.plan;
     // A scenario that skips itself before doing anything is taken out of the run, as by a tag.
     const isSkipped = stepsRun === 0 && rows.length === 0 && !run.stopReason;
-    run.mark({
+    run.ledger.mark({
       kind: 'scenario-end',
       ...this.names(),
       result: isSkipped ? 'skipped' : resultOf(rows, { ranToEnd, smokePasses }),
@@ -104,7 +104,7 @@ export class Attempt {
       const row = { ...this.rowAt(index), description: splitCheckId(check.argument).description };
       const notes = "Not asked: the project's own definition of this step returned without calling askHumanVerdict.";
       this.rows.push(
-        this.run.record(
+        this.run.ledger.record(
           check.kind === 'auto'
             ? { ...row, verdict: 'auto:pass', by: 'auto' }
             : { ...row, verdict: 'human:S', by: 'unanswered', notes },

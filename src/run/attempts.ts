@@ -70,7 +70,7 @@ export class Attempts {
   recordUncaught({ place, notes, onlyIfPassed }: UncaughtError): void {
     const attempt = place && this.latest.get(this.keys.get(place.attempt) ?? '');
     if (attempt) attempt.failAt(place.step, notes, { onlyIfPassed, isFinal: !this.open.has(place.attempt) });
-    else this.run.record({ ...OUTSIDE_FAILURE, notes });
+    else this.run.ledger.record({ ...OUTSIDE_FAILURE, notes });
   }
 
   private loseWorker(id: number): void {

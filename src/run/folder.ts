@@ -1,28 +1,50 @@
+// A run's hold on its project folder, and the channel on which other processes reach it.
 import type { Env } from '../core/host.js';
 import type { ProjectPaths } from '../core/project-paths.js';
-import { connect, removeAddress } from '../system/channel.js';
+import { connect, listen, removeAddress } from '../system/channel.js';
 import { remove } from '../system/files.js';
-import { acquireLock, type Lock, liveHolder } from '../system/lock.js';
+import { acquireLock, liveHolder } from '../system/lock.js';
 import type { Peer } from '../system/peer.js';
-import type { Teardown } from '../system/teardown.js';
-import { PARENT_VARIABLE } from './relay.js';
+import { Teardown } from '../system/teardown.js';
+import { joinRun, PARENT_VARIABLE } from './relay.js';
 
-/** The run that started this process. It must hold this folder's lock: a test's temporary project never joins the real one. */
-export async function connectToParent(paths: ProjectPaths, env: Env): Promise<Peer | undefined> {
-  const address = env[PARENT_VARIABLE];
-  return address && liveHolder(paths.lock)?.address === address ? connect(address) : undefined;
+export interface HeldFolder {
+  /** Where the channel listens. */
+  address: string;
+  /** The run that holds the lock, if that one started this process. */
+  parent?: Awaited<ReturnType<typeof joinRun>>;
+  onPeer(listener: (peer: Peer) => void): void;
+  release(): Promise<void>;
 }
 
-/** Removes what the folder's last run left behind, if it was killed. */
-function clearLeftovers(paths: ProjectPaths, { takenFrom }: Lock): void {
-  if (takenFrom) removeAddress(takenFrom.address);
-  remove(paths.pending);
-  remove(paths.response);
-}
-
-/** Takes the folder for the run that listens at `address`, until `teardown` runs. */
-export async function lockFolder(paths: ProjectPaths, address: string, teardown: Teardown): Promise<void> {
-  const lock = await acquireLock(paths.lock, address);
-  teardown.add(() => lock.release());
-  clearLeftovers(paths, lock);
+/** Takes the folder's lock, or joins the run that started this process. */
+export async function holdFolder(paths: ProjectPaths, env: Env): Promise<HeldFolder> {
+  const [resources, listeners] = [new Teardown(), new Set<(peer: Peer) => void>()];
+  const { address, close } = await listen((peer) => {
+    for (const listener of listeners) listener(peer);
+  });
+  resources.add(close);
+  const held: HeldFolder = {
+    address,
+    onPeer: (listener) => listeners.add(listener),
+    release: () => resources.run(() => {}),
+  };
+  try {
+    // The parent must hold this folder's lock, so that a test's temporary project never joins the real one.
+    const named = env[PARENT_VARIABLE];
+    const parent = named && liveHolder(paths.lock)?.address === named && (await connect(named));
+    if (parent) {
+      resources.add(() => parent.close());
+      return { ...held, parent: await joinRun(parent) };
+    }
+    const lock = await acquireLock(paths.lock, address);
+    resources.add(() => lock.release());
+    // The last run leaves these behind if it is killed.
+    if (lock.takenFrom) removeAddress(lock.takenFrom.address);
+    for (const file of [paths.pending, paths.response]) remove(file);
+    return held;
+  } catch (error) {
+    await held.release();
+    throw error;
+  }
 }

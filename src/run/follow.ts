@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProjectPaths } from '../core/project-paths.js';
 import { readJsonIfValid, remove, statIfPresent, writeJson } from '../system/files.js';
 import type { Inbox } from './inbox.js';
+import { withLiveRun } from './live-run.js';
 
 const POLL_MS = 40;
 /** A run that was started in the background a moment ago has not taken the lock yet. */
@@ -30,7 +31,7 @@ export class Follower {
   async next(waitMs: number) {
     const began = performance.now();
     for (let waited = 0; waited < waitMs; waited = performance.now() - began) {
-      const questions = await this.inbox.withRun((call) => call('pending'));
+      const questions = await withLiveRun(this.inbox.settings, (call) => call('pending'));
       if (questions) this.seeRun();
       if (questions ? questions.length > 0 : this.since !== undefined || waited > START_UP_MS) break;
       await sleep(POLL_MS);

@@ -2,37 +2,30 @@ import type { Settings } from '../config/settings.js';
 import { recordedCode } from '../core/code-state.js';
 import { deferredQuestion, type Row } from '../core/entries.js';
 import { withSeenMarked } from '../core/groups.js';
+import { memoize } from '../core/memoize.js';
 import type { Origin } from '../core/origin.js';
-import { type Answer, type Choice, type Question, VERDICT_CHOICES, withPaths } from '../core/question.js';
+import { type Answer, type Question, VERDICT_CHOICES, withPaths } from '../core/question.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
 import type { History } from '../ledger/history/history.js';
 import { byOrder } from '../ledger/order.js';
 import { LedgerWriter } from '../ledger/writer.js';
-import { connect } from '../system/channel.js';
-import { liveHolder } from '../system/lock.js';
-import { ChannelClosed, type Peer } from '../system/peer.js';
 import { recordDeferredAnswer, refuseAsStale } from '../verdicts/deferred-answer.js';
 import { recordRetirement } from '../verdicts/judge.js';
 import { loadCurrentHistory } from '../verdicts/moves.js';
 import { type Refusal, type Response, readChoice, readResponse } from '../verdicts/questions/answer.js';
 import { staleCheckId, withLaterNotes } from '../verdicts/questions/answer-rules.js';
 import { newQuestion, type PendingQuestion, pendingForm } from '../verdicts/questions/port.js';
-import { seenChangesByCode } from '../verdicts/seen-changes.js';
+import { seenChanges } from '../verdicts/seen-changes.js';
 import { unseenVerdicts } from '../verdicts/unseen-verdicts.js';
-import type { ControlMethods } from './run.js';
+import { withLiveRun } from './live-run.js';
+import { readRetirement } from './retire.js';
 
-type Call = ReturnType<typeof Peer.prototype.remote<ControlMethods>>;
 export type Given = Omit<Response, 'id' | 'checkId'> &
   Pick<Answer, 'group' | 'pins'> & {
     origin?: Origin;
     /** The id of the latest verdict on the question that its judge was shown. Empty for none. */
     seen?: string;
   };
-
-const RETIRE: Choice = {
-  ...{ value: 'retire', key: 'R', words: [], label: 'retire', meaning: 'close an I whose check is gone' },
-  needsNote: 'Say in a note why this I no longer matters.',
-};
 
 /** An answer that is in the ledger. `warning` is what its judge might not expect. */
 export type Taken = Answer & { checkId: string; rowId?: string; warning?: string };
@@ -43,7 +36,7 @@ export class Inbox {
   private writer: LedgerWriter | undefined;
   private readonly store: EvidenceStore;
 
-  constructor(private readonly settings: Settings) {
+  constructor(readonly settings: Settings) {
     this.store = new EvidenceStore(settings.paths);
   }
 
@@ -62,23 +55,9 @@ export class Inbox {
     this.loaded = undefined;
   }
 
-  /** Calls the running run. Undefined when there is none. */
-  async withRun<T>(use: (call: Call) => Promise<T>): Promise<T | undefined> {
-    const holder = liveHolder(this.settings.paths.lock);
-    const peer = holder && (await connect(holder.address));
-    try {
-      return await (peer && use(peer.remote<ControlMethods>()));
-    } catch (error) {
-      if (error instanceof ChannelClosed) return undefined;
-      throw error;
-    } finally {
-      peer?.close();
-    }
-  }
-
   /** A running run's question; with no run, the deferred ones. */
   async pending(): Promise<{ running: boolean; questions: PendingQuestion[] }> {
-    const live = await this.withRun((call) => call('pending'));
+    const live = await withLiveRun(this.settings, (call) => call('pending'));
     if (live) return { running: true, questions: live };
     return { running: false, questions: this.deferred().map((question) => pendingForm(question)) };
   }
@@ -86,7 +65,7 @@ export class Inbox {
   /** The open deferred questions, with the changes marked that have been passed since they were put. */
   deferred(): Question[] {
     const { history, settings } = this;
-    const seenOn = seenChangesByCode(history, settings);
+    const seenOn = memoize((code) => seenChanges(history, code, settings));
     return history.openQuestions().map((row) => {
       const question = this.questionOf(row);
       if (!question.changes) return question;
@@ -102,7 +81,7 @@ export class Inbox {
 
   /** `id` is a question's id, or a check id that only one open question has. Resolves once the answer is in the ledger. */
   async answer(id: string, response: Given): Promise<Taken | Refusal> {
-    const live = await this.withRun((call) => call('question'));
+    const live = await withLiveRun(this.settings, (call) => call('question'));
     const named = (question: Question) => question.id === id || question.checkId === id;
     if (live && named(live))
       return live.rules?.needsId && id !== live.id ? { refused: staleCheckId(live) } : this.submit(live, response);
@@ -152,28 +131,10 @@ export class Inbox {
 
   /** Closes the I verdicts that `id` names among `orphans`, which are those on checks that are gone. */
   retire(id: string, orphans: readonly Row[], response: Given): Taken | Refusal {
-    const named = orphans.filter((issue) => [issue.id, issue.questionId, issue.checkId].includes(id));
-    const [first] = named;
-    if (!first)
-      return {
-        refused: `${id} is no I on a check that is gone; \`cabinet-verify report status\` lists those. On any other check, only a pass clears an I.`,
-      };
-    if (named.some((issue) => issue.scenarioFile !== first.scenarioFile || issue.scenario !== first.scenario))
-      return {
-        refused: `Several I verdicts have the check id ${id}. Use an id from \`cabinet-verify report status\`.`,
-      };
-    const { checkId, description } = first;
-    const question = newQuestion({
-      kind: 'check',
-      checkId,
-      description,
-      choices: [RETIRE],
-      rules: { personOnly: true },
-    });
-    const answer = readResponse(response, question, response.origin);
-    if ('refused' in answer) return answer;
-    for (const issue of named) this.history.add(recordRetirement(this.writerFor(issue), issue, answer));
-    return { ...answer, checkId };
+    const read = readRetirement(id, orphans, response, response.origin);
+    if ('refused' in read) return read;
+    for (const issue of read.issues) this.history.add(recordRetirement(this.writerFor(issue), issue, read.answer));
+    return { ...read.answer, checkId: read.checkId };
   }
 
   close(): void {
@@ -183,7 +144,7 @@ export class Inbox {
   }
 
   private async submit(live: Question, response: Given): Promise<Taken | Refusal> {
-    const answer = await this.withRun((call) => call('submit', { ...response, id: live.id }));
+    const answer = await withLiveRun(this.settings, (call) => call('submit', { ...response, id: live.id }));
     if (answer) return 'refused' in answer ? answer : { ...answer, checkId: live.checkId };
     return {
       refused: 'The run ended before it confirmed the answer. `cabinet-verify report last` shows what it recorded.',
@@ -214,7 +175,7 @@ export class Inbox {
     );
     if ('refused' in row) return row;
     history.add(row);
-    await this.withRun((call) => call('learn', row));
+    await withLiveRun(this.settings, (call) => call('learn', row));
     return { ...answer, checkId: row.checkId, rowId: row.id, warning: this.warningOn(row) };
   }
 

@@ -11,8 +11,7 @@ import { EvidenceStore } from '../ledger/evidence-store.js';
 import type { History } from '../ledger/history/history.js';
 import { loadHistory } from '../ledger/load.js';
 import { describeDamage } from '../ledger/reader.js';
-import { LedgerWriter, NAME_FIELDS, type RowDraft, type RunPlan } from '../ledger/writer.js';
-import { listen } from '../system/channel.js';
+import { LedgerWriter, NAME_FIELDS, type RunPlan } from '../ledger/writer.js';
 import { readCodeState } from '../system/fingerprint.js';
 import type { Peer } from '../system/peer.js';
 import { Teardown } from '../system/teardown.js';
@@ -24,9 +23,9 @@ import { QuestionQueue } from '../verdicts/questions/queue.js';
 import { seenChanges, toldOfSeen } from '../verdicts/seen-changes.js';
 import { chooseAdapter } from './adapters.js';
 import { withAnswersApplied } from './apply-answers.js';
-import { connectToParent, lockFolder } from './folder.js';
+import { type HeldFolder, holdFolder } from './folder.js';
 import type { Tally } from './outcome.js';
-import { joinRun, PARENT_VARIABLE, serveRelay } from './relay.js';
+import { PARENT_VARIABLE, serveRelay } from './relay.js';
 import { ProgressFile, writeLastRun, writeSummary } from './run-files.js';
 import { type RunResults, summarizeRun } from './summarize.js';
 
@@ -47,19 +46,13 @@ export class Run {
   comparer: Comparer;
   /** Undone when the run ends, before its last line is written. */
   readonly teardown = new Teardown();
-  /** Where this run's channel listens. */
-  address = '';
-  /** Started by another run in the same folder, and asking through it. */
-  nested = false;
   stopReason: Stop | undefined;
   /** Called before each question is put. What it returns is called once that question is over. */
   onAsk: (() => () => void) | undefined;
   private readonly stopping = new AbortController();
-  private readonly resources = new Teardown();
   private readonly entryListeners: ((entry: Entry) => void)[] = [];
-  private readonly peerListeners: ((peer: Peer) => void)[] = [];
   private readonly learnListeners = new Set<(row: Row) => void>();
-  private queue: QuestionQueue;
+  private readonly queue: QuestionQueue;
   private writer: LedgerWriter | undefined;
   private progress: ProgressFile | undefined;
   private loadedHistory: History | undefined;
@@ -69,13 +62,15 @@ export class Run {
     public settings: Settings,
     readonly host: Host,
     /** Questions are left open, never waited for. */
-    public defers: boolean,
+    readonly defers: boolean,
+    readonly folder: HeldFolder,
   ) {
     this.terminal = new Terminal(host.stderr, host.env);
     this.redact = redactor(settings.secrets);
     this.store = new EvidenceStore(settings.paths);
     this.comparer = comparerIn(this.store);
-    this.queue = this.newQueue();
+    this.queue = this.newQueue(folder.parent?.adapter);
+    folder.onPeer((peer) => this.servePeer(peer));
     setMaxListeners(0, this.stopping.signal);
   }
 
@@ -86,14 +81,13 @@ export class Run {
         '--defer cannot be combined with a smoke run. Unset CABINET_VERIFY_AUTO_SKIP_HUMAN, or drop --defer.',
       );
     }
-    const run = new Run(settings, host, defer);
-    try {
-      await run.takeFolder();
-    } catch (error) {
-      await run.resources.run(() => {});
-      throw error;
-    }
-    return run;
+    const folder = await holdFolder(settings.paths, host.env);
+    return new Run(settings, host, defer || Boolean(folder.parent?.defers), folder);
+  }
+
+  /** Started by another run in the same folder, and asking through it. */
+  get nested(): boolean {
+    return this.folder.parent !== undefined;
   }
 
   get stopped(): AbortSignal {
@@ -112,7 +106,7 @@ export class Run {
 
   /** The environment for commands that this run starts, so that a cabinet-verify among them joins it. */
   get childEnv(): Env {
-    return this.nested ? { ...this.host.env } : { ...this.host.env, [PARENT_VARIABLE]: this.address };
+    return this.nested ? { ...this.host.env } : { ...this.host.env, [PARENT_VARIABLE]: this.folder.address };
   }
 
   /** Opens the ledger file. */
@@ -142,18 +136,6 @@ export class Run {
   onLearn(listener: (row: Row) => void): () => void {
     this.learnListeners.add(listener);
     return () => this.learnListeners.delete(listener);
-  }
-
-  onPeer(listener: (peer: Peer) => void): void {
-    this.peerListeners.push(listener);
-  }
-
-  record(draft: RowDraft): Row {
-    return this.ledger.record(draft);
-  }
-
-  mark(marker: Parameters<LedgerWriter['mark']>[0]): void {
-    this.ledger.mark(marker);
   }
 
   /** Asks through the port. `record` gets the reply before the judge is told that it was taken. */
@@ -186,7 +168,7 @@ export class Run {
       await this.queue.drained();
       return this.writer && this.closeLedger(this.writer, tally);
     } finally {
-      await this.resources.run(() => {});
+      await this.folder.release();
     }
   }
 
@@ -220,21 +202,6 @@ export class Run {
     for (const listener of this.entryListeners) listener(entry);
   }
 
-  private async takeFolder(): Promise<void> {
-    const { paths } = this.settings;
-    const server = await listen((peer) => this.servePeer(peer));
-    this.resources.add(() => server.close());
-    this.address = server.address;
-
-    const parent = await connectToParent(paths, this.host.env);
-    if (!parent) return lockFolder(paths, this.address, this.resources);
-    const joined = await joinRun(parent);
-    this.resources.add(() => parent.close());
-    this.nested = true;
-    this.defers ||= joined.defers;
-    this.queue = this.newQueue(joined.adapter);
-  }
-
   private servePeer(peer: Peer): void {
     peer.serve<ControlMethods>({
       pending: () => this.queue.pending(),
@@ -247,7 +214,6 @@ export class Run {
       },
     });
     serveRelay(peer, (question, record, signal) => this.ask(question, record, signal), this.defers);
-    for (const listener of this.peerListeners) listener(peer);
   }
 
   private newQueue(relay?: Adapter): QuestionQueue {

@@ -34,7 +34,7 @@ export class WorkerServer {
   ) {
     this.attempts = new Attempts(run);
     this.questions = new WorkerQuestions(run, this.attempts);
-    run.onPeer((peer) => peer.serve(this.methodsFor(peer)));
+    run.folder.onPeer((peer) => peer.serve(this.methodsFor(peer)));
     run.teardown.add(async () => {
       await run.questionsOver();
       this.attempts.endAll();

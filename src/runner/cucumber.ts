@@ -17,8 +17,7 @@ import type { DefinedSteps } from './cucumber-internals/definitions.js';
 import { definedSteps, withoutRunHooks } from './cucumber-internals/definitions.js';
 import type { Format } from './formats/formats.js';
 import { MESSAGES } from './formats/replay-formatter.js';
-import type { Loader, WorkerLaunch } from './worker-launch.js';
-import { WORKER_VARIABLE } from './worker-launch.js';
+import { type Loader, WORKER_VARIABLE, type WorkerLaunch } from './worker-launch.js';
 
 const REPLAY = pathToFileURL(builtFile('runner/formats/replay-formatter')).href;
 
@@ -38,7 +37,7 @@ export class Cucumber {
   static async load(run: Run, loader: Loader): Promise<Cucumber> {
     const { paths, config } = run.settings;
     const launch: WorkerLaunch = {
-      address: run.address,
+      address: run.folder.address,
       pid: process.pid,
       projectDir: paths.root,
       loader,

@@ -2,8 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { checkContexts } from '../browser/context-options.js';
 import { findBrowser } from '../browser/find-browser.js';
-import type { Settings } from '../config/settings.js';
-import { loadSettings } from '../config/settings.js';
+import { loadSettings, type Settings } from '../config/settings.js';
 import { type Entry, isFailure, isRow } from '../core/entries.js';
 import type { Host } from '../core/host.js';
 import { portablePath } from '../core/project-paths.js';
@@ -67,7 +66,7 @@ export class ExternalCucumberRun {
         run.begin({ command: 'run', smokePasses: !run.nested });
         servePickles(run, (uri) => this.scenariosAt(uri));
         new WorkerServer(run, { scenariosIn: (file) => this.scenarios.get(file), executablePath });
-        ready(run.address);
+        ready(run.folder.address);
         await whenAborted(this.cucumberDone.signal);
         const leftOut = [...this.variantsLeftOut].join(', ');
         const message = `cucumber-js runs only a scenario's first variant, and left out: ${leftOut}. Use \`cabinet-verify run\` to run them all.`;

@@ -17,5 +17,5 @@ export function servePickles(run: Run, scenariosAt: (path: string) => readonly W
     if (scenario?.steps.map((step) => step.text).join('\n') === steps.join('\n')) return scenario;
     throw new UserError(`${scenario?.file ?? path} was changed during the run. Run it again.`);
   });
-  run.onPeer((peer) => peer.serve<PickleMethods>({ scenarioOf }));
+  run.folder.onPeer((peer) => peer.serve<PickleMethods>({ scenarioOf }));
 }

@@ -55,7 +55,7 @@ async function prepare(run: Run, scenarios: WrittenScenario[], loader: Loader) {
 function recordUnreported(run: Run, { success, errors }: CucumberResult): void {
   const hasFailure = summarizeRun(run.ledger.entries, {}).rows.some(isFailure);
   if (errors.length === 0 && (success || hasFailure)) return;
-  run.record({
+  run.ledger.record({
     ...OUTSIDE_FAILURE,
     notes: uncoloured([...new Set(errors)].join('\n')) || 'Cucumber reported that the run failed, and gave no reason.',
   });

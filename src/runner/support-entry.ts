@@ -6,8 +6,7 @@ import { attachToCucumber } from './attach.js';
 import { endEndlessLoops } from './endless-loops.js';
 import { loadSteps } from './load-steps.js';
 import { stepFiles } from './step-files.js';
-import type { WorkerLaunch } from './worker-launch.js';
-import { WORKER_VARIABLE } from './worker-launch.js';
+import { WORKER_VARIABLE, type WorkerLaunch } from './worker-launch.js';
 
 const launch: WorkerLaunch = JSON.parse(process.env[WORKER_VARIABLE] ?? '{}');
 const isOwnProcess = isMainThread && launch.pid !== process.pid;

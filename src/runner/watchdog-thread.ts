@@ -1,21 +1,15 @@
 // Tells the thread that runs the steps when its event loop has stopped turning. See endless-loops.ts.
+
 import { Session } from 'node:inspector';
 import { runInNewContext } from 'node:vm';
 import { parentPort, workerData } from 'node:worker_threads';
+import { isRunning } from '../system/is-running.js';
 import type { Stall, WatchdogData } from './endless-loops.js';
 
 const { heartbeat, intervalMs, handler, threadId, runPid }: WatchdogData = workerData;
 const SHORTEST_STALL_MS = 1500;
 
 let [beat, stalledMs, wasInterrupted] = [-1, 0, false];
-
-function hasRunGone(): boolean {
-  try {
-    return !process.kill(runPid, 0);
-  } catch {
-    return true;
-  }
-}
 
 /** The inspector runs an expression even while the thread is busy. It reaches other threads through the main one. */
 function evaluateInWatchedThread(expression: string): void {
@@ -39,7 +33,7 @@ function checkHeartbeat(): void {
   const now = Atomics.load(heartbeat, 0);
   [beat, stalledMs] = [now, now === beat ? stalledMs + intervalMs : 0];
   if (stalledMs < SHORTEST_STALL_MS) return;
-  const stall: Stall = { threadId, beat, ms: stalledMs, isStopping: wasInterrupted || hasRunGone() };
+  const stall: Stall = { threadId, beat, ms: stalledMs, isStopping: wasInterrupted || !isRunning(runPid) };
   evaluateInWatchedThread(`globalThis[Symbol.for('${handler}')]?.(${JSON.stringify(stall)})`);
 }
 

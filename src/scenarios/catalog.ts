@@ -1,4 +1,5 @@
 import { readConfig } from '../config/settings.js';
+import { groupBy } from '../core/collections.js';
 import { isUserError, throwProblems } from '../core/errors.js';
 import { type Scenario, titleOf, type WrittenScenario } from '../core/scenario.js';
 import { type GherkinSource, scenariosIn } from './gherkin.js';
@@ -34,13 +35,7 @@ export function readCatalog(projectDir: string, files: readonly string[] = walkt
 
 /** The scenarios of each file. */
 export function byFile<S extends Scenario>(scenarios: readonly S[]): Map<string, S[]> {
-  const files = new Map<string, S[]>();
-  for (const scenario of scenarios) {
-    const siblings = files.get(scenario.file);
-    if (siblings) siblings.push(scenario);
-    else files.set(scenario.file, [scenario]);
-  }
-  return files;
+  return groupBy(scenarios, ({ file }) => file);
 }
 
 /** By scenario key: 2 for the second scenario of one title in a file, and so on. The first has no entry. */

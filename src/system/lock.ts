@@ -5,6 +5,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, UserError } from '../core/errors.js';
 import { readJsonIfValid, remove, statIfPresent } from './files.js';
+import { isRunning } from './is-running.js';
 
 export interface LockHolder {
   token: string;
@@ -32,11 +33,7 @@ function linuxProcess(pid: number): { state: string; began: string } | undefined
 function isAlive(holder: LockHolder): boolean {
   // A lock from another machine arrived with a copy of the folder. The name alone does not tell: a Mac's follows its network.
   if (holder.hostname !== os.hostname() && !fs.existsSync(holder.address)) return false;
-  try {
-    process.kill(holder.pid, 0);
-  } catch (error) {
-    if (errorCode(error) !== 'EPERM') return false;
-  }
+  if (!isRunning(holder.pid)) return false;
   const found = linuxProcess(holder.pid);
   return !found || (found.state !== 'Z' && found.began === holder.began);
 }

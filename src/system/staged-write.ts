@@ -3,6 +3,7 @@ import path from 'node:path';
 import { errorCode } from '../core/errors.js';
 import type { ProjectPaths } from '../core/project-paths.js';
 import { listIfPresent, remove, writeAtomic } from './files.js';
+import { isRunning } from './is-running.js';
 
 const STAGING = 'staging';
 
@@ -17,14 +18,6 @@ export function writeWhole(paths: ProjectPaths, file: string, content: string | 
     if (errorCode(error) !== 'EXDEV') throw error;
     writeAtomic(target, content);
     remove(staged);
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
   }
 }
 

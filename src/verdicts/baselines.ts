@@ -1,5 +1,6 @@
 // A baseline is a verdict, with its evidence, that may stand for a check's screen. A check can have several: its screen
 // may have two renderings, or differ from branch to branch. A sign-off is a baseline that is kept in git.
+import { groupBy } from '../core/collections.js';
 import type { Row } from '../core/entries.js';
 import { systemOf } from '../core/evidence.js';
 import type { History } from '../ledger/history/history.js';
@@ -56,12 +57,6 @@ export function baselinesAmong(history: History, verdicts: readonly Row[], code?
 
 /** A check id's verdicts, in one list for each pathHash, context, example row and operating system. */
 export function verdictsByPlace({ verdicts }: CheckHistory): Row[][] {
-  const places = new Map<string, Row[]>();
-  for (const row of verdicts.values()) {
-    const key = `${row.pathHash} ${row.context} ${row.exampleKey} ${systemOf(row)}`;
-    const rows = places.get(key);
-    if (rows) rows.push(row);
-    else places.set(key, [row]);
-  }
-  return [...places.values()];
+  const placeOf = (row: Row) => `${row.pathHash} ${row.context} ${row.exampleKey} ${systemOf(row)}`;
+  return [...groupBy(verdicts.values(), placeOf).values()];
 }

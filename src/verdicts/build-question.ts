@@ -1,10 +1,7 @@
 import { verdictOf } from '../core/entries.js';
-import type { Evidence } from '../core/evidence.js';
-import { findingsOf, viewsOf } from '../core/evidence.js';
-import type { Fact } from '../core/fact.js';
-import { textFacts } from '../core/fact.js';
-import type { Question } from '../core/question.js';
-import { VERDICT_CHOICES } from '../core/question.js';
+import { type Evidence, findingsOf, viewsOf } from '../core/evidence.js';
+import { type Fact, textFacts } from '../core/fact.js';
+import { type Question, VERDICT_CHOICES } from '../core/question.js';
 import { askedBecause } from '../core/reason.js';
 import { mainView } from '../core/view.js';
 import type { EvidenceStore } from '../ledger/evidence-store.js';

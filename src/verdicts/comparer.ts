@@ -1,29 +1,21 @@
 // Where pictures are compared: in this thread, or in one that leaves this free to drive other scenarios.
 
 import { Worker } from 'node:worker_threads';
+import { type BirpcReturn, createBirpc } from 'birpc';
 import { isDiskFull } from '../core/errors.js';
 import type { Evidence } from '../core/evidence.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
 import { builtFile } from '../system/package-info.js';
 
 type Comparisons = typeof import('./changes/describe.js');
-export type Task = 'compareEvidence' | 'mayBeSlow' | 'describeChange';
-export type StorePaths = ConstructorParameters<typeof EvidenceStore>[0];
+type Task = 'compareEvidence' | 'mayBeSlow' | 'describeChange';
+type StorePaths = ConstructorParameters<typeof EvidenceStore>[0];
 
 export type Comparer = <Name extends Task>(
   name: Name,
   baseline: Evidence,
   current: Evidence,
 ) => Promise<ReturnType<Comparisons[Name]>>;
-
-export interface ThreadRequest {
-  id: number;
-  name: Task;
-  baseline: Evidence;
-  current: Evidence;
-}
-
-export type ThreadReply = { id: number } & ({ result: unknown } | { error: { message: string } });
 
 let comparisons: Promise<Comparisons> | undefined;
 
@@ -52,26 +44,34 @@ function haveSameFiles(baseline: Evidence, current: Evidence): boolean {
 /** The thread starts with the first screen that differs. */
 export function comparerInThread(paths: StorePaths): Comparer {
   const here = comparerIn(new EvidenceStore(paths));
-  const waiting = new Map<number, (reply: ThreadReply) => void>();
-  let thread: Worker | undefined;
-  let nextId = 0;
-  const start = () =>
-    new Worker(builtFile('verdicts/comparer-thread'), { workerData: paths, execArgv: [] })
-      .on('message', (reply: ThreadReply) => waiting.get(reply.id)?.(reply))
-      .on('error', (error) => {
-        thread = undefined;
-        for (const [id, settle] of waiting) settle({ id, error: { message: error.message } });
-      });
+  let thread: { worker: Worker; rpc: BirpcReturn<{ compare: Comparer }> } | undefined;
+  let underWay = 0;
+  const start = () => {
+    const worker = new Worker(builtFile('verdicts/comparer-thread'), { workerData: paths, execArgv: [] });
+    const rpc = createBirpc<{ compare: Comparer }>(
+      {},
+      {
+        post: (message) => worker.postMessage(message),
+        on: (receive) => void worker.on('message', receive),
+        timeout: -1,
+      },
+    );
+    worker.on('error', (error) => {
+      thread = undefined;
+      rpc.$close(error);
+    });
+    return { worker, rpc };
+  };
   return async (name, baseline, current) => {
     if (name !== 'describeChange' && haveSameFiles(baseline, current)) return here(name, baseline, current);
-    const request: ThreadRequest = { id: nextId++, name, baseline, current };
     thread ??= start();
-    thread.ref();
-    thread.postMessage(request);
-    const reply = await new Promise<ThreadReply>((settle) => waiting.set(request.id, settle));
-    waiting.delete(request.id);
-    if (waiting.size === 0) thread?.unref();
-    if ('error' in reply) throw Object.assign(new Error(reply.error.message), reply.error);
-    return reply.result as never;
+    const { worker, rpc } = thread;
+    underWay++;
+    worker.ref();
+    try {
+      return (await rpc.compare(name, baseline, current)) as never;
+    } finally {
+      if (--underWay === 0) worker.unref();
+    }
   };
 }

@@ -3,6 +3,7 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
+import { groupBy } from '../core/collections.js';
 import type { Row } from '../core/entries.js';
 import { isUserError } from '../core/errors.js';
 import type { Scenario } from '../core/scenario.js';
@@ -24,16 +25,6 @@ export interface Walkthroughs {
 /** 0.2 rows have no scenario key. */
 function keyOf(row: Pick<Row, 'scenario' | 'scenarioFile'> & { scenarioTitle?: string }): string {
   return row.scenario || `${row.scenarioFile}\0${row.scenarioTitle}`;
-}
-
-function byScenario(rows: readonly Row[]): Map<string, Row[]> {
-  const scenarios = new Map<string, Row[]>();
-  for (const row of rows) {
-    const own = scenarios.get(keyOf(row));
-    if (own) own.push(row);
-    else scenarios.set(keyOf(row), [row]);
-  }
-  return scenarios;
 }
 
 /** How much speaks for a scenario being the one that these rows were written in. Zero means too little. */
@@ -70,7 +61,7 @@ function successorOf(rows: Row[], { scenarios }: Walkthroughs, judged: Map<strin
 function followScenarios(history: History, rows: readonly Row[], today: Walkthroughs): void {
   const keys = new Set(today.scenarios.map(({ key }) => key));
   const files = new Set(today.scenarios.map(({ file }) => file));
-  const judged = byScenario(rows);
+  const judged = groupBy(rows, keyOf);
   const successors = new Map<string, Scenario>();
   for (const [key, own] of judged) {
     const { scenario, scenarioFile } = own[0] as Row;

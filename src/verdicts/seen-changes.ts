@@ -22,16 +22,6 @@ export function seenChanges(history: History, code: Row['code'], { config }: Set
   return seen;
 }
 
-/** `seenChanges`, worked out once for each code. */
-export function seenChangesByCode(history: History, settings: Settings): (code: Row['code']) => Set<string> {
-  const known = new Map<Row['code'], Set<string>>();
-  return (code) => {
-    const seen = known.get(code) ?? seenChanges(history, code, settings);
-    known.set(code, seen);
-    return seen;
-  };
-}
-
 /** The question with its seen changes marked. It says so if it has no others. */
 export function toldOfSeen(question: Question, seen: ReadonlySet<string>): Question {
   const marked = withSeenMarked(question, seen);

@@ -40,7 +40,7 @@ test('tests of another runner record into one run, and get reuse, status and sig
   const runAll = async () => {
     const run = await openRun(project, { defer: true });
     new WorkerServer(run);
-    await Promise.all(['cart', 'help'].map((name) => runTest(run.address, browser, name, project.url)));
+    await Promise.all(['cart', 'help'].map((name) => runTest(run.folder.address, browser, name, project.url)));
     const { rows } = await run.finish();
     return Object.fromEntries(rows.map((row) => [row.scenarioTitle, row.questionId ?? row.by]));
   };

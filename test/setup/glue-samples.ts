@@ -17,12 +17,11 @@ export function glueOfEveryKind(type) {
     }),
     'lib/words.ts': "export enum Word { Welcome = 'Welcome' }\n",
     'support/world.ts': `import { setWorldConstructor } from '@cucumber/cucumber';
-import { CabinetVerifyWorld } from 'cabinet-verify';
+import { CabinetVerifyWorld, autoCheck, registerCheck } from 'cabinet-verify';
 export class Shop extends CabinetVerifyWorld { cart: string[] = []; }
 setWorldConstructor(Shop);\n`,
     'steps/kinds.ts': `import { When } from '@cucumber/cucumber';
 import { expect } from '@playwright/test';
-import { autoCheck, registerCheck } from 'cabinet-verify';
 import { Word } from '../lib/words';
 import { Shop } from '../support/world.js';
 When('a ts step', function (this: Shop) {

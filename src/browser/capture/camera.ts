@@ -1,7 +1,6 @@
 import type { Page, PageScreenshotOptions } from 'playwright';
 import { boundsOf, decodePng, sizeOfPng } from '../../core/bitmap.js';
-import type { Box } from '../../core/box.js';
-import { moved, overlaps, snapped } from '../../core/box.js';
+import { type Box, moved, overlaps, snapped } from '../../core/box.js';
 import { MASK_COLOR } from '../../core/mask-color.js';
 import { evidenceHash } from '../../ledger/evidence-store.js';
 import { samePixels, UNSEEN } from '../../verdicts/changes/pixels.js';

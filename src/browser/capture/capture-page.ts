@@ -11,8 +11,7 @@ import { Masks } from './masks.js';
 import type { Message } from './page-protocol.js';
 import { readText } from './read-text.js';
 import { waitForQuiet } from './settle.js';
-import type { Shots } from './shoot-views.js';
-import { ViewShooter } from './shoot-views.js';
+import { type Shots, ViewShooter } from './shoot-views.js';
 
 const ELEMENT_TIMEOUT_MS = 10_000;
 

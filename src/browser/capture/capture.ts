@@ -3,8 +3,7 @@
 import type { Page } from 'playwright';
 import type { Box } from '../../core/box.js';
 import { isDiskFull } from '../../core/errors.js';
-import type { Evidence, StoredView } from '../../core/evidence.js';
-import { pageLabel } from '../../core/evidence.js';
+import { type Evidence, pageLabel, type StoredView } from '../../core/evidence.js';
 import { memoize } from '../../core/memoize.js';
 import { redactValues } from '../../core/redact.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';

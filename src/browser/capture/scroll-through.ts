@@ -1,10 +1,8 @@
 // Scrolls through a region as a person would, and joins what the window shows at each stop into one picture.
 import type { Frame } from 'playwright';
 import { blankBitmap, boundsOf, decodePng, encodePng, paste, sizeOfPng } from '../../core/bitmap.js';
-import type { Box } from '../../core/box.js';
-import { areaOf, intersection, moved, snapped } from '../../core/box.js';
-import type { Picture } from './camera.js';
-import { type Camera, MOST_PARTS, PART_HEIGHT } from './camera.js';
+import { areaOf, type Box, intersection, moved, snapped } from '../../core/box.js';
+import { type Camera, MOST_PARTS, PART_HEIGHT, type Picture } from './camera.js';
 import { placed, placeInPage, visiblePartOf } from './frames.js';
 import { inEachFrame, inPage } from './kit.js';
 import { NetworkWatch } from './network-watch.js';

@@ -3,12 +3,10 @@ import type { ElementHandle, Frame } from 'playwright';
 import { areaOf, snapped } from '../../core/box.js';
 import { pageLabel, UNDER_BARS } from '../../core/evidence.js';
 import type { View } from '../../core/view.js';
-import type { Picture } from './camera.js';
-import { type Camera, MOST_PARTS, PART_HEIGHT } from './camera.js';
+import { type Camera, MOST_PARTS, PART_HEIGHT, type Picture } from './camera.js';
 import { inEachFrame, inPage, loadedFrames } from './kit.js';
 import type { RegionId, Survey } from './page-protocol.js';
-import type { Target } from './scroll-through.js';
-import { MOST_SCREENS, Scroller } from './scroll-through.js';
+import { MOST_SCREENS, Scroller, type Target } from './scroll-through.js';
 
 const MOST_AREAS = 40;
 const MOST_STOPS = 10;

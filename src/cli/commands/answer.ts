@@ -3,8 +3,10 @@ import { isGroupId } from '../../core/groups.js';
 import { LIMITS } from '../../core/limits.js';
 import { originIn } from '../../core/origin.js';
 import { listSome, plural } from '../../core/text.js';
-import type { GroupResult } from '../../run/groups.js';
-import type { Taken } from '../../run/inbox.js';
+import { projectStatus } from '../../report/status.js';
+import { type GroupResult, Groups } from '../../run/groups.js';
+import { Inbox, type Taken } from '../../run/inbox.js';
+import { reviewerName } from '../../system/git.js';
 import type { Context, DefineCommand } from '../context.js';
 
 interface Flags {
@@ -63,10 +65,6 @@ function reportGroup(context: Context, flags: Flags, group: string, results: Gro
 }
 
 async function answer(context: Context, id: string, verdict: string, notes: string, flags: Flags): Promise<void> {
-  const [{ Inbox }, { reviewerName }] = await Promise.all([
-    import('../../run/inbox.js'),
-    import('../../system/git.js'),
-  ]);
   const settings = await context.settings();
   const reviewer = flags.reviewer ?? (flags.agent ? null : reviewerName(settings.paths.root));
   const inbox = new Inbox(settings);
@@ -77,11 +75,10 @@ async function answer(context: Context, id: string, verdict: string, notes: stri
       return { refused: 'The answer is larger than the limit of 64 KB. Shorten the notes.' };
     if (isGroupId(id)) {
       if (flags.seen !== undefined) return { refused: "--seen names one verdict, so give it with that question's id." };
-      return new (await import('../../run/groups.js')).Groups(settings.paths, inbox).answer(id, given, flags);
+      return new Groups(settings.paths, inbox).answer(id, given, flags);
     }
     if (flags.except) return { refused: `--except leaves members out of a group, and ${id} is no group.` };
     if (verdict.toLowerCase() !== 'retire') return inbox[flags.correct ? 'correct' : 'answer'](id, given);
-    const { projectStatus } = await import('../../report/status.js');
     return inbox.retire(id, projectStatus(settings, inbox.history, []).orphanedIssues, given);
   };
   const result = await give();
@@ -93,7 +90,6 @@ async function answer(context: Context, id: string, verdict: string, notes: stri
 
 export const define: DefineCommand = (command, context) => {
   command
-    .description('answer an open question')
     .argument('<id>', 'the id that `pending` gives, or the check id')
     .argument('<verdict>', "P, I, S or N, or one of the question's own choices")
     .argument('[notes...]', 'what you saw')

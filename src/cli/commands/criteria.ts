@@ -1,17 +1,14 @@
 import { UserError } from '../../core/errors.js';
+import { decideOutcome } from '../../run/outcome.js';
+import { fullText } from '../../workflow/gates/check.js';
+import { claimOf, verifyCriterion } from '../../workflow/gates/criteria/verify.js';
+import { showResult } from '../../workflow/gates/view.js';
+import { Workspace } from '../../workflow/gates/workspace.js';
 import type { Context, DefineCommand } from '../context.js';
 
 async function checkCriteria(criteria: string[], flags: { json?: boolean }, context: Context): Promise<void> {
   if (criteria.some((criterion) => !criterion.trim()))
     throw new UserError('A criterion is empty. Give each in quotes, as in "Create file src/login.ts".');
-  const [{ Workspace }, { claimOf, verifyCriterion }, { fullText }, { showResult }, { decideOutcome }] =
-    await Promise.all([
-      import('../../workflow/gates/workspace.js'),
-      import('../../workflow/gates/criteria/verify.js'),
-      import('../../workflow/gates/check.js'),
-      import('../../workflow/gates/view.js'),
-      import('../../run/outcome.js'),
-    ]);
   const signal = context.interrupt();
   const workspace = new Workspace(await context.settings(), { env: context.host.env, signal });
   const { redact } = workspace.shell;
@@ -38,7 +35,6 @@ async function checkCriteria(criteria: string[], flags: { json?: boolean }, cont
 
 export const define: DefineCommand = (command, context) => {
   command
-    .description('check acceptance criteria that are written in plain words; never asks')
     .argument('<criteria...>', 'each in quotes, as in "Create file src/login.ts"')
     .option('--json', 'print [{criterion, kind, result, detail}]')
     .action((criteria: string[], flags: { json?: boolean }) => checkCriteria(criteria, flags, context));

@@ -1,10 +1,16 @@
 import type { Row } from '../../core/entries.js';
 import { UserError } from '../../core/errors.js';
 import { LAST_FAILURE_FILE } from '../../core/project-paths.js';
+import { showOutcome } from '../../workflow/gates/banner.js';
 import type { CheckResult } from '../../workflow/gates/check.js';
+import { checkCompletion, prepareJob } from '../../workflow/gates/completion.js';
+import { markComplete } from '../../workflow/task-list/edit.js';
+import { findTask, openDependencies } from '../../workflow/task-list/find.js';
+import { readAnswers } from '../answers-file.js';
 import type { Context, DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
 import { addSkipFlags, type SkipFlags, skipsCritique } from '../skip-critique.js';
+import { withRun } from '../with-run.js';
 
 interface Flags extends SkipFlags {
   type?: string;
@@ -16,27 +22,11 @@ interface Flags extends SkipFlags {
 }
 
 async function done(taskId: string | undefined, flags: Flags, context: Context): Promise<void> {
-  const [
-    { withRun },
-    { checkCompletion, prepareJob },
-    { showOutcome },
-    { findTask, openDependencies },
-    { markComplete },
-  ] = await Promise.all([
-    import('../with-run.js'),
-    import('../../workflow/gates/completion.js'),
-    import('../../workflow/gates/banner.js'),
-    import('../../workflow/task-list/find.js'),
-    import('../../workflow/task-list/edit.js'),
-  ]);
   const { paths } = await context.settings();
   const task = taskId === undefined ? undefined : findTask(paths.root, taskId);
   if (flags.answers !== undefined && (!task || skipsCritique(flags)))
     throw new UserError("--answers are for a task's self-critique. Give the task's id, and do not skip the critique.");
-  const answers =
-    flags.answers === undefined
-      ? undefined
-      : await (await import('../answers-file.js')).readAnswers(flags.answers, context);
+  const answers = flags.answers === undefined ? undefined : await readAnswers(flags.answers, context);
   let results: CheckResult[] = [];
   let openRows: Row[] = [];
   let marked = false;
@@ -75,7 +65,6 @@ async function done(taskId: string | undefined, flags: Flags, context: Context):
 
 export const define: DefineCommand = (command, context) => {
   command
-    .description("check a task's criteria and quality gates, and mark it complete if they hold")
     .argument('[task-id]', 'default: check the work tree, with no criteria')
     .option('--type <type>', "whose gates to use, such as bugfix; default: the task's type, else feature")
     .option('--base <ref>', 'what the work is compared with; default: where the branch left the main one')

@@ -1,17 +1,14 @@
+import { findProjectDir } from '../../config/project-dir.js';
 import { UserError } from '../../core/errors.js';
+import { select } from '../../scenarios/selection.js';
 import type { DefineCommand } from '../context.js';
 
 export const define: DefineCommand = (command, context) => {
-  command.description('work with YAML and JSON flows');
   command
     .command('compile')
     .description('print the Gherkin that a flow compiles to')
     .argument('<flow>', 'its path or its name')
     .action(async (flow: string) => {
-      const [{ select }, { findProjectDir }] = await Promise.all([
-        import('../../scenarios/selection.js'),
-        import('../../config/project-dir.js'),
-      ]);
       const { cwd, stdout } = context.host;
       const { sources } = select({ paths: [flow] }, cwd, findProjectDir(cwd)).catalog;
       const [source] = sources;

@@ -2,7 +2,5 @@ import type { DefineCommand } from '../context.js';
 
 /** For help only. `main` answers the hook itself, before any of this is loaded. */
 export const define: DefineCommand = (command) => {
-  command
-    .description('answer one Claude Code hook event from stdin; `hooks install` sets this up')
-    .option('--project <folder>', "the project folder, relative to the root of the event's work tree");
+  command.option('--project <folder>', "the project folder, relative to the root of the event's work tree");
 };

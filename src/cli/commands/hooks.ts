@@ -2,18 +2,12 @@ import path from 'node:path';
 import { OUTPUTS, portablePath } from '../../core/project-paths.js';
 import { tryGit } from '../../system/git.js';
 import { launcherPath } from '../../workflow/hooks/command-line.js';
+import { addSettings, removeSettings } from '../../workflow/hooks/install/claude-settings.js';
 import type { Edit } from '../../workflow/hooks/install/edited-file.js';
+import { addInstructions, removeInstructions } from '../../workflow/hooks/install/instructions.js';
+import { addPreCommit, removePreCommit } from '../../workflow/hooks/install/pre-commit.js';
 import { locate, type Place } from '../../workflow/hooks/locate.js';
 import type { Context, DefineCommand } from '../context.js';
-
-async function loadInstallers() {
-  const [settings, instructions, preCommit] = await Promise.all([
-    import('../../workflow/hooks/install/claude-settings.js'),
-    import('../../workflow/hooks/install/instructions.js'),
-    import('../../workflow/hooks/install/pre-commit.js'),
-  ]);
-  return { ...settings, ...instructions, ...preCommit };
-}
 
 function apply({ stdout, stderr, host }: Context, edits: readonly Edit[]): void {
   for (const edit of edits) {
@@ -39,13 +33,11 @@ function warnOfLimits({ stderr }: Context, place: Place): void {
 }
 
 export const define: DefineCommand = (command, context) => {
-  command.description("install or remove the hooks that keep a coding agent's work verified");
   command
     .command('install')
     .description('add our hooks to .claude/settings.json, and a section to CLAUDE.md')
     .option('--git', 'instead, add a pre-commit hook that runs `validate before-commit` and `scan --staged`')
     .action(async (flags: { git?: boolean }) => {
-      const { addSettings, addInstructions, addPreCommit } = await loadInstallers();
       const place = locate(context.host.cwd);
       apply(context, flags.git ? [addPreCommit(place)] : [addSettings(place), addInstructions(place)]);
       context.stdout.text(
@@ -60,7 +52,6 @@ export const define: DefineCommand = (command, context) => {
     .description('remove all that `hooks install` added, and nothing else')
     .option('--git', 'remove only the pre-commit hook')
     .action(async (flags: { git?: boolean }) => {
-      const { removeSettings, removeInstructions, removePreCommit } = await loadInstallers();
       const place = locate(context.host.cwd);
       const edits = [...(flags.git ? [] : [removeSettings(place), removeInstructions(place)]), removePreCommit(place)];
       const changes = edits.filter((edit): edit is Edit => edit !== undefined && edit.outcome !== 'unchanged');

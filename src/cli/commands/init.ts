@@ -3,7 +3,13 @@ import { findProjectDir } from '../../config/project-dir.js';
 import { EXIT } from '../../core/exit-codes.js';
 import { portablePath } from '../../core/project-paths.js';
 import { redactor, secretsIn } from '../../core/redact.js';
+import { apply } from '../../setup/changes.js';
 import type { Ask } from '../../setup/interview.js';
+import { askAt, Cancelled, checkedUrl, interview, takeDefaults } from '../../setup/interview.js';
+import { choosePin } from '../../setup/pin.js';
+import { kindOf, planInit } from '../../setup/plan.js';
+import { showChanges } from '../../setup/plan-view.js';
+import { surveySite } from '../../setup/site.js';
 import type { Context, DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
 
@@ -17,15 +23,6 @@ interface Flags {
 }
 
 async function init(flags: Flags, ask: Ask, { host, stdout, stderr }: Context): Promise<void> {
-  const [{ surveySite }, { choosePin }, { checkedUrl, interview }, { kindOf, planInit }, { showChanges }, { apply }] =
-    await Promise.all([
-      import('../../setup/site.js'),
-      import('../../setup/pin.js'),
-      import('../../setup/interview.js'),
-      import('../../setup/plan.js'),
-      import('../../setup/plan-view.js'),
-      import('../../setup/changes.js'),
-    ]);
   const { shards = 1, skill } = flags;
   const url = flags.url === undefined ? undefined : checkedUrl(flags.url);
   const ci = flags.ci || flags.shards ? { kind: flags.ci ?? 'smoke', shards } : undefined;
@@ -53,7 +50,6 @@ async function init(flags: Flags, ask: Ask, { host, stdout, stderr }: Context): 
 
 export const define: DefineCommand = (command, context) => {
   command
-    .description('set this project up, or bring one from 0.2 up to date; never overwrites a file')
     .option('-y, --yes', 'ask nothing, and take the defaults')
     .option('--url <url>', "the app's URL; default: a guess from the dev script")
     .option('--dry-run', 'only show what would change')
@@ -65,7 +61,6 @@ export const define: DefineCommand = (command, context) => {
     .option('--shards <N>', 'split the workflow over N machines, and merge their results', wholeNumber(1))
     .option('--skill', 'write the /verify skill for Claude Code')
     .action(async (flags: Flags) => {
-      const { askAt, Cancelled, takeDefaults } = await import('../../setup/interview.js');
       const { host, stderr } = context;
       try {
         await init(flags, !flags.yes && host.stdin.isTTY ? askAt(stderr, host.stdin) : takeDefaults, context);

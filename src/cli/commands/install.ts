@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { UserError } from '../../core/errors.js';
+import { installBrowser } from '../../setup/browsers.js';
+import { install } from '../../setup/install-folder.js';
 import type { DefineCommand } from '../context.js';
 
 export const define: DefineCommand = (command, context) => {
   const { host, stdout, stderr } = context;
   command
-    .description('put the package in ~/.claude-cabinet/verify/, beside other versions, for `init` to pin')
     .argument('[tarball]', 'one that `npm pack` made; default: the copy that is running')
     .option('--browsers', "install the project's browser instead, with our own Playwright")
     .option('--deps', 'with --browsers: also the system libraries that it needs')
@@ -13,12 +14,10 @@ export const define: DefineCommand = (command, context) => {
       if (flags.browsers ? tarball : flags.deps)
         throw new UserError('Give either a tarball, or --browsers with or without --deps.');
       if (flags.browsers) {
-        const { installBrowser } = await import('../../setup/browsers.js');
         const { name } = (await context.settings()).config.browser;
         const onOutput = (text: string) => void host.stderr.write(text);
         return installBrowser(name, Boolean(flags.deps), { cwd: host.cwd, env: host.env, onOutput });
       }
-      const { install } = await import('../../setup/install-folder.js');
       const { version, file, replaced } = await install(tarball && path.resolve(host.cwd, tarball), host.env);
       if (replaced) {
         stderr.warn(

@@ -1,17 +1,14 @@
 import { titleOf } from '../../core/scenario.js';
 import { plural } from '../../core/text.js';
+import { plannedChecks } from '../../scenarios/checklist.js';
+import { select } from '../../scenarios/selection.js';
 import type { DefineCommand } from '../context.js';
 import { addSelectionFlags, type SelectionFlags } from '../selection-flags.js';
 
 export const define: DefineCommand = (command, context) => {
   addSelectionFlags(command)
-    .description('list scenarios and their checks, with no browser')
     .option('--json', 'print JSON')
     .action(async (paths: string[], flags: SelectionFlags & { json?: boolean }) => {
-      const [{ select }, { plannedChecks }] = await Promise.all([
-        import('../../scenarios/selection.js'),
-        import('../../scenarios/checklist.js'),
-      ]);
       const { root } = (await context.settings()).paths;
       const { scenarios } = select({ ...flags, paths, names: flags.name }, context.host.cwd, root);
       const listed = scenarios.map((scenario) => {

@@ -1,7 +1,14 @@
+import { addMasks } from '../../config/add-masks.js';
 import type { Row } from '../../core/entries.js';
 import { UserError } from '../../core/errors.js';
+import { EvidenceStore } from '../../ledger/evidence-store.js';
+import { proposalAsJson, showProposal } from '../../report/masks.js';
+import { showRow } from '../../report/row-view.js';
+import { runTwice } from '../../runner/run-twice.js';
+import { proposeMasks } from '../../verdicts/masks/propose.js';
 import type { Context, DefineCommand } from '../context.js';
 import { addSelectionFlags, type SelectionFlags } from '../selection-flags.js';
+import { withRun } from '../with-run.js';
 
 interface Flags extends SelectionFlags {
   write?: boolean;
@@ -9,11 +16,6 @@ interface Flags extends SelectionFlags {
 }
 
 async function findMasks(paths: string[], flags: Flags, context: Context): Promise<void> {
-  const [{ withRun }, { showRow }, { runTwice }] = await Promise.all([
-    import('../with-run.js'),
-    import('../../report/row-view.js'),
-    import('../../runner/run-twice.js'),
-  ]);
   const settings = { ...(await context.settings()), smoke: true, skipFreshPasses: false, findsMasks: true };
   const own = { ...context, settings: async () => settings };
   let pairs: [Row, Row][] = [];
@@ -34,12 +36,6 @@ async function findMasks(paths: string[], flags: Flags, context: Context): Promi
     return context.error('No question was reached in both runs, so there is nothing to compare.');
   }
 
-  const [{ EvidenceStore }, { proposeMasks }, { addMasks }, { showProposal, proposalAsJson }] = await Promise.all([
-    import('../../ledger/evidence-store.js'),
-    import('../../verdicts/masks/propose.js'),
-    import('../../config/add-masks.js'),
-    import('../../report/masks.js'),
-  ]);
   const proposal = proposeMasks(new EvidenceStore(settings.paths), pairs);
   const isWritten = Boolean(flags.write) && proposal.masks.length > 0;
   if (isWritten)
@@ -53,7 +49,6 @@ async function findMasks(paths: string[], flags: Flags, context: Context): Promi
 
 export const define: DefineCommand = (command, context) => {
   addSelectionFlags(command)
-    .description('run walkthroughs twice, name what differs, and propose masks for it')
     .option('--write', 'add the masks to the config file')
     .option('--json', 'print JSON')
     .action((paths: string[], flags: Flags) => findMasks(paths, flags, context));

@@ -1,4 +1,9 @@
 import { Option } from 'commander';
+import { showPending } from '../../report/pending-view.js';
+import { Follower } from '../../run/follow.js';
+import { Groups } from '../../run/groups.js';
+import { Inbox } from '../../run/inbox.js';
+import { fullForm, shareContext, shortForm } from '../../run/pending-list.js';
 import type { DefineCommand } from '../context.js';
 import { seconds } from '../options.js';
 
@@ -10,17 +15,10 @@ interface Flags {
 
 export const define: DefineCommand = (command, context) => {
   command
-    .description('show the questions that wait for an answer')
     .addOption(new Option('--for <who>', 'only their questions, in a short form').choices(['person', 'agent']))
     .option('--wait <seconds>', 'wait this long for a question, or for the run to end', seconds)
     .option('--json', 'print JSON')
     .action(async (flags: Flags) => {
-      const [{ Inbox }, { Follower }, { Groups }, { fullForm, shareContext, shortForm }] = await Promise.all([
-        import('../../run/inbox.js'),
-        import('../../run/follow.js'),
-        import('../../run/groups.js'),
-        import('../../run/pending-list.js'),
-      ]);
       const settings = await context.settings();
       const inbox = new Inbox(settings);
       const news = await new Follower(settings.paths, inbox).next((flags.wait ?? 0) * 1000);
@@ -36,7 +34,7 @@ export const define: DefineCommand = (command, context) => {
         return context.json({ ...news, questions: questions.map(shortForm), shared, groups: ofSeveral, forOthers });
       }
       const { stdout } = context;
-      (await import('../../report/pending-view.js')).showPending(stdout, { questions, shared, groups });
+      showPending(stdout, { questions, shared, groups });
       if (forOthers > 0) stdout.line(`Not shown: ${forOthers} for the ${flags.for === 'agent' ? 'person' : 'agent'}.`);
       if (news.questions.length > 0) return;
       if (news.running) return stdout.line('A run is under way, and has no question just now.');

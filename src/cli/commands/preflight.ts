@@ -1,22 +1,19 @@
+import { checkContexts } from '../../browser/context-options.js';
+import { httpUrl } from '../../config/values.js';
 import { UserError } from '../../core/errors.js';
 import { EXIT } from '../../core/exit-codes.js';
 import { NO_BASE_URL, urlUnder, withoutLogin } from '../../core/urls.js';
+import { healthUrl } from '../../run/app-server.js';
+import { probe, unreachable } from '../../run/preflight.js';
 import type { DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
 
 export const define: DefineCommand = (command, context) => {
   command
-    .description('check that the app answers')
     .option('--url <url>', 'default: the base URL')
     .option('--health-endpoint <path>', 'a route under the URL')
     .option('--timeout <ms>', 'how long to wait', wholeNumber(1), 5000)
     .action(async (flags: { url?: string; healthEndpoint?: string; timeout: number }) => {
-      const [{ probe, unreachable }, { healthUrl }, { httpUrl }, { checkContexts }] = await Promise.all([
-        import('../../run/preflight.js'),
-        import('../../run/app-server.js'),
-        import('../../config/values.js'),
-        import('../../browser/context-options.js'),
-      ]);
       const settings = await context.settings();
       const base = flags.url ?? (flags.healthEndpoint === undefined ? healthUrl(settings) : settings.baseUrl);
       if (!base) throw new UserError(`There is no URL to check. Pass --url. Or: ${NO_BASE_URL}`);

@@ -4,9 +4,12 @@ import { isDiskFull } from '../../core/errors.js';
 import { type ProjectPaths, portablePath } from '../../core/project-paths.js';
 import { plural } from '../../core/text.js';
 import { listIfPresent, remove } from '../../system/files.js';
-import type { Prunable } from '../../verdicts/prune.js';
+import { liveHolder } from '../../system/lock.js';
+import { loadCurrentHistory } from '../../verdicts/moves.js';
+import { type Prunable, prunable } from '../../verdicts/prune.js';
 import type { Context, DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
+import { withFolderLocked } from '../with-run.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -30,16 +33,9 @@ function removeAll({ stdout }: Context, paths: ProjectPaths, files: Prunable[], 
 
 export const define: DefineCommand = (command, context) => {
   command
-    .description('remove old traces, downloads and pictures; never a verdict, or a picture that one needs')
     .option('--days <N>', 'keep whatever was used in the last N days', wholeNumber(0), 14)
     .option('--dry-run', 'only list what would go')
     .action(async (options: PruneOptions) => {
-      const [{ withFolderLocked }, { prunable }, { loadCurrentHistory }, { liveHolder }] = await Promise.all([
-        import('../with-run.js'),
-        import('../../verdicts/prune.js'),
-        import('../../verdicts/moves.js'),
-        import('../../system/lock.js'),
-      ]);
       const { paths } = await context.settings();
       const prune = () => {
         const files = prunable(paths, loadCurrentHistory(paths.root), Date.now() - options.days * DAY_MS);

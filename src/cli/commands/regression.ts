@@ -1,6 +1,10 @@
+import { showOutcome } from '../../workflow/gates/banner.js';
 import type { CheckResult } from '../../workflow/gates/check.js';
+import { prepareJob, runAndShow, tallyOf } from '../../workflow/gates/completion.js';
+import { regressionChecks } from '../../workflow/gates/regression.js';
 import type { Context, DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
+import { withRun } from '../with-run.js';
 
 interface Flags {
   all?: boolean;
@@ -9,12 +13,6 @@ interface Flags {
 }
 
 async function regression(flags: Flags, context: Context): Promise<void> {
-  const [{ withRun }, { prepareJob, runAndShow, tallyOf }, { regressionChecks }, { showOutcome }] = await Promise.all([
-    import('../with-run.js'),
-    import('../../workflow/gates/completion.js'),
-    import('../../workflow/gates/regression.js'),
-    import('../../workflow/gates/banner.js'),
-  ]);
   let results: CheckResult[] = [];
   let seed: number | null = null;
   const ending = await withRun(context, {}, async (run) => {
@@ -38,7 +36,6 @@ async function regression(flags: Flags, context: Context): Promise<void> {
 
 export const define: DefineCommand = (command, context) => {
   command
-    .description('check that the criteria of completed tasks still hold')
     .option('--all', 'every completed task, not a sample')
     .option('--seed <N>', 'repeat a sample', wholeNumber(0))
     .option('--json', 'print the results as JSON')

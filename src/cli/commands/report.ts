@@ -3,22 +3,29 @@ import { InvalidArgumentError, Option } from 'commander';
 import { EXIT } from '../../core/exit-codes.js';
 import { OUTPUTS } from '../../core/project-paths.js';
 import { plural } from '../../core/text.js';
-import type { Damage } from '../../ledger/reader.js';
+import { type Damage, describeDamage } from '../../ledger/reader.js';
+import { showBanner } from '../../report/banner.js';
+import { htmlReport } from '../../report/html/report.js';
+import { runAsJson, showRun } from '../../report/last.js';
+import { statusAsMarkdown } from '../../report/markdown.js';
+import { mergeFolders } from '../../report/merge.js';
+import { projectStatus, showStatus, statusAsJson } from '../../report/status.js';
+import { findRun } from '../../report/stored-run.js';
+import { rewrite } from '../../system/files.js';
+import { registerOwnFile } from '../../system/own-files.js';
+import { loadCurrentHistory } from '../../verdicts/moves.js';
+import { describeSkip, skippedCritiques } from '../../workflow/critique/skips.js';
 import type { Context, DefineCommand } from '../context.js';
 import { reportToGitHub } from '../github.js';
+import { clearReport, writeJunit } from '../junit-file.js';
 import { junitFormat } from '../options.js';
 
-async function warnOfDamage(context: Context, damage: readonly Damage[]): Promise<void> {
-  const { describeDamage } = await import('../../ledger/reader.js');
+function warnOfDamage(context: Context, damage: readonly Damage[]): void {
   for (const line of damage) context.stderr.warn(describeDamage(line));
 }
 
 /** The ledger, and the skipped critiques that every report names. */
 async function readLedger(context: Context) {
-  const [{ loadCurrentHistory }, { describeSkip, skippedCritiques }] = await Promise.all([
-    import('../../verdicts/moves.js'),
-    import('../../workflow/critique/skips.js'),
-  ]);
   const settings = await context.settings();
   const history = loadCurrentHistory(settings.paths.root);
   const skips = skippedCritiques(history);
@@ -32,16 +39,10 @@ function htmlFile(text: string): string {
 }
 
 async function writeHtml(context: Context, runId: string | undefined, output: string | undefined): Promise<void> {
-  const [{ findRun }, { htmlReport }, { rewrite }, { registerOwnFile }] = await Promise.all([
-    import('../../report/stored-run.js'),
-    import('../../report/html/report.js'),
-    import('../../system/files.js'),
-    import('../../system/own-files.js'),
-  ]);
   const { settings, history, notices } = await readLedger(context);
   const { root, reports } = settings.paths;
   const run = findRun(settings, runId, history, notices);
-  await warnOfDamage(context, run.damage);
+  warnOfDamage(context, run.damage);
   const file = output ? path.resolve(context.host.cwd, output) : path.join(reports, 'report.html');
   rewrite(file, htmlReport(settings, run, history));
   registerOwnFile(root, file);
@@ -49,18 +50,12 @@ async function writeHtml(context: Context, runId: string | undefined, output: st
 }
 
 async function merge(context: Context, folders: string[], flags: { format?: string; json?: boolean }): Promise<void> {
-  const [{ mergeFolders }, { runAsJson }, { showBanner }, { clearReport, writeJunit }] = await Promise.all([
-    import('../../report/merge.js'),
-    import('../../report/last.js'),
-    import('../../report/banner.js'),
-    import('../junit-file.js'),
-  ]);
   const { host, stdout, stderr } = context;
   const settings = await context.settings();
   const junitFile = flags.format && path.resolve(host.cwd, flags.format);
   if (junitFile) clearReport(settings, junitFile);
   const { run, added, warnings } = mergeFolders(settings, host.cwd, folders);
-  await warnOfDamage(context, run.damage);
+  warnOfDamage(context, run.damage);
   for (const warning of warnings) stderr.warn(warning);
   if (junitFile) writeJunit(junitFile, run.results);
   if (!flags.json) await reportToGitHub(context, run);
@@ -74,20 +69,15 @@ async function merge(context: Context, folders: string[], flags: { format?: stri
 }
 
 export const define: DefineCommand = (command, context) => {
-  command.description('show what the ledger holds');
   command
     .command('last')
     .description('the latest run, or a named one: failures first')
     .argument('[runId]')
     .option('--json', 'print JSON')
     .action(async (runId: string | undefined, flags: { json?: boolean }) => {
-      const [{ findRun }, { runAsJson, showRun }] = await Promise.all([
-        import('../../report/stored-run.js'),
-        import('../../report/last.js'),
-      ]);
       const { settings, history, skips, notices } = await readLedger(context);
       const run = findRun(settings, runId, history, notices);
-      await warnOfDamage(context, run.damage);
+      warnOfDamage(context, run.damage);
       if (flags.json) context.json({ ...runAsJson(run), skippedCritiques: skips });
       else showRun(context.stdout, run);
     });
@@ -100,13 +90,11 @@ export const define: DefineCommand = (command, context) => {
     )
     .option('--json', 'print JSON')
     .action(async (flags: { check?: boolean; format?: string; json?: boolean }) => {
-      const { projectStatus, showStatus, statusAsJson } = await import('../../report/status.js');
       const { settings, history, skips, notices } = await readLedger(context);
-      await warnOfDamage(context, history.damage);
+      warnOfDamage(context, history.damage);
       const status = projectStatus(settings, history, notices);
       if (flags.json) context.json({ ...statusAsJson(status), skippedCritiques: skips });
-      else if (flags.format === 'markdown')
-        context.host.stdout.write((await import('../../report/markdown.js')).statusAsMarkdown(status));
+      else if (flags.format === 'markdown') context.host.stdout.write(statusAsMarkdown(status));
       else showStatus(context.stdout, status);
       if (flags.check && !status.clean) context.exitCode = EXIT.failed;
     });

@@ -3,6 +3,10 @@ import type { Stop } from '../../core/entries.js';
 import { UserError } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
 import type { State } from '../../review/protocol.js';
+import { serveReview } from '../../review/server.js';
+import { ReviewSession } from '../../review/session.js';
+import { reviewerName } from '../../system/git.js';
+import { openInViewer } from '../../system/subprocess.js';
 import { whenAborted } from '../../system/waiting.js';
 import type { DefineCommand } from '../context.js';
 
@@ -18,17 +22,10 @@ function countOpen({ items }: State): string {
 
 export const define: DefineCommand = (command, context) => {
   command
-    .description('answer open questions on a local page')
     .option('--port <N>', 'default: a free one', parsePort)
     .option('--reviewer <name>', "who is judging; default: git's user.name")
     .option('--no-open', 'only print the address, even at a terminal')
     .action(async (flags: { port?: number; reviewer?: string; open: boolean }) => {
-      const [{ ReviewSession }, { serveReview }, { reviewerName }, { openInViewer }] = await Promise.all([
-        import('../../review/session.js'),
-        import('../../review/server.js'),
-        import('../../system/git.js'),
-        import('../../system/subprocess.js'),
-      ]);
       const { stdout, stderr, host } = context;
       const settings = await context.settings();
       const interrupt = context.interrupt();

@@ -4,12 +4,18 @@ import { findProjectDir } from '../../config/project-dir.js';
 import type { Settings } from '../../config/settings.js';
 import { projectPaths, runFile } from '../../core/project-paths.js';
 import { redactor } from '../../core/redact.js';
+import { showBanner } from '../../report/banner.js';
+import { LiveView } from '../../report/live.js';
+import { markUnstarted } from '../../run/unstarted.js';
 import type { Format } from '../../runner/formats/formats.js';
+import { runWalkthroughs } from '../../runner/run-walkthroughs.js';
 import type { Context, DefineCommand } from '../context.js';
 import { reportToGitHub } from '../github.js';
+import { clearReport, writeJunit } from '../junit-file.js';
 import { wholeNumber } from '../options.js';
 import type { RunFlags } from '../run-flags.js';
 import { addSelectionFlags } from '../selection-flags.js';
+import { withRun } from '../with-run.js';
 
 function parseShard(text: string): RunFlags['shard'] {
   const [index = 0, total = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
@@ -39,13 +45,8 @@ async function runScenarios(paths: string[], flags: RunFlags, context: Context):
   if (flags.demo) host.env.CABINET_VERIFY_DEMO = '1';
   if (flags.trace) host.env.CABINET_VERIFY_TRACE = '1';
   if (flags.watch) return (await import('../watch-command.js')).watchCommand(paths, flags, context);
-  const [{ withRun }, { LiveView }, { showBanner }] = await Promise.all([
-    import('../with-run.js'),
-    import('../../report/live.js'),
-    import('../../report/banner.js'),
-  ]);
   const settings = await context.settings().catch(async (error) => {
-    (await import('../../run/unstarted.js')).markUnstarted(projectPaths(findProjectDir(host.cwd)), flags.shard);
+    markUnstarted(projectPaths(findProjectDir(host.cwd)), flags.shard);
     throw error;
   });
   const given = (flags.format ?? []).map(({ name, file }) => ({ name, file: file && path.resolve(host.cwd, file) }));
@@ -55,10 +56,9 @@ async function runScenarios(paths: string[], flags: RunFlags, context: Context):
   // Cucumber cannot be told to stop, so a stopped run does not wait for it.
   const { results, stop } = await withRun(context, { defer: flags.defer, graceMs: 0 }, async (run) => {
     nested = run.nested;
-    for (const { file } of given) if (file) (await import('../junit-file.js')).clearReport(settings, file);
+    for (const { file } of given) if (file) clearReport(settings, file);
     const view = new LiveView(run.terminal, () => subtitleOf(run.settings));
     run.onEntry((entry) => view.entry(entry));
-    const { runWalkthroughs } = await import('../../runner/run-walkthroughs.js');
     // Steps read their fixtures by relative paths, whichever subfolder the command was typed in.
     process.chdir(settings.paths.root);
     return runWalkthroughs(run, {
@@ -72,12 +72,11 @@ async function runScenarios(paths: string[], flags: RunFlags, context: Context):
   if (!nested) await reportToGitHub(context, { results, stop });
   if (!results) return;
   showBanner(context.stderr, results, path.relative(host.cwd, runFile(settings.paths, results.start.runId)));
-  if (junitFile) (await import('../junit-file.js')).writeJunit(junitFile, results);
+  if (junitFile) writeJunit(junitFile, results);
 }
 
 export const define: DefineCommand = (command, context) => {
   addSelectionFlags(command)
-    .description('run walkthroughs')
     .option('--failed', 'only scenarios whose latest result is a failure or an I')
     .option('--shard <I/N>', 'only the Ith of N parts', parseShard)
     .option('--workers <N|auto>', 'scenarios to run at a time', (text) =>

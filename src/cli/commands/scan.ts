@@ -1,19 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { readGateConfig } from '../../config/gate-config.js';
 import { workTreeRoot } from '../../config/project-dir.js';
 import { UserError } from '../../core/errors.js';
 import { EXIT } from '../../core/exit-codes.js';
 import { redactor, redactValues } from '../../core/redact.js';
+import { Changes } from '../../system/changes.js';
 import { dependencyChanges } from '../../workflow/scan/dependencies.js';
 import { describeFinding, isHigh } from '../../workflow/scan/finding.js';
+import { changedFilesToScan, checkedAnything, hasHighFinding, scan, summarizeScan } from '../../workflow/scan/scan.js';
+import { filesToScan } from '../../workflow/scan/targets.js';
 import type { Context, DefineCommand } from '../context.js';
 
 async function chooseFiles(context: Context, paths: string[], staged: boolean) {
-  const [{ changedFilesToScan }, { filesToScan }, { Changes }] = await Promise.all([
-    import('../../workflow/scan/scan.js'),
-    import('../../workflow/scan/targets.js'),
-    import('../../system/changes.js'),
-  ]);
   const projectDir = (await context.settings()).paths.root;
   const root = workTreeRoot(projectDir);
   if (paths.length > 0) {
@@ -35,17 +34,12 @@ async function chooseFiles(context: Context, paths: string[], staged: boolean) {
 
 export const define: DefineCommand = (command, context) => {
   command
-    .description('look for secrets, injection and vulnerable dependencies')
     .argument('[path...]', 'files or folders (default: the whole work tree)')
     .option('--staged', 'scan what the next commit will hold')
     .option('--if-enabled', 'do nothing if security.scanBeforeCommit is off; for the pre-commit hook')
     .option('--json', 'print the findings as JSON')
     .action(async (paths: string[], flags: { staged?: boolean; ifEnabled?: boolean; json?: boolean }) => {
       const { staged = false, json } = flags;
-      const [{ readGateConfig }, { checkedAnything, hasHighFinding, scan, summarizeScan }] = await Promise.all([
-        import('../../config/gate-config.js'),
-        import('../../workflow/scan/scan.js'),
-      ]);
       const settings = await context.settings();
       const { security } = readGateConfig(settings.paths.root);
       if (flags.ifEnabled && !security.scanBeforeCommit)

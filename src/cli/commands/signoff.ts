@@ -1,20 +1,17 @@
 import { OUTPUTS } from '../../core/project-paths.js';
 import { redactor } from '../../core/redact.js';
 import { plural } from '../../core/text.js';
+import { showRow, withoutSecrets } from '../../report/row-view.js';
+import { signoffWarnings } from '../../report/signoff-warnings.js';
+import { signOff } from '../../verdicts/signoff.js';
 import type { DefineCommand } from '../context.js';
 
 export const define: DefineCommand = (command, context) => {
   command
-    .description(`copy the standing verdicts and their pictures into ${OUTPUTS.signoffs}/, for git`)
     .option('--prune', 'remove the sign-offs and pictures that later ones have superseded', true)
-    .option('--no-prune', 'keep them, so that a screen that goes back to an earlier look passes')
+    .option('--no-prune', 'keep them, so that a screen that goes back to an earlier state passes')
     .option('--json', 'print JSON')
     .action(async (flags: { prune?: boolean; json?: boolean }) => {
-      const [{ signOff }, { showRow, withoutSecrets }, { signoffWarnings }] = await Promise.all([
-        import('../../verdicts/signoff.js'),
-        import('../../report/row-view.js'),
-        import('../../report/signoff-warnings.js'),
-      ]);
       const settings = await context.settings();
       const result = signOff(settings, flags);
       const { standing, added, outdated } = result;

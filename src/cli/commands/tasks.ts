@@ -1,17 +1,24 @@
 import path from 'node:path';
 import { Argument } from 'commander';
+import { IterativeVerifier } from '../../api/tasks/index.js';
 import { EXIT } from '../../core/exit-codes.js';
+import { redactor, redactValues } from '../../core/redact.js';
+import { defaultList } from '../../workflow/task-list/lists.js';
+import { taskUnderWay } from '../../workflow/task-list/under-way.js';
+import { MODE_MEANINGS, readMode, writeMode } from '../../workflow/tasks/mode.js';
+import { redoWork } from '../../workflow/tasks/rollback.js';
+import { listStatus } from '../../workflow/tasks/status.js';
 import type { VerificationMode } from '../../workflow/tasks/types.js';
+import { showListStatus, showMetrics, showRollback } from '../../workflow/tasks/views.js';
 import type { Context, DefineCommand } from '../context.js';
 import { wholeNumber } from '../options.js';
 import { addSkipFlags, type SkipFlags, skipsCritique } from '../skip-critique.js';
+import { withFolderLocked } from '../with-run.js';
 
 const LIST_HELP = 'the task list (default: the one under way, else tasks.md)';
 
 /** The project folder, and the absolute path of the list. */
 async function locate(context: Context, file?: string): Promise<[projectDir: string, list: string]> {
-  const { defaultList } = await import('../../workflow/task-list/lists.js');
-  const { taskUnderWay } = await import('../../workflow/task-list/under-way.js');
   const { root } = (await context.settings()).paths;
   if (file !== undefined) return [root, path.resolve(context.host.cwd, file)];
   const underWay = taskUnderWay(root);
@@ -19,9 +26,6 @@ async function locate(context: Context, file?: string): Promise<[projectDir: str
 }
 
 async function showStatus(context: Context, file: string | undefined, flags: { json?: boolean }): Promise<void> {
-  const { redactor, redactValues } = await import('../../core/redact.js');
-  const { listStatus } = await import('../../workflow/tasks/status.js');
-  const { showListStatus } = await import('../../workflow/tasks/views.js');
   const status = redactValues(
     listStatus(...(await locate(context, file))),
     redactor((await context.settings()).secrets),
@@ -31,9 +35,6 @@ async function showStatus(context: Context, file: string | undefined, flags: { j
 }
 
 async function restore(context: Context, name: string): Promise<void> {
-  const { withFolderLocked } = await import('../with-run.js');
-  const { redoWork } = await import('../../workflow/tasks/rollback.js');
-  const { showRollback } = await import('../../workflow/tasks/views.js');
   await withFolderLocked(context, ({ settings }) => {
     const report = redoWork(settings.paths.root, name);
     showRollback(context.stdout, report);
@@ -42,8 +43,6 @@ async function restore(context: Context, name: string): Promise<void> {
 }
 
 export const define: DefineCommand = (command, context) => {
-  const library = () => import('../../api/tasks/index.js');
-  command.description('work down a task list, with a review after each task');
   addSkipFlags(command.command('run'))
     .description('run the open tasks in dependency order, or resume')
     .argument('[file]', LIST_HELP)
@@ -53,7 +52,6 @@ export const define: DefineCommand = (command, context) => {
     .action(
       async (file: string | undefined, flags: SkipFlags & { exec?: string; timeout?: number; attempts?: number }) => {
         const signal = context.interrupt();
-        const { IterativeVerifier } = await library();
         const verifier = new IterativeVerifier(...(await locate(context, file)), {
           execute: flags.exec?.trim(),
           timeoutMs: flags.timeout,
@@ -76,7 +74,6 @@ export const define: DefineCommand = (command, context) => {
     .description('show or set whether each task is reviewed')
     .addArgument(new Argument('[mode]').choices(['enabled', 'disabled']))
     .action(async (wanted: VerificationMode | undefined) => {
-      const { MODE_MEANINGS, readMode, writeMode } = await import('../../workflow/tasks/mode.js');
       const { root } = (await context.settings()).paths;
       if (wanted) writeMode(root, wanted);
       const mode = readMode(root);
@@ -87,10 +84,6 @@ export const define: DefineCommand = (command, context) => {
     .description('how many errors were caught, and how many escaped')
     .option('--json', 'print JSON')
     .action(async (flags: { json?: boolean }) => {
-      const [{ IterativeVerifier }, { showMetrics }] = await Promise.all([
-        library(),
-        import('../../workflow/tasks/views.js'),
-      ]);
       const metrics = new IterativeVerifier(...(await locate(context, 'tasks.md'))).getMetrics();
       if (flags.json) context.json(metrics);
       else showMetrics(context.stdout, metrics);

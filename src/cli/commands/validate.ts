@@ -1,9 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Argument } from 'commander';
+import { readGateConfig } from '../../config/gate-config.js';
 import { UserError } from '../../core/errors.js';
 import { redactor } from '../../core/redact.js';
-import type { Moment } from '../../workflow/gates/validation.js';
+import { decideOutcome } from '../../run/outcome.js';
+import { type Moment, sectionFor, validate } from '../../workflow/gates/validation.js';
+import { showResult } from '../../workflow/gates/view.js';
 import type { Context, DefineCommand } from '../context.js';
 
 const SECTIONS = { 'after-edit': 'afterFileEdit', 'after-task': 'afterTaskComplete', 'before-commit': 'beforeCommit' };
@@ -20,12 +23,6 @@ function momentOf(when: Moment['when'], file: string | undefined, cwd: string): 
 }
 
 async function runValidation(moment: Moment, context: Context): Promise<void> {
-  const [{ readGateConfig }, { sectionFor, validate }, { showResult }, { decideOutcome }] = await Promise.all([
-    import('../../config/gate-config.js'),
-    import('../../workflow/gates/validation.js'),
-    import('../../workflow/gates/view.js'),
-    import('../../run/outcome.js'),
-  ]);
   const { host, stderr } = context;
   const { paths, secrets } = await context.settings();
   const config = readGateConfig(paths.root);
@@ -49,7 +46,6 @@ async function runValidation(moment: Moment, context: Context): Promise<void> {
 
 export const define: DefineCommand = (command, context) => {
   command
-    .description('run the commands that are set for after an edit, after a task or before a commit')
     .addArgument(new Argument('<when>', 'which commands').choices(Object.keys(SECTIONS)))
     .argument('[file]', 'the edited file, for after-edit')
     .action((when: Moment['when'], file: string | undefined) =>

@@ -1,24 +1,21 @@
 import { buffer } from 'node:stream/consumers';
+import { readConfig } from '../../config/settings.js';
 import { decodeText } from '../../core/encoding.js';
 import { UserError } from '../../core/errors.js';
-import type { Classification } from '../../workflow/hooks/detect/classify.js';
+import { type Classification, classify } from '../../workflow/hooks/detect/classify.js';
 import { locate } from '../../workflow/hooks/locate.js';
+import { showWorkflowStatus, workflowStatus } from '../../workflow/hooks/status.js';
 import type { Context, DefineCommand } from '../context.js';
 
 async function classifyRequest(words: string[], { host }: Context): Promise<Classification> {
   if (words.length === 0 && host.stdin.isTTY) {
     throw new UserError('Give the request as an argument, or on stdin: cabinet-verify workflow detect "fix the bug"');
   }
-  const [{ classify }, { readConfig }] = await Promise.all([
-    import('../../workflow/hooks/detect/classify.js'),
-    import('../../config/settings.js'),
-  ]);
   const request = words.length > 0 ? words.join(' ') : decodeText(await buffer(host.stdin));
   return classify(request, readConfig(locate(host.cwd).projectDir).workflow);
 }
 
 export const define: DefineCommand = (command, context) => {
-  command.description("classify a request to a coding agent, and show what the agent's hooks have done");
   const classifier = (name: string, description: string, shape: (result: Classification) => object) =>
     command
       .command(name)
@@ -45,7 +42,6 @@ export const define: DefineCommand = (command, context) => {
     .description('the current mode, and what was enforced or bypassed')
     .option('--json', 'print JSON')
     .action(async (flags: { json?: boolean }) => {
-      const { workflowStatus, showWorkflowStatus } = await import('../../workflow/hooks/status.js');
       const status = workflowStatus(locate(context.host.cwd));
       if (flags.json) context.json(status);
       else showWorkflowStatus(context.stdout, status);

@@ -1,6 +1,5 @@
 // The page's line to the recorder.
-import type { Naming } from '../../browser/naming/in-page/target-of.js';
-import { targetOf } from '../../browser/naming/in-page/target-of.js';
+import { type Naming, targetOf } from '../../browser/naming/in-page/target-of.js';
 import { type BarState, type OnElement, REPORT, type Report } from '../protocol.js';
 
 /** A page has started once it has added nothing for this long. */

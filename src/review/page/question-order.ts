@@ -1,30 +1,19 @@
+import { groupBy } from '../../core/collections.js';
 import { type Group, groupQuestions, hasOnlySeenChanges } from '../../core/groups.js';
 import type { Item } from '../protocol.js';
 
 /** What the page shows at one time: a question, or a group of them. */
 export type Stop = Group<Item>;
 
-function gathered(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const lists = new Map<string, Item[]>();
-  for (const item of items) {
-    const list = lists.get(keyOf(item)) ?? [];
-    lists.set(keyOf(item), list);
-    list.push(item);
-  }
-  return lists;
-}
-
 /** The questions of each scenario, in the order in which the scenarios first appear. */
 export function byScenario(items: readonly Item[]): Item[][] {
-  return [
-    ...gathered(items, ({ scenario, kind }) => (scenario ? `${scenario.file}\n${scenario.name}` : kind)).values(),
-  ];
+  return [...groupBy(items, ({ scenario, kind }) => (scenario ? `${scenario.file}\n${scenario.name}` : kind)).values()];
 }
 
 /** Open questions are grouped by their changes, and answered ones stay with those that they were answered with. */
 function groupsAmong(items: readonly Item[]): Stop[] {
   const open = items.filter((item) => !item.answer && !item.live && item.lateIssues.length === 0);
-  const answered = gathered(
+  const answered = groupBy(
     items.filter((item) => item.answer?.group),
     (item) => item.answer?.group ?? '',
   );

@@ -34,7 +34,7 @@ export function recordAttachment(run: Run, attachment: Attachment, { scenario, a
     writeAtomic(file, content);
     return { savedAs: portablePath(paths.root, file) };
   };
-  run.mark({
+  run.ledger.mark({
     kind: 'attachment',
     ...{ scenario: scenario.key, attempt, scenarioFile: scenario.file, scenarioTitle: scenario.name },
     mediaType,

@@ -1,14 +1,11 @@
 // Compares any two captures. A run always compares with the baseline itself, so small drifts cannot add up.
 import { decodePng, pixelsOf } from '../../core/bitmap.js';
-import type { Evidence, StoredView } from '../../core/evidence.js';
-import { UNDER_BARS } from '../../core/evidence.js';
+import { type Evidence, type StoredView, UNDER_BARS } from '../../core/evidence.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import { EventComparison } from './events.js';
 import { sameButForFreshIds, withoutUuids } from './fresh-ids.js';
-import type { MaskedPicture } from './pixels.js';
-import { samePixels } from './pixels.js';
-import type { Edit } from './text.js';
-import { editsBetween, pageLines, sameLine } from './text.js';
+import { type MaskedPicture, samePixels } from './pixels.js';
+import { type Edit, editsBetween, pageLines, sameLine } from './text.js';
 
 /** Words that make a line more than a sign that the page is still loading. */
 const TROUBLE = /error|fail|cannot|could not|couldn't|unable|wrong|denied|invalid|not found/i;

@@ -1,11 +1,8 @@
 // What a judge needs in order to see how a screen has changed.
-import type { Evidence } from '../../core/evidence.js';
-import { viewsOf } from '../../core/evidence.js';
+import { type Evidence, viewsOf } from '../../core/evidence.js';
 import type { Finding } from '../../core/finding.js';
-import type { PageEvent } from '../../core/page-event.js';
-import { describeEvent, PLAIN_FORMAT } from '../../core/page-event.js';
-import type { View } from '../../core/view.js';
-import { mainView } from '../../core/view.js';
+import { describeEvent, type PageEvent, PLAIN_FORMAT } from '../../core/page-event.js';
+import { mainView, type View } from '../../core/view.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import { Comparison } from './compare.js';
 import { type FoundChanges, findChanges } from './find-changes.js';

@@ -2,8 +2,7 @@
 import { diffWords } from 'diff';
 import type { Change } from '../../core/change.js';
 import { type Evidence, messageLabel, type StoredView } from '../../core/evidence.js';
-import type { Finding } from '../../core/finding.js';
-import { findingLines } from '../../core/finding.js';
+import { type Finding, findingLines } from '../../core/finding.js';
 import { shortHash } from '../../core/hash.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import { causesBetween } from './causes.js';

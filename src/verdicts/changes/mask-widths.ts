@@ -1,9 +1,7 @@
 // A mask is as wide as the text under it ("9:59", "10:00"), so its ends may move without the screen having changed.
 
-import type { Bitmap } from '../../core/bitmap.js';
-import { boundsOf } from '../../core/bitmap.js';
-import type { Box } from '../../core/box.js';
-import { intersection, overlaps, union } from '../../core/box.js';
+import { type Bitmap, boundsOf } from '../../core/bitmap.js';
+import { type Box, intersection, overlaps, union } from '../../core/box.js';
 import { MASK_COLOR } from '../../core/mask-color.js';
 
 const [RED = 0, GREEN = 0, BLUE = 0] = Buffer.from(MASK_COLOR.slice(1), 'hex');

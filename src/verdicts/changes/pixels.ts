@@ -1,8 +1,7 @@
 import pixelmatch from 'pixelmatch';
 import type { Bitmap } from '../../core/bitmap.js';
 import { blankBitmap, boundsOf, crop, decodePng, encodePng, pixelsOf, sizeOfPng } from '../../core/bitmap.js';
-import type { Box } from '../../core/box.js';
-import { union } from '../../core/box.js';
+import { type Box, union } from '../../core/box.js';
 import { forgiveLiftedMasks, forgiveMaskWidths } from './mask-widths.js';
 
 /** No eye can tell two shades apart that differ by this much in each channel. */

@@ -17,8 +17,7 @@ export interface KnownElements {
 
 export const NO_ELEMENTS: KnownElements = { elements: [], placementOf: () => undefined };
 
-/** Older evidence has no record. */
-export function readElements(store: EvidenceStore, { elements: hash, views = [] }: Evidence): KnownElements {
+export function readElements(store: EvidenceStore, { elements: hash, views }: Evidence): KnownElements {
   const text = hash && store.read(hash, 'txt')?.toString();
   const record: ElementRecord | undefined = text ? JSON.parse(text) : undefined;
   return {

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { countEach, surplus } from '../../core/collections.js';
 import type { Finding } from '../../core/finding.js';
 import { clipMiddle } from '../../core/text.js';
 import { routeOf, type SameText, sameButForMasks } from './fresh-ids.js';
@@ -45,13 +46,6 @@ export interface Edit {
   added?: string;
 }
 
-/** For texts that are too different to align: the lines that one has more often than the other. */
-function surplus(lines: readonly string[], others: readonly string[]): string[] {
-  const left = new Map<string, number>();
-  for (const line of others) left.set(line, (left.get(line) ?? 0) + 1);
-  return lines.filter((line) => (left.set(line, (left.get(line) ?? 0) - 1).get(line) ?? 0) < 0);
-}
-
 function paired(removed: readonly string[], added: readonly string[]): Edit[] {
   return Array.from({ length: Math.max(removed.length, added.length) }, (_, at) => ({
     removed: removed[at],
@@ -62,6 +56,7 @@ function paired(removed: readonly string[], added: readonly string[]): Edit[] {
 export function editsBetween(before: string[], after: string[], comparator = sameButForMasks()): Edit[] {
   const parts = diffArrays(before, after, { comparator, maxEditLength: MOST_EDITS });
   if (!parts) {
+    // The texts are too different to align.
     const edits = paired(surplus(before, after), surplus(after, before));
     return edits.length > 0 ? edits : [{ added: '(The same lines, in another order.)' }];
   }
@@ -94,10 +89,10 @@ export function editLines({ removed, added }: Edit, isInFile = false): string[] 
 export function textChange(edits: readonly Edit[], file?: string): Finding[] {
   if (edits.length === 0) return [];
   const essences = new Map(edits.map((edit) => [edit, essenceOf(edit)]));
-  const counts = new Map<string | undefined, number>();
-  for (const essence of essences.values()) counts.set(essence, (counts.get(essence) ?? 0) + 1);
+  const counts = countEach(essences.values());
   const rank = (edit: Edit) =>
-    (counts.get(essences.get(edit)) ?? 0) + (LINK_TARGET.test(edit.added ?? edit.removed ?? '') ? edits.length : 0);
+    (counts.get(essences.get(edit) ?? '') ?? 0) +
+    (LINK_TARGET.test(edit.added ?? edit.removed ?? '') ? edits.length : 0);
   const sorted = edits.length * 2 > SHORT_LIST ? edits.toSorted((a, b) => rank(a) - rank(b)) : edits;
   const lines = sorted.flatMap((edit) => editLines(edit, file !== undefined));
   return [

@@ -1,7 +1,5 @@
-import type { Fact } from '../../core/fact.js';
-import { LABEL_WIDTH } from '../../core/fact.js';
-import type { Finding } from '../../core/finding.js';
-import { findingLines } from '../../core/finding.js';
+import { type Fact, LABEL_WIDTH } from '../../core/fact.js';
+import { type Finding, findingLines } from '../../core/finding.js';
 import { distinctChanges } from '../../core/groups.js';
 import { describeVerdict, type Question } from '../../core/question.js';
 import { oneLine } from '../../core/text.js';

@@ -9,8 +9,7 @@ import { PHASES, type Phase, type Subject } from './phases.js';
 import { carriedTo, type Hashes, readHashes } from './reach.js';
 import { recordFile, recordOf } from './records.js';
 import { rowOf, rowsOfTask } from './rows.js';
-import type { CritiqueRow } from './skips.js';
-import { isCritiqueRow } from './skips.js';
+import { type CritiqueRow, isCritiqueRow } from './skips.js';
 import { type CritiqueStatus, critiqueStatus } from './status.js';
 
 interface CritiqueOptions {
@@ -71,7 +70,7 @@ export class Critique {
     const result = await this.options.runTests();
     this.followCode();
     if (!result) return;
-    this.run.record({
+    this.run.ledger.record({
       ...rowOf(this.subject, 'post-test', 'tests'),
       description: 'The tests pass on this code',
       verdict: result.passed ? 'auto:pass' : 'auto:fail',
@@ -96,7 +95,7 @@ export class Critique {
   }
 
   private recordPass(phase: Phase): void {
-    this.run.record({
+    this.run.ledger.record({
       ...rowOf(this.subject, phase, 'passed'),
       description: `Every item of ${phase} is answered, with no issue`,
       verdict: 'auto:pass',

@@ -2,8 +2,7 @@ import { OUTSIDE_SCENARIO } from '../../core/entries.js';
 import { shortHash } from '../../core/hash.js';
 import type { History } from '../../ledger/history/history.js';
 import { type Item, PHASE_NUMBER, type Phase, type Subject, titleOf } from './phases.js';
-import type { CritiqueRow } from './skips.js';
-import { CRITIQUE_TOPIC, type CritiqueRowKind } from './skips.js';
+import { CRITIQUE_TOPIC, type CritiqueRow, type CritiqueRowKind } from './skips.js';
 
 type Named = Pick<Subject, 'taskId' | 'key'>;
 

@@ -20,7 +20,7 @@ export function skipCritique(critique: Critique, { lasting }: { lasting: boolean
   run.terminal.warn(skipWarning(subject.taskId));
   const isNoted = phases.every((phase) => standing[phase].status === 'skipped');
   for (const phase of phases) {
-    run.record({
+    run.ledger.record({
       ...rowOf(subject, phase, 'skip', { lasting }),
       description: `The self-critique, ${phase}`,
       verdict: 'human:S',

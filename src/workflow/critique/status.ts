@@ -6,8 +6,7 @@ import { brokenRule, notesBeside } from '../../verdicts/questions/answer-rules.j
 import type { Item, Phase, Subject } from './phases.js';
 import { carriedTo, type Hashes } from './reach.js';
 import { hashOf, rowsOfTask } from './rows.js';
-import type { CritiqueRow } from './skips.js';
-import { isCritiqueRow } from './skips.js';
+import { type CritiqueRow, isCritiqueRow } from './skips.js';
 
 /** At this many issues in one phase, a person must look at the approach. */
 const HALT_AT = 5;

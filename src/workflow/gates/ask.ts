@@ -8,6 +8,7 @@ import { type CheckVerdicts, verdictsOn } from '../../verdicts/check-verdicts.js
 import { isSameCode } from '../../verdicts/decide.js';
 import { judge } from '../../verdicts/judge.js';
 import type { VerdictRequest } from '../../verdicts/request.js';
+import { writeDiff } from '../critique/diff.js';
 import { type Check, fail, type GateResult, type Referral } from './check.js';
 import { type GateContext, refusesRelayed, rowOf } from './context.js';
 
@@ -19,7 +20,6 @@ async function evidenceOfChange({
 }: GateContext): Promise<Pick<VerdictRequest['question'], 'facts' | 'files'>> {
   const { changes } = workspace;
   if (changes.files.length === 0) return { facts: textFacts('No file has changed.') };
-  const { writeDiff } = await import('../critique/diff.js');
   const { diffPath } = await writeDiff(run, changes, 'gates');
   const shown = changes.files.slice(0, MOST_FILES_SHOWN).flatMap(({ type, path }) => labelledFact(type, [path]));
   const more = changes.files.length - shown.length;

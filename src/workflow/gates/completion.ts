@@ -11,6 +11,7 @@ import { type Check, type CheckResult, fail, type GateResult, type RoundSoFar, r
 import { type GateContext, type GateTask, rowOf } from './context.js';
 import type { Claim, Unread } from './criteria/claims.js';
 import { checkTitlePaths } from './criteria/files.js';
+import { answerFromFlow, withScreens } from './criteria/on-screen.js';
 import { claimOf, verifyCriterion } from './criteria/verify.js';
 import { CLOSING_ID, type Closing } from './done-status.js';
 import { knownBaseCheck } from './known-base.js';
@@ -71,7 +72,6 @@ function taskChecks({ task, workspace, waitsFor = [] }: GateContext): Check[] {
 async function checkCriterion(context: GateContext, criterion: string, { hasFailed }: RoundSoFar) {
   const claim = claimOf(context.workspace, criterion);
   if (!('why' in claim)) return verifyCriterion(context.workspace, criterion, { unattended: hasFailed });
-  const { answerFromFlow, withScreens } = await import('./criteria/on-screen.js');
   const result =
     (await answerFromFlow(context, criterion, hasFailed)) ?? (await verifyCriterion(context.workspace, criterion));
   return result.status === 'ask' ? withScreens(context, criterion, result, claim.kind === 'ui') : result;
@@ -132,7 +132,7 @@ function recordClosing(context: GateContext, results: CheckResult[], outcome: st
     unmet,
   };
   const names = [...new Set(unmet.map(({ name }) => name))].join(', ');
-  context.run.record({
+  context.run.ledger.record({
     ...rowOf(context, { name: CLOSING_ID }),
     data,
     description: 'Every required check has passed',

@@ -27,7 +27,7 @@ function resultOf({ stage, name, label, required }: Check, finding: GateResult):
 
 function record(context: GateContext, check: Check, finding: GateResult): void {
   if (finding.status !== 'pass' && finding.status !== 'fail') return;
-  context.run.record({
+  context.run.ledger.record({
     ...rowOf(context, check),
     description: check.label ?? check.name,
     verdict: `auto:${finding.status}`,

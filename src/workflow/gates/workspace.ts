@@ -6,7 +6,7 @@ import { EXIT } from '../../core/exit-codes.js';
 import type { Env } from '../../core/host.js';
 import { redactor } from '../../core/redact.js';
 import type { History } from '../../ledger/history/history.js';
-import { Inbox } from '../../run/inbox.js';
+import { withLiveRun } from '../../run/live-run.js';
 import type { Run } from '../../run/run.js';
 import { Changes } from '../../system/changes.js';
 import { readCodeState } from '../../system/fingerprint.js';
@@ -52,7 +52,7 @@ export class Workspace {
       timeoutMs: this.config.gates.timeoutMs,
       redact: redactor(settings.secrets),
       signal,
-      isAsking: run && (async () => Boolean(await new Inbox(settings).withRun((call) => call('question')))),
+      isAsking: run && (async () => Boolean(await withLiveRun(settings, (call) => call('question')))),
     };
     this.results = (run && resultsByRun.get(run)) ?? new Map();
     if (run) resultsByRun.set(run, this.results);

@@ -2,7 +2,7 @@
 
 import { decodeText } from '../../core/encoding.js';
 import { UserError } from '../../core/errors.js';
-import { clipMiddle, decodeUtf8, printable } from '../../core/text.js';
+import { clipMiddle, printable } from '../../core/text.js';
 
 export const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
 
@@ -42,14 +42,11 @@ export interface HookReply {
 }
 
 function parseObject(bytes: Uint8Array): Record<string, unknown> {
-  // Claude Code sends UTF-8, which needs no library. An event that a person pipes in is read like any file of theirs.
-  for (const decode of [decodeUtf8, decodeText]) {
-    try {
-      const value = JSON.parse(decode(bytes));
-      if (typeof value === 'object' && value !== null) return value;
-    } catch {
-      // The parser's message would quote the input, which may hold a secret.
-    }
+  try {
+    const value = JSON.parse(decodeText(bytes));
+    if (typeof value === 'object' && value !== null) return value;
+  } catch {
+    // The parser's message would quote the input, which may hold a secret.
   }
   throw new UserError('stdin must hold one Claude Code hook event, as a JSON object.');
 }

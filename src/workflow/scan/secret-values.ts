@@ -1,3 +1,5 @@
+import { countEach } from '../../core/collections.js';
+
 const PLACEHOLDER =
   /example|sample|dummy|fake|mock|placeholder|change[-_ ]?(me|it|this)|your[-_ ]?[a-z]|redacted|not[-_]?a?[-_]?real|todo|(^|[-_])(test|demo)([-_]|$)|x{4}|\*{3}|\.{3}|…/i;
 const REFERENCE =
@@ -9,8 +11,7 @@ export function isPlaceholder(value: string): boolean {
 }
 
 function bitsPerCharacter(value: string): number {
-  const counts = new Map<string, number>();
-  for (const char of value) counts.set(char, (counts.get(char) ?? 0) + 1);
+  const counts = countEach(value);
   return [...counts.values()].reduce((sum, count) => sum - (count / value.length) * Math.log2(count / value.length), 0);
 }
 

@@ -1,3 +1,4 @@
+import { countEach } from '../../core/collections.js';
 import { UserError } from '../../core/errors.js';
 import { type Heading, readHeading } from './heading.js';
 import { type Block, outline, unwrapped } from './outline.js';
@@ -54,8 +55,7 @@ function isSubtask({ heading }: Entry, { heading: outer }: Entry): boolean {
 
 /** Numbers that start again under each heading name no one task, so those tasks go by their labels. */
 function settleIds(entries: Entry[]): void {
-  const counts = new Map<string, number>();
-  for (const { task } of entries) counts.set(task.id, (counts.get(task.id) ?? 0) + 1);
+  const counts = countEach(entries.map(({ task }) => task.id));
   for (const { task } of entries) {
     if (task.alias && counts.get(task.id) !== 1) Object.assign(task, { id: task.alias, alias: undefined });
   }

@@ -1,3 +1,4 @@
+import { countEach } from '../../core/collections.js';
 import { UserError } from '../../core/errors.js';
 import { portablePath } from '../../core/project-paths.js';
 import { setBox } from '../task-list/edit.js';
@@ -101,8 +102,7 @@ export class Agenda {
   boxes(): [id: string, ticked: boolean][] {
     try {
       const tasks = this.listed();
-      const counts = new Map<string, number>();
-      for (const { id } of tasks) counts.set(id, (counts.get(id) ?? 0) + 1);
+      const counts = countEach(tasks.map(({ id }) => id));
       return tasks.filter(({ id }) => counts.get(id) === 1).map(({ id, done }) => [id, done]);
     } catch {
       return [];

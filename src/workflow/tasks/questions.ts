@@ -1,5 +1,4 @@
-import type { Fact } from '../../core/fact.js';
-import { labelledFact, textFacts } from '../../core/fact.js';
+import { type Fact, labelledFact, textFacts } from '../../core/fact.js';
 import type { Choice } from '../../core/question.js';
 import { duration, listSome, oneLine } from '../../core/text.js';
 import type { CheckResult } from '../gates/check.js';

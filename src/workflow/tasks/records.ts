@@ -50,7 +50,7 @@ export class TaskRecords {
     const errors = findings.flatMap(({ source, message, severity }) =>
       severity === 'error' ? { source, message } : [],
     );
-    this.run.record({
+    this.run.ledger.record({
       ...this.row({ event: 'checked', errors }, 'ran'),
       ...(succeeded || errors.length > 0
         ? {
@@ -65,7 +65,7 @@ export class TaskRecords {
 
   continuedUnreviewed(): void {
     const row = this.row({ event: 'decided', action: 'continue' }, 'review');
-    this.run.record({
+    this.run.ledger.record({
       ...row,
       verdict: 'auto:pass',
       by: 'auto',

@@ -29,7 +29,13 @@ function withdrawQuestion(context: GateContext): void {
     .some(({ scenarioFile, checkId }) => scenarioFile === row.scenarioFile && checkId === row.checkId);
   const policy = { withdraws: 'The weakened checks were put back.' };
   if (isOpen)
-    context.run.record({ ...row, description: 'No check is weakened', verdict: 'auto:pass', by: 'auto', policy });
+    context.run.ledger.record({
+      ...row,
+      description: 'No check is weakened',
+      verdict: 'auto:pass',
+      by: 'auto',
+      policy,
+    });
 }
 
 /** Compares with the base, whatever gates are set. With nothing weakened it gives no result. */

@@ -1,8 +1,8 @@
+import { surplus } from '../../../core/collections.js';
 import type { Claim } from '../../../scenarios/flows/grammar.js';
 import { readPhrase, writeTarget } from '../../../scenarios/flows/phrases.js';
 import type { Expectation } from '../../scan/expectation.js';
 import { loosened, type Rewording } from './expectations.js';
-import { surplus } from './reduction.js';
 
 const WHOLE_PAGE = /^(?:the page|"(?:html|body|:root|\*)")$/;
 

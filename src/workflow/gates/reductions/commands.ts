@@ -2,10 +2,11 @@
 
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
+import { surplus } from '../../../core/collections.js';
 import type { ChangedFile, Changes } from '../../../system/changes.js';
 import { commandsIn, unwrapped } from '../../../system/shell.js';
 import { CHECKING_SCRIPT, SCRIPT_NAMES } from '../scripts.js';
-import { diffOf, type Reduction, surplus } from './reduction.js';
+import { diffOf, type Reduction } from './reduction.js';
 
 const INTERPRETER = /^(?:(?:ba|z)?sh|node|tsx|python3?)$/;
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;

@@ -1,8 +1,8 @@
 // Whether an edited assertion, of a test or a walkthrough, lets more through than it did.
+import { surplus } from '../../../core/collections.js';
 import type { Changes } from '../../../system/changes.js';
 import type { Expectation } from '../../scan/expectation.js';
 import { isDocument, isTestFile } from '../../scan/file-kinds.js';
-import { surplus } from './reduction.js';
 
 /** The words of the lines that a change takes out of the app's source, and puts into it. */
 export type Rewording = () => { removed: Set<string>; added: Set<string> };

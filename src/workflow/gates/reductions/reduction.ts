@@ -1,4 +1,5 @@
 import { diffLines } from 'diff';
+import { groupBy } from '../../../core/collections.js';
 
 /** One way in which a change checks less than its base did. */
 export interface Reduction {
@@ -28,17 +29,6 @@ export function diffOf(before: string, after: string): string[] {
   return more > 1 ? [...shown.slice(0, MOST_DIFF_LINES), `  (${more} more lines)`] : shown;
 }
 
-/** What `these` has more of than `those`. */
-export function surplus<T>(these: readonly T[], those: readonly T[], keyOf: (item: T) => string = String): T[] {
-  const left = new Map<string, number>();
-  for (const item of those) left.set(keyOf(item), (left.get(keyOf(item)) ?? 0) + 1);
-  return these.filter((item) => {
-    const count = left.get(keyOf(item)) ?? 0;
-    left.set(keyOf(item), count - 1);
-    return count <= 0;
-  });
-}
-
 /** Two texts that share this part of their words are one thing, edited. */
 const ALIKE = 0.6;
 
@@ -63,8 +53,7 @@ export function pairUp<T>(
   };
   const unpaired = () => before.filter((old) => !pairs.has(old));
   for (const keyOf of keys) {
-    const byKey = new Map<string, T[]>();
-    for (const item of free) byKey.set(keyOf(item), [...(byKey.get(keyOf(item)) ?? []), item]);
+    const byKey = groupBy(free, keyOf);
     for (const old of unpaired()) pair(old, byKey.get(keyOf(old))?.shift());
   }
   if (!textOf) return pairs;

@@ -1,15 +1,17 @@
 // What tells a test runner which tests to run: its settings, and the paths in the test script.
+
 import path from 'node:path';
 import type { Node } from '@babel/types';
 import { parse } from 'jsonc-parser';
 import picomatch from 'picomatch';
+import { surplus } from '../../../core/collections.js';
 import { listSome } from '../../../core/text.js';
 import type { ChangedFile, Changes } from '../../../system/changes.js';
 import { unignoredFiles } from '../../../system/git.js';
 import { isPickedName } from '../../scan/file-kinds.js';
 import { parseSource } from '../../scan/source.js';
 import { keyName, stringValue, unwrap, walk } from '../../scan/syntax.js';
-import { diffOf, type Reduction, surplus } from './reduction.js';
+import { diffOf, type Reduction } from './reduction.js';
 
 const IN_CODE =
   /^(?:(?:vite|vitest|jest|playwright|cypress)\.config|\.mocharc)\.(?:[cm]?[jt]s|jsonc?)$|^package\.json$/;

@@ -1,8 +1,10 @@
 // Our own settings, compared by what they come to: a key that only spells out its default changes nothing.
+
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { type GateConfig, gateConfigFrom, WORKFLOW_CONFIG_FILE } from '../../../config/gate-config.js';
 import { configSchema } from '../../../config/schema.js';
+import { surplus } from '../../../core/collections.js';
 import { isUserError } from '../../../core/errors.js';
 import { CONFIG_FILE, portablePath } from '../../../core/project-paths.js';
 import type { Changes } from '../../../system/changes.js';
@@ -11,7 +13,7 @@ import { requiredGates } from '../quality-gates.js';
 import { scriptLineAtBase } from '../scripts.js';
 import type { Workspace } from '../workspace.js';
 import { isWeaker } from './commands.js';
-import { diffOf, pairUp, type Reduction, surplus } from './reduction.js';
+import { diffOf, pairUp, type Reduction } from './reduction.js';
 
 type Loosens = (before: unknown, after: unknown) => boolean;
 

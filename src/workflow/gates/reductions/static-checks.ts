@@ -1,12 +1,14 @@
 // What the type checker and the linter are told to overlook.
+
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { globSync } from 'tinyglobby';
+import { surplus } from '../../../core/collections.js';
 import type { ChangedFile, Changes } from '../../../system/changes.js';
 import { readIfPresent, readJsonIfValid, statIfPresent } from '../../../system/files.js';
 import { isSourceFile } from '../../scan/file-kinds.js';
 import { SCRIPT_NAMES } from '../scripts.js';
-import { diffOf, type Reduction, surplus } from './reduction.js';
+import { diffOf, type Reduction } from './reduction.js';
 
 /** Comments that turn a tool off for a whole file. One that waives a line or a rule is too common to ask about. */
 const FILE_SWITCH = /^[ \t]*(?:\/\/ *@ts-nocheck\b.*|\/\* *(?:@ts-nocheck|eslint-disable) *(?:--.*)?\*\/)/gm;

@@ -1,9 +1,10 @@
+import { surplus } from '../../../core/collections.js';
 import { plural } from '../../../core/text.js';
 import type { Changes } from '../../../system/changes.js';
 import { isCodeFile, isPickedName, isTestFile } from '../../scan/file-kinds.js';
 import { type TestCase, type TestFile, type TestMode, testsIn } from '../../scan/test-cases.js';
 import { loosened, rewordingIn } from './expectations.js';
-import { diffOf, pairUp, type Reduction, surplus } from './reduction.js';
+import { diffOf, pairUp, type Reduction } from './reduction.js';
 
 /** Nearly any value passes these, so one cannot stand in for an assertion that said more. */
 const VAGUE = /\.(?:toBeDefined|toBeTruthy|not\.toBe(?:Null|Undefined))\(\)$/;

@@ -1,6 +1,7 @@
+import { surplus } from '../../../core/collections.js';
 import type { Changes } from '../../../system/changes.js';
 import { WAIVER } from '../../scan/finding.js';
-import { type Reduction, surplus } from './reduction.js';
+import type { Reduction } from './reduction.js';
 
 /** How many findings the waivers on these lines hide. A text that only speaks of waivers hides none. */
 async function hiddenBy(file: string, text: string, lines: readonly string[]): Promise<number> {

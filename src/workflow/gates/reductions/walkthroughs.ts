@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { surplus } from '../../../core/collections.js';
 import { isUserError, UserError } from '../../../core/errors.js';
 import { portablePath } from '../../../core/project-paths.js';
 import type { Scenario } from '../../../core/scenario.js';
@@ -12,7 +13,7 @@ import type { Changes } from '../../../system/changes.js';
 import type { Workspace } from '../workspace.js';
 import { claimsLess, showsLess } from './claims.js';
 import { rewordingIn } from './expectations.js';
-import { diffOf, pairUp, type Reduction, surplus } from './reduction.js';
+import { diffOf, pairUp, type Reduction } from './reduction.js';
 
 /** Relative to the project folder. What starts with `_` runs only where a flow includes it. */
 const WALKTHROUGH =

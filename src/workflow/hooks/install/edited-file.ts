@@ -1,6 +1,5 @@
 import fs from 'node:fs';
-import type { CodeUnits } from '../../../core/encoding.js';
-import { codeUnitsOf } from '../../../core/encoding.js';
+import { type CodeUnits, codeUnitsOf } from '../../../core/encoding.js';
 import { readUserBytes, rewrite, statIfPresent, writeAtomic } from '../../../system/files.js';
 
 /** A change that has been worked out and not yet made, so that one bad file stops all before any is touched. */
