@@ -11,7 +11,7 @@ const ordered = new Promise<string[]>((resolve) => {
 process.on('disconnect', interrupt);
 
 const { warmUp } = await import('../watch/warm-up.js');
-await Promise.all([import('./program.js'), import('./commands/run.js'), import('../index.js')]);
+await Promise.all([import('./program.js'), import('./commands/run.js')]);
 // Whatever is wrong, the run meets it again, and reports it.
 await warmUp(hostOf(process), process.argv[2] as Loader).catch(() => {});
 process.send?.('ready');

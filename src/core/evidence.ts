@@ -13,8 +13,6 @@ const storedViewSchema = z.object({
   plain: contentHash.optional(),
   /** Where masks are painted: x, y, width and height. */
   masks: boxesSchema.optional(),
-  /** Where a masked badge is left out, so that the picture shows what is under it. */
-  lifted: boxesSchema.optional(),
   /** For the screen of a page that scrolls: its place in the page. */
   at: z.object({ x: z.number(), y: z.number() }).optional(),
 });

@@ -22,8 +22,6 @@ export interface Picture {
   png: Buffer;
   /** Where masks are painted in it. */
   masks: Box[];
-  /** Where a masked badge is left out of it. */
-  lifted: Box[];
 }
 
 const cornerAt = (x: number, y: number): Place => ({ x: -x, y: -y, scale: 1 });
@@ -133,8 +131,7 @@ export class Camera {
   private async shoot(options: PageScreenshotOptions, window: Place): Promise<Picture> {
     const settings = { animations: 'disabled', caret: 'hide', timeout: 0, ...options } as const;
     const { png, boxes } = await this.masks.shoot(this.page, settings);
-    const inPicture = (list: Box[]) =>
-      list.map((box) => snapped(placed(box, window))).filter((box) => overlaps(box, boundsOf(sizeOfPng(png))));
-    return { png, masks: inPicture(boxes.painted), lifted: inPicture(boxes.lifted) };
+    const masks = boxes.map((box) => snapped(placed(box, window)));
+    return { png, masks: masks.filter((box) => overlaps(box, boundsOf(sizeOfPng(png)))) };
   }
 }

@@ -1,7 +1,6 @@
 // Turns what was seen of a page, and what happened on the way to it, into stored evidence.
 
 import type { Page } from 'playwright';
-import type { Box } from '../../core/box.js';
 import { isDiskFull } from '../../core/errors.js';
 import { type Evidence, pageLabel, type StoredView } from '../../core/evidence.js';
 import { memoize } from '../../core/memoize.js';
@@ -28,15 +27,12 @@ export interface CaptureOptions extends PageOptions {
 const orNone = <T>(list: T[]) => (list.length > 0 ? list : undefined);
 
 function storeView({ kind, label, picture, plain, at }: ShotView, store: EvidenceStore): StoredView {
-  const stored = (boxes: Box[]): StoredView['masks'] =>
-    orNone(boxes.slice(0, MOST_MASK_BOXES).map(({ x, y, width, height }) => [x, y, width, height]));
   return {
     kind,
     label,
     picture: store.put(picture.png, 'png'),
     plain: plain && store.put(plain.png, 'png'),
-    masks: stored(picture.masks),
-    lifted: stored(picture.lifted),
+    masks: orNone(picture.masks.slice(0, MOST_MASK_BOXES).map(({ x, y, width, height }) => [x, y, width, height])),
     at,
   };
 }

@@ -1,12 +1,13 @@
 // The one way out of a page for a picture. Whatever it is for, it is taken here, with masks and secrets hidden.
+
 import { randomUUID } from 'node:crypto';
 import type { Frame, Page, PageScreenshotOptions } from 'playwright';
-import { snapped } from '../../core/box.js';
+import { type Box, snapped } from '../../core/box.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import { placed, placeInPage } from './frames.js';
 import type { HiddenTexts } from './hidden-texts.js';
 import { inEachFrame, inPage, type KitWindow } from './kit.js';
-import type { MaskBoxes, MaskStyle, MaskUser } from './page-protocol.js';
+import type { MaskStyle, MaskUser } from './page-protocol.js';
 
 const MASK_ATTRIBUTE = '[data-verify-mask]';
 const MOST_SHOTS = 4;
@@ -14,7 +15,7 @@ const MOST_SHOTS = 4;
 export interface Shot {
   png: Buffer;
   /** In the coordinates of the page's window. */
-  boxes: MaskBoxes;
+  boxes: Box[];
 }
 
 /** Hides one list of selectors, and the secrets, in pictures. */
@@ -85,10 +86,7 @@ export class Masks {
     for (let shots = 1; shots <= MOST_SHOTS; shots++) {
       const png = await page.screenshot({ scale: 'css', ...options });
       const inFrames = await inEachFrame(page, (frame) => this.boxesIn(frame));
-      if (inFrames.every((boxes) => boxes !== undefined)) {
-        const all = (kind: keyof MaskBoxes) => inFrames.flatMap((boxes) => boxes[kind]);
-        return { png, boxes: { painted: all('painted'), lifted: all('lifted') } };
-      }
+      if (inFrames.every((boxes) => boxes !== undefined)) return { png, boxes: inFrames.flat() };
     }
     throw new UserError(
       'The page keeps replacing a masked element, so no picture can be taken without it. Give that mask as a plain CSS selector, or mask the element around it.',
@@ -96,14 +94,13 @@ export class Masks {
   }
 
   /** Undefined if the last picture may show something that is hidden only now. */
-  private async boxesIn(frame: Frame): Promise<MaskBoxes | undefined> {
+  private async boxesIn(frame: Frame): Promise<Box[] | undefined> {
     const { user } = this;
     let boxes = await inPage(frame, 'maskBoxes', user);
     if (!boxes && !(await this.apply(frame))) boxes = await inPage(frame, 'maskBoxes', { ...user, evenIfStale: true });
-    if (!boxes || !frame.parentFrame() || boxes.painted.length + boxes.lifted.length === 0) return boxes;
+    if (!boxes?.length || !frame.parentFrame()) return boxes;
     const place = await placeInPage(frame);
-    const inPageWindow = (list: MaskBoxes['painted']) => list.map((box) => snapped(placed(box, place)));
-    return { painted: inPageWindow(boxes.painted), lifted: inPageWindow(boxes.lifted) };
+    return boxes.map((box) => snapped(placed(box, place)));
   }
 
   private async findSelector(frame: Frame, selector: string): Promise<void> {

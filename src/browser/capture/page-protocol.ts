@@ -36,12 +36,6 @@ export interface MaskUser {
   id: string;
 }
 
-export interface MaskBoxes {
-  painted: Box[];
-  /** Masked badges, which are left out. */
-  lifted: Box[];
-}
-
 /** The document, the scroll area with this number, the element that is asked about, or the one that holds a frame. */
 export type RegionId = 'document' | 'subject' | 'owner' | number;
 

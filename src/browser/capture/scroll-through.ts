@@ -53,11 +53,8 @@ function join(tiles: readonly Tile[], width: number, height: number): Picture | 
   if (tiles.length === 0 || width * height === 0) return undefined;
   const whole = blankBitmap(width, height);
   for (const { png, place } of tiles) paste(decodePng(png), boundsOf(place), whole, place.x, place.y);
-  const joined = (kind: 'masks' | 'lifted') => {
-    const boxes = tiles.flatMap(({ place, [kind]: list }) => list.map((box) => moved(box, place.x, place.y)));
-    return [...new Map(boxes.map((box) => [JSON.stringify(box), box])).values()];
-  };
-  return { png: encodePng(whole), masks: joined('masks'), lifted: joined('lifted') };
+  const boxes = tiles.flatMap(({ place, masks }) => masks.map((box) => moved(box, place.x, place.y)));
+  return { png: encodePng(whole), masks: [...new Map(boxes.map((box) => [JSON.stringify(box), box])).values()] };
 }
 
 export class Scroller {

@@ -51,8 +51,7 @@ export class Comparison {
   /** Undefined if it is missing or damaged. */
   pictureOf(view: StoredView): MaskedPicture | undefined {
     const png = this.store.read(this.hashOf(view), 'png');
-    const boxes = (list: StoredView['masks'] = []) => list.map(([x, y, width, height]) => ({ x, y, width, height }));
-    return png && { png, masks: boxes(view.masks), lifted: boxes(view.lifted) };
+    return png && { png, masks: (view.masks ?? []).map(([x, y, width, height]) => ({ x, y, width, height })) };
   }
 
   isSameView({ baseline, current }: ViewPair): boolean {

@@ -40,16 +40,3 @@ export function forgiveMaskWidths(
     }
   }
 }
-
-/** Makes `before` agree with `after` where it has a pink box for a badge that is now left out. */
-export function forgiveLiftedMasks(
-  { before, after }: { before: Bitmap; after: Bitmap },
-  earlier: readonly Box[],
-  lifted: readonly Box[],
-): void {
-  for (const then of earlier.filter((box) => lifted.some((now) => overlaps(box, now)))) {
-    const { x: left, y: top, width, height } = intersection(then, boundsOf(before));
-    for (let y = top; y < top + height; y++)
-      for (let x = left; x < left + width; x++) if (isMaskShade(before, x, y)) copyPixel(after, before, x, y);
-  }
-}

@@ -2,7 +2,7 @@ import pixelmatch from 'pixelmatch';
 import type { Bitmap } from '../../core/bitmap.js';
 import { blankBitmap, boundsOf, crop, decodePng, encodePng, pixelsOf, sizeOfPng } from '../../core/bitmap.js';
 import { type Box, union } from '../../core/box.js';
-import { forgiveLiftedMasks, forgiveMaskWidths } from './mask-widths.js';
+import { forgiveMaskWidths } from './mask-widths.js';
 
 /** No eye can tell two shades apart that differ by this much in each channel. */
 export const UNSEEN = 2;
@@ -15,8 +15,6 @@ export interface MaskedPicture {
   png: Buffer;
   /** Where masks are painted. */
   masks: readonly Box[];
-  /** Where a masked badge is left out. */
-  lifted?: readonly Box[];
 }
 
 /** Two pictures on canvases of one size. Where they differ in no way that counts, `before` has been made to agree. */
@@ -49,7 +47,6 @@ export function decodePair(earlier: MaskedPicture, current: MaskedPicture): Pict
     if (a[pixel] !== b[pixel] && distanceAt(before.data, after.data, pixel) <= UNSEEN) a[pixel] = b[pixel] ?? 0;
   }
   forgiveMaskWidths({ before, after }, earlier.masks, current.masks);
-  forgiveLiftedMasks({ before, after }, earlier.masks, current.lifted ?? []);
   return { before, after };
 }
 
@@ -72,8 +69,7 @@ export function samePixels(earlier: MaskedPicture, current: MaskedPicture): bool
   const [a, b] = [sizeOfPng(earlier.png), sizeOfPng(current.png)];
   if (a.width !== b.width || a.height !== b.height) return false;
   // Only a mask can excuse a clear difference, so most changed screens are told apart with no copy made.
-  if (!current.masks.length && !current.lifted?.length && differsClearly(bitmapOf(earlier), bitmapOf(current)))
-    return false;
+  if (!current.masks.length && differsClearly(bitmapOf(earlier), bitmapOf(current))) return false;
   return looksSame(decodePair(earlier, current));
 }
 

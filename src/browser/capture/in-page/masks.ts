@@ -1,6 +1,6 @@
 // Hides masked elements and secrets while pictures are taken.
-import { areaOf, snapped } from '../../../core/box.js';
-import type { MaskBoxes, MaskStyle, MaskUser } from '../page-protocol.js';
+import { areaOf, type Box, snapped } from '../../../core/box.js';
+import type { MaskStyle, MaskUser } from '../page-protocol.js';
 import {
   allRoots,
   boxOf,
@@ -168,19 +168,14 @@ export function stopHiding({ style, id }: Pick<MaskUser, 'style'> & Partial<Mask
 }
 
 /** Undefined if the page has changed since the user's last search, so that something may have escaped its mask. */
-export function maskBoxes({ style, id, evenIfStale }: MaskUser & { evenIfStale?: boolean }): MaskBoxes | undefined {
+export function maskBoxes({ style, id, evenIfStale }: MaskUser & { evenIfStale?: boolean }): Box[] | undefined {
   const user = sets[style].users.get(id);
   if (!user || user.hasGained || (user.isStale && !evenIfStale)) return undefined;
-  const boxesOf = (elements: Iterable<Element>) => [...elements].filter(isLaidOut).map((one) => snapped(boxOf(one)));
-  const lifted = markedAs('lifted');
+  const painted = [...markedAs('painted')].filter((element) => isLaidOut(element) && !markedAs('lifted').has(element));
   const highlights = secretPlaces.ranges.flatMap((range) => [...range.getClientRects()]);
-  return {
-    painted: [
-      ...boxesOf([...markedAs('painted')].filter((element) => !lifted.has(element))),
-      ...highlights.map(({ x, y, width, height }) => snapped({ x, y, width, height })),
-    ],
-    lifted: boxesOf(lifted),
-  };
+  return [...painted.map((element) => boxOf(element)), ...highlights].map(({ x, y, width, height }) =>
+    snapped({ x, y, width, height }),
+  );
 }
 
 /** The texts that only masked elements draw. They are hidden wherever else they turn up, as in a label or a download. */
