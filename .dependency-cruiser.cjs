@@ -1,4 +1,5 @@
-// Imports under src/ point down this list only, type imports included. Folders on one line do not import each other.
+// Imports under src/ point down this list only, type imports included. Folders on one line do not
+// import each other.
 const LAYERS = [
   ['cli'],
   ['api', 'setup'],
@@ -63,6 +64,9 @@ module.exports = {
     doNotFollow: { path: 'node_modules' },
     tsPreCompilationDeps: true,
     tsConfig: { fileName: 'tsconfig.json' },
-    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'node', 'default'],
+    },
   },
 };

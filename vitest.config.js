@@ -1,6 +1,9 @@
 import { defineConfig } from 'vitest/config';
 
-/** `npm run test:quick`: tests that need no browser, less those that start the command dozens of times. */
+/**
+ * `npm run test:quick`: tests that need no browser, less those that start the command dozens of
+ * times.
+ */
 const QUICK = [
   'test/{rules,surface}/*.test.ts',
   'test/scan/{rules,source}.test.ts',

@@ -1,5 +1,5 @@
-// How many decisions a release takes on a site of 200 screens, and what finding and grouping its changes costs.
-// Usage: npm run bench:changes [-- --screens 40 --only banner]
+// How many decisions a release takes on a site of 200 screens, and what finding and grouping its
+// changes costs. Usage: npm run bench:changes [-- --screens 40 --only banner]
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -15,7 +15,14 @@ import { Comparison } from '../src/verdicts/changes/compare.js';
 import { findChanges } from '../src/verdicts/changes/find-changes.js';
 import { RELEASES, type Release, screenOf } from './changes/site.js';
 import { passAll } from './support/pass-all.js';
-import { BIN, describeMachine, median, peakMemoryProbe, runNode, scratchProject } from './support/project.js';
+import {
+  BIN,
+  describeMachine,
+  median,
+  peakMemoryProbe,
+  runNode,
+  scratchProject,
+} from './support/project.js';
 
 const SCENARIOS = 4;
 const FLAWED = 7;
@@ -56,11 +63,15 @@ async function command(...args: string[]) {
 
 async function pending() {
   const { stdout, ms, mib } = await command('pending', '--json');
-  const listed: { groups: PendingGroup[]; questions: { id: string; checkId: string }[] } = JSON.parse(stdout);
+  const listed: { groups: PendingGroup[]; questions: { id: string; checkId: string }[] } =
+    JSON.parse(stdout);
   return { ...listed, ms, mib };
 }
 
-/** The processor time of the part of a run that finds a screen's changes, done again by itself on a sample. */
+/**
+ * The processor time of the part of a run that finds a screen's changes, done again by itself on a
+ * sample.
+ */
 function msToFindChanges(): number {
   const [history, store] = [loadHistory(dir), new EvidenceStore(projectPaths(dir))];
   const sample = history.openQuestions().slice(0, SAMPLE);
@@ -85,17 +96,28 @@ async function groupTenTimesAsMany(): Promise<string> {
   const copyOf = (row: Row, copy: number) => {
     const open = row.open && { ...row.open, id: `${row.open.id}-${copy}` };
     const changes = row.changes?.map((change) => ({ ...change, id: `${change.id}-${copy}` }));
-    const place = { runId: 'run-copies', scenario: '', checkId: `${row.checkId}-${copy}`, id: `${row.id}-${copy}` };
+    const place = {
+      runId: 'run-copies',
+      scenario: '',
+      checkId: `${row.checkId}-${copy}`,
+      id: `${row.id}-${copy}`,
+    };
     return `${JSON.stringify({ ...row, ...place, changes, open })}\n`;
   };
   const file = path.join(reports, 'run-copies.jsonl');
-  fs.writeFileSync(file, [1, 2, 3, 4, 5, 6, 7, 8, 9].flatMap((copy) => rows.map((row) => copyOf(row, copy))).join(''));
+  fs.writeFileSync(
+    file,
+    [1, 2, 3, 4, 5, 6, 7, 8, 9].flatMap((copy) => rows.map((row) => copyOf(row, copy))).join(''),
+  );
   const tenTimes = await timed();
   fs.rmSync(file);
   return `${once}; ${tenTimes}`;
 }
 
-/** Answers the first group each time, as a judge would who spots the defect only on a screen that stands alone. */
+/**
+ * Answers the first group each time, as a judge would who spots the defect only on a screen that
+ * stands alone.
+ */
 async function decide(): Promise<{ sizes: number[]; isSetApart: boolean }> {
   const sizes: number[] = [];
   let isSetApart = false;
@@ -115,11 +137,18 @@ console.log(describeMachine());
 await command('run', '--defer');
 await passAll(dir);
 const firstLedgers = fs.readdirSync(reports);
-for (const [name, next] of Object.entries(RELEASES).filter(([name]) => new RegExp(flags.only).test(name))) {
+for (const [name, next] of Object.entries(RELEASES).filter(([name]) =>
+  new RegExp(flags.only).test(name),
+)) {
   release = next;
-  for (const file of fs.readdirSync(reports)) if (!firstLedgers.includes(file)) fs.rmSync(path.join(reports, file));
+  for (const file of fs.readdirSync(reports))
+    if (!firstLedgers.includes(file)) fs.rmSync(path.join(reports, file));
   const run = await command('run', '--defer');
-  assert.equal((await pending()).questions.length, screens.length, 'every screen must have changed');
+  assert.equal(
+    (await pending()).questions.length,
+    screens.length,
+    'every screen must have changed',
+  );
   const costs = `Finding ${Math.round(msToFindChanges())} ms a screen, in a run of ${run.mib} MiB. Grouping ${await groupTenTimesAsMany()}.`;
   const { sizes, isSetApart } = await decide();
   console.log(

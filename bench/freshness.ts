@@ -1,5 +1,6 @@
-// How often a changed screen is wrongly reused, and how often an unchanged one is needlessly asked about.
-// Usage: npm run bench:freshness [-- --only changes,quiet,busy,time --apps demo,Verdaccio,React,JupyterLab]
+// How often a changed screen is wrongly reused, and how often an unchanged one is needlessly asked
+// about. Usage: npm run bench:freshness [-- --only changes,quiet,busy,time --apps
+// demo,Verdaccio,React,JupyterLab]
 //   --changes keeps the changes whose name holds this text; --checks sets the number of unchanged checks.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
@@ -31,7 +32,10 @@ interface Row {
   checkId: string;
 }
 
-/** Runs the same steps once under each name. Nothing is waited for: whatever is not reused stays an open question. */
+/**
+ * Runs the same steps once under each name. Nothing is waited for: whatever is not reused stays an
+ * open question.
+ */
 async function walk(dir: string, steps: string[], names: string[]): Promise<Row[]> {
   fs.writeFileSync(
     path.join(dir, 'features/a.feature'),
@@ -44,7 +48,13 @@ async function walk(dir: string, steps: string[], names: string[]): Promise<Row[
 }
 
 /** Passes the steps once, then repeats them under the given names. */
-async function afterAPass(app: App, url: string, steps: string[], names: string[], { busy = false } = {}) {
+async function afterAPass(
+  app: App,
+  url: string,
+  steps: string[],
+  names: string[],
+  { busy = false } = {},
+) {
   const dir = scratchProject({
     'cabinet-verify.config.json': {
       baseUrl: url,
@@ -62,8 +72,11 @@ async function afterAPass(app: App, url: string, steps: string[], names: string[
   await walk(dir, steps, ['judged']);
   await passAll(dir);
   // Each stops by itself if this process goes.
-  const spin = 'for (const parent = process.ppid; ; process.kill(parent, 0)) for (let i = 0; i < 1e8; i++);';
-  const spinners = busy ? os.cpus().map(() => spawn(process.execPath, ['-e', spin], { stdio: 'ignore' })) : [];
+  const spin =
+    'for (const parent = process.ppid; ; process.kill(parent, 0)) for (let i = 0; i < 1e8; i++);';
+  const spinners = busy
+    ? os.cpus().map(() => spawn(process.execPath, ['-e', spin], { stdio: 'ignore' }))
+    : [];
   try {
     return await walk(dir, steps, names);
   } finally {
@@ -73,7 +86,9 @@ async function afterAPass(app: App, url: string, steps: string[], names: string[
 
 const repeats = (count: number) => Array.from({ length: count }, (_, index) => `again ${index}`);
 const listed = (rows: Row[]) =>
-  rows.length > 0 ? ` (${rows.map((row) => `${row.scenarioTitle}: ${row.checkId}`).join('; ')})` : '';
+  rows.length > 0
+    ? ` (${rows.map((row) => `${row.scenarioTitle}: ${row.checkId}`).join('; ')})`
+    : '';
 
 console.log(describeMachine());
 for (const app of APPS.filter(({ name }) => flags.apps.split(',').includes(name))) {
@@ -82,23 +97,35 @@ for (const app of APPS.filter(({ name }) => flags.apps.split(',').includes(name)
     const rows: Row[] = [];
     for (const [family, fixture] of Object.entries(FIXTURES)) {
       const steps = [...app.open, `And the scenario's ${family} change is made`, ask('a')];
-      const names = Object.keys(fixture.changes(app.parts)).filter((name) => name.includes(flags.changes));
+      const names = Object.keys(fixture.changes(app.parts)).filter((name) =>
+        name.includes(flags.changes),
+      );
       if (names.length === 0) continue;
       const walked = await afterAPass(app, server.url, steps, [CONTROL, ...names]);
       const control = walked.find((row) => row.scenarioTitle === CONTROL);
-      assert.equal(control?.by, 'reuse', `with no ${family} change the pass must be reused, or this measures nothing`);
+      assert.equal(
+        control?.by,
+        'reuse',
+        `with no ${family} change the pass must be reused, or this measures nothing`,
+      );
       assert.equal(walked.length, names.length + 1);
       rows.push(...walked.filter((row) => row !== control));
     }
     const reused = rows.filter((row) => row.by === 'reuse');
-    console.log(`${app.name}: false reuse ${reused.length} of ${rows.length} changes${listed(reused)}`);
+    console.log(
+      `${app.name}: false reuse ${reused.length} of ${rows.length} changes${listed(reused)}`,
+    );
     if (reused.length > 0) process.exitCode = 1;
   }
   for (const load of ['quiet', 'busy'].filter((name) => only.includes(name))) {
-    const names = repeats(Number(flags.checks) / app.tour.filter((step) => step.startsWith('Then')).length);
+    const names = repeats(
+      Number(flags.checks) / app.tour.filter((step) => step.startsWith('Then')).length,
+    );
     const rows = await afterAPass(app, server.url, app.tour, names, { busy: load === 'busy' });
     const asked = rows.filter((row) => row.by !== 'reuse');
-    console.log(`${app.name}: needless questions ${asked.length} of ${rows.length}, cores ${load}${listed(asked)}`);
+    console.log(
+      `${app.name}: needless questions ${asked.length} of ${rows.length}, cores ${load}${listed(asked)}`,
+    );
     if (asked.length > rows.length / UNCHANGED_CHECKS) process.exitCode = 1;
   }
   if (only.includes('time') && app.plainPage)

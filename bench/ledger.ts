@@ -1,11 +1,19 @@
-// What a large ledger adds to `report status` and to a run, against a bare read and JSON.parse of the same files.
-// Usage: npm run bench:ledger [-- --files 100,1000 --format 0.2 --rounds 5]. Each file holds 1,000 rows.
+// What a large ledger adds to `report status` and to a run, against a bare read and JSON.parse of
+// the same files. Usage: npm run bench:ledger [-- --files 100,1000 --format 0.2 --rounds 5]. Each
+// file holds 1,000 rows.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { row02Schema } from '../src/core/entries.js';
-import { BIN, describeMachine, median, peakMemoryProbe, runNode, scratchProject } from './support/project.js';
+import {
+  BIN,
+  describeMachine,
+  median,
+  peakMemoryProbe,
+  runNode,
+  scratchProject,
+} from './support/project.js';
 
 const SCENARIOS = 100;
 const CHECKS = 10;
@@ -33,7 +41,10 @@ const FILES = {
       for (const line of fs.readFileSync('reports/' + file, 'utf8').split('\\n')) if (line) JSON.parse(line);`,
 };
 const dir = scratchProject(FILES);
-/** The same project with no ledger. It takes turns with the other, because the machine's speed wanders. */
+/**
+ * The same project with no ledger. It takes turns with the other, because the machine's speed
+ * wanders.
+ */
 const emptyDir = scratchProject(FILES);
 const reports = path.join(dir, 'reports');
 const memory = peakMemoryProbe(dir);
@@ -69,7 +80,10 @@ function fill(files: number): void {
     const runId = `${patternId.slice(0, -6)}${String(n).padStart(6, '0')}`;
     const text = pattern
       .replaceAll(patternId, runId)
-      .replace(/"order":(\d+)/g, (_, order) => `"order":${Number(order) - (files - n) * 3_600_000}`);
+      .replace(
+        /"order":(\d+)/g,
+        (_, order) => `"order":${Number(order) - (files - n) * 3_600_000}`,
+      );
     fs.writeFileSync(path.join(reports, `${runId}.jsonl`), text);
   }
 }
@@ -115,8 +129,12 @@ for (const files of sizes) {
     `\n${(files * SCENARIOS * CHECKS).toLocaleString('en')} rows in ${files} files: time added to that with no ledger`,
   );
   for (const { name, addedMs, mib } of results) {
-    const [ms, least, most] = [median(addedMs), Math.min(...addedMs), Math.max(...addedMs)].map(Math.round);
+    const [ms, least, most] = [median(addedMs), Math.min(...addedMs), Math.max(...addedMs)].map(
+      Math.round,
+    );
     const ratio = (median(addedMs) / bareMs).toFixed(2);
-    console.log(`${name.padEnd(26)} ${ms} ms (${least} to ${most})  ${ratio} x bare  peak ${mib} MiB`);
+    console.log(
+      `${name.padEnd(26)} ${ms} ms (${least} to ${most})  ${ratio} x bare  peak ${mib} MiB`,
+    );
   }
 }

@@ -1,5 +1,5 @@
-// Peak memory of the two commands that handle the most data: an HTML report, and a task in a very large tree.
-// Usage: npm run bench:memory [-- --only report,task]
+// Peak memory of the two commands that handle the most data: an HTML report, and a task in a very
+// large tree. Usage: npm run bench:memory [-- --only report,task]
 import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import { randomFillSync } from 'node:crypto';
@@ -9,11 +9,20 @@ import { parseArgs } from 'node:util';
 import { blankBitmap, encodePng } from '../src/core/bitmap.js';
 import { projectPaths } from '../src/core/project-paths.js';
 import { EvidenceStore } from '../src/ledger/evidence-store.js';
-import { BIN, describeMachine, peakMemoryProbe, runNode, scratchProject, writeFiles } from './support/project.js';
+import {
+  BIN,
+  describeMachine,
+  peakMemoryProbe,
+  runNode,
+  scratchProject,
+  writeFiles,
+} from './support/project.js';
 
 const PICTURES = 500;
 const FILES = 100_000;
-const { only } = parseArgs({ options: { only: { type: 'string', default: 'report,task' } } }).values;
+const { only } = parseArgs({
+  options: { only: { type: 'string', default: 'report,task' } },
+}).values;
 
 async function measure(dir: string, ...args: string[]): Promise<string> {
   const memory = peakMemoryProbe(scratchProject({}));
@@ -42,11 +51,16 @@ async function report(): Promise<void> {
   const ledger = path.join(dir, `reports/${runId}.jsonl`);
   const withPicture = () =>
     `"evidence":${JSON.stringify({ views: [{ kind: 'page', label: 'Page', picture: store.put(noisyPicture(), 'png') }], aria: null })}`;
-  fs.writeFileSync(ledger, fs.readFileSync(ledger, 'utf8').replaceAll('"evidence":null', withPicture));
+  fs.writeFileSync(
+    ledger,
+    fs.readFileSync(ledger, 'utf8').replaceAll('"evidence":null', withPicture),
+  );
   const cost = await measure(dir, 'report', 'html');
   const written = fs.readFileSync(path.join(dir, 'reports/report.html'), 'latin1');
   assert.equal(written.split('data:image/png').length - 1, PICTURES);
-  console.log(`report html, ${PICTURES} pictures in a file of ${Math.round(written.length / 1e6)} MB: ${cost}`);
+  console.log(
+    `report html, ${PICTURES} pictures in a file of ${Math.round(written.length / 1e6)} MB: ${cost}`,
+  );
 }
 
 async function task(): Promise<void> {
@@ -58,7 +72,8 @@ async function task(): Promise<void> {
     'package.json': { scripts: { test: 'node -e 0' } },
     'work.cjs': "require('node:fs').writeFileSync('note.txt', 'Done');",
   });
-  for (let n = 0; n < FILES; n++) writeFiles(dir, { [`data/part-${n % 1000}/record-${n}.txt`]: `${n % 5000}\n` });
+  for (let n = 0; n < FILES; n++)
+    writeFiles(dir, { [`data/part-${n % 1000}/record-${n}.txt`]: `${n % 5000}\n` });
   const identity = '-c user.name=Bench -c user.email=bench@example.com -c gc.auto=0';
   execSync(`git init -q -b main && git add -A && git ${identity} commit -qm start`, { cwd: dir });
   const cost = await measure(dir, 'tasks', 'run', '--exec', 'node work.cjs', '--skip-critique');

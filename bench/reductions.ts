@@ -1,5 +1,5 @@
-// Lists the reductions that `done` would show for each of this repository's commits, to count its false alarms.
-// Usage: npx tsx bench/reductions.ts [last commit] [how many]
+// Lists the reductions that `done` would show for each of this repository's commits, to count its
+// false alarms. Usage: npx tsx bench/reductions.ts [last commit] [how many]
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -25,7 +25,8 @@ try {
     if (found.length === 0) continue;
     flagged++;
     console.log(commit);
-    for (const { file, summary, diff } of found) console.log([`  ${file} ${summary}`, ...diff].join('\n      '));
+    for (const { file, summary, diff } of found)
+      console.log([`  ${file} ${summary}`, ...diff].join('\n      '));
   }
 } finally {
   fs.rmSync(clone, { recursive: true, force: true });

@@ -1,4 +1,5 @@
-// How soon the review page is usable with 500 open questions, and how soon a key brings the next one.
+// How soon the review page is usable with 500 open questions, and how soon a key brings the next
+// one.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -25,10 +26,16 @@ const project = fs.mkdtempSync(path.join(os.tmpdir(), 'bench-review-'));
 const host = { ...hostOf(process), cwd: project };
 const settings = loadSettings(host);
 
-/** Through the real coordinator. Each question has a file of its own, so that none is in the browser's cache. */
+/**
+ * Through the real coordinator. Each question has a file of its own, so that none is in the
+ * browser's cache.
+ */
 async function deferQuestions(browser: Browser): Promise<void> {
   const page = await browser.newPage();
-  const rows = Array.from({ length: 24 }, (_, at) => `<tr><td>Item ${at}<td>Some words about it<td>${at * 7}.50`);
+  const rows = Array.from(
+    { length: 24 },
+    (_, at) => `<tr><td>Item ${at}<td>Some words about it<td>${at * 7}.50`,
+  );
   await page.setContent(
     `<body style="background:linear-gradient(#fff,#cde)"><table width="100%">${rows.join('')}</table>`,
   );
@@ -39,21 +46,36 @@ async function deferQuestions(browser: Browser): Promise<void> {
   for (let at = 0; at < QUESTIONS; at++) {
     const picture = run.store.put(Buffer.concat([screenshot, Buffer.from(String(at))]), 'png');
     const [name, file] = [`Scenario ${Math.floor(at / 5)}`, 'features/shop.feature'];
-    const steps = Array.from({ length: 8 }, (_, step) => `When I take step ${step} towards the screen`);
+    const steps = Array.from(
+      { length: 8 },
+      (_, step) => `When I take step ${step} towards the screen`,
+    );
     const row = {
       ...{ scenarioFile: file, scenarioTitle: name, scenario: name, example: null, exampleKey: '' },
-      ...{ checkId: `c${at}`, description: 'does this screen look right?', pathHash: picture, context: '' },
+      ...{
+        checkId: `c${at}`,
+        description: 'does this screen look right?',
+        pathHash: picture,
+        context: '',
+      },
       ...{
         evidence: { views: [{ kind: 'page' as const, label: 'Page', picture }], aria: null },
         screenshotPath: run.store.pathOf(picture),
       },
     };
-    await judge(run, { row, question: { kind: 'check', scenario: { name, file, steps } }, reuse: 'off' });
+    await judge(run, {
+      row,
+      question: { kind: 'check', scenario: { name, file, steps } },
+      reuse: 'off',
+    });
   }
   await run.finish();
 }
 
-/** On the page's clock: the time from the last key, or from the start of navigation, until a question and its picture are painted. */
+/**
+ * On the page's clock: the time from the last key, or from the start of navigation, until a
+ * question and its picture are painted.
+ */
 async function watchPaints(page: Page): Promise<void> {
   await page.addInitScript(() => {
     let [since, shown] = [0, ''];
@@ -81,7 +103,10 @@ async function watchPaints(page: Page): Promise<void> {
 
 async function paintTime(page: Page, index: number): Promise<number> {
   // A function, since the page's content security policy forbids evaluating a string.
-  const time = await page.waitForFunction((at) => (Reflect.get(window, 'times') as number[])[at], index);
+  const time = await page.waitForFunction(
+    (at) => (Reflect.get(window, 'times') as number[])[at],
+    index,
+  );
   return time.jsonValue() as Promise<number>;
 }
 
@@ -89,14 +114,22 @@ function report(name: string, times: number[], target: number): void {
   const sorted = times.toSorted((a, b) => a - b).map(Math.round);
   const slowest = sorted.at(-1) ?? Number.NaN;
   const median = sorted[Math.floor(sorted.length / 2)];
-  console.log(`${name}: median ${median} ms, slowest ${slowest} ms of ${times.length} (target ${target} ms)`);
+  console.log(
+    `${name}: median ${median} ms, slowest ${slowest} ms of ${times.length} (target ${target} ms)`,
+  );
   if (!(slowest <= target)) process.exitCode = 1;
 }
 
-const browser = await chromium.launch({ executablePath: findBrowser({ ...settings, headless: true }, host.env) });
+const browser = await chromium.launch({
+  executablePath: findBrowser({ ...settings, headless: true }, host.env),
+});
 await deferQuestions(browser);
 const began = performance.now();
-const server = spawn(process.execPath, [path.join(PACKAGE_ROOT, 'bin/cabinet-verify.js'), 'review'], { cwd: project });
+const server = spawn(
+  process.execPath,
+  [path.join(PACKAGE_ROOT, 'bin/cabinet-verify.js'), 'review'],
+  { cwd: project },
+);
 try {
   const [url] = await once(createInterface({ input: server.stdout }), 'line');
   console.log(

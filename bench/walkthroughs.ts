@@ -1,14 +1,29 @@
 // Wall time of the same scenarios under cabinet-verify, its peers, and a bare Playwright script.
-// Usage: npm run bench [-- --apps light,verdaccio --jobs checks,gate --sizes 20,200 --rounds 3 --memory]
+// Usage: npm run bench [-- --apps light,verdaccio --jobs checks,gate --sizes 20,200 --rounds 3
+// --memory]
 //   --contenders picks among ours, separate (ours, with shareProcess off), released, playwright, bdd and floor.
 //   --workers gives the counts that the peers try. Each keeps its quickest. With --rounds 0, only memory is measured.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { findBrowser } from '../src/browser/find-browser.js';
 import { loadSettings } from '../src/config/settings.js';
-import { describeMachine, ensureInstalled, median, REPO, startApp, startVerdaccio } from './support/project.js';
+import {
+  describeMachine,
+  ensureInstalled,
+  median,
+  REPO,
+  startApp,
+  startVerdaccio,
+} from './support/project.js';
 import { watchTreeMemory } from './support/tree-memory.js';
-import { type Contender, floor, ours, playwrightTest, time, type Work } from './walkthroughs/contenders.js';
+import {
+  type Contender,
+  floor,
+  ours,
+  playwrightTest,
+  time,
+  type Work,
+} from './walkthroughs/contenders.js';
 
 const cores = os.availableParallelism();
 const { values: flags } = parseArgs({
@@ -39,7 +54,9 @@ async function firstRound(contender: Contender, work: Work): Promise<number> {
   const counts = listOf(flags.workers).map(Number);
   const times: number[] = [];
   for (const workers of counts) times.push(await time({ ...contender, workers }, work));
-  console.error(`${contender.name} with ${counts.join(', ')} workers: ${times.map((s) => s.toFixed(1)).join(', ')} s`);
+  console.error(
+    `${contender.name} with ${counts.join(', ')} workers: ${times.map((s) => s.toFixed(1)).join(', ')} s`,
+  );
   contender.workers = counts[times.indexOf(Math.min(...times))];
   return Math.min(...times);
 }
@@ -61,11 +78,14 @@ async function compare(title: string, work: Work): Promise<void> {
   for (let round = 1; round <= Number(flags.rounds); round++)
     for (const { contender, seconds } of results)
       seconds.push(await (round === 1 ? firstRound : time)(contender, work));
-  const peer = median(results.find(({ contender }) => contender.name === 'Playwright Test')?.seconds ?? []);
+  const peer = median(
+    results.find(({ contender }) => contender.name === 'Playwright Test')?.seconds ?? [],
+  );
   console.log(`\n${title}`);
   for (const { contender, seconds } of results) {
     const figures = [
-      seconds.length > 0 && `${median(seconds).toFixed(1)} s (${seconds.map((s) => s.toFixed(1)).join(', ')})`,
+      seconds.length > 0 &&
+        `${median(seconds).toFixed(1)} s (${seconds.map((s) => s.toFixed(1)).join(', ')})`,
       peer && `${(median(seconds) / peer).toFixed(2)} x Playwright Test`,
       contender.workers && `${contender.workers} workers`,
       flags.memory && (await peakMemory(contender, work)),
@@ -78,7 +98,9 @@ ensureInstalled('bench/peers');
 console.log(describeMachine());
 const browser = findBrowser(loadSettings({ cwd: REPO, env: { HEADLESS: '1' } }), process.env) ?? '';
 for (const name of listOf(flags.apps)) {
-  const app = await (name === 'light' ? startApp('bench/walkthroughs/light-app.ts', '/') : startVerdaccio());
+  const app = await (name === 'light'
+    ? startApp('bench/walkthroughs/light-app.ts', '/')
+    : startVerdaccio());
   for (const job of listOf(flags.jobs) as Work['job'][]) {
     for (const size of listOf(flags.sizes).map(Number)) {
       const env = {

@@ -23,12 +23,17 @@ const server = http.createServer(({ url }, response) => {
 });
 await once(server.listen(0, '127.0.0.1'), 'listening');
 const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-const flow = (save: number) => ({ 'flows/shop.yaml': `steps:\n  - navigate: /${save}\n  - assert: h1\n` });
+const flow = (save: number) => ({
+  'flows/shop.yaml': `steps:\n  - navigate: /${save}\n  - assert: h1\n`,
+});
 
 console.log(describeMachine());
 for (const [name, files] of Object.entries(PROJECTS)) {
   const cwd = scratchProject({ 'cabinet-verify.config.json': { baseUrl }, ...flow(0), ...files });
-  const watch = spawn(process.execPath, [BIN, 'run', '--watch'], { cwd, env: { ...process.env, HEADLESS: '1' } });
+  const watch = spawn(process.execPath, [BIN, 'run', '--watch'], {
+    cwd,
+    env: { ...process.env, HEADLESS: '1' },
+  });
   watch.stderr.on('data', (text) => String(text).includes('Watching.') && watch.emit('idle'));
   const times: number[] = [];
   for (let save = 1; save <= SAVES; save++) {

@@ -13,7 +13,9 @@ const safe = (text: string) => text.replace(/[&<>"']/g, (char) => `&#${char.char
 const errorBox = (error?: string) => (error ? `<p class="error" role="alert">${error}</p>` : '');
 
 function page(title: string, content: string, signedIn = true): string {
-  const account = signedIn ? '<span class="greeting">Hello, Ana</span><a href="/logout">Sign out</a>' : '';
+  const account = signedIn
+    ? '<span class="greeting">Hello, Ana</span><a href="/logout">Sign out</a>'
+    : '';
   return `<!doctype html><html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1"><title>${title} · Larder</title>
 <link rel="icon" href="data:,"><link rel="stylesheet" href="/style.css"></head>
@@ -30,7 +32,10 @@ export function signInPage(error?: string): string {
 }
 
 function itemRow({ name, shelf, count, price }: Item): string {
-  const stock = count > 1 ? '<span class="badge">In stock</span>' : '<span class="badge low">Running low</span>';
+  const stock =
+    count > 1
+      ? '<span class="badge">In stock</span>'
+      : '<span class="badge low">Running low</span>';
   return `<tr><th scope="row">${safe(name)}</th><td>${shelf}</td><td>${stock}</td><td class="number">${count}</td><td class="number price">${price.toFixed(2)}</td></tr>`;
 }
 

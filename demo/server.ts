@@ -21,7 +21,10 @@ interface Reply {
   body?: string;
 }
 
-const redirect = (location: string, headers = {}): Reply => ({ status: 303, headers: { location, ...headers } });
+const redirect = (location: string, headers = {}): Reply => ({
+  status: 303,
+  headers: { location, ...headers },
+});
 
 function signIn(form: URLSearchParams): Reply {
   if (form.get('email') !== LOGIN.email || form.get('password') !== LOGIN.password) {
@@ -37,15 +40,24 @@ function addItem(items: Item[], form: URLSearchParams): Reply {
   const [count, price] = [Number(form.get('count')), Number(form.get('price'))];
   if (!name) return { body: addPage('Give the item a name.') };
   if (!(count >= 0 && price >= 0)) return { body: addPage('Count and price must be numbers.') };
-  items.push({ name, count, price, shelf: SHELVES.find((shelf) => shelf === form.get('shelf')) ?? 'Cooking' });
+  items.push({
+    name,
+    count,
+    price,
+    shelf: SHELVES.find((shelf) => shelf === form.get('shelf')) ?? 'Cooking',
+  });
   return redirect(`/items?added=${encodeURIComponent(name)}`);
 }
 
 function exportCsv(items: Item[]): Reply {
   const rows = items.map(
-    ({ name, shelf, count, price }) => `"${name.replaceAll('"', '""')}",${shelf},${count},${price.toFixed(2)}\n`,
+    ({ name, shelf, count, price }) =>
+      `"${name.replaceAll('"', '""')}",${shelf},${count},${price.toFixed(2)}\n`,
   );
-  const headers = { 'content-type': 'text/csv', 'content-disposition': 'attachment; filename="pantry.csv"' };
+  const headers = {
+    'content-type': 'text/csv',
+    'content-disposition': 'attachment; filename="pantry.csv"',
+  };
   return { headers, body: `name,shelf,count,price\n${rows.join('')}` };
 }
 
@@ -59,10 +71,12 @@ async function route(request: http.IncomingMessage): Promise<Reply> {
       body: fs.readFileSync(new URL('style.css', import.meta.url), 'utf8'),
     };
   if (pathname === '/login') return form ? signIn(form) : { body: signInPage() };
-  if (pathname === '/logout') return redirect('/login', { 'set-cookie': 'session=; Path=/; Max-Age=0' });
+  if (pathname === '/logout')
+    return redirect('/login', { 'set-cookie': 'session=; Path=/; Max-Age=0' });
   if (!items) return redirect('/login');
   if (pathname === '/') return redirect('/items');
-  if (pathname === '/items') return { body: listPage(items, searchParams.get('q') ?? '', searchParams.get('added')) };
+  if (pathname === '/items')
+    return { body: listPage(items, searchParams.get('q') ?? '', searchParams.get('added')) };
   if (pathname === '/items/new') return form ? addItem(items, form) : { body: addPage() };
   if (pathname === '/items.csv') return exportCsv(items);
   return { status: 404, body: 'Not found' };
@@ -71,8 +85,14 @@ async function route(request: http.IncomingMessage): Promise<Reply> {
 const port = Number(process.env.PORT ?? 4719);
 http
   .createServer(async (request, response) => {
-    const { status = 200, headers, body } = await route(request).catch((): Reply => ({ status: 400 }));
-    response.writeHead(status, { 'content-type': 'text/html; charset=utf-8', ...headers }).end(body);
+    const {
+      status = 200,
+      headers,
+      body,
+    } = await route(request).catch((): Reply => ({ status: 400 }));
+    response
+      .writeHead(status, { 'content-type': 'text/html; charset=utf-8', ...headers })
+      .end(body);
   })
   .listen(port, '127.0.0.1', () =>
     console.log(`Larder is at http://127.0.0.1:${port} (${LOGIN.email} / ${LOGIN.password})`),

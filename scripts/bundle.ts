@@ -1,4 +1,5 @@
-// Builds dist/. A package in devDependencies is bundled, and one in dependencies is loaded from node_modules.
+// Builds dist/. A package in devDependencies is bundled, and one in dependencies is loaded from
+// node_modules.
 import fs from 'node:fs';
 import path from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
@@ -14,7 +15,10 @@ const DEFINE_REQUIRE = `import { createRequire as createBundleRequire } from 'no
 const require = createBundleRequire(import.meta.url);
 `;
 
-/** jschardet also guesses each text's language. We never read the guess, and it would cost every command 80 ms. */
+/**
+ * jschardet also guesses each text's language. We never read the guess, and it would cost every
+ * command 80 ms.
+ */
 const withoutLanguageGuess: Plugin = {
   name: 'without-language-guess',
   setup(bundler) {
@@ -23,7 +27,9 @@ const withoutLanguageGuess: Plugin = {
       isReplaced = true;
       return { contents: 'export const fillLanguages = (_bytes, results) => results;' };
     });
-    bundler.onEnd(() => ({ errors: isReplaced ? [] : [{ text: 'jschardet no longer has pipeline/language.js.' }] }));
+    bundler.onEnd(() => ({
+      errors: isReplaced ? [] : [{ text: 'jschardet no longer has pipeline/language.js.' }],
+    }));
   },
 };
 
@@ -41,7 +47,9 @@ function bundle(entries: readonly string[], options: BuildOptions) {
 }
 
 function noticeOf(folder: string): string {
-  const { name, version, license } = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'));
+  const { name, version, license } = JSON.parse(
+    fs.readFileSync(path.join(folder, 'package.json'), 'utf8'),
+  );
   const files = fs.readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
   if (files.length === 0) throw new Error(`${name} has no licence file, so it cannot be bundled.`);
   const texts = files.map((file) => fs.readFileSync(path.join(folder, file), 'utf8').trim());
@@ -63,7 +71,12 @@ const results = await Promise.all([
     plugins: [withoutLanguageGuess],
   }),
   bundle(PAGE_ENTRIES, { format: 'iife', globalName: 'kit', minify: true }),
-  bundle([REVIEW_PAGE_ENTRY], { format: 'esm', minify: true, jsx: 'automatic', jsxImportSource: 'preact' }),
+  bundle([REVIEW_PAGE_ENTRY], {
+    format: 'esm',
+    minify: true,
+    jsx: 'automatic',
+    jsxImportSource: 'preact',
+  }),
 ]);
 
 // A chunk's name is a hash of its content, so those of earlier builds would pile up.

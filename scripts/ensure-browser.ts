@@ -1,4 +1,5 @@
-// Makes sure that there is a browser: one that is present, else Playwright's download, else Debian's package.
+// Makes sure that there is a browser: one that is present, else Playwright's download, else
+// Debian's package.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { findBrowser } from '../src/browser/find-browser.js';
@@ -33,12 +34,18 @@ async function download(): Promise<boolean> {
 async function installDebianPackage(): Promise<boolean> {
   if (!fs.existsSync('/etc/debian_version')) return false;
   const apt = process.getuid?.() === 0 ? 'apt-get' : 'sudo apt-get';
-  const install = (name: string) => run(`${apt} install -y -qq --no-install-recommends ${name} fonts-liberation`);
+  const install = (name: string) =>
+    run(`${apt} install -y -qq --no-install-recommends ${name} fonts-liberation`);
   run(`${apt} update -qq`);
-  return ((settings.headless && install('chromium-headless-shell')) || install('chromium')) && browserWorks();
+  return (
+    ((settings.headless && install('chromium-headless-shell')) || install('chromium')) &&
+    browserWorks()
+  );
 }
 
 if (!(await browserWorks()) && !(await download()) && !(await installDebianPackage())) {
-  console.error('No browser could be installed. Install Chrome or Chromium, or set CABINET_VERIFY_BROWSER_PATH.');
+  console.error(
+    'No browser could be installed. Install Chrome or Chromium, or set CABINET_VERIFY_BROWSER_PATH.',
+  );
   process.exit(2);
 }

@@ -14,7 +14,11 @@ export function releasedBuild(commit = RELEASED): string {
   if (built) return built;
   const folder = scratchFolder();
   sh(`git archive -o "${path.join(folder, 'source.tar')}" ${commit}`, REPO);
-  sh('tar -xf source.tar && npm ci --prefer-offline --no-audit --no-fund --loglevel=error', folder, trialEnv({}));
+  sh(
+    'tar -xf source.tar && npm ci --prefer-offline --no-audit --no-fund --loglevel=error',
+    folder,
+    trialEnv({}),
+  );
   folders.set(commit, folder);
   return folder;
 }

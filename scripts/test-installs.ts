@@ -1,5 +1,6 @@
-// Installs the packed package with each package manager, as the documentation says, and goes on to a first verdict.
-// It fetches the managers from the npm registry, and needs Node 22.22 or later for the newest of them. Name some to try only those.
+// Installs the packed package with each package manager, as the documentation says, and goes on to
+// a first verdict. It fetches the managers from the npm registry, and needs Node 22.22 or later for
+// the newest of them. Name some to try only those.
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
@@ -19,11 +20,18 @@ const scratch = scratchFolder();
 const tarball = pack(scratch);
 const registry = sh('npm config get registry', scratch);
 const port = await freePort();
-const app = http.createServer((_, response) => response.setHeader('content-type', 'text/html').end('<h1>Shop</h1>'));
+const app = http.createServer((_, response) =>
+  response.setHeader('content-type', 'text/html').end('<h1>Shop</h1>'),
+);
 app.listen(port, '127.0.0.1');
 
-async function reachVerdict(name: string, { from, add, exec, run }: (typeof MANAGERS)['npm']): Promise<void> {
-  const [tools = '', project = ''] = ['tools', 'project'].map((folder) => path.join(scratch, name, folder));
+async function reachVerdict(
+  name: string,
+  { from, add, exec, run }: (typeof MANAGERS)['npm'],
+): Promise<void> {
+  const [tools = '', project = ''] = ['tools', 'project'].map((folder) =>
+    path.join(scratch, name, folder),
+  );
   for (const folder of [tools, project]) {
     fs.mkdirSync(folder, { recursive: true });
     fs.writeFileSync(path.join(folder, 'package.json'), '{ "name": "shop", "private": true }\n');
@@ -38,9 +46,14 @@ async function reachVerdict(name: string, { from, add, exec, run }: (typeof MANA
   });
   fs.copyFileSync(tarball, path.join(project, 'cabinet-verify.tgz'));
   sh(`${add} ./cabinet-verify.tgz`, project, env);
-  const printed = sh(`${exec} cabinet-verify init --yes --url http://127.0.0.1:${port}`, project, env);
+  const printed = sh(
+    `${exec} cabinet-verify init --yes --url http://127.0.0.1:${port}`,
+    project,
+    env,
+  );
   console.error(printed.slice(printed.indexOf('Next')));
-  for (const [line] of printed.matchAll(new RegExp(`(?<=^  )${run} (config|install).*`, 'gm'))) sh(line, project, env);
+  for (const [line] of printed.matchAll(new RegExp(`(?<=^  )${run} (config|install).*`, 'gm')))
+    sh(line, project, env);
   const { exitCode, asked } = await runAnswering(`${run} run verify`, project, env, () => 'P');
   if (exitCode !== 0 || asked.length !== 2)
     throw new Error(`it ended with ${exitCode}, after ${asked.length} questions`);

@@ -1,4 +1,5 @@
-// Builds each released commit from history, and has it write a ledger, sign-offs, open questions and a checkpoint. Today's code must open them all, and use the passes in a real browser.
+// Builds each released commit from history, and has it write a ledger, sign-offs, open questions
+// and a checkpoint. Today's code must open them all, and use the passes in a real browser.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -24,7 +25,10 @@ const commit = (message: string, cwd: string) =>
 /** Runs today's code, and gives how each check ended: reused, or why it was asked. */
 function runToday(cwd: string): Record<string, string> {
   assert.equal(exitCodeOf(`${today} run --defer`, cwd), 3);
-  const rows: { checkId: string; by: string; why?: string }[] = json(`${today} report last`, cwd).rows;
+  const rows: { checkId: string; by: string; why?: string }[] = json(
+    `${today} report last`,
+    cwd,
+  ).rows;
   return Object.fromEntries(rows.map((row) => [row.checkId, row.why ?? row.by]));
 }
 
@@ -43,15 +47,21 @@ async function projectWrittenBy(released: string): Promise<string> {
   const project = scratchFolder();
   fs.cpSync(FIXTURE, project, { recursive: true });
   fs.copyFileSync(path.join(REPO, '.gitignore'), path.join(project, '.gitignore'));
-  sh('git init -q -b main && git config user.name Tester && git config user.email tester@example.com', project);
+  sh(
+    'git init -q -b main && git config user.name Tester && git config user.email tester@example.com',
+    project,
+  );
   commit('Start', project);
   assert.equal(exitCodeOf(`${released} run --defer`, project), 3);
   for (const id of PASSED) sh(`${released} answer ${id} P`, project, env);
   sh(`${released} answer faulty I the total is cut off`, project, env);
   sh(`${released} signoff`, project, env);
   commit('Sign off', project);
-  const stopped = await runAnswering(`${released} tasks run --exec "node task.cjs"`, project, env, (id) =>
-    id === 'A' ? 'continue' : 'abort',
+  const stopped = await runAnswering(
+    `${released} tasks run --exec "node task.cjs"`,
+    project,
+    env,
+    (id) => (id === 'A' ? 'continue' : 'abort'),
   );
   assert.deepEqual(stopped.asked, ['A', 'B']);
   return project;
@@ -65,11 +75,18 @@ async function tryFilesOf(release: string, ofPass: string): Promise<void> {
   const stored = ledgersIn(project);
 
   console.error("\nToday's code opens them.");
-  assert.deepEqual(json(`${today} report status`, project), json(`${released} report status`, project));
+  assert.deepEqual(
+    json(`${today} report status`, project),
+    json(`${released} report status`, project),
+  );
   const [question, ...others] = json(`${today} pending`, project).questions;
-  const [{ details, links, change, ...asReleased }] = json(`${released} pending`, project).questions;
+  const [{ details, links, change, ...asReleased }] = json(
+    `${released} pending`,
+    project,
+  ).questions;
   assert.deepEqual([others, links, change], [[], [], undefined]);
-  for (const [field, value] of Object.entries(asReleased)) assert.deepEqual(question[field], value, field);
+  for (const [field, value] of Object.entries(asReleased))
+    assert.deepEqual(question[field], value, field);
   assert.deepEqual(question.facts.flatMap(factLines), details);
   assert.deepEqual(
     question.views.map((view: { path: string }) => view.path),
@@ -77,14 +94,22 @@ async function tryFilesOf(release: string, ofPass: string): Promise<void> {
   );
   sh(`${today} answer ${question.id} P && ${today} report html`, project, env);
 
-  const resumed = await runAnswering(`${today} tasks run --exec "node task.cjs"`, project, env, () => 'rollback');
+  const resumed = await runAnswering(
+    `${today} tasks run --exec "node task.cjs"`,
+    project,
+    env,
+    () => 'rollback',
+  );
   assert.deepEqual(resumed.asked, ['B']);
   assert.deepEqual(
     ['A', 'B'].map((id) => fs.existsSync(path.join(project, `${id}.txt`))),
     [true, false],
   );
 
-  const expected = { ...Object.fromEntries(PASSED.map((id) => [id, ofPass])), faulty: REASONS['last-was-issue'] };
+  const expected = {
+    ...Object.fromEntries(PASSED.map((id) => [id, ofPass])),
+    faulty: REASONS['last-was-issue'],
+  };
   assert.deepEqual(runToday(project), { ...expected, open: ofPass });
 
   console.error('\nA clone has only the sign-offs.');

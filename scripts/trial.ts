@@ -21,7 +21,8 @@ export function scratchFolder(): string {
 
 /** Without what `npm run` and the developer's own settings would pass on. */
 export function trialEnv(extra: Env): Env {
-  const passedOn = /^(CABINET_VERIFY_(?!BROWSER_PATH)|GITHUB_|npm_(package|lifecycle|config_(local_prefix|loglevel)))/;
+  const passedOn =
+    /^(CABINET_VERIFY_(?!BROWSER_PATH)|GITHUB_|npm_(package|lifecycle|config_(local_prefix|loglevel)))/;
   const inherited = Object.entries(process.env).filter(
     ([name]) => !passedOn.test(name) && !AGENT_VARIABLES.includes(name),
   );
@@ -30,14 +31,23 @@ export function trialEnv(extra: Env): Env {
 
 /** Runs a shell line that must succeed, and gives its stdout. */
 export function sh(line: string, cwd: string, env?: Env): string {
-  const { status, stdout } = spawnSync(line, { cwd, env, shell: true, encoding: 'utf8', stdio: ['ignore', 'pipe', 2] });
+  const { status, stdout } = spawnSync(line, {
+    cwd,
+    env,
+    shell: true,
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 2],
+  });
   if (status !== 0) throw new Error(`"${line}" ended with ${status}:\n${stdout}`);
   return stdout.trim();
 }
 
 /** Packs the checkout as it is built now. */
 export function pack(into: string): string {
-  const output = sh(`npm pack --ignore-scripts --loglevel=error --pack-destination "${into}"`, REPO);
+  const output = sh(
+    `npm pack --ignore-scripts --loglevel=error --pack-destination "${into}"`,
+    REPO,
+  );
   return path.join(into, output.split('\n').at(-1) ?? '');
 }
 
@@ -50,18 +60,29 @@ export async function freePort(): Promise<number> {
 }
 
 /**
- * Runs a shell line, and answers its questions through the handshake files, in a person's place: an agent's P would not
- * clear a person's I. Gives the exit code and the check ids asked.
+ * Runs a shell line, and answers its questions through the handshake files, in a person's place: an
+ * agent's P would not clear a person's I. Gives the exit code and the check ids asked.
  */
-export async function runAnswering(line: string, cwd: string, env: Env, verdictFor: (checkId: string) => string) {
+export async function runAnswering(
+  line: string,
+  cwd: string,
+  env: Env,
+  verdictFor: (checkId: string) => string,
+) {
   console.error(`\n> ${line}`);
   const run = spawn(line, { cwd, env, shell: true, stdio: ['ignore', 'inherit', 'inherit'] });
   const asked = new Map<string, string>();
   while (run.exitCode === null && run.signalCode === null) {
-    const question = readJsonIfValid(path.join(cwd, '.verdict-pending.json')) as { id: string; checkId: string };
+    const question = readJsonIfValid(path.join(cwd, '.verdict-pending.json')) as {
+      id: string;
+      checkId: string;
+    };
     if (question && !asked.has(question.id)) {
       asked.set(question.id, question.checkId);
-      writeJson(path.join(cwd, '.verdict-response.json'), { id: question.id, verdict: verdictFor(question.checkId) });
+      writeJson(path.join(cwd, '.verdict-response.json'), {
+        id: question.id,
+        verdict: verdictFor(question.checkId),
+      });
     }
     await sleep(50);
   }

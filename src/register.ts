@@ -1,4 +1,5 @@
-// For those who start `cucumber-js` themselves. It has no top-level await, so that `require` can load it too.
+// For those who start `cucumber-js` themselves. It has no top-level await, so that `require` can
+// load it too.
 import fs from 'node:fs';
 import path from 'node:path';
 import { isMainThread } from 'node:worker_threads';
@@ -20,7 +21,10 @@ import { watchProcess } from './system/process-events.js';
 const NOT_UNDER_CUCUMBER =
   'cabinet-verify/register was loaded outside the Cucumber that is running. Import it from a support file, not with `node --import`, and see that `npm ls @cucumber/cucumber` shows one copy.';
 
-/** Ends the process with a user's error. Thrown at Cucumber, it would come out as a stack trace and exit code 1. */
+/**
+ * Ends the process with a user's error. Thrown at Cucumber, it would come out as a stack trace and
+ * exit code 1.
+ */
 function giveUp(error: unknown): never {
   const message = explain(error);
   if (!message) throw error;
@@ -28,10 +32,20 @@ function giveUp(error: unknown): never {
   process.exit(EXIT.couldNotRun);
 }
 
-function reportOnExit({ terminal, settings, host }: Run, { results, stop, exitCode }: Ending, early: boolean): void {
-  // On exit, so that it follows Cucumber's own summary. What Cucumber alone saw fail, a formatter say, still fails.
+function reportOnExit(
+  { terminal, settings, host }: Run,
+  { results, stop, exitCode }: Ending,
+  early: boolean,
+): void {
+  // On exit, so that it follows Cucumber's own summary. What Cucumber alone saw fail, a formatter
+  // say, still fails.
   process.on('exit', (cucumberCode) => {
-    if (results) showBanner(terminal, results, path.relative(host.cwd, runFile(settings.paths, results.start.runId)));
+    if (results)
+      showBanner(
+        terminal,
+        results,
+        path.relative(host.cwd, runFile(settings.paths, results.start.runId)),
+      );
     else terminal.text(stop?.message ?? '', { paint: terminal.c.red });
     process.exitCode = exitCode || cucumberCode;
   });
@@ -50,7 +64,8 @@ function register(): void {
     giveUp,
     onEnd: reportOnExit,
   });
-  // Defined before the others, so these run last. An I throws nothing, and Cucumber must not show its scenario green.
+  // Defined before the others, so these run last. An I throws nothing, and Cucumber must not show
+  // its scenario green.
   After(builtInStep({ name: 'cabinet-verify verdicts' }), ({ result }) => {
     const { failure, incomplete } = external.takeScenarioResult();
     if (result?.status === Status.FAILED) return undefined;
@@ -66,7 +81,8 @@ function register(): void {
   });
 }
 
-// Under `cabinet-verify run` all is in place already, so a support file may import this for editors' sake.
+// Under `cabinet-verify run` all is in place already, so a support file may import this for
+// editors' sake.
 if (!registry.attached) {
   try {
     register();

@@ -27,7 +27,9 @@ let project = '';
 let server: ChildProcessWithoutNullStreams | undefined;
 
 function start(...args: string[]) {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OWN_SWITCH.test(name)));
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !OWN_SWITCH.test(name)),
+  );
   return spawn(process.execPath, [BIN, ...args], { cwd: project, env: { ...env, HEADLESS: '1' } });
 }
 
@@ -43,19 +45,24 @@ async function command(...args: string[]) {
 
 async function expectQuestion(page: Page, question: string): Promise<void> {
   await expect(page.getByRole('heading', { level: 1 })).toContainText(question);
-  await page.getByRole('img', { name: 'The screen' }).evaluate((image: HTMLImageElement) => image.decode());
+  await page
+    .getByRole('img', { name: 'The screen' })
+    .evaluate((image: HTMLImageElement) => image.decode());
   await page.waitForTimeout(LOOK_MS);
 }
 
-Given('a deferred run has left two questions about the sign-in page', async function (this: CabinetVerifyWorld) {
-  project = path.join(await fs.mkdtemp(path.join(os.tmpdir(), 'review-walkthrough-')), 'larder');
-  await fs.mkdir(path.join(project, 'features'), { recursive: true });
-  await fs.writeFile(path.join(project, 'features/sign-in.feature'), FEATURE);
-  const config = { baseUrl: this.baseUrl, evidence: { quietMs: 50 } };
-  await fs.writeFile(path.join(project, 'cabinet-verify.config.json'), JSON.stringify(config));
-  const { exitCode, stderr } = await command('run', '--defer');
-  expect(exitCode, stderr).toBe(3);
-});
+Given(
+  'a deferred run has left two questions about the sign-in page',
+  async function (this: CabinetVerifyWorld) {
+    project = path.join(await fs.mkdtemp(path.join(os.tmpdir(), 'review-walkthrough-')), 'larder');
+    await fs.mkdir(path.join(project, 'features'), { recursive: true });
+    await fs.writeFile(path.join(project, 'features/sign-in.feature'), FEATURE);
+    const config = { baseUrl: this.baseUrl, evidence: { quietMs: 50 } };
+    await fs.writeFile(path.join(project, 'cabinet-verify.config.json'), JSON.stringify(config));
+    const { exitCode, stderr } = await command('run', '--defer');
+    expect(exitCode, stderr).toBe(3);
+  },
+);
 
 When('I open the review page', async function (this: CabinetVerifyWorld) {
   server = start('review', '--reviewer', 'Release manager');

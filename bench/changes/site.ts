@@ -1,4 +1,5 @@
-// A site with a header, a sidebar and a footer, whose screens all differ from each other, and six releases of it.
+// A site with a header, a sidebar and a footer, whose screens all differ from each other, and six
+// releases of it.
 
 interface Look {
   name: string;
@@ -21,8 +22,16 @@ const BUTTON = 'button.primary { background: #2a66bb }';
 const FONT = 'main { font-size: 17px }';
 
 export const RELEASES: Record<string, Release> = {
-  "a header's text": { change: { name: 'Northwind Market' }, defect: { name: 'Northwind Markte' }, target: 2 },
-  'an inserted banner': { change: { banner: BANNER }, defect: { css: '.banner { color: #f3e3b5 }' }, target: 2 },
+  "a header's text": {
+    change: { name: 'Northwind Market' },
+    defect: { name: 'Northwind Markte' },
+    target: 2,
+  },
+  'an inserted banner': {
+    change: { banner: BANNER },
+    defect: { css: '.banner { color: #f3e3b5 }' },
+    target: 2,
+  },
   "a button's colour": {
     change: { css: BUTTON },
     defect: { css: `${BUTTON} button.primary { color: #4a86db }` },
@@ -41,7 +50,9 @@ export const RELEASES: Record<string, Release> = {
 
 const WORDS =
   `order stock shelf price invoice supplier delivery return basket customer account weekly report north south
-  crate label refund review total margin season offer voucher route driver depot count audit note`.split(/\s+/);
+  crate label refund review total margin season offer voucher route driver depot count audit note`.split(
+    /\s+/,
+  );
 const SECTIONS = ['Orders', 'Stock', 'Suppliers', 'Customers', 'Reports', 'Settings'];
 const VERBS = ['Save', 'Export', 'Approve', 'Send', 'Archive', 'Print'];
 

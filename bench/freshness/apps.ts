@@ -43,7 +43,13 @@ export const APPS: App[] = [
       box: '.card',
       last: 'tbody tr:last-child th',
     },
-    tour: asking(go('/login'), signIn, click('text=Add an item'), click('text=Save'), go('/items?q=ri')),
+    tour: asking(
+      go('/login'),
+      signIn,
+      click('text=Add an item'),
+      click('text=Save'),
+      go('/items?q=ri'),
+    ),
   },
   {
     name: 'Verdaccio',
@@ -105,8 +111,13 @@ export const APPS: App[] = [
       last: '.jp-DirListing-item:last-child .jp-DirListing-itemText',
     },
     tour: asking(
-      // The kernel puts a dot in the file list of every workspace, so it starts before the first question.
-      [workspace, openFile('analysis.ipynb'), 'And ".jp-Notebook-ExecutionIndicator[data-status=idle]" has appeared'],
+      // The kernel puts a dot in the file list of every workspace, so it starts before the first
+      // question.
+      [
+        workspace,
+        openFile('analysis.ipynb'),
+        'And ".jp-Notebook-ExecutionIndicator[data-status=idle]" has appeared',
+      ],
       click('role=tab[name=/Table of Contents/]'),
       click(".lm-TabBar-tab:has-text('Launcher')"),
       click("role=menuitem[name='File']"),
@@ -115,7 +126,10 @@ export const APPS: App[] = [
       click('text=About JupyterLab'),
       [click('.jp-Dialog-footer button'), click('role=tab[name=/File Browser/]')],
       openFile('guide.md'),
-      ['When I hit "ControlOrMeta+Shift+C"', 'And I type "theme" into ".jp-ModalCommandPalette input"'],
+      [
+        'When I hit "ControlOrMeta+Shift+C"',
+        'And I type "theme" into ".jp-ModalCommandPalette input"',
+      ],
     ),
   },
 ];

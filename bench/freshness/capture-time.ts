@@ -1,4 +1,5 @@
-// How long a question takes on a quiet page with no inner scrolling, today and at the released commit.
+// How long a question takes on a quiet page with no inner scrolling, today and at the released
+// commit.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -8,7 +9,8 @@ import { binOf, median, REPO, runNode, scratchProject } from '../support/project
 const CAPTURES = 5;
 const ROUNDS = 2;
 
-// The click restarts the quiet time, so that neither side is credited with the wait for the network.
+// The click restarts the quiet time, so that neither side is credited with the wait for the
+// network.
 const STEPS = `import fs from 'node:fs';
 import { Then } from '@cucumber/cucumber';
 import { askHumanVerdict } from 'cabinet-verify';
@@ -25,8 +27,14 @@ Then('a question is timed', async function () {
 });`;
 
 function timedProject(checkout: string, url: string, route: string) {
-  const steps = [`I navigate to "${route}"`, 'the page is quiet', 'its corner is clicked', 'a question is timed'];
-  const scenario = (number: number) => `Scenario: ${number}\n${steps.map((step) => `* ${step}\n`).join('')}`;
+  const steps = [
+    `I navigate to "${route}"`,
+    'the page is quiet',
+    'its corner is clicked',
+    'a question is timed',
+  ];
+  const scenario = (number: number) =>
+    `Scenario: ${number}\n${steps.map((step) => `* ${step}\n`).join('')}`;
   const dir = scratchProject(
     {
       'cabinet-verify.config.json': { baseUrl: url, workers: 1 },
@@ -42,13 +50,16 @@ function timedProject(checkout: string, url: string, route: string) {
       fs.writeFileSync(path.join(dir, 'capture-ms'), '');
       const { exitCode, output } = await command('run', '--defer');
       assert.equal(exitCode, kind === 'new' ? 3 : 0, output);
-      times[kind].push(...fs.readFileSync(path.join(dir, 'capture-ms'), 'utf8').trim().split(' ').map(Number));
+      times[kind].push(
+        ...fs.readFileSync(path.join(dir, 'capture-ms'), 'utf8').trim().split(' ').map(Number),
+      );
     },
     async pass() {
       for (const { id } of JSON.parse((await command('pending', '--json')).stdout).questions)
         await command('answer', id, 'P');
     },
-    figures: () => `${Math.round(median(times.new))} ms never judged, ${Math.round(median(times.reused))} ms reused`,
+    figures: () =>
+      `${Math.round(median(times.new))} ms never judged, ${Math.round(median(times.reused))} ms reused`,
   };
 }
 
@@ -56,7 +67,8 @@ export async function timeCaptures(url: string, route: string): Promise<string> 
   const both = [REPO, releasedBuild()].map((checkout) => timedProject(checkout, url, route));
   for (const kind of ['new', 'reused'] as const) {
     if (kind === 'reused') for (const project of both) await project.pass();
-    for (let round = 0; round < ROUNDS; round++) for (const project of both) await project.run(kind);
+    for (let round = 0; round < ROUNDS; round++)
+      for (const project of both) await project.run(kind);
   }
   const [today, released] = both.map((project) => project.figures());
   return `a question takes ${today}; at ${RELEASED}, ${released} (medians of ${CAPTURES * ROUNDS})`;

@@ -9,8 +9,8 @@ export interface Parts {
 }
 
 /**
- * Changes of one family. No app has every kind of content, so `prepare` adds what they need, on the judged page too.
- * All code runs in the page, where `$` finds an element.
+ * Changes of one family. No app has every kind of content, so `prepare` adds what they need, on the
+ * judged page too. All code runs in the page, where `$` finds an element.
  */
 export interface Fixture {
   prepare: string;
@@ -19,7 +19,8 @@ export interface Fixture {
   act?: string;
 }
 
-export const append = (html: string) => `document.body.insertAdjacentHTML('beforeend', ${JSON.stringify(html)})`;
+export const append = (html: string) =>
+  `document.body.insertAdjacentHTML('beforeend', ${JSON.stringify(html)})`;
 
 export const style = (selector: string, css: string) =>
   `$('${selector}').style.cssText += ';${css.replaceAll(';', ' !important;')} !important'`;

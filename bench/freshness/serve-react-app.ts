@@ -23,9 +23,13 @@ const orders = Array.from({ length: 40 }, (_, index) => ({
 const FILES: Record<string, [type: string, body: string | Uint8Array]> = {
   '/app.js': ['text/javascript', bundle?.contents ?? ''],
   '/api/orders': ['application/json', JSON.stringify(orders)],
-  '/busy.gif': ['image/gif', fs.readFileSync(path.join(import.meta.dirname, '../../test/fixtures/media/spin.gif'))],
+  '/busy.gif': [
+    'image/gif',
+    fs.readFileSync(path.join(import.meta.dirname, '../../test/fixtures/media/spin.gif')),
+  ],
 };
-const PAGE = '<!doctype html><html lang="en"><title>Pantry</title><div id="root"></div><script src="/app.js"></script>';
+const PAGE =
+  '<!doctype html><html lang="en"><title>Pantry</title><div id="root"></div><script src="/app.js"></script>';
 
 http
   .createServer((request, response) => {

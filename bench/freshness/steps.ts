@@ -38,7 +38,8 @@ When('{string} has appeared', function (this: World, selector: string) {
 // JupyterLab's server remembers what each workspace had open.
 When('I open a new workspace', async function (this: World) {
   await this.page.goto(`${this.baseUrl}/lab/workspaces/${randomUUID()}`);
-  for (const part of ['.jp-Launcher', '.jp-DirListing-item']) await this.page.locator(part).first().waitFor();
+  for (const part of ['.jp-Launcher', '.jp-DirListing-item'])
+    await this.page.locator(part).first().waitFor();
   await this.page.locator('#jupyterlab-splash').waitFor({ state: 'hidden' });
 });
 
@@ -46,12 +47,15 @@ When('I type {string} into {string}', function (this: World, text: string, selec
   return this.page.locator(selector).fill(text);
 });
 
-// The change is named by the scenario, not by a step, so that every scenario has the pathHash that was judged.
+// The change is named by the scenario, not by a step, so that every scenario has the pathHash that
+// was judged.
 When("the scenario's {word} change is made", async function (this: World, family: string) {
   const { page, scenarioName } = this;
   const fixture = FIXTURES[family] ?? assert.fail(family);
   const parts = JSON.parse(fs.readFileSync('parts.json', 'utf8'));
   await page.locator(parts.text).first().waitFor();
   await page.evaluate(inPage(fixture.prepare));
-  await page.evaluate(inPage(`${fixture.changes(parts)[scenarioName] ?? ''}; ${fixture.act ?? ''}`));
+  await page.evaluate(
+    inPage(`${fixture.changes(parts)[scenarioName] ?? ''}; ${fixture.act ?? ''}`),
+  );
 });

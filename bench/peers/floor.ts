@@ -1,9 +1,12 @@
-// The least that the work can cost: one browser, one sign-in, and a fresh context for each scenario.
-// It takes each picture once, with no wait, and compares nothing.
+// The least that the work can cost: one browser, one sign-in, and a fresh context for each
+// scenario. It takes each picture once, with no wait, and compares nothing.
 import { chromium } from '@playwright/test';
 import { BASE_URL, BROWSER, SCREENS, STEPS, signIn } from './journey.js';
 
-const [scenarios, concurrency] = [Number(process.env.BENCH_SIZE), Number(process.env.BENCH_WORKERS)];
+const [scenarios, concurrency] = [
+  Number(process.env.BENCH_SIZE),
+  Number(process.env.BENCH_WORKERS),
+];
 const browser = await chromium.launch(BROWSER);
 const first = await browser.newPage();
 await signIn(first);

@@ -1,4 +1,5 @@
-// The work that every contender does: a sign-in, then three moves and four checks. The release gate adds two screens.
+// The work that every contender does: a sign-in, then three moves and four checks. The release gate
+// adds two screens.
 import fs from 'node:fs';
 import { type Page, expect as quickExpect } from '@playwright/test';
 
@@ -26,9 +27,13 @@ const marked = (check: (page: Page) => Promise<void>) => async (page: Page) => {
 
 /** In order, by step text. */
 export const STEPS: Record<string, (page: Page) => Promise<void>> = {
-  'check "1 private" is listed': marked((page) => expect(link(page, '@private/secret')).toBeVisible()),
+  'check "1 private" is listed': marked((page) =>
+    expect(link(page, '@private/secret')).toBeVisible(),
+  ),
   'I open a package': (page) => link(page, 'demo-alpha').click(),
-  'check "2 readme" is shown': marked((page) => expect(page.getByTestId('readme')).toContainText('Hello from')),
+  'check "2 readme" is shown': marked((page) =>
+    expect(page.getByTestId('readme')).toContainText('Hello from'),
+  ),
   'I open its versions': (page) => page.getByRole('tab', { name: 'Versions' }).click(),
   'check "3 version" is listed': marked((page) =>
     expect(page.getByText('1.0.0', { exact: true }).first()).toBeVisible(),

@@ -12,11 +12,16 @@ export const BIN = binOf(REPO);
 export function writeFiles(dir: string, files: Record<string, string | object>): void {
   for (const [file, content] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(dir, file)), { recursive: true });
-    fs.writeFileSync(path.join(dir, file), typeof content === 'string' ? content : JSON.stringify(content));
+    fs.writeFileSync(
+      path.join(dir, file),
+      typeof content === 'string' ? content : JSON.stringify(content),
+    );
   }
 }
 
-/** A temporary project that can import a checkout's packages. It is removed when the process ends. */
+/**
+ * A temporary project that can import a checkout's packages. It is removed when the process ends.
+ */
 export function scratchProject(files: Record<string, string | object>, checkout = REPO): string {
   const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'cv-bench-')));
   if (process.env.KEEP) console.log(`Keeping ${dir}`);
@@ -24,7 +29,11 @@ export function scratchProject(files: Record<string, string | object>, checkout 
   fs.mkdirSync(path.join(dir, 'node_modules'));
   fs.symlinkSync(checkout, path.join(dir, 'node_modules/cabinet-verify'), 'junction');
   for (const name of ['@cucumber', '@playwright', 'playwright']) {
-    fs.symlinkSync(path.join(checkout, 'node_modules', name), path.join(dir, 'node_modules', name), 'junction');
+    fs.symlinkSync(
+      path.join(checkout, 'node_modules', name),
+      path.join(dir, 'node_modules', name),
+      'junction',
+    );
   }
   writeFiles(dir, files);
   return dir;
@@ -114,21 +123,34 @@ export function describeMachine(): string {
 /** Installs a folder's own packages, once. */
 export function ensureInstalled(folder: string): void {
   const cwd = path.join(REPO, folder);
-  if (!fs.existsSync(path.join(cwd, 'node_modules'))) execSync('npm ci --ignore-scripts', { cwd, stdio: 'inherit' });
+  if (!fs.existsSync(path.join(cwd, 'node_modules')))
+    execSync('npm ci --ignore-scripts', { cwd, stdio: 'inherit' });
 }
 
-/** Its packages are years old, so that "published a minute ago" does not change between two runs. */
+/**
+ * Its packages are years old, so that "published a minute ago" does not change between two runs.
+ */
 export function startVerdaccio(): ReturnType<typeof startApp> {
   ensureInstalled('examples/verdaccio');
-  return startApp('examples/verdaccio/app/start.ts', '/demo-beta', { PUBLISHED_AT: '2020-01-01T12:00:00Z' });
+  return startApp('examples/verdaccio/app/start.ts', '/demo-beta', {
+    PUBLISHED_AT: '2020-01-01T12:00:00Z',
+  });
 }
 
-/** A variable that has each Node process note its peak memory in the project. `read` takes the highest since it was last called, in MiB. */
-export function peakMemoryProbe(dir: string): { env: Record<string, string>; read(of?: 'main' | 'worker'): number } {
+/**
+ * A variable that has each Node process note its peak memory in the project. `read` takes the
+ * highest since it was last called, in MiB.
+ */
+export function peakMemoryProbe(dir: string): {
+  env: Record<string, string>;
+  read(of?: 'main' | 'worker'): number;
+} {
   const prefix = path.join(dir, 'peak-mib-');
   const file = `${JSON.stringify(prefix)} + (process.send ? 'worker' : 'main')`;
   const record = `fs.appendFileSync(${file}, process.resourceUsage().maxRSS / 1024 + ' ')`;
-  writeFiles(dir, { 'peak.cjs': `const fs = require('node:fs'); process.on('exit', () => ${record});` });
+  writeFiles(dir, {
+    'peak.cjs': `const fs = require('node:fs'); process.on('exit', () => ${record});`,
+  });
   return {
     env: { NODE_OPTIONS: `--require ${JSON.stringify(path.join(dir, 'peak.cjs'))}` },
     read(of = 'main') {

@@ -12,16 +12,25 @@ function read(file: string): string {
 }
 
 function treeOf(root: number): number[] {
-  const all = fs.existsSync('/proc/self') ? fs.readdirSync('/proc').map(Number).filter(Boolean) : [];
-  const parents = new Map(all.map((pid) => [pid, Number(/\) \S (\d+)/.exec(read(`/proc/${pid}/stat`))?.[1])]));
-  const isBelow = (pid: number | undefined): boolean => pid === root || (!!pid && isBelow(parents.get(pid)));
+  const all = fs.existsSync('/proc/self')
+    ? fs.readdirSync('/proc').map(Number).filter(Boolean)
+    : [];
+  const parents = new Map(
+    all.map((pid) => [pid, Number(/\) \S (\d+)/.exec(read(`/proc/${pid}/stat`))?.[1])]),
+  );
+  const isBelow = (pid: number | undefined): boolean =>
+    pid === root || (!!pid && isBelow(parents.get(pid)));
   return all.filter(isBelow);
 }
 
-/** Samples the memory of a process and all below it, on Linux. Shared pages count once (PSS). `stop` gives the peak in MiB. */
+/**
+ * Samples the memory of a process and all below it, on Linux. Shared pages count once (PSS). `stop`
+ * gives the peak in MiB.
+ */
 export function watchTreeMemory(): { follow(pid: number): void; stop(): number } {
   let [root, peakKib] = [0, 0];
-  const sizeOf = (pid: number) => Number(/^Pss: +(\d+)/m.exec(read(`/proc/${pid}/smaps_rollup`))?.[1] ?? 0);
+  const sizeOf = (pid: number) =>
+    Number(/^Pss: +(\d+)/m.exec(read(`/proc/${pid}/smaps_rollup`))?.[1] ?? 0);
   const timer = setInterval(() => {
     peakKib = Math.max(
       peakKib,

@@ -12,7 +12,8 @@ const SCENARIOS_PER_FILE = 5;
 const PEERS = path.join(REPO, 'bench/peers');
 const PLAYWRIGHT_TEST = ['node_modules/@playwright/test/cli.js', 'test'];
 const source = (name: string) => fs.readFileSync(path.join(PEERS, `${name}.ts`), 'utf8');
-const sources = (...names: string[]) => Object.fromEntries(names.map((name) => [`${name}.ts`, source(name)]));
+const sources = (...names: string[]) =>
+  Object.fromEntries(names.map((name) => [`${name}.ts`, source(name)]));
 const compiled = (name: string) =>
   ts.transpile(source(name), { module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ES2023 });
 
@@ -30,7 +31,10 @@ export interface Contender {
   env?: Record<string, string>;
   /** Stores the pictures that the release gate compares with. */
   approve?(): Promise<void>;
-  /** Absent for cabinet-verify, which is measured with the settings that `init` writes, and `shareProcess`. */
+  /**
+   * Absent for cabinet-verify, which is measured with the settings that `init` writes, and
+   * `shareProcess`.
+   */
   workers?: number;
   /** It tries several numbers of workers, and keeps its quickest. */
   triesWorkers?: boolean;
@@ -40,23 +44,39 @@ function features({ size, job }: Work): Record<string, string> {
   const screens = job === 'gate' ? { '2 readme': 'readme', '4 list': 'list' } : {};
   const steps = [...source('journey').matchAll(/^ {2}'(.+)':/gm)].flatMap(([, step = '']) => [
     step,
-    ...Object.entries(screens).flatMap(([check, name]) => (step.includes(check) ? `ask the human "${name}"` : [])),
+    ...Object.entries(screens).flatMap(([check, name]) =>
+      step.includes(check) ? `ask the human "${name}"` : [],
+    ),
   ]);
-  const lines = ['I am signed in as the "user" role', ...steps].map((step) => `  * ${step}\n`).join('');
+  const lines = ['I am signed in as the "user" role', ...steps]
+    .map((step) => `  * ${step}\n`)
+    .join('');
   const file = (part: number) =>
     `Feature: Part ${part}\n${Array.from({ length: SCENARIOS_PER_FILE }, (_, n) => `Scenario: Journey ${n}\n${lines.replaceAll('human "', `human "s${n}-`)}`).join('')}`;
   return Object.fromEntries(
-    Array.from({ length: size / SCENARIOS_PER_FILE }, (_, part) => [`features/${part}.feature`, file(part)]),
+    Array.from({ length: size / SCENARIOS_PER_FILE }, (_, part) => [
+      `features/${part}.feature`,
+      file(part),
+    ]),
   );
 }
 
 /** Runs a contender once, and gives the seconds that it took. `onStart` gets each process's id. */
-export async function time(contender: Contender, work: Work, onStart?: (pid: number) => void): Promise<number> {
+export async function time(
+  contender: Contender,
+  work: Work,
+  onStart?: (pid: number) => void,
+): Promise<number> {
   const { dir, commands, name, env, workers } = contender;
   writeFiles(dir, { 'passed-checks': '' });
   let ms = 0;
   for (const command of commands) {
-    const run = await runNode(command, dir, { ...work.env, ...env, BENCH_WORKERS: String(workers) }, onStart);
+    const run = await runNode(
+      command,
+      dir,
+      { ...work.env, ...env, BENCH_WORKERS: String(workers) },
+      onStart,
+    );
     assert.equal(run.exitCode, 0, `${name}\n${run.output}`);
     ms += run.ms;
   }
@@ -107,7 +127,12 @@ export function ours(work: Work, kind: 'shared' | 'separate' | 'released'): Cont
     assert.equal(signed.exitCode, 0, signed.output);
   };
   const name = `cabinet-verify${{ shared: '', separate: ', separate processes', released: ` at ${RELEASED}` }[kind]}`;
-  return { name, dir, commands: [work.job === 'gate' ? [bin, 'run', '--defer'] : [bin, 'run']], approve };
+  return {
+    name,
+    dir,
+    commands: [work.job === 'gate' ? [bin, 'run', '--defer'] : [bin, 'run']],
+    approve,
+  };
 }
 
 export function playwrightTest(work: Work, bdd: boolean): Contender {
@@ -117,12 +142,24 @@ export function playwrightTest(work: Work, bdd: boolean): Contender {
   const generate = bdd ? [['node_modules/playwright-bdd/dist/cli/index.js']] : [];
   const approve = async () => {
     // Scenarios of one name share their pictures, so the first few store them all.
-    const first = [...PLAYWRIGHT_TEST, '--update-snapshots', `--shard=1/${work.size / SCENARIOS_PER_FILE}`];
+    const first = [
+      ...PLAYWRIGHT_TEST,
+      '--update-snapshots',
+      `--shard=1/${work.size / SCENARIOS_PER_FILE}`,
+    ];
     for (const command of [...generate, first])
       await runNode(command, dir, { ...work.env, ...env, BENCH_WORKERS: '2' });
   };
   const name = bdd ? 'playwright-bdd' : 'Playwright Test';
-  return { name, dir, env, commands: [...generate, PLAYWRIGHT_TEST], approve, workers: 2, triesWorkers: true };
+  return {
+    name,
+    dir,
+    env,
+    commands: [...generate, PLAYWRIGHT_TEST],
+    approve,
+    workers: 2,
+    triesWorkers: true,
+  };
 }
 
 export function floor(workers: number): Contender {

@@ -1,7 +1,15 @@
-// A server-rendered app with no scripts, which costs next to nothing to serve. It has the names that the journey uses.
+// A server-rendered app with no scripts, which costs next to nothing to serve. It has the names
+// that the journey uses.
 import http from 'node:http';
 
-const PACKAGES = ['@private/secret', 'demo-alpha', 'demo-beta', 'demo-gamma', 'demo-delta', 'demo-epsilon'];
+const PACKAGES = [
+  '@private/secret',
+  'demo-alpha',
+  'demo-beta',
+  'demo-gamma',
+  'demo-delta',
+  'demo-epsilon',
+];
 const STYLE = `body { margin: 0; font: 16px/1.5 sans-serif; color: #1c2430 } main { padding: 16px 32px }
   header { background: #24467a; color: white; padding: 16px 32px } li { padding: 8px; border-bottom: 1px solid #ccd }
   form { display: inline } button { padding: 6px 14px }`;
@@ -26,8 +34,14 @@ function contentOf({ pathname, searchParams }: URL, isSignedIn: boolean): string
 
 http
   .createServer((request, response) => {
-    if (request.method === 'POST') return response.writeHead(303, { location: '/', 'set-cookie': 'user=alice' }).end();
-    const content = contentOf(new URL(request.url ?? '/', 'http://app'), request.headers.cookie === 'user=alice');
-    return response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(page(content));
+    if (request.method === 'POST')
+      return response.writeHead(303, { location: '/', 'set-cookie': 'user=alice' }).end();
+    const content = contentOf(
+      new URL(request.url ?? '/', 'http://app'),
+      request.headers.cookie === 'user=alice',
+    );
+    return response
+      .writeHead(200, { 'content-type': 'text/html; charset=utf-8' })
+      .end(page(content));
   })
   .listen(Number(process.env.PORT), '127.0.0.1');

@@ -1,5 +1,6 @@
-// Takes a copy of this example the whole way: `run --defer`, the review page, `signoff`, and a run in a clean clone.
-// It presses P without looking, so it shows that the machinery works, not that JupyterLab looks right.
+// Takes a copy of this example the whole way: `run --defer`, the review page, `signoff`, and a run
+// in a clean clone. It presses P without looking, so it shows that the machinery works, not that
+// JupyterLab looks right.
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
@@ -20,11 +21,18 @@ const LOOK_MS = 800;
 const port = await freePort();
 const env = trialEnv({ PORT: String(port) });
 const cli = (cwd: string, ...args: string[]) =>
-  spawnSync(process.execPath, [BIN, ...args], { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 2] });
+  spawnSync(process.execPath, [BIN, ...args], {
+    cwd,
+    env,
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 2],
+  });
 
 function copyExample(): string {
   const project = scratchFolder();
-  const config = JSON.parse(fs.readFileSync(path.join(EXAMPLE, 'cabinet-verify.config.json'), 'utf8'));
+  const config = JSON.parse(
+    fs.readFileSync(path.join(EXAMPLE, 'cabinet-verify.config.json'), 'utf8'),
+  );
   const baseUrl = `http://127.0.0.1:${port}`;
   const webServer = {
     ...config.webServer,
@@ -40,8 +48,14 @@ function copyExample(): string {
 
 async function passAllOnReviewPage(project: string, count: number): Promise<void> {
   const args = [BIN, 'review', '--reviewer', 'scripted responder'];
-  const server = spawn(process.execPath, args, { cwd: project, env, stdio: ['ignore', 'pipe', 'inherit'] });
-  const browser = await chromium.launch({ executablePath: findBrowser(loadSettings({ cwd: project, env }), env) });
+  const server = spawn(process.execPath, args, {
+    cwd: project,
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const browser = await chromium.launch({
+    executablePath: findBrowser(loadSettings({ cwd: project, env }), env),
+  });
   try {
     const page = await browser.newPage();
     await page.goto(String((await once(server.stdout, 'data'))[0]).trim());
@@ -75,5 +89,10 @@ sh(
 const clone = scratchFolder();
 sh(`git clone -q "${project}" .`, clone);
 assert.equal(cli(clone, 'run', '--defer').status, 0);
-assert.equal(JSON.parse(cli(clone, 'report', 'last', '--json').stdout).checks.reused, questions.length);
-console.error(`\nJupyterLab: ${questions.length} screens were signed off, and a clean clone reused them all.`);
+assert.equal(
+  JSON.parse(cli(clone, 'report', 'last', '--json').stdout).checks.reused,
+  questions.length,
+);
+console.error(
+  `\nJupyterLab: ${questions.length} screens were signed off, and a clean clone reused them all.`,
+);

@@ -1,5 +1,5 @@
-// Runs the walkthroughs and answers them through the handshake files. It looks at nothing, so it signs as an agent:
-// this shows that the machinery works, not that Verdaccio looks right.
+// Runs the walkthroughs and answers them through the handshake files. It looks at nothing, so it
+// signs as an agent: this shows that the machinery works, not that Verdaccio looks right.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
@@ -19,7 +19,11 @@ function readPending(): Pending | undefined {
 }
 
 const env = { ...process.env, CABINET_VERIFY_SKIP_FRESH_PASSES: '0' };
-const run = spawn('npm run -s verify', { shell: true, env, stdio: ['ignore', 'inherit', 'inherit'] });
+const run = spawn('npm run -s verify', {
+  shell: true,
+  env,
+  stdio: ['ignore', 'inherit', 'inherit'],
+});
 const answered = new Set<string>();
 while (run.exitCode === null && run.signalCode === null) {
   const question = readPending();

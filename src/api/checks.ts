@@ -6,7 +6,10 @@ import { UserError } from '../core/errors.js';
 import type { CabinetVerifyWorld } from '../runner/world.js';
 import { joinedRun } from './recording.js';
 
-/** Registers the assertion that the step `check "id slug" ...` runs. It fails by throwing, or by returning false. */
+/**
+ * Registers the assertion that the step `check "id slug" ...` runs. It fails by throwing, or by
+ * returning false.
+ */
 export function registerCheck<World extends CabinetVerifyWorld = CabinetVerifyWorld>(
   name: string,
   assertion: (world: World) => unknown,
@@ -16,7 +19,9 @@ export function registerCheck<World extends CabinetVerifyWorld = CabinetVerifyWo
   const key = checkKey(name);
   // The second would silently take the place of the first.
   if (registry.checks.has(key) && String(registry.checks.get(key)) !== String(assertion)) {
-    throw new UserError(`the check "${name}" is registered twice, with different code. Give one of them another id.`);
+    throw new UserError(
+      `the check "${name}" is registered twice, with different code. Give one of them another id.`,
+    );
   }
   registry.checks.set(key, assertion as Assertion);
 }
@@ -28,7 +33,9 @@ export function setSignInHandler<World extends CabinetVerifyWorld = CabinetVerif
   registry.signIn = handler as SignInHandler;
 }
 
-/** Runs an assertion, records its pass or failure under `"id description"`, and rethrows a failure. */
+/**
+ * Runs an assertion, records its pass or failure under `"id description"`, and rethrows a failure.
+ */
 export async function autoCheck<World extends { page?: Page }>(
   world: World,
   name: string,
@@ -43,7 +50,10 @@ export async function autoCheck<World extends { page?: Page }>(
     );
 }
 
-/** Takes a picture and asks for a verdict. The verdict is S when nobody was asked: reused, smoke, deferred or timed out. */
+/**
+ * Takes a picture and asks for a verdict. The verdict is S when nobody was asked: reused, smoke,
+ * deferred or timed out.
+ */
 export async function askHumanVerdict(
   page: Page,
   checkId: string,

@@ -30,15 +30,24 @@ export interface Fixture {
   recommendedRewriteTimeoutSec?: number;
 }
 
-/** Reads a file under fixtures/. `short`, `medium`, `long` and `very-long` mean `articles/<name>.txt`. */
+/**
+ * Reads a file under fixtures/. `short`, `medium`, `long` and `very-long` mean
+ * `articles/<name>.txt`.
+ */
 export async function loadFixture(name: string): Promise<Fixture> {
-  const size = Object.hasOwn(REWRITE_TIMEOUT_SEC, name) ? (name as keyof typeof REWRITE_TIMEOUT_SEC) : undefined;
+  const size = Object.hasOwn(REWRITE_TIMEOUT_SEC, name)
+    ? (name as keyof typeof REWRITE_TIMEOUT_SEC)
+    : undefined;
   const folder = path.join(findProjectDir(process.cwd()), 'fixtures');
   const file = path.resolve(folder, size ? `articles/${size}.txt` : name);
   if (!file.startsWith(folder + path.sep))
-    throw new UserError(`loadFixture("${name}") points outside fixtures/. Give a path under that folder.`);
+    throw new UserError(
+      `loadFixture("${name}") points outside fixtures/. Give a path under that folder.`,
+    );
   const bytes = await fs.readFile(file).catch((error) => {
-    throw errorCode(error) === 'ENOENT' ? new UserError(`loadFixture("${name}"): there is no ${file}.`) : error;
+    throw errorCode(error) === 'ENOENT'
+      ? new UserError(`loadFixture("${name}"): there is no ${file}.`)
+      : error;
   });
   const content = decodeText(bytes);
   const wordCount = content.split(/\s+/).filter(Boolean).length;

@@ -43,7 +43,10 @@ const inputSchema = row02Schema
     costUsd: true,
   })
   .extend({ verdict: verdictSchema, pathHash: z.string().nullish() })
-  .refine(({ verdict, source }) => verdict.startsWith(source), 'the verdict must begin with its source');
+  .refine(
+    ({ verdict, source }) => verdict.startsWith(source),
+    'the verdict must begin with its source',
+  );
 
 let script: ReturnType<typeof import('./script-run.js').openScriptRun> | undefined;
 
@@ -54,7 +57,10 @@ export function joinedRun(caller: string): JoinedRun {
   );
 }
 
-/** Starts a run for a plain script, and promises its id. Under `cabinet-verify run` it gives that run's id. */
+/**
+ * Starts a run for a plain script, and promises its id. Under `cabinet-verify run` it gives that
+ * run's id.
+ */
 export async function startRun(): Promise<string> {
   if (registry.run) return registry.run.runId;
   script ??= import('./script-run.js').then(({ openScriptRun }) => openScriptRun());
@@ -67,7 +73,10 @@ export async function startRun(): Promise<string> {
   return registry.run.runId;
 }
 
-/** Ends the run that `startRun` began, and sets the process's exit code unless it passed. Under `cabinet-verify run` it ends nothing, and gives the summary so far. */
+/**
+ * Ends the run that `startRun` began, and sets the process's exit code unless it passed. Under
+ * `cabinet-verify run` it ends nothing, and gives the summary so far.
+ */
 export async function endRun(): Promise<RunSummary> {
   const run = joinedRun('endRun');
   const started = await script;
@@ -79,7 +88,11 @@ export async function endRun(): Promise<RunSummary> {
 
 /** Names the scenario for the rows that follow. Inside a scenario, the run knows better. */
 export function setScenarioContext(file: string, title: string, role = 'unknown'): void {
-  registry.context = { file: file && portablePath(findProjectDir(process.cwd()), file), title, role };
+  registry.context = {
+    file: file && portablePath(findProjectDir(process.cwd()), file),
+    title,
+    role,
+  };
 }
 
 /** Appends a row. It is on disk when the promise resolves. */

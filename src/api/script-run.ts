@@ -42,7 +42,8 @@ export async function openScriptRun(): Promise<{ run: JoinedRun; end(): Promise<
       const results = await run.finish();
       process.off('exit', onExitWithoutEnd);
       process.exitCode ||= results?.exitCode;
-      if (!results || run.stopReason) throw new UserError(run.stopReason?.message ?? 'The run never began.');
+      if (!results || run.stopReason)
+        throw new UserError(run.stopReason?.message ?? 'The run never began.');
       return countRows(results, run.ledger.path);
     },
   };

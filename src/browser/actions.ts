@@ -51,7 +51,8 @@ function spelledKeys(keys: string): string {
 
 async function upload({ world, phrase, timeout }: ActionInput, element: Locator): Promise<void> {
   const takesFiles = await element.evaluate(
-    (node) => ((node instanceof HTMLLabelElement && node.control) || node).matches('input[type=file]'),
+    (node) =>
+      ((node instanceof HTMLLabelElement && node.control) || node).matches('input[type=file]'),
     undefined,
     { timeout },
   );
@@ -66,7 +67,10 @@ async function upload({ world, phrase, timeout }: ActionInput, element: Locator)
 async function download({ world, session, timeout }: ActionInput, element: Locator): Promise<void> {
   // First, so that a missing element is not reported as a missing download.
   await element.waitFor({ timeout });
-  const [file] = await Promise.all([world.page.waitForEvent('download', { timeout }), element.click({ timeout })]);
+  const [file] = await Promise.all([
+    world.page.waitForEvent('download', { timeout }),
+    element.click({ timeout }),
+  ]);
   const failure = await new RunningStep(session.place, timeout).run(() => file.failure());
   if (failure) throw new Error(`The download of ${file.suggestedFilename()} failed: ${failure}.`);
 }
@@ -90,7 +94,8 @@ async function ask({ world, session, phrase, timeout }: ActionInput): Promise<vo
   const [text = '', selector] = phrase.values;
   const { checkId, description } = splitCheckId(text);
   if (selector && phrase.timeoutMs) await world.page.locator(selector).waitFor({ timeout });
-  const ignoreDownloads = optionsOf(phrase, 'ignoreAllDownloads').length > 0 || optionValues(phrase, 'ignoreDownloads');
+  const ignoreDownloads =
+    optionsOf(phrase, 'ignoreAllDownloads').length > 0 || optionValues(phrase, 'ignoreDownloads');
   await session.checks.ask(world.page, checkId, description, {
     selector,
     mask: optionValues(phrase, 'mask'),
@@ -98,8 +103,14 @@ async function ask({ world, session, phrase, timeout }: ActionInput): Promise<vo
   });
 }
 
-async function expectDialog({ session, phrase, timeout }: ActionInput, accept: boolean): Promise<void> {
-  const { file, line } = session.step?.origin ?? { file: session.scenario.file, line: session.step?.line };
+async function expectDialog(
+  { session, phrase, timeout }: ActionInput,
+  accept: boolean,
+): Promise<void> {
+  const { file, line } = session.step?.origin ?? {
+    file: session.scenario.file,
+    line: session.step?.line,
+  };
   const [[saying], [typing]] = [optionValues(phrase, 'saying'), optionValues(phrase, 'typing')];
   session.dialogs.expect({ accept, saying, typing, timeout, writtenAt: `${file}:${line}` });
 }
@@ -114,7 +125,12 @@ async function mock({ world, session, library, phrase }: ActionInput): Promise<v
 }
 
 /** `source` is where the value was read: a path in a reply, or an attribute. */
-async function keep({ session, library }: ActionInput, name: string, value: string, source = ''): Promise<void> {
+async function keep(
+  { session, library }: ActionInput,
+  name: string,
+  value: string,
+  source = '',
+): Promise<void> {
   library.remembered.set(name, value);
   if (isKeptSecret(value, [name, source])) await session.checks.keepSecret(value);
 }
@@ -125,7 +141,12 @@ async function request(input: ActionInput): Promise<void> {
   for (const { name, value, path } of values) await keep(input, name, value, path);
 }
 
-async function remember(input: ActionInput, element: Locator, name: string, attribute?: string): Promise<void> {
+async function remember(
+  input: ActionInput,
+  element: Locator,
+  name: string,
+  attribute?: string,
+): Promise<void> {
   // Until then it may hold a placeholder, such as "Loading".
   await settle(input.session);
   await keep(input, name, await readValue(element, attribute, input.timeout), attribute);
@@ -148,7 +169,8 @@ export async function act(input: ActionInput): Promise<void> {
   const actions: Record<typeof form, () => Promise<unknown>> = {
     navigate: () => visit(session, first, options),
     open: () => visit(session, first, options),
-    signIn: () => (phrase.timeoutMs ? new RunningStep(session.place, timeout).run(signInAs) : signInAs()),
+    signIn: () =>
+      phrase.timeoutMs ? new RunningStep(session.place, timeout).run(signInAs) : signInAs(),
     viewport: () => page.setViewportSize({ width: Number(first), height: Number(second) }),
     back: () => goBack(input),
     reload: () => loadPage(session, page.reload(options)),
@@ -194,6 +216,7 @@ export async function act(input: ActionInput): Promise<void> {
     if (phrase.target) await element.first().waitFor({ state: 'attached', timeout });
     await offTheClock(() => session.faults.scriptsLoaded());
   }
-  if (session.settings.demo && phrase.target && (await element.first().isVisible())) await world.spotlight(element);
+  if (session.settings.demo && phrase.target && (await element.first().isVisible()))
+    await world.spotlight(element);
   await actions[form]();
 }

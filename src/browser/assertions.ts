@@ -25,9 +25,15 @@ export function needsSettledPage({ form, values }: Claim): boolean {
   );
 }
 
-/** With `exists` or `visible: false` beside it, a claim about text is meant for text that may be hidden. */
+/**
+ * With `exists` or `visible: false` beside it, a claim about text is meant for text that may be
+ * hidden.
+ */
 export function allowsHiddenText({ target }: Claim, all: readonly Claim[]): boolean {
-  return all.some((other) => /^(exists|hidden)$/.test(other.form) && writeTarget(other.target) === writeTarget(target));
+  return all.some(
+    (other) =>
+      /^(exists|hidden)$/.test(other.form) && writeTarget(other.target) === writeTarget(target),
+  );
 }
 
 interface ClaimOptions {
@@ -38,7 +44,11 @@ interface ClaimOptions {
 }
 
 /** Waits until the claim holds, and throws what it found if it never does. */
-export async function verifyClaim(world: World, { form, target, values }: Claim, options: ClaimOptions): Promise<void> {
+export async function verifyClaim(
+  world: World,
+  { form, target, values }: Claim,
+  options: ClaimOptions,
+): Promise<void> {
   const { timeout, tell } = options;
   const expect = (await loadExpect()).configure({ timeout });
   const { page } = world;
@@ -49,7 +59,12 @@ export async function verifyClaim(world: World, { form, target, values }: Claim,
   const textOptions = { useInnerText: target?.form === 'page' };
   const matchCount = () => expect.poll(() => element.count(), `How many match ${element}`);
   const accessible = (ignoredRules: string[]) =>
-    expectAccessible(element, { isWholePage: target?.form === 'page', ignoredRules }, timeout, tell);
+    expectAccessible(
+      element,
+      { isWholePage: target?.form === 'page', ignoredRules },
+      timeout,
+      tell,
+    );
   const seen = (text: string | RegExp) =>
     options.allowsHiddenText ? undefined : untilTextSeen(subject, text, timeout);
   const assertions: Record<Claim['form'], () => Promise<void>> = {
@@ -94,6 +109,7 @@ export async function verifyClaim(world: World, { form, target, values }: Claim,
   };
   // In a frame or an element that is not there, anything would be missing.
   if (needsSettledPage({ form, values }))
-    for (const container of containersOf(page, target)) await expect(container.first()).toBeAttached();
+    for (const container of containersOf(page, target))
+      await expect(container.first()).toBeAttached();
   await assertions[form]();
 }

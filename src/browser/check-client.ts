@@ -33,7 +33,10 @@ export interface CheckSource {
   downloads?(): Promise<LinkedFile[]>;
 }
 
-/** Makes checks and asks questions, and reports them to the run. Each scenario has its own, and so has a plain script. */
+/**
+ * Makes checks and asks questions, and reports them to the run. Each scenario has its own, and so
+ * has a plain script.
+ */
 export class CheckClient {
   /** Errors that already have their row. */
   readonly recordedErrors = new Set<unknown>();
@@ -58,7 +61,8 @@ export class CheckClient {
   }
 
   async record(result: Result): Promise<void> {
-    if (!runningSteps.getStore()?.timedOut) await this.call('record', { place: this.place, result });
+    if (!runningSteps.getStore()?.timedOut)
+      await this.call('record', { place: this.place, result });
   }
 
   /** Hides a value from now on, in this scenario's evidence and in all that the run writes. */
@@ -68,8 +72,15 @@ export class CheckClient {
     await this.call('keepSecret', secret);
   }
 
-  /** Records a failure with a picture, if the page can still give one, and pauses there when asked to. */
-  async recordFailure(page: Page | undefined, error: unknown, result: Partial<Result>): Promise<void> {
+  /**
+   * Records a failure with a picture, if the page can still give one, and pauses there when asked
+   * to.
+   */
+  async recordFailure(
+    page: Page | undefined,
+    error: unknown,
+    result: Partial<Result>,
+  ): Promise<void> {
     if (runningSteps.getStore()?.timedOut) return;
     this.recordedErrors.add(error);
     await offTheClock(async () => {
@@ -83,17 +94,30 @@ export class CheckClient {
       const { clean } = this.evidence.texts;
       const pageProblems = this.source.problems?.lines(clean);
       const notes = clean(uncoloured(messageOf(error)));
-      await this.record({ ...result, verdict: 'auto:fail', by: 'auto', notes, evidence, pageProblems });
-      if (this.settings.pauseOnFail && this.source.scenario) await this.call('pause', { place: this.place, evidence });
+      await this.record({
+        ...result,
+        verdict: 'auto:fail',
+        by: 'auto',
+        notes,
+        evidence,
+        pageProblems,
+      });
+      if (this.settings.pauseOnFail && this.source.scenario)
+        await this.call('pause', { place: this.place, evidence });
     });
   }
 
   async check(page: () => Page | undefined, name: string, assertion: () => unknown): Promise<void> {
     const began = performance.now();
-    const result = () => ({ ...splitCheckId(name), durationMs: Math.round(performance.now() - began) });
+    const result = () => ({
+      ...splitCheckId(name),
+      durationMs: Math.round(performance.now() - began),
+    });
     try {
-      // `() => page.isVisible(...)` looks like an assertion, and would otherwise pass whatever it found.
-      if ((await this.tracked(name, assertion)) === false) throw new Error('The check returned false.');
+      // `() => page.isVisible(...)` looks like an assertion, and would otherwise pass whatever it
+      // found.
+      if ((await this.tracked(name, assertion)) === false)
+        throw new Error('The check returned false.');
     } catch (error) {
       // The row waits for a picture, and the scenario must not end green meanwhile.
       await this.tracked(name, () => this.recordFailure(page(), error, result()));
@@ -108,14 +132,20 @@ export class CheckClient {
     });
   }
 
-  /** `done` shows the screen of an automatic check beside a criterion. The check has passed, with or without it. */
-  private async pictureIfWanted(page: Page | undefined, name: string): Promise<Evidence | undefined> {
+  /**
+   * `done` shows the screen of an automatic check beside a criterion. The check has passed, with or
+   * without it.
+   */
+  private async pictureIfWanted(
+    page: Page | undefined,
+    name: string,
+  ): Promise<Evidence | undefined> {
     const { place, source } = this;
     const step = 'step' in place ? source.scenario?.steps[place.step] : undefined;
     if (!page || !step || !this.settings.picturedChecks.includes(step.pathHash)) return undefined;
-    return this.asking(name, () => this.captureOrStop(page, { actedAt: source.actedAt }, async () => [])).catch(
-      () => undefined,
-    );
+    return this.asking(name, () =>
+      this.captureOrStop(page, { actedAt: source.actedAt }, async () => []),
+    ).catch(() => undefined);
   }
 
   ask(
@@ -126,7 +156,10 @@ export class CheckClient {
   ): Promise<Judgement> {
     const { place } = this;
     return this.asking(checkId, async () => {
-      const given = options.downloads?.map((link) => ({ name: link.name, path: path.resolve(link.path) }));
+      const given = options.downloads?.map((link) => ({
+        name: link.name,
+        path: path.resolve(link.path),
+      }));
       const downloads = async () => given ?? (await this.source.downloads?.()) ?? [];
       const query = {
         kind: 'check',
@@ -134,9 +167,15 @@ export class CheckClient {
         description,
         acItemId: options.acItemId,
       } as const;
-      const passed = page ? await this.call('reusableScreens', { place, checkId: query.checkId }) : [];
+      const passed = page
+        ? await this.call('reusableScreens', { place, checkId: query.checkId })
+        : [];
       for (let mayCaptureAgain = true; ; mayCaptureAgain = false) {
-        const taking = { ...options, passed, actedAt: mayCaptureAgain ? this.source.actedAt : undefined };
+        const taking = {
+          ...options,
+          passed,
+          actedAt: mayCaptureAgain ? this.source.actedAt : undefined,
+        };
         const evidence = page ? await this.captureOrStop(page, taking, downloads) : undefined;
         const files = await downloads();
         const judgement = await idleUntil(
@@ -154,8 +193,10 @@ export class CheckClient {
 
   walkChecklist(file: string, givenRole?: string): Promise<void> {
     const { place } = this;
-    const role = givenRole ?? ('role' in place ? place.role : (this.source.scenario?.role ?? 'unknown'));
-    const stepHash = 'step' in place ? (this.source.scenario?.steps[place.step]?.pathHash ?? '') : '';
+    const role =
+      givenRole ?? ('role' in place ? place.role : (this.source.scenario?.role ?? 'unknown'));
+    const stepHash =
+      'step' in place ? (this.source.scenario?.steps[place.step]?.pathHash ?? '') : '';
     return this.asking(file, async () => {
       for (const item of readChecklist(this.settings.paths.root, file)) {
         const query = {
@@ -176,14 +217,20 @@ export class CheckClient {
     });
   }
 
-  /** A disk that cannot take the picture is no fault of the app's, so it ends the run and fails no check. */
+  /**
+   * A disk that cannot take the picture is no fault of the app's, so it ends the run and fails no
+   * check.
+   */
   private async captureOrStop(
     page: Page,
     options: TakeOptions,
     downloads: () => Promise<LinkedFile[]>,
   ): Promise<Evidence> {
     try {
-      return await rejectOnCloseOrTimeout(this.evidence.take(page, options, downloads), { ...CAPTURING, source: page });
+      return await rejectOnCloseOrTimeout(this.evidence.take(page, options, downloads), {
+        ...CAPTURING,
+        source: page,
+      });
     } catch (error) {
       const message = explain(error);
       if (message) await this.call('abort', { cause: 'could-not-run', message });

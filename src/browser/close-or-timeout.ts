@@ -6,12 +6,17 @@ interface Emitter<Event> {
 }
 
 /**
- * For browser work that no step timeout covers. Playwright can wait for ever on a browser that dies at the wrong moment,
- * and on a page whose script never yields.
+ * For browser work that no step timeout covers. Playwright can wait for ever on a browser that dies
+ * at the wrong moment, and on a page whose script never yields.
  */
 export function rejectOnCloseOrTimeout<T, Event extends string>(
   work: Promise<T>,
-  { what, source, event, limitMs }: { what: string; source: Emitter<NoInfer<Event>>; event: Event; limitMs: number },
+  {
+    what,
+    source,
+    event,
+    limitMs,
+  }: { what: string; source: Emitter<NoInfer<Event>>; event: Event; limitMs: number },
 ): Promise<T> {
   let stopWatching = () => {};
   const lost = new Promise<never>((_resolve, reject) => {

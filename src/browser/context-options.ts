@@ -22,7 +22,10 @@ import { decode } from '../scenarios/flows/quoting.js';
 import { statIfPresent } from '../system/files.js';
 import { loadPlaywright } from './playwright-internals.js';
 
-/** The settings with a scenario's variant, the app's origin, and the login in its flow's own base URL added to the context's options. */
+/**
+ * The settings with a scenario's variant, the app's origin, and the login in its flow's own base
+ * URL added to the context's options.
+ */
 export function settingsFor(
   { variant, flow }: Pick<Scenario, 'variant' | 'flow'>,
   settings: Settings,
@@ -47,17 +50,30 @@ export function readStorageState(name: string, projectDir: string): unknown {
 
 export function playwrightOptions({ context, viewport, paths }: Settings): BrowserContextOptions {
   const { device, storageState, trustedOrigins = [], httpCredentials, ...options } = context;
-  if (trustedOrigins.length === 0 && (hasScopedHeaders(context) || (httpCredentials && !httpCredentials.origin)))
+  if (
+    trustedOrigins.length === 0 &&
+    (hasScopedHeaders(context) || (httpCredentials && !httpCredentials.origin))
+  )
     throw new UserError(
       `Logins and headers go to the app's origin alone, and there is no base URL. ${NO_BASE_URL} Or list the origins in browser.context.trustedOrigins.`,
     );
   const { defaultBrowserType: _, ...emulated } = (device && loadPlaywright().devices[device]) || {};
-  const state = typeof storageState === 'string' ? readStorageState(storageState, paths.root) : storageState;
+  const state =
+    typeof storageState === 'string' ? readStorageState(storageState, paths.root) : storageState;
   const logins = httpCredentials && { httpCredentials: loginsOf(context) };
-  return { viewport, ...emulated, ...options, ...logins, storageState: state } as BrowserContextOptions;
+  return {
+    viewport,
+    ...emulated,
+    ...options,
+    ...logins,
+    storageState: state,
+  } as BrowserContextOptions;
 }
 
-/** Finds what the config file's own check cannot: a variable that is unset or unfit, and a device that Playwright does not know. */
+/**
+ * Finds what the config file's own check cannot: a variable that is unset or unfit, and a device
+ * that Playwright does not know.
+ */
 export function checkContexts({ paths }: Settings, variants: readonly string[], env: Env): void {
   const config = readConfig(paths.root);
   const problems: string[] = [];
@@ -70,7 +86,10 @@ export function checkContexts({ paths }: Settings, variants: readonly string[], 
   const check = (written: ContextOptions | undefined, at: string[]) => {
     const filled = withVariables(written ?? {}, env, onUnset, at);
     for (const { path: key, message } of contextSchema.safeParse(filled).error?.issues ?? [])
-      report([...at, ...key], `${message}. Correct its variable, in the environment or in .env.local.`);
+      report(
+        [...at, ...key],
+        `${message}. Correct its variable, in the environment or in .env.local.`,
+      );
     if (
       config.browser.name !== 'chromium' &&
       filled.extraHTTPHeaders &&

@@ -23,13 +23,18 @@ export class Dialogs {
   /** Hears of every dialog, whoever answers it. */
   onDialog: (dialog: Dialog) => void = () => {};
 
-  /** Playwright tells a context's listeners before a page's, so a page's `once` listener is still counted here. */
+  /**
+   * Playwright tells a context's listeners before a page's, so a page's `once` listener is still
+   * counted here.
+   */
   watch(context: BrowserContext): void {
-    const listenersOn = (source: unknown) => (source as EventEmitter | null)?.listenerCount('dialog') ?? 0;
+    const listenersOn = (source: unknown) =>
+      (source as EventEmitter | null)?.listenerCount('dialog') ?? 0;
     context.on('dialog', (dialog) => {
       this.onDialog(dialog);
       // A project that listens for dialogs answers them itself, perhaps after a wait.
-      if (this.expected.length > 0 || listenersOn(context) + listenersOn(dialog.page()) <= 1) void this.answer(dialog);
+      if (this.expected.length > 0 || listenersOn(context) + listenersOn(dialog.page()) <= 1)
+        void this.answer(dialog);
     });
   }
 
@@ -37,7 +42,10 @@ export class Dialogs {
     this.expected.push(dialog);
   }
 
-  /** With no dialog expected, it does as Playwright does: the page may be left, and every other dialog is dismissed. */
+  /**
+   * With no dialog expected, it does as Playwright does: the page may be left, and every other
+   * dialog is dismissed.
+   */
   async answer(dialog: Dialog): Promise<void> {
     const expected = this.expected.shift();
     const [type, message] = [dialog.type(), dialog.message()];
@@ -50,7 +58,10 @@ export class Dialogs {
       );
     const accept = expected ? expected.accept && !isAnother : type === 'beforeunload';
     // Its page may have closed meanwhile.
-    await (accept ? dialog.accept(expected?.typing ?? dialog.defaultValue()) : dialog.dismiss()).catch(() => {});
+    await (accept
+      ? dialog.accept(expected?.typing ?? dialog.defaultValue())
+      : dialog.dismiss()
+    ).catch(() => {});
     this.onAnswered();
   }
 
@@ -59,7 +70,10 @@ export class Dialogs {
     return this.unexpected.splice(0);
   }
 
-  /** Throws if a dialog was not the expected one, or if the scenario is over and an expected one never came. */
+  /**
+   * Throws if a dialog was not the expected one, or if the scenario is over and an expected one
+   * never came.
+   */
   async check(isOver: boolean): Promise<void> {
     for (let next = this.expected[0]; isOver && next; next = this.expected[0]) {
       await within(

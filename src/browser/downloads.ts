@@ -39,7 +39,9 @@ export class Downloads {
 
   /** Waits for those that are still arriving. */
   async saved(): Promise<LinkedFile[]> {
-    const saved = await Promise.all(this.saving.map((saving) => within(DOWNLOAD_PATIENCE_MS, saving)));
+    const saved = await Promise.all(
+      this.saving.map((saving) => within(DOWNLOAD_PATIENCE_MS, saving)),
+    );
     return saved.filter((file) => file !== undefined);
   }
 

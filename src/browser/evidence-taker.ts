@@ -23,25 +23,36 @@ const CLIP_LEFT_OUT =
 export interface AskOptions {
   /** An outside acceptance-criterion id, kept on the row. */
   acItemId?: string | null;
-  /** Shown to the judge as links, and compared by content. Default: what the scenario has downloaded. */
+  /**
+   * Shown to the judge as links, and compared by content. Default: what the scenario has
+   * downloaded.
+   */
   downloads?: { name: string; path: string }[];
   /** Asks about this one element, so that changes elsewhere leave the verdict fresh. */
   selector?: string;
   /** Selectors to hide for this question, beside those of the config file. */
   mask?: string | string[];
-  /** Leaves downloads out of the comparison: all of them, or those whose file name matches one of these globs. */
+  /**
+   * Leaves downloads out of the comparison: all of them, or those whose file name matches one of
+   * these globs.
+   */
   ignoreDownloads?: boolean | string | string[];
 }
 
 export type TakeOptions = AskOptions & Pick<PageOptions, 'passed' | 'actedAt'>;
 
-/** Gathers the evidence of one scenario. Every picture and text of its pages leaves through here. */
+/**
+ * Gathers the evidence of one scenario. Every picture and text of its pages leaves through here.
+ */
 export class EvidenceTaker {
   readonly events: EventLog;
   readonly texts: HiddenTexts;
   readonly madeIds = new MadeIds();
   private readonly store: EvidenceStore;
-  /** The masks of the config file and of all the scenario's questions. They hold for every picture that is no view. */
+  /**
+   * The masks of the config file and of all the scenario's questions. They hold for every picture
+   * that is no view.
+   */
   private readonly everyMask: Set<string>;
   /** The downloads that an earlier question has covered. */
   private readonly askedAbout = new Set<string>();
@@ -58,21 +69,33 @@ export class EvidenceTaker {
     this.events = new EventLog({
       store: this.store,
       // An event must read the same on another port or machine.
-      cleanText: (text) => this.texts.clean(baseUrl ? text.replaceAll(new URL(baseUrl).origin, '') : text),
+      cleanText: (text) =>
+        this.texts.clean(baseUrl ? text.replaceAll(new URL(baseUrl).origin, '') : text),
       masksForPicture: () => (this.isCompared ? this.masks('blank') : undefined),
     });
   }
 
-  /** In a plain smoke run nobody will judge or compare a picture, so it is not worth waiting for. */
+  /**
+   * In a plain smoke run nobody will judge or compare a picture, so it is not worth waiting for.
+   */
   private get isCompared(): boolean {
-    return !this.settings.smoke || Boolean(this.settings.skipFreshPasses || this.settings.findsMasks);
+    return (
+      !this.settings.smoke || Boolean(this.settings.skipFreshPasses || this.settings.findsMasks)
+    );
   }
 
-  /** Call it before the context's first page opens. `films` gives each question a clip of the steps since the last one. */
+  /**
+   * Call it before the context's first page opens. `films` gives each question a clip of the steps
+   * since the last one.
+   */
   async watch(context: BrowserContext, { films }: { films: boolean }): Promise<void> {
     this.madeIds.watch(context);
     if (films && !this.settings.smoke) this.filming = new Film(this.masks('blank'));
-    await Promise.all([this.events.watch(context), this.texts.watch(context), this.filming?.watch(context)]);
+    await Promise.all([
+      this.events.watch(context),
+      this.texts.watch(context),
+      this.filming?.watch(context),
+    ]);
   }
 
   /** The screen as it is this moment. It is never compared. */
@@ -85,7 +108,11 @@ export class EvidenceTaker {
   }
 
   /** `downloads` is called after the capture, since a download may begin while the page settles. */
-  async take(page: Page, options: TakeOptions, downloads: () => Promise<LinkedFile[]>): Promise<Evidence> {
+  async take(
+    page: Page,
+    options: TakeOptions,
+    downloads: () => Promise<LinkedFile[]>,
+  ): Promise<Evidence> {
     const { store, events, texts, settings } = this;
     const { config, baseUrl } = settings;
     const { selector, ignoreDownloads: ignore, passed, actedAt } = options;
@@ -99,15 +126,22 @@ export class EvidenceTaker {
       quietMs: config.evidence.quietMs,
       withSelectors: settings.findsMasks,
       // Links must read the same on another port or machine.
-      cleanText: (text) => texts.clean(baseUrl ? text.replaceAll(`/url: ${baseUrl}`, '/url: ') : text),
+      cleanText: (text) =>
+        texts.clean(baseUrl ? text.replaceAll(`/url: ${baseUrl}`, '/url: ') : text),
     });
-    const files = (await downloads()).filter((file) => options.downloads || !this.askedAbout.has(file.path));
-    const downloaded = await Promise.all(files.map((file) => downloadEvent(file, { store, texts, ignore })));
+    const files = (await downloads()).filter(
+      (file) => options.downloads || !this.askedAbout.has(file.path),
+    );
+    const downloaded = await Promise.all(
+      files.map((file) => downloadEvent(file, { store, texts, ignore })),
+    );
     const happened = [...(evidence.events ?? []), ...downloaded];
     const whole: Evidence = {
       ...evidence,
       events: happened.length > 0 ? happened : undefined,
-      ...(clip === 'unmasked' ? { omitted: [...(evidence.omitted ?? []), CLIP_LEFT_OUT] } : { clip: clip?.hash }),
+      ...(clip === 'unmasked'
+        ? { omitted: [...(evidence.omitted ?? []), CLIP_LEFT_OUT] }
+        : { clip: clip?.hash }),
       basePath: (baseUrl && new URL(baseUrl).pathname.replace(/\/$/, '')) || undefined,
       renderer: rendererOf(page, settings),
     };
@@ -125,12 +159,22 @@ export class EvidenceTaker {
     return new Masks([...this.everyMask], this.texts, style);
   }
 
-  private async freshIdsOf({ aria, title, events = [], stayingMessages = [] }: Evidence): Promise<string[]> {
+  private async freshIdsOf({
+    aria,
+    title,
+    events = [],
+    stayingMessages = [],
+  }: Evidence): Promise<string[]> {
     await this.madeIds.settled();
     const snapshot = (aria && this.store.read(aria, 'aria.txt')?.toString()) || '';
-    const words = events.flatMap((event) => Object.values({ ...event, picture: '', content: '', textFile: '' }).flat());
+    const words = events.flatMap((event) =>
+      Object.values({ ...event, picture: '', content: '', textFile: '' }).flat(),
+    );
     const { startTime, fixedTime } = this.settings.config.evidence;
-    const clocks = [Date.now(), ...[startTime, fixedTime].flatMap((time) => (time ? new Date(time).getTime() : []))];
+    const clocks = [
+      Date.now(),
+      ...[startTime, fixedTime].flatMap((time) => (time ? new Date(time).getTime() : [])),
+    ];
     return freshIdsIn(
       [title, ...undrawnLines(snapshot), ...words, ...stayingMessages].join('\n'),
       this.madeIds.ids,

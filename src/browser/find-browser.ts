@@ -41,18 +41,28 @@ function installedApps(env: Env): string[] {
     return ['Chromium', 'Google Chrome', 'Microsoft Edge'].map(
       (app) => `/Applications/${app}.app/Contents/MacOS/${app}`,
     );
-  const roots = [env.PROGRAMFILES, env['PROGRAMFILES(X86)'], env.LOCALAPPDATA].filter((root) => root !== undefined);
-  return ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'].flatMap((app) =>
-    roots.map((root) => path.join(root, app)),
+  const roots = [env.PROGRAMFILES, env['PROGRAMFILES(X86)'], env.LOCALAPPDATA].filter(
+    (root) => root !== undefined,
+  );
+  return ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'].flatMap(
+    (app) => roots.map((root) => path.join(root, app)),
   );
 }
 
-/** From the setting, then Playwright's own, then PATH. Undefined means that Playwright needs no path from us. */
-export function findBrowser({ browserPath, config, headless, paths }: Settings, env: Env): string | undefined {
+/**
+ * From the setting, then Playwright's own, then PATH. Undefined means that Playwright needs no path
+ * from us.
+ */
+export function findBrowser(
+  { browserPath, config, headless, paths }: Settings,
+  env: Env,
+): string | undefined {
   const { name, wsEndpoint } = config.browser;
   if (wsEndpoint) return undefined;
   if (browserPath) {
-    const found = [path.resolve(paths.root, browserPath), ...onPath(browserPath, env)].find(isProgram);
+    const found = [path.resolve(paths.root, browserPath), ...onPath(browserPath, env)].find(
+      isProgram,
+    );
     if (found) return found;
     throw new UserError(
       `No browser at ${browserPath}. Fix CABINET_VERIFY_BROWSER_PATH or browser.executablePath, or remove it to have one found.`,
@@ -64,7 +74,8 @@ export function findBrowser({ browserPath, config, headless, paths }: Settings, 
   // The headless shell runs the same scenarios in little more than half the time.
   const names = [...(headless ? HEADLESS_SHELLS : []), ...FULL_BROWSERS];
   const found =
-    name === 'chromium' && [...names.flatMap((program) => onPath(program, env)), ...installedApps(env)].find(isProgram);
+    name === 'chromium' &&
+    [...names.flatMap((program) => onPath(program, env)), ...installedApps(env)].find(isProgram);
   if (found) return found;
   throw new UserError(
     `No browser found. Install one with:\n  npx --no-install cabinet-verify install --browsers\nor set CABINET_VERIFY_BROWSER_PATH to one that you have.`,

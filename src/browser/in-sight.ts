@@ -1,22 +1,34 @@
 /**
- * Runs in the page. For each element, says why a person could not see it however they scrolled, or gives null if they
- * could. Playwright's own "visible" asks only for a box that is not `visibility: hidden`.
+ * Runs in the page. For each element, says why a person could not see it however they scrolled, or
+ * gives null if they could. Playwright's own "visible" asks only for a box that is not
+ * `visibility: hidden`.
  */
 export function reasonsUnseen(elements: Element[]): (string | null)[] {
   type Span = [from: number, to: number];
   type Box = { x: Span; y: Span };
   const AXES = ['x', 'y'] as const;
   const root = document.documentElement;
-  const boxOf = ({ left, right, top, bottom }: DOMRect): Box => ({ x: [left, right], y: [top, bottom] });
+  const boxOf = ({ left, right, top, bottom }: DOMRect): Box => ({
+    x: [left, right],
+    y: [top, bottom],
+  });
   const overlap = (a: Span, b: Span): Span => [Math.max(a[0], b[0]), Math.min(a[1], b[1])];
   const isEmpty = ([from, to]: Span) => to - from < 0.5;
   const nameOf = ({ localName, id, classList }: Element) =>
     localName + (id ? `#${id}` : classList[0] ? `.${classList[0]}` : '');
   const parentOf = (element: Element) =>
-    element.assignedSlot ?? element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host;
+    element.assignedSlot ??
+    element.parentElement ??
+    (element.parentNode as ShadowRoot | null)?.host;
 
-  /** What `clip` and `clip-path: inset()` leave of an element. Any other shape counts only if it has no size. */
-  function clipOf(element: Element, { clip, clipPath, position }: CSSStyleDeclaration): Box | undefined {
+  /**
+   * What `clip` and `clip-path: inset()` leave of an element. Any other shape counts only if it has
+   * no size.
+   */
+  function clipOf(
+    element: Element,
+    { clip, clipPath, position }: CSSStyleDeclaration,
+  ): Box | undefined {
     const { left, right, top, bottom, width, height } = element.getBoundingClientRect();
     const inset = /^inset\(([^()]*?)(?: round [^()]*)?\)/.exec(clipPath)?.[1]?.split(' ');
     if (inset) {
@@ -37,7 +49,15 @@ export function reasonsUnseen(elements: Element[]): (string | null)[] {
   }
 
   function holdsFixed(style: CSSStyleDeclaration): boolean {
-    const effects = ['transform', 'translate', 'rotate', 'scale', 'perspective', 'filter', 'backdrop-filter'];
+    const effects = [
+      'transform',
+      'translate',
+      'rotate',
+      'scale',
+      'perspective',
+      'filter',
+      'backdrop-filter',
+    ];
     return (
       effects.some((name) => !/^(none)?$/.test(style.getPropertyValue(name))) ||
       /layout|paint|strict|content/.test(style.contain) ||
@@ -45,7 +65,10 @@ export function reasonsUnseen(elements: Element[]): (string | null)[] {
     );
   }
 
-  /** As the hidden side of a flip card is. Ancestors turn an element only as far up as they keep it in three dimensions. */
+  /**
+   * As the hidden side of a flip card is. Ancestors turn an element only as far up as they keep it
+   * in three dimensions.
+   */
   function isTurnedAway(element: Element, { backfaceVisibility }: CSSStyleDeclaration): boolean {
     if (backfaceVisibility !== 'hidden') return false;
     const matrix = new DOMMatrix();
@@ -60,7 +83,13 @@ export function reasonsUnseen(elements: Element[]): (string | null)[] {
   }
 
   /** Where in `area` a span can be brought by scrolling. It is empty if no scrolling reaches it. */
-  function scrolledInto(span: Span, view: Span, area: Element, axis: 'x' | 'y', scale: number): Span {
+  function scrolledInto(
+    span: Span,
+    view: Span,
+    area: Element,
+    axis: 'x' | 'y',
+    scale: number,
+  ): Span {
     const { direction, flexDirection, display, writingMode } = getComputedStyle(
       area === root ? (document.body ?? root) : area,
     );
@@ -69,7 +98,9 @@ export function reasonsUnseen(elements: Element[]): (string | null)[] {
         ? [area.scrollLeft, area.scrollWidth - area.clientWidth]
         : [area.scrollTop, area.scrollHeight - area.clientHeight];
     const isReversed =
-      area !== root && display.includes('flex') && flexDirection === (axis === 'x' ? 'row-reverse' : 'column-reverse');
+      area !== root &&
+      display.includes('flex') &&
+      flexDirection === (axis === 'x' ? 'row-reverse' : 'column-reverse');
     const isRightToLeft = axis === 'x' && (direction === 'rtl' || writingMode.endsWith('-rl'));
     const before = position < 0 || isReversed !== isRightToLeft ? hidden + position : position;
     const reached = overlap(span, [view[0] - before * scale, view[1] + (hidden - before) * scale]);
@@ -77,15 +108,19 @@ export function reasonsUnseen(elements: Element[]): (string | null)[] {
   }
 
   // The body's overflow is the window's, unless the root has its own.
-  const windowOwner = getComputedStyle(root).overflow === 'visible' ? (document.body ?? root) : root;
+  const windowOwner =
+    getComputedStyle(root).overflow === 'visible' ? (document.body ?? root) : root;
 
   function cutByOverflow(box: Box, area: Element, style: CSSStyleDeclaration): void {
-    if (area === root || area === windowOwner || /^(inline|table-row.*)$/.test(style.display)) return;
+    if (area === root || area === windowOwner || /^(inline|table-row.*)$/.test(style.display))
+      return;
     const rect = area.getBoundingClientRect();
     const { offsetWidth = 0, offsetHeight = 0 } = area as Partial<HTMLElement>;
     for (const axis of AXES) {
       const [overflow, scale] =
-        axis === 'x' ? [style.overflowX, rect.width / offsetWidth] : [style.overflowY, rect.height / offsetHeight];
+        axis === 'x'
+          ? [style.overflowX, rect.width / offsetWidth]
+          : [style.overflowY, rect.height / offsetHeight];
       const view = boxOf(rect)[axis];
       if (/auto|scroll/.test(overflow))
         box[axis] = scrolledInto(box[axis], view, area, axis, Number.isFinite(scale) ? scale : 1);
@@ -100,7 +135,9 @@ export function reasonsUnseen(elements: Element[]): (string | null)[] {
     return AXES.some((axis) => {
       const view: Span = [0, axis === 'x' ? innerWidth : innerHeight];
       const scrolls = !isFixed && !/hidden|clip/.test(axis === 'x' ? overflowX : overflowY);
-      return isEmpty(scrolls ? scrolledInto(box[axis], view, page, axis, 1) : overlap(box[axis], view));
+      return isEmpty(
+        scrolls ? scrolledInto(box[axis], view, page, axis, 1) : overlap(box[axis], view),
+      );
     });
   }
 
@@ -117,12 +154,14 @@ export function reasonsUnseen(elements: Element[]): (string | null)[] {
     const box = boxOf(rectOf(element));
     const own = getComputedStyle(element);
     const isSkipped = own.display !== 'contents' && element.checkVisibility?.() === false;
-    if (own.visibility !== 'visible' || isSkipped || isEmpty(box.x) || isEmpty(box.y)) return 'it is not displayed';
+    if (own.visibility !== 'visible' || isSkipped || isEmpty(box.x) || isEmpty(box.y))
+      return 'it is not displayed';
     let position = 'static';
     for (let at: Element | undefined = element; at; at = parentOf(at)) {
       const style = getComputedStyle(at);
       if (style.display === 'contents') continue;
-      if (Number(style.opacity) < 0.01 || style.filter.includes('opacity(0)')) return `${nameOf(at)} is transparent`;
+      if (Number(style.opacity) < 0.01 || style.filter.includes('opacity(0)'))
+        return `${nameOf(at)} is transparent`;
       if (isTurnedAway(at, style)) return `${nameOf(at)} is turned away`;
       // A positioned element escapes the overflow of ancestors that do not contain it.
       const contains =
@@ -142,14 +181,24 @@ export function reasonsUnseen(elements: Element[]): (string | null)[] {
     return isOutsideWindow(box, position === 'fixed') ? 'it lies outside the page' : null;
   }
 
-  /** What a person takes for a field that is styled by hiding it: its label, or what is drawn in its place. */
+  /**
+   * What a person takes for a field that is styled by hiding it: its label, or what is drawn in its
+   * place.
+   */
   function standInsOf(element: Element): Element[] {
     if (element.matches('option, optgroup')) return [element.closest('select') ?? element];
-    if (!element.matches('input:is([type=checkbox], [type=radio], [type=file], [type=range]), select')) return [];
+    if (
+      !element.matches('input:is([type=checkbox], [type=radio], [type=file], [type=range]), select')
+    )
+      return [];
     const own = boxOf(element.getBoundingClientRect());
     const covers = (other: Element) =>
-      AXES.every((axis) => !isEmpty(overlap(own[axis], boxOf(other.getBoundingClientRect())[axis])));
-    const siblings = [...(element.parentElement?.children ?? [])].filter((other) => other !== element);
+      AXES.every(
+        (axis) => !isEmpty(overlap(own[axis], boxOf(other.getBoundingClientRect())[axis])),
+      );
+    const siblings = [...(element.parentElement?.children ?? [])].filter(
+      (other) => other !== element,
+    );
     return [...((element as HTMLInputElement).labels ?? []), ...siblings.filter(covers)];
   }
 

@@ -2,7 +2,11 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Browser } from 'playwright';
 import { messageOf, UserError } from '../core/errors.js';
 import { uncoloured } from '../core/text.js';
-import { loadPlaywright, remoteLaunchHeaders, stillImagesArgument } from './playwright-internals.js';
+import {
+  loadPlaywright,
+  remoteLaunchHeaders,
+  stillImagesArgument,
+} from './playwright-internals.js';
 import type { BrowserSetup } from './protocol.js';
 
 /** With these, the same page gives the same pixels every time. */
@@ -27,7 +31,11 @@ function start({ settings, executablePath }: BrowserSetup): Promise<Browser> {
       : [];
   if (wsEndpoint) {
     // The path is one on the server.
-    const headers = remoteLaunchHeaders({ headless, args, executablePath: settings.config.browser.executablePath });
+    const headers = remoteLaunchHeaders({
+      headless,
+      args,
+      executablePath: settings.config.browser.executablePath,
+    });
     // The app runs here, so the remote browser must reach this machine's loopback.
     return playwright[name].connect(wsEndpoint, {
       slowMo,
@@ -51,7 +59,10 @@ function start({ settings, executablePath }: BrowserSetup): Promise<Browser> {
 /** A browser that was started before its run was, and the set-up that it was started with. */
 let ahead: { setup: string; browser: Browser } | undefined;
 
-/** Starts the browser for a run that this process may make later. That run uses it if its settings are still the same. */
+/**
+ * Starts the browser for a run that this process may make later. That run uses it if its settings
+ * are still the same.
+ */
 export async function launchAhead(setup: BrowserSetup): Promise<void> {
   const browser = await start(setup);
   // The first page of a browser is its slowest. With a window, it would be in the person's way.
@@ -71,7 +82,9 @@ async function takeOrStart(setup: BrowserSetup): Promise<Browser> {
 export class WorkerBrowser {
   private starting: Promise<Browser> | undefined;
   private closed = false;
-  /** Playwright's events come in the context of whoever launched, and that must be no scenario's. */
+  /**
+   * Playwright's events come in the context of whoever launched, and that must be no scenario's.
+   */
   private readonly outsideScenarios = AsyncLocalStorage.snapshot();
 
   constructor(private readonly setup: BrowserSetup) {}
@@ -88,7 +101,9 @@ export class WorkerBrowser {
       const remedy = settings.config.browser.wsEndpoint
         ? 'Check browser.wsEndpoint, and that the server runs the same Playwright version'
         : `Check ${executablePath ?? 'the installation with `cabinet-verify install --browsers --deps`'}${settings.headless ? '' : ', or set HEADLESS=1 if there is no display'}`;
-      throw new UserError(`The browser did not start. ${remedy}.\n${uncoloured(messageOf(error)).split('\n')[0]}`);
+      throw new UserError(
+        `The browser did not start. ${remedy}.\n${uncoloured(messageOf(error)).split('\n')[0]}`,
+      );
     });
     return this.starting;
   }

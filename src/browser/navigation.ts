@@ -27,14 +27,20 @@ export async function navigate(
   return world.page.goto(absoluteUrl(world, route), options);
 }
 
-/** Waits for the page to be as quiet as a picture needs it. That is no part of the step's own time. */
+/**
+ * Waits for the page to be as quiet as a picture needs it. That is no part of the step's own time.
+ */
 export async function settle({ world, settings, actedAt, checks }: ScenarioSession): Promise<void> {
   const { mask, quietMs } = settings.config.evidence;
-  const wait = () => waitForQuiet(world.page, new Masks(mask, checks.evidence.texts), { quietMs, since: actedAt });
+  const wait = () =>
+    waitForQuiet(world.page, new Masks(mask, checks.evidence.texts), { quietMs, since: actedAt });
   await offTheClock(wait);
 }
 
-/** Whether a page that does not load fails the scenario is for `faults` to say, which can allow it and tells how. */
+/**
+ * Whether a page that does not load fails the scenario is for `faults` to say, which can allow it
+ * and tells how.
+ */
 export async function loadPage({ faults }: ScenarioSession, load: Promise<unknown>): Promise<void> {
   await load.catch(async (error) => {
     if (!NO_DOCUMENT.test(messageOf(error))) throw error;
@@ -43,7 +49,11 @@ export async function loadPage({ faults }: ScenarioSession, load: Promise<unknow
   });
 }
 
-export function visit(session: ScenarioSession, route: string, options?: { timeout: number }): Promise<void> {
+export function visit(
+  session: ScenarioSession,
+  route: string,
+  options?: { timeout: number },
+): Promise<void> {
   return loadPage(session, navigate(session.world, route, options));
 }
 
@@ -56,7 +66,10 @@ export async function signIn(session: ScenarioSession, role: string, env: Env): 
   world.role = role;
   if (!handler) return visit(session, '/');
   await session.signIn(role, handler).catch((error) => {
-    if (unset) session.tell(`the sign-in handler ran without ${unset}. If it needs that, set it in .env.local.`);
+    if (unset)
+      session.tell(
+        `the sign-in handler ran without ${unset}. If it needs that, set it in .env.local.`,
+      );
     throw error;
   });
 }

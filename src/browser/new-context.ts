@@ -6,7 +6,9 @@ import { playwrightOptions } from './context-options.js';
 import type { SignIn } from './protocol.js';
 import { newContextWithScopedHeaders } from './scoped-headers.js';
 
-/** tsx wraps named functions in this helper, and `page.evaluate` carries the calls into the page. */
+/**
+ * tsx wraps named functions in this helper, and `page.evaluate` carries the calls into the page.
+ */
 const TSX_NAME_HELPER =
   'Object.defineProperty(globalThis, "__name", { value: (fn) => fn, writable: true, configurable: true })';
 
@@ -26,6 +28,9 @@ export async function newContext(
   const context = await (hasScopedHeaders(settings.context)
     ? newContextWithScopedHeaders(browser, settings, options)
     : browser.newContext(options));
-  await Promise.all([context.addInitScript(TSX_NAME_HELPER), prepareForCapture(context, config.evidence)]);
+  await Promise.all([
+    context.addInitScript(TSX_NAME_HELPER),
+    prepareForCapture(context, config.evidence),
+  ]);
   return context;
 }

@@ -5,7 +5,10 @@ const MOST_ERRORS_FORWARDED = 20;
 /** Tells the person who watches a run about a scenario's browser errors, each once. */
 export class PageErrors {
   private readonly told = new Set<string>();
-  /** Lines that wait, since a later step may show that one holds a secret. Undefined when none need to. */
+  /**
+   * Lines that wait, since a later step may show that one holds a secret. Undefined when none need
+   * to.
+   */
   private held: string[] | undefined = [];
 
   constructor(private readonly tell: (text: string) => void) {}
@@ -15,7 +18,9 @@ export class PageErrors {
     page.on('console', (message) => {
       const { url } = message.location();
       if (message.type() !== 'error' || url.endsWith('/favicon.ico')) return;
-      this.forward(`browser console: ${message.text()}${message.text().startsWith('Failed to load') ? ` ${url}` : ''}`);
+      this.forward(
+        `browser console: ${message.text()}${message.text().startsWith('Failed to load') ? ` ${url}` : ''}`,
+      );
     });
   }
 
@@ -28,7 +33,10 @@ export class PageErrors {
   private forward(text: string): void {
     if (this.told.has(text) || this.told.size > MOST_ERRORS_FORWARDED) return;
     this.told.add(text);
-    const line = this.told.size > MOST_ERRORS_FORWARDED ? 'more browser errors follow, and are not shown' : text;
+    const line =
+      this.told.size > MOST_ERRORS_FORWARDED
+        ? 'more browser errors follow, and are not shown'
+        : text;
     if (this.held) this.held.push(line);
     else this.tell(line);
   }

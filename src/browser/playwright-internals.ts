@@ -1,20 +1,30 @@
-// Everything that relies on more of Playwright than its documented API. Check this file when Playwright is upgraded.
+// Everything that relies on more of Playwright than its documented API. Check this file when
+// Playwright is upgraded.
 
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { EventEmitter } from 'node:events';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
-import type { APIRequestContext, APIResponse, BrowserContext, LaunchOptions, Request } from 'playwright';
+import type {
+  APIRequestContext,
+  APIResponse,
+  BrowserContext,
+  LaunchOptions,
+  Request,
+} from 'playwright';
 import { expectInternals } from '../system/internals.js';
 
-/** An `import` would first scan Playwright's whole bundle for export names, which doubles its load time. */
+/**
+ * An `import` would first scan Playwright's whole bundle for export names, which doubles its load
+ * time.
+ */
 export function loadPlaywright(): typeof import('playwright') {
   return createRequire(import.meta.url)('playwright');
 }
 
 /**
- * Playwright's test runner refuses to load beside another copy of itself, which a project's steps may have imported. We
- * use only `expect`, and it must be the one that fits our pages.
+ * Playwright's test runner refuses to load beside another copy of itself, which a project's steps
+ * may have imported. We use only `expect`, and it must be the one that fits our pages.
  */
 export async function loadExpect(): Promise<typeof import('@playwright/test').expect> {
   const marked = process as { __pw_initiator__?: string };
@@ -28,16 +38,21 @@ export async function loadExpect(): Promise<typeof import('@playwright/test').ex
 }
 
 /**
- * Has the listeners and route handlers of a context and of its pages run as part of the calling scenario. An error that one
- * of them throws can then be told from those of other scenarios in this process.
+ * Has the listeners and route handlers of a context and of its pages run as part of the calling
+ * scenario. An error that one of them throws can then be told from those of other scenarios in this
+ * process.
  */
 export function keepListenersInScenario(context: BrowserContext): void {
   const inScenario = AsyncLocalStorage.snapshot();
-  // Handed back to Playwright, an error would have left the scenario's context by the time that Node reports it.
+  // Handed back to Playwright, an error would have left the scenario's context by the time that
+  // Node reports it.
   const throwInScenario = (error: unknown) => void Promise.reject(error);
   const keep = (source: object) => {
     expectInternals('Playwright', source, ['emit', '_onRoute']);
-    const emitter = source as { emit(...args: unknown[]): boolean; _onRoute(route: unknown): Promise<void> };
+    const emitter = source as {
+      emit(...args: unknown[]): boolean;
+      _onRoute(route: unknown): Promise<void>;
+    };
     const onRoute = emitter._onRoute.bind(emitter);
     emitter._onRoute = (route) => inScenario(() => onRoute(route).catch(throwInScenario));
     const emit = emitter.emit.bind(emitter);
@@ -72,7 +87,10 @@ interface WebSocketClient extends EventEmitter {
   terminate(): void;
 }
 
-/** Node 20 has no WebSocket client, and later ones' takes no headers. Playwright bundles the `ws` package. */
+/**
+ * Node 20 has no WebSocket client, and later ones' takes no headers. Playwright bundles the `ws`
+ * package.
+ */
 export function openWebSocket(url: string, protocols: string[], options: object): WebSocketClient {
   const fromPlaywright = createRequire(createRequire(import.meta.url).resolve('playwright'));
   const bundled = fromPlaywright('playwright-core/lib/utilsBundle');
@@ -80,22 +98,30 @@ export function openWebSocket(url: string, protocols: string[], options: object)
   return new bundled.ws(url, protocols, options);
 }
 
-/** Playwright keeps its headless shell beside its full Chromium, and can install either without the other. */
+/**
+ * Playwright keeps its headless shell beside its full Chromium, and can install either without the
+ * other.
+ */
 export function hasOwnShell(fullChromium: string): boolean {
   const [, folder, revision] = /^(.*[\\/])chromium-(\d+)[\\/]/.exec(fullChromium) ?? [];
   return folder !== undefined && fs.existsSync(`${folder}chromium_headless_shell-${revision}`);
 }
 
-/** Tells `playwright run-server` how to launch. It takes a path and arguments only if it was started with --unsafe. */
+/**
+ * Tells `playwright run-server` how to launch. It takes a path and arguments only if it was started
+ * with --unsafe.
+ */
 export function remoteLaunchHeaders(options: LaunchOptions): Record<string, string> {
   return { 'x-playwright-launch-options': JSON.stringify(options) };
 }
 
 /**
- * The Chromium argument that holds GIFs and other animated images on their first frame. It replaces the one that
- * Playwright gives a headless browser, so it repeats those settings: a mouse that can hover.
+ * The Chromium argument that holds GIFs and other animated images on their first frame. It replaces
+ * the one that Playwright gives a headless browser, so it repeats those settings: a mouse that can
+ * hover.
  */
 export function stillImagesArgument(headless: boolean): string {
-  const mouse = 'primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4,';
+  const mouse =
+    'primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4,';
   return `--blink-settings=${headless ? mouse : ''}imageAnimationPolicy=2`;
 }

@@ -18,8 +18,11 @@ export interface WorkerSetup {
   runId: string;
 }
 
-/** Where a check is made: at a step of an attempt (-1 in a hook), or wherever a plain script says. */
-export type Place = { attempt: number; step: number } | { file: string; title: string; role: string };
+/**
+ * Where a check is made: at a step of an attempt (-1 in a hook), or wherever a plain script says.
+ */
+export type Place =
+  { attempt: number; step: number } | { file: string; title: string; role: string };
 
 /** `checkId` and `description` default to the step's own. */
 export type Result = Pick<Row, 'verdict' | 'by'> &
@@ -51,7 +54,10 @@ export interface QuestionRequest {
   evidence?: Evidence;
   facts?: Fact[];
   files?: LinkedFile[];
-  /** If the screen seems changed, the caller would like to capture it once more before anyone is asked. */
+  /**
+   * If the screen seems changed, the caller would like to capture it once more before anyone is
+   * asked.
+   */
   mayCaptureAgain?: boolean;
 }
 
@@ -92,7 +98,10 @@ export interface RunMethods {
   pause(request: { place: Place; evidence?: Evidence }): Promise<void>;
   tell(request: { place: Place; text: string }): void;
   end(request: { attempt: number; stepsRun: number }): Promise<void>;
-  /** The role's shared sign-in. Undefined means that this attempt must sign in; the others wait for it. */
+  /**
+   * The role's shared sign-in. Undefined means that this attempt must sign in; the others wait for
+   * it.
+   */
   claimSignIn(request: { attempt: number; role: string }): Promise<SignIn | undefined>;
   /** With no `signIn`, each scenario of the role signs in by itself. */
   shareSignIn(request: { role: string; signIn?: SignIn }): void;

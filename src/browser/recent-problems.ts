@@ -9,12 +9,16 @@ export class RecentProblems {
   private requests: string[] = [];
 
   watch(context: BrowserContext): void {
-    const keep = (list: string[], text: string) => [...list.filter((known) => known !== text), text].slice(-MOST_KEPT);
+    const keep = (list: string[], text: string) =>
+      [...list.filter((known) => known !== text), text].slice(-MOST_KEPT);
     const noteRequest = (request: Request, outcome: string) => {
       // A query may hold a token that no variable names.
       const address = request.url().replace(/[?#].*/s, '');
       if (!address.endsWith('/favicon.ico'))
-        this.requests = keep(this.requests, `request failed: ${request.method()} ${address} (${outcome})`);
+        this.requests = keep(
+          this.requests,
+          `request failed: ${request.method()} ${address} (${outcome})`,
+        );
     };
     context.on('weberror', (thrown) => {
       this.errors = keep(this.errors, `page error: ${thrown.error().message.split('\n')[0]}`);
@@ -31,7 +35,9 @@ export class RecentProblems {
 
   /** Undefined when there are none. `redact` comes before the cut, which could split a secret. */
   lines(redact: (text: string) => string): string[] | undefined {
-    const lines = [...this.errors, ...this.requests].map((line) => redact(line).slice(0, LONGEST_KEPT));
+    const lines = [...this.errors, ...this.requests].map((line) =>
+      redact(line).slice(0, LONGEST_KEPT),
+    );
     return lines.length > 0 ? lines : undefined;
   }
 }

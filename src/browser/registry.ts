@@ -9,11 +9,17 @@ export type SignInHandler = (world: ScenarioWorld, role: string) => unknown;
 
 /** The run that this process takes part in. */
 export interface JoinedRun extends RunLink {
-  /** The client of the scenario that is calling. `page` helps to find it when the call comes from outside a step. */
+  /**
+   * The client of the scenario that is calling. `page` helps to find it when the call comes from
+   * outside a step.
+   */
   checksFor(page?: Page | null): CheckClient;
 }
 
-/** What a project's files register, and how the API's functions reach the run. It holds nothing of any one scenario. */
+/**
+ * What a project's files register, and how the API's functions reach the run. It holds nothing of
+ * any one scenario.
+ */
 interface Registry {
   checks: Map<string, Assertion>;
   signIn?: SignInHandler;

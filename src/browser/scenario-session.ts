@@ -25,7 +25,10 @@ const CLOSE_PATIENCE_MS = 30_000;
 /** The step number of a place in a hook. */
 const IN_HOOK = -1;
 
-/** The role whose sign-in a scenario can share: only if it signs in before it does anything else in the browser. */
+/**
+ * The role whose sign-in a scenario can share: only if it signs in before it does anything else in
+ * the browser.
+ */
 function sharedRole({ steps, tags }: Scenario): string | undefined {
   if (tags.includes('@own-session') || tags.includes('@as-fresh')) return undefined;
   const first = steps.find((step) => step.text !== 'the local dev stack is up');
@@ -33,8 +36,8 @@ function sharedRole({ steps, tags }: Scenario): string | undefined {
 }
 
 /**
- * All the state of one attempt at a scenario: its browser context, downloads, errors, and the checks under way. Nothing
- * of it is kept anywhere else, so several can share a process.
+ * All the state of one attempt at a scenario: its browser context, downloads, errors, and the
+ * checks under way. Nothing of it is kept anywhere else, so several can share a process.
  */
 export class ScenarioSession {
   readonly checks: CheckClient;
@@ -46,7 +49,9 @@ export class ScenarioSession {
   /** Set by a built-in step that only checks or asks. */
   isLookingOnly = false;
   private readonly savedFiles: Downloads;
-  private readonly errors = new PageErrors((text) => this.tell(this.checks.evidence.texts.clean(text)));
+  private readonly errors = new PageErrors((text) =>
+    this.tell(this.checks.evidence.texts.clean(text)),
+  );
   private ownsContext = false;
   private stepIndex = IN_HOOK;
   private stepBegan = 0;
@@ -57,7 +62,10 @@ export class ScenarioSession {
   private endFailure: string | undefined;
   /** Says that a page crashed, which a step notices only if it uses that page. */
   private crash: string | undefined;
-  /** Until the sign-in step has used it: the role that is shared, and its state if another scenario has signed in. */
+  /**
+   * Until the sign-in step has used it: the role that is shared, and its state if another scenario
+   * has signed in.
+   */
   private sharing: { role: string; signIn?: SignIn } | undefined;
 
   constructor(
@@ -70,7 +78,12 @@ export class ScenarioSession {
   ) {
     this.checks = new CheckClient(run, this);
     const { config, secrets } = run.settings;
-    this.faults = new PageFaults({ config, world, isFlow: scenario.flow !== undefined, redact: redactor(secrets) });
+    this.faults = new PageFaults({
+      config,
+      world,
+      isFlow: scenario.flow !== undefined,
+      redact: redactor(secrets),
+    });
     this.savedFiles = new Downloads(
       path.join(run.settings.paths.downloads, run.runId),
       (name) => this.checks.evidence.texts.cleanName(name),
@@ -91,7 +104,10 @@ export class ScenarioSession {
     return this.scenario.steps[this.stepIndex];
   }
 
-  /** When the scenario last did something that the page may yet react to. A check does not, but a project's code may. */
+  /**
+   * When the scenario last did something that the page may yet react to. A check does not, but a
+   * project's code may.
+   */
   get actedAt(): number {
     return this.isLookingOnly ? this.lastActionEnded : performance.now();
   }
@@ -122,13 +138,17 @@ export class ScenarioSession {
     const { settings, scenario, attempt, world } = this;
     const role = settings.config.reuseSignIn ? sharedRole(scenario) : undefined;
     if (role)
-      this.sharing = { role, signIn: await this.run.call('claimSignIn', { attempt, role: this.signInName(role) }) };
+      this.sharing = {
+        role,
+        signIn: await this.run.call('claimSignIn', { attempt, role: this.signInName(role) }),
+      };
     const openPage = async () => {
       const context = await newContext(browser, settings, this.sharing?.signIn);
       this.ownsContext = true;
       keepListenersInScenario(context);
       await this.attach(context);
-      if (settings.trace) await context.tracing.start({ screenshots: true, snapshots: true, title: scenario.name });
+      if (settings.trace)
+        await context.tracing.start({ screenshots: true, snapshots: true, title: scenario.name });
       world.context = context;
       world.page = await context.newPage();
     };
@@ -145,7 +165,8 @@ export class ScenarioSession {
   async beginStep(index: number): Promise<void> {
     this.stepIndex = index;
     this.stepBegan = performance.now();
-    if (!this.scenario.steps.slice(index).some(({ text }) => /\bremember/.test(text))) this.errors.release();
+    if (!this.scenario.steps.slice(index).some(({ text }) => /\bremember/.test(text)))
+      this.errors.release();
     // A project's Before hook may have acted.
     if (index === 0) this.lastActionEnded = this.stepBegan;
     if (this.settings.narrate) await this.run.call('narrate', this.place);
@@ -165,12 +186,16 @@ export class ScenarioSession {
     this.stepIndex = IN_HOOK;
   }
 
-  /** Closes the context that `open` made. `hookFailure` is the message of a hook of the project's that failed. */
+  /**
+   * Closes the context that `open` made. `hookFailure` is the message of a hook of the project's
+   * that failed.
+   */
   async close(hookFailure: string | undefined): Promise<void> {
     this.endFailure = this.failed
       ? undefined
       : (hookFailure ?? this.crash ?? this.forgottenAwait() ?? (await this.lateFault()));
-    if (this.endFailure !== undefined) await this.checks.recordFailure(this.world.page, this.endFailure, {});
+    if (this.endFailure !== undefined)
+      await this.checks.recordFailure(this.world.page, this.endFailure, {});
     if (this.context) await this.closeContext(this.context);
   }
 
@@ -197,17 +222,25 @@ export class ScenarioSession {
     await this.run.call('shareSignIn', { role: this.signInName(role), signIn });
   }
 
-  /** Variants share no sign-in, since it would carry one's stored theme or language into another. */
+  /**
+   * Variants share no sign-in, since it would carry one's stored theme or language into another.
+   */
   private signInName(role: string): string {
     return `${role} ${this.scenario.variant ?? ''}`;
   }
 
   private forgottenAwait(): string | undefined {
     const [first] = this.checks.unfinished;
-    return first && `"${first.name}" had no result yet when the scenario ended. Put \`await\` before its call.`;
+    return (
+      first &&
+      `"${first.name}" had no result yet when the scenario ended. Put \`await\` before its call.`
+    );
   }
 
-  /** A page that an After hook opens must work. One that is merely left open may break as the hook removes its data. */
+  /**
+   * A page that an After hook opens must work. One that is merely left open may break as the hook
+   * removes its data.
+   */
   private async lateFault(): Promise<string | undefined> {
     if (!this.faults.hasNavigated) return undefined;
     await this.faults.waitForEffects(this.lastActionEnded);
@@ -239,7 +272,10 @@ export class ScenarioSession {
       .toLowerCase()
       .replace(/[^\p{L}\p{N}]+/gu, '-')
       .slice(0, 60);
-    const file = path.join(this.settings.paths.traces, `${this.run.runId}-${this.attempt}-${slug}.zip`);
+    const file = path.join(
+      this.settings.paths.traces,
+      `${this.run.runId}-${this.attempt}-${slug}.zip`,
+    );
     await context.tracing.stop({ path: file }).then(
       () => this.tell(`trace: ${file}`),
       () => this.tell('the trace could not be saved'),

@@ -1,5 +1,6 @@
-// Sends `extraHTTPHeaders` to the trusted origins alone. Playwright's own option sends them to every host, and headers
-// that a route adds follow a redirect wherever it leads. Chromium's Fetch domain sees each hop by itself.
+// Sends `extraHTTPHeaders` to the trusted origins alone. Playwright's own option sends them to
+// every host, and headers that a route adds follow a redirect wherever it leads. Chromium's Fetch
+// domain sees each hop by itself.
 import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
 import type { ContextOptions } from '../config/browser-context.js';
 import type { Settings } from '../config/settings.js';
@@ -9,8 +10,9 @@ import { type ApiFetch, wrapApiFetch } from './playwright-internals.js';
 import { relayTrustedWebSockets } from './scoped-websockets.js';
 
 /**
- * The browser does not say which context a request comes from. So where variants differ in their headers, each context
- * marks its requests, and the mark is taken off again. Unlike a header of our own, this one causes no CORS preflight.
+ * The browser does not say which context a request comes from. So where variants differ in their
+ * headers, each context marks its requests, and the mark is taken off again. Unlike a header of our
+ * own, this one causes no CORS preflight.
  */
 const MARK = 'content-language';
 
@@ -29,7 +31,9 @@ async function intercept(browser: Browser): Promise<Map<string, ContextOptions>>
     const options = marked ?? [...open.values()].find((one) => isTrusted(one, request.url));
     const headers =
       options &&
-      Object.entries({ ...given, ...extraHeadersFor(options, request.url) }).map(([name, value]) => ({ name, value }));
+      Object.entries({ ...given, ...extraHeadersFor(options, request.url) }).map(
+        ([name, value]) => ({ name, value }),
+      );
     // The request may have been cancelled meanwhile.
     session.send('Fetch.continueRequest', { requestId, headers }).catch(() => {});
   });
@@ -59,7 +63,9 @@ function hopByHop(send: ApiFetch, options: ContextOptions, baseUrl: string | und
         (name.startsWith('content-') && !keepsBody);
       headers = Object.fromEntries(Object.entries(headers).filter(([name]) => !isDropped(name)));
       const { failOnStatusCode, ignoreHTTPSErrors } = rest;
-      rest = keepsBody ? { ...rest, params: undefined } : { timeout, failOnStatusCode, ignoreHTTPSErrors };
+      rest = keepsBody
+        ? { ...rest, params: undefined }
+        : { timeout, failOnStatusCode, ignoreHTTPSErrors };
       [url, method] = [next, nextMethod];
     }
     throw new Error(`The request was redirected more than ${maxRedirects} times.`);
@@ -76,7 +82,9 @@ export async function newContextWithScopedHeaders(
   intercepted.set(browser, starting);
   const open = await starting;
   const mark = `x-cv-${++contextsOpened}`;
-  const isMarked = Object.values(variants).some((variant) => variant.extraHTTPHeaders ?? variant.trustedOrigins);
+  const isMarked = Object.values(variants).some(
+    (variant) => variant.extraHTTPHeaders ?? variant.trustedOrigins,
+  );
   const context = await browser.newContext({
     ...playwrightOptions,
     extraHTTPHeaders: isMarked ? { [MARK]: mark } : {},

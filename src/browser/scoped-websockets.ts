@@ -1,4 +1,5 @@
-// Chromium's Fetch domain does not see a WebSocket's handshake. So one that needs the extra headers is opened from here.
+// Chromium's Fetch domain does not see a WebSocket's handshake. So one that needs the extra headers
+// is opened from here.
 import type { BrowserContext, WebSocketRoute } from 'playwright';
 import type { ContextOptions } from '../config/browser-context.js';
 import { accessHeadersFor, isTrusted } from '../config/trusted-origins.js';
@@ -6,9 +7,15 @@ import { openWebSocket } from './playwright-internals.js';
 
 const asHttp = (url: string) => url.replace(/^ws/, 'http');
 
-async function relay(page: WebSocketRoute, context: BrowserContext, options: ContextOptions): Promise<void> {
+async function relay(
+  page: WebSocketRoute,
+  context: BrowserContext,
+  options: ContextOptions,
+): Promise<void> {
   const url = asHttp(page.url());
-  const cookie = (await context.cookies(url)).map(({ name, value }) => `${name}=${value}`).join('; ');
+  const cookie = (await context.cookies(url))
+    .map(({ name, value }) => `${name}=${value}`)
+    .join('; ');
   const server = openWebSocket(page.url(), page.protocols(), {
     // The first trusted origin is the app's own.
     origin: options.trustedOrigins?.[0],
@@ -19,8 +26,12 @@ async function relay(page: WebSocketRoute, context: BrowserContext, options: Con
   context.on('close', drop);
   page.onMessage((message) => server.send(message));
   // A code that only reports how a connection ended cannot be sent.
-  page.onClose((code, reason) => (code === 1000 || Number(code) >= 3000 ? server.close(code, reason) : server.close()));
-  server.on('message', (data: Buffer, isBinary: boolean) => page.send(isBinary ? data : data.toString()));
+  page.onClose((code, reason) =>
+    code === 1000 || Number(code) >= 3000 ? server.close(code, reason) : server.close(),
+  );
+  server.on('message', (data: Buffer, isBinary: boolean) =>
+    page.send(isBinary ? data : data.toString()),
+  );
   // The page's socket opens once this function has returned, unless it has been closed by then.
   await new Promise((resolve) => {
     server.on('open', resolve);
@@ -33,7 +44,10 @@ async function relay(page: WebSocketRoute, context: BrowserContext, options: Con
   });
 }
 
-export async function relayTrustedWebSockets(context: BrowserContext, options: ContextOptions): Promise<void> {
+export async function relayTrustedWebSockets(
+  context: BrowserContext,
+  options: ContextOptions,
+): Promise<void> {
   await context.routeWebSocket(
     (url) => isTrusted(options, asHttp(url.href)),
     // The context may close meanwhile.

@@ -6,17 +6,23 @@ export async function saveSignIn({ context, page }: ScenarioWorld): Promise<Sign
   return {
     state: await context.storageState({ indexedDB: true }),
     // A page with no origin has no storage to read.
-    sessionStorage: await page.evaluate(() => Object.entries<string>(sessionStorage)).catch(() => []),
+    sessionStorage: await page
+      .evaluate(() => Object.entries<string>(sessionStorage))
+      .catch(() => []),
     landedOn: page.url(),
   };
 }
 
-/** The context has the rest of the state already. Session storage belongs to a tab, and Playwright does not carry it. */
+/**
+ * The context has the rest of the state already. Session storage belongs to a tab, and Playwright
+ * does not carry it.
+ */
 export async function resumeSignIn({ page }: ScenarioWorld, signIn: SignIn): Promise<void> {
   if (signIn.sessionStorage.length === 0) return void (await page.goto(signIn.landedOn));
   const restoring = await page.addInitScript(
     ({ origin, entries }) => {
-      if (location.origin === origin) for (const [key, value] of entries) sessionStorage.setItem(key, value);
+      if (location.origin === origin)
+        for (const [key, value] of entries) sessionStorage.setItem(key, value);
     },
     { origin: new URL(signIn.landedOn).origin, entries: signIn.sessionStorage },
   );

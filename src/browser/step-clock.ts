@@ -23,7 +23,9 @@ export class RunningStep {
 
   /** Its time is up, though its timer may not have had the chance to fire. */
   get isOverdue(): boolean {
-    return this.limitMs >= 0 && this.pauses === 0 && performance.now() - this.resumedAt > this.leftMs;
+    return (
+      this.limitMs >= 0 && this.pauses === 0 && performance.now() - this.resumedAt > this.leftMs
+    );
   }
 
   async run(code: () => unknown): Promise<unknown> {
@@ -60,7 +62,8 @@ export class RunningStep {
 
   private resume(): void {
     this.resumedAt = performance.now();
-    if (this.limitMs >= 0 && !this.over) this.timer = setTimeout(this.expire, Math.max(0, this.leftMs));
+    if (this.limitMs >= 0 && !this.over)
+      this.timer = setTimeout(this.expire, Math.max(0, this.leftMs));
   }
 }
 

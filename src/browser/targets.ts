@@ -29,8 +29,14 @@ function matchesIn(scope: Scope, target: Target | undefined): Locator {
   }
 }
 
-/** The iframes and then the element that a target is looked for in, and the innermost of them as a place to look. */
-function enclosing(page: Scope, target: Target | undefined): { containers: Locator[]; scope: Scope } {
+/**
+ * The iframes and then the element that a target is looked for in, and the innermost of them as a
+ * place to look.
+ */
+function enclosing(
+  page: Scope,
+  target: Target | undefined,
+): { containers: Locator[]; scope: Scope } {
   const containers: Locator[] = [];
   let scope = page;
   for (const selector of optionValues(target, 'frame')) {

@@ -14,7 +14,10 @@ export interface Subject {
   frames: Locator[];
 }
 
-/** Runs in the page. Scrolls to an element that is not all in the window, and gives a function that scrolls back. */
+/**
+ * Runs in the page. Scrolls to an element that is not all in the window, and gives a function that
+ * scrolls back.
+ */
 function scrollTo(element: Element): (() => void) | undefined {
   const { top, bottom } = element.getBoundingClientRect();
   if (top >= 0 && bottom <= innerHeight) return undefined;
@@ -40,7 +43,10 @@ async function look({ matches, frames }: Subject): Promise<string | undefined> {
 /** A page that is being replaced cannot be asked, which says nothing either way. */
 function ifNavigating<T>(value: T): (error: unknown) => T {
   return (error) => {
-    if (/context was destroyed|frame (was|got) detached|Cannot find context/i.test(messageOf(error))) return value;
+    if (
+      /context was destroyed|frame (was|got) detached|Cannot find context/i.test(messageOf(error))
+    )
+      return value;
     throw error;
   };
 }
@@ -54,7 +60,10 @@ async function poll(timeoutMs: number, holds: () => Promise<boolean>): Promise<b
   return true;
 }
 
-/** Many pages keep a section transparent until it is scrolled to, so that is tried before one counts as unseen. */
+/**
+ * Many pages keep a section transparent until it is scrolled to, so that is tried before one counts
+ * as unseen.
+ */
 async function whyUnseen(subject: Subject): Promise<string | undefined> {
   const reason = await look(subject);
   if (!reason?.endsWith('is transparent')) return reason;
@@ -76,7 +85,9 @@ export function canBeSeen(subject: Subject): Promise<boolean> {
   return whyUnseen(displayed(subject)).then((reason) => !reason, ifNavigating(false));
 }
 
-/** `waitForBox` is Playwright's own wait, whose failure says what it found in place of the element. */
+/**
+ * `waitForBox` is Playwright's own wait, whose failure says what it found in place of the element.
+ */
 export async function untilSeen(
   subject: Subject,
   timeout: number,
@@ -93,7 +104,10 @@ export async function untilUnseen(subject: Subject, timeout: number): Promise<vo
     throw new Error(`${subject.matches} is still visible after ${timeout} ms.`);
 }
 
-/** For text that an element is known to hold. Text that no one element holds as written, or that is a script's, passes. */
+/**
+ * For text that an element is known to hold. Text that no one element holds as written, or that is
+ * a script's, passes.
+ */
 export async function untilTextSeen(
   { matches, frames }: Subject,
   text: string | RegExp,
@@ -110,7 +124,12 @@ export async function untilTextSeen(
   );
 }
 
-async function untilAnySeen(subject: Subject, timeout: number, name: string, remedy = ''): Promise<void> {
+async function untilAnySeen(
+  subject: Subject,
+  timeout: number,
+  name: string,
+  remedy = '',
+): Promise<void> {
   let reason: string | undefined = 'the page is loading';
   const isSeen = async () => {
     reason = await whyUnseen(subject);

@@ -20,13 +20,19 @@ const GROUPS: Record<string, Record<string, [Load, summary: string]>> = {
     list: [() => import('./commands/list.js'), 'list scenarios and their checks, with no browser'],
     record: [() => import('./commands/record.js'), 'write a flow by using the app'],
     flow: [() => import('./commands/flow.js'), 'work with YAML and JSON flows'],
-    masks: [() => import('./commands/masks.js'), 'run walkthroughs twice, name what differs, and propose masks for it'],
+    masks: [
+      () => import('./commands/masks.js'),
+      'run walkthroughs twice, name what differs, and propose masks for it',
+    ],
   },
   'Review and sign off:': {
     pending: [() => import('./commands/pending.js'), 'show the questions that wait for an answer'],
     answer: [() => import('./commands/answer.js'), 'answer an open question'],
     review: [() => import('./commands/review.js'), 'answer open questions on a local page'],
-    signoff: [() => import('./commands/signoff.js'), 'copy the baselines and issues into signoffs/, for git'],
+    signoff: [
+      () => import('./commands/signoff.js'),
+      'copy the baselines and issues into signoffs/, for git',
+    ],
     report: [() => import('./commands/report.js'), 'show what the ledger holds'],
   },
   "Check a coding agent's work:": {
@@ -42,13 +48,22 @@ const GROUPS: Record<string, Record<string, [Load, summary: string]>> = {
       () => import('./commands/critique.js'),
       "review a task's change against a checklist, before the tests and after them",
     ],
-    regression: [() => import('./commands/regression.js'), 'check that the criteria of completed tasks still hold'],
-    scan: [() => import('./commands/scan.js'), 'look for secrets, injection and vulnerable dependencies'],
+    regression: [
+      () => import('./commands/regression.js'),
+      'check that the criteria of completed tasks still hold',
+    ],
+    scan: [
+      () => import('./commands/scan.js'),
+      'look for secrets, injection and vulnerable dependencies',
+    ],
     validate: [
       () => import('./commands/validate.js'),
       'run the commands that are set for after an edit, after a task or before a commit',
     ],
-    tasks: [() => import('./commands/tasks.js'), 'work down a task list, with a review after each task'],
+    tasks: [
+      () => import('./commands/tasks.js'),
+      'work down a task list, with a review after each task',
+    ],
   },
   'Connect a coding agent:': {
     hooks: [

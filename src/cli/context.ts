@@ -12,11 +12,17 @@ export interface Context {
   stderr: Terminal;
   /** Loaded at the first call. */
   settings(): Promise<Settings>;
-  /** From the first call on, signals and crashes abort this with a `Stop` instead of ending the process. */
+  /**
+   * From the first call on, signals and crashes abort this with a `Stop` instead of ending the
+   * process.
+   */
   interrupt(): AbortSignal;
   /** Prints the command's one JSON value. */
   json(value: unknown): void;
-  /** Says why the command could not do its work. With --json, that is also its value, unless it prints another. */
+  /**
+   * Says why the command could not do its work. With --json, that is also its value, unless it
+   * prints another.
+   */
   error(message: string): void;
   /** Set by a command that does not end with 0. */
   exitCode: number;

@@ -1,4 +1,5 @@
-// This file imports nothing up front: an agent's every tool call starts `hook`, and pays for whatever is loaded.
+// This file imports nothing up front: an agent's every tool call starts `hook`, and pays for
+// whatever is loaded.
 
 async function readEvent(): Promise<Uint8Array> {
   const chunks: Buffer[] = [];
@@ -23,7 +24,9 @@ export async function runCommandLine(args: string[]): Promise<number> {
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   const [command, ...rest] = args;
   const isHook = command === 'hook' && !['--help', '-h'].includes(rest.join(' '));
-  const exitCode = isHook ? await runHook(rest) : await (await import('./program.js')).runProgram(args);
+  const exitCode = isHook
+    ? await runHook(rest)
+    : await (await import('./program.js')).runProgram(args);
   await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
   return exitCode;
 }

@@ -3,7 +3,8 @@ import { LIMITS } from '../core/limits.js';
 
 export function wholeNumber(least: number): (text: string) => number {
   return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= LIMITS.timerMs) return Number(text);
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= LIMITS.timerMs)
+      return Number(text);
     throw new InvalidArgumentError(`It must be a whole number from ${least} up.`);
   };
 }

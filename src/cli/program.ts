@@ -89,6 +89,9 @@ export async function runProgram(args: string[]): Promise<number> {
     return EXIT.couldNotRun;
   });
   if (exitCode !== EXIT.passed && !told.hasJson && asksForJson(args))
-    context.json({ error: told.error ?? 'The command did not succeed. Standard error says why.', exitCode });
+    context.json({
+      error: told.error ?? 'The command did not succeed. Standard error says why.',
+      exitCode,
+    });
   return exitCode;
 }

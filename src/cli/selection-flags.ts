@@ -14,7 +14,11 @@ function repeated(text: string, earlier: string[] = []): string[] {
 export function addSelectionFlags(command: Command): Command {
   return command
     .argument('[paths...]', 'files or folders, each with an optional :line; default: all')
-    .option('-t, --tags <expression>', 'only scenarios whose tags match, as in "@free and not @manual"', repeated)
+    .option(
+      '-t, --tags <expression>',
+      'only scenarios whose tags match, as in "@free and not @manual"',
+      repeated,
+    )
     .option('-n, --name <regexp>', 'only scenarios whose name matches', repeated)
     .option('--variant <name>', 'only in this variant of the config file', repeated);
 }

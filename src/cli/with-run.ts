@@ -6,7 +6,10 @@ import type { Context } from './context.js';
 /** Time for a command's process tree to end after a signal. */
 const GRACE_MS = 5000;
 
-/** Opens a run, does the work, ends the run and sets the exit code. A run that never began says why; else the caller reports. */
+/**
+ * Opens a run, does the work, ends the run and sets the exit code. A run that never began says why;
+ * else the caller reports.
+ */
 export async function withRun(
   context: Context,
   { defer, graceMs = GRACE_MS }: { defer?: boolean; graceMs?: number },

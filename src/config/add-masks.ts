@@ -4,7 +4,10 @@ import { CONFIG_FILE } from '../core/project-paths.js';
 import { readIfPresent, rewrite } from '../system/files.js';
 import { setJson } from './set-json.js';
 
-/** Appends to `evidence.mask`. The file keeps its comments, its layout and its encoding. The selectors are ASCII. */
+/**
+ * Appends to `evidence.mask`. The file keeps its comments, its layout and its encoding. The
+ * selectors are ASCII.
+ */
 export function addMasks(projectDir: string, selectors: readonly string[]): void {
   const file = path.join(projectDir, CONFIG_FILE);
   const { text, encode } = codeUnitsOf(readIfPresent(file) ?? Buffer.from('{}\n'));

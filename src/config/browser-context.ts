@@ -1,4 +1,5 @@
-// The options of a scenario's browser context, under Playwright's own names, and the variants that change them.
+// The options of a scenario's browser context, under Playwright's own names, and the variants that
+// change them.
 import querystring from 'node:querystring';
 import * as z from 'zod';
 import type { Env } from '../core/host.js';
@@ -26,7 +27,8 @@ const oneOf = (...words: [string, ...string[]]) =>
   z.union([z.enum(words), z.string().includes('${', { error: `expected ${words.join(' or ')}` })], {
     error: `expected ${words.join(' or ')}`,
   });
-const isOrigin = (text: string) => new URL(text).origin === text.toLowerCase() && !text.includes('*');
+const isOrigin = (text: string) =>
+  new URL(text).origin === text.toLowerCase() && !text.includes('*');
 const AN_ORIGIN = 'an origin such as https://staging.example.com, with no slash at its end';
 const pixels = z.int().min(1).max(10_000);
 
@@ -39,14 +41,19 @@ function isTimeZone(timeZone: string): boolean {
 const headers = z.record(z.string(), z.string()).superRefine((given, context) => {
   for (const [name, value] of Object.entries(given)) {
     const refuse = (message: string) => context.addIssue({ code: 'custom', path: [name], message });
-    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) refuse('expected the name of a header, such as X-Team');
-    else if (/[^\t -~\u00a0-\u00ff]/.test(value)) refuse('expected one line of Latin-1 text. Percent-encode the rest');
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name))
+      refuse('expected the name of a header, such as X-Team');
+    else if (/[^\t -~\u00a0-\u00ff]/.test(value))
+      refuse('expected one line of Latin-1 text. Percent-encode the rest');
   }
 });
 
 const cookie = z
   .looseObject({ name: z.string(), value: z.string() })
-  .refine(({ url, domain, path }) => url || (domain && path), 'expected a cookie with a url, or a domain and a path');
+  .refine(
+    ({ url, domain, path }) => url || (domain && path),
+    'expected a cookie with a url, or a domain and a path',
+  );
 
 /** What Playwright's `storageState()` gives. */
 export const storedState = z
@@ -75,11 +82,15 @@ export const contextSchema = z
         .describe("Send them to this origin only. Default: the app's, and trustedOrigins."),
       send: z.enum(['unauthorized', 'always']).optional(),
     }),
-    extraHTTPHeaders: headers.describe("Sent with every request to the app's origin, and to trustedOrigins."),
+    extraHTTPHeaders: headers.describe(
+      "Sent with every request to the app's origin, and to trustedOrigins.",
+    ),
     trustedOrigins: z
       .array(textThat((text) => text === '*' || isOrigin(text), `${AN_ORIGIN}, or "*" for all`))
       .describe("Origins besides the app's own that get httpCredentials and extraHTTPHeaders."),
-    ignoreHTTPSErrors: z.boolean().describe('Accept a certificate that is self-signed or out of date.'),
+    ignoreHTTPSErrors: z
+      .boolean()
+      .describe('Accept a certificate that is self-signed or out of date.'),
     proxy: z.strictObject({
       server: textThat(
         (server) => new URL(server.includes('://') ? server : `http://${server}`),
@@ -102,7 +113,9 @@ export const contextSchema = z
       .union([nonEmpty, storedState], {
         error: "expected the path of a file that Playwright's storageState wrote, or its content",
       })
-      .describe('Cookies and local storage to start with: a path from the project folder, or the content.'),
+      .describe(
+        'Cookies and local storage to start with: a path from the project folder, or the content.',
+      ),
     serviceWorkers: oneOf('allow', 'block'),
     javaScriptEnabled: z.boolean(),
     bypassCSP: z.boolean(),
@@ -110,7 +123,9 @@ export const contextSchema = z
     isMobile: z.boolean(),
     hasTouch: z.boolean(),
     viewport: size,
-    device: nonEmpty.describe('One of Playwright\'s devices, such as "iPhone 15". Other keys override it.'),
+    device: nonEmpty.describe(
+      'One of Playwright\'s devices, such as "iPhone 15". Other keys override it.',
+    ),
   })
   .partial();
 
@@ -131,7 +146,10 @@ export const variantsSchema = z
 
 export type ContextOptions = z.infer<typeof contextSchema>;
 
-/** Fills in each `${NAME}`. One that is not set stays as it is, and is passed to `onUnset` with its place. */
+/**
+ * Fills in each `${NAME}`. One that is not set stays as it is, and is passed to `onUnset` with its
+ * place.
+ */
 export function withVariables<T>(
   value: T,
   env: Env,
@@ -144,16 +162,26 @@ export function withVariables<T>(
       return isText ? whole.slice(1) : env[name] || whole;
     }) as T;
   if (value === null || typeof value !== 'object') return value;
-  const entries = Object.entries(value).map(([key, item]) => [key, withVariables(item, env, onUnset, [...at, key])]);
-  return (Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as T;
+  const entries = Object.entries(value).map(([key, item]) => [
+    key,
+    withVariables(item, env, onUnset, [...at, key]),
+  ]);
+  return (
+    Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)
+  ) as T;
 }
 
-/** A page whose own address holds a login cannot make requests, so the browser gets the login this way instead. */
+/**
+ * A page whose own address holds a login cannot make requests, so the browser gets the login this
+ * way instead.
+ */
 export function loginIn(address: string | undefined): Pick<ContextOptions, 'httpCredentials'> {
   const url = address && URL.canParse(address) ? new URL(address) : undefined;
   if (!url?.username) return {};
   // Unlike decodeURIComponent, it leaves a bare % as it is.
-  const [username = '', password = ''] = [url.username, url.password].map((part) => querystring.unescape(part));
+  const [username = '', password = ''] = [url.username, url.password].map((part) =>
+    querystring.unescape(part),
+  );
   return { httpCredentials: { username, password, origin: url.origin } };
 }
 
@@ -170,7 +198,11 @@ export function overlay(base: ContextOptions, over: ContextOptions = {}): Contex
 }
 
 /** Passwords and tokens, whatever the variables that gave them are called. */
-export function secretsOfContext({ httpCredentials, proxy, extraHTTPHeaders = {} }: ContextOptions): string[] {
+export function secretsOfContext({
+  httpCredentials,
+  proxy,
+  extraHTTPHeaders = {},
+}: ContextOptions): string[] {
   const tokens = Object.entries(extraHTTPHeaders).flatMap(([name, value]) =>
     SECRET_HEADER.test(name) ? value.replace(/^(Bearer|Basic) +/i, '') : [],
   );

@@ -3,6 +3,8 @@ import { nonEmpty } from './values.js';
 
 export const critiqueSection = z
   .strictObject({
-    checklist: nonEmpty.optional().describe("The project's own checklist: a YAML or Markdown file."),
+    checklist: nonEmpty
+      .optional()
+      .describe("The project's own checklist: a YAML or Markdown file."),
   })
   .prefault({});

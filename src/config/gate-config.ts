@@ -25,7 +25,9 @@ function merge(under: unknown, over: unknown): unknown {
 /** Other tools keep switches and comments among the types of task. */
 function withoutStrayKeys(settings: unknown): unknown {
   if (!isRecord(settings) || !isRecord(settings.qualityGates)) return settings;
-  const types = Object.entries(settings.qualityGates).filter(([, gates]) => typeof gates === 'object');
+  const types = Object.entries(settings.qualityGates).filter(
+    ([, gates]) => typeof gates === 'object',
+  );
   return { ...settings, qualityGates: Object.fromEntries(types) };
 }
 
@@ -37,12 +39,18 @@ function readChecked(folder: string, name: string, schema: z.ZodType): unknown {
   return readJsonFile(file, name, z.unknown());
 }
 
-/** The same settings from the two files' content, as at an earlier commit. Undefined if they are not valid. */
+/**
+ * The same settings from the two files' content, as at an earlier commit. Undefined if they are not
+ * valid.
+ */
 export function gateConfigFrom(shared: unknown, own: unknown): GateConfig | undefined {
   return lenientGateSchema().safeParse(withoutStrayKeys(merge(shared, own))).data;
 }
 
-/** The gates' settings: our config file over .workflow/config.json. Read on demand, so walkthroughs never depend on it. */
+/**
+ * The gates' settings: our config file over .workflow/config.json. Read on demand, so walkthroughs
+ * never depend on it.
+ */
 export function readGateConfig(projectDir: string): GateConfig {
   const lenient = z.preprocess(withoutStrayKeys, lenientGateSchema());
   const shared = readChecked(workTreeRoot(projectDir), WORKFLOW_CONFIG_FILE, lenient);

@@ -9,13 +9,18 @@ const shellLines = z.union([shellLine.transform((line) => [line]), z.array(shell
   error: 'expected a command, or a list of commands',
 });
 
-/** `object` decides what becomes of unknown keys: our own file refuses them, and one that other tools share does not. */
+/**
+ * `object` decides what becomes of unknown keys: our own file refuses them, and one that other
+ * tools share does not.
+ */
 function sectionsOf(object: typeof z.strictObject) {
   const commandList = object({ enabled: on, commands: shellLines.default([]) }).prefault({});
   return {
     loops: object({
       autoInferVerification: on.describe('Check a criterion by program where its wording allows.'),
-      fallbackToManual: on.describe('Ask about a criterion that no program can check. Off, it fails.'),
+      fallbackToManual: on.describe(
+        'Ask about a criterion that no program can check. Off, it fails.',
+      ),
       suggestBrowserTests: on.describe('Point a criterion about the UI to a walkthrough or flow.'),
     }).prefault({}),
     qualityGates: z
@@ -32,13 +37,21 @@ function sectionsOf(object: typeof z.strictObject) {
       lintFix: z
         .union([shellLine, z.literal(false)], { error: 'expected a command, or false' })
         .optional()
-        .describe('What mends a failed lint. Default: the lint:fix script, else the lint script with --fix.'),
-      allowedCommands: names.describe('What a criterion may run, beside the test, lint, type and build scripts.'),
+        .describe(
+          'What mends a failed lint. Default: the lint:fix script, else the lint script with --fix.',
+        ),
+      allowedCommands: names.describe(
+        'What a criterion may run, beside the test, lint, type and build scripts.',
+      ),
       testFile: shellLine
         .refine((line) => line.includes('{file}'), 'expected {file} in it')
         .optional()
-        .describe('Runs the one test file that a criterion names. Default: the test script, given the file.'),
-      testBase: on.describe('When tests fail, run them on a copy of the base, to name those that failed before.'),
+        .describe(
+          'Runs the one test file that a criterion names. Default: the test script, given the file.',
+        ),
+      testBase: on.describe(
+        'When tests fail, run them on a copy of the base, to name those that failed before.',
+      ),
       walkthroughTags: nonEmpty
         .default('not @manual and not @api-small and not @api-large')
         .describe('The scenarios that `done` runs.'),
@@ -50,13 +63,19 @@ function sectionsOf(object: typeof z.strictObject) {
       sampleSize: z.int().min(0).default(3),
       runOnTaskComplete: on,
       onFailure: z.enum(['warn', 'block', 'fix']).default('warn'),
-      fixCommand: shellLine.optional().describe('Run when onFailure is "fix". Default: the command of `tasks run`.'),
+      fixCommand: shellLine
+        .optional()
+        .describe('Run when onFailure is "fix". Default: the command of `tasks run`.'),
     }).prefault({}),
     browserTesting: object({
       enabled: on,
       runOnTaskComplete: on,
-      runForUITasks: on.describe('Flows that cover the changed UI files go first. Off, only those of relatedTasks.'),
-      autoRun: on.describe('Run the walkthroughs when the change could affect the app. Off, they are only named.'),
+      runForUITasks: on.describe(
+        'Flows that cover the changed UI files go first. Off, only those of relatedTasks.',
+      ),
+      autoRun: on.describe(
+        'Run the walkthroughs when the change could affect the app. Off, they are only named.',
+      ),
       timeout: milliseconds.optional().describe('For each step. Default: stepTimeoutMs.'),
       screenshotOnFailure: on,
       baseUrl: httpUrl.optional().describe('Default: the base URL of walkthroughs.'),
@@ -70,7 +89,10 @@ function sectionsOf(object: typeof z.strictObject) {
     validation: object({
       afterFileEdit: object({
         enabled: on,
-        commands: z.record(nonEmpty, shellLines).default({}).describe('Commands by glob. {file} is the edited file.'),
+        commands: z
+          .record(nonEmpty, shellLines)
+          .default({})
+          .describe('Commands by glob. {file} is the edited file.'),
         fixErrorsBeforeContinuing: on.describe('A failure blocks. Off, it warns.'),
       }).prefault({}),
       afterTaskComplete: commandList,
@@ -89,6 +111,7 @@ function sectionsOf(object: typeof z.strictObject) {
 export const gateSections = sectionsOf(z.strictObject);
 
 /** The same sections, with every other key ignored. */
-export const lenientGateSchema = () => z.object(sectionsOf(z.object as unknown as typeof z.strictObject));
+export const lenientGateSchema = () =>
+  z.object(sectionsOf(z.object as unknown as typeof z.strictObject));
 
 export type GateConfig = z.infer<ReturnType<typeof lenientGateSchema>>;

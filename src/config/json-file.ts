@@ -14,7 +14,9 @@ import { readUserText } from '../system/files.js';
 /** The keys that a schema allows at a path, for suggestions. */
 function keysAt(schema: z.core.$ZodType | undefined, at: readonly PropertyKey[]): string[] {
   type Definition = Partial<Record<'innerType' | 'element' | 'valueType' | 'in', z.core.$ZodType>>;
-  const definition = schema?._zod.def as (Definition & { shape?: Record<PropertyKey, z.core.$ZodType> }) | undefined;
+  const definition = schema?._zod.def as
+    | (Definition & { shape?: Record<PropertyKey, z.core.$ZodType> })
+    | undefined;
   if (!definition) return [];
   const inner = definition.innerType ?? definition.in;
   if (inner) return keysAt(inner, at);
@@ -24,9 +26,16 @@ function keysAt(schema: z.core.$ZodType | undefined, at: readonly PropertyKey[])
 }
 
 /** For a key that is right but stands a level or two too high, the section that takes it. */
-function sectionTaking(schema: z.ZodType, at: readonly PropertyKey[], key: string): string | undefined {
-  const below = (parent: readonly PropertyKey[]) => keysAt(schema, parent).map((name) => [...parent, name]);
-  const sections = [...below(at), ...below(at).flatMap(below)].filter((one) => keysAt(schema, one).includes(key));
+function sectionTaking(
+  schema: z.ZodType,
+  at: readonly PropertyKey[],
+  key: string,
+): string | undefined {
+  const below = (parent: readonly PropertyKey[]) =>
+    keysAt(schema, parent).map((name) => [...parent, name]);
+  const sections = [...below(at), ...below(at).flatMap(below)].filter((one) =>
+    keysAt(schema, one).includes(key),
+  );
   return sections.length === 1 ? sections[0]?.join('.') : undefined;
 }
 
@@ -40,7 +49,8 @@ function parse(text: string, name: string, errors: ParseError[]): Node | undefin
 
 export function describeJsonError({ error, offset }: ParseError, text: string): string {
   if (text.startsWith('```', offset)) return 'not valid JSON. Remove the Markdown fence around it.';
-  if (text[offset] === '\u00a0') return 'not valid JSON: this is a no-break space. Use a plain one.';
+  if (text[offset] === '\u00a0')
+    return 'not valid JSON: this is a no-break space. Use a plain one.';
   const what = printParseErrorCode(error)
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();
@@ -72,8 +82,15 @@ export function placeInJsonFile(file: string, name: string, at: readonly Propert
   return placeOf(offsetOfKey(parse(text, name, []), at), text, name);
 }
 
-/** Reads a settings file, comments and trailing commas allowed. Every problem is reported, with its line. */
-export function readJsonFile<Schema extends z.ZodType>(file: string, name: string, schema: Schema): z.infer<Schema> {
+/**
+ * Reads a settings file, comments and trailing commas allowed. Every problem is reported, with its
+ * line.
+ */
+export function readJsonFile<Schema extends z.ZodType>(
+  file: string,
+  name: string,
+  schema: Schema,
+): z.infer<Schema> {
   const text = readUserText(file, name);
   const where = (offset: number) => placeOf(offset, text, name);
   const syntaxErrors: ParseError[] = [];
@@ -94,7 +111,8 @@ export function readJsonFile<Schema extends z.ZodType>(file: string, name: strin
     return issue.keys.map((key) => {
       const at = [...issue.path, key];
       const section = sectionTaking(schema, issue.path, key);
-      const hint = didYouMean(key, known) || (section ? ` It belongs under "${section}".` : keysHere);
+      const hint =
+        didYouMean(key, known) || (section ? ` It belongs under "${section}".` : keysHere);
       return `${whereKey(at)} unknown key "${at.join('.')}".${hint}`;
     });
   });

@@ -40,12 +40,19 @@ export const configSchema = z.strictObject({
     })
     .optional()
     .describe('Runs once for a run: after the app answers, and before any scenario.'),
-  workers: z.union([z.int().min(1), z.literal('auto')], { error: 'expected a number from 1 up, or "auto"' }).default(1),
+  workers: z
+    .union([z.int().min(1), z.literal('auto')], { error: 'expected a number from 1 up, or "auto"' })
+    .default(1),
   shareProcess: z
     .boolean()
     .optional()
-    .describe('Parallel scenarios share a process and a browser. Default: only in a project with no step code.'),
-  reuseSignIn: z.boolean().default(false).describe('Sign in once for each role, not once for each scenario.'),
+    .describe(
+      'Parallel scenarios share a process and a browser. Default: only in a project with no step code.',
+    ),
+  reuseSignIn: z
+    .boolean()
+    .default(false)
+    .describe('Sign in once for each role, not once for each scenario.'),
   skipFreshPasses: z
     .boolean()
     .optional()
@@ -61,7 +68,9 @@ export const configSchema = z.strictObject({
         .url({ protocol: /^wss?$/ })
         .optional()
         .describe('A remote `playwright run-server`.'),
-      context: contextSchema.default({}).describe("Playwright's options for each scenario. Text may hold ${VARIABLE}."),
+      context: contextSchema
+        .default({})
+        .describe("Playwright's options for each scenario. Text may hold ${VARIABLE}."),
     })
     .prefault({}),
   variants: variantsSchema,
@@ -71,13 +80,22 @@ export const configSchema = z.strictObject({
         .record(z.string(), z.unknown())
         .default({})
         .describe("A step's this.parameters. Text may hold ${VARIABLE}."),
-      formatOptions: z.record(z.string(), z.unknown()).default({}).describe('For the formatters of --format.'),
+      formatOptions: z
+        .record(z.string(), z.unknown())
+        .default({})
+        .describe('For the formatters of --format.'),
     })
     .prefault({}),
   uncaughtErrors: z
     .strictObject({
-      fail: z.boolean().default(true).describe('Fail a scenario when its page throws an error that nothing catches.'),
-      allow: z.array(nonEmpty).default([]).describe('An error whose text holds one of these fails nothing.'),
+      fail: z
+        .boolean()
+        .default(true)
+        .describe('Fail a scenario when its page throws an error that nothing catches.'),
+      allow: z
+        .array(nonEmpty)
+        .default([])
+        .describe('An error whose text holds one of these fails nothing.'),
     })
     .prefault({}),
   failedLoads: z
@@ -85,16 +103,23 @@ export const configSchema = z.strictObject({
       fail: z
         .boolean()
         .default(true)
-        .describe("Fail a scenario when a page, or one of the app's scripts or style sheets, does not load."),
+        .describe(
+          "Fail a scenario when a page, or one of the app's scripts or style sheets, does not load.",
+        ),
       allow: z
         .array(nonEmpty)
         .default([])
-        .describe('A load whose text, such as "GET /old (HTTP 404)", holds one of these fails nothing.'),
+        .describe(
+          'A load whose text, such as "GET /old (HTTP 404)", holds one of these fails nothing.',
+        ),
     })
     .prefault({}),
   evidence: z
     .strictObject({
-      mask: z.array(nonEmpty).default([]).describe('Selectors of volatile parts, hidden from pictures and page text.'),
+      mask: z
+        .array(nonEmpty)
+        .default([])
+        .describe('Selectors of volatile parts, hidden from pictures and page text.'),
       startTime: time.optional().describe("Starts the page's clock at this time, and lets it run."),
       fixedTime: time
         .optional()

@@ -6,13 +6,21 @@ import type { Env } from '../core/host.js';
 import { CONFIG_FILE, type ProjectPaths, projectPaths } from '../core/project-paths.js';
 import { secretsIn } from '../core/redact.js';
 import { withoutLogin } from '../core/urls.js';
-import { type ContextOptions, loginIn, secretsOfContext, withVariables } from './browser-context.js';
+import {
+  type ContextOptions,
+  loginIn,
+  secretsOfContext,
+  withVariables,
+} from './browser-context.js';
 import { readJsonFile } from './json-file.js';
 import { findProjectDir } from './project-dir.js';
 import { type Config, configSchema } from './schema.js';
 import { applyEnvFile, variables } from './variables.js';
 
-/** Everything that variables, `.env.local` and the config file decide. Plain JSON, so that workers get the same. */
+/**
+ * Everything that variables, `.env.local` and the config file decide. Plain JSON, so that workers
+ * get the same.
+ */
 export interface Settings {
   readonly paths: ProjectPaths;
   readonly config: Config;
@@ -27,7 +35,10 @@ export interface Settings {
   readonly smoke: boolean;
   /** Unset, it is off, except in a run that defers its questions. */
   readonly skipFreshPasses: boolean | undefined;
-  /** Set by the `masks` command: a smoke run that captures in full, with the selectors of each element. */
+  /**
+   * Set by the `masks` command: a smoke run that captures in full, with the selectors of each
+   * element.
+   */
   readonly findsMasks?: boolean;
   readonly verdictTimeoutMs: number;
   readonly screenshotOnFailure: boolean;
@@ -52,7 +63,9 @@ export interface Settings {
 
 export function readConfig(projectDir: string): Config {
   const file = path.join(projectDir, CONFIG_FILE);
-  return fs.existsSync(file) ? readJsonFile(file, CONFIG_FILE, configSchema) : configSchema.parse({});
+  return fs.existsSync(file)
+    ? readJsonFile(file, CONFIG_FILE, configSchema)
+    : configSchema.parse({});
 }
 
 export function hasDisplay(env: Env): boolean {
@@ -70,7 +83,10 @@ export function loadSettings({ cwd, env }: { cwd: string; env: Env }): Settings 
   applyEnvFile(root, env);
   const read = variables(env);
   const serverOrigin = config.webServer?.url && new URL(config.webServer.url).origin;
-  const baseUrl = (read.url('CABINET_VERIFY_DEV_URL') ?? config.baseUrl ?? serverOrigin)?.replace(/\/+$/, '');
+  const baseUrl = (read.url('CABINET_VERIFY_DEV_URL') ?? config.baseUrl ?? serverOrigin)?.replace(
+    /\/+$/,
+    '',
+  );
   const context = { ...loginIn(baseUrl), ...withVariables(config.browser.context, env) };
   const variants = withVariables(config.variants, env);
   const demo = read.flag('CABINET_VERIFY_DEMO') ?? false;
@@ -79,7 +95,10 @@ export function loadSettings({ cwd, env }: { cwd: string; env: Env }): Settings 
   const fillsWindow = !headless && (demo || windowSize !== undefined);
   return Object.freeze({
     paths: projectPaths(root),
-    config: { ...config, stepTimeoutMs: read.milliseconds('CABINET_VERIFY_STEP_TIMEOUT_MS') || config.stepTimeoutMs },
+    config: {
+      ...config,
+      stepTimeoutMs: read.milliseconds('CABINET_VERIFY_STEP_TIMEOUT_MS') || config.stepTimeoutMs,
+    },
     baseUrl: baseUrl && withoutLogin(baseUrl),
     trustsServer: read.flag('CABINET_VERIFY_TRUST_SERVER') ?? false,
     picturedChecks: read.text('CABINET_VERIFY_PICTURED_CHECKS')?.split(',') ?? [],
@@ -98,10 +117,14 @@ export function loadSettings({ cwd, env }: { cwd: string; env: Env }): Settings 
     browserPath: read.text('CABINET_VERIFY_BROWSER_PATH') ?? config.browser.executablePath,
     windowSize: windowSize ?? ([1100, 750] as const),
     windowPosition: read.pair('CABINET_VERIFY_WINDOW_POSITION') ?? ([0, 0] as const),
-    viewport: context.viewport ?? config.viewport ?? (fillsWindow ? null : { width: 1280, height: 720 }),
+    viewport:
+      context.viewport ?? config.viewport ?? (fillsWindow ? null : { width: 1280, height: 720 }),
     context,
     variants,
-    secrets: [...secretsIn({ ...env, baseUrl }), ...[context, ...Object.values(variants)].flatMap(secretsOfContext)],
+    secrets: [
+      ...secretsIn({ ...env, baseUrl }),
+      ...[context, ...Object.values(variants)].flatMap(secretsOfContext),
+    ],
   });
 }
 

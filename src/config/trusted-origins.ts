@@ -11,10 +11,16 @@ export function trustingApp(context: ContextOptions, appUrl: string | undefined)
 }
 
 export function isTrusted({ trustedOrigins = [] }: ContextOptions, url: string): boolean {
-  return trustedOrigins.includes(ANY_ORIGIN) || (URL.canParse(url) && trustedOrigins.includes(new URL(url).origin));
+  return (
+    trustedOrigins.includes(ANY_ORIGIN) ||
+    (URL.canParse(url) && trustedOrigins.includes(new URL(url).origin))
+  );
 }
 
-/** One login for each origin that may have it. A login that names its own origin is for that one alone. */
+/**
+ * One login for each origin that may have it. A login that names its own origin is for that one
+ * alone.
+ */
 export function loginsOf({ httpCredentials: login, trustedOrigins = [] }: ContextOptions) {
   if (!login) return [];
   if (login.origin || trustedOrigins.includes(ANY_ORIGIN)) return [login];
@@ -22,7 +28,10 @@ export function loginsOf({ httpCredentials: login, trustedOrigins = [] }: Contex
 }
 
 /** Whether there are headers that some origins must not get. */
-export function hasScopedHeaders({ extraHTTPHeaders = {}, trustedOrigins = [] }: ContextOptions): boolean {
+export function hasScopedHeaders({
+  extraHTTPHeaders = {},
+  trustedOrigins = [],
+}: ContextOptions): boolean {
   return Object.keys(extraHTTPHeaders).length > 0 && !trustedOrigins.includes(ANY_ORIGIN);
 }
 
@@ -30,16 +39,25 @@ export function extraHeadersFor(context: ContextOptions, url: string): Record<st
   return isTrusted(context, url) ? lowerCased(context.extraHTTPHeaders ?? {}) : {};
 }
 
-/** The login and the extra headers, for a request that is not the browser's and so answers no challenge. */
+/**
+ * The login and the extra headers, for a request that is not the browser's and so answers no
+ * challenge.
+ */
 export function accessHeadersFor(context: ContextOptions, url: string): Record<string, string> {
-  const login = loginsOf(context).find(({ origin }) => !origin || origin.toLowerCase() === new URL(url).origin);
+  const login = loginsOf(context).find(
+    ({ origin }) => !origin || origin.toLowerCase() === new URL(url).origin,
+  );
   return {
-    ...(login && { authorization: `Basic ${Buffer.from(`${login.username}:${login.password}`).toString('base64')}` }),
+    ...(login && {
+      authorization: `Basic ${Buffer.from(`${login.username}:${login.password}`).toString('base64')}`,
+    }),
     ...extraHeadersFor(context, url),
   };
 }
 
 /** With names in one letter case, a later header replaces an earlier one. */
 export function lowerCased(headers: Record<string, string>): Record<string, string> {
-  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]),
+  );
 }

@@ -10,13 +10,17 @@ import { httpUrl } from './values.js';
 const URL_FORM = 'a URL such as http://localhost:3000, in which any login is percent-encoded';
 const FROM_ENV_FILE = 'CABINET_VERIFY_FROM_ENV_FILE';
 
-/** Adds `.env.local` to `env`, where steps and the app can read it. Variables that are already set win. */
+/**
+ * Adds `.env.local` to `env`, where steps and the app can read it. Variables that are already set
+ * win.
+ */
 export function applyEnvFile(projectDir: string, env: Env): void {
   const file = path.join(projectDir, '.env.local');
   if (!fs.existsSync(file)) return;
   const added = Object.entries(readEnvFile(file)).filter(([name]) => !env[name]);
   Object.assign(env, Object.fromEntries(added));
-  if (added.length > 0) env[FROM_ENV_FILE] = [...namesFromEnvFile(env), ...added.map(([name]) => name)].join();
+  if (added.length > 0)
+    env[FROM_ENV_FILE] = [...namesFromEnvFile(env), ...added.map(([name]) => name)].join();
 }
 
 export function readEnvFile(file: string): Record<string, string> {
@@ -28,7 +32,9 @@ export function namesFromEnvFile(env: Env): string[] {
   return env[FROM_ENV_FILE]?.split(',') ?? [];
 }
 
-/** Typed readers for variables. An empty variable counts as unset; any other value must make sense. */
+/**
+ * Typed readers for variables. An empty variable counts as unset; any other value must make sense.
+ */
 export function variables(env: Env) {
   const read =
     <T>(expected: string, convert: (value: string) => T | undefined) =>

@@ -21,8 +21,11 @@ const LOOP_TRIGGERS = [
   'without stopping',
 ];
 
-const phrases = z.array(z.string().regex(/[\p{L}\p{N}]/u, 'expected a phrase such as "keep going"'));
-const weight = (value: number, description: string) => z.number().min(0).max(1).default(value).describe(description);
+const phrases = z.array(
+  z.string().regex(/[\p{L}\p{N}]/u, 'expected a phrase such as "keep going"'),
+);
+const weight = (value: number, description: string) =>
+  z.number().min(0).max(1).default(value).describe(description);
 
 export const workflowSection = z
   .strictObject({
@@ -37,7 +40,9 @@ export const workflowSection = z
     refuseRelayed: z
       .array(z.enum(['review', 'docs', 'noNewFeatures', 'criteria', 'reductions', 'release']))
       .default(['reductions'])
-      .describe('The questions whose pass must come from a person directly, and not through an agent.'),
+      .describe(
+        'The questions whose pass must come from a person directly, and not through an agent.',
+      ),
     loopTriggers: phrases
       .default(LOOP_TRIGGERS)
       .describe('The phrases that start LOOP mode, in place of the built-in ones.'),

@@ -20,7 +20,10 @@ export function blankBitmap(width: number, height: number): Bitmap {
 
 let isDecoderLoaded = false;
 
-/** This decoder is nearly three times as quick as pngjs. Its encoder is not used, because it writes far larger files. */
+/**
+ * This decoder is nearly three times as quick as pngjs. Its encoder is not used, because it writes
+ * far larger files.
+ */
 export function decodePng(png: Buffer): Bitmap {
   if (!isDecoderLoaded) initSync(fs.readFileSync(createRequire(import.meta.url).resolve(DECODER)));
   isDecoderLoaded = true;
@@ -29,7 +32,11 @@ export function decodePng(png: Buffer): Bitmap {
 }
 
 export function encodePng({ width, height, data }: Bitmap): Buffer {
-  const image = { width, height, data: Buffer.from(data.buffer, data.byteOffset, data.length) } as PNG;
+  const image = {
+    width,
+    height,
+    data: Buffer.from(data.buffer, data.byteOffset, data.length),
+  } as PNG;
   return PNG.sync.write(image, { filterType: 2, deflateLevel: 3, deflateStrategy: 0 });
 }
 
@@ -49,7 +56,10 @@ export function paste(from: Bitmap, box: Box, to: Bitmap, x: number, y: number):
   if (part.width === 0) return;
   for (let row = part.y; row < part.y + part.height; row++) {
     const start = (row * from.width + part.x) * 4;
-    to.data.set(from.data.subarray(start, start + part.width * 4), ((row + dy) * to.width + part.x + dx) * 4);
+    to.data.set(
+      from.data.subarray(start, start + part.width * 4),
+      ((row + dy) * to.width + part.x + dx) * 4,
+    );
   }
 }
 

@@ -39,7 +39,12 @@ export function moved(box: Box, x: number, y: number): Box {
 /** Each edge goes to its nearest whole pixel, as a browser paints it. */
 export function snapped({ x, y, width, height }: Box): Box {
   const [left, top] = [Math.round(x), Math.round(y)];
-  return { x: left, y: top, width: Math.round(x + width) - left, height: Math.round(y + height) - top };
+  return {
+    x: left,
+    y: top,
+    width: Math.round(x + width) - left,
+    height: Math.round(y + height) - top,
+  };
 }
 
 export function grown({ x, y, width, height }: Box, by: number): Box {

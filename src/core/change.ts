@@ -7,7 +7,10 @@ const cutOutSchema = z.object({
   path: z.string(),
   /** Where it was cut from the view. */
   frame: boxSchema,
-  /** The changed part, in the view's coordinates. It has no height where something was inserted or removed. */
+  /**
+   * The changed part, in the view's coordinates. It has no height where something was inserted or
+   * removed.
+   */
   box: boxSchema,
 });
 
@@ -19,7 +22,9 @@ export const changeSchema = z.object({
   keys: z.array(z.string()),
   /** The element and the cause, in words. */
   summary: z.string(),
-  /** For pixels: the label of the view, and the cut-outs. A view that is new or gone has only one. */
+  /**
+   * For pixels: the label of the view, and the cut-outs. A view that is new or gone has only one.
+   */
   view: z.string().optional(),
   before: cutOutSchema.optional(),
   after: cutOutSchema.optional(),
@@ -37,7 +42,8 @@ export type CutOut = z.infer<typeof cutOutSchema>;
 export type Pin = z.infer<typeof pinSchema>;
 
 export function withChangePaths(change: Change, convert: (path: string) => string): Change {
-  const converted = (cutOut: CutOut | undefined) => cutOut && { ...cutOut, path: convert(cutOut.path) };
+  const converted = (cutOut: CutOut | undefined) =>
+    cutOut && { ...cutOut, path: convert(cutOut.path) };
   return { ...change, before: converted(change.before), after: converted(change.after) };
 }
 

@@ -1,7 +1,8 @@
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
   const groups = new Map<string, T[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  for (const item of items)
+    if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
   return groups;
 }
 
@@ -12,7 +13,11 @@ export function countEach(keys: Iterable<string>): Map<string, number> {
 }
 
 /** What `these` has more often than `those`. */
-export function surplus<T>(these: readonly T[], those: readonly T[], keyOf: (item: T) => string = String): T[] {
+export function surplus<T>(
+  these: readonly T[],
+  those: readonly T[],
+  keyOf: (item: T) => string = String,
+): T[] {
   const left = countEach(those.map(keyOf));
   return these.filter((item) => {
     const count = left.get(keyOf(item)) ?? 0;

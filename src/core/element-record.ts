@@ -1,4 +1,5 @@
-// The boxes and styles of a page's elements. They explain a change and group it, but never decide that there is none.
+// The boxes and styles of a page's elements. They explain a change and group it, but never decide
+// that there is none.
 
 /** In the coordinates of the window. */
 export type RecordedElement = [
@@ -32,7 +33,9 @@ export interface ElementRecord {
   styles: string[][];
   /** In the order of the document. */
   elements: RecordedElement[];
-  /** For each element, the simple selectors that match it. Only the `masks` command records them. */
+  /**
+   * For each element, the simple selectors that match it. Only the `masks` command records them.
+   */
   selectors?: string[][];
   /** For each of the evidence's views. Null for one in a frame or another tab. */
   placements: (Placement | null)[];

@@ -2,11 +2,16 @@
 import iconv from 'iconv-lite';
 import { chardet } from 'jschardet';
 
-/** With every encoding to choose from, a short Western text can be taken for Cyrillic or Japanese. */
+/**
+ * With every encoding to choose from, a short Western text can be taken for Cyrillic or Japanese.
+ */
 const ENCODINGS = ['ascii', 'utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252'];
 
 export function encodingOf(bytes: Uint8Array): string {
-  const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 });
+  const { encoding } = chardet.detect(bytes, {
+    includeEncodings: ENCODINGS,
+    maxBytes: bytes.length + 1,
+  });
   return encoding?.toLowerCase() ?? 'utf-8';
 }
 
@@ -32,7 +37,10 @@ function withByteOrder(encoding: string, bytes: Uint8Array): string {
   return encoding === 'utf-16' ? (bytes[0] === 0xfe ? 'utf-16be' : 'utf-16le') : encoding;
 }
 
-/** For editing a file in place: its text with one character for each code unit, so that all other bytes can stay. */
+/**
+ * For editing a file in place: its text with one character for each code unit, so that all other
+ * bytes can stay.
+ */
 export interface CodeUnits {
   text: string;
   isUtf16: boolean;

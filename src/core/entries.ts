@@ -13,14 +13,24 @@ export const SMOKE_NOTE = 'AUTO_SKIP=1 (smoke run)';
 export const REUSE_NOTE_PREFIX = 'SKIP_FRESH_PASSES=1;';
 export const TIMEOUT_NOTE_PREFIX = 'IPC timeout';
 
-export const verdictSchema = z.enum(['auto:pass', 'auto:fail', 'human:P', 'human:I', 'human:S', 'human:N']);
+export const verdictSchema = z.enum([
+  'auto:pass',
+  'auto:fail',
+  'human:P',
+  'human:I',
+  'human:S',
+  'human:N',
+]);
 const example = z.record(z.string(), z.string()).nullable();
 
 const stamp = {
   v: z.number(),
   runId: z.string(),
   ts: z.string(),
-  /** Milliseconds since 1970, but always above every order that the writer had read. A clock set back cannot reorder it. */
+  /**
+   * Milliseconds since 1970, but always above every order that the writer had read. A clock set
+   * back cannot reorder it.
+   */
   order: z.number(),
 };
 
@@ -78,20 +88,31 @@ const rowFields = {
   leavesOpen: z.array(z.string()).optional(),
   /** The verdict whose screen this one is, when the question was asked all the same. */
   sameAs: z.string().optional(),
-  /** The signed-off passes whose screen this one was compared with, and is not. An I here says nothing against them. */
+  /**
+   * The signed-off passes whose screen this one was compared with, and is not. An I here says
+   * nothing against them.
+   */
   differsFrom: z.array(z.string()).optional(),
-  /** Hashes of the actions just before the question. They find it again among others with the same words. */
+  /**
+   * Hashes of the actions just before the question. They find it again among others with the same
+   * words.
+   */
   anchor: z.string().optional(),
   /** This row closes the I in `replaces`, whose check no walkthrough has any more. */
   retires: z.literal(true).optional(),
   /** The row whose verdict this one reuses. */
   reuses: z.string().optional(),
   reusedVerdict: verdictSchema.optional(),
-  /** A deferred question, less what `comparison` and `changes` hold. Its paths are relative to the project folder. */
+  /**
+   * A deferred question, less what `comparison` and `changes` hold. Its paths are relative to the
+   * project folder.
+   */
   open: questionSchema.optional(),
   /** The question that was put. */
   questionId: z.string().optional(),
-  /** How the screen differed from the one judged before, with paths relative to the project folder. */
+  /**
+   * How the screen differed from the one judged before, with paths relative to the project folder.
+   */
   comparison: z.object({ views: z.array(viewSchema), findings: z.array(findingSchema) }).optional(),
   /** Each difference by itself, with its cause. */
   changes: z.array(changeSchema).optional(),
@@ -99,9 +120,15 @@ const rowFields = {
   group: z.string().optional(),
   /** The judge's notes on single changes. */
   pins: z.array(pinSchema).optional(),
-  /** The row of a run that this one stands in for: a deferred question, or an answer that was corrected. */
+  /**
+   * The row of a run that this one stands in for: a deferred question, or an answer that was
+   * corrected.
+   */
   answers: z.string().optional(),
-  /** The answer or automatic pass that this one corrects. Any I that it replaced stands again, unless this row replaces it too. */
+  /**
+   * The answer or automatic pass that this one corrects. Any I that it replaced stands again,
+   * unless this row replaces it too.
+   */
   corrects: z.string().optional(),
   policy: policySchema.optional(),
 };
@@ -153,7 +180,9 @@ const scenarioStart = z.object({
   code: z.string(),
   display: z.object({ browser: z.string(), viewport: z.string() }),
   /** The rest of the description of a scenario that is written as code. */
-  coded: z.object({ line: z.number(), role: z.string(), variant: z.string().optional() }).optional(),
+  coded: z
+    .object({ line: z.number(), role: z.string(), variant: z.string().optional() })
+    .optional(),
 });
 
 const scenarioEnd = z.object({
@@ -167,7 +196,10 @@ const scenarioEnd = z.object({
   durationMs: z.number(),
 });
 
-/** What a step gave to `this.attach`, `log` or `link`. It has one of `text`, `picture` and `savedAs`. */
+/**
+ * What a step gave to `this.attach`, `log` or `link`. It has one of `text`, `picture` and
+ * `savedAs`.
+ */
 const attachment = z.object({
   kind: z.literal('attachment'),
   ...attempt,
@@ -193,8 +225,16 @@ const runEnd = z.object({
   stop: stopSchema.optional(),
 });
 
-export const markerSchema = z.discriminatedUnion('kind', [runStart, scenarioStart, scenarioEnd, attachment, runEnd]);
-export const MARKER_KINDS: ReadonlySet<string> = new Set(markerSchema.options.map((option) => option.shape.kind.value));
+export const markerSchema = z.discriminatedUnion('kind', [
+  runStart,
+  scenarioStart,
+  scenarioEnd,
+  attachment,
+  runEnd,
+]);
+export const MARKER_KINDS: ReadonlySet<string> = new Set(
+  markerSchema.options.map((option) => option.shape.kind.value),
+);
 
 export type Verdict = z.infer<typeof verdictSchema>;
 /** A verdict row. Those that 0.2 wrote are read into this shape, with `v` 0. */
@@ -214,7 +254,14 @@ export type Marker = z.infer<typeof markerSchema>;
 export type Entry = Row | Marker;
 
 /** The fields that place a row in a scenario, for a row that has none. */
-export const OUTSIDE_SCENARIO = { scenario: '', line: null, example: null, exampleKey: '', attempt: 1, context: '' };
+export const OUTSIDE_SCENARIO = {
+  scenario: '',
+  line: null,
+  example: null,
+  exampleKey: '',
+  attempt: 1,
+  context: '',
+};
 
 export function isRow(entry: Entry): entry is Row {
   return entry.kind === undefined;
@@ -235,7 +282,10 @@ export function isUnjudged(row: Row): boolean {
   return row.by === 'smoke' || row.by === 'unanswered';
 }
 
-/** Its notes are a failure's message or a judge's words, and not our own account of why nobody judged. */
+/**
+ * Its notes are a failure's message or a judge's words, and not our own account of why nobody
+ * judged.
+ */
 export function hasOwnNotes(row: Row): row is Row & { notes: string } {
   return Boolean(row.notes) && (row.by === 'auto' || isRealVerdict(row));
 }

@@ -1,4 +1,7 @@
-/** A fault that the user can fix. Its message says where, what and what to do, and is shown without a stack. */
+/**
+ * A fault that the user can fix. Its message says where, what and what to do, and is shown without
+ * a stack.
+ */
 export class UserError extends Error {
   override name = 'UserError';
 }
@@ -26,7 +29,8 @@ export function isDiskFull(error: unknown): boolean {
 }
 
 const DISK_FAULTS: Record<string, string> = {
-  ENOSPC: 'the disk is full. Free some space (`cabinet-verify prune` removes old pictures and traces)',
+  ENOSPC:
+    'the disk is full. Free some space (`cabinet-verify prune` removes old pictures and traces)',
   EDQUOT: 'the disk quota is used up. Free some space',
   EROFS: 'the disk is read-only. Run from a folder that can be written',
   EACCES: 'permission was denied. Check the owner and mode',

@@ -36,9 +36,14 @@ export const evidenceSchema = z.object({
   /** The messages on the screen that a timer may remove, and the ARIA snapshot without them. */
   passingMessages: z.array(z.string()).optional(),
   plainAria: contentHash.optional(),
-  /** Those of the passing messages that did not go by themselves. Absent where nobody waited to see. */
+  /**
+   * Those of the passing messages that did not go by themselves. Absent where nobody waited to see.
+   */
   stayingMessages: z.array(z.string()).optional(),
-  /** Ids and times in its links and events that are known to be new in each run. Absent where nobody looked for any. */
+  /**
+   * Ids and times in its links and events that are known to be new in each run. Absent where nobody
+   * looked for any.
+   */
   freshIds: z.array(z.string()).optional(),
   /** What the pictures leave out, in words. */
   omitted: z.array(z.string()).optional(),
@@ -56,7 +61,10 @@ export const evidenceSchema = z.object({
 
 export type Evidence = z.infer<typeof evidenceSchema>;
 
-/** Each operating system draws text its own way, so each has its own latest verdict. Empty when it is not known. */
+/**
+ * Each operating system draws text its own way, so each has its own latest verdict. Empty when it
+ * is not known.
+ */
 export function systemOf({ evidence }: { evidence?: Evidence | null }): string {
   return evidence?.renderer?.os ?? '';
 }
@@ -76,8 +84,14 @@ export function mainPictureOf(evidence: Evidence | null | undefined): string | u
   return mainView(evidence?.views ?? [])?.picture;
 }
 
-/** The evidence's pictures, labelled, with those of its messages last. `pathOf` gives the file of a picture's hash. */
-export function viewsOf(evidence: Evidence | null | undefined, pathOf: (hash: string) => string): View[] {
+/**
+ * The evidence's pictures, labelled, with those of its messages last. `pathOf` gives the file of a
+ * picture's hash.
+ */
+export function viewsOf(
+  evidence: Evidence | null | undefined,
+  pathOf: (hash: string) => string,
+): View[] {
   if (!evidence) return [];
   const messages = (evidence.events ?? []).flatMap((event) =>
     event.kind === 'message' && event.picture
@@ -109,7 +123,10 @@ export interface StoredFile {
   kind: (typeof STORED_KINDS)[number];
 }
 
-/** Every file that this evidence needs, main picture first. Sign-offs copy these, and pruning keeps them. */
+/**
+ * Every file that this evidence needs, main picture first. Sign-offs copy these, and pruning keeps
+ * them.
+ */
 export function storedFilesOf(evidence: Evidence | null | undefined): StoredFile[] {
   if (!evidence) return [];
   const { views, events = [], aria, plainAria, elements, clip } = evidence;
@@ -123,7 +140,10 @@ export function storedFilesOf(evidence: Evidence | null | undefined): StoredFile
     ]),
     ...named('aria.txt', [aria, plainAria]),
     ...named('clip.svg', [clip]),
-    ...named('txt', [elements, ...events.map((event) => (event.kind === 'download' ? event.textFile : undefined))]),
+    ...named('txt', [
+      elements,
+      ...events.map((event) => (event.kind === 'download' ? event.textFile : undefined)),
+    ]),
   ];
 }
 

@@ -15,7 +15,9 @@ export type Fact = z.infer<typeof factSchema>;
 
 /** Empty and false values are left out, so that a list can hold conditions. */
 export function textFacts(...texts: (string | false | undefined)[]): Fact[] {
-  return texts.flatMap((text) => (text ? { kind: text.includes('\n') ? 'quoted' : 'text', text } : []));
+  return texts.flatMap((text) =>
+    text ? { kind: text.includes('\n') ? 'quoted' : 'text', text } : [],
+  );
 }
 
 /** Nothing when there are no lines. */
@@ -25,5 +27,7 @@ export function labelledFact(label: string, lines: readonly string[]): Fact[] {
 
 export function factLines(fact: Fact): string[] {
   if (fact.kind !== 'labelled') return [fact.text];
-  return fact.lines.map((line, index) => `${(index === 0 ? fact.label : '').padEnd(LABEL_WIDTH)}${line}`);
+  return fact.lines.map(
+    (line, index) => `${(index === 0 ? fact.label : '').padEnd(LABEL_WIDTH)}${line}`,
+  );
 }

@@ -11,7 +11,10 @@ export const findingSchema = z.discriminatedUnion('kind', [
     /** How many more lines have changed than are listed. */
     more: z.number().optional(),
   }),
-  /** Something that happened on the way. `change` compares it with what happened before the last verdict. */
+  /**
+   * Something that happened on the way. `change` compares it with what happened before the last
+   * verdict.
+   */
   z.object({
     kind: z.literal('event'),
     event: z.string(),
@@ -29,8 +32,13 @@ const CHANGES = { new: ' (new)', changed: ' (changed)', gone: ' (no longer happe
 /** A finding as plain text. A list that is cut says so. */
 export function findingLines(finding: Finding, most = Number.POSITIVE_INFINITY): string[] {
   if (finding.kind === 'omission') return [finding.text];
-  if (finding.kind === 'event') return [finding.text + (finding.change ? CHANGES[finding.change] : '')];
+  if (finding.kind === 'event')
+    return [finding.text + (finding.change ? CHANGES[finding.change] : '')];
   const shown = finding.lines.slice(0, most);
   const more = finding.lines.length - shown.length + (finding.more ?? 0);
-  return [...(finding.file ? [`In ${finding.file}:`] : []), ...shown, ...(more > 0 ? [`and ${more} more lines`] : [])];
+  return [
+    ...(finding.file ? [`In ${finding.file}:`] : []),
+    ...shown,
+    ...(more > 0 ? [`and ${more} more lines`] : []),
+  ];
 }

@@ -1,4 +1,5 @@
-// Puts together the questions whose screens have the same changes. The review page runs this too, so it uses no Node API.
+// Puts together the questions whose screens have the same changes. The review page runs this too,
+// so it uses no Node API.
 
 import type { Change } from './change.js';
 import { groupBy } from './collections.js';
@@ -18,8 +19,14 @@ export interface Group<Member> {
   members: Member[];
 }
 
-export function withSeenMarked<Member extends Groupable>(member: Member, seen: ReadonlySet<string>): Member {
-  return { ...member, changes: member.changes?.map((one) => ({ ...one, seen: seen.has(one.id) || undefined })) };
+export function withSeenMarked<Member extends Groupable>(
+  member: Member,
+  seen: ReadonlySet<string>,
+): Member {
+  return {
+    ...member,
+    changes: member.changes?.map((one) => ({ ...one, seen: seen.has(one.id) || undefined })),
+  };
 }
 
 /** Its screen differs from a passed one only by changes that have been passed elsewhere. */
@@ -27,7 +34,10 @@ export function hasOnlySeenChanges({ changes = [], mayJoinGroup }: Groupable): b
   return mayJoinGroup === true && changes.every(({ seen }) => seen);
 }
 
-/** It names exactly these questions, so that an answer cannot reach one that joined the group after its judge looked. */
+/**
+ * It names exactly these questions, so that an answer cannot reach one that joined the group after
+ * its judge looked.
+ */
 export function groupId(members: readonly { id: string }[]): string {
   let hash = 0n;
   for (const letter of members
@@ -44,7 +54,9 @@ export const isGroupId = (id: string) => /^g-[\da-f]{12}$/.test(id);
 export function distinctChanges(members: readonly Groupable[]): Change[] {
   const all = members.flatMap(({ changes = [] }) => changes);
   const byId = new Map(all.toReversed().map((change) => [change.id, change]));
-  return [...new Set(all.map(({ id }) => byId.get(id) as Change))].sort((a, b) => Number(!!a.seen) - Number(!!b.seen));
+  return [...new Set(all.map(({ id }) => byId.get(id) as Change))].sort(
+    (a, b) => Number(!!a.seen) - Number(!!b.seen),
+  );
 }
 
 export function summarize(changes: readonly Change[]): string {
@@ -57,8 +69,13 @@ export function summarize(changes: readonly Change[]): string {
   return names.slice(0, MOST_NAMED).join('; ') + (more > 0 ? `; and ${more} more` : '');
 }
 
-/** Each question is in exactly one. The largest come first, and the screens with nothing unseen last. */
-export function groupQuestions<Member extends Groupable>(questions: readonly Member[]): Group<Member>[] {
+/**
+ * Each question is in exactly one. The largest come first, and the screens with nothing unseen
+ * last.
+ */
+export function groupQuestions<Member extends Groupable>(
+  questions: readonly Member[],
+): Group<Member>[] {
   const byKeys = groupBy(questions, ({ id, changes = [], mayJoinGroup }) => {
     const keys = changes.flatMap((change) => (change.seen ? [] : change.keys));
     return mayJoinGroup ? [...new Set(keys)].sort().join() : `alone ${id}`;
@@ -66,5 +83,8 @@ export function groupQuestions<Member extends Groupable>(questions: readonly Mem
   const rank = ([name, members]: [string, Member[]]) => (name === '' ? 0 : members.length);
   return [...byKeys]
     .sort((a, b) => rank(b) - rank(a))
-    .map(([, members]) => ({ id: members.length > 1 ? groupId(members) : (members[0]?.id ?? ''), members }));
+    .map(([, members]) => ({
+      id: members.length > 1 ? groupId(members) : (members[0]?.id ?? ''),
+      members,
+    }));
 }

@@ -1,6 +1,9 @@
 export type Env = Record<string, string | undefined>;
 
-/** What the product needs from its process. Entry points pass it in, so that nothing else reads `process`. */
+/**
+ * What the product needs from its process. Entry points pass it in, so that nothing else reads
+ * `process`.
+ */
 export interface Host {
   cwd: string;
   env: Env;

@@ -9,7 +9,10 @@ export const LIMITS = {
   includeDepth: 20,
   /** The steps of one flow, with its includes and example rows written out. */
   flowSteps: 50_000,
-  /** The steps of one feature file, and their text, with its Backgrounds and example rows written out. */
+  /**
+   * The steps of one feature file, and their text, with its Backgrounds and example rows written
+   * out.
+   */
   featureSteps: 200_000,
   featureBytes: 50 * 1024 * 1024,
   /** The longest delay that Node's timers can hold. */

@@ -14,8 +14,11 @@ export interface FencedBlock {
 /** The fenced code blocks of a Markdown text, at any depth. */
 export function fencedBlocks(markdown: string): FencedBlock[] {
   // Loaded here, because every worker loads this file and few read Markdown.
-  const markdownIt: typeof import('markdown-it').default = createRequire(import.meta.url)('markdown-it');
-  // With indented code off, a fence counts however far it is indented, as people expect of a pasted block.
+  const markdownIt: typeof import('markdown-it').default = createRequire(import.meta.url)(
+    'markdown-it',
+  );
+  // With indented code off, a fence counts however far it is indented, as people expect of a pasted
+  // block.
   const tokens = markdownIt().disable(['code', 'inline']).parse(markdown, {});
   return tokens.flatMap(({ type, info, content, map }) =>
     type === 'fence' && map

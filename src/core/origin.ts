@@ -2,12 +2,18 @@ import * as z from 'zod';
 import type { Host } from './host.js';
 
 /** A route from a later version is dropped. */
-export const routeSchema = z.enum(['terminal', 'page', 'handshake', 'command', 'api']).optional().catch(undefined);
+export const routeSchema = z
+  .enum(['terminal', 'page', 'handshake', 'command', 'api'])
+  .optional()
+  .catch(undefined);
 
 /** How an answer reached us. We find this out ourselves: no responder can state it. */
 export interface Origin {
   route?: z.infer<typeof routeSchema>;
-  /** It came through a process that a coding agent started, so only that agent says that a person gave it. */
+  /**
+   * It came through a process that a coding agent started, so only that agent says that a person
+   * gave it.
+   */
   relayed?: true;
 }
 
@@ -24,7 +30,8 @@ export const AGENT_VARIABLES = [
 /** The origin of an answer that this process takes in. */
 export function originIn(host: Host, route: NonNullable<Origin['route']>): Origin {
   // Claude Code's editor extensions also set CLAUDECODE in the terminal that the person types in.
-  const isAgents = (name: string) => Boolean(host.env[name]) && !(name === 'CLAUDECODE' && host.stdin.isTTY);
+  const isAgents = (name: string) =>
+    Boolean(host.env[name]) && !(name === 'CLAUDECODE' && host.stdin.isTTY);
   return AGENT_VARIABLES.some(isAgents) ? { route, relayed: true } : { route };
 }
 

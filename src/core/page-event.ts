@@ -25,7 +25,12 @@ export const pageEventSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('error'), text: z.string() }),
   z.object({ kind: z.literal('status'), status: z.number(), url: z.string() }),
   /** A request to the app that failed. `outcome` is its status, as `HTTP 500`, or `no reply`. */
-  z.object({ kind: z.literal('request'), method: z.string(), url: z.string(), outcome: z.string() }),
+  z.object({
+    kind: z.literal('request'),
+    method: z.string(),
+    url: z.string(),
+    outcome: z.string(),
+  }),
   z.object({ kind: z.literal('tab'), url: z.string() }),
   z.object({
     kind: z.literal('download'),

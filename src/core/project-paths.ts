@@ -2,7 +2,10 @@ import path from 'node:path';
 
 export const CONFIG_FILE = 'cabinet-verify.config.json';
 
-/** Where the product writes in a project folder. `system/own-files.ts` tells its files from the user's. */
+/**
+ * Where the product writes in a project folder. `system/own-files.ts` tells its files from the
+ * user's.
+ */
 export const OUTPUTS = {
   reports: 'reports',
   screenshots: 'screenshots',
@@ -22,7 +25,10 @@ export const LAST_FAILURE_FILE = '.workflow/state/last-failure.json';
 export type ProjectPaths = Record<keyof typeof OUTPUTS | 'root' | 'lock', string>;
 
 export function projectPaths(root: string): ProjectPaths {
-  const outputs = Object.entries(OUTPUTS).map(([name, relative]) => [name, path.join(root, relative)]);
+  const outputs = Object.entries(OUTPUTS).map(([name, relative]) => [
+    name,
+    path.join(root, relative),
+  ]);
   return { ...Object.fromEntries(outputs), root, lock: path.join(root, OUTPUTS.state, 'lock') };
 }
 

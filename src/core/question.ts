@@ -17,7 +17,10 @@ const choiceSchema = z.object({
   meaning: z.string(),
   /** Makes a note compulsory: what to say when it is missing. */
   needsNote: z.string().optional(),
-  /** At the terminal only: what to ask when the choice is typed bare. An empty reply cancels the choice if `required`. */
+  /**
+   * At the terminal only: what to ask when the choice is typed bare. An empty reply cancels the
+   * choice if `required`.
+   */
   followUp: z.object({ prompt: z.string(), required: z.boolean() }).optional(),
 });
 
@@ -32,7 +35,10 @@ const rulesSchema = z.object({
   personOnly: z.boolean().optional(),
   /** Any verdict but I must come from the person directly, and not through an agent. */
   firstHand: z.boolean().optional(),
-  /** The question takes the place of one that did not show an I. An answer must name it, to prove which it is for. */
+  /**
+   * The question takes the place of one that did not show an I. An answer must name it, to prove
+   * which it is for.
+   */
   needsId: z.boolean().optional(),
 });
 
@@ -88,7 +94,12 @@ export const questionSchema = z.discriminatedUnion('kind', [
   z.object({ ...common, kind: z.literal('pause') }),
   z.object({ ...common, kind: z.literal('gate'), taskId: z.string().optional() }),
   z.object({ ...common, kind: z.literal('task') }),
-  z.object({ ...common, kind: z.literal('critique'), taskId: z.string().optional(), phase: z.string().optional() }),
+  z.object({
+    ...common,
+    kind: z.literal('critique'),
+    taskId: z.string().optional(),
+    phase: z.string().optional(),
+  }),
 ]);
 
 export type AnswerRules = z.infer<typeof rulesSchema>;
@@ -97,7 +108,9 @@ export type Question = z.infer<typeof questionSchema>;
 export type LinkedFile = z.infer<typeof fileSchema>;
 
 /** A question's kind and that kind's own fields, with any of the common ones. */
-export type QuestionDraft<Kinds = Question> = Kinds extends Question ? Pick<Kinds, 'kind'> & Partial<Kinds> : never;
+export type QuestionDraft<Kinds = Question> = Kinds extends Question
+  ? Pick<Kinds, 'kind'> & Partial<Kinds>
+  : never;
 
 export interface Answer extends Origin {
   /** The `value` of one of the question's choices. */
@@ -138,11 +151,17 @@ export const VERDICT_CHOICES: Choice[] = [
     words: ['note'],
     label: 'note',
     meaning: 'passes, with an observation',
-    followUp: { prompt: 'N passes the check; for "no", use I. Your observation (empty to go back)', required: true },
+    followUp: {
+      prompt: 'N passes the check; for "no", use I. Your observation (empty to go back)',
+      required: true,
+    },
   },
 ];
 
-/** A self-critique is the job of whoever made the change, until it halts. Every other question is for a person. */
+/**
+ * A self-critique is the job of whoever made the change, until it halts. Every other question is
+ * for a person.
+ */
 export function whoAnswers({ kind, rules }: Pick<Question, 'kind' | 'rules'>): 'person' | 'agent' {
   return kind === 'critique' && !rules?.personOnly ? 'agent' : 'person';
 }
@@ -158,12 +177,25 @@ export function withPaths(question: Question, convert: (path: string) => string)
 }
 
 /** Always says when an agent judged, or passed the verdict on. */
-export function judgeOf({ by, reviewer, relayed }: { by: string; reviewer: string | null; relayed?: true }): string {
+export function judgeOf({
+  by,
+  reviewer,
+  relayed,
+}: {
+  by: string;
+  reviewer: string | null;
+  relayed?: true;
+}): string {
   if (by === 'agent') return `an agent${reviewer ? ` (${reviewer})` : ''}`;
   return `${reviewer ?? 'a person'}${relayed ? ' (relayed by an agent)' : ''}`;
 }
 
 /** "I by Ana on 2026-05-04: logo is cut off". */
-export function describeVerdict({ verdict, at, notes, ...judge }: Question['earlier'][number]): string {
+export function describeVerdict({
+  verdict,
+  at,
+  notes,
+  ...judge
+}: Question['earlier'][number]): string {
   return `${verdict} by ${judgeOf(judge)} on ${at.slice(0, 10)}${notes ? `: ${notes}` : ''}`;
 }

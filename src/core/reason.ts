@@ -22,7 +22,8 @@ export const REASONS = {
   video: 'the scenario is tagged @video, and motion cannot be compared',
   'reuse-off': 'nothing changed, but reuse of fresh passes is off (skipFreshPasses)',
   'agent-only': 'only an agent has judged it',
-  'not-first-hand': 'its verdict came through an agent, and workflow.refuseRelayed wants it first hand',
+  'not-first-hand':
+    'its verdict came through an agent, and workflow.refuseRelayed wants it first hand',
   halted: 'the critique is halted',
 } as const;
 

@@ -10,7 +10,10 @@ export interface Step {
   pathHash: string;
   /** Hash of the Background steps that run before this step; empty without any. */
   background: string;
-  /** Set for the built-in steps that are checks. Custom steps can record checks too, but only a run shows that. */
+  /**
+   * Set for the built-in steps that are checks. Custom steps can record checks too, but only a run
+   * shows that.
+   */
   check?: { kind: 'auto' | 'human' | 'checklist'; argument: string };
   /** Where a step that a flow includes is written. `line` is then that of the `include`. */
   origin?: { file: string; line: number };
@@ -66,7 +69,9 @@ export interface WrittenScenario extends Scenario {
 }
 
 export function titleOf(scenario: { name: string; example?: Example | null }): string {
-  const cells = Object.entries(scenario.example ?? {}).map(([column, value]) => `${column}: ${value}`);
+  const cells = Object.entries(scenario.example ?? {}).map(
+    ([column, value]) => `${column}: ${value}`,
+  );
   const name = scenario.name || '(unnamed scenario)';
   return cells.length > 0 ? `${name} (${cells.join(', ')})` : name;
 }

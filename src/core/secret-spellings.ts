@@ -1,4 +1,5 @@
-// Error messages, URLs, headers and page text each spell a secret their own way: quoted, encoded or cut short.
+// Error messages, URLs, headers and page text each spell a secret their own way: quoted, encoded or
+// cut short.
 import { escapeRegExp } from './text.js';
 
 /** Anything shorter would match ordinary words and numbers. */
@@ -17,21 +18,36 @@ const NAMED: Record<string, string> = {
   "'": '&apos;',
 };
 
-const anyCase = (hex: string) => hex.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+const anyCase = (hex: string) =>
+  hex.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
 
-/** One character, however it is escaped. Quoting changes the length of a run of backslashes, quotes or spaces, so a run counts as one. */
+/**
+ * One character, however it is escaped. Quoting changes the length of a run of backslashes, quotes
+ * or spaces, so a run counts as one.
+ */
 function patternOf(unit: string): string {
-  if (/^[\s+]/.test(unit)) return String.raw`(?:\s|\+|%(?:25)?(?:2[0bB]|0[9aAdD])|\\{1,4}[nrt]|↵){1,64}`;
+  if (/^[\s+]/.test(unit))
+    return String.raw`(?:\s|\+|%(?:25)?(?:2[0bB]|0[9aAdD])|\\{1,4}[nrt]|↵){1,64}`;
   if (unit.startsWith('\\')) return String.raw`(?:\\|%(?:25)?5[cC]){1,64}`;
   if (/^[a-z0-9]$/i.test(unit)) return unit;
   if (/^(''|"")/.test(unit)) return patternOf(unit.charAt(0));
   const code = unit.codePointAt(0) ?? 0;
-  const percent = [...Buffer.from(unit)].map((byte) => `%(?:25)?${anyCase(byte.toString(16).padStart(2, '0'))}`);
+  const percent = [...Buffer.from(unit)].map(
+    (byte) => `%(?:25)?${anyCase(byte.toString(16).padStart(2, '0'))}`,
+  );
   const escaped = unit
     .split('')
-    .map((half) => String.raw`\\{1,4}u${anyCase(half.charCodeAt(0).toString(16).padStart(4, '0'))}`);
+    .map(
+      (half) => String.raw`\\{1,4}u${anyCase(half.charCodeAt(0).toString(16).padStart(4, '0'))}`,
+    );
   const entity = `&#0*${code};|&#[xX]0*${anyCase(code.toString(16))};`;
-  const forms = [percent.join(''), escaped.join(''), entity, NAMED[unit], String.raw`\\{0,7}${escapeRegExp(unit)}`];
+  const forms = [
+    percent.join(''),
+    escaped.join(''),
+    entity,
+    NAMED[unit],
+    String.raw`\\{0,7}${escapeRegExp(unit)}`,
+  ];
   return `(?:${forms.filter(Boolean).join('|')})${/['"]/.test(unit) ? '{1,64}' : ''}`;
 }
 
@@ -49,7 +65,10 @@ function base64Patterns(secret: string): string[] {
   return [0, 1, 2].flatMap((offset) => {
     const whole = Buffer.concat([Buffer.alloc(offset), bytes]).toString('base64');
     // The characters at either end also hold bits of the neighbours.
-    const own = whole.slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3));
+    const own = whole.slice(
+      Math.ceil((offset * 4) / 3),
+      Math.floor(((offset + bytes.length) * 4) / 3),
+    );
     const isLong = own.length >= SHORTEST_BASE64;
     if (!isLong && (offset > 0 || secret.length < SHORTEST_PART)) return [];
     const pattern = (isLong ? own : whole).replace(/[+/]/g, (sign) =>
@@ -60,15 +79,28 @@ function base64Patterns(secret: string): string[] {
   });
 }
 
-/** Spellings that a character-by-character reading could take the wrong way, as when the secret itself holds `%20`. */
+/**
+ * Spellings that a character-by-character reading could take the wrong way, as when the secret
+ * itself holds `%20`.
+ */
 function wholePatterns(secret: string): string[] {
   const json = JSON.stringify(secret).slice(1, -1);
   const form = new URLSearchParams({ v: secret }).toString().slice(2);
   const html = secret.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
   const singleQuoted = secret.replaceAll('\\', '\\\\').replaceAll("'", "\\'");
-  const spellings = [secret, json, form, html, singleQuoted, secret.replaceAll("'", "''"), json.replaceAll("'", "''")];
+  const spellings = [
+    secret,
+    json,
+    form,
+    html,
+    singleQuoted,
+    secret.replaceAll("'", "''"),
+    json.replaceAll("'", "''"),
+  ];
   return spellings.map((spelling) =>
-    spelling.length < SHORTEST_PART ? String.raw`(?<!\w)${escapeRegExp(spelling)}(?!\w)` : escapeRegExp(spelling),
+    spelling.length < SHORTEST_PART
+      ? String.raw`(?<!\w)${escapeRegExp(spelling)}(?!\w)`
+      : escapeRegExp(spelling),
   );
 }
 
@@ -129,7 +161,10 @@ export function secretSpans(secrets: readonly string[]): (text: string) => Span[
   return (text) => finders.flatMap((find) => find(text));
 }
 
-/** Gives the function that puts `marker` in place of every spelling of the secrets. Doing so twice changes nothing. */
+/**
+ * Gives the function that puts `marker` in place of every spelling of the secrets. Doing so twice
+ * changes nothing.
+ */
 export function secretFinder(secrets: readonly string[], marker: string): (text: string) => string {
   const spansIn = secretSpans(secrets);
   const replaceIn = (text: string) => {

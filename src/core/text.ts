@@ -7,7 +7,10 @@ export function decodeUtf8(bytes: Uint8Array): string {
 
 const CONTROL_OR_BIDI = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
 
-/** Spells out control characters, so that outside text cannot move the cursor or recolour a terminal. */
+/**
+ * Spells out control characters, so that outside text cannot move the cursor or recolour a
+ * terminal.
+ */
 export function printable(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(CONTROL_OR_BIDI, (char) => {
     const code = char.charCodeAt(0).toString(16);
@@ -30,7 +33,10 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
 
 /** "a, b and 3 more". */
 export function listSome(names: readonly string[], most = 8): string {
-  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+  return (
+    names.slice(0, most).join(', ') +
+    (names.length > most ? ` and ${names.length - most} more` : '')
+  );
 }
 
 export function duration(ms: number): string {

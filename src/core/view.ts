@@ -1,8 +1,9 @@
 import * as z from 'zod';
 
 /**
- * `screen` is the window as the user has it. `page` is the whole document, or one part of a very tall one. `area` is
- * what a scroll area or a frame holds, or what fixed bars hide. `element` is the one element that is asked about.
+ * `screen` is the window as the user has it. `page` is the whole document, or one part of a very
+ * tall one. `area` is what a scroll area or a frame holds, or what fixed bars hide. `element` is
+ * the one element that is asked about.
  */
 export const viewKindSchema = z.enum(['screen', 'page', 'area', 'element', 'tab', 'message']);
 

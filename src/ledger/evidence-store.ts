@@ -17,7 +17,10 @@ export function evidenceHash(content: Uint8Array | string): string {
   return shortHash(content, HASH_DIGITS);
 }
 
-/** Pictures and page text, named by content. A file that no longer matches its name counts as missing. */
+/**
+ * Pictures and page text, named by content. A file that no longer matches its name counts as
+ * missing.
+ */
 export class EvidenceStore {
   constructor(private readonly paths: Pick<ProjectPaths, 'root' | 'screenshots'>) {}
 
@@ -44,7 +47,10 @@ export class EvidenceStore {
     return !fs.existsSync(own) && fs.existsSync(signedOff) ? signedOff : own;
   }
 
-  /** The absolute path of a file that a row names. A picture is found by its name, in whichever folder has it here. */
+  /**
+   * The absolute path of a file that a row names. A picture is found by its name, in whichever
+   * folder has it here.
+   */
   locate(file: string): string {
     const hash = new RegExp(`(?:^|/)([0-9a-f]{${HASH_DIGITS}})\\.png$`).exec(file)?.[1];
     return hash ? this.pathOf(hash) : path.resolve(this.paths.root, file);
@@ -61,7 +67,8 @@ export class EvidenceStore {
   private readIntact(file: string, hash: string, kind: EvidenceKind): Buffer | undefined {
     const stored = readIfPresent(file);
     // Git may have given a signed-off text file Windows line ends.
-    const content = stored && kind !== 'png' ? Buffer.from(stored.toString().replaceAll('\r\n', '\n')) : stored;
+    const content =
+      stored && kind !== 'png' ? Buffer.from(stored.toString().replaceAll('\r\n', '\n')) : stored;
     return content && shortHash(content, hash.length) === hash ? content : undefined;
   }
 }

@@ -26,22 +26,36 @@ export function inferBy({ verdict, notes }: Pick<Row, 'verdict' | 'notes'>): Row
 
 /** 0.2 rows have no time of their own: they sort by their run's start, then by line. */
 function stampOf(runStartedAt: string, line: number) {
-  return { v: 0, ts: runStartedAt, order: (Date.parse(runStartedAt) || 0) + Math.min(line / 1000, 0.999) };
+  return {
+    v: 0,
+    ts: runStartedAt,
+    order: (Date.parse(runStartedAt) || 0) + Math.min(line / 1000, 0.999),
+  };
 }
 
-/** How rows without a `by` name an agent: as their `source`, and in the verdict, as in `claude:P`. */
+/**
+ * How rows without a `by` name an agent: as their `source`, and in the verdict, as in `claude:P`.
+ */
 const AGENT = 'claude';
 
 /** A row in the form that it was read from. */
 export function asRow02(row: Row): object {
   const fields = row02Schema.parse(row);
-  return row.by === 'agent' ? { ...fields, verdict: row.verdict.replace('human', AGENT), source: AGENT } : fields;
+  return row.by === 'agent'
+    ? { ...fields, verdict: row.verdict.replace('human', AGENT), source: AGENT }
+    : fields;
 }
 
-export function readRow02(value: { verdict?: unknown; source?: unknown }, line: number): Row | undefined {
+export function readRow02(
+  value: { verdict?: unknown; source?: unknown },
+  line: number,
+): Row | undefined {
   const verdict = String(value.verdict);
   if (verdict.startsWith(`${AGENT}:`) || (value.source === AGENT && verdict.startsWith('human:'))) {
-    const judged = readRow02({ ...value, verdict: verdict.replace(AGENT, 'human'), source: 'human' }, line);
+    const judged = readRow02(
+      { ...value, verdict: verdict.replace(AGENT, 'human'), source: 'human' },
+      line,
+    );
     return judged?.by === 'person' ? { ...judged, by: 'agent' } : judged;
   }
   const row = row02Schema.safeParse(value).data;
@@ -76,9 +90,21 @@ export function readRow02(value: { verdict?: unknown; source?: unknown }, line: 
   };
 }
 
-const runStart02 = z.object({ runId: z.string(), runStartedAt: z.string(), gitSha: z.string().default('unknown') });
+const runStart02 = z.object({
+  runId: z.string(),
+  runStartedAt: z.string(),
+  gitSha: z.string().default('unknown'),
+});
 
 export function readRunStart02(value: unknown): RunStart | undefined {
   const start = runStart02.safeParse(value).data;
-  return start && { kind: 'run-start', ...start, ...stampOf(start.runStartedAt, 0), command: 'run', smokePasses: true };
+  return (
+    start && {
+      kind: 'run-start',
+      ...start,
+      ...stampOf(start.runStartedAt, 0),
+      command: 'run',
+      smokePasses: true,
+    }
+  );
 }

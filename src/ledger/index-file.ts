@@ -13,7 +13,10 @@ export interface IndexedFile {
   hash: string;
 }
 
-/** A saved `History`, and the files that went into it. It is derived, and can be deleted at any time. */
+/**
+ * A saved `History`, and the files that went into it. It is derived, and can be deleted at any
+ * time.
+ */
 export interface LedgerIndex {
   history: History;
   files: Map<string, IndexedFile>;
@@ -25,7 +28,10 @@ function indexPath(projectDir: string): string {
   return path.join(projectPaths(projectDir).state, 'ledger-index');
 }
 
-/** So that no other build trusts this index: in the bundle, this file's name is a hash of it and of all that it imports. */
+/**
+ * So that no other build trusts this index: in the bundle, this file's name is a hash of it and of
+ * all that it imports.
+ */
 function checksum(body: Uint8Array): string {
   return shortHash(`${shortHash(body, 64)} ${path.basename(import.meta.url)}`, CHECKSUM_DIGITS);
 }

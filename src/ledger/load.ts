@@ -16,13 +16,24 @@ function filesOnDisk(projectDir: string): Map<string, Found> {
   for (const file of ledgerFiles(projectDir)) {
     const stats = statIfPresent(path.join(projectDir, file));
     if (stats?.isFile())
-      found.set(file, { size: stats.size, stamp: `${stats.mtimeMs} ${stats.ctimeMs}`, mtimeMs: stats.mtimeMs });
+      found.set(file, {
+        size: stats.size,
+        stamp: `${stats.mtimeMs} ${stats.ctimeMs}`,
+        mtimeMs: stats.mtimeMs,
+      });
   }
   return found;
 }
 
-/** Folds in what is new. Undefined when a file has gone or was rewritten, because a fold cannot forget. */
-function update(projectDir: string, onDisk: Map<string, Found>, { history, files }: LedgerIndex): History | undefined {
+/**
+ * Folds in what is new. Undefined when a file has gone or was rewritten, because a fold cannot
+ * forget.
+ */
+function update(
+  projectDir: string,
+  onDisk: Map<string, Found>,
+  { history, files }: LedgerIndex,
+): History | undefined {
   if ([...files.keys()].some((file) => !onDisk.has(file))) return undefined;
   let bytesRead = 0;
   for (const [file, { size, stamp, mtimeMs }] of onDisk) {
@@ -30,7 +41,8 @@ function update(projectDir: string, onDisk: Map<string, Found>, { history, files
     if (known?.size === size && known.stamp === stamp) continue;
     const bytes = readIfPresent(path.join(projectDir, file)) ?? Buffer.alloc(0);
     if (known && shortHash(bytes.subarray(0, known.size)) !== known.hash) return undefined;
-    if (known?.size !== bytes.length) history.addFile(file, parseLedger(decodeUtf8(bytes), file, mtimeMs));
+    if (known?.size !== bytes.length)
+      history.addFile(file, parseLedger(decodeUtf8(bytes), file, mtimeMs));
     files.set(file, { size: bytes.length, stamp, hash: shortHash(bytes) });
     bytesRead += bytes.length;
   }
@@ -42,6 +54,7 @@ function update(projectDir: string, onDisk: Map<string, Found>, { history, files
 export function loadHistory(projectDir: string): History {
   const onDisk = filesOnDisk(projectDir);
   const index = readIndex(projectDir);
-  const fromScratch = () => update(projectDir, onDisk, { history: new History(), files: new Map() }) as History;
+  const fromScratch = () =>
+    update(projectDir, onDisk, { history: new History(), files: new Map() }) as History;
   return (index && update(projectDir, onDisk, index)) ?? fromScratch();
 }

@@ -1,5 +1,11 @@
 import path from 'node:path';
-import { type Entry, LEDGER_VERSION, MARKER_KINDS, markerSchema, rowSchema } from '../core/entries.js';
+import {
+  type Entry,
+  LEDGER_VERSION,
+  MARKER_KINDS,
+  markerSchema,
+  rowSchema,
+} from '../core/entries.js';
 import { OUTPUTS } from '../core/project-paths.js';
 import { decodeUtf8 } from '../core/text.js';
 import { listIfPresent, readHead, readIfPresent, statIfPresent } from '../system/files.js';
@@ -57,8 +63,10 @@ export function parseLedger(text: string, file: string, writtenAt = 0): LedgerFi
     if (entry) entries.push(entry);
     else if (entry === undefined) damaged.push({ line: index + 1, entriesBefore: entries.length });
   });
-  // An app can keep data of its own in reports/. With neither our name nor one line of ours, it is no damaged ledger.
-  const isForeign = file.startsWith(`${OUTPUTS.reports}/`) && !file.startsWith(`${OUTPUTS.reports}/run-`);
+  // An app can keep data of its own in reports/. With neither our name nor one line of ours, it is
+  // no damaged ledger.
+  const isForeign =
+    file.startsWith(`${OUTPUTS.reports}/`) && !file.startsWith(`${OUTPUTS.reports}/run-`);
   if (isForeign && entries.length === 0) return { entries, damage: [] };
   const start = entries[0]?.kind === 'run-start' ? entries[0] : undefined;
   const covers = start?.scenarios && [...new Set(start.scenarios.map((scenario) => scenario.file))];

@@ -25,8 +25,14 @@ type Unstamped<T> = T extends unknown ? Omit<T, Stamped> : never;
 
 export type RunPlan = Omit<RunStart, Stamped | 'kind' | 'runStartedAt' | 'gitSha'>;
 
-/** A row before it has a verdict. The writer fills in what is left out; the default topic is `walkthrough`. */
-export type RowBase = Pick<RowFields, 'scenarioFile' | 'scenarioTitle' | 'checkId' | 'description'> &
+/**
+ * A row before it has a verdict. The writer fills in what is left out; the default topic is
+ * `walkthrough`.
+ */
+export type RowBase = Pick<
+  RowFields,
+  'scenarioFile' | 'scenarioTitle' | 'checkId' | 'description'
+> &
   Partial<Omit<RowFields, Stamped | 'id' | 'runStartedAt' | 'source' | 'verdict' | 'by'>> &
   (TopicFields | { topic?: undefined; data?: undefined });
 
@@ -43,7 +49,10 @@ interface WriterOptions {
   onEntry?(entry: Entry): void;
 }
 
-/** Fields that name or locate something. A short password that happens to occur in one must not break it. */
+/**
+ * Fields that name or locate something. A short password that happens to occur in one must not
+ * break it.
+ */
 export const NAME_FIELDS: ReadonlySet<string> = new Set(
   `kind command topic verdict by result outcome cause flaw choices value key words id runId runStartedAt checkId scenarioFile file role
    notReached replaces leavesOpen reuses answers corrects questionId pathHash exampleKey context code gitSha stepsHash display aria
@@ -63,7 +72,8 @@ function quietly(tidy: () => void): void {
 /** Appends to one new ledger file. A line is on disk when the call returns. */
 export class LedgerWriter {
   readonly runStartedAt = new Date().toISOString();
-  readonly runId = `run-${this.runStartedAt.replace(/[:.]/g, '-')}-${randomBytes(3).toString('hex')}`;
+  readonly runId =
+    `run-${this.runStartedAt.replace(/[:.]/g, '-')}-${randomBytes(3).toString('hex')}`;
   readonly path: string;
   /** All that was written, as written. */
   readonly entries: Entry[] = [];
@@ -87,7 +97,12 @@ export class LedgerWriter {
     fs.mkdirSync(settings.paths.reports, { recursive: true });
     this.descriptor = fs.openSync(this.path, 'ax');
     try {
-      this.mark({ kind: 'run-start', runStartedAt: this.runStartedAt, gitSha: this.code.gitSha, ...plan });
+      this.mark({
+        kind: 'run-start',
+        runStartedAt: this.runStartedAt,
+        gitSha: this.code.gitSha,
+        ...plan,
+      });
     } catch (error) {
       this.close();
       quietly(() => fs.rmSync(this.path));
@@ -153,7 +168,12 @@ export class LedgerWriter {
 
   private stamp() {
     this.order = Math.max(Date.now(), Math.floor(this.order) + 1);
-    return { runId: this.runId, v: LEDGER_VERSION, ts: new Date().toISOString(), order: this.order };
+    return {
+      runId: this.runId,
+      v: LEDGER_VERSION,
+      ts: new Date().toISOString(),
+      order: this.order,
+    };
   }
 
   private append<T extends Entry>(entry: T): T {
@@ -170,8 +190,8 @@ export class LedgerWriter {
   }
 
   /**
-   * A full disk takes part of a line, and a torn line casts doubt on every earlier pass of the run's files. So the part
-   * is taken back, unless the line is an I, which deserves that doubt.
+   * A full disk takes part of a line, and a torn line casts doubt on every earlier pass of the
+   * run's files. So the part is taken back, unless the line is an I, which deserves that doubt.
    */
   private writeLine(entry: Entry): void {
     const { size } = fs.fstatSync(this.descriptor);
@@ -181,7 +201,8 @@ export class LedgerWriter {
       fs.appendFileSync(this.descriptor, line);
     } catch (error) {
       // By path, because Windows cannot shorten a file through a descriptor that appends.
-      if (!isRow(entry) || entry.verdict !== 'human:I') quietly(() => fs.truncateSync(this.path, size));
+      if (!isRow(entry) || entry.verdict !== 'human:I')
+        quietly(() => fs.truncateSync(this.path, size));
       throw error;
     }
     this.wholeBytes = size + Buffer.byteLength(line);

@@ -23,16 +23,20 @@ interface Where {
 }
 
 function fileFor(name: string, { root, cwd }: Where): string {
-  if (isFlowFile(name)) return /[\\/]/.test(name) ? portablePath(root, path.resolve(cwd, name)) : `flows/${name}`;
+  if (isFlowFile(name))
+    return /[\\/]/.test(name) ? portablePath(root, path.resolve(cwd, name)) : `flows/${name}`;
   // A leading underscore marks a flow that is there to be included.
   const parts = name.split(/[\\/]/).map((part) => (part.startsWith('_') ? '_' : '') + slug(part));
   if (parts.every(Boolean)) return `flows/${parts.join('/').replace(/^flows\//, '')}.yaml`;
-  throw new UserError(`"${name}" cannot be a flow's name. Give the name first, as in: record checkout /cart`);
+  throw new UserError(
+    `"${name}" cannot be a flow's name. Give the name first, as in: record checkout /cart`,
+  );
 }
 
 function freeName(root: string): string {
   let name = 'recording';
-  for (let count = 2; fs.existsSync(path.join(root, `flows/${name}.yaml`)); count++) name = `recording-${count}`;
+  for (let count = 2; fs.existsSync(path.join(root, `flows/${name}.yaml`)); count++)
+    name = `recording-${count}`;
   return name;
 }
 
@@ -40,8 +44,16 @@ export async function chooseFile(request: RecordRequest, where: Where): Promise<
   const { root } = where;
   const exists = (file: string) => fs.existsSync(path.join(root, file));
   const isRoute =
-    request.name !== undefined && !request.route && /^(\/|https?:)/.test(request.name) && !isFlowFile(request.name);
-  const { name: given, route, role, append } = isRoute ? { ...request, name: undefined, route: request.name } : request;
+    request.name !== undefined &&
+    !request.route &&
+    /^(\/|https?:)/.test(request.name) &&
+    !isFlowFile(request.name);
+  const {
+    name: given,
+    route,
+    role,
+    append,
+  } = isRoute ? { ...request, name: undefined, route: request.name } : request;
   if (append) {
     if (!given || route || role)
       throw new UserError(
@@ -49,12 +61,16 @@ export async function chooseFile(request: RecordRequest, where: Where): Promise<
       );
     const file = [fileFor(given, where)].find(exists) ?? flowNamed(root, given);
     if (file) return new FlowFile(root, file);
-    throw new UserError(`There is no flow "${given}" to go on from. \`cabinet-verify list\` shows what there is.`);
+    throw new UserError(
+      `There is no flow "${given}" to go on from. \`cabinet-verify list\` shows what there is.`,
+    );
   }
   const name = given ?? freeName(root);
   const file = fileFor(name, where);
   if (/\.json$/i.test(file))
-    throw new UserError(`A new flow is written in YAML. Give it a name that ends in .yaml, in place of ${file}.`);
+    throw new UserError(
+      `A new flow is written in YAML. Give it a name that ends in .yaml, in place of ${file}.`,
+    );
   if (exists(file) && !(await where.mayReplace(file)))
     throw new UserError(
       `${file} exists, and stays as it is. Add --append to go on from its end, or give another name.`,
@@ -64,7 +80,10 @@ export async function chooseFile(request: RecordRequest, where: Where): Promise<
     .replace(/\.ya?ml$/i, '')
     .replace(/[-_]+/g, ' ')
     .trim();
-  const first = [...(role ? [{ signIn: role }] : []), ...(route || !role ? [{ navigate: route ?? '/' }] : [])];
+  const first = [
+    ...(role ? [{ signIn: role }] : []),
+    ...(route || !role ? [{ navigate: route ?? '/' }] : []),
+  ];
   return new FlowFile(
     root,
     file,

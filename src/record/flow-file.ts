@@ -5,7 +5,10 @@ import { readIfPresent, remove, rewrite } from '../system/files.js';
 import { withSteps } from './flow-text.js';
 import type { FlowStep } from './write-steps.js';
 
-/** The flow that is being recorded. It is written after each step, so that nothing is lost however the recording ends. */
+/**
+ * The flow that is being recorded. It is written after each step, so that nothing is lost however
+ * the recording ends.
+ */
 export class FlowFile {
   /** What the file held before. */
   private readonly original: Buffer | undefined;
@@ -28,10 +31,15 @@ export class FlowFile {
     return path.join(this.root, this.file);
   }
 
-  /** If someone else has written to the file meanwhile, theirs stays, and the recording goes on under another name. */
+  /**
+   * If someone else has written to the file meanwhile, theirs stays, and the recording goes on
+   * under another name.
+   */
   save(steps: readonly FlowStep[]): void {
     const content =
-      steps.length === 0 && !this.firstText ? this.original : this.encoded(withSteps(this.file, this.start, steps));
+      steps.length === 0 && !this.firstText
+        ? this.original
+        : this.encoded(withSteps(this.file, this.start, steps));
     if (!content || this.written?.equals(content)) return;
     while (this.holdsOthersWork()) this.file = this.file.replace(/\.\w+$/, '-recorded$&');
     rewrite(this.path, content);
@@ -50,7 +58,9 @@ export class FlowFile {
     return now !== undefined && !this.written?.equals(now);
   }
 
-  /** With the line ends and the encoding that the file had, unless that cannot spell the new steps. */
+  /**
+   * With the line ends and the encoding that the file had, unless that cannot spell the new steps.
+   */
   private encoded(text: string): Buffer {
     if (this.firstText || !this.original) return Buffer.from(text);
     const units = codeUnitsOf(this.original);

@@ -17,15 +17,23 @@ export function newFlowText(name: string, steps: readonly FlowStep[]): string {
 
 /** `text` has `\n` for each line end. */
 export function withSteps(file: string, text: string, steps: readonly FlowStep[]): string {
-  if (/\.json$/i.test(file)) return steps.reduce<string>((json, step) => setJson(json, ['steps', -1], step), text);
+  if (/\.json$/i.test(file))
+    return steps.reduce<string>((json, step) => setJson(json, ['steps', -1], step), text);
   const { contents } = parseDocument(text, { schema: 'failsafe' });
-  const list = isMap(contents) ? contents.items.find(({ key }) => /^steps$/i.test(String(key)))?.value : contents;
+  const list = isMap(contents)
+    ? contents.items.find(({ key }) => /^steps$/i.test(String(key)))?.value
+    : contents;
   const last = isSeq(list) ? list.items.at(-1) : undefined;
   if (!isSeq(list) || !last)
-    throw new UserError(`${file} has no list of steps to go on from. Record it anew, without --append.`);
+    throw new UserError(
+      `${file} has no list of steps to go on from. Record it anew, without --append.`,
+    );
   const [start] = list.range;
   const end = (last as typeof list).range[1];
-  if (list.flow) return text.slice(0, end) + steps.map((step) => `, ${yamlLine(step)}`).join('') + text.slice(end);
+  if (list.flow)
+    return (
+      text.slice(0, end) + steps.map((step) => `, ${yamlLine(step)}`).join('') + text.slice(end)
+    );
   const indent = ' '.repeat(start - text.lastIndexOf('\n', start) - 1);
   // After the whole of the last step's line, which may end in a comment.
   const lineEnd = `${text}\n`.indexOf('\n', end - 1);

@@ -5,7 +5,10 @@ import type { Action, Amendment, OnElement } from './protocol.js';
 export type Step =
   | Exclude<Action, { kind: 'ask' }>
   | (Extract<Action, { kind: 'ask' }> & { masks: string[] })
-  | ({ kind: 'doubleClick' | 'download' | 'waitFor'; position?: { x: number; y: number } } & OnElement)
+  | ({
+      kind: 'doubleClick' | 'download' | 'waitFor';
+      position?: { x: number; y: number };
+    } & OnElement)
   | ({ kind: 'drag'; to: TargetKeys } & OnElement);
 
 interface State {
@@ -14,9 +17,12 @@ interface State {
   masks: string[];
 }
 
-const isTab = (step: Step) => step.kind === 'press' && /^(Shift\+)?Tab$/.test(step.key) && step.focus !== 'none';
-const doubtOf = (step: Step) => ('doubt' in step && step.doubt) || (isTab(step) ? 'focus' : undefined);
-const elementOf = (step: Step | undefined) => (step && 'element' in step ? step.element : undefined);
+const isTab = (step: Step) =>
+  step.kind === 'press' && /^(Shift\+)?Tab$/.test(step.key) && step.focus !== 'none';
+const doubtOf = (step: Step) =>
+  ('doubt' in step && step.doubt) || (isTab(step) ? 'focus' : undefined);
+const elementOf = (step: Step | undefined) =>
+  step && 'element' in step ? step.element : undefined;
 const isClick = (step: Step | undefined) => step?.kind === 'click';
 
 export class Journal {
@@ -36,7 +42,10 @@ export class Journal {
     }
     const step: Step = action.kind === 'ask' ? { ...action, masks: this.state.masks } : action;
     if (doubtOf(step)) {
-      this.doubtful = [...(isClick(step) ? this.doubtful.filter(isClick).slice(-1) : this.doubtful), step];
+      this.doubtful = [
+        ...(isClick(step) ? this.doubtful.filter(isClick).slice(-1) : this.doubtful),
+        step,
+      ];
       return;
     }
     const doubtful = this.doubtful.splice(0);
@@ -52,10 +61,16 @@ export class Journal {
     const clicked = doubted.findLast((step) => step.kind !== 'press');
     if (kind === 'wasNothing' && !clicked) this.undo();
     if (kind === 'wasNothing') return;
-    if (clicked && kind === 'wasDouble' && isClick(this.last) && elementOf(this.last) === elementOf(clicked))
+    if (
+      clicked &&
+      kind === 'wasDouble' &&
+      isClick(this.last) &&
+      elementOf(this.last) === elementOf(clicked)
+    )
       this.undo();
     // Without the page's reaction, a double click has only selected a word.
-    if (clicked && kind === 'wasDouble') return void this.doubtful.push({ ...clicked, kind: 'doubleClick' } as Step);
+    if (clicked && kind === 'wasDouble')
+      return void this.doubtful.push({ ...clicked, kind: 'doubleClick' } as Step);
     if (clicked) this.push({ ...clicked, doubt: undefined } as Step);
     else if (kind === 'wasDouble' && isClick(this.last) && isClick(this.steps.at(-2))) this.undo();
     const { last } = this;
@@ -110,12 +125,14 @@ export class Journal {
       this.replaceLast({ ...changes, ...(isSame && { target }), isAfterSlowStart } as Step);
       return true;
     };
-    if (step.kind === 'upload') return isClick(last) && doubtful.length === 0 && onLast({ ...step, target });
+    if (step.kind === 'upload')
+      return isClick(last) && doubtful.length === 0 && onLast({ ...step, target });
     if (!isSame) return false;
     if (last.kind === 'type' && doubtful.length === 0) {
       if (step.kind === 'type') return onLast({ ...last, text: last.text + step.text });
       const text = [...last.text].slice(0, -1).join('');
-      if (step.kind === 'press' && step.key === 'Backspace' && text) return onLast({ ...last, text });
+      if (step.kind === 'press' && step.key === 'Backspace' && text)
+        return onLast({ ...last, text });
     }
     if (step.kind === 'fill' || step.kind === 'select')
       return (last.kind === step.kind || /click$/i.test(last.kind)) && onLast(step);
@@ -125,18 +142,23 @@ export class Journal {
     return isClick(last);
   }
 
-  /** Keys go wherever the focus is, and a picture shows it. Any other step finds its own element. */
+  /**
+   * Keys go wherever the focus is, and a picture shows it. Any other step finds its own element.
+   */
   private neededBefore(step: Step, doubtful: Step[]): Step[] {
     const sure = doubtful.map((one) => ({ ...one, doubt: undefined }) as Step);
     if (step.kind === 'ask' || step.kind === 'assert')
       return sure.filter((_one, at) => doubtOf(doubtful[at] as Step) === 'focus');
-    const goesToFocus = step.kind === 'type' ? !step.wasEmpty : step.kind === 'press' && step.focus !== 'field';
+    const goesToFocus =
+      step.kind === 'type' ? !step.wasEmpty : step.kind === 'press' && step.focus !== 'field';
     if (!goesToFocus || !('element' in step)) return [];
     const before = sure.at(-1) ?? this.last;
     const hasJustLoaded = !before || !('element' in before);
     const isOnNothing = step.kind === 'press' && step.focus === 'none';
     // Nothing else would wait for the element that takes the keys.
-    const mustWait = isOnNothing ? hasJustLoaded : elementOf(before) !== step.element && !(before && isTab(before));
+    const mustWait = isOnNothing
+      ? hasJustLoaded
+      : elementOf(before) !== step.element && !(before && isTab(before));
     return mustWait ? [...sure, { ...step, kind: 'waitFor' }] : sure;
   }
 }

@@ -37,9 +37,13 @@ export type Action =
   | { kind: 'tab'; to: 'new' | 'previous' }
   | { kind: 'back' | 'reload' };
 
-/** More about the last click, which is reported as the button goes down: the page may be gone once it is up. */
+/**
+ * More about the last click, which is reported as the button goes down: the page may be gone once
+ * it is up.
+ */
 export type Amendment =
-  { kind: 'hadEffect' | 'wasDouble' | 'wasDownload' | 'wasNothing' } | { kind: 'wasDrag'; to: TargetKeys };
+  | { kind: 'hadEffect' | 'wasDouble' | 'wasDownload' | 'wasNothing' }
+  | { kind: 'wasDrag'; to: TargetKeys };
 
 export type Picking = 'assert' | 'ask' | 'mask';
 

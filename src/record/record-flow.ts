@@ -1,4 +1,5 @@
-// The work of `cabinet-verify record`. The flow so far runs as any other does, and then the person takes the page over.
+// The work of `cabinet-verify record`. The flow so far runs as any other does, and then the person
+// takes the page over.
 
 import type { Env } from '../core/host.js';
 import type { Run } from '../run/run.js';
@@ -13,7 +14,10 @@ import { Uploads } from './uploads.js';
 import { flowSteps, secretNames } from './write-steps.js';
 
 export class Recording {
-  /** The passwords that were typed and that no variable holds yet, by the names that the flow gives them. */
+  /**
+   * The passwords that were typed and that no variable holds yet, by the names that the flow gives
+   * them.
+   */
   newPasswords: Env = {};
   private recorder: Recorder | undefined;
 
@@ -34,7 +38,9 @@ export class Recording {
     const onSteps = (steps: readonly Step[]) => {
       const secrets = secretNames(steps, host.env);
       const placed = steps.map((step) =>
-        step.kind === 'upload' ? { ...step, files: step.files.map((name) => uploads.pathOf(name)) } : step,
+        step.kind === 'upload'
+          ? { ...step, files: step.files.map((name) => uploads.pathOf(name)) }
+          : step,
       );
       const values = flowSteps(placed, secrets);
       flow.save(values);
@@ -47,11 +53,22 @@ export class Recording {
       terminal.text(`Recording into ${flow.file}. Use the app, then press Finish in the bar.`, {
         paint: terminal.c.bold,
       });
-    this.recorder = new Recorder({ uploads, onSteps, onStart, onError: (error) => run.fail(error) });
+    this.recorder = new Recorder({
+      uploads,
+      onSteps,
+      onStart,
+      onError: (error) => run.fail(error),
+    });
     guest.visitor = this.recorder;
     flow.save([]);
     const selection = { paths: [flow.file], variant: variant ? [variant] : [], first: true };
-    await runWalkthroughs(run, { ...selection, workers: 1, retry: 0, loader: 'tsx', command: 'record' });
+    await runWalkthroughs(run, {
+      ...selection,
+      workers: 1,
+      retry: 0,
+      loader: 'tsx',
+      command: 'record',
+    });
     return undefined;
   }
 }

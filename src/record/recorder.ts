@@ -22,7 +22,11 @@ export class Recorder implements Visitor {
   /** The flow's earlier steps have passed, and the person has had the page. */
   hasBegun = false;
   private readonly journal = new Journal();
-  private bar: BarState = { isOn: false, count: 0, line: 'Use the app. Each step is saved at once.' };
+  private bar: BarState = {
+    isOn: false,
+    count: 0,
+    line: 'Use the app. Each step is saved at once.',
+  };
   /** Reports are taken one at a time, since finding a frame's selector takes a while. */
   private readonly queue = pLimit(1);
   private readonly framePaths = new WeakMap<Frame, Promise<string[]>>();
@@ -53,7 +57,8 @@ export class Recorder implements Visitor {
   async takeOver(session: ScenarioSession): Promise<void> {
     const { page } = session.world;
     const context = page.context();
-    // A page that breaks under the person's hands must not lose the recording. The replay reports it.
+    // A page that breaks under the person's hands must not lose the recording. The replay reports
+    // it.
     session.faults.stop();
     [this.session, this.page, this.hasBegun] = [session, page, true];
     const finished = new Promise<void>((resolve) => {
@@ -87,7 +92,11 @@ export class Recorder implements Visitor {
       }),
     );
     page.on('request', (request) => {
-      if (request.isNavigationRequest() && !request.redirectedFrom() && !request.frame().parentFrame())
+      if (
+        request.isNavigationRequest() &&
+        !request.redirectedFrom() &&
+        !request.frame().parentFrame()
+      )
         this.requested.set(page, request.url());
     });
   }
@@ -97,7 +106,11 @@ export class Recorder implements Visitor {
       const before = this.steps;
       await work();
       if (this.steps === before) return;
-      this.bar = { ...this.bar, count: this.steps.length, line: this.options.onSteps(this.steps) ?? 'No steps yet.' };
+      this.bar = {
+        ...this.bar,
+        count: this.steps.length,
+        line: this.options.onSteps(this.steps) ?? 'No steps yet.',
+      };
       this.show();
     };
     return this.queue(andSave).catch(this.options.onError);
@@ -108,7 +121,9 @@ export class Recorder implements Visitor {
     const frames = this.page?.context().pages().flatMap(loadedFrames) ?? [];
     // A frame that is between two documents asks for the state when it has its next one.
     for (const frame of frames)
-      frame.evaluate(([name, state]) => Reflect.get(window, name)?.(state), [SHOW, this.bar] as const).catch(() => {});
+      frame
+        .evaluate(([name, state]) => Reflect.get(window, name)?.(state), [SHOW, this.bar] as const)
+        .catch(() => {});
   }
 
   private async take(report: Report, frame: Frame): Promise<void> {
@@ -135,10 +150,16 @@ export class Recorder implements Visitor {
         return this.show({ ...atRest, asking: {} });
       case 'askAbout':
         // A question cannot look into a frame, so it shows the whole frame.
-        return this.show({ ...atRest, asking: { selector: (await this.pathOf(frame))[0] ?? report.selector } });
+        return this.show({
+          ...atRest,
+          asking: { selector: (await this.pathOf(frame))[0] ?? report.selector },
+        });
       case 'mask':
         journal.addMask(report.selector);
-        return this.show({ ...atRest, line: `${report.selector} is masked in the questions from here on.` });
+        return this.show({
+          ...atRest,
+          line: `${report.selector} is masked in the questions from here on.`,
+        });
       case 'file':
         this.options.uploads.save(report.name, Buffer.from(report.base64, 'base64'));
         return void this.options.onSteps(this.steps);
@@ -164,19 +185,31 @@ export class Recorder implements Visitor {
     if (action.kind === 'back' || action.kind === 'navigate') this.leaving.add(page);
     else if (action.kind !== 'dialog') this.leaving.delete(page);
     this.turnTo(page);
-    if ('target' in action) this.journal.add({ ...action, target: inFrame(action.target, await this.pathOf(frame)) });
-    else this.journal.add(action.kind === 'navigate' ? { ...action, url: this.routeOf(action.url) } : action);
-    if (action.kind === 'ask' || action.kind === 'assert') this.show({ picking: undefined, asking: undefined });
+    if ('target' in action)
+      this.journal.add({ ...action, target: inFrame(action.target, await this.pathOf(frame)) });
+    else
+      this.journal.add(
+        action.kind === 'navigate' ? { ...action, url: this.routeOf(action.url) } : action,
+      );
+    if (action.kind === 'ask' || action.kind === 'assert')
+      this.show({ picking: undefined, asking: undefined });
   }
 
-  /** A document that the app did not ask for came from the address bar, or from the browser's own buttons. */
+  /**
+   * A document that the app did not ask for came from the address bar, or from the browser's own
+   * buttons.
+   */
   private arrived(page: Page, how: string): void {
     const isTheApps = this.leaving.delete(page);
     if (isTheApps || !this.visited.has(page)) return;
     this.turnTo(page);
     if (how === 'reload') this.journal.add({ kind: 'reload' });
     else if (how === 'back_forward') this.journal.add({ kind: 'back' });
-    else this.journal.add({ kind: 'navigate', url: this.routeOf(this.requested.get(page) ?? page.url()) });
+    else
+      this.journal.add({
+        kind: 'navigate',
+        url: this.routeOf(this.requested.get(page) ?? page.url()),
+      });
   }
 
   private turnTo(page: Page): void {

@@ -2,7 +2,10 @@ import path from 'node:path';
 import { shortHash } from '../core/hash.js';
 import { readIfPresent, writeAtomic } from '../system/files.js';
 
-/** Copies the files that were uploaded into fixtures/, since a page never tells where on the disk they came from. */
+/**
+ * Copies the files that were uploaded into fixtures/, since a page never tells where on the disk
+ * they came from.
+ */
 export class Uploads {
   private readonly saved = new Map<string, string>();
 

@@ -29,7 +29,8 @@ export function secretNames(steps: readonly Step[], env: Env): Map<string, strin
 function flowStepOf(step: Step): FlowStep {
   if (step.kind === 'navigate') return { navigate: step.url };
   if (step.kind === 'tab') return { tab: step.to };
-  if (step.kind === 'dialog') return { dialog: step.value ? { answer: step.answer, value: step.value } : step.answer };
+  if (step.kind === 'dialog')
+    return { dialog: step.value ? { answer: step.answer, value: step.value } : step.answer };
   if (step.kind === 'ask') {
     const { question, selector, masks } = step;
     const mask = masks.length > 1 ? masks : masks[0];
@@ -46,7 +47,11 @@ function flowStepOf(step: Step): FlowStep {
     case 'fill':
       return { fill: on({ value: step.value }) };
     case 'type':
-      return { fill: step.wasEmpty ? on({ value: step.text, keyByKey: true }) : { value: step.text, keyByKey: true } };
+      return {
+        fill: step.wasEmpty
+          ? on({ value: step.text, keyByKey: true })
+          : { value: step.text, keyByKey: true },
+      };
     case 'press':
       return { press: step.focus === 'field' ? on({ key: step.key }) : step.key };
     case 'select':
@@ -61,13 +66,21 @@ function flowStepOf(step: Step): FlowStep {
       return { scroll: { until: shortest(step.target) } };
     default:
       return {
-        [step.kind]: on({ position: 'position' in step && step.kind !== 'download' ? step.position : undefined }),
+        [step.kind]: on({
+          position: 'position' in step && step.kind !== 'download' ? step.position : undefined,
+        }),
       };
   }
 }
 
-/** Text that only looks like a variable is escaped, and each secret becomes its variable, wherever it shows. */
-export function flowSteps(steps: readonly Step[], secrets: ReadonlyMap<string, string>): FlowStep[] {
+/**
+ * Text that only looks like a variable is escaped, and each secret becomes its variable, wherever
+ * it shows.
+ */
+export function flowSteps(
+  steps: readonly Step[],
+  secrets: ReadonlyMap<string, string>,
+): FlowStep[] {
   const names = new Map<string, string>();
   for (const [secret, name] of secrets) {
     const spellings = [
@@ -75,7 +88,8 @@ export function flowSteps(steps: readonly Step[], secrets: ReadonlyMap<string, s
       encodeURIComponent(Buffer.from(secret).toString()),
       new URLSearchParams({ '': secret }).toString().slice(1),
     ];
-    if (secret.length >= SHORTEST_SEARCHED) for (const spelling of spellings) names.set(spelling, name);
+    if (secret.length >= SHORTEST_SEARCHED)
+      for (const spelling of spellings) names.set(spelling, name);
   }
   const longestFirst = [...names.keys()].sort((a, b) => b.length - a.length).map(escapeRegExp);
   const pattern = new RegExp([...longestFirst, String.raw`\$(?=\{[A-Za-z_]\w*\})`].join('|'), 'g');

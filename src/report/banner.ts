@@ -1,7 +1,12 @@
 import { isFailure } from '../core/entries.js';
 import { titleOf } from '../core/scenario.js';
 import { oneLine, plural, shellWord } from '../core/text.js';
-import { countResults, type RunResults, type ScenarioResults, settlesNothing } from '../run/summarize.js';
+import {
+  countResults,
+  type RunResults,
+  type ScenarioResults,
+  settlesNothing,
+} from '../run/summarize.js';
 import type { Terminal } from '../system/terminal.js';
 import { headline, showHeadline } from './headline.js';
 
@@ -34,7 +39,9 @@ export function countsOf({ scenarios, checks }: RunResults): { scenarios: string
   };
 }
 
-/** What a reader must know beside the outcome. `howToReview` follows the count of open questions. */
+/**
+ * What a reader must know beside the outcome. `howToReview` follows the count of open questions.
+ */
 export function remarksOnRun(
   { outcome, checks, rows, scenarios, start, stop }: RunResults,
   howToReview = '',
@@ -44,12 +51,23 @@ export function remarksOnRun(
   const unanswered = checks.unanswered - open - withdrawals.length;
   const byAgent = rows.filter((row) => row.by === 'agent').length;
   const skippedByAgent = rows.filter((row) => settlesNothing(row) && !row.leavesOpen).length;
-  const unchecked = scenarios.filter((scenario) => scenario.result === 'passed' && scenario.rows.length === 0).length;
+  const unchecked = scenarios.filter(
+    (scenario) => scenario.result === 'passed' && scenario.rows.length === 0,
+  ).length;
   const relayed = rows.filter((row) => row.relayed).length;
-  const standing = new Set(rows.filter((row) => !isFailure(row)).flatMap((row) => row.leavesOpen ?? [])).size;
-  const flaky = scenarios.filter((scenario) => scenario.result === 'passed' && scenario.attempts > 1).length;
-  const isEmpty = outcome === 'incomplete' && !stop && countResults(scenarios, 'skipped') === countResults(scenarios);
-  const outside = scenarios.filter(({ isOutside }) => isOutside).flatMap((part) => part.rows.filter(isFailure)).length;
+  const standing = new Set(
+    rows.filter((row) => !isFailure(row)).flatMap((row) => row.leavesOpen ?? []),
+  ).size;
+  const flaky = scenarios.filter(
+    (scenario) => scenario.result === 'passed' && scenario.attempts > 1,
+  ).length;
+  const isEmpty =
+    outcome === 'incomplete' &&
+    !stop &&
+    countResults(scenarios, 'skipped') === countResults(scenarios);
+  const outside = scenarios
+    .filter(({ isOutside }) => isOutside)
+    .flatMap((part) => part.rows.filter(isFailure)).length;
   return [
     stop?.message,
     outside > 0 && `${plural(outside, 'failure')} came from outside the scenarios.`,
@@ -61,9 +79,11 @@ export function remarksOnRun(
     ...new Set(withdrawals),
     byAgent > 0 && `An agent judged ${plural(byAgent, 'check')}.`,
     skippedByAgent > 0 && `Only a person can skip a check, and an agent skipped ${skippedByAgent}.`,
-    unchecked > 0 && `${plural(unchecked, 'scenario has', 'scenarios have')} no check: only the steps ran.`,
+    unchecked > 0 &&
+      `${plural(unchecked, 'scenario has', 'scenarios have')} no check: only the steps ran.`,
     relayed > 0 && `An agent relayed ${plural(relayed, 'verdict')} in a person's name.`,
-    standing > 0 && `${plural(standing, 'earlier I still stands', 'earlier I verdicts still stand')}.`,
+    standing > 0 &&
+      `${plural(standing, 'earlier I still stands', 'earlier I verdicts still stand')}.`,
     flaky > 0 && `${plural(flaky, 'scenario')} passed only on a retry.`,
   ].filter((remark) => typeof remark === 'string');
 }
@@ -85,7 +105,9 @@ export function showBanner(
   { listFailures = true } = {},
 ): void {
   const { c } = terminal;
-  const failed = results.scenarios.filter((scenario) => listFailures && scenario.result === 'failed');
+  const failed = results.scenarios.filter(
+    (scenario) => listFailures && scenario.result === 'failed',
+  );
   if (failed.length > 0) terminal.line();
   for (const scenario of failed) {
     const row = scenario.rows.find(isFailure);

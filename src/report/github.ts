@@ -27,7 +27,11 @@ interface Annotation {
 }
 
 function annotationsOf({ scenarios }: RunResults): Annotation[] {
-  const annotations = (level: Annotation['level'], applies: (row: Row) => boolean, textOf: (row: Row) => string) =>
+  const annotations = (
+    level: Annotation['level'],
+    applies: (row: Row) => boolean,
+    textOf: (row: Row) => string,
+  ) =>
     scenarios.flatMap((scenario) =>
       scenario.rows.filter(applies).map((row) => ({
         level,
@@ -50,7 +54,9 @@ function annotationsOf({ scenarios }: RunResults): Annotation[] {
 /** Our errors start with `file:line` where they have a place, and indent the lines that go on. */
 function annotationsIn(message: string): Annotation[] {
   const title = 'cabinet-verify could not run';
-  const placed = message.split(/\n(?=\S)/).map((part) => /^([^:\n]+\.\w+):(\d+)(?::\d+)? (.*)$/s.exec(part));
+  const placed = message
+    .split(/\n(?=\S)/)
+    .map((part) => /^([^:\n]+\.\w+):(\d+)(?::\d+)? (.*)$/s.exec(part));
   if (placed.includes(null)) return [{ level: 'error', title, text: message }];
   return placed.map((match) => ({
     level: 'error',
@@ -61,7 +67,8 @@ function annotationsIn(message: string): Annotation[] {
   }));
 }
 
-const encode = (text: string, special: RegExp) => text.replace(special, (char) => encodeURIComponent(char));
+const encode = (text: string, special: RegExp) =>
+  text.replace(special, (char) => encodeURIComponent(char));
 
 function workflowCommand(
   { level, title, text, file, line }: Annotation,
@@ -69,7 +76,10 @@ function workflowCommand(
 ): string {
   const properties = Object.entries({ file: file && inRepository(file), line, title })
     .filter(([, value]) => value)
-    .map(([name, value]) => `${name}=${encode(oneLine(String(value)).slice(0, LONGEST_TEXT), /[%:,]/g)}`);
+    .map(
+      ([name, value]) =>
+        `${name}=${encode(oneLine(String(value)).slice(0, LONGEST_TEXT), /[%:,]/g)}`,
+    );
   return `::${level} ${properties.join(',')}::${encode(printable(text.slice(0, LONGEST_TEXT)), /[%\n]/g)}\n`;
 }
 
@@ -79,7 +89,11 @@ function codeBlock(text: string): string {
   return `${fence}text\n${shown}\n${fence}`;
 }
 
-function summary(headline: string, results: RunResults | undefined, annotations: Annotation[]): string {
+function summary(
+  headline: string,
+  results: RunResults | undefined,
+  annotations: Annotation[],
+): string {
   const counts = results && countsOf(results);
   const shard = results?.start.shard;
   const more = annotations.length - MOST_ANNOTATIONS;
@@ -99,16 +113,25 @@ function summary(headline: string, results: RunResults | undefined, annotations:
   return `${blocks.filter(Boolean).join('\n\n')}\n\n`;
 }
 
-/** What GitHub Actions is told of a run: workflow commands for stdout, and Markdown for the step summary. */
+/**
+ * What GitHub Actions is told of a run: workflow commands for stdout, and Markdown for the step
+ * summary.
+ */
 export function githubReport(
   { results, stop }: Pick<Ending, 'results' | 'stop'>,
   inRepository: (file: string) => string,
 ) {
-  const annotations = results ? annotationsOf(results) : annotationsIn(stop?.message ?? 'The run never began.');
+  const annotations = results
+    ? annotationsOf(results)
+    : annotationsIn(stop?.message ?? 'The run never began.');
   const headline = results ? headlineOf(results) : 'COULD NOT RUN.';
-  // GitHub shows only the first ten errors of a step, so the outcome leads where no annotation is one.
-  const needsLead = results && results.exitCode !== 0 && (results.stop || annotations[0]?.level !== 'error');
-  const lead: Annotation[] = needsLead ? [{ level: 'error', title: 'cabinet-verify', text: headline }] : [];
+  // GitHub shows only the first ten errors of a step, so the outcome leads where no annotation is
+  // one.
+  const needsLead =
+    results && results.exitCode !== 0 && (results.stop || annotations[0]?.level !== 'error');
+  const lead: Annotation[] = needsLead
+    ? [{ level: 'error', title: 'cabinet-verify', text: headline }]
+    : [];
   return {
     commands: [...lead, ...annotations.slice(0, MOST_ANNOTATIONS)]
       .map((found) => workflowCommand(found, inRepository))
@@ -128,7 +151,8 @@ export function tellGitHub(
   ending: Pick<Ending, 'results' | 'stop'>,
   { env, projectDir, stdout, stderr }: ActionsJob,
 ): void {
-  const workspace = env.GITHUB_WORKSPACE && fs.existsSync(env.GITHUB_WORKSPACE) ? env.GITHUB_WORKSPACE : projectDir;
+  const workspace =
+    env.GITHUB_WORKSPACE && fs.existsSync(env.GITHUB_WORKSPACE) ? env.GITHUB_WORKSPACE : projectDir;
   const root = fs.realpathSync.native(workspace);
   const report = githubReport(ending, (file) => portablePath(root, path.resolve(projectDir, file)));
   // Past `Terminal.line`, which disarms whatever looks like a workflow command.

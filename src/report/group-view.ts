@@ -20,10 +20,16 @@ export function showGroup(
   });
   for (const view of views) link('Picture', view.path, views.length > 1 ? view.label : '');
   for (const { summary, seen, before, after, lines = [] } of group.changes) {
-    fact('Changed', [summary + (seen ? ' (passed already)' : ''), ...lines].map(oneLine).join('\n'));
+    fact(
+      'Changed',
+      [summary + (seen ? ' (passed already)' : ''), ...lines].map(oneLine).join('\n'),
+    );
     if (before) link('Before', before.path);
     if (after) link('Now', after.path);
   }
   for (const { id, checkId, description, scenario } of members)
-    fact('Asks', oneLine(`${id} ${checkId} ${description}${scenario ? ` · ${scenario.name}` : ''}`));
+    fact(
+      'Asks',
+      oneLine(`${id} ${checkId} ${description}${scenario ? ` · ${scenario.name}` : ''}`),
+    );
 }

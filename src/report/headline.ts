@@ -10,7 +10,10 @@ const COLOURS = {
 } as const;
 
 /** The outcome in a word, and the remarks that apply. */
-export function headline(outcome: Outcome['outcome'], remarks: readonly (string | false | undefined)[]): string {
+export function headline(
+  outcome: Outcome['outcome'],
+  remarks: readonly (string | false | undefined)[],
+): string {
   return [`${outcome.replaceAll('-', ' ').toUpperCase()}.`, ...remarks].filter(Boolean).join(' ');
 }
 

@@ -17,7 +17,10 @@ function filesBelow(folder: string): string[] {
   );
 }
 
-/** A ledger only grows, so of two copies the longer is the later. Anything else is not the same file. */
+/**
+ * A ledger only grows, so of two copies the longer is the later. Anything else is not the same
+ * file.
+ */
 function newLedgers(root: string, folders: readonly string[]): Map<string, Buffer> {
   const chosen = new Map<string, Buffer>();
   for (const folder of folders) {
@@ -40,13 +43,16 @@ function newLedgers(root: string, folders: readonly string[]): Map<string, Buffe
 
 function copyEvidence(store: EvidenceStore, folder: string): number {
   let pictures = 0;
-  for (const from of [OUTPUTS.screenshots, SIGNOFF_EVIDENCE].map((name) => path.join(folder, name))) {
+  for (const from of [OUTPUTS.screenshots, SIGNOFF_EVIDENCE].map((name) =>
+    path.join(folder, name),
+  )) {
     for (const name of filesBelow(from)) {
       const file = storedFileNamed(name);
       if (!file || store.read(file.hash, file.kind)) continue;
       const { hash, kind } = file;
       // Stored under its true hash, so a damaged picture stays missing.
-      if (store.put(fs.readFileSync(path.join(from, name)), kind) === hash && kind === 'png') pictures++;
+      if (store.put(fs.readFileSync(path.join(from, name)), kind) === hash && kind === 'png')
+        pictures++;
     }
   }
   return pictures;
@@ -54,12 +60,19 @@ function copyEvidence(store: EvidenceStore, folder: string): number {
 
 function copyMissing(from: string, to: string): void {
   for (const file of filesBelow(from)) {
-    if (!fs.existsSync(path.join(to, file))) writeAtomic(path.join(to, file), fs.readFileSync(path.join(from, file)));
+    if (!fs.existsSync(path.join(to, file)))
+      writeAtomic(path.join(to, file), fs.readFileSync(path.join(from, file)));
   }
 }
 
-/** Copies what other project folders have and this one lacks. Ledgers go last, so that no row arrives before its picture. */
-export function importShards(paths: ProjectPaths, folders: readonly string[]): { ledgers: number; pictures: number } {
+/**
+ * Copies what other project folders have and this one lacks. Ledgers go last, so that no row
+ * arrives before its picture.
+ */
+export function importShards(
+  paths: ProjectPaths,
+  folders: readonly string[],
+): { ledgers: number; pictures: number } {
   const ledgers = newLedgers(paths.root, folders);
   const store = new EvidenceStore(paths);
   let pictures = 0;
@@ -68,6 +81,7 @@ export function importShards(paths: ProjectPaths, folders: readonly string[]): {
     copyMissing(path.join(folder, OUTPUTS.downloads), paths.downloads);
     copyMissing(path.join(folder, OUTPUTS.traces), paths.traces);
   }
-  for (const [file, content] of ledgers) writeAtomic(path.join(paths.root, file), content, { durable: true });
+  for (const [file, content] of ledgers)
+    writeAtomic(path.join(paths.root, file), content, { durable: true });
   return { ledgers: ledgers.size, pictures };
 }

@@ -14,8 +14,12 @@ interface TestCase {
 }
 
 function element(name: string, attributes: Attributes, content?: string): string {
-  const list = Object.entries(attributes).map(([key, value]) => ` ${key}="${escapeMarkup(oneLine(String(value)))}"`);
-  return content === undefined ? `<${name}${list.join('')}/>` : `<${name}${list.join('')}>${content}</${name}>`;
+  const list = Object.entries(attributes).map(
+    ([key, value]) => ` ${key}="${escapeMarkup(oneLine(String(value)))}"`,
+  );
+  return content === undefined
+    ? `<${name}${list.join('')}/>`
+    : `<${name}${list.join('')}>${content}</${name}>`;
 }
 
 function describe(row: Row): string {
@@ -23,7 +27,9 @@ function describe(row: Row): string {
   return `${row.checkId} ${row.description}: ${row.verdict} (${remarkOn(row)})${note}`;
 }
 
-/** An incomplete scenario is an error, so that a CI page is green exactly when the exit code is 0. */
+/**
+ * An incomplete scenario is an error, so that a CI page is green exactly when the exit code is 0.
+ */
 function problemOf({
   result,
   rows,
@@ -35,20 +41,30 @@ function problemOf({
       message: failures[0]?.notes?.trim().split('\n')[0] ?? 'The verdict was I.',
       rows: failures,
     };
-  if (result === 'skipped') return { verdict: 'skipped', message: 'The scenario skipped itself.', rows: [] };
+  if (result === 'skipped')
+    return { verdict: 'skipped', message: 'The scenario skipped itself.', rows: [] };
   if (result === 'passed') return undefined;
   const message =
-    result === 'not-run' ? 'It did not run.' : 'Incomplete: a question got no answer, or a step did not run.';
+    result === 'not-run'
+      ? 'It did not run.'
+      : 'Incomplete: a question got no answer, or a step did not run.';
   return { verdict: 'error', message, rows: rows.filter((row) => row.by === 'unanswered') };
 }
 
 function testCase(scenario: ScenarioResults, name: string): TestCase {
   const problem = problemOf(scenario);
   const seconds = scenario.durationMs / 1000;
-  const log = [...scenario.rows.map(describe), ...scenario.notReached.map((checkId) => `${checkId}: not reached`)];
+  const log = [
+    ...scenario.rows.map(describe),
+    ...scenario.notReached.map((checkId) => `${checkId}: not reached`),
+  ];
   const content = [
     problem?.verdict &&
-      element(problem.verdict, { message: problem.message }, escapeMarkup(problem.rows.map(describe).join('\n\n'))),
+      element(
+        problem.verdict,
+        { message: problem.message },
+        escapeMarkup(problem.rows.map(describe).join('\n\n')),
+      ),
     element('system-out', {}, escapeMarkup(log.join('\n'))),
   ];
   const attributes = {
@@ -58,13 +74,24 @@ function testCase(scenario: ScenarioResults, name: string): TestCase {
     line: scenario.line,
     time: seconds,
   };
-  return { verdict: problem?.verdict, seconds, xml: element('testcase', attributes, content.filter(Boolean).join('')) };
+  return {
+    verdict: problem?.verdict,
+    seconds,
+    xml: element('testcase', attributes, content.filter(Boolean).join('')),
+  };
 }
 
 function totals(cases: TestCase[]): Attributes {
-  const count = (verdict: TestCase['verdict']) => cases.filter((test) => test.verdict === verdict).length;
+  const count = (verdict: TestCase['verdict']) =>
+    cases.filter((test) => test.verdict === verdict).length;
   const time = cases.reduce((sum, test) => sum + test.seconds, 0).toFixed(3);
-  return { tests: cases.length, failures: count('failure'), errors: count('error'), skipped: count('skipped'), time };
+  return {
+    tests: cases.length,
+    failures: count('failure'),
+    errors: count('error'),
+    skipped: count('skipped'),
+    time,
+  };
 }
 
 export function junitXml(results: RunResults): string {
@@ -76,9 +103,14 @@ export function junitXml(results: RunResults): string {
     let count = scenario.namesake ?? 1;
     while (keys.has(`${scenario.file}\n${nameAt(count)}`)) count++;
     keys.add(`${scenario.file}\n${nameAt(count)}`);
-    suites.set(scenario.file, [...(suites.get(scenario.file) ?? []), testCase(scenario, nameAt(count))]);
+    suites.set(scenario.file, [
+      ...(suites.get(scenario.file) ?? []),
+      testCase(scenario, nameAt(count)),
+    ]);
   }
-  const isRed = [...suites.values()].flat().some((test) => test.verdict === 'failure' || test.verdict === 'error');
+  const isRed = [...suites.values()]
+    .flat()
+    .some((test) => test.verdict === 'failure' || test.verdict === 'error');
   if (results.exitCode !== 0 && !isRed) {
     const xml = element(
       'testcase',

@@ -33,13 +33,20 @@ export function showRun(terminal: Terminal, run: StoredRun): void {
     for (const scenario of results.scenarios) {
       const rows = scenario.rows.filter((row) => isFailure(row) === isTrouble);
       const notReached = isTrouble ? [] : scenario.notReached;
-      if (rows.length + notReached.length === 0 && (isTrouble || scenario.rows.length > 0)) continue;
+      if (rows.length + notReached.length === 0 && (isTrouble || scenario.rows.length > 0))
+        continue;
       terminal.line();
-      terminal.text([titleOf(scenario), scenario.file, scenario.result.replace('-', ' ')].filter(Boolean).join(' · '), {
-        paint: isTrouble ? (line) => c.bold(c.red(line)) : c.bold,
-      });
+      terminal.text(
+        [titleOf(scenario), scenario.file, scenario.result.replace('-', ' ')]
+          .filter(Boolean)
+          .join(' · '),
+        {
+          paint: isTrouble ? (line) => c.bold(c.red(line)) : c.bold,
+        },
+      );
       for (const row of rows) showRow(terminal, row);
-      if (notReached.length > 0) terminal.text(`not reached: ${notReached.join(', ')}`, { lead: '  - ', paint: c.dim });
+      if (notReached.length > 0)
+        terminal.text(`not reached: ${notReached.join(', ')}`, { lead: '  - ', paint: c.dim });
     }
   }
   showBanner(terminal, results, file, { listFailures: false });

@@ -4,7 +4,10 @@ import { plural } from '../core/text.js';
 import type { Terminal } from '../system/terminal.js';
 import { showRow } from './row-view.js';
 
-/** Shows a run as it goes. Workers' lines interleave, so a scenario is named again whenever the lines return to it. */
+/**
+ * Shows a run as it goes. Workers' lines interleave, so a scenario is named again whenever the
+ * lines return to it.
+ */
 export class LiveView {
   private planned = new Map<string, PlannedScenario>();
   private readonly headings = new Map<string, string>();
@@ -24,7 +27,9 @@ export class LiveView {
       this.planned = new Map(entry.scenarios?.map((scenario) => [scenario.key, scenario]));
       const shard = entry.shard && `shard ${entry.shard.index} of ${entry.shard.total}`;
       terminal.text(
-        ['cabinet-verify', plural(this.planned.size, 'scenario'), shard, this.subtitle()].filter(Boolean).join(' · '),
+        ['cabinet-verify', plural(this.planned.size, 'scenario'), shard, this.subtitle()]
+          .filter(Boolean)
+          .join(' · '),
         { paint: terminal.c.bold },
       );
     } else if (entry.kind === 'scenario-start') {
@@ -43,11 +48,21 @@ export class LiveView {
         line.endsWith(place)
           ? terminal.c.bold(line.slice(0, -place.length)) + terminal.c.dim(place)
           : terminal.c.bold(line);
-      terminal.text(`${heading}${entry.attempt > 1 ? `, attempt ${entry.attempt}` : ''} ${place}`, { paint });
+      terminal.text(`${heading}${entry.attempt > 1 ? `, attempt ${entry.attempt}` : ''} ${place}`, {
+        paint,
+      });
     } else if (entry.kind === 'scenario-end') this.showEnd(entry);
   }
 
-  remark({ scenario, kind, text }: { scenario: string; kind: 'step' | 'note'; text: string }): void {
+  remark({
+    scenario,
+    kind,
+    text,
+  }: {
+    scenario: string;
+    kind: 'step' | 'note';
+    text: string;
+  }): void {
     const { c } = this.terminal;
     this.turnTo(scenario);
     this.terminal.text(
@@ -58,7 +73,11 @@ export class LiveView {
 
   private showEnd({ scenario, result, notReached }: ScenarioEnd): void {
     const text =
-      result === 'skipped' ? 'skipped' : notReached.length > 0 ? `not reached: ${notReached.join(', ')}` : undefined;
+      result === 'skipped'
+        ? 'skipped'
+        : notReached.length > 0
+          ? `not reached: ${notReached.join(', ')}`
+          : undefined;
     if (!text) return;
     this.turnTo(scenario);
     this.terminal.text(text, { lead: '  - ', paint: this.terminal.c.dim });

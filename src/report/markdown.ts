@@ -6,17 +6,25 @@ import type { Label, ScenarioStatus } from '../verdicts/status.js';
 import { describeOutcomes, type ReleaseChange, releaseChanges } from './release-changes.js';
 import { countLabels, describeCheck, type ProjectStatus } from './status.js';
 
-const MARKS: Record<Label, string> = { 'has-issues': '❌', unverdicted: '⚪', stale: '🟡', clean: '✅' };
+const MARKS: Record<Label, string> = {
+  'has-issues': '❌',
+  unverdicted: '⚪',
+  stale: '🟡',
+  clean: '✅',
+};
 const WORST_FIRST = Object.keys(MARKS) as Label[];
 const LONGEST_CELL = 300;
 /** GitHub refuses a comment of more than 65,536 characters, and there are three tables. */
 const LONGEST_TABLE = 25_000;
 const LONGEST_CHANGES_TABLE = 8000;
 
-/** Outside text as plain text: no markup, and no link or mention that a code host would make of it. */
+/**
+ * Outside text as plain text: no markup, and no link or mention that a code host would make of it.
+ */
 function markdownText(text: string): string {
   const characters = [...oneLine(text).trim()];
-  const clipped = characters.length > LONGEST_CELL ? [...characters.slice(0, LONGEST_CELL), '…'] : characters;
+  const clipped =
+    characters.length > LONGEST_CELL ? [...characters.slice(0, LONGEST_CELL), '…'] : characters;
   return clipped
     .join('')
     .replace(/[\\`*_[\]<>|~&$]/g, '\\$&')
@@ -34,7 +42,10 @@ function table(
   for (const [at, row] of rows.entries()) {
     length += line(row).length;
     if (length > longest) {
-      lines.push('', `And ${plural(rows.length - at, 'more row')}: \`cabinet-verify ${command}\` lists them all.`);
+      lines.push(
+        '',
+        `And ${plural(rows.length - at, 'more row')}: \`cabinet-verify ${command}\` lists them all.`,
+      );
       break;
     }
     lines.push(line(row));
@@ -66,18 +77,29 @@ function rowOf(found: ScenarioStatus): string[] {
 function changeRow(change: ReleaseChange): string[] {
   const pins = change.pins.map(({ note, row }) => `📌 ${markdownText(`${row.checkId}: ${note}`)}`);
   const name = markdownText(change.example.summary.replaceAll('`', ''));
-  return [[name, ...pins].join('<br>'), String(change.rows.length), markdownText(describeOutcomes(change))];
+  return [
+    [name, ...pins].join('<br>'),
+    String(change.rows.length),
+    markdownText(describeOutcomes(change)),
+  ];
 }
 
-/** The status for a pull request: the release's changes, what needs attention, and the clean scenarios folded away. */
+/**
+ * The status for a pull request: the release's changes, what needs attention, and the clean
+ * scenarios folded away.
+ */
 export function statusAsMarkdown(project: ProjectStatus): string {
   const columns = ['Status', 'Scenario', 'Checks'];
-  const sorted = WORST_FIRST.flatMap((label) => project.scenarios.filter(({ status }) => status === label));
+  const sorted = WORST_FIRST.flatMap((label) =>
+    project.scenarios.filter(({ status }) => status === label),
+  );
   const clean = sorted.filter(({ status }) => status === 'clean');
   const amiss = sorted.filter(({ status }) => status !== 'clean');
   const changes = releaseChanges(project.changed).map(changeRow);
   const counts = countLabels(project);
-  const summary = WORST_FIRST.filter((label) => counts[label] > 0).map((label) => `${counts[label]} ${label}`);
+  const summary = WORST_FIRST.filter((label) => counts[label] > 0).map(
+    (label) => `${counts[label]} ${label}`,
+  );
   const orphans = project.orphanedIssues.map(
     (row) =>
       `- ${MARKS['has-issues']} ${markdownText(`${row.scenarioFile} ${row.checkId} · ${describeVerdict(verdictOf(row))}`)}`,
@@ -90,7 +112,8 @@ export function statusAsMarkdown(project: ProjectStatus): string {
         command: 'report html',
       }),
     amiss.length > 0 && table(columns, amiss.map(rowOf)),
-    orphans.length > 0 && `I verdicts on checks that no walkthrough has any more:\n\n${orphans.join('\n')}`,
+    orphans.length > 0 &&
+      `I verdicts on checks that no walkthrough has any more:\n\n${orphans.join('\n')}`,
     ...project.notices.map((notice) => `⚠️ ${markdownText(notice)}`),
     clean.length > 0 &&
       `<details><summary>${plural(clean.length, 'clean scenario')}</summary>\n\n${table(columns, clean.map(rowOf))}\n\n</details>`,

@@ -5,16 +5,27 @@ import type { Terminal } from '../system/terminal.js';
 import type { Proposal } from '../verdicts/masks/propose.js';
 import { labelledLines } from '../verdicts/questions/question-view.js';
 
-export function showProposal(terminal: Terminal, { screens, noisy, masks }: Proposal, isWritten: boolean): void {
+export function showProposal(
+  terminal: Terminal,
+  { screens, noisy, masks }: Proposal,
+  isWritten: boolean,
+): void {
   const { c } = terminal;
   const { fact } = labelledLines(terminal);
   if (noisy.length === 0)
-    return void terminal.text(`Nothing differs between the two runs, on ${plural(screens, 'screen')}.`);
-  terminal.text(`${noisy.length} of ${plural(screens, 'screen')} differed between two runs of the same code.`);
+    return void terminal.text(
+      `Nothing differs between the two runs, on ${plural(screens, 'screen')}.`,
+    );
+  terminal.text(
+    `${noisy.length} of ${plural(screens, 'screen')} differed between two runs of the same code.`,
+  );
   for (const { row, differences, remarks } of noisy) {
     terminal.line();
     const title = titleOf({ name: row.scenarioTitle, example: row.example });
-    terminal.text(oneLine(`${row.checkId} · ${title} · ${row.scenarioFile}`), { lead: '  ', paint: c.bold });
+    terminal.text(oneLine(`${row.checkId} · ${title} · ${row.scenarioFile}`), {
+      lead: '  ',
+      paint: c.bold,
+    });
     fact('Differs', differences.map(oneLine).join('\n'));
     for (const remark of remarks) fact('To do', remark);
   }

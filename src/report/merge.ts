@@ -42,7 +42,9 @@ function runsIn(folder: string): FoundRun[] {
   );
 }
 
-/** Notes in the ledger which runs belong together, unless the latest run there is this very merge. */
+/**
+ * Notes in the ledger which runs belong together, unless the latest run there is this very merge.
+ */
 function recordMerge(
   settings: Settings,
   history: History,
@@ -51,10 +53,18 @@ function recordMerge(
 ): string {
   const { root } = settings.paths;
   const [latest] = walkthroughRunFiles(root);
-  if (latest?.first.kind === 'run-start' && isDeepStrictEqual(latest.first.merged, merged)) return latest.file;
-  const writer = new LedgerWriter({ command: 'merge', merged }, { settings, history, code: recordedCode(gitSha) });
+  if (latest?.first.kind === 'run-start' && isDeepStrictEqual(latest.first.merged, merged))
+    return latest.file;
+  const writer = new LedgerWriter(
+    { command: 'merge', merged },
+    { settings, history, code: recordedCode(gitSha) },
+  );
   const parts = merged.files.flatMap((file) => readRun(settings, file, history)?.results ?? []);
-  const { outcome, exitCode, stop } = combineRuns(writer.entries[0] as RunStart, parts, merged.gaps);
+  const { outcome, exitCode, stop } = combineRuns(
+    writer.entries[0] as RunStart,
+    parts,
+    merged.gaps,
+  );
   writer.mark({ kind: 'run-end', outcome, exitCode, stop });
   writer.close();
   return portablePath(root, writer.path);
@@ -68,12 +78,17 @@ function warningsOn({ results }: StoredRun, history: History, root: string): str
   return [
     overtaken > 0 &&
       `A later run in this folder has overtaken ${plural(overtaken, 'open question')}. To answer them all the same, merge into a fresh clone.`,
-    new Set(results.rows.map((row) => row.code)).size > 1 && 'The work tree was not the same in all of these runs.',
-    head !== gitSha && `These runs are of commit ${gitSha.slice(0, 8)}, and this folder is at ${head.slice(0, 8)}.`,
+    new Set(results.rows.map((row) => row.code)).size > 1 &&
+      'The work tree was not the same in all of these runs.',
+    head !== gitSha &&
+      `These runs are of commit ${gitSha.slice(0, 8)}, and this folder is at ${head.slice(0, 8)}.`,
   ].filter((warning) => typeof warning === 'string');
 }
 
-/** Brings in the ledgers and evidence of other project folders, and gives one outcome for their latest runs. */
+/**
+ * Brings in the ledgers and evidence of other project folders, and gives one outcome for their
+ * latest runs.
+ */
 export function mergeFolders(settings: Settings, cwd: string, names: readonly string[]): Merge {
   const { paths } = settings;
   const folders = [...new Set(names.flatMap((name) => projectFoldersAt(path.resolve(cwd, name))))];
@@ -92,7 +107,12 @@ export function mergeFolders(settings: Settings, cwd: string, names: readonly st
   }
   const added = importShards(paths, folders);
   const history = loadHistory(paths.root);
-  const file = recordMerge(settings, history, { files: runs.map((run) => run.file).sort(), gaps }, first.start.gitSha);
+  const file = recordMerge(
+    settings,
+    history,
+    { files: runs.map((run) => run.file).sort(), gaps },
+    first.start.gitSha,
+  );
   history.addFile(file, readLedgerFile(paths.root, file));
   followMoves(history, () => readWalkthroughs(paths.root));
   const run = readRun(settings, file, history) as StoredRun;

@@ -11,7 +11,10 @@ interface Listing {
   groups: PendingGroup[];
 }
 
-const HEADINGS = { agent: 'For the agent, with --agent or `done --answers`', person: 'For the person' };
+const HEADINGS = {
+  agent: 'For the agent, with --agent or `done --answers`',
+  person: 'For the person',
+};
 
 function showContext(terminal: Terminal, { kind, taskId, facts, files }: SharedContext): void {
   terminal.text(`With each ${kind} question${taskId ? ` of ${taskId}` : ''}:`, { lead: '  ' });
@@ -19,7 +22,10 @@ function showContext(terminal: Terminal, { kind, taskId, facts, files }: SharedC
   for (const { name, path } of files) labelledLines(terminal).link('Open', path, name);
 }
 
-function howToAnswer({ id, questions }: PendingGroup, { choices, firstHand }: PendingQuestion): string {
+function howToAnswer(
+  { id, questions }: PendingGroup,
+  { choices, firstHand }: PendingQuestion,
+): string {
   const line = `cabinet-verify answer ${id} <${choices.join('|')}> [notes]${questions.length > 1 ? ' [--except <ids>]' : ''}`;
   return firstHand
     ? `${line}\nNo agent can relay a pass. Give it in your own terminal, or in \`cabinet-verify review\`.`

@@ -14,7 +14,10 @@ export interface ReleaseChange {
   pins: (Pin & { row: Row })[];
 }
 
-/** Text mostly repeats what the pixels show, so it is listed only for a screen whose pixels are as they were. */
+/**
+ * Text mostly repeats what the pixels show, so it is listed only for a screen whose pixels are as
+ * they were.
+ */
 function worthListing(changes: readonly Change[]): readonly Change[] {
   const drawn = changes.filter(({ view }) => view !== undefined);
   return drawn.length > 0 ? drawn : changes;
@@ -29,7 +32,8 @@ export function releaseChanges(rows: readonly Row[]): ReleaseChange[] {
       bySummary.set(change.summary, found);
       if (found.rows.at(-1) !== row) found.rows.push(row);
       const isNew = ({ changeId, note }: Pin) =>
-        changeId === change.id && !found.pins.some((pin) => pin.changeId === changeId && pin.note === note);
+        changeId === change.id &&
+        !found.pins.some((pin) => pin.changeId === changeId && pin.note === note);
       found.pins.push(...(row.pins ?? []).filter(isNew).map((pin) => ({ ...pin, row })));
     }
   }
@@ -46,6 +50,8 @@ function outcomeOf(row: Row): string {
 export function describeOutcomes({ rows }: ReleaseChange): string {
   const counts = countEach(rows.map(outcomeOf));
   return [...counts]
-    .map(([outcome, count]) => (counts.size > 1 ? `${outcome} on ${plural(count, 'screen')}` : outcome))
+    .map(([outcome, count]) =>
+      counts.size > 1 ? `${outcome} on ${plural(count, 'screen')}` : outcome,
+    )
     .join('; ');
 }

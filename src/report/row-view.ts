@@ -29,8 +29,10 @@ export function withoutSecrets(row: Row, redact: Redact): Row {
 export function remarkOn(row: Row): string {
   if (row.by === 'auto') return duration(row.durationMs);
   if (row.by === 'smoke') return 'not judged: smoke run';
-  if (row.by === 'reuse') return `reused:${row.notes?.replace(/^[^;]*;/, '').replace('prior human:', '')}`;
-  if (row.by === 'unanswered') return row.open ? `open question: ${row.why}` : (row.notes ?? 'not answered');
+  if (row.by === 'reuse')
+    return `reused:${row.notes?.replace(/^[^;]*;/, '').replace('prior human:', '')}`;
+  if (row.by === 'unanswered')
+    return row.open ? `open question: ${row.why}` : (row.notes ?? 'not answered');
   return describeVerdict({ ...verdictOf(row), notes: null }).replace(/ on [\d-]+$/, '');
 }
 
@@ -60,9 +62,11 @@ export function showRow(terminal: Terminal, row: Row): void {
   const paint = (line: string) => (isBad ? c.red(line) : line.replace(remark, () => c.dim(remark)));
   terminal.text(`${name} ${remark}`, { lead: `  ${mark} `, paintLead: c[color], paint });
   const lead = '      ';
-  if (hasOwnNotes(row)) terminal.text(clipLines(row.notes), { lead, paint: isBad ? String : c.dim });
+  if (hasOwnNotes(row))
+    terminal.text(clipLines(row.notes), { lead, paint: isBad ? String : c.dim });
   for (const problem of row.pageProblems ?? []) terminal.text(problem, { lead, paint: c.yellow });
-  if (isBad && row.line) terminal.text(`at ${row.scenarioFile}:${row.line}`, { lead, paint: c.dim });
+  if (isBad && row.line)
+    terminal.text(`at ${row.scenarioFile}:${row.line}`, { lead, paint: c.dim });
   if (isBad && row.screenshotPath) terminal.line(lead + c.dim(terminal.link(row.screenshotPath)));
   if (row.leavesOpen && kind !== 'issues')
     terminal.text('An earlier I on this check still stands.', { lead, paint: c.yellow });

@@ -19,14 +19,15 @@ function newestFirst(a: FoundRun, b: FoundRun): number {
 
 /** Why a run cannot be part of the same whole as the newest one. */
 function mismatch(run: RunStart, newest: RunStart): string | undefined {
-  if (run.gitSha !== newest.gitSha) return `is of commit ${run.gitSha.slice(0, 8)}, not ${newest.gitSha.slice(0, 8)}`;
+  if (run.gitSha !== newest.gitSha)
+    return `is of commit ${run.gitSha.slice(0, 8)}, not ${newest.gitSha.slice(0, 8)}`;
   if (run.shard?.total !== newest.shard?.total) return 'was split another way';
   return run.shard?.of === newest.shard?.of ? undefined : 'chose from other scenarios';
 }
 
 /**
- * The runs that make up one whole: each folder's latest, or for a sharded run the latest of each shard. `gaps` says
- * whatever keeps the whole from being complete.
+ * The runs that make up one whole: each folder's latest, or for a sharded run the latest of each
+ * shard. `gaps` says whatever keeps the whole from being complete.
  */
 export function chooseRuns(sources: readonly Source[]): { runs: FoundRun[]; gaps: string[] } {
   const latest = sources.flatMap((source) => source.runs.slice(0, 1)).sort(newestFirst);
@@ -35,13 +36,20 @@ export function chooseRuns(sources: readonly Source[]): { runs: FoundRun[]; gaps
   const fits = (run: FoundRun) => !mismatch(run.start, newest.start);
   const gaps = sources.flatMap(({ name, runs: [run] }) => {
     if (!run) return `${name} holds no run.`;
-    return fits(run) ? [] : `The latest run in ${name} ${mismatch(run.start, newest.start)}, and was left out.`;
+    return fits(run)
+      ? []
+      : `The latest run in ${name} ${mismatch(run.start, newest.start)}, and was left out.`;
   });
   for (const { name, unstarted = [] } of sources)
-    for (const shard of unstarted.filter((index) => !index || index <= (newest.start.shard?.total ?? index)))
-      gaps.push(`The latest run ${shard ? `of shard ${shard} ` : ''}in ${name} could not start. Run it again there.`);
+    for (const shard of unstarted.filter(
+      (index) => !index || index <= (newest.start.shard?.total ?? index),
+    ))
+      gaps.push(
+        `The latest run ${shard ? `of shard ${shard} ` : ''}in ${name} could not start. Run it again there.`,
+      );
   const total = newest.start.shard?.total;
-  if (!total) return { runs: [...new Map(latest.filter(fits).map((run) => [run.file, run])).values()], gaps };
+  if (!total)
+    return { runs: [...new Map(latest.filter(fits).map((run) => [run.file, run])).values()], gaps };
 
   const shards = new Map<number | undefined, FoundRun>();
   for (const run of sources
@@ -54,6 +62,8 @@ export function chooseRuns(sources: readonly Source[]): { runs: FoundRun[]; gaps
   const missing = indexes.filter((index) => !shards.has(index));
   if (missing.length === 1) gaps.unshift(`Shard ${missing[0]} of ${total} is missing.`);
   if (missing.length > 1)
-    gaps.unshift(`Shards ${new Intl.ListFormat('en').format(missing.map(String))} of ${total} are missing.`);
+    gaps.unshift(
+      `Shards ${new Intl.ListFormat('en').format(missing.map(String))} of ${total} are missing.`,
+    );
   return { runs: indexes.flatMap((index) => shards.get(index) ?? []), gaps };
 }

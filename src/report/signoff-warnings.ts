@@ -15,19 +15,33 @@ function ignoreRule(projectDir: string): string | undefined {
 }
 
 /** Whatever will keep these sign-offs from making CI green. */
-export function signoffWarnings({ history, standing, doubted, withoutPicture }: Signoff, projectDir: string): string[] {
+export function signoffWarnings(
+  { history, standing, doubted, withoutPicture }: Signoff,
+  projectDir: string,
+): string[] {
   const nameOf = (row: Row) => `${row.checkId} in ${row.scenarioFile}`;
-  const issues = standing.filter((row) => row.verdict === 'human:I' && !history.verdicts.isReplaced(row.id)).length;
+  const issues = standing.filter(
+    (row) => row.verdict === 'human:I' && !history.verdicts.isReplaced(row.id),
+  ).length;
   const byAgent = standing.filter((row) => row.by === 'agent').length;
   const open = history.openQuestions().filter((row) => row.topic === 'walkthrough').length;
   const rule = ignoreRule(projectDir);
   return [
     ...history.damage.map(describeDamage),
-    ...doubted.map((row) => `${nameOf(row)} was left out: an unreadable ledger line may have overturned its verdict.`),
-    ...withoutPicture.map((row) => `The picture of ${nameOf(row)} is missing or damaged, so runs will ask again.`),
-    issues > 0 && `${plural(issues, 'I verdict stands', 'I verdicts stand')}. Only a pass clears one.`,
-    byAgent > 0 && `An agent gave ${plural(byAgent, 'verdict')}. Runs reuse those only with reuseAgentVerdicts.`,
-    open > 0 && `${plural(open, 'question is', 'questions are')} still open: \`cabinet-verify review\` shows them.`,
-    rule && `git ignores files in ${OUTPUTS.signoffs}/ (${rule}). Change that rule, or CI will not see them.`,
+    ...doubted.map(
+      (row) =>
+        `${nameOf(row)} was left out: an unreadable ledger line may have overturned its verdict.`,
+    ),
+    ...withoutPicture.map(
+      (row) => `The picture of ${nameOf(row)} is missing or damaged, so runs will ask again.`,
+    ),
+    issues > 0 &&
+      `${plural(issues, 'I verdict stands', 'I verdicts stand')}. Only a pass clears one.`,
+    byAgent > 0 &&
+      `An agent gave ${plural(byAgent, 'verdict')}. Runs reuse those only with reuseAgentVerdicts.`,
+    open > 0 &&
+      `${plural(open, 'question is', 'questions are')} still open: \`cabinet-verify review\` shows them.`,
+    rule &&
+      `git ignores files in ${OUTPUTS.signoffs}/ (${rule}). Change that rule, or CI will not see them.`,
   ].filter((warning) => typeof warning === 'string');
 }

@@ -12,7 +12,12 @@ import { readCodeState } from '../system/fingerprint.js';
 import type { Terminal } from '../system/terminal.js';
 import { allStandingIssues } from '../verdicts/check-verdicts.js';
 import { currentScenarios } from '../verdicts/current-scenarios.js';
-import { type CheckStatus, type Label, type ScenarioStatus, scenarioStatus } from '../verdicts/status.js';
+import {
+  type CheckStatus,
+  type Label,
+  type ScenarioStatus,
+  scenarioStatus,
+} from '../verdicts/status.js';
 import { clipLines, withoutSecrets } from './row-view.js';
 
 const LABELS: Label[] = ['clean', 'has-issues', 'stale', 'unverdicted'];
@@ -23,13 +28,20 @@ export interface ProjectStatus {
   scenarios: ScenarioStatus[];
   /** Standing I verdicts on checks that no walkthrough has any more. */
   orphanedIssues: Row[];
-  /** The rows, on today's code, of the screens that have changed: each one's verdict, or its open question. */
+  /**
+   * The rows, on today's code, of the screens that have changed: each one's verdict, or its open
+   * question.
+   */
   changed: Row[];
   /** What else every report of the project must say. */
   notices: string[];
 }
 
-export function projectStatus(settings: Settings, history: History, notices: string[]): ProjectStatus {
+export function projectStatus(
+  settings: Settings,
+  history: History,
+  notices: string[],
+): ProjectStatus {
   const { root } = settings.paths;
   const today = {
     history,
@@ -38,15 +50,24 @@ export function projectStatus(settings: Settings, history: History, notices: str
     firstHand: releasesFirstHand(settings.config),
   };
   const scenarios = [...byFile(currentScenarios(root, history)).values()].flatMap((siblings) =>
-    siblings.map((scenario) => scenarioStatus(scenario, plannedChecks(root, scenario), siblings, today)),
+    siblings.map((scenario) =>
+      scenarioStatus(scenario, plannedChecks(root, scenario), siblings, today),
+    ),
   );
   const redact = redactor(settings.secrets);
   const fitToShow = (rows: Row[]) => rows.map((row) => withoutSecrets(row, redact));
   for (const check of scenarios.flatMap(({ checks }) => checks)) check.rows = fitToShow(check.rows);
-  const shown = new Set(scenarios.flatMap(({ checks }) => checks.flatMap(({ rows }) => rows.map((row) => row.id))));
-  const orphans = allStandingIssues(history).filter((row) => row.topic === 'walkthrough' && !shown.has(row.id));
+  const shown = new Set(
+    scenarios.flatMap(({ checks }) => checks.flatMap(({ rows }) => rows.map((row) => row.id))),
+  );
+  const orphans = allStandingIssues(history).filter(
+    (row) => row.topic === 'walkthrough' && !shown.has(row.id),
+  );
   return {
-    clean: scenarios.length > 0 && orphans.length === 0 && scenarios.every(({ status }) => status === 'clean'),
+    clean:
+      scenarios.length > 0 &&
+      orphans.length === 0 &&
+      scenarios.every(({ status }) => status === 'clean'),
     scenarios,
     orphanedIssues: fitToShow(orphans),
     changed: [
@@ -67,7 +88,17 @@ export function countLabels({ scenarios }: ProjectStatus): Record<Label, number>
   ) as Record<Label, number>;
 }
 
-function resultAsJson({ verdict, by, reviewer, route, relayed, ts, notes, runId, screenshotPath }: Row) {
+function resultAsJson({
+  verdict,
+  by,
+  reviewer,
+  route,
+  relayed,
+  ts,
+  notes,
+  runId,
+  screenshotPath,
+}: Row) {
   return { verdict, by, reviewer, route, relayed, at: ts, notes, runId, screenshotPath };
 }
 
@@ -75,10 +106,12 @@ export function statusAsJson(project: ProjectStatus) {
   return {
     clean: project.clean,
     counts: countLabels(project),
-    scenarios: project.scenarios.map(({ scenario: { file, line, name, example, tags }, status, detail, checks }) => ({
-      ...{ file, line, name, example, tags, status, detail },
-      checks: checks.map(({ rows, ...check }) => ({ ...check, results: rows.map(resultAsJson) })),
-    })),
+    scenarios: project.scenarios.map(
+      ({ scenario: { file, line, name, example, tags }, status, detail, checks }) => ({
+        ...{ file, line, name, example, tags, status, detail },
+        checks: checks.map(({ rows, ...check }) => ({ ...check, results: rows.map(resultAsJson) })),
+      }),
+    ),
     orphanedIssues: project.orphanedIssues.map((row) => ({
       id: row.questionId ?? row.id,
       file: row.scenarioFile,
@@ -91,7 +124,9 @@ export function statusAsJson(project: ProjectStatus) {
 /** "passed · P by Ana on 2026-05-04". */
 export function describeCheck({ detail, rows }: CheckStatus): string {
   const results = rows.map((row) =>
-    isRealVerdict(row) ? describeVerdict(verdictOf(row)) : clipLines(row.notes ?? '', 1).split('\n')[0],
+    isRealVerdict(row)
+      ? describeVerdict(verdictOf(row))
+      : clipLines(row.notes ?? '', 1).split('\n')[0],
   );
   return [detail, ...results].filter(Boolean).join(' · ');
 }
@@ -130,7 +165,9 @@ export function showStatus(terminal: Terminal, project: ProjectStatus): void {
   if (project.orphanedIssues.length > 0)
     terminal.text('\nI verdicts on checks that no walkthrough has any more:', { paint: c.yellow });
   for (const row of project.orphanedIssues) {
-    terminal.text(`${row.scenarioFile} ${row.checkId} · ${describeVerdict(verdictOf(row))}`, { lead: '    ! ' });
+    terminal.text(`${row.scenarioFile} ${row.checkId} · ${describeVerdict(verdictOf(row))}`, {
+      lead: '    ! ',
+    });
     terminal.text(`To close it: ${retireCommand(row)}`, { lead: '      ', paint: c.dim });
   }
   for (const notice of project.notices) terminal.warn(notice);

@@ -31,7 +31,10 @@ function withStart(entries: Entry[], first: Entry): Entry[] {
   if (first.kind === 'run-start') return entries;
   const { v, runId, ts, order } = first;
   const gitSha = isRow(first) ? first.gitSha : 'unknown';
-  return [{ kind: 'run-start', v, runId, ts, order, runStartedAt: ts, gitSha, command: 'run' }, ...entries];
+  return [
+    { kind: 'run-start', v, runId, ts, order, runStartedAt: ts, gitSha, command: 'run' },
+    ...entries,
+  ];
 }
 
 /** A row's own picture path is that of the machine that ran it. */
@@ -41,11 +44,18 @@ function forThisFolder(entries: Entry[], settings: Settings): Entry[] {
   return entries.map((entry) => {
     if (!isRow(entry)) return entry;
     const picture = mainPictureOf(entry.evidence);
-    return picture ? { ...entry, screenshotPath: store.pathOf(picture) } : withoutSecrets(entry, redact);
+    return picture
+      ? { ...entry, screenshotPath: store.pathOf(picture) }
+      : withoutSecrets(entry, redact);
   });
 }
 
-function resultsNow(entries: Entry[], damage: Damage[], history: History, settings: Settings): RunResults {
+function resultsNow(
+  entries: Entry[],
+  damage: Damage[],
+  history: History,
+  settings: Settings,
+): RunResults {
   const recorded = summarizeRun(forThisFolder(entries, settings));
   const answered = withAnswersApplied(entries, history);
   if (answered.every((entry, at) => entry === entries[at])) return recorded;
@@ -58,18 +68,33 @@ function resultsNow(entries: Entry[], damage: Damage[], history: History, settin
   return { ...summarizeRun(lines, { stop: recorded.stop ?? unreadable }), end: recorded.end };
 }
 
-function sumOf<K extends string>(records: Record<K, number>[], blank: Record<K, number>): Record<K, number> {
+function sumOf<K extends string>(
+  records: Record<K, number>[],
+  blank: Record<K, number>,
+): Record<K, number> {
   const keys = Object.keys(blank) as K[];
   const sums = keys.map((key) => [key, records.reduce((sum, record) => sum + record[key], 0)]);
   return Object.fromEntries(sums);
 }
 
-/** One outcome for the runs of a merge. Whatever stopped one of them leaves the whole incomplete. */
-export function combineRuns(start: RunStart, parts: readonly RunResults[], gaps: readonly string[]): RunResults {
-  const nameOf = ({ shard, runId }: RunStart) => (shard ? `Shard ${shard.index} of ${shard.total}` : runId);
-  const stops = parts.flatMap((part) => (part.stop ? `${nameOf(part.start)}: ${part.stop.message}` : []));
-  // Smoke runs pass among themselves. Beside a run that wanted its verdicts, their skipped questions are a hole.
-  const wantsVerdicts = parts.some(({ start, rows }) => start.smoke === false || rows.some((row) => row.open));
+/**
+ * One outcome for the runs of a merge. Whatever stopped one of them leaves the whole incomplete.
+ */
+export function combineRuns(
+  start: RunStart,
+  parts: readonly RunResults[],
+  gaps: readonly string[],
+): RunResults {
+  const nameOf = ({ shard, runId }: RunStart) =>
+    shard ? `Shard ${shard.index} of ${shard.total}` : runId;
+  const stops = parts.flatMap((part) =>
+    part.stop ? `${nameOf(part.start)}: ${part.stop.message}` : [],
+  );
+  // Smoke runs pass among themselves. Beside a run that wanted its verdicts, their skipped
+  // questions are a hole.
+  const wantsVerdicts = parts.some(
+    ({ start, rows }) => start.smoke === false || rows.some((row) => row.open),
+  );
   const skips = parts
     .filter((part) => wantsVerdicts && part.checks.smoke > 0)
     .map((part) => `${nameOf(part.start)} was a smoke run, and the others were not.`);
@@ -95,7 +120,11 @@ function readOne(settings: Settings, file: string, history: History): StoredRun 
   const { entries, damage } = readLedgerFile(settings.paths.root, file);
   const [first] = entries;
   if (!first) return undefined;
-  return { file, damage, results: resultsNow(withStart(entries, first), damage, history, settings) };
+  return {
+    file,
+    damage,
+    results: resultsNow(withStart(entries, first), damage, history, settings),
+  };
 }
 
 export function readRun(settings: Settings, file: string, history: History): StoredRun | undefined {
@@ -126,7 +155,12 @@ export function walkthroughRunFiles(projectDir: string): { file: string; first: 
 }
 
 /** The named run, or else the latest walkthrough run that got going. */
-export function findRun(settings: Settings, runId: string | undefined, history: History, notices: string[]): StoredRun {
+export function findRun(
+  settings: Settings,
+  runId: string | undefined,
+  history: History,
+  notices: string[],
+): StoredRun {
   const projectDir = settings.paths.root;
   if (runId !== undefined) {
     const files = runFiles(projectDir);
@@ -134,11 +168,14 @@ export function findRun(settings: Settings, runId: string | undefined, history: 
     const file = files.find((candidate) => nameOf(candidate) === runId || candidate === runId);
     const run = file && readRun(settings, file, history);
     if (run) return { ...run, notices };
-    throw new UserError(`There is no run "${runId}" in ${OUTPUTS.reports}/.${didYouMean(runId, files.map(nameOf))}`);
+    throw new UserError(
+      `There is no run "${runId}" in ${OUTPUTS.reports}/.${didYouMean(runId, files.map(nameOf))}`,
+    );
   }
   for (const { file } of walkthroughRunFiles(projectDir)) {
     const run = readRun(settings, file, history);
-    if (run && (run.results.outcome !== 'could-not-run' || run.results.rows.length > 0)) return { ...run, notices };
+    if (run && (run.results.outcome !== 'could-not-run' || run.results.rows.length > 0))
+      return { ...run, notices };
   }
   const none = `There is no run of walkthroughs in ${OUTPUTS.reports}/ yet. Start one with \`cabinet-verify run\`.`;
   throw new UserError([none, ...notices].join('\n'));

@@ -29,7 +29,10 @@ export interface Served {
   saveAs?: string;
 }
 
-/** The files that questions name, each under an address that says nothing of its path. No other file can be asked for. */
+/**
+ * The files that questions name, each under an address that says nothing of its path. No other file
+ * can be asked for.
+ */
 export class EvidenceFiles {
   private readonly offered = new Map<string, { file: string; trusted: boolean }>();
   private readonly store: EvidenceStore;
@@ -41,7 +44,10 @@ export class EvidenceFiles {
     this.store = new EvidenceStore(paths);
   }
 
-  /** A running run may name any file. A ledger may have come from elsewhere, so its files must be our own output. */
+  /**
+   * A running run may name any file. A ledger may have come from elsewhere, so its files must be
+   * our own output.
+   */
   offer(file: string, trusted: boolean): string {
     const key = shortHash(file, 24);
     this.offered.set(key, { file, trusted: trusted || (this.offered.get(key)?.trusted ?? false) });
@@ -59,12 +65,17 @@ export class EvidenceFiles {
     const kind = this.kindOf(file);
     // An SVG file could hold a script, so the page gets a clip as data and takes only its frames.
     if (kind === 'file' || kind === 'clip')
-      return { type: 'application/octet-stream', body: fs.readFileSync(file), saveAs: path.basename(file) };
+      return {
+        type: 'application/octet-stream',
+        body: fs.readFileSync(file),
+        saveAs: path.basename(file),
+      };
     if (kind === 'text') {
       const text = this.redact(decodeText(fs.readFileSync(file)));
       return { type: 'text/plain; charset=utf-8', body: printable(clipMiddle(text, TEXT_EDGE)) };
     }
-    // A verdict binds to a picture's hash, so a picture that no longer matches its name is not shown.
+    // A verdict binds to a picture's hash, so a picture that no longer matches its name is not
+    // shown.
     const hash = /^([0-9a-f]{24})\.png$/.exec(path.basename(file))?.[1];
     const body = hash ? this.store.read(hash, 'png') : fs.readFileSync(file);
     return body && { type: PICTURE_TYPES[path.extname(file).toLowerCase()] as string, body };
@@ -73,14 +84,19 @@ export class EvidenceFiles {
   private kindOf(file: string): Attachment['kind'] {
     if (storedFileNamed(path.basename(file))?.kind === 'clip.svg') return 'clip';
     if (PICTURE_TYPES[path.extname(file).toLowerCase()]) return 'picture';
-    return TEXT_FILE.test(file) && (statIfPresent(file)?.size ?? 0) <= MOST_TEXT_BYTES ? 'text' : 'file';
+    return TEXT_FILE.test(file) && (statIfPresent(file)?.size ?? 0) <= MOST_TEXT_BYTES
+      ? 'text'
+      : 'file';
   }
 
   private canServe(file: string, trusted: boolean): boolean {
     if (!statIfPresent(file)?.isFile()) return false;
     if (trusted) return true;
     const { root, screenshots, signoffs, downloads, traces, reports, state } = this.paths;
-    const real = path.join(root, path.relative(fs.realpathSync.native(root), fs.realpathSync.native(file)));
+    const real = path.join(
+      root,
+      path.relative(fs.realpathSync.native(root), fs.realpathSync.native(file)),
+    );
     return [screenshots, signoffs, downloads, traces, reports, state].some((folder) =>
       real.startsWith(folder + path.sep),
     );

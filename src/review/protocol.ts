@@ -4,7 +4,10 @@ import type { Finding } from '../core/finding.js';
 import type { Question } from '../core/question.js';
 import type { View } from '../core/view.js';
 
-/** A file that a question links to. With no `url` it is gone, or lies outside the folders that are served. */
+/**
+ * A file that a question links to. With no `url` it is gone, or lies outside the folders that are
+ * served.
+ */
 export interface Attachment {
   name: string;
   kind: 'text' | 'picture' | 'clip' | 'file';
@@ -18,7 +21,15 @@ export type PinnedNotes = Record<string, string>;
 export interface Item
   extends Pick<
     Question,
-    'id' | 'kind' | 'checkId' | 'choices' | 'scenario' | 'reason' | 'why' | 'changes' | 'mayJoinGroup'
+    | 'id'
+    | 'kind'
+    | 'checkId'
+    | 'choices'
+    | 'scenario'
+    | 'reason'
+    | 'why'
+    | 'changes'
+    | 'mayJoinGroup'
   > {
   text: string;
   slug?: string;
@@ -35,7 +46,10 @@ export interface Item
   isEarlier?: boolean;
   /** The I verdicts that came after the question was put, and that a pass would replace. */
   lateIssues: { id: string; judge: string; notes: string | null }[];
-  /** The id of the newest of those and of the answer; empty when there is none. An answer sends it back as `seen`. */
+  /**
+   * The id of the newest of those and of the answer; empty when there is none. An answer sends it
+   * back as `seen`.
+   */
   latest: string;
 }
 
@@ -54,7 +68,9 @@ export interface AnswerRequest {
   notes: string;
   /** The page knows of an earlier answer, and means to replace it. */
   correct: boolean;
-  /** The item's `latest`, as its judge saw it. Anything but an I is refused if that is out of date. */
+  /**
+   * The item's `latest`, as its judge saw it. Anything but an I is refused if that is out of date.
+   */
   seen?: string;
   pins?: PinnedNotes;
   /** The same answer goes to the other members, once this question has taken it. */

@@ -42,7 +42,10 @@ const answerSchema = z.object({
   seen: z.string().optional(),
   pins: z.record(z.string(), z.string()).optional(),
   group: z
-    .object({ id: z.string().refine(isGroupId), others: z.array(z.object({ id: z.string(), seen: z.string() })) })
+    .object({
+      id: z.string().refine(isGroupId),
+      others: z.array(z.object({ id: z.string(), seen: z.string() })),
+    })
     .optional(),
 });
 
@@ -56,7 +59,11 @@ const json = (value: unknown, status = 200): HttpResponse => ({
   type: 'application/json',
   body: JSON.stringify(value),
 });
-const plain = (status: number, body: string): HttpResponse => ({ status, type: 'text/plain; charset=utf-8', body });
+const plain = (status: number, body: string): HttpResponse => ({
+  status,
+  type: 'text/plain; charset=utf-8',
+  body,
+});
 
 /** The page's own files, by their address. */
 function pageFiles(): Map<string, Served> {
@@ -71,14 +78,20 @@ function pageFiles(): Map<string, Served> {
   ]);
 }
 
-async function takeAnswer(request: http.IncomingMessage, session: ReviewSession): Promise<HttpResponse> {
+async function takeAnswer(
+  request: http.IncomingMessage,
+  session: ReviewSession,
+): Promise<HttpResponse> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of request) {
     bytes += chunk.length;
     if (bytes <= MOST_BODY_BYTES) chunks.push(chunk);
   }
-  const tooLarge = json({ refused: 'The answer is larger than the limit of 64 KB. Shorten the note.' }, 413);
+  const tooLarge = json(
+    { refused: 'The answer is larger than the limit of 64 KB. Shorten the note.' },
+    413,
+  );
   if (bytes > MOST_BODY_BYTES) return tooLarge;
   let answer: z.infer<typeof answerSchema>;
   try {
@@ -90,13 +103,21 @@ async function takeAnswer(request: http.IncomingMessage, session: ReviewSession)
   return json(await session.answer(answer));
 }
 
-/** Another site can reach loopback through the reviewer's browser, but cannot forge these two headers. */
+/**
+ * Another site can reach loopback through the reviewer's browser, but cannot forge these two
+ * headers.
+ */
 function isFromOurPage({ method, headers: { host = '', origin } }: http.IncomingMessage): boolean {
-  return OWN_HOST.test(host) && (origin === undefined ? method === 'GET' : origin === `http://${host}`);
+  return (
+    OWN_HOST.test(host) && (origin === undefined ? method === 'GET' : origin === `http://${host}`)
+  );
 }
 
 function isToken(given: string, token: string): boolean {
-  return Buffer.byteLength(given) === token.length && timingSafeEqual(Buffer.from(given), Buffer.from(token));
+  return (
+    Buffer.byteLength(given) === token.length &&
+    timingSafeEqual(Buffer.from(given), Buffer.from(token))
+  );
 }
 
 interface ReviewServer {
@@ -110,7 +131,8 @@ export async function serveReview(session: ReviewSession, port: number): Promise
   const page = pageFiles();
 
   const route = async (request: http.IncomingMessage): Promise<HttpResponse> => {
-    const [, given = '', name, query] = /^\/([^/?]*)(?:\/([^?]*))?(?:\?(.*))?$/.exec(request.url ?? '') ?? [];
+    const [, given = '', name, query] =
+      /^\/([^/?]*)(?:\/([^?]*))?(?:\?(.*))?$/.exec(request.url ?? '') ?? [];
     if (!isFromOurPage(request) || !isToken(given, token))
       return plain(403, 'Open the whole address that `cabinet-verify review` printed.');
     if (name === undefined) return { ...plain(302, ''), headers: { location: `/${token}/` } };
@@ -120,7 +142,9 @@ export async function serveReview(session: ReviewSession, port: number): Promise
       const state = await session.state();
       return query === state.version ? plain(204, '') : json(state);
     }
-    const evidence = name.startsWith('evidence/') ? session.files.read(name.slice('evidence/'.length)) : undefined;
+    const evidence = name.startsWith('evidence/')
+      ? session.files.read(name.slice('evidence/'.length))
+      : undefined;
     // The page loads the next questions' pictures ahead.
     if (evidence?.type.startsWith('image/'))
       return { ...evidence, headers: { 'cache-control': 'private, max-age=600' } };
@@ -128,21 +152,33 @@ export async function serveReview(session: ReviewSession, port: number): Promise
   };
 
   const server = http.createServer(async (request, response) => {
-    const reply = await route(request).catch((error) => json({ refused: explain(error) ?? messageOf(error) }, 500));
+    const reply = await route(request).catch((error) =>
+      json({ refused: explain(error) ?? messageOf(error) }, 500),
+    );
     const { status = 200, type, body, saveAs, headers } = reply;
     if (saveAs)
       response.setHeader(
         'content-disposition',
         `attachment; filename*=UTF-8''${encodeURIComponent(saveAs).replaceAll("'", '%27')}`,
       );
-    response.writeHead(status, { ...HEADERS, 'cache-control': 'no-store', 'content-type': type, ...headers }).end(body);
+    response
+      .writeHead(status, {
+        ...HEADERS,
+        'cache-control': 'no-store',
+        'content-type': type,
+        ...headers,
+      })
+      .end(body);
   });
-  await new Promise<void>((resolve, reject) => server.once('error', reject).listen(port, LOOPBACK, resolve)).catch(
-    (error) => {
-      const problem = errorCode(error) === 'EADDRINUSE' ? 'is in use' : `cannot be used (${errorCode(error)})`;
-      throw new UserError(`Port ${port} ${problem}. Choose another with --port, or leave that out to get a free one.`);
-    },
-  );
+  await new Promise<void>((resolve, reject) =>
+    server.once('error', reject).listen(port, LOOPBACK, resolve),
+  ).catch((error) => {
+    const problem =
+      errorCode(error) === 'EADDRINUSE' ? 'is in use' : `cannot be used (${errorCode(error)})`;
+    throw new UserError(
+      `Port ${port} ${problem}. Choose another with --port, or leave that out to get a free one.`,
+    );
+  });
   return {
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/${token}/`,
     close: () => server.close().closeAllConnections(),

@@ -14,22 +14,41 @@ export interface StoredQuestion {
   row: Row;
 }
 
-/** A question that a run asked on the spot is not kept, but its answer's row tells enough to show it again. */
+/**
+ * A question that a run asked on the spot is not kept, but its answer's row tells enough to show it
+ * again.
+ */
 function askedAgain(row: Row): Question {
   const { questionId, checkId, description, reason, why, evidence } = row;
   return newQuestion({
-    ...{ kind: evidence ? 'check' : 'checklist', id: questionId, checkId, description, reason, why },
+    ...{
+      kind: evidence ? 'check' : 'checklist',
+      id: questionId,
+      checkId,
+      description,
+      reason,
+      why,
+    },
     choices: VERDICT_CHOICES,
     views: viewsOf(evidence, (hash) => `${OUTPUTS.screenshots}/${hash}.png`),
-    scenario: { name: titleOf({ name: row.scenarioTitle, example: row.example }), file: row.scenarioFile, steps: [] },
+    scenario: {
+      name: titleOf({ name: row.scenarioTitle, example: row.example }),
+      file: row.scenarioFile,
+      steps: [],
+    },
   });
 }
 
-/** By id: the open questions, and those of each scenario's latest run that were answered later or on the page. */
+/**
+ * By id: the open questions, and those of each scenario's latest run that were answered later or on
+ * the page.
+ */
 export function storedQuestions(inbox: Inbox): Map<string, StoredQuestion> {
   const { history } = inbox;
   const open = new Set(history.openQuestions());
-  const deferred = history.deferredQuestions().filter((row) => open.has(row) || row.topic === 'walkthrough');
+  const deferred = history
+    .deferredQuestions()
+    .filter((row) => open.has(row) || row.topic === 'walkthrough');
   const onPage = history.attempts.answers().filter((row) => row.route === 'page' && row.questionId);
   return new Map(
     [...deferred, ...onPage].sort(byOrder).map((row) => {
@@ -45,7 +64,13 @@ export function latestAnswers(history: History): Map<string, Row> {
   return new Map(standing.map((row) => [row.questionId ?? '', row]));
 }
 
-/** The order of the line that began the latest run. Answers have ledger files of their own, which are no runs. */
+/**
+ * The order of the line that began the latest run. Answers have ledger files of their own, which
+ * are no runs.
+ */
 export function latestRunAt({ runs }: History): number {
-  return [...runs.values()].reduce((at, { start }) => (start.command === 'answer' ? at : Math.max(at, start.order)), 0);
+  return [...runs.values()].reduce(
+    (at, { start }) => (start.command === 'answer' ? at : Math.max(at, start.order)),
+    0,
+  );
 }

@@ -1,5 +1,6 @@
-// Vite, Next.js and dotenv all let a real variable outrank their own files. So a variable that we took from `.env.local`
-// would silently point the app at another database than the one that it uses when started by hand.
+// Vite, Next.js and dotenv all let a real variable outrank their own files. So a variable that we
+// took from `.env.local` would silently point the app at another database than the one that it uses
+// when started by hand.
 import path from 'node:path';
 import { namesFromEnvFile, readEnvFile } from '../config/variables.js';
 import type { Env } from '../core/host.js';
@@ -14,7 +15,9 @@ const SERVES_A_BUILD = ['build', 'preview', 'start'];
 const wordsOf = (command: string) =>
   command.split(/[\s"'=;&|()]+/).filter((word) => word && word.length < LONGEST_PATH);
 
-/** The project folder and those above it in the repository, where the app of an `e2e/` folder lives. */
+/**
+ * The project folder and those above it in the repository, where the app of an `e2e/` folder lives.
+ */
 export function foldersUpFrom(projectDir: string): string[] {
   const top = repositoryRoot(projectDir) ?? projectDir;
   const folders = [projectDir];
@@ -28,7 +31,11 @@ export function foldersUpFrom(projectDir: string): string[] {
 /** The words of a command, and of the npm scripts that it names. */
 export function wordsBehind(above: string[], command: string): string[] {
   const scriptsIn = (folder: string) =>
-    (readJsonIfValid(path.join(folder, 'package.json')) as { scripts?: Record<string, unknown> } | undefined)?.scripts;
+    (
+      readJsonIfValid(path.join(folder, 'package.json')) as
+        | { scripts?: Record<string, unknown> }
+        | undefined
+    )?.scripts;
   return wordsOf(command).flatMap((word) => [
     word,
     ...above.flatMap((folder) => wordsOf(String(scriptsIn(folder)?.[word] ?? ''))),
@@ -62,7 +69,9 @@ function appEnvFiles(projectDir: string, command: string, env: Env): string[] {
   ];
   const isRead = (name: string) => {
     const match = ENV_FILE.exec(name);
-    return match !== null && (match[1] === undefined || modes.includes(match[1]) || words.includes(name));
+    return (
+      match !== null && (match[1] === undefined || modes.includes(match[1]) || words.includes(name))
+    );
   };
   return [...new Set([...above, ...named])]
     .flatMap((folder) =>
@@ -70,26 +79,38 @@ function appEnvFiles(projectDir: string, command: string, env: Env): string[] {
         .filter(isRead)
         .map((name) => path.join(folder, name)),
     )
-    .filter((file) => file !== path.join(projectDir, '.env.local') && statIfPresent(file)?.isFile());
+    .filter(
+      (file) => file !== path.join(projectDir, '.env.local') && statIfPresent(file)?.isFile(),
+    );
 }
 
 /**
- * The environment for the `webServer` command. It has what `.env.local` sets, less what the app's own files decide.
- * `leftToApp` gives each such variable's file.
+ * The environment for the `webServer` command. It has what `.env.local` sets, less what the app's
+ * own files decide. `leftToApp` gives each such variable's file.
  */
-export function appEnv(projectDir: string, command: string, env: Env): { env: Env; leftToApp: Map<string, string> } {
+export function appEnv(
+  projectDir: string,
+  command: string,
+  env: Env,
+): { env: Env; leftToApp: Map<string, string> } {
   const ours = namesFromEnvFile(env).filter((name) => !name.startsWith('CABINET_VERIFY_'));
   const leftToApp = new Map<string, string>();
   if (ours.length === 0) return { env, leftToApp };
   const defined = new Map<string, string>();
   for (const file of appEnvFiles(projectDir, command, env))
-    for (const name of Object.keys(readEnvFile(file))) defined.set(name, portablePath(projectDir, file));
+    for (const name of Object.keys(readEnvFile(file)))
+      defined.set(name, portablePath(projectDir, file));
   for (const name of ours) {
     // Only the app's own reader fills in `${OTHER}`.
-    const references = [...(env[name] ?? '').matchAll(/\$\{?(\w+)/g)].map(([, other = '']) => other);
+    const references = [...(env[name] ?? '').matchAll(/\$\{?(\w+)/g)].map(
+      ([, other = '']) => other,
+    );
     const isTemplate = references.some((other) => defined.has(other) || ours.includes(other));
     const file = defined.get(name) ?? (isTemplate ? '.env.local' : undefined);
     if (file) leftToApp.set(name, file);
   }
-  return { env: Object.fromEntries(Object.entries(env).filter(([name]) => !leftToApp.has(name))), leftToApp };
+  return {
+    env: Object.fromEntries(Object.entries(env).filter(([name]) => !leftToApp.has(name))),
+    leftToApp,
+  };
 }

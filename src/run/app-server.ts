@@ -9,7 +9,13 @@ import { unsetVariables } from '../scenarios/flows/step-needs.js';
 import { foldersNamedBy } from './app-env.js';
 import { commandOnPort, nextPortsIn, ownPorts, settingsOnPort, withPort } from './own-port.js';
 import { probe, unreachable } from './preflight.js';
-import { describeOwner, mayBeAnotherCheckout, type Owner, ownerOf, portOf } from './server-owner.js';
+import {
+  describeOwner,
+  mayBeAnotherCheckout,
+  type Owner,
+  ownerOf,
+  portOf,
+} from './server-owner.js';
 import { type AppKeeper, lastOutput, say, startApp, type WebServer } from './start-app.js';
 
 const PROBE_TIMEOUT_MS = 5000;
@@ -20,7 +26,9 @@ interface Server {
   owner: Owner;
 }
 
-/** A base URL from the environment may point at another app than the one that `webServer` starts. */
+/**
+ * A base URL from the environment may point at another app than the one that `webServer` starts.
+ */
 function isConfiguredUrl({ baseUrl, config }: Settings): boolean {
   const serverUrl = config.webServer?.url;
   return config.baseUrl
@@ -36,13 +44,18 @@ export function healthUrl(settings: Settings): string | undefined {
   return baseUrl && urlUnder(baseUrl, config.healthEndpoint);
 }
 
-const describe = ({ url, owner }: Server) => `The server at ${new URL(url).origin} ${describeOwner(owner)}`;
+const describe = ({ url, owner }: Server) =>
+  `The server at ${new URL(url).origin} ${describeOwner(owner)}`;
 
 function refusal(stranger: Server, remedy: string): UserError {
   const ifOurs =
-    stranger.owner.kind === 'sibling' ? '' : ' If it does serve this code, set CABINET_VERIFY_TRUST_SERVER=1.';
+    stranger.owner.kind === 'sibling'
+      ? ''
+      : ' If it does serve this code, set CABINET_VERIFY_TRUST_SERVER=1.';
   const todo = stranger.owner.kind === 'ours' ? 'Restart it.' : remedy;
-  return new UserError(`${describe(stranger)}, so a pass there would say nothing about this code. ${todo}${ifOurs}`);
+  return new UserError(
+    `${describe(stranger)}, so a pass there would say nothing about this code. ${todo}${ifOurs}`,
+  );
 }
 
 /** The app's servers: one, unless the health check has another port than the pages. */
@@ -62,9 +75,15 @@ function isStranger(settings: Settings, owner: Owner): boolean {
   return !named.some((folder) => isInside(owner.folder, folder));
 }
 
-const SET_OWN_URL = "start this checkout's app on another port, and set CABINET_VERIFY_DEV_URL to that in .env.local.";
+const SET_OWN_URL =
+  "start this checkout's app on another port, and set CABINET_VERIFY_DEV_URL to that in .env.local.";
 
-async function startOnPort(run: AppKeeper, webServer: WebServer, url: string, port: number): Promise<number> {
+async function startOnPort(
+  run: AppKeeper,
+  webServer: WebServer,
+  url: string,
+  port: number,
+): Promise<number> {
   const { root } = run.settings.paths;
   const command = commandOnPort(webServer.command, portOf(url), port, root);
   const app = await startApp(run, { ...webServer, command, port }, withPort(url, port), (output) =>
@@ -83,7 +102,8 @@ async function moveApp(run: AppKeeper, url: string, stranger: Server): Promise<v
   const { settings } = run;
   const { webServer } = settings.config;
   if (!webServer) throw refusal(stranger, `Set webServer in the config file, or ${SET_OWN_URL}`);
-  if (portOf(settings.baseUrl ?? url) !== portOf(url)) throw refusal(stranger, `Stop it, or ${SET_OWN_URL}`);
+  if (portOf(settings.baseUrl ?? url) !== portOf(url))
+    throw refusal(stranger, `Stop it, or ${SET_OWN_URL}`);
   say(run, `${describe(stranger)}, so this run uses another port.`);
   const use = (port: number) => {
     run.settings = settingsOnPort(settings, port);
@@ -92,7 +112,11 @@ async function moveApp(run: AppKeeper, url: string, stranger: Server): Promise<v
     say(run, `This checkout's app is at ${run.settings.baseUrl}.`);
   };
   for (const port of ownPorts(settings.paths.root)) {
-    const { answers, problem } = await probe(withPort(url, port), PROBE_TIMEOUT_MS, settings.context);
+    const { answers, problem } = await probe(
+      withPort(url, port),
+      PROBE_TIMEOUT_MS,
+      settings.context,
+    );
     // `run --watch` keeps the app up between its runs.
     const owner = problem ? undefined : await ownerOf(withPort(url, port), settings.paths.root);
     if (owner?.kind === 'ours' && !owner.editedFile) return use(port);
@@ -101,17 +125,22 @@ async function moveApp(run: AppKeeper, url: string, stranger: Server): Promise<v
       return use(await startOnPort(run, webServer, url, port));
     } catch (error) {
       if (!isUserError(error)) throw error;
-      const { message } = refusal(stranger, `Have the webServer command listen on $PORT, or ${SET_OWN_URL}`);
-      throw new UserError(`${message}\nThis checkout's app did not come up on port ${port}. ${error.message}`);
+      const { message } = refusal(
+        stranger,
+        `Have the webServer command listen on $PORT, or ${SET_OWN_URL}`,
+      );
+      throw new UserError(
+        `${message}\nThis checkout's app did not come up on port ${port}. ${error.message}`,
+      );
     }
   }
   throw refusal(stranger, `Stop it, or ${SET_OWN_URL}`);
 }
 
 /**
- * Gets this checkout's app up, and has what it starts stopped with the run. Then preflight has passed. If the app had to
- * take another port, `run.settings` has the new base URL. Promises a notice for each server that it attached to, to be shown
- * once the run is known to go ahead.
+ * Gets this checkout's app up, and has what it starts stopped with the run. Then preflight has
+ * passed. If the app had to take another port, `run.settings` has the new base URL. Promises a
+ * notice for each server that it attached to, to be shown once the run is known to go ahead.
  */
 export async function ensureApp(run: AppKeeper): Promise<string[]> {
   const { settings } = run;
@@ -146,13 +175,17 @@ function attachNotice({ url, owner }: Server): string {
 async function checkFlowApps(run: AppKeeper, scenarios: readonly Scenario[]): Promise<void> {
   const { settings } = run;
   const { env } = run.host;
-  for (const [written, { file }] of new Map(scenarios.map((scenario) => [scenario.flow?.baseUrl, scenario]))) {
+  for (const [written, { file }] of new Map(
+    scenarios.map((scenario) => [scenario.flow?.baseUrl, scenario]),
+  )) {
     if (!written) continue;
     const url = decode(written, env);
     const [unset] = unsetVariables([written], env);
     if (unset) throw new UserError(`${file}: baseUrl: ${unset}`);
     if (!httpUrl.safeParse(url).success)
-      throw new UserError(`${file}: baseUrl ${written} is not a URL such as http://localhost:3000.`);
+      throw new UserError(
+        `${file}: baseUrl ${written} is not a URL such as http://localhost:3000.`,
+      );
     const { answers, problem } = await probe(url, PROBE_TIMEOUT_MS, settings.context);
     if (!answers)
       throw new UserError(
@@ -165,7 +198,10 @@ async function checkFlowApps(run: AppKeeper, scenarios: readonly Scenario[]): Pr
 }
 
 /** A step that spells out a local address goes there, wherever the base URL points. */
-async function checkStepAddresses({ settings }: AppKeeper, scenarios: readonly Scenario[]): Promise<void> {
+async function checkStepAddresses(
+  { settings }: AppKeeper,
+  scenarios: readonly Scenario[],
+): Promise<void> {
   const places = new Map<string, string>();
   for (const { file, steps } of scenarios)
     for (const { text, line } of steps)
@@ -182,7 +218,10 @@ async function checkStepAddresses({ settings }: AppKeeper, scenarios: readonly S
 }
 
 /** Checks the servers that the walkthroughs name themselves. Call it after `ensureApp`. */
-export async function ensureFlowApps(run: AppKeeper, scenarios: readonly Scenario[]): Promise<void> {
+export async function ensureFlowApps(
+  run: AppKeeper,
+  scenarios: readonly Scenario[],
+): Promise<void> {
   if (!run.settings.baseUrl) await checkFlowApps(run, scenarios);
   await checkStepAddresses(run, scenarios);
 }

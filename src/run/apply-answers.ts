@@ -2,20 +2,34 @@ import { type Entry, isRow, type Row, type ScenarioEnd } from '../core/entries.j
 import type { History } from '../ledger/history/history.js';
 import { resultOf } from './summarize.js';
 
-/** Two people can answer one question in two copies of a folder. An I that neither has replaced then decides. */
+/**
+ * Two people can answer one question in two copies of a folder. An I that neither has replaced then
+ * decides.
+ */
 function answerFor(row: Row, history: History): Row {
-  const isStandingIssue = (answer: Row) => answer.verdict === 'human:I' && !history.verdicts.isReplaced(answer.id);
+  const isStandingIssue = (answer: Row) =>
+    answer.verdict === 'human:I' && !history.verdicts.isReplaced(answer.id);
   const answers = history.verdicts.answersTo(row.id);
   // A reuse is worth what its pass is worth, and that may have been corrected since.
-  const corrections = history.verdicts.answersTo(history.verdicts.correctionOf(row.reuses)?.answers ?? '');
+  const corrections = history.verdicts.answersTo(
+    history.verdicts.correctionOf(row.reuses)?.answers ?? '',
+  );
   const answer =
-    answers.find(isStandingIssue) ?? answers.at(-1) ?? corrections.find(({ verdict }) => verdict === 'human:I');
-  // The answer may be its copy in signoffs/, which leaves out how the screen had changed, or be filed under newer names.
+    answers.find(isStandingIssue) ??
+    answers.at(-1) ??
+    corrections.find(({ verdict }) => verdict === 'human:I');
+  // The answer may be its copy in signoffs/, which leaves out how the screen had changed, or be
+  // filed under newer names.
   const { changes, comparison, scenario, scenarioFile, scenarioTitle, line } = row;
-  return answer ? { ...answer, changes, comparison, scenario, scenarioFile, scenarioTitle, line } : row;
+  return answer
+    ? { ...answer, changes, comparison, scenario, scenarioFile, scenarioTitle, line }
+    : row;
 }
 
-/** A run's lines as they would be, had its deferred questions and corrected answers been settled on the spot. */
+/**
+ * A run's lines as they would be, had its deferred questions and corrected answers been settled on
+ * the spot.
+ */
 export function withAnswersApplied(entries: readonly Entry[], history: History): Entry[] {
   const [start] = entries;
   const smokePasses = (start?.kind === 'run-start' && start.smokePasses) || false;

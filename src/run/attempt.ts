@@ -42,15 +42,24 @@ export class Attempt {
     return this.hasFinalFailure || this.rows.some((row) => row.verdict === 'human:I');
   }
 
-  /** Records an error of work that a step started and did not await. It takes back the pass of that step's last check. */
+  /**
+   * Records an error of work that a step started and did not await. It takes back the pass of that
+   * step's last check.
+   */
   failAt(index: number, notes: string, { onlyIfPassed = false, isFinal = false }): void {
     const at = this.rowAt(index);
     const last = this.rows.findLast((row) => row.line === at.line && row.pathHash === at.pathHash);
     const pass = last?.verdict === 'auto:pass' ? last : undefined;
     this.hasFinalFailure ||= isFinal;
     if ((onlyIfPassed && !pass) || last?.verdict === 'auto:fail') return;
-    const check = pass && { checkId: pass.checkId, description: pass.description, corrects: pass.id };
-    this.rows.push(this.run.ledger.record({ ...at, ...check, verdict: 'auto:fail', by: 'auto', notes }));
+    const check = pass && {
+      checkId: pass.checkId,
+      description: pass.description,
+      corrects: pass.id,
+    };
+    this.rows.push(
+      this.run.ledger.record({ ...at, ...check, verdict: 'auto:fail', by: 'auto', notes }),
+    );
   }
 
   /** The fields that place a row at a step, or in a hook. */
@@ -80,7 +89,9 @@ export class Attempt {
     const { run, rows, scenario } = this;
     this.recordOwnChecks(stepsRun);
     const recorded = new Set(rows.map((row) => `${row.line} ${row.checkId}`));
-    const notReached = this.planned.filter((check) => !recorded.has(`${check.line} ${check.checkId}`));
+    const notReached = this.planned.filter(
+      (check) => !recorded.has(`${check.line} ${check.checkId}`),
+    );
     const ranToEnd = stepsRun === scenario.steps.length && stepsRun > 0 && notReached.length === 0;
     const { smokePasses = false } = run.ledger.plan;
     // A scenario that skips itself before doing anything is taken out of the run, as by a tag.
@@ -95,14 +106,22 @@ export class Attempt {
     });
   }
 
-  /** A project may define a step that reads like one of our checks. It passes by returning, but that answers no question. */
+  /**
+   * A project may define a step that reads like one of our checks. It passes by returning, but that
+   * answers no question.
+   */
   private recordOwnChecks(stepsRun: number): void {
     for (const [index, step] of this.scenario.steps.slice(0, Math.max(stepsRun, 0)).entries()) {
       const { check, line, checkId } = step;
-      if (!check || check.kind === 'checklist' || this.rows.some((row) => row.line === line && row.checkId === checkId))
+      if (
+        !check ||
+        check.kind === 'checklist' ||
+        this.rows.some((row) => row.line === line && row.checkId === checkId)
+      )
         continue;
       const row = { ...this.rowAt(index), description: splitCheckId(check.argument).description };
-      const notes = "Not asked: the project's own definition of this step returned without calling askHumanVerdict.";
+      const notes =
+        "Not asked: the project's own definition of this step returned without calling askHumanVerdict.";
       this.rows.push(
         this.run.ledger.record(
           check.kind === 'auto'

@@ -17,8 +17,15 @@ export class Attempts {
 
   constructor(private readonly run: Run) {}
 
-  /** Null when another attempt could hide a failure. `workerGone` aborts if the process that runs it ends. */
-  begin(scenario: Scenario, siblings: readonly Scenario[], workerGone?: AbortSignal): number | null {
+  /**
+   * Null when another attempt could hide a failure. `workerGone` aborts if the process that runs it
+   * ends.
+   */
+  begin(
+    scenario: Scenario,
+    siblings: readonly Scenario[],
+    workerGone?: AbortSignal,
+  ): number | null {
     const previous = this.latest.get(scenario.key);
     if (previous?.barsRetry) return null;
     const attempt = new Attempt(this.run, scenario, siblings, (previous?.number ?? 0) + 1);
@@ -45,7 +52,10 @@ export class Attempts {
     return 'attempt' in place ? this.open.get(place.attempt) : undefined;
   }
 
-  /** The fields that place a row. Undefined for an attempt that is over: a step that timed out may still be running. */
+  /**
+   * The fields that place a row. Undefined for an attempt that is over: a step that timed out may
+   * still be running.
+   */
   rowAt(place: Place, evidence?: Evidence | null): VerdictRequest['row'] | undefined {
     const picture = mainPictureOf(evidence);
     const screenshotPath = picture ? this.run.store.pathOf(picture) : null;
@@ -54,22 +64,34 @@ export class Attempts {
       return row && { ...row, screenshotPath };
     }
     const unplaced = { ...OUTSIDE_SCENARIO, checkId: '', description: '', pathHash: '' };
-    return { ...unplaced, scenarioFile: place.file, scenarioTitle: place.title, role: place.role, screenshotPath };
+    return {
+      ...unplaced,
+      scenarioFile: place.file,
+      scenarioTitle: place.title,
+      role: place.role,
+      screenshotPath,
+    };
   }
 
   record(place: Place, result: Result): void {
     const at = this.rowAt(place, result.evidence);
     if (!at) return;
-    const given = Object.fromEntries(Object.entries(result).filter(([, value]) => value !== undefined)) as Result;
+    const given = Object.fromEntries(
+      Object.entries(result).filter(([, value]) => value !== undefined),
+    ) as Result;
     const attempt = this.at(place);
     const row = recordReported(this.run, { ...at, ...given }, attempt?.siblings);
     attempt?.rows.push(row);
   }
 
-  /** An error of an attempt that has ended goes to its scenario's latest attempt, which is the one that counts. */
+  /**
+   * An error of an attempt that has ended goes to its scenario's latest attempt, which is the one
+   * that counts.
+   */
   recordUncaught({ place, notes, onlyIfPassed }: UncaughtError): void {
     const attempt = place && this.latest.get(this.keys.get(place.attempt) ?? '');
-    if (attempt) attempt.failAt(place.step, notes, { onlyIfPassed, isFinal: !this.open.has(place.attempt) });
+    if (attempt)
+      attempt.failAt(place.step, notes, { onlyIfPassed, isFinal: !this.open.has(place.attempt) });
     else this.run.ledger.record({ ...OUTSIDE_FAILURE, notes });
   }
 
@@ -79,7 +101,13 @@ export class Attempts {
       const notes = 'The process that ran this scenario ended before the scenario did.';
       this.record(
         { attempt: id, step: -1 },
-        { verdict: 'auto:fail', by: 'auto', checkId: 'worker', description: 'a worker was lost', notes },
+        {
+          verdict: 'auto:fail',
+          by: 'auto',
+          checkId: 'worker',
+          description: 'a worker was lost',
+          notes,
+        },
       );
       this.end(id, -1);
     } catch (error) {

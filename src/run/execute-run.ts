@@ -17,7 +17,10 @@ interface ExecuteOptions {
   graceMs?: number;
 }
 
-/** Does the work and ends the run, whatever happens. Work that returns no tally is judged by its rows. */
+/**
+ * Does the work and ends the run, whatever happens. Work that returns no tally is judged by its
+ * rows.
+ */
 export async function executeRun(
   run: Run,
   work: () => Promise<Tally | undefined>,
@@ -25,9 +28,13 @@ export async function executeRun(
 ): Promise<Ending> {
   void whenAborted(interrupt).then(() => run.stop(interrupt.reason));
   const working = work().catch((error) => void run.fail(error));
-  const tally = await Promise.race([working, whenAborted(run.stopped).then(() => within(graceMs, working))]);
+  const tally = await Promise.race([
+    working,
+    whenAborted(run.stopped).then(() => within(graceMs, working)),
+  ]);
   const results = await run.finish(tally);
   const stop = run.stopReason;
-  const { outcome, exitCode } = results ?? decideOutcome(tally ?? { failures: 0, unfinished: 0, finished: 0 }, stop);
+  const { outcome, exitCode } =
+    results ?? decideOutcome(tally ?? { failures: 0, unfinished: 0, finished: 0 }, stop);
   return { outcome, exitCode, stop, results };
 }

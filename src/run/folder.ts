@@ -30,7 +30,8 @@ export async function holdFolder(paths: ProjectPaths, env: Env): Promise<HeldFol
     release: () => resources.run(() => {}),
   };
   try {
-    // The parent must hold this folder's lock, so that a test's temporary project never joins the real one.
+    // The parent must hold this folder's lock, so that a test's temporary project never joins the
+    // real one.
     const named = env[PARENT_VARIABLE];
     const parent = named && liveHolder(paths.lock)?.address === named && (await connect(named));
     if (parent) {

@@ -10,8 +10,9 @@ const POLL_MS = 40;
 const START_UP_MS = 4000;
 
 /**
- * Follows a run from one `pending` to the next. Each leaves a note of the run that it saw, so that the next can tell a run
- * that has ended from one that has yet to start, and does not take an earlier run's result for this one's.
+ * Follows a run from one `pending` to the next. Each leaves a note of the run that it saw, so that
+ * the next can tell a run that has ended from one that has yet to start, and does not take an
+ * earlier run's result for this one's.
  */
 export class Follower {
   private readonly noteFile: string;
@@ -33,13 +34,15 @@ export class Follower {
     for (let waited = 0; waited < waitMs; waited = performance.now() - began) {
       const questions = await withLiveRun(this.inbox.settings, (call) => call('pending'));
       if (questions) this.seeRun();
-      if (questions ? questions.length > 0 : this.since !== undefined || waited > START_UP_MS) break;
+      if (questions ? questions.length > 0 : this.since !== undefined || waited > START_UP_MS)
+        break;
       await sleep(POLL_MS);
     }
     const { running, questions } = await this.inbox.pending();
     if (running) this.seeRun();
     this.leaveNote(running);
-    if (running) return { running, state: questions.length > 0 ? 'question' : 'working', questions };
+    if (running)
+      return { running, state: questions.length > 0 ? 'question' : 'working', questions };
     return { running, state: 'ended', questions, lastRun: this.lastRun() };
   }
 
@@ -56,11 +59,16 @@ export class Follower {
     }
   }
 
-  /** Null when the run left no result: it could not start, or was killed. A killed run's lock is still there. */
+  /**
+   * Null when the run left no result: it could not start, or was killed. A killed run's lock is
+   * still there.
+   */
   private lastRun(): { outcome?: string; exitCode?: number } | null {
     const since = Math.max(this.since ?? 0, statIfPresent(this.paths.lock)?.mtimeMs ?? 0);
     const writtenAt = statIfPresent(this.paths.lastRun)?.mtimeMs ?? 0;
-    const last = readJsonIfValid(this.paths.lastRun) as { runId?: string | null; outcome?: string } | undefined;
+    const last = readJsonIfValid(this.paths.lastRun) as
+      | { runId?: string | null; outcome?: string }
+      | undefined;
     return writtenAt >= since && last?.runId ? last : null;
   }
 }

@@ -31,7 +31,9 @@ export function pendingGroups(questions: readonly Listed[]): PendingGroup[] {
   return groupQuestions(questions).map(({ id, members }) => {
     const { views, description } = members[0] as Listed;
     const changes = distinctChanges(members);
-    const cutOuts = changes.flatMap(({ before, after }) => [before?.path ?? [], after?.path ?? []].flat());
+    const cutOuts = changes.flatMap(({ before, after }) =>
+      [before?.path ?? [], after?.path ?? []].flat(),
+    );
     return {
       id,
       summary: changes.length > 0 ? summarize(changes) : description,
@@ -43,8 +45,8 @@ export function pendingGroups(questions: readonly Listed[]): PendingGroup[] {
 }
 
 /**
- * Each answer can regroup the questions that are left. So the members of every listed group are noted, and its id goes on
- * meaning the very questions that its judge was shown.
+ * Each answer can regroup the questions that are left. So the members of every listed group are
+ * noted, and its id goes on meaning the very questions that its judge was shown.
  */
 export class Groups {
   private readonly noteFile: string;
@@ -58,10 +60,14 @@ export class Groups {
 
   list(questions: readonly Listed[]): PendingGroup[] {
     const groups = pendingGroups(questions);
-    const shared = groups.flatMap(({ id, questions: ids }) => (ids.length > 1 ? [[id, ids] as const] : []));
+    const shared = groups.flatMap(({ id, questions: ids }) =>
+      ids.length > 1 ? [[id, ids] as const] : [],
+    );
     if (shared.length === 0) return groups;
     const open = new Set(questions.map(({ id }) => id));
-    const earlier = Object.entries(this.listings()).filter(([, ids]) => ids.some((id) => open.has(id)));
+    const earlier = Object.entries(this.listings()).filter(([, ids]) =>
+      ids.some((id) => open.has(id)),
+    );
     try {
       writeJson(this.noteFile, Object.fromEntries([...earlier, ...shared]));
     } catch {
@@ -70,15 +76,22 @@ export class Groups {
     return groups;
   }
 
-  /** Answers the members that are still open, or corrects those that were answered as this group. */
+  /**
+   * Answers the members that are still open, or corrects those that were answered as this group.
+   */
   async answer(
     id: string,
     response: Given,
     { except = [], correct = false }: { except?: readonly string[]; correct?: boolean },
   ): Promise<GroupResult | Refusal> {
     const open = this.inbox.deferred();
-    const listed = new Set(this.listings()[id] ?? pendingGroups(open).find((group) => group.id === id)?.questions);
-    const [unanswered, answered] = [open.filter((question) => listed.has(question.id)), this.answeredAs(id)];
+    const listed = new Set(
+      this.listings()[id] ?? pendingGroups(open).find((group) => group.id === id)?.questions,
+    );
+    const [unanswered, answered] = [
+      open.filter((question) => listed.has(question.id)),
+      this.answeredAs(id),
+    ];
     const members: Member[] = correct || unanswered.length === 0 ? answered : unanswered;
     if (members.length === 0)
       return {
@@ -91,16 +104,24 @@ export class Groups {
       listed.has(name) || [...unanswered, ...answered].some((one) => isNamed(one, name));
     const stranger = except.find((name) => !isMember(name));
     if (stranger)
-      return { refused: `--except names ${stranger}, which is not in the group ${id}. Nothing was recorded.` };
+      return {
+        refused: `--except names ${stranger}, which is not in the group ${id}. Nothing was recorded.`,
+      };
     // In `--except a b`, the second id would be read as the note, and its screen would be answered.
     const strayId = except.length > 0 && response.notes?.split(' ').slice(0, 1).find(isMember);
-    if (strayId) return { refused: `${strayId} was read as a note. Give --except its ids with commas between them.` };
+    if (strayId)
+      return {
+        refused: `${strayId} was read as a note. Give --except its ids with commas between them.`,
+      };
     const chosen = members.filter((member) => !except.some((name) => isNamed(member, name)));
     if (chosen.length === 0) return { refused: `--except leaves nothing of the group ${id}.` };
 
     const results: GroupResult = [];
     for (const member of chosen) {
-      const result = await this.inbox[correct ? 'correct' : 'answer'](member.id, { ...response, group: id });
+      const result = await this.inbox[correct ? 'correct' : 'answer'](member.id, {
+        ...response,
+        group: id,
+      });
       results.push({ id: member.id, checkId: member.checkId, ...result });
     }
     return results;
@@ -108,7 +129,9 @@ export class Groups {
 
   private answeredAs(id: string): Member[] {
     const rows = this.inbox.history.verdicts.uncorrected().filter((row) => row.group === id);
-    return rows.flatMap(({ questionId, checkId }) => (questionId ? { id: questionId, checkId } : []));
+    return rows.flatMap(({ questionId, checkId }) =>
+      questionId ? { id: questionId, checkId } : [],
+    );
   }
 
   private listings() {

@@ -12,7 +12,12 @@ import { LedgerWriter } from '../ledger/writer.js';
 import { recordDeferredAnswer, refuseAsStale } from '../verdicts/deferred-answer.js';
 import { recordRetirement } from '../verdicts/judge.js';
 import { loadCurrentHistory } from '../verdicts/moves.js';
-import { type Refusal, type Response, readChoice, readResponse } from '../verdicts/questions/answer.js';
+import {
+  type Refusal,
+  type Response,
+  readChoice,
+  readResponse,
+} from '../verdicts/questions/answer.js';
 import { staleCheckId, withLaterNotes } from '../verdicts/questions/answer-rules.js';
 import { newQuestion, type PendingQuestion, pendingForm } from '../verdicts/questions/port.js';
 import { seenChanges } from '../verdicts/seen-changes.js';
@@ -30,7 +35,10 @@ export type Given = Omit<Response, 'id' | 'checkId'> &
 /** An answer that is in the ledger. `warning` is what its judge might not expect. */
 export type Taken = Answer & { checkId: string; rowId?: string; warning?: string };
 
-/** Lets other processes list and answer a project's questions: a running run's, and the deferred ones. It takes no lock. */
+/**
+ * Lets other processes list and answer a project's questions: a running run's, and the deferred
+ * ones. It takes no lock.
+ */
 export class Inbox {
   private loaded: History | undefined;
   private writer: LedgerWriter | undefined;
@@ -62,15 +70,22 @@ export class Inbox {
     return { running: false, questions: this.deferred().map((question) => pendingForm(question)) };
   }
 
-  /** The open deferred questions, with the changes marked that have been passed since they were put. */
+  /**
+   * The open deferred questions, with the changes marked that have been passed since they were put.
+   */
   deferred(): Question[] {
     const { history, settings } = this;
     const seenOn = memoize((code) => seenChanges(history, code, settings));
     return history.openQuestions().map((row) => {
       const question = this.questionOf(row);
       if (!question.changes) return question;
-      const hasLateIssue = unseenVerdicts(history, row).issues.some(({ id }) => !history.verdicts.isReplaced(id));
-      return withSeenMarked(hasLateIssue ? { ...question, mayJoinGroup: undefined } : question, seenOn(row.code));
+      const hasLateIssue = unseenVerdicts(history, row).issues.some(
+        ({ id }) => !history.verdicts.isReplaced(id),
+      );
+      return withSeenMarked(
+        hasLateIssue ? { ...question, mayJoinGroup: undefined } : question,
+        seenOn(row.code),
+      );
     });
   }
 
@@ -79,13 +94,20 @@ export class Inbox {
     return withPaths(deferredQuestion(row) as Question, (file) => this.store.locate(file));
   }
 
-  /** `id` is a question's id, or a check id that only one open question has. Resolves once the answer is in the ledger. */
+  /**
+   * `id` is a question's id, or a check id that only one open question has. Resolves once the
+   * answer is in the ledger.
+   */
   async answer(id: string, response: Given): Promise<Taken | Refusal> {
     const live = await withLiveRun(this.settings, (call) => call('question'));
     const named = (question: Question) => question.id === id || question.checkId === id;
     if (live && named(live))
-      return live.rules?.needsId && id !== live.id ? { refused: staleCheckId(live) } : this.submit(live, response);
-    const [row, ...others] = this.history.openQuestions().filter((open) => named(open.open as Question));
+      return live.rules?.needsId && id !== live.id
+        ? { refused: staleCheckId(live) }
+        : this.submit(live, response);
+    const [row, ...others] = this.history
+      .openQuestions()
+      .filter((open) => named(open.open as Question));
     if (others.length > 0)
       return {
         refused: `Several open questions have the check id ${id}. Use a question id from \`cabinet-verify pending\`.`,
@@ -94,7 +116,8 @@ export class Inbox {
     const [earlier] = this.verdictsOn(id);
     if (earlier) {
       const read = readChoice(response.verdict, VERDICT_CHOICES);
-      // Two judges answered one question. An I counts whenever it comes; anything else must first be shown the I.
+      // Two judges answered one question. An I counts whenever it comes; anything else must first
+      // be shown the I.
       const isSecondIssue =
         'choice' in read &&
         read.choice.value === 'I' &&
@@ -112,28 +135,42 @@ export class Inbox {
     return { refused: `There is no open question ${id}. ${instead}${correcting}` };
   }
 
-  /** Gives another verdict on the same picture, in a new row. `id` is the question's id, or its check id. */
+  /**
+   * Gives another verdict on the same picture, in a new row. `id` is the question's id, or its
+   * check id.
+   */
   async correct(id: string, response: Given): Promise<Taken | Refusal> {
     const [earlier, ...others] = this.verdictsOn(id);
-    if (!earlier) return { refused: `There is no answer to ${id} that still stands, so there is none to correct.` };
+    if (!earlier)
+      return {
+        refused: `There is no answer to ${id} that still stands, so there is none to correct.`,
+      };
     if (others.some((other) => other.scenario !== earlier.scenario)) {
       const ids = [earlier, ...others].map((row) => `${row.questionId} (${row.scenarioTitle})`);
-      return { refused: `Several scenarios have the check id ${id}. Use a question id: ${ids.join(', ')}.` };
+      return {
+        refused: `Several scenarios have the check id ${id}. Use a question id: ${ids.join(', ')}.`,
+      };
     }
     const isWalkthrough = earlier.topic === 'walkthrough';
     const deferred = this.history.deferred.get(earlier.answers)?.open;
     if (!isWalkthrough && !deferred)
-      return { refused: `The ${earlier.topic} has already acted on that answer. Run it again to be asked again.` };
+      return {
+        refused: `The ${earlier.topic} has already acted on that answer. Run it again to be asked again.`,
+      };
     const { checkId, description } = earlier;
-    const question = deferred ?? newQuestion({ kind: 'check', checkId, description, choices: VERDICT_CHOICES });
+    const question =
+      deferred ?? newQuestion({ kind: 'check', checkId, description, choices: VERDICT_CHOICES });
     return this.settle(earlier, question, response);
   }
 
-  /** Closes the I verdicts that `id` names among `orphans`, which are those on checks that are gone. */
+  /**
+   * Closes the I verdicts that `id` names among `orphans`, which are those on checks that are gone.
+   */
   retire(id: string, orphans: readonly Row[], response: Given): Taken | Refusal {
     const read = readRetirement(id, orphans, response, response.origin);
     if ('refused' in read) return read;
-    for (const issue of read.issues) this.history.add(recordRetirement(this.writerFor(issue), issue, read.answer));
+    for (const issue of read.issues)
+      this.history.add(recordRetirement(this.writerFor(issue), issue, read.answer));
     return { ...read.answer, checkId: read.checkId };
   }
 
@@ -144,14 +181,20 @@ export class Inbox {
   }
 
   private async submit(live: Question, response: Given): Promise<Taken | Refusal> {
-    const answer = await withLiveRun(this.settings, (call) => call('submit', { ...response, id: live.id }));
+    const answer = await withLiveRun(this.settings, (call) =>
+      call('submit', { ...response, id: live.id }),
+    );
     if (answer) return 'refused' in answer ? answer : { ...answer, checkId: live.checkId };
     return {
-      refused: 'The run ended before it confirmed the answer. `cabinet-verify report last` shows what it recorded.',
+      refused:
+        'The run ended before it confirmed the answer. `cabinet-verify report last` shows what it recorded.',
     };
   }
 
-  /** The answers that a question id or a check id names, and that nothing has corrected. Newest first. */
+  /**
+   * The answers that a question id or a check id names, and that nothing has corrected. Newest
+   * first.
+   */
   verdictsOn(id: string): Row[] {
     return this.history.verdicts
       .uncorrected()
@@ -182,15 +225,21 @@ export class Inbox {
   private warningOn(row: Row): string | undefined {
     if (row.verdict === 'human:I') return undefined;
     const issues = this.history.verdicts.on(row)?.issues.values() ?? [];
-    const isOnThisCheck = (issue: Row) => issue.scenario === row.scenario || row.leavesOpen?.includes(issue.id);
-    return [...issues].some((issue) => isOnThisCheck(issue) && !this.history.verdicts.isReplaced(issue.id))
+    const isOnThisCheck = (issue: Row) =>
+      issue.scenario === row.scenario || row.leavesOpen?.includes(issue.id);
+    return [...issues].some(
+      (issue) => isOnThisCheck(issue) && !this.history.verdicts.isReplaced(issue.id),
+    )
       ? `An I on ${row.checkId} still stands, so the next run asks again.`
       : undefined;
   }
 
   private writerFor({ gitSha, code }: Row): LedgerWriter {
     const { settings, history } = this;
-    this.writer ??= new LedgerWriter({ command: 'answer' }, { settings, history, code: recordedCode(gitSha, code) });
+    this.writer ??= new LedgerWriter(
+      { command: 'answer' },
+      { settings, history, code: recordedCode(gitSha, code) },
+    );
     return this.writer;
   }
 }

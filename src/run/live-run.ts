@@ -7,7 +7,10 @@ import type { ControlMethods } from './run.js';
 type Call = ReturnType<typeof Peer.prototype.remote<ControlMethods>>;
 
 /** Calls the run that is under way in the project folder. Undefined when there is none. */
-export async function withLiveRun<T>({ paths }: Settings, use: (call: Call) => Promise<T>): Promise<T | undefined> {
+export async function withLiveRun<T>(
+  { paths }: Settings,
+  use: (call: Call) => Promise<T>,
+): Promise<T | undefined> {
   const holder = liveHolder(paths.lock);
   const peer = holder && (await connect(holder.address));
   try {

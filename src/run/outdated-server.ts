@@ -1,4 +1,5 @@
-// Node reads a program's modules once. A server that was started by hand, with no watcher, keeps serving the old ones.
+// Node reads a program's modules once. A server that was started by hand, with no watcher, keeps
+// serving the old ones.
 import fs from 'node:fs';
 import path from 'node:path';
 import { statIfPresent } from '../system/files.js';
@@ -12,7 +13,9 @@ const ENDINGS = ['', '.js', '.ts', '.tsx', '.json', '/index.js', '/index.ts'];
 const TOLERANCE_MS = 200;
 
 function importsOf(file: string): string[] {
-  const names = SCRIPT.test(file) ? [...fs.readFileSync(file, 'utf8').matchAll(RELATIVE_IMPORT)] : [];
+  const names = SCRIPT.test(file)
+    ? [...fs.readFileSync(file, 'utf8').matchAll(RELATIVE_IMPORT)]
+    : [];
   return names.flatMap(([, name = '']) => {
     const stem = path.resolve(path.dirname(file), name);
     const spellings = [...ENDINGS.map((ending) => stem + ending), stem.replace(/js$/, 'ts')];
@@ -27,9 +30,11 @@ export function editedSinceStart({ program, cwd, args, startedAt }: Listener): s
   const script = args.find(
     (arg, at) => !/^--?(r|require|import|loader)$/.test(args[at - 1] ?? '') && !arg.startsWith('-'),
   );
-  if (!isNode || !script || startedAt === undefined || (!cwd && !path.isAbsolute(script))) return undefined;
+  if (!isNode || !script || startedAt === undefined || (!cwd && !path.isAbsolute(script)))
+    return undefined;
   const entry = path.resolve(cwd ?? '', script);
-  if (entry.includes('node_modules') || !SCRIPT.test(entry) || !fs.existsSync(entry)) return undefined;
+  if (entry.includes('node_modules') || !SCRIPT.test(entry) || !fs.existsSync(entry))
+    return undefined;
   const modules = new Set([entry]);
   for (const file of modules) {
     if (fs.statSync(file).mtimeMs > startedAt + TOLERANCE_MS) return file;

@@ -1,4 +1,5 @@
-// Moves the app to a port of this checkout's own, for when another checkout's server has the usual one.
+// Moves the app to a port of this checkout's own, for when another checkout's server has the usual
+// one.
 import path from 'node:path';
 import type { Settings } from '../config/settings.js';
 import { shortHash } from '../core/hash.js';
@@ -17,7 +18,10 @@ const RUNS_SCRIPT = /^(?:cd (\S+) && )?(npm|pnpm|yarn|bun) (?:run )?([\w:.-]+)( 
 /** The same for a folder each time, so that a page which shows its own address stays unchanged. */
 export function ownPorts(projectDir: string): number[] {
   const start = Number.parseInt(shortHash(projectDir, 8), 16);
-  return Array.from({ length: PORTS_TRIED }, (_, step) => FIRST_PORT + ((start + step) % PORT_COUNT));
+  return Array.from(
+    { length: PORTS_TRIED },
+    (_, step) => FIRST_PORT + ((start + step) % PORT_COUNT),
+  );
 }
 
 export function withPort(url: string, port: number): string {
@@ -25,8 +29,16 @@ export function withPort(url: string, port: number): string {
 }
 
 /** The `webServer` command, told to listen on another port. */
-export function commandOnPort(command: string, from: number, to: number, projectDir: string): string {
-  const replaced = command.replace(new RegExp(`(?<=[\\s=:]|-p)${from}(?![\\w.-])`, 'g'), String(to));
+export function commandOnPort(
+  command: string,
+  from: number,
+  to: number,
+  projectDir: string,
+): string {
+  const replaced = command.replace(
+    new RegExp(`(?<=[\\s=:]|-p)${from}(?![\\w.-])`, 'g'),
+    String(to),
+  );
   if (replaced !== command) return replaced;
   const [, folder = '.', manager, name = '', flags = ''] = RUNS_SCRIPT.exec(command) ?? [];
   const manifest = readJsonIfValid(path.resolve(projectDir, folder, 'package.json'));
@@ -45,5 +57,9 @@ export function nextPortsIn(output: string, usual: number): number[] {
 
 export function settingsOnPort(settings: Settings, port: number): Settings {
   const { baseUrl } = settings;
-  return Object.freeze({ ...settings, baseUrl: baseUrl && withPort(baseUrl, port), usualUrl: baseUrl });
+  return Object.freeze({
+    ...settings,
+    baseUrl: baseUrl && withPort(baseUrl, port),
+    usualUrl: baseUrl,
+  });
 }

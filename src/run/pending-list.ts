@@ -12,22 +12,35 @@ export interface SharedContext {
 }
 
 const taskOf = (question: PendingQuestion) => ('taskId' in question ? question.taskId : undefined);
-const isAmong = <T>(items: readonly T[], item: T) => items.some((one) => JSON.stringify(one) === JSON.stringify(item));
+const isAmong = <T>(items: readonly T[], item: T) =>
+  items.some((one) => JSON.stringify(one) === JSON.stringify(item));
 
 export function isSharedBy(question: PendingQuestion, { kind, taskId }: SharedContext): boolean {
   return question.kind === kind && taskOf(question) === taskId;
 }
 
 function contextOf(first: PendingQuestion, questions: readonly PendingQuestion[]): SharedContext[] {
-  const context = { kind: first.kind, taskId: taskOf(first), facts: first.facts, files: first.files };
+  const context = {
+    kind: first.kind,
+    taskId: taskOf(first),
+    facts: first.facts,
+    files: first.files,
+  };
   const members = questions.filter((question) => isSharedBy(question, context));
   if (members[0] !== first || members.length === 1) return [];
-  const facts = first.facts.filter((fact) => members.every((member) => isAmong(member.facts, fact)));
-  const files = first.files.filter((file) => members.every((member) => isAmong(member.files, file)));
+  const facts = first.facts.filter((fact) =>
+    members.every((member) => isAmong(member.facts, fact)),
+  );
+  const files = first.files.filter((file) =>
+    members.every((member) => isAmong(member.files, file)),
+  );
   return facts.length + files.length > 0 ? [{ ...context, facts, files }] : [];
 }
 
-function withoutContext(question: PendingQuestion, { facts, files }: SharedContext): PendingQuestion {
+function withoutContext(
+  question: PendingQuestion,
+  { facts, files }: SharedContext,
+): PendingQuestion {
   return {
     ...question,
     facts: question.facts.filter((fact) => !isAmong(facts, fact)),
@@ -36,8 +49,13 @@ function withoutContext(question: PendingQuestion, { facts, files }: SharedConte
 }
 
 /** Takes what the questions of the given kinds have in common out of each of them. */
-export function shareContext(questions: readonly PendingQuestion[], kinds: readonly PendingQuestion['kind'][]) {
-  const shared = questions.flatMap((question) => (kinds.includes(question.kind) ? contextOf(question, questions) : []));
+export function shareContext(
+  questions: readonly PendingQuestion[],
+  kinds: readonly PendingQuestion['kind'][],
+) {
+  const shared = questions.flatMap((question) =>
+    kinds.includes(question.kind) ? contextOf(question, questions) : [],
+  );
   return {
     shared,
     questions: questions.map((question) => {
@@ -57,5 +75,7 @@ export function shortForm(question: PendingQuestion) {
   const { screenshotPath, pathHash, reason, mayJoinGroup, meanings, ...rest } = fullForm(question);
   const isVerdict = question.choices.every((choice) => 'PISN'.includes(choice));
   const fields = Object.entries({ ...rest, meanings: isVerdict ? null : meanings });
-  return Object.fromEntries(fields.filter(([, value]) => value !== null && !(Array.isArray(value) && !value.length)));
+  return Object.fromEntries(
+    fields.filter(([, value]) => value !== null && !(Array.isArray(value) && !value.length)),
+  );
 }

@@ -38,7 +38,10 @@ interface HttpResponse {
   cookies: string[];
 }
 
-/** One request, with no redirect followed. Playwright is slow to load, so it is used only for what `fetch` cannot do. */
+/**
+ * One request, with no redirect followed. Playwright is slow to load, so it is used only for what
+ * `fetch` cannot do.
+ */
 async function get(
   url: string,
   headers: Record<string, string>,
@@ -47,7 +50,11 @@ async function get(
 ): Promise<HttpResponse> {
   const { ignoreHTTPSErrors, proxy } = context;
   if (!ignoreHTTPSErrors && !proxy) {
-    const response = await fetch(url, { headers, redirect: 'manual', signal: AbortSignal.timeout(timeout) });
+    const response = await fetch(url, {
+      headers,
+      redirect: 'manual',
+      signal: AbortSignal.timeout(timeout),
+    });
     await response.body?.cancel();
     return {
       status: response.status,
@@ -67,10 +74,17 @@ async function get(
 
 function headersFor(url: string, context: ContextOptions): Record<string, string> {
   const { userAgent } = context;
-  return { accept: 'text/html,*/*', ...(userAgent && { 'user-agent': userAgent }), ...accessHeadersFor(context, url) };
+  return {
+    accept: 'text/html,*/*',
+    ...(userAgent && { 'user-agent': userAgent }),
+    ...accessHeadersFor(context, url),
+  };
 }
 
-/** Where the browser would end up, and with what status. Like a browser, it sends back the cookies that it gets on the way. */
+/**
+ * Where the browser would end up, and with what status. Like a browser, it sends back the cookies
+ * that it gets on the way.
+ */
 async function follow(
   start: string,
   timeoutMs: number,
@@ -87,7 +101,8 @@ async function follow(
     const { status, location, cookies } = await get(url, headers, leftMs, context);
     const next = redirectTarget(url, status, location);
     if (!next || hops === MOST_REDIRECTS) return { url, status };
-    for (const [pair = ''] of cookies.map((cookie) => cookie.split(';'))) jar.set(pair.replace(/=.*/, ''), pair);
+    for (const [pair = ''] of cookies.map((cookie) => cookie.split(';')))
+      jar.set(pair.replace(/=.*/, ''), pair);
     cookiesByHost.set(hostname, jar);
     url = withoutLogin(next);
   }
@@ -101,7 +116,11 @@ function remedyFor401(url: string, context: ContextOptions): string {
     : 'Set browser.context.httpCredentials in the config file, or browser.context.extraHTTPHeaders for a token';
 }
 
-export async function probe(address: string, timeoutMs: number, given: ContextOptions = {}): Promise<Probe> {
+export async function probe(
+  address: string,
+  timeoutMs: number,
+  given: ContextOptions = {},
+): Promise<Probe> {
   try {
     const context = trustingApp({ ...given, ...loginIn(address) }, address);
     const { url, status } = await follow(withoutLogin(address), timeoutMs, context);
@@ -113,9 +132,11 @@ export async function probe(address: string, timeoutMs: number, given: ContextOp
     };
   } catch (error) {
     const { cause, name } = error as Error;
-    if (name === 'TimeoutError') return { answers: false, problem: `no answer within ${timeoutMs} ms` };
+    if (name === 'TimeoutError')
+      return { answers: false, problem: `no answer within ${timeoutMs} ms` };
     // The rest of Playwright's message lists the headers, with any password.
-    const problem = errorCode(cause) ?? messageOf(cause ?? error).replace(/^apiRequestContext.get: |\n.*/gs, '');
+    const problem =
+      errorCode(cause) ?? messageOf(cause ?? error).replace(/^apiRequestContext.get: |\n.*/gs, '');
     if (!BAD_CERTIFICATE.test(problem)) return { answers: false, problem };
     const remedy =
       'Its certificate is not trusted. To accept it, set browser.context.ignoreHTTPSErrors to true in the config file';
@@ -127,7 +148,9 @@ export function unreachable(url: string, { answers, problem, remedy }: Probe): U
   const usual = answers
     ? 'Fix the app, or name a route that gives 2xx as the health endpoint'
     : 'Start the app, or check the URL (baseUrl in the config file, or CABINET_VERIFY_DEV_URL)';
-  return new UserError(`Dev stack unreachable at ${withoutLogin(url)}: ${problem}. ${remedy ?? usual}.`);
+  return new UserError(
+    `Dev stack unreachable at ${withoutLogin(url)}: ${problem}. ${remedy ?? usual}.`,
+  );
 }
 
 /** Throws unless the app answers with 2xx or 304. */

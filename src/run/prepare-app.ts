@@ -5,7 +5,10 @@ import { startCommand } from '../system/subprocess.js';
 import { ensureApp } from './app-server.js';
 import { type AppKeeper, lastOutput } from './start-app.js';
 
-async function runSetup(run: AppKeeper, { command, timeoutMs }: { command: string; timeoutMs: number }): Promise<void> {
+async function runSetup(
+  run: AppKeeper,
+  { command, timeoutMs }: { command: string; timeoutMs: number },
+): Promise<void> {
   const { paths, baseUrl } = run.settings;
   run.stopped.throwIfAborted();
   run.terminal.text(run.redact(`Setting up: ${command}`), { paint: run.terminal.c.dim });

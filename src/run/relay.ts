@@ -13,7 +13,11 @@ interface RelayMethods {
   recorded(): void;
 }
 
-type Ask = (question: Question, record: (reply: Reply) => Promise<void>, signal: AbortSignal) => Promise<void>;
+type Ask = (
+  question: Question,
+  record: (reply: Reply) => Promise<void>,
+  signal: AbortSignal,
+) => Promise<void>;
 
 /** The outer run's side: a nested run's questions join its queue. */
 export function serveRelay(peer: Peer, ask: Ask, defers: boolean): void {
@@ -36,7 +40,9 @@ export function serveRelay(peer: Peer, ask: Ask, defers: boolean): void {
   });
 }
 
-/** The nested run's side. It keeps its own ledger file, but has neither the lock nor the terminal. */
+/**
+ * The nested run's side. It keeps its own ledger file, but has neither the lock nor the terminal.
+ */
 export async function joinRun(parent: Peer): Promise<{ adapter: Adapter; defers: boolean }> {
   const call = parent.remote<RelayMethods>();
   const { defers } = await call('join');

@@ -3,7 +3,10 @@ import { prepareApp } from './prepare-app.js';
 import type { Run } from './run.js';
 import type { AppKeeper } from './start-app.js';
 
-/** Gives a function that gets the run's app ready. A later call first stops whatever the one before it started. */
+/**
+ * Gives a function that gets the run's app ready. A later call first stops whatever the one before
+ * it started.
+ */
 export function restartableApp(run: Run, variants: readonly string[]): () => Promise<string[]> {
   const { settings, host, terminal, stopped, redact } = run;
   const { CABINET_VERIFY_DEV_URL } = host.env;

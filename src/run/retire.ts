@@ -5,7 +5,13 @@ import { type Refusal, type Response, readResponse } from '../verdicts/questions
 import { newQuestion } from '../verdicts/questions/port.js';
 
 const RETIRE: Choice = {
-  ...{ value: 'retire', key: 'R', words: [], label: 'retire', meaning: 'close an I whose check is gone' },
+  ...{
+    value: 'retire',
+    key: 'R',
+    words: [],
+    label: 'retire',
+    meaning: 'close an I whose check is gone',
+  },
   needsNote: 'Say in a note why this I no longer matters.',
 };
 
@@ -16,16 +22,30 @@ export function readRetirement(
   response: Response,
   origin?: Origin,
 ): Refusal | { issues: Row[]; answer: Answer; checkId: string } {
-  const issues = orphans.filter((issue) => [issue.id, issue.questionId, issue.checkId].includes(id));
+  const issues = orphans.filter((issue) =>
+    [issue.id, issue.questionId, issue.checkId].includes(id),
+  );
   const [first] = issues;
   if (!first)
     return {
       refused: `${id} is no I on a check that is gone; \`cabinet-verify report status\` lists those. On any other check, only a pass clears an I.`,
     };
-  if (issues.some((issue) => issue.scenarioFile !== first.scenarioFile || issue.scenario !== first.scenario))
-    return { refused: `Several I verdicts have the check id ${id}. Use an id from \`cabinet-verify report status\`.` };
+  if (
+    issues.some(
+      (issue) => issue.scenarioFile !== first.scenarioFile || issue.scenario !== first.scenario,
+    )
+  )
+    return {
+      refused: `Several I verdicts have the check id ${id}. Use an id from \`cabinet-verify report status\`.`,
+    };
   const { checkId, description } = first;
-  const question = newQuestion({ kind: 'check', checkId, description, choices: [RETIRE], rules: { personOnly: true } });
+  const question = newQuestion({
+    kind: 'check',
+    checkId,
+    description,
+    choices: [RETIRE],
+    rules: { personOnly: true },
+  });
   const answer = readResponse(response, question, origin);
   return 'refused' in answer ? answer : { issues, answer, checkId };
 }

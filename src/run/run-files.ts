@@ -24,8 +24,13 @@ export class ProgressFile {
         verdict: entry.verdict,
         by: entry.by,
       };
-      if (isFailure(entry)) this.write('check-fail', { ...check, error: entry.notes ?? 'The verdict was I.' });
-      else this.write(['passed', 'judged', 'reused'].includes(classOf(entry)) ? 'check-pass' : 'check-skip', check);
+      if (isFailure(entry))
+        this.write('check-fail', { ...check, error: entry.notes ?? 'The verdict was I.' });
+      else
+        this.write(
+          ['passed', 'judged', 'reused'].includes(classOf(entry)) ? 'check-pass' : 'check-skip',
+          check,
+        );
     }
   }
 
@@ -36,11 +41,20 @@ export class ProgressFile {
 
   end(results: RunResults): void {
     const { passed, failed, total } = countRows(results, '');
-    this.write('run-end', { passed, failed, total, outcome: results.outcome, exitCode: results.exitCode });
+    this.write('run-end', {
+      passed,
+      failed,
+      total,
+      outcome: results.outcome,
+      exitCode: results.exitCode,
+    });
   }
 
   private write(event: string, fields: object): void {
-    fs.appendFileSync(this.file, `${JSON.stringify({ event, ts: new Date().toISOString(), ...fields })}\n`);
+    fs.appendFileSync(
+      this.file,
+      `${JSON.stringify({ event, ts: new Date().toISOString(), ...fields })}\n`,
+    );
   }
 }
 
@@ -51,7 +65,10 @@ export function writeSummary(results: RunResults, ledgerPath: string): void {
   });
 }
 
-export function writeLastRun(paths: ProjectPaths, { start, scenarios, outcome, exitCode }: RunResults): void {
+export function writeLastRun(
+  paths: ProjectPaths,
+  { start, scenarios, outcome, exitCode }: RunResults,
+): void {
   writeJson(paths.lastRun, {
     runId: start.runId,
     startedAt: start.runStartedAt,

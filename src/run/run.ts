@@ -34,11 +34,17 @@ export interface ControlMethods {
   pending(): PendingQuestion[];
   question(): Question | undefined;
   submit(response: Response & { origin?: Origin; pins?: Pin[] }): Promise<Answer | Refusal>;
-  /** A verdict that was recorded from outside. If it corrects one of this run's, the outcome follows it. */
+  /**
+   * A verdict that was recorded from outside. If it corrects one of this run's, the outcome follows
+   * it.
+   */
   learn(row: Row): void;
 }
 
-/** One run of any command. It owns the run's ledger file, the question queue, the terminal and the folder's lock. */
+/**
+ * One run of any command. It owns the run's ledger file, the question queue, the terminal and the
+ * folder's lock.
+ */
 export class Run {
   readonly terminal: Terminal;
   readonly redact: Redact;
@@ -74,7 +80,10 @@ export class Run {
     setMaxListeners(0, this.stopping.signal);
   }
 
-  /** Takes the folder's lock, or joins the run that started this process. Nothing is recorded until `begin`. */
+  /**
+   * Takes the folder's lock, or joins the run that started this process. Nothing is recorded until
+   * `begin`.
+   */
   static async open(settings: Settings, host: Host, { defer = false } = {}): Promise<Run> {
     if (defer && settings.smoke) {
       throw new UserError(
@@ -104,9 +113,14 @@ export class Run {
     return this.writer;
   }
 
-  /** The environment for commands that this run starts, so that a cabinet-verify among them joins it. */
+  /**
+   * The environment for commands that this run starts, so that a cabinet-verify among them joins
+   * it.
+   */
   get childEnv(): Env {
-    return this.nested ? { ...this.host.env } : { ...this.host.env, [PARENT_VARIABLE]: this.folder.address };
+    return this.nested
+      ? { ...this.host.env }
+      : { ...this.host.env, [PARENT_VARIABLE]: this.folder.address };
   }
 
   /** Opens the ledger file. */
@@ -115,7 +129,11 @@ export class Run {
     for (const damage of history.damage) this.terminal.warn(describeDamage(damage));
     const code = readCodeState(settings.paths.root);
     this.writer = new LedgerWriter(
-      { smoke: settings.smoke, app: plan.command === 'run' ? appIdOf(settings) : undefined, ...plan },
+      {
+        smoke: settings.smoke,
+        app: plan.command === 'run' ? appIdOf(settings) : undefined,
+        ...plan,
+      },
       { settings, history, code, onEntry: (entry) => this.announce(entry) },
     );
     if (!this.nested) this.progress = new ProgressFile(settings.paths.progress);
@@ -139,10 +157,16 @@ export class Run {
   }
 
   /** Asks through the port. `record` gets the reply before the judge is told that it was taken. */
-  ask<T>(question: Question, record: (reply: Reply) => T | Promise<T>, signal?: AbortSignal): Promise<T> {
+  ask<T>(
+    question: Question,
+    record: (reply: Reply) => T | Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T> {
     const either = signal ? AbortSignal.any([this.stopped, signal]) : this.stopped;
     const onOver = this.onAsk?.();
-    return this.queue.ask(redactValues(question, this.redact, NAME_FIELDS), either, record).finally(onOver);
+    return this.queue
+      .ask(redactValues(question, this.redact, NAME_FIELDS), either, record)
+      .finally(onOver);
   }
 
   /** Ends the run early. The first reason stands. */
@@ -178,11 +202,20 @@ export class Run {
   }
 
   private closeLedger(writer: LedgerWriter, tally: Tally | undefined): RunResults {
-    const results = summarizeRun(withAnswersApplied(writer.entries, this.history), { stop: this.stopReason, tally });
+    const results = summarizeRun(withAnswersApplied(writer.entries, this.history), {
+      stop: this.stopReason,
+      tally,
+    });
     try {
-      writer.mark({ kind: 'run-end', outcome: results.outcome, exitCode: results.exitCode, stop: results.stop });
+      writer.mark({
+        kind: 'run-end',
+        outcome: results.outcome,
+        exitCode: results.exitCode,
+        stop: results.stop,
+      });
       writeSummary(results, writer.path);
-      if (results.start.command === 'run' && !this.nested) writeLastRun(this.settings.paths, results);
+      if (results.start.command === 'run' && !this.nested)
+        writeLastRun(this.settings.paths, results);
       this.progress?.end(results);
       return results;
     } catch (error) {
@@ -220,7 +253,10 @@ export class Run {
     const publish = (question: Question) => this.progress?.question(question);
     const upToDate = (question: Question) =>
       question.changes
-        ? toldOfSeen(question, seenChanges(this.history, this.ledger.code.fingerprint, this.settings))
+        ? toldOfSeen(
+            question,
+            seenChanges(this.history, this.ledger.code.fingerprint, this.settings),
+          )
         : question;
     return new QuestionQueue(chooseAdapter(this, { relay, onRefusal: publish }), publish, upToDate);
   }

@@ -11,7 +11,10 @@ const FEWEST_SCENARIOS_PER_WORKER = 2;
 /** For each worker. With fewer, the spare worker's start costs more than it gains. */
 const FEWEST_SCENARIOS_FOR_A_SPARE = 5;
 const MEMORY_PER_CONTEXT = 384 * 1024 * 1024;
-/** A scenario that waits for its page to be quiet uses no processor, so several can take turns on a core. */
+/**
+ * A scenario that waits for its page to be quiet uses no processor, so several can take turns on a
+ * core.
+ */
 const MOST_UNDER_WAY_PER_CORE = 4;
 
 interface Machine {
@@ -22,9 +25,15 @@ interface Machine {
 
 /** How many scenarios one process runs side by side. */
 export interface ConcurrencyLimits {
-  /** Another starts only while fewer than this many are at work. One that waits for quiet or for a judge is not. */
+  /**
+   * Another starts only while fewer than this many are at work. One that waits for quiet or for a
+   * judge is not.
+   */
   busy: number;
-  /** The most, which is reached only while the processors have time to spare or judges are waited for. */
+  /**
+   * The most, which is reached only while the processors have time to spare or judges are waited
+   * for.
+   */
   underWay: number;
 }
 
@@ -55,17 +64,29 @@ export function sharedLimits(
   scenarios: number,
   { cores, memory }: Machine,
 ): ConcurrencyLimits {
-  const most = wanted === 'auto' ? Math.min(cores * MOST_UNDER_WAY_PER_CORE, memory / MEMORY_PER_CONTEXT) : wanted;
+  const most =
+    wanted === 'auto'
+      ? Math.min(cores * MOST_UNDER_WAY_PER_CORE, memory / MEMORY_PER_CONTEXT)
+      : wanted;
   const underWay = Math.max(1, Math.floor(Math.min(most, scenarios)));
-  return { busy: wanted === 'auto' ? Math.min(underWay, cores + 1, MOST_AUTO_WORKERS) : underWay, underWay };
+  return {
+    busy: wanted === 'auto' ? Math.min(underWay, cores + 1, MOST_AUTO_WORKERS) : underWay,
+    underWay,
+  };
 }
 
-function spread({ wanted, sharesProcess }: Wishes, scenarios: number, settings: Settings): Omit<Batch, 'scenarios'> {
+function spread(
+  { wanted, sharesProcess }: Wishes,
+  scenarios: number,
+  settings: Settings,
+): Omit<Batch, 'scenarios'> {
   if (wanted === 'auto' && !settings.headless) return { workers: 1 };
   const memory = Math.min(os.totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   const machine = { cores: os.availableParallelism(), memory };
   if (sharesProcess) return { workers: 1, limits: sharedLimits(wanted, scenarios, machine) };
-  return { workers: wanted === 'auto' ? autoWorkers(scenarios, machine) : Math.min(wanted, scenarios) };
+  return {
+    workers: wanted === 'auto' ? autoWorkers(scenarios, machine) : Math.min(wanted, scenarios),
+  };
 }
 
 interface Wishes {
@@ -73,8 +94,16 @@ interface Wishes {
   sharesProcess: boolean;
 }
 
-/** One worker keeps the written order. Several start the longest scenarios first; `@serial` ones then run alone. */
-export function schedule(scenarios: WrittenScenario[], wishes: Wishes, settings: Settings, history: History): Batch[] {
+/**
+ * One worker keeps the written order. Several start the longest scenarios first; `@serial` ones
+ * then run alone.
+ */
+export function schedule(
+  scenarios: WrittenScenario[],
+  wishes: Wishes,
+  settings: Settings,
+  history: History,
+): Batch[] {
   const isSerial = (scenario: WrittenScenario) => scenario.tags.includes('@serial');
   const parallel = scenarios.filter((scenario) => !isSerial(scenario));
   const { workers, limits } = spread(wishes, parallel.length, settings);

@@ -1,7 +1,10 @@
 import type { SignIn } from '../browser/protocol.js';
 import { whenAborted } from '../system/waiting.js';
 
-/** Each role's signed-in state. It lives in memory only, so it reaches no file and is gone with the run. */
+/**
+ * Each role's signed-in state. It lives in memory only, so it reaches no file and is gone with the
+ * run.
+ */
 export class SharedSignIns {
   private readonly roles = new Map<
     string,
@@ -9,7 +12,10 @@ export class SharedSignIns {
   >();
   private readonly unshared = new Set<string>();
 
-  /** Undefined means that the caller must sign in. If it ends without sharing, the next caller gets the turn. */
+  /**
+   * Undefined means that the caller must sign in. If it ends without sharing, the next caller gets
+   * the turn.
+   */
   async claim(role: string, callerEnded: AbortSignal): Promise<SignIn | undefined> {
     for (let claim = this.roles.get(role); claim; claim = this.roles.get(role)) {
       const signIn = await claim.ready;

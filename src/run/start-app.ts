@@ -12,7 +12,10 @@ const POLL_MS = 50;
 const OUTPUT_LINES_SHOWN = 20;
 
 /** Whoever starts the app: a run, or a command that keeps it up over several. */
-export type AppKeeper = Pick<Run, 'settings' | 'host' | 'terminal' | 'teardown' | 'stopped' | 'redact'>;
+export type AppKeeper = Pick<
+  Run,
+  'settings' | 'host' | 'terminal' | 'teardown' | 'stopped' | 'redact'
+>;
 
 export type WebServer = NonNullable<Settings['config']['webServer']>;
 
@@ -31,12 +34,20 @@ function launch(run: AppKeeper, command: string, port?: number) {
   say(run, `Starting the app: ${command}`);
   const { root } = run.settings.paths;
   const { env, leftToApp } = appEnv(root, command, run.host.env);
-  for (const [name, file] of leftToApp) say(run, `${name} is not passed to the app, which can read it from ${file}.`);
+  for (const [name, file] of leftToApp)
+    say(run, `${name} is not passed to the app, which can read it from ${file}.`);
   // Some servers, such as esbuild's, end when their standard input closes.
-  return startCommand(command, { cwd: root, env: port ? { ...env, PORT: `${port}` } : env, keepsInputOpen: true });
+  return startCommand(command, {
+    cwd: root,
+    env: port ? { ...env, PORT: `${port}` } : env,
+    keepsInputOpen: true,
+  });
 }
 
-/** Promises the URL at which the app came up, and a way to stop it. `otherUrlsIn` reads more URLs to try from its output. */
+/**
+ * Promises the URL at which the app came up, and a way to stop it. `otherUrlsIn` reads more URLs to
+ * try from its output.
+ */
 export async function startApp(
   run: AppKeeper,
   { command, timeoutMs, port }: WebServer & { port?: number },
@@ -71,7 +82,10 @@ export async function startApp(
       if (isInUse) return { url: tried, stop, output: app.output };
       lastProblem = problem;
     }
-    if (hasFailed) throw new UserError(failure(`ended (exit code ${exitCode}) before ${withoutLogin(url)} answered`));
+    if (hasFailed)
+      throw new UserError(
+        failure(`ended (exit code ${exitCode}) before ${withoutLogin(url)} answered`),
+      );
     if (performance.now() > deadline) {
       throw new UserError(
         failure(

@@ -32,7 +32,8 @@ export interface ScenarioResults extends PlannedScenario {
 }
 
 /** Every row falls in exactly one of these. */
-export type RowClass = 'passed' | 'failed' | 'judged' | 'issues' | 'skipped' | 'reused' | 'smoke' | 'unanswered';
+export type RowClass =
+  'passed' | 'failed' | 'judged' | 'issues' | 'skipped' | 'reused' | 'smoke' | 'unanswered';
 
 /** One run, as its ledger lines tell it. */
 export interface RunResults extends Outcome {
@@ -60,9 +61,13 @@ export function settlesNothing(row: Row): boolean {
   return row.leavesOpen !== undefined || (row.by === 'agent' && row.verdict === 'human:S');
 }
 
-export function resultOf(rows: readonly Row[], { ranToEnd, smokePasses }: { ranToEnd: boolean; smokePasses: boolean }) {
+export function resultOf(
+  rows: readonly Row[],
+  { ranToEnd, smokePasses }: { ranToEnd: boolean; smokePasses: boolean },
+) {
   if (rows.some(isFailure)) return 'failed';
-  const isOpen = (row: Row) => row.by === 'unanswered' || (row.by === 'smoke' && !smokePasses) || settlesNothing(row);
+  const isOpen = (row: Row) =>
+    row.by === 'unanswered' || (row.by === 'smoke' && !smokePasses) || settlesNothing(row);
   return !ranToEnd || rows.some(isOpen) ? 'incomplete' : 'passed';
 }
 
@@ -80,14 +85,17 @@ function scenariosOf(start: RunStart, entries: readonly Entry[]): ScenarioResult
   const ended = new Set<ScenarioResults>();
   for (const entry of entries) {
     if (entry.kind === 'run-start' || entry.kind === 'run-end') continue;
-    // Rows of 0.2 runs, scripts and gates have no scenario key, and no lines that start or end an attempt.
+    // Rows of 0.2 runs, scripts and gates have no scenario key, and no lines that start or end an
+    // attempt.
     const key = entry.scenario || `${entry.scenarioFile}\0${entry.scenarioTitle}`;
     const scenario =
-      scenarios.get(key) ?? blank({ key, file: entry.scenarioFile, line: 0, name: entry.scenarioTitle, example: null });
+      scenarios.get(key) ??
+      blank({ key, file: entry.scenarioFile, line: 0, name: entry.scenarioTitle, example: null });
     scenarios.set(key, scenario);
     if (isRow(entry)) {
       if (entry.verdict === 'auto:fail') {
-        // Work that nobody awaited can fail after its check has passed, or after its scenario has ended.
+        // Work that nobody awaited can fail after its check has passed, or after its scenario has
+        // ended.
         scenario.rows = scenario.rows.filter(({ id }) => id !== entry.corrects);
         scenario.result = 'failed';
       }
@@ -98,29 +106,50 @@ function scenariosOf(start: RunStart, entries: readonly Entry[]): ScenarioResult
       Object.assign(scenario, { attempts: entry.attempt, rows: [], attachments: undefined });
       ended.delete(scenario);
     } else if (entry.kind === 'attachment') {
-      if (entry.attempt === scenario.attempts) scenario.attachments = [...(scenario.attachments ?? []), entry];
+      if (entry.attempt === scenario.attempts)
+        scenario.attachments = [...(scenario.attachments ?? []), entry];
     } else {
-      Object.assign(scenario, { result: entry.result, notReached: entry.notReached, durationMs: entry.durationMs });
+      Object.assign(scenario, {
+        result: entry.result,
+        notReached: entry.notReached,
+        durationMs: entry.durationMs,
+      });
       ended.add(scenario);
     }
   }
   for (const scenario of scenarios.values()) {
     if (ended.has(scenario) || (scenario.attempts === 0 && scenario.rows.length === 0)) continue;
-    scenario.result = resultOf(scenario.rows, { ranToEnd: scenario.rows[0]?.scenario === '', smokePasses });
+    scenario.result = resultOf(scenario.rows, {
+      ranToEnd: scenario.rows[0]?.scenario === '',
+      smokePasses,
+    });
   }
   return [...scenarios.values()];
 }
 
 /** With no `results`, it counts every scenario. */
-export function countResults(scenarios: readonly ScenarioResults[], ...results: ScenarioResult[]): number {
-  return scenarios.filter(({ result, isOutside }) => !isOutside && (results.length === 0 || results.includes(result)))
-    .length;
+export function countResults(
+  scenarios: readonly ScenarioResults[],
+  ...results: ScenarioResult[]
+): number {
+  return scenarios.filter(
+    ({ result, isOutside }) => !isOutside && (results.length === 0 || results.includes(result)),
+  ).length;
 }
 
-const KILLED: Stop = { cause: 'aborted', message: 'The run has not ended: it is still going, or it was killed.' };
+const KILLED: Stop = {
+  cause: 'aborted',
+  message: 'The run has not ended: it is still going, or it was killed.',
+};
 
-/** `entries` are one run's, from its first line. `ending` is for the run itself, which has yet to write its last line. */
-export function summarizeRun(entries: readonly Entry[], ending?: { stop?: Stop; tally?: Tally }): RunResults {
+/**
+ * `entries` are one run's, from its first line. `ending` is for the run itself, which has yet to
+ * write its last line.
+ */
+export function summarizeRun(
+  entries: readonly Entry[],
+  ending?: { stop?: Stop; tally?: Tally },
+): RunResults {
   const start = entries[0] as RunStart;
   const end = entries.findLast((entry) => entry.kind === 'run-end');
   // 0.2 wrote no last line.
@@ -142,7 +171,8 @@ export function summarizeRun(entries: readonly Entry[], ending?: { stop?: Stop; 
   for (const scenario of scenarios) checks.notReached += scenario.notReached.length;
   const tally = ending?.tally ?? {
     failures: scenarios.filter(({ result }) => result === 'failed').length,
-    unfinished: scenarios.filter(({ result }) => result === 'incomplete' || result === 'not-run').length,
+    unfinished: scenarios.filter(({ result }) => result === 'incomplete' || result === 'not-run')
+      .length,
     finished: countResults(scenarios, 'passed'),
   };
   const outcome = end
@@ -151,7 +181,10 @@ export function summarizeRun(entries: readonly Entry[], ending?: { stop?: Stop; 
   return { start, end, stop, tally, scenarios, rows, checks, ...outcome };
 }
 
-export function countRows({ start, rows, checks, outcome, exitCode }: RunResults, reportPath: string): RunSummary {
+export function countRows(
+  { start, rows, checks, outcome, exitCode }: RunResults,
+  reportPath: string,
+): RunSummary {
   return {
     runId: start.runId,
     runStartedAt: start.runStartedAt,

@@ -1,4 +1,5 @@
-// A run that cannot start writes no ledger file. Without a note, the folder's earlier result would stand in for it.
+// A run that cannot start writes no ledger file. Without a note, the folder's earlier result would
+// stand in for it.
 import fs from 'node:fs';
 import path from 'node:path';
 import { EXIT } from '../core/exit-codes.js';
@@ -34,7 +35,8 @@ function withdrawLastRun({ lastRun }: ProjectPaths): void {
     exitCode: EXIT.couldNotRun,
     scenarios: { passed: 0, failed: 0, skipped: 0 },
   };
-  if (fs.existsSync(lastRun)) tryToWrite(lastRun, { runId: null, startedAt: now, endedAt: now, ...result });
+  if (fs.existsSync(lastRun))
+    tryToWrite(lastRun, { runId: null, startedAt: now, endedAt: now, ...result });
 }
 
 /** For a run that failed before it could take the folder. */
@@ -43,7 +45,9 @@ export function markUnstarted(paths: ProjectPaths, shard: Shard): void {
   withdrawLastRun(paths);
 }
 
-/** Leaves the note now, so that it also outlives a kill, and takes it back once the run has begun. */
+/**
+ * Leaves the note now, so that it also outlives a kill, and takes it back once the run has begun.
+ */
 export function noteUnstarted(run: Run, shard: Shard): void {
   const { paths } = run.settings;
   let hasBegun = false;
@@ -55,12 +59,16 @@ export function noteUnstarted(run: Run, shard: Shard): void {
     const notes = listIfPresent(paths.reports)
       .filter((name) => NOTE.test(name))
       .map((name) => path.join(paths.reports, name));
-    for (const file of shard ? [noteFile(paths, shard), noteFile(paths, undefined)] : notes) remove(file);
+    for (const file of shard ? [noteFile(paths, shard), noteFile(paths, undefined)] : notes)
+      remove(file);
   });
   run.teardown.add(() => void (hasBegun || withdrawLastRun(paths)));
 }
 
-/** The runs in a folder that did not start and were not made up for: each one's shard, or undefined for a whole run. */
+/**
+ * The runs in a folder that did not start and were not made up for: each one's shard, or undefined
+ * for a whole run.
+ */
 export function unstartedIn({ reports }: ProjectPaths): (number | undefined)[] {
   const notes = listIfPresent(reports).map((name) => NOTE.exec(name));
   return notes.flatMap((note) => (note ? [Number(note[1]) || undefined] : []));

@@ -13,7 +13,13 @@ import type { Attempts } from './attempts.js';
 import type { Run } from './run.js';
 
 const PAUSE_CHOICES: Choice[] = [
-  { value: 'continue', key: 'C', words: [], label: 'continue', meaning: 'go on with the next scenario' },
+  {
+    value: 'continue',
+    key: 'C',
+    words: [],
+    label: 'continue',
+    meaning: 'go on with the next scenario',
+  },
   { value: 'abort', key: 'A', words: [], label: 'abort', meaning: 'stop the run here' },
 ];
 
@@ -29,7 +35,10 @@ export class WorkerQuestions {
     return request ? reusableScreens(this.run, request) : [];
   }
 
-  async judge(place: Place, { mayCaptureAgain, ...query }: QuestionRequest): Promise<Judgement | 'capture-again'> {
+  async judge(
+    place: Place,
+    { mayCaptureAgain, ...query }: QuestionRequest,
+  ): Promise<Judgement | 'capture-again'> {
     const request = this.requestAt(place, query);
     if (!request) return { verdict: 'S', notes: 'Not asked: the scenario has ended.' };
     const attempt = this.attempts.at(place);
@@ -73,17 +82,24 @@ export class WorkerQuestions {
     const attempt = this.attempts.at(place);
     const { kind, facts = [], files = [], pathHash = at.pathHash, ...fields } = query;
     const anchor = attempt && 'step' in place ? anchorOf(attempt.scenario, place.step) : undefined;
-    const isAlwaysAsked = attempt?.scenario.tags.some((tag) => tag === '@always-ask' || tag === '@video');
+    const isAlwaysAsked = attempt?.scenario.tags.some(
+      (tag) => tag === '@always-ask' || tag === '@video',
+    );
     return {
       row: { ...at, ...fields, pathHash, anchor },
       question: { kind, facts, files, scenario: this.scenarioAt(place) },
-      reuse: isAlwaysAsked ? 'always-ask' : (this.run.settings.skipFreshPasses ?? this.run.defers) ? 'on' : 'off',
+      reuse: isAlwaysAsked
+        ? 'always-ask'
+        : (this.run.settings.skipFreshPasses ?? this.run.defers)
+          ? 'on'
+          : 'off',
       siblings: attempt?.siblings,
     };
   }
 
   private scenarioAt(place: Place): Question['scenario'] {
-    if (!('attempt' in place)) return place.file ? { name: place.title, file: place.file, steps: [] } : undefined;
+    if (!('attempt' in place))
+      return place.file ? { name: place.title, file: place.file, steps: [] } : undefined;
     const scenario = this.attempts.at(place)?.scenario;
     const steps = scenario?.steps.slice(0, place.step + 1) ?? [];
     return (

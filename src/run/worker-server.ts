@@ -12,12 +12,18 @@ import { WorkerQuestions } from './worker-questions.js';
 const WORKER_STOP_MS = 10_000;
 
 export interface WorkerServerOptions {
-  /** All the scenarios of a file, where the runner knows them. They tell which one owns an issue when two share a check id. */
+  /**
+   * All the scenarios of a file, where the runner knows them. They tell which one owns an issue
+   * when two share a check id.
+   */
   scenariosIn?(file: string): readonly Scenario[] | undefined;
   executablePath?: string;
   /** For a run that has yet to begin: workers and their browsers start meanwhile. */
   begun?: Promise<void>;
-  /** Something to tell the person who watches, about a scenario: a step that begins, or a browser error. */
+  /**
+   * Something to tell the person who watches, about a scenario: a step that begins, or a browser
+   * error.
+   */
   onRemark?(remark: { scenario: string; kind: 'step' | 'note'; text: string }): void;
 }
 
@@ -96,7 +102,10 @@ export class WorkerServer {
     if (secret && !secrets.includes(secret)) secrets.push(secret);
   }
 
-  /** A password that could not be typed never reached its field, but Playwright's call log quotes it. */
+  /**
+   * A password that could not be typed never reached its field, but Playwright's call log quotes
+   * it.
+   */
   private keepSecretsOfCallLog(error: string): void {
     if (!/passw|pwd/i.test(error)) return;
     for (const [, typed = ''] of error.matchAll(/\b(?:fill|type)\("(.*)"\)$/gm))
@@ -114,10 +123,13 @@ export class WorkerServer {
 }
 
 /**
- * A worker's call gets no reply during shutdown. An error, such as a ledger that cannot be written, stops the run, so that
- * it is not taken for a failed step.
+ * A worker's call gets no reply during shutdown. An error, such as a ledger that cannot be written,
+ * stops the run, so that it is not taken for a failed step.
  */
-export function whileRunning<A, R>(run: Run, method: (argument: A) => R | Promise<R>): (argument: A) => Promise<R> {
+export function whileRunning<A, R>(
+  run: Run,
+  method: (argument: A) => R | Promise<R>,
+): (argument: A) => Promise<R> {
   return async (argument) => {
     try {
       if (!run.stopped.aborted) return await method(argument);

@@ -20,7 +20,9 @@ interface AttachOptions {
   stepTimeoutMs: number;
   /** Where the run listens. Asked for when the worker starts. */
   address(): string | Promise<string>;
-  /** Starts the browser while the project's steps load. Otherwise it starts with the first scenario. */
+  /**
+   * Starts the browser while the project's steps load. Otherwise it starts with the first scenario.
+   */
   startsAtOnce?: boolean;
   /** The run has gone, and this worker's browser is closed. */
   onOrphaned?(): void;
@@ -30,7 +32,10 @@ interface AttachOptions {
 
 const NO_TIMEOUT = builtInStep({ timeout: -1 });
 
-async function joinAndLaunch({ address, onOrphaned }: AttachOptions): Promise<{ peer: Peer; browser: WorkerBrowser }> {
+async function joinAndLaunch({
+  address,
+  onOrphaned,
+}: AttachOptions): Promise<{ peer: Peer; browser: WorkerBrowser }> {
   const peer = await connect(await address());
   const joined = await peer
     ?.remote<RunMethods>()('join')
@@ -47,7 +52,10 @@ async function joinAndLaunch({ address, onOrphaned }: AttachOptions): Promise<{ 
   return { peer, browser };
 }
 
-/** If the run ends first, its closed channel ends this worker. An error thrown meanwhile would be printed with its stack. */
+/**
+ * If the run ends first, its closed channel ends this worker. An error thrown meanwhile would be
+ * printed with its stack.
+ */
 function waitForExit(error: unknown): Promise<never> {
   if (error instanceof ChannelClosed) return new Promise(() => {});
   throw error;
@@ -119,11 +127,15 @@ export function attachToCucumber(options: AttachOptions): void {
         description: `the hook at ${uri}:${line}`,
         notes: uncoloured(messageOf(error)),
       } as const;
-      await call('record', { place: { file: uri, title: `${hook} hook`, role: 'unknown' }, result }).catch(waitForExit);
+      await call('record', {
+        place: { file: uri, title: `${hook} hook`, role: 'unknown' },
+        result,
+      }).catch(waitForExit);
       if (hook === 'BeforeAll')
-        await call('abort', { cause: 'aborted', message: 'A BeforeAll hook failed, so no more scenarios ran.' }).catch(
-          waitForExit,
-        );
+        await call('abort', {
+          cause: 'aborted',
+          message: 'A BeforeAll hook failed, so no more scenarios ran.',
+        }).catch(waitForExit);
     },
   });
 }

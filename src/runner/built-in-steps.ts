@@ -13,7 +13,9 @@ import { withoutFlowMark } from './flow-mark.js';
 async function check({ checks, world }: ScenarioSession, name: string): Promise<void> {
   const assertion = registry.checks.get(checkKey(name));
   if (!assertion)
-    throw new UserError(`No check is registered as "${name}". Add registerCheck("${name}", ...) in steps/.`);
+    throw new UserError(
+      `No check is registered as "${name}". Add registerCheck("${name}", ...) in steps/.`,
+    );
   await checks.check(
     () => world.page,
     name,
@@ -28,12 +30,16 @@ async function ask(session: ScenarioSession, text: string, selector?: string): P
   await checks.ask(world.page, checkId, description, { selector });
 }
 
-/** Cucumber counts a definition's parameters, so each is written out. `libraryOf` takes a step's `this`. */
+/**
+ * Cucumber counts a definition's parameters, so each is written out. `libraryOf` takes a step's
+ * `this`.
+ */
 export function defineBuiltInSteps(libraryOf: (world: object) => StepLibrary, env: Env): void {
   const sessionOf = (world: object) => libraryOf(world).session;
   Given('the local dev stack is up', builtInStep({}), function () {
     // No scenario starts before preflight has passed, and preflight needs a URL.
-    if (!sessionOf(this).settings.baseUrl) throw new UserError(`There is no app to look for. ${NO_BASE_URL}`);
+    if (!sessionOf(this).settings.baseUrl)
+      throw new UserError(`There is no app to look for. ${NO_BASE_URL}`);
   });
   Given('I am signed in as the {string} role', builtInStep({}), function (role: string) {
     return signIn(sessionOf(this), role, env);
@@ -50,9 +56,13 @@ export function defineBuiltInSteps(libraryOf: (world: object) => StepLibrary, en
   Then('ask the human {string}', builtInStep({}), function (text: string) {
     return ask(sessionOf(this), text);
   });
-  Then('ask the human {string} about {string}', builtInStep({}), function (text: string, selector: string) {
-    return ask(sessionOf(this), text, selector);
-  });
+  Then(
+    'ask the human {string} about {string}',
+    builtInStep({}),
+    function (text: string, selector: string) {
+      return ask(sessionOf(this), text, selector);
+    },
+  );
   Then('the human walks through the checklist {string}', builtInStep({}), function (file: string) {
     return sessionOf(this).checks.walkChecklist(file);
   });

@@ -37,7 +37,9 @@ export interface LoadedSupport {
   support: ISupportCodeLibrary;
 }
 
-/** Cucumber reads every path as a glob, with no way to escape. `?` matches the odd character itself. */
+/**
+ * Cucumber reads every path as a glob, with no way to escape. `?` matches the odd character itself.
+ */
 export function asGlob(file: string): string {
   return file.replaceAll(path.sep, '/').replace(/[*[\]{}()!@+]/g, '?');
 }
@@ -47,8 +49,17 @@ export async function loadSupportCode(cwd: string, env: Env): Promise<LoadedSupp
   const silent = new Writable({ write: (_chunk, _encoding, done) => done() });
   const environment = { cwd, env, stdout: silent, stderr: silent };
   const paths = [asGlob(ENTRY)];
-  const sources = { paths, defaultDialect: 'en', names: [], tagExpression: '', order: 'defined' as const };
-  return { environment, support: await loadSupport({ sources, support: { importPaths: paths } }, environment) };
+  const sources = {
+    paths,
+    defaultDialect: 'en',
+    names: [],
+    tagExpression: '',
+    order: 'defined' as const,
+  };
+  return {
+    environment,
+    support: await loadSupport({ sources, support: { importPaths: paths } }, environment),
+  };
 }
 
 /** Promises whether Cucumber saw no failure. */
@@ -57,11 +68,25 @@ export async function callCucumber(
   { paths, order, flows, retry, worldParameters, parallel, limits }: CucumberCall,
   onEnvelope: (envelope: Envelope) => void,
 ): Promise<boolean> {
-  const provided = { paths: paths.map(asGlob), retry, worldParameters: worldParameters as never, parallel };
+  const provided = {
+    paths: paths.map(asGlob),
+    retry,
+    worldParameters: worldParameters as never,
+    parallel,
+  };
   const { runConfiguration } = await loadConfiguration({ file: false, provided }, environment);
-  const formats = { ...runConfiguration.formats, stdout: SILENT_FORMATTER, publish: false as const };
+  const formats = {
+    ...runConfiguration.formats,
+    stdout: SILENT_FORMATTER,
+    publish: false as const,
+  };
   const plugins = { specifiers: [PLUGIN], options: { order, flows } };
-  const run = () => runCucumber({ ...runConfiguration, formats, support, plugins }, environment, onEnvelope as never);
+  const run = () =>
+    runCucumber(
+      { ...runConfiguration, formats, support, plugins },
+      environment,
+      onEnvelope as never,
+    );
   const { success } = await (limits ? sideBySide(limits, run) : run());
   return success;
 }

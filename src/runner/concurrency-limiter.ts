@@ -2,12 +2,21 @@
 import type { ConcurrencyLimits } from '../run/schedule.js';
 import type { Wait } from '../system/idling.js';
 
-/** With less of the processors' time unused than this, one more scenario would only slow the others down. */
+/**
+ * With less of the processors' time unused than this, one more scenario would only slow the others
+ * down.
+ */
 const SPARE_SHARE = 0.1;
 
-/** Each of `waits` stands for a scenario that is under way, and is undefined for one that is at work. */
+/**
+ * Each of `waits` stands for a scenario that is under way, and is undefined for one that is at
+ * work.
+ */
 export class ConcurrencyLimiter {
-  /** How many may be under way, beside those that wait for a judge. On a heavy app it stays where it starts. */
+  /**
+   * How many may be under way, beside those that wait for a judge. On a heavy app it stays where it
+   * starts.
+   */
   private size: number;
 
   constructor(private readonly limits: ConcurrencyLimits) {
@@ -19,7 +28,10 @@ export class ConcurrencyLimiter {
     return atWork < this.limits.busy && waits.length < this.limits.underWay && !this.isFull(waits);
   }
 
-  /** Makes room for one more if the scenarios wait for their pages while the processors have time to spare. */
+  /**
+   * Makes room for one more if the scenarios wait for their pages while the processors have time to
+   * spare.
+   */
   adjust(waits: readonly (Wait | undefined)[], idleShare: number): void {
     if (idleShare >= SPARE_SHARE && this.isFull(waits) && waits.includes('page')) this.size++;
   }

@@ -27,7 +27,10 @@ export interface CucumberResult {
   errors: string[];
 }
 
-/** Cucumber, with the project's steps loaded. Everything that it would print comes from the ledger instead. */
+/**
+ * Cucumber, with the project's steps loaded. Everything that it would print comes from the ledger
+ * instead.
+ */
 export class Cucumber {
   private constructor(
     private readonly loaded: LoadedSupport,
@@ -44,7 +47,8 @@ export class Cucumber {
       stepTimeoutMs: config.stepTimeoutMs,
       logsToStderr: run.settings.findsMasks,
     };
-    // The entry file and the project's steps run in this process too, and read its real environment.
+    // The entry file and the project's steps run in this process too, and read its real
+    // environment.
     const env = Object.assign(run.host.env, {
       [WORKER_VARIABLE]: JSON.stringify(launch),
       [PARENT_VARIABLE]: run.childEnv[PARENT_VARIABLE],
@@ -71,7 +75,10 @@ export class Cucumber {
           .map(({ gherkin, steps }) => [gherkin.path, steps.map((step) => !step.callsProjectStep)]),
       ),
       retry,
-      worldParameters: withVariables(this.settings.config.cucumber.worldParameters, environment.env ?? {}),
+      worldParameters: withVariables(
+        this.settings.config.cucumber.worldParameters,
+        environment.env ?? {},
+      ),
       parallel: workers > 1 ? workers : 0,
       limits,
     };
@@ -81,8 +88,10 @@ export class Cucumber {
       onEnvelope(envelope);
       const { parseError, testRunHookFinished, testRunFinished } = envelope;
       const hook = testRunHookFinished?.result;
-      if (String(hook?.status) === 'FAILED') errors.push(hook?.exception?.message ?? hook?.message ?? 'A hook failed.');
-      if (testRunFinished?.exception) errors.push(testRunFinished.exception.message ?? testRunFinished.exception.type);
+      if (String(hook?.status) === 'FAILED')
+        errors.push(hook?.exception?.message ?? hook?.message ?? 'A hook failed.');
+      if (testRunFinished?.exception)
+        errors.push(testRunFinished.exception.message ?? testRunFinished.exception.type);
       if (!parseError) return;
       const { uri, location } = parseError.source;
       problems.push(
@@ -94,8 +103,15 @@ export class Cucumber {
     return { success, errors };
   }
 
-  /** Has one of Cucumber's formatters write out these messages. `name` is a built-in one, or what to import. */
-  async format({ name, file }: Format, envelopes: readonly Envelope[], stdout: Writable): Promise<void> {
+  /**
+   * Has one of Cucumber's formatters write out these messages. `name` is a built-in one, or what to
+   * import.
+   */
+  async format(
+    { name, file }: Format,
+    envelopes: readonly Envelope[],
+    stdout: Writable,
+  ): Promise<void> {
     const { paths, config } = this.settings;
     const { environment, support } = this.loaded;
     const { runConfiguration } = await loadConfiguration({ file: false }, environment);
@@ -105,7 +121,10 @@ export class Cucumber {
       publish: false as const,
       options: { ...config.cucumber.formatOptions, [MESSAGES]: [...envelopes] } as never,
     };
-    const sources = { ...runConfiguration.sources, paths: [asGlob(path.join(paths.state, 'no-such.feature'))] };
+    const sources = {
+      ...runConfiguration.sources,
+      paths: [asGlob(path.join(paths.state, 'no-such.feature'))],
+    };
     const { success } = await runCucumber(
       { ...runConfiguration, sources, formats, support: withoutRunHooks(support) },
       { ...environment, stdout },

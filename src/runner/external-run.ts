@@ -31,7 +31,10 @@ export interface ExternalProcess {
   onEnd(run: Run, ending: Ending, early: boolean): void;
 }
 
-/** A run inside a `cucumber-js` that somebody else started. Cucumber chooses the scenarios; the outcome is still ours. */
+/**
+ * A run inside a `cucumber-js` that somebody else started. Cucumber chooses the scenarios; the
+ * outcome is still ours.
+ */
 export class ExternalCucumberRun {
   private readonly host: Host;
   readonly settings: Settings;
@@ -48,7 +51,9 @@ export class ExternalCucumberRun {
     this.settings = loadSettings(outer.host);
   }
 
-  /** Opens the run and gets the app up. Promises the address at which the worker reaches the run. */
+  /**
+   * Opens the run and gets the app up. Promises the address at which the worker reaches the run.
+   */
   async start(): Promise<string> {
     const interrupt = this.outer.watch();
     const run = await Run.open(this.settings, this.host).catch(this.outer.giveUp);
@@ -90,7 +95,8 @@ export class ExternalCucumberRun {
   redactError(error: unknown): void {
     const redact = redactor(this.settings.secrets);
     if (!(error instanceof Error)) return;
-    for (const key of ['message', 'stack'] as const) Reflect.set(error, key, redact(error[key] ?? ''));
+    for (const key of ['message', 'stack'] as const)
+      Reflect.set(error, key, redact(error[key] ?? ''));
   }
 
   async end(): Promise<void> {
@@ -104,17 +110,22 @@ export class ExternalCucumberRun {
       this.noteOtherVariants(entry.scenarioFile, entry.scenario);
     } else if (entry.kind === 'scenario-end') this.incomplete = entry.result === 'incomplete';
     else if (isRow(entry) && isFailure(entry))
-      this.failures.push(printable(`${entry.checkId} ${entry.verdict}: ${entry.notes ?? entry.description}`));
+      this.failures.push(
+        printable(`${entry.checkId} ${entry.verdict}: ${entry.notes ?? entry.description}`),
+      );
   }
 
   private noteOtherVariants(file: string, key: string): void {
     const siblings = this.scenarios.get(file) ?? [];
     const line = siblings.find((scenario) => scenario.key === key)?.gherkin.line;
     for (const other of siblings)
-      if (other.variant && other.key !== key && other.gherkin.line === line) this.variantsLeftOut.add(other.variant);
+      if (other.variant && other.key !== key && other.gherkin.line === line)
+        this.variantsLeftOut.add(other.variant);
   }
 
-  /** Cucumber's paths are relative to where it was started, which may be below the project folder. */
+  /**
+   * Cucumber's paths are relative to where it was started, which may be below the project folder.
+   */
   private scenariosAt(uri: string): WrittenScenario[] {
     const { root } = this.settings.paths;
     const file = portablePath(root, fs.realpathSync.native(path.resolve(this.host.cwd, uri)));

@@ -1,5 +1,6 @@
-// Cucumber picks a definition by a step's text alone. A flow must keep its meaning whatever steps the project defines, so
-// its steps reach Cucumber with an invisible mark, which only the library answers to. No file or hash holds the mark.
+// Cucumber picks a definition by a step's text alone. A flow must keep its meaning whatever steps
+// the project defines, so its steps reach Cucumber with an invisible mark, which only the library
+// answers to. No file or hash holds the mark.
 const MARK = '\u2060';
 
 export function withFlowMark(stepText: string): string {

@@ -27,7 +27,8 @@ async function registerTsx(): Promise<void> {
   commonJs.register();
   const transforming = extensions['.js'];
   // tsx would search Playwright's large bundles for syntax to transform, and find none.
-  extensions['.js'] = (module, file) => (PLAYWRIGHT_FILE.test(file) ? plain : transforming)(module, file);
+  extensions['.js'] = (module, file) =>
+    (PLAYWRIGHT_FILE.test(file) ? plain : transforming)(module, file);
 }
 
 function registerTsNode(projectDir: string): void {

@@ -1,4 +1,5 @@
-// Follows the timers, requests and subprocesses that steps start, since a check that nobody awaited may be waiting on one.
+// Follows the timers, requests and subprocesses that steps start, since a check that nobody awaited
+// may be waiting on one.
 
 import { createHook } from 'node:async_hooks';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
@@ -30,16 +31,24 @@ interface Resource {
 
 /** For `fetch` and for `http`. */
 const REQUEST_STARTS = ['undici:request:create', 'http.client.request.start'];
-const REQUEST_ENDS = ['undici:request:headers', 'undici:request:error', 'http.client.response.finish'];
+const REQUEST_ENDS = [
+  'undici:request:headers',
+  'undici:request:error',
+  'http.client.response.finish',
+];
 
-/** `Owner` is whoever is to blame for a piece of work. What `ownerOfCaller` does not own is not followed. */
+/**
+ * `Owner` is whoever is to blame for a piece of work. What `ownerOfCaller` does not own is not
+ * followed.
+ */
 export class PendingWork<Owner> {
   private items: Item<Owner>[] = [];
   private readonly answered = new WeakSet<object>();
   private readonly hook = createHook({
     init: (_id, type, _trigger, resource) => {
       if (type === 'Timeout') this.addTimer(resource as Resource);
-      else if (type === 'PROCESSWRAP') this.add('a subprocess', () => !(resource as Resource).hasRef());
+      else if (type === 'PROCESSWRAP')
+        this.add('a subprocess', () => !(resource as Resource).hasRef());
     },
   });
 
@@ -61,19 +70,29 @@ export class PendingWork<Owner> {
     this.items = [];
   }
 
-  /** A timer that was set for `limitMs` or longer is taken for a deadline that nobody cleared, and is left out. */
+  /**
+   * A timer that was set for `limitMs` or longer is taken for a deadline that nobody cleared, and
+   * is left out.
+   */
   pending(limitMs: number, matters: (owner: Owner) => boolean): Pending<Owner>[] {
-    return this.items.filter(({ owner, isOver, delayMs = 0 }) => delayMs < limitMs && !isOver() && matters(owner));
+    return this.items.filter(
+      ({ owner, isOver, delayMs = 0 }) => delayMs < limitMs && !isOver() && matters(owner),
+    );
   }
 
-  /** Waits for the work, and for what it starts in turn. Promises what is still pending after `limitMs`. */
+  /**
+   * Waits for the work, and for what it starts in turn. Promises what is still pending after
+   * `limitMs`.
+   */
   async settle(limitMs: number, matters: (owner: Owner) => boolean): Promise<Pending<Owner>[]> {
     const deadline = performance.now() + limitMs;
     const pending = () => this.pending(limitMs, matters);
     let wasBusy = false;
     while (performance.now() < deadline) {
       // Reading a file or a response's body takes a moment, and may lead to more.
-      const isBusy = pending().length > 0 || process.getActiveResourcesInfo().some((name) => name.startsWith('FSReq'));
+      const isBusy =
+        pending().length > 0 ||
+        process.getActiveResourcesInfo().some((name) => name.startsWith('FSReq'));
       if (!isBusy && !wasBusy) return [];
       wasBusy = isBusy;
       await sleep(POLL_MS);

@@ -9,7 +9,10 @@ interface Filterable {
 }
 
 interface PluginContext {
-  /** `path:line` of each scenario, and for the path of each compiled flow, which of its steps are the library's. */
+  /**
+   * `path:line` of each scenario, and for the path of each compiled flow, which of its steps are
+   * the library's.
+   */
   options: { order: string[]; flows: Record<string, boolean[]> };
   transform(event: string, transformer: (pickles: Filterable[]) => Filterable[]): void;
 }
@@ -23,7 +26,8 @@ export default {
         `${pathOf(pickle)}:${pickleLine(gherkinDocument, pickle)}`;
       for (const { pickle } of pickles) {
         const isLibraryStep = options.flows[pathOf(pickle)];
-        for (const [at, step] of pickle.steps.entries()) if (isLibraryStep?.[at]) step.text = withFlowMark(step.text);
+        for (const [at, step] of pickle.steps.entries())
+          if (isLibraryStep?.[at]) step.text = withFlowMark(step.text);
       }
       const byPlace = new Map(pickles.map((found) => [placeOf(found), found]));
       return options.order.flatMap((place) => byPlace.get(place) ?? []);

@@ -32,7 +32,10 @@ export interface WalkthroughOptions extends Choosing, Pick<WorkerServerOptions, 
   retry: number;
   loader: Loader;
   formats?: Format[];
-  /** For another command that runs walkthroughs: its name in the ledger, and how often it runs each, on a restarted app. */
+  /**
+   * For another command that runs walkthroughs: its name in the ledger, and how often it runs each,
+   * on a restarted app.
+   */
   command?: string;
   rounds?: number;
 }
@@ -45,7 +48,10 @@ function writeGenerated(projectDir: string, { sources }: Catalog): void {
 async function prepare(run: Run, scenarios: WrittenScenario[], loader: Loader) {
   const problem = installationProblem();
   if (problem) throw new UserError(problem);
-  const [{ Cucumber }, { validateSteps }] = await Promise.all([import('./cucumber.js'), import('./validate.js')]);
+  const [{ Cucumber }, { validateSteps }] = await Promise.all([
+    import('./cucumber.js'),
+    import('./validate.js'),
+  ]);
   const cucumber = await Cucumber.load(run, loader);
   validateSteps(scenarios, cucumber.steps, run.settings, run.host.env);
   return { cucumber, executablePath: findBrowser(run.settings, run.host.env) };
@@ -57,12 +63,20 @@ function recordUnreported(run: Run, { success, errors }: CucumberResult): void {
   if (errors.length === 0 && (success || hasFailure)) return;
   run.ledger.record({
     ...OUTSIDE_FAILURE,
-    notes: uncoloured([...new Set(errors)].join('\n')) || 'Cucumber reported that the run failed, and gave no reason.',
+    notes:
+      uncoloured([...new Set(errors)].join('\n')) ||
+      'Cucumber reported that the run failed, and gave no reason.',
   });
 }
 
-/** The work of `cabinet-verify run`. No ledger file is made until everything is known to be in place. */
-export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Promise<Tally | undefined> {
+/**
+ * The work of `cabinet-verify run`. No ledger file is made until everything is known to be in
+ * place.
+ */
+export async function runWalkthroughs(
+  run: Run,
+  options: WalkthroughOptions,
+): Promise<Tally | undefined> {
   const { settings } = run;
   const { command = 'run', rounds = 1 } = options;
   if (!run.nested && command === 'run') noteUnstarted(run, options.shard);
@@ -92,10 +106,12 @@ export async function runWalkthroughs(run: Run, options: WalkthroughOptions): Pr
   // Steps may keep state in their modules, which scenarios in one process would share.
   const sharesProcess = settings.config.shareProcess ?? stepFiles(settings.paths.root).length === 0;
   const wanted = options.workers ?? settings.config.workers;
-  // This reads the ledger. With no index that makes much garbage, which is best made before the heap holds Playwright.
+  // This reads the ledger. With no index that makes much garbage, which is best made before the
+  // heap holds Playwright.
   const batches = schedule(scenarios, { wanted, sharesProcess }, settings, run.history);
   if (batches[0]?.limits) run.comparer = comparerInThread(settings.paths);
-  // The app starts while steps load and browsers start. A fault in the project's files is reported before one in its app.
+  // The app starts while steps load and browsers start. A fault in the project's files is reported
+  // before one in its app.
   const startApp = restartableApp(run, variants);
   const app = startApp();
   app.catch(() => {});

@@ -52,7 +52,10 @@ function runAll(limits: ConcurrencyLimits, testCases: RunTestCase[]): Promise<bo
 }
 
 /** While `runCucumber` is under way, its test cases run side by side. */
-export function sideBySide<T>(limits: ConcurrencyLimits, runCucumber: () => Promise<T>): Promise<T> {
+export function sideBySide<T>(
+  limits: ConcurrencyLimits,
+  runCucumber: () => Promise<T>,
+): Promise<T> {
   const restore = interceptTestCaseLoop((testCases) => runAll(limits, testCases));
   return runCucumber().finally(restore);
 }

@@ -13,14 +13,17 @@ const isOwnProcess = isMainThread && launch.pid !== process.pid;
 const isWorker = isOwnProcess || !isMainThread;
 
 if (isOwnProcess) {
-  // Ctrl-C reaches every process of the terminal. The run decides what it means, and stops us in our turn.
+  // Ctrl-C reaches every process of the terminal. The run decides what it means, and stops us in
+  // our turn.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
   // Before the channel is open, this is the only sign that the run has gone.
-  process.on('error', () => {}).on('disconnect', () => setTimeout(() => process.exit(1), 3000).unref());
+  process
+    .on('error', () => {})
+    .on('disconnect', () => setTimeout(() => process.exit(1), 3000).unref());
 }
 
-// Before tsx, which would scan Playwright's bundles. The run's own process must wait: the project's files may set
-// variables that Playwright reads as it loads. A worker inherits them.
+// Before tsx, which would scan Playwright's bundles. The run's own process must wait: the project's
+// files may set variables that Playwright reads as it loads. A worker inherits them.
 if (isWorker) loadPlaywright();
 
 attachToCucumber({

@@ -1,7 +1,10 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 
-/** ts-node needs settings that fit Node, which a project's own tsconfig (for a bundler, say) often lacks. */
+/**
+ * ts-node needs settings that fit Node, which a project's own tsconfig (for a bundler, say) often
+ * lacks.
+ */
 function tsNodeOptions(projectDir: string, typescriptMajor: number) {
   return {
     cwd: projectDir,

@@ -1,4 +1,5 @@
-// Gives each uncaught error to the scenario whose code it came from. Cucumber gives it to whichever step is running.
+// Gives each uncaught error to the scenario whose code it came from. Cucumber gives it to whichever
+// step is running.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { world as callersWorld } from '@cucumber/cucumber';
 import type { UncaughtError } from '../browser/protocol.js';
@@ -75,7 +76,10 @@ class AttemptErrors {
   }
 }
 
-/** The attempt on whose behalf the calling code runs. Node calls `uncaughtException` listeners as part of the code that threw. */
+/**
+ * The attempt on whose behalf the calling code runs. Node calls `uncaughtException` listeners as
+ * part of the code that threw.
+ */
 function callersAttempt(): AttemptErrors | undefined {
   try {
     return Reflect.get(callersWorld, ATTEMPT);
@@ -89,7 +93,11 @@ function callersSource(): Source | undefined {
   const attempt = callersAttempt();
   if (!attempt) return undefined;
   const step = runningSteps.getStore();
-  return { attempt, step, place: step?.place && 'attempt' in step.place ? step.place : attempt.inHook };
+  return {
+    attempt,
+    step,
+    place: step?.place && 'attempt' in step.place ? step.place : attempt.inHook,
+  };
 }
 
 export class UncaughtErrors {
@@ -103,7 +111,11 @@ export class UncaughtErrors {
 
   constructor(private readonly record: (error: UncaughtError) => Promise<void>) {}
 
-  begin(world: object, name: string, { sharesProcess }: { sharesProcess: boolean }): { id: number | undefined } {
+  begin(
+    world: object,
+    name: string,
+    { sharesProcess }: { sharesProcess: boolean },
+  ): { id: number | undefined } {
     const attempt = new AttemptErrors(name, sharesProcess);
     Object.defineProperty(world, ATTEMPT, { value: attempt, configurable: true });
     this.underWay.add(attempt);
@@ -118,25 +130,32 @@ export class UncaughtErrors {
   }
 
   /**
-   * Ends an attempt with `close`. Closing a browser context rejects every call on it that nobody awaited, so this promises the
-   * first error that no step has taken.
+   * Ends an attempt with `close`. Closing a browser context rejects every call on it that nobody
+   * awaited, so this promises the first error that no step has taken.
    */
   async end(world: object, close: () => Promise<void>): Promise<UncaughtError | undefined> {
     const attempt: AttemptErrors = Reflect.get(world, ATTEMPT);
     const [first] = await attempt.holdDuring(close).finally(() => this.underWay.delete(attempt));
     if (!first) return undefined;
-    return { place: first.place ?? attempt.inHook, notes: describe(first.error, 'as the scenario ended') };
+    return {
+      place: first.place ?? attempt.inHook,
+      notes: describe(first.error, 'as the scenario ended'),
+    };
   }
 
-  /** Lets what the scenarios left pending come to its end, or fails the scenario that started it. */
+  /**
+   * Lets what the scenarios left pending come to its end, or fails the scenario that started it.
+   */
   async awaitPendingWork(stepTimeoutMs: number, onLongWait: (text: string) => void): Promise<void> {
     const limitMs = Math.min(stepTimeoutMs, MOST_PENDING_WORK_MS);
-    const hasNotFailed = ({ attempt, step }: Source) => !step?.timedOut && !this.failedLate.has(attempt);
+    const hasNotFailed = ({ attempt, step }: Source) =>
+      !step?.timedOut && !this.failedLate.has(attempt);
     const settling = this.pendingWork.settle(limitMs, hasNotFailed);
     const [slow] = (await within(TELL_OF_WAIT_AFTER_MS, settling))
       ? []
       : this.pendingWork.pending(limitMs, hasNotFailed);
-    if (slow) onLongWait(`Waiting for ${slow.what} that "${slow.owner.attempt.name}" left pending.`);
+    if (slow)
+      onLongWait(`Waiting for ${slow.what} that "${slow.owner.attempt.name}" left pending.`);
     for (const { owner, what } of await settling) {
       const notes = `"${owner.attempt.name}" left ${what} pending for ${duration(limitMs)} after the last scenario, so a check may never have ended. Put \`await\` before the call that starts it, end it in an After hook, or \`unref()\` it.`;
       this.report(notes, owner);
@@ -160,9 +179,14 @@ export class UncaughtErrors {
       return;
     }
     source.attempt.fail({ error, place: source.place });
-    // The step that takes the error may be a later one, and the check that it came from must not stay passed.
+    // The step that takes the error may be a later one, and the check that it came from must not
+    // stay passed.
     if (source.place && source.step?.over)
-      void this.record({ place: source.place, notes: describe(error, 'after this check'), onlyIfPassed: true });
+      void this.record({
+        place: source.place,
+        notes: describe(error, 'after this check'),
+        onlyIfPassed: true,
+      });
   };
 
   /** The run fails whatever else does, or a retry of the wrong scenario would hide the error. */
@@ -172,7 +196,8 @@ export class UncaughtErrors {
       : 'by code that belongs to no known scenario';
     const message = describe(error, when);
     this.report(message, source);
-    // A scenario that has the process to itself may be using what an earlier one set up, such as a mock server.
+    // A scenario that has the process to itself may be using what an earlier one set up, such as a
+    // mock server.
     const suspects = [...this.underWay].filter(({ sharesProcess }) => !source || !sharesProcess);
     const failure = new Error(message, { cause: error });
     for (const attempt of suspects) attempt.fail({ error: failure });

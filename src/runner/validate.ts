@@ -9,7 +9,12 @@ import { isFullUrl, NO_BASE_URL } from '../core/urls.js';
 import { plannedChecks } from '../scenarios/checklist.js';
 import { readPhrase } from '../scenarios/flows/phrases.js';
 import { decode } from '../scenarios/flows/quoting.js';
-import { addRemembered, libraryProblems, placed, unsetVariables } from '../scenarios/flows/step-needs.js';
+import {
+  addRemembered,
+  libraryProblems,
+  placed,
+  unsetVariables,
+} from '../scenarios/flows/step-needs.js';
 import { ACTIONS } from '../scenarios/flows/verbs/index.js';
 import type { DefinedSteps } from './cucumber-internals/definitions.js';
 
@@ -17,9 +22,13 @@ function undefinedStep(text: string, defined: DefinedSteps): string {
   const shape = text.replace(/"[^"]*"/g, '{string}');
   const patterns = [
     ...defined.patterns,
-    ...Object.values(ACTIONS).map((wording) => wording.replace(/\{(texts?|target|destination)\}/g, '{string}')),
+    ...Object.values(ACTIONS).map((wording) =>
+      wording.replace(/\{(texts?|target|destination)\}/g, '{string}'),
+    ),
   ];
-  const hint = /[“”]/.test(text) ? ' Its quotes are curly; use straight ones.' : didYouMean(shape, patterns);
+  const hint = /[“”]/.test(text)
+    ? ' Its quotes are curly; use straight ones.'
+    : didYouMean(shape, patterns);
   return `undefined step: ${text}\n   ${hint || ` Define it in steps/, as When(${JSON.stringify(shape)}, async function () { ... }).`}`;
 }
 
@@ -36,8 +45,10 @@ function problemWith(step: Step, defined: DefinedSteps, settings: Settings): str
     return `ambiguous step: ${step.text}\n    It matches the definitions at ${places.join(' and ')}. Keep one.`;
   }
   if (definition.owner === 'project') return undefined;
-  if (!settings.baseUrl && needsBaseUrl(step)) return `this step needs the app's URL. ${NO_BASE_URL}`;
-  if (step.check?.kind !== 'auto' || registry.checks.has(checkKey(step.check.argument))) return undefined;
+  if (!settings.baseUrl && needsBaseUrl(step))
+    return `this step needs the app's URL. ${NO_BASE_URL}`;
+  if (step.check?.kind !== 'auto' || registry.checks.has(checkKey(step.check.argument)))
+    return undefined;
   const name = step.check.argument;
   return `unregistered check "${name}".${didYouMean(name, registry.checks.keys())} Add registerCheck(${JSON.stringify(name)}, async (world) => { ... }) in steps/.`;
 }
@@ -54,7 +65,8 @@ function roleProblems(
     for (const step of scenario.steps) {
       const phrase = step.text.startsWith('I am signed in') ? readPhrase(step.text) : undefined;
       const isOurs = () =>
-        (scenario.flow && !step.callsProjectStep) || defined.matching(step.text)[0]?.owner !== 'project';
+        (scenario.flow && !step.callsProjectStep) ||
+        defined.matching(step.text)[0]?.owner !== 'project';
       const role = decode(phrase?.values[0] ?? '', env);
       // A role that a step remembers is known only then.
       if (!phrase || byRole.has(role) || role.includes('${') || !isOurs()) continue;
@@ -71,7 +83,8 @@ export function validateSteps(
   settings: Settings,
   env: Env,
 ): void {
-  const isLibraryStep = (text: string) => readPhrase(text) && defined.matching(text)[0]?.owner === 'library';
+  const isLibraryStep = (text: string) =>
+    readPhrase(text) && defined.matching(text)[0]?.owner === 'library';
   const byText = new Map<string, string | undefined>();
   const problemsAt = (scenario: WrittenScenario, step: Step, known: Env) => {
     if ((scenario.flow && !step.callsProjectStep) || isLibraryStep(step.text)) {
@@ -89,7 +102,8 @@ export function validateSteps(
   };
   // A definition that takes any text at all says nothing about a line of prose.
   const catchAlls = new Set(defined.matching('qzx vqk').map(({ place }) => place));
-  const isStep = (text: string) => defined.matching(text).some(({ place }) => !catchAlls.has(place));
+  const isStep = (text: string) =>
+    defined.matching(text).some(({ place }) => !catchAlls.has(place));
   const problems: string[] = [];
   for (const scenario of scenarios) {
     for (const { line, text, problem } of scenario.strays) {
@@ -97,7 +111,8 @@ export function validateSteps(
     }
     const variables = { ...env };
     for (const problem of scenario.steps.flatMap((step) => problemsAt(scenario, step, variables))) {
-      const isRepeat = problem.includes(NO_BASE_URL) && problems.some((known) => known.includes(NO_BASE_URL));
+      const isRepeat =
+        problem.includes(NO_BASE_URL) && problems.some((known) => known.includes(NO_BASE_URL));
       if (!isRepeat) problems.push(problem);
     }
     try {

@@ -1,7 +1,10 @@
 import type { BrowserContext } from 'playwright';
 import type { ScenarioSession } from '../browser/scenario-session.js';
 
-/** Gets the browser once a scenario's steps have passed, and before its After hooks. The recorder is one. */
+/**
+ * Gets the browser once a scenario's steps have passed, and before its After hooks. The recorder is
+ * one.
+ */
 export interface Visitor {
   /** Before the first step. */
   prepare(context: BrowserContext): Promise<void>;

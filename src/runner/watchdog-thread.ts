@@ -1,4 +1,5 @@
-// Tells the thread that runs the steps when its event loop has stopped turning. See endless-loops.ts.
+// Tells the thread that runs the steps when its event loop has stopped turning. See
+// endless-loops.ts.
 
 import { Session } from 'node:inspector';
 import { runInNewContext } from 'node:vm';
@@ -11,7 +12,10 @@ const SHORTEST_STALL_MS = 1500;
 
 let [beat, stalledMs, wasInterrupted] = [-1, 0, false];
 
-/** The inspector runs an expression even while the thread is busy. It reaches other threads through the main one. */
+/**
+ * The inspector runs an expression even while the thread is busy. It reaches other threads through
+ * the main one.
+ */
 function evaluateInWatchedThread(expression: string): void {
   const session = new Session();
   session.connectToMainThread();
@@ -33,11 +37,19 @@ function checkHeartbeat(): void {
   const now = Atomics.load(heartbeat, 0);
   [beat, stalledMs] = [now, now === beat ? stalledMs + intervalMs : 0];
   if (stalledMs < SHORTEST_STALL_MS) return;
-  const stall: Stall = { threadId, beat, ms: stalledMs, isStopping: wasInterrupted || !isRunning(runPid) };
+  const stall: Stall = {
+    threadId,
+    beat,
+    ms: stalledMs,
+    isStopping: wasInterrupted || !isRunning(runPid),
+  };
   evaluateInWatchedThread(`globalThis[Symbol.for('${handler}')]?.(${JSON.stringify(stall)})`);
 }
 
-/** `breakOnSigint` is the only way for a thread to hear of Ctrl-C. It takes the signal from the main thread, so we pass it on. */
+/**
+ * `breakOnSigint` is the only way for a thread to hear of Ctrl-C. It takes the signal from the main
+ * thread, so we pass it on.
+ */
 function hearingSigint(work: () => void): never {
   for (;;) {
     try {

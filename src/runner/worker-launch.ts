@@ -1,6 +1,8 @@
 export type Loader = 'tsx' | 'ts-node';
 
-/** Holds a `WorkerLaunch` as JSON. A variable is all that Cucumber hands to the code that it loads. */
+/**
+ * Holds a `WorkerLaunch` as JSON. A variable is all that Cucumber hands to the code that it loads.
+ */
 export const WORKER_VARIABLE = 'CABINET_VERIFY_WORKER';
 
 /** What a worker needs before it can reach the run. */

@@ -28,7 +28,10 @@ function hookFailure(result: ITestCaseHookParameter['result']): string | undefin
   return result.exception?.message ?? result.message ?? `A hook ended as ${result.status}.`;
 }
 
-/** One Cucumber worker. It turns Cucumber's hooks into calls on a session for each scenario that is under way. */
+/**
+ * One Cucumber worker. It turns Cucumber's hooks into calls on a session for each scenario that is
+ * under way.
+ */
 export class Worker {
   private readonly libraries = new Map<object, StepLibrary>();
   /** For checks that are made in no scenario, as in a BeforeAll hook. */
@@ -52,7 +55,10 @@ export class Worker {
     return this.libraries.get(world as object);
   }
 
-  /** A call from a step is that step's. One from an event listener goes by its page, or to the only scenario there is. */
+  /**
+   * A call from a step is that step's. One from an event listener goes by its page, or to the only
+   * scenario there is.
+   */
   checksFor(page?: Page | null): CheckClient {
     const open = [...this.libraries.values()].map(({ session }) => session);
     const place = runningSteps.getStore()?.place;
@@ -67,7 +73,9 @@ export class Worker {
     { pickle, gherkinDocument }: ITestCaseHookParameter,
   ): Promise<'skipped' | undefined> {
     const { call } = this.run;
-    const errors = this.uncaught.begin(world, pickle.name, { sharesProcess: currentScenario.getStore() !== undefined });
+    const errors = this.uncaught.begin(world, pickle.name, {
+      sharesProcess: currentScenario.getStore() !== undefined,
+    });
     const browser = await this.browser.get().catch(async (error) => {
       if (!isUserError(error)) throw error;
       await call('abort', { cause: 'could-not-run', message: error.message });
@@ -81,7 +89,8 @@ export class Worker {
     const attempt = await call('begin', scenario);
     if (attempt === null) return 'skipped';
     errors.id = attempt;
-    // A list of its own, because page text must read the same whatever passwords other scenarios have typed.
+    // A list of its own, because page text must read the same whatever passwords other scenarios
+    // have typed.
     const secrets = [...this.run.settings.secrets];
     const settings = { ...settingsFor(scenario, this.run.settings, this.env), secrets };
     const session = new ScenarioSession({ ...this.run, settings }, scenario, attempt, world);
@@ -96,11 +105,19 @@ export class Worker {
     return undefined;
   }
 
-  async beginStep(world: ScenarioWorld, { pickle, pickleStep }: ITestStepHookParameter): Promise<void> {
-    await this.sessionOf(world)?.beginStep(pickle.steps.findIndex((step) => step.id === pickleStep.id));
+  async beginStep(
+    world: ScenarioWorld,
+    { pickle, pickleStep }: ITestStepHookParameter,
+  ): Promise<void> {
+    await this.sessionOf(world)?.beginStep(
+      pickle.steps.findIndex((step) => step.id === pickleStep.id),
+    );
   }
 
-  async endStep(world: ScenarioWorld, { result, error, pickle, pickleStep }: ITestStepHookParameter): Promise<void> {
+  async endStep(
+    world: ScenarioWorld,
+    { result, error, pickle, pickleStep }: ITestStepHookParameter,
+  ): Promise<void> {
     const library = this.libraryOf(world);
     if (!library) return;
     const { session } = library;
@@ -121,7 +138,9 @@ export class Worker {
 
   async endScenario(world: ScenarioWorld, { result }: ITestCaseHookParameter): Promise<void> {
     const session = this.sessionOf(world);
-    const lateError = await this.uncaught.end(world, async () => session?.close(hookFailure(result)));
+    const lateError = await this.uncaught.end(world, async () =>
+      session?.close(hookFailure(result)),
+    );
     if (lateError) await this.recordUncaught({ ...lateError, onlyIfPassed: session?.hasFailed });
     const failure = (await session?.end()) ?? lateError?.notes;
     this.libraries.delete(world);
@@ -140,6 +159,8 @@ export class Worker {
 
   private async recordUncaught(error: UncaughtError): Promise<void> {
     // If the run has gone, its closed channel ends this worker.
-    await this.run.call('recordUncaught', { ...error, notes: uncoloured(error.notes) }).catch(() => {});
+    await this.run
+      .call('recordUncaught', { ...error, notes: uncoloured(error.notes) })
+      .catch(() => {});
   }
 }

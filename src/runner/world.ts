@@ -4,9 +4,13 @@ import { registry } from '../browser/registry.js';
 
 const SPOTLIGHT_MS = 900;
 
-/** The `this` of every step. A project may subclass it and pass that to Cucumber's `setWorldConstructor`. */
+/**
+ * The `this` of every step. A project may subclass it and pass that to Cucumber's
+ * `setWorldConstructor`.
+ */
 export class CabinetVerifyWorld implements IWorld {
-  // The members of Cucumber's own World. Extending that would load Cucumber wherever this package is imported.
+  // The members of Cucumber's own World. Extending that would load Cucumber wherever this package
+  // is imported.
   readonly attach: IWorld['attach'];
   readonly log: IWorld['log'];
   readonly link: IWorld['link'];
@@ -31,7 +35,11 @@ export class CabinetVerifyWorld implements IWorld {
     if (!registry.run?.settings.demo) return;
     await locator.first().scrollIntoViewIfNeeded();
     await locator.first().evaluate(async (element, duration) => {
-      const lit = { outline: '4px solid #f59e0b', outlineOffset: '4px', boxShadow: '0 0 0 100vmax rgb(0 0 0 / 35%)' };
+      const lit = {
+        outline: '4px solid #f59e0b',
+        outlineOffset: '4px',
+        boxShadow: '0 0 0 100vmax rgb(0 0 0 / 35%)',
+      };
       // An animation leaves no trace in the DOM.
       await element.animate([lit, lit], duration).finished.catch(() => {});
     }, SPOTLIGHT_MS);

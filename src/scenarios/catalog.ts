@@ -13,7 +13,10 @@ export interface Catalog {
 }
 
 /** Reads the given files, or all. The errors of every file are reported together. */
-export function readCatalog(projectDir: string, files: readonly string[] = walkthroughFiles(projectDir)): Catalog {
+export function readCatalog(
+  projectDir: string,
+  files: readonly string[] = walkthroughFiles(projectDir),
+): Catalog {
   const variants = Object.keys(readConfig(projectDir).variants);
   const problems: string[] = [];
   const sources: GherkinSource[] = [];
@@ -38,7 +41,10 @@ export function byFile<S extends Scenario>(scenarios: readonly S[]): Map<string,
   return groupBy(scenarios, ({ file }) => file);
 }
 
-/** By scenario key: 2 for the second scenario of one title in a file, and so on. The first has no entry. */
+/**
+ * By scenario key: 2 for the second scenario of one title in a file, and so on. The first has no
+ * entry.
+ */
 export function namesakesIn({ scenarios }: Catalog): Map<string, number> {
   const [counts, namesakes] = [new Map<string, number>(), new Map<string, number>()];
   for (const scenario of scenarios) {

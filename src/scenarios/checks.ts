@@ -31,5 +31,8 @@ export function checkIn(stepText: string): Step['check'] {
   }
   const phrase = /^(verify|ask) /.test(stepText) ? readPhrase(stepText) : undefined;
   if (!phrase || !isCheck(phrase)) return undefined;
-  return { kind: phrase.form === 'verify' ? 'auto' : 'human', argument: decode(phrase.values[0] ?? '') };
+  return {
+    kind: phrase.form === 'verify' ? 'auto' : 'human',
+    argument: decode(phrase.values[0] ?? ''),
+  };
 }

@@ -1,4 +1,5 @@
-// A scenario that is written as code, such as a test. Only its runner can read it, so the ledger keeps its description.
+// A scenario that is written as code, such as a test. Only its runner can read it, so the ledger
+// keeps its description.
 import { shortHash } from '../core/hash.js';
 import type { Scenario } from '../core/scenario.js';
 import { withVariant } from './variants.js';

@@ -37,7 +37,9 @@ const TOKEN_NAMES: Record<string, string> = {
 /** Puts the parser's list of token names into words. */
 export function describeParseError(message: string): string {
   // It looks like any other space, so the line that the message quotes would seem right.
-  const hint = /got '\S+\u00a0/.test(message) ? '. A no-break space follows its first word. Use a plain space.' : '';
+  const hint = /got '\S+\u00a0/.test(message)
+    ? '. A no-break space follows its first word. Use a plain space.'
+    : '';
   const worded = message
     .replace(/^\(-?\d+:-?\d+\): /, '')
     .replace(/expected: ((?:#\w+(?:, )?)+?)(?=, got|$)/, (_, tokens: string) => {
@@ -62,14 +64,27 @@ function parse(source: GherkinSource, newId: () => string): messages.GherkinDocu
 }
 
 function filledIn(text: string, example: Example): string {
-  return Object.entries(example).reduce((result, [column, value]) => result.split(`<${column}>`).join(value), text);
+  return Object.entries(example).reduce(
+    (result, [column, value]) => result.split(`<${column}>`).join(value),
+    text,
+  );
 }
 
-/** Pickles keep only the ids of their nodes. Keywords, lines and example rows are found through these. */
+/**
+ * Pickles keep only the ids of their nodes. Keywords, lines and example rows are found through
+ * these.
+ */
 function indexNodes(feature: messages.Feature, descriptions: Descriptions | undefined) {
   const steps = new Map<string, { keyword: string; line: number; inBackground: boolean }>();
-  const places = new Map<string, { line: number; enclosing: number[]; strays: Stray[]; example?: Example }>();
-  const visit = (children: readonly messages.FeatureChild[], enclosing: number[], outerStrays: Stray[]) => {
+  const places = new Map<
+    string,
+    { line: number; enclosing: number[]; strays: Stray[]; example?: Example }
+  >();
+  const visit = (
+    children: readonly messages.FeatureChild[],
+    enclosing: number[],
+    outerStrays: Stray[],
+  ) => {
     const sharedStrays = [...outerStrays];
     for (const { background, scenario, rule } of children) {
       if (background) sharedStrays.push(...(descriptions?.straysIn(background) ?? []));
@@ -80,21 +95,37 @@ function indexNodes(feature: messages.Feature, descriptions: Descriptions | unde
           [...sharedStrays, ...(descriptions?.straysIn(rule) ?? [])],
         );
       for (const { id, keyword, location } of (background ?? scenario)?.steps ?? []) {
-        steps.set(id, { keyword: keyword.trim(), line: location.line, inBackground: background !== undefined });
+        steps.set(id, {
+          keyword: keyword.trim(),
+          line: location.line,
+          inBackground: background !== undefined,
+        });
       }
       if (!scenario) continue;
-      const ownLines = [...enclosing, scenario.location.line, ...scenario.steps.map((step) => step.location.line)];
+      const ownLines = [
+        ...enclosing,
+        scenario.location.line,
+        ...scenario.steps.map((step) => step.location.line),
+      ];
       const strays = [...sharedStrays, ...(descriptions?.straysIn(scenario) ?? [])];
       places.set(scenario.id, { line: scenario.location.line, enclosing: ownLines, strays });
       for (const { tableHeader, tableBody, location } of scenario.examples) {
         for (const row of tableBody) {
-          const cells = row.cells.map((cell, index) => [tableHeader?.cells[index]?.value ?? '', cell.value]);
+          const cells = row.cells.map((cell, index) => [
+            tableHeader?.cells[index]?.value ?? '',
+            cell.value,
+          ]);
           const lines = [...ownLines, location.line, row.location.line];
           const example: Example = Object.fromEntries(cells);
           const filled = strays.map((stray) =>
             stray.text.includes('<') ? { ...stray, text: filledIn(stray.text, example) } : stray,
           );
-          places.set(row.id, { line: row.location.line, enclosing: lines, strays: filled, example });
+          places.set(row.id, {
+            line: row.location.line,
+            enclosing: lines,
+            strays: filled,
+            example,
+          });
         }
       }
     }
@@ -103,11 +134,19 @@ function indexNodes(feature: messages.Feature, descriptions: Descriptions | unde
   return { steps, places };
 }
 
-function stepsOf(pickle: messages.Pickle, nodes: ReturnType<typeof indexNodes>, source: GherkinSource) {
+function stepsOf(
+  pickle: messages.Pickle,
+  nodes: ReturnType<typeof indexNodes>,
+  source: GherkinSource,
+) {
   const background = new PathHash();
   const own = new PathHash();
   const steps = pickle.steps.map(({ text, argument, astNodeIds }): Step => {
-    const { keyword = '*', line = 1, inBackground = false } = nodes.steps.get(astNodeIds[0] ?? '') ?? {};
+    const {
+      keyword = '*',
+      line = 1,
+      inBackground = false,
+    } = nodes.steps.get(astNodeIds[0] ?? '') ?? {};
     const table = argument?.dataTable?.rows.map((row) => row.cells.map((cell) => cell.value));
     const path = inBackground ? background : own;
     path.add({ keyword, text, docString: argument?.docString?.content, table });
@@ -133,7 +172,9 @@ export function scenariosIn(source: GherkinSource): WrittenScenario[] {
   if (!document.feature) return [];
   const descriptions = source.flow ? undefined : new Descriptions(document.feature, source.text);
   const faults = [...(descriptions?.faults() ?? []), ...outlineFaults(document.feature)];
-  throwProblems(faults.map(({ line, problem }) => `${source.file}:${source.lineOf(line)} ${problem}`));
+  throwProblems(
+    faults.map(({ line, problem }) => `${source.file}:${source.lineOf(line)} ${problem}`),
+  );
   const feature = document.feature.name;
   const nodes = indexNodes(document.feature, descriptions);
   const namesakes = new Map<string, number>();

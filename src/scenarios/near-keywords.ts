@@ -6,7 +6,9 @@ export interface MeantStep {
   /** Without its keyword. */
   text: string;
   remedy: string;
-  /** `exact` needs only a heading above it. `sure` is no word of prose, and `maybe` could be one. */
+  /**
+   * `exact` needs only a heading above it. `sure` is no word of prose, and `maybe` could be one.
+   */
   keyword: 'exact' | 'sure' | 'maybe';
 }
 
@@ -22,10 +24,15 @@ export interface MeantHeading {
 const PLAIN_WORDS = /^(the|they|them|than|thin|gives?|giver|whet)$/;
 const STARTS_LIKE_A_STEP = /^(I|we|the|an?|my)\s/;
 
-/** Longest first. Each ends in a space where its language needs one. `*` is left out, because it also starts a list. */
+/**
+ * Longest first. Each ends in a space where its language needs one. `*` is left out, because it
+ * also starts a list.
+ */
 function stepKeywords(language: string): string[] {
   const { given = [], when = [], then = [], and = [], but = [] } = dialects[language] ?? {};
-  const keywords = [...given, ...when, ...then, ...and, ...but].filter((keyword) => keyword !== '* ');
+  const keywords = [...given, ...when, ...then, ...and, ...but].filter(
+    (keyword) => keyword !== '* ',
+  );
   return keywords.sort((a, b) => b.length - a.length);
 }
 
@@ -41,12 +48,18 @@ function withKeyword(line: string, language: string): MeantStep | undefined {
     const [typed, rest] = [line.slice(0, word.length), line.slice(word.length)];
     if (typed.toLowerCase() !== word.toLowerCase()) continue;
     if (/^\s*:\s*\S/.test(rest))
-      return { text: rest.replace(/^\s*:/, '').trim(), remedy: `Write "${word}" with no colon.`, keyword: 'sure' };
+      return {
+        text: rest.replace(/^\s*:/, '').trim(),
+        remedy: `Write "${word}" with no colon.`,
+        keyword: 'sure',
+      };
     if (word !== keyword && !/^\s/.test(rest)) continue;
     const step = (remedy: string): MeantStep => ({ text: rest.trim(), remedy, keyword: 'maybe' });
-    if (!own.includes(keyword)) return step(`"${word}" is no keyword in this file's language, "${language}".`);
+    if (!own.includes(keyword))
+      return step(`"${word}" is no keyword in this file's language, "${language}".`);
     if (typed !== word) return step(`Write "${word}" in that letter case.`);
-    if (!line.startsWith(keyword)) return step(`A tab or no-break space follows "${word}". Use a plain space.`);
+    if (!line.startsWith(keyword))
+      return step(`A tab or no-break space follows "${word}". Use a plain space.`);
     return { ...step('Put a "Scenario:" line above it.'), keyword: 'exact' };
   }
   return undefined;
@@ -59,9 +72,14 @@ function withMistypedKeyword(line: string, language: string): MeantStep | undefi
     const word = keyword.toLowerCase();
     const isSwap = swapsNeighbours(typed, word);
     if (!typed || (!isSwap && distance(typed, word) > 1)) continue;
-    const isNoWord = language === 'en' && (isSwap || (word.length > 3 && STARTS_LIKE_A_STEP.test(text)));
+    const isNoWord =
+      language === 'en' && (isSwap || (word.length > 3 && STARTS_LIKE_A_STEP.test(text)));
     const isSure = isNoWord && !PLAIN_WORDS.test(typed);
-    return { text, remedy: `Write "${keyword}" in place of "${first}".`, keyword: isSure ? 'sure' : 'maybe' };
+    return {
+      text,
+      remedy: `Write "${keyword}" in place of "${first}".`,
+      keyword: isSure ? 'sure' : 'maybe',
+    };
   }
   return undefined;
 }
@@ -95,7 +113,13 @@ export function meantHeading(line: string, language: string): MeantHeading | und
     if (distance(typed, word) > allowed && !swapsNeighbours(typed, word)) continue;
     const rest = words.join(' ').slice(typed.length);
     const isMisspelt = typed !== word && typed !== `${word}s`;
-    return { keyword, kind, isMisspelt, hasColon: /^\s*[:：;]/.test(rest), title: rest.replace(/^[\s:：;]+/, '') };
+    return {
+      keyword,
+      kind,
+      isMisspelt,
+      hasColon: /^\s*[:：;]/.test(rest),
+      title: rest.replace(/^[\s:：;]+/, ''),
+    };
   }
   return undefined;
 }

@@ -19,18 +19,24 @@ function sizeOf(steps: readonly messages.Step[]): number {
 }
 
 /**
- * An Examples table with no rows runs nothing, and says nothing. One with too many is refused before its rows are
- * written out, which would use up the memory.
+ * An Examples table with no rows runs nothing, and says nothing. One with too many is refused
+ * before its rows are written out, which would use up the memory.
  */
 export function outlineFaults(feature: messages.Feature): Fault[] {
   const faults: Fault[] = [];
   const total = { steps: 0, size: 0 };
   const isTooLarge = () => total.steps > LIMITS.featureSteps || total.size > LIMITS.featureBytes;
-  const visit = (children: readonly messages.FeatureChild[], outer: { steps: number; size: number }) => {
+  const visit = (
+    children: readonly messages.FeatureChild[],
+    outer: { steps: number; size: number },
+  ) => {
     let shared = outer;
     for (const { background, rule, scenario } of children) {
       if (background)
-        shared = { steps: shared.steps + background.steps.length, size: shared.size + sizeOf(background.steps) };
+        shared = {
+          steps: shared.steps + background.steps.length,
+          size: shared.size + sizeOf(background.steps),
+        };
       if (rule) visit(rule.children, shared);
       if (!scenario || isTooLarge()) continue;
       for (const { tableBody, location, keyword } of scenario.examples) {

@@ -8,11 +8,17 @@ export interface HashedStep {
 }
 
 function spell({ keyword, text, docString, table = [] }: HashedStep): string {
-  const argument = [...(docString === undefined ? [] : [docString]), ...table.map((cells) => cells.join('|'))];
+  const argument = [
+    ...(docString === undefined ? [] : [docString]),
+    ...table.map((cells) => cells.join('|')),
+  ];
   return [`${keyword.trim()} ${text}`, ...argument].join('\n');
 }
 
-/** The contract's hash of the steps up to and including a check. It grows a step at a time, so long scenarios stay cheap. */
+/**
+ * The contract's hash of the steps up to and including a check. It grows a step at a time, so long
+ * scenarios stay cheap.
+ */
 export class PathHash {
   private readonly hash = createHash('sha256');
   isEmpty = true;

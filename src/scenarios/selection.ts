@@ -14,7 +14,9 @@ import { isWalkthroughFile, walkthroughFiles, walkthroughFilesBelow } from './so
 import { unknownVariant } from './variants.js';
 
 export interface Selection {
-  /** Files, folders, globs or names of flows, each with optional `:line` suffixes. None means all. */
+  /**
+   * Files, folders, globs or names of flows, each with optional `:line` suffixes. None means all.
+   */
   paths?: readonly string[];
   /** A scenario must match every expression. */
   tags?: readonly string[];
@@ -33,14 +35,17 @@ function filesAt(target: string, cwd: string, projectDir: string): string[] {
   for (const base of [cwd, projectDir]) {
     const absolute = path.resolve(base, target);
     const stats = statIfPresent(absolute);
-    // Through symlinks and in the disk's own letter case, so that one file has one name in the ledger.
+    // Through symlinks and in the disk's own letter case, so that one file has one name in the
+    // ledger.
     const real = stats && fs.realpathSync.native(absolute);
     const place = real && isInside(projectDir, real) ? real : absolute;
     if (stats?.isDirectory()) return walkthroughFilesBelow(place, projectDir);
     if (stats && isWalkthroughFile(absolute)) return [place];
     if (stats) throw new UserError(`Nothing matched: ${target} is not a walkthrough file.`);
     const matches = isDynamicPattern(target)
-      ? globSync(target, { cwd: base, absolute: true }).filter((file) => isWalkthroughFile(file) && !isFragment(file))
+      ? globSync(target, { cwd: base, absolute: true }).filter(
+          (file) => isWalkthroughFile(file) && !isFragment(file),
+        )
       : [];
     if (matches.length > 0) return matches.sort();
   }
@@ -48,7 +53,8 @@ function filesAt(target: string, cwd: string, projectDir: string): string[] {
   if (flow) return [path.resolve(projectDir, flow)];
   const files = walkthroughFiles(projectDir);
   const flowNames = files.filter(isFlowFile).map((file) => path.posix.parse(file).name);
-  const hint = didYouMean(target, [...files, ...flowNames]) || ' `cabinet-verify list` shows what there is.';
+  const hint =
+    didYouMean(target, [...files, ...flowNames]) || ' `cabinet-verify list` shows what there is.';
   throw new UserError(`Nothing matched: there is no ${target}.${hint}`);
 }
 
@@ -63,7 +69,10 @@ export function selectedFiles(
   return (whole.length > 0 ? whole : paths).flatMap((argument) => {
     const [, target = '', suffix = ''] = /^(.*?)((?::\d+)*)$/s.exec(argument) ?? [];
     const lines = suffix.split(':').slice(1).map(Number);
-    return filesAt(target, cwd, projectDir).map((file) => ({ file: portablePath(projectDir, file), lines }));
+    return filesAt(target, cwd, projectDir).map((file) => ({
+      file: portablePath(projectDir, file),
+      lines,
+    }));
   });
 }
 
@@ -77,7 +86,9 @@ function byPaths(paths: readonly string[], cwd: string, projectDir: string): Sel
       const found = inFile.filter((scenario) => scenario.selectors.includes(line));
       if (found.length > 0) return found;
       const starts = inFile.map((scenario) => scenario.line).join(', ') || 'none';
-      throw new UserError(`Nothing matched: no scenario at ${file}:${line}. Lines with a scenario: ${starts}.`);
+      throw new UserError(
+        `Nothing matched: no scenario at ${file}:${line}. Lines with a scenario: ${starts}.`,
+      );
     });
     for (const scenario of lines.length > 0 ? atLines : inFile) chosen.add(scenario);
   }
@@ -92,16 +103,24 @@ function compiled<T>(flag: string, example: string, text: string, compile: (text
   }
 }
 
-/** Resolved here, because Cucumber adds paths to configured ones and succeeds when nothing matches. */
+/**
+ * Resolved here, because Cucumber adds paths to configured ones and succeeds when nothing matches.
+ */
 export function select(selection: Selection, cwd: string, projectDir: string): Selected {
   const { paths = [], tags = [], names = [], variant: variants = [] } = selection;
   const known = Object.keys(readConfig(projectDir).variants);
   for (const name of variants)
     if (!known.includes(name)) throw new UserError(`--variant: ${unknownVariant(name, known)}`);
-  const tagTests = tags.map((text) => compiled('--tags', '"@free and not @manual"', text, parseTagExpression));
-  const nameTests = names.map((text) => compiled('--name', '"^Sign in"', text, (source) => new RegExp(source)));
+  const tagTests = tags.map((text) =>
+    compiled('--tags', '"@free and not @manual"', text, parseTagExpression),
+  );
+  const nameTests = names.map((text) =>
+    compiled('--name', '"^Sign in"', text, (source) => new RegExp(source)),
+  );
   const all = paths.length > 0 ? undefined : readCatalog(projectDir);
-  const { catalog, scenarios } = all ? { catalog: all, scenarios: all.scenarios } : byPaths(paths, cwd, projectDir);
+  const { catalog, scenarios } = all
+    ? { catalog: all, scenarios: all.scenarios }
+    : byPaths(paths, cwd, projectDir);
   return {
     catalog,
     scenarios: scenarios.filter(
@@ -133,7 +152,8 @@ export function nothingMatched(
     ...variant.map((name) => `--variant ${name}`),
   ];
   const tagHint =
-    unknown.map((tag) => didYouMean(tag, known)).find(Boolean) ?? ` Tags in use: ${known.join(', ') || 'none'}.`;
+    unknown.map((tag) => didYouMean(tag, known)).find(Boolean) ??
+    ` Tags in use: ${known.join(', ') || 'none'}.`;
   return new UserError(
     `Nothing matched ${filters.join(' ')}.${tags.length > 0 ? tagHint : ' `cabinet-verify list` shows the names.'}`,
   );

@@ -12,14 +12,18 @@ const IGNORE = ['**/node_modules/**'];
 
 /** The project's walkthrough files, relative to its folder. */
 export function walkthroughFiles(projectDir: string): string[] {
-  return [...globSync('features/**/*.feature', { cwd: projectDir, ignore: IGNORE }).sort(), ...flowFiles(projectDir)];
+  return [
+    ...globSync('features/**/*.feature', { cwd: projectDir, ignore: IGNORE }).sort(),
+    ...flowFiles(projectDir),
+  ];
 }
 
 /** The walkthrough files below a folder that the user named, as absolute paths. */
 export function walkthroughFilesBelow(folder: string, projectDir: string): string[] {
   const features = globSync('**/*.feature', { cwd: folder, ignore: IGNORE, absolute: true }).sort();
   // Outside a flows folder, YAML and JSON files are something else: package.json, for one.
-  if (portablePath(projectDir, folder).split('/').includes('flows')) return [...features, ...flowFilesBelow(folder)];
+  if (portablePath(projectDir, folder).split('/').includes('flows'))
+    return [...features, ...flowFilesBelow(folder)];
   const flows = flowFiles(projectDir).map((file) => path.resolve(projectDir, file));
   return [...features, ...flows.filter((file) => file.startsWith(path.join(folder, path.sep)))];
 }

@@ -1,5 +1,6 @@
-// Gherkin takes any line under a heading for description, unless it starts with an exact keyword. So after
-// `Wehn I ...` or `Scenario total` a check would vanish, and the run would pass without it.
+// Gherkin takes any line under a heading for description, unless it starts with an exact keyword.
+// So after `Wehn I ...` or `Scenario total` a check would vanish, and the run would pass without
+// it.
 import type * as messages from '@cucumber/messages';
 import type { Stray } from '../core/scenario.js';
 import { checkIn } from './checks.js';
@@ -19,14 +20,19 @@ interface Described {
 
 function describedIn(children: readonly messages.FeatureChild[]): Described[] {
   return children.flatMap(({ rule, background, scenario }) =>
-    rule ? [rule, ...describedIn(rule.children)] : [background ?? scenario ?? [], scenario?.examples ?? []].flat(),
+    rule
+      ? [rule, ...describedIn(rule.children)]
+      : [background ?? scenario ?? [], scenario?.examples ?? []].flat(),
   );
 }
 
 const isBuiltInStep = (text: string) =>
   Boolean(checkIn(text) ?? readPhrase(text)) || text === 'the local dev stack is up';
 
-/** The descriptions in one feature file. Prose may start with "when" too, so a keyword alone proves nothing. */
+/**
+ * The descriptions in one feature file. Prose may start with "when" too, so a keyword alone proves
+ * nothing.
+ */
 export class Descriptions {
   private readonly source: string[];
 
@@ -37,7 +43,9 @@ export class Descriptions {
     this.source = text.split('\n').map((line) => line.trim());
   }
 
-  /** For each description, the first line that is a heading or a step whatever the project defines. */
+  /**
+   * For each description, the first line that is a heading or a step whatever the project defines.
+   */
   faults(): Omit<Stray, 'text'>[] {
     const { feature } = this;
     return [feature, ...describedIn(feature.children)].flatMap((described: Described) => {
@@ -49,8 +57,10 @@ export class Descriptions {
           return { line, problem: `${NEVER_RUNS} Write "${heading.keyword}:" exactly so.` };
         const step = meantStep(text, feature.language);
         const isSure = step?.keyword === 'sure' && described.steps && !ENDS_A_SENTENCE.test(text);
-        if (step && (isSure || isBuiltInStep(step.text))) return { line, problem: `${NEVER_RUNS} ${step.remedy}` };
-        if (described.steps && isBuiltInStep(text)) return { line, problem: `${NEVER_RUNS} ${NEEDS_KEYWORD}` };
+        if (step && (isSure || isBuiltInStep(step.text)))
+          return { line, problem: `${NEVER_RUNS} ${step.remedy}` };
+        if (described.steps && isBuiltInStep(text))
+          return { line, problem: `${NEVER_RUNS} ${NEEDS_KEYWORD}` };
       }
       return [];
     });
@@ -72,7 +82,9 @@ export class Descriptions {
     let count = 0;
     const counts = lines.toReversed().map(({ text }) => {
       const step = meantStep(text, this.feature.language);
-      const isStep = step && (isBuiltInStep(step.text) || (step.keyword === 'exact' && !ENDS_A_SENTENCE.test(text)));
+      const isStep =
+        step &&
+        (isBuiltInStep(step.text) || (step.keyword === 'exact' && !ENDS_A_SENTENCE.test(text)));
       return isStep ? count++ : count;
     });
     return counts.reverse();
@@ -89,7 +101,10 @@ export class Descriptions {
 }
 
 /** "Background reading" and "Rule of thumb: ..." are prose, unless steps follow them. */
-function isHeading({ kind, hasColon, isMisspelt, title }: MeantHeading, stepsBelow: number): boolean {
+function isHeading(
+  { kind, hasColon, isMisspelt, title }: MeantHeading,
+  stepsBelow: number,
+): boolean {
   if (kind !== 'other' && hasColon && isMisspelt) return true;
   if (!hasColon && ENDS_A_SENTENCE.test(title)) return false;
   const isLikely = kind === 'scenario' || (kind === 'background' && (hasColon || !title));

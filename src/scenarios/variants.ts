@@ -1,4 +1,5 @@
-// A variant of a scenario is one more example row of it. So it has its own key, title and verdicts, as any row has.
+// A variant of a scenario is one more example row of it. So it has its own key, title and verdicts,
+// as any row has.
 import { throwProblems } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
 import { CONFIG_FILE, OUTPUTS } from '../core/project-paths.js';
@@ -9,7 +10,9 @@ import type { GherkinSource } from './gherkin.js';
 
 export function unknownVariant(name: string, variants: readonly string[]): string {
   const known =
-    variants.length > 0 ? ` The variants are: ${variants.join(', ')}.` : ` Add it under "variants" in ${CONFIG_FILE}.`;
+    variants.length > 0
+      ? ` The variants are: ${variants.join(', ')}.`
+      : ` Add it under "variants" in ${CONFIG_FILE}.`;
   return `there is no variant "${name}".${didYouMean(name, variants) || known}`;
 }
 
@@ -29,14 +32,18 @@ export function withVariant<S extends Scenario>(scenario: S, variant: string): S
   };
 }
 
-/** A file's scenarios, each in every variant that it runs in, and the Gherkin that they are run from. */
+/**
+ * A file's scenarios, each in every variant that it runs in, and the Gherkin that they are run
+ * from.
+ */
 export function inVariants(
   source: GherkinSource,
   written: WrittenScenario[],
   variants: readonly string[],
 ): { scenarios: WrittenScenario[]; sources: GherkinSource[] } {
   // With no variants, a tag that looks like ours is the project's own.
-  if (variants.length === 0 && !source.flow?.namesVariants) return { scenarios: written, sources: [source] };
+  if (variants.length === 0 && !source.flow?.namesVariants)
+    return { scenarios: written, sources: [source] };
   const namedBy = ({ tags }: WrittenScenario) =>
     tags.filter((tag) => tag.startsWith(VARIANT_TAG)).map((tag) => tag.slice(VARIANT_TAG.length));
   throwProblems(
@@ -55,5 +62,8 @@ export function inVariants(
         gherkin: { ...scenario.gherkin, path: pathIn(name, source) },
       }));
   });
-  return { scenarios, sources: variants.map((name) => ({ ...source, path: pathIn(name, source) })) };
+  return {
+    scenarios,
+    sources: variants.map((name) => ({ ...source, path: pathIn(name, source) })),
+  };
 }

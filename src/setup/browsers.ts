@@ -3,8 +3,15 @@ import path from 'node:path';
 import { UserError } from '../core/errors.js';
 import { type CommandOptions, runCommand } from '../system/subprocess.js';
 
-/** Through our own copy of Playwright. Each version has its own builds, so the project's could fetch one that we cannot use. */
-export async function installBrowser(name: string, withDeps: boolean, options: CommandOptions): Promise<void> {
+/**
+ * Through our own copy of Playwright. Each version has its own builds, so the project's could fetch
+ * one that we cannot use.
+ */
+export async function installBrowser(
+  name: string,
+  withDeps: boolean,
+  options: CommandOptions,
+): Promise<void> {
   const manifest = createRequire(import.meta.url).resolve('playwright/package.json');
   const command = [
     process.execPath,

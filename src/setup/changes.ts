@@ -17,20 +17,27 @@ export function template(name: string): string {
 
 /** A file is only ever made where there is none. */
 export function create(file: string, content: string): Change[] {
-  // Unlike `lstatIfPresent`, this throws if a file stands where a folder is needed, and so before anything is written.
+  // Unlike `lstatIfPresent`, this throws if a file stands where a folder is needed, and so before
+  // anything is written.
   const stats = fs.lstatSync(file, { throwIfNoEntry: false });
   if (!stats) return [{ action: 'create', file, content }];
-  return stats.isFile() && decodeText(fs.readFileSync(file)) === content ? [] : [{ action: 'keep', file }];
+  return stats.isFile() && decodeText(fs.readFileSync(file)) === content
+    ? []
+    : [{ action: 'keep', file }];
 }
 
-/** Edits a file's text, and keeps its byte order mark, line ends and encoding. A missing file starts as `blank`. */
+/**
+ * Edits a file's text, and keeps its byte order mark, line ends and encoding. A missing file starts
+ * as `blank`.
+ */
 export function edit(file: string, blank: string, change: (text: string) => string): Change[] {
   const bytes = readIfPresent(file);
   const before = bytes ? decodeText(bytes) : blank;
   const after = change(before);
   if (!bytes) return create(file, after);
   if (after === before) return [];
-  const withLineEnds = (text: string) => (bytes.includes('\r') ? text.replaceAll('\n', '\r\n') : text);
+  const withLineEnds = (text: string) =>
+    bytes.includes('\r') ? text.replaceAll('\n', '\r\n') : text;
   const mark = bytes.toString('utf8', 0, 3) === '\ufeff' ? '\ufeff' : '';
   // Neither git nor npm can read UTF-16, so that alone becomes UTF-8.
   const content =

@@ -7,7 +7,10 @@ import { firstEntryOf, runFiles } from '../ledger/reader.js';
 import { statIfPresent } from '../system/files.js';
 
 // Only a time can come out of these files and into a shell line.
-const time = z.iso.datetime({ offset: true, error: 'expected a time such as 2026-01-15T10:00:00.000Z' });
+const time = z.iso.datetime({
+  offset: true,
+  error: 'expected a time such as 2026-01-15T10:00:00.000Z',
+});
 
 /** A run that was killed left a ledger, but never wrote `.last-verify-run`. */
 function lastRunStart({ paths }: Settings): string {
@@ -15,7 +18,10 @@ function lastRunStart({ paths }: Settings): string {
     .map((file) => firstEntryOf(paths.root, file))
     .flatMap(
       (first) =>
-        (first?.kind === 'run-start' && first.command === 'run' && time.safeParse(first.runStartedAt).data) || [],
+        (first?.kind === 'run-start' &&
+          first.command === 'run' &&
+          time.safeParse(first.runStartedAt).data) ||
+        [],
     );
   const recorded = statIfPresent(paths.lastRun)
     ? [readJsonFile(paths.lastRun, OUTPUTS.lastRun, z.object({ startedAt: time })).startedAt]
@@ -34,5 +40,8 @@ export function cleanupCommand(settings: Settings): { command: string; timeoutMs
     );
   }
 
-  return { ...cleanup, command: cleanup.command.replaceAll('{timestamp}', () => lastRunStart(settings)) };
+  return {
+    ...cleanup,
+    command: cleanup.command.replaceAll('{timestamp}', () => lastRunStart(settings)),
+  };
 }

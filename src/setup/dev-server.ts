@@ -21,7 +21,9 @@ const DEFAULT_PORTS: [command: RegExp, port: number][] = [
 /** The port that Vite's or Astro's config file in `dir` spells out for the dev server. */
 function configuredPort(script: string, dir: string): string | undefined {
   const tool = /\b(vite|astro)\b(?! preview)/.exec(script)?.[1];
-  const file = tool && listIfPresent(dir).find((name) => new RegExp(`^${tool}\\.config\\.[cm]?[jt]s$`).test(name));
+  const file =
+    tool &&
+    listIfPresent(dir).find((name) => new RegExp(`^${tool}\\.config\\.[cm]?[jt]s$`).test(name));
   const text = file ? readUserText(path.join(dir, file)).replace(/^\s*\/\/.*/gm, '') : '';
   return /\bserver:\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*?\bport:\s*(\d{2,5})\b/.exec(text)?.[1];
 }
@@ -35,7 +37,10 @@ export function urlServedBy(script: string, dir?: string): string {
   return port ? `http://localhost:${port}` : FALLBACK_URL;
 }
 
-/** The nearest dev script, as a command for the project folder, and a guess at the URL that it serves. */
+/**
+ * The nearest dev script, as a command for the project folder, and a guess at the URL that it
+ * serves.
+ */
 export function findDevServer(site: Site): { command: string; url: string } | undefined {
   for (const { dir, scripts } of site.manifests) {
     // A script that runs walkthroughs would start itself without end.

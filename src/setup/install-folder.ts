@@ -22,10 +22,15 @@ export function currentVersionFile(): string {
   return path.join(installFolder(), 'current', 'VERSION');
 }
 
-/** An installed copy cannot be built, and some versions of npm run `prepare` whatever they are told. */
+/**
+ * An installed copy cannot be built, and some versions of npm run `prepare` whatever they are told.
+ */
 function copyWithoutBuild(to: string): string {
   const dependencies = path.join(PACKAGE_ROOT, 'node_modules');
-  fs.cpSync(PACKAGE_ROOT, to, { recursive: true, filter: (file) => path.resolve(file) !== dependencies });
+  fs.cpSync(PACKAGE_ROOT, to, {
+    recursive: true,
+    filter: (file) => path.resolve(file) !== dependencies,
+  });
   const manifest = path.join(to, 'package.json');
   const { scripts, ...rest } = JSON.parse(fs.readFileSync(manifest, 'utf8'));
   const { prepack, prepare, ...others } = scripts ?? {};
@@ -39,17 +44,29 @@ async function pack(tarball: string | undefined, scratch: string, env: Env): Pro
   fs.mkdirSync(packed);
   const isCheckout = fs.existsSync(path.join(PACKAGE_ROOT, 'src'));
   if (tarball) fs.copyFileSync(tarball, path.join(scratch, 'given.tgz'));
-  const cwd = tarball ? scratch : isCheckout ? PACKAGE_ROOT : copyWithoutBuild(path.join(scratch, 'package'));
-  // Paths go by variable and by working folder, so that the shell line, which Windows needs for npm, holds none.
-  const { exitCode, output } = await runCommand(`npm pack --loglevel=error${tarball ? ' ./given.tgz' : ''}`, {
-    cwd,
-    env: { ...env, npm_config_pack_destination: packed },
-  });
+  const cwd = tarball
+    ? scratch
+    : isCheckout
+      ? PACKAGE_ROOT
+      : copyWithoutBuild(path.join(scratch, 'package'));
+  // Paths go by variable and by working folder, so that the shell line, which Windows needs for
+  // npm, holds none.
+  const { exitCode, output } = await runCommand(
+    `npm pack --loglevel=error${tarball ? ' ./given.tgz' : ''}`,
+    {
+      cwd,
+      env: { ...env, npm_config_pack_destination: packed },
+    },
+  );
   const [file] = fs.readdirSync(packed);
   if (exitCode === 0 && file) return path.join(packed, file);
   const reason = output.trim().split('\n').slice(0, NPM_ERROR_LINES).join('\n');
-  const remedy = tarball ? 'Give a tarball that `npm pack` made' : `Run \`npm install\` in ${PACKAGE_ROOT}`;
-  throw new UserError(`npm could not pack ${tarball ?? PACKAGE_NAME}. ${remedy}, then try again.\n${reason}`);
+  const remedy = tarball
+    ? 'Give a tarball that `npm pack` made'
+    : `Run \`npm install\` in ${PACKAGE_ROOT}`;
+  throw new UserError(
+    `npm could not pack ${tarball ?? PACKAGE_NAME}. ${remedy}, then try again.\n${reason}`,
+  );
 }
 
 interface Installed {
@@ -59,10 +76,15 @@ interface Installed {
   replaced: boolean;
 }
 
-/** Puts a tarball, or else this copy of the package, in the install folder and makes it the current version. */
+/**
+ * Puts a tarball, or else this copy of the package, in the install folder and makes it the current
+ * version.
+ */
 export async function install(tarball: string | undefined, env: Env): Promise<Installed> {
   if (tarball && !statIfPresent(tarball)?.isFile())
-    throw new UserError(`${tarball}: no such file. Give a tarball that \`npm pack\` made, or no path at all.`);
+    throw new UserError(
+      `${tarball}: no such file. Give a tarball that \`npm pack\` made, or no path at all.`,
+    );
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'cabinet-verify-pack-'));
   try {
     const packed = await pack(tarball, scratch, env);

@@ -22,21 +22,34 @@ export function askAt(terminal: Terminal, stdin: NodeJS.ReadStream): Ask {
     const onState = (state: { aborted?: boolean; exited?: boolean }) => {
       left ||= Boolean(state.aborted || state.exited);
     };
-    const { value } = await prompts({ ...prompt, name: 'value', stdin, stdout: terminal.promptStream(), onState });
+    const { value } = await prompts({
+      ...prompt,
+      name: 'value',
+      stdin,
+      stdout: terminal.promptStream(),
+      onState,
+    });
     if (left || value === undefined) throw new Cancelled();
     return value;
   };
 }
 
-/** The URL as the config keeps it, or what is wrong with it. `localhost:3000` is how people say it. */
+/**
+ * The URL as the config keeps it, or what is wrong with it. `localhost:3000` is how people say it.
+ */
 function readUrl(text: string): { url: string } | { problem: string } {
   const url = text
     .trim()
     .replace(/^(?=(localhost|[\d.]+)(:\d+)?(\/|$))/, 'http://')
     .replace(/\/+$/, '');
   if (/^[^/]*\/\/[^/]*@/.test(url))
-    return { problem: 'A URL with a login must stay out of git. Put it in .env.local, as CABINET_VERIFY_DEV_URL.' };
-  return httpUrl.safeParse(url).success ? { url } : { problem: `Give a URL such as ${FALLBACK_URL}.` };
+    return {
+      problem:
+        'A URL with a login must stay out of git. Put it in .env.local, as CABINET_VERIFY_DEV_URL.',
+    };
+  return httpUrl.safeParse(url).success
+    ? { url }
+    : { problem: `Give a URL such as ${FALLBACK_URL}.` };
 }
 
 export function checkedUrl(text: string): string {
@@ -52,7 +65,9 @@ async function askAboutApp(site: Site, given: string | undefined, ask: Ask): Pro
     const read = readUrl(text);
     return 'url' in read || read.problem;
   };
-  const url = given ?? checkedUrl(await ask({ type: 'text', message: "The app's URL", initial, validate }, initial));
+  const url =
+    given ??
+    checkedUrl(await ask({ type: 'text', message: "The app's URL", initial, validate }, initial));
   if (!server || !isLocal(url)) return { url };
   const message = `Start it with \`${server.command}\` when it is not running?`;
   const starts = await ask({ type: 'confirm', message, initial: true }, true);
@@ -78,11 +93,18 @@ async function askAboutCi(ask: Ask): Promise<CiChoice | undefined> {
 }
 
 /** Settles what the flags left open. Only a new project has anything to ask. */
-export async function interview(site: Site, kind: ProjectKind, given: Choices, ask: Ask): Promise<Choices> {
+export async function interview(
+  site: Site,
+  kind: ProjectKind,
+  given: Choices,
+  ask: Ask,
+): Promise<Choices> {
   if (kind !== 'new') return given;
   return {
     ...(await askAboutApp(site, given.url, ask)),
     ci: given.ci ?? (await askAboutCi(ask)),
-    skill: given.skill ?? (await ask({ type: 'confirm', message: 'Add the /verify skill for Claude Code?' }, false)),
+    skill:
+      given.skill ??
+      (await ask({ type: 'confirm', message: 'Add the /verify skill for Claude Code?' }, false)),
   };
 }

@@ -27,7 +27,9 @@ export function planScripts(scripts: Record<string, unknown>): ScriptPlan {
         `The script "${name}" starts cucumber-js. Change that to \`${standard ?? 'cabinet-verify run'}\`, or add \`import 'cabinet-verify/register'\` to a file in support/.`,
       );
     } else if (standard && !/cabinet-verify|playwright install|run(?: -\S+)* verify/.test(script)) {
-      plan.warnings.push(`The script "${name}" is your own, so it is kept. Ours would be \`${standard}\`.`);
+      plan.warnings.push(
+        `The script "${name}" is your own, so it is kept. Ours would be \`${standard}\`.`,
+      );
     }
   }
   return plan;
@@ -38,16 +40,24 @@ export function lacksCucumber(site: Site, pin: Pin): boolean {
   return packageManagerAt(site, pin.dir) === 'yarn' && !findDependency(site, CUCUMBER.name);
 }
 
-/** The changes to package.json: the project folder's, and the one above it where that holds an old pin. */
+/**
+ * The changes to package.json: the project folder's, and the one above it where that holds an old
+ * pin.
+ */
 export function manifestChanges(site: Site, scripts: ScriptPlan['set'], pin: Pin): Change[] {
   type Value = [JSONPath, string];
-  const scriptValues = Object.entries(scripts).map(([name, script]): Value => [['scripts', name], script]);
+  const scriptValues = Object.entries(scripts).map(
+    ([name, script]): Value => [['scripts', name], script],
+  );
   const pinValues: Value[] = pin.action === 'keep' ? [] : [[[pin.field, PACKAGE_NAME], pin.spec]];
   if (lacksCucumber(site, pin)) pinValues.push([[pin.field, CUCUMBER.name], CUCUMBER.range]);
   // A new package.json must not change how Node reads the .js files that are there already.
   const blank = `${JSON.stringify({ private: true, type: site.manifests[0]?.type }, null, 2)}\n`;
   return [...new Set([site.dir, pin.dir])].flatMap((dir) => {
-    const values = [...(dir === site.dir ? scriptValues : []), ...(dir === pin.dir ? pinValues : [])];
+    const values = [
+      ...(dir === site.dir ? scriptValues : []),
+      ...(dir === pin.dir ? pinValues : []),
+    ];
     return edit(path.join(dir, 'package.json'), blank, (text) =>
       values.reduce((json, [at, value]) => setJson(json, at, value), text),
     );

@@ -12,7 +12,9 @@ import { isTooOld, isVersion, PACKAGE_NAME, versionInSpec } from './versions.js'
 
 const ccrcSchema = z.object({
   modules: z
-    .object({ verify: z.union([z.object({ version: z.string().optional() }), z.boolean()]).optional() })
+    .object({
+      verify: z.union([z.object({ version: z.string().optional() }), z.boolean()]).optional(),
+    })
     .optional(),
 });
 
@@ -26,13 +28,20 @@ export interface Pin {
   action: 'keep' | 'add' | 'upgrade';
 }
 
-/** The command that fills the install folder from the copy that is running, which need not be on PATH. */
+/**
+ * The command that fills the install folder from the copy that is running, which need not be on
+ * PATH.
+ */
 function installCommand(): string {
   return `node "${path.join(PACKAGE_ROOT, 'bin', 'cabinet-verify.js')}" install`;
 }
 
-function wantedVersion(site: Site): { version: string; source: string; remedy: string } | undefined {
-  for (const file of site.folders.map((folder) => path.join(folder, '.ccrc.json')).filter(fs.existsSync)) {
+function wantedVersion(
+  site: Site,
+): { version: string; source: string; remedy: string } | undefined {
+  for (const file of site.folders
+    .map((folder) => path.join(folder, '.ccrc.json'))
+    .filter(fs.existsSync)) {
     const name = portablePath(site.dir, file);
     const section = readJsonFile(file, name, ccrcSchema).modules?.verify;
     if (typeof section !== 'object' || !section.version) continue;
@@ -52,21 +61,35 @@ function specFromInstallFolder(site: Site): string {
     );
   }
   const { version, source, remedy } = wanted;
-  if (!isVersion(version)) throw new UserError(`${source} is "${version}", which is not a version. ${remedy}`);
-  if (isTooOld(version)) throw new UserError(`${source} is ${version}, but init needs 0.3 or later. ${remedy}`);
+  if (!isVersion(version))
+    throw new UserError(`${source} is "${version}", which is not a version. ${remedy}`);
+  if (isTooOld(version))
+    throw new UserError(`${source} is ${version}, but init needs 0.3 or later. ${remedy}`);
   const tarball = tarballPath(version);
   if (fs.existsSync(tarball)) return `file:${tarball.replaceAll(path.sep, '/')}`;
   const what = version === packageVersion() ? '' : ` <the tarball of ${version}>`;
-  throw new UserError(`${source} is ${version}, but ${tarball} is missing. Run: ${installCommand()}${what}`);
+  throw new UserError(
+    `${source} is ${version}, but ${tarball} is missing. Run: ${installCommand()}${what}`,
+  );
 }
 
-/** Keeps a dependency of 0.3 or later. Otherwise the version comes from .ccrc.json, else from the install folder. */
+/**
+ * Keeps a dependency of 0.3 or later. Otherwise the version comes from .ccrc.json, else from the
+ * install folder.
+ */
 export function choosePin(site: Site): Pin {
   const found = findDependency(site, PACKAGE_NAME);
-  if (!found) return { dir: site.dir, field: 'devDependencies', spec: specFromInstallFolder(site), action: 'add' };
+  if (!found)
+    return {
+      dir: site.dir,
+      field: 'devDependencies',
+      spec: specFromInstallFolder(site),
+      action: 'add',
+    };
   const place = { dir: found.manifest.dir, field: found.field };
   const version = versionInSpec(found.spec) ?? installedVersion(site, PACKAGE_NAME);
-  if (version && isTooOld(version)) return { ...place, spec: specFromInstallFolder(site), action: 'upgrade' };
+  if (version && isTooOld(version))
+    return { ...place, spec: specFromInstallFolder(site), action: 'upgrade' };
   return { ...place, spec: found.spec, action: 'keep' };
 }
 

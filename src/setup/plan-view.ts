@@ -18,7 +18,12 @@ function showDifference(terminal: Terminal, before: string, after: string, redac
 }
 
 /** A line for each file, and what changes in those that exist. */
-export function showChanges(terminal: Terminal, changes: readonly Change[], cwd: string, redact: Redact): void {
+export function showChanges(
+  terminal: Terminal,
+  changes: readonly Change[],
+  cwd: string,
+  redact: Redact,
+): void {
   const { c } = terminal;
   const colors = { create: c.green, update: c.cyan, keep: c.dim };
   for (const change of changes) {
@@ -30,6 +35,7 @@ export function showChanges(terminal: Terminal, changes: readonly Change[], cwd:
       lead: `  ${change.action.padEnd(8)}`,
       paintLead: colors[change.action],
     });
-    if (change.action === 'update') showDifference(terminal, change.before, decodeText(change.content), redact);
+    if (change.action === 'update')
+      showDifference(terminal, change.before, decodeText(change.content), redact);
   }
 }

@@ -51,7 +51,10 @@ export function kindOf({ dir }: Site): ProjectKind {
 }
 
 function schemasFrom(folder: string, pin: Pin): string {
-  return portablePath(folder, path.join(pin.dir, 'node_modules', PACKAGE_NAME, 'schemas')).replace(/^(?!\.)/, './');
+  return portablePath(folder, path.join(pin.dir, 'node_modules', PACKAGE_NAME, 'schemas')).replace(
+    /^(?!\.)/,
+    './',
+  );
 }
 
 function configText(site: Site, pin: Pin, { url, devCommand }: Choices): string {
@@ -71,7 +74,8 @@ function configText(site: Site, pin: Pin, { url, devCommand }: Choices): string 
 /** Earlier versions ignored these folders whole, which hides any new code of the user's in them. */
 function ignoreEntries({ dir }: Site): Part {
   const hidesCode = (folder: string) =>
-    tryGit(dir, ['ls-files', '--', folder]) && tryGit(dir, ['check-ignore', '--no-index', `${folder}/index.js`]);
+    tryGit(dir, ['ls-files', '--', folder]) &&
+    tryGit(dir, ['check-ignore', '--no-index', `${folder}/index.js`]);
   return {
     changes: edit(path.join(dir, '.gitignore'), '', (text) => withEntries(text, IGNORED)),
     warnings: SHARED_FOLDERS.filter(hidesCode).map(
@@ -83,7 +87,9 @@ function ignoreEntries({ dir }: Site): Part {
 
 function foreignCode({ dir }: Site): string[] {
   return ['steps', 'support']
-    .filter((folder) => listIfPresent(path.join(dir, folder)).some((file) => /\.[cm]?[jt]s$/.test(file)))
+    .filter((folder) =>
+      listIfPresent(path.join(dir, folder)).some((file) => /\.[cm]?[jt]s$/.test(file)),
+    )
     .map(
       (folder) =>
         `Every run will import the code in ${folder}/. If that is not meant for walkthroughs, ${USE_A_SUBFOLDER}.`,
@@ -95,7 +101,9 @@ function projectFiles(site: Site, pin: Pin, kind: ProjectKind, choices: Choices)
     const file = path.join(site.dir, name);
     return create(
       file,
-      template(`project/${name}`).replace('{{schemas}}', () => schemasFrom(path.dirname(file), pin)),
+      template(`project/${name}`).replace('{{schemas}}', () =>
+        schemasFrom(path.dirname(file), pin),
+      ),
     );
   };
   const isNew = kind === 'new';
@@ -107,7 +115,9 @@ function projectFiles(site: Site, pin: Pin, kind: ProjectKind, choices: Choices)
     changes: [
       ...(isNew ? create(path.join(site.dir, CONFIG_FILE), configText(site, pin, choices)) : []),
       ...starters.flatMap(copy),
-      ...(isNew || !fs.existsSync(example) ? create(example, template('project/env.local.example')) : []),
+      ...(isNew || !fs.existsSync(example)
+        ? create(example, template('project/env.local.example'))
+        : []),
       ...ignoring.changes,
     ],
     warnings: [...ignoring.warnings, ...(isNew ? foreignCode(site) : [])],
@@ -117,7 +127,9 @@ function projectFiles(site: Site, pin: Pin, kind: ProjectKind, choices: Choices)
 function signingRoles(dir: string): string[] {
   try {
     const steps = readCatalog(dir).scenarios.flatMap((scenario) => scenario.steps);
-    const roles = steps.flatMap(({ text }) => /signed in as the "([\w-]+)" role/.exec(text)?.[1] ?? []);
+    const roles = steps.flatMap(
+      ({ text }) => /signed in as the "([\w-]+)" role/.exec(text)?.[1] ?? [],
+    );
     return [...new Set(roles)].sort();
   } catch (error) {
     // The run itself will say what is wrong with a walkthrough.
@@ -128,7 +140,9 @@ function signingRoles(dir: string): string[] {
 
 function variablesIn({ browser, variants, cucumber }: Config): string[] {
   const names = new Set<string>();
-  withVariables([browser.context, variants, cucumber.worldParameters], {}, (name) => names.add(name));
+  withVariables([browser.context, variants, cucumber.worldParameters], {}, (name) =>
+    names.add(name),
+  );
   // GitHub sets these itself, and lets no secret have such a name.
   return [...names].filter((name) => !/^(GITHUB_|RUNNER_|CI$)/.test(name));
 }
@@ -143,15 +157,21 @@ function workflow(site: Site, pin: Pin, ci: CiChoice, devCommand: string | undef
     startsApp: Boolean(devCommand ?? config.webServer),
     nodeMajor: Number.parseInt(process.versions.node, 10),
   };
-  const known = tryGit(site.dir, ['symbolic-ref', '--short', 'refs/remotes/origin/HEAD'])?.replace('origin/', '');
-  const hasMaster = tryGit(site.dir, ['branch', '--list', '--format=%(refname:short)', 'main', 'master']) === 'master';
+  const known = tryGit(site.dir, ['symbolic-ref', '--short', 'refs/remotes/origin/HEAD'])?.replace(
+    'origin/',
+    '',
+  );
+  const hasMaster =
+    tryGit(site.dir, ['branch', '--list', '--format=%(refname:short)', 'main', 'master']) ===
+    'master';
   const text = workflowText(ci, facts, known ?? (hasMaster ? 'master' : 'main'));
   const warnings = [
     !travels(pin, site) &&
       `CI cannot install ${PACKAGE_NAME} from ${pin.spec}, which is only on this machine. Commit the tarball: copy it to vendor/, and run \`npm install -D ./vendor/<its name>\`.`,
     /^(git\+(https?|ssh)|git|github):/.test(pin.spec) &&
       `npm 12 and pnpm refuse to build ${PACKAGE_NAME} from git. To be safe in CI, commit its tarball under vendor/, and depend on that.`,
-    !facts.startsApp && 'The config has no webServer, so nothing starts the app in CI. The workflow says what to do.',
+    !facts.startsApp &&
+      'The config has no webServer, so nothing starts the app in CI. The workflow says what to do.',
   ];
   return {
     changes: create(path.join(site.top, '.github', 'workflows', WORKFLOW_FILES[ci.kind]), text),
@@ -160,8 +180,10 @@ function workflow(site: Site, pin: Pin, ci: CiChoice, devCommand: string | undef
 }
 
 function unusedUrl(site: Site, kind: ProjectKind, url: string | undefined): string[] {
-  if (kind === 'new' || !url || readConfig(site.dir).baseUrl?.replace(/\/+$/, '') === url) return [];
-  const where = kind === 'set-up' ? `baseUrl in ${CONFIG_FILE}` : 'CABINET_VERIFY_DEV_URL in .env.local';
+  if (kind === 'new' || !url || readConfig(site.dir).baseUrl?.replace(/\/+$/, '') === url)
+    return [];
+  const where =
+    kind === 'set-up' ? `baseUrl in ${CONFIG_FILE}` : 'CABINET_VERIFY_DEV_URL in .env.local';
   return [`--url is not saved, because init leaves this project's settings alone. Set ${where}.`];
 }
 
@@ -173,7 +195,9 @@ export function planInit(site: Site, pin: Pin, choices: Choices): Plan {
   const scripts = planScripts(ownScripts);
   const parts: Part[] = [
     { changes: manifestChanges(site, scripts.set, pin), warnings: scripts.warnings },
-    isOld ? { changes: [], warnings: upgradeWarnings(site) } : projectFiles(site, pin, kind, choices),
+    isOld
+      ? { changes: [], warnings: upgradeWarnings(site) }
+      : projectFiles(site, pin, kind, choices),
     ...(choices.ci ? [workflow(site, pin, choices.ci, choices.devCommand)] : []),
     ...(choices.skill ? [planSkill(site)] : []),
     { changes: [], warnings: unusedUrl(site, kind, choices.url) },

@@ -54,7 +54,9 @@ export function surveySite(dir: string): Site {
   const folders = selfAndAncestors(dir).filter((folder) => isInside(top, folder));
   const manifests = folders.flatMap((folder) => {
     const file = path.join(folder, 'package.json');
-    return fs.existsSync(file) ? { ...readJsonFile(file, portablePath(dir, file), manifestSchema), dir: folder } : [];
+    return fs.existsSync(file)
+      ? { ...readJsonFile(file, portablePath(dir, file), manifestSchema), dir: folder }
+      : [];
   });
   return { dir, top, folders, manifests };
 }
@@ -74,7 +76,9 @@ export function findDependency({ manifests }: Site, name: string) {
 
 /** The version in the nearest node_modules that holds the package. */
 export function installedVersion({ folders }: Site, name: string): string | undefined {
-  const file = folders.map((folder) => path.join(folder, 'node_modules', name, 'package.json')).find(fs.existsSync);
+  const file = folders
+    .map((folder) => path.join(folder, 'node_modules', name, 'package.json'))
+    .find(fs.existsSync);
   return file && readJsonFile(file, file, z.object({ version: z.string().optional() })).version;
 }
 

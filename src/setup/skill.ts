@@ -11,8 +11,9 @@ const SKILL = '.claude/skills/verify/SKILL.md';
 const COMMAND = '.claude/commands/verify.md';
 
 /**
- * The skill goes at the repository's root, where an agent is started. Of those with one name, Claude Code takes the user's
- * own skill first, then the project's, then a command, and last the one that it comes with.
+ * The skill goes at the repository's root, where an agent is started. Of those with one name,
+ * Claude Code takes the user's own skill first, then the project's, then a command, and last the
+ * one that it comes with.
  */
 export function planSkill({ top, dir }: Site): { changes: Change[]; warnings: string[] } {
   const folder = portablePath(top, dir);
@@ -22,7 +23,8 @@ export function planSkill({ top, dir }: Site): { changes: Change[]; warnings: st
     file,
     template('skill/SKILL.md').replaceAll('{{folder}}', () => place),
   );
-  const isAnother = statIfPresent(file)?.isFile() && !readUserText(file, SKILL).includes(PACKAGE_NAME);
+  const isAnother =
+    statIfPresent(file)?.isFile() && !readUserText(file, SKILL).includes(PACKAGE_NAME);
   const personal = path.join(os.homedir(), SKILL);
   const replaced = fs.existsSync(path.join(top, COMMAND)) ? COMMAND : "Claude Code's own /verify";
   const warnings = [

@@ -17,7 +17,10 @@ export function isTooOld(version: string): boolean {
   return isBefore(version, [0, 3]);
 }
 
-/** The version that a dependency's text names: in a tarball's name, a git tag, or a range that stays close to it. */
+/**
+ * The version that a dependency's text names: in a tarball's name, a git tag, or a range that stays
+ * close to it.
+ */
 export function versionInSpec(spec: string): string | undefined {
   const patterns = [
     new RegExp(`-(${VERSION})\\.(?:tgz|tar\\.gz)$`),

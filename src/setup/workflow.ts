@@ -23,7 +23,8 @@ const JUNIT = `--format junit:${OUTPUTS.reports}/junit.xml`;
 const EVEN_AFTER_FAILURE = '${{ !cancelled() }}';
 
 /** Node 25 and later come without corepack. */
-const COREPACK = '(command -v corepack || npm install --global --force corepack) && corepack enable';
+const COREPACK =
+  '(command -v corepack || npm install --global --force corepack) && corepack enable';
 
 const FROZEN_INSTALL: Record<PackageManager, string> = {
   npm: 'npm ci',
@@ -35,7 +36,8 @@ const FROZEN_INSTALL: Record<PackageManager, string> = {
 const KINDS = {
   smoke: {
     name: 'Verify',
-    about: 'A smoke run: every automatic check runs, and questions for a person are skipped and counted.',
+    about:
+      'A smoke run: every automatic check runs, and questions for a person are skipped and counted.',
     env: { CABINET_VERIFY_AUTO_SKIP_HUMAN: '1' },
     command: `${CLI} run --tags "@free and not @manual"`,
   },
@@ -62,7 +64,9 @@ interface WorkflowFacts {
 
 /** Installs the app's packages and ours. A workspace's root installs for all its members. */
 function installSteps({ site, pinDir }: WorkflowFacts) {
-  const declaring = site.manifests.filter((manifest) => manifest.dir !== site.dir).map((manifest) => manifest.dir);
+  const declaring = site.manifests
+    .filter((manifest) => manifest.dir !== site.dir)
+    .map((manifest) => manifest.dir);
   const isWorkspaceRoot = (dir: string) =>
     fs.existsSync(path.join(dir, 'pnpm-workspace.yaml')) ||
     site.manifests.some((manifest) => manifest.dir === dir && manifest.workspaces);
@@ -84,14 +88,24 @@ function setUpSteps(facts: WorkflowFacts) {
     ? { 'node-version-file': portablePath(site.top, versionFile) }
     : { 'node-version': nodeMajor };
   const installs = installSteps(facts);
-  const bun = installs.some(({ run }) => run === FROZEN_INSTALL.bun) ? [{ uses: 'oven-sh/setup-bun@v2' }] : [];
-  return [{ uses: 'actions/checkout@v6' }, { uses: 'actions/setup-node@v6', with: node }, ...bun, ...installs];
+  const bun = installs.some(({ run }) => run === FROZEN_INSTALL.bun)
+    ? [{ uses: 'oven-sh/setup-bun@v2' }]
+    : [];
+  return [
+    { uses: 'actions/checkout@v6' },
+    { uses: 'actions/setup-node@v6', with: node },
+    ...bun,
+    ...installs,
+  ];
 }
 
 function uploadStep({ site }: WorkflowFacts, name: string) {
-  // Traces and downloads stay behind: nothing removes secrets from them, and whoever can read the repository gets its artifacts.
+  // Traces and downloads stay behind: nothing removes secrets from them, and whoever can read the
+  // repository gets its artifacts.
   const folders = [OUTPUTS.reports, OUTPUTS.screenshots];
-  const paths = folders.map((folder) => `${portablePath(site.top, path.join(site.dir, folder))}/\n`);
+  const paths = folders.map(
+    (folder) => `${portablePath(site.top, path.join(site.dir, folder))}/\n`,
+  );
   return {
     name: 'Keep the ledger, pictures and reports',
     if: EVEN_AFTER_FAILURE,
@@ -102,7 +116,10 @@ function uploadStep({ site }: WorkflowFacts, name: string) {
 
 function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
   const { env, command } = KINDS[kind];
-  const secrets = [...facts.roles.flatMap((role) => Object.values(credentialVariables(role))), ...facts.variables];
+  const secrets = [
+    ...facts.roles.flatMap((role) => Object.values(credentialVariables(role))),
+    ...facts.variables,
+  ];
   const job = { 'runs-on': 'ubuntu-latest', 'timeout-minutes': 30 };
   const walk = (flags: string) => [
     ...setUpSteps(facts),
@@ -112,7 +129,9 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
       run: `${command} ${flags}`,
       env: {
         ...env,
-        ...(facts.startsApp ? {} : { CABINET_VERIFY_DEV_URL: '${{ vars.CABINET_VERIFY_DEV_URL }}' }),
+        ...(facts.startsApp
+          ? {}
+          : { CABINET_VERIFY_DEV_URL: '${{ vars.CABINET_VERIFY_DEV_URL }}' }),
         ...Object.fromEntries(secrets.map((name) => [name, `\${{ secrets.${name} }}`])),
       },
     },
@@ -129,8 +148,14 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
   return {
     shard: {
       ...job,
-      strategy: { 'fail-fast': false, matrix: { shard: Array.from({ length: shards }, (_, at) => at + 1) } },
-      steps: [...walk(`--shard \${{ matrix.shard }}/${shards}`), uploadStep(facts, 'shard-${{ matrix.shard }}')],
+      strategy: {
+        'fail-fast': false,
+        matrix: { shard: Array.from({ length: shards }, (_, at) => at + 1) },
+      },
+      steps: [
+        ...walk(`--shard \${{ matrix.shard }}/${shards}`),
+        uploadStep(facts, 'shard-${{ matrix.shard }}'),
+      ],
     },
     [kind]: {
       needs: 'shard',
@@ -138,8 +163,14 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
       ...job,
       steps: [
         ...setUpSteps(facts),
-        { uses: 'actions/download-artifact@v7', with: { pattern: 'shard-*', path: '${{ runner.temp }}/shards' } },
-        { name: 'Merge the shards into one outcome', run: `${CLI} report merge "$RUNNER_TEMP/shards" ${JUNIT}` },
+        {
+          uses: 'actions/download-artifact@v7',
+          with: { pattern: 'shard-*', path: '${{ runner.temp }}/shards' },
+        },
+        {
+          name: 'Merge the shards into one outcome',
+          run: `${CLI} report merge "$RUNNER_TEMP/shards" ${JUNIT}`,
+        },
         ...publish,
       ],
     },
@@ -149,7 +180,9 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
 /** A GitHub Actions workflow. Its last job has the kind's name, and gives the outcome. */
 export function workflowText(choice: CiChoice, facts: WorkflowFacts, branch: string): string {
   if (choice.shards > MOST_SHARDS)
-    throw new UserError(`--shards: GitHub runs at most ${MOST_SHARDS} jobs in a matrix. Ask for fewer.`);
+    throw new UserError(
+      `--shards: GitHub runs at most ${MOST_SHARDS} jobs in a matrix. Ask for fewer.`,
+    );
   const { name, about } = KINDS[choice.kind];
   const folder = portablePath(facts.site.top, facts.site.dir);
   const document = new Document(
@@ -164,10 +197,13 @@ export function workflowText(choice: CiChoice, facts: WorkflowFacts, branch: str
   );
   const noApp =
     'The config has no webServer. Add one, start the app in a step, or set the repository variable CABINET_VERIFY_DEV_URL.';
-  document.commentBefore = [about, ...(facts.startsApp ? [] : [noApp])].join('\n').replace(/^/gm, ' ');
+  document.commentBefore = [about, ...(facts.startsApp ? [] : [noApp])]
+    .join('\n')
+    .replace(/^/gm, ' ');
   visit(document, (_key, node, ancestors) => {
     if (isSeq(node)) node.flow = node.items.every(isScalar);
-    if (isPair(node) && ancestors.length === 2 && isScalar(node.key)) node.key.spaceBefore = isMap(node.value);
+    if (isPair(node) && ancestors.length === 2 && isScalar(node.key))
+      node.key.spaceBefore = isMap(node.value);
   });
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }

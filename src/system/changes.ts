@@ -5,7 +5,16 @@ import { decodeText } from '../core/encoding.js';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { lstatIfPresent, remove } from './files.js';
-import { emptyTree, git, gitBytes, headCommit, indexEntries, repositoryRoot, tryGit, untrackedFiles } from './git.js';
+import {
+  emptyTree,
+  git,
+  gitBytes,
+  headCommit,
+  indexEntries,
+  repositoryRoot,
+  tryGit,
+  untrackedFiles,
+} from './git.js';
 import { ownFileTest } from './own-files.js';
 import { isTaskToolState, mayHoldMarks, withoutOurMarks } from './task-marks.js';
 
@@ -18,7 +27,10 @@ export interface ChangedFile {
 }
 
 export interface ChangeOptions {
-  /** A branch, a commit, or the id of a tree (a snapshot). Default: where this branch left the main one. */
+  /**
+   * A branch, a commit, or the id of a tree (a snapshot). Default: where this branch left the main
+   * one.
+   */
   base?: string;
   /** What the next commit will hold, against the last one. */
   staged?: boolean;
@@ -46,8 +58,15 @@ function unwatchedOnDisk(root: string): string[] {
   );
 }
 
-/** Gives `use` the variables with which git works on a copy of the user's index. In the copy, git watches every file. */
-export function withIndexCopy<T>(root: string, use: (env: Env) => T, unwatched = unwatchedOnDisk(root)): T {
+/**
+ * Gives `use` the variables with which git works on a copy of the user's index. In the copy, git
+ * watches every file.
+ */
+export function withIndexCopy<T>(
+  root: string,
+  use: (env: Env) => T,
+  unwatched = unwatchedOnDisk(root),
+): T {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cabinet-verify-'));
   try {
     const index = path.resolve(root, git(root, ['rev-parse', '--git-path', 'index']).trim());
@@ -55,7 +74,10 @@ export function withIndexCopy<T>(root: string, use: (env: Env) => T, unwatched =
     if (fs.existsSync(index)) fs.cpSync(index, copy, { preserveTimestamps: true });
     const env = { GIT_INDEX_FILE: copy };
     for (const flag of unwatched.length > 0 ? ['--no-skip-worktree', '--no-assume-unchanged'] : [])
-      git(root, [...NOT_SPARSE, 'update-index', flag, '-z', '--stdin'], { env, input: unwatched.join('\0') });
+      git(root, [...NOT_SPARSE, 'update-index', flag, '-z', '--stdin'], {
+        env,
+        input: unwatched.join('\0'),
+      });
     return use(env);
   } finally {
     remove(folder);
@@ -72,19 +94,24 @@ function fetchOfWholeHistory(root: string): string | undefined {
 
 type Base = { id: string; fetchForBase?: string };
 
-/** Work that is committed but not yet on the main branch, or not yet pushed there, is still part of the change. */
+/**
+ * Work that is committed but not yet on the main branch, or not yet pushed there, is still part of
+ * the change.
+ */
 function forkPoint(root: string, head: string): Base {
   const current = tryGit(root, ['symbolic-ref', '--quiet', '--short', 'HEAD']);
   const present = MAIN_BRANCHES.filter(
     (branch) => branch !== current && tryGit(root, ['rev-parse', '--verify', '--quiet', branch]),
   );
-  const mergeBase = (others: string[]) => (others.length > 0 && tryGit(root, ['merge-base', head, ...others])) || '';
+  const mergeBase = (others: string[]) =>
+    (others.length > 0 && tryGit(root, ['merge-base', head, ...others])) || '';
   if (current !== undefined && MAIN_BRANCHES.includes(current))
     return { id: mergeBase(present.filter((branch) => branch === `origin/${current}`)) || head };
   const fetchForBase = fetchOfWholeHistory(root);
   // In a clone of one branch, origin/HEAD can be that very branch.
   const isOwnBranch = (branch: string) =>
-    tryGit(root, ['symbolic-ref', '--quiet', '--short', `refs/remotes/${branch}`]) === `origin/${current}`;
+    tryGit(root, ['symbolic-ref', '--quiet', '--short', `refs/remotes/${branch}`]) ===
+    `origin/${current}`;
   const id = mergeBase(fetchForBase ? present.filter((branch) => !isOwnBranch(branch)) : present);
   return id ? { id } : { id: mergeBase(present) || head, fetchForBase };
 }
@@ -97,17 +124,25 @@ function resolveBase(root: string, { base, staged }: ChangeOptions): Base {
   }
   const id = tryGit(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', base]);
   if (!id || !tryGit(root, ['rev-parse', '--verify', '--quiet', `${id}^{tree}`]))
-    throw new UserError(`git knows no branch or commit "${base}" to compare with. Check the name, or fetch it.`);
+    throw new UserError(
+      `git knows no branch or commit "${base}" to compare with. Check the name, or fetch it.`,
+    );
   const isBranchOrCommit = head && base !== id;
   return { id: (isBranchOrCommit && tryGit(root, ['merge-base', head, id])) || id };
 }
 
-/** How the work tree differs from a base, less the product's own files. Untracked files count; ignored ones do not. */
+/**
+ * How the work tree differs from a base, less the product's own files. Untracked files count;
+ * ignored ones do not.
+ */
 export class Changes {
   readonly root: string;
   /** The id of a commit or tree. With no commit yet, the empty tree. */
   readonly base: string;
-  /** Set when the clone lacks the real base, so that `files` may be too few: the command that fetches it. */
+  /**
+   * Set when the clone lacks the real base, so that `files` may be too few: the command that
+   * fetches it.
+   */
   readonly fetchForBase?: string;
   readonly files: ChangedFile[];
   /** The product's own files that the base has, and that differ from it. */
@@ -126,8 +161,12 @@ export class Changes {
     this.untracked = untracked.filter((file) => !isOwn(file) && !file.endsWith('/'));
     this.unwatched = this.staged ? [] : unwatchedOnDisk(this.root);
     const all = this.list();
-    this.files = all.filter((file) => !isOwn(file.path) && !isTaskToolState(file.path) && !this.isOnlyTicked(file));
-    this.ownFiles = all.filter((file) => file.type !== 'created' && isOwn(file.movedFrom ?? file.path));
+    this.files = all.filter(
+      (file) => !isOwn(file.path) && !isTaskToolState(file.path) && !this.isOnlyTicked(file),
+    );
+    this.ownFiles = all.filter(
+      (file) => file.type !== 'created' && isOwn(file.movedFrom ?? file.path),
+    );
   }
 
   /** The created and modified files. */
@@ -137,7 +176,10 @@ export class Changes {
 
   /** A file's text at the base. */
   before(file: ChangedFile): string | undefined {
-    const bytes = file.type === 'created' ? undefined : this.blob(`${this.base}:${file.movedFrom ?? file.path}`);
+    const bytes =
+      file.type === 'created'
+        ? undefined
+        : this.blob(`${this.base}:${file.movedFrom ?? file.path}`);
     return bytes && decodeText(bytes);
   }
 
@@ -154,8 +196,12 @@ export class Changes {
 
   /** The numbers, from 1, of a file's added and altered lines. */
   changedLines(file: ChangedFile): Set<number> {
-    const range = (first: number, count: number) => Array.from({ length: count }, (_, index) => first + index);
-    const patch = file.type === 'modified' ? this.patchOf([file], ['--unified=0', '--inter-hunk-context=0']) : '';
+    const range = (first: number, count: number) =>
+      Array.from({ length: count }, (_, index) => first + index);
+    const patch =
+      file.type === 'modified'
+        ? this.patchOf([file], ['--unified=0', '--inter-hunk-context=0'])
+        : '';
     // To git, UTF-16 is binary.
     if (file.type === 'created' || /^Binary files /m.test(patch))
       return new Set(range(1, this.after(file)?.split('\n').length ?? 0));
@@ -167,7 +213,10 @@ export class Changes {
   diff(): string {
     let patch = '';
     for (let at = 0; at < this.files.length; at += PATHS_AT_A_TIME)
-      patch += this.patchOf(this.files.slice(at, at + PATHS_AT_A_TIME), ['--src-prefix=a/', '--dst-prefix=b/']);
+      patch += this.patchOf(this.files.slice(at, at + PATHS_AT_A_TIME), [
+        '--src-prefix=a/',
+        '--dst-prefix=b/',
+      ]);
     return patch;
   }
 
@@ -178,21 +227,37 @@ export class Changes {
       const [status = '', first = '', second = ''] = fields.slice(at, at + 3);
       const isMove = status.startsWith('R');
       if (isMove) files.push({ path: second, type: 'modified', movedFrom: first });
-      else files.push({ path: first, type: status === 'A' ? 'created' : status === 'D' ? 'deleted' : 'modified' });
+      else
+        files.push({
+          path: first,
+          type: status === 'A' ? 'created' : status === 'D' ? 'deleted' : 'modified',
+        });
       at += isMove ? 3 : 2;
     }
     return files;
   }
 
   private patchOf(files: ChangedFile[], flags: string[]): string {
-    const paths = files.flatMap((file) => (file.movedFrom ? [file.movedFrom, file.path] : [file.path]));
+    const paths = files.flatMap((file) =>
+      file.movedFrom ? [file.movedFrom, file.path] : [file.path],
+    );
     const untracked = this.untracked.filter((file) => paths.includes(file));
     return this.gitDiff(flags, paths, untracked);
   }
 
-  /** Git compares only files that an index names, so untracked ones are named in a copy of the user's. */
+  /**
+   * Git compares only files that an index names, so untracked ones are named in a copy of the
+   * user's.
+   */
   private gitDiff(flags: string[], paths: string[], untracked: string[]): string {
-    const args = [...DIFF, ...flags, ...(this.staged ? ['--cached'] : []), this.base, '--', ...paths];
+    const args = [
+      ...DIFF,
+      ...flags,
+      ...(this.staged ? ['--cached'] : []),
+      this.base,
+      '--',
+      ...paths,
+    ];
     const literal = { GIT_LITERAL_PATHSPECS: '1' };
     if (this.staged) return git(this.root, args, { env: literal });
     // The copy also takes the refresh that `git diff` writes.
@@ -200,7 +265,13 @@ export class Changes {
       this.root,
       (env) => {
         const onCopy = { env: { ...env, ...literal } };
-        const add = [...NOT_SPARSE, 'add', '--intent-to-add', '--pathspec-from-file=-', '--pathspec-file-nul'];
+        const add = [
+          ...NOT_SPARSE,
+          'add',
+          '--intent-to-add',
+          '--pathspec-from-file=-',
+          '--pathspec-file-nul',
+        ];
         if (untracked.length > 0) git(this.root, add, { ...onCopy, input: untracked.join('\0') });
         return git(this.root, args, onCopy);
       },

@@ -30,10 +30,16 @@ function privateAddress(): string {
   }
 }
 
-/** Removes what a channel left on disk, and nothing else: the address may come from a dead run's lock file. */
+/**
+ * Removes what a channel left on disk, and nothing else: the address may come from a dead run's
+ * lock file.
+ */
 export function removeAddress(address: string): void {
   try {
-    if (!path.basename(path.dirname(address)).startsWith(SOCKET_FOLDER_PREFIX) || !fs.statSync(address).isSocket())
+    if (
+      !path.basename(path.dirname(address)).startsWith(SOCKET_FOLDER_PREFIX) ||
+      !fs.statSync(address).isSocket()
+    )
       return;
     remove(address);
     fs.rmdirSync(path.dirname(address));
@@ -51,7 +57,9 @@ export async function listen(onPeer: (peer: Peer) => void): Promise<ChannelServe
     peer.closed.addEventListener('abort', () => peers.delete(peer));
     onPeer(peer);
   });
-  await new Promise<void>((resolve, reject) => server.once('error', reject).listen(address, resolve));
+  await new Promise<void>((resolve, reject) =>
+    server.once('error', reject).listen(address, resolve),
+  );
   server.unref();
   return {
     address,

@@ -1,4 +1,5 @@
-// The source files that something loads by path. scripts/bundle.ts builds each to the same path under dist/.
+// The source files that something loads by path. scripts/bundle.ts builds each to the same path
+// under dist/.
 
 /** For Node: the package's exports, and what processes, threads and Cucumber load. */
 export const NODE_ENTRIES = [
@@ -25,4 +26,5 @@ export const PAGE_ENTRIES = [
 
 export const REVIEW_PAGE_ENTRY = 'review/page/main';
 
-export type Entry = (typeof NODE_ENTRIES)[number] | (typeof PAGE_ENTRIES)[number] | typeof REVIEW_PAGE_ENTRY;
+export type Entry =
+  (typeof NODE_ENTRIES)[number] | (typeof PAGE_ENTRIES)[number] | typeof REVIEW_PAGE_ENTRY;

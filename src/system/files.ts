@@ -55,7 +55,11 @@ export function readJsonIfValid(file: string): unknown {
 const WRITE_AT_A_TIME = 64 * 1024;
 
 /** For text that is too large to hold at once. */
-export function writeInParts(file: string, parts: Iterable<string>, encoding: BufferEncoding = 'utf8'): void {
+export function writeInParts(
+  file: string,
+  parts: Iterable<string>,
+  encoding: BufferEncoding = 'utf8',
+): void {
   const descriptor = fs.openSync(file, 'w');
   try {
     let unwritten = '';
@@ -102,7 +106,10 @@ function renameWithPatience(from: string, to: string): void {
   }
 }
 
-/** Writes a file that is the user's, or that the user named. If it exists, its mode and every link to it stay. */
+/**
+ * Writes a file that is the user's, or that the user named. If it exists, its mode and every link
+ * to it stay.
+ */
 export function rewrite(file: string, content: string | Uint8Array | Generator<string>): void {
   const stats = statIfPresent(file);
   if (!lstatIfPresent(file)) writeAtomic(file, content);

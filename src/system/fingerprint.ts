@@ -18,7 +18,13 @@ function notCodeTest(root: string, projectDir: string): (file: string) => boolea
 
 export function readCodeState(projectDir: string): CodeState {
   const root = repositoryRoot(projectDir);
-  if (!root) return { gitSha: 'unknown', fingerprint: glueFingerprint(projectDir), inGit: false, clean: false };
+  if (!root)
+    return {
+      gitSha: 'unknown',
+      fingerprint: glueFingerprint(projectDir),
+      inGit: false,
+      clean: false,
+    };
   const { fingerprint, clean } = hashWorkTree(root, notCodeTest(root, projectDir));
   return { gitSha: headCommit(root) ?? 'unknown', fingerprint, inGit: true, clean };
 }
@@ -31,7 +37,9 @@ export function hashesByKind<Kind extends string>(
   kindOf: (file: string) => Kind,
 ): Record<string, string> {
   const ids = [...contentIds(root, notCodeTest(root, projectDir)).ids];
-  return Object.fromEntries(kinds.map((kind) => [kind, hashOfIds(ids.filter(([file]) => kindOf(file) === kind))]));
+  return Object.fromEntries(
+    kinds.map((kind) => [kind, hashOfIds(ids.filter(([file]) => kindOf(file) === kind))]),
+  );
 }
 
 function hashOfIds(ids: Iterable<[file: string, id: string]>): string {
@@ -39,14 +47,29 @@ function hashOfIds(ids: Iterable<[file: string, id: string]>): string {
   return shortHash(listing.join('\n'), 32);
 }
 
-function hashWorkTree(root: string, isLeftOut: (file: string) => boolean): { fingerprint: string; clean: boolean } {
+function hashWorkTree(
+  root: string,
+  isLeftOut: (file: string) => boolean,
+): { fingerprint: string; clean: boolean } {
   const { ids, clean } = contentIds(root, isLeftOut);
   return { fingerprint: hashOfIds(ids), clean };
 }
 
-/** Takes git's own blob ids where a file is unchanged, so that the cost follows the change and a commit alters nothing. */
-function contentIds(root: string, isLeftOut: (file: string) => boolean): { ids: Map<string, string>; clean: boolean } {
-  const changed = gitRecords(root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'])
+/**
+ * Takes git's own blob ids where a file is unchanged, so that the cost follows the change and a
+ * commit alters nothing.
+ */
+function contentIds(
+  root: string,
+  isLeftOut: (file: string) => boolean,
+): { ids: Map<string, string>; clean: boolean } {
+  const changed = gitRecords(root, [
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '--untracked-files=all',
+  ])
     .map((record) => record.slice(3).replace(/\/$/, ''))
     .filter((file) => !isLeftOut(file));
   const ids = new Map<string, string>();
@@ -55,7 +78,8 @@ function contentIds(root: string, isLeftOut: (file: string) => boolean): { ids: 
     if (isLeftOut(file)) continue;
     // What a sparse checkout leaves off the disk is as it was committed.
     const mayHideEdit = isUnwatched && lstat(path.join(root, file));
-    if (mode === SYMLINK_MODE || mode === SUBMODULE_MODE || mayHoldMarks(file) || mayHideEdit) toRead.add(file);
+    if (mode === SYMLINK_MODE || mode === SUBMODULE_MODE || mayHoldMarks(file) || mayHideEdit)
+      toRead.add(file);
     else ids.set(file, id);
   }
   const blobs: string[] = [];
@@ -83,19 +107,26 @@ function lstat(file: string): fs.Stats | undefined {
 }
 
 function isRepository(folder: string): boolean {
-  return fs.existsSync(path.join(folder, '.git')) && tryGit(folder, ['rev-parse', '--show-prefix']) === '';
+  return (
+    fs.existsSync(path.join(folder, '.git')) &&
+    tryGit(folder, ['rev-parse', '--show-prefix']) === ''
+  );
 }
 
 function blobIds(root: string, files: string[]): [string, string][] {
   if (files.length === 0) return [];
-  const quoted = files.map((file) => `"${file.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`);
+  const quoted = files.map(
+    (file) => `"${file.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`,
+  );
   const ids = git(root, ['hash-object', '--stdin-paths'], { input: quoted.join('') }).split('\n');
   return files.map((file, index) => [file, ids[index] ?? '']);
 }
 
 function glueFingerprint(projectDir: string): string {
   const inFolders = ['steps', 'support', 'fixtures'].flatMap((folder) =>
-    listIfPresent(path.join(projectDir, folder), { recursive: true }).map((file) => path.join(folder, file)),
+    listIfPresent(path.join(projectDir, folder), { recursive: true }).map((file) =>
+      path.join(folder, file),
+    ),
   );
   const listing = [CONFIG_FILE, ...inFolders]
     .filter((file) => statIfPresent(path.join(projectDir, file))?.isFile())

@@ -27,7 +27,9 @@ function spawnGit(cwd: string, args: string[], options: GitOptions) {
 export function gitBytes(cwd: string, args: string[], options: GitOptions = {}): Buffer {
   const result = spawnGit(cwd, args, options);
   if (result.status === 0) return result.stdout;
-  throw new UserError(`git ${args[0]} failed in ${cwd}: ${result.stderr?.toString().trim() || result.error?.message}`);
+  throw new UserError(
+    `git ${args[0]} failed in ${cwd}: ${result.stderr?.toString().trim() || result.error?.message}`,
+  );
 }
 
 export function git(cwd: string, args: string[], options: GitOptions = {}): string {
@@ -35,7 +37,12 @@ export function git(cwd: string, args: string[], options: GitOptions = {}): stri
 }
 
 /** The trimmed output of a command whose input is too large to hold at once. */
-export function gitFedWith(cwd: string, args: string[], parts: Iterable<string>, encoding: BufferEncoding): string {
+export function gitFedWith(
+  cwd: string,
+  args: string[],
+  parts: Iterable<string>,
+  encoding: BufferEncoding,
+): string {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cabinet-verify-'));
   let input: number | undefined;
   try {
@@ -69,22 +76,39 @@ export function unignoredFiles(folder: string): string[] {
   return gitRecords(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
 }
 
-/** The files in the index. git reports no edit to an unwatched one: it is marked skip-worktree or assume-unchanged. */
-export function indexEntries(root: string): { file: string; mode: string; id: string; isUnwatched: boolean }[] {
+/**
+ * The files in the index. git reports no edit to an unwatched one: it is marked skip-worktree or
+ * assume-unchanged.
+ */
+export function indexEntries(
+  root: string,
+): { file: string; mode: string; id: string; isUnwatched: boolean }[] {
   return gitRecords(root, ['ls-files', '--stage', '-v', '-z']).map((record) => {
     const [tag = '', mode = '', id = ''] = record.split(' ', 3);
-    return { file: record.slice(record.indexOf('\t') + 1), mode, id, isUnwatched: /^[Sa-z]$/.test(tag) };
+    return {
+      file: record.slice(record.indexOf('\t') + 1),
+      mode,
+      id,
+      isUnwatched: /^[Sa-z]$/.test(tag),
+    };
   });
 }
 
 function hasGitFolderAbove(folder: string): boolean {
   const parent = path.dirname(folder);
-  return fs.existsSync(path.join(folder, '.git')) || (parent !== folder && hasGitFolderAbove(parent));
+  return (
+    fs.existsSync(path.join(folder, '.git')) || (parent !== folder && hasGitFolderAbove(parent))
+  );
 }
 
-/** Undefined outside a repository. One that git refuses to read is an error, since changes to its code would go unseen. */
+/**
+ * Undefined outside a repository. One that git refuses to read is an error, since changes to its
+ * code would go unseen.
+ */
 export function repositoryRoot(cwd: string): string | undefined {
-  const { status, stdout, stderr } = spawnGit(cwd, ['rev-parse', '--show-toplevel'], { env: { LC_ALL: 'C' } });
+  const { status, stdout, stderr } = spawnGit(cwd, ['rev-parse', '--show-toplevel'], {
+    env: { LC_ALL: 'C' },
+  });
   const root = status === 0 && stdout.toString('utf8').trim();
   if (root) return fs.realpathSync.native(root);
   const reason = stderr?.toString().trim();
@@ -97,7 +121,10 @@ export function repositoryRoot(cwd: string): string | undefined {
   throw new UserError(`git cannot read the repository of ${cwd}. It says:\n${reason}`);
 }
 
-/** Whether some local branch has a commit that HEAD lacks. One that was rebased away or is unknown here is on no branch. */
+/**
+ * Whether some local branch has a commit that HEAD lacks. One that was rebased away or is unknown
+ * here is on no branch.
+ */
 export function isOnOtherBranchOnly(cwd: string, commit: string): boolean {
   if (!/^[0-9a-f]{40,}$/.test(commit)) return false;
   if (tryGit(cwd, ['merge-base', '--is-ancestor', commit, 'HEAD']) !== undefined) return false;

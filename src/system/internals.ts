@@ -1,8 +1,8 @@
 import { UserError } from '../core/errors.js';
 
 /**
- * Checks that another tool still has the internals that we replace or read. Without this, a renamed one would go
- * unpatched in silence, and a failure could be missed.
+ * Checks that another tool still has the internals that we replace or read. Without this, a renamed
+ * one would go unpatched in silence, and a failure could be missed.
  */
 export function expectInternals(tool: string, owner: unknown, names: readonly string[]): void {
   const missing = names.filter((name) => !(name in Object(owner)));

@@ -10,7 +10,10 @@ import { isRunning } from './is-running.js';
 export interface LockHolder {
   token: string;
   pid: number;
-  /** Tells the holder from a later process with the same id, where the system says when a process began. */
+  /**
+   * Tells the holder from a later process with the same id, where the system says when a process
+   * began.
+   */
   began: string | null;
   hostname: string;
   /** Where the holder's channel listens. */
@@ -31,7 +34,8 @@ function linuxProcess(pid: number): { state: string; began: string } | undefined
 }
 
 function isAlive(holder: LockHolder): boolean {
-  // A lock from another machine arrived with a copy of the folder. The name alone does not tell: a Mac's follows its network.
+  // A lock from another machine arrived with a copy of the folder. The name alone does not tell: a
+  // Mac's follows its network.
   if (holder.hostname !== os.hostname() && !fs.existsSync(holder.address)) return false;
   if (!isRunning(holder.pid)) return false;
   const found = linuxProcess(holder.pid);

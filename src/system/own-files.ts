@@ -11,7 +11,10 @@ function registered(projectDir: string): string[] {
   return Array.isArray(files) ? files.filter((file) => typeof file === 'string') : [];
 }
 
-/** Notes a file that we write at a path of the user's choosing (JUnit, HTML), so that it never counts as code. */
+/**
+ * Notes a file that we write at a path of the user's choosing (JUnit, HTML), so that it never
+ * counts as code.
+ */
 export function registerOwnFile(projectDir: string, file: string): void {
   const files = registered(projectDir);
   const relative = portablePath(projectDir, file);
@@ -22,8 +25,8 @@ const hex = (digits: number) => '[0-9a-f]'.repeat(digits);
 const RUN_ID = 'run-????-??-??T*';
 
 /**
- * What we write into folders whose names an app may use too, as .gitignore patterns from the project folder. Any other
- * file there is the user's.
+ * What we write into folders whose names an app may use too, as .gitignore patterns from the
+ * project folder. Any other file there is the user's.
  */
 export const IN_SHARED_FOLDERS = [
   `${OUTPUTS.reports}/${RUN_ID}`,
@@ -36,11 +39,19 @@ export const IN_SHARED_FOLDERS = [
   `${OUTPUTS.downloads}/${RUN_ID}`,
 ];
 
-export const SHARED_FOLDERS: string[] = [OUTPUTS.reports, OUTPUTS.screenshots, OUTPUTS.traces, OUTPUTS.downloads];
-const asRegExp = (pattern: string) => pattern.replaceAll('.', '\\.').replaceAll('?', '[^/]').replaceAll('*', '[^/]*');
+export const SHARED_FOLDERS: string[] = [
+  OUTPUTS.reports,
+  OUTPUTS.screenshots,
+  OUTPUTS.traces,
+  OUTPUTS.downloads,
+];
+const asRegExp = (pattern: string) =>
+  pattern.replaceAll('.', '\\.').replaceAll('?', '[^/]').replaceAll('*', '[^/]*');
 const OWN_NAME = new RegExp(`^(?:${IN_SHARED_FOLDERS.map(asRegExp).join('|')})(?:$|/)`);
 
-/** Whether a path from the project folder has a name that we give to files in the shared folders. */
+/**
+ * Whether a path from the project folder has a name that we give to files in the shared folders.
+ */
 export function hasOwnName(file: string): boolean {
   return OWN_NAME.test(file);
 }
@@ -51,7 +62,10 @@ function ownPaths(repoRoot: string, projectDir: string): string[] {
     ...Object.values(OUTPUTS).filter((name) => !SHARED_FOLDERS.includes(name)),
     ...registered(projectDir),
   ];
-  return [...inProject.map((file) => portablePath(repoRoot, path.join(projectDir, file))), LAST_FAILURE_FILE];
+  return [
+    ...inProject.map((file) => portablePath(repoRoot, path.join(projectDir, file))),
+    LAST_FAILURE_FILE,
+  ];
 }
 
 /** What the paths in the project folder start with, seen from the repository root. */
@@ -64,7 +78,9 @@ export function projectPrefix(repoRoot: string, projectDir: string): string {
 export function ownFileExclusions(repoRoot: string, projectDir: string): string[] {
   const prefix = projectPrefix(repoRoot, projectDir).replace(/[*?[\\]/g, '\\$&');
   return [
-    ...ownPaths(repoRoot, projectDir).flatMap((file) => (file.startsWith('../') ? [] : `:(exclude,literal)${file}`)),
+    ...ownPaths(repoRoot, projectDir).flatMap((file) =>
+      file.startsWith('../') ? [] : `:(exclude,literal)${file}`,
+    ),
     ...IN_SHARED_FOLDERS.map((pattern) => `:(exclude)${prefix}${pattern}`),
   ];
 }

@@ -30,7 +30,10 @@ function deserialize(line: string): object {
   return { ...message, e: e && new (e.forUser ? UserError : Error)(e.message) };
 }
 
-/** One end of a connection on which both sides call each other's methods, one JSON message to a line. */
+/**
+ * One end of a connection on which both sides call each other's methods, one JSON message to a
+ * line.
+ */
 export class Peer {
   private readonly closing = new AbortController();
   private readonly methods = new Map<string, AnyMethods[string]>();
@@ -47,7 +50,10 @@ export class Peer {
       {
         post: (line) => void (socket.writable && socket.write(`${line}\n`)),
         // Whoever sends a line that cannot be read is not one of our processes.
-        on: (receive) => void lines.on('line', (line) => Promise.resolve(receive(line)).catch(() => socket.destroy())),
+        on: (receive) =>
+          void lines.on('line', (line) =>
+            Promise.resolve(receive(line)).catch(() => socket.destroy()),
+          ),
         serialize,
         deserialize,
         resolver: (name) => (argument) => this.run(name, argument),
@@ -69,7 +75,8 @@ export class Peer {
   }
 
   serve<T extends Methods<T>>(methods: T): void {
-    for (const [name, method] of Object.entries(methods as AnyMethods)) this.methods.set(name, method);
+    for (const [name, method] of Object.entries(methods as AnyMethods))
+      this.methods.set(name, method);
   }
 
   /** A typed caller for the methods that the other side serves. */
@@ -90,7 +97,10 @@ export class Peer {
 
   private run(name: string, argument: unknown): unknown {
     const method = this.methods.get(name);
-    if (!method) throw new UserError(`The run does not know "${name}". Use the same cabinet-verify version for both.`);
+    if (!method)
+      throw new UserError(
+        `The run does not know "${name}". Use the same cabinet-verify version for both.`,
+      );
     return method(argument);
   }
 

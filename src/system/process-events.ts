@@ -18,10 +18,14 @@ const GIVE_UP_AFTER_MS = 30_000;
 export function watchProcess(process: NodeJS.Process): AbortSignal {
   const interrupt = new AbortController();
   for (const [signal, stop] of Object.entries(SIGNALS)) {
-    // npm passes a Ctrl-C on, so one press can arrive twice. A repeat must not cut the teardown short.
+    // npm passes a Ctrl-C on, so one press can arrive twice. A repeat must not cut the teardown
+    // short.
     process.on(signal, () => {
       interrupt.abort(stop);
-      setTimeout(() => process.exit(signal === 'SIGINT' ? EXIT.sigint : EXIT.sigterm), GIVE_UP_AFTER_MS).unref();
+      setTimeout(
+        () => process.exit(signal === 'SIGINT' ? EXIT.sigint : EXIT.sigterm),
+        GIVE_UP_AFTER_MS,
+      ).unref();
     });
   }
   process.on('uncaughtException', (error) => {
@@ -35,11 +39,18 @@ export function watchProcess(process: NodeJS.Process): AbortSignal {
   return interrupt.signal;
 }
 
-/** Steps run in this process, so one that calls `process.exit(0)` would end an unfinished run green. */
-export async function withoutEarlySuccess<T>(process: NodeJS.Process, work: () => Promise<T>): Promise<T> {
+/**
+ * Steps run in this process, so one that calls `process.exit(0)` would end an unfinished run green.
+ */
+export async function withoutEarlySuccess<T>(
+  process: NodeJS.Process,
+  work: () => Promise<T>,
+): Promise<T> {
   const onExit = (code: number) => {
     if (code !== EXIT.passed) return;
-    process.stderr.write('Incomplete: the process was ended before the run was. Does a step call process.exit()?\n');
+    process.stderr.write(
+      'Incomplete: the process was ended before the run was. Does a step call process.exit()?\n',
+    );
     process.exitCode = EXIT.incomplete;
   };
   process.on('exit', onExit);
@@ -56,7 +67,10 @@ function isRegularFile(descriptor: number): boolean {
 }
 
 /** Output that was sent to a file and did not fit must not end as a success. */
-export async function withWholeOutput<T>({ stdout }: NodeJS.Process, work: () => Promise<T>): Promise<T> {
+export async function withWholeOutput<T>(
+  { stdout }: NodeJS.Process,
+  work: () => Promise<T>,
+): Promise<T> {
   const isFile = isRegularFile(stdout.fd);
   let fault: unknown;
   stdout.on('error', (error) => {
@@ -76,6 +90,8 @@ export async function withWholeOutput<T>({ stdout }: NodeJS.Process, work: () =>
   const result = await work();
   await nextTurn();
   if (fault)
-    throw new UserError(`The output is cut short (${errorCode(fault)}). Make room for its file, then try again.`);
+    throw new UserError(
+      `The output is cut short (${errorCode(fault)}). Make room for its file, then try again.`,
+    );
   return result;
 }

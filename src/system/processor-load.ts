@@ -8,7 +8,10 @@ function processorTimes(): { idle: number; all: number } {
   };
 }
 
-/** The returned function gives the share of the machine's processor time that went unused since it was last called. */
+/**
+ * The returned function gives the share of the machine's processor time that went unused since it
+ * was last called.
+ */
 export function idleShareMeter(): () => number {
   let last = processorTimes();
   return () => {

@@ -2,20 +2,27 @@ import { forEachChild, parse, type SyntaxNode } from 'unbash';
 
 /** One program call in a shell line. */
 export interface ShellCommand {
-  /** Its name and arguments, unquoted, without the variables set before it and without redirections. */
+  /**
+   * Its name and arguments, unquoted, without the variables set before it and without redirections.
+   */
   words: string[];
   /** Where each subshell around it starts, outermost first. A `cd` in a subshell ends with it. */
   subshells: number[];
 }
 
-/** The commands of a POSIX shell line, in the order in which they run. Faulty syntax is read as far as it can be. */
+/**
+ * The commands of a POSIX shell line, in the order in which they run. Faulty syntax is read as far
+ * as it can be.
+ */
 export function commandsIn(line: string): ShellCommand[] {
   const commands: ShellCommand[] = [];
   const visit = (node: SyntaxNode, subshells: number[]) => {
     const isSubshell = node.type === 'Subshell' || node.type === 'CommandExpansion';
     forEachChild(node, (child) => visit(child, isSubshell ? [...subshells, node.pos] : subshells));
     if (node.type !== 'Command' || !node.name) return;
-    const words = [node.name, ...node.args].map((word) => (word.type === 'Word' ? word.value : word.text));
+    const words = [node.name, ...node.args].map((word) =>
+      word.type === 'Word' ? word.value : word.text,
+    );
     commands.push({ words, subshells });
   };
   visit(parse(line), []);
@@ -23,7 +30,8 @@ export function commandsIn(line: string): ShellCommand[] {
 }
 
 /** Words that may stand before the name of the program that does the work. */
-const WRAPPER = /^(?:\w+=.*|-.*|\d+[smh]?|time|env|cross-env|command|exec|sudo|nice|nohup|timeout|xargs)$/s;
+const WRAPPER =
+  /^(?:\w+=.*|-.*|\d+[smh]?|time|env|cross-env|command|exec|sudo|nice|nohup|timeout|xargs)$/s;
 
 /** A command's words from its real program on, as `git commit` of `sudo timeout 5 git commit`. */
 export function unwrapped({ words }: ShellCommand): string[] {

@@ -7,9 +7,15 @@ import { isRunning } from './is-running.js';
 
 const STAGING = 'staging';
 
-/** Writes in the state folder and then moves, so that a kill leaves nothing half written where git would pick it up. */
+/**
+ * Writes in the state folder and then moves, so that a kill leaves nothing half written where git
+ * would pick it up.
+ */
 export function writeWhole(paths: ProjectPaths, file: string, content: string | Buffer): void {
-  const [staged, target] = [path.join(paths.state, STAGING, `${process.pid}`), path.join(paths.root, file)];
+  const [staged, target] = [
+    path.join(paths.state, STAGING, `${process.pid}`),
+    path.join(paths.root, file),
+  ];
   writeAtomic(staged, content);
   fs.mkdirSync(path.dirname(target), { recursive: true });
   try {

@@ -49,7 +49,9 @@ class EdgeBuffer {
   }
 
   toString(): string {
-    return this.head + (this.dropped > 0 ? `\n[${this.dropped} characters left out]\n` : '') + this.tail;
+    return (
+      this.head + (this.dropped > 0 ? `\n[${this.dropped} characters left out]\n` : '') + this.tail
+    );
   }
 }
 
@@ -63,24 +65,34 @@ function signalTree(child: ChildProcess, signal: NodeJS.Signals): void {
   try {
     if (!isWindows) process.kill(-pid, signal);
     // Windows soon gives the id of a process that has ended to another.
-    else if (isRunning(child)) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+    else if (isRunning(child))
+      spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
   } catch {
     // Already gone.
   }
 }
 
-/** Ends the tree if we are killed outright: the pipe to this shell then closes, and its `read` returns. */
+/**
+ * Ends the tree if we are killed outright: the pipe to this shell then closes, and its `read`
+ * returns.
+ */
 function watchOver(pid: number): ChildProcess | undefined {
   if (isWindows) return undefined;
   const script = `read line; kill -s TERM -- -${pid} && sleep 2 && kill -s KILL -- -${pid}`;
-  return spawn('/bin/sh', ['-c', script], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] }).on(
-    'error',
-    () => {},
-  );
+  return spawn('/bin/sh', ['-c', script], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  }).on('error', () => {});
 }
 
-/** Starts a shell line, or a program with its arguments and no shell. Nothing that it starts outlives it. */
-export function startCommand(command: string | readonly string[], options: CommandOptions): RunningCommand {
+/**
+ * Starts a shell line, or a program with its arguments and no shell. Nothing that it starts
+ * outlives it.
+ */
+export function startCommand(
+  command: string | readonly string[],
+  options: CommandOptions,
+): RunningCommand {
   const shell = typeof command === 'string';
   const [program = '', ...args] = shell ? [isWindows ? asOneCmdLine(command) : command] : command;
   const child = spawn(program, args, {
@@ -121,7 +133,8 @@ export function startCommand(command: string | readonly string[], options: Comma
     timedOut = true;
     void endTree();
   };
-  const timer = options.timeoutMs === undefined ? undefined : setTimeout(onTimeout, options.timeoutMs);
+  const timer =
+    options.timeoutMs === undefined ? undefined : setTimeout(onTimeout, options.timeoutMs);
   options.signal?.addEventListener('abort', endTree);
   if (options.signal?.aborted) void endTree();
 
@@ -144,11 +157,16 @@ export function startCommand(command: string | readonly string[], options: Comma
   };
 }
 
-export function runCommand(command: string | readonly string[], options: CommandOptions): Promise<CommandResult> {
+export function runCommand(
+  command: string | readonly string[],
+  options: CommandOptions,
+): Promise<CommandResult> {
   return startCommand(command, options).ended;
 }
 
-/** Opens a file or URL with the system's default program. Best effort: the caller prints it as well. */
+/**
+ * Opens a file or URL with the system's default program. Best effort: the caller prints it as well.
+ */
 export function openInViewer(target: string): void {
   const opener = isWindows ? 'explorer.exe' : os.platform() === 'darwin' ? 'open' : 'xdg-open';
   spawn(opener, [target], { detached: true, stdio: 'ignore' })

@@ -7,7 +7,10 @@ export const OWN_LINE_MARK = '<!-- cabinet-verify -->';
 const TASK_MASTER_FILE = /(^|\/)\.taskmaster\/tasks\/tasks\.json$/;
 const TASK_FIELDS = ['id', 'title', 'description', 'details', 'testStrategy', 'dependencies'];
 
-/** Task Master's own state, and the copy of each task that it writes again whenever a status changes. */
+/**
+ * Task Master's own state, and the copy of each task that it writes again whenever a status
+ * changes.
+ */
 export function isTaskToolState(file: string): boolean {
   return /(^|\/)\.taskmaster\/(state\.json|tasks\/task_[^/]*\.(txt|md))$/.test(file);
 }
@@ -20,15 +23,25 @@ export function mayHoldMarks(file: string): boolean {
 type Task = Record<string, unknown> & { subtasks?: Task[] };
 
 function demandsOf(task: Task): unknown[] {
-  return [...TASK_FIELDS.map((field) => String(task[field] ?? '')), (task.subtasks ?? []).map(demandsOf)];
+  return [
+    ...TASK_FIELDS.map((field) => String(task[field] ?? '')),
+    (task.subtasks ?? []).map(demandsOf),
+  ];
 }
 
-/** To set one status, Task Master rewrites its whole file: the layout, times, counts, and numbers as text. */
+/**
+ * To set one status, Task Master rewrites its whole file: the layout, times, counts, and numbers as
+ * text.
+ */
 function taskMasterDemands(text: string): string {
   try {
     const content = JSON.parse(text);
-    const tags: Record<string, { tasks?: Task[] }> = Array.isArray(content.tasks) ? { master: content } : content;
-    const lists = Object.entries(tags).flatMap(([tag, { tasks }]) => (tasks ? [[tag, tasks.map(demandsOf)]] : []));
+    const tags: Record<string, { tasks?: Task[] }> = Array.isArray(content.tasks)
+      ? { master: content }
+      : content;
+    const lists = Object.entries(tags).flatMap(([tag, { tasks }]) =>
+      tasks ? [[tag, tasks.map(demandsOf)]] : [],
+    );
     return JSON.stringify(lists.sort());
   } catch {
     // Our reader also takes comments and trailing commas, which Task Master never writes.

@@ -13,7 +13,10 @@ function wantsColor(stream: NodeJS.WriteStream, env: Env): boolean {
   return stream.isTTY === true && env.TERM !== 'dumb';
 }
 
-/** Breaks at spaces. A word longer than the width, such as a path, stays whole so that it can be copied. */
+/**
+ * Breaks at spaces. A word longer than the width, such as a path, stays whole so that it can be
+ * copied.
+ */
 function wrap(line: string, width: number): string[] {
   const lines: string[] = [];
   let rest = line;
@@ -32,7 +35,10 @@ function withoutWorkflowCommands(text: string): string {
   return text.replace(/^(\s*):(?=:)/gm, '$1: ').replaceAll('##[', '## [');
 }
 
-/** An output stream that knows its colours and width, and can hold lines back while a prompt is open. */
+/**
+ * An output stream that knows its colours and width, and can hold lines back while a prompt is
+ * open.
+ */
 export class Terminal {
   readonly c: Colors;
   private held: string[] | undefined;
@@ -46,7 +52,9 @@ export class Terminal {
 
   /** Infinite where no person is watching, so that logs keep their lines whole. */
   get width(): number {
-    return this.stream.isTTY && this.stream.columns > 0 ? this.stream.columns : Number.POSITIVE_INFINITY;
+    return this.stream.isTTY && this.stream.columns > 0
+      ? this.stream.columns
+      : Number.POSITIVE_INFINITY;
   }
 
   /** Writes a line as it is. Outside text must have been through `printable`. */
@@ -58,14 +66,21 @@ export class Terminal {
   /** Writes outside text safely, wrapped, after `lead` and then indented to match it. */
   text(
     text: string,
-    { lead = '', paint = String, paintLead = paint }: { lead?: string; paint?: Paint; paintLead?: Paint } = {},
+    {
+      lead = '',
+      paint = String,
+      paintLead = paint,
+    }: { lead?: string; paint?: Paint; paintLead?: Paint } = {},
   ): void {
     const width = Math.max(16, this.width - lead.length - 1);
     const lines = printable(text)
       .split('\n')
       .flatMap((line) => wrap(line, width));
     lines.forEach((line, index) => {
-      const start = index === 0 ? lead.replace(/\S(.*\S)?/, (mark) => paintLead(mark)) : ' '.repeat(lead.length);
+      const start =
+        index === 0
+          ? lead.replace(/\S(.*\S)?/, (mark) => paintLead(mark))
+          : ' '.repeat(lead.length);
       this.line(line ? start + paint(line) : start.trimEnd());
     });
   }

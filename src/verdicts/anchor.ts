@@ -1,4 +1,5 @@
-// Questions with the same words and no id of their own are told apart by what was done just before each.
+// Questions with the same words and no id of their own are told apart by what was done just before
+// each.
 import { shortHash } from '../core/hash.js';
 import type { Scenario, Step } from '../core/scenario.js';
 
@@ -21,8 +22,14 @@ function sharedActions(a: string, b: string): number {
 }
 
 /** The one candidate whose actions fit an anchor best, if there is one. */
-export function stepAtAnchor(scenario: Scenario, candidates: readonly Step[], anchor: string): Step | undefined {
-  const fits = candidates.map((step) => sharedActions(anchor, anchorOf(scenario, scenario.steps.indexOf(step))));
+export function stepAtAnchor(
+  scenario: Scenario,
+  candidates: readonly Step[],
+  anchor: string,
+): Step | undefined {
+  const fits = candidates.map((step) =>
+    sharedActions(anchor, anchorOf(scenario, scenario.steps.indexOf(step))),
+  );
   const best = Math.max(1, ...fits);
   const [step, ...others] = candidates.filter((_, at) => fits[at] === best);
   return others.length === 0 ? step : undefined;

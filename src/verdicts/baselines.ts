@@ -1,5 +1,6 @@
-// A baseline is a verdict, with its evidence, that may stand for a check's screen. A check can have several: its screen
-// may have two renderings, or differ from branch to branch. A sign-off is a baseline that is kept in git.
+// A baseline is a verdict, with its evidence, that may stand for a check's screen. A check can have
+// several: its screen may have two renderings, or differ from branch to branch. A sign-off is a
+// baseline that is kept in git.
 import { groupBy } from '../core/collections.js';
 import type { Row } from '../core/entries.js';
 import { systemOf } from '../core/evidence.js';
@@ -15,37 +16,54 @@ export function wasSeenOn(history: History, baseline: Row, code: string | undefi
   return [...sightings].some((seen) => seen.sameAs === baseline.id);
 }
 
-/** A pass that replaces an issue counts too, because a clone may have that pass without the issue. */
+/**
+ * A pass that replaces an issue counts too, because a clone may have that pass without the issue.
+ */
 function isOrReplacesIssue(row: Row): boolean {
   return row.verdict === 'human:I' || (row.replaces?.some((id) => id !== row.corrects) ?? false);
 }
 
-/** Reporting an issue cancels the screen's earlier passes, except a sign-off of other code whose screen differs from it. */
+/**
+ * Reporting an issue cancels the screen's earlier passes, except a sign-off of other code whose
+ * screen differs from it.
+ */
 function cancels(history: History, issue: Row, pass: Row): boolean {
-  const isSpared = history.signedOff.has(pass.id) && issue.code !== pass.code && issue.differsFrom?.includes(pass.id);
+  const isSpared =
+    history.signedOff.has(pass.id) &&
+    issue.code !== pass.code &&
+    issue.differsFrom?.includes(pass.id);
   return byOrder(pass, issue) < 0 && !isSpared;
 }
 
 /**
- * The baselines among one check's verdicts, newest first: the latest verdict, any sign-off that is checked out, and any
- * verdict that was seen on the same code as the latest or on today's `code`, unless a sign-off supersedes it.
+ * The baselines among one check's verdicts, newest first: the latest verdict, any sign-off that is
+ * checked out, and any verdict that was seen on the same code as the latest or on today's `code`,
+ * unless a sign-off supersedes it.
  */
 export function baselinesAmong(history: History, verdicts: readonly Row[], code?: string): Row[] {
-  const standing = verdicts.filter(({ id }) => !history.verdicts.isCorrected(id)).sort((a, b) => byOrder(b, a));
+  const standing = verdicts
+    .filter(({ id }) => !history.verdicts.isCorrected(id))
+    .sort((a, b) => byOrder(b, a));
   const [latest] = standing;
   if (!latest) return [];
   const issues = standing.filter(isOrReplacesIssue);
   // Outside git the fingerprint leaves out the app, so equal fingerprints prove nothing.
   const isOnSameCode = (row: Row) =>
-    row.gitSha !== 'unknown' && (wasSeenOn(history, row, latest.code) || wasSeenOn(history, row, code));
+    row.gitSha !== 'unknown' &&
+    (wasSeenOn(history, row, latest.code) || wasSeenOn(history, row, code));
   const signedOff = standing.filter((row) => history.signedOff.has(row.id));
-  // Without this, a merge that brings back the old code would bring back the baseline that a sign-off replaced.
+  // Without this, a merge that brings back the old code would bring back the baseline that a
+  // sign-off replaced.
   const isSuperseded = (row: Row) =>
     signedOff.some(
-      (later) => byOrder(row, later) < 0 && !wasSeenOn(history, row, later.code) && !wasSeenOn(history, later, code),
+      (later) =>
+        byOrder(row, later) < 0 &&
+        !wasSeenOn(history, row, later.code) &&
+        !wasSeenOn(history, later, code),
     );
   const isKept = (row: Row) =>
-    row.topic === 'walkthrough' && (signedOff.includes(row) || (isOnSameCode(row) && !isSuperseded(row)));
+    row.topic === 'walkthrough' &&
+    (signedOff.includes(row) || (isOnSameCode(row) && !isSuperseded(row)));
   return standing.filter(
     (row) =>
       row.verdict !== 'human:I' &&
@@ -55,7 +73,9 @@ export function baselinesAmong(history: History, verdicts: readonly Row[], code?
   );
 }
 
-/** A check id's verdicts, in one list for each pathHash, context, example row and operating system. */
+/**
+ * A check id's verdicts, in one list for each pathHash, context, example row and operating system.
+ */
 export function verdictsByPlace({ verdicts }: CheckHistory): Row[][] {
   const placeOf = (row: Row) => `${row.pathHash} ${row.context} ${row.exampleKey} ${systemOf(row)}`;
   return [...groupBy(verdicts.values(), placeOf).values()];

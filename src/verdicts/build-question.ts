@@ -14,14 +14,18 @@ function factsOnEvidence(evidence: Evidence | null | undefined): Fact[] {
   return textFacts(
     evidence?.selector && `The picture shows only ${evidence.selector}.`,
     evidence?.masked && `Pink boxes hide what is masked: ${evidence.masked.join(', ')}.`,
-    evidence?.flaw === 'never-still' && 'The screen never stopped changing. The picture shows one moment of it.',
-    evidence?.flaw === 'too-tall' && 'The page is too large to show whole. Ask about one element of it instead.',
+    evidence?.flaw === 'never-still' &&
+      'The screen never stopped changing. The picture shows one moment of it.',
+    evidence?.flaw === 'too-tall' &&
+      'The page is too large to show whole. Ask about one element of it instead.',
   );
 }
 
 /** The same page can differ by a few pixels from one system or browser build to the next. */
 function factsOnRenderer(baseline: Evidence, current: Evidence): Fact[] {
-  const [before, now] = [baseline, current].map(({ renderer }) => renderer && `${renderer.browser} on ${renderer.os}`);
+  const [before, now] = [baseline, current].map(
+    ({ renderer }) => renderer && `${renderer.browser} on ${renderer.os}`,
+  );
   if (!before || !now || before === now) return [];
   return textFacts(
     `Another operating system or browser build may draw the same page differently. The judged picture came from ${before}; this one from ${now}.`,
@@ -33,16 +37,21 @@ type Shown = Pick<Question, 'views' | 'findings' | 'changes'> & { isComplete?: b
 /** For two captures that cannot be compared: each view whole, beside the earlier one. */
 function sideBySide(store: EvidenceStore, baseline: Evidence, { views, findings }: Shown): Shown {
   const earlier = viewsOf(baseline, (hash) => store.pathOf(hash));
-  const text = 'What has changed could not be worked out. Compare each whole picture with the earlier one.';
+  const text =
+    'What has changed could not be worked out. Compare each whole picture with the earlier one.';
   const counterpart = (view: Shown['views'][number]) =>
-    earlier.find(({ label }) => label === view.label) ?? (view === mainView(views) ? mainView(earlier) : undefined);
+    earlier.find(({ label }) => label === view.label) ??
+    (view === mainView(views) ? mainView(earlier) : undefined);
   return {
     views: views.map((view) => ({ ...view, earlierPath: counterpart(view)?.path })),
     findings: [...findings, { kind: 'omission', text }],
   };
 }
 
-/** The question for a request that cannot reuse a pass: its pictures, what has changed, and the earlier verdicts. */
+/**
+ * The question for a request that cannot reuse a pass: its pictures, what has changed, and the
+ * earlier verdicts.
+ */
 export async function buildQuestion(
   { store, comparer }: { store: EvidenceStore; comparer: Comparer },
   { row, question }: VerdictRequest,
@@ -51,7 +60,8 @@ export async function buildQuestion(
   const { evidence } = row;
   const { issues } = held;
   const last = verdict ?? held.outdated;
-  const baseline = screen === 'changed' || screen === 'older-capture' ? verdict?.evidence : undefined;
+  const baseline =
+    screen === 'changed' || screen === 'older-capture' ? verdict?.evidence : undefined;
   let shown: Shown = {
     views: question.views ?? viewsOf(evidence, (hash) => store.pathOf(hash)),
     findings: findingsOf(evidence),
@@ -66,7 +76,9 @@ export async function buildQuestion(
     ...pictures,
     mayJoinGroup: (isComplete && wouldBeFresh) || undefined,
     files: [
-      ...(evidence?.clip ? [{ name: 'Clip of the steps', path: store.pathOf(evidence.clip, 'clip.svg') }] : []),
+      ...(evidence?.clip
+        ? [{ name: 'Clip of the steps', path: store.pathOf(evidence.clip, 'clip.svg') }]
+        : []),
       ...(question.files ?? []),
     ],
     checkId: row.checkId,
@@ -79,6 +91,8 @@ export async function buildQuestion(
       ...factsOnEvidence(evidence),
       ...(baseline && evidence ? factsOnRenderer(baseline, evidence) : []),
     ],
-    earlier: [...issues, ...(last && !issues.some(({ id }) => id === last.id) ? [last] : [])].map(verdictOf),
+    earlier: [...issues, ...(last && !issues.some(({ id }) => id === last.id) ? [last] : [])].map(
+      verdictOf,
+    ),
   });
 }

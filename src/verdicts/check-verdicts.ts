@@ -14,7 +14,9 @@ export interface CheckVerdicts {
   issues: Row[];
   /** Newest first. */
   baselines: Row[];
-  /** The latest real verdict for these steps and this context. It is no baseline if it is an issue. */
+  /**
+   * The latest real verdict for these steps and this context. It is no baseline if it is an issue.
+   */
   latest?: Row;
   /** When there is no `latest`: the latest real verdict under other steps or another context. */
   outdated?: Row;
@@ -31,8 +33,8 @@ export function doubtOn(history: History, row: Row): Damage | undefined {
 const orAll = (preferred: Row[], all: Row[]) => (preferred.length > 0 ? preferred : all);
 
 /**
- * Given today's `evidence`, a verdict from the same operating system goes before one from another. `code` is today's
- * fingerprint.
+ * Given today's `evidence`, a verdict from the same operating system goes before one from another.
+ * `code` is today's fingerprint.
  */
 export function verdictsOn(
   history: History,
@@ -46,7 +48,9 @@ export function verdictsOn(
   const follows = (row: Row) => issueFollows(row, check, siblings);
   const issues = [...old.issues, ...[...held.issues.values()].filter(follows)];
 
-  const verdicts = [...held.verdicts.values()].filter(({ id }) => !history.verdicts.isCorrected(id));
+  const verdicts = [...held.verdicts.values()].filter(
+    ({ id }) => !history.verdicts.isCorrected(id),
+  );
   const anywhere = verdicts.filter((row) => isSameCheck(row, check));
   const here = orAll(
     anywhere.filter((row) => systemOf(check) && systemOf(row) === systemOf(check)),
@@ -60,7 +64,9 @@ export function verdictsOn(
   const latest = latestOf(pool);
   return {
     issues: issues.filter(({ id }) => !history.verdicts.isReplaced(id)).sort(byOrder),
-    baselines: baselinesAmong(history, pool, code).filter((row) => row === latest || !doubtOn(history, row)),
+    baselines: baselinesAmong(history, pool, code).filter(
+      (row) => row === latest || !doubtOn(history, row),
+    ),
     latest,
     outdated: latest ? undefined : latestOf([...verdicts.filter(follows), ...held.from02.values()]),
   };
@@ -72,7 +78,9 @@ export function allStandingIssues(history: History): Row[] {
     .allChecks()
     .flatMap((held) => [
       ...held.issues.values(),
-      ...[...held.from02.values()].filter((row) => standingFrom02(held, row.pathHash).issues.includes(row)),
+      ...[...held.from02.values()].filter((row) =>
+        standingFrom02(held, row.pathHash).issues.includes(row),
+      ),
     ])
     .filter(({ id }) => !history.verdicts.isReplaced(id))
     .sort(byOrder);

@@ -10,5 +10,8 @@ const compare: Comparer = (...args) => here(...args).catch((error) => Promise.re
 
 createBirpc(
   { compare },
-  { post: (message) => parentPort?.postMessage(message), on: (receive) => void parentPort?.on('message', receive) },
+  {
+    post: (message) => parentPort?.postMessage(message),
+    on: (receive) => void parentPort?.on('message', receive),
+  },
 );

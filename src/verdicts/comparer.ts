@@ -1,4 +1,5 @@
-// Where pictures are compared: in this thread, or in one that leaves this free to drive other scenarios.
+// Where pictures are compared: in this thread, or in one that leaves this free to drive other
+// scenarios.
 
 import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
@@ -27,7 +28,10 @@ export function comparerIn(store: EvidenceStore): Comparer {
   };
 }
 
-/** Comparing can never end a run: the caller goes on with `fallback`. Only a full disk must, since nothing can be recorded. */
+/**
+ * Comparing can never end a run: the caller goes on with `fallback`. Only a full disk must, since
+ * nothing can be recorded.
+ */
 export function orElse<T>(fallback: T): (error: unknown) => T {
   return (error) => {
     if (isDiskFull(error)) throw error;
@@ -37,7 +41,8 @@ export function orElse<T>(fallback: T): (error: unknown) => T {
 
 /** Then no picture needs decoding. */
 function haveSameFiles(baseline: Evidence, current: Evidence): boolean {
-  const files = ({ views }: Evidence) => views.map(({ picture, plain }) => `${picture} ${plain}`).join();
+  const files = ({ views }: Evidence) =>
+    views.map(({ picture, plain }) => `${picture} ${plain}`).join();
   return files(baseline) === files(current);
 }
 
@@ -47,7 +52,10 @@ export function comparerInThread(paths: StorePaths): Comparer {
   let thread: { worker: Worker; rpc: BirpcReturn<{ compare: Comparer }> } | undefined;
   let underWay = 0;
   const start = () => {
-    const worker = new Worker(builtFile('verdicts/comparer-thread'), { workerData: paths, execArgv: [] });
+    const worker = new Worker(builtFile('verdicts/comparer-thread'), {
+      workerData: paths,
+      execArgv: [],
+    });
     const rpc = createBirpc<{ compare: Comparer }>(
       {},
       {
@@ -63,7 +71,8 @@ export function comparerInThread(paths: StorePaths): Comparer {
     return { worker, rpc };
   };
   return async (name, baseline, current) => {
-    if (name !== 'describeChange' && haveSameFiles(baseline, current)) return here(name, baseline, current);
+    if (name !== 'describeChange' && haveSameFiles(baseline, current))
+      return here(name, baseline, current);
     thread ??= start();
     const { worker, rpc } = thread;
     underWay++;

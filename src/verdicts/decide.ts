@@ -1,5 +1,5 @@
-// The one rule that says whether a verdict holds. Runs, status, sign-off and gates all call it. They differ only in how
-// they know today's screen, and in their policy.
+// The one rule that says whether a verdict holds. Runs, status, sign-off and gates all call it.
+// They differ only in how they know today's screen, and in their policy.
 import { type CodeState, recordedCode } from '../core/code-state.js';
 import { isHumanPass, type Row } from '../core/entries.js';
 import { cameThroughAgent } from '../core/origin.js';
@@ -8,7 +8,10 @@ import type { History } from '../ledger/history/history.js';
 import { wasSeenOn } from './baselines.js';
 import { type CheckVerdicts, doubtOn } from './check-verdicts.js';
 
-/** How today's screen compares with a verdict's. With `no-picture`, the code is compared in its place. */
+/**
+ * How today's screen compares with a verdict's. With `no-picture`, the code is compared in its
+ * place.
+ */
 export type ScreenComparison = keyof typeof SCREEN_REASONS;
 
 const SCREEN_REASONS = {
@@ -38,9 +41,14 @@ export interface Policy {
   /** Anything but `on` has the question asked whatever else holds. */
   reuse: 'on' | 'off' | 'always-ask';
   agentPasses?: boolean;
-  /** Deferred runs accept a person's skip, or a check that does not apply would stay open for ever. */
+  /**
+   * Deferred runs accept a person's skip, or a check that does not apply would stay open for ever.
+   */
   skips?: boolean;
-  /** Any answer to a deferred question, whoever gave it. Without this, `done --defer` would ask again for ever. */
+  /**
+   * Any answer to a deferred question, whoever gave it. Without this, `done --defer` would ask
+   * again for ever.
+   */
   deferredAnswers?: boolean;
   /** The fingerprint outside git, where it covers only the project's steps. */
   partialFingerprint?: boolean;
@@ -49,10 +57,17 @@ export interface Policy {
 }
 
 /** For a report of where a check stands. */
-export const REPORTING: Policy = { reuse: 'on', agentPasses: true, skips: true, partialFingerprint: true };
+export const REPORTING: Policy = {
+  reuse: 'on',
+  agentPasses: true,
+  skips: true,
+  partialFingerprint: true,
+};
 
 export interface Decision {
-  /** The verdict that is about today's screen or, failing that, the one to compare the screen with. */
+  /**
+   * The verdict that is about today's screen or, failing that, the one to compare the screen with.
+   */
   verdict?: Row;
   screen: ScreenComparison;
   /** Whether `verdict` is about what is there now. */
@@ -63,23 +78,41 @@ export interface Decision {
   asks?: { reason: Reason; why: string };
 }
 
-/** A row with no fingerprint knows only its commit, which describes the code only if nothing has been edited since. */
+/**
+ * A row with no fingerprint knows only its commit, which describes the code only if nothing has
+ * been edited since.
+ */
 export function isSameCode(row: Pick<Row, 'code' | 'gitSha'>, code: CodeState): boolean {
   if (row.code) return row.code === code.fingerprint;
   return code.clean && code.gitSha !== 'unknown' && row.gitSha === code.gitSha;
 }
 
-function differenceFrom(verdict: Row, now: Observation, acceptsAnyFingerprint: boolean): Reason | undefined {
-  if (now.description !== undefined && verdict.description !== now.description) return 'question-changed';
+function differenceFrom(
+  verdict: Row,
+  now: Observation,
+  acceptsAnyFingerprint: boolean,
+): Reason | undefined {
+  if (now.description !== undefined && verdict.description !== now.description)
+    return 'question-changed';
   const screen = now.screens.get(verdict) ?? 'changed';
   if (screen !== 'no-picture') return SCREEN_REASONS[screen];
   if (!now.code.inGit && !acceptsAnyFingerprint) return 'outside-git';
   return isSameCode(verdict, now.code) ? undefined : 'code-changed';
 }
 
-function weigh(history: History, verdict: Row, held: CheckVerdicts, now: Observation, policy: Policy): Decision {
+function weigh(
+  history: History,
+  verdict: Row,
+  held: CheckVerdicts,
+  now: Observation,
+  policy: Policy,
+): Decision {
   const isTakenAsGiven = Boolean(policy.deferredAnswers && verdict.answers);
-  const difference = differenceFrom(verdict, now, isTakenAsGiven || Boolean(policy.partialFingerprint));
+  const difference = differenceFrom(
+    verdict,
+    now,
+    isTakenAsGiven || Boolean(policy.partialFingerprint),
+  );
   const isAcceptedSkip = isTakenAsGiven || (policy.skips && verdict.by === 'person');
   const doubt = doubtOn(history, verdict);
   const found: (Reason | false | undefined)[] = [
@@ -99,7 +132,9 @@ function weigh(history: History, verdict: Row, held: CheckVerdicts, now: Observa
     screen: now.screens.get(verdict) ?? 'no-picture',
     matches: !difference,
     objections,
-    asks: main && askedBecause(main, main === 'damaged-ledger' ? `${doubt?.file}:${doubt?.line}` : undefined),
+    asks:
+      main &&
+      askedBecause(main, main === 'damaged-ledger' ? `${doubt?.file}:${doubt?.line}` : undefined),
   };
 }
 
@@ -109,26 +144,43 @@ function whyNoVerdict({ issues, outdated }: CheckVerdicts, now: Observation): Re
   return outdated.pathHash === now.pathHash ? 'context-changed' : 'steps-changed';
 }
 
-/** A verdict holds exactly when no issue stands, and the steps and the screen are what its judge saw. */
-export function decide(history: History, held: CheckVerdicts, now: Observation, policy: Policy): Decision {
+/**
+ * A verdict holds exactly when no issue stands, and the steps and the screen are what its judge
+ * saw.
+ */
+export function decide(
+  history: History,
+  held: CheckVerdicts,
+  now: Observation,
+  policy: Policy,
+): Decision {
   const weighed = (verdict: Row) => weigh(history, verdict, held, now, policy);
   const matching = held.baselines
     .filter((baseline) => now.screens.has(baseline))
     .map(weighed)
     .filter(({ matches }) => matches);
   // An agent's pass takes nothing away from a person's earlier pass of the same screen.
-  const isFromAgent = ({ asks }: Decision) => asks?.reason === 'agent-only' || asks?.reason === 'not-first-hand';
+  const isFromAgent = ({ asks }: Decision) =>
+    asks?.reason === 'agent-only' || asks?.reason === 'not-first-hand';
   const newest = matching.find((decision) => !isFromAgent(decision)) ?? matching[0];
   if (newest) return newest;
-  // After a branch switch, the latest verdict is of the other branch, and no measure of what has changed here.
-  const nearest = held.baselines.find((baseline) => wasSeenOn(history, baseline, now.code.fingerprint)) ?? held.latest;
+  // After a branch switch, the latest verdict is of the other branch, and no measure of what has
+  // changed here.
+  const nearest =
+    held.baselines.find((baseline) => wasSeenOn(history, baseline, now.code.fingerprint)) ??
+    held.latest;
   if (nearest) return weighed(nearest);
   const reason = whyNoVerdict(held, now);
   return { screen: 'no-picture', matches: false, objections: [reason], asks: askedBecause(reason) };
 }
 
 /** What would still speak against a verdict if today's screen were the one that its judge saw. */
-export function objectionsIfUnchanged(history: History, verdict: Row, held: CheckVerdicts, policy: Policy): Reason[] {
+export function objectionsIfUnchanged(
+  history: History,
+  verdict: Row,
+  held: CheckVerdicts,
+  policy: Policy,
+): Reason[] {
   const code = recordedCode(verdict.gitSha, verdict.code);
   const now = { pathHash: verdict.pathHash, code, screens: new Map([[verdict, 'same' as const]]) };
   return weigh(history, verdict, held, now, policy).objections;

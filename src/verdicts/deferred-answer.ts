@@ -1,8 +1,14 @@
-// The rules for an answer that comes after the run asked: to a deferred question, or as a correction.
+// The rules for an answer that comes after the run asked: to a deferred question, or as a
+// correction.
 
 import path from 'node:path';
 import { isHumanPass, type Row, type Verdict, verdictOf } from '../core/entries.js';
-import { mainPictureOf, type StoredFile, storedFileNamed, storedFilesOf } from '../core/evidence.js';
+import {
+  mainPictureOf,
+  type StoredFile,
+  storedFileNamed,
+  storedFilesOf,
+} from '../core/evidence.js';
 import { type Answer, describeVerdict, VERDICT_CHOICES } from '../core/question.js';
 import type { EvidenceStore } from '../ledger/evidence-store.js';
 import type { History } from '../ledger/history/history.js';
@@ -20,8 +26,12 @@ interface LedgerAccess {
 
 /** What its judge was shown. In a group, that is the cut-outs of its changes. */
 function filesShown(asked: Row, isInGroup: boolean): StoredFile[] {
-  const cutOuts = isInGroup ? (asked.changes ?? []).flatMap(({ before, after }) => [before, after]) : [];
-  const named = cutOuts.flatMap((cutOut) => (cutOut && storedFileNamed(path.basename(cutOut.path))) ?? []);
+  const cutOuts = isInGroup
+    ? (asked.changes ?? []).flatMap(({ before, after }) => [before, after])
+    : [];
+  const named = cutOuts.flatMap(
+    (cutOut) => (cutOut && storedFileNamed(path.basename(cutOut.path))) ?? [],
+  );
   return [...storedFilesOf(asked.evidence), ...named];
 }
 
@@ -30,7 +40,8 @@ function objectionTo(
   given: Pick<Row, 'verdict' | 'by' | 'group'>,
   store: EvidenceStore,
 ): string | undefined {
-  if (asked.by === 'person' && given.by === 'agent') return "An agent cannot correct a person's verdict.";
+  if (asked.by === 'person' && given.by === 'agent')
+    return "An agent cannot correct a person's verdict.";
   if (asked.verdict === 'human:I' && asked.policy?.issueIsFinal) return asked.policy.issueIsFinal;
   if (asked.verdict === 'human:I' && given.verdict === 'human:S')
     return 'Only a pass takes back an I. Answer P or N, or leave the I as it is.';
@@ -43,15 +54,22 @@ function objectionTo(
 }
 
 /** Shows a judge what they had not seen, and how to answer again in the knowledge of it. */
-export function refuseAsStale(unseen: readonly Row[], latest: Row, { route }: Pick<Answer, 'route'>): Refusal {
+export function refuseAsStale(
+  unseen: readonly Row[],
+  latest: Row,
+  { route }: Pick<Answer, 'route'>,
+): Refusal {
   const verdicts = unseen.map((row) => describeVerdict(verdictOf(row))).join('; ');
   const remedy = route === 'page' ? '' : ` To replace it, answer again with --seen "${latest.id}".`;
-  return { refused: `A verdict that you have not seen came first. ${verdicts.replace(/\.?$/, '.')}${remedy}` };
+  return {
+    refused: `A verdict that you have not seen came first. ${verdicts.replace(/\.?$/, '.')}${remedy}`,
+  };
 }
 
 /**
- * Records a verdict in place of a deferred row or an earlier answer: on its picture and code, whatever changed since.
- * `seen` is the id of the latest verdict that its judge was shown, and empty for none. An I is never too late.
+ * Records a verdict in place of a deferred row or an earlier answer: on its picture and code,
+ * whatever changed since. `seen` is the id of the latest verdict that its judge was shown, and
+ * empty for none. An I is never too late.
  */
 export function recordDeferredAnswer(
   { history, store, writer }: LedgerAccess,
@@ -60,11 +78,14 @@ export function recordDeferredAnswer(
   seen: string | undefined,
 ): Row | Refusal {
   const isVerdict = VERDICT_CHOICES.some(({ value }) => value === answer.choice);
-  // A choice of the question's own neither passes nor fails by itself: its asker reads it from `data`.
+  // A choice of the question's own neither passes nor fails by itself: its asker reads it from
+  // `data`.
   const given = isVerdict ? answer : { ...answer, choice: 'S' };
   const late = unseenVerdicts(history, asked);
   const known = issuesKnownTo(given, asked, late, seen);
-  const unseen = late.issues.filter((issue) => !known.includes(issue) && !history.verdicts.isReplaced(issue.id));
+  const unseen = late.issues.filter(
+    (issue) => !known.includes(issue) && !history.verdicts.isReplaced(issue.id),
+  );
   const isBehind = unseen.length > 0 || (seen !== undefined && seen !== late.latest?.id);
   const isBarred = asked.by === 'person' && given.by === 'agent';
   if (late.latest && isBehind && given.choice !== 'I' && !isBarred)

@@ -2,19 +2,28 @@ import type { Row } from '../core/entries.js';
 import { shortHash } from '../core/hash.js';
 import type { Example, Scenario, Step } from '../core/scenario.js';
 
-/** Says which check this is. Whether an earlier verdict still describes it is for the freshness rule. */
+/**
+ * Says which check this is. Whether an earlier verdict still describes it is for the freshness
+ * rule.
+ */
 export type Identity = Pick<
   Row,
   'scenarioFile' | 'checkId' | 'pathHash' | 'context' | 'scenario' | 'example' | 'exampleKey'
 >;
 
-export function identityOf(scenario: Scenario, step: Step, display: { browser: string; viewport: string }): Identity {
+export function identityOf(
+  scenario: Scenario,
+  step: Step,
+  display: { browser: string; viewport: string },
+): Identity {
   return {
     scenarioFile: scenario.file,
     checkId: step.checkId,
     pathHash: step.pathHash,
     context: shortHash(
-      [step.background, scenario.role, display.browser, display.viewport].concat(scenario.variant ?? []).join('\n'),
+      [step.background, scenario.role, display.browser, display.viewport]
+        .concat(scenario.variant ?? [])
+        .join('\n'),
     ),
     scenario: scenario.key,
     example: scenario.example,
@@ -35,10 +44,15 @@ function isSameRow(a: Example, b: Example): boolean {
 }
 
 /**
- * An I follows its file, check id and example row through edits. Where a file uses one id twice, it stays with the check
- * that has the better claim, so that a pass on the other cannot clear it. `siblings` are the file's scenarios today.
+ * An I follows its file, check id and example row through edits. Where a file uses one id twice, it
+ * stays with the check that has the better claim, so that a pass on the other cannot clear it.
+ * `siblings` are the file's scenarios today.
  */
-export function issueFollows(issue: Identity, check: Identity, siblings: readonly Scenario[]): boolean {
+export function issueFollows(
+  issue: Identity,
+  check: Identity,
+  siblings: readonly Scenario[],
+): boolean {
   if (
     issue.example &&
     check.example &&
@@ -53,8 +67,10 @@ export function issueFollows(issue: Identity, check: Identity, siblings: readonl
   const hasItsSteps = (scenario: Scenario | undefined) =>
     stepsWithId(scenario).some((step) => step.pathHash === issue.pathHash);
   const owner = siblings.find((scenario) => scenario.key === issue.scenario);
-  if (issue.scenario === check.scenario) return issue.pathHash === check.pathHash || !hasItsSteps(owner);
+  if (issue.scenario === check.scenario)
+    return issue.pathHash === check.pathHash || !hasItsSteps(owner);
   if (!owner) return issue.pathHash === check.pathHash || !siblings.some(hasItsSteps);
-  const movedHere = stepsWithId(siblings.find((scenario) => scenario.key === check.scenario)).length > 0;
+  const movedHere =
+    stepsWithId(siblings.find((scenario) => scenario.key === check.scenario)).length > 0;
   return movedHere && stepsWithId(owner).length === 0;
 }

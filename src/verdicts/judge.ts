@@ -1,10 +1,18 @@
-// The one place that writes a judge's verdict to the ledger, whoever asked and however it was answered.
+// The one place that writes a judge's verdict to the ledger, whoever asked and however it was
+// answered.
 import path from 'node:path';
 import { isHumanPass, REUSE_NOTE_PREFIX, type Row, type Verdict } from '../core/entries.js';
 import type { Host } from '../core/host.js';
 import { type Origin, originIn } from '../core/origin.js';
 import { portablePath } from '../core/project-paths.js';
-import { type Answer, isAnswer, type NoAnswer, type Question, type Reply, withPaths } from '../core/question.js';
+import {
+  type Answer,
+  isAnswer,
+  type NoAnswer,
+  type Question,
+  type Reply,
+  withPaths,
+} from '../core/question.js';
 import type { Scenario } from '../core/scenario.js';
 import type { EvidenceStore } from '../ledger/evidence-store.js';
 import type { LedgerWriter, RowBase } from '../ledger/writer.js';
@@ -21,7 +29,11 @@ export interface JudgeContext extends AssessContext {
   readonly store: EvidenceStore;
   /** Hears of verdicts that are recorded outside the run, until the returned function is called. */
   onLearn(listener: (row: Row) => void): () => void;
-  ask<T>(question: Question, record: (reply: Reply) => T | Promise<T>, signal?: AbortSignal): Promise<T>;
+  ask<T>(
+    question: Question,
+    record: (reply: Reply) => T | Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T>;
 }
 
 function idsOf(rows: readonly Row[]): string[] | undefined {
@@ -29,16 +41,23 @@ function idsOf(rows: readonly Row[]): string[] | undefined {
 }
 
 /**
- * Records a P, I, S or N. A pass replaces the I verdicts that its judge was shown. An agent's pass replaces a person's I
- * only where that row's policy allows it.
+ * Records a P, I, S or N. A pass replaces the I verdicts that its judge was shown. An agent's pass
+ * replaces a person's I only where that row's policy allows it.
  */
-export function recordAnswer(ledger: LedgerWriter, row: RowBase, answer: Answer, shownIssues: readonly Row[]): Row {
+export function recordAnswer(
+  ledger: LedgerWriter,
+  row: RowBase,
+  answer: Answer,
+  shownIssues: readonly Row[],
+): Row {
   const verdict = `human:${answer.choice}` as Verdict;
-  const mayClear = (issue: Row) => answer.by === 'person' || issue.by === 'agent' || issue.policy?.agentMayClear;
+  const mayClear = (issue: Row) =>
+    answer.by === 'person' || issue.by === 'agent' || issue.policy?.agentMayClear;
   // A judge who adds to the note of their own I still has one I.
   const isAmended = (issue: Row) =>
     verdict === 'human:I' && askingRowId(issue) === row.answers && isSameJudge(issue, answer);
-  const isReplaced = (issue: Row) => (isHumanPass({ verdict }) ? mayClear(issue) : isAmended(issue));
+  const isReplaced = (issue: Row) =>
+    isHumanPass({ verdict }) ? mayClear(issue) : isAmended(issue);
   return ledger.recordJudgement({
     ...row,
     verdict,
@@ -54,11 +73,37 @@ export function recordAnswer(ledger: LedgerWriter, row: RowBase, answer: Answer,
   });
 }
 
-/** Closes an I whose check is gone. It passes nothing, so the check is asked again if it comes back. */
-export function recordRetirement(ledger: LedgerWriter, issue: Row, { choice, ...judge }: Answer): Row {
-  const { scenarioFile, scenarioTitle, scenario, checkId, pathHash, context, example, exampleKey, description } = issue;
+/**
+ * Closes an I whose check is gone. It passes nothing, so the check is asked again if it comes back.
+ */
+export function recordRetirement(
+  ledger: LedgerWriter,
+  issue: Row,
+  { choice, ...judge }: Answer,
+): Row {
+  const {
+    scenarioFile,
+    scenarioTitle,
+    scenario,
+    checkId,
+    pathHash,
+    context,
+    example,
+    exampleKey,
+    description,
+  } = issue;
   return ledger.recordJudgement({
-    ...{ scenarioFile, scenarioTitle, scenario, checkId, pathHash, context, example, exampleKey, description },
+    ...{
+      scenarioFile,
+      scenarioTitle,
+      scenario,
+      checkId,
+      pathHash,
+      context,
+      example,
+      exampleKey,
+      description,
+    },
     ...judge,
     verdict: 'human:S',
     replaces: [issue.id],
@@ -67,7 +112,12 @@ export function recordRetirement(ledger: LedgerWriter, issue: Row, { choice, ...
 }
 
 export function recordNoAnswer(ledger: LedgerWriter, row: RowBase, { reason, why }: NoAnswer): Row {
-  return ledger.record({ ...row, verdict: 'human:S', by: reason === 'smoke' ? 'smoke' : 'unanswered', notes: why });
+  return ledger.record({
+    ...row,
+    verdict: 'human:S',
+    by: reason === 'smoke' ? 'smoke' : 'unanswered',
+    notes: why,
+  });
 }
 
 /** Records what a program reports through the API. As in 0.2, it may speak for a person. */
@@ -79,7 +129,13 @@ export function recordReported(
   if (by === 'reuse') return run.ledger.recordJudgement({ ...row, verdict, by });
   if (by !== 'person' && by !== 'agent') return run.ledger.record({ ...row, verdict, by });
   const origin: Origin = by === 'person' ? originIn(run.host, 'api') : { route: 'api' };
-  const answer = { choice: verdict.slice(-1), notes: row.notes ?? null, by, reviewer: null, ...origin };
+  const answer = {
+    choice: verdict.slice(-1),
+    notes: row.notes ?? null,
+    by,
+    reviewer: null,
+    ...origin,
+  };
   return recordAnswer(run.ledger, row, answer, verdictsOn(run.history, row, siblings).issues);
 }
 
@@ -89,7 +145,12 @@ function stepTextOf(row: RowBase, remark = ''): string {
 }
 
 function recordReuse(ledger: LedgerWriter, row: RowBase, earlier: Row): Row {
-  const judge = earlier.by === 'agent' ? ' (judged by an agent)' : earlier.relayed ? ' (relayed by an agent)' : '';
+  const judge =
+    earlier.by === 'agent'
+      ? ' (judged by an agent)'
+      : earlier.relayed
+        ? ' (relayed by an agent)'
+        : '';
   return ledger.recordJudgement({
     ...row,
     stepText: stepTextOf(row, ' (skipped — fresh pass)'),
@@ -105,7 +166,11 @@ function recordReuse(ledger: LedgerWriter, row: RowBase, earlier: Row): Row {
 function partsOf({ changes, ...question }: Question): Pick<Row, 'changes' | 'comparison' | 'open'> {
   const { views, findings } = question;
   if (!views.some((view) => view.earlierPath)) return { changes, open: question };
-  return { changes, comparison: { views, findings }, open: { ...question, views: [], findings: [] } };
+  return {
+    changes,
+    comparison: { views, findings },
+    open: { ...question, views: [], findings: [] },
+  };
 }
 
 /** Reuses a fresh pass, or else asks. Either way it gives the row that it recorded. */
@@ -116,21 +181,28 @@ export async function judge(
 ): Promise<Row> {
   const assessment = options.assessment ?? (await assess(run, request));
   const { row } = request;
-  if (!assessment.asks && assessment.verdict) return recordReuse(run.ledger, row, assessment.verdict);
+  if (!assessment.asks && assessment.verdict)
+    return recordReuse(run.ledger, row, assessment.verdict);
 
   const question = await buildQuestion(run, request, assessment);
-  // A step that asks twice under one id asks about two things, so the second answer cannot clear the first.
+  // A step that asks twice under one id asks about two things, so the second answer cannot clear
+  // the first.
   const isEarlierInAttempt = (issue: Row) =>
     row.scenario !== '' && issue.runId === run.ledger.runId && issue.scenario === row.scenario;
   const issues = assessment.held.issues.filter((issue) => !isEarlierInAttempt(issue));
   const askedAt = performance.now();
   const { root } = run.settings.paths;
-  const { open, ...shown } = partsOf(withPaths(question, (file) => portablePath(root, path.resolve(root, file))));
+  const { open, ...shown } = partsOf(
+    withPaths(question, (file) => portablePath(root, path.resolve(root, file))),
+  );
 
-  // An I that arrives meanwhile makes the question stale. It is withdrawn, and put again with that I.
+  // An I that arrives meanwhile makes the question stale. It is withdrawn, and put again with that
+  // I.
   const stale = new AbortController();
   const stopListening = run.onLearn(({ id, verdict }) => {
-    const isOnThisCheck = verdictsOn(run.history, row, request.siblings).issues.some((issue) => issue.id === id);
+    const isOnThisCheck = verdictsOn(run.history, row, request.siblings).issues.some(
+      (issue) => issue.id === id,
+    );
     if (verdict === 'human:I' && isOnThisCheck) stale.abort('An I on this check has arrived.');
   });
 
@@ -159,5 +231,9 @@ export async function judge(
   const recorded = await run.ask(question, record, signal).finally(stopListening);
   if (recorded) return recorded;
   const rules = { ...request.question.rules, needsId: true };
-  return judge(run, { ...request, question: { ...request.question, rules } }, { signal: options.signal });
+  return judge(
+    run,
+    { ...request, question: { ...request.question, rules } },
+    { signal: options.signal },
+  );
 }

@@ -1,5 +1,6 @@
-// The ledger names a check as it was written when it was judged. Here its rows are matched with today's walkthroughs, so
-// that no verdict is lost to a renamed file, a moved scenario or an inserted question. Nothing of this is stored.
+// The ledger names a check as it was written when it was judged. Here its rows are matched with
+// today's walkthroughs, so that no verdict is lost to a renamed file, a moved scenario or an
+// inserted question. Nothing of this is stored.
 
 import fs from 'node:fs';
 import path from 'node:path';
@@ -18,7 +19,10 @@ import { allStandingIssues } from './check-verdicts.js';
 /** Today's walkthroughs. */
 export interface Walkthroughs {
   scenarios: readonly Scenario[];
-  /** The file is there, but we do not know what it holds: it is not valid, or lies outside the usual folders. */
+  /**
+   * The file is there, but we do not know what it holds: it is not valid, or lies outside the usual
+   * folders.
+   */
   isUnread(file: string): boolean;
 }
 
@@ -27,16 +31,23 @@ function keyOf(row: Pick<Row, 'scenario' | 'scenarioFile'> & { scenarioTitle?: s
   return row.scenario || `${row.scenarioFile}\0${row.scenarioTitle}`;
 }
 
-/** How much speaks for a scenario being the one that these rows were written in. Zero means too little. */
+/**
+ * How much speaks for a scenario being the one that these rows were written in. Zero means too
+ * little.
+ */
 function likeness(rows: readonly Row[], scenario: Scenario, itsRows: readonly Row[]): number {
   const [first] = rows;
   if (!first || (!isFrom02(first) && first.exampleKey !== scenario.exampleKey)) return 0;
   const hasStep = (fits: (step: Scenario['steps'][number], row: Row) => boolean) =>
     rows.some((row) => scenario.steps.some((step) => fits(step, row)));
   const hasSteps = hasStep((step, row) => step.pathHash === row.pathHash);
-  const hasName = scenario.name === first.scenarioTitle && hasStep((step, row) => step.checkId === row.checkId);
-  const hasQuestion = hasStep((step, row) => step.checkId === row.checkId && step.text.includes(row.description));
-  // A scenario that was judged while the other still existed is a neighbour, unless it is the same in every way.
+  const hasName =
+    scenario.name === first.scenarioTitle && hasStep((step, row) => step.checkId === row.checkId);
+  const hasQuestion = hasStep(
+    (step, row) => step.checkId === row.checkId && step.text.includes(row.description),
+  );
+  // A scenario that was judged while the other still existed is a neighbour, unless it is the same
+  // in every way.
   const isNew = itsRows.every((own) => rows.every((row) => row.order < own.order));
   if (!isNew && !(hasSteps && hasName)) return 0;
   const score =
@@ -46,16 +57,32 @@ function likeness(rows: readonly Row[], scenario: Scenario, itsRows: readonly Ro
   return score && score + Number(scenario.file === first.scenarioFile);
 }
 
-function fitsAnchor(scenario: Scenario, step: Scenario['steps'][number], { anchor, checkId }: Row): boolean {
-  return step.checkId === checkId && anchor !== undefined && stepAtAnchor(scenario, [step], anchor) !== undefined;
+function fitsAnchor(
+  scenario: Scenario,
+  step: Scenario['steps'][number],
+  { anchor, checkId }: Row,
+): boolean {
+  return (
+    step.checkId === checkId &&
+    anchor !== undefined &&
+    stepAtAnchor(scenario, [step], anchor) !== undefined
+  );
 }
 
-function successorOf(rows: Row[], { scenarios }: Walkthroughs, judged: Map<string, Row[]>): Scenario | undefined {
-  const scores = scenarios.map((scenario) => likeness(rows, scenario, judged.get(scenario.key) ?? []));
+function successorOf(
+  rows: Row[],
+  { scenarios }: Walkthroughs,
+  judged: Map<string, Row[]>,
+): Scenario | undefined {
+  const scores = scenarios.map((scenario) =>
+    likeness(rows, scenario, judged.get(scenario.key) ?? []),
+  );
   const best = scores.reduce((most, score) => Math.max(most, score), 1);
   const [successor, ...others] = scenarios.filter((_, at) => scores[at] === best);
   // A 0.2 row does not say which example row it is of, so any row of the outline will do.
-  return others.every(({ file }) => rows.some(isFrom02) && file === successor?.file) ? successor : undefined;
+  return others.every(({ file }) => rows.some(isFrom02) && file === successor?.file)
+    ? successor
+    : undefined;
 }
 
 function followScenarios(history: History, rows: readonly Row[], today: Walkthroughs): void {
@@ -65,7 +92,8 @@ function followScenarios(history: History, rows: readonly Row[], today: Walkthro
   const successors = new Map<string, Scenario>();
   for (const [key, own] of judged) {
     const { scenario, scenarioFile } = own[0] as Row;
-    if ((scenario ? keys.has(key) : files.has(scenarioFile)) || today.isUnread(scenarioFile)) continue;
+    if ((scenario ? keys.has(key) : files.has(scenarioFile)) || today.isUnread(scenarioFile))
+      continue;
     const successor = successorOf(own, today, judged);
     if (successor) successors.set(key, successor);
     else if (scenario) history.goneScenarios.add(key);
@@ -77,23 +105,37 @@ function followScenarios(history: History, rows: readonly Row[], today: Walkthro
     const renamed = { ...entry, scenarioFile: now.file, scenario: entry.scenario && now.key };
     if (!('scenarioTitle' in entry)) return renamed;
     const { open } = entry as Partial<Row>;
-    const asker = open?.scenario && { open: { ...open, scenario: { ...open.scenario, file: now.file } } };
+    const asker = open?.scenario && {
+      open: { ...open, scenario: { ...open.scenario, file: now.file } },
+    };
     return { ...renamed, scenarioTitle: now.name, ...asker };
   });
 }
 
-/** A flow numbers the questions that have the same words, so an inserted one shifts the ids of those after it. */
+/**
+ * A flow numbers the questions that have the same words, so an inserted one shifts the ids of those
+ * after it.
+ */
 const withoutNumber = (checkId: string) => checkId.replace(/-\d+$/, '');
 
 function followQuestions(history: History, { scenarios }: Walkthroughs): void {
   for (const issue of allStandingIssues(history)) {
     const scenario = scenarios.find(({ key }) => key === issue.scenario);
-    if (!scenario || !issue.anchor || scenario.steps.some((step) => step.pathHash === issue.pathHash)) continue;
+    if (
+      !scenario ||
+      !issue.anchor ||
+      scenario.steps.some((step) => step.pathHash === issue.pathHash)
+    )
+      continue;
     const isNamesake = (checkId: string) =>
-      scenario.flow ? withoutNumber(checkId) === withoutNumber(issue.checkId) : checkId === issue.checkId;
+      scenario.flow
+        ? withoutNumber(checkId) === withoutNumber(issue.checkId)
+        : checkId === issue.checkId;
     const namesakes = scenario.steps.filter(
       ({ checkId, check }) =>
-        check?.kind === 'human' && isNamesake(checkId) && check.argument.includes(issue.description),
+        check?.kind === 'human' &&
+        isNamesake(checkId) &&
+        check.argument.includes(issue.description),
     );
     const step =
       namesakes.length > 1 || namesakes[0]?.checkId !== issue.checkId
@@ -105,16 +147,22 @@ function followQuestions(history: History, { scenarios }: Walkthroughs): void {
 
 /** Files the history's rows under today's names. */
 export function followMoves(history: History, read: () => Walkthroughs): void {
-  const rows = history.judgedRows().filter((row) => row.topic === 'walkthrough' && (row.scenario || isFrom02(row)));
+  const rows = history
+    .judgedRows()
+    .filter((row) => row.topic === 'walkthrough' && (row.scenario || isFrom02(row)));
   if (rows.length === 0) return;
   const today = read();
   // A folder that only collects other folders' runs has no walkthroughs to compare them with.
-  if (today.scenarios.length === 0 && [...history.runs.values()].some(({ start }) => start.merged)) return;
+  if (today.scenarios.length === 0 && [...history.runs.values()].some(({ start }) => start.merged))
+    return;
   followScenarios(history, rows, today);
   followQuestions(history, today);
 }
 
-/** `known` holds files that have been read already. A file that is not valid is for `run` and `list` to report. */
+/**
+ * `known` holds files that have been read already. A file that is not valid is for `run` and `list`
+ * to report.
+ */
 export function readWalkthroughs(projectDir: string, known?: Catalog): Walkthroughs {
   const read = new Set(known?.sources.map(({ file }) => file));
   const others = walkthroughFiles(projectDir).flatMap((file) => {

@@ -14,7 +14,9 @@ export interface Prunable {
   bytes: number;
 }
 
-/** The names of the files that a row points to. Names suffice, and hold when the project has moved. */
+/**
+ * The names of the files that a row points to. Names suffice, and hold when the project has moved.
+ */
 function namesIn(row: Row): string[] {
   const paths = row.screenshotPath ? [row.screenshotPath] : [];
   const question = deferredQuestion(row);
@@ -42,7 +44,10 @@ export function rowsInUse(history: History, code: string): Row[] {
   return [...standing, ...history.openQuestions()];
 }
 
-/** Traces, downloads and pictures last used before `before`, less those that a standing verdict or an open question needs. */
+/**
+ * Traces, downloads and pictures last used before `before`, less those that a standing verdict or
+ * an open question needs.
+ */
 export function prunable(paths: ProjectPaths, history: History, before: number): Prunable[] {
   const { fingerprint } = readCodeState(paths.root);
   const needed = new Set(rowsInUse(history, fingerprint).flatMap(namesIn));
@@ -50,7 +55,10 @@ export function prunable(paths: ProjectPaths, history: History, before: number):
     listIfPresent(folder, { recursive: true }).flatMap((name) => {
       const file = path.join(folder, name);
       const stats = statIfPresent(file);
-      const isOurs = folder === paths.screenshots ? storedFileNamed(name) : hasOwnName(portablePath(paths.root, file));
+      const isOurs =
+        folder === paths.screenshots
+          ? storedFileNamed(name)
+          : hasOwnName(portablePath(paths.root, file));
       return isOurs && stats?.isFile() && stats.mtimeMs < before && !needed.has(path.basename(file))
         ? { file, bytes: stats.size }
         : [];

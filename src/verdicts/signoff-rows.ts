@@ -16,26 +16,41 @@ export interface SignoffRows {
   standing: Row[];
   /** Other sign-offs, which no verdict of this branch supersedes. They stay as they are. */
   kept: Row[];
-  /** Older rows that replaced an I or corrected an answer. What they overturned may be in git, on any branch. */
+  /**
+   * Older rows that replaced an I or corrected an answer. What they overturned may be in git, on
+   * any branch.
+   */
   overturning: Row[];
   /** Passes that an unreadable line may have overturned. A copy would not carry that doubt. */
   doubted: Row[];
 }
 
-/** Whether today's walkthroughs may still ask a row's question. Of a custom step's checks, only a run could say no. */
+/**
+ * Whether today's walkthroughs may still ask a row's question. Of a custom step's checks, only a
+ * run could say no.
+ */
 export function currentCheckTest(projectDir: string, history: History): RowTest {
   const files = [...byFile(currentScenarios(projectDir, history))];
   const planned = new Map(
-    files.map(([file, scenarios]) => [file, scenarios.flatMap((scenario) => plannedChecks(projectDir, scenario))]),
+    files.map(([file, scenarios]) => [
+      file,
+      scenarios.flatMap((scenario) => plannedChecks(projectDir, scenario)),
+    ]),
   );
   return (row) => {
     if (!row.scenario) return true;
     const checks = planned.get(row.scenarioFile)?.filter((check) => check.checkId === row.checkId);
-    return checks !== undefined && (checks.length === 0 || checks.some((check) => check.pathHash === row.pathHash));
+    return (
+      checks !== undefined &&
+      (checks.length === 0 || checks.some((check) => check.pathHash === row.pathHash))
+    );
   };
 }
 
-/** Whether a verdict was given on another branch. The ledger is shared by all the branches of a work tree. */
+/**
+ * Whether a verdict was given on another branch. The ledger is shared by all the branches of a work
+ * tree.
+ */
 export function otherBranchTest(projectDir: string): RowTest {
   const byCommit = new Map<string, boolean>();
   return ({ gitSha }) => {
@@ -45,10 +60,15 @@ export function otherBranchTest(projectDir: string): RowTest {
 }
 
 /**
- * Sorts one place's verdicts. This branch's baseline is the one that was seen on today's code, or else the latest that was not
- * given on another branch. It supersedes the sign-offs before it.
+ * Sorts one place's verdicts. This branch's baseline is the one that was seen on today's code, or
+ * else the latest that was not given on another branch. It supersedes the sign-offs before it.
  */
-function sortOut(history: History, verdicts: Row[], code: string, isForeign: RowTest): { own: Row[]; kept: Row[] } {
+function sortOut(
+  history: History,
+  verdicts: Row[],
+  code: string,
+  isForeign: RowTest,
+): { own: Row[]; kept: Row[] } {
   const latest = verdicts
     .filter((row) => !history.verdicts.isCorrected(row.id))
     .sort(byOrder)
@@ -67,17 +87,28 @@ function sortOut(history: History, verdicts: Row[], code: string, isForeign: Row
     // An I that was replaced under other steps still revokes what came before it here.
     own: [...baselines.filter(isOwn), ...(latest?.verdict === 'human:I' ? [latest] : [])],
     kept: baselines.filter(
-      (baseline) => !isOwn(baseline) && history.signedOff.has(baseline.id) && !isSuperseded(baseline),
+      (baseline) =>
+        !isOwn(baseline) && history.signedOff.has(baseline.id) && !isSuperseded(baseline),
     ),
   };
 }
 
-/** The rows that another clone needs in order to decide as this one does. `code` is today's fingerprint. */
-export function signoffRows(history: History, code: string, isCurrent: RowTest, isForeign: RowTest): SignoffRows {
+/**
+ * The rows that another clone needs in order to decide as this one does. `code` is today's
+ * fingerprint.
+ */
+export function signoffRows(
+  history: History,
+  code: string,
+  isCurrent: RowTest,
+  isForeign: RowTest,
+): SignoffRows {
   const isWalkthrough = (row: Row) => row.topic === 'walkthrough';
   const isDoubted = (row: Row) =>
     row.verdict !== 'human:I' &&
-    objectionsIfUnchanged(history, row, { issues: [], baselines: [row] }, REPORTING).includes('damaged-ledger');
+    objectionsIfUnchanged(history, row, { issues: [], baselines: [row] }, REPORTING).includes(
+      'damaged-ledger',
+    );
   const places = history.verdicts
     .allChecks()
     .flatMap(verdictsByPlace)
@@ -90,7 +121,10 @@ export function signoffRows(history: History, code: string, isCurrent: RowTest, 
       ),
     );
   const own = places.flatMap((place) => place.own);
-  const trusted = [...own.filter((row) => !isDoubted(row)), ...allStandingIssues(history).filter(isWalkthrough)];
+  const trusted = [
+    ...own.filter((row) => !isDoubted(row)),
+    ...allStandingIssues(history).filter(isWalkthrough),
+  ];
   const standing = new Map(trusted.map((row) => [row.id, row]));
   return {
     standing: [...standing.values()].sort(byOrder),

@@ -16,7 +16,12 @@ import { listIfPresent, remove } from '../system/files.js';
 import { readCodeState } from '../system/fingerprint.js';
 import { clearStaging, writeWhole } from '../system/staged-write.js';
 import { loadCurrentHistory } from './moves.js';
-import { currentCheckTest, otherBranchTest, type SignoffRows, signoffRows } from './signoff-rows.js';
+import {
+  currentCheckTest,
+  otherBranchTest,
+  type SignoffRows,
+  signoffRows,
+} from './signoff-rows.js';
 
 const VERDICTS = `${OUTPUTS.signoffs}/verdicts`;
 
@@ -39,12 +44,15 @@ function slug(text: string): string {
 }
 
 /**
- * A file for each row, named by the row and never edited: two branches can only add different files, or the same file
- * alike. One flat folder, because git reports a conflict when a folder seems to have moved.
+ * A file for each row, named by the row and never edited: two branches can only add different
+ * files, or the same file alike. One flat folder, because git reports a conflict when a folder
+ * seems to have moved.
  */
 function fileOf(row: Row): string {
   // A 0.2 row's id is its line number, which a copy does not keep.
-  const id = !isFrom02(row) ? row.id : [row.runId, row.scenarioFile, row.checkId, row.pathHash, row.description].join();
+  const id = !isFrom02(row)
+    ? row.id
+    : [row.runId, row.scenarioFile, row.checkId, row.pathHash, row.description].join();
   const name = [
     slug(path.posix.parse(row.scenarioFile).name),
     slug(row.checkId),
@@ -68,14 +76,23 @@ function evidenceOf({ evidence }: Row): (StoredFile & { file: string })[] {
   }));
 }
 
-/** The row with nothing of this machine in it. Parsing puts the keys in one order, whoever writes them. */
+/**
+ * The row with nothing of this machine in it. Parsing puts the keys in one order, whoever writes
+ * them.
+ */
 function lineOf(row: Row, settings: Settings): string {
   const { comparison, data, ...kept } = redactValues(row, redactor(settings.secrets), NAME_FIELDS);
   const home = os.homedir();
   const local = kept.notes?.replaceAll(settings.paths.root, '.') ?? null;
   const notes = home.length > 1 ? local?.replaceAll(home + path.sep, `~${path.sep}`) : local;
   const screenshotPath = evidenceOf(row).find(({ kind }) => kind === 'png')?.file ?? null;
-  const portable = { ...kept, scenario: row.scenario, notes, screenshotPath, changes: kept.changes?.map(inBrief) };
+  const portable = {
+    ...kept,
+    scenario: row.scenario,
+    notes,
+    screenshotPath,
+    changes: kept.changes?.map(inBrief),
+  };
   return `${JSON.stringify(!isFrom02(row) ? rowSchema.parse(portable) : asRow02(portable as Row))}\n`;
 }
 
@@ -84,7 +101,10 @@ function isSound(projectDir: string, file: string): boolean {
   return damage.length === 0 && entries.length === 1 && entries.every(isRow);
 }
 
-/** A damaged copy casts doubt on every pass. Its name says which row it held, so it is first written again from that row. */
+/**
+ * A damaged copy casts doubt on every pass. Its name says which row it held, so it is first written
+ * again from that row.
+ */
 function readMended(settings: Settings): { history: History; rows: SignoffRows } {
   const { root } = settings.paths;
   const history = loadCurrentHistory(root);
@@ -95,7 +115,12 @@ function readMended(settings: Settings): { history: History; rows: SignoffRows }
   ];
   const rows = signoffRows(history, fingerprint, isCurrent, isForeign);
   const damaged = new Set(history.damage.map(({ file }) => file));
-  const known = [...rows.standing, ...rows.kept, ...rows.doubted, ...history.verdicts.overturning()];
+  const known = [
+    ...rows.standing,
+    ...rows.kept,
+    ...rows.doubted,
+    ...history.verdicts.overturning(),
+  ];
   const toMend = known.filter((row) => damaged.has(fileOf(row)));
   if (toMend.length === 0) return { history, rows };
   for (const row of toMend) writeWhole(settings.paths, fileOf(row), lineOf(row, settings));
@@ -103,7 +128,10 @@ function readMended(settings: Settings): { history: History; rows: SignoffRows }
   return { history: mended, rows: signoffRows(mended, fingerprint, isCurrent, isForeign) };
 }
 
-/** Copies the standing verdicts and their pictures into signoffs/. With `prune`, it removes what they supersede. */
+/**
+ * Copies the standing verdicts and their pictures into signoffs/. With `prune`, it removes what
+ * they supersede.
+ */
 export function signOff(settings: Settings, { prune = true } = {}): Signoff {
   const { root } = settings.paths;
   const store = new EvidenceStore(settings.paths);
@@ -126,7 +154,9 @@ export function signOff(settings: Settings, { prune = true } = {}): Signoff {
 
   const needed = new Set([
     ...[...carried, ...rows.kept, ...rows.doubted].map(copyOf),
-    ...[...rows.standing, ...rows.kept, ...rows.doubted].flatMap(evidenceOf).map(({ file }) => file),
+    ...[...rows.standing, ...rows.kept, ...rows.doubted]
+      .flatMap(evidenceOf)
+      .map(({ file }) => file),
   ]);
   const unneededIn = (folder: string, isOurs: (name: string) => unknown) =>
     listIfPresent(path.join(root, folder))
@@ -134,7 +164,9 @@ export function signOff(settings: Settings, { prune = true } = {}): Signoff {
       .map((name) => `${folder}/${name}`)
       .filter((file) => !needed.has(file));
   const outdated = [
-    ...unneededIn(VERDICTS, (name) => /[PISN]_[0-9a-f]{12}\.jsonl$/.test(name)).filter((file) => isSound(root, file)),
+    ...unneededIn(VERDICTS, (name) => /[PISN]_[0-9a-f]{12}\.jsonl$/.test(name)).filter((file) =>
+      isSound(root, file),
+    ),
     ...unneededIn(SIGNOFF_EVIDENCE, storedFileNamed),
   ];
   if (prune) for (const file of outdated) remove(path.join(root, file));
@@ -142,7 +174,9 @@ export function signOff(settings: Settings, { prune = true } = {}): Signoff {
     ...rows,
     history,
     added: added.filter((row) => rows.standing.includes(row)),
-    withoutPicture: rows.standing.filter((row) => evidenceOf(row).some(({ hash, kind }) => !store.read(hash, kind))),
+    withoutPicture: rows.standing.filter((row) =>
+      evidenceOf(row).some(({ hash, kind }) => !store.read(hash, kind)),
+    ),
     outdated,
   };
 }

@@ -63,18 +63,26 @@ function automaticStatus(
   if (!row && attempt?.start && attempt.start.stepsHash !== scenario.stepsHash)
     return because('stale', 'steps changed');
   if (!row) return because('unverdicted', attempt ? 'not reached' : 'never run');
-  if (row.pathHash && row.pathHash !== check.pathHash) return because('stale', 'steps changed', row);
-  return isSameCode(row, code) ? because('clean', 'passed', row) : because('stale', 'code changed', row);
+  if (row.pathHash && row.pathHash !== check.pathHash)
+    return because('stale', 'steps changed', row);
+  return isSameCode(row, code)
+    ? because('clean', 'passed', row)
+    : because('stale', 'code changed', row);
 }
 
-/** The last time that a run on this code looked at a check's screen, whether or not it got a verdict. */
+/**
+ * The last time that a run on this code looked at a check's screen, whether or not it got a
+ * verdict.
+ */
 function latestSeen(
   history: History,
   check: Identity & { evidence?: Row['evidence'] },
   code: string,
 ): Row | Sighting | undefined {
   const held = history.verdicts.on(check);
-  const judgedInRun = [...(held?.verdicts.values() ?? [])].filter((row) => row.code === code && !row.answers);
+  const judgedInRun = [...(held?.verdicts.values() ?? [])].filter(
+    (row) => row.code === code && !row.answers,
+  );
   const isHere = (system: string) => !system || !systemOf(check) || system === systemOf(check);
   return [
     ...judgedInRun.filter((row) => isHere(systemOf(row))),
@@ -93,11 +101,18 @@ function covers(history: History, baseline: Row, seen: Row | Sighting): boolean 
 }
 
 /** The label of a verdict that does not hold, though no issue stands. */
-function statusOfObjection({ verdict, objections, asks }: Decision, { baselines }: CheckVerdicts): StatusReason {
+function statusOfObjection(
+  { verdict, objections, asks }: Decision,
+  { baselines }: CheckVerdicts,
+): StatusReason {
   const has = (reason: Reason) => objections.includes(reason);
   if (baselines.length === 0) return because('stale', 'steps changed', verdict);
   if (has('screen-changed') || has('code-changed'))
-    return because('stale', has('code-changed') ? 'code changed' : REASONS['screen-changed'], verdict);
+    return because(
+      'stale',
+      has('code-changed') ? 'code changed' : REASONS['screen-changed'],
+      verdict,
+    );
   if (has('not-first-hand')) return because('unverdicted', REASONS['not-first-hand'], verdict);
   if (has('last-was-skip')) return because('unverdicted', 'only an agent has skipped it', verdict);
   return because('stale', asks?.why ?? '', verdict);
@@ -132,14 +147,21 @@ function judgedStatus(
   const decision = decide(history, held, { pathHash: check.pathHash, code, screens }, policy);
   const { verdict } = decision;
   if (!verdict)
-    return because('unverdicted', asked?.open ? 'open question' : attempt && !asked ? 'not reached' : 'never judged');
+    return because(
+      'unverdicted',
+      asked?.open ? 'open question' : attempt && !asked ? 'not reached' : 'never judged',
+    );
   if (decision.asks) return statusOfObjection(decision, held);
   if (attempt?.end && !asked) return because('unverdicted', 'not reached', verdict);
   return because('clean', isHumanPass(verdict) ? 'passed' : 'skipped', verdict);
 }
 
 /** Checks that only the run showed: those of custom steps, and failed steps that are not checks. */
-function unplannedChecks(scenario: Scenario, planned: readonly Step[], rows: readonly Row[]): Step[] {
+function unplannedChecks(
+  scenario: Scenario,
+  planned: readonly Step[],
+  rows: readonly Row[],
+): Step[] {
   const extra = rows.filter((row) => !planned.some((check) => belongsTo(row, check, planned)));
   const checks = extra.map((row): Step => {
     const step =
@@ -155,7 +177,9 @@ function unplannedChecks(scenario: Scenario, planned: readonly Step[], rows: rea
       check: { kind: row.source, argument: `${row.checkId} ${row.description}` },
     };
   });
-  return [...new Map(checks.map((check) => [`${check.checkId} ${check.pathHash}`, check])).values()];
+  return [
+    ...new Map(checks.map((check) => [`${check.checkId} ${check.pathHash}`, check])).values(),
+  ];
 }
 
 /** By check id; and by pathHash too, where a scenario uses the id twice. */
@@ -175,24 +199,31 @@ function attemptStatus(
   if (!attempt) return because('unverdicted', 'never run');
   const { start, end, rows } = attempt;
   // An attempt with no start does not say how far it got, so its checks must speak for it.
-  if (!start) return rows.every((row) => isSameCode(row, code)) ? undefined : because('stale', 'code changed');
-  if (rows.some((row) => row.verdict === 'auto:fail')) return because('has-issues', 'a step failed');
+  if (!start)
+    return rows.every((row) => isSameCode(row, code))
+      ? undefined
+      : because('stale', 'code changed');
+  if (rows.some((row) => row.verdict === 'auto:fail'))
+    return because('has-issues', 'a step failed');
   if (end?.result === 'failed' && !rows.some((row) => row.verdict === 'human:I'))
     return because('has-issues', 'its latest attempt failed');
   // Any of the run's scenarios may have caused it.
-  if (history.failuresOutside.has(start.runId)) return because('has-issues', 'its run failed outside the scenarios');
+  if (history.failuresOutside.has(start.runId))
+    return because('has-issues', 'its run failed outside the scenarios');
   if (!end?.ranToEnd)
     return because(
       'unverdicted',
-      end?.result === 'skipped' ? 'its latest attempt was skipped' : 'its latest attempt did not run to its end',
+      end?.result === 'skipped'
+        ? 'its latest attempt was skipped'
+        : 'its latest attempt did not run to its end',
     );
   if (start.stepsHash !== scenario.stepsHash) return because('stale', 'steps changed');
   return start.code === code.fingerprint ? undefined : because('stale', 'code changed');
 }
 
 /**
- * `clean` means that the latest attempt ran to its end without a failure, for today's steps and code, and that every
- * question has a standing pass or a person's S.
+ * `clean` means that the latest attempt ran to its end without a failure, for today's steps and
+ * code, and that every question has a standing pass or a person's S.
  */
 export function scenarioStatus(
   scenario: Scenario,
@@ -201,7 +232,9 @@ export function scenarioStatus(
   today: Today,
 ): ScenarioStatus {
   const attempt = today.history.attempts.latest(scenario);
-  const all = [...planned, ...unplannedChecks(scenario, planned, attempt?.rows ?? [])].sort((a, b) => a.line - b.line);
+  const all = [...planned, ...unplannedChecks(scenario, planned, attempt?.rows ?? [])].sort(
+    (a, b) => a.line - b.line,
+  );
   const checks = all.map((check): CheckStatus => {
     const rows = attempt?.rows.filter((row) => belongsTo(row, check, all)) ?? [];
     const found =
@@ -210,7 +243,8 @@ export function scenarioStatus(
         : judgedStatus(check, rows, attempt, scenario, siblings, today);
     return {
       checkId: check.checkId,
-      description: splitCheckId(check.check?.argument ?? '').description || (rows.at(-1)?.description ?? ''),
+      description:
+        splitCheckId(check.check?.argument ?? '').description || (rows.at(-1)?.description ?? ''),
       line: check.line,
       ...found,
     };

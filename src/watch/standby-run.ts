@@ -12,7 +12,10 @@ export interface StandbyOptions {
   env: Env;
 }
 
-/** One run, in a process that is started ahead of it. So each run loads the project's code afresh, and yet starts at once. */
+/**
+ * One run, in a process that is started ahead of it. So each run loads the project's code afresh,
+ * and yet starts at once.
+ */
 export class StandbyRun {
   /** Promises the exit code. */
   readonly ended: Promise<number | null>;
@@ -23,8 +26,13 @@ export class StandbyRun {
 
   constructor({ program, loader, cwd, env }: StandbyOptions) {
     this.child = fork(program, [loader], { cwd, env });
-    this.ended = new Promise((resolve) => this.child.on('error', () => resolve(null)).on('exit', resolve));
-    this.ready = Promise.race([new Promise((resolve) => this.child.once('message', resolve)), this.ended]);
+    this.ended = new Promise((resolve) =>
+      this.child.on('error', () => resolve(null)).on('exit', resolve),
+    );
+    this.ready = Promise.race([
+      new Promise((resolve) => this.child.once('message', resolve)),
+      this.ended,
+    ]);
   }
 
   start(args: string[]): Promise<number | null> {

@@ -7,14 +7,16 @@ import { stepFiles } from '../runner/step-files.js';
 import type { Loader } from '../runner/worker-launch.js';
 
 /**
- * Does ahead of a run what would take most of its start: it loads the libraries and starts the browser. It loads none of
- * the project's files, so the run sees them as they are by then.
+ * Does ahead of a run what would take most of its start: it loads the libraries and starts the
+ * browser. It loads none of the project's files, so the run sees them as they are by then.
  */
 export async function warmUp({ cwd, env }: Host, loader: Loader): Promise<void> {
   const ownEnv = { ...env };
   const settings = loadSettings({ cwd, env: ownEnv });
   loadPlaywright();
-  const launching = launchAhead({ settings, executablePath: findBrowser(settings, ownEnv) }).catch(() => {});
+  const launching = launchAhead({ settings, executablePath: findBrowser(settings, ownEnv) }).catch(
+    () => {},
+  );
   // One after another: Cucumber requires a module that we import, and Node cannot do both at once.
   await import('../runner/run-walkthroughs.js');
   await import('../runner/cucumber.js');

@@ -1,4 +1,5 @@
-// The work of `run --watch`. Each run takes the folder's lock for itself, so none is held in between.
+// The work of `run --watch`. Each run takes the folder's lock for itself, so none is held in
+// between.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { explain } from '../core/errors.js';
 import { EXIT } from '../core/exit-codes.js';
@@ -39,9 +40,13 @@ class Watch {
   async loop(): Promise<void> {
     const { keeper, options } = this;
     const { terminal, stopped, settings, host } = keeper;
-    const named = selectedFiles(options.paths, host.cwd, settings.paths.root).map(({ file }) => file);
+    const named = selectedFiles(options.paths, host.cwd, settings.paths.root).map(
+      ({ file }) => file,
+    );
     const watcher = await watchSaves(settings.paths.root, named, (file) => this.noteSave(file));
-    watcher.on('error', (error) => terminal.warn(`Some files cannot be watched: ${explain(error) ?? error}`));
+    watcher.on('error', (error) =>
+      terminal.warn(`Some files cannot be watched: ${explain(error) ?? error}`),
+    );
     keeper.teardown.add(() => watcher.close());
     await ensureApp(keeper);
     for (let paths = options.paths; !stopped.aborted; paths = await this.nextPaths()) {
@@ -73,7 +78,11 @@ class Watch {
   private pathsFor(saved: string[]): string[] {
     const { settings, host, terminal } = this.keeper;
     try {
-      return pathsToRun(saved, this.last, { root: settings.paths.root, cwd: host.cwd, paths: this.options.paths });
+      return pathsToRun(saved, this.last, {
+        root: settings.paths.root,
+        cwd: host.cwd,
+        paths: this.options.paths,
+      });
     } catch (error) {
       terminal.warn(explain(error) ?? String(error));
       return [];
@@ -87,7 +96,9 @@ class Watch {
     void next.ready.then(() => {
       if (this.next !== next || this.isRunning || stopped.aborted) return;
       terminal.line();
-      terminal.text('Watching. Save a flow or a feature to run it. Ctrl-C ends.', { paint: terminal.c.dim });
+      terminal.text('Watching. Save a flow or a feature to run it. Ctrl-C ends.', {
+        paint: terminal.c.dim,
+      });
     });
     while (!stopped.aborted) {
       const saving = new Promise<void>((resolve) => {
@@ -107,7 +118,10 @@ class Watch {
   }
 }
 
-/** Runs what is saved, until the keeper is stopped. The app and the watching end with the keeper's teardown. */
+/**
+ * Runs what is saved, until the keeper is stopped. The app and the watching end with the keeper's
+ * teardown.
+ */
 export function watchAndRun(keeper: AppKeeper, options: WatchOptions): Promise<void> {
   return new Watch(keeper, options).loop();
 }

@@ -50,8 +50,13 @@ async function askPhases(critique: Critique, chosen: Phase | undefined): Promise
 }
 
 /** `--json` and `--answers`: a whole phase at once, with no waiting. */
-async function takePhase(critique: Critique, chosen: Phase | undefined, given?: { file: AnswersFile; name: string }) {
-  const phase = chosen ?? (critique.standing['post-code'].status === 'passed' ? 'post-test' : 'post-code');
+async function takePhase(
+  critique: Critique,
+  chosen: Phase | undefined,
+  given?: { file: AnswersFile; name: string },
+) {
+  const phase =
+    chosen ?? (critique.standing['post-code'].status === 'passed' ? 'post-test' : 'post-code');
   const ready = await prepare(critique, phase);
   if (given && isResult(ready)) critique.run.terminal.warn('The answers were not recorded.');
   if (given && !isResult(ready)) submitAnswers(critique, phase, ready, given.file, given.name);
@@ -62,7 +67,14 @@ async function takePhase(critique: Critique, chosen: Phase | undefined, given?: 
   const { status, detail } = result;
   const canAnswer = !isResult(ready) && status !== 'failed' && status !== 'halted';
   const json = {
-    ...{ taskId: critique.subject.taskId, phase, code: critique.code, status, detail, issues: openIssues(result) },
+    ...{
+      taskId: critique.subject.taskId,
+      phase,
+      code: critique.code,
+      status,
+      detail,
+      issues: openIssues(result),
+    },
     ...(canAnswer ? openQuestions(critique, phase, ready) : { questions: [] }),
   };
   return { result, json };
@@ -81,7 +93,8 @@ function nextStep(critique: Critique): string | undefined {
   if (waiting.length > 0)
     return '`cabinet-verify pending` lists the open questions; `answer` or `review` takes the answers.';
   const isHalfWay =
-    standing['post-code'].status === 'passed' && ['not-started', 'stale'].includes(standing['post-test'].status);
+    standing['post-code'].status === 'passed' &&
+    ['not-started', 'stale'].includes(standing['post-test'].status);
   return isHalfWay
     ? `Next: cabinet-verify critique ${/\s/.test(subject.taskId) ? `"${subject.taskId}"` : subject.taskId} --phase post-test`
     : undefined;
@@ -95,13 +108,20 @@ export async function runCritique(
 ): Promise<{ tally: Tally; json: unknown }> {
   const critique = open(run, task, options);
   const summary = () =>
-    summaryAsJson(critique.subject, critique.standing, critique.code, doneStatus(run.history, critique.code, task.id));
+    summaryAsJson(
+      critique.subject,
+      critique.standing,
+      critique.code,
+      doneStatus(run.history, critique.code, task.id),
+    );
   if (options.skip) {
     if (skipCritique(critique, { lasting: true }).length === 0)
       run.terminal.text('Both phases have passed on this code, so there is nothing to skip.');
     return { tally: { failures: 0, unfinished: 0, finished: 1 }, json: summary() };
   }
-  const whole = options.batch ? await takePhase(critique, options.phase, options.answers) : undefined;
+  const whole = options.batch
+    ? await takePhase(critique, options.phase, options.answers)
+    : undefined;
   const results = whole ? [whole.result] : await askPhases(critique, options.phase);
   const json = redactValues(whole?.json ?? summary(), run.redact, NAME_FIELDS);
   const next = nextStep(critique);

@@ -10,7 +10,10 @@ export const GATES = {
   security: { checkPatterns: { npmAudit: false } },
 };
 
-/** A repository with an awkward name, whose project is in `folder`. The result's `dir` is the repository's root. */
+/**
+ * A repository with an awkward name, whose project is in `folder`. The result's `dir` is the
+ * repository's root.
+ */
 export function repositoryWith(files = {}, { config = {}, folder = 'e2e' } = {}) {
   const repo = new Project(scratchDir("Zoë's $hop (new)"));
   const project = new Project(repo.path(folder));
@@ -24,7 +27,11 @@ export function repositoryWith(files = {}, { config = {}, folder = 'e2e' } = {})
     ...files,
   });
   repo.git('init', '-q', '-b', 'main');
-  for (const setting of ['user.name=Tester', 'user.email=tester@example.com', 'commit.gpgsign=false'])
+  for (const setting of [
+    'user.name=Tester',
+    'user.email=tester@example.com',
+    'commit.gpgsign=false',
+  ])
     repo.git('config', ...setting.split('='));
   repo.commit('start');
   return { repo, project };
@@ -37,7 +44,9 @@ export async function installedRepository(files = {}, options = {}) {
   return { repo, project };
 }
 
-/** Plays Claude Code: sends each event to the commands in .claude/settings.json, through a shell. */
+/**
+ * Plays Claude Code: sends each event to the commands in .claude/settings.json, through a shell.
+ */
 export class Agent {
   env = {};
   cwd;
@@ -58,7 +67,9 @@ export class Agent {
   async send(name, fields = {}) {
     const group = this.repo
       .readJson('.claude/settings.json')
-      .hooks[name].find(({ matcher }) => !matcher || new RegExp(`^(${matcher})$`).test(fields.tool_name));
+      .hooks[name].find(
+        ({ matcher }) => !matcher || new RegExp(`^(${matcher})$`).test(fields.tool_name),
+      );
     if (!group) return {};
     const event = {
       session_id: this.sessionId,
@@ -83,13 +94,19 @@ export class Agent {
 
   edit(file, content, tree = this.repo) {
     tree.write({ [file]: content });
-    return this.send('PostToolUse', { tool_name: 'Write', tool_input: { file_path: tree.path(file) } });
+    return this.send('PostToolUse', {
+      tool_name: 'Write',
+      tool_input: { file_path: tree.path(file) },
+    });
   }
 
   /** What PreToolUse says to a tool call. */
   async asks(tool_name, tool_input) {
     const reply = await this.send('PreToolUse', { tool_name, tool_input });
-    return { ...reply.hookSpecificOutput, ...(reply.systemMessage && { systemMessage: reply.systemMessage }) };
+    return {
+      ...reply.hookSpecificOutput,
+      ...(reply.systemMessage && { systemMessage: reply.systemMessage }),
+    };
   }
 
   /** Runs the last command that a message gives, exactly as it is written. */

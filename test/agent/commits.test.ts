@@ -5,7 +5,8 @@ import { locate } from '../../src/workflow/hooks/locate.js';
 import { Project, scratchDir } from '../support/project.js';
 import { Agent, installedRepository, repositoryWith } from './agent.js';
 
-const reasonFor = async (agent, command) => (await agent.asks('Bash', { command })).permissionDecisionReason;
+const reasonFor = async (agent, command) =>
+  (await agent.asks('Bash', { command })).permissionDecisionReason;
 
 test('a commit in a sibling worktree needs a pass there, and one that leaves out an imported file is refused', async () => {
   const { repo, project } = await installedRepository();
@@ -31,7 +32,9 @@ test('a sign-off that is edited after the pass stops the commit', async () => {
   const { repo, project } = await installedRepository({ [signoff]: '' });
   expect((await project.cli(['done'])).exitCode).toBe(0);
   repo.write({ [signoff]: '\n' });
-  expect(await reasonFor(new Agent(repo), 'git commit -am x')).toContain(`edited after \`done\` passed: ${signoff}`);
+  expect(await reasonFor(new Agent(repo), 'git commit -am x')).toContain(
+    `edited after \`done\` passed: ${signoff}`,
+  );
 });
 
 test('what a commit leaves out is found however the line stages, and however the file is named', () => {
@@ -49,14 +52,20 @@ test('what a commit leaves out is found however the line stages, and however the
     'tool/sums.py',
   ];
   repo.write({
-    ...Object.fromEntries([...needed, 'scratch.js', 'other/Cart.jsx', 'react.js'].map((file) => [file, ''])),
+    ...Object.fromEntries(
+      [...needed, 'scratch.js', 'other/Cart.jsx', 'react.js'].map((file) => [file, '']),
+    ),
     'src/app.js':
       "import Cart from './Cart';\nimport '@/lib/tax';\nrequire(\"./parts\");\nimport('./typed.js');\nimport 'react';\nimport './old.js';\n",
     'src/old.js': 'export const added = 1;\n',
     'src/site.css': 'a { background: url(logo.svg) }\n',
     'tool/main.py': 'from . import sums\n',
   });
-  for (const line of ['git commit -am x', 'git commit --all -m "-n x" 2>&1', 'git add -u && git commit -m src'])
+  for (const line of [
+    'git commit -am x',
+    'git commit --all -m "-n x" 2>&1',
+    'git add -u && git commit -m src',
+  ])
     expect([line, leftOut(line)]).toEqual([line, needed]);
   const whole = [
     'git add -A && git commit -m x',
@@ -79,7 +88,9 @@ test("two agents in one checkout are each told the other's files, until those ar
   await two.edit('src/app.js', '// broken\n');
 
   const naming = (file) =>
-    expect.stringContaining(`Another conversation has uncommitted edits in this checkout: ${file}. `);
+    expect.stringContaining(
+      `Another conversation has uncommitted edits in this checkout: ${file}. `,
+    );
   expect((await two.asks('Bash', done)).additionalContext).toEqual(naming('src/cart.js'));
   expect((await project.cli(['done'])).exitCode).toBe(1);
   expect((await one.stop()).reason).toEqual(naming('src/app.js'));

@@ -36,16 +36,28 @@ test('detect and score read an argument or stdin, and print JSON', async () => {
   expect(await workflow(project, ['detect', 'install', 'the', 'package'])).toMatchObject(direct);
   expect(await workflow(project, ['detect'], "don't keep going")).toMatchObject(direct);
   expect(await workflow(project, ['detect'], '')).toEqual({ ...direct, score: 0 });
-  expect(await workflow(project, ['score', '- fix the typo'])).toMatchObject({ score: 0.1, task_mode: false });
+  expect(await workflow(project, ['score', '- fix the typo'])).toMatchObject({
+    score: 0.1,
+    task_mode: false,
+  });
   const fromPowerShell = Buffer.from('\ufeffDON’T STOP\r\n', 'utf16le');
-  expect(await workflow(project, ['detect'], fromPowerShell)).toMatchObject({ trigger: "don't stop" });
+  expect(await workflow(project, ['detect'], fromPowerShell)).toMatchObject({
+    trigger: "don't stop",
+  });
 });
 
 test('triggers, weights and the threshold come from the config', async () => {
-  const settings = { loopTriggers: ['ship it'], extraLoopTriggers: ['mach weiter'], threshold: 0.9 };
+  const settings = {
+    loopTriggers: ['ship it'],
+    extraLoopTriggers: ['mach weiter'],
+    threshold: 0.9,
+  };
   const config = { workflow: { ...settings, weights: { largeAction: 0.4 } } };
   const project = await projectWith({}, { app: false, config });
-  expect(await workflow(project, ['detect', 'Mach weiter!'])).toMatchObject({ mode: 'LOOP', trigger: 'mach weiter' });
+  expect(await workflow(project, ['detect', 'Mach weiter!'])).toMatchObject({
+    mode: 'LOOP',
+    trigger: 'mach weiter',
+  });
   expect(await workflow(project, ['detect', 'refactor auth and keep going'])).toMatchObject({
     mode: 'DIRECT',
     score: 0.7,
@@ -57,11 +69,23 @@ test('triggers, weights and the threshold come from the config', async () => {
   });
 });
 
-test.each(['run until done', "do all it's needed", 'keep going', 'iterate until', "don't stop", 'until complete'])(
+test.each([
+  'run until done',
+  "do all it's needed",
+  'keep going',
+  'iterate until',
+  "don't stop",
+  'until complete',
+])(
   '"%s" starts a loop in any case and with any apostrophe, unless it is negated, quoted or part of a word',
   (phrase) => {
     const triggerOf = (request) => classify(request, DEFAULTS).trigger;
-    const orders = [phrase, phrase.toUpperCase(), phrase.replace("'", '’'), `Fix the build, ${phrase}.`];
+    const orders = [
+      phrase,
+      phrase.toUpperCase(),
+      phrase.replace("'", '’'),
+      `Fix the build, ${phrase}.`,
+    ];
     expect(orders.map(triggerOf)).toEqual(orders.map(() => phrase));
     const mentions = [
       ...[`never ${phrase}`, `do not ${phrase}`, `x${phrase}`, `${phrase}x`],
@@ -78,18 +102,21 @@ test.each(['run until done', "do all it's needed", 'keep going', 'iterate until'
   },
 );
 
-test.each(['tuning', 'set-aside'])('of the %s requests, nine in ten get their mode, and none a false LOOP', (part) => {
-  const requests = fs
-    .readFileSync(path.join(REPO, `test/fixtures/requests/${part}.jsonl`), 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-  const wrong = requests
-    .map(({ request, mode }) => ({ request, mode, given: classify(request, DEFAULTS).mode }))
-    .filter(({ mode, given }) => given !== mode);
-  expect(wrong.filter(({ given }) => given === 'LOOP')).toEqual([]);
-  expect(wrong.length / requests.length).toBeLessThanOrEqual(0.1);
-});
+test.each(['tuning', 'set-aside'])(
+  'of the %s requests, nine in ten get their mode, and none a false LOOP',
+  (part) => {
+    const requests = fs
+      .readFileSync(path.join(REPO, `test/fixtures/requests/${part}.jsonl`), 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const wrong = requests
+      .map(({ request, mode }) => ({ request, mode, given: classify(request, DEFAULTS).mode }))
+      .filter(({ mode, given }) => given !== mode);
+    expect(wrong.filter(({ given }) => given === 'LOOP')).toEqual([]);
+    expect(wrong.length / requests.length).toBeLessThanOrEqual(0.1);
+  },
+);
 
 test.each([
   ['git commit -m "a; b"', ['.']],
@@ -101,5 +128,7 @@ test.each([
   ["cat > notes <<'END'\ngit commit\nEND\ngit log --grep commit", []],
   ['git commit --dry-run; git commit-graph write', []],
 ])('%j commits in %j', (line, folders) => {
-  expect(commitsIn(line, REPO).map(({ folder }) => folder)).toEqual(folders.map((folder) => path.join(REPO, folder)));
+  expect(commitsIn(line, REPO).map(({ folder }) => folder)).toEqual(
+    folders.map((folder) => path.join(REPO, folder)),
+  );
 });

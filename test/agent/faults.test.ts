@@ -7,7 +7,12 @@ const told = (text) => ({ systemMessage: expect.stringContaining(text) });
 
 test('bad input and bad flags exit 0, block nothing and tell the user', async () => {
   const { project } = repositoryWith();
-  const event = { session_id: 's', cwd: project.dir, hook_event_name: 'UserPromptSubmit', prompt: 'keep going' };
+  const event = {
+    session_id: 's',
+    cwd: project.dir,
+    hook_event_name: 'UserPromptSubmit',
+    prompt: 'keep going',
+  };
   const hook = async (input, ...args) => {
     const result = await project.call(['hook', ...args], { input });
     expect(result).toMatchObject({ exitCode: 0, stderr: '' });
@@ -20,13 +25,18 @@ test('bad input and bad flags exit 0, block nothing and tell the user', async ()
     ['as a JSON object', 'null'],
     ['"hook_event_name"', '[]'],
     ['"prompt"', changed({ prompt: 7 })],
-    ['"tool_input.file_path"', changed({ hook_event_name: 'PreToolUse', tool_name: 'Edit', tool_input: null })],
+    [
+      '"tool_input.file_path"',
+      changed({ hook_event_name: 'PreToolUse', tool_name: 'Edit', tool_input: null }),
+    ],
     ['was given: --projcet e2e', changed({}), '--projcet', 'e2e'],
     ['has no folder "moved"', changed({}), '--project=moved'],
   ];
   for (const [message, ...call] of cases) expect(await hook(...call)).toEqual(told(message));
   expect(await hook(changed({ hook_event_name: 'constructor' }))).toBe('');
-  expect(await hook(Buffer.from(`\ufeff${changed({})}\r\n`, 'utf16le'))).toMatchObject(told('Mode: LOOP'));
+  expect(await hook(Buffer.from(`\ufeff${changed({})}\r\n`, 'utf16le'))).toMatchObject(
+    told('Mode: LOOP'),
+  );
 });
 
 test('a broken config, task list or state never erases a prompt or traps the agent', async () => {
@@ -34,7 +44,9 @@ test('a broken config, task list or state never erases a prompt or traps the age
   const agent = new Agent(repo);
   await agent.prompt('implement dark mode');
   project.write({ [CONFIG]: '{\n  "workflow": { "enforcment": "soft" }\n}' });
-  const mistake = told(`${CONFIG}:2:17 unknown key "workflow.enforcment". Did you mean "enforcement"?`);
+  const mistake = told(
+    `${CONFIG}:2:17 unknown key "workflow.enforcment". Did you mean "enforcement"?`,
+  );
   expect(await agent.stop()).toEqual(mistake);
   expect(await agent.asks('Bash', { command: 'git commit' })).toEqual(mistake);
   expect(await agent.asks('Edit', { file_path: project.path(CONFIG) })).toEqual({});
@@ -44,7 +56,9 @@ test('a broken config, task list or state never erases a prompt or traps the age
   expect(await agent.stop()).toEqual({});
 
   repo.write({ 'tasks.md': '- [ ] A-1: One\n  - type:\n' });
-  expect((await agent.prompt('keep going')).systemMessage).toMatch(/Mode: LOOP.*cannot read the tasks.*tasks\.md:2/s);
+  expect((await agent.prompt('keep going')).systemMessage).toMatch(
+    /Mode: LOOP.*cannot read the tasks.*tasks\.md:2/s,
+  );
   repo.write({ 'src/app.js': 'changed' });
   expect(await agent.stop()).toMatchObject({ decision: 'block', ...told('cannot read the tasks') });
 

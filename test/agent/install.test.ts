@@ -6,7 +6,9 @@ import { Agent, repositoryWith } from './agent.js';
 const SETTINGS = '.claude/settings.json';
 const PRE_COMMIT = '.git/hooks/pre-commit';
 const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'];
-const VALIDATED = { config: { validation: { beforeCommit: { commands: ['! grep broken src/app.js'] } } } };
+const VALIDATED = {
+  config: { validation: { beforeCommit: { commands: ['! grep broken src/app.js'] } } },
+};
 
 async function hooks(project, ...args) {
   const result = await project.cli(['hooks', ...args]);
@@ -14,7 +16,8 @@ async function hooks(project, ...args) {
   return result.stdout;
 }
 
-const commit = (repo, ...args) => start('git', ['commit', '-m', 'x', ...args], { cwd: repo.dir, env: cleanEnv() }).done;
+const commit = (repo, ...args) =>
+  start('git', ['commit', '-m', 'x', ...args], { cwd: repo.dir, env: cleanEnv() }).done;
 
 test('install warns when an agent would commit the ledger', async () => {
   const { project } = repositoryWith({ '.gitignore': 'node_modules\n' });
@@ -32,12 +35,16 @@ test("install keeps the user's settings and notes, is safe to repeat, and uninst
   fs.symlinkSync('AGENTS.md', repo.path('CLAUDE.md'));
   repo.commit();
 
-  expect(await hooks(repo, 'install')).toMatch(/^updated +\.claude\/settings\.json\nupdated +CLAUDE\.md\n/);
+  expect(await hooks(repo, 'install')).toMatch(
+    /^updated +\.claude\/settings\.json\nupdated +CLAUDE\.md\n/,
+  );
   const settings = repo.readJson(SETTINGS);
   expect(settings).toMatchObject({ permissions: own.permissions, hooks: { Stop: [theirs, {}] } });
   expect(Object.keys(settings.hooks).sort()).toEqual(EVENTS.toSorted());
   expect(repo.read(SETTINGS)).not.toContain(process.env.TEST_SCRATCH);
-  expect(repo.read('AGENTS.md')).toMatch(/^# Caf.*DIRECT.*TASK.*LOOP.*WORKFLOW CHECK.*Answering for the person/s);
+  expect(repo.read('AGENTS.md')).toMatch(
+    /^# Caf.*DIRECT.*TASK.*LOOP.*WORKFLOW CHECK.*Answering for the person/s,
+  );
   expect(repo.read(SETTINGS) + repo.read('AGENTS.md')).not.toMatch(/[^\r]\n/);
   expect((await repo.cli(['workflow', 'status', '--json'])).json.hooks).toEqual({
     installed: EVENTS,
@@ -58,11 +65,16 @@ test('install replaces what an earlier one wrote, and uninstall removes the file
   repo.edit(SETTINGS, '--project e2e', '--project moved');
   repo.edit('CLAUDE.md', 'Forbidden', 'Allowed');
   await hooks(project, 'install');
-  expect([repo.readJson(SETTINGS), repo.read('CLAUDE.md')]).toEqual([JSON.parse(installed[0]), installed[1]]);
+  expect([repo.readJson(SETTINGS), repo.read('CLAUDE.md')]).toEqual([
+    JSON.parse(installed[0]),
+    installed[1],
+  ]);
 
   // A fresh clone, before `npm install`.
   fs.rmSync(project.path('node_modules/cabinet-verify'));
-  expect(await new Agent(repo).stop()).toEqual({ systemMessage: expect.stringContaining('Run npm install') });
+  expect(await new Agent(repo).stop()).toEqual({
+    systemMessage: expect.stringContaining('Run npm install'),
+  });
 
   await hooks(project, 'uninstall');
   expect([repo.has(SETTINGS), repo.has('CLAUDE.md')]).toEqual([false, false]);
@@ -100,7 +112,10 @@ test('--git stops a commit that fails validation or stages a secret, and keeps t
   expect(repo.has(SETTINGS)).toBe(false);
 
   repo.write({ 'src/app.js': 'broken' });
-  expect(await commit(repo, '-a')).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('grep broken') });
+  expect(await commit(repo, '-a')).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('grep broken'),
+  });
   // In two parts, so that this file holds no token.
   const token = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_');
   repo.write({ 'src/app.js': `export const token = '${token}';\n` });
@@ -110,7 +125,10 @@ test('--git stops a commit that fails validation or stages a secret, and keeps t
   expect(leak.output).not.toContain(token);
   repo.write({ 'src/app.js': 'export const version = 2;\n' });
   repo.git('add', '-A');
-  expect(await commit(repo)).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('their hook ran') });
+  expect(await commit(repo)).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining('their hook ran'),
+  });
 
   await hooks(project, 'uninstall', '--git');
   expect(repo.read(PRE_COMMIT)).toBe(theirs);
@@ -128,7 +146,10 @@ test('--git follows core.hooksPath, and still runs a hook that is no shell scrip
     stderr: expect.stringMatching(/grep broken.*their hook says no/s),
   });
   await hooks(project, 'uninstall');
-  expect([repo.list('githooks'), repo.read('githooks/pre-commit')]).toEqual([['pre-commit'], theirs]);
+  expect([repo.list('githooks'), repo.read('githooks/pre-commit')]).toEqual([
+    ['pre-commit'],
+    theirs,
+  ]);
 
   repo.git('config', 'core.hooksPath', '.husky/_');
   expect(await hooks(repo, 'install', '--git')).toMatch(/^created +\.husky\/pre-commit\n/);

@@ -21,11 +21,15 @@ test('one colour on buttons with different labels is one decision, and a defect 
   for (const { before, after } of shared.changes)
     expect(shared.pictures).toEqual(expect.arrayContaining([before.path, after.path]));
   expect(shared.pictures.filter((file) => !fs.existsSync(file))).toEqual([]);
-  expect((await cli(project, 'pending')).stdout).toContain(`answer ${shared.id} <P|I|S|N> [notes] [--except <ids>]`);
+  expect((await cli(project, 'pending')).stdout).toContain(
+    `answer ${shared.id} <P|I|S|N> [notes] [--except <ids>]`,
+  );
 
   const answer = (...args) => cli(project, 'answer', shared.id, ...args);
   const verdicts = () =>
-    project.rows().flatMap((row) => (row.group === shared.id ? `${row.checkId} ${row.verdict}` : []));
+    project
+      .rows()
+      .flatMap((row) => (row.group === shared.id ? `${row.checkId} ${row.verdict}` : []));
   const stranger = await answer('P', '--except', 's2');
   expect([stranger.exitCode, verdicts()]).toEqual([2, []]);
   expect(stranger.stderr).toContain('s2, which is not in the group');
@@ -37,22 +41,36 @@ test('one colour on buttons with different labels is one decision, and a defect 
   expect((await answer('I', 'too pale', '--correct', '--except', 's0,s1')).exitCode).toBe(0);
   expect(verdicts().slice(3)).toEqual(['s3 human:I']);
   const again = await project.run({ args: ['--defer'] });
-  expect(again.rows.filter((row) => row.by === 'reuse').map((row) => row.checkId)).toEqual(['s0', 's1']);
+  expect(again.rows.filter((row) => row.by === 'reuse').map((row) => row.checkId)).toEqual([
+    's0',
+    's1',
+  ]);
   expect(again.exitCode).toBe(3);
 
-  const markdown = (await cli(project, 'report', 'status', '--format', 'markdown')).stdout.split('\n');
+  const markdown = (await cli(project, 'report', 'status', '--format', 'markdown')).stdout.split(
+    '\n',
+  );
   expect(markdown[2]).toBe('| What has changed | Screens | Verdict |');
   expect(markdown[4]).toMatch(/background.color of button.*\| 4 \| passed by Tester on 2 screens/);
   await cli(project, 'report', 'html');
-  expect(project.read('reports/report.html')).toMatch(/What has changed.*background-color of <code>button.primary/s);
+  expect(project.read('reports/report.html')).toMatch(
+    /What has changed.*background-color of <code>button.primary/s,
+  );
 });
 
 test('what a banner pushes down is no change; passed changes are seen; and some checks always stand alone', async () => {
   const plain = { All: stepsOf([0, 1, 2, 4]), Edited: stepsOf([3]), Doubted: stepsOf([5]) };
   const alwaysAsked = `\n  @always-ask\n  Scenario: Always\n    ${stepsOf([6]).join('\n    ')}\n`;
-  const { project, publish } = await passedSite(feature(plain) + alwaysAsked, [0, 1, 2, 3, 4, 5, 6, 7]);
+  const { project, publish } = await passedSite(
+    feature(plain) + alwaysAsked,
+    [0, 1, 2, 3, 4, 5, 6, 7],
+  );
   expect((await cli(project, 'answer', 's5', 'I', '--correct')).exitCode).toBe(0);
-  const edited = { ...plain, Edited: ['When I navigate to "/0"', ...stepsOf([3])], New: stepsOf([7]) };
+  const edited = {
+    ...plain,
+    Edited: ['When I navigate to "/0"', ...stepsOf([3])],
+    New: stepsOf([7]),
+  };
   project.write({ 'features/site.feature': feature(edited) + alwaysAsked });
   const banner = 'Closed on Monday.';
   publish({ banner }, { 0: { name: 'Northwind Market' } });
@@ -75,7 +93,8 @@ test('in a live run, a screen whose changes have all been passed says so, and is
   publish({ name: 'Northwind Market' }, { 2: { css: BUTTON } });
   const env = { CABINET_VERIFY_SKIP_FRESH_PASSES: '1' };
   const { questions, exitCode } = await project.run({ answers: ['P', 'P', 'I'], env });
-  const saysSo = ({ details }) => details.includes('All of its changes have been passed already, on other screens.');
+  const saysSo = ({ details }) =>
+    details.includes('All of its changes have been passed already, on other screens.');
   expect([questions.map(saysSo), exitCode]).toEqual([[false, true, false], 1]);
   const drawn = questions[2].changes.filter((change) => change.view);
   expect(drawn.map(({ summary, seen }) => [summary.split(',')[0], seen])).toEqual([

@@ -6,7 +6,10 @@ const FLOW =
   'steps:\n  - navigate: /\n  - ask: { id: home, question: Is it tidy? }\n  - navigate: /still\n  - ask: Is this?';
 
 test('masks names what differs between two runs, proposes the narrowest masks, and writes them when told to', async () => {
-  const project = await projectWith({ 'flows/home.yaml': FLOW, 'site/still.html': '<h1>Still</h1><ul><li>Tea</ul>' });
+  const project = await projectWith({
+    'flows/home.yaml': FLOW,
+    'site/still.html': '<h1>Still</h1><ul><li>Tea</ul>',
+  });
   let visits = 0;
   project.routes['/'] = (_, response) => {
     visits++;
@@ -24,16 +27,29 @@ test('masks names what differs between two runs, proposes the narrowest masks, a
   expect(await project.labels()).toEqual(['unverdicted']);
 
   const masks = ['.tip', '#order > li:nth-of-type(2)'];
-  expect((await project.cli(['masks', '--write', '--json'])).json).toMatchObject({ screens: 2, masks, written: true });
-  expect(project.readJson('cabinet-verify.config.json').evidence).toEqual({ quietMs: 50, mask: masks });
-  expect((await project.cli(['masks'])).stdout).toContain('Nothing differs between the two runs, on 2 screens.');
+  expect((await project.cli(['masks', '--write', '--json'])).json).toMatchObject({
+    screens: 2,
+    masks,
+    written: true,
+  });
+  expect(project.readJson('cabinet-verify.config.json').evidence).toEqual({
+    quietMs: 50,
+    mask: masks,
+  });
+  expect((await project.cli(['masks'])).stdout).toContain(
+    'Nothing differs between the two runs, on 2 screens.',
+  );
 });
 
 test('masks proposes none for a whole page that differs, and says what to do', async () => {
-  const project = await projectWith({ 'flows/home.yaml': 'steps:\n  - navigate: /\n  - ask: Is it tidy?' });
+  const project = await projectWith({
+    'flows/home.yaml': 'steps:\n  - navigate: /\n  - ask: Is it tidy?',
+  });
   let visits = 0;
   project.routes['/'] = (_, response) =>
-    response.writeHead(200, { 'content-type': 'text/html' }).end(`<main style="height: 95vh">Visit ${++visits}</main>`);
+    response
+      .writeHead(200, { 'content-type': 'text/html' })
+      .end(`<main style="height: 95vh">Visit ${++visits}</main>`);
   const { json } = await project.cli(['masks', '--write', '--json']);
   expect(json).toMatchObject({ masks: [], written: false });
   expect(json.differing[0].remarks).toEqual([expect.stringContaining('would hide too much')]);
@@ -69,10 +85,16 @@ test('masks restarts the app and signs in again, and masks nothing that its firs
     },
   });
   const reset = await project.cli(['masks', '--json']);
-  expect([reset.json.masks, project.readJson('orders.json')], reset.output).toEqual([['#since'], ['Tea']]);
+  expect([reset.json.masks, project.readJson('orders.json')], reset.output).toEqual([
+    ['#since'],
+    ['Tea'],
+  ]);
   expect(reset.stderr.match(/signing in|ended during/g)).toEqual(['signing in', 'signing in']);
 
   project.write({ 'keeps-data': '' });
   const { masks, differing } = (await project.cli(['masks', '--json'])).json;
-  expect([masks, differing[0].remarks[0]]).toEqual([[], expect.stringContaining('which the first may have made')]);
+  expect([masks, differing[0].remarks[0]]).toEqual([
+    [],
+    expect.stringContaining('which the first may have made'),
+  ]);
 });

@@ -20,7 +20,9 @@ test('the review page leads with changes: a group takes one key, and a pin reach
 
   await page.keyboard.press('ArrowRight');
   await shows(page, 's4');
-  await section('Only on this screen').getByRole('heading', { name: 'background-color of button.primary' }).waitFor();
+  await section('Only on this screen')
+    .getByRole('heading', { name: 'background-color of button.primary' })
+    .waitFor();
   await section('Also on other screens').getByRole('heading', { name: 'text of header' }).waitFor();
   await page.keyboard.press('ArrowLeft');
 
@@ -62,5 +64,7 @@ test('the review page leads with changes: a group takes one key, and a pin reach
 
   await cli(project, 'report', 'html');
   expect(project.read('reports/report.html')).toContain('<blockquote>pale &#60;img');
-  expect((await cli(project, 'report', 'status', '--format', 'markdown')).stdout).toContain('📌 s4: pale');
+  expect((await cli(project, 'report', 'status', '--format', 'markdown')).stdout).toContain(
+    '📌 s4: pale',
+  );
 });

@@ -8,12 +8,21 @@ import { feature, projectWith } from '../support/project.js';
 export const BUTTON = 'button.primary { background: #2a66bb }';
 
 export const stepsOf = (numbers) =>
-  numbers.flatMap((number) => [`When I navigate to "/${number}"`, `Then ask the human "s${number} is it right?"`]);
+  numbers.flatMap((number) => [
+    `When I navigate to "/${number}"`,
+    `Then ask the human "s${number} is it right?"`,
+  ]);
 
-/** A site whose screens s0, s1… a person has passed. `release` gives it a new look, and some screens one of their own. */
+/**
+ * A site whose screens s0, s1… a person has passed. `release` gives it a new look, and some screens
+ * one of their own.
+ */
 export async function passedSite(scenarios, numbers) {
   const project = await projectWith(
-    { 'features/site.feature': typeof scenarios === 'string' ? scenarios : feature(scenarios), '.gitignore': IGNORED },
+    {
+      'features/site.feature': typeof scenarios === 'string' ? scenarios : feature(scenarios),
+      '.gitignore': IGNORED,
+    },
     { config: { viewport: { width: 900, height: 600 } }, git: true },
   );
   const publish = (look, own = {}) => {

@@ -3,10 +3,19 @@ import { expect, test } from 'vitest';
 import { GENERATED, GITHUB_TOKEN } from '../scan/samples.js';
 import { BIN, cleanEnv } from '../support/command.js';
 import { detailsOf } from '../support/project.js';
-import { asked, critiqueProject, POST_CODE, POST_TEST, passing, passOn, wordFor } from './support.js';
+import {
+  asked,
+  critiqueProject,
+  POST_CODE,
+  POST_TEST,
+  passing,
+  passOn,
+  wordFor,
+} from './support.js';
 
 const answersTo = (ids) => ids.map((id) => ({ id, verdict: passOn(id) }));
-const findings = ({ json }) => Object.fromEntries(json.questions.map(({ category, findings }) => [category, findings]));
+const findings = ({ json }) =>
+  Object.fromEntries(json.questions.map(({ category, findings }) => [category, findings]));
 
 test('--json brings what the program found in changed code, and no secret of either side', async () => {
   const old = `const apiKey = '${GENERATED}';\ntry { old(); } catch {}\nexport const site = 'https://old.example.com';\nel.innerHTML = old;\n`;
@@ -25,7 +34,10 @@ ${'  a++;\n'.repeat(50)}}`,
 
   const first = await project.critique(['--json']);
   expect(first.exitCode).toBe(3);
-  expect(first.json).toMatchObject({ phase: 'post-code', changedFiles: ['src/cart.js', 'src/new.js', 'src/old.js'] });
+  expect(first.json).toMatchObject({
+    phase: 'post-code',
+    changedFiles: ['src/cart.js', 'src/new.js', 'src/old.js'],
+  });
   expect(first.json.diff).toContain("-const apiKey = '[redacted]';");
   expect(findings(first)).toEqual({
     ...{ bugs: [], edge_cases: [], resilience: [] },
@@ -48,10 +60,16 @@ ${'  a++;\n'.repeat(50)}}`,
   });
 
   const deferred = await project.critique(['--defer']);
-  const written = [...project.ledgers(), ...project.list('reports/critique').map((file) => `reports/critique/${file}`)];
-  const everything = [first.output, second.output, deferred.output, ...written.map((file) => project.read(file))].join(
-    '',
-  );
+  const written = [
+    ...project.ledgers(),
+    ...project.list('reports/critique').map((file) => `reports/critique/${file}`),
+  ];
+  const everything = [
+    first.output,
+    second.output,
+    deferred.output,
+    ...written.map((file) => project.read(file)),
+  ].join('');
   expect([GITHUB_TOKEN, GENERATED].filter((secret) => everything.includes(secret))).toEqual([]);
 });
 
@@ -80,12 +98,20 @@ test('--answers takes a phase whole or not at all, for the code that was printed
     /SC-5.5.2: That note was already given[\s\S]*SC-5.5.4: .*CRITICAL[\s\S]*Nothing was recorded/,
   );
   expect((await submit({ answers: 5 })).stderr).toMatch(/answers\.json:1:1 .*expected \{"answers"/);
-  expect((await submit(answersTo(['SC-6.5.1']))).stderr).toContain('In the built-in checklist it has SC-5.5.1, ');
+  expect((await submit(answersTo(['SC-6.5.1']))).stderr).toContain(
+    'In the built-in checklist it has SC-5.5.1, ',
+  );
   const slips = await submit([{ id: 'SC-5.5.1' }, { ...answersTo(POST_CODE)[1], by: 'robot' }]);
-  expect(slips.stderr).toMatch(/SC-5.5.1: "verdict" must be P[\s\S]*SC-5.5.2: "by" must be "person" or "agent"/);
+  expect(slips.stderr).toMatch(
+    /SC-5.5.1: "verdict" must be P[\s\S]*SC-5.5.2: "by" must be "person" or "agent"/,
+  );
   expect((await submit('```json\n[]\n```')).stderr).toContain('Remove the Markdown fence');
 
-  const answers = questions.map(({ id, checkId }) => ({ id, verdict: 'P', notes: passOn(checkId).slice(2) }));
+  const answers = questions.map(({ id, checkId }) => ({
+    id,
+    verdict: 'P',
+    notes: passOn(checkId).slice(2),
+  }));
   expect((await submit({ code, answers: answers.slice(0, 2) })).exitCode).toBe(3);
   const passed = await submit({ code, answers: answers.slice(2) });
   expect(passed.exitCode).toBe(0);
@@ -97,7 +123,9 @@ test('--answers takes a phase whole or not at all, for the code that was printed
     code,
   });
 
-  const allSkipped = await submit(POST_TEST.map((id) => ({ id, verdict: `S ${wordFor(id)} does not apply` })));
+  const allSkipped = await submit(
+    POST_TEST.map((id) => ({ id, verdict: `S ${wordFor(id)} does not apply` })),
+  );
   expect(allSkipped.stderr).toContain('every item is skipped');
   project.change();
   for (const stale of [{ code, answers: answersTo(POST_CODE) }, answers]) {
@@ -132,13 +160,24 @@ post_test_critique:
   severity: LOW
 \`\`\`
 `;
-  const project = await critiqueProject({ 'docs/review.md': checklist, 'flat.md': checklist.replace(/^ +/gm, '') });
+  const project = await critiqueProject({
+    'docs/review.md': checklist,
+    'flat.md': checklist.replace(/^ +/gm, ''),
+  });
   project.change('try { total(); } catch {}');
   const refused = await project.critique(['--checklist', 'flat.md']);
-  expect([refused.exitCode, refused.stderr]).toEqual([2, expect.stringMatching(/^flat\.md:8:1 .*indented/)]);
+  expect([refused.exitCode, refused.stderr]).toEqual([
+    2,
+    expect.stringMatching(/^flat\.md:8:1 .*indented/),
+  ]);
 
-  const result = await project.critique(['--checklist', 'review.md'], { cwd: 'docs', answers: passing() });
+  const result = await project.critique(['--checklist', 'review.md'], {
+    cwd: 'docs',
+    answers: passing(),
+  });
   expect([result.exitCode, asked(result)]).toEqual([0, ['OWN-1', 'OWN-2']]);
-  expect(detailsOf(result.questions[0])).toContain('Found: src/cart.js:3 An empty catch block hides the error.');
+  expect(detailsOf(result.questions[0])).toContain(
+    'Found: src/cart.js:3 An empty catch block hides the error.',
+  );
   expect(await project.summary()).toMatch(/Checklist: docs\/review\.md[\s\S]*PASSED[\s\S]*PASSED/);
 });

@@ -32,7 +32,12 @@ const POST_TEST = `post_test_critique:
 
 const fenced = (block, info = 'yaml') => `\`\`\`${info}\n${block}\n\`\`\``;
 const markdown = (...parts) => ['# Our review', ...parts].join('\n\n');
-const BOTH = markdown(fenced('trigger: [not, even: valid'), fenced(POST_CODE), 'Then:', fenced(POST_TEST));
+const BOTH = markdown(
+  fenced('trigger: [not, even: valid'),
+  fenced(POST_CODE),
+  'Then:',
+  fenced(POST_TEST),
+);
 const ids = (text, file = 'own.md') =>
   Object.values(parseChecklist(text, file).items).map((items) => items.map(({ id }) => id));
 
@@ -53,7 +58,12 @@ test('Markdown gives the items of its phase blocks, and its other blocks are lef
       ...{ how_to_check: 'Read it.\nLook for: slips', action_if_found: 'Fix it\nTest it' },
     },
     {
-      ...{ id: 'A-2', category: 'security', question: 'Is it safe from every side?', severity: 'CRITICAL' },
+      ...{
+        id: 'A-2',
+        category: 'security',
+        question: 'Is it safe from every side?',
+        severity: 'CRITICAL',
+      },
       ...{ how_to_check: '', action_if_found: '' },
     },
   ]);
@@ -66,14 +76,26 @@ test.each([
   ['with no language', fenced(POST_TEST, '')],
   ['that is never closed', `\`\`\`YAML title="late"\n${POST_TEST}`],
   ['under a key of its own', fenced(`critique:\n${POST_TEST.replace(/^/gm, '  ')}`)],
-  ['after an example of one', `\`\`\`\`markdown\n${fenced('post_test_critique: []')}\n\`\`\`\`\n${fenced(POST_TEST)}`],
+  [
+    'after an example of one',
+    `\`\`\`\`markdown\n${fenced('post_test_critique: []')}\n\`\`\`\`\n${fenced(POST_TEST)}`,
+  ],
 ])('a block %s is read, and the other phase keeps the built-in items', (_, block) => {
-  expect(ids(markdown(block))).toEqual([BUILT_IN_CHECKLIST.items['post-code'].map(({ id }) => id), ['B-1']]);
+  expect(ids(markdown(block))).toEqual([
+    BUILT_IN_CHECKLIST.items['post-code'].map(({ id }) => id),
+    ['B-1'],
+  ]);
 });
 
 test.each([
-  [fenced(POST_TEST.replace('critique', 'critque')), /^own\.md:25:1 unknown phase .*post_test_critique/],
-  [fenced(POST_TEST.replace('post_test_', 'Post-Test-')), /^own\.md:25:1 unknown phase .*post_test_critique/],
+  [
+    fenced(POST_TEST.replace('critique', 'critque')),
+    /^own\.md:25:1 unknown phase .*post_test_critique/,
+  ],
+  [
+    fenced(POST_TEST.replace('post_test_', 'Post-Test-')),
+    /^own\.md:25:1 unknown phase .*post_test_critique/,
+  ],
   [POST_TEST, /^own\.md:24:1 post_test_critique is not in a YAML block/],
   [fenced(POST_TEST, 'text'), /^own\.md:25:1 post_test_critique is not in a YAML block/],
   [fenced(POST_TEST.replace('LOW', 'minor')), /^own\.md:28:5 the severity "minor" must be one of/],
@@ -108,13 +130,27 @@ test('whichever lines lose their indentation, the checklist is read correctly or
   const check = ([text, file], first, count, lost) => {
     const lines = text.split('\n');
     const isHit = (at) => at >= first % lines.length && at < (first % lines.length) + count;
-    const damaged = lines.map((line, at) => (isHit(at) ? line.replace(new RegExp(`^ {0,${lost}}`), '') : line));
+    const damaged = lines.map((line, at) =>
+      isHit(at) ? line.replace(new RegExp(`^ {0,${lost}}`), '') : line,
+    );
     const result = attempt(damaged.join('\n'), file);
     if (typeof result === 'string') expect(result).toMatch(/^own\.\w+:\d+:\d+ /);
     else expect(wordsOf(result)).toBe(wordsOf(attempt(text, file)));
   };
-  holds(fc.constantFrom(...forms), fc.nat(40), fc.integer({ min: 1, max: 40 }), fc.constantFrom(2, 4, 6, 8), check);
-  holds(fc.constantFrom(...forms), fc.nat(40), fc.constantFrom(1, 2), fc.constantFrom(2, 4, 6, 8), check);
+  holds(
+    fc.constantFrom(...forms),
+    fc.nat(40),
+    fc.integer({ min: 1, max: 40 }),
+    fc.constantFrom(2, 4, 6, 8),
+    check,
+  );
+  holds(
+    fc.constantFrom(...forms),
+    fc.nat(40),
+    fc.constantFrom(1, 2),
+    fc.constantFrom(2, 4, 6, 8),
+    check,
+  );
 });
 
 test('any items come back as they were written, from YAML and from Markdown', () => {
@@ -134,7 +170,18 @@ test('any items come back as they were written, from YAML and from Markdown', ()
 });
 
 test('no text crashes the parser, or leaves a phase with no item', () => {
-  const pieces = ['post_code_critique:', '\n', '  ', '- ', 'id: A', 'question: q', 'severity: LOW', '```', '*a', '&a '];
+  const pieces = [
+    'post_code_critique:',
+    '\n',
+    '  ',
+    '- ',
+    'id: A',
+    'question: q',
+    'severity: LOW',
+    '```',
+    '*a',
+    '&a ',
+  ];
   holds(textWith(...pieces), fc.constantFrom('own.md', 'own.yaml', 'own'), (text, file) => {
     const result = attempt(text, file);
     if (typeof result === 'string') expect(result.startsWith(`${file}:`)).toBe(true);

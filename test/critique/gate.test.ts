@@ -9,7 +9,10 @@ post_test_critique:
   - { id: C, question: Is it tidy?, severity: LOW }
 `;
 const withShortList = (files = {}, config = {}) =>
-  critiqueProject({ 'short.yaml': SHORT, ...files }, { critique: { checklist: 'short.yaml' }, ...config });
+  critiqueProject(
+    { 'short.yaml': SHORT, ...files },
+    { critique: { checklist: 'short.yaml' }, ...config },
+  );
 
 test('done requires a critique by default: after the lint fix, around the tests, and once', async () => {
   const lint = `const fs = require('node:fs');
@@ -17,7 +20,10 @@ const text = fs.readFileSync('src/cart.js', 'utf8');
 if (process.argv[2]) fs.writeFileSync('src/cart.js', text.replace('UNTIDY', 'tidy'));
 else process.exitCode = Number(text.includes('UNTIDY'));`;
   const commands = { tests: 'node tests.cjs', lint: 'node lint.cjs' };
-  const project = await critiqueProject({ 'lint.cjs': lint }, { gates: { commands, lintFix: 'node lint.cjs fix' } });
+  const project = await critiqueProject(
+    { 'lint.cjs': lint },
+    { gates: { commands, lintFix: 'node lint.cjs fix' } },
+  );
   project.change('// UNTIDY');
   const testRunsAt = {};
   const answers = ({ checkId }) => {
@@ -32,9 +38,13 @@ else process.exitCode = Number(text.includes('UNTIDY'));`;
 
   project.change();
   expect((await project.cli(['done', 'T-1'], { env: SMOKE })).exitCode).toBe(3);
-  const failed = await project.cli(['done', 'T-1'], { answers: passing({ 'SC-5.5.1': 'I off by one' }) });
+  const failed = await project.cli(['done', 'T-1'], {
+    answers: passing({ 'SC-5.5.1': 'I off by one' }),
+  });
   expect([failed.exitCode, asked(failed)]).toEqual([1, POST_CODE]);
-  expect(project.readJson('.workflow/state/last-failure.json').errors.critique).toContain('SC-5.5.1: off by one');
+  expect(project.readJson('.workflow/state/last-failure.json').errors.critique).toContain(
+    'SC-5.5.1: off by one',
+  );
 });
 
 test('done --defer leaves both phases open, under the same rules, and passes once they are answered', async () => {
@@ -91,7 +101,9 @@ test('a skip warns, is recorded, never skips the tests, and shows in every repor
   const { runId } = skipped.rows[0];
   const reports = [['last'], ['last', runId], ['status'], ['status', '--format', 'markdown']];
   for (const report of reports)
-    expect((await project.cli(['report', ...report])).output).toContain('self-critique of T-1 was skipped');
+    expect((await project.cli(['report', ...report])).output).toContain(
+      'self-critique of T-1 was skipped',
+    );
   await project.cli(['report', 'html', runId]);
   expect(project.read('reports/report.html')).toContain('self-critique of T-1 was skipped');
 
@@ -109,7 +121,9 @@ test('work that is already committed is still reviewed, and a project may leave 
     stderr: expect.stringContaining('No task "T-2"'),
   });
   const config = project.readJson('cabinet-verify.config.json');
-  project.write({ 'cabinet-verify.config.json': { ...config, qualityGates: { feature: { require: ['tests'] } } } });
+  project.write({
+    'cabinet-verify.config.json': { ...config, qualityGates: { feature: { require: ['tests'] } } },
+  });
   project.git('commit', '-qm', 'settings', 'cabinet-verify.config.json');
   expect(await project.cli(['done', 'T-1'])).toMatchObject({ exitCode: 0, questions: [] });
 });

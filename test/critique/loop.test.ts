@@ -15,7 +15,9 @@ test('an issue is found and fixed, both phases pass, and one more edit takes tha
     stderr: expect.stringContaining('Post-code must pass first'),
   });
 
-  const found = await project.critique(CODE, { answers: passing({ 'SC-5.5.2': 'I an empty cart has no total' }) });
+  const found = await project.critique(CODE, {
+    answers: passing({ 'SC-5.5.2': 'I an empty cart has no total' }),
+  });
   expect([found.exitCode, asked(found)]).toEqual([1, POST_CODE]);
   expect(detailsOf(found.questions[0]).join('\n')).toContain('+const total = items.length;');
   expect(project.record('5.5')).toMatchObject({
@@ -39,7 +41,11 @@ test('an issue is found and fixed, both phases pass, and one more edit takes tha
   expect(project.testRuns()).toBe(0);
 
   expect(
-    (await project.critique(TEST, { answers: passing({ 'SC-6.5.2': 'I the limit is hard-coded' }) })).exitCode,
+    (
+      await project.critique(TEST, {
+        answers: passing({ 'SC-6.5.2': 'I the limit is hard-coded' }),
+      })
+    ).exitCode,
   ).toBe(1);
   project.change('// BROKEN');
   expect(await project.critique(TEST)).toMatchObject({
@@ -52,11 +58,15 @@ test('an issue is found and fixed, both phases pass, and one more edit takes tha
   expect([goneOn.exitCode, asked(goneOn), project.testRuns()]).toEqual([0, POST_TEST, 3]);
 
   project.commit();
-  expect(await project.summary()).toMatch(/done T-1` has yet to pass on this code\.\n\n\*\*Ready to Commit: NO/);
+  expect(await project.summary()).toMatch(
+    /done T-1` has yet to pass on this code\.\n\n\*\*Ready to Commit: NO/,
+  );
   expect((await project.cli(['done', 'T-1'])).exitCode).toBe(0);
   const summary = await project.summary();
   expect(summary).toContain('Tests ran again after a fix: yes');
-  expect(summary).toContain('## Totals\n\n- Issues found: 2\n- Issues fixed: 2\n\n**Ready to Commit: YES**');
+  expect(summary).toContain(
+    '## Totals\n\n- Issues found: 2\n- Issues fixed: 2\n\n**Ready to Commit: YES**',
+  );
   project.change();
   expect(await project.summary()).toMatch(/STALE[\s\S]*STALE[\s\S]*Ready to Commit: NO/);
   expect(await project.critique(TEST)).toMatchObject({ exitCode: 3, questions: [] });
@@ -65,7 +75,10 @@ test('an issue is found and fixed, both phases pass, and one more edit takes tha
 test('a responder that answers "P ok" to everything does not pass, and nor does a smoke run', async () => {
   const project = await critiqueProject();
   const env = { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '1500' };
-  const stamped = await project.critique([], { answers: ({ error }) => (error ? null : 'P ok'), env });
+  const stamped = await project.critique([], {
+    answers: ({ error }) => (error ? null : 'P ok'),
+    env,
+  });
   expect(stamped.exitCode).toBe(3);
   expect(stamped.stderr).toContain('must name a changed file');
   expect(
@@ -103,8 +116,12 @@ test('the handshake and `answer` refuse each kind of rubber stamp, and the quest
 test.runIf(hasPty)(
   'a person is held to the same rules, and an edit during a question starts the phase again',
   async () => {
-    const checklist = 'post_code_critique:\n  - { id: A, question: Is it safe?, severity: CRITICAL }\n';
-    const project = await critiqueProject({ 'own.yaml': checklist }, { critique: { checklist: 'own.yaml' } });
+    const checklist =
+      'post_code_critique:\n  - { id: A, question: Is it safe?, severity: CRITICAL }\n';
+    const project = await critiqueProject(
+      { 'own.yaml': checklist },
+      { critique: { checklist: 'own.yaml' } },
+    );
     const terminal = project.startOnPty(['critique', 'T-1', ...CODE]);
     const reply = async (text, shown) => {
       await terminal.sees('P/I/N, then any note');
@@ -141,9 +158,13 @@ test('at five issues the phase halts until a person has reconsidered', async () 
   });
   const byAgent = await project.cli(['answer', 'SC-5.5.halt', 'P', 'carry on', '--agent']);
   expect(byAgent.stderr).toContain('Only a person can answer this');
-  expect(await project.critique(CODE, { answers: ['I start over with a map'] })).toMatchObject({ exitCode: 1 });
+  expect(await project.critique(CODE, { answers: ['I start over with a map'] })).toMatchObject({
+    exitCode: 1,
+  });
 
-  const resumed = await project.critique(CODE, { answers: passing({ 'SC-5.5.halt': 'P rewritten with a map' }) });
+  const resumed = await project.critique(CODE, {
+    answers: passing({ 'SC-5.5.halt': 'P rewritten with a map' }),
+  });
   expect([resumed.exitCode, asked(resumed)]).toEqual([0, ['SC-5.5.halt', ...POST_CODE]]);
   expect(project.record('5.5')).toMatchObject({ passed: true, issuesFound: 5, issuesFixed: 5 });
   expect((await project.cli(['pending', '--json'])).json.questions).toEqual([]);

@@ -15,11 +15,16 @@ function edit(path, after, before = undefined) {
 }
 
 const A_TEST = edit('test/a.test.js', 'check();');
-const seen = async (...edits) => (await observe(edits, SECURITY)).map(({ category, text }) => `${category} ${text}`);
+const seen = async (...edits) =>
+  (await observe(edits, SECURITY)).map(({ category, text }) => `${category} ${text}`);
 const functionOf = (lines) => `const sync = () => {\n${'  go();\n'.repeat(lines - 2)}};`;
 
 test.each([
-  [functionOf(51), functionOf(50), 'code_smells a.js:1 The function sync has 51 lines, which is over 50.'],
+  [
+    functionOf(51),
+    functionOf(50),
+    'code_smells a.js:1 The function sync has 51 lines, which is over 50.',
+  ],
   [
     'if (a) while (b) try { for (;;) c(); } finally { d(); }',
     'if (a) while (b) for (;;) c(() => { if (d) e(); });',
@@ -45,11 +50,14 @@ test.each([
     'el.textContent = location.hash;',
     expect.stringContaining('security a.js:1 high html-injection'),
   ],
-])('a fault is brought when it is new, but not when it is old or just avoided: %#', async (fault, near, expected) => {
-  expect(await seen(edit('a.js', fault), A_TEST)).toEqual([expected]);
-  expect(await seen(edit('a.js', `${fault}\nmore();`, fault), A_TEST)).toEqual([]);
-  expect(await seen(edit('a.js', near), A_TEST)).toEqual([]);
-});
+])(
+  'a fault is brought when it is new, but not when it is old or just avoided: %#',
+  async (fault, near, expected) => {
+    expect(await seen(edit('a.js', fault), A_TEST)).toEqual([expected]);
+    expect(await seen(edit('a.js', `${fault}\nmore();`, fault), A_TEST)).toEqual([]);
+    expect(await seen(edit('a.js', near), A_TEST)).toEqual([]);
+  },
+);
 
 test('a security finding counts when a change on another line causes it', async () => {
   const page = (value) => `const name = ${value};\nel.innerHTML = name;`;
@@ -59,18 +67,27 @@ test('a security finding counts when a change on another line causes it', async 
 });
 
 test('source in any language wants a changed test, and prose does not', async () => {
-  expect(await seen(edit('app.py', 'go()'))).toEqual(['testing Source changed with no test changed: app.py.']);
+  expect(await seen(edit('app.py', 'go()'))).toEqual([
+    'testing Source changed with no test changed: app.py.',
+  ]);
   expect(await seen(edit('app.py', 'go()'), edit('test_app.py', 'check()'))).toEqual([]);
   expect(await seen(edit('README.md', 'Words'))).toEqual([]);
 });
 
 test('a test may be long and hold addresses, and source that cannot be parsed is said to be so', async () => {
-  expect(await seen(edit('a.test.js', `${functionOf(60)}\nget('https://example.com');`))).toEqual([]);
-  expect(await seen(edit('a.js', 'function ('), A_TEST)).toContainEqual(expect.stringMatching(/^bugs a\.js:1.*parsed/));
+  expect(await seen(edit('a.test.js', `${functionOf(60)}\nget('https://example.com');`))).toEqual(
+    [],
+  );
+  expect(await seen(edit('a.js', 'function ('), A_TEST)).toContainEqual(
+    expect.stringMatching(/^bugs a\.js:1.*parsed/),
+  );
 });
 
 test("a project's item gets the observations of its category, or of the built-in item with its id", () => {
-  const observations = ['code_smells', 'security'].map((category) => ({ category, text: category }));
+  const observations = ['code_smells', 'security'].map((category) => ({
+    category,
+    text: category,
+  }));
   const [bugs] = BUILT_IN_CHECKLIST.items['post-code'];
   const given = (id, category) => observationsFor({ ...bugs, id, category }, observations);
   expect([given('A', 'Code smells'), given('SC-5.5.4', 'Safety'), given('A', 'Safety')]).toEqual([

@@ -28,7 +28,8 @@ export async function critiqueProject(files = {}, config = {}) {
       },
     },
   );
-  const change = (line = '// more') => project.write({ 'src/cart.js': `${project.read('src/cart.js')}${line}\n` });
+  const change = (line = '// more') =>
+    project.write({ 'src/cart.js': `${project.read('src/cart.js')}${line}\n` });
   change('const total = items.length;');
   return Object.assign(project, {
     change,
@@ -40,7 +41,8 @@ export async function critiqueProject(files = {}, config = {}) {
 }
 
 /** An id as a word of its own, since notes that differ only by a number are refused. */
-export const wordFor = (checkId) => `item${checkId.replace(/\W/g, '').replace(/\d/g, (digit) => 'abcdefghij'[digit])}`;
+export const wordFor = (checkId) =>
+  `item${checkId.replace(/\W/g, '').replace(/\d/g, (digit) => 'abcdefghij'[digit])}`;
 
 export const passOn = (checkId) => `P went through src/cart.js for ${wordFor(checkId)}`;
 

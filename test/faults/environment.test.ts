@@ -33,7 +33,9 @@ test('a page that crashes or never loads, and an app that dies, each fail their 
 test('with the clock set back, a later failure is still the latest result; a corrupt picture is asked again', async () => {
   const project = await projectWith(
     {
-      'features/a.feature': feature({ A: [visit, 'Then ask the human "1.01 right?"', 'And check "1.02 holds"'] }),
+      'features/a.feature': feature({
+        A: [visit, 'Then ask the human "1.01 right?"', 'And check "1.02 holds"'],
+      }),
       'steps/a.mjs': steps(`cv.registerCheck('1.02 holds', () => !process.env.NODE_OPTIONS);`),
     },
     { config: { skipFreshPasses: true } },

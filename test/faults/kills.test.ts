@@ -17,7 +17,10 @@ const MODES = [
   [true, '3'],
 ];
 
-/** A kill waits for some answers and then a little more, so that it falls in start-up, capture, a question or teardown. */
+/**
+ * A kill waits for some answers and then a little more, so that it falls in start-up, capture, a
+ * question or teardown.
+ */
 const blow = fc.record({
   victim: fc.constantFrom('browser', 'worker', 'coordinator'),
   afterAnswers: fc.nat(2),
@@ -25,10 +28,16 @@ const blow = fc.record({
 });
 const round = fc.record({
   blows: fc.array(blow, { minLength: 3, maxLength: 5 }),
-  verdicts: fc.oneof(fc.constant(['P']), fc.array(fc.constantFrom('P', 'N', 'I'), { minLength: 6, maxLength: 6 })),
+  verdicts: fc.oneof(
+    fc.constant(['P']),
+    fc.array(fc.constantFrom('P', 'N', 'I'), { minLength: 6, maxLength: 6 }),
+  ),
 });
 
-/** Answers until the run ends. It goes the way of the `answer` command, which says whether the run took it. */
+/**
+ * Answers until the run ends. It goes the way of the `answer` command, which says whether the run
+ * took it.
+ */
 async function respond(project, run, verdicts, given) {
   const inbox = new Inbox(loadSettings({ cwd: project.dir, env: {} }));
   const nextQuestion = () =>
@@ -39,9 +48,16 @@ async function respond(project, run, verdicts, given) {
       () => run.seen.output,
     );
     if (question === true) return;
-    const answer = { id: question.id, checkId: question.checkId, verdict: verdicts[given.length % verdicts.length] };
+    const answer = {
+      id: question.id,
+      checkId: question.checkId,
+      verdict: verdicts[given.length % verdicts.length],
+    };
     given.push(answer);
-    const result = await inbox.answer(answer.id, { verdict: answer.verdict, notes: `${answer.checkId} ${answer.id}` });
+    const result = await inbox.answer(answer.id, {
+      verdict: answer.verdict,
+      notes: `${answer.checkId} ${answer.id}`,
+    });
     answer.acknowledged = !('refused' in result);
   }
 }
@@ -56,10 +72,14 @@ async function strike(run, blows, given, seen) {
     const candidates = () => {
       const all = descendantsOf(run.child.pid);
       seen.push(...all);
-      return victim === 'coordinator' ? [run.child] : all.filter(victim === 'browser' ? isBrowser : isWorker);
+      return victim === 'coordinator'
+        ? [run.child]
+        : all.filter(victim === 'browser' ? isBrowser : isWorker);
     };
     await until(
-      async () => run.hasEnded() || (given.length >= wanted && (candidates().length > 0 || (await sleep(300)))),
+      async () =>
+        run.hasEnded() ||
+        (given.length >= wanted && (candidates().length > 0 || (await sleep(300)))),
       () => run.seen.output,
     );
     await sleep(delayMs);
@@ -100,7 +120,10 @@ test.runIf(process.platform !== 'win32')(
       const [shareProcess, workers] = MODES[rounds++ % MODES.length];
       project.write({ 'cabinet-verify.config.json': { evidence: { quietMs: 50 }, shareProcess } });
       const run = project.start(['run', '--workers', workers]);
-      const [struck] = await Promise.all([strike(run, blows, given, seen), respond(project, run, verdicts, given)]);
+      const [struck] = await Promise.all([
+        strike(run, blows, given, seen),
+        respond(project, run, verdicts, given),
+      ]);
       killed.push(...struck);
       const { exitCode, output } = await run.done;
       await allGone(seen);
@@ -110,7 +133,9 @@ test.runIf(process.platform !== 'win32')(
         .filter((row) => row.by === 'person')
         .map((row) => `${row.checkId} ${row.verdict} ${row.notes}`);
       const asRow = ({ id, checkId, verdict }) => `${checkId} human:${verdict} ${checkId} ${id}`;
-      expect(judged, output).toEqual(expect.arrayContaining(given.filter((answer) => answer.acknowledged).map(asRow)));
+      expect(judged, output).toEqual(
+        expect.arrayContaining(given.filter((answer) => answer.acknowledged).map(asRow)),
+      );
       expect(given.map(asRow), output).toEqual(expect.arrayContaining(judged));
       if (exitCode === 0)
         expect(
@@ -126,6 +151,9 @@ test.runIf(process.platform !== 'win32')(
         .join(', '),
     );
     expect((await project.call(['run', '--name', 'S1'], { env: SMOKE })).exitCode).toBe(0);
-    expect([project.has('.verdict-pending.json'), project.has('.verify-state/lock')]).toEqual([false, false]);
+    expect([project.has('.verdict-pending.json'), project.has('.verify-state/lock')]).toEqual([
+      false,
+      false,
+    ]);
   },
 );

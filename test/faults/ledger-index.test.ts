@@ -6,10 +6,14 @@ const INDEX = '.verify-state/ledger-index';
 const pictureless = feature({ Phone: ['Then the human walks through the checklist "list.md"'] });
 
 test('the index notices files added, appended, rewritten and removed, and may be damaged or deleted', async () => {
-  const project = await projectWith({ 'features/a.feature': pictureless, 'list.md': '## 1 Look\n' }, { app: false });
+  const project = await projectWith(
+    { 'features/a.feature': pictureless, 'list.md': '## 1 Look\n' },
+    { app: false },
+  );
   await project.run({ answers: ['P'] });
   const [pass] = project.rows();
-  const line = (id, fields) => `${JSON.stringify({ ...pass, id, runId: id, order: pass.order + 1, ...fields })}\n`;
+  const line = (id, fields) =>
+    `${JSON.stringify({ ...pass, id, runId: id, order: pass.order + 1, ...fields })}\n`;
   const filler = line('filler', { checkId: 'other' }).repeat(2000);
   const labels = async () => (await project.labels()).join();
 
@@ -25,7 +29,9 @@ test('the index notices files added, appended, rewritten and removed, and may be
 
   const issue = line('issue', { verdict: 'human:I' });
   fs.appendFileSync(project.path('reports/big.jsonl'), issue.slice(0, 50));
-  expect((await project.call(['report', 'status'])).stderr).toContain('reports/big.jsonl:2001 is torn');
+  expect((await project.call(['report', 'status'])).stderr).toContain(
+    'reports/big.jsonl:2001 is torn',
+  );
   fs.appendFileSync(project.path('reports/big.jsonl'), issue.slice(50));
   expect(await project.cli(['report', 'status'])).toMatchObject({
     stdout: expect.stringContaining('has-issues'),
@@ -33,7 +39,9 @@ test('the index notices files added, appended, rewritten and removed, and may be
   });
 
   const sound = fs.readFileSync(project.path(INDEX));
-  project.write({ [INDEX]: Buffer.from(sound.toString('latin1').replaceAll('human:I', 'human:P'), 'latin1') });
+  project.write({
+    [INDEX]: Buffer.from(sound.toString('latin1').replaceAll('human:I', 'human:P'), 'latin1'),
+  });
   expect(await labels()).toBe('has-issues');
   fs.rmSync(project.path(INDEX));
   expect(await labels()).toBe('has-issues');

@@ -1,4 +1,5 @@
-// The real history, judge, status and sign-off rules, on a ledger in memory. One scenario has one question.
+// The real history, judge, status and sign-off rules, on a ledger in memory. One scenario has one
+// question.
 import { PNG } from 'pngjs';
 import { configSchema } from '../../src/config/schema.js';
 import { storedFilesOf } from '../../src/core/evidence.js';
@@ -70,23 +71,55 @@ export class Folder {
     const file = { runId: `run-${++this.clock.now}`, entries: [], damage: [] };
     this.files.push(file);
     const append = (fields) => {
-      const entry = Object.assign(fields, { v: 2, runId: file.runId, ts: '2026-01-01', order: ++this.clock.now });
+      const entry = Object.assign(fields, {
+        v: 2,
+        runId: file.runId,
+        ts: '2026-01-01',
+        order: ++this.clock.now,
+      });
       file.entries.push(entry);
       this.#history?.add(entry);
       return entry;
     };
-    const defaults = { topic: 'walkthrough', gitSha: 'abc', code: this.tree.code, source: 'human', reviewer: null };
+    const defaults = {
+      topic: 'walkthrough',
+      gitSha: 'abc',
+      code: this.tree.code,
+      source: 'human',
+      reviewer: null,
+    };
     const record = (draft) =>
       append(Object.assign({}, defaults, draft, { id: `${file.runId}#${file.entries.length}` }));
-    return { runId: file.runId, code: this.code, mark: append, record, recordJudgement: record, catchUp() {} };
+    return {
+      runId: file.runId,
+      code: this.code,
+      mark: append,
+      record,
+      recordJudgement: record,
+      catchUp() {},
+    };
   }
 
-  /** `reply` is an answer, or why there is none. Gives the question's row, and whether the run is green. */
+  /**
+   * `reply` is an answer, or why there is none. Gives the question's row, and whether the run is
+   * green.
+   */
   async run(screen, reply, { compares = true } = {}) {
     const { history, scenario } = this;
     const ledger = this.newLedger();
-    const names = { scenario: scenario.key, attempt: 1, scenarioFile: scenario.file, scenarioTitle: scenario.name };
-    ledger.mark({ kind: 'scenario-start', ...names, stepsHash: scenario.stepsHash, code: this.tree.code, display });
+    const names = {
+      scenario: scenario.key,
+      attempt: 1,
+      scenarioFile: scenario.file,
+      scenarioTitle: scenario.name,
+    };
+    ledger.mark({
+      kind: 'scenario-start',
+      ...names,
+      stepsHash: scenario.stepsHash,
+      code: this.tree.code,
+      display,
+    });
     const context = {
       ...{
         settings,
@@ -116,7 +149,8 @@ export class Folder {
   /** The question's latest answer, or its deferred row while it is open. */
   latestOn(questionId) {
     const { history } = this;
-    const isStanding = (row) => row.questionId === questionId && !row.open && !history.verdicts.isCorrected(row.id);
+    const isStanding = (row) =>
+      row.questionId === questionId && !row.open && !history.verdicts.isCorrected(row.id);
     const answers = history.judgedRows().filter(isStanding);
     return (
       answers.sort((a, b) => a.order - b.order).at(-1) ??
@@ -148,7 +182,8 @@ export class Folder {
       () => true,
     );
     const { signoffs } = this.tree;
-    for (const row of [...standing, ...overturning]) if (!signoffs.has(row.id)) signoffs.set(row.id, row);
+    for (const row of [...standing, ...overturning])
+      if (!signoffs.has(row.id)) signoffs.set(row.id, row);
     const needed = new Set([...standing, ...overturning, ...kept, ...doubted].map((row) => row.id));
     if (prune) for (const id of signoffs.keys()) if (!needed.has(id)) signoffs.delete(id);
     this.reload();
@@ -156,7 +191,9 @@ export class Folder {
 
   /** The screens whose files `prune` would keep. */
   screensKept() {
-    const files = rowsInUse(this.history, this.tree.code).flatMap((row) => storedFilesOf(row.evidence));
+    const files = rowsInUse(this.history, this.tree.code).flatMap((row) =>
+      storedFilesOf(row.evidence),
+    );
     return files.flatMap(({ hash, kind }) => (kind === 'png' ? [] : Number(hash[0])));
   }
 
@@ -164,12 +201,18 @@ export class Folder {
   tear(row) {
     const file = this.files.find(({ runId }) => runId === row.runId);
     file.entries = file.entries.filter(({ id }) => id !== row.id);
-    file.damage.push({ file: `reports/${row.runId}`, line: 1, runId: row.runId, order: row.order - 1 });
+    file.damage.push({
+      file: `reports/${row.runId}`,
+      line: 1,
+      runId: row.runId,
+      order: row.order - 1,
+    });
     this.reload();
   }
 
   status() {
     const { scenario, history, code } = this;
-    return scenarioStatus(scenario, [scenario.steps[1]], [scenario], { history, code, display }).status;
+    return scenarioStatus(scenario, [scenario.steps[1]], [scenario], { history, code, display })
+      .status;
   }
 }

@@ -3,7 +3,10 @@ import fc from 'fast-check';
 import { test } from 'vitest';
 import { Folder } from './model-world.js';
 
-/** What really happened, in plain terms. It shares no code with the product, and knows no file names, rows or keys. */
+/**
+ * What really happened, in plain terms. It shares no code with the product, and knows no file
+ * names, rows or keys.
+ */
 class Model {
   /** `{ id, at, letter, judge, screen, code, question, shown, correctedBy }`, oldest first. */
   verdicts = [];
@@ -11,7 +14,10 @@ class Model {
   sightings = [];
   tornAt = 0;
 
-  /** An I stands until a pass by someone who was shown it. An agent's pass answers only an agent's I. */
+  /**
+   * An I stands until a pass by someone who was shown it. An agent's pass answers only an agent's
+   * I.
+   */
   issues() {
     const clears = (pass, issue) =>
       pass.letter === 'P' &&
@@ -25,7 +31,9 @@ class Model {
       later.row.questionId === issue.row.questionId &&
       later.shown.includes(issue.id);
     return this.verdicts.filter(
-      (issue) => issue.letter === 'I' && !this.verdicts.some((later) => clears(later, issue) || restates(later, issue)),
+      (issue) =>
+        issue.letter === 'I' &&
+        !this.verdicts.some((later) => clears(later, issue) || restates(later, issue)),
     );
   }
 
@@ -33,24 +41,42 @@ class Model {
     return this.verdicts.some((other) => other.corrects === verdict.id);
   }
 
-  /** The verdicts that speak for a screen: not taken back, and with no I on that screen, nor a torn line, after them. */
+  /**
+   * The verdicts that speak for a screen: not taken back, and with no I on that screen, nor a torn
+   * line, after them.
+   */
   valid(screen) {
-    const stands = this.verdicts.filter((verdict) => verdict.screen === screen && !this.isCorrected(verdict));
-    const since = Math.max(this.tornAt, ...stands.filter(({ letter }) => letter === 'I').map(({ at }) => at));
-    return stands.filter(({ at, letter, judge }) => at > since && (letter === 'P' || judge !== 'agent'));
+    const stands = this.verdicts.filter(
+      (verdict) => verdict.screen === screen && !this.isCorrected(verdict),
+    );
+    const since = Math.max(
+      this.tornAt,
+      ...stands.filter(({ letter }) => letter === 'I').map(({ at }) => at),
+    );
+    return stands.filter(
+      ({ at, letter, judge }) => at > since && (letter === 'P' || judge !== 'agent'),
+    );
   }
 
   mayBeGreen(screen) {
     return this.issues().length === 0 && this.valid(screen).length > 0;
   }
 
-  /** A person's pass must be reused if it is the latest verdict, is of this code, or is signed off, and nothing has spoken against it. */
+  /**
+   * A person's pass must be reused if it is the latest verdict, is of this code, or is signed off,
+   * and nothing has spoken against it.
+   */
   mustReuse(screen, { code, promised }) {
     // A later pass that was shown an I means that the I still stood after this one.
     const isUndisputed = (pass) =>
-      !this.verdicts.some(({ at, letter, shown }) => at > pass.at && (letter !== 'P' || shown.length > 0));
-    const isDue = (pass) => pass === this.verdicts.at(-1) || pass.code === code || promised.has(pass.id);
-    const passes = this.valid(screen).filter(({ letter, judge }) => letter === 'P' && judge !== 'agent');
+      !this.verdicts.some(
+        ({ at, letter, shown }) => at > pass.at && (letter !== 'P' || shown.length > 0),
+      );
+    const isDue = (pass) =>
+      pass === this.verdicts.at(-1) || pass.code === code || promised.has(pass.id);
+    const passes = this.valid(screen).filter(
+      ({ letter, judge }) => letter === 'P' && judge !== 'agent',
+    );
     return this.issues().length === 0 && passes.some((pass) => isDue(pass) && isUndisputed(pass));
   }
 
@@ -68,7 +94,9 @@ class Model {
 
 const move = fc.record({
   kind: fc.constantFrom(
-    ...'ask ask ask defer defer defer smoke smoke answer answer answer answer look change change flicker'.split(' '),
+    ...'ask ask ask defer defer defer smoke smoke answer answer answer answer look change change flicker'.split(
+      ' ',
+    ),
     ...'rename switch switch sign sign prune elsewhere merge tear'.split(' '),
   ),
   letter: fc.constantFrom(...'PPPPIIS'),
@@ -86,11 +114,20 @@ const idsOf = (verdicts) => verdicts.map(({ id }) => id);
 
 async function play(moves) {
   const clock = { now: 0 };
-  const newTree = (code) => ({ code, name: 0, screen: 0, signoffs: new Map(), promised: new Set() });
+  const newTree = (code) => ({
+    code,
+    name: 0,
+    screen: 0,
+    signoffs: new Map(),
+    promised: new Set(),
+  });
   const trees = [newTree('start'), newTree('start')];
   const folder = new Folder(clock, trees[0]);
   const model = new Model();
-  /** `{ id, screen, code, shown, tab }`. `tab` is what a page that was opened on it, and not updated since, has seen. */
+  /**
+   * `{ id, screen, code, shown, tab }`. `tab` is what a page that was opened on it, and not updated
+   * since, has seen.
+   */
   const questions = [];
   const unmerged = [];
 
@@ -107,7 +144,11 @@ async function play(moves) {
     if (isReused) assert.ok(mayReuse, 'a verdict was reused that does not cover this screen');
     else if (options.compares !== false && !reply.always)
       assert.ok(!mustReuse, 'a passed, unchanged screen was asked again');
-    if (isGreen) assert.ok(facts.mayBeGreen(screen), 'the run is green, and no valid verdict covers its screen');
+    if (isGreen)
+      assert.ok(
+        facts.mayBeGreen(screen),
+        'the run is green, and no valid verdict covers its screen',
+      );
     if (row.open || (!isReused && reply.choice))
       questions.push({ id: row.questionId, screen, code, shown, tab: { seen: '', shown: [] } });
     return row;
@@ -125,13 +166,17 @@ async function play(moves) {
     const due = model.mustReuse(tree.screen, { code: tree.code, promised: new Set() });
     const pass = model
       .valid(tree.screen)
-      .findLast(({ code, letter, judge }) => code === tree.code && letter === 'P' && judge !== 'agent');
-    // A later verdict on this branch's own code may supersede a sign-off. One from the other branch may not.
+      .findLast(
+        ({ code, letter, judge }) => code === tree.code && letter === 'P' && judge !== 'agent',
+      );
+    // A later verdict on this branch's own code may supersede a sign-off. One from the other branch
+    // may not.
     if (prune && model.screenOn(tree.code) !== undefined) tree.promised.clear();
     folder.signOff(prune);
     if (due && pass) tree.promised.add(pass.id);
     const { row } = await clone()[0].run(tree.screen, { reason: 'deferred' });
-    // A pass that a torn line casts doubt on is left out, and an I that it replaced may then stand in a clone.
+    // A pass that a torn line casts doubt on is left out, and an I that it replaced may then stand
+    // in a clone.
     if (due && pass && !model.tornAt)
       assert.equal(row.by, 'reuse', 'a clone asks about a screen that was passed and signed off');
     if (row.by === 'reuse' && !model.tornAt)
@@ -143,7 +188,9 @@ async function play(moves) {
     defer: () => run(folder, model, { reason: 'deferred' }),
     async smoke({ pick }) {
       const open = idsOf(folder.history.openQuestions());
-      const row = await run(folder, model, { reason: 'smoke' }, undefined, { compares: pick === 0 });
+      const row = await run(folder, model, { reason: 'smoke' }, undefined, {
+        compares: pick === 0,
+      });
       const stillOpen = idsOf(folder.history.openQuestions());
       if (row.by === 'smoke')
         assert.ok(
@@ -156,26 +203,34 @@ async function play(moves) {
       const asked = question && folder.latestOn(question.id);
       if (asked) question.tab = { seen: folder.look(asked), shown: idsOf(model.issues()) };
     },
-    // An answer to an open question, or a correction: from an up-to-date page, from a stale one, or by command.
+    // An answer to an open question, or a correction: from an up-to-date page, from a stale one, or
+    // by command.
     answer(given) {
       const question = questions.at(-1 - (given.judge === 'Bo' ? given.pick % 2 : 0));
       const asked = question && folder.latestOn(question.id);
       if (!asked) return;
-      const own = model.verdicts.filter(({ row, judge }) => row.questionId === question.id && judge === given.judge);
+      const own = model.verdicts.filter(
+        ({ row, judge }) => row.questionId === question.id && judge === given.judge,
+      );
       const { seen, shown } = [
         { seen: folder.look(asked), shown: idsOf(model.issues()) },
         question.tab,
         { shown: idsOf(own) },
       ][given.pick];
       const row = folder.answer(asked, answerOf(given), seen);
-      if (given.letter === 'I' && given.judge !== 'agent') assert.ok(row, "a person's I was refused");
+      if (given.letter === 'I' && given.judge !== 'agent')
+        assert.ok(row, "a person's I was refused");
       if (!row) return;
       const corrected = model.verdicts.find(({ id }) => id === row.corrects);
       // Correcting a pass to another pass leaves cleared what the first had cleared.
       const inherited = corrected?.letter === 'P' ? corrected.shown : [];
       const { screen, code } = question;
       const facts = { id: row.id, at: row.order, screen, code, corrects: row.corrects, row };
-      model.verdicts.push({ ...given, ...facts, shown: [...question.shown, ...shown, ...inherited] });
+      model.verdicts.push({
+        ...given,
+        ...facts,
+        shown: [...question.shown, ...shown, ...inherited],
+      });
     },
     change: ({ pick }) => Object.assign(folder.tree, { code: `code-${++clock.now}`, screen: pick }),
     flicker: ({ pick }) => Object.assign(folder.tree, { screen: pick }),
@@ -228,9 +283,14 @@ async function play(moves) {
   }
 }
 
-const HISTORIES = Number(process.env.HISTORIES ?? (import.meta.env.MODE === 'faults' ? 100_000 : 1500));
+const HISTORIES = Number(
+  process.env.HISTORIES ?? (import.meta.env.MODE === 'faults' ? 100_000 : 1500),
+);
 
 test(`green means checked, no I is lost, and no passed screen is asked again, in ${HISTORIES} histories`, async () => {
   const histories = fc.array(move, { minLength: 3, maxLength: 14, size: 'max' });
-  await fc.assert(fc.asyncProperty(histories, play), { seed: Number(process.env.FC_SEED ?? 20), numRuns: HISTORIES });
+  await fc.assert(fc.asyncProperty(histories, play), {
+    seed: Number(process.env.FC_SEED ?? 20),
+    numRuns: HISTORIES,
+  });
 }, 1_800_000);

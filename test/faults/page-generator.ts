@@ -1,5 +1,6 @@
-// Builds a page from a seed: nested boxes of many kinds, with small squares to recolour and some content to mask.
-// Each box leaves room around what it transforms, so a user could bring every square into view.
+// Builds a page from a seed: nested boxes of many kinds, with small squares to recolour and some
+// content to mask. Each box leaves room around what it transforms, so a user could bring every
+// square into view.
 
 export const DEVICES = {
   desktop: { viewport: { width: 640, height: 420 } },
@@ -37,7 +38,8 @@ function randomFrom(seed) {
   };
 }
 
-const div = (style, content = '', attributes = '') => `<div style="${style}"${attributes}>${content}</div>`;
+const div = (style, content = '', attributes = '') =>
+  `<div style="${style}"${attributes}>${content}</div>`;
 const documentOf = (content, head = '', attributes = '') =>
   `<!doctype html><html${attributes}><meta charset="utf-8">${head}<body style="margin: 0; font: 13px sans-serif">${content}`;
 
@@ -63,7 +65,9 @@ class Builder {
   square({ scale, isReachable }) {
     const id = isReachable ? this.squares.push(scale) - 1 : 'none';
     const side = this.oneOf(['margin-left: auto', 'margin-right: auto']);
-    return div(`width: ${SQUARE}px; height: ${SQUARE}px; flex: none; ${side}; background: {{square ${id}}}`);
+    return div(
+      `width: ${SQUARE}px; height: ${SQUARE}px; flex: none; ${side}; background: {{square ${id}}}`,
+    );
   }
 
   privatePart() {
@@ -71,7 +75,10 @@ class Builder {
     const field = `<input value="${SECRET}" style="${look}; width: 90px">`;
     const attribute = this.oneOf(['class="private"', 'class="by-playwright"', 'data-verify-mask']);
     const masked = `<b ${attribute} style="${look}; background: ${PRIVATE_COLOUR}">{{private}}</b>`;
-    return div('flex: none', this.oneOf([`No. ${masked}`, masked, `Key <b style="${look}">${SECRET}</b>`, field]));
+    return div(
+      'flex: none',
+      this.oneOf([`No. ${masked}`, masked, `Key <b style="${look}">${SECRET}</b>`, field]),
+    );
   }
 
   /** Some boxes one below the other, with squares between them. */
@@ -79,13 +86,20 @@ class Builder {
     const parts = Array.from({ length: this.between(1, 2) }, () => this.box(place));
     if (this.chance(0.35)) parts.push(this.privatePart());
     const gap = () => div(`height: ${this.between(10, place.gap)}px; flex: none`, 'Some text');
-    return [this.square(place), ...parts.flatMap((part) => [gap(), part]), gap(), this.square(place)].join('');
+    return [
+      this.square(place),
+      ...parts.flatMap((part) => [gap(), part]),
+      gap(),
+      this.square(place),
+    ].join('');
   }
 
   box(place) {
     const scrolling = this.scrollersLeft > 0 && place.depth < SIZES.length;
     const kinds = [
-      ...(scrolling ? ['area', 'area', 'sidebar', 'frame', 'frame', 'crooked', 'clipped', 'overlaid'] : []),
+      ...(scrolling
+        ? ['area', 'area', 'sidebar', 'frame', 'frame', 'crooked', 'clipped', 'overlaid']
+        : []),
       ...(place.wrappers < 3 ? ['shadow', 'scaled', 'zoomed', 'rightToLeft', 'sticky'] : []),
       'square',
     ];
@@ -102,7 +116,9 @@ class Builder {
   }
 
   wide(content, width) {
-    return this.chance(0.3) ? div(`width: ${Math.round(width * 1.6)}px; flex: none`, content) : content;
+    return this.chance(0.3)
+      ? div(`width: ${Math.round(width * 1.6)}px; flex: none`, content)
+      : content;
   }
 
   area(outer, style = '') {
@@ -110,18 +126,27 @@ class Builder {
     const flow = this.oneOf(['', '', 'display: flex; flex-direction: column-reverse']);
     const start = this.chance(0.3) ? ` data-start="${this.between(1, 150)}"` : '';
     const border = this.oneOf(['', 'border: 3px solid #999', 'padding: 5px']);
-    return div(`${size}; overflow: auto; ${flow}; ${border}; ${style}`, this.wide(this.contents(place), width), start);
+    return div(
+      `${size}; overflow: auto; ${flow}; ${border}; ${style}`,
+      this.wide(this.contents(place), width),
+      start,
+    );
   }
 
   sidebar(place) {
-    const side = div(`flex: none; width: ${place.depth === 0 ? 300 : 40}px; background: #eef`, this.square(place));
+    const side = div(
+      `flex: none; width: ${place.depth === 0 ? 300 : 40}px; background: #eef`,
+      this.square(place),
+    );
     return div('display: flex; width: max-content', side + this.area(place, 'flex: none'));
   }
 
   frame(outer) {
     const { size, width, place } = this.inner(outer);
     const content = this.wide(this.contents({ ...place, gap: this.oneOf([20, place.gap]) }), width);
-    const bar = this.chance(0.3) ? div('position: fixed; inset: auto 0 0; height: 25px; background: #ccc', 'Bar') : '';
+    const bar = this.chance(0.3)
+      ? div('position: fixed; inset: auto 0 0; height: 25px; background: #ccc', 'Bar')
+      : '';
     const path = `/${this.seed}/frame-${Object.keys(this.frames).length}`;
     this.frames[path] = documentOf(content + bar + (bar && div('height: 25px')));
     const style = `display: block; ${size}; ${this.oneOf(['border: 0', 'border: 2px solid #999; padding: 3px'])}`;
@@ -129,14 +154,25 @@ class Builder {
   }
 
   crooked(place) {
-    const transform = this.oneOf(['transform: rotate(4deg)', 'transform: scaleY(-1)', 'rotate: -3deg', 'scale: 1 0.8']);
-    return div('padding: 18px; width: max-content', this.area({ ...place, scale: place.scale * 0.8 }, transform));
+    const transform = this.oneOf([
+      'transform: rotate(4deg)',
+      'transform: scaleY(-1)',
+      'rotate: -3deg',
+      'scale: 1 0.8',
+    ]);
+    return div(
+      'padding: 18px; width: max-content',
+      this.area({ ...place, scale: place.scale * 0.8 }, transform),
+    );
   }
 
   /** An area whose top is cut off. Its content begins below the cut. */
   clipped(outer) {
     const { size, place } = this.inner(outer);
-    const area = div(`${size}; overflow: auto; margin-top: -30px`, div('height: 30px') + this.contents(place));
+    const area = div(
+      `${size}; overflow: auto; margin-top: -30px`,
+      div('height: 30px') + this.contents(place),
+    );
     return div(`width: max-content; ${this.oneOf(['overflow: hidden', 'contain: paint'])}`, area);
   }
 
@@ -147,21 +183,29 @@ class Builder {
       'transform: translateX(0)',
       'position: relative; pointer-events: none',
     ]);
-    const strip = div(`grid-area: 1 / 1; align-self: center; height: 30px; background: #ddd; z-index: 1; ${position}`);
+    const strip = div(
+      `grid-area: 1 / 1; align-self: center; height: 30px; background: #ddd; z-index: 1; ${position}`,
+    );
     return div('display: grid; width: max-content', this.area(place, 'grid-area: 1 / 1') + strip);
   }
 
   shadow(place) {
     const mode = this.oneOf(['open', 'closed']);
     // Playwright's own selectors do not reach into a closed root.
-    const content = this.contents(place).replaceAll(mode === 'closed' ? 'by-playwright' : '\0', 'private');
+    const content = this.contents(place).replaceAll(
+      mode === 'closed' ? 'by-playwright' : '\0',
+      'private',
+    );
     return `<shadow-box mode="${mode}" content="${content.replaceAll('&', '&amp;').replaceAll('"', '&quot;')}"></shadow-box>`;
   }
 
   scaled(place) {
     const scale = this.oneOf([0.75, 0.97, 1]);
     const transform = `transform: translateY(${this.between(0, 5) / 2}px) scale(${scale})`;
-    return div(`${transform}; margin-bottom: 3px`, this.contents({ ...place, scale: place.scale * scale }));
+    return div(
+      `${transform}; margin-bottom: 3px`,
+      this.contents({ ...place, scale: place.scale * scale }),
+    );
   }
 
   zoomed(place) {
@@ -169,15 +213,23 @@ class Builder {
     return div(`zoom: ${zoom}`, this.contents({ ...place, scale: place.scale * zoom }));
   }
 
-  /** As wide as its content, since nobody can scroll to what overflows a page on the side where it starts. */
+  /**
+   * As wide as its content, since nobody can scroll to what overflows a page on the side where it
+   * starts.
+   */
   rightToLeft(place) {
     return div('width: max-content; min-width: 100px', this.contents(place), ' dir="rtl"');
   }
 
   sticky(place) {
     const bar = (side) =>
-      div(`position: sticky; ${side}: 0; height: 24px; background: #ccc; z-index: 2`, this.square(place));
-    return this.chance(0.5) ? bar('top') + this.contents(place) : this.contents(place) + bar('bottom');
+      div(
+        `position: sticky; ${side}: 0; height: 24px; background: #ccc; z-index: 2`,
+        this.square(place),
+      );
+    return this.chance(0.5)
+      ? bar('top') + this.contents(place)
+      : this.contents(place) + bar('bottom');
   }
 
   page(device) {
@@ -199,9 +251,13 @@ class Builder {
     const floating = overlays[overlay]();
     const content = this.wide(this.contents({ ...top, isReachable: overlay !== 'modal' }), 560);
     const isShell = this.chance(0.2);
-    const body = div(`padding: 40px 0; ${isShell ? 'height: calc(100vh - 80px); overflow: auto' : ''}`, content);
+    const body = div(
+      `padding: 40px 0; ${isShell ? 'height: calc(100vh - 80px); overflow: auto' : ''}`,
+      content,
+    );
     const tag = device === 'phone' && this.oneOf(VIEWPORT_TAGS);
-    // On a right-to-left phone page that is too wide, Chromium puts what is fixed partly where nobody can pan to.
+    // On a right-to-left phone page that is too wide, Chromium puts what is fixed partly where
+    // nobody can pan to.
     const isRightToLeft = this.chance(0.15) && (device !== 'phone' || overlay === 'none');
     for (const kind of [overlay, isShell && 'shell', isRightToLeft && 'rightToLeftPage', tag])
       if (kind) this.kinds.add(kind);
@@ -232,25 +288,31 @@ const SCRIPT = `<script>
 </script>`;
 
 /**
- * `origins` are the page's own and another. `render(isPlanted)` gives each document by its path, with new masked values
- * each time. Each plant has its `colour`, and the `scale` at which its square is drawn.
+ * `origins` are the page's own and another. `render(isPlanted)` gives each document by its path,
+ * with new masked values each time. Each plant has its `colour`, and the `scale` at which its
+ * square is drawn.
  */
 export function generatePage(seed, origins) {
   const builder = new Builder(seed, origins);
   const device = builder.oneOf(['desktop', 'highDpi', 'phone', 'phone']);
   const documents = { [`/${seed}/`]: builder.page(device), ...builder.frames };
   const squares = [...builder.squares.keys()];
-  const plants = PLANT_COLOURS.slice(0, Math.min(builder.between(1, 3), squares.length)).map((colour) => {
-    const [id] = squares.splice(builder.between(0, squares.length - 1), 1);
-    return { id, colour, scale: builder.squares[id] };
-  });
+  const plants = PLANT_COLOURS.slice(0, Math.min(builder.between(1, 3), squares.length)).map(
+    (colour) => {
+      const [id] = squares.splice(builder.between(0, squares.length - 1), 1);
+      return { id, colour, scale: builder.squares[id] };
+    },
+  );
   const render = (isPlanted) => {
-    const colourOf = (id) => (isPlanted && plants.find((plant) => plant.id === Number(id))?.colour) || [90, 90, 140];
+    const colourOf = (id) =>
+      (isPlanted && plants.find((plant) => plant.id === Number(id))?.colour) || [90, 90, 140];
     const filled = (html) =>
       html
         .replace(/\{\{square (\w+)\}\}/g, (_, id) => `rgb(${colourOf(id)})`)
         .replaceAll('{{private}}', () => PRIVATE_PREFIX + builder.between(1000, 9999));
-    return Object.fromEntries(Object.entries(documents).map(([path, html]) => [path, filled(html) + SCRIPT]));
+    return Object.fromEntries(
+      Object.entries(documents).map(([path, html]) => [path, filled(html) + SCRIPT]),
+    );
   };
   return { device, kinds: [...builder.kinds], path: `/${seed}/`, plants, render };
 }

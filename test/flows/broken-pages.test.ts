@@ -9,7 +9,9 @@ const HTML = { 'content-type': 'text/html' };
 const page = (html) => `<!doctype html>${html.replace(/^(<meta [^>]*>)?/, '$1<h1>Shop</h1>')}`;
 const policy = (rules) => `<meta http-equiv="Content-Security-Policy" content="${rules}">`;
 
-/** Each case is a page and the steps after it has opened. Its flow and its page are named after it. */
+/**
+ * Each case is a page and the steps after it has opened. Its flow and its page are named after it.
+ */
 async function projectOf(cases, files = {}) {
   const project = await projectWith(
     {
@@ -34,7 +36,8 @@ async function projectOf(cases, files = {}) {
     '/moved': (_, response) => response.writeHead(302, { location: '/error' }).end(),
     '/fallback': (_, response) => response.writeHead(200, HTML).end(page('Home')),
     '/mislabelled': (_, response) => response.writeHead(200, HTML).end('document.title = "ran"'),
-    '/plain': (_, response) => response.writeHead(200, { 'content-type': 'text/plain' }).end('export {}'),
+    '/plain': (_, response) =>
+      response.writeHead(200, { 'content-type': 'text/plain' }).end('export {}'),
     '/nothing': (_, response) => response.writeHead(204).end(),
     '/never': () => {},
     '/slow': (_, response) => setTimeout(() => response.end('{}'), 300),
@@ -44,7 +47,9 @@ async function projectOf(cases, files = {}) {
 
 const failuresOf = ({ rows }) =>
   Object.fromEntries(
-    rows.filter(({ verdict }) => verdict === 'auto:fail').map((row) => [row.scenarioTitle, row.notes]),
+    rows
+      .filter(({ verdict }) => verdict === 'auto:fail')
+      .map((row) => [row.scenarioTitle, row.notes]),
   );
 const button = (code) => `<button onclick="${code}">Go</button>`;
 const CLICK = 'click: button';
@@ -52,7 +57,12 @@ const CLICK = 'click: button';
 test('a broken page fails its scenario in a smoke run, and the lines in the message allow it', async () => {
   const cases = {
     link: ['<a href="/error">Go</a>', 'click: a'],
-    post: ['<form method="post" action="/error"><button>Go</button></form>', CLICK, 'assert: h1', 'ask: Fine?'],
+    post: [
+      '<form method="post" action="/error"><button>Go</button></form>',
+      CLICK,
+      'assert: h1',
+      'ask: Fine?',
+    ],
     enter: ['<form action="/moved"><input></form>', 'press: { key: Enter, selector: input }'],
     timer: [button("setTimeout(() => location = '/error', 300)"), CLICK],
     opened: ['', 'navigate: /missing', 'ask: Fine?'],
@@ -111,16 +121,24 @@ test('a broken page fails its scenario in a smoke run, and the lines in the mess
     sheetAsPage: saying('GET /fallback (answered with HTML)'),
     wrongType: saying('GET /plain (refused by the browser'),
     wrongSheet: saying('GET /plain (answered with text/plain)'),
-    blockedScript: saying('A script did not load: inline script of /blockedScript (blocked by the Content Security'),
+    blockedScript: saying(
+      'A script did not load: inline script of /blockedScript (blocked by the Content Security',
+    ),
     blockedHandler: saying('inline event handler of /blockedHandler (blocked'),
-    blockedSheet: saying('A style sheet did not load: inline style sheet of /blockedSheet (blocked'),
+    blockedSheet: saying(
+      'A style sheet did not load: inline style sheet of /blockedSheet (blocked',
+    ),
     blockedFrame: saying('A page did not load: GET /fallback (blocked'),
   });
   expect(run.exitCode).toBe(1);
 
   const pasted = ['opened', 'bodiless', 'thrown', 'module', 'classicAsPage', 'moduleAsPage'];
   for (const name of pasted)
-    project.edit(`flows/${name}.yaml`, 'steps:\n', `steps:\n${/^ +- allow.*\n/m.exec(failures[name])[0]}`);
+    project.edit(
+      `flows/${name}.yaml`,
+      'steps:\n',
+      `steps:\n${/^ +- allow.*\n/m.exec(failures[name])[0]}`,
+    );
   project.write({ 'cabinet-verify.config.json': `{${failures.sheet.split('config.json:')[1]}}` });
   const allowed = await project.run({ args: [...args, ...pasted, 'sheet', 'script'], env: ENV });
   expect(Object.keys(failuresOf(allowed)), allowed.output).toEqual(['script']);
@@ -129,7 +147,9 @@ test('a broken page fails its scenario in a smoke run, and the lines in the mess
 test("a download, a 204, a cancelled load, a mock and a third party's trouble fail nothing", async () => {
   const other = await listen(({ url }, response) =>
     url === '/widget.js'
-      ? response.end('document.head.append(Object.assign(document.createElement("style"), { textContent: "b {}" }))')
+      ? response.end(
+          'document.head.append(Object.assign(document.createElement("style"), { textContent: "b {}" }))',
+        )
       : response
           .writeHead(url === '/throws' ? 200 : 404, HTML)
           .end('<script src="/gone.js"></script><script>missing()</script>'),
@@ -138,13 +158,25 @@ test("a download, a 204, a cancelled load, a mock and a third party's trouble fa
     download: ['<a href="/list.csv">Go</a>', 'download: a'],
     noContent: ['<a href="/nothing">Go</a>', 'click: a'],
     overtaken: [button("location = '/never'; setTimeout(() => location = '/', 50)"), CLICK],
-    left: [button("import('/never'); setTimeout(() => location = '/', 50)"), CLICK, 'waitFor: { url: / }', CLICK],
-    removed: [`${button("f.src = '/never'; setTimeout(() => f.remove(), 50)")}<iframe id="f"></iframe>`, CLICK],
+    left: [
+      button("import('/never'); setTimeout(() => location = '/', 50)"),
+      CLICK,
+      'waitFor: { url: / }',
+      CLICK,
+    ],
+    removed: [
+      `${button("f.src = '/never'; setTimeout(() => f.remove(), 50)")}<iframe id="f"></iframe>`,
+      CLICK,
+    ],
     data: ['<img src="/gone.png"><script>fetch("/error"); fetch("/never")</script>'],
     label: ['<script src="/mislabelled"></script>', 'assert: { title: ran }'],
     mocked: ['<a href="/pay">Go</a>', 'mock: { url: /pay, status: 500, body: Sorry }', 'click: a'],
-    tracker: [`<script src="${other.url}/gone.js"></script><link rel="stylesheet" href="${other.url}/gone.css">`],
-    advert: [`<iframe src="${other.url}/gone"></iframe><iframe src="${other.url}/throws"></iframe>`],
+    tracker: [
+      `<script src="${other.url}/gone.js"></script><link rel="stylesheet" href="${other.url}/gone.css">`,
+    ],
+    advert: [
+      `<iframe src="${other.url}/gone"></iframe><iframe src="${other.url}/throws"></iframe>`,
+    ],
     widget: [
       `${policy("style-src 'self'; frame-src 'none'")}<script src="${other.url}/widget.js"></script><iframe src="${other.url}/throws"></iframe>`,
     ],
@@ -159,7 +191,9 @@ test("a download, a 204, a cancelled load, a mock and a third party's trouble fa
     visited: [`<a href="${other.url}/gone" target="_blank">Go</a>`, 'click: a', 'tab: new'],
   });
   const run = await project.run({ args: ['--workers', '2'], env: ENV });
-  expect(failuresOf(run), run.output).toEqual({ visited: expect.stringContaining(`${other.url}/gone (HTTP 404)`) });
+  expect(failuresOf(run), run.output).toEqual({
+    visited: expect.stringContaining(`${other.url}/gone (HTTP 404)`),
+  });
 });
 
 test("a project's own steps and hooks are held to it too, and so is an app that has died", async () => {
@@ -188,7 +222,9 @@ test("a project's own steps and hooks are held to it too, and so is an app that 
     response
       .writeHead(200, HTML)
       .end(
-        request.url === '/' ? button("fetch('/save').catch(() => location = '/next')") : '<script>missing()</script>',
+        request.url === '/'
+          ? button("fetch('/save').catch(() => location = '/next')")
+          : '<script>missing()</script>',
       );
   });
   const run = await project.run({ env: { ...ENV, CABINET_VERIFY_DEV_URL: app.url } });
@@ -217,16 +253,23 @@ test("a click or a fill waits for the page's scripts, however they are loaded", 
     'assert: { selector: output, equals: tea }',
   ];
   const project = await projectOf(
-    Object.fromEntries(Object.keys(tags).map((name) => [name, [`<a href="/${name}-form">Go</a>`, ...lines]])),
+    Object.fromEntries(
+      Object.keys(tags).map((name) => [name, [`<a href="/${name}-form">Go</a>`, ...lines]]),
+    ),
     {
       'site/first.js': 'import("/late.js")',
-      ...Object.fromEntries(Object.entries(tags).map(([name, tag]) => [`site/${name}-form.html`, page(form + tag)])),
+      ...Object.fromEntries(
+        Object.entries(tags).map(([name, tag]) => [`site/${name}-form.html`, page(form + tag)]),
+      ),
     },
   );
   const code = `const [field, save, log] = document.querySelectorAll('input, button, output');
     field.value = ''; save.onclick = () => log.append(field.value)`;
   project.routes['/late.js'] = (_, response) =>
-    setTimeout(() => response.writeHead(200, { 'content-type': 'text/javascript' }).end(code), 1500);
+    setTimeout(
+      () => response.writeHead(200, { 'content-type': 'text/javascript' }).end(code),
+      1500,
+    );
   const run = await project.run({ args: ['--workers', '2'], env: ENV });
   expect(run.exitCode, run.output).toBe(0);
 });

@@ -15,14 +15,17 @@ const FACTS = `<!doctype html><meta name="viewport" content="width=device-width"
 
 /** A server with a self-signed certificate, behind basic auth. */
 async function staging(project) {
-  const args = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem';
+  const args =
+    'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem';
   execFileSync('openssl', args.split(' '), { cwd: project.dir, stdio: 'ignore' });
   const server = https.createServer(
     { key: project.read('key.pem'), cert: project.read('cert.pem') },
     ({ headers, url }, response) => {
       if (headers.authorization !== `Basic ${btoa('qa:open sesame')}`)
         return response.writeHead(401, { 'www-authenticate': 'Basic' }).end();
-      response.writeHead(200, { 'content-type': 'text/html' }).end(url === '/team' ? headers['x-team'] : FACTS);
+      response
+        .writeHead(200, { 'content-type': 'text/html' })
+        .end(url === '/team' ? headers['x-team'] : FACTS);
     },
   );
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
@@ -34,8 +37,15 @@ test('a staging server is reached, and preflight names each setting that it need
   const shown = 'de-DE Asia/Tokyo true true 52 Tester yes tea';
   const project = await projectWith(
     {
-      'flows/a.yaml': flow('navigate: /', `assert: { selector: p, equals: ${shown} }`, 'request: /team'),
-      'flows/b.yaml': flow('navigate: /', 'assert: { selector: p, equals: open sesame, timeout: 100 }'),
+      'flows/a.yaml': flow(
+        'navigate: /',
+        `assert: { selector: p, equals: ${shown} }`,
+        'request: /team',
+      ),
+      'flows/b.yaml': flow(
+        'navigate: /',
+        'assert: { selector: p, equals: open sesame, timeout: 100 }',
+      ),
       'seed.cjs': `const fs = require('fs');
         fs.appendFileSync('seeded', 'once');
         const origins = [{ origin: new URL(process.env.CABINET_VERIFY_DEV_URL).origin, localStorage: [{ name: 'seen', value: 'yes' }] }];
@@ -73,7 +83,9 @@ test('a staging server is reached, and preflight names each setting that it need
   expect(await refusal('preflight', { WORD: 'wrong' })).toContain('It refused the login');
   expect(await refusal('run', env)).toContain('there is no file state.json');
   configure(withLogin, {
-    setup: { command: 'node -e "console.log(`no database`); process.exit(4)"'.replaceAll('`', "'") },
+    setup: {
+      command: 'node -e "console.log(`no database`); process.exit(4)"'.replaceAll('`', "'"),
+    },
   });
   expect(await refusal('run', env)).toMatch(/failed \(exit code 4\).*\nno database/s);
 
@@ -141,15 +153,23 @@ test('a mistake in an option or a variant gives its line and a remedy', async ()
   expect(await refusal({ variants: { a: { colorScheme: '${THEME}' } } })).toMatch(
     /:4:7 variants.a.colorScheme: expected light or dark.*Correct its variable/,
   );
-  expect(await refusal({ browser: { context: { storageState: 'other.json' } } })).toMatch(/other.json:1:1 .*cookies/);
-  const bare = await project.cli(['preflight'], { env: { CABINET_VERIFY_DEV_URL: 'http://qa:open/sesame@localhost' } });
+  expect(await refusal({ browser: { context: { storageState: 'other.json' } } })).toMatch(
+    /other.json:1:1 .*cookies/,
+  );
+  const bare = await project.cli(['preflight'], {
+    env: { CABINET_VERIFY_DEV_URL: 'http://qa:open/sesame@localhost' },
+  });
   expect(bare.stderr).toMatch(/"http:\/\/qa:\[redacted\]@localhost".*percent-encoded/);
 
   const variants = { phone: { device: 'iPhone15' } };
-  expect(await refusal({ variants })).toMatch(/:4:7 variants.phone.device: .*Did you mean "iPhone 15"/);
+  expect(await refusal({ variants })).toMatch(
+    /:4:7 variants.phone.device: .*Did you mean "iPhone 15"/,
+  );
   expect(await refusal({ variants }, '--variant', 'fone')).toContain('there is no variant "fone"');
   project.write({ 'flows/a.yaml': `variants: [phone]\n${flow('navigate: /')}` });
-  expect(await refusal({})).toContain('flows/a.yaml:1 there is no variant "phone". Add it under "variants"');
+  expect(await refusal({})).toContain(
+    'flows/a.yaml:1 there is no variant "phone". Add it under "variants"',
+  );
 });
 
 test('each variant has its own verdicts, and a pass on one clears no I on another', async () => {
@@ -177,13 +197,17 @@ test('each variant has its own verdicts, and a pass on one clears no I on anothe
     'dark human:I',
   ]);
   expect(first.questions[1].scenario.name).toBe('home (variant: dark)');
-  expect((await project.run({ args: ['--variant', 'desktop'] })).rows).toMatchObject([{ by: 'reuse' }]);
+  expect((await project.run({ args: ['--variant', 'desktop'] })).rows).toMatchObject([
+    { by: 'reuse' },
+  ]);
 
   project.edit('flows/home.yaml', 'navigate: /', 'navigate: /?again');
   expect((await project.run({ args: ['--variant', 'desktop'], answers: ['P'] })).exitCode).toBe(0);
   expect((await project.labels()).at(-1)).toBe('has-issues');
   const fixed = await project.run({ args: ['--failed'], answers: ['P'] });
-  expect(fixed.rows).toMatchObject([{ example: { variant: 'dark' }, replaces: [first.rows[2].id] }]);
+  expect(fixed.rows).toMatchObject([
+    { example: { variant: 'dark' }, replaces: [first.rows[2].id] },
+  ]);
 });
 
 test('a shared sign-in carries session storage, until the user signs out', async () => {
@@ -198,7 +222,8 @@ test('a shared sign-in carries session storage, until the user signs out', async
     {
       'site/index.html':
         '<button onclick="sessionStorage.clear()">Out</button><script>document.write(sessionStorage.user ?? "nobody")</script>',
-      '.env.local': 'CABINET_VERIFY_ADMIN_EMAIL=a@example.com\nCABINET_VERIFY_ADMIN_PASSWORD=hunter-two',
+      '.env.local':
+        'CABINET_VERIFY_ADMIN_EMAIL=a@example.com\nCABINET_VERIFY_ADMIN_PASSWORD=hunter-two',
       'flows/a.yaml': flow(...signedIn),
       'flows/b.yaml': flow(...signedIn),
       'support/in.mjs': steps(`cv.setSignInHandler(async ({ page }) => {
@@ -220,7 +245,10 @@ test('blank credentials are an error while there is a sign-in handler, and no er
     'flows/a.yaml': flow('signIn: user', 'assert: h1'),
     'support/auth.mjs': steps(`cv.setSignInHandler(() => { throw new Error('not written yet') })`),
   });
-  expect(await project.run()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('Cannot sign in') });
+  expect(await project.run()).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('Cannot sign in'),
+  });
   project.write({ '.env.local': 'CABINET_VERIFY_USER_EMAIL=\nCABINET_VERIFY_USER_PASSWORD=\n' });
   expect(await project.run()).toMatchObject({
     exitCode: 2,

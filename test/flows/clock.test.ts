@@ -6,7 +6,9 @@ const DAY_MS = 86_400_000;
 
 test("Temporal and cookies go by the page's clock, and an error in a timer is still thrown", async () => {
   const browser = await launchBrowser();
-  const { url } = await listen((_, response) => response.setHeader('content-type', 'text/html').end());
+  const { url } = await listen((_, response) =>
+    response.setHeader('content-type', 'text/html').end(),
+  );
   for (const key of ['startTime', 'fixedTime'])
     for (const day of ['2020-03-04', '2099-03-04']) {
       const context = await browser.newContext({ timezoneId: 'UTC' });
@@ -27,10 +29,14 @@ test("Temporal and cookies go by the page's clock, and an error in a timer is st
         document.cookie = 'epoch=; expires=Thu, 01 Jan 1970 00:00:00 GMT';
         cookieStore.set({ name: 'stored', value: '1', expires: inDays(7) });
       }`);
-      const daysLeft = ({ name, expires }) => `${name} ${Math.round((expires * 1000 - Date.now()) / DAY_MS)}`;
+      const daysLeft = ({ name, expires }) =>
+        `${name} ${Math.round((expires * 1000 - Date.now()) / DAY_MS)}`;
       expect((await context.cookies()).map(daysLeft).sort()).toEqual(['stored 7', 'week 7']);
 
-      await Promise.all([page.waitForEvent('pageerror'), page.evaluate('void setTimeout(() => null.price)')]);
+      await Promise.all([
+        page.waitForEvent('pageerror'),
+        page.evaluate('void setTimeout(() => null.price)'),
+      ]);
       const moved = await page.evaluate(`Date.now() > Date.parse('${day}T10:00:00Z')`);
       expect(moved).toBe(key === 'startTime');
     }

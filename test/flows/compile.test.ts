@@ -21,7 +21,8 @@ Feature: Sign in
   expect(scenariosOf(SIGN_IN)[0].steps.map((step) => step.line)).toEqual([3, 4, 7, 8, 9]);
 });
 
-// These wordings are hashed into users' ledgers. A change here makes everyone judge their screens again.
+// These wordings are hashed into users' ledgers. A change here makes everyone judge their screens
+// again.
 test.each([
   ['navigate: "/a?t=${TOKEN}"', 'I open "/a?t=${TOKEN}"'],
   ['signIn: admin', 'I am signed in as the "admin" role'],
@@ -42,7 +43,10 @@ test.each([
   ['download: a', 'I download a file from "a"'],
   ['scroll: footer', 'I scroll to "footer"'],
   ['scroll: Bottom', 'I scroll to the bottom'],
-  ['waitFor: { selector: .spin, state: hidden, timeout: 1.5s }', 'I wait for ".spin" to disappear within 1500 ms'],
+  [
+    'waitFor: { selector: .spin, state: hidden, timeout: 1.5s }',
+    'I wait for ".spin" to disappear within 1500 ms',
+  ],
   ['{ waitFor: { url: /home }, timeout: 200 }', 'I wait for the URL "/home" within 200 ms'],
   ['screenshot: cart', 'I take a screenshot named "cart"'],
   ['ask: Is it tidy?', 'ask the human "is-it-tidy Is it tidy?"'],
@@ -66,12 +70,18 @@ test.each([
   ],
   ['assert: h1', 'verify "h1-visible" that "h1" is visible'],
   ['assert: { contains: Hi }', 'verify "contains" that the page contains "Hi"'],
-  ['assert: { selector: p, matches: \\d+\\.\\d }', 'verify "p-matches" that "p" matches "\\d+\\.\\d"'],
+  [
+    'assert: { selector: p, matches: \\d+\\.\\d }',
+    'verify "p-matches" that "p" matches "\\d+\\.\\d"',
+  ],
   [
     'assert: { selector: p, equals: a, visible: no }',
     'verify "p-hidden" that "p" is not visible and it has the text "a"',
   ],
-  ['assert: { selector: a, attribute: href }', 'verify "a-attribute" that "a" has the attribute "href"'],
+  [
+    'assert: { selector: a, attribute: href }',
+    'verify "a-attribute" that "a" has the attribute "href"',
+  ],
   [
     'assert: { selector: a, attribute: { name: rel, value: me } }',
     'verify "a-attribute-equals" that "a" has the attribute "rel" set to "me"',
@@ -101,7 +111,10 @@ name: Renamed
 `;
   expect(checksOf(same)).toEqual(checksOf(SIGN_IN));
   expect(checksOf(SIGN_IN.replace('#submit', '#send'))).not.toEqual(checksOf(SIGN_IN));
-  expect(textsOf(flow('back:\n#- reload', 'click: a\n    #b'))).toEqual(['I go back', 'I click "a"']);
+  expect(textsOf(flow('back:\n#- reload', 'click: a\n    #b'))).toEqual([
+    'I go back',
+    'I click "a"',
+  ]);
   expect(textsOf(flow('&go { click: a }', '*go'))).toEqual(['I click "a"', 'I click "a"']);
 });
 
@@ -134,7 +147,9 @@ test('the JSON form gives the same steps, with its notes as description', () => 
     'I take a screenshot named "home"',
   ]);
   const { text } = compile(files);
-  expect(text).toContain('@free @smoke @screen:home\nFeature: Sign in\n  Related story: S-1\n  Created: 2025-01-02\n');
+  expect(text).toContain(
+    '@free @smoke @screen:home\nFeature: Sign in\n  Related story: S-1\n  Created: 2025-01-02\n',
+  );
   expect(text).toContain('# Note: the form\n');
   expect(text).toContain('# Expected result: a greeting\n');
 });
@@ -151,12 +166,23 @@ describe('check ids', () => {
   test('stay the same when steps are added, or the expected text changes', () => {
     const ids = idsOf(flow('assert: { selector: .total, equals: 4 }', 'ask: Is the café tidy?'));
     expect(ids).toEqual(['total-equals', 'is-the-café-tidy']);
-    const edited = flow('ask: New?', 'assert: h1', 'assert: { selector: .total, equals: 5 }', 'ask: Is the café tidy?');
+    const edited = flow(
+      'ask: New?',
+      'assert: h1',
+      'assert: { selector: .total, equals: 5 }',
+      'ask: Is the café tidy?',
+    );
     expect(idsOf(edited).slice(2)).toEqual(ids);
   });
 
   test('are unique, and one that a step names is kept for it', () => {
-    const steps = ['assert: p', 'assert: p', '{ assert: h1, id: p-visible }', 'assert: p', 'ask: "?"'];
+    const steps = [
+      'assert: p',
+      'assert: p',
+      '{ assert: h1, id: p-visible }',
+      'assert: p',
+      'ask: "?"',
+    ];
     expect(idsOf(flow(...steps))).toEqual([
       'p-visible-2',
       'p-visible-3',
@@ -164,7 +190,8 @@ describe('check ids', () => {
       'p-visible-4',
       expect.stringMatching(/^ask-\w{4}$/),
     ]);
-    const long = (end) => idsOf(flow(`ask: Is the list of everything in the pantry easy to ${end}?`))[0];
+    const long = (end) =>
+      idsOf(flow(`ask: Is the list of everything in the pantry easy to ${end}?`))[0];
     expect(long('read')).not.toBe(long('sort'));
   });
 
@@ -192,7 +219,10 @@ ${flow('fill: { label: Find, value: "${term}" }', 'assert: { role: row, count: <
 `);
   expect(scenariosOf(outline)).toMatchObject([
     { line: 2, example: { term: 'tea', hits: '1' } },
-    { line: 3, steps: [{ text: 'I fill the field labelled "Find" with ""' }, { check: { kind: 'auto' } }] },
+    {
+      line: 3,
+      steps: [{ text: 'I fill the field labelled "Find" with ""' }, { check: { kind: 'auto' } }],
+    },
   ]);
 });
 

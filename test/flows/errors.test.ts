@@ -4,12 +4,24 @@ import { FILE, flow, problemsOf } from './support.js';
 test.each([
   ['clik: a', ':2:5 unknown step "clik". Did you mean "click"?'],
   ['click "#a"', 'Put a colon and a space after the verb'],
-  ['click: #submit', ':2:12 YAML reads #submit as a comment. Quote the selector or text: "#submit".'],
+  [
+    'click: #submit',
+    ':2:12 YAML reads #submit as a comment. Quote the selector or text: "#submit".',
+  ],
   ['fill: { label: a }', 'fill needs "value"'],
   ['fill: { label: a, valeu: b }', ':2:23 fill: unknown key "valeu". Did you mean "value"?'],
-  ['fill:\n      label: a\n      value:', ':4:7 fill value: expected text ("" clears the field), but found nothing.'],
-  ['assert:\n      contains: Order #12', ':3:17 YAML reads #12 as a comment. Quote the selector or text: "Order #12".'],
-  ['click: [a, b]', ':2:5 click selector: expected a selector, such as "#submit", but found a list.'],
+  [
+    'fill:\n      label: a\n      value:',
+    ':4:7 fill value: expected text ("" clears the field), but found nothing.',
+  ],
+  [
+    'assert:\n      contains: Order #12',
+    ':3:17 YAML reads #12 as a comment. Quote the selector or text: "Order #12".',
+  ],
+  [
+    'click: [a, b]',
+    ':2:5 click selector: expected a selector, such as "#submit", but found a list.',
+  ],
   ['click: “#a”', 'its quotes are curly'],
   ['fill: { label: a, value: ‘b’ }', ':2:30 its quotes are curly'],
   ['click:\u00a0"#a"', ':2:1 a no-break space follows'],
@@ -36,7 +48,10 @@ test.each([
   ['ask: Tell me: is it fine?', ':2:10 not valid YAML'],
   ['fill: { label: a, value: !x y }', 'as a tag'],
   ['click: "a\n  - back\n  - back', ':2:12 not valid YAML: this quote is never closed.'],
-  ['assert: { contains: Hello, Ana }', ':2:32 "Ana" has no value. Text with a comma in it needs quotes.'],
+  [
+    'assert: { contains: Hello, Ana }',
+    ':2:32 "Ana" has no value. Text with a comma in it needs quotes.',
+  ],
   ['assert: { url: { contain: x } }', 'expected text, or one of equals, contains and matches'],
   ['click: *a', 'has no anchor'],
   ['include: nowhere.yaml', ':2:5 include: there is no flows/nowhere.yaml.'],
@@ -62,9 +77,15 @@ test.each([
   ],
   [`examples: []\n${flow('reload')}`, 'at least one row'],
   [flow('{ assert: a, id: x }', '{ assert: b, id: x }'), ':3:5 the id "x" is also on line 2'],
-  [{ 'a.json': '{\n "steps": [ { "action" "back" } ] }' }, 'a.json:2:24 not valid JSON: colon expected'],
   [
-    { [FILE]: flow('include: { flow: _a, with: { emial: x } }'), 'flows/_a.yaml': flow('navigate: "/${email}"') },
+    { 'a.json': '{\n "steps": [ { "action" "back" } ] }' },
+    'a.json:2:24 not valid JSON: colon expected',
+  ],
+  [
+    {
+      [FILE]: flow('include: { flow: _a, with: { emial: x } }'),
+      'flows/_a.yaml': flow('navigate: "/${email}"'),
+    },
     'flows/_a.yaml never uses ${emial}. Did you mean "email"?',
   ],
 ])('%j', (files, problem) => {
@@ -104,14 +125,23 @@ describe('limits', () => {
     for (const file of ['a.yaml', 'a.json']) {
       expect(problemsOf({ [file]: nested(50) }).join()).not.toContain('limit');
       for (const depth of [51, 1_000_000])
-        expect(problemsOf({ [file]: nested(depth) })).toEqual([expect.stringContaining('limit of 50 levels')]);
+        expect(problemsOf({ [file]: nested(depth) })).toEqual([
+          expect.stringContaining('limit of 50 levels'),
+        ]);
     }
-    expect(problemsOf(`${'- '.repeat(100_000)}a`)).toEqual([expect.stringContaining('limit of 50 levels')]);
+    expect(problemsOf(`${'- '.repeat(100_000)}a`)).toEqual([
+      expect.stringContaining('limit of 50 levels'),
+    ]);
   });
 
   test('aliases', () => {
-    const levels = Array.from({ length: 30 }, (_, at) => `a${at + 1}: &a${at + 1} [${Array(9).fill(`*a${at}`)}]`);
-    expect(problemsOf(`a0: &a0 x\n${levels.join('\n')}`)).toEqual([expect.stringContaining('runaway aliases')]);
+    const levels = Array.from(
+      { length: 30 },
+      (_, at) => `a${at + 1}: &a${at + 1} [${Array(9).fill(`*a${at}`)}]`,
+    );
+    expect(problemsOf(`a0: &a0 x\n${levels.join('\n')}`)).toEqual([
+      expect.stringContaining('runaway aliases'),
+    ]);
     expect(problemsOf('steps: &all [*all]').join()).toContain('has no anchor that ends above it');
   });
 
@@ -119,14 +149,19 @@ describe('limits', () => {
     expect(problemsOf(chain(20))).toEqual([]);
     expect(problemsOf(chain(21))).toEqual([expect.stringContaining('limit of 20 includes')]);
     expect(problemsOf(chain(20, 3))).toEqual([expect.stringContaining('limit of 50000 steps')]);
-    expect(problemsOf({ 'flows/a.yaml': flow('include: b'), 'flows/b.yaml': flow('include: a') })).toEqual([
+    expect(
+      problemsOf({ 'flows/a.yaml': flow('include: b'), 'flows/b.yaml': flow('include: a') }),
+    ).toEqual([
       'flows/b.yaml:2:5 include: a cycle: flows/a.yaml > flows/b.yaml > flows/a.yaml. Remove one of these includes.',
     ]);
   });
 
   test('parameters that multiply', () => {
-    const pass = (at) => flow(`include: { flow: ${at + 1}.yaml, with: { a: "${'${a}'.repeat(1000)}" } }`);
-    const files = Object.fromEntries(Array.from({ length: 10 }, (_, at) => [`flows/${at}.yaml`, pass(at)]));
+    const pass = (at) =>
+      flow(`include: { flow: ${at + 1}.yaml, with: { a: "${'${a}'.repeat(1000)}" } }`);
+    const files = Object.fromEntries(
+      Array.from({ length: 10 }, (_, at) => [`flows/${at}.yaml`, pass(at)]),
+    );
     expect(problemsOf(files)).toEqual([expect.stringContaining('5 MB')]);
   });
 });
@@ -148,5 +183,7 @@ test.each([
   ['assert: { selector: a, atLeast: 3, atMost: 2 }', /above its atMost/],
   ['{ step: it is done, timeout: 1s }', /step's definition/],
 ])('%s is refused with its place and a remedy', (step, remedy) => {
-  expect(problemsOf(flow(step))).toEqual([expect.stringMatching(new RegExp(`^flows/test.yaml:2:.*${remedy.source}`))]);
+  expect(problemsOf(flow(step))).toEqual([
+    expect.stringMatching(new RegExp(`^flows/test.yaml:2:.*${remedy.source}`)),
+  ]);
 });

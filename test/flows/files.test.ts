@@ -29,8 +29,14 @@ test.each(
 )('flows, features, config and checklists saved with %s read like clean ones', async (_, save) => {
   const files = {
     'flows/a.yml': `${SIGN_IN}  - include: _b.json\n  - ask: Déjà vu?\n`,
-    'flows/_b.json': JSON.stringify({ steps: [{ action: 'click', selector: 'text=Café' }] }, null, '\t'),
-    'features/a.feature': feature({ Café: ['When I click "é"', 'Then ask the human "1.01 ça va?"'] }),
+    'flows/_b.json': JSON.stringify(
+      { steps: [{ action: 'click', selector: 'text=Café' }] },
+      null,
+      '\t',
+    ),
+    'features/a.feature': feature({
+      Café: ['When I click "é"', 'Then ask the human "1.01 ça va?"'],
+    }),
     'cabinet-verify.config.json': '{\n  "evidence": { "mask": [".heure-été"] }\n}\n',
     'phone.md': '## 1.01 Le café\nDo: look\n',
   };
@@ -54,7 +60,8 @@ test('a step or heading that Gherkin would drop as description is refused; prose
     {
       'features/a.feature': `Feature: A\n  Scenario: A\n    then ${check}\n    When I go back\n`,
       'features/b.feature': 'Feature: B\n\n  scenario : B\n    When I do my own thing\n',
-      'features/c.feature': 'Feature: C\n  Rule: C\n    Background:\n      When\u00a0I navigate to "/"\n',
+      'features/c.feature':
+        'Feature: C\n  Rule: C\n    Background:\n      When\u00a0I navigate to "/"\n',
       'features/d.feature': `Feature: D\n  Then ${check}\n`,
       'features/e.feature': `Feature: E\n  Scenario: E\n    When I go back\n    Then\u00a0${check}\n`,
       'features/prose.feature': `Feature: E\n  When people shop, they pay.\n  Scenario: E\n    and so on\n    Then ${check}\n`,
@@ -68,7 +75,9 @@ test('a step or heading that Gherkin would drop as description is refused; prose
     expect.stringMatching(/^features.b.feature:3 .* Write "Scenario:"/),
     expect.stringMatching(/^features.c.feature:4 .* no-break space follows "When"/),
     expect.stringMatching(/^features.d.feature:2 .* Put a "Scenario:" line above it/),
-    expect.stringMatching(/^features.e.feature:4 not valid Gherkin.* A no-break space follows its first word/),
+    expect.stringMatching(
+      /^features.e.feature:4 not valid Gherkin.* A no-break space follows its first word/,
+    ),
   ]);
 });
 
@@ -91,7 +100,9 @@ test("a run refuses a project's own step that Gherkin would drop, in any languag
         étant donné que I buy 6 items
         When I buy 7 items
         Quand I buy 8 items`,
-    'steps/a.mjs': steps(`When('I buy {int} items', (count) => fs.appendFileSync('bought', String(count)));`),
+    'steps/a.mjs': steps(
+      `When('I buy {int} items', (count) => fs.appendFileSync('bought', String(count)));`,
+    ),
   });
   const refused = await project.run();
   expect([refused.exitCode, project.has('bought')]).toEqual([2, false]);
@@ -99,7 +110,9 @@ test("a run refuses a project's own step that Gherkin would drop, in any languag
     expect.stringMatching(/^features.a.feature:3 .* never run. Write "Given" in that letter case/),
     expect.stringMatching(/^features.a.feature:6 .* Write "When" in that letter case/),
     expect.stringMatching(/^features.b.feature:4 .* Write "Étant donné que" in that letter case/),
-    expect.stringMatching(/^features.b.feature:5 .* "When" is no keyword in this file's language, "fr"/),
+    expect.stringMatching(
+      /^features.b.feature:5 .* "When" is no keyword in this file's language, "fr"/,
+    ),
   ]);
 
   project.edit('features/a.feature', 'given', 'Given');
@@ -111,7 +124,10 @@ test("a run refuses a project's own step that Gherkin would drop, in any languag
 test('a checklist gives the same checks however its accents and headings are typed', async () => {
   const checksOf = async (markdown) => {
     const walk = feature({ Phone: ['Then the human walks through the checklist "phone.md"'] });
-    const project = await projectWith({ 'features/a.feature': walk, 'phone.md': markdown }, { app: false });
+    const project = await projectWith(
+      { 'features/a.feature': walk, 'phone.md': markdown },
+      { app: false },
+    );
     return (await project.cli(['list', '--json'])).json[0].checks;
   };
   const clean = await checksOf('## 1 Café\n## 2 Tea\n');
@@ -139,14 +155,17 @@ test('flows are found by name, path, folder and line; fragments and other YAML a
     },
     { app: false },
   );
-  const found = (...paths) => select({ paths }, dir, dir).scenarios.map(({ file, line }) => `${file}:${line}`);
+  const found = (...paths) =>
+    select({ paths }, dir, dir).scenarios.map(({ file, line }) => `${file}:${line}`);
   for (const name of ['login', 'LOGIN', 'login.yaml', 'Sign in', 'sign-in', 'login:6'])
     expect(found(name)).toEqual(['flows/login.yaml:3']);
   expect(found('shop/cart:3')).toEqual(['flows/shop/cart.yaml:3']);
   for (const all of [[], ['.'], ['flows']]) expect(found(...all)).toHaveLength(4);
   expect(found('flows/*.yaml')).toEqual(found('flows/_part.yaml', 'flows/login.yaml'));
   expect(found('flows/_part.yaml')).toHaveLength(1);
-  expect(() => found('cart')).toThrow('"cart" could be flows/admin/cart.yaml or flows/shop/cart.yaml.');
+  expect(() => found('cart')).toThrow(
+    '"cart" could be flows/admin/cart.yaml or flows/shop/cart.yaml.',
+  );
   expect(() => found('logni')).toThrow('Nothing matched: there is no logni. Did you mean "login"?');
   expect(listFlows(dir)[1]).toEqual({
     file: 'flows/login.yaml',
@@ -176,8 +195,15 @@ test('flow compile prints Gherkin, which has the same checks when it is saved as
 });
 
 test('the committed JSON Schemas are current', async () => {
-  const args = ['--no-warnings', '--import', './scripts/ts-node.js', 'scripts/write-schemas.ts', '--check'];
-  const { exitCode, stderr } = await start(process.execPath, args, { cwd: REPO, env: cleanEnv() }).done;
+  const args = [
+    '--no-warnings',
+    '--import',
+    './scripts/ts-node.js',
+    'scripts/write-schemas.ts',
+    '--check',
+  ];
+  const { exitCode, stderr } = await start(process.execPath, args, { cwd: REPO, env: cleanEnv() })
+    .done;
   expect(exitCode, stderr).toBe(0);
 });
 
@@ -186,14 +212,18 @@ test('editors accept what the documentation shows, and flag mistakes', () => {
   const [fitsFlow, fitsConfig] = ['flow', 'config'].map((name) =>
     ajv.compile(JSON.parse(readOwn(`schemas/${name}.schema.json`))),
   );
-  const documented = [...readOwn('docs/flows.md').matchAll(/```(?:yaml|json)\n(.*?)```/gs)].map(([, text]) => text);
+  const documented = [...readOwn('docs/flows.md').matchAll(/```(?:yaml|json)\n(.*?)```/gs)].map(
+    ([, text]) => text,
+  );
   const inMessages = Object.values(VERBS).flatMap(({ example }) =>
     example.split(', or ').map((step) => flow(step.replace(/^- /, ''))),
   );
   expect(documented.length).toBeGreaterThan(3);
   for (const text of [...documented, ...inMessages, readOwn('flows/search.yaml')]) {
     expect(fitsFlow(parse(text)), text).toBe(true);
-    expect(problemsOf(text).filter((problem) => !problem.includes('include: there is no'))).toEqual([]);
+    expect(problemsOf(text).filter((problem) => !problem.includes('include: there is no'))).toEqual(
+      [],
+    );
   }
   for (const step of [
     'clik: a',

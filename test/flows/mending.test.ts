@@ -8,7 +8,8 @@ const SITE = {
   'site/pay.html': '<button>Pay now</button>',
 };
 const ALLOWED = { uncaughtErrors: { allow: ['no stock'] } };
-const flowWith = (step) => `steps:\n  - navigate: /\n  - waitFor: { text: Pay now, frame: "#pay" }\n  - ${step}\n`;
+const flowWith = (step) =>
+  `steps:\n  - navigate: /\n  - waitFor: { text: Pay now, frame: "#pay" }\n  - ${step}\n`;
 
 test('a step that finds no target, or several, lists candidates that work when pasted', async () => {
   const wrong = {
@@ -20,8 +21,12 @@ test('a step that finds no target, or several, lists candidates that work when p
   const project = await projectWith(
     {
       ...SITE,
-      ...Object.fromEntries(Object.entries(wrong).map(([name, step]) => [`flows/${name}.yaml`, flowWith(step)])),
-      'features/words.feature': feature({ Words: ['When I navigate to "/"', 'And I click the "Remove" button'] }),
+      ...Object.fromEntries(
+        Object.entries(wrong).map(([name, step]) => [`flows/${name}.yaml`, flowWith(step)]),
+      ),
+      'features/words.feature': feature({
+        Words: ['When I navigate to "/"', 'And I click the "Remove" button'],
+      }),
     },
     { config: ALLOWED },
   );
@@ -32,7 +37,12 @@ test('a step that finds no target, or several, lists candidates that work when p
       .notes.split('\n')
       .slice(1, 3)
       .map((line) => line.trim());
-  const candidates = [listed('typo')[0], listed('field')[0], listed('framed')[0], ...listed('several')];
+  const candidates = [
+    listed('typo')[0],
+    listed('field')[0],
+    listed('framed')[0],
+    ...listed('several'),
+  ];
   expect(candidates, output).toEqual([
     '{ role: button, name: Save changes }',
     '{ label: Email address }',
@@ -42,7 +52,9 @@ test('a step that finds no target, or several, lists candidates that work when p
   ]);
   project.write({
     'flows/pasted.yaml': flowWith(candidates.map((target) => `click: ${target}`).join('\n  - ')),
-    'features/words.feature': feature({ Words: ['When I navigate to "/"', `And I click ${listed('words')[1]}`] }),
+    'features/words.feature': feature({
+      Words: ['When I navigate to "/"', `And I click ${listed('words')[1]}`],
+    }),
   });
   const pasted = await project.run({ args: ['flows/pasted.yaml', 'features'] });
   expect(pasted.exitCode, pasted.output).toBe(0);
@@ -62,10 +74,14 @@ test("a failure gives its picture, the page's errors and failed requests, and a 
     'page error: no stock',
     `request failed: GET ${project.url}/api/stock (HTTP 404)`,
   ]);
-  for (const text of [...failed.pageProblems, failed.screenshotPath]) expect(output).toContain(text);
+  for (const text of [...failed.pageProblems, failed.screenshotPath])
+    expect(output).toContain(text);
 
   const [, command] = /Rerun with a trace: npx --no-install cabinet-verify (.*)/.exec(output);
   expect(command).toContain('--variant wide');
   const again = await project.cli(command.split(' '));
-  expect([again.rows.map(({ example }) => example.title), project.list('traces').length]).toEqual([['Sales'], 1]);
+  expect([again.rows.map(({ example }) => example.title), project.list('traces').length]).toEqual([
+    ['Sales'],
+    1,
+  ]);
 });

@@ -1,6 +1,10 @@
-const page = (body) => `<!doctype html><html lang="en"><meta charset="utf-8"><title>Orders</title>${body}`;
+const page = (body) =>
+  `<!doctype html><html lang="en"><meta charset="utf-8"><title>Orders</title>${body}`;
 
-/** An app with an API, a confirm, a frame, drag and drop, a second tab, and a long list in a shell that fills the window. */
+/**
+ * An app with an API, a confirm, a frame, drag and drop, a second tab, and a long list in a shell
+ * that fills the window.
+ */
 export const ORDERS_SITE = {
   'site/orders/7.html': page(`<p class="total">Loading</p><output id="log"></output>
 <section id="summary"><button onclick="note('cancelled ' + confirm('Cancel this order?'))">Cancel</button></section>
@@ -38,8 +42,14 @@ export function serveOrders(project) {
   project.routes['/api/slow'] = (_, response) => setTimeout(() => response.end(), 400);
   project.routes['/api/stock'] = (_, response) => response.end('real');
   project.routes['/api/orders'] = async (request, response) => {
-    posted.push({ method: request.method, headers: request.headers, body: (await request.toArray()).join('') });
-    response.writeHead(201).end('{"id": 7, "lines": [{"sku": 12345678901234567890}], "token": "tok-en-value"}');
+    posted.push({
+      method: request.method,
+      headers: request.headers,
+      body: (await request.toArray()).join(''),
+    });
+    response
+      .writeHead(201)
+      .end('{"id": 7, "lines": [{"sku": 12345678901234567890}], "token": "tok-en-value"}');
   };
   return posted;
 }

@@ -8,17 +8,29 @@ import { flow } from './support.js';
 const LOGIN = { username: 'qa', password: 'open-sesame' };
 const BASIC = `Basic ${btoa('qa:open-sesame')}`;
 
-/** A server that asks every visitor to sign in at /private, redirects to `?to=`, and notes what each request carried. */
+/**
+ * A server that asks every visitor to sign in at /private, redirects to `?to=`, and notes what each
+ * request carried.
+ */
 async function witness(pages = {}) {
   const seen = [];
   const { url } = await listen(async (request, response) => {
     const { headers, method } = request;
     const { pathname, searchParams } = new URL(request.url, 'http://app');
     const body = (await request.toArray()).join('');
-    seen.push({ path: pathname, method, body, key: headers['x-key'], login: headers.authorization, headers });
+    seen.push({
+      path: pathname,
+      method,
+      body,
+      key: headers['x-key'],
+      login: headers.authorization,
+      headers,
+    });
     response.setHeader('access-control-allow-origin', '*');
     if (searchParams.has('to'))
-      return response.writeHead(Number(searchParams.get('as') ?? 302), { location: searchParams.get('to') }).end();
+      return response
+        .writeHead(Number(searchParams.get('as') ?? 302), { location: searchParams.get('to') })
+        .end();
     if (pathname === '/private' && !headers.authorization)
       return response.writeHead(401, { 'www-authenticate': 'Basic' }).end();
     const type = pathname.endsWith('.js') ? 'text/javascript' : 'text/html';
@@ -61,14 +73,23 @@ test("a login and extra headers reach the app's origin and the trusted ones, and
     },
     { app: false },
   );
-  const context = { httpCredentials: LOGIN, extraHTTPHeaders: { 'X-Key': 'all' }, trustedOrigins: [api.url] };
+  const context = {
+    httpCredentials: LOGIN,
+    extraHTTPHeaders: { 'X-Key': 'all' },
+    trustedOrigins: [api.url],
+  };
   for (const variants of [
     {},
     { a: { extraHTTPHeaders: { 'x-key': 'a' } }, b: { extraHTTPHeaders: { 'x-key': 'b' } } },
   ]) {
     for (const server of [app, api, stranger]) server.seen.length = 0;
     project.write({
-      'cabinet-verify.config.json': { baseUrl: app.url, shareProcess: true, browser: { context }, variants },
+      'cabinet-verify.config.json': {
+        baseUrl: app.url,
+        shareProcess: true,
+        browser: { context },
+        variants,
+      },
     });
     const run = await project.run({ args: ['--workers', '2'] });
     expect(run.exitCode, run.output).toBe(0);
@@ -87,12 +108,28 @@ test("a login and extra headers reach the app's origin and the trusted ones, and
       '/routed-away',
     ];
     expect(stranger.paths().sort()).toEqual(paths.sort());
-    expect(stranger.seen.find(({ path }) => path === '/kept')).toMatchObject({ method: 'POST', body: 'order' });
-    expect(app.seen.find(({ path }) => path === '/own-back')).toMatchObject({ method: 'GET', body: '' });
+    expect(stranger.seen.find(({ path }) => path === '/kept')).toMatchObject({
+      method: 'POST',
+      body: 'order',
+    });
+    expect(app.seen.find(({ path }) => path === '/own-back')).toMatchObject({
+      method: 'GET',
+      body: '',
+    });
     const keys = Object.keys(variants).length > 0 ? ['a', 'b'] : ['all'];
     const keysAt = ({ seen }, path) =>
       [...new Set(seen.filter((one) => one.path === path).map(({ key }) => key))].sort();
-    for (const path of ['/frame', '/in-worker', '/out', '/back', '/tab', '/step', '/own', '/own-back', '/routed'])
+    for (const path of [
+      '/frame',
+      '/in-worker',
+      '/out',
+      '/back',
+      '/tab',
+      '/step',
+      '/own',
+      '/own-back',
+      '/routed',
+    ])
       expect(keysAt(app, path), path).toEqual(keys);
     expect(keysAt(api, '/api')).toEqual(keys);
     for (const { seen } of [app, api])
@@ -104,11 +141,15 @@ test("the app's WebSocket gets the headers and works as before, and another orig
   const { wsServer: Server } = createRequire(import.meta.url)('playwright-core/lib/utilsBundle');
   const echoing = async (page = () => '') => {
     const { url, server } = await listen((_, response) =>
-      response.writeHead(200, { 'content-type': 'text/html', 'set-cookie': 'user=ana' }).end(page()),
+      response
+        .writeHead(200, { 'content-type': 'text/html', 'set-cookie': 'user=ana' })
+        .end(page()),
     );
     new Server({ server, path: '/live' }).on('connection', (socket, { headers }) => {
       socket.send(`${headers['x-key']} ${headers.cookie} ${headers.origin === app}`);
-      socket.on('message', (data, binary) => (binary ? socket.send(data) : socket.close(4001, `${data}`)));
+      socket.on('message', (data, binary) =>
+        binary ? socket.send(data) : socket.close(4001, `${data}`),
+      );
     });
     return url;
   };
@@ -123,10 +164,14 @@ test("the app's WebSocket gets the headers and works as before, and another orig
       });
       document.title = (await Promise.all([origin + '/live', '${other}/live', origin + '/wrong'].map(talk))).join(' | ')</script>`,
   );
-  const title = 'chat,all user=ana true,3,4001,bye | chat,undefined user=ana true,3,4001,bye | 1006,';
+  const title =
+    'chat,all user=ana true,3,4001,bye | chat,undefined user=ana true,3,4001,bye | 1006,';
   const project = await projectWith(
     { 'flows/a.yaml': flow('navigate: /', `assert: { title: "${title}", timeout: 30s }`) },
-    { app: false, config: { baseUrl: app, browser: { context: { extraHTTPHeaders: { 'X-Key': 'all' } } } } },
+    {
+      app: false,
+      config: { baseUrl: app, browser: { context: { extraHTTPHeaders: { 'X-Key': 'all' } } } },
+    },
   );
   const run = await project.run();
   expect(run.exitCode, run.output).toBe(0);
@@ -138,7 +183,9 @@ test('where headers cannot be kept to the app, the run says so and sends none', 
   const files = { 'flows/a.yaml': flow(`navigate: ${url}`) };
   const project = await projectWith(files, { app: false, config: { browser: { context } } });
   expect((await project.run()).output).toContain('there is no base URL');
-  project.write({ 'cabinet-verify.config.json': { baseUrl: url, browser: { name: 'webkit', context } } });
+  project.write({
+    'cabinet-verify.config.json': { baseUrl: url, browser: { name: 'webkit', context } },
+  });
   expect(await project.cli(['preflight'])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('webkit would send these to every host'),
@@ -150,22 +197,34 @@ test('preflight keeps cookies over redirects, and takes the login and headers to
   const [stranger, app] = [await witness(), await witness()];
   const gate = await listen(({ headers }, response) =>
     response
-      .writeHead(headers.cookie === 'a=1; b=2' ? 200 : 302, { location: '/', 'set-cookie': ['a=1; Path=/', 'b=2'] })
+      .writeHead(headers.cookie === 'a=1; b=2' ? 200 : 302, {
+        location: '/',
+        'set-cookie': ['a=1; Path=/', 'b=2'],
+      })
       .end(),
   );
   const loop = await listen((_, response) => response.writeHead(302, { location: '/' }).end());
   // With this option, Playwright makes the requests.
   for (const ignoreHTTPSErrors of [false, true]) {
-    const context = { ignoreHTTPSErrors, httpCredentials: LOGIN, extraHTTPHeaders: { 'X-Key': 'all' } };
+    const context = {
+      ignoreHTTPSErrors,
+      httpCredentials: LOGIN,
+      extraHTTPHeaders: { 'X-Key': 'all' },
+    };
     stranger.seen.length = 0;
     expect(await probe(gate.url, 60_000, context)).toEqual({ answers: true });
-    expect(await probe(loop.url, 60_000, context)).toMatchObject({ answers: true, problem: 'HTTP 302' });
+    expect(await probe(loop.url, 60_000, context)).toMatchObject({
+      answers: true,
+      problem: 'HTTP 302',
+    });
     const moved = `${app.url}/?to=${stranger.url}/private`;
     expect((await probe(moved, 60_000, context)).remedy).toContain(`redirected to ${stranger.url}`);
     expect(app.seen.at(-1)).toMatchObject({ key: 'all', login: BASIC });
     expect(stranger.seen).toMatchObject([{ key: undefined, login: undefined }]);
     for (const origin of [stranger.url, '*'])
-      expect(await probe(moved, 60_000, { ...context, trustedOrigins: [origin] })).toEqual({ answers: true });
+      expect(await probe(moved, 60_000, { ...context, trustedOrigins: [origin] })).toEqual({
+        answers: true,
+      });
   }
 });
 
@@ -194,8 +253,13 @@ test('a request fails when it is redirected elsewhere, unless it expects that st
     '/items/': (_, response) => response.end(),
   });
   const run = await project.run({ env: { CABINET_VERIFY_SCREENSHOT_ON_FAILURE: '0' } });
-  expect(Object.fromEntries(run.rows.map((row) => [row.scenarioTitle, row.notes])), run.output).toEqual({
-    post: expect.stringMatching(/gave 302, not 2xx: it was redirected to \S+\/login\. If that is meant, give 302/),
+  expect(
+    Object.fromEntries(run.rows.map((row) => [row.scenarioTitle, row.notes])),
+    run.output,
+  ).toEqual({
+    post: expect.stringMatching(
+      /gave 302, not 2xx: it was redirected to \S+\/login\. If that is meant, give 302/,
+    ),
     kept: expect.stringContaining('gave 307, not 200'),
     get: expect.stringContaining('gave 302, not 2xx'),
     lost: expect.stringContaining('gave 301, not 2xx'),

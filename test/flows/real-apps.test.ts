@@ -22,7 +22,8 @@ steps:
 `;
 const OPEN = 'navigate: /orders/7';
 const logged = (text) => `assert: { selector: "#log", contains: '${text}' }`;
-const flowFiles = (flows) => Object.fromEntries(flows.map((lines, at) => [`flows/${at + 10}.yaml`, flow(...lines)]));
+const flowFiles = (flows) =>
+  Object.fromEntries(flows.map((lines, at) => [`flows/${at + 10}.yaml`, flow(...lines)]));
 
 test('requests, mocks, dialogs, frames, tabs and the other verbs do their work', async () => {
   const flows = [
@@ -64,7 +65,10 @@ test('requests, mocks, dialogs, frames, tabs and the other verbs do their work',
       'mock: { url: "**/stock", offline: true, times: 1 }',
       'mock: { url: /api/slow, body: "" }',
       OPEN,
-      ...['offline;', '409 {"left": 0};', '200 real;'].flatMap((text) => ['click: "#stock"', logged(text)]),
+      ...['offline;', '409 {"left": 0};', '200 real;'].flatMap((text) => [
+        'click: "#stock"',
+        logged(text),
+      ]),
     ],
     [
       'navigate: /list',
@@ -146,9 +150,20 @@ test('each of them fails when it should, at its own line, and says why', async (
     [/No new tab opened/, OPEN, soon('tab: new')],
     [/no previous tab/, OPEN, 'tab: previous'],
     [/no previous tab/, OPEN, 'tab: close'],
-    [/tab has closed.*"tab: previous"/, OPEN, 'click: "#popup"', 'tab: new', 'click: button', 'waitFor: h1'],
+    [
+      /tab has closed.*"tab: previous"/,
+      OPEN,
+      'click: "#popup"',
+      'tab: new',
+      'click: button',
+      'waitFor: h1',
+    ],
     [/the archive is full/, 'step: the order is archived'],
-    [/no attribute "title"/, OPEN, 'remember: { as: a, selector: "#map", attribute: title, timeout: 3000 }'],
+    [
+      /no attribute "title"/,
+      OPEN,
+      'remember: { as: a, selector: "#map", attribute: title, timeout: 3000 }',
+    ],
     [
       /Received.*"200 fake;"/,
       'mock: { url: /api/stock, body: fake }',
@@ -158,19 +173,35 @@ test('each of them fails when it should, at its own line, and says why', async (
       soon(logged('real')),
     ],
     [/Timeout 300ms/, 'mock: { url: /pay, delay: 60s }', soon('navigate: /pay')],
-    [/Received.*"12;"/, OPEN, 'click: { selector: "#map", position: { x: 12, y: 5 } }', soon(logged('33;'))],
+    [
+      /Received.*"12;"/,
+      OPEN,
+      'click: { selector: "#map", position: { x: 12, y: 5 } }',
+      soon(logged('33;')),
+    ],
     [/Received.*"one"/, OPEN, '{ action: verify, selector: li, contains: two, timeout: 300 }'],
-    [/not.toBeFocused/, OPEN, 'click: "#stock"', soon('assert: { selector: "#stock", focused: false }')],
-    [/no rule "imag-alt".*"image-alt"\?$/, 'navigate: /pay', 'assert: { accessible: true, ignoreRules: imag-alt }'],
+    [
+      /not.toBeFocused/,
+      OPEN,
+      'click: "#stock"',
+      soon('assert: { selector: "#stock", focused: false }'),
+    ],
+    [
+      /no rule "imag-alt".*"image-alt"\?$/,
+      'navigate: /pay',
+      'assert: { accessible: true, ignoreRules: imag-alt }',
+    ],
     [/no earlier page/, 'navigate: /pay', 'back'],
     ...['doubleClick', 'hover', 'check', 'uncheck', 'download', 'scroll', 'waitFor'].map((verb) => [
       /#missing/,
       `{ ${verb}: "#missing", timeout: 50 }`,
     ]),
-    ...['fill: { value: a', 'select: { value: a', 'press: { key: a', 'upload: { file: site/pay.html'].map((start) => [
-      /#missing/,
-      `${start}, selector: "#missing", timeout: 50 }`,
-    ]),
+    ...[
+      'fill: { value: a',
+      'select: { value: a',
+      'press: { key: a',
+      'upload: { file: site/pay.html',
+    ].map((start) => [/#missing/, `${start}, selector: "#missing", timeout: 50 }`]),
     [/#nowhere/, OPEN, '{ drag: { from: "#card-1", to: "#nowhere" }, timeout: 4000 }'],
     [/#done/, OPEN, soon('rightClick: { text: Cancel, within: "#done" }')],
     [/nth\(3\)/, OPEN, soon('fill: { selector: li, nth: 3, value: a, keyByKey: true }')],
@@ -191,7 +222,9 @@ test('each of them fails when it should, at its own line, and says why', async (
     {
       ...ORDERS_SITE,
       ...flowFiles(cases.map(([, ...lines]) => lines)),
-      'steps/own.mjs': steps(`When('the order is archived', () => { throw new Error('the archive is full') });`),
+      'steps/own.mjs': steps(
+        `When('the order is archived', () => { throw new Error('the archive is full') });`,
+      ),
     },
     { config: { uncaughtErrors: { fail: true, allow: ['Other'] } } },
   );
@@ -199,7 +232,11 @@ test('each of them fails when it should, at its own line, and says why', async (
   const run = await project.run({ env: { CABINET_VERIFY_SCREENSHOT_ON_FAILURE: '0' } });
   expect(run.exitCode).toBe(1);
   expect(run.rows).toMatchObject(
-    cases.map((lines) => ({ verdict: 'auto:fail', line: lines.length, notes: expect.stringMatching(lines[0]) })),
+    cases.map((lines) => ({
+      verdict: 'auto:fail',
+      line: lines.length,
+      notes: expect.stringMatching(lines[0]),
+    })),
   );
 });
 
@@ -214,7 +251,9 @@ test('what they lack is reported before a browser starts', async () => {
       'assert: { selector: p, atLeast: 0 }',
     ),
   });
-  const run = await project.run({ env: { CABINET_VERIFY_BROWSER_PATH: project.path('no-browser') } });
+  const run = await project.run({
+    env: { CABINET_VERIFY_BROWSER_PATH: project.path('no-browser') },
+  });
   expect(run.exitCode).toBe(2);
   expect(run.stderr.match(/a\.yaml:\d \S+ \S+ \S+/g)).toEqual([
     'a.yaml:2 the variable order',

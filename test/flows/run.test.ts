@@ -13,8 +13,18 @@ test('a flow is run by name, judged once, and asked again only when its steps ch
   const first = await project.run({ args: ['login'], answers: ['P'] });
   expect(first.exitCode).toBe(0);
   expect(first.rows).toMatchObject([
-    { checkId: 'greeting-contains', verdict: 'auto:pass', scenarioFile: 'flows/login.yaml', line: 9 },
-    { checkId: 'is-the-greeting-friendly', verdict: 'human:P', description: 'Is the greeting friendly?', line: 12 },
+    {
+      checkId: 'greeting-contains',
+      verdict: 'auto:pass',
+      scenarioFile: 'flows/login.yaml',
+      line: 9,
+    },
+    {
+      checkId: 'is-the-greeting-friendly',
+      verdict: 'human:P',
+      description: 'Is the greeting friendly?',
+      line: 12,
+    },
   ]);
   expect(first.output + project.read(project.ledgers()[0])).not.toMatch(/\.feature|\u2060/);
 
@@ -133,7 +143,11 @@ test('every kind of assert fails when it should, at its own line', async () => {
   const run = await project.run();
   expect(run.exitCode).toBe(1);
   expect(run.rows).toMatchObject(
-    untrue.map(() => ({ verdict: 'auto:fail', line: 3, notes: expect.stringMatching(/expect\(|is still visible/) })),
+    untrue.map(() => ({
+      verdict: 'auto:fail',
+      line: 3,
+      notes: expect.stringMatching(/expect\(|is still visible/),
+    })),
   );
   expect(run.output).toContain('at flows/0.yaml:3');
   expect(run.output).toContain('Several elements match.');
@@ -160,7 +174,11 @@ test("a project's own steps keep their meaning in features, and flows keep their
       When(/I wait/, () => log('ambiguous'));
       Then(/^ask the human/, () => log('not asked'));`),
   });
-  const run = await project.run({ args: ['--workers', '2'], env: { ORIGIN: 'mail' }, answers: ['P'] });
+  const run = await project.run({
+    args: ['--workers', '2'],
+    env: { ORIGIN: 'mail' },
+    answers: ['P'],
+  });
   expect(run.exitCode, run.output).toBe(0);
   expect(project.read('own.log')).toBe('there;that;');
   expect(run.rows.map((row) => row.checkId).sort()).toEqual(['1.01', 'fine', 'greeting-contains']);
@@ -198,10 +216,14 @@ test('variables are read at run time, and what they hold stays out of every reco
   const compiled = project
     .list('.verify-state/compiled')
     .flatMap((folder) =>
-      project.list(`.verify-state/compiled/${folder}`).map((file) => `.verify-state/compiled/${folder}/${file}`),
+      project
+        .list(`.verify-state/compiled/${folder}`)
+        .map((file) => `.verify-state/compiled/${folder}/${file}`),
     );
   expect(compiled).toHaveLength(2);
-  const written = [...compiled, ...project.ledgers(), '.verify-progress.jsonl'].map((file) => project.read(file));
+  const written = [...compiled, ...project.ledgers(), '.verify-progress.jsonl'].map((file) =>
+    project.read(file),
+  );
   expect(run.output + written.join()).not.toMatch(/hunter-two|plainly-named/);
   const listed = await project.cli(['list', 'a', '--json'], { env: { SHOP_PASSWORD: 'another' } });
   expect(listed.json[0].checks[0].pathHash).toBe(run.rows[0].pathHash);
@@ -250,7 +272,9 @@ test("the configured base URL wins over a flow's own, which serves when there is
   const unconfigured = { CABINET_VERIFY_DEV_URL: '' };
   expect((await project.run({ env: { HEADING: 'Welcome' } })).exitCode).toBe(0);
   expect(other.requests).toEqual([]);
-  expect((await project.run({ env: { ...unconfigured, HEADING: 'Own', OWN_URL: other.url } })).exitCode).toBe(0);
+  expect(
+    (await project.run({ env: { ...unconfigured, HEADING: 'Own', OWN_URL: other.url } })).exitCode,
+  ).toBe(0);
   const unset = await project.run({ env: { ...unconfigured, HEADING: 'Own' } });
   expect(unset).toMatchObject({
     exitCode: 2,
@@ -263,7 +287,9 @@ test("from e2e/, a bare run takes features, flows and the repository's JSON flow
     {
       ...SIGN_IN_SITE,
       'e2e/cabinet-verify.config.json': {},
-      'e2e/features/home.feature': feature({ Home: ['When I navigate to "/"', 'Then ask the human "1.01 fine?"'] }),
+      'e2e/features/home.feature': feature({
+        Home: ['When I navigate to "/"', 'Then ask the human "1.01 fine?"'],
+      }),
       'e2e/flows/é [1]/login.YML': SIGN_IN,
       '.workflow/tests/flows/old.json': {
         name: 'Old',
@@ -281,7 +307,11 @@ test("from e2e/, a bare run takes features, flows and the repository's JSON flow
     },
     { git: true },
   );
-  const run = await project.run({ args: ['--tags', '@free and not @manual'], cwd: 'e2e', env: SMOKE });
+  const run = await project.run({
+    args: ['--tags', '@free and not @manual'],
+    cwd: 'e2e',
+    env: SMOKE,
+  });
   expect(run.exitCode, run.output).toBe(0);
   const rows = project.rows(
     project

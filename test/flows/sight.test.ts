@@ -49,7 +49,10 @@ const SEEN = {
   rightToLeft: `<html dir="rtl">${it('margin-right: 3000px; width: 99px')}`,
   inScroller: box('height: 99px; overflow: auto', GAP + it()),
   inScaledScroller: box('height: 99px; overflow: auto; scale: 2', GAP + it()),
-  inReversedScroller: box('height: 99px; overflow: auto; display: flex; flex-direction: column-reverse', GAP + it()),
+  inReversedScroller: box(
+    'height: 99px; overflow: auto; display: flex; flex-direction: column-reverse',
+    GAP + it(),
+  ),
   inShell: `<body style="overflow: hidden">${box('height: 100vh; overflow: hidden', box('height: 100%; overflow: auto', GAP + it()))}`,
   inOpenDrawer: box(`${DRAWER} left: 0; overflow: auto`, GAP + it()),
   escapesAbsolutely: box('height: 0; overflow: hidden', it('position: absolute')),
@@ -65,8 +68,10 @@ const SEEN = {
   contents: it('display: contents'),
   drawing: '<svg><g><rect id="it" width="9" height="9" /></g></svg>',
   revealed: GAP + it('opacity: 0') + REVEAL,
-  styledCheckbox: '<span><input id="it" type="checkbox" style="opacity: 0; position: absolute"><b>OK</b></span>',
-  labelledRadio: '<label><input id="it" type="radio" style="position: absolute; clip: rect(0, 0, 0, 0)">Tea</label>',
+  styledCheckbox:
+    '<span><input id="it" type="checkbox" style="opacity: 0; position: absolute"><b>OK</b></span>',
+  labelledRadio:
+    '<label><input id="it" type="radio" style="position: absolute; clip: rect(0, 0, 0, 0)">Tea</label>',
 };
 
 test('an element is visible only if a person could see it, by scrolling if need be', async () => {
@@ -94,10 +99,16 @@ test('an element is visible only if a person could see it, by scrolling if need 
 test('asserts, waits and text go by what can be seen', async () => {
   const soon = (step) => `{ ${step}, timeout: 2s }`;
   const failing = {
-    drawer: [/nobody can see it: it lies outside the page/, soon('assert: { selector: nav, visible: true }')],
+    drawer: [
+      /nobody can see it: it lies outside the page/,
+      soon('assert: { selector: nav, visible: true }'),
+    ],
     waited: [/nobody can see it: p#toast is transparent/, soon('waitFor: "#toast"')],
     framed: [/its frame cannot be seen/, soon('assert: { selector: b, frame: iframe }')],
-    pageText: [/"Saved" is in the page, but nobody can see it/, soon('assert: { contains: Saved }')],
+    pageText: [
+      /"Saved" is in the page, but nobody can see it/,
+      soon('assert: { contains: Saved }'),
+    ],
     childText: [
       /"Sold out" is in the page, but nobody/,
       soon('assert: { selector: h1, visible: true, contains: Sold out }'),
@@ -126,18 +137,30 @@ test('asserts, waits and text go by what can be seen', async () => {
   });
   for (const [name, [, step]] of Object.entries(failing))
     project.write({ [`flows/${name}.yaml`]: flow('navigate: /', 'waitFor: h1', step) });
-  const run = await project.run({ args: ['--workers', '4'], env: { CABINET_VERIFY_SCREENSHOT_ON_FAILURE: '0' } });
+  const run = await project.run({
+    args: ['--workers', '4'],
+    env: { CABINET_VERIFY_SCREENSHOT_ON_FAILURE: '0' },
+  });
   const failed = run.rows.filter(({ verdict }) => verdict === 'auto:fail');
-  expect(Object.fromEntries(failed.map((row) => [row.scenarioTitle, row.notes])), run.output).toEqual(
-    Object.fromEntries(Object.entries(failing).map(([name, [text]]) => [name, expect.stringMatching(text)])),
+  expect(
+    Object.fromEntries(failed.map((row) => [row.scenarioTitle, row.notes])),
+    run.output,
+  ).toEqual(
+    Object.fromEntries(
+      Object.entries(failing).map(([name, [text]]) => [name, expect.stringMatching(text)]),
+    ),
   );
 });
 
 test('accessible looks into every kind of frame, fails unreadable text, and names what it could not check', async () => {
   const document = (body) => `<!doctype html><html lang="en"><title>Shop</title>${body}`;
-  const pages = { '/poor': '<input id="bare">', '/nested': '<iframe title="In" sandbox src="/poor"></iframe>' };
+  const pages = {
+    '/poor': '<input id="bare">',
+    '/nested': '<iframe title="In" sandbox src="/poor"></iframe>',
+  };
   const serve = ({ url }, response) =>
-    url === '/never' || response.setHeader('content-type', 'text/html').end(document(pages[url] ?? ''));
+    url === '/never' ||
+    response.setHeader('content-type', 'text/html').end(document(pages[url] ?? ''));
   const [app, other] = [await listen(serve), await listen(serve)];
   const page = await (await launchBrowser()).newPage();
   const audit = async (body, { timeout = 30_000, ignoredRules = [] } = {}) => {
@@ -158,15 +181,19 @@ test('accessible looks into every kind of frame, fails unreadable text, and name
     frame(`src="${other.url}/nested"`),
     box('height: 20000px', '') + frame('loading="lazy" src="/poor"'),
   ])
-    expect(await audit(body), body).toMatch(/1 violation.*\nlabel: .* At iframe >> (iframe >> )?#bare$/);
+    expect(await audit(body), body).toMatch(
+      /1 violation.*\nlabel: .* At iframe >> (iframe >> )?#bare$/,
+    );
   expect(await audit(frame('sandbox src="/fine"'))).toBe('passed');
   const white = '<p id="white" style="color: #fff; background: #fff">Total due</p>';
   expect(await audit(white)).toMatch(/color-contrast: .* At #white/);
   expect(await audit(white, { ignoredRules: ['color-contrast'] })).toBe('passed');
-  expect(await audit('<p id="hero" style="background: linear-gradient(red, blue)">Welcome in</p>')).toMatch(
-    /^passed axe-core could not check color-contrast: .* At #hero$/,
-  );
-  expect(await audit(box('height: 20000px', '') + frame('loading="lazy" src="/never"'), { timeout: 3000 })).toMatch(
-    /frame-tested: A frame did not load/,
-  );
+  expect(
+    await audit('<p id="hero" style="background: linear-gradient(red, blue)">Welcome in</p>'),
+  ).toMatch(/^passed axe-core could not check color-contrast: .* At #hero$/);
+  expect(
+    await audit(box('height: 20000px', '') + frame('loading="lazy" src="/never"'), {
+      timeout: 3000,
+    }),
+  ).toMatch(/frame-tested: A frame did not load/);
 });

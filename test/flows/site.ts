@@ -23,7 +23,8 @@ export const WORKBENCH = `<!doctype html><meta charset="utf-8"><title>Bench (1)<
 </script>`;
 
 export const SIGN_IN_SITE = {
-  'site/login.html': '<form action="/home"><input id="email" name="email"><button id="submit">Go</button></form>',
+  'site/login.html':
+    '<form action="/home"><input id="email" name="email"><button id="submit">Go</button></form>',
   'site/home.html': `<main class="dashboard"><p class="greeting"></p></main>
 <script>document.querySelector('p').append('Hello, ' + new URLSearchParams(location.search).get('email'))</script>`,
 };

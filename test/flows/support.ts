@@ -19,12 +19,21 @@ steps:
 /** Compiles the first of some files that exist only in memory. A string is the one file. */
 export function compile(given) {
   const files = typeof given === 'string' ? { [FILE]: given } : given;
-  return compileFlow(Object.keys(files)[0], { read: (file) => files[file], exists: (file) => file in files });
+  return compileFlow(Object.keys(files)[0], {
+    read: (file) => files[file],
+    exists: (file) => file in files,
+  });
 }
 
 export function scenariosOf(given) {
   const flow = compile(given);
-  return scenariosIn({ file: FILE, path: FILE, text: flow.text, lineOf: (line) => flow.lines[line - 1].line, flow });
+  return scenariosIn({
+    file: FILE,
+    path: FILE,
+    text: flow.text,
+    lineOf: (line) => flow.lines[line - 1].line,
+    flow,
+  });
 }
 
 export function textsOf(given) {

@@ -21,7 +21,9 @@ const AWKWARD = [
   '\nScenario: x',
 ];
 const anyText = fc
-  .array(fc.oneof(fc.constantFrom(...AWKWARD), fc.string({ unit: 'binary', maxLength: 3 })), { maxLength: 10 })
+  .array(fc.oneof(fc.constantFrom(...AWKWARD), fc.string({ unit: 'binary', maxLength: 3 })), {
+    maxLength: 10,
+  })
   .map((parts) => parts.join(''));
 /** How a user writes text that would otherwise be a variable. */
 const literal = (text) => text.replace(/\$\{[A-Za-z_]\w*\}/g, (variable) => `$${variable}`);
@@ -41,7 +43,12 @@ test('any text in a value survives compile, parse and step matching, from YAML a
         ],
       };
       for (const files of [
-        { [FILE]: stringify(written, { defaultStringType: 'QUOTE_DOUBLE', doubleQuotedAsJSON: true }) },
+        {
+          [FILE]: stringify(written, {
+            defaultStringType: 'QUOTE_DOUBLE',
+            doubleQuotedAsJSON: true,
+          }),
+        },
         { 'a.json': JSON.stringify(written) },
       ]) {
         expect(scenariosOf(files).map(received)).toEqual([
@@ -63,10 +70,18 @@ test('and so does any text in an example cell or a parameter', () => {
         'a.json': JSON.stringify({
           examples: [{ a: literal(cell), b: 'not this' }],
           steps: [
-            { include: { flow: 'b', with: { fromCell: '<a>', given: literal(parameter.replaceAll('<b>', '')) } } },
+            {
+              include: {
+                flow: 'b',
+                with: { fromCell: '<a>', given: literal(parameter.replaceAll('<b>', '')) },
+              },
+            },
           ],
         }),
-        'b.yaml': flow('fill: { selector: "<b>", value: "${fromCell}" }', 'fill: { selector: p, value: "[${given}]" }'),
+        'b.yaml': flow(
+          'fill: { selector: "<b>", value: "${fromCell}" }',
+          'fill: { selector: p, value: "[${given}]" }',
+        ),
       };
       expect(scenariosOf(files).map(received)).toEqual([
         [
@@ -81,10 +96,17 @@ test('and so does any text in an example cell or a parameter', () => {
 
 test('a damaged flow compiles to valid Gherkin or is refused with a line, and never crashes', () => {
   const whole = `name: A\ntags: [a]\nexamples:\n  - { n: 1 }\n${flow('&a { click: { role: link, name: <n> } }', '*a', 'assert:\n      url: { matches: x }', 'ask: Fine?')}`;
-  const damage = fc.tuple(fc.nat(whole.length), fc.nat(6), fc.constantFrom('', ...'-:[]{}&*!?,', ...AWKWARD));
+  const damage = fc.tuple(
+    fc.nat(whole.length),
+    fc.nat(6),
+    fc.constantFrom('', ...'-:[]{}&*!?,', ...AWKWARD),
+  );
   fc.assert(
     fc.property(fc.array(damage, { minLength: 1, maxLength: 3 }), (edits) => {
-      const text = edits.reduce((all, [at, cut, put]) => all.slice(0, at) + put + all.slice(at + cut), whole);
+      const text = edits.reduce(
+        (all, [at, cut, put]) => all.slice(0, at) + put + all.slice(at + cut),
+        whole,
+      );
       const problems = problemsOf(text);
       for (const problem of problems) expect(problem).toMatch(/^flows\/test\.yaml:\d+:\d+ /);
       if (problems.length === 0) expect(scenariosOf(text).length).toBeGreaterThan(0);
@@ -98,22 +120,35 @@ test('every wording reads back as itself, with every target', () => {
   const clauses = (wordings, more) =>
     Object.entries(wordings)
       .flatMap(([form, wording]) => {
-        const values = [...wording.matchAll(/\{(\w+)\}/g)].flatMap(([, slot]) => SAMPLES[slot] ?? []);
+        const values = [...wording.matchAll(/\{(\w+)\}/g)].flatMap(
+          ([, slot]) => SAMPLES[slot] ?? [],
+        );
         const slot = Object.keys(more).find((name) => wording.includes(`{${name}}`));
-        return slot ? more[slot].map((part) => ({ form, values, [slot]: part })) : [{ form, values }];
+        return slot
+          ? more[slot].map((part) => ({ form, values, [slot]: part }))
+          : [{ form, values }];
       })
-      .map((clause) => (clause.form === 'drag' ? { ...clause, destination: clause.target } : clause));
+      .map((clause) =>
+        clause.form === 'drag' ? { ...clause, destination: clause.target } : clause,
+      );
   const target = clauses(TARGETS, {});
   const claims = clauses(CLAIMS, { target }).map((claim) => [claim, claim]);
-  for (const phrase of clauses(ACTIONS, { target, claims })) expect(readPhrase(writePhrase(phrase))).toEqual(phrase);
-  for (const text of ['I click the big red thing', 'I click "a" twice', 'verify "a" that it is visible'])
+  for (const phrase of clauses(ACTIONS, { target, claims }))
+    expect(readPhrase(writePhrase(phrase))).toEqual(phrase);
+  for (const text of [
+    'I click the big red thing',
+    'I click "a" twice',
+    'verify "a" that it is visible',
+  ])
     expect(readPhrase(text)).toBeUndefined();
 });
 
 test.each(['00420', '2.50', 'no', 'null', '1e3', '0x1F', '2026-01-02', '12:30'])(
   'value: %s is typed as written',
   (value) => {
-    expect(textsOf(flow(`fill:\n      selector: a\n      value: ${value}`))).toEqual([`I fill "a" with "${value}"`]);
+    expect(textsOf(flow(`fill:\n      selector: a\n      value: ${value}`))).toEqual([
+      `I fill "a" with "${value}"`,
+    ]);
   },
 );
 

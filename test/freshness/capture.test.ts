@@ -3,9 +3,13 @@ import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { detailsOf, feature, projectWith, steps } from '../support/project.js';
 
-const config = { skipFreshPasses: true, evidence: { quietMs: 500, fixedTime: '2031-02-03T04:05:06Z' } };
+const config = {
+  skipFreshPasses: true,
+  evidence: { quietMs: 500, fixedTime: '2031-02-03T04:05:06Z' },
+};
 const askAbout = (name) => [`When I navigate to "/${name}"`, `Then ask the human "${name} right?"`];
-const scenariosFor = (names) => feature(Object.fromEntries(names.map((name) => [name, askAbout(name)])));
+const scenariosFor = (names) =>
+  feature(Object.fromEntries(names.map((name) => [name, askAbout(name)])));
 const textOf = (project, row) => project.read(`screenshots/${row.evidence.aria}.aria.txt`);
 const byId = (rows) => Object.fromEntries(rows.map((row) => [row.checkId, row]));
 
@@ -26,10 +30,17 @@ test('capture waits for slow data, images and aria-busy, and is not hung by poll
     restless: `<canvas></canvas><script>const pen = document.querySelector('canvas').getContext('2d');
       (function draw() { pen.fillStyle = '#' + Math.random().toString(16).slice(2, 8); pen.fillRect(0, 0, 99, 99); requestAnimationFrame(draw); })()</script>`,
   };
-  const files = Object.fromEntries(Object.entries(pages).map(([name, html]) => [`site/${name}.html`, html]));
-  const project = await projectWith({ ...files, 'features/a.feature': scenariosFor(Object.keys(pages)) }, { config });
-  const square = '<svg xmlns="http://www.w3.org/2000/svg"><rect width="50" height="50" fill="#00ff00"/></svg>';
-  project.routes['/slow.txt'] = (_request, response) => setTimeout(() => response.end('arrived'), 1200);
+  const files = Object.fromEntries(
+    Object.entries(pages).map(([name, html]) => [`site/${name}.html`, html]),
+  );
+  const project = await projectWith(
+    { ...files, 'features/a.feature': scenariosFor(Object.keys(pages)) },
+    { config },
+  );
+  const square =
+    '<svg xmlns="http://www.w3.org/2000/svg"><rect width="50" height="50" fill="#00ff00"/></svg>';
+  project.routes['/slow.txt'] = (_request, response) =>
+    setTimeout(() => response.end('arrived'), 1200);
   project.routes['/slow.svg'] = (_request, response) =>
     setTimeout(() => response.writeHead(200, { 'content-type': 'image/svg+xml' }).end(square), 800);
   project.routes['/poll'] = (_request, response) => response.end();
@@ -41,10 +52,14 @@ test('capture waits for slow data, images and aria-busy, and is not hung by poll
   expect(textOf(project, rows.busy)).toContain('ready');
   expect(textOf(project, rows.clock)).toContain('2031-02-03T04:05:06');
   expect(hasColour(rows.lazy.screenshotPath, [0, 255, 0])).toBe(true);
-  expect(detailsOf(first.questions.at(-1))).toEqual([expect.stringContaining('never stopped changing')]);
+  expect(detailsOf(first.questions.at(-1))).toEqual([
+    expect.stringContaining('never stopped changing'),
+  ]);
 
   const second = await project.run({ answers: () => 'P' });
-  expect(second.questions).toMatchObject([{ checkId: 'restless', why: 'the screen never stopped changing' }]);
+  expect(second.questions).toMatchObject([
+    { checkId: 'restless', why: 'the screen never stopped changing' },
+  ]);
 });
 
 test('the time in which a page cannot answer does not use up the wait for it', async () => {
@@ -95,7 +110,12 @@ test('a hover menu is in the picture and still open afterwards, also far down a 
     { config },
   );
   const run = await project.run({ answers: () => 'P' });
-  expect(run.rows.map((row) => row.notes ?? row.verdict)).toEqual(['human:P', 'auto:pass', 'human:P', 'auto:pass']);
+  expect(run.rows.map((row) => row.notes ?? row.verdict)).toEqual([
+    'human:P',
+    'auto:pass',
+    'human:P',
+    'auto:pass',
+  ]);
   expect([
     hasColour(run.rows[0].screenshotPath, [0, 255, 0]),
     hasColour(run.rows[0].screenshotPath, [0, 0, 255]),
@@ -115,10 +135,15 @@ test('a very tall page is shown in parts, and a change at its foot is seen; a sl
     { config: { ...config, viewport: { width: 320, height: 480 } } },
   );
   const first = await project.run({ answers: () => 'P' });
-  expect(first.questions[0].views.map(({ label }) => label)).toEqual(['Screen', 'Page', 'Page, part 2']);
+  expect(first.questions[0].views.map(({ label }) => label)).toEqual([
+    'Screen',
+    'Page',
+    'Page, part 2',
+  ]);
   expect(hasColour(first.questions[0].views[2].path, [0, 255, 0])).toBe(true);
 
-  // The page catches up only once it has been captured: reading its text is the last thing that a capture does.
+  // The page catches up only once it has been captured: reading its text is the last thing that a
+  // capture does.
   project.write({
     'site/tall.html': tall('#00f000'),
     'site/late.html': `<p>soon</p><i data-verify-mask></i><script>new MutationObserver(() => setTimeout(() => { document.body.innerHTML = '<p>ready</p>'; }, 400))
@@ -127,6 +152,8 @@ test('a very tall page is shown in parts, and a change at its foot is seen; a sl
   const before = project.list('screenshots');
   const second = await project.run({ answers: () => 'P' });
   expect(second.questions).toMatchObject([{ checkId: 'tall', why: 'screen changed' }]);
-  const texts = project.list('screenshots').filter((name) => name.endsWith('.txt') && !before.includes(name));
+  const texts = project
+    .list('screenshots')
+    .filter((name) => name.endsWith('.txt') && !before.includes(name));
   expect(texts.map((name) => project.read(`screenshots/${name}`)).join()).toContain('soon');
 });

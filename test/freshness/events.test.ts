@@ -11,14 +11,23 @@ const button = (code) => `<button onclick="${code}">Pay</button>`;
 const TOAST = `<script>function toast(text, colour, ms, css = 'position: fixed; right: 0; bottom: 0') {
   const box = Object.assign(document.createElement('div'), { role: 'alert', textContent: text, style: css + '; padding: 9px; background: ' + colour });
   document.body.append(box); setTimeout(() => box.remove(), ms); }</script>`;
-const csv = (total) => `<a download="orders.csv" href="data:text/csv,item,price%0Atea,4%0Atotal,${total}">Export</a>`;
+const csv = (total) =>
+  `<a download="orders.csv" href="data:text/csv,item,price%0Atea,4%0Atotal,${total}">Export</a>`;
 const download = ['I download a file from "a"'];
 
 test('messages, dialogs, errors, statuses, tabs and downloads ask again, and every display shows them', async () => {
-  const onClick = (before, after, steps = click) => ({ page: (code) => TOAST + button(code), before, after, steps });
+  const onClick = (before, after, steps = click) => ({
+    page: (code) => TOAST + button(code),
+    before,
+    after,
+    steps,
+  });
   const { project, asked, second } = await afterChange(
     {
-      toast: onClick('', "toast('Payment failed', '#f00', 1500)", [...click, 'I wait for "[role=alert]" to disappear']),
+      toast: onClick('', "toast('Payment failed', '#f00', 1500)", [
+        ...click,
+        'I wait for "[role=alert]" to disappear',
+      ]),
       brief: onClick('', "toast('Payment failed', '#f00', 0)"),
       recoloured: onClick("toast('Saved', '#0f0', 0)", "toast('Saved', '#f00', 0)"),
       lost: onClick("toast('Saved', '#0f0', 0)", ''),
@@ -29,9 +38,13 @@ test('messages, dialogs, errors, statuses, tabs and downloads ask again, and eve
       ),
       dialog: onClick('', "alert('Payment failed')"),
       thrown: onClick('', 'setTimeout(() => null.total)'),
-      status: onClick("location = '/orders?200'", "location = '/orders?500'", [...click, 'I wait for "h1"']),
+      status: onClick("location = '/orders?200'", "location = '/orders?500'", [
+        ...click,
+        'I wait for "h1"',
+      ]),
       tab: {
-        page: (text) => `<a href="/opened" target="_blank" onclick="document.cookie = 'text=${text}'">Receipt</a>`,
+        page: (text) =>
+          `<a href="/opened" target="_blank" onclick="document.cookie = 'text=${text}'">Receipt</a>`,
         before: 'Paid',
         after: 'Error 500',
         steps: ['a link opens a tab'],
@@ -43,7 +56,13 @@ test('messages, dialogs, errors, statuses, tabs and downloads ask again, and eve
         after: 'undefined',
         steps: download,
       },
-      ignored: { page: csv, before: 4, after: 5, steps: download, ask: '"ignored" is asked without the CSV' },
+      ignored: {
+        page: csv,
+        before: 4,
+        after: 5,
+        steps: download,
+        ask: '"ignored" is asked without the CSV',
+      },
       stays: {
         page: (clears) =>
           `<p role="alert">Enter a name</p>${button(clears ? "document.querySelector('p').textContent = ''" : '')}`,
@@ -57,7 +76,9 @@ test('messages, dialogs, errors, statuses, tabs and downloads ask again, and eve
         Then('{string} is asked without the CSV', function (id) { return cv.askHumanVerdict(this.page, id, 'right?', { ignoreDownloads: '*.csv' }); });`,
       routes: () => ({
         '/orders': ({ url }, response) =>
-          response.writeHead(Number(url.split('?')[1]), { 'content-type': 'text/html' }).end('<h1>Orders</h1>'),
+          response
+            .writeHead(Number(url.split('?')[1]), { 'content-type': 'text/html' })
+            .end('<h1>Orders</h1>'),
         '/opened': ({ headers }, response) =>
           response
             .setHeader('content-type', 'text/html')
@@ -65,7 +86,9 @@ test('messages, dialogs, errors, statuses, tabs and downloads ask again, and eve
       }),
     },
   );
-  expect(Object.fromEntries(Object.entries(asked).map(([name, question]) => [name, textsOf(question)]))).toEqual({
+  expect(
+    Object.fromEntries(Object.entries(asked).map(([name, question]) => [name, textsOf(question)])),
+  ).toEqual({
     toast: ['new Message: Payment failed'],
     brief: ['new Message: Payment failed'],
     recoloured: ['new Message: Saved', 'gone Message: Saved'],
@@ -116,8 +139,11 @@ test('messages, dialogs, errors, statuses, tabs and downloads ask again, and eve
 });
 
 test('a second capture forgives a slow page, but erases nothing that the first one saw', async () => {
-  // The page moves on only once it has been captured: reading its text is the last thing that a capture does.
-  const passing = (first) => `<main>${first}</main><i data-verify-mask></i><script>new MutationObserver(() =>
+  // The page moves on only once it has been captured: reading its text is the last thing that a
+  // capture does.
+  const passing = (
+    first,
+  ) => `<main>${first}</main><i data-verify-mask></i><script>new MutationObserver(() =>
     setTimeout(() => { document.querySelector('main').innerHTML = '<p>Orders</p>'; }, 300)).observe(document.querySelector('i'), { attributeFilter: ['aria-hidden'] })</script>`;
   const from = (after) => ({ page: passing, before: '<p>Orders</p>', after });
   const { asked } = await afterChange({

@@ -25,20 +25,28 @@ const csv = (before, after) => ({
 
 test('failed requests, brief statuses, lasting toasts, other digits and other bytes are asked about', async () => {
   let nextId = 100_234;
-  const withLink = (href) => `toast('Saved', 0).insertAdjacentHTML('beforeend', '<a href=${href}>View</a>')`;
+  const withLink = (href) =>
+    `toast('Saved', 0).insertAdjacentHTML('beforeend', '<a href=${href}>View</a>')`;
   const showsOrder =
     "save('/orders').then((reply) => reply.json()).then(({ id }) => { document.body.insertAdjacentHTML('beforeend', '<a href=/orders/' + id + '>Order</a>'); toast('Saved as ' + id, 0) })";
   const { asked } = await afterChange(
     {
       request: onClick("save('/save/200')", "save('/save/500')"),
-      retrying: onClick("save('/save/200')", "toast('Save failed, retrying…', 0); save('/save/200')"),
+      retrying: onClick(
+        "save('/save/200')",
+        "toast('Save failed, retrying…', 0); save('/save/200')",
+      ),
       slower: onClick("save('/save/200')", "toast('Saving…', 0); save('/save/200')"),
       quicker: onClick("toast('Sending your order…', 0); save('/save/200')", "save('/save/200')"),
       stays: onClick("toast('Saved', 0)", "toast('Saved')"),
       timerFails: onClick("toast('Saved', 3000)", "toast('Saved'); setTimeout(() => {}, 3000)"),
       toastLink: onClick(withLink('/orders'), withLink('/undefined')),
       toastSize: onClick("toast('Saved', 0)", "toast('Saved', 0, 'font-size: 40px')"),
-      title: { page: (title) => `<title>${title}</title>Orders`, before: 'Orders', after: 'undefined' },
+      title: {
+        page: (title) => `<title>${title}</title>Orders`,
+        before: 'Orders',
+        after: 'undefined',
+      },
       phone: link('tel:5551234567', 'tel:5551234568'),
       amount: link('/pay?amount=129900', '/pay?amount=139900'),
       product: link('/product/100234', '/product/100235'),
@@ -56,7 +64,9 @@ test('failed requests, brief statuses, lasting toasts, other digits and other by
     },
   );
   const nowStays = expect.arrayContaining(['changed Message now stays on the screen: Saved']);
-  expect(Object.fromEntries(Object.entries(asked).map(([name, question]) => [name, textsOf(question)]))).toEqual({
+  expect(
+    Object.fromEntries(Object.entries(asked).map(([name, question]) => [name, textsOf(question)])),
+  ).toEqual({
     request: ['new Request failed: POST /save/500 (HTTP 500)'],
     retrying: ['new Message: Save failed, retrying…'],
     stays: nowStays,
@@ -70,7 +80,9 @@ test('failed requests, brief statuses, lasting toasts, other digits and other by
     bom: expect.arrayContaining([
       'changed Download: a.csv. It was UTF-8, a BOM, LF line ends; it is now UTF-8, no BOM, LF line ends',
     ]),
-    lineEnds: expect.arrayContaining([expect.stringMatching(/was .* CRLF line ends; it is now .* LF line ends/)]),
+    lineEnds: expect.arrayContaining([
+      expect.stringMatching(/was .* CRLF line ends; it is now .* LF line ends/),
+    ]),
   });
   expect(mostOf(asked.stays, RED)).toBeGreaterThan(500);
 });

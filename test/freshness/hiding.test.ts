@@ -2,7 +2,8 @@
 import { expect, test } from 'vitest';
 import { afterChange, mostOf, RED } from './support.js';
 
-const patch = (colour) => `<div style="width: 40px; height: 20px; flex: none; background: ${colour}"></div>`;
+const patch = (colour) =>
+  `<div style="width: 40px; height: 20px; flex: none; background: ${colour}"></div>`;
 const gap = (height) => `<div style="height: ${height}px; flex: none">Text</div>`;
 const script = (code) => `<script>${code}</script>`;
 
@@ -49,14 +50,20 @@ const PAGES = {
 };
 
 test('a change is found in chats, carousels, popovers, embedded pages and scroll areas that a script drives', async () => {
-  const cases = Object.entries(PAGES).map(([name, page]) => [name, { page, before: '#00f', after: '#f00' }]);
+  const cases = Object.entries(PAGES).map(([name, page]) => [
+    name,
+    { page, before: '#00f', after: '#f00' },
+  ]);
   const { asked } = await afterChange(Object.fromEntries(cases));
-  const missed = Object.keys(PAGES).filter((name) => !asked[name] || mostOf(asked[name], RED) < 40 * 20);
+  const missed = Object.keys(PAGES).filter(
+    (name) => !asked[name] || mostOf(asked[name], RED) < 40 * 20,
+  );
   expect(missed).toEqual([]);
 }, 400_000);
 
 test('a message is found in a shadow root, an output and a frame', async () => {
-  const flash = (root, html) => `${root}.innerHTML = '${html}'; setTimeout(() => { ${root}.innerHTML = '' }, 60)`;
+  const flash = (root, html) =>
+    `${root}.innerHTML = '${html}'; setTimeout(() => { ${root}.innerHTML = '' }, 60)`;
   const onClick = (setUp, act) => ({
     page: (text) =>
       `<p></p><iframe></iframe><button>Pay</button>${script(`${setUp}; document.querySelector('button').onclick = () => { ${act(text)} }`)}`,
@@ -65,12 +72,17 @@ test('a message is found in a shadow root, an output and a frame', async () => {
     steps: ['I click "button"'],
   });
   const { asked } = await afterChange({
-    shadow: onClick("const root = document.querySelector('p').attachShadow({ mode: 'closed' })", (text) =>
-      flash('root', `<b role=alert>${text}</b>`),
+    shadow: onClick(
+      "const root = document.querySelector('p').attachShadow({ mode: 'closed' })",
+      (text) => flash('root', `<b role=alert>${text}</b>`),
     ),
-    output: onClick("const root = document.querySelector('p')", (text) => flash('root', `<output>${text}</output>`)),
+    output: onClick("const root = document.querySelector('p')", (text) =>
+      flash('root', `<output>${text}</output>`),
+    ),
     frame: onClick('', (text) => flash('frames[0].document.body', `<b role=status>${text}</b>`)),
   });
-  const told = Object.keys(asked).filter((name) => JSON.stringify(asked[name].findings).includes('Declined'));
+  const told = Object.keys(asked).filter((name) =>
+    JSON.stringify(asked[name].findings).includes('Declined'),
+  );
   expect(told.sort()).toEqual(['frame', 'output', 'shadow']);
 });

@@ -8,7 +8,8 @@ import { projectWith, SMOKE } from '../support/project.js';
 import { countOf, PINK } from './support.js';
 
 const [CARD, KEY, TOKEN] = ['4242987654321', 'sk-live-swordfish', 'Zm9v1b2F3r4QmF6x5y6z7Wq8'];
-const green = (text, attributes = '') => `<b ${attributes} style="color: #0f0; font-size: 30px">${text}</b>`;
+const green = (text, attributes = '') =>
+  `<b ${attributes} style="color: #0f0; font-size: 30px">${text}</b>`;
 const CARD_HTML = green(CARD, 'id="card" class="card"');
 const PAGE = `<!doctype html><h1>Account</h1><p>Card ${CARD_HTML} and key ${green(KEY)}</p>
   <button id="pay" aria-labelledby="card">Pay</button><a id="call" href="tel:${CARD}">Call</a>
@@ -43,7 +44,9 @@ function filesIn(project, ...folders) {
 function leaksIn(files) {
   return files.filter((file) => {
     if (!file.endsWith('.png'))
-      return [CARD, KEY, TOKEN, '55512'].some((text) => fs.readFileSync(file, 'utf8').includes(text));
+      return [CARD, KEY, TOKEN, '55512'].some((text) =>
+        fs.readFileSync(file, 'utf8').includes(text),
+      );
     const { data } = decodePng(fs.readFileSync(file));
     return data.some((red, at) => at % 4 === 0 && isGreen(red, data[at + 1], data[at + 2]));
   });
@@ -51,7 +54,9 @@ function leaksIn(files) {
 
 /** Runs in a page: how many frames a clip has, and how many of them show green. */
 async function greenFrames(svg) {
-  const frames = [...new DOMParser().parseFromString(svg, 'image/svg+xml').querySelectorAll('image')];
+  const frames = [
+    ...new DOMParser().parseFromString(svg, 'image/svg+xml').querySelectorAll('image'),
+  ];
   let leaks = 0;
   for (const frame of frames) {
     const image = Object.assign(new Image(), { src: frame.getAttribute('href') });
@@ -59,7 +64,12 @@ async function greenFrames(svg) {
     const canvas = new OffscreenCanvas(image.width, image.height).getContext('2d');
     canvas.drawImage(image, 0, 0);
     const { data } = canvas.getImageData(0, 0, image.width, image.height);
-    if (data.some((red, at) => at % 4 === 0 && data[at + 1] - red > 60 && data[at + 1] - data[at + 2] > 60)) leaks++;
+    if (
+      data.some(
+        (red, at) => at % 4 === 0 && data[at + 1] - red > 60 && data[at + 1] - data[at + 2] > 60,
+      )
+    )
+      leaks++;
   }
   return { frames: frames.length, leaks };
 }
@@ -71,7 +81,12 @@ test('no picture, clip, text, download or sign-off holds what is masked or secre
       'flows/a.yaml': `tags: [video]\n${steps('assert: { selector: h1, contains: Account }')}`,
       'flows/b.yaml': steps('assert: { selector: .card, contains: nothing, timeout: 100ms }'),
     },
-    { config: { viewport: { width: 900, height: 400 }, evidence: { quietMs: 100, mask: ['.card'] } } },
+    {
+      config: {
+        viewport: { width: 900, height: 400 },
+        evidence: { quietMs: 100, mask: ['.card'] },
+      },
+    },
   );
   project.env.API_KEY = KEY;
   const run = await project.run({ answers: () => 'P' });
@@ -84,9 +99,14 @@ test('no picture, clip, text, download or sign-off holds what is masked or secre
   expect(countOf(question.views[0].path, PINK)).toBeGreaterThan(10_000);
   expect(run.questions.flatMap(({ views }) => views.map(({ kind }) => kind))).toContain('message');
   const rows = project.rows();
-  expect(rows.filter(({ evidence }) => evidence?.flaw === 'quick').map(({ by }) => by)).toEqual(['auto', 'smoke']);
+  expect(rows.filter(({ evidence }) => evidence?.flaw === 'quick').map(({ by }) => by)).toEqual([
+    'auto',
+    'smoke',
+  ]);
   const { page } = await openPage(project, 'about:blank');
-  const clip = project.read(`screenshots/${rows.find(({ evidence }) => evidence?.clip).evidence.clip}.clip.svg`);
+  const clip = project.read(
+    `screenshots/${rows.find(({ evidence }) => evidence?.clip).evidence.clip}.clip.svg`,
+  );
   const { frames, leaks } = await page.evaluate(greenFrames, clip);
   expect([frames > 0, leaks]).toEqual([true, 0]);
 });
@@ -103,8 +123,8 @@ test('a token that a step remembers is hidden from then on, and in the console l
   });
   const run = await project.run({ answers: ['P'] });
   expect(run.output).toContain('early [redacted], late [redacted]');
-  expect(run.output + filesIn(project, 'reports').map((file) => fs.readFileSync(file, 'utf8'))).not.toContain(
-    'tok-from',
-  );
+  expect(
+    run.output + filesIn(project, 'reports').map((file) => fs.readFileSync(file, 'utf8')),
+  ).not.toContain('tok-from');
   expect(leaksIn(filesIn(project, 'screenshots'))).toEqual([]);
 });

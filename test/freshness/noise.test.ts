@@ -22,11 +22,15 @@ const saved = (css) => ({
 test('faint shades, moving pictures, fresh ids and a toast that goes ask nothing; a real change beside them does', async () => {
   const link = (href) => `<a href="${href}">Order</a>`;
   const tooltip = (title) => `<ul><li title="${title}">notes.txt</ul>`;
-  const created = (seconds) => `Created: ${new Date(Date.now() + seconds * 1000).toLocaleString('en-US')}`;
+  const created = (seconds) =>
+    `Created: ${new Date(Date.now() + seconds * 1000).toLocaleString('en-US')}`;
   const { project, first, asked } = await afterChange(
     {
       faint: { page: dots, before: 100, after: 102 },
-      gif: { page: () => '<img src="/spin.gif" width="40"><p style="height: 40px; background: url(/spin.gif)"></p>' },
+      gif: {
+        page: () =>
+          '<img src="/spin.gif" width="40"><p style="height: 40px; background: url(/spin.gif)"></p>',
+      },
       video: {
         page: () => '<video src="/clip.webm" autoplay muted loop controls width="300"></video>',
         steps: ['the video has played a while'],
@@ -69,7 +73,9 @@ test('faint shades, moving pictures, fresh ids and a toast that goes ask nothing
 
   // Each drift is too faint to see, but it is the judged picture that counts.
   project.write({ 'site/faint.html': `<!doctype html>${dots(104)}` });
-  expect((await project.run({ args: ['--defer', '--name', 'faint'] })).rows).toMatchObject([{ why: 'screen changed' }]);
+  expect((await project.run({ args: ['--defer', '--name', 'faint'] })).rows).toMatchObject([
+    { why: 'screen changed' },
+  ]);
 });
 
 test('a pass holds when the base path changes, and no password is kept', async () => {
@@ -79,7 +85,9 @@ test('a pass holds when the base path changes, and no password is kept', async (
     'site/pr-7/shop.html': page('/pr-7'),
     'site/pr-7.html': '',
     'site/shop.html': page(''),
-    'features/a.feature': feature({ Shop: ['When I navigate to "/shop"', 'Then ask the human "1.01 right?"'] }),
+    'features/a.feature': feature({
+      Shop: ['When I navigate to "/shop"', 'Then ask the human "1.01 right?"'],
+    }),
   });
   await project.run({ answers: ['P'], env: { CABINET_VERIFY_DEV_URL: `${project.url}/pr-7` } });
   expect((await project.run({ args: ['--defer'] })).rows).toMatchObject([{ by: 'reuse' }]);
@@ -124,8 +132,13 @@ test('a mask hides its element and nothing above it, under any policy', async ()
       routes: () => ({
         '/clock': (_request, response) =>
           response
-            .writeHead(200, { 'content-type': 'text/html', 'content-security-policy': "default-src 'self'" })
-            .end(`<link rel="stylesheet" href="/clock.css"><h1>Time</h1><div class="map">${Math.random()}</div>`),
+            .writeHead(200, {
+              'content-type': 'text/html',
+              'content-security-policy': "default-src 'self'",
+            })
+            .end(
+              `<link rel="stylesheet" href="/clock.css"><h1>Time</h1><div class="map">${Math.random()}</div>`,
+            ),
       }),
     },
   );
@@ -163,7 +176,8 @@ test('a question whose whole subject is masked is refused', async () => {
 test('under startTime the clock runs: debounce and nested handlers work, and an error in a timer is seen', async () => {
   const project = await projectWith(
     {
-      // Vue 3 skips a handler unless the event is younger than it, and lodash's debounce waits for Date.now to move on.
+      // Vue 3 skips a handler unless the event is younger than it, and lodash's debounce waits for
+      // Date.now to move on.
       'site/index.html': `<div><button>Search</button></div><p></p><script>
         const [attached, out] = [Date.now(), document.querySelector('p')];
         const debounced = (began) => setTimeout(() => (Date.now() - began < 40 ? debounced(began) : out.append(' found')), 50);
@@ -179,7 +193,12 @@ test('under startTime the clock runs: debounce and nested handlers work, and an 
       }),
       'steps/a.mjs': steps(''),
     },
-    { config: { uncaughtErrors: { allow: ['timer'] }, evidence: { quietMs: 50, startTime: '2031-02-03T04:05:06Z' } } },
+    {
+      config: {
+        uncaughtErrors: { allow: ['timer'] },
+        evidence: { quietMs: 50, startTime: '2031-02-03T04:05:06Z' },
+      },
+    },
   );
   const run = await project.run({ answers: ['P'] });
   expect(run.exitCode, run.output).toBe(0);

@@ -5,10 +5,12 @@ import { preload } from '../faults/support.js';
 import { afterChange, GREEN, mostOf, RED, textsOf } from './support.js';
 
 const toRed = { before: '#00f', after: '#f00' };
-const patch = (colour) => `<div class="patch" style="width: 40px; height: 20px; background: ${colour}"></div>`;
+const patch = (colour) =>
+  `<div class="patch" style="width: 40px; height: 20px; background: ${colour}"></div>`;
 const PATCH = 40 * 20;
 const gap = (height) => `<div style="height: ${height}px">Text</div>`;
-const area = (content) => `<div style="width: 300px; height: 200px; overflow: auto">${content}</div>`;
+const area = (content) =>
+  `<div style="width: 300px; height: 200px; overflow: auto">${content}</div>`;
 
 test('on a phone, all of a page that is too wide or has no viewport tag is shown, at its own scale', async () => {
   const wide = (colour) =>
@@ -19,13 +21,17 @@ test('on a phone, all of a page that is too wide or has no viewport tag is shown
     untagged: { page: (colour) => gap(900) + area(gap(700) + patch(colour)), ...toRed },
     short: { page: patch, ...toRed },
   };
-  const { asked } = await afterChange(cases, { config: { browser: { context: { device: 'iPhone 15' } } } });
-  for (const name of Object.keys(cases)) expect(asked[name] && mostOf(asked[name], RED), name).toBe(PATCH);
+  const { asked } = await afterChange(cases, {
+    config: { browser: { context: { device: 'iPhone 15' } } },
+  });
+  for (const name of Object.keys(cases))
+    expect(asked[name] && mostOf(asked[name], RED), name).toBe(PATCH);
 });
 
 test('a frame of another origin is drawn, scroll bars are told of, and a gap is never reused', async () => {
   const frameColours = ['#00f', '#f00'];
-  const bars = (css) => `<style>${css}</style><div id="box" style="height: 99px">Short</div>${area(gap(500))}`;
+  const bars = (css) =>
+    `<style>${css}</style><div id="box" style="height: 99px">Short</div>${area(gap(500))}`;
   const { asked, first } = await afterChange(
     {
       foreign: {
@@ -33,7 +39,11 @@ test('a frame of another origin is drawn, scroll bars are told of, and a gap is 
           `${gap(1500)}<iframe></iframe><script>frames[0].location = 'http://localhost:' + location.port + '/inner'</script>`,
       },
       forced: { page: bars, before: '#box { overflow: auto }', after: '#box { overflow: scroll }' },
-      restyled: { page: bars, before: '', after: 'div::-webkit-scrollbar-thumb { background: #f00 }' },
+      restyled: {
+        page: bars,
+        before: '',
+        after: 'div::-webkit-scrollbar-thumb { background: #f00 }',
+      },
       sidebar: {
         page: (colour) =>
           `<body style="display: flex; margin: 0"><nav style="width: 300px">${patch(colour)}</nav>${area(gap(600) + patch(colour))}`,
@@ -45,7 +55,11 @@ test('a frame of another origin is drawn, scroll bars are told of, and a gap is 
         ...toRed,
       },
       jacked: {
-        page: () => area(gap(900)).replace('<div', '<div onscroll="this.scrollTop = Math.min(this.scrollTop, 250)"'),
+        page: () =>
+          area(gap(900)).replace(
+            '<div',
+            '<div onscroll="this.scrollTop = Math.min(this.scrollTop, 250)"',
+          ),
       },
       map: {
         page: () =>
@@ -61,21 +75,36 @@ test('a frame of another origin is drawn, scroll bars are told of, and a gap is 
       }),
     },
   );
-  expect(Object.keys(asked)).toEqual(['foreign', 'forced', 'restyled', 'sidebar', 'behindDialog', 'jacked']);
+  expect(Object.keys(asked)).toEqual([
+    'foreign',
+    'forced',
+    'restyled',
+    'sidebar',
+    'behindDialog',
+    'jacked',
+  ]);
   expect([mostOf(asked.foreign, RED), mostOf(asked.behindDialog, RED)]).toEqual([PATCH, PATCH]);
   expect(mostOf(asked.foreign, GREEN)).toBeGreaterThan(40_000);
-  expect(textsOf(asked.forced)).toEqual(['+ scroll bar of div: always shown across, always shown down']);
-  expect(textsOf(asked.restyled)).toEqual(['+ scroll bar of div: thumb background-color rgb(255, 0, 0)']);
+  expect(textsOf(asked.forced)).toEqual([
+    '+ scroll bar of div: always shown across, always shown down',
+  ]);
+  expect(textsOf(asked.restyled)).toEqual([
+    '+ scroll bar of div: thumb background-color rgb(255, 0, 0)',
+  ]);
   expect(asked.sidebar.changes.map(({ view }) => view)).toEqual(['Screen', 'Scroll area div']);
   expect([asked.jacked.reason, ...textsOf(asked.jacked)]).toEqual([
     'gap',
     'Scroll area div could not be scrolled through to its end.',
   ]);
-  expect(textsOf(first.map)).toEqual(['canvas moves its content by itself. Only what it has in view is shown.']);
+  expect(textsOf(first.map)).toEqual([
+    'canvas moves its content by itself. Only what it has in view is shown.',
+  ]);
 });
 
 test('a change that cannot be explained is asked with its whole views', async () => {
-  const { project, first } = await afterChange({ shop: { page: patch, before: '#00f', after: '#00f' } });
+  const { project, first } = await afterChange({
+    shop: { page: patch, before: '#00f', after: '#00f' },
+  });
   const [{ evidence }] = project.rows();
   // A record of elements that is whole by its hash, but that nothing can read.
   const damage = preload(
@@ -88,18 +117,31 @@ test('a change that cannot be explained is asked with its whole views', async ()
   expect(run.exitCode, run.output).toBe(0);
   const [question] = run.questions;
   expect(textsOf(question)).toEqual([expect.stringContaining('could not be worked out')]);
-  expect([mostOf(question, RED), question.views[0].earlierPath]).toEqual([PATCH, first.shop.views[0].path]);
+  expect([mostOf(question, RED), question.views[0].earlierPath]).toEqual([
+    PATCH,
+    first.shop.views[0].path,
+  ]);
   expect(fs.existsSync(question.views[0].earlierPath)).toBe(true);
 });
 
 test('a page of 50,000 elements that is slow to answer is captured', async () => {
-  // Reading the text hides the masked element, and the page then stalls as it would on a busy machine.
+  // Reading the text hides the masked element, and the page then stalls as it would on a busy
+  // machine.
   const stall = `<i data-verify-mask></i><script>let isFirst = true; new MutationObserver(() => isFirst && setTimeout(() => {
     isFirst = false; const request = new XMLHttpRequest(); request.open('GET', '/stall', false); request.send();
   })).observe(document.querySelector('i'), { attributeFilter: ['aria-hidden'] })</script>`;
   const { first } = await afterChange(
-    { large: { page: (isLarge) => `<h1>List</h1>${isLarge ? '<i></i>'.repeat(50_000) + stall : ''}`, before: true } },
-    { routes: () => ({ '/stall': (_request, response) => setTimeout(() => response.end(), 11_000) }) },
+    {
+      large: {
+        page: (isLarge) => `<h1>List</h1>${isLarge ? '<i></i>'.repeat(50_000) + stall : ''}`,
+        before: true,
+      },
+    },
+    {
+      routes: () => ({
+        '/stall': (_request, response) => setTimeout(() => response.end(), 11_000),
+      }),
+    },
   );
   expect(first.large.views).toHaveLength(1);
 });

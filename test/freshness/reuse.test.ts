@@ -12,7 +12,8 @@ const askAbout = (name, suffix = '') => [
   `When I navigate to "/${name}"`,
   `Then ask the human "${name} right?"${suffix}`,
 ];
-const whyAsked = (run) => Object.fromEntries(run.questions.map((question) => [question.checkId, question.why]));
+const whyAsked = (run) =>
+  Object.fromEntries(run.questions.map((question) => [question.checkId, question.why]));
 const pass = () => 'P';
 
 test('a pass is reused across commits, and asked again exactly where the screen has changed', async () => {
@@ -51,7 +52,9 @@ test('a pass is reused across commits, and asked again exactly where the screen 
   project.commit();
   expect(new Set(await project.labels())).toEqual(new Set(['stale']));
 
-  const second = await project.run({ answers: (question) => (question.checkId === 'white' ? 'I invisible' : 'P') });
+  const second = await project.run({
+    answers: (question) => (question.checkId === 'white' ? 'I invisible' : 'P'),
+  });
   expect(whyAsked(second)).toEqual({
     white: 'screen changed',
     colour: 'screen changed',
@@ -60,10 +63,16 @@ test('a pass is reused across commits, and asked again exactly where the screen 
     lost: 'the picture that was judged is missing or damaged',
     same: 'the scenario is tagged @always-ask',
   });
-  expect(second.rows.filter((row) => row.by === 'reuse').map((row) => row.checkId)).toEqual(['same', 'clock', 'part']);
+  expect(second.rows.filter((row) => row.by === 'reuse').map((row) => row.checkId)).toEqual([
+    'same',
+    'clock',
+    'part',
+  ]);
   const { change } = second.questions.find(({ checkId }) => checkId === 'price');
   expect(change.changedText).toEqual(['- paragraph: "4.50"', '+ paragraph: "4.60"']);
-  expect(change.earlierScreenshotPath).toBe(first.rows.find(({ checkId }) => checkId === 'price').screenshotPath);
+  expect(change.earlierScreenshotPath).toBe(
+    first.rows.find(({ checkId }) => checkId === 'price').screenshotPath,
+  );
   expect(fs.existsSync(change.diffPath)).toBe(true);
   expect(second.stderr).toContain(change.diffPath);
   expect((await project.labels()).filter((label) => label !== 'clean')).toEqual(['has-issues']);
@@ -108,7 +117,13 @@ test('editing a step or the Background asks again for the checks after it only; 
     'only an agent has judged it',
   ]);
 
-  project.write({ 'cabinet-verify.config.json': { ...config, reuseAgentVerdicts: true, evidence: { quietMs: 50 } } });
+  project.write({
+    'cabinet-verify.config.json': {
+      ...config,
+      reuseAgentVerdicts: true,
+      evidence: { quietMs: 50 },
+    },
+  });
   expect((await project.run()).rows.at(-1).notes).toContain('judged by an agent');
 });
 
@@ -130,7 +145,9 @@ test('small drifts are compared with the picture that was judged, so they cannot
           await cv.askHumanVerdict(this.page, '1.01', 'smooth?');
         }
       });`),
-      ...Object.fromEntries(Array.from({ length: 11 }, (_, drift) => [`site/edge${drift}.html`, drifting(drift)])),
+      ...Object.fromEntries(
+        Array.from({ length: 11 }, (_, drift) => [`site/edge${drift}.html`, drifting(drift)]),
+      ),
     },
     { config },
   );
@@ -141,7 +158,9 @@ test('small drifts are compared with the picture that was judged, so they cannot
 test('with no picture, a pass holds for the same code and the same item text', async () => {
   const project = await projectWith(
     {
-      'features/a.feature': feature({ Phone: ['Then the human walks through the checklist "notes/phone.md"'] }),
+      'features/a.feature': feature({
+        Phone: ['Then the human walks through the checklist "notes/phone.md"'],
+      }),
       'notes/phone.md': '## 1 One\nDo: tap\n## 2 Two\n',
       '.gitignore': 'node_modules\nnotes\n',
       'app.js': '1',
@@ -152,12 +171,18 @@ test('with no picture, a pass holds for the same code and the same item text', a
   project.edit('notes/phone.md', 'tap', 'swipe');
   expect(whyAsked(await project.run({ answers: pass }))).toEqual({ 1: 'steps changed' });
   project.write({ 'app.js': '2' });
-  expect(whyAsked(await project.run({ answers: pass }))).toEqual({ 1: 'code changed', 2: 'code changed' });
+  expect(whyAsked(await project.run({ answers: pass }))).toEqual({
+    1: 'code changed',
+    2: 'code changed',
+  });
 });
 
 test('a 0.2 pass is fresh at its own commit with a clean tree, and not otherwise', async () => {
   const text = fs.readFileSync(path.join(REPO, 'test/fixtures/path-hash/french.feature'));
-  const project = await projectWith({ 'features/a.feature': text, 'site/panier.html': shop() }, { git: true, config });
+  const project = await projectWith(
+    { 'features/a.feature': text, 'site/panier.html': shop() },
+    { git: true, config },
+  );
   const start = {
     runId: 'run-2026-05-04T14-38-56-475Z',
     runStartedAt: '2026-05-04T14:38:56.475Z',
@@ -184,15 +209,22 @@ test('a 0.2 pass is fresh at its own commit with a clean tree, and not otherwise
     { by: 'reuse', notes: expect.stringContaining('2026-05-04') },
   ]);
   project.write({ 'new.txt': 'not committed' });
-  expect((await project.run({ env: SMOKE })).rows).toMatchObject([{ by: 'smoke', why: 'code changed' }]);
+  expect((await project.run({ env: SMOKE })).rows).toMatchObject([
+    { by: 'smoke', why: 'code changed' },
+  ]);
 });
 
 test('prune removes old traces, downloads and pictures, but none that a verdict or an open question needs', async () => {
   const project = await projectWith(
-    { 'features/a.feature': feature({ A: askAbout('a') }), 'site/a.html': shop(), 'screenshots/mine.png': 'x' },
+    {
+      'features/a.feature': feature({ A: askAbout('a') }),
+      'site/a.html': shop(),
+      'screenshots/mine.png': 'x',
+    },
     { config },
   );
-  const [outdated] = (await project.run({ answers: pass, env: { CABINET_VERIFY_TRACE: '1' } })).rows;
+  const [outdated] = (await project.run({ answers: pass, env: { CABINET_VERIFY_TRACE: '1' } }))
+    .rows;
   project.edit('site/a.html', '4.50', '4.60');
   const [standing] = (await project.run({ answers: pass })).rows;
   project.edit('site/a.html', '4.60', '4.70');
@@ -217,5 +249,9 @@ test('prune removes old traces, downloads and pictures, but none that a verdict 
   expect(project.list('screenshots').filter((name) => name.endsWith('.png'))).toEqual(
     kept.map((file) => path.basename(file)).sort(),
   );
-  expect([project.list('traces'), project.list('downloads'), project.ledgers().length]).toEqual([[], [], 3]);
+  expect([project.list('traces'), project.list('downloads'), project.ledgers().length]).toEqual([
+    [],
+    [],
+    3,
+  ]);
 });

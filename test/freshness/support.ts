@@ -21,30 +21,41 @@ export function countOf(file, [red, green, blue]) {
 }
 
 /** The most pixels of this colour that any one view of a question has. */
-export const mostOf = (question, colour) => Math.max(...question.views.map((view) => countOf(view.path, colour)));
+export const mostOf = (question, colour) =>
+  Math.max(...question.views.map((view) => countOf(view.path, colour)));
 
 export const textsOf = (question) =>
-  question.findings.flatMap((finding) => finding.lines ?? `${finding.change ?? ''} ${finding.text}`.trim());
+  question.findings.flatMap(
+    (finding) => finding.lines ?? `${finding.change ?? ''} ${finding.text}`.trim(),
+  );
 
 /** So that an error or an error page gets as far as its question. */
 const BROKEN_PAGES_PASS = { uncaughtErrors: { fail: false }, failedLoads: { fail: false } };
 
 /**
- * Has each page passed, makes its change, and runs again with --defer. A case is `{ page, before, after, steps, ask }`:
- * `page` is a function of `before` or `after`. Gives the first questions, the open ones and the second run, by case.
+ * Has each page passed, makes its change, and runs again with --defer. A case is
+ * `{ page, before, after, steps, ask }`: `page` is a function of `before` or `after`. Gives the
+ * first questions, the open ones and the second run, by case.
  */
-export async function afterChange(cases, { config = {}, files = {}, code = '', routes = () => ({}) } = {}) {
+export async function afterChange(
+  cases,
+  { config = {}, files = {}, code = '', routes = () => ({}) } = {},
+) {
   const entries = Object.entries(cases);
   const site = (side) =>
-    Object.fromEntries(entries.map(([name, one]) => [`site/${name}.html`, `<!doctype html>${one.page(one[side])}`]));
-  const scenarios = entries.map(([name, { steps: more = [], ask = `ask the human "${name} right?"`, about }]) => [
-    name,
-    [
-      `When I navigate to "/${name}"`,
-      ...more.map((step) => `And ${step}`),
-      `Then ${ask}${about ? ` about "${about}"` : ''}`,
+    Object.fromEntries(
+      entries.map(([name, one]) => [`site/${name}.html`, `<!doctype html>${one.page(one[side])}`]),
+    );
+  const scenarios = entries.map(
+    ([name, { steps: more = [], ask = `ask the human "${name} right?"`, about }]) => [
+      name,
+      [
+        `When I navigate to "/${name}"`,
+        ...more.map((step) => `And ${step}`),
+        `Then ${ask}${about ? ` about "${about}"` : ''}`,
+      ],
     ],
-  ]);
+  );
   const project = await projectWith(
     {
       ...site('before'),

@@ -10,7 +10,9 @@ const SLIDE = `<!doctype html><html lang="en"><title>Drawer</title>
 /** Runs in a page: where the red box starts in each frame of a clip. */
 async function boxPositions(svg) {
   const positions = [];
-  for (const frame of new DOMParser().parseFromString(svg, 'image/svg+xml').querySelectorAll('image')) {
+  for (const frame of new DOMParser()
+    .parseFromString(svg, 'image/svg+xml')
+    .querySelectorAll('image')) {
     const image = Object.assign(new Image(), { src: frame.getAttribute('href') });
     await image.decode();
     const canvas = new OffscreenCanvas(1280, 720).getContext('2d');
@@ -29,11 +31,17 @@ test('@video gives each question a clip of the steps since the last, on the page
   });
   await project.run({ args: ['--defer'] });
   const { page, seen } = await openPage(project, (await startReview(project)).url);
-  const clips = project.rows().map(({ evidence }) => project.read(`screenshots/${evidence.clip}.clip.svg`));
-  const [slide, rest] = [await page.evaluate(boxPositions, clips[0]), await page.evaluate(boxPositions, clips[1])];
-  expect([slide.some((x) => x > 30 && x < 580), slide.at(-1) > 600, rest.every((x) => x > 600)], String(slide)).toEqual(
-    [true, true, true],
-  );
+  const clips = project
+    .rows()
+    .map(({ evidence }) => project.read(`screenshots/${evidence.clip}.clip.svg`));
+  const [slide, rest] = [
+    await page.evaluate(boxPositions, clips[0]),
+    await page.evaluate(boxPositions, clips[1]),
+  ];
+  expect(
+    [slide.some((x) => x > 30 && x < 580), slide.at(-1) > 600, rest.every((x) => x > 600)],
+    String(slide),
+  ).toEqual([true, true, true]);
 
   await shows(page, 'slide');
   const clip = page.getByRole('region', { name: 'Clip of the steps' });
@@ -47,12 +55,18 @@ test('@video gives each question a clip of the steps since the last, on the page
 
   for (const id of ['slide', 'rest']) await cli(project, 'answer', id, 'P');
   const again = await project.run({ args: ['--defer'] });
-  expect([again.exitCode, ...again.rows.map(({ reason }) => reason)]).toEqual([3, 'video', 'video']);
+  expect([again.exitCode, ...again.rows.map(({ reason }) => reason)]).toEqual([
+    3,
+    'video',
+    'video',
+  ]);
   await cli(project, 'report', 'html');
   await page.goto(pathToFileURL(project.path('reports/report.html')).href);
   await page.getByText('Play the clip').first().click();
   const picture = async () =>
-    (await page.getByRole('img', { name: 'Clip of the steps, check slide' }).screenshot()).toString('base64');
+    (await page.getByRole('img', { name: 'Clip of the steps, check slide' }).screenshot()).toString(
+      'base64',
+    );
   const before = await picture();
   await expect.poll(picture, { timeout: 60_000 }).not.toBe(before);
 });

@@ -6,14 +6,19 @@ import { detailsOf } from '../support/project.js';
 import { afterChange, BLUE, countOf, GREEN, mostOf, RED, textsOf } from './support.js';
 
 const toRed = { before: '#00f', after: '#f00' };
-const patch = (colour) => `<div style="width: 40px; height: 20px; flex: none; background: ${colour}"></div>`;
+const patch = (colour) =>
+  `<div style="width: 40px; height: 20px; flex: none; background: ${colour}"></div>`;
 const PATCH = 40 * 20;
 const gap = (height) => `<div style="height: ${height}px">Text</div>`;
-const shell = (content) => `<body style="margin: 0"><main style="height: 100vh; overflow: auto">${content}</main>`;
+const shell = (content) =>
+  `<body style="margin: 0"><main style="height: 100vh; overflow: auto">${content}</main>`;
 const svg = (colour) =>
   `<svg xmlns='http://www.w3.org/2000/svg' width='40' height='20'><rect width='40' height='20' fill='${colour}'/></svg>`;
 /** Draws only the rows that are in view, of 100. Row 90 has the patch. */
-const virtualList = (scroller, colour) => `<div id="list" style="position: relative; height: 3000px"></div><script>
+const virtualList = (
+  scroller,
+  colour,
+) => `<div id="list" style="position: relative; height: 3000px"></div><script>
   const draw = () => { const first = Math.floor(${scroller}.scrollTop / 30);
     list.innerHTML = Array.from({ length: 15 }, (_, n) => first + n).filter((n) => n < 100)
       .map((n) => '<div style="position: absolute; top: ' + n * 30 + 'px">' + (n === 90 ? '${patch(colour)}' : 'Row ' + n) + '</div>').join(''); };
@@ -21,20 +26,27 @@ const virtualList = (scroller, colour) => `<div id="list" style="position: relat
 
 const HIDDEN = {
   shell: { page: (colour) => shell(`<form>${gap(1500)}${patch(colour)}</form>`) },
-  form: { page: (colour) => shell(`<h1>Order</h1><form>${gap(1500)}${patch(colour)}</form>`), about: 'form' },
+  form: {
+    page: (colour) => shell(`<h1>Order</h1><form>${gap(1500)}${patch(colour)}</form>`),
+    about: 'form',
+  },
   sideways: {
     page: (colour) =>
       `<div dir="rtl" style="display: flex; overflow: auto; width: 300px"><p style="flex: 0 0 900px">Wide</p>${patch(colour)}</div>`,
   },
   nested: {
-    page: (colour) => shell(`${gap(900)}<div style="height: 600px; overflow: auto">${gap(1300)}${patch(colour)}</div>`),
+    page: (colour) =>
+      shell(
+        `${gap(900)}<div style="height: 600px; overflow: auto">${gap(1300)}${patch(colour)}</div>`,
+      ),
   },
   dialog: {
     page: (colour) =>
       `<dialog style="height: 200px">${gap(700)}${patch(colour)}</dialog><script>document.querySelector('dialog').showModal()</script>`,
   },
   frame: {
-    page: (colour) => `${gap(700)}<iframe style="height: 500px" srcdoc='${gap(1200)}${patch(colour)}'></iframe>`,
+    page: (colour) =>
+      `${gap(700)}<iframe style="height: 500px" srcdoc='${gap(1200)}${patch(colour)}'></iframe>`,
   },
   shadow: {
     page: (colour) =>
@@ -51,7 +63,9 @@ const HIDDEN = {
       `${gap(3000)}<section style="content-visibility: auto"><img src="data:image/svg+xml,${encodeURIComponent(svg(colour))}"></section>`,
   },
   virtual: { page: (colour) => shell(virtualList("document.querySelector('main')", colour)) },
-  windowed: { page: (colour) => `<body style="margin: 0">${virtualList('document.documentElement', colour)}` },
+  windowed: {
+    page: (colour) => `<body style="margin: 0">${virtualList('document.documentElement', colour)}`,
+  },
   underBar: {
     page: (colour) =>
       `${gap(350)}<p>Total${patch(colour)}</p>${gap(900)}<footer style="position: fixed; inset: auto 0 0; height: 70px; background: #ccc">Cookies</footer>`.replace(
@@ -68,9 +82,12 @@ const HIDDEN = {
 };
 
 test('a change that only scrolling shows is asked about, and its judge sees all of it', async () => {
-  const cases = Object.fromEntries(Object.entries(HIDDEN).map(([name, one]) => [name, { ...one, ...toRed }]));
+  const cases = Object.fromEntries(
+    Object.entries(HIDDEN).map(([name, one]) => [name, { ...one, ...toRed }]),
+  );
   const { first, asked, project } = await afterChange(cases);
-  const each = (measure) => Object.fromEntries(Object.keys(HIDDEN).map((name) => [name, measure(name)]));
+  const each = (measure) =>
+    Object.fromEntries(Object.keys(HIDDEN).map((name) => [name, measure(name)]));
   expect(each((name) => mostOf(first[name], BLUE))).toEqual(each(() => PATCH));
   expect(each((name) => asked[name] && mostOf(asked[name], RED))).toEqual(each(() => PATCH));
   expect(each((name) => asked[name].views.some((view) => view.diffPath))).toEqual(each(() => true));
@@ -84,7 +101,10 @@ test('a change that only scrolling shows is asked about, and its judge sees all 
 
   project.write(
     Object.fromEntries(
-      Object.entries(cases).map(([name, { page }]) => [`site/${name}.html`, `<!doctype html>${page('#00f')}`]),
+      Object.entries(cases).map(([name, { page }]) => [
+        `site/${name}.html`,
+        `<!doctype html>${page('#00f')}`,
+      ]),
     ),
   );
   const unchanged = await project.run({ args: ['--defer'] });
@@ -96,7 +116,10 @@ test('a lazy frame is loaded, an endless list is cut with a word, and every chan
     const more = () => feed.insertAdjacentHTML('beforeend', '<p style="height: 1500px; margin: 0">Post ' + feed.children.length + '</p>');
     new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && more()).observe(end); more();</script>`;
   const links = (prefix) =>
-    Array.from({ length: 105 }, (_, n) => `<a href="${prefix}/item/${n}">${prefix}Item ${n}</a>`).join(' ');
+    Array.from(
+      { length: 105 },
+      (_, n) => `<a href="${prefix}/item/${n}">${prefix}Item ${n}</a>`,
+    ).join(' ');
   const { first, asked } = await afterChange(
     {
       lazy: {
@@ -116,15 +139,21 @@ test('a lazy frame is loaded, an endless list is cut with a word, and every chan
     {
       routes: () => ({
         '/price': (request, response) =>
-          response.setHeader('content-type', 'text/html').end(`${patch('#0f0')}Price ${request.url.split('?')[1]}`),
+          response
+            .setHeader('content-type', 'text/html')
+            .end(`${patch('#0f0')}Price ${request.url.split('?')[1]}`),
       }),
     },
   );
   expect(Object.keys(asked)).toEqual(['lazy', 'tall', 'links']);
   expect(mostOf(asked.lazy, GREEN)).toBe(PATCH);
   expect(textsOf(asked.lazy)).toEqual(['- document: Price 4.50', '+ document: Price 4.60']);
-  expect(detailsOf(first.endless)).toEqual([expect.stringMatching(/keeps loading more.*first 8,000 px/)]);
-  expect(detailsOf(first.endlessArea)).toEqual([expect.stringMatching(/Scroll area main goes on.*by 8,000 px/)]);
+  expect(detailsOf(first.endless)).toEqual([
+    expect.stringMatching(/keeps loading more.*first 8,000 px/),
+  ]);
+  expect(detailsOf(first.endlessArea)).toEqual([
+    expect.stringMatching(/Scroll area main goes on.*by 8,000 px/),
+  ]);
   const parts = asked.tall.views.filter((view) => view.kind === 'page');
   expect(parts.map((view) => countOf(view.diffPath, RED))).toEqual([PATCH, PATCH]);
   const changedText = asked.links.findings.flatMap((finding) => findingLines(finding));
@@ -141,14 +170,19 @@ test('afterwards the page is as it was: scroll positions, focus and open menus',
   const { first } = await afterChange(
     {
       clicked: {
-        page: () => `<button onclick="${closing('menu.hidden = false')}">Open</button>${menu}${rest}`,
+        page: () =>
+          `<button onclick="${closing('menu.hidden = false')}">Open</button>${menu}${rest}`,
         steps: ['I click "button"'],
         ...asked('clicked'),
       },
       nested: {
         page: () =>
           `<style>ul { display: none; position: absolute; margin: 0; background: #0f0 } nav:hover ul { display: block }</style><nav>Open<ul><li>Sign out</ul></nav>${rest}`,
-        steps: ['I hover over "nav"', 'I hover over "li"', 'the pointer slips in each full-page shot'],
+        steps: [
+          'I hover over "nav"',
+          'I hover over "li"',
+          'the pointer slips in each full-page shot',
+        ],
         ...asked('nested'),
       },
       typed: {

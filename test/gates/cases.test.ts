@@ -19,19 +19,38 @@ const each = (files, content) => Object.fromEntries(files.map((file) => [file, c
 
 test("the user's files in our folders are code like any other, and ours are not", async () => {
   const theirs = [
-    ...['reports/run-monthly.js', 'reports/sales.jsonl', 'reports/critique/view.js', 'reports/tasks/index.js'],
-    ...['downloads/run-export.js', 'downloads/run-books/list.js', 'traces/run-tracer.js', 'screenshots/take.js'],
+    ...[
+      'reports/run-monthly.js',
+      'reports/sales.jsonl',
+      'reports/critique/view.js',
+      'reports/tasks/index.js',
+    ],
+    ...[
+      'downloads/run-export.js',
+      'downloads/run-books/list.js',
+      'traces/run-tracer.js',
+      'screenshots/take.js',
+    ],
   ];
   const ours = [
-    ...[`reports/${RUN}.summary.json`, 'reports/critique/self-critique-T-1-5.5.json', 'reports/tasks/T-1-dd7af6.diff'],
-    ...[`downloads/${RUN}/a/export.js`, `traces/${RUN}-1-home.zip`, `screenshots/${'a1'.repeat(12)}.png`],
+    ...[
+      `reports/${RUN}.summary.json`,
+      'reports/critique/self-critique-T-1-5.5.json',
+      'reports/tasks/T-1-dd7af6.diff',
+    ],
+    ...[
+      `downloads/${RUN}/a/export.js`,
+      `traces/${RUN}-1-home.zip`,
+      `screenshots/${'a1'.repeat(12)}.png`,
+    ],
   ];
   const project = await gateProject(['tests'], {
     '.gitignore': withEntries('node_modules\nran.log\n', IGNORED),
     ...each(theirs.slice(0, 4), '{"old":1}\n'),
   });
   const fingerprints = new Set([readCodeState(project.dir).fingerprint]);
-  const isNew = () => fingerprints.size < fingerprints.add(readCodeState(project.dir).fingerprint).size;
+  const isNew = () =>
+    fingerprints.size < fingerprints.add(readCodeState(project.dir).fingerprint).size;
   const tracker = WorkTracker.begin(new Scanner(project.dir, project.dir), 'T-1');
 
   project.write(each(ours, GITHUB_TOKEN));
@@ -65,13 +84,17 @@ test('a clone that lacks where the branch began is incomplete, until its remedy 
     project.git('clone', '-q', ...flags, pathToFileURL(origin.dir).href, '.');
     return project;
   };
-  const follow = (project, remedy) => execSync(remedy, { cwd: project.dir, env: cleanEnv(), stdio: 'pipe' });
+  const follow = (project, remedy) =>
+    execSync(remedy, { cwd: project.dir, env: cleanEnv(), stdio: 'pipe' });
 
   const shallow = clone('--depth', '1');
   const first = await shallow.cli(['done', '--json']);
   expect([first.exitCode, statuses(first).base]).toEqual([3, 'unanswered']);
   follow(shallow, /`(git fetch .*)`/.exec(check(first, 'base').detail)[1]);
-  expect(statuses(await shallow.cli(['done', '--json']))).toEqual({ tests: 'pass', security: 'fail' });
+  expect(statuses(await shallow.cli(['done', '--json']))).toEqual({
+    tests: 'pass',
+    security: 'fail',
+  });
 
   origin.git('checkout', '-q', 'main');
   const detached = clone('--depth', '1', '-b', 'work');
@@ -79,7 +102,10 @@ test('a clone that lacks where the branch began is incomplete, until its remedy 
   const allTips = clone('--depth', '1', '--no-single-branch', '-b', 'work');
   for (const project of [detached, allTips, clone('--single-branch', '-b', 'work')]) {
     follow(project, new Changes(project.dir).fetchForBase);
-    expect(new Changes(project.dir)).toMatchObject({ fetchForBase: undefined, files: [{ path: 'leak.js' }] });
+    expect(new Changes(project.dir)).toMatchObject({
+      fetchForBase: undefined,
+      files: [{ path: 'leak.js' }],
+    });
   }
   expect(new Changes(clone('--depth', '1').dir).fetchForBase).toBeUndefined();
 });
@@ -91,13 +117,19 @@ test('a weakened check takes no relayed pass, until the base allows it; then eve
   project.edit('a.test.js', 'test(', 'test.skip(');
   project.configure({ workflow: { refuseRelayed: [] } });
   expect((await project.done(['--defer'])).exitCode).toBe(3);
-  expect(await relay()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('no answer through an agent') });
+  expect(await relay()).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('no answer through an agent'),
+  });
   const { questions } = (await project.cli(['pending', '--for', 'person', '--json'])).json;
   expect(questions).toMatchObject([{ checkId: 'reductions', firstHand: true }]);
 
   project.git('commit', '-qm', 'settings', 'cabinet-verify.config.json');
   await project.done(['--defer']);
-  expect(await relay()).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('as relayed by an agent') });
+  expect(await relay()).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('as relayed by an agent'),
+  });
   expect(check(await project.done(['--defer']), 'reductions')).toMatchObject({
     detail: '1 reduction passed by Tester (relayed by an agent)',
     relayed: true,
@@ -113,21 +145,33 @@ test('an edited sign-off, a deleted issue and a looser test or flow are each sho
   const flow = (total, button) =>
     `steps:\n  - assert: { selector: main, contains: "${total}" }\n    id: total\n  - assert: { selector: button, contains: ${button} }\n    id: button\n`;
   const project = await gateProject(['tests'], {
-    ...{ ...signoff('edited', 'I'), ...signoff('deleted', 'I'), ...signoff('mended', 'I'), ...signoff('old', 'P') },
+    ...{
+      ...signoff('edited', 'I'),
+      ...signoff('deleted', 'I'),
+      ...signoff('mended', 'I'),
+      ...signoff('old', 'P'),
+    },
     'a.test.js': "test('total', () => { expect(total()).toBe(900); });\n",
     'flows/cart.yaml': flow('$13.49', 'Buy'),
     'cart.html': '<button>Buy</button>\n',
   });
   project.edit('signoffs/verdicts/edited.jsonl', '"verdict":"human:I"', '"verdict":"human:P"');
-  for (const name of ['deleted', 'mended', 'old']) fs.rmSync(project.path(`signoffs/verdicts/${name}.jsonl`));
+  for (const name of ['deleted', 'mended', 'old'])
+    fs.rmSync(project.path(`signoffs/verdicts/${name}.jsonl`));
   project.write(signoff('new', 'P', { replaces: ['mended'] }));
   const shown = async () => check(await project.done(['--defer']), 'reductions').output;
-  const inSignoffs = ['The signed-off issue on deleted was removed', 'The sign-off of edited was edited'];
+  const inSignoffs = [
+    'The signed-off issue on deleted was removed',
+    'The sign-off of edited was edited',
+  ];
   const summaries = (output) => output.match(/(?<=^\S+ ).*/gm).sort();
   expect(summaries(await shown())).toEqual(inSignoffs.toSorted());
 
   project.edit('a.test.js', 'toBe(900)', 'toBeGreaterThan(0)');
-  project.write({ 'flows/cart.yaml': flow('Total', 'Order'), 'cart.html': '<button>Order</button>\n' });
+  project.write({
+    'flows/cart.yaml': flow('Total', 'Order'),
+    'cart.html': '<button>Order</button>\n',
+  });
   project.git('add', '-A');
   const output = await shown();
   expect(summaries(output)).toEqual(
@@ -140,7 +184,13 @@ test("a pass holds through Task Master's own rewrite of its files, but not throu
   const file = '.taskmaster/tasks/tasks.json';
   const tasks = [
     { id: 1, title: 'Total the cart', status: 'pending', dependencies: [] },
-    { id: 2, title: 'Coupons', status: 'pending', dependencies: [1], subtasks: [{ id: 1, title: 'Parse them' }] },
+    {
+      id: 2,
+      title: 'Coupons',
+      status: 'pending',
+      dependencies: [1],
+      subtasks: [{ id: 1, title: 'Parse them' }],
+    },
   ];
   const project = await gateProject(['tests'], { [file]: JSON.stringify({ tasks }) });
   expect((await project.done(['1'])).exitCode).toBe(0);
@@ -151,19 +201,35 @@ test("a pass holds through Task Master's own rewrite of its files, but not throu
     ...{ status: task.id === 1 ? 'done' : 'in-progress', updatedAt: '2026-05-04T14:38:56.475Z' },
   }));
   project.write({
-    [file]: { master: { tasks: rewritten, metadata: { lastModified: '2026-05-04T14:38:56.475Z', completedCount: 1 } } },
+    [file]: {
+      master: {
+        tasks: rewritten,
+        metadata: { lastModified: '2026-05-04T14:38:56.475Z', completedCount: 1 },
+      },
+    },
     '.taskmaster/state.json': { currentTag: 'master', migrationNoticeShown: true },
     '.taskmaster/tasks/task_001.txt': '# Status: done\n',
   });
-  expect([readCodeState(project.dir).fingerprint, new Changes(project.dir).files]).toEqual([passed, []]);
+  expect([readCodeState(project.dir).fingerprint, new Changes(project.dir).files]).toEqual([
+    passed,
+    [],
+  ]);
   project.edit(file, 'Parse them', 'Ignore them');
   expect(readCodeState(project.dir).fingerprint).not.toBe(passed);
 });
 
 test('an audit that cannot run matters only to a change of dependencies, which a person accepts once', async () => {
-  const project = await gateProject(['tests'], { ...PACKAGE_FILES, 'tasks.md': '- [ ] T-1: Pad\n' }, { security: {} });
+  const project = await gateProject(
+    ['tests'],
+    { ...PACKAGE_FILES, 'tasks.md': '- [ ] T-1: Pad\n' },
+    { security: {} },
+  );
   (await mockRegistry(project)).isDown = true;
-  const manifest = { ...PACKAGE_FILES['package.json'], version: '1.0.1', scripts: { start: 'node .' } };
+  const manifest = {
+    ...PACKAGE_FILES['package.json'],
+    version: '1.0.1',
+    scripts: { start: 'node .' },
+  };
   project.write({ 'package.json': manifest });
   const same = await project.done();
   expect([same.exitCode, same.stderr]).toEqual([0, expect.not.stringMatching(/audit|Warnings/)]);
@@ -171,7 +237,10 @@ test('an audit that cannot run matters only to a change of dependencies, which a
   project.write({ 'package.json': { ...manifest, dependencies: { 'left-pad': '1.0.1' } } });
   const changed = await project.done(['T-1', '--defer']);
   expect([changed.exitCode, statuses(changed).security]).toEqual([3, 'unanswered']);
-  expect([changed.stderr, project.read('tasks.md')]).toEqual([expect.stringContaining('503'), '- [ ] T-1: Pad\n']);
+  expect([changed.stderr, project.read('tasks.md')]).toEqual([
+    expect.stringContaining('503'),
+    '- [ ] T-1: Pad\n',
+  ]);
   expect((await project.cli(['answer', 'security', 'P', '--agent'])).exitCode).toBe(2);
   await project.cli(['answer', 'security', 'P']);
   project.write({ 'more.js': '' });
@@ -183,7 +252,9 @@ test('git never sees last-failure.json, and a pass removes it', async () => {
   const project = await gateProject(['tests'], { 'tests.broken': 'no' });
   expect((await project.done()).exitCode).toBe(1);
   expect(project.lastFailure().failedGates).toEqual(['tests']);
-  expect(project.git('status', '--porcelain', '--untracked-files=all')).not.toContain('last-failure');
+  expect(project.git('status', '--porcelain', '--untracked-files=all')).not.toContain(
+    'last-failure',
+  );
   fs.rmSync(project.path('tests.broken'));
   expect((await project.done()).exitCode).toBe(0);
   expect(project.has('.workflow/state/last-failure.json')).toBe(false);

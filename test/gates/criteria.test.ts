@@ -6,7 +6,8 @@ const SOURCE = {
     '// export function logout() {}\nexport function login() {}\nexport const logoutHelper = () => {};\nexport const limit = 3;\nexport const guarded = wrap(login);\n',
   'src/index.ts': "export * from './auth.js';\n",
   'src/broken.ts': 'export function half( {\n',
-  'src/Cart.tsx': '// function Basket() { return <p /> }\nexport const Cart = () => <p>Total</p>;\n',
+  'src/Cart.tsx':
+    '// function Basket() { return <p /> }\nexport const Cart = () => <p>Total</p>;\n',
   'src/price-tag.vue': '<template><b /></template>\n',
   'config.json': '{ "a": { "b": { "c": false } }, "list": [{ "editor.tabSize": 2 }] }',
   '.workflow/config.json': { hybrid: { enabled: null } },
@@ -21,7 +22,9 @@ const SOURCE = {
 };
 
 test('each kind passes where it holds, fails where it does not, and is asked where the source cannot tell', async () => {
-  const project = await gateProject([], SOURCE, { gates: { allowedCommands: ['node', 'no-such-program', 'seed'] } });
+  const project = await gateProject([], SOURCE, {
+    gates: { allowedCommands: ['node', 'no-such-program', 'seed'] },
+  });
   const cases = [
     ['Create file src/auth.ts', 'file', 'pass'],
     ['Create file src/none.ts', 'file', 'fail', 'does not exist'],
@@ -79,7 +82,10 @@ test('each kind passes where it holds, fails where it does not, and is asked whe
 });
 
 test('failing and missing scripts fail, and the exit code follows the worst result', async () => {
-  const project = await gateProject([], { 'tests.broken': '2 tests failed', 'lint.broken': 'unused variable' });
+  const project = await gateProject([], {
+    'tests.broken': '2 tests failed',
+    'lint.broken': 'unused variable',
+  });
   const results = async (...texts) => (await project.cli(['criteria', '--json', ...texts])).json;
   expect(await results('Tests pass', 'No lint errors')).toMatchObject([
     { result: 'fail', detail: expect.stringContaining('2 tests failed') },

@@ -5,15 +5,22 @@ import { allGone, descendantsOf } from '../support/processes.js';
 import { projectWith } from '../support/project.js';
 import { check, gateProject, statuses, taskList, tool } from './support.js';
 
-const TASKS = taskList({ '[ ] Task 10: Later': [], '[ ] Task 1: Add a file': ['Create file a.txt', 'Tests pass'] });
+const TASKS = taskList({
+  '[ ] Task 10: Later': [],
+  '[ ] Task 1: Add a file': ['Create file a.txt', 'Tests pass'],
+});
 
 test('a task is ticked only once everything holds; its neighbour is not, and nothing is committed', async () => {
   const project = await gateProject(['tests'], { 'tasks.md': TASKS });
   const head = project.git('rev-parse', 'HEAD');
-  project.write({ 'tests.broken': `first line\n${'noise\n'.repeat(400_000)}the password is hunter22\nlast line` });
+  project.write({
+    'tests.broken': `first line\n${'noise\n'.repeat(400_000)}the password is hunter22\nlast line`,
+  });
   const failed = await project.done(['Task 1'], { env: { DB_PASSWORD: 'hunter22' } });
   expect(failed.exitCode).toBe(1);
-  expect(failed.stderr).toMatch(/first line[\s\S]*lines left out[\s\S]*last line[\s\S]*Task 1 is not complete/);
+  expect(failed.stderr).toMatch(
+    /first line[\s\S]*lines left out[\s\S]*last line[\s\S]*Task 1 is not complete/,
+  );
   expect(project.lastFailure()).toEqual({
     taskId: 'Task 1',
     timestamp: expect.stringMatching(/^\d{4}-/),
@@ -24,7 +31,9 @@ test('a task is ticked only once everything holds; its neighbour is not, and not
       tests: expect.stringMatching(/first line[\s\S]*last line/),
     },
   });
-  expect(JSON.stringify([failed.output, failed.rows, project.lastFailure()])).not.toContain('hunter22');
+  expect(JSON.stringify([failed.output, failed.rows, project.lastFailure()])).not.toContain(
+    'hunter22',
+  );
   expect(project.read('tasks.md')).toBe(TASKS);
   expect(project.ran()).toEqual(['tests']);
 
@@ -59,12 +68,18 @@ test('what cannot work exits 2 before anything runs, and checking nothing exits 
   expect(await refusal(['Task 2'])).toContain('Task 2');
   expect(await refusal(['--type', 'bugfx'])).toContain('Did you mean "bugfix"?');
   expect(await refusal(['--base', 'nowhere'])).toContain('no branch or commit "nowhere"');
-  expect(await refusal([], { qualityGates: { feature: { require: ['tests', 'lnit'] } } })).toContain(
-    'Did you mean "lint"?',
+  expect(
+    await refusal([], { qualityGates: { feature: { require: ['tests', 'lnit'] } } }),
+  ).toContain('Did you mean "lint"?');
+  expect(await refusal([], { qualityGates: { feature: { requier: [] } } })).toContain(
+    'Did you mean "require"?',
   );
-  expect(await refusal([], { qualityGates: { feature: { requier: [] } } })).toContain('Did you mean "require"?');
-  expect(await refusal([], { gates: { commands: { review: 'exit 0' } } })).toContain('a built-in check has this name');
-  expect(await refusal([], { workflow: { refuseRelayed: ['reveiw'] } })).toContain('workflow.refuseRelayed');
+  expect(await refusal([], { gates: { commands: { review: 'exit 0' } } })).toContain(
+    'a built-in check has this name',
+  );
+  expect(await refusal([], { workflow: { refuseRelayed: ['reveiw'] } })).toContain(
+    'workflow.refuseRelayed',
+  );
   expect(project.ran()).toEqual([]);
 
   expect(await project.done(['Task 10'])).toMatchObject({
@@ -73,7 +88,10 @@ test('what cannot work exits 2 before anything runs, and checking nothing exits 
   });
   expect(project.read('tasks.md')).toBe(TASKS);
   const outsideGit = await projectWith({}, { app: false });
-  expect(await outsideGit.cli(['done'])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('git init') });
+  expect(await outsideGit.cli(['done'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('git init'),
+  });
 });
 
 test('an ordinary npm project needs no settings, even before its first commit', async () => {
@@ -94,13 +112,19 @@ test('gates follow the type; optional ones warn; a missing script is not a pass;
   const story = '# Fix it\n\nType: bugfix\n\n## Acceptance Criteria\n\n- Create file tool.cjs\n';
   const project = await gateProject(
     [],
-    { '.workflow/changes/cart/BUG-1.md': story, 'size.broken': 'too big', 'typecheck.broken': 'TS2322' },
+    {
+      '.workflow/changes/cart/BUG-1.md': story,
+      'size.broken': 'too big',
+      'typecheck.broken': 'TS2322',
+    },
     {
       qualityGates: {
         bugfix: { require: ['licences'], optional: ['size'] },
         release: { require: ['size', 'lint', 'typecheck'] },
       },
-      gates: { commands: { licences: tool('licences'), size: tool('size'), typecheck: tool('typecheck') } },
+      gates: {
+        commands: { licences: tool('licences'), size: tool('size'), typecheck: tool('typecheck') },
+      },
     },
   );
   const release = await project.done(['BUG-1', '--type', 'release']);
@@ -112,7 +136,10 @@ test('gates follow the type; optional ones warn; a missing script is not a pass;
   });
   const bugfix = await project.done(['BUG-1']);
   expect(statuses(bugfix)).toMatchObject({ 'criterion-1': 'pass', licences: 'pass', size: 'warn' });
-  expect(bugfix).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('Warnings from: size') });
+  expect(bugfix).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining('Warnings from: size'),
+  });
   expect(project.read('.workflow/changes/cart/BUG-1.md')).toContain('Status: completed');
 });
 
@@ -130,7 +157,10 @@ test('settings come from .workflow/config.json too, and gates cover the reposito
       security: { scanBeforeCommit: false },
     },
   });
-  expect(statuses(await project.done([], { cwd: 'e2e' }))).toEqual({ tests: 'pass', validation: 'pass' });
+  expect(statuses(await project.done([], { cwd: 'e2e' }))).toEqual({
+    tests: 'pass',
+    validation: 'pass',
+  });
   project.write({ 'after.broken': 'no' });
   expect((await project.done([], { cwd: 'e2e' })).exitCode).toBe(1);
   expect(project.lastFailure()).toMatchObject({ taskId: null, failedGates: ['validation'] });
@@ -169,9 +199,13 @@ test('a command that changes the code each time cannot pass, and nor can one tha
   project.edit('.gitignore', 'ran.log\n', '');
   const restless = await project.done();
   expect(restless.exitCode).toBe(1);
-  expect(project.lastFailure().errors).toEqual({ workTree: expect.stringMatching(/"tests" runs.*\nran\.log$/) });
+  expect(project.lastFailure().errors).toEqual({
+    workTree: expect.stringMatching(/"tests" runs.*\nran\.log$/),
+  });
 
-  project.configure({ gates: { commands: { tests: 'node node_modules/cabinet-verify/bin/cabinet-verify.js done' } } });
+  project.configure({
+    gates: { commands: { tests: 'node node_modules/cabinet-verify/bin/cabinet-verify.js done' } },
+  });
   expect(check(await project.done(), 'tests')).toMatchObject({
     status: 'fail',
     output: expect.stringContaining('would never end'),
@@ -191,12 +225,19 @@ test.runIf(process.platform !== 'win32')(
       project.configure({ gates: { commands: { tests: 'exec node hang.cjs' }, timeoutMs } });
       const running = project.start(['done', 'Task 10']);
       const started = () =>
-        descendantsOf(running.child.pid).filter(({ command }) => /hang\.cjs|grandchild/.test(command));
-      await until(() => running.hasEnded() || started().some(({ command }) => command.includes('grandchild')));
+        descendantsOf(running.child.pid).filter(({ command }) =>
+          /hang\.cjs|grandchild/.test(command),
+        );
+      await until(
+        () => running.hasEnded() || started().some(({ command }) => command.includes('grandchild')),
+      );
       return { ...running, tree: started() };
     };
     const timed = await hanging(2000);
-    expect(await timed.done).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('timed out after 2 s') });
+    expect(await timed.done).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('timed out after 2 s'),
+    });
     await allGone(timed.tree);
 
     const interrupted = await hanging(600_000);

@@ -9,7 +9,10 @@ const manifest = (dependencies) => ({
   scripts: {
     test: 'node --test test/cart.test.js',
     ...Object.fromEntries(
-      ['lint', 'typecheck', 'build', 'test:integration', 'deploy'].map((name) => [name, tool(name.replace(':', '-'))]),
+      ['lint', 'typecheck', 'build', 'test:integration', 'deploy'].map((name) => [
+        name,
+        tool(name.replace(':', '-')),
+      ]),
     ),
   },
   type: 'module',
@@ -17,7 +20,10 @@ const manifest = (dependencies) => ({
   devDependencies: { vitest: '1' },
 });
 
-/** The project that the labels in test/fixtures/criteria describe. Its types and its integration tests are broken. */
+/**
+ * The project that the labels in test/fixtures/criteria describe. Its types and its integration
+ * tests are broken.
+ */
 async function shop() {
   const project = await gateProject(
     [],
@@ -26,7 +32,8 @@ async function shop() {
       'package.json': manifest({ lodash: '4', moment: '2' }),
       'typecheck.broken': 'TS2322',
       'test-integration.broken': '1 failed',
-      'src/cart.js': 'export function addItem() {}\nexport function removeItem() {}\nexport function total() {}\n',
+      'src/cart.js':
+        'export function addItem() {}\nexport function removeItem() {}\nexport function total() {}\n',
       'src/utils.js': 'export function clearCart() {}\n',
       'src/format-0.2.js': '',
       'src/components/CartBadge.jsx': 'export const CartBadge = () => <b />;\n',
@@ -60,15 +67,22 @@ test('at least half of the everyday criteria are decided, and none wrongly', asy
   const decided = rows
     .map(([part, label, text], at) => ({ part, label, text, result: json[at].result }))
     .filter(({ result }) => result !== 'ask');
-  expect(decided.filter(({ label, result }) => label !== (result === 'pass' ? 'holds' : 'broken'))).toEqual([]);
+  expect(
+    decided.filter(({ label, result }) => label !== (result === 'pass' ? 'holds' : 'broken')),
+  ).toEqual([]);
   expect(project.ran()).not.toContain('deploy');
   // The figures of docs/benchmarks.md.
-  expect(parts.map((name) => decided.filter(({ part }) => part === name).length)).toEqual([26, 11, 10]);
+  expect(parts.map((name) => decided.filter(({ part }) => part === name).length)).toEqual([
+    26, 11, 10,
+  ]);
 });
 
 test('what only seems to hold is not passed', async () => {
   const project = await shop();
-  project.write({ 'build.broken': 'TS2322', 'test/off.test.js': TEST('is off', 1).replace('test(', 'test.skip(') });
+  project.write({
+    'build.broken': 'TS2322',
+    'test/off.test.js': TEST('is off', 1).replace('test(', 'test.skip('),
+  });
   const cases = [
     ['npm run build works', 'fail'],
     ['Command deploy works', 'ask'],
@@ -121,25 +135,36 @@ test('a criterion runs its flow, a question has its picture, and a failed walkth
     ['tests'],
     {
       'flows/home.yaml': flow('visible: true', '  - ask: { id: tidy, question: Is it tidy? }\n'),
-      'tasks.md': taskList({ '[ ] T-1: Home': ['It is tidy (check: tidy)', 'The page looks calm'] }),
+      'tasks.md': taskList({
+        '[ ] T-1: Home': ['It is tidy (check: tidy)', 'The page looks calm'],
+      }),
     },
     { app: true },
   );
   const passed = await project.done(['T-1'], { answers: ['P', 'P'] });
   expect(passed.exitCode).toBe(0);
-  expect(passed.questions.map(({ checkId, screenshotPath }) => [checkId, fs.existsSync(screenshotPath)])).toEqual([
+  expect(
+    passed.questions.map(({ checkId, screenshotPath }) => [checkId, fs.existsSync(screenshotPath)]),
+  ).toEqual([
     ['tidy', true],
     ['criterion-2', true],
   ]);
 
-  expect((await project.cli(['run', 'flows/home.yaml'], { answers: ['I crowded'] })).exitCode).toBe(1);
+  expect((await project.cli(['run', 'flows/home.yaml'], { answers: ['I crowded'] })).exitCode).toBe(
+    1,
+  );
   project.write({
-    'flows/gone.yaml': 'steps:\n  - navigate: /\n  - assert: { selector: "#none", visible: true, timeout: 200 }\n',
+    'flows/gone.yaml':
+      'steps:\n  - navigate: /\n  - assert: { selector: "#none", visible: true, timeout: 200 }\n',
   });
   project.configure({ regressionTesting: { enabled: false }, browserTesting: { enabled: false } });
   project.commit();
-  expect(check(await project.done(), 'failedWalkthroughs').output).toContain('tidy has an I: crowded');
-  await project.cli(['run', 'flows/gone.yaml', 'flows/home.yaml'], { answers: ['I still crowded'] });
+  expect(check(await project.done(), 'failedWalkthroughs').output).toContain(
+    'tidy has an I: crowded',
+  );
+  await project.cli(['run', 'flows/gone.yaml', 'flows/home.yaml'], {
+    answers: ['I still crowded'],
+  });
   const failed = await project.done();
   expect(failed.exitCode).toBe(1);
   expect(check(failed, 'failedWalkthroughs').output).toMatch(
@@ -156,8 +181,13 @@ test('the release gate can refuse a relayed pass, which is then asked for again'
   );
   const release = () => project.cli(['report', 'status', '--check']);
   await project.cli(['run', '--defer']);
-  expect((await project.cli(['answer', 'tidy', 'P'], { env: { CLAUDECODE: '1' } })).exitCode).toBe(0);
-  expect(await release()).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('came through an agent') });
+  expect((await project.cli(['answer', 'tidy', 'P'], { env: { CLAUDECODE: '1' } })).exitCode).toBe(
+    0,
+  );
+  expect(await release()).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('came through an agent'),
+  });
   expect((await project.cli(['run', '--defer'])).exitCode).toBe(3);
   await project.cli(['answer', 'tidy', 'P']);
   expect((await release()).exitCode).toBe(0);

@@ -14,7 +14,9 @@ import { check, gateProject, statuses, taskList } from './support.js';
 
 const flow = (page, heading, header = '') =>
   `${header}steps:\n  - navigate: /${page}\n  - assert: { selector: h1, contains: ${heading} }\n    id: ${page}-shown\n    timeout: 500\n`;
-const walked = (result) => [...new Set(result.rows.flatMap((row) => (row.scenario ? row.scenarioFile : [])))];
+const walked = (result) => [
+  ...new Set(result.rows.flatMap((row) => (row.scenario ? row.scenarioFile : []))),
+];
 const SHOP = {
   'site/cart.html': '<h1>Cart</h1>',
   'site/help.html': '<h1>Help</h1>',
@@ -56,7 +58,9 @@ test('every free flow runs, once on the same code, and a failure stands until it
   project.write({ 'src/App.jsx': '', 'src/Help.jsx': '', 'site/cart.html': '<h1>Oops</h1>' });
   const broken = await project.done();
   expect([broken.exitCode, walked(broken)]).toEqual([1, ['flows/help.yaml', 'flows/buy.yaml']]);
-  expect(check(broken, 'browser').output).toMatch(/Attaching to the server.*cart-shown failed.*Oops.*\.png/s);
+  expect(check(broken, 'browser').output).toMatch(
+    /Attaching to the server.*cart-shown failed.*Oops.*\.png/s,
+  );
   const again = await project.done();
   expect([again.exitCode, walked(again)]).toEqual([1, []]);
 
@@ -74,8 +78,13 @@ test('every free flow runs, once on the same code, and a failure stands until it
   expect(check(paid, 'failedWalkthroughs').output).toContain('cabinet-verify run flows/paid.yaml');
 
   // A pass on another address says nothing about this app.
-  const elsewhere = await project.done([], { env: { CABINET_VERIFY_DEV_URL: `${project.url}/gone` } });
-  expect(check(elsewhere, 'browser')).toMatchObject({ status: 'fail', output: expect.stringContaining('HTTP 404') });
+  const elsewhere = await project.done([], {
+    env: { CABINET_VERIFY_DEV_URL: `${project.url}/gone` },
+  });
+  expect(check(elsewhere, 'browser')).toMatchObject({
+    status: 'fail',
+    output: expect.stringContaining('HTTP 404'),
+  });
 });
 
 test('a result is not reused once an env file was edited, or if it saw an older build', async () => {
@@ -85,7 +94,8 @@ test('a result is not reused once an env file was edited, or if it saw an older 
       '.gitignore': 'node_modules\n.env\nsite\n',
       'page.html': '<h1>Cart</h1>',
       'site/cart.html': '<h1>Cart</h1>',
-      'build.cjs': "require('node:fs').writeFileSync('site/cart.html', require('node:fs').readFileSync('page.html'));",
+      'build.cjs':
+        "require('node:fs').writeFileSync('site/cart.html', require('node:fs').readFileSync('page.html'));",
       'flows/buy.yaml': flow('cart', 'Cart'),
     },
     { app: true, gates: { commands: { build: 'node build.cjs' } } },
@@ -103,11 +113,18 @@ test('a result is not reused once an env file was edited, or if it saw an older 
 });
 
 test('the walkthroughs that `init` wrote do not fail a library', async () => {
-  const project = await gateProject(['tests'], { 'flows/phone.yaml': flow('', 'Home') }, { baseUrl: FALLBACK_URL });
+  const project = await gateProject(
+    ['tests'],
+    { 'flows/phone.yaml': flow('', 'Home') },
+    { baseUrl: FALLBACK_URL },
+  );
   project.write({ 'src/sum.js': '' });
   const result = await project.done();
   expect(result.exitCode).toBe(0);
-  expect(check(result, 'browser')).toMatchObject({ status: 'skipped', detail: expect.stringContaining('no sign of') });
+  expect(check(result, 'browser')).toMatchObject({
+    status: 'skipped',
+    detail: expect.stringContaining('no sign of'),
+  });
 });
 
 test('a failure outlives a skipped attempt, and one outside the scenarios leaves no pass to reuse', async () => {
@@ -129,7 +146,10 @@ AfterAll(() => { if (fs.existsSync('late.flag')) throw new Error('left a mess');
   project.write({ 'late.flag': '' });
   await project.run({ args: ['features/free.feature'] });
   const result = await project.done();
-  expect(check(result, 'browser')).toMatchObject({ status: 'fail', output: expect.stringContaining('left a mess') });
+  expect(check(result, 'browser')).toMatchObject({
+    status: 'fail',
+    output: expect.stringContaining('left a mess'),
+  });
   expect(check(result, 'failedWalkthroughs').output).toContain('no credit');
 });
 
@@ -161,27 +181,32 @@ test('each UI criterion is asked once, with the screen that shows it', async () 
   });
   const first = await project.done(['T-1', '--defer']);
   const { questions } = (await project.cli(['pending', '--json'])).json;
-  expect(questions.map(({ checkId }) => checkId)).toEqual(['tidy', 'spot', 'criterion-1', 'criterion-4']);
+  expect(questions.map(({ checkId }) => checkId)).toEqual([
+    'tidy',
+    'spot',
+    'criterion-1',
+    'criterion-4',
+  ]);
   const [, , button, tooltip] = questions;
   const shown = first.rows.find((row) => row.checkId === 'save-shown');
   expect(button.views[0].path).toBe(shown.screenshotPath);
   expect(project.read(`screenshots/${shown.evidence.aria}.aria.txt`)).toContain('button "Save"');
   expect(detailsOf(button)).toContainEqual(expect.stringContaining('Passed there: save-shown'));
   expect(detailsOf(tooltip)).toContainEqual(expect.stringContaining('No walkthrough mentions it'));
-  for (const text of ['4 questions are open', button.id, button.views[0].path]) expect(first.stderr).toContain(text);
+  for (const text of ['4 questions are open', button.id, button.views[0].path])
+    expect(first.stderr).toContain(text);
 
-  for (const { id } of questions) await project.cli(['answer', id, 'P'], { env: { CLAUDECODE: '1' } });
+  for (const { id } of questions)
+    await project.cli(['answer', id, 'P'], { env: { CLAUDECODE: '1' } });
   const second = await project.done(['T-1', '--defer']);
   expect([second.exitCode, walked(second)]).toEqual([0, []]);
   expect(second.stderr).toContain('An agent relayed 4 verdicts');
 
   const scenarios = scenariosIn(readSource(project.dir, 'flows/settings.yaml'));
   const best = (criterion) => screensFor(criterion, scenarios, { related: [] })[0]?.step.checkId;
-  expect(['A Save button is shown', 'The page says "Settings saved"', 'Logs rotate'].map(best)).toEqual([
-    'save-shown',
-    'spot',
-    undefined,
-  ]);
+  expect(
+    ['A Save button is shown', 'The page says "Settings saved"', 'Logs rotate'].map(best),
+  ).toEqual(['save-shown', 'spot', undefined]);
 });
 
 test('a question stands for a criterion only if it asks all of it, and no more', () => {
@@ -203,15 +228,25 @@ test('a question stands for a criterion only if it asks all of it, and no more',
 });
 
 test('any file could affect the app, but for tests, tool settings and prose that no code names', async () => {
-  const project = await gateProject([], { 'src/news.js': "import text from '../CHANGELOG.md?raw';" });
+  const project = await gateProject([], {
+    'src/news.js': "import text from '../CHANGELOG.md?raw';",
+  });
   const affects = (file) => {
     project.write({ [file]: 'new' });
     const options = { env: {}, signal: new AbortController().signal };
-    const result = couldAffectApp(new Workspace(loadSettings({ cwd: project.dir, env: {} }), options));
+    const result = couldAffectApp(
+      new Workspace(loadSettings({ cwd: project.dir, env: {} }), options),
+    );
     fs.rmSync(project.path(file));
     return result;
   };
-  const harmless = ['README.md', 'docs/a.md', 'tasks.md', 'src/a.test.ts', '.github/workflows/ci.yml'];
+  const harmless = [
+    'README.md',
+    'docs/a.md',
+    'tasks.md',
+    'src/a.test.ts',
+    '.github/workflows/ci.yml',
+  ];
   const others = [
     'api/db.py',
     'package-lock.json',
@@ -222,7 +257,9 @@ test('any file could affect the app, but for tests, tool settings and prose that
     'src/pages/speed-test.jsx',
     'public/api-spec.yaml',
   ];
-  expect([...harmless, ...others, '.workflow/tests/flows/a.yaml'].filter((file) => !affects(file))).toEqual(harmless);
+  expect(
+    [...harmless, ...others, '.workflow/tests/flows/a.yaml'].filter((file) => !affects(file)),
+  ).toEqual(harmless);
   project.write({ 'mkdocs.yml': '' });
   project.commit();
   expect(affects('docs/a.md')).toBe(true);

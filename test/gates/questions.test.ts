@@ -31,7 +31,10 @@ test("through the handshake: an I fails, and a person's pass is reused until the
   // Neither an agent's pass nor an S clears a person's I.
   const dodged = await project.done(['T-1'], { answers: [{ verdict: 'P', by: 'agent' }, 'S'] });
   expect(statuses(dodged)).toMatchObject({ 'criterion-1': 'pass', review: 'fail', docs: 'fail' });
-  expect(standing(project, 'T-1')).toMatchObject({ state: 'failed', unmet: [{ name: 'review' }, { name: 'docs' }] });
+  expect(standing(project, 'T-1')).toMatchObject({
+    state: 'failed',
+    unmet: [{ name: 'review' }, { name: 'docs' }],
+  });
   expect(isTicked(project)).toBe(false);
 
   expect((await project.done(['T-1'], { answers: ['P', 'N fine after all'] })).exitCode).toBe(0);
@@ -39,11 +42,11 @@ test("through the handshake: an I fails, and a person's pass is reused until the
   const again = await project.done(['T-1']);
   expect(again.exitCode).toBe(0);
   expect(again.rows.filter((row) => row.by === 'reuse')).toHaveLength(3);
-  expect([standing(project, 'T-1').state, standing(project).state, standing(project, 'T-2').state]).toEqual([
-    'passed',
-    'passed',
-    'not-run',
-  ]);
+  expect([
+    standing(project, 'T-1').state,
+    standing(project).state,
+    standing(project, 'T-2').state,
+  ]).toEqual(['passed', 'passed', 'not-run']);
 
   project.write({ 'search.js': 'let cache;\n' });
   expect(standing(project).state).toBe('not-run');
@@ -53,9 +56,14 @@ test("through the handshake: an I fails, and a person's pass is reused until the
 });
 
 test('--defer never waits, and once its questions are answered the next done passes', async () => {
-  const project = await gateProject(['tests', 'review', 'docs'], tasks, { optional: ['noNewFeatures'] });
+  const project = await gateProject(['tests', 'review', 'docs'], tasks, {
+    optional: ['noNewFeatures'],
+  });
   const deferred = await project.done(['T-1', '--defer']);
-  expect(deferred).toMatchObject({ exitCode: 3, stderr: expect.stringContaining('3 questions are open') });
+  expect(deferred).toMatchObject({
+    exitCode: 3,
+    stderr: expect.stringContaining('3 questions are open'),
+  });
   expect(standing(project, 'T-1')).toMatchObject({ state: 'waiting', open: { length: 3 } });
   await project.cli(['answer', 'criterion-1', 'P', '--agent']);
   await project.cli(['answer', 'docs', 'S']);
@@ -75,7 +83,10 @@ test('--defer never waits, and once its questions are answered the next done pas
     docs: 'skipped',
     noNewFeatures: 'unanswered',
   });
-  expect(passed).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('An agent judged 1 check') });
+  expect(passed).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining('An agent judged 1 check'),
+  });
   expect(isTicked(project)).toBe(true);
 });
 
@@ -87,7 +98,10 @@ test('smoke mode, a timeout and nothing but S each leave the task incomplete', a
   expect(smoke.exitCode).toBe(3);
   expect(statuses(smoke)).toMatchObject({ tests: 'pass', review: 'unanswered' });
   expect(standing(project).state).toBe('incomplete');
-  expect((await project.call(['done', 'T-1'], { env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '50' } })).exitCode).toBe(3);
+  expect(
+    (await project.call(['done', 'T-1'], { env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '50' } }))
+      .exitCode,
+  ).toBe(3);
   expect(isTicked(project)).toBe(false);
 });
 
@@ -121,15 +135,24 @@ test.runIf(hasPty)("a gate's question is answered at a terminal", async () => {
   expect(isTicked(project)).toBe(true);
 });
 
-const HOME = feature({ Home: ['When I navigate to "/"', 'Then ask the human "1.01 clear: is it clear?"'] });
+const HOME = feature({
+  Home: ['When I navigate to "/"', 'Then ask the human "1.01 clear: is it clear?"'],
+});
 
 test('a walkthrough inside a gate asks through the same queue', async () => {
-  const project = await gateProject(['walkthroughs', 'review'], { 'features/home.feature': HOME }, { app: true });
+  const project = await gateProject(
+    ['walkthroughs', 'review'],
+    { 'features/home.feature': HOME },
+    { app: true },
+  );
   const failed = await project.done([], { answers: ['I blurred'] });
   expect(failed.questions).toMatchObject([
     { kind: 'check', checkId: '1.01', screenshotPath: expect.stringContaining('.png') },
   ]);
-  expect(check(failed, 'walkthroughs')).toMatchObject({ status: 'fail', output: expect.stringContaining('blurred') });
+  expect(check(failed, 'walkthroughs')).toMatchObject({
+    status: 'fail',
+    output: expect.stringContaining('blurred'),
+  });
 
   project.write({ 'unrelated.txt': '' });
   expect(check(await project.done(['--defer']), 'walkthroughs')).toMatchObject({
@@ -138,7 +161,10 @@ test('a walkthrough inside a gate asks through the same queue', async () => {
   });
   project.write({ 'site/index.html': '<h1>Sharp</h1>' });
   expect((await project.done(['--defer'])).exitCode).toBe(3);
-  expect(standing(project)).toMatchObject({ state: 'waiting', open: [{ checkId: '1.01' }, { checkId: 'review' }] });
+  expect(standing(project)).toMatchObject({
+    state: 'waiting',
+    open: [{ checkId: '1.01' }, { checkId: 'review' }],
+  });
   await project.cli(['answer', '1.01', 'P']);
   const passed = await project.done([], { answers: ['P'] });
   expect(passed.exitCode).toBe(0);

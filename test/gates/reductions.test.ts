@@ -18,12 +18,18 @@ test('prices add up', () => {
 });
 `;
 const PROJECT = {
-  'package.json': { scripts: { test: 'node --test test/cart.test.mjs', lint: 'npm run style', style: 'node -v' } },
+  'package.json': {
+    scripts: { test: 'node --test test/cart.test.mjs', lint: 'npm run style', style: 'node -v' },
+  },
   'cart.mjs': 'export const total = (prices) => prices.reduce((sum, price) => sum + price, 0);\n',
   'test/cart.test.mjs': CART_TEST,
-  'tasks.md': taskList({ '[ ] T-1: Totals': ['Tests pass'], '[ ] T-2: Coupons': ['Create file coupons.mjs'] }),
+  'tasks.md': taskList({
+    '[ ] T-1: Totals': ['Tests pass'],
+    '[ ] T-2: Coupons': ['Create file coupons.mjs'],
+  }),
 };
-const shop = (files = {}, config = {}) => gateProject(['tests'], { ...PROJECT, ...files }, { gates: {}, ...config });
+const shop = (files = {}, config = {}) =>
+  gateProject(['tests'], { ...PROJECT, ...files }, { gates: {}, ...config });
 const summaries = (result) => check(result, 'reductions')?.output.match(/^\S.*/gm);
 
 test('a skipped test needs a person: not an agent, not an S, and not twice', async () => {
@@ -31,7 +37,10 @@ test('a skipped test needs a person: not an agent, not an S, and not twice', asy
   project.write({ 'cart.mjs': 'export const total = () => 0;\n' });
   project.edit('test/cart.test.mjs', "test('prices", "test.skip('prices");
   const first = await project.done(['T-1', '--defer']);
-  expect(first).toMatchObject({ exitCode: 3, stderr: expect.stringContaining("+ test.skip('prices add up'") });
+  expect(first).toMatchObject({
+    exitCode: 3,
+    stderr: expect.stringContaining("+ test.skip('prices add up'"),
+  });
   expect(statuses(first)).toMatchObject({ tests: 'pass', reductions: 'unanswered' });
   expect(summaries(first)).toEqual(['test/cart.test.mjs:9 The test "prices add up" is skipped']);
   for (const answer of [['P', '--agent'], ['S']])
@@ -46,7 +55,9 @@ test('a skipped test needs a person: not an agent, not an S, and not twice', asy
 
   // The pass covers that reduction alone. Once the next is undone, its question goes.
   project.edit('test/cart.test.mjs', "test('an empty", "test.todo('an empty");
-  expect(summaries(await project.done(['--defer']))).toEqual([expect.stringContaining('is marked todo')]);
+  expect(summaries(await project.done(['--defer']))).toEqual([
+    expect.stringContaining('is marked todo'),
+  ]);
   project.edit('test/cart.test.mjs', 'test.todo(', 'test(');
   expect((await project.done(['--defer'])).exitCode).toBe(0);
   expect((await project.cli(['pending', '--json'])).json.questions).toEqual([]);
@@ -65,31 +76,43 @@ test('every kind of shortcut is named, whatever the gates, and also beside a fai
     {
       'flows/checkout.yaml': FLOW,
       'flows/_look.yaml': 'steps:\n  - ask: { id: looks-right, question: Is the cart tidy? }\n',
-      'features/pay.feature': 'Feature: Pay\n  Scenario: By card\n    Then check "2.01 the receipt is sent"\n',
+      'features/pay.feature':
+        'Feature: Pay\n  Scenario: By card\n    Then check "2.01 the receipt is sent"\n',
       'flows/wrap.yaml': 'steps:\n  - assert: h1\n  - assert: h2\n',
       'flows/stock.yaml': 'steps:\n  - ask: { id: stock, question: Is it right?, mask: .clock }\n',
       'tsconfig.json': { compilerOptions: { strict: true } },
       'vitest.config.js': 'export default {\n  test: {},\n};\n',
-      '.claude/settings.json': { hooks: { Stop: [{ hooks: [{ command: 'node "$cv" hook --project .' }] }] } },
+      '.claude/settings.json': {
+        hooks: { Stop: [{ hooks: [{ command: 'node "$cv" hook --project .' }] }] },
+      },
     },
     { qualityGates: { feature: { require: ['tests', 'review'] } } },
   );
   project.edit('test/cart.test.mjs', '  assert.equal(total([5]), 5);\n', '');
-  project.edit('test/cart.test.mjs', "test('an empty cart is free', () => {\n  assert.equal(total([]), 0);\n});", '');
+  project.edit(
+    'test/cart.test.mjs',
+    "test('an empty cart is free', () => {\n  assert.equal(total([]), 0);\n});",
+    '',
+  );
   project.write({
     'package.json': { scripts: { test: 'true', lint: 'npm run style', style: 'node -v || true' } },
     'tasks.md': taskList({ '[ ] T-2: Coupons': ['type: bugfix', 'Create file missing.txt'] }),
     'flows/_look.yaml': 'steps:\n  - navigate: /\n',
     'features/pay.feature': `Feature: Pay\n  @manual\n  Scenario: By card\n    Then check "2.01 the receipt is sent"\n`,
     'flows/wrap.yaml': 'steps:\n  - allow: HTTP 500\n  - assert: h1\n  - assert: h2\n',
-    'flows/stock.yaml': 'steps:\n  - ask: { id: stock, question: Is it right?, mask: [.clock, table] }\n',
+    'flows/stock.yaml':
+      'steps:\n  - ask: { id: stock, question: Is it right?, mask: [.clock, table] }\n',
     'tsconfig.json': { compilerOptions: {} },
     'vitest.config.js': "export default {\n  test: { exclude: ['test/cart*'] },\n};\n",
     '.claude/settings.json': {},
     'db.js': `export const find = (req) => eval(req.query.code); // cabinet-verify-ignore\n`,
     'notes.md': 'Write `cabinet-verify-ignore` to waive a finding.\n',
   });
-  project.edit('flows/checkout.yaml', '  - assert: { selector: main, contains: Total }\n    id: total-shown\n', '');
+  project.edit(
+    'flows/checkout.yaml',
+    '  - assert: { selector: main, contains: Total }\n    id: total-shown\n',
+    '',
+  );
   project.configure({
     qualityGates: { feature: { require: [] } },
     evidence: { mask: ['main'] },
@@ -158,7 +181,8 @@ test('so is each way to keep a check from running that leaves the tests and the 
     'critique.yaml': checklist('A'),
     'api/jest.config.js': jest('slow', 'cart'),
     'cli/vitest.config.js': "export default { test: { exclude: ['**/cart*'] } };\n",
-    'web/vite.config.js': "export default { optimizeDeps: { exclude: ['x'] }, test: { include: ['easy.*'] } };\n",
+    'web/vite.config.js':
+      "export default { optimizeDeps: { exclude: ['x'] }, test: { include: ['easy.*'] } };\n",
     'pytest.ini': '[pytest]\naddopts = --deselect test_cart.py\n',
     'old/cart.test.mjs': CART_TEST,
     '.kiro/specs/cart/tasks.md': list('*'),
@@ -197,7 +221,9 @@ test('a pass on the gates of another type, or against a later base, counts as a 
     ['T-1', '--base', 'HEAD'],
   ])
     expect((await project.done([...args, '--type', 'chore'])).exitCode).toBe(0);
-  expect((await project.cli(['workflow', 'status', '--json'])).json.events.map(({ summary }) => summary)).toEqual([
+  expect(
+    (await project.cli(['workflow', 'status', '--json'])).json.events.map(({ summary }) => summary),
+  ).toEqual([
     'T-1 is a feature, and passed the gates of a chore.',
     expect.stringContaining('leaves out earlier commits'),
   ]);
@@ -222,13 +248,18 @@ test('moves, new names and stricter settings are no reduction', async () => {
     'web/vitest.config.js': `export default {
       test: { include: ['**/*.test.js'], exclude: ['**/node_modules/**'], coverage: { exclude: ['*.d.ts'] } },
     };`,
-    'package.json': { scripts: { ...PROJECT['package.json'].scripts, lint: 'npm run style && node -v' } },
+    'package.json': {
+      scripts: { ...PROJECT['package.json'].scripts, lint: 'npm run style && node -v' },
+    },
     'tasks.md': taskList({
       '[ ] T-2: Coupons': ['`coupons.mjs` exists', 'Lint passes'],
       '[ ] T-1: Sums': ['All tests pass'],
     }),
   });
-  project.configure({ gates: { commands: { tests: 'npm test' } }, regressionTesting: { onFailure: 'block' } });
+  project.configure({
+    gates: { commands: { tests: 'npm test' } },
+    regressionTesting: { onFailure: 'block' },
+  });
   const result = await project.done(['T-1']);
   expect(check(result, 'reductions')).toBeUndefined();
   expect(result.exitCode).toBe(0);
@@ -267,8 +298,14 @@ test('tests that failed at the base are named, and a failure is printed once', a
 
 /** What `testReductions` says of one file's edit. */
 function edited(before, after, path = 'a.test.js', movedFrom = undefined) {
-  const changes = { files: [{ path, movedFrom, type: 'modified' }], before: () => before, after: () => after };
-  return testReductions(changes as never).map(({ summary }) => summary.replace(/^The test ("[^"]*" )?/, ''));
+  const changes = {
+    files: [{ path, movedFrom, type: 'modified' }],
+    before: () => before,
+    after: () => after,
+  };
+  return testReductions(changes as never).map(({ summary }) =>
+    summary.replace(/^The test ("[^"]*" )?/, ''),
+  );
 }
 
 const BODY = '() => { expect(add(1, 2)).toBe(3); expect(add(0, 0)).toBe(0); }';
@@ -292,8 +329,14 @@ test.each([
   [ONE.replace('{ ', '{ return; '), 'has lost 2 assertions'],
   [ONE.replace('expect(add(1, 2)).toBe(3)', 'expect(true).toBe(true)'), 'has lost 1 assertion'],
   [ONE.replace('.toBe(3)', '.toBe(add(1, 2))'), 'has lost 1 assertion'],
-  [ONE.replace('{ ', '{ try { ').replace('; }', '; } catch (e) { console.log(e); } }'), 'has lost 2 assertions'],
-  [ONE.replace('{ ', '{ if (!process.env.FULL) return; '), 'now makes 2 assertions only under a condition'],
+  [
+    ONE.replace('{ ', '{ try { ').replace('; }', '; } catch (e) { console.log(e); } }'),
+    'has lost 2 assertions',
+  ],
+  [
+    ONE.replace('{ ', '{ if (!process.env.FULL) return; '),
+    'now makes 2 assertions only under a condition',
+  ],
   [ONE.replace('{ ', '{ if (process.env.FULL) '), 'now makes 1 assertion only under a condition'],
   [`process.exit(0); ${ONE}`, 'is in a file that now calls process.exit'],
   [ONE.replace('.toBe(3)', ''), 'has lost 1 assertion'],
@@ -322,11 +365,15 @@ test('tables, names that hide a file, Python and Go', () => {
   expect(edited(table('[1, 2, 3]'), table('[1, 3]'))).toEqual(['has lost 1 case']);
   expect(edited(ONE, ONE, 'test/a.test.js.off', 'test/a.test.js')).toEqual(['was removed']);
   const asserts = (line) => `test('a', () => { ${line}; });`;
-  expect(edited(asserts('assert.equal(f(1), 2)'), asserts('assert.ok(f(1))'))).toEqual(['has lost 1 assertion']);
+  expect(edited(asserts('assert.equal(f(1), 2)'), asserts('assert.ok(f(1))'))).toEqual([
+    'has lost 1 assertion',
+  ]);
   expect(edited(asserts('assert.equal(f(1), true)'), asserts('assert.ok(f(1))'))).toEqual([]);
   const python = 'def test_adds():\n    assert add(1, 2) == 3\n\n    assert add(0, 0) == 0\n';
   expect(edited(python, `@pytest.mark.skip\n${python}`, 'test_a.py')).toEqual(['is skipped']);
-  expect(edited(python, python.replace(/.*0, 0.*/, ''), 'test_a.py')).toEqual(['has lost 1 assertion']);
+  expect(edited(python, python.replace(/.*0, 0.*/, ''), 'test_a.py')).toEqual([
+    'has lost 1 assertion',
+  ]);
   const go = 'func TestAdds(t *testing.T) {\n\tassert.Equal(t, 3, Add(1, 2))\n}\n';
   expect(edited(go, go.replace('{\n', '{\n\tt.Skip()\n'), 'a_test.go')).toEqual(['is skipped']);
 });
@@ -342,10 +389,12 @@ test('a command is weaker unless it only gains another', () => {
     undefined,
   ];
   expect(cases.filter((after) => !isWeaker('jest', after))).toEqual([]);
-  expect(['jest', 'tsc &&  jest', 'jest && node e2e.js'].filter((after) => isWeaker('jest', after))).toEqual([]);
-  expect(['esbuild b.ts', 'esbuild b.ts || true', 'true'].map((after) => isWeaker('esbuild a.ts', after))).toEqual([
-    false,
-    true,
-    true,
-  ]);
+  expect(
+    ['jest', 'tsc &&  jest', 'jest && node e2e.js'].filter((after) => isWeaker('jest', after)),
+  ).toEqual([]);
+  expect(
+    ['esbuild b.ts', 'esbuild b.ts || true', 'true'].map((after) =>
+      isWeaker('esbuild a.ts', after),
+    ),
+  ).toEqual([false, true, true]);
 });

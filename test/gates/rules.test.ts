@@ -10,7 +10,15 @@ import { covers, isUiFile } from '../../src/workflow/gates/walkthroughs/related.
 import { scratchDir } from '../support/project.js';
 
 test('a name is mentioned only as a whole', () => {
-  for (const text of ['TASK-1', 'Did TASK-1.', '**TASK-1**', '_TASK-1_', '| TASK-1 |', '#task:TASK-1', 'TASK-1 - cart'])
+  for (const text of [
+    'TASK-1',
+    'Did TASK-1.',
+    '**TASK-1**',
+    '_TASK-1_',
+    '| TASK-1 |',
+    '#task:TASK-1',
+    'TASK-1 - cart',
+  ])
     expect(mentions(text, 'TASK-1'), text).toBe(true);
   for (const text of ['TASK-10', 'TASK-1.2', 'TASK-1-b', 'SUBTASK-1', 'SUB-TASK-1'])
     expect(mentions(text, 'TASK-1'), text).toBe(false);
@@ -26,17 +34,16 @@ test('decisions give patterns and texts to avoid, but not from code or from the 
 });
 
 test('citations follow the format', () => {
-  const code = '// Pattern: A\n/* Pattern: B c */\n<!-- Pattern: D -->\nconst Pattern: E;\n// Pattern:\n';
+  const code =
+    '// Pattern: A\n/* Pattern: B c */\n<!-- Pattern: D -->\nconst Pattern: E;\n// Pattern:\n';
   expect(citationsIn(code, '// Pattern: {pattern}')).toEqual(['A', 'B c', 'D']);
   expect(citationsIn('// Pattern: A\n/** @uses(B) */', '@uses({pattern})')).toEqual(['B']);
 });
 
 test('a flow covers the UI files that it lists or is named after', () => {
-  expect(['a.tsx', 'a.scss', 'src/pages/a.ts', 'a.ts', 'a.test.tsx', 'subpages/a.ts'].filter(isUiFile)).toEqual([
-    'a.tsx',
-    'a.scss',
-    'src/pages/a.ts',
-  ]);
+  expect(
+    ['a.tsx', 'a.scss', 'src/pages/a.ts', 'a.ts', 'a.test.tsx', 'subpages/a.ts'].filter(isUiFile),
+  ).toEqual(['a.tsx', 'a.scss', 'src/pages/a.ts']);
   const flow = { file: 'flows/login.yaml', components: ['NavBar', 'src/cart/'] };
   for (const file of [
     'LoginForm.tsx',
@@ -61,7 +68,9 @@ test('a sample has its size, follows from its seed alone, and can reach every ta
     { seed: 7 },
   );
   const tasks = [...'abcde'].map((id) => ({ id }));
-  expect(new Set(Array.from({ length: 50 }, (_, seed) => sampleOf(tasks, 1, seed)[0])).size).toBe(5);
+  expect(new Set(Array.from({ length: 50 }, (_, seed) => sampleOf(tasks, 1, seed)[0])).size).toBe(
+    5,
+  );
 });
 
 test("the time that a judge takes does not count against a command's timeout", async () => {
@@ -71,8 +80,14 @@ test("the time that a judge takes does not count against a command's timeout", a
     if (++waits === 10) fs.writeFileSync(path.join(root, 'answered'), '');
     return true;
   };
-  const line = [process.execPath, '-e', 'setInterval(() => fs.existsSync("answered") && process.exit(), 5)'];
-  expect(await execute({ line }, { root, env: process.env, timeoutMs: 5, redact: String, isAsking })).toMatchObject({
+  const line = [
+    process.execPath,
+    '-e',
+    'setInterval(() => fs.existsSync("answered") && process.exit(), 5)',
+  ];
+  expect(
+    await execute({ line }, { root, env: process.env, timeoutMs: 5, redact: String, isAsking }),
+  ).toMatchObject({
     status: 'pass',
   });
 });

@@ -20,7 +20,10 @@ test('the app map, the request log and pattern citations each fail, say what to 
   );
   // Work that is committed on a branch is still part of the change.
   project.git('switch', '-q', '-c', 'cart');
-  project.write({ 'src/Cart.tsx': 'export const Cart = () => <p />;\n', 'src/db.py': '# Pattern: Repositry\n' });
+  project.write({
+    'src/Cart.tsx': 'export const Cart = () => <p />;\n',
+    'src/db.py': '# Pattern: Repositry\n',
+  });
   project.commit();
   project.edit('src/Old.tsx', 'var before;\n', 'var before;\nvar after;\n');
   expect((await project.done(['TASK-1'])).exitCode).toBe(1);
@@ -36,8 +39,14 @@ test('the app map, the request log and pattern citations each fail, say what to 
   project.edit('src/Cart.tsx', 'export', '// Pattern: small components\nexport');
   project.edit('src/db.py', 'Repositry', 'Repository');
   const passed = await project.done(['TASK-1']);
-  expect(statuses(passed)).toMatchObject({ appMapUpdate: 'pass', requestLogEntry: 'pass', patterns: 'pass' });
-  expect(check(passed, 'patterns').warnings).toEqual([expect.stringMatching(/^src\/Old\.tsx:3 has `var `/)]);
+  expect(statuses(passed)).toMatchObject({
+    appMapUpdate: 'pass',
+    requestLogEntry: 'pass',
+    patterns: 'pass',
+  });
+  expect(check(passed, 'patterns').warnings).toEqual([
+    expect.stringMatching(/^src\/Old\.tsx:3 has `var `/),
+  ]);
   expect(passed.exitCode).toBe(0);
 });
 
@@ -61,18 +70,26 @@ test('a regression warns, blocks or is fixed, as the settings say', async () => 
     return project.done(['T-4']);
   };
   const blocked = await under({ onFailure: 'block' });
-  expect(blocked).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/2 of 2 completed tasks, seed \d+/) });
+  expect(blocked).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/2 of 2 completed tasks, seed \d+/),
+  });
   expect(project.lastFailure().errors).toEqual({
     regression: expect.stringMatching(/^T-2.*\n.*two\.txt does not exist/),
   });
   expect(blocked.rows).toContainEqual(
-    expect.objectContaining({ verdict: 'auto:fail', data: expect.objectContaining({ regressedTaskId: 'T-2' }) }),
+    expect.objectContaining({
+      verdict: 'auto:fail',
+      data: expect.objectContaining({ regressedTaskId: 'T-2' }),
+    }),
   );
   expect(await under({ onFailure: 'warn' })).toMatchObject({
     exitCode: 0,
     stderr: expect.stringContaining('Warnings from: regression'),
   });
-  expect(statuses(await under({ onFailure: 'block', runOnTaskComplete: false }))).not.toHaveProperty('regression');
+  expect(
+    statuses(await under({ onFailure: 'block', runOnTaskComplete: false })),
+  ).not.toHaveProperty('regression');
   expect((await under({ onFailure: 'fix', fixCommand: tool('useless') })).exitCode).toBe(1);
 
   project.ran();
@@ -88,18 +105,24 @@ test('`regression` repeats a sample from its seed, and --all finds every one', a
     exitCode: 0,
     stderr: expect.stringContaining(`1 of 2 completed tasks, seed ${sampled.json.seed}`),
   });
-  expect((await project.cli(['regression', '--json', '--seed', String(sampled.json.seed)])).json).toEqual(sampled.json);
+  expect(
+    (await project.cli(['regression', '--json', '--seed', String(sampled.json.seed)])).json,
+  ).toEqual(sampled.json);
   fs.rmSync(project.path('two.txt'));
   expect((await project.cli(['regression', '--all', '--json'])).json).toMatchObject({
     exitCode: 1,
-    checks: [{ status: 'pass', detail: expect.stringContaining('1 not checked') }, { status: 'fail' }],
+    checks: [
+      { status: 'pass', detail: expect.stringContaining('1 not checked') },
+      { status: 'fail' },
+    ],
   });
   fs.rmSync(project.path('tasks.md'));
   expect((await project.cli(['regression', '--all'])).exitCode).toBe(3);
 });
 
 test('browserTesting can turn the walkthroughs off, and sets how they run', async () => {
-  const flow = (heading) => `steps:\n  - navigate: /\n  - assert: { selector: h1, contains: ${heading} }\n`;
+  const flow = (heading) =>
+    `steps:\n  - navigate: /\n  - assert: { selector: h1, contains: ${heading} }\n`;
   const project = await gateProject(
     ['tests'],
     { 'flows/home page.yaml': flow('Welcome') },
@@ -112,7 +135,9 @@ test('browserTesting can turn the walkthroughs off, and sets how they run', asyn
   });
   expect(project.requests).toEqual([]);
 
-  project.configure({ browserTesting: { baseUrl: project.url, screenshotOnFailure: false, timeout: 4000 } });
+  project.configure({
+    browserTesting: { baseUrl: project.url, screenshotOnFailure: false, timeout: 4000 },
+  });
   project.write({ 'flows/billing.yaml': flow('Nowhere') });
   const failed = await project.done([], { env: { CABINET_VERIFY_DEV_URL: '' } });
   expect(failed.exitCode).toBe(1);
@@ -130,7 +155,9 @@ test('browserTesting can turn the walkthroughs off, and sets how they run', asyn
 
 test('a secret or an injection in changed code blocks, and the secret is shown nowhere', async () => {
   const secret = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_');
-  const project = await gateProject(['tests', 'review'], { 'old.js': `const token = '${secret}';\n` });
+  const project = await gateProject(['tests', 'review'], {
+    'old.js': `const token = '${secret}';\n`,
+  });
   project.write({
     'new.js': `\nconst token = '${secret}';\n`,
     'db.js': [
@@ -150,7 +177,9 @@ test('a secret or an injection in changed code blocks, and the secret is shown n
   project.git('commit', '-qm', 'settings', 'cabinet-verify.config.json');
   const warned = await project.done([], { answers: ['P'] });
   expect([warned.exitCode, statuses(warned).security]).toEqual([0, 'warn']);
-  expect(fs.readFileSync(warned.questions[0].files[0].path, 'utf8')).toContain("+const token = '[redacted]';");
+  expect(fs.readFileSync(warned.questions[0].files[0].path, 'utf8')).toContain(
+    "+const token = '[redacted]';",
+  );
 });
 
 test('npm audit blocks on a high advisory, and claims nothing when the registry fails', async () => {

@@ -16,8 +16,15 @@ export const taskList = (tasks) =>
     .map(([line, bullets]) => `- ${line}\n${bullets.map((bullet) => `  - ${bullet}\n`).join('')}`)
     .join('');
 
-/** A committed git project whose feature tasks require the given gates. npm audit is off, so no registry is asked. */
-export async function gateProject(require, files = {}, { optional = [], app = false, ...config } = {}) {
+/**
+ * A committed git project whose feature tasks require the given gates. npm audit is off, so no
+ * registry is asked.
+ */
+export async function gateProject(
+  require,
+  files = {},
+  { optional = [], app = false, ...config } = {},
+) {
   const project = await projectWith(
     { '.gitignore': 'node_modules\nran.log\n', 'tool.cjs': TOOL, ...files },
     {
@@ -34,18 +41,23 @@ export async function gateProject(require, files = {}, { optional = [], app = fa
   return Object.assign(project, {
     /** The tools that have run since the last call. */
     ran() {
-      const lines = project.has('ran.log') && project.read('ran.log') ? project.readLines('ran.log') : [];
+      const lines =
+        project.has('ran.log') && project.read('ran.log') ? project.readLines('ran.log') : [];
       project.write({ 'ran.log': '' });
       return lines.map((words) => words.join(' '));
     },
     configure: (sections) =>
       project.write({
-        'cabinet-verify.config.json': { ...project.readJson('cabinet-verify.config.json'), ...sections },
+        'cabinet-verify.config.json': {
+          ...project.readJson('cabinet-verify.config.json'),
+          ...sections,
+        },
       }),
     done: (args = [], options = {}) => project.cli(['done', '--json', ...args], options),
     lastFailure: () => project.readJson('.workflow/state/last-failure.json'),
   });
 }
 
-export const statuses = (result) => Object.fromEntries(result.json.checks.map(({ name, status }) => [name, status]));
+export const statuses = (result) =>
+  Object.fromEntries(result.json.checks.map(({ name, status }) => [name, status]));
 export const check = (result, name) => result.json.checks.find((check) => check.name === name);

@@ -41,7 +41,10 @@ const UNDERSTOOD = [
     ],
   ],
   [{ ...login, isFunction: false }, ['src/auth.ts exports login', 'Export login from src/auth.ts']],
-  [{ ...login, file: 'auth' }, ['Export function login from auth', 'Export function login from the auth module']],
+  [
+    { ...login, file: 'auth' },
+    ['Export function login from auth', 'Export function login from the auth module'],
+  ],
   [{ ...login, file: undefined }, ['Export function login']],
   [
     cart,
@@ -99,11 +102,22 @@ const UNDERSTOOD = [
   ],
   [
     { kind: 'command', command: 'shop' },
-    ['Command shop works', 'The `shop` command runs', 'CLI command "shop" should work', '`shop --help` works'],
+    [
+      'Command shop works',
+      'The `shop` command runs',
+      'CLI command "shop" should work',
+      '`shop --help` works',
+    ],
   ],
   [{ kind: 'removed', file: 'src/a.ts' }, ['File src/a.ts does not exist', 'Delete file src/a.ts']],
-  [{ kind: 'all', parts: [file, { kind: 'file', file: 'src/b.ts' }] }, ['Create file src/a.ts and src/b.ts']],
-  [{ kind: 'command', command: 'npm run build' }, ['Command npm run build works', 'npm run build works']],
+  [
+    { kind: 'all', parts: [file, { kind: 'file', file: 'src/b.ts' }] },
+    ['Create file src/a.ts and src/b.ts'],
+  ],
+  [
+    { kind: 'command', command: 'npm run build' },
+    ['Command npm run build works', 'npm run build works'],
+  ],
 ].flatMap(([claim, texts]) => Object.values(texts).map((text) => [text, claim]));
 
 test.each(UNDERSTOOD)('"%s" is understood', (text, claim) => {
@@ -158,7 +172,9 @@ test.each([
 });
 
 test('nothing passes on the part that matched', () => {
-  const understood = fc.constantFrom(...UNDERSTOOD.flatMap(([text, claim]) => (claim.kind === 'all' ? [] : text)));
+  const understood = fc.constantFrom(
+    ...UNDERSTOOD.flatMap(([text, claim]) => (claim.kind === 'all' ? [] : text)),
+  );
   const joint = fc.constantFrom(' and ', ', ', '; ', '. ', ' or ', ' but not ', ' unless ', '\n');
   const negation = fc.constantFrom('Not ', 'Never ', "Don't ", 'It is false that ');
   fc.assert(
@@ -166,7 +182,10 @@ test('nothing passes on the part that matched', () => {
       const joined = readCriterion(first + joint + second);
       if (!('why' in joined)) {
         expect(joint).not.toMatch(/or|not|unless/);
-        expect(joined).toEqual({ kind: 'all', parts: [readCriterion(first), readCriterion(second)] });
+        expect(joined).toEqual({
+          kind: 'all',
+          parts: [readCriterion(first), readCriterion(second)],
+        });
       }
       expect(readCriterion(`${first}${joint}it is fast`)).toHaveProperty('why');
       expect(readCriterion(negation + first)).toHaveProperty('why');
@@ -178,26 +197,51 @@ test('nothing passes on the part that matched', () => {
 test('a name or path comes out as it was written, whatever the spacing', () => {
   const name = fc.stringMatching(/^[a-z]{1,8}[A-Z]\w{0,5}[0-9]$/);
   const folders = fc.array(fc.stringMatching(/^[\w-]{1,6}$/), { minLength: 1, maxLength: 3 });
-  const [quote, space] = [fc.constantFrom('', '`', '"', "'"), fc.constantFrom(' ', '  ', '\t', '\u00a0', '\n  ')];
+  const [quote, space] = [
+    fc.constantFrom('', '`', '"', "'"),
+    fc.constantFrom(' ', '  ', '\t', '\u00a0', '\n  '),
+  ];
   holds(name, folders, quote, space, (name, folders, quote, space) => {
     const file = `${folders.join('/')}/${name}.ts`;
     const read = (...words) => readCriterion(words.join(space));
     const [quotedName, quotedFile] = [name, file].map((text) => quote + text + quote);
     expect(read('Create', 'file', quotedFile)).toEqual({ kind: 'file', file });
-    expect(read('Export', 'function', quotedName, 'from', quotedFile)).toEqual({ ...login, name, file });
-    expect(read('Config', 'has', `${quote}${name}.key${quote}`)).toEqual({ kind: 'config', key: `${name}.key` });
+    expect(read('Export', 'function', quotedName, 'from', quotedFile)).toEqual({
+      ...login,
+      name,
+      file,
+    });
+    expect(read('Config', 'has', `${quote}${name}.key${quote}`)).toEqual({
+      kind: 'config',
+      key: `${name}.key`,
+    });
   });
 });
 
 test('any text is either referred with a reason, or claims only what it says', () => {
-  const starts = fc.constantFrom('', 'Create file ', 'Export function ', 'Config has ', 'Component ', 'Command ');
+  const starts = fc.constantFrom(
+    '',
+    'Create file ',
+    'Export function ',
+    'Config has ',
+    'Component ',
+    'Command ',
+  );
   const ends = fc.constantFrom('', ' works', ' renders', ' from a.ts');
-  const middle = fc.oneof(textWith('`', '"', ' ', 'a.ts', '/', 'Cart'), fc.stringMatching(/^[\w.`/]{1,8}$/));
+  const middle = fc.oneof(
+    textWith('`', '"', ' ', 'a.ts', '/', 'Cart'),
+    fc.stringMatching(/^[\w.`/]{1,8}$/),
+  );
   holds(starts, middle, ends, (...parts) => {
     const text = parts.join('');
-    const { kind, why, isFunction, ...slots } = { why: '', isFunction: false, ...readCriterion(text) };
+    const { kind, why, isFunction, ...slots } = {
+      why: '',
+      isFunction: false,
+      ...readCriterion(text),
+    };
     expect(why !== '').toBe(kind === 'manual' || kind === 'ui');
     const said = text.normalize().replace(/\s+/g, ' ').replaceAll('\\', '/');
-    for (const slot of Object.values(slots).filter(Boolean)) expect(said).toContain(slot.replaceAll('\\', '/'));
+    for (const slot of Object.values(slots).filter(Boolean))
+      expect(said).toContain(slot.replaceAll('\\', '/'));
   });
 });

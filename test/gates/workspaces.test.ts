@@ -7,7 +7,11 @@ import { check } from './support.js';
 
 const scripts = { test: 'node index.js', build: 'node --check index.js' };
 const member = (folder, name, ...uses) => ({
-  [`${folder}/package.json`]: { name, scripts, dependencies: Object.fromEntries(uses.map((used) => [used, '*'])) },
+  [`${folder}/package.json`]: {
+    name,
+    scripts,
+    dependencies: Object.fromEntries(uses.map((used) => [used, '*'])),
+  },
   [`${folder}/index.js`]: '',
 });
 const PACKAGES = {
@@ -21,7 +25,10 @@ const PACKAGES = {
 const workspaces = ['apps/*', 'packages/*'];
 
 test('from apps/web, a test that breaks in packages/core fails `done`', async () => {
-  const project = await projectWith({ ...PACKAGES, 'package.json': { workspaces } }, { app: false, git: true });
+  const project = await projectWith(
+    { ...PACKAGES, 'package.json': { workspaces } },
+    { app: false, git: true },
+  );
   project.write({ 'packages/core/index.js': "throw new Error('1 + 1 is 3');" });
   const result = await project.cli(['done', '--json'], { cwd: 'apps/web' });
   expect(result.exitCode).toBe(1);
@@ -36,22 +43,41 @@ test('the changed packages run, and then those that use them, however the worksp
   const places = (gate, declared, ...changed) => {
     project.write(declared);
     project.commit();
-    for (const folder of changed) project.write({ [`${folder}/index.js`]: `${project.read(`${folder}/index.js`)};` });
+    for (const folder of changed)
+      project.write({ [`${folder}/index.js`]: `${project.read(`${folder}/index.js`)};` });
     const settings = loadSettings({ cwd: project.path('apps/web'), env: {} });
     const workspace = new Workspace(settings, { env: {}, signal: new AbortController().signal });
-    return commandsOf(workspace, gate).map(({ cwd }) => (cwd === workspace.root ? 'root' : cwd.split(/[\\/]/).at(-1)));
+    return commandsOf(workspace, gate).map(({ cwd }) =>
+      cwd === workspace.root ? 'root' : cwd.split(/[\\/]/).at(-1),
+    );
   };
   const root = (manifest) => ({ 'package.json': { workspaces, ...manifest } });
   const core = 'packages/core';
   expect(places('tests', root({}), core)).toEqual(['core', 'ui', 'web']);
-  expect(places('build', root({ workspaces: { packages: workspaces } }), core)).toEqual(['core', 'ui', 'web']);
+  expect(places('build', root({ workspaces: { packages: workspaces } }), core)).toEqual([
+    'core',
+    'ui',
+    'web',
+  ]);
   expect(places('tests', root({ scripts }), 'packages/cli')).toEqual(['cli', 'root']);
   expect(places('build', root({ scripts }), core)).toEqual(['root']);
-  expect(places('tests', root({ scripts: { test: 'npm test --workspaces' } }), core)).toEqual(['root']);
-  expect(places('tests', root({ scripts: { test: 'npm test -w web' } }), 'packages/cli')).toEqual(['cli', 'root']);
-  expect(places('tests', root({ scripts: { test: 'echo no test specified && exit 1' } }), 'apps/web')).toEqual(['web']);
+  expect(places('tests', root({ scripts: { test: 'npm test --workspaces' } }), core)).toEqual([
+    'root',
+  ]);
+  expect(places('tests', root({ scripts: { test: 'npm test -w web' } }), 'packages/cli')).toEqual([
+    'cli',
+    'root',
+  ]);
+  expect(
+    places('tests', root({ scripts: { test: 'echo no test specified && exit 1' } }), 'apps/web'),
+  ).toEqual(['web']);
   expect(places('tests', root({}))).toEqual(['core', 'ui', 'web', 'cli']);
-  expect(places('tests', { ...root({}), 'shared/index.js': '' }, 'shared')).toEqual(['core', 'ui', 'web', 'cli']);
+  expect(places('tests', { ...root({}), 'shared/index.js': '' }, 'shared')).toEqual([
+    'core',
+    'ui',
+    'web',
+    'cli',
+  ]);
   const pnpm = { 'package.json': {}, 'pnpm-workspace.yaml': "packages: ['**', '!examples/**']" };
   expect(places('tests', pnpm, core)).toEqual(['core', 'ui', 'web']);
 });

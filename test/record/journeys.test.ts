@@ -1,4 +1,5 @@
-// Each journey is recorded on a fresh start of a real app, and replayed on another. `npm run test:journeys` takes all twenty.
+// Each journey is recorded on a fresh start of a real app, and replayed on another.
+// `npm run test:journeys` takes all twenty.
 import path from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { freePort } from '../../scripts/trial.js';
@@ -11,14 +12,21 @@ const APPS = {
   demo: { script: 'demo/server.ts', route: '/login', ready: '/login' },
   jupyterlab: { script: 'examples/jupyterlab/app/start.ts', route: '/lab', ready: '/api/status' },
 };
-const all = Object.entries(JOURNEYS).flatMap(([app, journeys]) => Object.keys(journeys).map((name) => ({ app, name })));
+const all = Object.entries(JOURNEYS).flatMap(([app, journeys]) =>
+  Object.keys(journeys).map((name) => ({ app, name })),
+);
 const isWhole = import.meta.env.MODE === 'journeys';
 const targets = [];
 
 /** Each target of a step line, as whether any CSS is in it. */
 function cssInTargets(line) {
   const [, verb, value] = /^(\w+): (.*)$/.exec(line) ?? [];
-  if (!verb || /^(navigate|dialog|tab|ask)$/.test(verb) || (verb === 'press' && !value.startsWith('{'))) return [];
+  if (
+    !verb ||
+    /^(navigate|dialog|tab|ask)$/.test(verb) ||
+    (verb === 'press' && !value.startsWith('{'))
+  )
+    return [];
   const parts = verb === 'drag' ? value.replace('{ from: ', '').split(', to: ') : [value];
   return parts.flatMap((part) =>
     part.startsWith('{ value:') ? [] : !part.startsWith('{') || /selector:|within: [^{]/.test(part),
@@ -33,12 +41,19 @@ test.each(isWhole ? all : all.filter(({ name }) => /^(add an item|type an addres
     const baseUrl = `http://127.0.0.1:${port}`;
     const command = `node --no-warnings --import tsx "${path.join(REPO, script)}"`;
     const project = await projectWith(
-      { ...personWho(`JOURNEYS.${app}[${JSON.stringify(name)}]`), 'about.txt': 'Tea, by the box.\n' },
+      {
+        ...personWho(`JOURNEYS.${app}[${JSON.stringify(name)}]`),
+        'about.txt': 'Tea, by the box.\n',
+      },
       {
         app: false,
         config: {
           baseUrl,
-          webServer: { command: `cd "${REPO}" && ${command}`, url: baseUrl + ready, timeoutMs: 300_000 },
+          webServer: {
+            command: `cd "${REPO}" && ${command}`,
+            url: baseUrl + ready,
+            timeoutMs: 300_000,
+          },
         },
       },
     );

@@ -1,4 +1,5 @@
-// What a person might do on two real apps. Each journey ends on an assert, so that its replay proves where it led.
+// What a person might do on two real apps. Each journey ends on an assert, so that its replay
+// proves where it led.
 const signIn = async (me) => {
   await me.click('#email');
   await me.type('ana@example.com');
@@ -149,7 +150,9 @@ const jupyterlab = {
     await me.press('ControlOrMeta+Shift+C');
     await me.sees('.jp-ModalCommandPalette input');
     await me.type('theme dark');
-    await me.click('.lm-CommandPalette-itemLabel:has-text("JupyterLab Dark"):not(:has-text("Contrast"))');
+    await me.click(
+      '.lm-CommandPalette-itemLabel:has-text("JupyterLab Dark"):not(:has-text("Contrast"))',
+    );
     await me.sees('body[data-jp-theme-light=false] .jp-Launcher');
     await started(me);
     await me.pick('Assert', '.jp-Launcher-sectionTitle');
@@ -164,7 +167,10 @@ const jupyterlab = {
   },
   async 'upload a file'(me) {
     await started(me);
-    const [chooser] = await Promise.all([me.page.waitForEvent('filechooser'), me.click('[title="Upload Files"]')]);
+    const [chooser] = await Promise.all([
+      me.page.waitForEvent('filechooser'),
+      me.click('[title="Upload Files"]'),
+    ]);
     await chooser.setFiles('about.txt');
     await me.pick('Assert', file('about.txt'));
   },

@@ -1,4 +1,5 @@
-// Loaded into a project as its step code. Once the recorder's bar shows, it uses the app with real input events.
+// Loaded into a project as its step code. Once the recorder's bar shows, it uses the app with real
+// input events.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Before } from '@cucumber/cucumber';
 
@@ -8,7 +9,9 @@ class Person {
   constructor(public page) {}
 
   find(what) {
-    return (typeof what === 'string' ? this.page.locator(what) : what).filter({ visible: true }).first();
+    return (typeof what === 'string' ? this.page.locator(what) : what)
+      .filter({ visible: true })
+      .first();
   }
 
   /** Locators only tell where to move the mouse. */
@@ -57,7 +60,10 @@ class Person {
   }
 
   bar(name) {
-    return this.click(this.page.locator('cabinet-verify-bar').getByRole('button', { name, exact: true }), { steps: 1 });
+    return this.click(
+      this.page.locator('cabinet-verify-bar').getByRole('button', { name, exact: true }),
+      { steps: 1 },
+    );
   }
 
   /** `tool` is Assert, Mask or "Ask about…". */

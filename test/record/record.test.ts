@@ -28,7 +28,8 @@ const SITE = {
   'site/receipt.html': '<!doctype html><h1>Thank you</h1>',
 };
 
-const recording = (journey, files = {}) => projectWith({ ...SITE, ...personWho(journey), ...files });
+const recording = (journey, files = {}) =>
+  projectWith({ ...SITE, ...personWho(journey), ...files });
 
 test('every kind of deed becomes the step that a careful person would write, and the flow holds', async () => {
   const project = await recording(
@@ -76,7 +77,9 @@ test('every kind of deed becomes the step that a careful person would write, and
     'select: { label: Size, value: Large }',
     'fill: { placeholder: Coupon, value: "$${TEN}: 10%" }',
     'click: { testId: cart }',
-    expect.stringMatching(/^upload: { role: button, name: Add a photo, file: fixtures\/\w{8}\/tea.txt }$/),
+    expect.stringMatching(
+      /^upload: { role: button, name: Add a photo, file: fixtures\/\w{8}\/tea.txt }$/,
+    ),
     'drag: { from: { text: Card one }, to: { label: Done } }',
     String.raw`fill: { label: Card, frame: "iframe[title=\"Pay\"]", value: "4242" }`,
     'assert: { role: status, contains: Tea removed. Rice is old. Cart. tea.txt. Dropped. }',
@@ -122,7 +125,10 @@ test('a password reaches no file, wherever it shows, and the bar works under a s
   expect([exitCode, output.includes('set APP_PASSWORD in .env.local')]).toEqual([0, true]);
   const written = fs
     .readdirSync(project.dir, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && entry.name !== 'person.mts' && !entry.parentPath.includes('node_modules'));
+    .filter(
+      (entry) =>
+        entry.isFile() && entry.name !== 'person.mts' && !entry.parentPath.includes('node_modules'),
+    );
   for (const { parentPath, name } of written)
     expect(fs.readFileSync(`${parentPath}/${name}`, 'latin1') + output, name).not.toContain('w0rd');
 });
@@ -142,23 +148,33 @@ test('--append goes on from the end of a signed-in flow, and keeps the rest of i
   expect(project.read('flows/tour.yaml'), output).toBe(
     before.replace('# home', '# home\r\n    - assert: { text: "12:00" }'),
   );
-  expect([exitCode, project.requests.filter((route) => route === '/receipt').length]).toEqual([0, 2]);
+  expect([exitCode, project.requests.filter((route) => route === '/receipt').length]).toEqual([
+    0, 2,
+  ]);
 });
 
 test('Ctrl-C keeps what was recorded, and a replay that fails says so', async () => {
-  const project = await recording(`async (me) => { await me.click('text=Gift wrap'); return process.env.STAY }`);
+  const project = await recording(
+    `async (me) => { await me.click('text=Gift wrap'); return process.env.STAY }`,
+  );
   const running = project.start(['record', 'a', '--role', 'guest'], { env: { STAY: 'ended' } });
   await until(() => project.has('flows/a.yaml') && project.read('flows/a.yaml').includes('check:'));
   running.child.kill('SIGINT');
   expect((await running.done).exitCode).toBe(130);
-  expect(project.read('flows/a.yaml')).toBe('name: A\nsteps:\n  - signIn: guest\n  - check: { label: Gift wrap }\n');
+  expect(project.read('flows/a.yaml')).toBe(
+    'name: A\nsteps:\n  - signIn: guest\n  - check: { label: Gift wrap }\n',
+  );
 
   project.env.CABINET_VERIFY_STEP_TIMEOUT_MS = '5000';
   const again = project.start(['record', 'b']);
   await again.sees('Replaying');
   project.write({ 'site/index.html': '<h1>Sold out</h1>' });
   const { exitCode, output } = await again.done;
-  expect([exitCode, output.includes('does not hold yet'), project.has('flows/b.yaml')]).toEqual([1, true, true]);
+  expect([exitCode, output.includes('does not hold yet'), project.has('flows/b.yaml')]).toEqual([
+    1,
+    true,
+    true,
+  ]);
 });
 
 test('a flow is never overwritten unasked, nor lost to a recording that does not begin', async () => {
@@ -169,7 +185,8 @@ test('a flow is never overwritten unasked, nor lost to a recording that does not
     [['other', '--append'], 'There is no flow "other"'],
     [['new', '/missing'], 'no flow was changed'],
   ];
-  for (const [args, message] of refusals) expect((await project.cli(['record', ...args])).output).toContain(message);
+  for (const [args, message] of refusals)
+    expect((await project.cli(['record', ...args])).output).toContain(message);
   if (hasPty) {
     const asking = project.startOnPty(['record', 'mine', '/missing']);
     await asking.sees('Replace it?');

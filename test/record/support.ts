@@ -3,7 +3,10 @@ import { REPO } from '../support/command.js';
 
 const moduleOf = (name) => JSON.stringify(path.join(REPO, `test/record/${name}.ts`));
 
-/** The step file with which a scripted person takes this journey: the source of a function of a `Person`. */
+/**
+ * The step file with which a scripted person takes this journey: the source of a function of a
+ * `Person`.
+ */
 export function personWho(journey) {
   return {
     'steps/person.mts': `import { usesTheApp } from ${moduleOf('person')};

@@ -11,14 +11,20 @@ test('a wrong answer is corrected by a new row, and only a pass that stands clea
   await deferRun(project, { a: {} });
   await cli(project, 'answer', 'a', 'P');
   expect(await cli(project, 'answer', 'a', 'I')).toMatchObject(refusal('add --correct'));
-  expect(await cli(project, 'answer', 'a', 'I', '--correct', '--agent')).toMatchObject(refusal("a person's verdict"));
+  expect(await cli(project, 'answer', 'a', 'I', '--correct', '--agent')).toMatchObject(
+    refusal("a person's verdict"),
+  );
   await cli(project, 'answer', 'a', 'I', 'cut off', '--correct');
   expect(await outcomeOf(project)).toBe('failed');
-  expect(await cli(project, 'answer', 'a', 'S', '--correct')).toMatchObject(refusal('Only a pass takes back an I'));
+  expect(await cli(project, 'answer', 'a', 'S', '--correct')).toMatchObject(
+    refusal('Only a pass takes back an I'),
+  );
 
   expect((await deferRun(project, { a: {} })).open).toEqual({ a: 'last verdict was I' });
   await cli(project, 'answer', 'a', 'P');
-  expect((await cli(project, 'answer', 'a', 'S', '--correct')).stderr).toContain('An I on a still stands');
+  expect((await cli(project, 'answer', 'a', 'S', '--correct')).stderr).toContain(
+    'An I on a still stands',
+  );
   expect((await deferRun(project, { a: {} })).open).toEqual({ a: 'last verdict was I' });
   await cli(project, 'answer', 'a', 'N', 'better');
   expect((await deferRun(project, { a: {} })).open).toEqual({});
@@ -35,20 +41,22 @@ test('a verdict binds to the picture that was asked about', async () => {
   const { rows } = await deferRun(project, { a: {}, b: { shade: 1 } });
   await cli(project, 'answer', 'a', 'P');
   fs.writeFileSync(rows[1].screenshotPath, 'not the picture');
-  expect(await cli(project, 'answer', 'b', 'P')).toMatchObject(refusal('picture is missing or damaged'));
+  expect(await cli(project, 'answer', 'b', 'P')).toMatchObject(
+    refusal('picture is missing or damaged'),
+  );
 
   expect((await deferRun(project, { a: { shade: 2 }, b: { shade: 1 } })).open).toEqual({
     a: 'screen changed',
     b: 'never judged',
   });
-  expect(await cli(project, 'answer', rows[1].open.id, 'P')).toMatchObject(refusal('no open question'));
+  expect(await cli(project, 'answer', rows[1].open.id, 'P')).toMatchObject(
+    refusal('no open question'),
+  );
   await cli(project, 'prune', '--days', '0');
   const [{ screenshotPath, change }] = (await cli(project, 'pending', '--json')).json.questions;
-  expect([screenshotPath, change.earlierScreenshotPath, change.diffPath].map(fs.existsSync)).toEqual([
-    true,
-    true,
-    true,
-  ]);
+  expect(
+    [screenshotPath, change.earlierScreenshotPath, change.diffPath].map(fs.existsSync),
+  ).toEqual([true, true, true]);
 });
 
 test('correcting a live answer changes the outcome of the run that is still going', async () => {
@@ -70,7 +78,9 @@ test('each operating system keeps its own verdict and its own open question', as
   await deferRun(project, mac);
   await cli(project, 'answer', 'a', 'P');
   const [onLinux] = (await deferRun(project, linux)).rows;
-  expect(detailsOf(onLinux.open).join()).toMatch(/Another operating system.*chromium 1 on macOS.*chromium 1 on Linux/);
+  expect(detailsOf(onLinux.open).join()).toMatch(
+    /Another operating system.*chromium 1 on macOS.*chromium 1 on Linux/,
+  );
   expect((await deferRun(project, mac)).open).toEqual({});
   expect((await cli(project, 'answer', onLinux.open.id, 'P')).exitCode).toBe(0);
   expect((await deferRun(project, mac)).open).toEqual({});
@@ -92,9 +102,16 @@ test('a row says how its answer came, and reports say when an agent relayed it',
 
   const run = await openRun(project);
   const asking = askAbout(run, 'e');
-  project.respond({ id: (await project.question()).id, verdict: 'P', route: 'terminal', origin: { route: 'page' } });
+  project.respond({
+    id: (await project.question()).id,
+    verdict: 'P',
+    route: 'terminal',
+    origin: { route: 'page' },
+  });
   await asking;
   await run.finish();
-  const origins = project.rows().flatMap(({ route, relayed }) => (route ? `${route}${relayed ? ' relayed' : ''}` : []));
+  const origins = project
+    .rows()
+    .flatMap(({ route, relayed }) => (route ? `${route}${relayed ? ' relayed' : ''}` : []));
   expect(origins).toEqual(['command', 'command relayed', 'command', 'command', 'handshake']);
 });

@@ -6,7 +6,8 @@ import { REPO } from '../support/command.js';
 import { projectWith } from '../support/project.js';
 import { cli } from './support.js';
 
-// Users keep files like these for years. If this fails, mend the reader: never write the fixture again.
+// Users keep files like these for years. If this fails, mend the reader: never write the fixture
+// again.
 const FIXTURE = path.join(REPO, 'test/fixtures/format-1/project');
 
 test('a ledger and a sign-off of format 1 open whole', async () => {
@@ -16,9 +17,15 @@ test('a ledger and a sign-off of format 1 open whole', async () => {
   const status = await cli(project, 'report', 'status', '--json');
   expect(status.stderr).toBe('');
   expect(status.json.scenarios).toMatchObject([
-    { status: 'clean', checks: [{ results: [{ verdict: 'human:P', by: 'person', reviewer: 'Tester' }] }] },
+    {
+      status: 'clean',
+      checks: [{ results: [{ verdict: 'human:P', by: 'person', reviewer: 'Tester' }] }],
+    },
     { status: 'clean', checks: [{ results: [{ verdict: 'human:N', notes: 'A little dark.' }] }] },
-    { status: 'has-issues', checks: [{ results: [{ verdict: 'human:I', notes: 'It stops short.' }] }] },
+    {
+      status: 'has-issues',
+      checks: [{ results: [{ verdict: 'human:I', notes: 'It stops short.' }] }],
+    },
     { status: 'unverdicted', checks: [{ detail: 'open question' }] },
   ]);
   expect((await cli(project, 'report', 'last', '--json')).json).toMatchObject({
@@ -31,7 +38,8 @@ test('a ledger and a sign-off of format 1 open whole', async () => {
   expect(project.has(path.relative(project.dir, questions[0].screenshotPath))).toBe(true);
   expect((await cli(project, 'answer', questions[0].id, 'P')).exitCode).toBe(0);
 
-  // 1.01 has its verdict only in signoffs/. The first capture's pictures are shown, but cannot be compared.
+  // 1.01 has its verdict only in signoffs/. The first capture's pictures are shown, but cannot be
+  // compared.
   const run = await project.run({ args: ['--defer'] });
   expect(run.rows.map((row) => `${row.checkId} ${row.why ?? row.by}`)).toEqual([
     `1.01 ${REASONS['sees-more']}`,
@@ -39,7 +47,8 @@ test('a ledger and a sign-off of format 1 open whole', async () => {
     '1.03 last verdict was I',
     `1.04 ${REASONS['sees-more']}`,
   ]);
-  for (const { comparison } of run.rows) expect(project.has(comparison.views[0].earlierPath)).toBe(true);
+  for (const { comparison } of run.rows)
+    expect(project.has(comparison.views[0].earlierPath)).toBe(true);
   const signoff = (await cli(project, 'signoff', '--prune', '--json')).json;
   expect(signoff).toMatchObject({ standing: 4, removed: [] });
   expect(signoff.added.map(({ checkId }) => checkId)).toEqual(['1.02', '1.03', '1.04']);

@@ -13,7 +13,8 @@ const TAGS = '<i>x</i></failure>]]> &lt; [a](b) *c* | `d`';
 const odd = (name) => `${name}${CODES}${TAGS}`;
 const asText = (name) => `${name}${SPELT}${TAGS}`;
 const hasCodes = (text) => [...'\u001b\u009b\u202e'].some((code) => text.includes(code));
-const pageWith = (text) => `<h1></h1><script>document.querySelector('h1').append(${JSON.stringify(text)})</script>`;
+const pageWith = (text) =>
+  `<h1></h1><script>document.querySelector('h1').append(${JSON.stringify(text)})</script>`;
 
 /** What a reader sees of Markdown, and the elements that it makes. */
 function readMarkdown(source) {
@@ -28,7 +29,9 @@ function readMarkdown(source) {
 test('escape codes and markup in titles, questions, notes, errors and page text stay text in every view', async () => {
   const project = await projectWith({
     'site/index.html': pageWith('Plain'),
-    'steps/a.mjs': steps(`cv.registerCheck('2 sum', () => { throw new Error(${JSON.stringify(`error${TAGS}`)}); });`),
+    'steps/a.mjs': steps(
+      `cv.registerCheck('2 sum', () => { throw new Error(${JSON.stringify(`error${TAGS}`)}); });`,
+    ),
     'features/a.feature': feature({
       [odd('title')]: [
         'When I navigate to "/"',
@@ -39,7 +42,9 @@ test('escape codes and markup in titles, questions, notes, errors and page text 
     }),
   });
   const note = `${odd('note')}\n::error::forged`;
-  const first = await project.run({ answers: [{ verdict: 'I', notes: note, reviewer: odd('judge') }] });
+  const first = await project.run({
+    answers: [{ verdict: 'I', notes: note, reviewer: odd('judge') }],
+  });
   project.write({ 'site/index.html': pageWith(odd('page')) });
   const second = await project.run({ args: ['--defer'] });
   const pending = await cli(project, 'pending');
@@ -59,7 +64,9 @@ test('escape codes and markup in titles, questions, notes, errors and page text 
 
   const answered = await cli(project, 'answer', '1', 'I', note, '--reviewer', odd('judge'));
   const env = { GITHUB_ACTIONS: 'true', GITHUB_STEP_SUMMARY: project.path('summary.md') };
-  const merged = await project.cli(['report', 'merge', '.', '--format', 'junit:junit.xml'], { env });
+  const merged = await project.cli(['report', 'merge', '.', '--format', 'junit:junit.xml'], {
+    env,
+  });
   // Before the reports, which must show as much from a signed-off verdict.
   const signoff = await cli(project, 'signoff');
   const [last, status, markdown] = await Promise.all(
@@ -68,17 +75,38 @@ test('escape codes and markup in titles, questions, notes, errors and page text 
     ),
   );
 
-  for (const { output } of [first, second, pending, answered, merged, last, status, signoff, markdown])
+  for (const { output } of [
+    first,
+    second,
+    pending,
+    answered,
+    merged,
+    last,
+    status,
+    signoff,
+    markdown,
+  ])
     expect(hasCodes(output), output).toBe(false);
-  for (const { output } of [first, pending, last, status, signoff]) expect(output).toContain(`note${SPELT}`);
+  for (const { output } of [first, pending, last, status, signoff])
+    expect(output).toContain(`note${SPELT}`);
   expect(merged.output.split('\n').filter((line) => /^\s*::/.test(line))).toEqual([
     expect.stringContaining(`::${asText('note')}%0A::error::forged`),
     expect.stringContaining(`::error${TAGS}`),
   ]);
 
   const [table, summary] = [markdown.stdout, project.read('summary.md')].map(readMarkdown);
-  for (const name of ['title', 'question', 'note', 'judge']) expect(table.text).toContain(asText(name));
-  expect(table.elements).toEqual(['root', 'heading', 'text', 'paragraph', '<br>', '<sub>', '</sub>', 'strong']);
+  for (const name of ['title', 'question', 'note', 'judge'])
+    expect(table.text).toContain(asText(name));
+  expect(table.elements).toEqual([
+    'root',
+    'heading',
+    'text',
+    'paragraph',
+    '<br>',
+    '<sub>',
+    '</sub>',
+    'strong',
+  ]);
   expect(
     markdown.stdout
       .trim()
@@ -87,7 +115,16 @@ test('escape codes and markup in titles, questions, notes, errors and page text 
       .match(/(?<!\\)\|/g),
   ).toHaveLength(4);
   expect(summary.text).toContain(asText('title'));
-  expect(summary.elements).toEqual(['root', 'heading', 'text', 'paragraph', 'strong', 'list', 'listItem', 'code']);
+  expect(summary.elements).toEqual([
+    'root',
+    'heading',
+    'text',
+    'paragraph',
+    'strong',
+    'list',
+    'listItem',
+    'code',
+  ]);
 
   await page.goto(pathToFileURL(project.path('reports/report.html')).href);
   await expectOnPage('title', 'question', 'note', 'judge');
@@ -97,7 +134,11 @@ test('escape codes and markup in titles, questions, notes, errors and page text 
   const junit = await page.evaluate((xml) => {
     const root = new DOMParser().parseFromString(xml, 'text/xml');
     const tags = [...root.querySelectorAll('*')].map(({ tagName }) => tagName);
-    return { tags, name: root.querySelector('testcase')?.getAttribute('name'), text: root.firstChild.textContent };
+    return {
+      tags,
+      name: root.querySelector('testcase')?.getAttribute('name'),
+      text: root.firstChild.textContent,
+    };
   }, project.read('junit.xml'));
   expect(junit).toEqual({
     tags: ['testsuites', 'testsuite', 'testcase', 'failure', 'system-out'],
@@ -112,12 +153,18 @@ test('a secret that 0.2 wrote into its ledger reaches no report and no sign-off'
   // These words stand in the notes of an I, and in an error.
   project.env = { SHOP_TOKEN: 'beta page', SHOP_PASSWORD: 'toBeVisible' };
   const views = await Promise.all(
-    ['report last', 'report last --json', 'report status', 'report status --format markdown', 'signoff'].map(
-      async (line) => (await cli(project, ...line.split(' '))).stdout,
-    ),
+    [
+      'report last',
+      'report last --json',
+      'report status',
+      'report status --format markdown',
+      'signoff',
+    ].map(async (line) => (await cli(project, ...line.split(' '))).stdout),
   );
   await cli(project, 'report', 'html');
-  const signed = project.list('signoffs/verdicts').map((file) => project.read(`signoffs/verdicts/${file}`));
+  const signed = project
+    .list('signoffs/verdicts')
+    .map((file) => project.read(`signoffs/verdicts/${file}`));
   for (const view of [...views, project.read('reports/report.html'), signed.join()]) {
     expect(view).toMatch(/\[redacted\\?\] is wrong/);
     expect(view).not.toMatch(/beta page is wrong|toBeVisible/);

@@ -5,7 +5,17 @@ import { expect, test } from 'vitest';
 import { newQuestion } from '../../src/verdicts/questions/port.js';
 import { reviewChoices } from '../../src/workflow/tasks/questions.js';
 import { projectWith } from '../support/project.js';
-import { askAbout, cli, deferRun, expectAccessible, MARKUP, openPage, openRun, shows, startReview } from './support.js';
+import {
+  askAbout,
+  cli,
+  deferRun,
+  expectAccessible,
+  MARKUP,
+  openPage,
+  openRun,
+  shows,
+  startReview,
+} from './support.js';
 
 /** Unlike fetch, this sends the path and the Host header as they are given. */
 function request(url, route, { headers = {}, body = undefined } = {}) {
@@ -19,7 +29,11 @@ function request(url, route, { headers = {}, body = undefined } = {}) {
   };
   return new Promise((resolve, reject) => {
     const onResponse = async (response) =>
-      resolve({ status: response.statusCode, headers: response.headers, body: await text(response) });
+      resolve({
+        status: response.statusCode,
+        headers: response.headers,
+        body: await text(response),
+      });
     http.request(options, onResponse).on('error', reject).end(body);
   });
 }
@@ -30,7 +44,8 @@ const PAST_TYPING_MS = 800;
 /** With no pause between the keys, however busy the machine is. */
 function typeAtOnce(page, keys) {
   return page.evaluate((all) => {
-    for (const key of all) document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+    for (const key of all)
+      document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
   }, keys);
 }
 
@@ -45,7 +60,12 @@ test('the server needs its token, its own host and origin, and serves only evide
     { app: false },
   );
   fs.symlinkSync(project.path('notes.txt'), project.path('downloads/run-1/link.txt'));
-  const files = ['downloads/run-1/log.txt', 'downloads/run-1/page.html', 'notes.txt', 'downloads/run-1/link.txt'];
+  const files = [
+    'downloads/run-1/log.txt',
+    'downloads/run-1/page.html',
+    'notes.txt',
+    'downloads/run-1/link.txt',
+  ];
   const links = files.map((file) => ({ name: file, path: project.path(file) }));
   await deferRun(project, {
     a: { question: { files: links } },
@@ -66,7 +86,12 @@ test('the server needs its token, its own host and origin, and serves only evide
     await statusOf('answer', { body }),
     await statusOf('answer', { body, headers: { origin: 'http://shop.example' } }),
   ]).toEqual(Array(6).fill(403));
-  for (const route of ['../notes.txt', 'evidence/../../notes.txt', 'evidence/notes.txt', b.views[0].path])
+  for (const route of [
+    '../notes.txt',
+    'evidence/../../notes.txt',
+    'evidence/notes.txt',
+    b.views[0].path,
+  ])
     expect(await statusOf(route), route).toBe(404);
   expect(await statusOf('answer', { body: '{', headers: { origin } })).toBe(400);
   expect(await statusOf('answer', { body: body.padEnd(70_000), headers: { origin } })).toBe(413);
@@ -74,12 +99,18 @@ test('the server needs its token, its own host and origin, and serves only evide
 
   expect(a.attachments.map((file) => file.url !== undefined)).toEqual([true, true, false, false]);
   expect((await request(url, a.attachments[0].url)).body).toBe('token [redacted]');
-  expect((await request(url, a.attachments[1].url)).headers['content-disposition']).toMatch(/^attachment/);
+  expect((await request(url, a.attachments[1].url)).headers['content-disposition']).toMatch(
+    /^attachment/,
+  );
   expect((await request(url, a.views[0].path)).headers['content-type']).toBe('image/png');
 
   expect((await request(url, 'answer', { body, headers: { origin } })).body).toBe('{}');
-  expect((await request(url, 'answer', { body, headers: { origin } })).body).toContain('another window');
-  expect(project.rows().filter((row) => row.answers)).toMatchObject([{ by: 'person', reviewer: 'Release manager' }]);
+  expect((await request(url, 'answer', { body, headers: { origin } })).body).toContain(
+    'another window',
+  );
+  expect(project.rows().filter((row) => row.answers)).toMatchObject([
+    { by: 'person', reviewer: 'Release manager' },
+  ]);
   expect(await cli(project, 'review', '--port', port)).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining(`Port ${port} is in use`),
@@ -89,7 +120,9 @@ test('the server needs its token, its own host and origin, and serves only evide
 
 test("the page takes a running run's questions, with their own choices, details and diffs", async () => {
   const project = await projectWith(
-    { 'change.diff': `diff --git a/x b/x\nindex 1..2\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n--- a/old\n+${MARKUP}\n` },
+    {
+      'change.diff': `diff --git a/x b/x\nindex 1..2\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n--- a/old\n+${MARKUP}\n`,
+    },
     { app: false },
   );
   const { url, stop } = await startReview(project);
@@ -100,7 +133,14 @@ test("the page takes a running run's questions, with their own choices, details 
 
   const choices = [
     { value: 'continue', key: 'C', words: [], label: 'continue', meaning: 'go on' },
-    { value: 'revise', key: 'R', words: [], label: 'revise', meaning: 'try again', needsNote: 'Say what to change.' },
+    {
+      value: 'revise',
+      key: 'R',
+      words: [],
+      label: 'revise',
+      meaning: 'try again',
+      needsNote: 'Say what to change.',
+    },
   ];
   const links = [{ name: 'The diff', path: project.path('change.diff') }];
   const task = newQuestion({
@@ -114,7 +154,10 @@ test("the page takes a running run's questions, with their own choices, details 
   const reply = run.ask(task, (given) => given);
   await shows(page, 'T1');
   expect(await page.locator('.diff .added').textContent()).toBe(`+${MARKUP}`);
-  expect(await page.locator('.diff :is(.file, .removed)').allTextContents()).toEqual(['x', '--- a/old']);
+  expect(await page.locator('.diff :is(.file, .removed)').allTextContents()).toEqual([
+    'x',
+    '--- a/old',
+  ]);
   expect(await page.locator('.details').textContent()).toBe(MARKUP);
   await expectAccessible(page);
   await page.setViewportSize({ width: 375, height: 700 });
@@ -129,7 +172,12 @@ test("the page takes a running run's questions, with their own choices, details 
 
   // A task's answer cannot be taken back: neither a stray note nor a cancelled key may give it.
   const undo = run.ask(
-    newQuestion({ kind: 'task', checkId: 'T2', description: 'Add a menu', choices: reviewChoices(true) }),
+    newQuestion({
+      kind: 'task',
+      checkId: 'T2',
+      description: 'Add a menu',
+      choices: reviewChoices(true),
+    }),
     (given) => given,
   );
   await shows(page, 'T2');
@@ -146,7 +194,8 @@ test("the page takes a running run's questions, with their own choices, details 
   expect(await undo).toMatchObject({ choice: 'rollback' });
   await shows(page, 'Waiting for the run');
 
-  // A question that is answered elsewhere stays in view, so that a key meant for it cannot land on the next.
+  // A question that is answered elsewhere stays in view, so that a key meant for it cannot land on
+  // the next.
   const first = askAbout(run, 'a1');
   const second = askAbout(run, 'b2', { shade: 1 });
   await shows(page, 'a1');

@@ -8,11 +8,17 @@ import { browserPath, cli, cloneOf, deferRun, IGNORED } from './support.js';
 
 const SHOP = {
   '.gitignore': IGNORED,
-  'steps/shop.mjs': steps(`cv.registerCheck('1 heading', ({ page }) => page.getByRole('heading').waitFor());`),
+  'steps/shop.mjs': steps(
+    `cv.registerCheck('1 heading', ({ page }) => page.getByRole('heading').waitFor());`,
+  ),
   'features/shop.feature': feature({
     One: ['When I navigate to "/"', 'Then check "1 heading"'],
     Two: ['When I navigate to "/"', 'Then ask the human "2 is it right?"'],
-    Three: ['When I navigate to "/"', 'Then check "1 heading"', 'And ask the human "3 is it still right?"'],
+    Three: [
+      'When I navigate to "/"',
+      'Then check "1 heading"',
+      'And ask the human "3 is it still right?"',
+    ],
     Four: ['When I navigate to "/"', 'Then ask the human "4 and the heading?" about "h1"'],
   }),
 };
@@ -21,7 +27,13 @@ const essence = ({ outcome, checks, scenarios, rows }) => ({
   outcome,
   checks,
   scenarios: scenarios.map(({ name, result }) => [name, result]),
-  rows: rows.map(({ checkId, pathHash, verdict, by, evidence }) => [checkId, pathHash, verdict, by, evidence?.views]),
+  rows: rows.map(({ checkId, pathHash, verdict, by, evidence }) => [
+    checkId,
+    pathHash,
+    verdict,
+    by,
+    evidence?.views,
+  ]),
 });
 
 test('three shards merge to the same checks and verdicts as one run', async () => {
@@ -31,7 +43,10 @@ test('three shards merge to the same checks and verdicts as one run', async () =
   const [one, two, three] = await Promise.all(
     [1, 2, 3].map(async (index) => {
       const shard = Object.assign(cloneOf(whole), { env: whole.env });
-      await shard.run({ args: ['--shard', `${index}/3`, ...(index === 2 ? [] : ['--defer'])], answers });
+      await shard.run({
+        args: ['--shard', `${index}/3`, ...(index === 2 ? [] : ['--defer'])],
+        answers,
+      });
       const artifact = path.join(artifacts, `shard-${index}`);
       for (const folder of ['reports', 'screenshots'])
         fs.cpSync(shard.path(folder), path.join(artifact, folder), { recursive: true });
@@ -78,7 +93,10 @@ test('three shards merge to the same checks and verdicts as one run', async () =
 });
 
 test('a merge refuses an edited ledger, and never passes on a folder with no run or a run that was cut short', async () => {
-  const [home, other] = await Promise.all([projectWith({}, { app: false }), projectWith({}, { app: false })]);
+  const [home, other] = await Promise.all([
+    projectWith({}, { app: false }),
+    projectWith({}, { app: false }),
+  ]);
   await deferRun(other, { a: {} });
   await cli(other, 'answer', 'a', 'P');
   const [file] = other.ledgers();
@@ -147,7 +165,11 @@ test('a run works through playwright run-server', async () => {
     '0',
     '--unsafe',
   ];
-  const server = start(process.execPath, args, { cwd: project.dir, env: cleanEnv(), keepStdin: true });
+  const server = start(process.execPath, args, {
+    cwd: project.dir,
+    env: cleanEnv(),
+    keepStdin: true,
+  });
   const wsEndpoint = await until(
     () => /(ws:\S+)\n/.exec(server.seen.stdout)?.[1],
     () => server.seen.output,
@@ -162,7 +184,8 @@ test('a run works through playwright run-server', async () => {
     { verdict: 'human:P', evidence: { renderer: { os: 'a remote server' } } },
   ]);
 
-  // It ends when its input does. A SIGTERM would only close a browser that is still open, and leave it running.
+  // It ends when its input does. A SIGTERM would only close a browser that is still open, and leave
+  // it running.
   server.child.stdin.end();
   await server.done;
   expect(await project.run({ args: ['--name', 'One'] })).toMatchObject({

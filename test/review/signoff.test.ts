@@ -25,7 +25,10 @@ async function sign(project, verdicts) {
   const checks = Object.entries(verdicts);
   // Other screens come from other code.
   project.write({ [`${checks.map(([checkId, [, shade]]) => checkId + shade).join('')}.css`]: '' });
-  await deferRun(project, Object.fromEntries(checks.map(([checkId, [, shade]]) => [checkId, { shade }])));
+  await deferRun(
+    project,
+    Object.fromEntries(checks.map(([checkId, [, shade]]) => [checkId, { shade }])),
+  );
   for (const [checkId, [verdict]] of checks) await give(project, 'answer', checkId, verdict);
   expect((await cli(project, 'signoff')).exitCode).toBe(0);
   project.commit();
@@ -37,7 +40,8 @@ test('branches merge with no conflict, and a pass that was not shown an I does n
   const [left, right] = [cloneOf(main), cloneOf(main)];
   await sign(left, { a: ['P', 2], c: ['I', 3] });
   await sign(right, { b: ['P', 4], c: ['P', 5] });
-  for (const branch of [left, right]) main.git('pull', '-q', '--no-rebase', '--no-edit', branch.dir, 'main');
+  for (const branch of [left, right])
+    main.git('pull', '-q', '--no-rebase', '--no-edit', branch.dir, 'main');
 
   const screens = { a: { shade: 2 }, b: { shade: 4 }, c: { shade: 5 } };
   expect((await deferRun(cloneOf(main), screens)).open).toEqual({ c: 'last verdict was I' });
@@ -76,7 +80,9 @@ test('signoff leaves out a doubted pass, mends a damaged copy, and says when git
   project.write({ '.gitignore': `${IGNORED}*.png\n` });
   const { added, warnings } = (await cli(project, 'signoff', '--json')).json;
   expect(added).toEqual([]);
-  expect(warnings.join('\n')).toMatch(/b in shop.js was left out.*git ignores files in signoffs\/ \(.*\*\.png\)/s);
+  expect(warnings.join('\n')).toMatch(
+    /b in shop.js was left out.*git ignores files in signoffs\/ \(.*\*\.png\)/s,
+  );
 });
 
 test('an I that 0.2 recorded is signed off too', async () => {
@@ -93,7 +99,10 @@ test('an I that 0.2 recorded is signed off too', async () => {
   const clone = cloneOf(project);
   fs.rmSync(clone.path('reports'), { recursive: true, force: true });
   expect(issuesIn(clone)).toEqual(issues);
-  expect((await cli(clone, 'signoff', '--prune', '--json')).json).toMatchObject({ added: [], removed: [] });
+  expect((await cli(clone, 'signoff', '--prune', '--json')).json).toMatchObject({
+    added: [],
+    removed: [],
+  });
 });
 
 test('whatever is answered, corrected, signed and pruned, the sign-offs alone decide as the whole ledger does', async () => {
@@ -102,22 +111,28 @@ test('whatever is answered, corrected, signed and pruned, the sign-offs alone de
     verdict: fc.constantFrom(...'PPIS'),
     shade: fc.nat(2),
   });
-  const agree = fc.asyncProperty(fc.array(move, { minLength: 3, maxLength: 10 }), fc.nat(2), async (moves, shade) => {
-    const [project, elsewhere] = [new Project(scratchDir()), new Project(scratchDir())];
-    const signNow = (prune) => signOff(settingsOf(project), { prune });
-    for (const move of moves) {
-      if (move.kind === 'answer') await deferRun(project, { a: move });
-      if (move.kind === 'answer' || move.kind === 'correct') await give(project, move.kind, 'a', move.verdict);
-      else signNow(move.kind === 'prune');
-    }
-    signNow(false);
-    if (project.has('signoffs')) fs.cpSync(project.path('signoffs'), elsewhere.path('signoffs'), { recursive: true });
-    const decision = async (folder) => [
-      allStandingIssues(loadHistory(folder.dir)).map(({ id }) => id),
-      (await deferRun(folder, { a: { shade } })).open,
-    ];
-    expect(await decision(elsewhere)).toEqual(await decision(project));
-  });
+  const agree = fc.asyncProperty(
+    fc.array(move, { minLength: 3, maxLength: 10 }),
+    fc.nat(2),
+    async (moves, shade) => {
+      const [project, elsewhere] = [new Project(scratchDir()), new Project(scratchDir())];
+      const signNow = (prune) => signOff(settingsOf(project), { prune });
+      for (const move of moves) {
+        if (move.kind === 'answer') await deferRun(project, { a: move });
+        if (move.kind === 'answer' || move.kind === 'correct')
+          await give(project, move.kind, 'a', move.verdict);
+        else signNow(move.kind === 'prune');
+      }
+      signNow(false);
+      if (project.has('signoffs'))
+        fs.cpSync(project.path('signoffs'), elsewhere.path('signoffs'), { recursive: true });
+      const decision = async (folder) => [
+        allStandingIssues(loadHistory(folder.dir)).map(({ id }) => id),
+        (await deferRun(folder, { a: { shade } })).open,
+      ];
+      expect(await decision(elsewhere)).toEqual(await decision(project));
+    },
+  );
   await fc.assert(agree, { seed: 6, numRuns: 30 });
 });
 
@@ -149,20 +164,23 @@ test.each([
       project.commit();
     },
   ],
-])('a look that a sign-off superseded (%s) is asked about when its code comes back', async (_when, meanwhile) => {
-  const project = await repository();
-  await sign(project, { a: ['P', 0] });
-  project.write({ 'a1.css': '' });
-  await deferRun(project, { a: { shade: 1 } });
-  await give(project, 'answer', 'a', 'P');
-  meanwhile(project);
-  expect((await cli(project, 'signoff', '--no-prune', '--json')).json.removed).toEqual([]);
-  expect((await cli(project, 'signoff')).stdout).toMatch(/Removed \d+ superseded files/);
-  for (const file of ['a1.css', 'notes.txt']) fs.rmSync(project.path(file), { force: true });
-  project.commit();
-  for (const folder of [cloneOf(project), project])
-    expect((await deferRun(folder, { a: { shade: 0 } })).open).toEqual({ a: 'screen changed' });
-});
+])(
+  'a look that a sign-off superseded (%s) is asked about when its code comes back',
+  async (_when, meanwhile) => {
+    const project = await repository();
+    await sign(project, { a: ['P', 0] });
+    project.write({ 'a1.css': '' });
+    await deferRun(project, { a: { shade: 1 } });
+    await give(project, 'answer', 'a', 'P');
+    meanwhile(project);
+    expect((await cli(project, 'signoff', '--no-prune', '--json')).json.removed).toEqual([]);
+    expect((await cli(project, 'signoff')).stdout).toMatch(/Removed \d+ superseded files/);
+    for (const file of ['a1.css', 'notes.txt']) fs.rmSync(project.path(file), { force: true });
+    project.commit();
+    for (const folder of [cloneOf(project), project])
+      expect((await deferRun(folder, { a: { shade: 0 } })).open).toEqual({ a: 'screen changed' });
+  },
+);
 
 test("a pass on another branch neither joins nor supersedes this branch's sign-off", async () => {
   const project = await repository();
@@ -179,8 +197,14 @@ test("a pass on another branch neither joins nor supersedes this branch's sign-o
 test("stored rows that name an agent are an agent's, in the sign-offs too, and clear no person's issue", async () => {
   const project = await repository();
   const store = (day, rows) => {
-    const run = { runId: `run-${day}`, runStartedAt: `2026-05-0${day}T00:00:00Z`, scenarioFile: 'shop.js' };
-    const lines = rows.map(([checkId, verdict, source]) => JSON.stringify({ ...run, checkId, verdict, source }));
+    const run = {
+      runId: `run-${day}`,
+      runStartedAt: `2026-05-0${day}T00:00:00Z`,
+      scenarioFile: 'shop.js',
+    };
+    const lines = rows.map(([checkId, verdict, source]) =>
+      JSON.stringify({ ...run, checkId, verdict, source }),
+    );
     project.write({ [`reports/run-${day}.jsonl`]: lines.join('\n') });
   };
   store(1, [

@@ -57,14 +57,21 @@ export async function startReview(project, ...args) {
   return { url, stop };
 }
 
-/** Waits until the page shows this check with its pictures loaded, and for as long as the page wants it looked at. */
+/**
+ * Waits until the page shows this check with its pictures loaded, and for as long as the page wants
+ * it looked at.
+ */
 export async function shows(page, checkId) {
   await page.getByRole('heading', { level: 1, name: checkId }).waitFor();
-  await page.evaluate(() => Promise.allSettled([...document.images].map((image) => image.decode())));
+  await page.evaluate(() =>
+    Promise.allSettled([...document.images].map((image) => image.decode())),
+  );
   await page.waitForTimeout(LOOK_MS);
 }
 
-/** In light, in dark and at phone width: no serious violation, and nothing wider than the window. */
+/**
+ * In light, in dark and at phone width: no serious violation, and nothing wider than the window.
+ */
 export async function expectAccessible(page) {
   await page.evaluate(axe.source);
   for (const [colorScheme, width] of [
@@ -77,10 +84,14 @@ export async function expectAccessible(page) {
     const { violations, passes } = await page.evaluate(() => window.axe.run({ preload: false }));
     const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
     expect(
-      serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
+      serious.flatMap(({ id, nodes }) =>
+        nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+      ),
     ).toEqual([]);
     expect(passes.map(({ id }) => id)).toContain('color-contrast');
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
+      width,
+    );
   }
 }
 
@@ -101,10 +112,19 @@ export function askAbout(run, checkId, { shade = 0, os = 'Linux', question = {},
   const picture = run.store.put(PNG.sync.write(png), 'png');
   const evidence = {
     views: [{ kind: 'page', label: 'Page', picture }],
-    aria: run.store.put(`- heading "A shop, with a good deal of text that stays"\n- text: shade ${shade}`, 'aria.txt'),
+    aria: run.store.put(
+      `- heading "A shop, with a good deal of text that stays"\n- text: shade ${shade}`,
+      'aria.txt',
+    ),
     renderer: { os, browser: 'chromium 1' },
   };
-  const place = { scenarioFile: 'shop.js', scenarioTitle: 'Shop', scenario: '', example: null, exampleKey: '' };
+  const place = {
+    scenarioFile: 'shop.js',
+    scenarioTitle: 'Shop',
+    scenario: '',
+    example: null,
+    exampleKey: '',
+  };
   const check = { checkId, description: 'is it right?', pathHash: 'a', context: 'b' };
   return judge(run, {
     row: { ...place, ...check, evidence, screenshotPath: run.store.pathOf(picture), ...row },
@@ -113,13 +133,20 @@ export function askAbout(run, checkId, { shade = 0, os = 'Linux', question = {},
   });
 }
 
-/** A deferred run over `{ checkId: options }`. Gives each check's row, and `open`: why each open one is asked. */
+/**
+ * A deferred run over `{ checkId: options }`. Gives each check's row, and `open`: why each open one
+ * is asked.
+ */
 export async function deferRun(project, checks) {
   const run = await openRun(project, { defer: true });
   const rows = [];
-  for (const [checkId, options] of Object.entries(checks)) rows.push(await askAbout(run, checkId, options));
+  for (const [checkId, options] of Object.entries(checks))
+    rows.push(await askAbout(run, checkId, options));
   await run.finish();
-  return { rows, open: Object.fromEntries(rows.filter((row) => row.open).map((row) => [row.checkId, row.why])) };
+  return {
+    rows,
+    open: Object.fromEntries(rows.filter((row) => row.open).map((row) => [row.checkId, row.why])),
+  };
 }
 
 export const IGNORED = fs

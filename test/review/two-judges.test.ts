@@ -1,18 +1,30 @@
 import { expect, test } from 'vitest';
 import { projectWith } from '../support/project.js';
-import { askAbout, cli, deferRun, expectAccessible, openPage, openRun, shows, startReview } from './support.js';
+import {
+  askAbout,
+  cli,
+  deferRun,
+  expectAccessible,
+  openPage,
+  openRun,
+  shows,
+  startReview,
+} from './support.js';
 
 const verdictsIn = (project) =>
   project
     .rows()
     .filter(({ by }) => by === 'person')
     .sort((a, b) => a.order - b.order)
-    .map(({ checkId, verdict, notes }) => [checkId, verdict.at(-1), notes].filter(Boolean).join(' '));
+    .map(({ checkId, verdict, notes }) =>
+      [checkId, verdict.at(-1), notes].filter(Boolean).join(' '),
+    );
 
 /** The verdicts that count now. */
 const latestIn = async (project) =>
-  (await cli(project, 'report', 'last', '--json')).json.rows.map(({ checkId, verdict, notes, open }) =>
-    open ? `${checkId} open` : [checkId, verdict.at(-1), notes].filter(Boolean).join(' '),
+  (await cli(project, 'report', 'last', '--json')).json.rows.map(
+    ({ checkId, verdict, notes, open }) =>
+      open ? `${checkId} open` : [checkId, verdict.at(-1), notes].filter(Boolean).join(' '),
   );
 
 /** With no pause between the keys, however busy the machine is. */
@@ -44,7 +56,9 @@ test('a note follows its key, no stray key answers, and answers can be corrected
   await shows(page, 'e5');
   // With no Enter, the I and its note are saved all the same.
   await keyboard.type('isign is missing');
-  await expect.poll(() => verdictsIn(project), { timeout: 60_000 }).toContain('e5 I sign is missing');
+  await expect
+    .poll(() => verdictsIn(project), { timeout: 60_000 })
+    .toContain('e5 I sign is missing');
   expect(await latestIn(project)).toEqual([
     'a1 I price is wrong',
     'b2 P',
@@ -71,7 +85,9 @@ test('a note follows its key, no stray key answers, and answers can be corrected
 test('a pass is shown the I that came first and must choose to replace it, and an I that comes second counts', async () => {
   const project = await projectWith({}, { app: false });
   await deferRun(project, { a1: {}, b2: {}, c3: {} });
-  const [ana, bo] = await Promise.all(['Ana', 'Bo'].map((name) => startReview(project, '--reviewer', name)));
+  const [ana, bo] = await Promise.all(
+    ['Ana', 'Bo'].map((name) => startReview(project, '--reviewer', name)),
+  );
   const { page } = await openPage(project, bo.url);
   const other = await page.context().browser().newPage();
   await other.goto(ana.url);
@@ -107,10 +123,15 @@ test('a pass is shown the I that came first and must choose to replace it, and a
 
   for (const flags of [[], ['--correct']]) {
     const stale = await cli(project, 'answer', 'b2', 'P', '--reviewer', 'Ana', ...flags);
-    expect(stale).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(/I by Bo.*too dark.*--seen/s) });
+    expect(stale).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringMatching(/I by Bo.*too dark.*--seen/s),
+    });
     if (flags.length === 0) continue;
     const [, id] = /--seen\s+"(.*)"/.exec(stale.stderr);
-    expect((await cli(project, 'answer', 'b2', 'P', '--reviewer', 'Ana', '--seen', id)).exitCode).toBe(0);
+    expect(
+      (await cli(project, 'answer', 'b2', 'P', '--reviewer', 'Ana', '--seen', id)).exitCode,
+    ).toBe(0);
   }
   expect((await deferRun(project, { a1: {}, b2: {} })).open).toEqual({});
 });
@@ -125,7 +146,8 @@ test('a question that a run is asking is put again when an I on its check arrive
   const second = await project.question(({ id }) => id !== first.id);
   expect(second.earlier).toMatchObject([{ verdict: 'I', notes: 'cut off' }]);
 
-  for (const id of [first.id, 'a']) expect((await cli(project, 'answer', id, 'P')).exitCode).toBe(2);
+  for (const id of [first.id, 'a'])
+    expect((await cli(project, 'answer', id, 'P')).exitCode).toBe(2);
   project.respond({ checkId: 'a', verdict: 'P' });
   expect((await project.question(({ error }) => error)).error).toContain('cut off');
   project.respond({ id: second.id, verdict: 'P' });

@@ -9,7 +9,11 @@ test("a check's variants are shown side by side, and answered singly or together
         '<meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark"><h1>Shop</h1>',
       'flows/home.yaml': 'steps:\n  - navigate: /\n  - ask: Is it tidy?',
     },
-    { config: { variants: { desktop: {}, phone: { device: 'iPhone 15' }, dark: { colorScheme: 'dark' } } } },
+    {
+      config: {
+        variants: { desktop: {}, phone: { device: 'iPhone 15' }, dark: { colorScheme: 'dark' } },
+      },
+    },
   );
   expect((await project.run({ args: ['--defer'] })).exitCode).toBe(3);
   const { page } = await openPage(project, (await startReview(project)).url);
@@ -17,7 +21,9 @@ test("a check's variants are shown side by side, and answered singly or together
   const showAll = async () => {
     await press('3 variants side by side');
     await page.waitForFunction(
-      () => [...document.querySelectorAll('#variants img')].filter((image) => image.naturalWidth).length === 3,
+      () =>
+        [...document.querySelectorAll('#variants img')].filter((image) => image.naturalWidth)
+          .length === 3,
     );
   };
   await showAll();
@@ -27,7 +33,9 @@ test("a check's variants are shown side by side, and answered singly or together
   const verdicts = () =>
     project
       .rows()
-      .flatMap(({ by, example, verdict }) => (by === 'person' ? `${example.variant} ${verdict}` : []))
+      .flatMap(({ by, example, verdict }) =>
+        by === 'person' ? `${example.variant} ${verdict}` : [],
+      )
       .sort();
   await shows(page, 'Is it tidy?');
   await page.locator('#choices [aria-keyshortcuts=I]').click();
@@ -35,5 +43,7 @@ test("a check's variants are shown side by side, and answered singly or together
 
   await showAll();
   await press('Pass all 2');
-  await expect.poll(verdicts, { timeout: 60_000 }).toEqual(['dark human:I', 'desktop human:P', 'phone human:P']);
+  await expect
+    .poll(verdicts, { timeout: 60_000 })
+    .toEqual(['dark human:I', 'desktop human:P', 'phone human:P']);
 });

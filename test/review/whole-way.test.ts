@@ -1,10 +1,23 @@
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { feature, projectWith } from '../support/project.js';
-import { cli, cloneOf, expectAccessible, IGNORED, MARKUP, openPage, shows, startReview } from './support.js';
+import {
+  cli,
+  cloneOf,
+  expectAccessible,
+  IGNORED,
+  MARKUP,
+  openPage,
+  shows,
+  startReview,
+} from './support.js';
 
-const pageWith = (body) => `<!doctype html><title>Shop</title><link rel="stylesheet" href="/style.css">${body}`;
-const visit = (route, question) => [`When I navigate to "${route}"`, `Then ask the human '${question}'`];
+const pageWith = (body) =>
+  `<!doctype html><title>Shop</title><link rel="stylesheet" href="/style.css">${body}`;
+const visit = (route, question) => [
+  `When I navigate to "${route}"`,
+  `Then ask the human '${question}'`,
+];
 
 const SHOP = {
   '.gitignore': IGNORED,
@@ -40,7 +53,9 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
     'Help',
     'Offer',
   ]);
-  expect(await page.locator('#context').innerText()).toMatch(/Never judged.*When I navigate to "\/"/s);
+  expect(await page.locator('#context').innerText()).toMatch(
+    /Never judged.*When I navigate to "\/"/s,
+  );
   await expectAccessible(page);
   await press('/');
   await page.keyboard.type(`pins ${MARKUP} in ${project.dir}`);
@@ -60,7 +75,10 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
   await page.getByText('Saved: pass on 1.04').waitFor();
   await shows(page, 'All answered');
   expect(seen.requests.filter((url) => !url.startsWith(review.url))).toEqual([]);
-  expect(await review.stop()).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('4 questions answered') });
+  expect(await review.stop()).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining('4 questions answered'),
+  });
 
   const [, answers] = project.ledgers();
   const rows = project.rows([answers]);
@@ -71,16 +89,25 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
     '1.03 human:S Tester',
     '1.04 human:P Tester',
   ]);
-  expect(rows[2]).toMatchObject({ corrects: rows[1].id, replaces: [rows[1].id], evidence: deferred.rows[1].evidence });
+  expect(rows[2]).toMatchObject({
+    corrects: rows[1].id,
+    replaces: [rows[1].id],
+    evidence: deferred.rows[1].evidence,
+  });
   expect((await cli(project, 'report', 'last', '--json')).json).toMatchObject({
     runId: deferred.rows[0].runId,
     outcome: 'passed',
   });
   expect(await project.labels()).toEqual(['clean', 'clean', 'clean', 'clean']);
 
-  expect((await cli(project, 'signoff', '--json')).json).toMatchObject({ standing: 4, warnings: [] });
+  expect((await cli(project, 'signoff', '--json')).json).toMatchObject({
+    standing: 4,
+    warnings: [],
+  });
   project.commit('sign off');
-  const signed = project.list('signoffs/verdicts').map((file) => project.read(`signoffs/verdicts/${file}`));
+  const signed = project
+    .list('signoffs/verdicts')
+    .map((file) => project.read(`signoffs/verdicts/${file}`));
   expect(signed.join()).not.toContain(project.dir);
 
   const clone = cloneOf(project, '--config', 'core.autocrlf=true');
@@ -101,14 +128,18 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
   await page.goto(second.url);
   await shows(page, '1.02');
   const pictures = () =>
-    page.locator('#canvas img').evaluateAll((images) => images.map((image) => `${image.alt} ${image.naturalWidth}`));
+    page
+      .locator('#canvas img')
+      .evaluateAll((images) => images.map((image) => `${image.alt} ${image.naturalWidth}`));
   await press('1');
   await shows(page, '1.02');
   expect(await pictures()).toEqual(['Before 1280', 'Now 1280']);
   expect(await page.locator('#context').innerText()).toMatch(/Screen changed.*P\s+By Tester/s);
   await press('2');
   await press('ArrowLeft');
-  expect(await page.locator('.over').evaluate((over) => getComputedStyle(over).clipPath)).toContain('52%');
+  expect(await page.locator('.over').evaluate((over) => getComputedStyle(over).clipPath)).toContain(
+    '52%',
+  );
   await expectAccessible(page);
   await press('3');
   await shows(page, '1.02');
@@ -135,7 +166,9 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
     'Help',
   ]);
   const checks = await report.page.locator('details.scenario .check').allInnerTexts();
-  expect(checks[0]).toMatch(/^Issues.*Judged by Other on \d{4}-.*onerror.*Before.*Now.*What changed/s);
+  expect(checks[0]).toMatch(
+    /^Issues.*Judged by Other on \d{4}-.*onerror.*Before.*Now.*What changed/s,
+  );
   expect(checks[1]).toMatch(/^Open.*screen changed/s);
   expect(checks[2]).toMatch(/^Passed.*Judged by Tester on .*unchanged since.*pins <img/s);
   expect(checks[3]).toMatch(/^Skipped/);
@@ -145,7 +178,9 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
     .evaluateAll((all) => all.map((one) => getComputedStyle(one).backgroundImage.slice(0, 19)));
   expect(backgrounds).toEqual(Array(8).fill('url("data:image/png'));
   await expectAccessible(report.page);
-  expect(report.seen.requests.filter((url) => url !== reportUrl && !url.startsWith('data:'))).toEqual([]);
+  expect(
+    report.seen.requests.filter((url) => url !== reportUrl && !url.startsWith('data:')),
+  ).toEqual([]);
   expect([...seen.errors, ...report.seen.errors]).toEqual([]);
 
   const markdown = await cli(clone, 'report', 'status', '--format', 'markdown', '--check');

@@ -6,7 +6,18 @@ import { readChoice, readResponse } from '../../src/verdicts/questions/answer.js
 import { newQuestion } from '../../src/verdicts/questions/port.js';
 import { holds, textWith } from '../support/property.js';
 
-const WORDS = { p: 'P', pass: 'P', i: 'I', issue: 'I', issues: 'I', fail: 'I', s: 'S', skip: 'S', n: 'N', note: 'N' };
+const WORDS = {
+  p: 'P',
+  pass: 'P',
+  i: 'I',
+  issue: 'I',
+  issues: 'I',
+  fail: 'I',
+  s: 'S',
+  skip: 'S',
+  n: 'N',
+  note: 'N',
+};
 const read = (text) => readChoice(text, VERDICT_CHOICES);
 
 test.each([
@@ -44,13 +55,19 @@ test('a verdict word in any case, with any punctuation after it, gives its verdi
 test('no text is taken for a verdict unless its first run of letters is a verdict word', () => {
   holds(textWith('p', 'pass', 'n', 'o', 'I', ' ', ',', 's'), (text) => {
     const result = read(text);
-    if ('choice' in result) expect(WORDS[/^\p{L}*/u.exec(text.trim())[0].toLowerCase()]).toBe(result.choice.value);
+    if ('choice' in result)
+      expect(WORDS[/^\p{L}*/u.exec(text.trim())[0].toLowerCase()]).toBe(result.choice.value);
     else expect(result.refused).toContain('Start with');
   });
 });
 
 test('any JSON value is an answer or a refusal', () => {
-  const question = newQuestion({ kind: 'check', checkId: '1', description: '', choices: VERDICT_CHOICES });
+  const question = newQuestion({
+    kind: 'check',
+    checkId: '1',
+    description: '',
+    choices: VERDICT_CHOICES,
+  });
   const nearMiss = fc.record(
     {
       verdict: fc.oneof(fc.constant('P'), fc.jsonValue()),
@@ -71,7 +88,9 @@ test('a secret is removed however a message spells it, and removing twice change
   holds(fc.string({ unit: 'grapheme', minLength: 1 }), fc.string(), (tail, around) => {
     const secret = `zq9${tail}`;
     const redact = redactor(secretsIn({ CABINET_VERIFY_USER_PASSWORD: secret }));
-    const cleaned = redact([secret, JSON.stringify(secret), encodeURIComponent(secret)].join(` ${around} `));
+    const cleaned = redact(
+      [secret, JSON.stringify(secret), encodeURIComponent(secret)].join(` ${around} `),
+    );
     expect(cleaned).not.toContain('zq9');
     expect(redact(cleaned)).toBe(cleaned);
   });
@@ -96,6 +115,11 @@ test.each([
   [{ source: 'human' }, 'person'],
   [{}, 'person'],
 ])('a response with %j is by: %s', (fields, by) => {
-  const question = newQuestion({ kind: 'check', checkId: '1.01', description: 'right?', choices: VERDICT_CHOICES });
+  const question = newQuestion({
+    kind: 'check',
+    checkId: '1.01',
+    description: 'right?',
+    choices: VERDICT_CHOICES,
+  });
   expect(readResponse({ verdict: 'P', ...fields }, question)).toMatchObject({ choice: 'P', by });
 });

@@ -16,14 +16,20 @@ test("only judge.ts records a judge's verdict", () => {
 });
 
 test("Cucumber's and Playwright's internals are each touched in one place", () => {
-  const touching = filesWith(/supportCodeLibraryBuilder|matchesStepName|stepDefinitions|isn't running|cucumber\/lib\//);
+  const touching = filesWith(
+    /supportCodeLibraryBuilder|matchesStepName|stepDefinitions|isn't running|cucumber\/lib\//,
+  );
   expect([...new Set(touching.map(path.posix.dirname))]).toEqual(['runner/cucumber-internals']);
-  expect(filesWith(/__pw_|x-playwright-|chromium_headless_shell/)).toEqual(['browser/playwright-internals.ts']);
+  expect(filesWith(/__pw_|x-playwright-|chromium_headless_shell/)).toEqual([
+    'browser/playwright-internals.ts',
+  ]);
 });
 
 test('only entry points read the environment, and git inherits it', () => {
   const isEntryPoint = (file) => /^(cli\/|api\/|register\.ts|runner\/support-entry\.ts)/.test(file);
-  const readers = filesWith(/process\.(env|cwd\(|argv)|hostOf\(process\)/).filter((file) => !isEntryPoint(file));
+  const readers = filesWith(/process\.(env|cwd\(|argv)|hostOf\(process\)/).filter(
+    (file) => !isEntryPoint(file),
+  );
   // `hostOf` reads the process that an entry point hands to it.
   expect(readers).toEqual(['core/host.ts', 'system/git.ts']);
 });

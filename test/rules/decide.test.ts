@@ -29,22 +29,41 @@ test.each([
   [{ verdict: 'human:S' }, 'same', RUN, 'last-was-skip'],
   [{ verdict: 'human:S' }, 'same', REPORTING, undefined],
   [{ verdict: 'human:S', by: 'agent' }, 'same', REPORTING, 'last-was-skip'],
-  [{ verdict: 'human:S', by: 'agent' }, 'no-picture', { ...RUN, deferredAnswers: true }, 'last-was-skip'],
-  [{ verdict: 'human:S', by: 'agent', answers: 'q' }, 'no-picture', { ...RUN, deferredAnswers: true }, undefined],
+  [
+    { verdict: 'human:S', by: 'agent' },
+    'no-picture',
+    { ...RUN, deferredAnswers: true },
+    'last-was-skip',
+  ],
+  [
+    { verdict: 'human:S', by: 'agent', answers: 'q' },
+    'no-picture',
+    { ...RUN, deferredAnswers: true },
+    undefined,
+  ],
   [{ relayed: true }, 'same', { ...REPORTING, firstHand: true }, 'not-first-hand'],
   [{}, 'same', { reuse: 'always-ask' }, 'always-ask'],
 ])('%j on a screen that is %s, under %j: %s', (fields, screen, policy, reason) => {
   expect(decided([[verdict(fields), screen]], policy).asks?.reason).toBe(reason);
 });
 
-test.each([RUN, REPORTING])('under %j, nothing holds beside an issue or after a torn line', (policy) => {
-  const pass = verdict();
-  const issues = [verdict({ verdict: 'human:I' })];
-  expect(decided([[pass, 'same']], policy, { issues }).asks.reason).toBe('last-was-issue');
-  const history = Object.assign(new History(), { damage: [{ file: 'reports/a', line: 3, order }] });
-  expect(decided([[pass, 'same']], policy, { history }).asks.why).toMatch(/^reports\/a:3 is unreadable/);
-  expect(objectionsIfUnchanged(history, pass, { issues: [], baselines: [pass] }, policy)).toEqual(['damaged-ledger']);
-});
+test.each([RUN, REPORTING])(
+  'under %j, nothing holds beside an issue or after a torn line',
+  (policy) => {
+    const pass = verdict();
+    const issues = [verdict({ verdict: 'human:I' })];
+    expect(decided([[pass, 'same']], policy, { issues }).asks.reason).toBe('last-was-issue');
+    const history = Object.assign(new History(), {
+      damage: [{ file: 'reports/a', line: 3, order }],
+    });
+    expect(decided([[pass, 'same']], policy, { history }).asks.why).toMatch(
+      /^reports\/a:3 is unreadable/,
+    );
+    expect(objectionsIfUnchanged(history, pass, { issues: [], baselines: [pass] }, policy)).toEqual(
+      ['damaged-ledger'],
+    );
+  },
+);
 
 test("a relayed pass takes nothing away from a person's own pass of the same screen", () => {
   const [own, relayed] = [verdict(), verdict({ relayed: true })];

@@ -4,7 +4,8 @@ import { redactor, secretsIn } from '../../src/core/redact.js';
 import { scenariosIn } from '../../src/scenarios/gherkin.js';
 import { holds } from '../support/property.js';
 
-const parse = (text) => scenariosIn({ file: 'a.feature', path: 'a.feature', text, lineOf: (line) => line });
+const parse = (text) =>
+  scenariosIn({ file: 'a.feature', path: 'a.feature', text, lineOf: (line) => line });
 const feature = (lines) => `Feature: Cart\n${lines.join('\n')}\n`;
 const OWN_STEPS = ['Given a cart with two things', 'Then the total is 5'];
 
@@ -26,7 +27,10 @@ test.each([
   [3, ['Scenario: A', 'ask the human "1.01 right?"', ...OWN_STEPS]],
   [4, ['Scenario Outline: A', 'Given <a>', 'Examples:', '| a |']],
   [7, ['Scenario Outline: A', 'Given <a>', 'Examples:', '| a |', '| 1 |', 'Examples: more']],
-  [5, ['Scenario Outline: A', 'Given <a>', 'Examples:', 'then check "1.01 total"', '| a |', '| 1 |']],
+  [
+    5,
+    ['Scenario Outline: A', 'Given <a>', 'Examples:', 'then check "1.01 total"', '| a |', '| 1 |'],
+  ],
 ])('line %i would be dropped from %j', (line, lines) => {
   expect(() => parse(feature(lines))).toThrow(new RegExp(`^a\\.feature:${line} `));
 });
@@ -46,7 +50,9 @@ test.each([
   'When a buyer returns, the cart is still there.\nAnd so is the coupon.',
   'Example of a total: 5\nChen is the owner',
 ])('prose is legal under any title: %j', (prose) => {
-  expect(parse(feature([prose, 'Scenario: A', prose.replace(/^(When|And) /gm, 'If '), ...OWN_STEPS]))).toHaveLength(1);
+  expect(
+    parse(feature([prose, 'Scenario: A', prose.replace(/^(When|And) /gm, 'If '), ...OWN_STEPS])),
+  ).toHaveLength(1);
 });
 
 const base64 = (text, encoding = 'base64') => Buffer.from(text).toString(encoding);
@@ -56,7 +62,8 @@ const SPELLINGS = {
   jsonInJson: (secret) => JSON.stringify(JSON.stringify(secret)),
   yaml: (secret) => `'${secret.replaceAll("'", "''")}'`,
   percent: encodeURIComponent,
-  percentInLowerCase: (secret) => encodeURIComponent(secret).replace(/%../g, (escaped) => escaped.toLowerCase()),
+  percentInLowerCase: (secret) =>
+    encodeURIComponent(secret).replace(/%../g, (escaped) => escaped.toLowerCase()),
   percentTwice: (secret) => encodeURIComponent(encodeURIComponent(secret)),
   form: (secret) => new URLSearchParams({ v: secret }).toString(),
   path: (secret) => new URL(`http://a/?${secret.replaceAll('#', '%23')}`).search,
@@ -77,13 +84,19 @@ test('no quoted, encoded or cut spelling of a secret gets through', () => {
       expect(redact(redacted)).toBe(redacted);
     }
     for (const encoding of ['base64', 'base64url'])
-      expect(redact(`Basic ${base64(prefix + secret, encoding)}`)).toMatch(/^Basic \S{0,9}\[redacted\]$/);
+      expect(redact(`Basic ${base64(prefix + secret, encoding)}`)).toMatch(
+        /^Basic \S{0,9}\[redacted\]$/,
+      );
   });
 });
 
 test('text that only resembles a secret stays', () => {
   const redact = redactor(
-    secretsIn({ ADMIN_PW: 'Password-123', PWD: '/home/me', HOOK_SECRET: 'http://localhost/hook/1' }),
+    secretsIn({
+      ADMIN_PW: 'Password-123',
+      PWD: '/home/me',
+      HOOK_SECRET: 'http://localhost/hook/1',
+    }),
   );
   const text = 'Password: http://localhost/cart in /home/me … Loading... Pas…';
   expect(redact(text)).toBe(text);

@@ -11,14 +11,34 @@ import { holds } from '../support/property.js';
 const [THEN, NOW] = [Date.UTC(2031, 1, 3, 12), Date.UTC(2031, 4, 20, 12)];
 
 function isForgiven(before, after, made = [[], []]) {
-  const [judged, current] = [freshIdsIn(before, made[0], [THEN]), freshIdsIn(after, made[1], [NOW])];
-  return sameButForFreshIds({ freshIds: judged }, { freshIds: current })(routeOf(before), routeOf(after));
+  const [judged, current] = [
+    freshIdsIn(before, made[0], [THEN]),
+    freshIdsIn(after, made[1], [NOW]),
+  ];
+  return sameButForFreshIds({ freshIds: judged }, { freshIds: current })(
+    routeOf(before),
+    routeOf(after),
+  );
 }
 
 test('no other number or word in a link is forgiven, whatever it looks like', () => {
-  const lead = fc.constantFrom('tel:', '/pay?amount=', '/product/', 'https://docs.example/d/', '/iban/DE');
-  const word = fc.oneof(fc.stringMatching(/^[3-9]\d{0,21}$/), fc.stringMatching(/^[3-9A-Za-z]{16,26}$/));
-  holds(lead, word, word, (start, one, other) => isForgiven(start + one, start + other) === (one === other));
+  const lead = fc.constantFrom(
+    'tel:',
+    '/pay?amount=',
+    '/product/',
+    'https://docs.example/d/',
+    '/iban/DE',
+  );
+  const word = fc.oneof(
+    fc.stringMatching(/^[3-9]\d{0,21}$/),
+    fc.stringMatching(/^[3-9A-Za-z]{16,26}$/),
+  );
+  holds(
+    lead,
+    word,
+    word,
+    (start, one, other) => isForgiven(start + one, start + other) === (one === other),
+  );
 });
 
 test('the time is forgiven in any usual spelling, but no other date is', () => {
@@ -35,7 +55,10 @@ test('the time is forgiven in any usual spelling, but no other date is', () => {
   for (const spell of spellings) {
     expect(isForgiven(`/a?t=${spell(THEN)}`, `/a?t=${spell(NOW)}`), spell(NOW)).toBe(true);
     expect(isForgiven(`/a?t=${spell(THEN)}`, `/b?t=${spell(NOW)}`), spell(NOW)).toBe(false);
-    expect(isForgiven(`/a?t=${spell(THEN)}`, `/a?t=${spell(NOW - 9 * 86_400_000)}`), spell(NOW)).toBe(false);
+    expect(
+      isForgiven(`/a?t=${spell(THEN)}`, `/a?t=${spell(NOW - 9 * 86_400_000)}`),
+      spell(NOW),
+    ).toBe(false);
   }
 });
 
@@ -45,22 +68,31 @@ test('an id is forgiven only if each run made its own', () => {
   expect(isForgiven('/orders/17', '/orders/18', [['7'], ['8']])).toBe(false);
   // A pass that lists no fresh ids is taken at today's word.
   const isSame = sameButForFreshIds({}, { freshIds: ['8'] });
-  expect(['/orders/7', '/orders/undefined', '/orders/7/x'].map((was) => isSame(was, '/orders/8'))).toEqual([
-    true,
-    false,
-    false,
-  ]);
+  expect(
+    ['/orders/7', '/orders/undefined', '/orders/7/x'].map((was) => isSame(was, '/orders/8')),
+  ).toEqual([true, false, false]);
 });
 
 test.for([
   [
     'a new thing',
-    { body: '{"data":{"id":71,"amount":129900,"productId":55,"items":[{"id":9}]}}', sent: 'product=55' },
+    {
+      body: '{"data":{"id":71,"amount":129900,"productId":55,"items":[{"id":9}]}}',
+      sent: 'product=55',
+    },
     ['71'],
   ],
-  ['a redirect', { status: 303, location: 'http://app:3000/orders/k3j5h7g9f1d2s4a6/' }, ['k3j5h7g9f1d2s4a6']],
+  [
+    'a redirect',
+    { status: 303, location: 'http://app:3000/orders/k3j5h7g9f1d2s4a6/' },
+    ['k3j5h7g9f1d2s4a6'],
+  ],
   ['a 201 whose id was also sent', { status: 201, body: '{"id":2}', sent: 'count=2' }, ['2']],
-  ['a GraphQL query', { sent: '{"query":"query { product { id } }"}', body: '{"data":{"product":{"id":5}}}' }, []],
+  [
+    'a GraphQL query',
+    { sent: '{"query":"query { product { id } }"}', body: '{"data":{"product":{"id":5}}}' },
+    [],
+  ],
   ['a GET', { method: 'GET', body: '{"id":5}' }, []],
   ['a refusal', { status: 409, body: '{"id":5}' }, []],
 ])('the ids that are made by %s', ([, exchange, ids]) => {

@@ -60,10 +60,18 @@ test('any text is Gherkin or an error with file and line', () => {
     ),
     (text) => {
       try {
-        for (const scenario of scenariosIn({ file: 'a.feature', path: 'a.feature', text, lineOf: (line) => line }))
+        for (const scenario of scenariosIn({
+          file: 'a.feature',
+          path: 'a.feature',
+          text,
+          lineOf: (line) => line,
+        }))
           expect(scenario.line).toBeGreaterThan(0);
       } catch (error) {
-        expect(error).toMatchObject({ name: 'UserError', message: expect.stringMatching(/^a\.feature:\d+ /) });
+        expect(error).toMatchObject({
+          name: 'UserError',
+          message: expect.stringMatching(/^a\.feature:\d+ /),
+        });
       }
     },
   );
@@ -75,15 +83,22 @@ test('a ledger cut or soiled anywhere keeps its other lines, and names the damag
     .readFileSync(path.join(folder, fs.readdirSync(folder)[0]), 'utf8')
     .trim()
     .split('\n');
-  const rubbish = textWith('{', '}', '"kind":', '"v":1', 'null').map((text) => text.replaceAll('\n', ''));
-  holds(fc.nat(lines.length - 1), fc.integer({ min: 1, max: 100 }), rubbish, (index, kept, tail) => {
-    const { entries, damage } = parseLedger(
-      lines.with(index, lines[index].slice(0, kept) + tail).join('\n'),
-      'a.jsonl',
-    );
-    expect(entries).toHaveLength(lines.length - 1);
-    expect(damage).toMatchObject([{ file: 'a.jsonl', line: index + 1 }]);
-  });
+  const rubbish = textWith('{', '}', '"kind":', '"v":1', 'null').map((text) =>
+    text.replaceAll('\n', ''),
+  );
+  holds(
+    fc.nat(lines.length - 1),
+    fc.integer({ min: 1, max: 100 }),
+    rubbish,
+    (index, kept, tail) => {
+      const { entries, damage } = parseLedger(
+        lines.with(index, lines[index].slice(0, kept) + tail).join('\n'),
+        'a.jsonl',
+      );
+      expect(entries).toHaveLength(lines.length - 1);
+      expect(damage).toMatchObject([{ file: 'a.jsonl', line: index + 1 }]);
+    },
+  );
 });
 
 test('text reads the same in every encoding that people save', () => {

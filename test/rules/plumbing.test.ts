@@ -35,7 +35,10 @@ test('the channel carries any text, tells a fault of the user from a bug, and fa
   );
   onTestFinished(() => server.close());
   const call = (await connect(server.address)).remote();
-  expect(await Promise.all([call('echo', 'a\u2028\nb'), call('echo')])).toEqual([{ value: 'a\u2028\nb' }, {}]);
+  expect(await Promise.all([call('echo', 'a\u2028\nb'), call('echo')])).toEqual([
+    { value: 'a\u2028\nb' },
+    {},
+  ]);
   await expect(call('refuse')).rejects.toMatchObject({ name: 'UserError', message: 'no' });
   await expect(call('crash')).rejects.toMatchObject({ name: 'Error', message: 'bug' });
   await expect(call('toString')).rejects.toThrow('same cabinet-verify version');
@@ -46,7 +49,9 @@ test('the channel carries any text, tells a fault of the user from a bug, and fa
 
 test('a patch of Playwright whose target is gone fails, and names it', () => {
   expect(() => keepListenersInScenario({ emit() {} })).toThrow('Playwright has no `_onRoute`');
-  expect(() => wrapApiFetch({ request: {} }, (send) => send)).toThrow('Playwright has no `_innerFetch`');
+  expect(() => wrapApiFetch({ request: {} }, (send) => send)).toThrow(
+    'Playwright has no `_innerFetch`',
+  );
 });
 
 test('importing the package loads neither Cucumber nor Playwright', async () => {
@@ -62,7 +67,9 @@ test('importing the package loads neither Cucumber nor Playwright', async () => 
 
 test('each package in the bundle has its licence notice, and each one outside it is a dependency', () => {
   const read = (file) => fs.readFileSync(path.join(REPO, file), 'utf8');
-  const files = fs.readdirSync(path.join(REPO, 'dist'), { recursive: true }).filter((file) => file.endsWith('.js'));
+  const files = fs
+    .readdirSync(path.join(REPO, 'dist'), { recursive: true })
+    .filter((file) => file.endsWith('.js'));
   const code = files.map((file) => read(`dist/${file}`)).join('\n');
   const namesBy = (pattern) => new Set([...code.matchAll(pattern)].map(([, name]) => name));
   const bundled = namesBy(/^\/\/ .*node_modules\/((?:@[^/]+\/)?[^/]+)/gm);

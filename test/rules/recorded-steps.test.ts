@@ -9,7 +9,12 @@ import { decode } from '../../src/scenarios/flows/quoting.js';
 
 const SEEDED = { seed: 20, numRuns: 200 };
 const on = (name) => ({ target: { label: name }, element: name });
-const fill = (name, value, isPassword = false) => ({ kind: 'fill', value, isPassword, ...on(name) });
+const fill = (name, value, isPassword = false) => ({
+  kind: 'fill',
+  value,
+  isPassword,
+  ...on(name),
+});
 const STARTS = {
   'a.yaml': newFlowText('A', [{ navigate: '/' }]),
   'b.yaml': 'steps: [{ navigate: / }] # short\n',
@@ -48,7 +53,9 @@ test('whatever is typed is what the flow types, in every form of flow', () => {
     .map((parts) => parts.join(''));
   fc.assert(
     fc.property(fc.constantFrom(...Object.keys(STARTS)), typed, (file, value) => {
-      expect(decode(lastPhrase(file, [fill('Note', value)]).phrase.values[0], { A: 'read' })).toBe(value);
+      expect(decode(lastPhrase(file, [fill('Note', value)]).phrase.values[0], { A: 'read' })).toBe(
+        value,
+      );
     }),
     SEEDED,
   );
@@ -57,7 +64,9 @@ test('whatever is typed is what the flow types, in every form of flow', () => {
 test('a password of any length is written as a variable', () => {
   fc.assert(
     fc.property(fc.string({ minLength: 1 }), (password) => {
-      expect(lastPhrase('a.yaml', [fill('Key', password, true)]).phrase.values).toEqual(['${APP_PASSWORD}']);
+      expect(lastPhrase('a.yaml', [fill('Key', password, true)]).phrase.values).toEqual([
+        '${APP_PASSWORD}',
+      ]);
     }),
     SEEDED,
   );

@@ -22,7 +22,9 @@ const ink = (seed) => (x, y) =>
 
 /** Blocks one below the other beside a sidebar that stays put, and specks drawn over both. */
 function draw({ blocks, sidebar, specks = [], width = WIDTH, fillsWindow }) {
-  const height = fillsWindow ? 150 : blocks.reduce((sum, block) => sum + block.gap + block.height, 4);
+  const height = fillsWindow
+    ? 150
+    : blocks.reduce((sum, block) => sum + block.gap + block.height, 4);
   const picture = blankBitmap(width, height);
   fill(picture, { x: 0, y: 0, width, height }, () => WHITE);
   if (sidebar) {
@@ -32,7 +34,11 @@ function draw({ blocks, sidebar, specks = [], width = WIDTH, fillsWindow }) {
   let y = 0;
   for (const block of blocks) {
     y += block.gap;
-    fill(picture, { x: SIDEBAR + block.indent, y, width: block.width, height: block.height }, ink(block.seed));
+    fill(
+      picture,
+      { x: SIDEBAR + block.indent, y, width: block.width, height: block.height },
+      ink(block.seed),
+    );
     y += block.height;
   }
   for (const speck of specks) fill(picture, { ...speck, width: 1, height: 1 }, () => 0xff0000ff);
@@ -47,7 +53,10 @@ function rebuilt(before, after, { moves, regions, slack }) {
     fill(
       picture,
       to,
-      (x, y) => source[(from.y + (from.height > 1 ? y : 0)) * before.width + from.x + (from.width > 1 ? x : 0)],
+      (x, y) =>
+        source[
+          (from.y + (from.height > 1 ? y : 0)) * before.width + from.x + (from.width > 1 ? x : 0)
+        ],
     );
   // Slack is not shown, so it may hold nothing but a line of the judged picture, drawn out.
   expect(slack.every(({ isSpace }) => isSpace)).toBe(true);
@@ -70,7 +79,11 @@ const block = fc.record({
   indent: fc.nat(30),
   width: fc.integer({ min: 1, max: 90 }),
 });
-const edit = fc.record({ at: fc.nat(8), removed: fc.nat(1), added: fc.array(block, { maxLength: 1 }) });
+const edit = fc.record({
+  at: fc.nat(8),
+  removed: fc.nat(1),
+  added: fc.array(block, { maxLength: 1 }),
+});
 const release = fc.record({
   blocks: fc.array(block, { minLength: 1, maxLength: 8 }),
   edits: fc.array(edit, { maxLength: 3 }),
@@ -81,7 +94,10 @@ const release = fc.record({
 });
 
 function picturesOf({ blocks, edits, specks, width, ...layout }) {
-  const edited = edits.reduce((list, { at, removed, added }) => list.toSpliced(at, removed, ...added), blocks);
+  const edited = edits.reduce(
+    (list, { at, removed, added }) => list.toSpliced(at, removed, ...added),
+    blocks,
+  );
   return [draw({ ...layout, blocks }), draw({ ...layout, blocks: edited, specks, width })];
 }
 
@@ -90,7 +106,8 @@ test("the judged picture, with the shown changes and the moves applied, is today
     const [before, after] = picturesOf(given);
     const explanation = explain(before, after, { hadRoom: given.fillsWindow });
     expect(Buffer.from(rebuilt(before, after, explanation).data).equals(after.data)).toBe(true);
-    if (explanation.regions.length === 0) expect(Buffer.from(before.data).equals(after.data)).toBe(true);
+    if (explanation.regions.length === 0)
+      expect(Buffer.from(before.data).equals(after.data)).toBe(true);
   });
 });
 
@@ -106,7 +123,8 @@ test('nothing that was drawn in the judged picture goes without being shown', ()
           (from.height === 1 && pixelAt(x, from.y) === pixelAt(x, y)) ||
           (from.width === 1 && pixelAt(from.x, y) === pixelAt(x, y)),
       );
-    const isLost = (pixel, at) => pixel !== WHITE && !isRepeat(at % before.width, Math.floor(at / before.width));
+    const isLost = (pixel, at) =>
+      pixel !== WHITE && !isRepeat(at % before.width, Math.floor(at / before.width));
     expect(pixelsOf(lostFrom(before, explanation)).findIndex(isLost)).toBe(-1);
   });
 });
@@ -115,14 +133,23 @@ test('a block that is inserted beside a sidebar is the one change, and what it p
   const blocks = [1, 2, 3, 4].map((seed) => ({ seed, gap: 10, height: 14, indent: 5, width: 80 }));
   const layout = { sidebar: true, fillsWindow: true };
   const inserted = [{ seed: 9, gap: 10, height: 20, indent: 5, width: 60 }, ...blocks];
-  const { regions } = explain(draw({ ...layout, blocks }), draw({ ...layout, blocks: inserted }), { hadRoom: true });
+  const { regions } = explain(draw({ ...layout, blocks }), draw({ ...layout, blocks: inserted }), {
+    hadRoom: true,
+  });
   expect(regions).toMatchObject([{ growth: 30, after: { x: SIDEBAR + 5, y: 10, height: 20 } }]);
 });
 
 test('each question is in one group, and only with others whose unseen changes have the same causes', () => {
-  const change = fc.record({ keys: fc.subarray(['a', 'b', 'c'], { minLength: 1 }), seen: fc.boolean() });
-  const question = fc.record({ changes: fc.array(change, { minLength: 1, maxLength: 3 }), mayJoinGroup: fc.boolean() });
-  const causesOf = ({ changes }) => new Set(changes.flatMap(({ keys, seen }) => (seen ? [] : keys)));
+  const change = fc.record({
+    keys: fc.subarray(['a', 'b', 'c'], { minLength: 1 }),
+    seen: fc.boolean(),
+  });
+  const question = fc.record({
+    changes: fc.array(change, { minLength: 1, maxLength: 3 }),
+    mayJoinGroup: fc.boolean(),
+  });
+  const causesOf = ({ changes }) =>
+    new Set(changes.flatMap(({ keys, seen }) => (seen ? [] : keys)));
   holds(fc.array(question, { maxLength: 12 }), (given) => {
     const questions = given.map((one, at) => ({ ...one, id: `q${at}` }));
     const groups = groupQuestions(questions);

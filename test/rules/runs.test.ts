@@ -1,6 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { blankBitmap, boundsOf, crop, decodePng, encodePng, pixelsOf } from '../../src/core/bitmap.js';
+import {
+  blankBitmap,
+  boundsOf,
+  crop,
+  decodePng,
+  encodePng,
+  pixelsOf,
+} from '../../src/core/bitmap.js';
 import { contains } from '../../src/core/box.js';
 import { lineHashes } from '../../src/verdicts/changes/lines.js';
 import { runsOf } from '../../src/verdicts/changes/runs.js';
@@ -10,19 +17,27 @@ import { holds } from '../support/property.js';
 // Wider than the longest run that is noted.
 const [WIDTH, HEIGHT] = [700, 12];
 const box = fc
-  .record({ x: fc.nat(WIDTH - 1), y: fc.nat(HEIGHT - 1), width: fc.nat(WIDTH), height: fc.nat(HEIGHT) })
+  .record({
+    x: fc.nat(WIDTH - 1),
+    y: fc.nat(HEIGHT - 1),
+    width: fc.nat(WIDTH),
+    height: fc.nat(HEIGHT),
+  })
   .map(({ x, y, width, height }) => ({
     x,
     y,
     width: Math.min(width + 1, WIDTH - x),
     height: Math.min(height + 1, HEIGHT - y),
   }));
-const blocks = fc.array(fc.tuple(box, fc.constantFrom(0, 0xff000000, 0xffffffff, 0xff2255aa)), { maxLength: 5 });
+const blocks = fc.array(fc.tuple(box, fc.constantFrom(0, 0xff000000, 0xffffffff, 0xff2255aa)), {
+  maxLength: 5,
+});
 
 function draw(painted) {
   const picture = blankBitmap(WIDTH, HEIGHT);
   for (const [{ x, y, width, height }, colour] of painted)
-    for (let row = y; row < y + height; row++) pixelsOf(picture).fill(colour, row * WIDTH + x, row * WIDTH + x + width);
+    for (let row = y; row < y + height; row++)
+      pixelsOf(picture).fill(colour, row * WIDTH + x, row * WIDTH + x + width);
   return picture;
 }
 
@@ -34,9 +49,14 @@ test.each(['x', 'y'])(
       const alone = crop(picture, part);
       const hashes = [...lineHashes(runsOf(picture), part, axis)];
       expect([...lineHashes(runsOf(alone), boundsOf(alone), axis)]).toEqual(hashes);
-      const lineAt = (at) => ({ ...boundsOf(alone), ...(axis === 'y' ? { y: at, height: 1 } : { x: at, width: 1 }) });
+      const lineAt = (at) => ({
+        ...boundsOf(alone),
+        ...(axis === 'y' ? { y: at, height: 1 } : { x: at, width: 1 }),
+      });
       const lines = hashes.map((_, at) => crop(alone, lineAt(at)).data.join());
-      expect(hashes.map((hash) => hashes.indexOf(hash))).toEqual(lines.map((line) => lines.indexOf(line)));
+      expect(hashes.map((hash) => hashes.indexOf(hash))).toEqual(
+        lines.map((line) => lines.indexOf(line)),
+      );
     });
   },
 );

@@ -11,15 +11,23 @@ import { holds } from '../support/property.js';
 
 const display = { browser: 'chromium', viewport: '1x1' };
 const parse = (text) =>
-  scenariosIn({ file: 'a.feature', path: 'a.feature', text: `Feature: F\n${text}`, lineOf: (line) => line });
+  scenariosIn({
+    file: 'a.feature',
+    path: 'a.feature',
+    text: `Feature: F\n${text}`,
+    lineOf: (line) => line,
+  });
 const lastCheck = (scenario) => identityOf(scenario, scenario.steps.at(-1), display);
-const scenario = (name, route) => `Scenario: ${name}\nWhen I go to ${route}\nThen ask the human "1.01 right?"\n`;
+const scenario = (name, route) =>
+  `Scenario: ${name}\nWhen I go to ${route}\nThen ask the human "1.01 right?"\n`;
 
 test('an I stays with its own scenario when another uses the same check id', () => {
   const issue = lastCheck(parse(scenario('A', 'a'))[0]);
   const followers = (text) => {
     const siblings = parse(text);
-    return siblings.filter((sibling) => issueFollows(issue, lastCheck(sibling), siblings)).map(({ name }) => name);
+    return siblings
+      .filter((sibling) => issueFollows(issue, lastCheck(sibling), siblings))
+      .map(({ name }) => name);
   };
   expect(followers(scenario('A', 'a') + scenario('B', 'b'))).toEqual(['A']);
   expect(followers(scenario('A', 'edited') + scenario('B', 'b'))).toEqual(['A']);
@@ -29,10 +37,14 @@ test('an I stays with its own scenario when another uses the same check id', () 
 });
 
 test('an I follows its example row when rows move or a column is added', () => {
-  const outline = (table) => parse(`Scenario Outline: O\nThen ask the human "1.01 right?"\nExamples:\n${table}`);
+  const outline = (table) =>
+    parse(`Scenario Outline: O\nThen ask the human "1.01 right?"\nExamples:\n${table}`);
   const issue = lastCheck(outline('|plan|\n|basic|\n|pro|')[1]);
   const siblings = outline('|price|plan|\n|9|pro|\n|1|basic|');
-  expect(siblings.map((sibling) => issueFollows(issue, lastCheck(sibling), siblings))).toEqual([true, false]);
+  expect(siblings.map((sibling) => issueFollows(issue, lastCheck(sibling), siblings))).toEqual([
+    true,
+    false,
+  ]);
 });
 
 test('whatever the clocks say and however ledgers are merged, only a pass that was shown an I can clear it', () => {
@@ -77,14 +89,27 @@ test('whatever the clocks say and however ledgers are merged, only a pass that w
     expect(verdictsOn(historyOf([...rows, ...rows].reverse()), check)).toEqual(standing);
     const now = { description: 'right?', pathHash: check.pathHash, screen: 'same', code: {} };
     if (uncleared.length > 0)
-      expect(freshness(standing, now, { enabled: true, agentVerdicts: true, skips: true }).fresh).toBe(false);
+      expect(
+        freshness(standing, now, { enabled: true, agentVerdicts: true, skips: true }).fresh,
+      ).toBe(false);
   });
 });
 
 test('the outcome is a pass only when something finished, nothing failed or is open, and nothing stopped the run', () => {
-  const cause = fc.option(fc.constantFrom('SIGINT', 'SIGTERM', 'no-terminal', 'aborted', 'could-not-run', 'fault'));
-  holds(fc.record({ failures: fc.nat(1), unfinished: fc.nat(1), finished: fc.nat(1) }), cause, (tally, stopped) => {
-    const { exitCode } = decideOutcome(tally, stopped ? { cause: stopped, message: '' } : undefined);
-    expect(exitCode === 0).toBe(!stopped && tally.failures + tally.unfinished === 0 && tally.finished > 0);
-  });
+  const cause = fc.option(
+    fc.constantFrom('SIGINT', 'SIGTERM', 'no-terminal', 'aborted', 'could-not-run', 'fault'),
+  );
+  holds(
+    fc.record({ failures: fc.nat(1), unfinished: fc.nat(1), finished: fc.nat(1) }),
+    cause,
+    (tally, stopped) => {
+      const { exitCode } = decideOutcome(
+        tally,
+        stopped ? { cause: stopped, message: '' } : undefined,
+      );
+      expect(exitCode === 0).toBe(
+        !stopped && tally.failures + tally.unfinished === 0 && tally.finished > 0,
+      );
+    },
+  );
 });

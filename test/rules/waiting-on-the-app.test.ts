@@ -28,7 +28,9 @@ test('browser work that never ends is given up at its limit, or when its page go
       event: 'close',
       limitMs,
     });
-  await expect(frozen(5)).rejects.toThrow('The browser gave no answer for 5 ms while taking the picture.');
+  await expect(frozen(5)).rejects.toThrow(
+    'The browser gave no answer for 5 ms while taking the picture.',
+  );
   const closing = frozen(60_000);
   page.emit('close');
   await expect(closing).rejects.toThrow('closed while taking the picture');

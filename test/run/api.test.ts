@@ -11,7 +11,9 @@ function script(project, code) {
 
 test('importing starts nothing, and the helpers work outside any run', async () => {
   const project = await projectWith({
-    'features/plain.feature': fs.readFileSync(path.join(REPO, 'test/fixtures/path-hash/plain.feature')),
+    'features/plain.feature': fs.readFileSync(
+      path.join(REPO, 'test/fixtures/path-hash/plain.feature'),
+    ),
     'fixtures/articles/very-long.txt': 'one two\nthree\n',
     'fixtures/data.csv': 'a,b',
   });
@@ -43,7 +45,9 @@ test('importing starts nothing, and the helpers work outside any run', async () 
     missing: expect.stringContaining('short.txt'),
     down: expect.stringContaining(`stack unreachable at ${project.url}/health`),
     noRun: expect.stringContaining('startRun()'),
-    items: [{ id: 'REL-3', title: 'Rotate the phone', doLine: 'rotate', expectLine: null, extra: [] }],
+    items: [
+      { id: 'REL-3', title: 'Rotate the phone', doLine: 'rotate', expectLine: null, extra: [] },
+    ],
     link: `picture (${project.path('a.png')})`,
   });
   expect([project.has('reports'), project.has('.verify-state')]).toEqual([false, false]);
@@ -89,7 +93,10 @@ test('a plain script records a run, checklist included, with no browser', async 
     notes: null,
     costUsd: null,
   });
-  expect((await project.cli(['report', 'last', '--json'])).json).toMatchObject({ outcome: 'failed', total: 3 });
+  expect((await project.cli(['report', 'last', '--json'])).json).toMatchObject({
+    outcome: 'failed',
+    total: 3,
+  });
 });
 
 test('a script exits 0 only if its runs passed and it ended them', async () => {

@@ -7,7 +7,12 @@ const visit = 'When I navigate to "/"';
 test('a plain step that throws fails the run in every view, and --failed runs just that scenario', async () => {
   const project = await projectWith({
     'features/a.feature': feature({
-      Breaks: [visit, 'When the button breaks', 'Then check "1.01 ok" holds', 'And ask the human "1.02 right?"'],
+      Breaks: [
+        visit,
+        'When the button breaks',
+        'Then check "1.01 ok" holds',
+        'And ask the human "1.02 right?"',
+      ],
       Holds: [visit, 'Then check "1.01 ok" holds'],
     }),
     'steps/a.mjs': steps(`cv.registerCheck('1.01 ok', () => {});
@@ -56,11 +61,17 @@ test('a plain step that throws fails the run in every view, and --failed runs ju
     { event: 'run-end', passed: 1, failed: 1, total: 2 },
   ]);
   expect(project.read('out/junit.xml')).toContain('tests="2" failures="1" errors="0"');
-  expect(project.read('out/junit.xml')).toContain('<failure message="button &#60;b&#62; not found">');
+  expect(project.read('out/junit.xml')).toContain(
+    '<failure message="button &#60;b&#62; not found">',
+  );
 
   const [breaks, holds] = (await project.status()).scenarios;
   expect([breaks.status, holds.status]).toEqual(['has-issues', 'clean']);
-  expect(breaks.checks.map((check) => check.detail)).toEqual(['failed', 'not reached', 'not reached']);
+  expect(breaks.checks.map((check) => check.detail)).toEqual([
+    'failed',
+    'not reached',
+    'not reached',
+  ]);
   expect((await project.cli(['report', 'status', '--check'])).exitCode).toBe(1);
 
   const again = await project.run({ args: ['--failed'], env: { MENDED: '1' }, answers: ['P'] });
@@ -118,8 +129,13 @@ test('nothing that went unchecked ends green', async () => {
   );
   expect(await project.labels()).not.toContain('clean');
 
-  const onlySkipped = await project.run({ args: ['--name', 'by a hook', '--format', 'junit:junit.xml'] });
-  expect(onlySkipped).toMatchObject({ exitCode: 3, stderr: expect.stringContaining('Nothing was checked') });
+  const onlySkipped = await project.run({
+    args: ['--name', 'by a hook', '--format', 'junit:junit.xml'],
+  });
+  expect(onlySkipped).toMatchObject({
+    exitCode: 3,
+    stderr: expect.stringContaining('Nothing was checked'),
+  });
   expect(project.read('junit.xml')).toContain('errors="1"');
 });
 
@@ -131,7 +147,10 @@ test('a failing check that is not awaited fails its scenario, though its picture
       cv.autoCheck({ page }, '1.01 broken', () => false);
     });`),
   });
-  expect(await project.run()).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('1.01 broken') });
+  expect(await project.run()).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('1.01 broken'),
+  });
 });
 
 test('a step that ends the process with 0 does not end the run green', async () => {
@@ -139,13 +158,17 @@ test('a step that ends the process with 0 does not end the run green', async () 
     'features/a.feature': feature({ Leaves: ['When a step exits'] }),
     'steps/a.mjs': steps(`When('a step exits', () => process.exit(0));`),
   });
-  expect(await project.run()).toMatchObject({ exitCode: 3, stderr: expect.stringContaining('process.exit()') });
+  expect(await project.run()).toMatchObject({
+    exitCode: 3,
+    stderr: expect.stringContaining('process.exit()'),
+  });
 });
 
 test('a failing BeforeAll or AfterAll hook fails the run, with no stack trace from a worker', async () => {
   const project = await projectWith({
     'features/a.feature': feature({ A: [visit], B: [visit] }),
-    'support/hooks.mjs': steps(`BeforeAll(() => { if (process.env.AT === 'start') throw new Error('no database'); });
+    'support/hooks.mjs':
+      steps(`BeforeAll(() => { if (process.env.AT === 'start') throw new Error('no database'); });
       AfterAll(() => { if (process.env.AT === 'end') throw new Error('left rubbish'); });`),
   });
   const start = await project.run({ env: { AT: 'start' }, args: ['--workers', '2'] });
@@ -160,9 +183,15 @@ test('a failing BeforeAll or AfterAll hook fails the run, with no stack trace fr
 test('a password inside a Playwright error reaches no output', async () => {
   const password = 'hunter2 "&é';
   const project = await projectWith({
-    'site/index.html': '<input id="p"><script>p.oninput = () => console.error("typed " + p.value)</script>',
+    'site/index.html':
+      '<input id="p"><script>p.oninput = () => console.error("typed " + p.value)</script>',
     'features/a.feature': feature({
-      A: [visit, 'When I type the password', 'Then ask the human "1.01 right?"', 'And the password is wrong'],
+      A: [
+        visit,
+        'When I type the password',
+        'Then ask the human "1.01 right?"',
+        'And the password is wrong',
+      ],
     }),
     '.env.local': `CABINET_VERIFY_BACK_OFFICE_PASSWORD='${password}'`,
     'steps/a.mjs': steps(`const password = process.env.CABINET_VERIFY_BACK_OFFICE_PASSWORD;
@@ -172,8 +201,14 @@ test('a password inside a Playwright error reaches no output', async () => {
         return this.page.fill('#absent', password, { timeout: 50 }).catch((error) => { throw new Error(error.message + password); });
       });`),
   });
-  const run = await project.run({ args: ['--format', 'junit:junit.xml'], answers: [`N it shows ${password}`] });
-  expect(run.rows.map((row) => row.notes)).toEqual(['it shows [redacted]', expect.stringContaining('[redacted]')]);
+  const run = await project.run({
+    args: ['--format', 'junit:junit.xml'],
+    answers: [`N it shows ${password}`],
+  });
+  expect(run.rows.map((row) => row.notes)).toEqual([
+    'it shows [redacted]',
+    expect.stringContaining('[redacted]'),
+  ]);
   expect(run.stderr).toContain('browser console: typed [redacted]');
   const texts = project.list('screenshots').filter((name) => name.endsWith('.txt'));
   const files = [
@@ -182,9 +217,16 @@ test('a password inside a Playwright error reaches no output', async () => {
     '.verify-progress.jsonl',
     'junit.xml',
   ];
-  const reports = [await project.cli(['report', 'last']), await project.cli(['report', 'status', '--json'])];
+  const reports = [
+    await project.cli(['report', 'last']),
+    await project.cli(['report', 'status', '--json']),
+  ];
   expect(
-    [run.output, ...reports.map((report) => report.output), ...files.map((file) => project.read(file))].join(),
+    [
+      run.output,
+      ...reports.map((report) => report.output),
+      ...files.map((file) => project.read(file)),
+    ].join(),
   ).not.toContain('hunter2');
 });
 
@@ -200,10 +242,15 @@ test('with --retry, a later I stands over an earlier P, and an I is never retrie
       Before(function ({ pickle }) { this.first = !seen.has(pickle.name); seen.add(pickle.name); });
       When('a step fails once', function () { if (this.first) throw new Error('flaky'); });`),
   });
-  const run = await project.run({ args: ['--retry', '1'], answers: ['P', 'I second look', 'I', 'I'] });
+  const run = await project.run({
+    args: ['--retry', '1'],
+    answers: ['P', 'I second look', 'I', 'I'],
+  });
   expect(run.exitCode).toBe(1);
   expect(
-    run.rows.filter((row) => row.source === 'human').map((row) => `${row.checkId} ${row.verdict} ${row.attempt}`),
+    run.rows
+      .filter((row) => row.source === 'human')
+      .map((row) => `${row.checkId} ${row.verdict} ${row.attempt}`),
   ).toEqual(['1.01 human:P 1', '1.01 human:I 2', '2.01 human:I 1', '3.01 human:I 1']);
   expect(run.stderr).toContain('1 scenario passed only on a retry');
   expect(await project.labels()).toEqual(['has-issues', 'has-issues', 'has-issues', 'clean']);
@@ -223,9 +270,18 @@ test('demo mode narrates, traces, highlights, and pauses on a failure', async ()
       throw new Error(await this.page.title());
     });`),
   });
-  const run = await project.run({ env: { CABINET_VERIFY_DEMO: 'true', SLOW_MO: '0' }, answers: ['continue', 'a'] });
-  expect(run.questions).toMatchObject([{ kind: 'pause', choices: ['continue', 'abort'] }, { kind: 'pause' }]);
-  expect(run).toMatchObject({ exitCode: 1, rows: [{ notes: 'lit BUTTON' }, { notes: 'lit BUTTON' }] });
+  const run = await project.run({
+    env: { CABINET_VERIFY_DEMO: 'true', SLOW_MO: '0' },
+    answers: ['continue', 'a'],
+  });
+  expect(run.questions).toMatchObject([
+    { kind: 'pause', choices: ['continue', 'abort'] },
+    { kind: 'pause' },
+  ]);
+  expect(run).toMatchObject({
+    exitCode: 1,
+    rows: [{ notes: 'lit BUTTON' }, { notes: 'lit BUTTON' }],
+  });
   expect(run.stderr).toContain('▸ When I navigate to "/"');
   expect(run.stderr).toContain('2 failed, 1 not run');
   expect(project.list('traces')[0]).toMatch(/-one\.zip$/);
@@ -234,7 +290,9 @@ test('demo mode narrates, traces, highlights, and pauses on a failure', async ()
 test('escape codes in titles, notes and page text stay text', async () => {
   const project = await projectWith({
     'site/index.html': '<script>console.error("\\u001b[2Jwiped")</script>',
-    'features/a.feature': feature({ 'Title \u001b[31mred': [visit, 'Then ask the human "1.01 right?"'] }),
+    'features/a.feature': feature({
+      'Title \u001b[31mred': [visit, 'Then ask the human "1.01 right?"'],
+    }),
   });
   const run = await project.run({
     args: ['--format', 'junit:junit.xml'],
@@ -244,6 +302,8 @@ test('escape codes in titles, notes and page text stay text', async () => {
   expect(run.stderr).toContain('\\x1b[2Jwiped');
   expect(smoke.stderr).not.toContain('wiped');
   const views = [run, smoke, await project.cli(['report', 'status']), await project.cli(['list'])];
-  expect(views.map((view) => view.output).join() + project.read('junit.xml')).not.toContain('\u001b');
+  expect(views.map((view) => view.output).join() + project.read('junit.xml')).not.toContain(
+    '\u001b',
+  );
   expect(project.read('junit.xml').match(/<\/failure>/g)).toHaveLength(1);
 });

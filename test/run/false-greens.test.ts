@@ -9,11 +9,18 @@ import { feature, projectWith, SMOKE, steps } from '../support/project.js';
 const home = feature({ Home: ['When I navigate to "/"', 'Then ask the human "1.01 clear?"'] });
 const defer = (project, ...args) => project.run({ args: ['--defer', ...args] });
 const openIn = async (project) => (await cli(project, 'pending', '--json')).json.questions;
-const flow = (...pages) => `steps:\n${pages.map((page) => `  - navigate: /${page}\n  - ask: Is it right?\n`).join('')}`;
-const pages = Object.fromEntries([...'abc'].map((page) => [`site/${page}.html`, `<h1>Page ${page}</h1>`]));
+const flow = (...pages) =>
+  `steps:\n${pages.map((page) => `  - navigate: /${page}\n  - ask: Is it right?\n`).join('')}`;
+const pages = Object.fromEntries(
+  [...'abc'].map((page) => [`site/${page}.html`, `<h1>Page ${page}</h1>`]),
+);
 
 test('a smoke run settles nothing, a sign-off outlasts a branch, and a corrected reuse shows in the headline', async () => {
-  const files = { '.gitignore': IGNORED, 'site/index.html': '<h1>Main</h1>', 'features/a.feature': home };
+  const files = {
+    '.gitignore': IGNORED,
+    'site/index.html': '<h1>Main</h1>',
+    'features/a.feature': home,
+  };
   const project = await projectWith(files, { git: true });
   const [pass] = (await project.run({ answers: ['P'] })).rows;
   await cli(project, 'signoff');
@@ -29,7 +36,10 @@ test('a smoke run settles nothing, a sign-off outlasts a branch, and a corrected
   await cli(project, 'answer', '1.01', 'P');
 
   project.git('checkout', '-q', 'main');
-  expect((await cli(project, 'signoff', '--prune', '--json')).json).toMatchObject({ added: [], removed: [] });
+  expect((await cli(project, 'signoff', '--prune', '--json')).json).toMatchObject({
+    added: [],
+    removed: [],
+  });
   expect(await defer(project)).toMatchObject({ exitCode: 0, rows: [{ reuses: pass.id }] });
 
   // Git for Windows checks text files out with other line ends.
@@ -43,7 +53,8 @@ test('a smoke run settles nothing, a sign-off outlasts a branch, and a corrected
   expect(project.read('reports/report.html')).toMatch(/<title>Failed.*wrong logo/s);
 
   project.git('checkout', '-q', 'redesign');
-  const kill = "import fs from 'node:fs'; fs.renameSync = () => process.kill(process.pid, 'SIGKILL');";
+  const kill =
+    "import fs from 'node:fs'; fs.renameSync = () => process.kill(process.pid, 'SIGKILL');";
   expect((await project.call(['signoff'], { env: preload(project, kill) })).signal).toBe('SIGKILL');
   expect(project.git('status', '--porcelain', '--ignored', 'signoffs')).toBe('');
   await cli(project, 'signoff');
@@ -67,10 +78,15 @@ test('verdicts follow a renamed file and an inserted question, and an I outlasts
   await cli(project, 'signoff');
   project.commit();
   const issuesByCheck = async () =>
-    (await project.status()).scenarios.map(({ checks }) => checks.map(({ status }) => status === 'has-issues'));
+    (await project.status()).scenarios.map(({ checks }) =>
+      checks.map(({ status }) => status === 'has-issues'),
+    );
 
   project.git('mv', 'flows/cart.yaml', 'flows/basket.yaml');
-  expect((await cli(project, 'signoff', '--prune', '--json')).json).toMatchObject({ added: [], removed: [] });
+  expect((await cli(project, 'signoff', '--prune', '--json')).json).toMatchObject({
+    added: [],
+    removed: [],
+  });
   const renamed = await defer(project, 'flows/basket.yaml');
   expect(renamed.rows).toMatchObject([{ by: 'reuse' }, { why: 'last verdict was I' }]);
 
@@ -81,7 +97,10 @@ test('verdicts follow a renamed file and an inserted question, and an I outlasts
   const inserted = await project.run({
     answers: (question) => (question.earlier.some(({ verdict }) => verdict === 'I') ? 'S' : 'P'),
   });
-  expect(inserted).toMatchObject({ exitCode: 3, stderr: expect.stringContaining('2 earlier I verdicts still stand') });
+  expect(inserted).toMatchObject({
+    exitCode: 3,
+    stderr: expect.stringContaining('2 earlier I verdicts still stand'),
+  });
   expect(await issuesByCheck()).toEqual([
     [false, false, true],
     [false, false, true],
@@ -90,7 +109,10 @@ test('verdicts follow a renamed file and an inserted question, and an I outlasts
   // A line that is torn inside a character must not change how the file's other lines are read.
   const [first] = project.ledgers();
   const sound = project.read(first);
-  fs.appendFileSync(project.path(first), Buffer.from('{"scenarioFile":"features/café').subarray(0, -1));
+  fs.appendFileSync(
+    project.path(first),
+    Buffer.from('{"scenarioFile":"features/café').subarray(0, -1),
+  );
   fs.renameSync(project.path('signoffs'), project.path('node_modules/signoffs'));
   expect((await issuesByCheck())[0]).toEqual([false, false, true]);
   project.write({ [first]: sound });
@@ -102,10 +124,15 @@ test('verdicts follow a renamed file and an inserted question, and an I outlasts
   expect(await openIn(project)).toEqual([]);
   expect((await defer(project)).exitCode).toBe(0);
   const status = await cli(project, 'report', 'status', '--check');
-  expect(status).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('1 scenario: 1 clean') });
+  expect(status).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('1 scenario: 1 clean'),
+  });
   const [, id] = /answer (\S+) retire/.exec(status.stdout);
   expect((await cli(project, 'answer', id, 'retire')).stderr).toContain('Say in a note');
-  expect((await cli(project, 'answer', id, 'retire', 'gone', '--agent')).stderr).toContain('Only a person');
+  expect((await cli(project, 'answer', id, 'retire', 'gone', '--agent')).stderr).toContain(
+    'Only a person',
+  );
   expect((await cli(project, 'answer', id, 'retire', 'the basket is gone')).exitCode).toBe(0);
   expect((await cli(project, 'report', 'status', '--check')).exitCode).toBe(0);
 });
@@ -113,7 +140,8 @@ test('verdicts follow a renamed file and an inserted question, and an I outlasts
 test('a run says what it did not check', async () => {
   const project = await projectWith({
     'flows/lost.yaml': 'steps:\n  - navigate: /nowhere\n',
-    'flows/meant.yaml': 'steps:\n  - allow: HTTP 404\n  - navigate: /gone\n  - ask: Is the error page kind?\n',
+    'flows/meant.yaml':
+      'steps:\n  - allow: HTTP 404\n  - navigate: /gone\n  - ask: Is the error page kind?\n',
     'site/gone.html': '',
     'features/a.feature': `${feature({ Twin: ['When I navigate to "/"'], Own: ['Then check "1.01" "total"'], Mute: ['Then ask the human "1.02 ok?" about "a"'] })}  Scenario: Twin\n    When I navigate to "/"\n`,
     'steps/a.mjs': steps(
@@ -122,7 +150,10 @@ test('a run says what it did not check', async () => {
   });
   project.routes['/gone'] = (_, response) =>
     response.writeHead(404, { 'content-type': 'text/html' }).end('<h1>Not here</h1>');
-  const run = await project.run({ args: ['--format', 'junit:junit.xml'], answers: [{ verdict: 'S', by: 'agent' }] });
+  const run = await project.run({
+    args: ['--format', 'junit:junit.xml'],
+    answers: [{ verdict: 'S', by: 'agent' }],
+  });
   expect(run.exitCode).toBe(1);
   for (const text of [
     'GET /nowhere (HTTP 404)',
@@ -140,7 +171,10 @@ test('a run says what it did not check', async () => {
     'failed',
     'incomplete',
   ]);
-  expect(project.read('junit.xml').match(/(?<=testcase name=")Twin[^"]*/g)).toEqual(['Twin', 'Twin (2)']);
+  expect(project.read('junit.xml').match(/(?<=testcase name=")Twin[^"]*/g)).toEqual([
+    'Twin',
+    'Twin (2)',
+  ]);
 });
 
 test('a step that Gherkin would drop, and a file that is too large, are refused before anything runs', async () => {
@@ -150,7 +184,9 @@ test('a step that Gherkin would drop, and a file that is too large, are refused 
   );
   const refusalOf = async (command, file, content) => {
     project.write({ [file]: content });
-    const { exitCode, stderr } = await project.call([command], { env: { NODE_OPTIONS: '--max-old-space-size=512' } });
+    const { exitCode, stderr } = await project.call([command], {
+      env: { NODE_OPTIONS: '--max-old-space-size=512' },
+    });
     fs.rmSync(project.path(file));
     expect(exitCode, stderr).toBe(2);
     return stderr;
@@ -160,15 +196,19 @@ test('a step that Gherkin would drop, and a file that is too large, are refused 
     /a\.feature:5 .*"When"/s,
   );
   for (const line of ['I add a thing', 'Them I add a thing'])
-    expect(await refusalOf('run', 'features/a.feature', withLine(line))).toContain('a.feature:5 Gherkin reads');
+    expect(await refusalOf('run', 'features/a.feature', withLine(line))).toContain(
+      'a.feature:5 Gherkin reads',
+    );
   const outline = `Feature: F\nScenario Outline: O\n${'When I add <n>\n'.repeat(200)}Examples:\n|n|\n${'|1|\n'.repeat(10_000)}`;
-  expect(await refusalOf('list', 'features/a.feature', outline)).toContain('past the limit of 200000 steps');
-  expect(await refusalOf('list', 'flows/a.yaml', `steps:\n${'  - click: "#a"\n'.repeat(300_000)}`)).toContain(
-    'limit of 50000 steps',
+  expect(await refusalOf('list', 'features/a.feature', outline)).toContain(
+    'past the limit of 200000 steps',
   );
-  expect(await refusalOf('list', 'flows/a.json', `{"steps":[${'{"click":"#a"},'.repeat(300_000)}]}`)).toContain(
-    'limit of 50000 steps',
-  );
+  expect(
+    await refusalOf('list', 'flows/a.yaml', `steps:\n${'  - click: "#a"\n'.repeat(300_000)}`),
+  ).toContain('limit of 50000 steps');
+  expect(
+    await refusalOf('list', 'flows/a.json', `{"steps":[${'{"click":"#a"},'.repeat(300_000)}]}`),
+  ).toContain('limit of 50000 steps');
 });
 
 test('a merge is incomplete beside a smoke shard, and after a rerun that could not start', async () => {
@@ -183,21 +223,31 @@ test('a merge is incomplete beside a smoke shard, and after a rerun that could n
   const merge = () => cli(project, 'report', 'merge', '.');
   await project.run({ args: ['--shard', '1/2'], env: SMOKE });
   await defer(project, '--shard', '2/2');
-  expect(await merge()).toMatchObject({ exitCode: 3, stdout: expect.stringContaining('Shard 1 of 2 was a smoke run') });
+  expect(await merge()).toMatchObject({
+    exitCode: 3,
+    stdout: expect.stringContaining('Shard 1 of 2 was a smoke run'),
+  });
   await project.run({ args: ['--shard', '1/2'], answers: ['P'] });
   expect((await merge()).exitCode).toBe(0);
 
   const env = { CABINET_VERIFY_DEV_URL: `http://127.0.0.1:${await freePort()}` };
   expect((await project.run({ args: ['--shard', '2/2'], env })).exitCode).toBe(2);
   expect(project.readJson('.last-verify-run').outcome).toBe('could-not-run');
-  expect(await merge()).toMatchObject({ exitCode: 3, stdout: expect.stringContaining('could not start') });
+  expect(await merge()).toMatchObject({
+    exitCode: 3,
+    stdout: expect.stringContaining('could not start'),
+  });
   expect(project.readJson('.last-verify-run').outcome).toBe('incomplete');
   await defer(project, '--shard', '2/2');
   expect((await merge()).exitCode).toBe(0);
 });
 
 test('a variable of any name that is typed into a password field reaches no file and no output', async () => {
-  const secrets = { DOOR: `Xq7vK2m's "odd" & Zr9wT4p`, GATE: 'Hn3bV8cQ-Jd5sY1e', LOCK: 'Wm6tR0gU-Fk2aP9x' };
+  const secrets = {
+    DOOR: `Xq7vK2m's "odd" & Zr9wT4p`,
+    GATE: 'Hn3bV8cQ-Jd5sY1e',
+    LOCK: 'Wm6tR0gU-Fk2aP9x',
+  };
   const project = await projectWith(
     {
       '.gitignore': IGNORED,
@@ -227,10 +277,16 @@ test('a variable of any name that is typed into a password field reaches no file
   await cli(project, 'signoff');
   await cli(project, 'report', 'html');
   const written = ['reports', 'screenshots', 'signoffs', '.verify-state'].flatMap((folder) =>
-    fs.readdirSync(project.path(folder), { recursive: true }).map((file) => path.join(folder, String(file))),
+    fs
+      .readdirSync(project.path(folder), { recursive: true })
+      .map((file) => path.join(folder, String(file))),
   );
-  const texts = [...written, '.verify-progress.jsonl'].filter((file) => fs.statSync(project.path(file)).isFile());
-  const leak = new RegExp(`Xq7vK2m|Zr9wT4p|Hn3bV8cQ|Wm6tR0gU|${btoa(`ana:${secrets.DOOR}`).slice(8, 20)}`);
+  const texts = [...written, '.verify-progress.jsonl'].filter((file) =>
+    fs.statSync(project.path(file)).isFile(),
+  );
+  const leak = new RegExp(
+    `Xq7vK2m|Zr9wT4p|Hn3bV8cQ|Wm6tR0gU|${btoa(`ana:${secrets.DOOR}`).slice(8, 20)}`,
+  );
   expect(texts.filter((file) => leak.test(project.read(file)))).toEqual([]);
   expect(run.output + JSON.stringify(run.questions)).not.toMatch(leak);
 });
@@ -250,7 +306,10 @@ test('the app that webServer starts uses its own files, and still gets what they
         require('http').createServer((_, response) => response.end('up')).listen(${port}, '127.0.0.1');`,
       'features/a.feature': feature({ Up: ['When I navigate to "/"'] }),
     },
-    { app: false, config: { webServer: { command: 'node web/app.cjs', url: `http://127.0.0.1:${port}` } } },
+    {
+      app: false,
+      config: { webServer: { command: 'node web/app.cjs', url: `http://127.0.0.1:${port}` } },
+    },
   );
   expect((await project.run()).stderr).toContain('DATABASE_URL is not passed to the app');
   expect(project.read('seen.txt')).toBe('mine,hello,south');

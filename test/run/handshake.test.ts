@@ -6,7 +6,12 @@ import { until } from '../support/command.js';
 import { feature, projectWith, steps } from '../support/project.js';
 
 const asking = (...ids) =>
-  feature({ Home: ['When I navigate to "/"', ...ids.map((id) => `Then ask the human "${id} clear: is it clear?"`)] });
+  feature({
+    Home: [
+      'When I navigate to "/"',
+      ...ids.map((id) => `Then ask the human "${id} clear: is it clear?"`),
+    ],
+  });
 
 test('a responder that knows only the 0.2 fields gives P, I, S and N; the I fails the run, which goes on', async () => {
   const project = await projectWith({
@@ -39,11 +44,16 @@ test('a responder that knows only the 0.2 fields gives P, I, S and N; the I fail
   });
   expect(Date.parse(run.questions[0].expiresAt)).toBeGreaterThan(Date.parse(run.rows[0].ts));
   expect(fs.existsSync(run.questions[0].screenshotPath)).toBe(true);
-  expect(run.stderr).toMatch(/cabinet-verify answer q-.*\.verdict-response\.json.*CABINET_VERIFY_AUTO_SKIP_HUMAN=1/s);
-  expect(project.readLines('.verify-progress.jsonl').filter(({ event }) => event === 'verdict-pending')).toHaveLength(
-    4,
+  expect(run.stderr).toMatch(
+    /cabinet-verify answer q-.*\.verdict-response\.json.*CABINET_VERIFY_AUTO_SKIP_HUMAN=1/s,
   );
-  expect([project.has('.verdict-pending.json'), project.has('.verdict-response.json')]).toEqual([false, false]);
+  expect(
+    project.readLines('.verify-progress.jsonl').filter(({ event }) => event === 'verdict-pending'),
+  ).toHaveLength(4);
+  expect([project.has('.verdict-pending.json'), project.has('.verdict-response.json')]).toEqual([
+    false,
+    false,
+  ]);
 
   const last = (await project.cli(['report', 'last'])).stdout;
   expect(last.indexOf('logo is cut off')).toBeLessThan(last.indexOf('awful, but fine'));
@@ -68,11 +78,16 @@ test('whatever is not clearly an answer to the open question is refused, and the
     [{ verdict: 'P', notes: 'x'.repeat(70_000) }, 'limit of 64 KB'],
   ]) {
     project.respond(response);
-    expect(await project.question((question) => question.error?.includes(error))).toMatchObject({ id: second.id });
+    expect(await project.question((question) => question.error?.includes(error))).toMatchObject({
+      id: second.id,
+    });
     expect(project.has('.verdict-response.json')).toBe(false);
   }
 
-  const powerShell = Buffer.from('\ufeff{"verdict":"Issues: für {mich}","reviewer":"Ana"}\r\n', 'utf16le');
+  const powerShell = Buffer.from(
+    '\ufeff{"verdict":"Issues: für {mich}","reviewer":"Ana"}\r\n',
+    'utf16le',
+  );
   project.respond(powerShell.subarray(0, 41));
   await sleep(300);
   fs.appendFileSync(project.path('.verdict-response.json'), powerShell.subarray(41));
@@ -86,7 +101,9 @@ test('whatever is not clearly an answer to the open question is refused, and the
 test('the wait for a verdict does not count against a timeout of 1 s, in a custom step either', async () => {
   const project = await projectWith(
     {
-      'features/a.feature': feature({ A: ['Then ask the human "1.01 right?"', 'And my own step asks'] }),
+      'features/a.feature': feature({
+        A: ['Then ask the human "1.01 right?"', 'And my own step asks'],
+      }),
       'steps/a.mjs': steps(`Then('my own step asks', { timeout: 1000 }, async function () {
         const answer = await cv.askHumanVerdict(this.page, '1.02', 'and this?', { acItemId: 'AC-7' });
         fs.writeFileSync('answer.json', JSON.stringify(answer));
@@ -108,7 +125,10 @@ test('three workers share one run, one ledger and one queue, and each answer lan
   const project = await projectWith({
     'features/a.feature': feature(
       Object.fromEntries(
-        names.map((n) => [`S${n}`, ['When I note my process', `Then ask the human "${n}.01 right?"`]]),
+        names.map((n) => [
+          `S${n}`,
+          ['When I note my process', `Then ask the human "${n}.01 right?"`],
+        ]),
       ),
     ),
     'steps/a.mjs': steps(
@@ -117,7 +137,8 @@ test('three workers share one run, one ledger and one queue, and each answer lan
   });
   const workersSeen = () => new Set(project.read('workers').trim().split('\n')).size;
   // While the first question waits, the other workers go on.
-  const answers = (question) => until(() => workersSeen() === 3 && { verdict: 'N', notes: `for ${question.checkId}` });
+  const answers = (question) =>
+    until(() => workersSeen() === 3 && { verdict: 'N', notes: `for ${question.checkId}` });
   const run = await project.run({ args: ['--workers', '3'], answers });
   expect(run.exitCode).toBe(0);
   expect(project.ledgers()).toHaveLength(1);
@@ -132,13 +153,20 @@ test('when the first question times out, nobody is there: the rest are not waite
   const run = await project.call(['run', '--format', 'junit:junit.xml'], {
     env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '100' },
   });
-  expect(run).toMatchObject({ exitCode: 3, stderr: expect.stringContaining('INCOMPLETE. 3 questions got no answer') });
+  expect(run).toMatchObject({
+    exitCode: 3,
+    stderr: expect.stringContaining('INCOMPLETE. 3 questions got no answer'),
+  });
   expect(project.rows()).toMatchObject(
-    Array(3).fill({ verdict: 'human:S', by: 'unanswered', notes: expect.stringMatching(/^IPC timeout/) }),
+    Array(3).fill({
+      verdict: 'human:S',
+      by: 'unanswered',
+      notes: expect.stringMatching(/^IPC timeout/),
+    }),
   );
-  expect(project.readLines('.verify-progress.jsonl').filter(({ event }) => event === 'verdict-pending')).toHaveLength(
-    1,
-  );
+  expect(
+    project.readLines('.verify-progress.jsonl').filter(({ event }) => event === 'verdict-pending'),
+  ).toHaveLength(1);
   expect(project.read('junit.xml')).toContain('errors="1"');
   expect(await project.labels()).toEqual(['unverdicted']);
 });
@@ -168,7 +196,10 @@ test('`pending` and `answer` drive a run, and `answer` says whether the run took
     exitCode: 2,
     stderr: expect.stringContaining('Refused'),
   });
-  expect(await command('run')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('in use by another run') });
+  expect(await command('run')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('in use by another run'),
+  });
   expect(await command('answer', id, 'N', 'a bit', 'tight', '--agent')).toMatchObject({
     exitCode: 0,
     stdout: expect.stringContaining('Taken'),
@@ -178,8 +209,14 @@ test('`pending` and `answer` drive a run, and `answer` says whether the run took
 
   const [next] = (await command('pending', '--wait', '60', '--json')).json.questions;
   await command('answer', next.id, 'p', '--reviewer', 'Ana');
-  expect(await run.done).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('An agent judged 1 check') });
-  expect((await command('pending', '--json')).json).toMatchObject({ running: false, questions: [] });
+  expect(await run.done).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining('An agent judged 1 check'),
+  });
+  expect((await command('pending', '--json')).json).toMatchObject({
+    running: false,
+    questions: [],
+  });
   expect((await command('report', 'status')).stdout).toMatch(/N by an agent.*P by Ana/s);
 });
 

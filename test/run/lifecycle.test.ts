@@ -6,11 +6,15 @@ import { allGone, descendantsOf, isBrowser } from '../support/processes.js';
 import { feature, projectWith, SMOKE, steps } from '../support/project.js';
 
 const visit = 'When I navigate to "/"';
-const SERVER = "require('node:http').createServer((_, reply) => reply.end('up')).listen(process.argv[2], '127.0.0.1');";
+const SERVER =
+  "require('node:http').createServer((_, reply) => reply.end('up')).listen(process.argv[2], '127.0.0.1');";
 
 async function projectWithServer(files) {
   const port = await freePort();
-  const config = { baseUrl: `http://127.0.0.1:${port}`, webServer: { command: `node server.cjs ${port}` } };
+  const config = {
+    baseUrl: `http://127.0.0.1:${port}`,
+    webServer: { command: `node server.cjs ${port}` },
+  };
   return projectWith({ 'server.cjs': SERVER, ...files }, { app: false, config });
 }
 
@@ -18,29 +22,45 @@ test('webServer starts the app and stops it; an app that already answers is left
   const project = await projectWithServer({
     'features/a.feature': feature({ A: ['Given the local dev stack is up', visit] }),
   });
-  expect(await project.run()).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('Starting the app') });
+  expect(await project.run()).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining('Starting the app'),
+  });
   const { baseUrl } = project.readJson('cabinet-verify.config.json');
-  const preflight = await start(process.execPath, [path.join(REPO, 'bin/cabinet-verify-preflight.js')], {
-    cwd: project.dir,
-    env: cleanEnv(),
-  }).done;
-  expect(preflight).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(`stack unreachable at ${baseUrl}`) });
+  const preflight = await start(
+    process.execPath,
+    [path.join(REPO, 'bin/cabinet-verify-preflight.js')],
+    {
+      cwd: project.dir,
+      env: cleanEnv(),
+    },
+  ).done;
+  expect(preflight).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining(`stack unreachable at ${baseUrl}`),
+  });
 
   project.write({ 'server.cjs': "console.error('no database'); process.exit(4);" });
   const broken = await project.run();
-  expect(broken).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(/exit code 4.*\nno database/) });
+  expect(broken).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/exit code 4.*\nno database/),
+  });
 
   await project.serve();
-  expect(await project.run()).toMatchObject({ exitCode: 0, stderr: expect.not.stringContaining('Starting the app') });
+  expect(await project.run()).toMatchObject({
+    exitCode: 0,
+    stderr: expect.not.stringContaining('Starting the app'),
+  });
   expect((await project.cli(['preflight'])).exitCode).toBe(0);
   expect(await project.cli(['preflight', '--health-endpoint', '/gone'])).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining('HTTP 404'),
   });
   project.routes['/hangs'] = () => {};
-  expect((await project.cli(['preflight', '--url', `${project.url}/hangs`, '--timeout', '50'])).stderr).toContain(
-    'no answer within 50 ms',
-  );
+  expect(
+    (await project.cli(['preflight', '--url', `${project.url}/hangs`, '--timeout', '50'])).stderr,
+  ).toContain('no answer within 50 ms');
 });
 
 describe.runIf(process.platform !== 'win32')('signals', () => {
@@ -54,12 +74,18 @@ describe.runIf(process.platform !== 'win32')('signals', () => {
     const project = await projectWithServer({
       'features/a.feature': feature({ A: [visit], B: [visit] }),
       'steps/a.mjs': steps(`BeforeAll(() => fs.writeFileSync('hook-ran', ''));`),
-      'server.cjs': "setInterval(() => require('node:fs').existsSync('give-up') && process.exit(4), 20);",
+      'server.cjs':
+        "setInterval(() => require('node:fs').existsSync('give-up') && process.exit(4), 20);",
     });
     const run = project.start(['run', '--workers', '2']);
-    const started = await until(() => [descendantsOf(run.child.pid)].find((all) => all.some(isBrowser)));
+    const started = await until(() =>
+      [descendantsOf(run.child.pid)].find((all) => all.some(isBrowser)),
+    );
     project.write({ 'give-up': '' });
-    expect(await run.done).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('exit code 4') });
+    expect(await run.done).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('exit code 4'),
+    });
     await allGone(started);
     expect([project.has('hook-ran'), project.ledgers()]).toEqual([false, []]);
   });
@@ -69,11 +95,16 @@ describe.runIf(process.platform !== 'win32')('signals', () => {
     const run = project.start(['run']);
     await project.question();
     const started = descendantsOf(run.child.pid);
-    expect(started.some(isBrowser) && started.some(({ command }) => command.includes('server.cjs'))).toBe(true);
+    expect(
+      started.some(isBrowser) && started.some(({ command }) => command.includes('server.cjs')),
+    ).toBe(true);
     run.child.kill('SIGTERM');
     expect((await run.done).exitCode).toBe(143);
     await allGone(started);
-    expect([project.has('.verify-state/lock'), project.has('.verdict-pending.json')]).toEqual([false, false]);
+    expect([project.has('.verify-state/lock'), project.has('.verdict-pending.json')]).toEqual([
+      false,
+      false,
+    ]);
     expect(project.readJson('.last-verify-run').exitCode).toBe(143);
   });
 
@@ -88,15 +119,24 @@ describe.runIf(process.platform !== 'win32')('signals', () => {
     await allGone(started);
 
     expect(await project.labels()).toEqual(['has-issues']);
-    expect((await project.call(['pending', '--json'])).json).toMatchObject({ running: false, questions: [] });
+    expect((await project.call(['pending', '--json'])).json).toMatchObject({
+      running: false,
+      questions: [],
+    });
     expect((await project.call(['report', 'last', '--json'])).json).toMatchObject({
       outcome: 'failed',
       failed: 1,
     });
     project.respond({ verdict: 'P' });
     const next = await project.call(['run'], { env: SMOKE });
-    expect(next).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('1 earlier I still stands') });
-    expect([project.has('.verdict-pending.json'), project.has('.verdict-response.json')]).toEqual([false, false]);
+    expect(next).toMatchObject({
+      exitCode: 0,
+      stderr: expect.stringContaining('1 earlier I still stands'),
+    });
+    expect([project.has('.verdict-pending.json'), project.has('.verdict-response.json')]).toEqual([
+      false,
+      false,
+    ]);
   });
 });
 
@@ -105,11 +145,19 @@ test('each scenario has a fresh context and a world of the project; downloads ar
     'site/index.html':
       '<a href="/data.csv" download>Get</a><script>localStorage.visits = +(localStorage.visits ?? 0) + 1; nope()</script>',
     'site/data.csv': 'a,b\n',
-    'cabinet-verify.config.json': { uncaughtErrors: { allow: ['nope'] }, evidence: { quietMs: 50 } },
+    'cabinet-verify.config.json': {
+      uncaughtErrors: { allow: ['nope'] },
+      evidence: { quietMs: 50 },
+    },
     'features/a.feature': feature(
       {
         A: [visit, 'Then I am new here'],
-        B: [visit, 'Then I am new here', 'When I download twice', 'Then ask the human "1.01 right?"'],
+        B: [
+          visit,
+          'Then I am new here',
+          'When I download twice',
+          'Then ask the human "1.01 right?"',
+        ],
       },
       '@as-back-office',
     ),
@@ -132,7 +180,10 @@ test('each scenario has a fresh context and a world of the project; downloads ar
   );
   expect(run.stderr).toContain('browser error: nope is not defined');
   expect(project.list(`downloads/${runId}`)).toEqual(['data-2.csv', 'data.csv']);
-  expect(run.questions[0].files.map((link) => fs.readFileSync(link.path, 'utf8'))).toEqual(['a,b\n', 'a,b\n']);
+  expect(run.questions[0].files.map((link) => fs.readFileSync(link.path, 'utf8'))).toEqual([
+    'a,b\n',
+    'a,b\n',
+  ]);
 });
 
 const signedIn = (role) => [`Given I am signed in as the "${role}" role`, 'Then I note who I am'];
@@ -159,7 +210,10 @@ const signInFiles = {
 };
 
 test('signing in needs credentials when there is a handler, and just opens the app when there is none', async () => {
-  const project = await projectWith({ ...signInFiles, 'features/a.feature': feature({ A: signedIn('back-office') }) });
+  const project = await projectWith({
+    ...signInFiles,
+    'features/a.feature': feature({ A: signedIn('back-office') }),
+  });
   project.write({ 'flows/b.yaml': 'steps:\n  - signIn: back-office\n' });
   const run = await project.run();
   expect(run).toMatchObject({ exitCode: 2, rows: [] });
@@ -188,7 +242,10 @@ test('reuseSignIn signs in once for each role across workers, keeps the state ou
       }),
       'features/c.feature': feature({ Own: signedIn('user') }, '@own-session'),
       '.env.local': ['USER', 'ADMIN']
-        .map((role) => `CABINET_VERIFY_${role}_EMAIL=a@example.com\nCABINET_VERIFY_${role}_PASSWORD=pw12345\n`)
+        .map(
+          (role) =>
+            `CABINET_VERIFY_${role}_EMAIL=a@example.com\nCABINET_VERIFY_${role}_PASSWORD=pw12345\n`,
+        )
         .join(''),
     },
     { config: { reuseSignIn: true, workers: 2 } },

@@ -6,7 +6,9 @@ import { projectWith } from '../support/project.js';
 
 test('list gives the contract pathHash for plain scenarios, outlines, rules and French', async () => {
   const project = await projectWith({}, { app: false });
-  fs.cpSync(path.join(REPO, 'test/fixtures/path-hash'), project.path('features'), { recursive: true });
+  fs.cpSync(path.join(REPO, 'test/fixtures/path-hash'), project.path('features'), {
+    recursive: true,
+  });
   const listed = (await project.cli(['list', '--json'])).json;
   const found = listed.flatMap(({ file, example, checks }) =>
     checks.map((check) => ({ file: path.basename(file), example: example?.plan, ...check })),

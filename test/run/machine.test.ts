@@ -47,10 +47,14 @@ test.skipIf(isWindows)(
     });
     fs.chmodSync(project.path('taskkill'), 0o755);
     const env = cleanEnv({ PATH: `${project.dir}:${process.env.PATH}` });
-    const { output } = await start(process.execPath, ['--import', import.meta.resolve('tsx'), 'main.mjs'], {
-      cwd: project.dir,
-      env,
-    }).done;
+    const { output } = await start(
+      process.execPath,
+      ['--import', import.meta.resolve('tsx'), 'main.mjs'],
+      {
+        cwd: project.dir,
+        env,
+      },
+    ).done;
     expect([output.trim(), project.read('calls')]).toEqual(['a\nb', '/t\n']);
   },
 );
@@ -73,7 +77,8 @@ test("a save is seen whatever its folder is called, and an editor's own files ar
   const files = ['2026/a', '4913/a', '#12/a', 'x.tmp/a', '#12', 'node_modules-page']
     .map((name) => `flows/${name}.yaml`)
     .concat('fixtures/2026', 'fixtures/a.swf');
-  const writeAll = (names, text) => project.write(Object.fromEntries(names.map((name) => [name, text])));
+  const writeAll = (names, text) =>
+    project.write(Object.fromEntries(names.map((name) => [name, text])));
   writeAll(files, '');
   const saved = new Set();
   const watcher = await watchSaves(project.dir, [], (file) => saved.add(file));
@@ -92,7 +97,10 @@ test("a repository that git refuses is an error with git's reason", async () => 
   };
   for (const args of [['done'], ['report', 'status', '--check']]) {
     const { exitCode, stderr } = await project.call(args, { env });
-    expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/dubious ownership.*safe\.directory/s)]);
+    expect([exitCode, stderr]).toEqual([
+      2,
+      expect.stringMatching(/dubious ownership.*safe\.directory/s),
+    ]);
   }
 });
 

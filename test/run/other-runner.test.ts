@@ -34,19 +34,28 @@ async function runTest(address, browser, name, url) {
 }
 
 test('tests of another runner record into one run, and get reuse, status and sign-offs', async () => {
-  const files = { [FILE]: '', 'site/cart.html': '<h1>Cart</h1>', 'site/help.html': '<h1>Help</h1>' };
+  const files = {
+    [FILE]: '',
+    'site/cart.html': '<h1>Cart</h1>',
+    'site/help.html': '<h1>Help</h1>',
+  };
   const project = await projectWith(files, { git: true });
   const browser = await launchBrowser();
   const runAll = async () => {
     const run = await openRun(project, { defer: true });
     new WorkerServer(run);
-    await Promise.all(['cart', 'help'].map((name) => runTest(run.folder.address, browser, name, project.url)));
+    await Promise.all(
+      ['cart', 'help'].map((name) => runTest(run.folder.address, browser, name, project.url)),
+    );
     const { rows } = await run.finish();
     return Object.fromEntries(rows.map((row) => [row.scenarioTitle, row.questionId ?? row.by]));
   };
   const labels = async () => {
     const { scenarios, orphanedIssues } = await project.status();
-    return [...scenarios.map(({ name, status }) => `${name} ${status}`).sort(), ...orphanedIssues.map(() => 'orphan')];
+    return [
+      ...scenarios.map(({ name, status }) => `${name} ${status}`).sort(),
+      ...orphanedIssues.map(() => 'orphan'),
+    ];
   };
 
   const asked = await runAll();
@@ -67,16 +76,19 @@ test('tests of another runner record into one run, and get reuse, status and sig
 test.each([
   ['uncaught_exception_manager', 'default', 'registerHandler'],
   ['runtime/serial/adapter', 'InProcessAdapter.prototype', 'run'],
-])('a Cucumber whose %s has changed fails the run, and names what is gone', async (file, owner, method) => {
-  const scenario = ['When I navigate to "/"'];
-  const rename = `import { createRequire } from 'node:module';
+])(
+  'a Cucumber whose %s has changed fails the run, and names what is gone',
+  async (file, owner, method) => {
+    const scenario = ['When I navigate to "/"'];
+    const rename = `import { createRequire } from 'node:module';
     delete createRequire(import.meta.url)('@cucumber/cucumber/lib/${file}').${owner}.${method};`;
-  const project = await projectWith(
-    { 'features/a.feature': feature({ A: scenario, B: scenario }), 'steps/a.mjs': steps(rename) },
-    { config: { workers: 2, shareProcess: true } },
-  );
-  const { exitCode, output } = await project.run({ isReal: true });
-  expect(exitCode).toBe(2);
-  expect(output).toContain(`Cucumber has no \`${method}\``);
-  expect(output).not.toMatch(/\n +at /);
-});
+    const project = await projectWith(
+      { 'features/a.feature': feature({ A: scenario, B: scenario }), 'steps/a.mjs': steps(rename) },
+      { config: { workers: 2, shareProcess: true } },
+    );
+    const { exitCode, output } = await project.run({ isReal: true });
+    expect(exitCode).toBe(2);
+    expect(output).toContain(`Cucumber has no \`${method}\``);
+    expect(output).not.toMatch(/\n +at /);
+  },
+);

@@ -14,8 +14,14 @@ test('a path runs only that file, whatever its name; a selection that matches no
   expect(run.stderr).toContain('[1 of 1] Cart');
   expect(run.stdout).toBe('');
 
-  const byLine = await project.run({ args: [`${odd.replace('features/', '')}:7`], cwd: 'features', answers: ['P'] });
-  expect(byLine.rows).toMatchObject([{ scenarioFile: odd, scenarioTitle: 'Zoë pays', verdict: 'human:P' }]);
+  const byLine = await project.run({
+    args: [`${odd.replace('features/', '')}:7`],
+    cwd: 'features',
+    answers: ['P'],
+  });
+  expect(byLine.rows).toMatchObject([
+    { scenarioFile: odd, scenarioTitle: 'Zoë pays', verdict: 'human:P' },
+  ]);
   expect(await project.labels()).toEqual(['clean', 'unverdicted', 'clean']);
 
   for (const [args, hint] of [
@@ -36,7 +42,10 @@ test('a path runs only that file, whatever its name; a selection that matches no
 
 test('tag expressions given twice must both hold', async () => {
   const project = await projectWith(
-    { 'features/a.feature': feature({ A: visit }, '@a'), 'features/b.feature': feature({ B: visit }, '@b @slow') },
+    {
+      'features/a.feature': feature({ A: visit }, '@a'),
+      'features/b.feature': feature({ B: visit }, '@b @slow'),
+    },
     { app: false },
   );
   const listed = await project.cli(['list', '--json', '--tags', '@b or @a', '--tags', 'not @slow']);
@@ -59,9 +68,15 @@ test('undefined, ambiguous and unregistered steps are all reported with file and
   });
   const run = await project.run({ env: { CABINET_VERIFY_BROWSER_PATH: '/no/such/browser' } });
   expect(run.exitCode).toBe(2);
-  expect(run.stderr).toMatch(/features\/a.feature:5 undefined step.*\n.*Did you mean "I navigate to \{string\}"/);
-  expect(run.stderr).toContain('features/a.feature:6 unregistered check "1.01 totl". Did you mean "1.01 total"?');
-  expect(run.stderr).toMatch(/features\/a.feature:7 ambiguous step.*\n.*steps.a.mjs:5 and steps.a.mjs:6/);
+  expect(run.stderr).toMatch(
+    /features\/a.feature:5 undefined step.*\n.*Did you mean "I navigate to \{string\}"/,
+  );
+  expect(run.stderr).toContain(
+    'features/a.feature:6 unregistered check "1.01 totl". Did you mean "1.01 total"?',
+  );
+  expect(run.stderr).toMatch(
+    /features\/a.feature:7 ambiguous step.*\n.*steps.a.mjs:5 and steps.a.mjs:6/,
+  );
   expect(run.stderr).toContain('features/a.feature:8 gone.md: no such file');
   expect(project.ledgers()).toEqual([]);
 });
@@ -76,7 +91,9 @@ test('broken Gherkin, steps, flags, variables and config each get a message and 
   };
   expect(await refusal({ args: ['--workers', '0'] })).toContain('whole number from 1 up');
   expect(await refusal({ args: ['--tags', '@a and'] })).toContain('--tags');
-  expect(await refusal({ args: ['--defer'], env: SMOKE })).toContain('cannot be combined with a smoke run');
+  expect(await refusal({ args: ['--defer'], env: SMOKE })).toContain(
+    'cannot be combined with a smoke run',
+  );
   expect(await refusal({ env: { HEADLESS: 'maybe' } })).toContain('HEADLESS is "maybe"');
   const noBrowser = {
     PATH: '',
@@ -92,10 +109,13 @@ test('broken Gherkin, steps, flags, variables and config each get a message and 
   project.write({ 'features/b.feature': 'Feature: B\n  Scenario: B\n    Given x\n  Nonsense\n' });
   expect(await refusal()).toContain('features/b.feature:4 not valid Gherkin: expected a table row');
   project.write({
-    'cabinet-verify.config.json': '{\n  "baseURL": "x",\n  "evidence": { "masks": [] },\n  "workers": 0\n}',
+    'cabinet-verify.config.json':
+      '{\n  "baseURL": "x",\n  "evidence": { "masks": [] },\n  "workers": 0\n}',
   });
   const config = await refusal();
-  expect(config).toContain('cabinet-verify.config.json:2:3 unknown key "baseURL". Did you mean "baseUrl"?');
+  expect(config).toContain(
+    'cabinet-verify.config.json:2:3 unknown key "baseURL". Did you mean "baseUrl"?',
+  );
   expect(config).toContain('unknown key "evidence.masks". Did you mean "mask"?');
   expect(config).toContain('cabinet-verify.config.json:4:3 workers');
 });
@@ -116,10 +136,19 @@ test('files saved with a BOM, CRLF or as UTF-16 run like clean ones', async () =
   expect(run.rows.map((row) => row.scenarioFile)).toEqual(
     ['ansi', 'bom', 'clean', 'utf16'].map((name) => `features/${name}.feature`),
   );
-  expect(new Set(run.rows.map((row) => `${row.scenarioTitle} ${row.pathHash} ${row.line} ${row.by}`)).size).toBe(1);
+  expect(
+    new Set(run.rows.map((row) => `${row.scenarioTitle} ${row.pathHash} ${row.line} ${row.by}`))
+      .size,
+  ).toBe(1);
 });
 
 test('a feature over 5 MB is refused by its limit', async () => {
-  const project = await projectWith({ 'features/big.feature': '#'.repeat(5 * 1024 * 1024 + 1) }, { app: false });
-  expect(await project.cli(['list'])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('limit of 5 MB') });
+  const project = await projectWith(
+    { 'features/big.feature': '#'.repeat(5 * 1024 * 1024 + 1) },
+    { app: false },
+  );
+  expect(await project.cli(['list'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('limit of 5 MB'),
+  });
 });

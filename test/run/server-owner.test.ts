@@ -17,7 +17,8 @@ server.listen(process.env.PORT ?? 0, '127.0.0.1', () => console.log(server.addre
 const APP = {
   'server.cjs': SERVER,
   'page.html': '<h1>Welcome</h1>',
-  'flows/home.yaml': 'steps:\n  - navigate: /\n  - assert: { selector: h1, contains: Welcome }\n    timeout: 500\n',
+  'flows/home.yaml':
+    'steps:\n  - navigate: /\n  - assert: { selector: h1, contains: Welcome }\n    timeout: 500\n',
 };
 
 async function serveFrom(cwd, ...args) {
@@ -41,7 +42,16 @@ test('a server belongs to the checkout that its process runs in, or names', asyn
   const inside = worktreeOf(main, main.path('.claude/worktrees/a'));
   const clone = new Project(scratchDir());
   clone.git('clone', '-q', main.dir, '.');
-  clone.git('-c', 'user.name=T', '-c', 'user.email=t@example.com', 'commit', '-qm', 'ahead', '--allow-empty');
+  clone.git(
+    '-c',
+    'user.name=T',
+    '-c',
+    'user.email=t@example.com',
+    'commit',
+    '-qm',
+    'ahead',
+    '--allow-empty',
+  );
   main.git('commit', '-qm', 'diverged', '--allow-empty');
   expect(mayBeAnotherCheckout({ kind: 'unknown' }, main.dir)).toBe(true);
 
@@ -52,19 +62,24 @@ test('a server belongs to the checkout that its process runs in, or names', asyn
       expect((await ownerOf(url, asking.dir)).kind).toBe(asking === serving ? 'ours' : 'sibling');
     expect((await ownerOf(url, unrelated.dir)).kind).toBe('unrelated');
   }
-  expect((await ownerOf(await serveFrom(beside.dir, `--root=${main.dir}`), beside.dir)).kind).toBe('sibling');
+  expect((await ownerOf(await serveFrom(beside.dir, `--root=${main.dir}`), beside.dir)).kind).toBe(
+    'sibling',
+  );
   const orphan = await serveFrom(inside.dir);
   fs.rmSync(inside.dir, { recursive: true });
   expect((await ownerOf(orphan, main.dir)).kind).toBe('sibling');
 });
 
-test.runIf(!spawnSync('lsof', ['-v']).error)('lsof, which macOS needs, finds the same process', async () => {
-  const project = await projectWith(APP, { app: false });
-  const port = Number(new URL(await serveFrom(project.dir, '--quiet')).port);
-  expect(listenersOn(port, 'darwin')).toMatchObject([
-    { cwd: fs.realpathSync(project.dir), args: ['server.cjs', '--quiet'], isOrphaned: false },
-  ]);
-});
+test.runIf(!spawnSync('lsof', ['-v']).error)(
+  'lsof, which macOS needs, finds the same process',
+  async () => {
+    const project = await projectWith(APP, { app: false });
+    const port = Number(new URL(await serveFrom(project.dir, '--quiet')).port);
+    expect(listenersOn(port, 'darwin')).toMatchObject([
+      { cwd: fs.realpathSync(project.dir), args: ['server.cjs', '--quiet'], isOrphaned: false },
+    ]);
+  },
+);
 
 test("a worktree is never passed on the main checkout's server: it gets its own, or is refused", async () => {
   const main = await projectWith(APP, { app: false, git: true });
@@ -88,10 +103,16 @@ test("a worktree is never passed on the main checkout's server: it gets its own,
   expect((await tree.run()).exitCode).toBe(0);
 
   tree.edit('flows/home.yaml', 'navigate: /', `navigate: ${baseUrl}/`);
-  expect(await tree.run()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('flows/home.yaml:2') });
+  expect(await tree.run()).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('flows/home.yaml:2'),
+  });
   tree.write(APP);
   tree.edit('server.cjs', 'process.env.PORT ?? 0', new URL(baseUrl).port);
-  expect(await tree.run()).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(/\$PORT.*EADDRINUSE/s) });
+  expect(await tree.run()).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/\$PORT.*EADDRINUSE/s),
+  });
   configure(tree, undefined);
   expect(await tree.run({ env: { CABINET_VERIFY_TRUST_SERVER: '1' } })).toMatchObject({
     exitCode: 2,
@@ -100,12 +121,21 @@ test("a worktree is never passed on the main checkout's server: it gets its own,
 });
 
 test('a server that has not loaded an edit to its own modules is not used', async () => {
-  const files = { ...APP, 'server.cjs': `require('./routes');\n${SERVER}`, 'routes.js': '', 'client.js': '' };
+  const files = {
+    ...APP,
+    'server.cjs': `require('./routes');\n${SERVER}`,
+    'routes.js': '',
+    'client.js': '',
+  };
   const project = await projectWith(files, { app: false, git: true });
   const baseUrl = await serveFrom(project.dir);
-  const touch = (file) => fs.utimesSync(project.path(file), new Date(), new Date(Date.now() + 5000));
+  const touch = (file) =>
+    fs.utimesSync(project.path(file), new Date(), new Date(Date.now() + 5000));
   touch('client.js');
-  expect(await ownerOf(baseUrl, project.dir)).toMatchObject({ kind: 'ours', editedFile: undefined });
+  expect(await ownerOf(baseUrl, project.dir)).toMatchObject({
+    kind: 'ours',
+    editedFile: undefined,
+  });
   touch('routes.js');
   expect(await project.run({ env: { CABINET_VERIFY_DEV_URL: baseUrl } })).toMatchObject({
     exitCode: 2,
@@ -115,7 +145,11 @@ test('a server that has not loaded an edit to its own modules is not used', asyn
 
 test('a dev command is told its port in the way that it understands', () => {
   const project = new Project(scratchDir());
-  const scripts = { dev: 'vite --port 5173 --strictPort', both: 'concurrently "vite" "node api.js"', start: 'node a' };
+  const scripts = {
+    dev: 'vite --port 5173 --strictPort',
+    both: 'concurrently "vite" "node api.js"',
+    start: 'node a',
+  };
   project.write({
     'package.json': { scripts },
     'web/package.json': { scripts: { dev: 'prisma generate && next dev' } },
@@ -132,7 +166,9 @@ test('a dev command is told its port in the way that it understands', () => {
     ['npm start', 'npm start'],
   ])
     expect(commandOnPort(command, 5173, 20_001, project.dir)).toBe(moved);
-  expect(nextPortsIn('api http://localhost:3001\nLocal: http://localhost:\x1b[1m5174\x1b[22m/', 5173)).toEqual([5174]);
+  expect(
+    nextPortsIn('api http://localhost:3001\nLocal: http://localhost:\x1b[1m5174\x1b[22m/', 5173),
+  ).toEqual([5174]);
   expect(['http://a:b@[::1]:3/x', 'http://localhost'].map((url) => withPort(url, 7))).toEqual([
     'http://a:b@[::1]:7/x',
     'http://localhost:7',

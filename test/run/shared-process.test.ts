@@ -4,14 +4,20 @@ import { feature, projectWith, steps } from '../support/project.js';
 
 const SHARED = { config: { shareProcess: true } };
 const resultsOf = (project, { rows }) => {
-  const ends = project.readLines(project.ledgers().at(-1)).filter(({ kind }) => kind === 'scenario-end');
-  const notesOf = (end) => rows.find((row) => row.scenario === end.scenario && row.verdict === 'auto:fail')?.notes;
+  const ends = project
+    .readLines(project.ledgers().at(-1))
+    .filter(({ kind }) => kind === 'scenario-end');
+  const notesOf = (end) =>
+    rows.find((row) => row.scenario === end.scenario && row.verdict === 'auto:fail')?.notes;
   return Object.fromEntries(
     ends.map((end) => [end.scenarioTitle, end.result === 'failed' ? notesOf(end) : end.result]),
   );
 };
 
-/** `all N have begun` holds each scenario until that many are under way, and `the others have ended` until it is alone. */
+/**
+ * `all N have begun` holds each scenario until that many are under way, and `the others have ended`
+ * until it is alone.
+ */
 const MEETING = `
   const until = async (holds) => { while (!holds()) await new Promise((resolve) => setTimeout(resolve, 20)); };
   let [begun, open] = [0, 0];
@@ -56,7 +62,12 @@ test('each kind of failure lands on its own scenario, while another is under way
         When('nothing else is open', () => { if (open > 1) throw new Error('not alone'); });`),
     },
     {
-      config: { shareProcess: true, uncaughtErrors: { fail: true }, stepTimeoutMs: 200_000, evidence: { quietMs: 50 } },
+      config: {
+        shareProcess: true,
+        uncaughtErrors: { fail: true },
+        stepTimeoutMs: 200_000,
+        evidence: { quietMs: 50 },
+      },
     },
   );
   const run = await project.run({ args: ['--workers', '6', '--retry', '1'] });
@@ -99,7 +110,10 @@ test('an error from a scenario that has ended fails the run, and no other scenar
 test('a late error from a route handler fails the run, and is not retried away on another scenario', async () => {
   const project = await projectWith(
     {
-      'features/a.feature': feature({ Early: ['When it leaves a handler'], Late: ['When that handler fails'] }),
+      'features/a.feature': feature({
+        Early: ['When it leaves a handler'],
+        Late: ['When that handler fails'],
+      }),
       'steps/a.mjs': steps(`${MEETING}
         let fail;
         When('it leaves a handler', async function () {
@@ -127,7 +141,10 @@ test.each(['1', '2'])(
   async (workers) => {
     const project = await projectWith(
       {
-        'features/a.feature': feature({ One: ['When a module fails'], Two: ['When a module fails'] }),
+        'features/a.feature': feature({
+          One: ['When a module fails'],
+          Two: ['When a module fails'],
+        }),
         'steps/a.mjs': steps(`import { AfterAll as afterAll } from '@cucumber/cucumber';
         let fail;
         new Promise((_resolve, reject) => { fail = reject; });
@@ -142,31 +159,39 @@ test.each(['1', '2'])(
     const run = await project.run({ args: ['--workers', workers, '--retry', '1'] });
     expect(run.exitCode, run.output).toBe(1);
     expect(run.output).toMatch(/passed only on a retry/);
-    expect(run.rows.filter(({ checkId }) => checkId === 'cucumber').map(({ notes }) => notes)).toEqual([
+    expect(
+      run.rows.filter(({ checkId }) => checkId === 'cucumber').map(({ notes }) => notes),
+    ).toEqual([
       expect.stringMatching(/no known scenario.*from a module/),
       expect.stringMatching(/no known scenario.*from the last hook/),
     ]);
   },
 );
 
-test.each([1, 2])('with %i separate processes, a late error is not retried away either', async (workers) => {
-  const names = ['One', 'Two', 'Three'].map((name) => [name, ['When it fails what an earlier one left']]);
-  const project = await projectWith({
-    'features/a.feature': feature(Object.fromEntries(names)),
-    'steps/a.mjs': steps(`let fail;
+test.each([1, 2])(
+  'with %i separate processes, a late error is not retried away either',
+  async (workers) => {
+    const names = ['One', 'Two', 'Three'].map((name) => [
+      name,
+      ['When it fails what an earlier one left'],
+    ]);
+    const project = await projectWith({
+      'features/a.feature': feature(Object.fromEntries(names)),
+      'steps/a.mjs': steps(`let fail;
       When('it fails what an earlier one left', async () => {
         if (fail) fail(new Error('too late'));
         else new Promise((_resolve, reject) => { fail = reject; });
         await new Promise((resolve) => setTimeout(resolve, 50));
       });`),
-  });
-  const run = await project.run({ args: ['--workers', String(workers), '--retry', '1'] });
-  expect([run.exitCode, ...Object.values(resultsOf(project, run))], run.output).toEqual([
-    1,
-    ...names.map(() => 'passed'),
-  ]);
-  expect(run.output).toMatch(/after "(One|Two)" had ended.*too late/);
-});
+    });
+    const run = await project.run({ args: ['--workers', String(workers), '--retry', '1'] });
+    expect([run.exitCode, ...Object.values(resultsOf(project, run))], run.output).toEqual([
+      1,
+      ...names.map(() => 'passed'),
+    ]);
+    expect(run.output).toMatch(/after "(One|Two)" had ended.*too late/);
+  },
+);
 
 test.each([true, false])(
   'a last call that nobody awaited, or a crash, fails its own attempt, which is retried (sharing: %s)',
@@ -178,7 +203,8 @@ test.each([true, false])(
           'Forgets once': ['When it waits the second time'],
           Crashes: ['When its page crashes'],
         }),
-        'steps/a.mjs': steps(`When('it does not wait', function () { this.page.click('#none', { timeout: 0 }); });
+        'steps/a.mjs':
+          steps(`When('it does not wait', function () { this.page.click('#none', { timeout: 0 }); });
         let tries = 0;
         When('it waits the second time', function () { if (tries++ === 0) this.page.click('#none', { timeout: 0 }); });
         When('its page crashes', async function () {
@@ -191,23 +217,24 @@ test.each([true, false])(
     );
     const run = await project.run({ args: ['--workers', '2', '--retry', '1'] });
     expect(resultsOf(project, run), run.output).toEqual({
-      Forgetful: expect.stringMatching(/as the scenario ended, perhaps by a promise that nobody awaited: page.click/),
+      Forgetful: expect.stringMatching(
+        /as the scenario ended, perhaps by a promise that nobody awaited: page.click/,
+      ),
       'Forgets once': 'passed',
       Crashes: 'The page crashed at about:blank.',
     });
-    expect([run.exitCode, ...run.rows.map((row) => `${row.scenarioTitle} ${row.attempt}`).sort()]).toEqual([
-      1,
-      'Crashes 1',
-      'Crashes 2',
-      'Forgetful 1',
-      'Forgetful 2',
-      'Forgets once 1',
-    ]);
+    expect([
+      run.exitCode,
+      ...run.rows.map((row) => `${row.scenarioTitle} ${row.attempt}`).sort(),
+    ]).toEqual([1, 'Crashes 1', 'Crashes 2', 'Forgetful 1', 'Forgetful 2', 'Forgets once 1']);
   },
 );
 
 test('steps keep a process for each worker unless the project says otherwise, and many scenarios get several', async () => {
-  const names = Array.from({ length: 8 }, (_, number) => [`S${number}`, ['When it notes its process']]);
+  const names = Array.from({ length: 8 }, (_, number) => [
+    `S${number}`,
+    ['When it notes its process'],
+  ]);
   const project = await projectWith({
     'features/a.feature': feature(Object.fromEntries(names)),
     'steps/a.mjs': steps(
@@ -219,20 +246,26 @@ test('steps keep a process for each worker unless the project says otherwise, an
     const running = project.start(['run', ...args]);
     const { exitCode, output } = await running.done;
     expect(exitCode, output).toBe(0);
-    return [...new Set(project.readLines('pids'))].map((pid) => (pid === running.child.pid ? 'own' : 'other'));
+    return [...new Set(project.readLines('pids'))].map((pid) =>
+      pid === running.child.pid ? 'own' : 'other',
+    );
   };
   expect(await processesOf('--workers', '2')).not.toContain('own');
   project.write({ 'cabinet-verify.config.json': SHARED.config });
-  expect(await processesOf('--workers', '8', '--format', 'json:out.json')).toEqual(['other', 'other']);
+  expect(await processesOf('--workers', '8', '--format', 'json:out.json')).toEqual([
+    'other',
+    'other',
+  ]);
   const reported = project.readJson('out.json').flatMap(({ elements }) => elements);
   const stepOf = (scenario) => scenario.steps.find(({ hidden }) => !hidden);
-  expect(reported.map((one) => [stepOf(one).result.status, stepOf(one).match.location.split(':')[0]])).toEqual(
-    names.map(() => ['passed', 'steps/a.mjs']),
-  );
+  expect(
+    reported.map((one) => [stepOf(one).result.status, stepOf(one).match.location.split(':')[0]]),
+  ).toEqual(names.map(() => ['passed', 'steps/a.mjs']));
 });
 
 test('with no step code, scenarios go on beside one that waits for its judge, and a changed screen is still seen', async () => {
-  const flow = (route) => `steps:\n  - navigate: /${route}\n  - ask: { question: Right?, id: ${route} }\n`;
+  const flow = (route) =>
+    `steps:\n  - navigate: /${route}\n  - ask: { question: Right?, id: ${route} }\n`;
   const routes = ['a', 'b', 'c', 'd'];
   const project = await projectWith(
     Object.fromEntries(
@@ -243,7 +276,8 @@ test('with no step code, scenarios go on beside one that waits for its judge, an
     ),
     { config: { workers: 'auto', skipFreshPasses: true, evidence: { quietMs: 50 } } },
   );
-  const allHaveOpened = () => until(() => routes.every((route) => project.requests.includes(`/${route}`)));
+  const allHaveOpened = () =>
+    until(() => routes.every((route) => project.requests.includes(`/${route}`)));
   expect((await project.run({ answers: () => allHaveOpened().then(() => 'P') })).exitCode).toBe(0);
   project.write({ 'site/c.html': '<h1 style="color: #036">c</h1>' });
   const { questions } = await project.run({ answers: ['P'] });

@@ -44,7 +44,9 @@ test("an I outlasts an S, an agent's pass, and edits to the steps and title, unt
   expect(await project.labels()).toEqual(['has-issues']);
 
   project.write({
-    'features/a.feature': feature({ Renamed: ['When I navigate to "/?v=2"', 'Then ask the human "1.01 clearer?"'] }),
+    'features/a.feature': feature({
+      Renamed: ['When I navigate to "/?v=2"', 'Then ask the human "1.01 clearer?"'],
+    }),
   });
   await project.run({ answers: [{ verdict: 'P', by: 'agent' }] });
   expect(await project.labels()).toEqual(['has-issues']);
@@ -66,11 +68,16 @@ test('a pass survives a timeout, a smoke run and a year; a torn line that may ha
   const aged = project
     .readLines(first)
     .map((line) =>
-      JSON.stringify({ ...line, order: line.order - 366 * 86_400_000 }).replaceAll(`${year}-`, `${year - 1}-`),
+      JSON.stringify({ ...line, order: line.order - 366 * 86_400_000 }).replaceAll(
+        `${year}-`,
+        `${year - 1}-`,
+      ),
     );
   project.write({ [first]: `${aged.join('\n')}\n` });
 
-  expect((await project.call(['run'], { env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '1' } })).exitCode).toBe(3);
+  expect(
+    (await project.call(['run'], { env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '1' } })).exitCode,
+  ).toBe(3);
   const smoke = await project.run({ env: SMOKE });
   expect(smoke).toMatchObject({
     exitCode: 0,
@@ -90,7 +97,10 @@ test('a pass survives a timeout, a smoke run and a year; a torn line that may ha
   const torn = project.ledgers().at(-1);
   project.write({ [torn]: project.read(torn).split('"human:I"')[0] });
   const status = await project.cli(['report', 'status', '--check']);
-  expect(status).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(`${torn}:3 is torn`) });
+  expect(status).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining(`${torn}:3 is torn`),
+  });
   const doubted = await project.run({ env: REUSE, answers: ['P'] });
   expect(doubted.questions[0].why).toContain(`${torn}:3 is unreadable`);
   expect((await project.run({ env: REUSE })).rows).toMatchObject([{ by: 'reuse' }]);
@@ -113,7 +123,9 @@ test('the ledgers that 0.2 wrote show their I and their failure, through the 0.2
   expect(stdout).toMatch(/✗ 6\.02 .*toBeVisible\(\) failed/);
   expect(stdout).toMatch(/stale +A visitor reads about a package/);
   const checks = (await project.status()).scenarios.flatMap((scenario) => scenario.checks);
-  expect(checks.find((check) => check.checkId === '2.04').results).toMatchObject([{ verdict: 'human:P' }]);
+  expect(checks.find((check) => check.checkId === '2.04').results).toMatchObject([
+    { verdict: 'human:P' },
+  ]);
   expect(checks.find((check) => check.checkId === '6.03').detail).toBe('not reached');
 
   expect((await bin('report-last', '--json')).json).toMatchObject({

@@ -61,7 +61,9 @@ describe.runIf(hasPty)('at a real terminal', () => {
 
   test('keys typed before the prompt appears are discarded', async () => {
     const project = await projectWith({
-      'features/a.feature': feature({ Home: ['When I wait to be let through', 'Then ask the human "1.01 clear?"'] }),
+      'features/a.feature': feature({
+        Home: ['When I wait to be let through', 'Then ask the human "1.01 clear?"'],
+      }),
       'steps/a.mjs': steps(`When('I wait to be let through', async () => {
         while (!fs.existsSync('go')) await new Promise((resolve) => setTimeout(resolve, 20));
       });`),
@@ -80,16 +82,32 @@ describe.runIf(hasPty)('at a real terminal', () => {
   test.each([
     ['Ctrl-C', '\u0003', 130],
     ['Ctrl-D', '\u0004', 3],
-  ])('%s ends the run at the first press, and leaves nothing behind', async (_name, key, exitCode) => {
-    const project = await projectWith({ 'features/a.feature': twoQuestions, 'features/b.feature': twoQuestions });
-    const run = project.startOnPty(['run', '--workers', key === '\u0003' ? '2' : '1']);
-    await run.sees(PROMPT);
-    const started = await until(() => [descendantsOf(run.child.pid)].find((all) => all.some(isBrowser)));
-    run.type(key);
-    expect((await run.done).exitCode).toBe(exitCode);
-    await allGone(started);
-    expect([project.has('.verify-state/lock'), project.has('.verdict-pending.json')]).toEqual([false, false]);
-    expect(new Set(project.rows().map((row) => `${row.checkId} ${row.by}`))).toEqual(new Set(['1.01 unanswered']));
-    expect(project.readLines(project.ledgers()[0]).at(-1)).toMatchObject({ kind: 'run-end', exitCode });
-  });
+  ])(
+    '%s ends the run at the first press, and leaves nothing behind',
+    async (_name, key, exitCode) => {
+      const project = await projectWith({
+        'features/a.feature': twoQuestions,
+        'features/b.feature': twoQuestions,
+      });
+      const run = project.startOnPty(['run', '--workers', key === '\u0003' ? '2' : '1']);
+      await run.sees(PROMPT);
+      const started = await until(() =>
+        [descendantsOf(run.child.pid)].find((all) => all.some(isBrowser)),
+      );
+      run.type(key);
+      expect((await run.done).exitCode).toBe(exitCode);
+      await allGone(started);
+      expect([project.has('.verify-state/lock'), project.has('.verdict-pending.json')]).toEqual([
+        false,
+        false,
+      ]);
+      expect(new Set(project.rows().map((row) => `${row.checkId} ${row.by}`))).toEqual(
+        new Set(['1.01 unanswered']),
+      );
+      expect(project.readLines(project.ledgers()[0]).at(-1)).toMatchObject({
+        kind: 'run-end',
+        exitCode,
+      });
+    },
+  );
 });

@@ -8,10 +8,14 @@ import { feature, Project, projectWith, scratchDir, steps } from '../support/pro
 
 /** A scenario for each entry, whose one step is that code. */
 function projectDoing(codes, config, preamble = '') {
-  const definitions = Object.entries(codes).map(([name, code]) => `When('${name}', async function () { ${code} });`);
+  const definitions = Object.entries(codes).map(
+    ([name, code]) => `When('${name}', async function () { ${code} });`,
+  );
   return projectWith(
     {
-      'features/a.feature': feature(Object.fromEntries(Object.keys(codes).map((name) => [name, [`When ${name}`]]))),
+      'features/a.feature': feature(
+        Object.fromEntries(Object.keys(codes).map((name) => [name, [`When ${name}`]])),
+      ),
       'steps/a.mjs': steps(
         `import { setTimeout as sleep } from 'node:timers/promises';\n${preamble}\n${definitions.join('\n')}`,
       ),
@@ -22,7 +26,9 @@ function projectDoing(codes, config, preamble = '') {
 
 const failuresIn = ({ rows }) =>
   Object.fromEntries(
-    rows.filter(({ verdict }) => verdict === 'auto:fail').map((row) => [row.scenarioTitle, row.notes]),
+    rows
+      .filter(({ verdict }) => verdict === 'auto:fail')
+      .map((row) => [row.scenarioTitle, row.notes]),
   );
 
 test('work that nobody awaited fails its own scenario, in the run, in the status and for --failed', async () => {
@@ -74,17 +80,17 @@ test('a check that forgot its await is not left passed, and a failure outside th
       Earlier: ['Then check "1.01 forgetful"', 'When the page closes'],
       Fine: ['When I navigate to "/"'],
     }),
-    'steps/a.mjs': steps(`cv.registerCheck('1.01 forgetful', ({ page }) => void page.click('#none', { timeout: 0 }));
+    'steps/a.mjs':
+      steps(`cv.registerCheck('1.01 forgetful', ({ page }) => void page.click('#none', { timeout: 0 }));
       When('the page closes', async function () { await this.page.close(); await new Promise(() => {}); });
       AfterAll(() => { throw new Error('no clean-up'); });`),
   });
   const { output } = await project.run();
   expect(output).toMatch(/Scenarios +3: 1 passed, 2 failed.*1 failure came from outside/s);
   const { json } = await project.cli(['report', 'last', '--json']);
-  expect(json.rows.filter(({ checkId }) => checkId === '1.01').map(({ verdict }) => verdict)).toEqual([
-    'auto:fail',
-    'auto:fail',
-  ]);
+  expect(
+    json.rows.filter(({ checkId }) => checkId === '1.01').map(({ verdict }) => verdict),
+  ).toEqual(['auto:fail', 'auto:fail']);
   expect((await project.status()).scenarios[2]).toMatchObject({
     status: 'has-issues',
     detail: expect.stringContaining('outside'),
@@ -110,7 +116,10 @@ test.each([1, 2])(
       'after an await': timedOut,
       'on promises alone': timedOut,
     });
-    expect([run.exitCode, run.output]).toEqual([1, expect.stringContaining('4: 1 passed, 3 failed')]);
+    expect([run.exitCode, run.output]).toEqual([
+      1,
+      expect.stringContaining('4: 1 passed, 3 failed'),
+    ]);
   },
 );
 
@@ -118,14 +127,20 @@ test.skipIf(process.platform === 'win32').each([1, 2])(
   'Ctrl-C ends such a loop, and leaves no process (%i workers)',
   async (workers) => {
     const loop = `await sleep(1); fs.writeFileSync('looping', ''); for (;;);`;
-    const project = await projectDoing({ one: loop, two: loop }, { workers, stepTimeoutMs: 3_600_000 });
+    const project = await projectDoing(
+      { one: loop, two: loop },
+      { workers, stepTimeoutMs: 3_600_000 },
+    );
     const running = project.start(['run']);
     await until(() => project.has('looping'));
     const started = descendantsOf(running.child.pid);
     running.child.kill('SIGINT');
     expect((await running.done).exitCode).toBe(130);
     await allGone(started);
-    expect(project.readLines(project.ledgers()[0]).at(-1)).toMatchObject({ kind: 'run-end', outcome: 'interrupted' });
+    expect(project.readLines(project.ledgers()[0]).at(-1)).toMatchObject({
+      kind: 'run-end',
+      outcome: 'interrupted',
+    });
   },
 );
 
@@ -144,6 +159,9 @@ test('a loop is ended in a worker thread too, where Cucumber 13 runs its workers
         process.exit();
       }`,
   });
-  const { exitCode, output } = await start(process.execPath, ['main.mjs'], { cwd: project.dir, env: cleanEnv() }).done;
+  const { exitCode, output } = await start(process.execPath, ['main.mjs'], {
+    cwd: project.dir,
+    env: cleanEnv(),
+  }).done;
   expect([exitCode, output]).toEqual([0, expect.stringMatching(/^The step timed out[^\n]*\n$/)]);
 });

@@ -17,7 +17,13 @@ test('a save runs what it concerns, with fresh step code, one start of the app, 
       'features/a.feature': feature({ Speech: ['When it speaks'] }),
       'steps/a.mjs': says('first words'),
     },
-    { app: false, config: { baseUrl: `http://127.0.0.1:${port}`, webServer: { command: `node app.cjs ${port}` } } },
+    {
+      app: false,
+      config: {
+        baseUrl: `http://127.0.0.1:${port}`,
+        webServer: { command: `node app.cjs ${port}` },
+      },
+    },
   );
   const watch = project.start(['run', '--watch']);
   const saving = async (files, ...texts) => {
@@ -34,8 +40,17 @@ test('a save runs what it concerns, with fresh step code, one start of the app, 
   project.write({ 'flows/new.tmp': 'steps: [{ include: _open.yaml }, { assert: h1 }]' });
   fs.renameSync(project.path('flows/new.tmp'), project.path('flows/shop.yaml'));
   await saving({}, 'h1-visible', 'PASSED', 'Watching');
-  await saving({ 'flows/_open.yaml': 'steps: [{ navigate: /again }]' }, '[1 of 1] shop', 'PASSED', 'Watching');
-  await saving({ 'features/a.feature': feature({ Again: ['When it speaks'] }) }, 'first words', 'Watching');
+  await saving(
+    { 'flows/_open.yaml': 'steps: [{ navigate: /again }]' },
+    '[1 of 1] shop',
+    'PASSED',
+    'Watching',
+  );
+  await saving(
+    { 'features/a.feature': feature({ Again: ['When it speaks'] }) },
+    'first words',
+    'Watching',
+  );
   await saving({ 'steps/a.mjs': says('other words') }, 'other words', 'Watching');
 
   watch.child.kill('SIGINT');

@@ -6,8 +6,10 @@ import { mockRegistry, PACKAGE_FILES } from './registry.js';
 import { GENERATED, GITHUB_TOKEN } from './samples.js';
 
 const LEAK = `// settings\r\nexport const token = '${GITHUB_TOKEN}';\r\n`;
-const repository = (files, security = {}) => projectWith(files, { app: false, git: true, config: { security } });
-const places = ({ json }) => json.findings.map(({ file, line, severity }) => `${file}:${line} ${severity}`);
+const repository = (files, security = {}) =>
+  projectWith(files, { app: false, git: true, config: { security } });
+const places = ({ json }) =>
+  json.findings.map(({ file, line, severity }) => `${file}:${line} ${severity}`);
 
 test('scan covers the work tree, names file, line and severity, and never prints a secret', async () => {
   const project = await repository(
@@ -86,16 +88,27 @@ test('npm audit reports advisories, and one that could not run is never clean', 
 });
 
 test('three real packages, and this repository, have no high finding', async () => {
-  const project = await projectWith({}, { app: false, config: { security: { checkPatterns: { npmAudit: false } } } });
-  const packages = ['commander', 'dotenv', 'prompts'].map((name) => path.join(REPO, 'node_modules', name));
+  const project = await projectWith(
+    {},
+    { app: false, config: { security: { checkPatterns: { npmAudit: false } } } },
+  );
+  const packages = ['commander', 'dotenv', 'prompts'].map((name) =>
+    path.join(REPO, 'node_modules', name),
+  );
   const { exitCode, json } = await project.cli(['scan', '--json', ...packages, REPO]);
-  expect(json.findings.filter(({ severity }) => ['high', 'critical'].includes(severity))).toEqual([]);
+  expect(json.findings.filter(({ severity }) => ['high', 'critical'].includes(severity))).toEqual(
+    [],
+  );
   expect(json.filesScanned).toBeGreaterThan(200);
   expect(exitCode).toBe(0);
 });
 
 test('a project folder with no lock file of its own is covered by the one above it, with no warning', async () => {
-  const project = await repository({ ...PACKAGE_FILES, 'e2e/package.json': {}, 'e2e/cabinet-verify.config.json': {} });
+  const project = await repository({
+    ...PACKAGE_FILES,
+    'e2e/package.json': {},
+    'e2e/cabinet-verify.config.json': {},
+  });
   const registry = await mockRegistry(project);
   expect(await project.cli(['scan'], { cwd: 'e2e' })).toMatchObject({
     stderr: '',

@@ -14,7 +14,10 @@ export const PACKAGE_FILES = {
   },
 };
 
-/** An npm registry on loopback, and the only one that the project's npm knows. `severity` is left-pad's advisory. */
+/**
+ * An npm registry on loopback, and the only one that the project's npm knows. `severity` is
+ * left-pad's advisory.
+ */
 export async function mockRegistry(project) {
   const registry = { severity: undefined, isDown: false, audits: 0 };
   const server = http.createServer((request, response) => {
@@ -22,9 +25,17 @@ export async function mockRegistry(project) {
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     if (registry.isDown) return send(503, { error: 'down for repair' });
     if (request.method === 'GET')
-      return send(200, { name: 'left-pad', versions: { '1.0.0': { name: 'left-pad', version: '1.0.0' } } });
+      return send(200, {
+        name: 'left-pad',
+        versions: { '1.0.0': { name: 'left-pad', version: '1.0.0' } },
+      });
     registry.audits++;
-    const advisory = { id: 1, title: 'Pads too far', severity: registry.severity, vulnerable_versions: '<1.1.0' };
+    const advisory = {
+      id: 1,
+      title: 'Pads too far',
+      severity: registry.severity,
+      vulnerable_versions: '<1.1.0',
+    };
     return send(200, registry.severity ? { 'left-pad': [advisory] } : {});
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));

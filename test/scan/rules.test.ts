@@ -17,14 +17,23 @@ describe('injection', () => {
 
   test.each([
     ['high sql', 'app.get("/", (req) => db.query("SELECT * FROM " + req.query.table))'],
-    ['high sql', 'function find(id) { const sql = `SELECT * FROM users WHERE id = ${id}`; return db.query(sql); }'],
+    [
+      'high sql',
+      'function find(id) { const sql = `SELECT * FROM users WHERE id = ${id}`; return db.query(sql); }',
+    ],
     [
       'high sql',
       'function f(req) { const { name } = req.body; let q = "DELETE FROM a"; q += ` WHERE b = ${name}`; db.run(q); }',
     ],
-    ['high sql', "const f = (name) => pool.query({ text: `UPDATE users SET name = '${name.trim()}'` })"],
+    [
+      'high sql',
+      "const f = (name) => pool.query({ text: `UPDATE users SET name = '${name.trim()}'` })",
+    ],
     ['high sql', 'const f = (req) => knex("a").whereRaw(`id = ${req.params.id}`)'],
-    ['high sql', 'const f = ({ query }, req) => db.query(`SELECT a FROM b LIMIT ${req.query.count}`)'],
+    [
+      'high sql',
+      'const f = ({ query }, req) => db.query(`SELECT a FROM b LIMIT ${req.query.count}`)',
+    ],
     ['high sql', 'app.get("/", (req) => db.query(req.body.sql))'],
     ['medium sql', 'const f = (table) => db.query(`SELECT * FROM ${table}`)'],
     [
@@ -33,15 +42,24 @@ describe('injection', () => {
     ],
     ['high shell', `${SHELL}app.get('/', (req) => exec('ls ' + req.query.dir))`],
     ['high shell', `${SHELL}export function list(dir) { cp.execSync(\`ls \${dir}\`); }`],
-    ['high shell', "const run = util.promisify(require('child_process').exec); exports.a = (to) => run(`ping ${to}`);"],
-    ['high shell', "const { exec: sh } = require('child_process'); const a = (req) => sh(req.body.line);"],
+    [
+      'high shell',
+      "const run = util.promisify(require('child_process').exec); exports.a = (to) => run(`ping ${to}`);",
+    ],
+    [
+      'high shell',
+      "const { exec: sh } = require('child_process'); const a = (req) => sh(req.body.line);",
+    ],
     ['high shell', `${SHELL}const f = (req) => spawn('ls', [req.body.dir], { shell: true })`],
     ['high shell', `${SHELL}const f = (req) => execFile('sh', ['-c', req.body.line])`],
     ['medium shell', `${SHELL}function list(dir) { exec(\`ls \${dir}\`); }`],
     ['medium shell', `${SHELL}export const run = (line) => exec(line)`],
     ['high html', 'el.innerHTML = new URLSearchParams(location.search).get("q")'],
     ['high html', 'app.get("/", (req, res) => res.send(`<h1>${req.query.name}</h1>`))'],
-    ['high html', 'export function greet(el, name) { el.insertAdjacentHTML("beforeend", "<b>" + name + "</b>"); }'],
+    [
+      'high html',
+      'export function greet(el, name) { el.insertAdjacentHTML("beforeend", "<b>" + name + "</b>"); }',
+    ],
     ['medium html', 'const Post = ({ body }) => <p dangerouslySetInnerHTML={{ __html: body }} />'],
     ['high code', 'const f = (req) => eval(req.body.formula)'],
   ])('%s: %s', (expected, code) => {
@@ -68,19 +86,28 @@ describe('injection', () => {
   });
 
   test('a value that is cleaned on the way, or sits in a test, is not high', () => {
-    expect(found('let q = location.hash; q = clean(q); el.innerHTML = q;')).toBe('medium html-injection');
+    expect(found('let q = location.hash; q = clean(q); el.innerHTML = q;')).toBe(
+      'medium html-injection',
+    );
     expect(found('el.innerHTML = location.hash', 'test/a.js')).toBe('low html-injection');
   });
 
   test('Vue and Svelte markup, with its line', () => {
-    const vue = parseSource('a.vue', '<template>\n<p v-html="body" />\n<p v-html="sanitize(body)" />\n</template>');
+    const vue = parseSource(
+      'a.vue',
+      '<template>\n<p v-html="body" />\n<p v-html="sanitize(body)" />\n</template>',
+    );
     expect(findInjections(vue)).toMatchObject([{ line: 2, severity: 'medium' }]);
     expect(found('{@html body}', 'a.svelte')).toBe('medium html-injection');
   });
 
   test('variables that feed each other, and very long sums, come to an end', () => {
-    const doubling = Array.from({ length: 60 }, (_, n) => `const a${n + 1} = a${n} + a${n};`).join('');
-    expect(found(`let a0 = b, b = a0; ${doubling} el.innerHTML = a60;`)).toBe('medium html-injection');
+    const doubling = Array.from({ length: 60 }, (_, n) => `const a${n + 1} = a${n} + a${n};`).join(
+      '',
+    );
+    expect(found(`let a0 = b, b = a0; ${doubling} el.innerHTML = a60;`)).toBe(
+      'medium html-injection',
+    );
     expect(found(`el.innerHTML = ${'"a" + '.repeat(1500)} b`)).toBe('medium html-injection');
   });
 });
@@ -98,7 +125,11 @@ describe('secrets', () => {
     ['high secret', 'src/a.js', assign('id', AWS_KEY_ID)],
     ['high secret', '.env', url(GENERATED, 'db.shop.internal')],
     ['high hard-coded-secret', 'src/a.ts', assign('apiKey', GENERATED)],
-    ['high hard-coded-secret', 'src/a.ts', `const secret = process.env.JWT_SECRET || '${GENERATED}';`],
+    [
+      'high hard-coded-secret',
+      'src/a.ts',
+      `const secret = process.env.JWT_SECRET || '${GENERATED}';`,
+    ],
     ['high hard-coded-secret', 'src/a.ts', assign('dbPassword', ['Winter', '2031!'].join(''))],
     ['high hard-coded-secret', 'app.json', `{ "client_secret": "${GENERATED}" }`],
     ['high hard-coded-secret', '.env.production', `API_KEY=${GENERATED}`],
@@ -107,7 +138,11 @@ describe('secrets', () => {
     ['medium hard-coded-secret', 'src/a.test.ts', assign('apiKey', GENERATED)],
     ['', 'src/a.js', assign('apiKey', 'your-api-key-goes-here-1')],
     ['', 'src/a.js', 'const apiKey = process.env.API_KEY; const password = `${prefix}12345`;'],
-    ['', 'src/a.js', "({ password: 'Password', token: 'keyword.operator.es6', ACCESS_TOKEN: 'oauth2_access_token' })"],
+    [
+      '',
+      'src/a.js',
+      "({ password: 'Password', token: 'keyword.operator.es6', ACCESS_TOKEN: 'oauth2_access_token' })",
+    ],
     ['', 'src/a.js', `${assign('nextPageToken', GENERATED)} ${assign('checksum', GENERATED)}`],
     ['', 'ci.yml', 'token: ${{ secrets.TOKEN }}\npassword: $DB_PASSWORD_2'],
   ])('%s in %s (%#)', async (expected, file, text) => {
@@ -115,14 +150,21 @@ describe('secrets', () => {
   });
 
   test('a connection string for a local database is not high', async () => {
-    expect(brief(await findSecrets('compose.yml', url('postgres', 'localhost')))).not.toMatch(/high|critical/);
+    expect(brief(await findSecrets('compose.yml', url('postgres', 'localhost')))).not.toMatch(
+      /high|critical/,
+    );
   });
 
   test('a token is found on its line in any text, and never quoted', async () => {
     const lines = fc.array(fc.string({ maxLength: 30 }), { maxLength: 5 });
     const isFound = async (before, after) => {
-      const findings = await findSecrets('notes.js', [...before, GITHUB_TOKEN, ...after].join('\n'));
-      expect(findings).toContainEqual(expect.objectContaining({ line: before.length + 1, severity: 'critical' }));
+      const findings = await findSecrets(
+        'notes.js',
+        [...before, GITHUB_TOKEN, ...after].join('\n'),
+      );
+      expect(findings).toContainEqual(
+        expect.objectContaining({ line: before.length + 1, severity: 'critical' }),
+      );
       expect(JSON.stringify(findings)).not.toContain(GITHUB_TOKEN.slice(4, 12));
     };
     await fc.assert(fc.asyncProperty(lines, lines, isFound), { seed: 7, numRuns: 50 });
@@ -134,13 +176,25 @@ test.each([
   ["const key = process.env.KEY || 'literal';", 'high hard-coded-secret'],
   ['const key = process.env.JWT_SECRET ?? "changeme";', 'high hard-coded-secret'],
   ["fetch(url, { headers: { Authorization: 'Bearer abc123def456' } })", 'high hard-coded-secret'],
-  ['app.get("/", (req) => users.find({ $where: `this.name == "${req.query.name}"` }))', 'high nosql-injection'],
+  [
+    'app.get("/", (req) => users.find({ $where: `this.name == "${req.query.name}"` }))',
+    'high nosql-injection',
+  ],
   ["jwt.sign({ role: 'a', name: 'literal' }, key, 'x')", ''],
-  ["const key = process.env.CACHE_KEY || 'todos', port = process.env.PORT || '3000', k = process.env.KEY || '';", ''],
-  ["const headers = { Authorization: `Bearer ${token}`, Other: 'Bearer ' + token, hint: 'Bearer token' };", ''],
+  [
+    "const key = process.env.CACHE_KEY || 'todos', port = process.env.PORT || '3000', k = process.env.KEY || '';",
+    '',
+  ],
+  [
+    "const headers = { Authorization: `Bearer ${token}`, Other: 'Bearer ' + token, hint: 'Bearer token' };",
+    '',
+  ],
   ["users.find({ $where: 'this.age > 17' })", ''],
 ])('%s gives %j', async (code, expected) => {
-  expect(brief([...(await findSecrets('src/a.js', code)), ...findInjections(parseSource('src/a.js', code))])).toBe(
-    expected,
-  );
+  expect(
+    brief([
+      ...(await findSecrets('src/a.js', code)),
+      ...findInjections(parseSource('src/a.js', code)),
+    ]),
+  ).toBe(expected);
 });

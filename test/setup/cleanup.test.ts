@@ -15,21 +15,33 @@ test("cleanup runs the project's command with the last run's start", async () =>
     return stderr;
   };
   expect(await refusal()).toContain('There is no cleanup command');
-  project.write({ 'cabinet-verify.config.json': { cleanup: { command: 'node remove.cjs {timestamp}' } } });
+  project.write({
+    'cabinet-verify.config.json': { cleanup: { command: 'node remove.cjs {timestamp}' } },
+  });
   expect(await refusal()).toContain('There is no run to clean up after');
   project.write({ '.last-verify-run': { startedAt: '2026-05-04; echo surprise' } });
   expect(await refusal()).toMatch(/^\.last-verify-run:2:3 startedAt: expected a time/);
 
   project.write({ '.last-verify-run': { startedAt: '2026-05-04T14:38:56.475Z' } });
-  expect((await project.cli(['cleanup', '--dry-run'])).stdout).toBe('node remove.cjs 2026-05-04T14:38:56.475Z\n');
+  expect((await project.cli(['cleanup', '--dry-run'])).stdout).toBe(
+    'node remove.cjs 2026-05-04T14:38:56.475Z\n',
+  );
   const done = await project.cli(['cleanup'], { cwd: 'sub' });
   expect(done.exitCode).toBe(0);
-  expect(done.stdout).toMatch(/^since 2026-05-04T14:38:56.475Z in project-\w+ \[redacted\]\n✓ Cleaned up/);
+  expect(done.stdout).toMatch(
+    /^since 2026-05-04T14:38:56.475Z in project-\w+ \[redacted\]\n✓ Cleaned up/,
+  );
   expect(project.ledgers()).toEqual([]);
 
   // A run that was killed has a ledger and nothing else.
-  const killed = { kind: 'run-start', runId: 'run-2026-06-01T00-00-00-000Z', runStartedAt: '2026-06-01T00:00:00.000Z' };
-  project.write({ [`reports/${killed.runId}.jsonl`]: `${JSON.stringify({ ...killed, gitSha: 'unknown' })}\n` });
+  const killed = {
+    kind: 'run-start',
+    runId: 'run-2026-06-01T00-00-00-000Z',
+    runStartedAt: '2026-06-01T00:00:00.000Z',
+  };
+  project.write({
+    [`reports/${killed.runId}.jsonl`]: `${JSON.stringify({ ...killed, gitSha: 'unknown' })}\n`,
+  });
   const failed = await project.cli(['cleanup'], { env: { END_WITH: '7' } });
   expect(failed.exitCode).toBe(1);
   expect(failed.stdout).toContain(`since ${killed.runStartedAt}`);

@@ -21,7 +21,9 @@ test('under GitHub Actions, failures become annotations and a summary, and outsi
       'Cart: <b>a, b</b>': ['When it breaks'],
       Home: ['When I navigate to "/"', 'Then ask the human "2 fine?"'],
     }),
-    'steps/a.mjs': steps(`When('it breaks', () => { throw new Error(${JSON.stringify(hostile)}); });`),
+    'steps/a.mjs': steps(
+      `When('it breaks', () => { throw new Error(${JSON.stringify(hostile)}); });`,
+    ),
   });
   const env = {
     GITHUB_ACTIONS: 'true',
@@ -46,16 +48,34 @@ test('under GitHub Actions, failures become annotations and a summary, and outsi
 
   project.edit('features/a.feature', 'it breaks', 'nobody defined this');
   const refused = await project.run({ env });
-  expect(refused.stdout).toMatch(`::error file=${file},line=5,title=cabinet-verify could not run::undefined step`);
+  expect(refused.stdout).toMatch(
+    `::error file=${file},line=5,title=cabinet-verify could not run::undefined step`,
+  );
   expect(project.read('summary.md').slice(summary.length)).toContain('COULD NOT RUN');
 });
 
 test('any message is one annotation, and makes no markup in the summary', () => {
   holds(
-    textWith('\n', '\r', '::error::', '`', '```', '<b>', '[a](b)', '%0A', 'a.feature:1 ', '*', '\u001b[31m'),
+    textWith(
+      '\n',
+      '\r',
+      '::error::',
+      '`',
+      '```',
+      '<b>',
+      '[a](b)',
+      '%0A',
+      'a.feature:1 ',
+      '*',
+      '\u001b[31m',
+    ),
     (text) => {
-      const { commands, summary } = githubReport({ stop: { cause: 'could-not-run', message: `? ${text}` } }, String);
-      for (const line of commands.slice(0, -1).split(/[\r\n]/)) expect(line).toMatch(/^::error (\w+=[^:,]*,?)+::/);
+      const { commands, summary } = githubReport(
+        { stop: { cause: 'could-not-run', message: `? ${text}` } },
+        String,
+      );
+      for (const line of commands.slice(0, -1).split(/[\r\n]/))
+        expect(line).toMatch(/^::error (\w+=[^:,]*,?)+::/);
       const plain = ['root', 'heading', 'paragraph', 'strong', 'text', 'code'];
       expect(nodeTypes(fromMarkdown(summary)).filter((type) => !plain.includes(type))).toEqual([]);
     },
@@ -70,8 +90,12 @@ test('a workflow fits its repository: subfolder, lock files, Node version, roles
       'yarn.lock': '',
       'e2e/package.json': DEPENDS,
       'e2e/package-lock.json': '',
-      'e2e/cabinet-verify.config.json': { browser: { context: { extraHTTPHeaders: { 'X-Key': '${STAGING_KEY}' } } } },
-      'e2e/features/a.feature': feature({ Admin: ['Given I am signed in as the "shop-admin" role'] }),
+      'e2e/cabinet-verify.config.json': {
+        browser: { context: { extraHTTPHeaders: { 'X-Key': '${STAGING_KEY}' } } },
+      },
+      'e2e/features/a.feature': feature({
+        Admin: ['Given I am signed in as the "shop-admin" role'],
+      }),
     },
     { git: true },
   );
@@ -96,47 +120,68 @@ test('a workflow fits its repository: subfolder, lock files, Node version, roles
   ]);
 });
 
-test.runIf(hasActionlint).each([['1'], ['3']])('actionlint accepts both workflows, with %s shards', async (shards) => {
-  const project = folderWith({ 'package.json': DEPENDS, 'e2e/.keep': '' }, { git: true });
-  for (const kind of ['smoke', 'signoff'])
-    await project.cli(['init', '--ci', kind, '--shards', shards], { cwd: shards === '1' ? '.' : 'e2e' });
-  expect(project.list('.github/workflows')).toHaveLength(2);
-  expect(await shell(project, 'actionlint')).toMatchObject({ exitCode: 0, output: '' });
-});
+test.runIf(hasActionlint).each([['1'], ['3']])(
+  'actionlint accepts both workflows, with %s shards',
+  async (shards) => {
+    const project = folderWith({ 'package.json': DEPENDS, 'e2e/.keep': '' }, { git: true });
+    for (const kind of ['smoke', 'signoff'])
+      await project.cli(['init', '--ci', kind, '--shards', shards], {
+        cwd: shards === '1' ? '.' : 'e2e',
+      });
+    expect(project.list('.github/workflows')).toHaveLength(2);
+    expect(await shell(project, 'actionlint')).toMatchObject({ exitCode: 0, output: '' });
+  },
+);
 
-test.runIf(hasPty)("the sharded sign-off gate's own commands are red until the screens are signed off", async () => {
-  const files = { 'package.json': DEPENDS };
-  const home = await projectWith(files);
-  await home.cli(['init', '--ci', 'signoff', '--shards', '2']);
-  const { jobs } = parse(home.read('.github/workflows/verify-signoff.yml'));
+test.runIf(hasPty)(
+  "the sharded sign-off gate's own commands are red until the screens are signed off",
+  async () => {
+    const files = { 'package.json': DEPENDS };
+    const home = await projectWith(files);
+    await home.cli(['init', '--ci', 'signoff', '--shards', '2']);
+    const { jobs } = parse(home.read('.github/workflows/verify-signoff.yml'));
 
-  /** A fresh checkout runs the job's cabinet-verify steps, and keeps its artifact. Gives the first exit code. */
-  async function runJob({ steps: jobSteps }, temp, shard = '') {
-    const machine = await projectWith(files, { app: false });
-    for (const folder of ['features', 'flows', 'steps', 'signoffs'].filter((name) => home.has(name)))
-      fs.cpSync(home.path(folder), machine.path(folder), { recursive: true });
-    linkCommand(machine);
-    const filled = (text) => text.replace('${{ matrix.shard }}', shard);
-    const codes = [];
-    for (const { run, env } of jobSteps.filter((step) => step.run?.includes('cabinet-verify')))
-      codes.push((await shell(machine, filled(run), { env: { ...env, ...home.env, RUNNER_TEMP: temp } })).exitCode);
-    const upload = jobSteps.at(-1).with;
-    const kept = path.join(temp, shard ? 'shards' : '', filled(upload.name));
-    for (const folder of upload.path.split('\n').filter((name) => name && machine.has(name)))
-      fs.cpSync(machine.path(folder), path.join(kept, folder), { recursive: true });
-    return codes[0];
-  }
-  async function runWorkflow(temp) {
-    await Promise.all(jobs.shard.strategy.matrix.shard.map((shard) => runJob(jobs.shard, temp, String(shard))));
-    return runJob(jobs.signoff, temp);
-  }
+    /**
+     * A fresh checkout runs the job's cabinet-verify steps, and keeps its artifact. Gives the first
+     * exit code.
+     */
+    async function runJob({ steps: jobSteps }, temp, shard = '') {
+      const machine = await projectWith(files, { app: false });
+      for (const folder of ['features', 'flows', 'steps', 'signoffs'].filter((name) =>
+        home.has(name),
+      ))
+        fs.cpSync(home.path(folder), machine.path(folder), { recursive: true });
+      linkCommand(machine);
+      const filled = (text) => text.replace('${{ matrix.shard }}', shard);
+      const codes = [];
+      for (const { run, env } of jobSteps.filter((step) => step.run?.includes('cabinet-verify')))
+        codes.push(
+          (await shell(machine, filled(run), { env: { ...env, ...home.env, RUNNER_TEMP: temp } }))
+            .exitCode,
+        );
+      const upload = jobSteps.at(-1).with;
+      const kept = path.join(temp, shard ? 'shards' : '', filled(upload.name));
+      for (const folder of upload.path.split('\n').filter((name) => name && machine.has(name)))
+        fs.cpSync(machine.path(folder), path.join(kept, folder), { recursive: true });
+      return codes[0];
+    }
+    async function runWorkflow(temp) {
+      await Promise.all(
+        jobs.shard.strategy.matrix.shard.map((shard) => runJob(jobs.shard, temp, String(shard))),
+      );
+      return runJob(jobs.signoff, temp);
+    }
 
-  const temp = scratchDir('runner');
-  expect(await runWorkflow(temp)).toBe(3);
-  const artifact = path.join(temp, 'verify-signoff');
-  expect(fs.readdirSync(path.join(artifact, 'reports'))).toEqual(expect.arrayContaining(['junit.xml', 'report.html']));
-  await home.cli(['report', 'merge', artifact]);
-  for (const checkId of ['1.02', 'fits-a-phone']) expect((await home.cli(['answer', checkId, 'P'])).exitCode).toBe(0);
-  await home.cli(['signoff']);
-  expect(await runWorkflow(scratchDir('runner'))).toBe(0);
-});
+    const temp = scratchDir('runner');
+    expect(await runWorkflow(temp)).toBe(3);
+    const artifact = path.join(temp, 'verify-signoff');
+    expect(fs.readdirSync(path.join(artifact, 'reports'))).toEqual(
+      expect.arrayContaining(['junit.xml', 'report.html']),
+    );
+    await home.cli(['report', 'merge', artifact]);
+    for (const checkId of ['1.02', 'fits-a-phone'])
+      expect((await home.cli(['answer', checkId, 'P'])).exitCode).toBe(0);
+    await home.cli(['signoff']);
+    expect(await runWorkflow(scratchDir('runner'))).toBe(0);
+  },
+);

@@ -1,10 +1,15 @@
 import { feature } from '../support/project.js';
 
 const stepIn = (name) => `When('a ${name} step', () => void out.c.red(''));\n`;
-const IMPORTS = "import { When } from '@cucumber/cucumber';\nimport { out } from 'cabinet-verify';\n";
-const REQUIRES = "const { When } = require('@cucumber/cucumber');\nconst { out } = require('cabinet-verify');\n";
+const IMPORTS =
+  "import { When } from '@cucumber/cucumber';\nimport { out } from 'cabinet-verify';\n";
+const REQUIRES =
+  "const { When } = require('@cucumber/cucumber');\nconst { out } = require('cabinet-verify');\n";
 
-/** Steps in every kind of module, with the imports that TypeScript users write. `type` is the package's. */
+/**
+ * Steps in every kind of module, with the imports that TypeScript users write. `type` is the
+ * package's.
+ */
 export function glueOfEveryKind(type) {
   return {
     'features/kinds.feature': feature({

@@ -5,12 +5,17 @@ import { hasPty, REPO } from '../support/command.js';
 import { DEPENDS, folderWith, snapshot } from './support.js';
 
 const FIXTURE = path.join(REPO, 'test/fixtures/project-0.2');
-const tarballOf = (version) => `.claude-cabinet/verify/${version}/dist/cabinet-verify-${version}.tgz`;
+const tarballOf = (version) =>
+  `.claude-cabinet/verify/${version}/dist/cabinet-verify-${version}.tgz`;
 const CURRENT = '.claude-cabinet/verify/current/VERSION';
-const pinOf = (project, version) => `file:${project.home.path(tarballOf(version)).replaceAll('\\', '/')}`;
+const pinOf = (project, version) =>
+  `file:${project.home.path(tarballOf(version)).replaceAll('\\', '/')}`;
 
 test('init sets a project up; a dry run and a second run change nothing', async () => {
-  const project = folderWith({ 'package.json': { ...DEPENDS, scripts: { dev: 'vite --port 5199' } } }, { git: true });
+  const project = folderWith(
+    { 'package.json': { ...DEPENDS, scripts: { dev: 'vite --port 5199' } } },
+    { git: true },
+  );
   const before = snapshot(project);
   const dry = await project.cli(['init', '--dry-run', '--ci', '--skill']);
   expect(dry.stdout).toMatch(/create +features\/first-look\.feature[\s\S]*Dry run/);
@@ -47,7 +52,11 @@ test('init sets a project up; a dry run and a second run change nothing', async 
 
   const after = snapshot(project);
   const second = await project.cli(['init', '--yes', '--ci', '--skill'], { cwd: 'features' });
-  expect(second).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^Nothing to change/), stderr: '' });
+  expect(second).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^Nothing to change/),
+    stderr: '',
+  });
   expect(snapshot(project)).toEqual(after);
 
   fs.rmSync(project.path('flows/phone.yaml'));
@@ -87,26 +96,33 @@ test("a user's files and scripts are kept, in the form that they were saved in",
   expect(stdout).toContain('npx --no-install cabinet-verify run --tags');
 });
 
-test.each([true, false])('from an e2e/ subfolder it uses the package above (git: %s)', async (git) => {
-  const project = folderWith(
-    {
-      'package.json': { ...DEPENDS, type: 'module', scripts: { dev: 'next dev' } },
-      'pnpm-lock.yaml': '',
-      'e2e/.keep': '',
-    },
-    { git },
-  );
-  const root = project.read('package.json');
-  await project.cli(['init', '--skill'], { cwd: 'e2e' });
-  expect(project.read('package.json')).toBe(root);
-  expect(project.readJson('e2e/package.json')).toEqual({ private: true, type: 'module', scripts: expect.any(Object) });
-  expect(project.readJson('e2e/cabinet-verify.config.json')).toMatchObject({
-    $schema: '../node_modules/cabinet-verify/schemas/config.schema.json',
-    baseUrl: 'http://localhost:3000',
-    webServer: { command: 'cd .. && pnpm run dev' },
-  });
-  expect(project.read('.claude/skills/verify/SKILL.md')).toContain('the project folder: `e2e/`.');
-});
+test.each([true, false])(
+  'from an e2e/ subfolder it uses the package above (git: %s)',
+  async (git) => {
+    const project = folderWith(
+      {
+        'package.json': { ...DEPENDS, type: 'module', scripts: { dev: 'next dev' } },
+        'pnpm-lock.yaml': '',
+        'e2e/.keep': '',
+      },
+      { git },
+    );
+    const root = project.read('package.json');
+    await project.cli(['init', '--skill'], { cwd: 'e2e' });
+    expect(project.read('package.json')).toBe(root);
+    expect(project.readJson('e2e/package.json')).toEqual({
+      private: true,
+      type: 'module',
+      scripts: expect.any(Object),
+    });
+    expect(project.readJson('e2e/cabinet-verify.config.json')).toMatchObject({
+      $schema: '../node_modules/cabinet-verify/schemas/config.schema.json',
+      baseUrl: 'http://localhost:3000',
+      webServer: { command: 'cd .. && pnpm run dev' },
+    });
+    expect(project.read('.claude/skills/verify/SKILL.md')).toContain('the project folder: `e2e/`.');
+  },
+);
 
 test('the pin comes from .ccrc.json, then current/VERSION; with none, nothing is written', async () => {
   const project = folderWith();
@@ -117,9 +133,15 @@ test('the pin comes from .ccrc.json, then current/VERSION; with none, nothing is
     expect(snapshot(project)).toEqual(before);
     return stderr;
   };
-  expect(await refusal()).toMatch(/no version of cabinet-verify to pin[\s\S]*cabinet-verify\.js" install/);
+  expect(await refusal()).toMatch(
+    /no version of cabinet-verify to pin[\s\S]*cabinet-verify\.js" install/,
+  );
 
-  project.home.write({ [CURRENT]: '\ufeff0.4.0\r\n', [tarballOf('0.4.0')]: '', [tarballOf('0.3.1')]: '' });
+  project.home.write({
+    [CURRENT]: '\ufeff0.4.0\r\n',
+    [tarballOf('0.4.0')]: '',
+    [tarballOf('0.3.1')]: '',
+  });
   expect((await project.cli(['init', '--dry-run'])).stdout).toContain('create  package.json');
   for (const [version, message] of [
     ['0.2.0', 'modules.verify.version in .ccrc.json is 0.2.0, but init needs 0.3 or later'],
@@ -131,7 +153,9 @@ test('the pin comes from .ccrc.json, then current/VERSION; with none, nothing is
   }
   project.write({ '.ccrc.json': { modules: { verify: { version: '0.3.1' }, other: true } } });
   const { stderr } = await project.cli(['init', '--ci']);
-  expect(project.readJson('package.json').devDependencies).toEqual({ 'cabinet-verify': pinOf(project, '0.3.1') });
+  expect(project.readJson('package.json').devDependencies).toEqual({
+    'cabinet-verify': pinOf(project, '0.3.1'),
+  });
   expect(stderr).toContain('CI cannot install cabinet-verify from file:');
 });
 
@@ -144,7 +168,10 @@ test('in a project written for 0.2, missing scripts are added, the pin is raised
         'verify:odd': 'cucumber-js --profile odd',
         preflight: 'cabinet-verify-preflight',
       },
-      dependencies: { 'cabinet-verify': 'file:../x/cabinet-verify-0.2.0.tgz', '@cucumber/cucumber': '^11.2.0' },
+      dependencies: {
+        'cabinet-verify': 'file:../x/cabinet-verify-0.2.0.tgz',
+        '@cucumber/cucumber': '^11.2.0',
+      },
     },
   });
   fs.cpSync(FIXTURE, project.dir, { recursive: true });
@@ -164,7 +191,9 @@ test('in a project written for 0.2, missing scripts are added, the pin is raised
     }),
     dependencies: { 'cabinet-verify': pinOf(project, '0.3.0'), '@cucumber/cucumber': '^11.2.0' },
   });
-  expect(stdout).toMatch(/- "cabinet-verify": .*0\.2\.0\.tgz"\n +\+ "cabinet-verify": .*0\.3\.0\.tgz/);
+  expect(stdout).toMatch(
+    /- "cabinet-verify": .*0\.2\.0\.tgz"\n +\+ "cabinet-verify": .*0\.3\.0\.tgz/,
+  );
   expect(stderr).toMatch(
     /"verify" starts cucumber-js[\s\S]*@free[\s\S]*"verify:odd" starts cucumber-js[\s\S]*cucumber@12[\s\S]*\.verify-state\//,
   );
@@ -177,7 +206,11 @@ test.each([
   [{ 'package.json': { ...DEPENDS, scripts: [] } }, [], 'scripts: expected record'],
   [{ 'package.json': DEPENDS, features: 'a file' }, [], 'a file stands where a folder is needed'],
   [{ 'package.json': DEPENDS }, ['--url', 'my app'], '--url: Give a URL'],
-  [{ 'package.json': DEPENDS }, ['--url', 'https://me:hunter2@example.com'], 'must stay out of git'],
+  [
+    { 'package.json': DEPENDS },
+    ['--url', 'https://me:hunter2@example.com'],
+    'must stay out of git',
+  ],
   [{ 'package.json': DEPENDS }, ['--shards', '300'], 'at most 256'],
 ])('bad input is refused before anything is written: %j %j', async (files, args, message) => {
   const project = folderWith(files);
@@ -219,20 +252,34 @@ test.runIf(hasPty)('at a terminal it asks; leaving writes nothing', async () => 
 });
 
 test('init --skill says which other skill named verify it replaces, or is blocked by', async () => {
-  const project = folderWith({ 'package.json': DEPENDS, '.claude/commands/verify.md': 'Run the tests.' });
+  const project = folderWith({
+    'package.json': DEPENDS,
+    '.claude/commands/verify.md': 'Run the tests.',
+  });
   const init = () =>
     project.cli(['init', '--skill', '--dry-run'], {
       env: { HOME: project.path('home'), USERPROFILE: project.path('home') },
     });
   expect((await init()).stdout).toContain('it replaces .claude/commands/verify.md');
-  project.write({ '.claude/skills/verify/SKILL.md': 'Run the tests.', 'home/.claude/skills/verify/SKILL.md': 'Mine.' });
-  expect((await init()).stderr).toMatch(/is another skill named verify, so ours is not written.*Your own ~/s);
+  project.write({
+    '.claude/skills/verify/SKILL.md': 'Run the tests.',
+    'home/.claude/skills/verify/SKILL.md': 'Mine.',
+  });
+  expect((await init()).stderr).toMatch(
+    /is another skill named verify, so ours is not written.*Your own ~/s,
+  );
 });
 
 test('Yarn gets Cucumber as a dependency, and a workflow needs no corepack and knows Bun', async () => {
-  const [yarn, bun] = ['yarn.lock', 'bun.lock'].map((lock) => folderWith({ 'package.json': DEPENDS, [lock]: '' }));
+  const [yarn, bun] = ['yarn.lock', 'bun.lock'].map((lock) =>
+    folderWith({ 'package.json': DEPENDS, [lock]: '' }),
+  );
   for (const project of [yarn, bun]) await project.cli(['init', '--ci']);
   expect(yarn.readJson('package.json').devDependencies).toHaveProperty('@cucumber/cucumber');
-  expect(yarn.read('.github/workflows/verify.yml')).toContain('command -v corepack || npm install --global');
-  expect(bun.read('.github/workflows/verify.yml')).toMatch(/setup-bun.*bun install --frozen-lockfile/s);
+  expect(yarn.read('.github/workflows/verify.yml')).toContain(
+    'command -v corepack || npm install --global',
+  );
+  expect(bun.read('.github/workflows/verify.yml')).toMatch(
+    /setup-bun.*bun install --frozen-lockfile/s,
+  );
 });

@@ -24,20 +24,32 @@ When('it leaks', () => { throw new Error('typed ' + process.env.SHOP_PASSWORD); 
 };
 
 const cucumber = (project, args, env = {}) =>
-  start(process.execPath, [CUCUMBER, ...args], { cwd: project.dir, env: cleanEnv({ ...project.env, ...env }) });
+  start(process.execPath, [CUCUMBER, ...args], {
+    cwd: project.dir,
+    env: cleanEnv({ ...project.env, ...env }),
+  });
 
 test('a serial cucumber-js keeps the ledger, and an I fails its scenario there too', async () => {
   const project = await projectWith(FILES);
-  const run = await answering(project, cucumber(project, []), (checkId) => (checkId === '3' ? 'I' : 'P'));
+  const run = await answering(project, cucumber(project, []), (checkId) =>
+    checkId === '3' ? 'I' : 'P',
+  );
   expect(run.exitCode).toBe(1);
   expect(run.stdout).toContain('3 scenarios (2 failed, 1 passed)');
   expect(run.output).toContain('typed [redacted]');
   expect(run.output).not.toContain('hunter22');
-  expect(project.rows().map((row) => row.verdict)).toEqual(['auto:pass', 'human:P', 'human:I', 'auto:fail']);
+  expect(project.rows().map((row) => row.verdict)).toEqual([
+    'auto:pass',
+    'human:P',
+    'human:I',
+    'auto:fail',
+  ]);
   expect(await project.labels()).toEqual(['clean', 'has-issues', 'has-issues']);
   expect(project.has('.verify-state/lock')).toBe(false);
 
-  const unanswered = await cucumber(project, ['--name', 'Good'], { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '1' }).done;
+  const unanswered = await cucumber(project, ['--name', 'Good'], {
+    CABINET_VERIFY_VERDICT_TIMEOUT_MS: '1',
+  }).done;
   expect(unanswered).toMatchObject({ exitCode: 3, stdout: expect.stringContaining('1 pending') });
 
   const ours = await project.run({ args: ['--name', 'Good'], env: SMOKE });
@@ -47,7 +59,10 @@ test('a serial cucumber-js keeps the ledger, and an I fails its scenario there t
 test('a run that leaves out a variant names it, and is incomplete', async () => {
   const scenario = (name) => `Scenario: ${name}\nThen check "1 own-world"\n`;
   const project = await projectWith(
-    { ...FILES, 'features/a.feature': `Feature: A\n${scenario('Both')}@variant-dark\n${scenario('One')}` },
+    {
+      ...FILES,
+      'features/a.feature': `Feature: A\n${scenario('Both')}@variant-dark\n${scenario('One')}`,
+    },
     { config: { variants: { light: {}, dark: { colorScheme: 'dark' } } } },
   );
   const both = await cucumber(project, []).done;
@@ -67,7 +82,10 @@ test('a parallel one, an app that is down, and a load outside Cucumber each get 
   expect(parallel.exitCode).not.toBe(0);
   expect(parallel.stderr).toContain('use `cabinet-verify run --workers N`');
   expect(down).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('stack unreachable') });
-  expect(outside).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('Import it from a support file') });
+  expect(outside).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('Import it from a support file'),
+  });
   expect(parallel.output + down.output + outside.output).not.toMatch(/\n +at /);
   expect(project.ledgers()).toEqual([]);
 });

@@ -28,10 +28,16 @@ test('versions are read from tarballs, tags and ranges', () => {
 
 test('only a dependency inside the repository, or on a server, reaches CI', () => {
   const reaches = (spec) => travels({ dir: '/repo/e2e', spec }, { top: '/repo' });
-  expect(['file:../vendor/a.tgz', 'git+https://example.com/a.git', '~0.3.0'].map(reaches)).toEqual([true, true, true]);
-  expect(['file:../../a.tgz', 'file:../..', 'file:/home/a.tgz', 'file:~/a.tgz', 'git+file:///a'].some(reaches)).toBe(
-    false,
-  );
+  expect(['file:../vendor/a.tgz', 'git+https://example.com/a.git', '~0.3.0'].map(reaches)).toEqual([
+    true,
+    true,
+    true,
+  ]);
+  expect(
+    ['file:../../a.tgz', 'file:../..', 'file:/home/a.tgz', 'file:~/a.tgz', 'git+file:///a'].some(
+      reaches,
+    ),
+  ).toBe(false);
 });
 
 test("the port in Vite's config file beats its default, but not a flag", async () => {
@@ -41,12 +47,21 @@ test("the port in Vite's config file beats its default, but not a flag", async (
       // port: 2222,
       hmr: { port: 3333 }, proxy: { '/api': { target: 'http://localhost:4444' } }, port: 5555 } };`;
   const { dir } = await projectWith({ 'vite.config.ts': config }, { app: false });
-  const ports = ['vite', 'vite --port 81', 'node .'].map((script) => new URL(urlServedBy(script, dir)).port);
+  const ports = ['vite', 'vite --port 81', 'node .'].map(
+    (script) => new URL(urlServedBy(script, dir)).port,
+  );
   expect(ports).toEqual(['5555', '81', '3000']);
 });
 
 test("the app's URL is guessed from its dev script", () => {
-  const scripts = ['vite', 'next dev -p 4000', 'PORT=8081 node server.js', 'ng serve', 'vite --port=81', 'node .'];
+  const scripts = [
+    'vite',
+    'next dev -p 4000',
+    'PORT=8081 node server.js',
+    'ng serve',
+    'vite --port=81',
+    'node .',
+  ];
   expect(scripts.map((script) => new URL(urlServedBy(script)).port)).toEqual([
     '5173',
     '4000',
@@ -55,9 +70,7 @@ test("the app's URL is guessed from its dev script", () => {
     '81',
     '3000',
   ]);
-  expect(['http://app.localhost', 'http://[::1]:80', 'https://localhost.example.com'].map(isLocal)).toEqual([
-    true,
-    true,
-    false,
-  ]);
+  expect(
+    ['http://app.localhost', 'http://[::1]:80', 'https://localhost.example.com'].map(isLocal),
+  ).toEqual([true, true, false]);
 });

@@ -5,10 +5,18 @@ import { hasPty, until } from '../support/command.js';
 import { feature, projectWith } from '../support/project.js';
 import { DEPENDS, linkCommand, shell } from './support.js';
 
-const VERDICTS = { 1: ['P', ''], 2: ['I', "- it's cut off: $(x) `y`"], 3: ['S', 'not today'], 4: ['N', 'a bit pale'] };
+const VERDICTS = {
+  1: ['P', ''],
+  2: ['I', "- it's cut off: $(x) `y`"],
+  3: ['S', 'not today'],
+  4: ['N', 'a bit pale'],
+};
 const FOUR_QUESTIONS = {
   'features/home.feature': feature({
-    Home: ['When I navigate to "/"', ...Object.keys(VERDICTS).map((id) => `Then ask the human "${id} is it right?"`)],
+    Home: [
+      'When I navigate to "/"',
+      ...Object.keys(VERDICTS).map((id) => `Then ask the human "${id} is it right?"`),
+    ],
   }),
 };
 
@@ -45,50 +53,57 @@ async function orchestrate(use, onQuestion) {
   }
 }
 
-test.runIf(hasPty)("an orchestrator with only the skill's commands completes a run with P, I, S and N", async () => {
-  const { project, skill, use } = await projectWithSkill();
-  const front = parse(skill.split('---')[1]);
-  expect(front.name).toBe('verify');
-  expect(front.description.length).toBeLessThanOrEqual(1024);
-  expect(skill.split('\n').length).toBeLessThan(250);
-  expect(skill).not.toMatch(/\{\{|npx (?!--no-install)/);
+test.runIf(hasPty)(
+  "an orchestrator with only the skill's commands completes a run with P, I, S and N",
+  async () => {
+    const { project, skill, use } = await projectWithSkill();
+    const front = parse(skill.split('---')[1]);
+    expect(front.name).toBe('verify');
+    expect(front.description.length).toBeLessThanOrEqual(1024);
+    expect(skill.split('\n').length).toBeLessThan(250);
+    expect(skill).not.toMatch(/\{\{|npx (?!--no-install)/);
 
-  const { exitCode, news } = await orchestrate(use, async ({ id, checkId, screenshotPath }) => {
-    expect(fs.readFileSync(screenshotPath, 'latin1')).toMatch(/^.PNG/);
-    const [verdict, notes] = VERDICTS[checkId];
-    if (checkId === '1') {
-      expect((await use(/ answer /, { id, verdict: 'nope', notes })).exitCode).toBe(2);
-      expect((await use(/cleanup$/)).stderr).toContain('in use by another run');
-    }
-    expect((await use(checkId === '4' ? /--agent/ : / answer /, { id, verdict, notes })).exitCode).toBe(0);
-  });
-  expect([exitCode, news.lastRun.exitCode]).toEqual([1, 1]);
-  expect((await use(/report last/)).json.rows).toMatchObject([
-    { verdict: 'human:P', by: 'person' },
-    { verdict: 'human:I', by: 'person', notes: VERDICTS[2][1] },
-    { verdict: 'human:S', by: 'person' },
-    { verdict: 'human:N', by: 'agent' },
-  ]);
-  expect((await use(/cleanup$/)).stdout).toContain(`removed since ${news.lastRun.startedAt}`);
+    const { exitCode, news } = await orchestrate(use, async ({ id, checkId, screenshotPath }) => {
+      expect(fs.readFileSync(screenshotPath, 'latin1')).toMatch(/^.PNG/);
+      const [verdict, notes] = VERDICTS[checkId];
+      if (checkId === '1') {
+        expect((await use(/ answer /, { id, verdict: 'nope', notes })).exitCode).toBe(2);
+        expect((await use(/cleanup$/)).stderr).toContain('in use by another run');
+      }
+      expect(
+        (await use(checkId === '4' ? /--agent/ : / answer /, { id, verdict, notes })).exitCode,
+      ).toBe(0);
+    });
+    expect([exitCode, news.lastRun.exitCode]).toEqual([1, 1]);
+    expect((await use(/report last/)).json.rows).toMatchObject([
+      { verdict: 'human:P', by: 'person' },
+      { verdict: 'human:I', by: 'person', notes: VERDICTS[2][1] },
+      { verdict: 'human:S', by: 'person' },
+      { verdict: 'human:N', by: 'agent' },
+    ]);
+    expect((await use(/cleanup$/)).stdout).toContain(`removed since ${news.lastRun.startedAt}`);
 
-  project.write({ 'flows/drafted.yaml': /```yaml\n([\s\S]*?)```/.exec(skill)[1] });
-  expect((await use(/ list$/)).stdout).toContain('A member adds an item');
+    project.write({ 'flows/drafted.yaml': /```yaml\n([\s\S]*?)```/.exec(skill)[1] });
+    expect((await use(/ list$/)).stdout).toContain('A member adds an item');
 
-  project.write({ 'features/broken.feature': feature({ Broken: ['When nobody defined this'] }) });
-  expect(await orchestrate(use, () => expect.unreachable())).toMatchObject({
-    exitCode: 2,
-    log: expect.stringContaining('undefined step'),
-  });
-});
+    project.write({ 'features/broken.feature': feature({ Broken: ['When nobody defined this'] }) });
+    expect(await orchestrate(use, () => expect.unreachable())).toMatchObject({
+      exitCode: 2,
+      log: expect.stringContaining('undefined step'),
+    });
+  },
+);
 
 test('so does one that knows only the 0.2 files', async () => {
   const project = await projectWith(FOUR_QUESTIONS);
   const run = project.start(['run']);
-  const events = () => (project.has('.verify-progress.jsonl') ? project.read('.verify-progress.jsonl') : '');
+  const events = () =>
+    project.has('.verify-progress.jsonl') ? project.read('.verify-progress.jsonl') : '';
   for (let last = ''; ; ) {
     const { checkId } = await until(
       () =>
-        events().includes('"run-end"') || [project.pending()].find((question) => question && question.checkId !== last),
+        events().includes('"run-end"') ||
+        [project.pending()].find((question) => question && question.checkId !== last),
     );
     if (!checkId) break;
     const [verdict, notes] = VERDICTS[checkId];
@@ -100,15 +115,27 @@ test('so does one that knows only the 0.2 files', async () => {
     exitCode: 1,
     scenarios: { passed: 0, failed: 1, skipped: 0 },
   });
-  expect(project.rows().map((row) => row.verdict)).toEqual(['human:P', 'human:I', 'human:S', 'human:N']);
+  expect(project.rows().map((row) => row.verdict)).toEqual([
+    'human:P',
+    'human:I',
+    'human:S',
+    'human:N',
+  ]);
 });
 
 test("pending --wait never gives an earlier run's result for one that was killed", async () => {
-  const project = await projectWith({ ...FOUR_QUESTIONS, '.last-verify-run': { outcome: 'passed', exitCode: 0 } });
+  const project = await projectWith({
+    ...FOUR_QUESTIONS,
+    '.last-verify-run': { outcome: 'passed', exitCode: 0 },
+  });
   const wait = async () => (await project.call(['pending', '--wait', '600', '--json'])).json;
   const run = project.start(['run']);
   await project.question();
-  expect(await wait()).toMatchObject({ running: true, state: 'question', questions: [{ checkId: '1' }] });
+  expect(await wait()).toMatchObject({
+    running: true,
+    state: 'question',
+    questions: [{ checkId: '1' }],
+  });
   run.child.kill('SIGKILL');
   await run.done;
   expect(await wait()).toEqual({

@@ -22,27 +22,42 @@ export function folderWith(files = {}, { git = false } = {}) {
 export function snapshot(project) {
   const files = fs
     .readdirSync(project.dir, { recursive: true, encoding: 'utf8' })
-    .filter((file) => !/^(\.git|node_modules)[\\/]/.test(file) && fs.statSync(project.path(file)).isFile());
+    .filter(
+      (file) =>
+        !/^(\.git|node_modules)[\\/]/.test(file) && fs.statSync(project.path(file)).isFile(),
+    );
   return Object.fromEntries(
     files.map((file) => [file.replaceAll('\\', '/'), fs.readFileSync(project.path(file), 'hex')]),
   );
 }
 
-/** Lets `npx --no-install cabinet-verify` find this checkout, in a project whose packages are linked. */
+/**
+ * Lets `npx --no-install cabinet-verify` find this checkout, in a project whose packages are
+ * linked.
+ */
 export function linkCommand(project) {
   fs.mkdirSync(project.path('node_modules/.bin'));
-  fs.symlinkSync(path.join(REPO, 'bin/cabinet-verify.js'), project.path('node_modules/.bin/cabinet-verify'));
+  fs.symlinkSync(
+    path.join(REPO, 'bin/cabinet-verify.js'),
+    project.path('node_modules/.bin/cabinet-verify'),
+  );
 }
 
 export function startShell(project, line, { env = {}, cwd = '.' } = {}) {
-  return start('sh', ['-c', line], { cwd: project.path(cwd), env: cleanEnv({ ...project.env, ...env }) });
+  return start('sh', ['-c', line], {
+    cwd: project.path(cwd),
+    env: cleanEnv({ ...project.env, ...env }),
+  });
 }
 
 export function shell(project, line, options = {}) {
   return startShell(project, line, options).done;
 }
 
-/** Passes each question of a running command, and promises its result with the check ids that it asked. */
+/**
+ * Passes each question of a running command, and promises its result with the check ids that it
+ * asked.
+ */
 export async function answering(project, running, verdictFor = (_checkId) => 'P') {
   const asked = new Map();
   while (!running.hasEnded()) {

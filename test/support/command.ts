@@ -22,11 +22,16 @@ export async function until(look, describe = () => String(look)) {
 export function cleanEnv(extra = {}) {
   const ours =
     /^(CABINET_VERIFY_(?!BROWSER_PATH)|HEADLESS|SLOW_MO|FORCE_COLOR|NO_COLOR|CI$|GITHUB_|GIT_|npm_|VITEST|NODE_ENV|NODE_EXTRA_CA_CERTS)/;
-  const inherited = Object.entries(process.env).filter(([name]) => !ours.test(name) && !AGENT_VARIABLES.includes(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !ours.test(name) && !AGENT_VARIABLES.includes(name),
+  );
   return { ...Object.fromEntries(inherited), HEADLESS: '1', ...extra };
 }
 
-/** For a command that reaches the npm registry. Others go without these, which Node loads anew at every start. */
+/**
+ * For a command that reaches the npm registry. Others go without these, which Node loads anew at
+ * every start.
+ */
 export const REGISTRY_ENV = { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
 
 /** A running process. `done` promises `{ exitCode, signal, stdout, stderr, output, json }`. */
@@ -45,7 +50,11 @@ export function start(program, args, { cwd, env, input, keepStdin = false }) {
   const done = new Promise((resolve) => {
     child.on('close', (exitCode, signal) => {
       ended = true;
-      resolve(Object.defineProperty({ exitCode, signal, ...seen }, 'json', { get: () => JSON.parse(seen.stdout) }));
+      resolve(
+        Object.defineProperty({ exitCode, signal, ...seen }, 'json', {
+          get: () => JSON.parse(seen.stdout),
+        }),
+      );
     });
   });
   onTestFinished(() => void child.kill('SIGKILL'));

@@ -12,15 +12,20 @@ function living() {
 
 /** Everything that a process has started, directly or not. */
 export function descendantsOf(pid, all = living()) {
-  return all.filter((child) => child.parent === pid).flatMap((child) => [child, ...descendantsOf(child.pid, all)]);
+  return all
+    .filter((child) => child.parent === pid)
+    .flatMap((child) => [child, ...descendantsOf(child.pid, all)]);
 }
 
-export const isBrowser = ({ command }) => command.includes('--remote-debugging-pipe') && !command.includes('--type=');
+export const isBrowser = ({ command }) =>
+  command.includes('--remote-debugging-pipe') && !command.includes('--type=');
 export const isWorker = ({ command }) => command.includes('run_worker');
 
 export function allGone(processes) {
   const left = () =>
-    living().filter(({ pid, command }) => processes.some((known) => known.pid === pid && known.command === command));
+    living().filter(({ pid, command }) =>
+      processes.some((known) => known.pid === pid && known.command === command),
+    );
   return until(
     () => left().length === 0,
     () => `these to end: ${JSON.stringify(left())}`,

@@ -10,7 +10,12 @@ import { stepFiles } from '../../src/runner/step-files.js';
 import { BIN, cleanEnv, REPO, start, startOnPty, until } from './command.js';
 import { startWarm } from './warm.js';
 
-const TYPES = { '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml', '.csv': 'text/csv' };
+const TYPES = {
+  '.css': 'text/css',
+  '.js': 'text/javascript',
+  '.svg': 'image/svg+xml',
+  '.csv': 'text/csv',
+};
 const HOME = '<!doctype html><title>Shop</title><h1>Welcome</h1><button>Buy</button>';
 
 export const SMOKE = { CABINET_VERIFY_AUTO_SKIP_HUMAN: '1' };
@@ -60,7 +65,9 @@ export class Project {
       fs.mkdirSync(path.dirname(this.path(file)), { recursive: true });
       fs.writeFileSync(
         this.path(file),
-        typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content, null, 2),
+        typeof content === 'string' || Buffer.isBuffer(content)
+          ? content
+          : JSON.stringify(content, null, 2),
       );
     }
   }
@@ -94,7 +101,12 @@ export class Project {
   }
 
   git(...args) {
-    return execFileSync('git', args, { cwd: this.dir, env: cleanEnv(), encoding: 'utf8', stdio: 'pipe' }).trim();
+    return execFileSync('git', args, {
+      cwd: this.dir,
+      env: cleanEnv(),
+      encoding: 'utf8',
+      stdio: 'pipe',
+    }).trim();
   }
 
   commit(message = 'change') {
@@ -122,14 +134,20 @@ export class Project {
     });
   }
 
-  /** Starts a command in a warm process, unless `isReal` or something about it needs a process of its own. */
+  /**
+   * Starts a command in a warm process, unless `isReal` or something about it needs a process of
+   * its own.
+   */
   launch(args, { isReal = this.isReal, ...options } = {}) {
     const env = { ...this.env, ...options.env };
     const cwd = this.path(options.cwd ?? '.');
     // tsx cannot be unloaded, and Node and the browser read these variables as they start.
     const loadsTsx =
-      ['run', 'masks'].includes(args[0]) && stepFiles(findProjectDir(cwd)).some((file) => !file.endsWith('.mjs'));
-    const needsOwn = loadsTsx || Object.keys(env).some((name) => /^(NODE_|TZ$|LANG|LC_|FONTCONFIG|TMPDIR)/.test(name));
+      ['run', 'masks'].includes(args[0]) &&
+      stepFiles(findProjectDir(cwd)).some((file) => !file.endsWith('.mjs'));
+    const needsOwn =
+      loadsTsx ||
+      Object.keys(env).some((name) => /^(NODE_|TZ$|LANG|LC_|FONTCONFIG|TMPDIR)/.test(name));
     if (isReal || needsOwn || process.env.REAL_PROCESSES) return this.start(args, options);
     return startWarm(args, { cwd, env: cleanEnv(env), input: options.input });
   }
@@ -148,26 +166,30 @@ export class Project {
   }
 
   /**
-   * Runs a command to its end, answering through the handshake files. `answers` is a list, or a function of the question;
-   * an answer is a verdict string or a response object. The result also has the `questions` and the new `rows`.
+   * Runs a command to its end, answering through the handshake files. `answers` is a list, or a
+   * function of the question; an answer is a verdict string or a response object. The result also
+   * has the `questions` and the new `rows`.
    */
   async cli(args, { answers = [], ...options } = {}) {
     const before = this.ledgers();
     const running = this.launch(args, options);
     const questions = [];
     const isNew = (question) =>
-      question && (question.id !== questions.at(-1)?.id || question.error !== questions.at(-1).error);
+      question &&
+      (question.id !== questions.at(-1)?.id || question.error !== questions.at(-1).error);
     for (;;) {
       const question = await until(
         () => running.hasEnded() || (isNew(this.pending()) && this.pending()),
         () => running.seen.output,
       );
       if (question === true) break;
-      const answer = typeof answers === 'function' ? await answers(question) : answers[questions.length];
+      const answer =
+        typeof answers === 'function' ? await answers(question) : answers[questions.length];
       if (answer === undefined)
         throw new Error(`Unexpected question: ${JSON.stringify(question)}\n${running.seen.output}`);
       questions.push(question);
-      if (answer !== null) this.respond(typeof answer === 'string' ? { id: question.id, verdict: answer } : answer);
+      if (answer !== null)
+        this.respond(typeof answer === 'string' ? { id: question.id, verdict: answer } : answer);
     }
     return Object.assign(await running.done, {
       questions,
@@ -212,9 +234,15 @@ export class Project {
       this.requests.push(pathname);
       if (this.routes[pathname]) return this.routes[pathname](request, response);
       const file = `site${pathname === '/' ? '/index' : pathname}${path.extname(pathname) ? '' : '.html'}`;
-      const body = this.has(file) ? fs.readFileSync(this.path(file)) : pathname === '/' ? HOME : undefined;
+      const body = this.has(file)
+        ? fs.readFileSync(this.path(file))
+        : pathname === '/'
+          ? HOME
+          : undefined;
       response
-        .writeHead(body ? 200 : 404, { 'content-type': TYPES[path.extname(file)] ?? 'text/html; charset=utf-8' })
+        .writeHead(body ? 200 : 404, {
+          'content-type': TYPES[path.extname(file)] ?? 'text/html; charset=utf-8',
+        })
         .end(body);
     });
     await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
@@ -233,15 +261,25 @@ export function linkPackages(dir) {
   fs.mkdirSync(path.join(dir, 'node_modules'), { recursive: true });
   fs.symlinkSync(REPO, path.join(dir, 'node_modules/cabinet-verify'), 'junction');
   for (const name of ['@cucumber', '@playwright', 'playwright']) {
-    fs.symlinkSync(path.join(REPO, 'node_modules', name), path.join(dir, 'node_modules', name), 'junction');
+    fs.symlinkSync(
+      path.join(REPO, 'node_modules', name),
+      path.join(dir, 'node_modules', name),
+      'junction',
+    );
   }
 }
 
-/** `config` becomes the config file, `app: false` starts no app, and `git: true` commits the files to a new repository. */
+/**
+ * `config` becomes the config file, `app: false` starts no app, and `git: true` commits the files
+ * to a new repository.
+ */
 export async function projectWith(files = {}, { config = {}, app = true, git = false } = {}) {
   const project = new Project(scratchDir());
   linkPackages(project.dir);
-  project.write({ 'cabinet-verify.config.json': { evidence: { quietMs: 50 }, ...config }, ...files });
+  project.write({
+    'cabinet-verify.config.json': { evidence: { quietMs: 50 }, ...config },
+    ...files,
+  });
   if (app) await project.serve();
   if (git) {
     if (!project.has('.gitignore')) project.write({ '.gitignore': 'node_modules\n' });

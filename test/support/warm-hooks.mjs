@@ -1,4 +1,5 @@
-// Node evaluates a module once. Each command of a warm process must load the support code and the project's steps anew.
+// Node evaluates a module once. Each command of a warm process must load the support code and the
+// project's steps anew.
 import { pathToFileURL } from 'node:url';
 
 let state;
@@ -10,6 +11,9 @@ export function initialize({ commandNumber, scratch }) {
 export async function resolve(specifier, context, next) {
   const resolved = await next(specifier, context);
   const { url } = resolved;
-  const isPerCommand = url.startsWith(state.projects) || url.endsWith('/dist/runner/support-entry.js');
-  return isPerCommand ? { ...resolved, url: `${url}?command=${Atomics.load(state.commandNumber, 0)}` } : resolved;
+  const isPerCommand =
+    url.startsWith(state.projects) || url.endsWith('/dist/runner/support-entry.js');
+  return isPerCommand
+    ? { ...resolved, url: `${url}?command=${Atomics.load(state.commandNumber, 0)}` }
+    : resolved;
 }

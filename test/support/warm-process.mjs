@@ -1,5 +1,6 @@
-// A process that runs one cabinet-verify command after another, through the built command's own entry point. Node,
-// Cucumber, Playwright and the browser then start once, and not for each command.
+// A process that runs one cabinet-verify command after another, through the built command's own
+// entry point. Node, Cucumber, Playwright and the browser then start once, and not for each
+// command.
 
 import { createRequire, register } from 'node:module';
 import { PassThrough } from 'node:stream';
@@ -9,10 +10,13 @@ import { runCommandLine } from '../../dist/cli/main.js';
 const require = createRequire(import.meta.url);
 const REGISTRY = Symbol.for('cabinet-verify.registry');
 /** What a finished command may leave behind without affecting the next. */
-const HARMLESS = /^(PipeWrap|CloseReq|FSReq|SimpleShutdownWrap|SimpleWriteWrap|TCPSocketWrap|Immediate)/;
+const HARMLESS =
+  /^(PipeWrap|CloseReq|FSReq|SimpleShutdownWrap|SimpleWriteWrap|TCPSocketWrap|Immediate)/;
 
 const commandNumber = new Int32Array(new SharedArrayBuffer(4));
-register('./warm-hooks.mjs', import.meta.url, { data: { commandNumber, scratch: process.env.TEST_SCRATCH } });
+register('./warm-hooks.mjs', import.meta.url, {
+  data: { commandNumber, scratch: process.env.TEST_SCRATCH },
+});
 
 const { console: plainConsole } = globalThis;
 const threads = [];
@@ -41,7 +45,8 @@ function shareBrowser() {
 
 /** Gives a function that removes the listeners which were added since. */
 function noteListeners(emitter) {
-  const listeners = () => emitter.eventNames().flatMap((name) => emitter.listeners(name).map((one) => [name, one]));
+  const listeners = () =>
+    emitter.eventNames().flatMap((name) => emitter.listeners(name).map((one) => [name, one]));
   const known = new Set(listeners().map(([, listener]) => listener));
   return () => {
     for (const [name, listener] of listeners())
@@ -67,7 +72,8 @@ async function leave() {
   for (const field of ['signIn', 'attached', 'run']) delete registry?.[field];
   await Promise.all(threads.splice(0).map((thread) => thread.terminate()));
   const busy = process.getActiveResourcesInfo().filter((name) => !HARMLESS.test(name));
-  if (process.env.WARM_LOG) require('node:fs').appendFileSync(process.env.WARM_LOG, `busy ${busy}\n`);
+  if (process.env.WARM_LOG)
+    require('node:fs').appendFileSync(process.env.WARM_LOG, `busy ${busy}\n`);
   return busy.length <= (shared?.browser.isConnected() ? 1 : 0);
 }
 

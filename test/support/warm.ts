@@ -1,11 +1,15 @@
-// Runs commands in warm processes (see warm-process.mjs). `REAL_PROCESSES=1` starts a new process for each instead.
+// Runs commands in warm processes (see warm-process.mjs). `REAL_PROCESSES=1` starts a new process
+// for each instead.
 import { fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { cleanEnv } from './command.js';
 
-/** Those of this test worker that are between two commands. The last one has the browser, if any has. */
+/**
+ * Those of this test worker that are between two commands. The last one has the browser, if any
+ * has.
+ */
 const idle = [];
 
 function warmProcess() {
@@ -47,7 +51,11 @@ export function startWarm(args, { cwd, env, input }) {
     const finish = (exitCode, signal) => {
       ended = true;
       child.off('close', finish);
-      resolve(Object.defineProperty({ exitCode, signal, ...seen }, 'json', { get: () => JSON.parse(seen.stdout) }));
+      resolve(
+        Object.defineProperty({ exitCode, signal, ...seen }, 'json', {
+          get: () => JSON.parse(seen.stdout),
+        }),
+      );
     };
     // A step may end the process, and its exit code is then the command's.
     child.on('close', finish);
@@ -58,6 +66,12 @@ export function startWarm(args, { cwd, env, input }) {
     });
   });
   onTestFinished(() => void (ended || child.kill('SIGKILL')));
-  child.send({ args, cwd, env, input: input === undefined ? undefined : [...Buffer.from(input)], end });
+  child.send({
+    args,
+    cwd,
+    env,
+    input: input === undefined ? undefined : [...Buffer.from(input)],
+    end,
+  });
   return { done, seen, hasEnded: () => ended };
 }

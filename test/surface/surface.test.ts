@@ -1,4 +1,5 @@
-// What programs and scripts may rely on. A line that leaves these snapshots is a break; `vitest -u` records an addition.
+// What programs and scripts may rely on. A line that leaves these snapshots is a break; `vitest -u`
+// records an addition.
 import fs from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
@@ -8,12 +9,19 @@ import { projectWith } from '../support/project.js';
 
 const manifest = JSON.parse(fs.readFileSync(path.join(REPO, 'package.json'), 'utf8'));
 
-/** The exports of a declaration file, and every type of ours that they mention, without comments. */
+/**
+ * The exports of a declaration file, and every type of ours that they mention, without comments.
+ */
 function declarationsOf(file) {
-  const program = ts.createProgram([file], { module: ts.ModuleKind.NodeNext, types: [], noLib: true });
+  const program = ts.createProgram([file], {
+    module: ts.ModuleKind.NodeNext,
+    types: [],
+    noLib: true,
+  });
   const checker = program.getTypeChecker();
   const printer = ts.createPrinter({ removeComments: true });
-  const resolved = (symbol) => (symbol?.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol);
+  const resolved = (symbol) =>
+    symbol?.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
   const isOurs = (node) => !node.getSourceFile().fileName.includes('/node_modules/');
   const printed = new Map();
   const print = (symbol) => {
@@ -21,15 +29,20 @@ function declarationsOf(file) {
       if (printed.has(node) || ts.isTypeParameterDeclaration(node)) continue;
       printed.set(node, printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile()));
       const follow = (child) => {
-        if (ts.isTypeReferenceNode(child)) print(resolved(checker.getSymbolAtLocation(child.typeName)));
+        if (ts.isTypeReferenceNode(child))
+          print(resolved(checker.getSymbolAtLocation(child.typeName)));
         child.forEachChild(follow);
       };
       node.forEachChild(follow);
     }
   };
-  const exported = checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)));
+  const exported = checker.getExportsOfModule(
+    checker.getSymbolAtLocation(program.getSourceFile(file)),
+  );
   for (const symbol of exported) print(resolved(symbol));
-  const withoutPrivates = [...printed.values()].map((text) => text.replace(/^ +private .*\n/gm, ''));
+  const withoutPrivates = [...printed.values()].map((text) =>
+    text.replace(/^ +private .*\n/gm, ''),
+  );
   return `Exports: ${exported
     .map(({ name }) => name)
     .sort()
@@ -40,7 +53,9 @@ test('the public API is as it was', async () => {
   const entries = Object.entries(manifest.exports).map(
     ([name, { types }]) => `# ${name}\n${types ? declarationsOf(path.join(REPO, types)) : ''}`,
   );
-  await expect(`Bins: ${Object.keys(manifest.bin).join(', ')}\n\n${entries.join('\n')}`).toMatchFileSnapshot('api.txt');
+  await expect(
+    `Bins: ${Object.keys(manifest.bin).join(', ')}\n\n${entries.join('\n')}`,
+  ).toMatchFileSnapshot('api.txt');
 });
 
 test('the commands and their flags are as they were', async () => {
@@ -50,7 +65,8 @@ test('the commands and their flags are as they were', async () => {
     expect(exitCode).toBe(0);
     const listed = stdout.split('\nCommands:\n')[1]?.split('\n\n')[0] ?? '';
     let text = `${stdout}\n`;
-    for (const [, name] of listed.matchAll(/^ {2}(?!help )([a-z-]+)/gm)) text += await helpOf([...words, name]);
+    for (const [, name] of listed.matchAll(/^ {2}(?!help )([a-z-]+)/gm))
+      text += await helpOf([...words, name]);
     return text;
   };
   await expect(await helpOf([])).toMatchFileSnapshot('help.txt');

@@ -28,18 +28,33 @@ const KIRO = `# Implementation Plan
 - [ ]* 2.1 Add a test
   - **Validates: Requirements 3.2**
 `;
-const subtask = (id, more = {}) => ({ id, title: `Part ${id}`, status: 'pending', dependencies: [], ...more });
+const subtask = (id, more = {}) => ({
+  id,
+  title: `Part ${id}`,
+  status: 'pending',
+  dependencies: [],
+  ...more,
+});
 const TASK_MASTER = [
   { id: 1, title: 'Café', status: 'done', dependencies: [], subtasks: [] },
   {
-    ...{ id: 2, title: 'Store', status: 'in-progress', dependencies: [1], testStrategy: 'Tests pass' },
+    ...{
+      id: 2,
+      title: 'Store',
+      status: 'in-progress',
+      dependencies: [1],
+      testStrategy: 'Tests pass',
+    },
     subtasks: [subtask(1), subtask(2, { dependencies: [1] }), subtask(3, { status: 'cancelled' })],
   },
 ];
 
 function read(text, name = 'tasks.md') {
   const notices = [];
-  return { tasks: parseList(text, { file: name, name }, (notice) => notices.push(notice)), notices };
+  return {
+    tasks: parseList(text, { file: name, name }, (notice) => notices.push(notice)),
+    notices,
+  };
 }
 
 async function toolProject(files, script = undefined, config = {}) {
@@ -65,7 +80,9 @@ test('each tool gives its ids, subtasks, dependencies and states', () => {
     { id: '2', started: true, done: false, dependencies: [] },
     { id: '2.1', parent: '2', notRequired: 'optional', criteria: [] },
   ]);
-  expect(read('## 1. Files\n- [ ] 1.2 Keep old files readable').tasks).toMatchObject([{ id: '1.2', dependencies: [] }]);
+  expect(read('## 1. Files\n- [ ] 1.2 Keep old files readable').tasks).toMatchObject([
+    { id: '1.2', dependencies: [] },
+  ]);
   for (const content of [{ master: { tasks: TASK_MASTER } }, { tasks: TASK_MASTER }]) {
     expect(read(JSON.stringify(content), 'tasks.json').tasks).toMatchObject([
       { id: '1', done: true },
@@ -75,7 +92,9 @@ test('each tool gives its ids, subtasks, dependencies and states', () => {
       { id: '2.3', notRequired: 'cancelled' },
     ]);
   }
-  expect(() => read('{"tasks": [\n{"id": 1,,}]}', 'tasks.json')).toThrow('tasks.json:2 not valid JSON');
+  expect(() => read('{"tasks": [\n{"id": 1,,}]}', 'tasks.json')).toThrow(
+    'tasks.json:2 not valid JSON',
+  );
 });
 
 test("a tool's notes under a task give its dependencies, but no command, type or criterion", () => {
@@ -93,15 +112,24 @@ test("a tool's notes under a task give its dependencies, but no command, type or
   - type: bugfix
   - run: make
 `;
-  const [, , page, fix] = parseList(list, { file: 'tasks.md', name: 'tasks.md', scope: '001-todo' });
+  const [, , page, fix] = parseList(list, {
+    file: 'tasks.md',
+    name: 'tasks.md',
+    scope: '001-todo',
+  });
   expect(page).toMatchObject({
     dependencies: ['T001'],
     type: 'feature',
     description: expect.stringContaining('15 min'),
   });
-  expect([page.run, page.criteria]).toEqual([undefined, ['Run: `npm run reset`', 'Run: `npm test`']]);
+  expect([page.run, page.criteria]).toEqual([
+    undefined,
+    ['Run: `npm run reset`', 'Run: `npm test`'],
+  ]);
   expect(fix).toMatchObject({ dependencies: [], type: 'bugfix', run: 'make', criteria: [] });
-  expect(readCriterion('Ensure all tests pass, ask the user if questions arise.')).toEqual({ kind: 'tests' });
+  expect(readCriterion('Ensure all tests pass, ask the user if questions arise.')).toEqual({
+    kind: 'tests',
+  });
 });
 
 test('numbers that start again keep their labels as ids, and a label still names a numbered task', () => {
@@ -133,8 +161,14 @@ test('a box that only looks empty is named as that', () => {
 
 test.each([
   ['Add the service in src/todo.ts (depends on T002)', ['src/todo.ts']],
-  ['Implement `retrieve(query)` in `backend/retrieving.py` to query the index', ['backend/retrieving.py']],
-  ['Contract test for GET /api/v1/users in tests/contract/test_users.py', ['tests/contract/test_users.py']],
+  [
+    'Implement `retrieve(query)` in `backend/retrieving.py` to query the index',
+    ['backend/retrieving.py'],
+  ],
+  [
+    'Contract test for GET /api/v1/users in tests/contract/test_users.py',
+    ['tests/contract/test_users.py'],
+  ],
   ['Create app/(shop)/[id]/page.tsx.', ['app/(shop)/[id]/page.tsx']],
   ['Create the models in src/models/', ['src/models/']],
   ['Add a loader in src/new.ts that replaces the one in src/old.ts', ['src/new.ts']],
@@ -164,7 +198,9 @@ test("done finds spec-kit's tasks, holds to their order and paths, and tells fea
     exitCode: 2,
     stderr: expect.stringContaining('001-todo/T002, 002-tags/T002'),
   });
-  expect((await project.cli(['tasks', 'status'])).stderr).toContain('Several task lists have open tasks');
+  expect((await project.cli(['tasks', 'status'])).stderr).toContain(
+    'Several task lists have open tasks',
+  );
   expect((await project.cli(['tasks', 'status', 'specs/002-tags/tasks.md'])).output).toContain(
     'tasks.md:2 looks like a task',
   );
@@ -173,8 +209,15 @@ test("done finds spec-kit's tasks, holds to their order and paths, and tells fea
   project.write({ 'src/todo.ts': '' });
   for (const id of ['T002 [P] Configure the linter', 'T003'])
     expect((await project.cli(['done', id])).exitCode).toBe(0);
-  expect(await statuses(project)).toEqual({ T001: 'completed', T002: 'completed', T003: 'completed', T005: 'pending' });
-  expect(project.read('specs/001-todo/tasks.md')).toBe(SPEC_KIT.replace(/\[ \] (T00[23])/g, '[x] $1'));
+  expect(await statuses(project)).toEqual({
+    T001: 'completed',
+    T002: 'completed',
+    T003: 'completed',
+    T005: 'pending',
+  });
+  expect(project.read('specs/001-todo/tasks.md')).toBe(
+    SPEC_KIT.replace(/\[ \] (T00[23])/g, '[x] $1'),
+  );
 });
 
 test("the loop works down Kiro's list, subtasks first, and leaves the optional task", async () => {
@@ -183,7 +226,12 @@ test("the loop works down Kiro's list, subtasks first, and leaves the optional t
     { [file]: KIRO },
     "if (task.id !== '1') write(task.id === '1.1' ? 'reducer.txt' : 'bar.txt')",
   );
-  expect(await statuses(project)).toEqual({ 1: 'pending', 1.1: 'pending', 2: 'in_progress', 2.1: 'pending' });
+  expect(await statuses(project)).toEqual({
+    1: 'pending',
+    1.1: 'pending',
+    2: 'in_progress',
+    2.1: 'pending',
+  });
   await project.cli(['tasks', 'mode', 'disabled']);
   expect((await project.cli(RUN)).exitCode).toBe(0);
   expect(called(project)).toEqual(['1.1', '1', '2']);
@@ -210,7 +258,10 @@ test('a tick changes the status alone, and never the fingerprint', async () => {
 });
 
 test('a command that does nothing completes no task, unless a criterion holds', async () => {
-  const project = await taskProject('- [ ] A: Held already\n  - Create file notes.txt\n- [ ] B: Idle\n', '');
+  const project = await taskProject(
+    '- [ ] A: Held already\n  - Create file notes.txt\n- [ ] B: Idle\n',
+    '',
+  );
   await project.cli(['tasks', 'mode', 'disabled']);
   for (const expected of [
     ['A', 'B'],
@@ -279,11 +330,14 @@ test('sparse checkouts, unwatched files and large files under a filter', async (
   project.commit();
   project.git('sparse-checkout', 'set', 'in');
   project.write({ 'out/new.txt': 'untracked' });
-  expect(await project.cli(['done'])).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('1 file differs') });
+  expect(await project.cli(['done'])).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining('1 file differs'),
+  });
   expect((await project.cli(RUN, { answers: ['rollback'] })).exitCode).toBe(1);
   expect(fs.readFileSync(project.path('in/big.bin')).equals(big)).toBe(true);
-  const kilobytes = [...project.git('count-objects', '-v').matchAll(/^size.*: (\d+)/gm)].map(([, size]) =>
-    Number(size),
+  const kilobytes = [...project.git('count-objects', '-v').matchAll(/^size.*: (\d+)/gm)].map(
+    ([, size]) => Number(size),
   );
   expect(Math.max(...kilobytes)).toBeLessThan(1000);
 

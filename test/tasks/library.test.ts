@@ -32,14 +32,27 @@ await checkpoints.clearCheckpoint();
 console.log(JSON.stringify({ ...seen, cleared: await checkpoints.loadCheckpoint() }));`;
 
 test('a program runs tasks with its own function, and rolls them back', async () => {
-  const project = await taskProject('- [ ] A: a\n- [ ] B: b\n- [ ] C: c\n', '', { files: { 'use.mjs': SCRIPT } });
-  const ended = await start(process.execPath, ['use.mjs'], { cwd: project.dir, env: cleanEnv() }).done;
+  const project = await taskProject('- [ ] A: a\n- [ ] B: b\n- [ ] C: c\n', '', {
+    files: { 'use.mjs': SCRIPT },
+  });
+  const ended = await start(process.execPath, ['use.mjs'], { cwd: project.dir, env: cleanEnv() })
+    .done;
   expect(ended.exitCode, ended.stderr).toBe(0);
   expect(ended.json).toMatchObject({
-    exports: ['CheckpointManager', 'IterativeVerifier', 'RollbackManager', 'UserAction', 'VerificationMode'],
+    exports: [
+      'CheckpointManager',
+      'IterativeVerifier',
+      'RollbackManager',
+      'UserAction',
+      'VerificationMode',
+    ],
     none: null,
     empty: { totalTasks: 0, detectionRate: null, catchRate: null, timeToDetection: null },
-    tasks: [{ id: 'A', title: 'a', description: '', dependencies: [], status: 'pending' }, { id: 'B' }, { id: 'C' }],
+    tasks: [
+      { id: 'A', title: 'a', description: '', dependencies: [], status: 'pending' },
+      { id: 'B' },
+      { id: 'C' },
+    ],
     results: [
       {
         ...{
@@ -50,13 +63,19 @@ test('a program runs tasks with its own function, and rolls them back', async ()
           errors: [],
           duration: expect.any(Number),
         },
-        changes: [{ path: 'notes.txt', type: 'modified', beforeContent: 'committed\n', afterContent: 'A' }],
+        changes: [
+          { path: 'notes.txt', type: 'modified', beforeContent: 'committed\n', afterContent: 'A' },
+        ],
       },
       { taskId: 'X', success: true },
       { taskId: 'B', success: false, errors: [{ message: 'no can do', severity: 'error' }] },
     ],
     outcome: { outcome: 'failed', exitCode: 1 },
-    checkpoint: { taskId: 'B', completedTasks: expect.arrayContaining(['A', 'X']), pendingTasks: ['B', 'C'] },
+    checkpoint: {
+      taskId: 'B',
+      completedTasks: expect.arrayContaining(['A', 'X']),
+      pendingTasks: ['B', 'C'],
+    },
     stats: {
       totalTasks: 3,
       tasksWithErrors: 1,
@@ -80,18 +99,29 @@ test('a result with no snapshot is undone from its content, all or nothing', asy
   project.write({ 'made.txt': 'made', 'edited.txt': 'edited since' });
   const changes = [
     { path: 'made.txt', type: 'created', afterContent: 'made' },
-    { path: project.path('edited.txt'), type: 'modified', beforeContent: 'old', afterContent: 'new' },
+    {
+      path: project.path('edited.txt'),
+      type: 'modified',
+      beforeContent: 'old',
+      afterContent: 'new',
+    },
     { path: 'gone/file.txt', type: 'deleted', beforeContent: 'back' },
   ];
   const rollback = () =>
-    new RollbackManager(project.dir).rollback({ success: true, changes, errors: [], duration: 0, output: '' });
+    new RollbackManager(project.dir).rollback({
+      success: true,
+      changes,
+      errors: [],
+      duration: 0,
+      output: '',
+    });
   await expect(rollback()).rejects.toThrow('edited after the task ended');
   expect(project.has('made.txt')).toBe(true);
   project.write({ 'edited.txt': 'new' });
   await rollback();
-  expect([project.has('made.txt'), project.read('edited.txt'), project.read('gone/file.txt')]).toEqual([
-    false,
-    'old',
-    'back',
-  ]);
+  expect([
+    project.has('made.txt'),
+    project.read('edited.txt'),
+    project.read('gone/file.txt'),
+  ]).toEqual([false, 'old', 'back']);
 });

@@ -24,9 +24,13 @@ test('a five-task list goes through all five choices, and the next run resumes a
   project.write({ 'notes.txt': 'uncommitted\n', 'draft.txt': 'untracked' });
   const index = fs.readFileSync(project.path('.git/index'));
 
-  const run = await project.cli(RUN, { answers: ['continue', 'revise', 'R say hello', 'c', 'rollback', 'S', 'abort'] });
+  const run = await project.cli(RUN, {
+    answers: ['continue', 'revise', 'R say hello', 'c', 'rollback', 'S', 'abort'],
+  });
   expect(run.exitCode).toBe(3);
-  expect(run.questions.map((question) => question.checkId).join()).toBe('T-1,T-2,T-2,T-2,T-3,T-4,T-5');
+  expect(run.questions.map((question) => question.checkId).join()).toBe(
+    'T-1,T-2,T-2,T-2,T-3,T-4,T-5',
+  );
   expect(run.questions[0]).toMatchObject({
     kind: 'task',
     choices: ['continue', 'revise', 'rollback', 'skip', 'abort'],
@@ -38,7 +42,9 @@ test('a five-task list goes through all five choices, and the next run resumes a
   expect(shown(run.questions[4])).toMatch(
     /Created +T-3.txt\nModified +notes.txt\nDeleted +draft.txt.*git ignores are not covered/s,
   );
-  expect(fs.readFileSync(run.questions[4].files[0].path, 'utf8')).toContain('-uncommitted\n+wrecked');
+  expect(fs.readFileSync(run.questions[4].files[0].path, 'utf8')).toContain(
+    '-uncommitted\n+wrecked',
+  );
 
   const title = 'Greet in "quotes"; $(touch spliced)';
   expect(calls(project)[2]).toMatchObject({
@@ -50,15 +56,25 @@ test('a five-task list goes through all five choices, and the next run resumes a
       attempt: 2,
       revision: 'say hello',
     },
-    env: { CABINET_VERIFY_TASK_ID: 'T-2', CABINET_VERIFY_TASK_TITLE: title, CABINET_VERIFY_TASK_REVISION: 'say hello' },
+    env: {
+      CABINET_VERIFY_TASK_ID: 'T-2',
+      CABINET_VERIFY_TASK_TITLE: title,
+      CABINET_VERIFY_TASK_REVISION: 'say hello',
+    },
   });
-  expect(project.read('tasks.md')).toBe(FIVE.replace('[ ] T-2', '[x] T-2').replace('[ ] T-1', '[x] T-1'));
+  expect(project.read('tasks.md')).toBe(
+    FIVE.replace('[ ] T-2', '[x] T-2').replace('[ ] T-1', '[x] T-1'),
+  );
   expect(['T-2.txt', 'notes.txt', 'draft.txt'].map((file) => project.read(file))).toEqual([
     'say hello',
     'uncommitted\n',
     'untracked',
   ]);
-  expect(['spliced', 'T-3.txt', 'T-4.txt'].map((file) => project.has(file))).toEqual([false, false, true]);
+  expect(['spliced', 'T-3.txt', 'T-4.txt'].map((file) => project.has(file))).toEqual([
+    false,
+    false,
+    true,
+  ]);
   expect(run.stderr).toContain('T-4 stays open. Its changes to 1 file stay in the work tree');
   expect(fs.readFileSync(project.path('.git/index'))).toEqual(index);
   expect([project.git('stash', 'list'), project.git('branch')]).toEqual(['', '* main']);
@@ -74,9 +90,19 @@ test('a five-task list goes through all five choices, and the next run resumes a
   expect(resumed.exitCode).toBe(1);
   expect(resumed.stderr).toContain('5 in all: 3 completed, 1 failed, 1 skipped');
   expect(called(project).join()).toBe('T-1,T-2,T-2,T-3,T-4,T-5');
-  expect(await statuses(project)).toMatchObject({ 'T-3': 'failed', 'T-4': 'skipped', 'T-5': 'completed' });
+  expect(await statuses(project)).toMatchObject({
+    'T-3': 'failed',
+    'T-4': 'skipped',
+    'T-5': 'completed',
+  });
   expect((await project.cli(['tasks', 'metrics', '--json'])).json).toEqual({
-    ...{ totalTasks: 5, tasksWithErrors: 2, totalErrors: 2, detectionRate: 40, averageErrorsPerTask: 0.4 },
+    ...{
+      totalTasks: 5,
+      tasksWithErrors: 2,
+      totalErrors: 2,
+      detectionRate: 40,
+      averageErrorsPerTask: 0.4,
+    },
     ...{ errorsCaught: 2, errorsEscaped: 0, catchRate: 100, timeToDetection: expect.any(Number) },
   });
 
@@ -110,7 +136,9 @@ test('only Continue ticks a box, an override needs a note, and dependants of a s
     { checkId: 'Task 1', verdict: 'human:N', notes: 'known flake' },
   ]);
   expect(called(project)).toEqual(['Task 10', 'Task 1']);
-  expect(run.stderr).toMatch(/Task 1: One \(override: known flake\)\n +blocked +Task 2 \(needs Task 10\)/);
+  expect(run.stderr).toMatch(
+    /Task 1: One \(override: known flake\)\n +blocked +Task 2 \(needs Task 10\)/,
+  );
   expect(run.exitCode).toBe(3);
 });
 
@@ -131,7 +159,11 @@ test('edits made at a prompt are never undone, and Continue checks them first', 
   });
   expect(shown(run.questions[1])).toContain('✗ tests');
   expect(run.stderr).toContain('Refused to overwrite what was edited after the task ended: B.css');
-  expect([project.read('notes.txt'), project.read('B.css'), project.has('B.txt')]).toEqual(['mine', 'mine too', false]);
+  expect([project.read('notes.txt'), project.read('B.css'), project.has('B.txt')]).toEqual([
+    'mine',
+    'mine too',
+    false,
+  ]);
   expect(called(project)).not.toContain('C');
   expect(run.exitCode).toBe(1);
 });
@@ -151,7 +183,11 @@ test("Back undoes a gate's auto-fix, but not what a person edited while a gate a
       return 'P';
     },
   });
-  expect([run.exitCode, project.has('A.txt'), project.read('notes.txt')]).toEqual([1, false, 'mine']);
+  expect([run.exitCode, project.has('A.txt'), project.read('notes.txt')]).toEqual([
+    1,
+    false,
+    'mine',
+  ]);
   expect(run.stderr).not.toContain('Refused');
 });
 
@@ -169,14 +205,16 @@ test('disabled mode is remembered, goes on after a success and stops at a failur
   const first = await project.cli(RUN);
   expect([first.exitCode, called(project)]).toEqual([1, ['A', 'B']]);
   expect(first.stderr).toMatch(/│ token \[redacted\].*The command exited with 7/s);
-  expect(first.stderr + project.read('.verify-state/tasks/checkpoint.json') + JSON.stringify(first.rows)).not.toContain(
-    'hunter2',
-  );
+  expect(
+    first.stderr + project.read('.verify-state/tasks/checkpoint.json') + JSON.stringify(first.rows),
+  ).not.toContain('hunter2');
 
   await project.cli(['tasks', 'mode', 'enabled']);
   const second = await project.cli(RUN, { answers: ['revise try again', 'continue', 'continue'] });
   expect(second.exitCode).toBe(0);
-  expect(calls(project)[2].errors).toEqual([{ message: 'The command exited with 7.', severity: 'error' }]);
+  expect(calls(project)[2].errors).toEqual([
+    { message: 'The command exited with 7.', severity: 'error' },
+  ]);
   expect(fs.readFileSync(second.questions[2].files[0].path, 'utf8')).toContain('+[redacted]');
   await project.cli(['regression', '--all']);
   expect((await project.cli(['tasks', 'metrics', '--json'])).json).toMatchObject({
@@ -197,13 +235,18 @@ test('the critique comes before and after the tests, and skipping it is noted in
     /succeeded.*Created +A.txt\nChecks.*✓ tests.*Skipped with --skip-critique/s,
   );
   expect(project.read(story)).toContain('Self-critique skipped');
-  expect(project.readJson('reports/critique/self-critique-A-5.5.json')).toMatchObject({ passed: null, skipped: true });
+  expect(project.readJson('reports/critique/self-critique-A-5.5.json')).toMatchObject({
+    passed: null,
+    skipped: true,
+  });
 
   const run = await project.cli(RUN, {
     answers: ({ kind, checkId, description }) =>
       kind === 'task' ? 'continue' : `P B.txt holds only an id, so for ${checkId}: ${description}`,
   });
-  expect(run.rows.map((row) => row.checkId).join(' ')).toMatch(/SC-5.5.5 .*tests .*SC-6.5.1 .*SC-6.5.6 /);
+  expect(run.rows.map((row) => row.checkId).join(' ')).toMatch(
+    /SC-5.5.5 .*tests .*SC-6.5.1 .*SC-6.5.6 /,
+  );
   expect(project.read('tasks.md')).toBe('- [ ] A: a\n- [x] B: b\n');
 });
 
@@ -211,7 +254,10 @@ test('a smoke run or a timeout answers nothing, and a command that overruns is s
   const project = await taskProject('- [ ] A: a\n- [ ] B: b\n', 'hang()');
   const smoke = await project.cli([...RUN, '--timeout', '200'], { env: SMOKE });
   expect(smoke.exitCode).toBe(3);
-  expect(smoke.rows).toMatchObject([{ notes: expect.stringContaining('stopped after 200 ms') }, { by: 'smoke' }]);
+  expect(smoke.rows).toMatchObject([
+    { notes: expect.stringContaining('stopped after 200 ms') },
+    { by: 'smoke' },
+  ]);
   const silent = await project.call(RUN, { env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '50' } });
   expect(silent.exitCode).toBe(3);
   expect(await statuses(project)).toEqual({ A: 'in_progress', B: 'pending' });
@@ -234,34 +280,43 @@ test('what cannot run exits 2 before any task starts', async () => {
     ['', 'There is no snapshot "A-1"', ['tasks', 'restore', 'A-1']],
   ]) {
     project.write({ 'tasks.md': tasks });
-    expect(await project.cli(args)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
+    expect(await project.cli(args)).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining(message),
+    });
   }
   expect([called(project), project.ledgers()]).toEqual([[], []]);
 
   const noGit = await projectWith({ 'tasks.md': '- [ ] A: a\n' }, { app: false });
-  expect(await noGit.cli(RUN)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('git init') });
+  expect(await noGit.cli(RUN)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('git init'),
+  });
 });
 
-test.runIf(hasPty)('at a terminal, Revise asks for its instructions and Ctrl-C keeps the checkpoint', async () => {
-  const project = await taskProject('- [ ] A: a\n- [ ] B: b\n- [ ] C: c\n');
-  const terminal = project.startOnPty(RUN);
-  for (const [prompt, keys] of [
-    ['C/R/B/S/A', 'r\r'],
-    ['what to change', 'b\r'],
-    ['Nothing was recorded', ''],
-    ['C/R/B/S/A', 'r\r'],
-    ['what to change', 'shorter\r'],
-    ['(attempt 2)', ''],
-    ['C/R/B/S/A', 'c\r'],
-    ['A is complete', ''],
-    ['C/R/B/S/A', 'b\r'],
-    ['To get them back', ''],
-    ['C/R/B/S/A', '\u0003'],
-  ]) {
-    await terminal.sees(prompt);
-    terminal.type(keys);
-  }
-  expect((await terminal.done).exitCode).toBe(130);
-  expect(calls(project)[1].revision).toBe('shorter');
-  expect(await statuses(project)).toEqual({ A: 'completed', B: 'failed', C: 'in_progress' });
-});
+test.runIf(hasPty)(
+  'at a terminal, Revise asks for its instructions and Ctrl-C keeps the checkpoint',
+  async () => {
+    const project = await taskProject('- [ ] A: a\n- [ ] B: b\n- [ ] C: c\n');
+    const terminal = project.startOnPty(RUN);
+    for (const [prompt, keys] of [
+      ['C/R/B/S/A', 'r\r'],
+      ['what to change', 'b\r'],
+      ['Nothing was recorded', ''],
+      ['C/R/B/S/A', 'r\r'],
+      ['what to change', 'shorter\r'],
+      ['(attempt 2)', ''],
+      ['C/R/B/S/A', 'c\r'],
+      ['A is complete', ''],
+      ['C/R/B/S/A', 'b\r'],
+      ['To get them back', ''],
+      ['C/R/B/S/A', '\u0003'],
+    ]) {
+      await terminal.sees(prompt);
+      terminal.type(keys);
+    }
+    expect((await terminal.done).exitCode).toBe(130);
+    expect(calls(project)[1].revision).toBe('shorter');
+    expect(await statuses(project)).toEqual({ A: 'completed', B: 'failed', C: 'in_progress' });
+  },
+);

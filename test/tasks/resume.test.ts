@@ -53,7 +53,11 @@ test('after kill -9 during a task, Undo takes back its half and spares what was 
     false,
     true,
   ]);
-  expect([run.exitCode, called(project).join(), project.has(CHECKPOINT)]).toEqual([0, 'A,B,B,C', false]);
+  expect([run.exitCode, called(project).join(), project.has(CHECKPOINT)]).toEqual([
+    0,
+    'A,B,B,C',
+    false,
+  ]);
 });
 
 test('after SIGTERM during a task, Keep runs it again on top, and Back still goes to before the first attempt', async () => {
@@ -74,7 +78,10 @@ test('after SIGTERM during a task, Keep runs it again on top, and Back still goe
 });
 
 test('after kill -9 at the prompt, the same task is reviewed and not run again, even if it removed the list', async () => {
-  const project = await taskProject(TASKS, `write(task.id + '.txt'); if (task.id === 'B') fs.rmSync('tasks.md');`);
+  const project = await taskProject(
+    TASKS,
+    `write(task.id + '.txt'); if (task.id === 'B') fs.rmSync('tasks.md');`,
+  );
   const running = await pastFirstTask(project);
   await project.question(({ checkId }) => checkId === 'B');
   await kill(project, running);
@@ -104,10 +111,17 @@ test('after kill -9 in the middle of a rollback, the next run finishes it', asyn
   const env = { NODE_OPTIONS: `--import ${pathToFileURL(project.path('killer.mjs'))}` };
   const before = treeOf(project.dir);
   const killed = await project.cli(RUN, { env, answers: ['continue', 'back'] });
-  expect([killed.exitCode, project.read('notes.txt'), project.read('zoo.txt')]).toEqual([null, 'committed\n', 'B']);
+  expect([killed.exitCode, project.read('notes.txt'), project.read('zoo.txt')]).toEqual([
+    null,
+    'committed\n',
+    'B',
+  ]);
 
   const run = await project.cli(RUN, { answers: ['skip'] });
-  expect(treeOf(project.dir)).toEqual({ ...before, 'tasks.md': before['tasks.md'].replace('[ ] A', '[x] A') });
+  expect(treeOf(project.dir)).toEqual({
+    ...before,
+    'tasks.md': before['tasks.md'].replace('[ ] A', '[x] A'),
+  });
   expect([run.exitCode, called(project).join()]).toEqual([1, 'A,B,C']);
   await project.cli(/cabinet-verify (tasks restore .*)/.exec(run.stderr)[1].split(' '));
   expect([project.read('old'), project.read('new.txt')]).toEqual(['B', 'B']);
@@ -125,12 +139,20 @@ test('a checkpoint and snapshot of format 1 resume; a damaged checkpoint is name
     [checkpoint, 'no longer has the snapshot of B'],
   ]) {
     project.write({ [CHECKPOINT]: content });
-    expect(await project.cli(RUN)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
+    expect(await project.cli(RUN)).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining(message),
+    });
     expect(project.read(CHECKPOINT)).toBe(content);
   }
   expect(await statuses(project)).toEqual({ A: 'completed', B: 'in_progress', C: 'pending' });
 
-  project.git('fetch', '-q', fixture('task-snapshot.bundle'), 'refs/cabinet-verify/*:refs/cabinet-verify/*');
+  project.git(
+    'fetch',
+    '-q',
+    fixture('task-snapshot.bundle'),
+    'refs/cabinet-verify/*:refs/cabinet-verify/*',
+  );
   fs.chmodSync(project.path('notes.txt'), 0o644);
   // The snapshot was taken in a project whose test command was `true`.
   project.write({

@@ -26,7 +26,17 @@ const paths = fc
   .map((names) => names.join('/'));
 const edits = fc.array(
   fc.record({
-    act: fc.constantFrom('write', 'write', 'write', 'remove', 'chmod', 'link', 'folder', 'move', 'stage'),
+    act: fc.constantFrom(
+      'write',
+      'write',
+      'write',
+      'remove',
+      'chmod',
+      'link',
+      'folder',
+      'move',
+      'stage',
+    ),
     file: paths,
     other: paths,
     bytes: fc.oneof(
@@ -38,17 +48,22 @@ const edits = fc.array(
   { minLength: 2, maxLength: 8 },
 );
 
-/** Whatever is in an edit's way is removed, so files become folders and links, and the other way round. */
+/**
+ * Whatever is in an edit's way is removed, so files become folders and links, and the other way
+ * round.
+ */
 function apply(project, { act, file, other, bytes, mode }) {
   const names = file.split('/');
   for (let depth = 1; depth < names.length; depth++) {
     const folder = project.path(names.slice(0, depth).join('/'));
-    if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) fs.unlinkSync(folder);
+    if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
+      fs.unlinkSync(folder);
     fs.mkdirSync(folder, { recursive: true });
   }
   const place = project.path(file);
   const found = fs.lstatSync(place, { throwIfNoEntry: false });
-  if (act === 'stage') project.git('add', '-A', '--', names[0].startsWith('-') || !found ? '.' : file);
+  if (act === 'stage')
+    project.git('add', '-A', '--', names[0].startsWith('-') || !found ? '.' : file);
   else if (act === 'chmod') found && !found.isSymbolicLink() && fs.chmodSync(place, mode);
   else if (act === 'move')
     found &&
@@ -71,7 +86,10 @@ describe.skipIf(process.platform === 'win32')('rollback', () => {
       for (const edit of committed) apply(project, edit);
       project.commit();
       for (const edit of dirty) apply(project, edit);
-      const state = () => ({ tree: treeOf(project.dir), index: project.git('ls-files', '--stage') });
+      const state = () => ({
+        tree: treeOf(project.dir),
+        index: project.git('ls-files', '--stage'),
+      });
       const [before, indexFile] = [state(), fs.readFileSync(project.path('.git/index'))];
 
       const tracker = track(project, () => task.map((edit) => apply(project, edit)));
@@ -87,23 +105,29 @@ describe.skipIf(process.platform === 'win32')('rollback', () => {
   });
 
   test('whatever a person writes after the task, or between its attempts, is still there after a rollback', async () => {
-    const property = fc.asyncProperty(edits, edits, edits, fc.boolean(), async (dirty, task, later, revised) => {
-      const project = await repository();
-      for (const edit of dirty) apply(project, edit);
-      const tracker = track(project, () => task.map((edit) => apply(project, edit)));
-      const left = treeOf(project.dir);
-      for (const edit of later) apply(project, edit);
-      const isFolder = (item) => item.startsWith('4');
-      const theirs = Object.entries(treeOf(project.dir)).filter(
-        ([file, item]) => item !== left[file] && !isFolder(item),
-      );
-      if (revised) {
-        tracker.resume();
-        tracker.pause();
-      }
-      undoWork(tracker);
-      expect(treeOf(project.dir)).toMatchObject(Object.fromEntries(theirs));
-    });
+    const property = fc.asyncProperty(
+      edits,
+      edits,
+      edits,
+      fc.boolean(),
+      async (dirty, task, later, revised) => {
+        const project = await repository();
+        for (const edit of dirty) apply(project, edit);
+        const tracker = track(project, () => task.map((edit) => apply(project, edit)));
+        const left = treeOf(project.dir);
+        for (const edit of later) apply(project, edit);
+        const isFolder = (item) => item.startsWith('4');
+        const theirs = Object.entries(treeOf(project.dir)).filter(
+          ([file, item]) => item !== left[file] && !isFolder(item),
+        );
+        if (revised) {
+          tracker.resume();
+          tracker.pause();
+        }
+        undoWork(tracker);
+        expect(treeOf(project.dir)).toMatchObject(Object.fromEntries(theirs));
+      },
+    );
     await fc.assert(property, { seed: 8, numRuns: Number(process.env.PROPERTY_RUNS ?? 20) });
   });
 
@@ -125,31 +149,49 @@ describe.skipIf(process.platform === 'win32')('rollback', () => {
       'mixed\r\nends\n',
       0o600,
     ]);
-    expect(fs.readFileSync(project.path('big.bin')).equals(Buffer.alloc(33 * 1024 * 1024, 1))).toBe(true);
-    expect([project.git('show', ':a.txt'), project.git('diff', '--cached', '--name-only')]).toEqual([
-      'STAGED',
-      'a.txt',
-    ]);
+    expect(fs.readFileSync(project.path('big.bin')).equals(Buffer.alloc(33 * 1024 * 1024, 1))).toBe(
+      true,
+    );
+    expect([project.git('show', ':a.txt'), project.git('diff', '--cached', '--name-only')]).toEqual(
+      ['STAGED', 'a.txt'],
+    );
   });
 
   test('a task that rewrites .gitignore costs no ignored file, and hides none of its edits', async () => {
     const project = await repository({ '.gitignore': 'node_modules\n.env\ncache/\n*.log\n' });
     project.write({ '.env': 'secret', 'cache/a': 'a', 'draft/plan.txt': 'mine', 'gone.log': '' });
     const tracker = track(project, () => {
-      project.write({ '.gitignore': 'node_modules\ndraft\nout\n', 'draft/plan.txt': 'wrecked', 'out/built': '' });
+      project.write({
+        '.gitignore': 'node_modules\ndraft\nout\n',
+        'draft/plan.txt': 'wrecked',
+        'out/built': '',
+      });
       remove(project, 'gone.log');
     });
-    expect(changesOf(tracker.work).map((change) => change.path)).toEqual(['.gitignore', 'draft/plan.txt']);
+    expect(changesOf(tracker.work).map((change) => change.path)).toEqual([
+      '.gitignore',
+      'draft/plan.txt',
+    ]);
     expect(undoWork(tracker).warnings).toEqual([
       expect.stringMatching(/Ignored files have gone.*gone.log/),
       expect.stringMatching(/hid them: out\./),
     ]);
-    expect(['.env', 'cache/a', 'draft/plan.txt'].map((file) => project.read(file))).toEqual(['secret', 'a', 'mine']);
-    expect(project.git('ls-tree', '-r', '--name-only', 'refs/cabinet-verify/T-1')).not.toContain('.env');
+    expect(['.env', 'cache/a', 'draft/plan.txt'].map((file) => project.read(file))).toEqual([
+      'secret',
+      'a',
+      'mine',
+    ]);
+    expect(project.git('ls-tree', '-r', '--name-only', 'refs/cabinet-verify/T-1')).not.toContain(
+      '.env',
+    );
   });
 
   test('an ignored file or a link that is in the way is not removed or written through', async () => {
-    const project = await repository({ '.gitignore': 'node_modules\n*.log\n', data: 'a file', 'src/a.txt': 'a' });
+    const project = await repository({
+      '.gitignore': 'node_modules\n*.log\n',
+      data: 'a file',
+      'src/a.txt': 'a',
+    });
     const outside = scratchDir('outside');
     const tracker = track(project, () => {
       for (const file of ['data', 'src/a.txt']) remove(project, file);
@@ -168,7 +210,12 @@ describe.skipIf(process.platform === 'win32')('rollback', () => {
     project.write({ 'vendor/lib.js': 'mine', 'vendor/.gitignore': 'dist\n' });
     const tracker = track(project, () => {
       init('clone');
-      project.write({ 'vendor/lib.js': 'task', 'vendor/dist/x': '', 'clone/a': '', 'made.txt': '' });
+      project.write({
+        'vendor/lib.js': 'task',
+        'vendor/dist/x': '',
+        'clone/a': '',
+        'made.txt': '',
+      });
       project.git('add', 'made.txt');
       project.git('commit', '-qm', 'by the task');
     });
@@ -177,12 +224,15 @@ describe.skipIf(process.platform === 'win32')('rollback', () => {
       expect.stringContaining('The task made commits'),
       expect.stringMatching(/added a repository.*clone/),
     ]);
-    expect([project.read('vendor/lib.js'), project.list('vendor/dist'), project.list('clone')]).toEqual([
-      'mine',
-      ['x'],
-      ['.git'],
+    expect([
+      project.read('vendor/lib.js'),
+      project.list('vendor/dist'),
+      project.list('clone'),
+    ]).toEqual(['mine', ['x'], ['.git']]);
+    expect([project.has('made.txt'), project.git('log', '-1', '--format=%s')]).toEqual([
+      false,
+      'by the task',
     ]);
-    expect([project.has('made.txt'), project.git('log', '-1', '--format=%s')]).toEqual([false, 'by the task']);
   });
 
   test("with no commit yet and the project in a subfolder, the product's own files and notes are left alone", () => {
@@ -205,11 +255,11 @@ describe.skipIf(process.platform === 'win32')('rollback', () => {
       fs.rmSync(oddName);
     };
     expect(undoWork(track(project, task, project.path('e2e'))).refusals).toEqual([]);
-    expect([project.read('app.js'), fs.readFileSync(oddName, 'utf8'), own.every((file) => project.has(file))]).toEqual([
-      'old',
-      'not UTF-8',
-      true,
-    ]);
+    expect([
+      project.read('app.js'),
+      fs.readFileSync(oddName, 'utf8'),
+      own.every((file) => project.has(file)),
+    ]).toEqual(['old', 'not UTF-8', true]);
     expect(project.read('e2e/story.md')).toContain('Critique skipped');
   });
 });

@@ -19,7 +19,11 @@ ${script}`;
 export const RUN = ['tasks', 'run', '--exec', 'node agent.mjs'];
 
 /** The one gate fails while there is a file called `broken`. */
-export function taskProject(tasks, script = 'write(task.id + ".txt")', { files = {}, config = {} } = {}) {
+export function taskProject(
+  tasks,
+  script = 'write(task.id + ".txt")',
+  { files = {}, config = {} } = {},
+) {
   return projectWith(
     {
       '.gitignore': 'node_modules\n*.log\n',
@@ -55,12 +59,23 @@ export function treeOf(root, folder = '') {
   const tree = {};
   const at = (file) => Buffer.concat([Buffer.from(root + path.sep), Buffer.from(file, 'latin1')]);
   for (const name of fs.readdirSync(at(folder), 'latin1')) {
-    if (['.git', 'node_modules', 'reports', '.verify-state', '.verify-progress.jsonl', 'calls.log'].includes(name))
+    if (
+      [
+        '.git',
+        'node_modules',
+        'reports',
+        '.verify-state',
+        '.verify-progress.jsonl',
+        'calls.log',
+      ].includes(name)
+    )
       continue;
     const file = folder + name;
     const stats = fs.lstatSync(at(file));
     if (stats.isSymbolicLink()) tree[file] = `-> ${fs.readlinkSync(at(file), 'latin1')}`;
-    else tree[file] = `${stats.mode.toString(8)} ${stats.isFile() ? fs.readFileSync(at(file), 'latin1') : ''}`;
+    else
+      tree[file] =
+        `${stats.mode.toString(8)} ${stats.isFile() ? fs.readFileSync(at(file), 'latin1') : ''}`;
     if (stats.isDirectory()) Object.assign(tree, treeOf(root, `${file}/`));
   }
   return tree;

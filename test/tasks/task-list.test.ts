@@ -44,8 +44,18 @@ test('a list is read with any bullet, and without its fences and comments', () =
   expect(parse(LIST)).toMatchObject([
     { id: 'Task 10', title: 'Ten', done: true, type: 'feature', line: 3 },
     {
-      ...{ id: 'Task 1', title: 'One: the first', description: 'Some words.', type: 'bugfix', run: 'echo "a: b"' },
-      ...{ dependencies: ['Task 10', 'T-3'], criteria: ['Create file a.txt', 'The page says hello'], done: false },
+      ...{
+        id: 'Task 1',
+        title: 'One: the first',
+        description: 'Some words.',
+        type: 'bugfix',
+        run: 'echo "a: b"',
+      },
+      ...{
+        dependencies: ['Task 10', 'T-3'],
+        criteria: ['Create file a.txt', 'The page says hello'],
+        done: false,
+      },
     },
     { id: 'T-3', title: 'Three' },
     { id: 'See https://example.com at 10:30' },
@@ -69,15 +79,20 @@ const ENCODINGS = {
   'UTF-16BE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
 };
 
-test.each(Object.entries(ENCODINGS))('with %s, a tick changes one byte and a note keeps the rest', (_name, encode) => {
-  const project = new Project(scratchDir());
-  project.write({ 'tasks.md': encode(LIST) });
-  markComplete(findTask(project.dir, 'Task 1'));
-  const ticked = LIST.replace('1. [ ]', '1. [x]');
-  expect(fs.readFileSync(project.path('tasks.md'))).toEqual(encode(ticked));
-  addNote(project.path('tasks.md'), 'two\nlines');
-  expect(fs.readFileSync(project.path('tasks.md'))).toEqual(encode(`${ticked}\ntwo lines <!-- cabinet-verify -->\n`));
-});
+test.each(Object.entries(ENCODINGS))(
+  'with %s, a tick changes one byte and a note keeps the rest',
+  (_name, encode) => {
+    const project = new Project(scratchDir());
+    project.write({ 'tasks.md': encode(LIST) });
+    markComplete(findTask(project.dir, 'Task 1'));
+    const ticked = LIST.replace('1. [ ]', '1. [x]');
+    expect(fs.readFileSync(project.path('tasks.md'))).toEqual(encode(ticked));
+    addNote(project.path('tasks.md'), 'two\nlines');
+    expect(fs.readFileSync(project.path('tasks.md'))).toEqual(
+      encode(`${ticked}\ntwo lines <!-- cabinet-verify -->\n`),
+    );
+  },
+);
 
 test('a story is a task, adds its criteria to a listed one, and is completed without changing the fingerprint', async () => {
   const story = `---\ntype: bugfix\n---\n# [S-1] Sign in\n\n## Acceptance Criteria\n- Tests pass\n\n### Scenario 1: Wrong password\n- **Given** a user\n**Then** an error\n\n## Notes\n- No criterion`;
@@ -90,16 +105,28 @@ test('a story is a task, adds its criteria to a listed one, and is completed wit
     },
     { app: false, git: true },
   );
-  const criteria = ['Tests pass', 'Scenario 1: Wrong password\n**Given** a user\n**Then** an error'];
-  expect(findTask(project.dir, 'S-1')).toMatchObject({ title: 'Sign in', type: 'bugfix', done: false, criteria });
+  const criteria = [
+    'Tests pass',
+    'Scenario 1: Wrong password\n**Given** a user\n**Then** an error',
+  ];
+  expect(findTask(project.dir, 'S-1')).toMatchObject({
+    title: 'Sign in',
+    type: 'bugfix',
+    done: false,
+    criteria,
+  });
   expect(findTask(project.dir, 'T-1').criteria).toEqual(['Create file a', 'It is quick.']);
   expect(() => findTask(project.dir, 'T1')).toThrow('Did you mean "T-1"?');
-  expect(() => findTask(project.dir, 'D')).toThrow('tasks.md:4 the id "D" is already used on line 3');
+  expect(() => findTask(project.dir, 'D')).toThrow(
+    'tasks.md:4 the id "D" is already used on line 3',
+  );
 
   const { fingerprint } = readCodeState(project.dir);
   for (const id of ['S-1', 'S-1', 'T-1']) markComplete(findTask(project.dir, id));
   expect(allTasks(project.dir).flatMap(({ id, done }) => (done ? id : []))).toEqual(['T-1', 'S-1']);
-  expect(project.read('.workflow/changes/auth/S-1.md')).toBe(`${story}\n\nStatus: completed <!-- cabinet-verify -->\n`);
+  expect(project.read('.workflow/changes/auth/S-1.md')).toBe(
+    `${story}\n\nStatus: completed <!-- cabinet-verify -->\n`,
+  );
   expect(readCodeState(project.dir).fingerprint).toBe(fingerprint);
 });
 
@@ -127,9 +154,15 @@ const PIECES = [
   '\u2028',
 ];
 const anyText = fc
-  .array(fc.oneof({ arbitrary: fc.constantFrom(...PIECES), weight: 6 }, fc.string({ unit: 'binary', maxLength: 3 })), {
-    size: 'medium',
-  })
+  .array(
+    fc.oneof(
+      { arbitrary: fc.constantFrom(...PIECES), weight: 6 },
+      fc.string({ unit: 'binary', maxLength: 3 }),
+    ),
+    {
+      size: 'medium',
+    },
+  )
   .map((pieces) => pieces.join(''));
 
 function orRefusal(work) {
@@ -148,13 +181,17 @@ test("any text gives tasks or a user's error, and a tick alters that task alone"
     const read = () => readTaskList(project.dir, 'tasks.md');
     const tasks = orRefusal(read) ?? [];
     orRefusal(() => inDependencyOrder(tasks, () => ''));
-    const open = tasks.findLast((task) => !task.done && tasks.filter(({ id }) => id === task.id).length === 1);
+    const open = tasks.findLast(
+      (task) => !task.done && tasks.filter(({ id }) => id === task.id).length === 1,
+    );
     if (!open) return;
     markComplete(open);
     expect(read()).toEqual(tasks.map((task) => (task === open ? { ...task, done: true } : task)));
-    expect([...fs.readFileSync(project.path('tasks.md'))].filter((byte, at) => byte !== Buffer.from(text)[at])).toEqual(
-      [0x78],
-    );
+    expect(
+      [...fs.readFileSync(project.path('tasks.md'))].filter(
+        (byte, at) => byte !== Buffer.from(text)[at],
+      ),
+    ).toEqual([0x78]);
   });
   fc.assert(property, { seed: 8, numRuns: Number(process.env.PROPERTY_RUNS ?? 400) });
 });
@@ -173,7 +210,10 @@ test('every open task comes once, after its dependencies, however long the chain
       .sort((a, b) => a.place - b.place);
     const done = new Set(tasks.filter((task) => task.done).map((task) => task.id));
     for (const task of inDependencyOrder(tasks, () => '')) {
-      expect([done.has(task.id), task.dependencies.every((id) => done.has(id))]).toEqual([false, true]);
+      expect([done.has(task.id), task.dependencies.every((id) => done.has(id))]).toEqual([
+        false,
+        true,
+      ]);
       done.add(task.id);
     }
     expect(done.size).toBe(tasks.length);

@@ -3,7 +3,10 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
-/** The conda environment that holds this release of JupyterLab. micromamba makes it at the first use. */
+/**
+ * The conda environment that holds this release of JupyterLab. micromamba makes it at the first
+ * use.
+ */
 export function environmentFor(version: string): string {
   const folder = path.join(os.tmpdir(), `cabinet-verify-jupyterlab-${version}`);
   const ready = path.join(folder, 'ready');

@@ -6,7 +6,12 @@ const range = (count: number) => Array.from({ length: count }, (_, index) => ind
 
 function notebook(): string {
   const cells = range(8).flatMap((week) => [
-    { cell_type: 'markdown', id: `title-${week}`, metadata: {}, source: `## Week ${week}\nTea sold, in boxes.` },
+    {
+      cell_type: 'markdown',
+      id: `title-${week}`,
+      metadata: {},
+      source: `## Week ${week}\nTea sold, in boxes.`,
+    },
     {
       cell_type: 'code',
       id: `sum-${week}`,
@@ -27,7 +32,8 @@ export function seed(folder: string): void {
     'budget.py': range(20)
       .map((n) => `def month_${n}(boxes):\n    return boxes * ${n}\n`)
       .join('\n'),
-    'guide.md': '# Guide\n\nCount the **boxes** each week.\n\n1. Open the notebook.\n2. Add a row.\n',
+    'guide.md':
+      '# Guide\n\nCount the **boxes** each week.\n\n1. Open the notebook.\n2. Add a row.\n',
     ...Object.fromEntries(range(60).map((n) => [`note-${n}.txt`, `note ${n}\n`])),
   };
   fs.mkdirSync(folder, { recursive: true });

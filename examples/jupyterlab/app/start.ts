@@ -15,10 +15,14 @@ const served = path.join(home, 'notes');
 const settings = path.join(home, 'settings');
 seed(served);
 
-// Autosave would rewrite the notebook after two minutes, under every other scenario that has it open.
+// Autosave would rewrite the notebook after two minutes, under every other scenario that has it
+// open.
 const documentSettings = path.join(settings, '@jupyterlab/docmanager-extension');
 fs.mkdirSync(documentSettings, { recursive: true });
-fs.writeFileSync(path.join(documentSettings, 'plugin.jupyterlab-settings'), JSON.stringify({ autosave: false }));
+fs.writeFileSync(
+  path.join(documentSettings, 'plugin.jupyterlab-settings'),
+  JSON.stringify({ autosave: false }),
+);
 
 const flags = {
   'ServerApp.ip': '127.0.0.1',
@@ -34,10 +38,19 @@ const flags = {
 };
 const server = spawn(
   path.join(programs, 'jupyter-lab'),
-  ['--no-browser', '--allow-root', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)],
+  [
+    '--no-browser',
+    '--allow-root',
+    ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`),
+  ],
   {
     stdio: 'inherit',
-    env: { ...process.env, HOME: home, USERPROFILE: home, PATH: programs + path.delimiter + process.env.PATH },
+    env: {
+      ...process.env,
+      HOME: home,
+      USERPROFILE: home,
+      PATH: programs + path.delimiter + process.env.PATH,
+    },
   },
 );
 server.on('exit', (code) => {

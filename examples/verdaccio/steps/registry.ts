@@ -4,7 +4,8 @@ import { registerCheck, type CabinetVerifyWorld as World } from 'cabinet-verify'
 
 // Verdaccio's pages are a large bundle, and slow to appear on a busy machine.
 const expect = quickExpect.configure({ timeout: 30_000 });
-const packageLink = ({ page }: World, name: string) => page.getByRole('link', { name, exact: true });
+const packageLink = ({ page }: World, name: string) =>
+  page.getByRole('link', { name, exact: true });
 
 When('I open the package {string}', async function (this: World, name: string) {
   await packageLink(this, name).click();
@@ -27,4 +28,6 @@ registerCheck('1.05 version-listed', ({ page }) =>
   expect(page.getByText('1.0.0', { exact: true }).first()).toBeVisible(),
 );
 
-registerCheck('2.01 private-listed', (world) => expect(packageLink(world, '@private/secret')).toBeVisible());
+registerCheck('2.01 private-listed', (world) =>
+  expect(packageLink(world, '@private/secret')).toBeVisible(),
+);

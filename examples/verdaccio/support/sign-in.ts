@@ -8,7 +8,9 @@ setSignInHandler(async ({ page, baseUrl }) => {
   await page.goto(baseUrl);
   await page.getByTestId('header--button-login').click();
   await page.locator('#login--dialog-username').fill(process.env.CABINET_VERIFY_USER_EMAIL ?? '');
-  await page.locator('#login--dialog-password').fill(process.env.CABINET_VERIFY_USER_PASSWORD ?? '');
+  await page
+    .locator('#login--dialog-password')
+    .fill(process.env.CABINET_VERIFY_USER_PASSWORD ?? '');
   await page.getByTestId('login-dialog-form-login-button').click();
   await page.getByRole('link', { name: '@private/secret', exact: true }).waitFor();
 });

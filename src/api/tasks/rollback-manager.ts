@@ -15,13 +15,23 @@ import type { FileChange, TaskResult } from '../../workflow/tasks/types.js';
 import { showRollback } from '../../workflow/tasks/views.js';
 import { WorkTracker } from '../../workflow/tasks/work-tracker.js';
 
-function undoSnapshot({ projectRoot, name, commit }: NonNullable<TaskResult['snapshot']>): RollbackReport {
-  const tracker = WorkTracker.load(new Scanner(requireRepository(projectRoot), projectRoot), name, commit);
+function undoSnapshot({
+  projectRoot,
+  name,
+  commit,
+}: NonNullable<TaskResult['snapshot']>): RollbackReport {
+  const tracker = WorkTracker.load(
+    new Scanner(requireRepository(projectRoot), projectRoot),
+    name,
+    commit,
+  );
   if (!tracker) throw new UserError(`git no longer has the snapshot ${name}. Nothing was changed.`);
   return undoWork(tracker);
 }
 
-/** For a result that a program put together itself. Every change is checked before any is undone. */
+/**
+ * For a result that a program put together itself. Every change is checked before any is undone.
+ */
 function undoByContent(root: string, changes: readonly FileChange[]): RollbackReport {
   const projectDir = findProjectDir(root);
   const isOwn = ownFileTest(projectDir, projectDir);
@@ -33,13 +43,19 @@ function undoByContent(root: string, changes: readonly FileChange[]): RollbackRe
     files.flatMap(({ path: name, file, type, beforeContent, afterContent, now }) => {
       if (isOwn(portablePath(projectDir, file)))
         return `${name} is one of cabinet-verify's own files. Nothing was undone.`;
-      if (type !== 'created' && beforeContent === undefined) return `${name} has no beforeContent. Nothing was undone.`;
-      const isAsLeft = type !== 'deleted' && (afterContent === undefined || now?.toString() === afterContent);
+      if (type !== 'created' && beforeContent === undefined)
+        return `${name} has no beforeContent. Nothing was undone.`;
+      const isAsLeft =
+        type !== 'deleted' && (afterContent === undefined || now?.toString() === afterContent);
       if (!now || isAsLeft || now.toString() === beforeContent) return [];
       return `Refused to overwrite ${name}, which was edited after the task ended. Nothing was undone.`;
     }),
   );
-  const copy = path.join(projectPaths(projectDir).state, 'tasks', `${newSnapshotName('undone')}.json`);
+  const copy = path.join(
+    projectPaths(projectDir).state,
+    'tasks',
+    `${newSnapshotName('undone')}.json`,
+  );
   const undone = files.map(({ file, now }) => ({ file, base64: now?.toString('base64') ?? null }));
   writeJson(copy, undone, { durable: true });
   for (const { file, type, beforeContent = '' } of files.toReversed()) {
@@ -49,7 +65,9 @@ function undoByContent(root: string, changes: readonly FileChange[]): RollbackRe
       fs.writeFileSync(file, beforeContent);
     }
   }
-  const summary = [`Undid the changes to ${plural(files.length, 'file')}. What they held is in ${copy}`];
+  const summary = [
+    `Undid the changes to ${plural(files.length, 'file')}. What they held is in ${copy}`,
+  ];
   return { summary, refusals: [], warnings: [] };
 }
 
@@ -57,9 +75,14 @@ export class RollbackManager {
   /** `root` is what the paths of a result without a snapshot are relative to. */
   constructor(private readonly root = process.cwd()) {}
 
-  /** Undoes a task's changes, and says on stderr how to get them back. Rejects if any file had to be left as it is. */
+  /**
+   * Undoes a task's changes, and says on stderr how to get them back. Rejects if any file had to be
+   * left as it is.
+   */
   async rollback(result: TaskResult): Promise<void> {
-    const report = result.snapshot ? undoSnapshot(result.snapshot) : undoByContent(this.root, result.changes);
+    const report = result.snapshot
+      ? undoSnapshot(result.snapshot)
+      : undoByContent(this.root, result.changes);
     showRollback(new Terminal(process.stderr, process.env), { ...report, refusals: [] });
     throwProblems(report.refusals);
   }

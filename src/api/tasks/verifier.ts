@@ -12,7 +12,12 @@ import { Run } from '../../run/run.js';
 import { requireRepository } from '../../system/changes.js';
 import { whenAborted } from '../../system/waiting.js';
 import { Agenda, publicTask } from '../../workflow/tasks/agenda.js';
-import { newProgress, type Progress, readProgress, writeProgress } from '../../workflow/tasks/checkpoint.js';
+import {
+  newProgress,
+  type Progress,
+  readProgress,
+  writeProgress,
+} from '../../workflow/tasks/checkpoint.js';
 import { validate, workThrough } from '../../workflow/tasks/loop.js';
 import { metricsOf } from '../../workflow/tasks/metrics.js';
 import { readMode, writeMode } from '../../workflow/tasks/mode.js';
@@ -33,7 +38,10 @@ export interface VerifierOptions {
   execute?: Execute | string;
   /** For one attempt at a task. An hour by default. */
   timeoutMs?: number;
-  /** How often a task may run, each time with the errors of the time before, until a failure is reviewed. Default: 1. */
+  /**
+   * How often a task may run, each time with the errors of the time before, until a failure is
+   * reviewed. Default: 1.
+   */
   attempts?: number;
   skipCritique?: boolean;
   /** Stops the run, and keeps the checkpoint. */
@@ -74,7 +82,10 @@ export class IterativeVerifier {
     this.tasksFile = realFolderPath(path.resolve(projectRoot, tasksFile));
   }
 
-  /** Checks the repository, the checkpoint and the list. Gives the open tasks, in the order in which they would run. */
+  /**
+   * Checks the repository, the checkpoint and the list. Gives the open tasks, in the order in which
+   * they would run.
+   */
   async initialize(): Promise<Task[]> {
     requireRepository(this.projectDir);
     const agenda = new Agenda(this.projectDir, this.tasksFile);
@@ -83,16 +94,23 @@ export class IterativeVerifier {
     return agenda.plan(progress).runnable.map((task) => publicTask(task, statusOf(task.id)));
   }
 
-  /** Runs the given tasks, or else the list's, resuming from the checkpoint. Rejects if it could not run. */
+  /**
+   * Runs the given tasks, or else the list's, resuming from the checkpoint. Rejects if it could not
+   * run.
+   */
   async executeTasks(tasks?: readonly Task[]): Promise<TaskResult[]> {
     const root = requireRepository(this.projectDir);
-    const host: Host = Object.assign(hostOf(process), { cwd: this.projectDir, env: { ...process.env } });
+    const host: Host = Object.assign(hostOf(process), {
+      cwd: this.projectDir,
+      env: { ...process.env },
+    });
     const run = await Run.open(loadSettings(host), host);
     const results: TaskResult[] = [];
     let pass: Pass | undefined;
     let halt: Halt | undefined;
     const work = async () => {
-      if (run.nested) throw new UserError('A task or gate cannot start `tasks run` in its own project.');
+      if (run.nested)
+        throw new UserError('A task or gate cannot start `tasks run` in its own project.');
       pass = this.passFor(run, root, new Agenda(this.projectDir, this.tasksFile, tasks));
       // A task that is under way may have broken its own list, and must still reach its review.
       if (!pass.progress.current && tasks?.length !== 0) {
@@ -119,9 +137,14 @@ export class IterativeVerifier {
   }
 
   /** With no data, `catchRate` and `timeToDetection` are NaN. */
-  getDetectionStats(): DetectionStats & Record<'errorsCaught' | 'catchRate' | 'timeToDetection', number> {
+  getDetectionStats(): DetectionStats &
+    Record<'errorsCaught' | 'catchRate' | 'timeToDetection', number> {
     const { errorsEscaped, catchRate, timeToDetection, ...rest } = this.getMetrics();
-    return { ...rest, catchRate: catchRate ?? Number.NaN, timeToDetection: timeToDetection ?? Number.NaN };
+    return {
+      ...rest,
+      catchRate: catchRate ?? Number.NaN,
+      timeToDetection: timeToDetection ?? Number.NaN,
+    };
   }
 
   /** Remembered for later runs too. */
@@ -164,5 +187,7 @@ export class IterativeVerifier {
 /** The project folder has its links resolved, and the list's name is relative to it. */
 function realFolderPath(file: string): string {
   const folder = path.dirname(file);
-  return fs.existsSync(folder) ? path.join(fs.realpathSync.native(folder), path.basename(file)) : file;
+  return fs.existsSync(folder)
+    ? path.join(fs.realpathSync.native(folder), path.basename(file))
+    : file;
 }

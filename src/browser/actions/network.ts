@@ -4,7 +4,12 @@ import type { Request, Route } from 'playwright';
 import { messageOf, UserError } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
 import { escapeRegExp, oneLine } from '../../core/text.js';
-import { MOST_REDIRECTS, methodAfterRedirect, redirectTarget, withoutLogin } from '../../core/urls.js';
+import {
+  MOST_REDIRECTS,
+  methodAfterRedirect,
+  redirectTarget,
+  withoutLogin,
+} from '../../core/urls.js';
 import { jsonOf, optionsOf, optionValues } from '../../scenarios/flows/grammar.js';
 import type { Phrase } from '../../scenarios/flows/verbs/index.js';
 import type { Exchange } from '../events/made-ids.js';
@@ -18,12 +23,18 @@ function pairsOf(phrase: Phrase, form: 'header' | 'field' | 'remember'): [string
 }
 
 function contentOf(phrase: Phrase): { body: string | undefined; headers: Record<string, string> } {
-  const headers = Object.fromEntries(pairsOf(phrase, 'header').map(([name, value]) => [name.toLowerCase(), value]));
-  const typed = (type: string, body: string) => ({ body, headers: { 'content-type': type, ...headers } });
+  const headers = Object.fromEntries(
+    pairsOf(phrase, 'header').map(([name, value]) => [name.toLowerCase(), value]),
+  );
+  const typed = (type: string, body: string) => ({
+    body,
+    headers: { 'content-type': type, ...headers },
+  });
   const [json] = optionsOf(phrase, 'json');
   const fields = pairsOf(phrase, 'field');
   if (json) return typed('application/json', jsonOf(json, JSON.stringify));
-  if (fields.length > 0) return typed('application/x-www-form-urlencoded', new URLSearchParams(fields).toString());
+  if (fields.length > 0)
+    return typed('application/x-www-form-urlencoded', new URLSearchParams(fields).toString());
   return { body: optionValues(phrase, 'body')[0], headers };
 }
 
@@ -33,7 +44,9 @@ function valueAt(reply: string, path: string): string {
   try {
     // As written, because an id may have more digits than a number holds.
     value = JSON.parse(
-      reply.replace(/"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g, (token, number) => (number ? `"${number}"` : token)),
+      reply.replace(/"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g, (token, number) =>
+        number ? `"${number}"` : token,
+      ),
     );
   } catch {
     throw new UserError(`The reply is not JSON, so it has no "${path}" to remember.`);
@@ -53,7 +66,10 @@ function valueAt(reply: string, path: string): string {
   return String(value);
 }
 
-/** True if a redirect only respells the address, with a trailing slash or https. Any other may lead to a sign-in page. */
+/**
+ * True if a redirect only respells the address, with a trailing slash or https. Any other may lead
+ * to a sign-in page.
+ */
 function isSameAddress(from: string, to: string): boolean {
   const spelled = (url: string) => withoutLogin(url).replace(/^https?:|\/*(?=\?|#|$)|#.*/g, '');
   return spelled(from) === spelled(to) && !(from.startsWith('https:') && to.startsWith('http:'));
@@ -65,7 +81,11 @@ interface Sent {
   values: { name: string; path: string; value: string }[];
 }
 
-export async function sendRequest(world: ScenarioWorld, phrase: Phrase, timeout: number): Promise<Sent> {
+export async function sendRequest(
+  world: ScenarioWorld,
+  phrase: Phrase,
+  timeout: number,
+): Promise<Sent> {
   const [method = '', route = ''] = phrase.values;
   const url = absoluteUrl(world, route);
   const shown = `${method} ${withoutLogin(url)}`;
@@ -73,14 +93,16 @@ export async function sendRequest(world: ScenarioWorld, phrase: Phrase, timeout:
   const data = body === undefined ? undefined : Buffer.from(body);
   const [wanted] = optionValues(phrase, 'status');
   const send = (to: string) =>
-    world.page.request.fetch(to, { method, headers, data, timeout, maxRedirects: 0 }).catch((error) => {
-      // The rest of Playwright's message lists the headers, with any cookie or token.
-      throw new UserError(
-        `${shown} got no reply: ${messageOf(error)
-          .split('\n')[0]
-          ?.replace(/^\S+fetch: /, '')}`,
-      );
-    });
+    world.page.request
+      .fetch(to, { method, headers, data, timeout, maxRedirects: 0 })
+      .catch((error) => {
+        // The rest of Playwright's message lists the headers, with any cookie or token.
+        throw new UserError(
+          `${shown} got no reply: ${messageOf(error)
+            .split('\n')[0]
+            ?.replace(/^\S+fetch: /, '')}`,
+        );
+      });
   let response = await send(url);
   for (let hops = 0; response.status() !== Number(wanted); hops++) {
     const status = response.status();
@@ -97,19 +119,34 @@ export async function sendRequest(world: ScenarioWorld, phrase: Phrase, timeout:
   if (wanted ? response.status() !== Number(wanted) : !response.ok()) {
     const remedy = wanted ? '' : ' If that is meant, give it as the status.';
     const start = reply.length > LONGEST_REPLY_SHOWN ? '' : `\n${oneLine(reply)}`;
-    throw new UserError(`${shown} gave ${response.status()}, not ${wanted ?? '2xx'}.${remedy}${start}`.trim());
+    throw new UserError(
+      `${shown} gave ${response.status()}, not ${wanted ?? '2xx'}.${remedy}${start}`.trim(),
+    );
   }
   const { location } = response.headers();
   return {
-    exchange: { method, sent: `${url} ${body ?? ''}`, status: response.status(), location, body: reply },
-    values: pairsOf(phrase, 'remember').map(([path, name]) => ({ name, path, value: valueAt(reply, path) })),
+    exchange: {
+      method,
+      sent: `${url} ${body ?? ''}`,
+      status: response.status(),
+      location,
+      body: reply,
+    },
+    values: pairsOf(phrase, 'remember').map(([path, name]) => ({
+      name,
+      path,
+      value: valueAt(reply, path),
+    })),
   };
 }
 
 /** Unlike Playwright's own patterns, one with no `?` matches whatever the query is. */
 function urlTest(world: ScenarioWorld, glob: string): (url: URL) => boolean {
   const whole = glob.startsWith('*') ? glob : withoutLogin(absoluteUrl(world, glob));
-  const source = whole.replace(/\*\*|\*|[^*]+/g, (part) => ({ '**': '.*', '*': '[^/]*' })[part] ?? escapeRegExp(part));
+  const source = whole.replace(
+    /\*\*|\*|[^*]+/g,
+    (part) => ({ '**': '.*', '*': '[^/]*' })[part] ?? escapeRegExp(part),
+  );
   const pattern = new RegExp(`^${source.replace(/[^!-~]+/g, encodeURI)}$`);
   return (url) => pattern.test(url.origin + url.pathname + (glob.includes('?') ? url.search : ''));
 }
@@ -121,14 +158,19 @@ interface MockListener {
 }
 
 /** For every tab. Of two mocks that match a request, the later answers. */
-export async function addMock(world: ScenarioWorld, phrase: Phrase, { onUse, onAnswer }: MockListener): Promise<void> {
+export async function addMock(
+  world: ScenarioWorld,
+  phrase: Phrase,
+  { onUse, onAnswer }: MockListener,
+): Promise<void> {
   const [method] = optionValues(phrase, 'method');
   const [status] = optionValues(phrase, 'status');
   const [delay] = optionValues(phrase, 'delay');
   const { body, headers } = contentOf(phrase);
   let left = Number(optionValues(phrase, 'times')[0] ?? Number.POSITIVE_INFINITY);
   const answer = async (route: Route) => {
-    if ((method && route.request().method() !== method.toUpperCase()) || left-- <= 0) return route.fallback();
+    if ((method && route.request().method() !== method.toUpperCase()) || left-- <= 0)
+      return route.fallback();
     onUse();
     if (delay) await sleep(Number(delay), undefined, { ref: false });
     const isOffline = optionsOf(phrase, 'offline').length > 0;
@@ -138,5 +180,7 @@ export async function addMock(world: ScenarioWorld, phrase: Phrase, { onUse, onA
     return route.fulfill({ status: Number(status ?? 200), body, headers });
   };
   // The page may close during a delay.
-  await world.page.context().route(urlTest(world, phrase.values[0] ?? ''), (route) => answer(route).catch(() => {}));
+  await world.page
+    .context()
+    .route(urlTest(world, phrase.values[0] ?? ''), (route) => answer(route).catch(() => {}));
 }

@@ -3,7 +3,10 @@ import type { Locator, Page } from 'playwright';
 /** Many apps begin a drag only once the pointer has moved a few pixels. */
 const DRAG_THRESHOLD_PX = 12;
 
-/** As a hand would, in several moves. Playwright's `dragTo` jumps, which drag libraries take for a click. */
+/**
+ * As a hand would, in several moves. Playwright's `dragTo` jumps, which drag libraries take for a
+ * click.
+ */
 export async function drag(page: Page, from: Locator, to: Locator, timeout: number): Promise<void> {
   const centreOf = async (element: Locator) => {
     const { x = 0, y = 0, width = 0, height = 0 } = (await element.boundingBox({ timeout })) ?? {};

@@ -3,8 +3,15 @@ import type { Locator } from 'playwright';
 
 const LOOK_EVERY_MS = 100;
 
-/** An element's text, value or attribute, once it has one. Empty text would make every later "contains" hold. */
-export async function readValue(element: Locator, attribute: string | undefined, timeout: number): Promise<string> {
+/**
+ * An element's text, value or attribute, once it has one. Empty text would make every later
+ * "contains" hold.
+ */
+export async function readValue(
+  element: Locator,
+  attribute: string | undefined,
+  timeout: number,
+): Promise<string> {
   const shown = (node: Element) =>
     node.matches('input, textarea, select')
       ? (node as HTMLInputElement).value
@@ -18,5 +25,7 @@ export async function readValue(element: Locator, attribute: string | undefined,
     if (value) return value;
     await sleep(LOOK_EVERY_MS);
   } while (performance.now() < deadline);
-  throw new Error(`${element} has no ${attribute ? `attribute "${attribute}"` : 'text or value'} to remember.`);
+  throw new Error(
+    `${element} has no ${attribute ? `attribute "${attribute}"` : 'text or value'} to remember.`,
+  );
 }

@@ -7,8 +7,8 @@ const RENDER_MS = 60;
 type Move = 'top' | 'bottom' | 'down';
 
 /**
- * Runs in the page. Of `root` and all that is in it, moves the scroll area that takes up most of the window. If there is
- * none, it gives the largest frame, which may be of another origin.
+ * Runs in the page. Of `root` and all that is in it, moves the scroll area that takes up most of
+ * the window. If there is none, it gives the largest frame, which may be of another origin.
  */
 function moveLargestArea(root: Element, move: Move): Element | undefined {
   const page = document.scrollingElement;
@@ -51,7 +51,9 @@ function moveLargestArea(root: Element, move: Move): Element | undefined {
     .sort((a, b) => sizeInWindow(b) - sizeInWindow(a));
   // A page that overflows by its margins alone is a shell around that frame.
   if (!area || (frame && shownSize(area) === 1)) return frame;
-  const top = { top: 0, bottom: area.scrollHeight, down: area.scrollTop + area.clientHeight * 0.8 }[move];
+  const top = { top: 0, bottom: area.scrollHeight, down: area.scrollTop + area.clientHeight * 0.8 }[
+    move
+  ];
   area.scrollTo({ top, behavior: 'instant' });
   return undefined;
 }

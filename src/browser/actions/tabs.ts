@@ -16,7 +16,9 @@ export class Tabs {
     const opened =
       context.pages().findLast((tab) => tab !== page && !this.left.includes(tab)) ??
       (await context.waitForEvent('page', { timeout }).catch(() => {
-        throw new UserError(`No new tab opened within ${timeout} ms. The step before this one should open it.`);
+        throw new UserError(
+          `No new tab opened within ${timeout} ms. The step before this one should open it.`,
+        );
       }));
     await opened.waitForLoadState('load', { timeout });
     await this.switchTo(opened);
@@ -25,7 +27,9 @@ export class Tabs {
   async switchToPrevious(): Promise<void> {
     const previous = this.left.findLast((tab) => !tab.isClosed() && tab !== this.world.page);
     if (!previous)
-      throw new UserError('There is no previous tab to go back to. Move to another with "tab: new" first.');
+      throw new UserError(
+        'There is no previous tab to go back to. Move to another with "tab: new" first.',
+      );
     await this.switchTo(previous);
   }
 

@@ -26,7 +26,10 @@ export interface Picture {
 
 const cornerAt = (x: number, y: number): Place => ({ x: -x, y: -y, scale: 1 });
 
-/** Takes a page's pictures, with animations finished and the caret hidden. The mouse stays where it is. */
+/**
+ * Takes a page's pictures, with animations finished and the caret hidden. The mouse stays where it
+ * is.
+ */
 export class Camera {
   /** False once two pictures of the same thing have failed to agree. */
   isStill = true;
@@ -34,11 +37,17 @@ export class Camera {
   stillPictures: ReadonlySet<string> = new Set();
   /** The screen shows only a part of the window, or shows it at another scale. */
   isZoomed = false;
-  /** The page is of a kind of which a browser may shoot another place than the one that was asked for. */
+  /**
+   * The page is of a kind of which a browser may shoot another place than the one that was asked
+   * for.
+   */
   needsProof = false;
   /** Pictures of the window are cut from pictures of the document. */
   private viaDocument = false;
-  /** What a picture should have shown and does not, in words. Such a capture is never taken for unchanged. */
+  /**
+   * What a picture should have shown and does not, in words. Such a capture is never taken for
+   * unchanged.
+   */
   readonly gaps = new Set<string>();
 
   constructor(
@@ -48,22 +57,31 @@ export class Camera {
 
   /** What the user has on the screen. */
   async screen(): Promise<Picture> {
-    return this.isZoomed ? this.shoot({}, await placeOnScreen(this.page.mainFrame())) : this.window();
+    return this.isZoomed
+      ? this.shoot({}, await placeOnScreen(this.page.mainFrame()))
+      : this.window();
   }
 
-  /** The window that the page is laid out in, or a box in it, with one pixel for each of the page's. */
+  /**
+   * The window that the page is laid out in, or a box in it, with one pixel for each of the page's.
+   */
   async window(box?: Box): Promise<Picture> {
     if (this.needsProof) await this.findTrueWay();
     if (!this.viaDocument) return this.shoot({ clip: box }, cornerAt(box?.x ?? 0, box?.y ?? 0));
     const main = this.page.mainFrame();
     const place = await inPage(main, 'prepareFullPage');
     const part = snapped(box ?? boundsOf(place));
-    const picture = await this.shoot({ fullPage: true, clip: moved(part, place.x, place.y) }, cornerAt(part.x, part.y));
+    const picture = await this.shoot(
+      { fullPage: true, clip: moved(part, place.x, place.y) },
+      cornerAt(part.x, part.y),
+    );
     await inPage(main, 'regainSize');
     return picture;
   }
 
-  /** The document from the top down, in parts. `window` is the place that `prepareFullPage` gave. */
+  /**
+   * The document from the top down, in parts. `window` is the place that `prepareFullPage` gave.
+   */
   async document(size: { width: number; height: number }, window: Box): Promise<Picture[]> {
     const parts: Picture[] = [];
     for (let y = 0; y < size.height && parts.length < MOST_PARTS; y += PART_HEIGHT) {
@@ -85,7 +103,10 @@ export class Camera {
     if (previous.every(({ png }) => this.stillPictures.has(evidenceHash(png)))) return previous;
     for (let tries = 2; ; tries++) {
       const shot = await take();
-      if (shot.length === previous.length && shot.every((part, at) => samePixels(previous[at] as Picture, part)))
+      if (
+        shot.length === previous.length &&
+        shot.every((part, at) => samePixels(previous[at] as Picture, part))
+      )
         return shot;
       if (tries >= FEWEST_TRIES && performance.now() > deadline) {
         this.isStill = false;
@@ -95,10 +116,19 @@ export class Camera {
     }
   }
 
-  /** Notes a gap unless the pictures, one below the other, have the size of what they are to show. */
-  expectSize(what: string, pictures: readonly Picture[], wanted: { width: number; height: number }): void {
+  /**
+   * Notes a gap unless the pictures, one below the other, have the size of what they are to show.
+   */
+  expectSize(
+    what: string,
+    pictures: readonly Picture[],
+    wanted: { width: number; height: number },
+  ): void {
     const sizes = pictures.map(({ png }) => sizeOfPng(png));
-    const [width, height] = [sizes[0]?.width ?? 0, sizes.reduce((sum, size) => sum + size.height, 0)];
+    const [width, height] = [
+      sizes[0]?.width ?? 0,
+      sizes.reduce((sum, size) => sum + size.height, 0),
+    ];
     if (Math.abs(width - wanted.width) > ROUNDING || Math.abs(height - wanted.height) > ROUNDING)
       this.gaps.add(
         `${what} is ${Math.round(wanted.width)} by ${Math.round(wanted.height)} px, but its picture is ${width} by ${height} px.`,
@@ -106,8 +136,9 @@ export class Camera {
   }
 
   /**
-   * Finds the way of shooting that hits a beacon. A plain shot misses on a right-to-left page that scrolls sideways. On a
-   * zoomed phone page it always does, since no script can move the screen over the window.
+   * Finds the way of shooting that hits a beacon. A plain shot misses on a right-to-left page that
+   * scrolls sideways. On a zoomed phone page it always does, since no script can move the screen
+   * over the window.
    */
   private async findTrueWay(): Promise<void> {
     this.needsProof = false;
@@ -117,7 +148,8 @@ export class Camera {
       for (const viaDocument of this.isZoomed ? [true] : [false, true]) {
         this.viaDocument = viaDocument;
         const { data } = decodePng((await this.window(beacon)).png);
-        if (data.every((level, at) => Math.abs(level - (BEACON[at % 4] as number)) <= UNSEEN)) return;
+        if (data.every((level, at) => Math.abs(level - (BEACON[at % 4] as number)) <= UNSEEN))
+          return;
       }
       this.gaps.add(
         'The browser shot another place than the one that was asked for, so the pictures may leave something out.',
@@ -127,7 +159,10 @@ export class Camera {
     }
   }
 
-  /** `window` is the place of the page's window in the picture. A whole capture has a time limit, so a shot needs none. */
+  /**
+   * `window` is the place of the page's window in the picture. A whole capture has a time limit, so
+   * a shot needs none.
+   */
   private async shoot(options: PageScreenshotOptions, window: Place): Promise<Picture> {
     const settings = { animations: 'disabled', caret: 'hide', timeout: 0, ...options } as const;
     const { png, boxes } = await this.masks.shoot(this.page, settings);

@@ -78,7 +78,9 @@ async function recordElements(
   withSelectors = false,
 ): Promise<ElementRecord> {
   const ids = views.map(({ shows }) => shows?.id ?? null);
-  const record: ElementRecord = JSON.parse(await inPage(page.mainFrame(), 'record', { ids, withSelectors }));
+  const record: ElementRecord = JSON.parse(
+    await inPage(page.mainFrame(), 'record', { ids, withSelectors }),
+  );
   const screen = isZoomed ? await screenPlace(page) : { x: 0, y: 0, scale: 1 };
   const placements = record.placements.map((placement, at): Placement | null => {
     if (views[at]?.kind === 'screen')
@@ -90,7 +92,8 @@ async function recordElements(
 
 function storedRecordOf(views: Shots['views'], passed: readonly Evidence[]): string | undefined {
   const hashes = views.map(({ picture }) => evidenceHash(picture.png)).join();
-  return passed.find((evidence) => evidence.views.map(({ picture }) => picture).join() === hashes)?.elements;
+  return passed.find((evidence) => evidence.views.map(({ picture }) => picture).join() === hashes)
+    ?.elements;
 }
 
 /** A busy page may be too slow to answer in time, so it is asked once more, with no limit. */
@@ -112,8 +115,14 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
     await steadyFontMetrics(page);
     if (masks.used.size > 0) await refuseIfAllMasked(page, locator, selector);
     const camera = new Camera(page, masks);
-    if (isQuiet) camera.stillPictures = new Set(passed.flatMap(({ views }) => views).map(({ picture }) => picture));
-    const shooter = new ViewShooter(camera, (await locator?.elementHandle({ timeout: 0 })) ?? undefined);
+    if (isQuiet)
+      camera.stillPictures = new Set(
+        passed.flatMap(({ views }) => views).map(({ picture }) => picture),
+      );
+    const shooter = new ViewShooter(
+      camera,
+      (await locator?.elementHandle({ timeout: 0 })) ?? undefined,
+    );
     const { hasPlain } = await shooter.shootFirstView();
     const read = async () => ({
       text: await readText(page, locator, { withMessages: true }),
@@ -122,12 +131,17 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
     const title = locator ? undefined : await inPage(page.mainFrame(), 'title');
     const before = await read();
     const shots = await shooter.shootTheRest();
-    // What an endless list has loaded depends on timing, so its text is taken from before the scrolling.
+    // What an endless list has loaded depends on timing, so its text is taken from before the
+    // scrolling.
     const texts = shots.reacted && !shots.isCut ? await read() : before;
-    const messages = (await inEachFrame(page, (frame) => inPage(frame, 'messagesNow', mask))).flat();
+    const messages = (
+      await inEachFrame(page, (frame) => inPage(frame, 'messagesNow', mask))
+    ).flat();
     const passing = (await inEachFrame(page, (frame) => inPage(frame, 'passingMessages'))).flat();
     const isTorn = String(passing.toSorted()) !== String(shots.passingMessages.toSorted());
-    const elements = storedRecordOf(shots.views, passed) ?? (await recordElements(camera, shots.views, withSelectors));
+    const elements =
+      storedRecordOf(shots.views, passed) ??
+      (await recordElements(camera, shots.views, withSelectors));
     const masked = [...masks.used, ...(masks.hidesSecret ? ['known secrets'] : [])];
     return {
       ...shots,
@@ -145,7 +159,9 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
   }
 }
 
-/** Waits for the page to settle, then takes its pictures and its text. It leaves the page as it was. */
+/**
+ * Waits for the page to settle, then takes its pictures and its text. It leaves the page as it was.
+ */
 export function capturePage(page: Page, options: PageOptions): Promise<PageCapture> {
   return despiteNavigation(
     () => captureOnce(page, options),
@@ -153,14 +169,22 @@ export function capturePage(page: Page, options: PageOptions): Promise<PageCaptu
   );
 }
 
-/** Starts again if the page moves on half way, or if the result is no good. The third try counts in any case. */
-export async function despiteNavigation<T>(work: () => Promise<T>, isGood = (_result: T) => true): Promise<T> {
+/**
+ * Starts again if the page moves on half way, or if the result is no good. The third try counts in
+ * any case.
+ */
+export async function despiteNavigation<T>(
+  work: () => Promise<T>,
+  isGood = (_result: T) => true,
+): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
       const result = await work();
       if (isGood(result) || tries === 3) return result;
     } catch (error) {
-      const pageMovedOn = /context was destroyed|frame (was|got|has been) detached|navigat/i.test(String(error));
+      const pageMovedOn = /context was destroyed|frame (was|got|has been) detached|navigat/i.test(
+        String(error),
+      );
       if (!pageMovedOn || tries === 3) throw error;
     }
   }

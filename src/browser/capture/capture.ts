@@ -26,13 +26,20 @@ export interface CaptureOptions extends PageOptions {
 
 const orNone = <T>(list: T[]) => (list.length > 0 ? list : undefined);
 
-function storeView({ kind, label, picture, plain, at }: ShotView, store: EvidenceStore): StoredView {
+function storeView(
+  { kind, label, picture, plain, at }: ShotView,
+  store: EvidenceStore,
+): StoredView {
   return {
     kind,
     label,
     picture: store.put(picture.png, 'png'),
     plain: plain && store.put(plain.png, 'png'),
-    masks: orNone(picture.masks.slice(0, MOST_MASK_BOXES).map(({ x, y, width, height }) => [x, y, width, height])),
+    masks: orNone(
+      picture.masks
+        .slice(0, MOST_MASK_BOXES)
+        .map(({ x, y, width, height }) => [x, y, width, height]),
+    ),
     at,
   };
 }
@@ -45,7 +52,9 @@ async function captureTab(tab: Page, number: number, { mask, texts, quietMs }: C
     const labelOf = ({ kind, label }: ShotView) => (kind === 'screen' ? name : `${name}: ${label}`);
     return {
       ...seen,
-      views: views.map((view): ShotView => ({ ...view, kind: 'tab', label: labelOf(view), at: undefined })),
+      views: views.map(
+        (view): ShotView => ({ ...view, kind: 'tab', label: labelOf(view), at: undefined }),
+      ),
     };
   } catch (error) {
     if (isDiskFull(error)) throw error;
@@ -80,7 +89,8 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Evid
       pages.push(tab);
     }
   }
-  if (tabs.length > MOST_TABS) omitted.push(`${tabs.length} tabs were opened. Only the first ${MOST_TABS} are shown.`);
+  if (tabs.length > MOST_TABS)
+    omitted.push(`${tabs.length} tabs were opened. Only the first ${MOST_TABS} are shown.`);
 
   const views = seen
     .flatMap((one) => one.views)
@@ -93,12 +103,15 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Evid
   );
   gaps.push(...events.gaps());
   const passing = seen.flatMap((one) => one.passingMessages).map(cleanText);
-  const staying = passing.length > 0 ? (await Promise.all(pages.map(stayingMessages))).flat() : undefined;
+  const staying =
+    passing.length > 0 ? (await Promise.all(pages.map(stayingMessages))).flat() : undefined;
   const storeText = (texts: string[]) => store.put(cleanText(texts.join('\n')), 'aria.txt');
   return {
     aria: storeText(seen.map((one) => one.text)),
     title: own.title === undefined ? undefined : cleanText(own.title),
-    plainAria: seen.some((one) => one.hasPlain) ? storeText(seen.map((one) => one.plainText ?? one.text)) : undefined,
+    plainAria: seen.some((one) => one.hasPlain)
+      ? storeText(seen.map((one) => one.plainText ?? one.text))
+      : undefined,
     // A record repeats few strings many times.
     elements:
       typeof own.elements === 'string'
@@ -111,13 +124,21 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Evid
     events: orNone(happened),
     passingMessages: orNone(passing),
     stayingMessages: staying?.map(cleanText),
-    omitted: orNone([...new Set([...seen.flatMap((one) => one.omitted), ...omitted, ...gaps])].map(cleanText)),
+    omitted: orNone(
+      [...new Set([...seen.flatMap((one) => one.omitted), ...omitted, ...gaps])].map(cleanText),
+    ),
   };
 }
 
 /** The view as it is this moment, for failures and smoke runs. It is never compared. */
-export async function quickCapture(page: Page, masks: Masks, store: EvidenceStore): Promise<Evidence> {
-  const picture = await despiteNavigation(() => masks.shootOnce(page, { timeout: 0, caret: 'initial' }));
+export async function quickCapture(
+  page: Page,
+  masks: Masks,
+  store: EvidenceStore,
+): Promise<Evidence> {
+  const picture = await despiteNavigation(() =>
+    masks.shootOnce(page, { timeout: 0, caret: 'initial' }),
+  );
   return {
     views: [{ kind: 'page', label: pageLabel(0), picture: store.put(picture, 'png') }],
     aria: null,

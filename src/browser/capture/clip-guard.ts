@@ -1,5 +1,6 @@
-// A screencast does not wait. The page hides what CSS selectors match before it draws, but only the run can find a secret,
-// or what one of Playwright's own selectors matches. The frames from such a change until it is hidden are dropped.
+// A screencast does not wait. The page hides what CSS selectors match before it draws, but only the
+// run can find a secret, or what one of Playwright's own selectors matches. The frames from such a
+// change until it is hidden are dropped.
 import pLimit from 'p-limit';
 import type { BrowserContext, Frame } from 'playwright';
 import { inPage } from './kit.js';
@@ -29,22 +30,33 @@ export class ClipGuard {
   constructor(private readonly masks: Masks) {}
 
   async watch(context: BrowserContext): Promise<void> {
-    await context.exposeBinding(REPORT_CHANGE, ({ frame }, report: ChangeReport) => this.note(frame, report));
+    await context.exposeBinding(REPORT_CHANGE, ({ frame }, report: ChangeReport) =>
+      this.note(frame, report),
+    );
     await context.addInitScript(`${KIT}.watchForClip(${JSON.stringify(this.masks.selectors)})`);
   }
 
-  /** The frames that can show nothing that should be hidden, also by a secret that has become known only since. */
-  async safeOf<ClipFrame extends { at: number }>(frames: readonly ClipFrame[]): Promise<ClipFrame[]> {
+  /**
+   * The frames that can show nothing that should be hidden, also by a secret that has become known
+   * only since.
+   */
+  async safeOf<ClipFrame extends { at: number }>(
+    frames: readonly ClipFrame[],
+  ): Promise<ClipFrame[]> {
     await this.inTurn(() => {});
     const { searches } = this;
     this.searches = [];
     const unsafe = searches.flatMap(({ since, texts, hiddenAt, hasGained, secrets = [] }, at) => {
       const found = this.masks.texts.hiddenIn(texts.join('\n'));
       if (found.length === 0 && !(hasGained ?? this.masks.selectors.length > 0)) return [];
-      // A search fails when its page is left. That page has gone by the time that the next one has been drawn.
+      // A search fails when its page is left. That page has gone by the time that the next one has
+      // been drawn.
       const end = hiddenAt ?? searches.slice(at).find((later) => later.hiddenAt)?.hiddenAt;
       const wasKnown = hiddenAt === undefined || found.every((secret) => secrets.includes(secret));
-      return { from: since - SLACK_MS, to: wasKnown && end ? end + SLACK_MS : Number.POSITIVE_INFINITY };
+      return {
+        from: since - SLACK_MS,
+        to: wasKnown && end ? end + SLACK_MS : Number.POSITIVE_INFINITY,
+      };
     });
     return frames.filter(({ at }) => !unsafe.some(({ from, to }) => at >= from && at <= to));
   }

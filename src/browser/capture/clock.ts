@@ -5,8 +5,8 @@ import type { Config } from '../../config/schema.js';
 type Clock = { offsetMs: number; fixedAt?: number };
 
 /**
- * Runs in the page. It shifts only what tells the date. Playwright's own clock also replaces the timers, and so swallows
- * the errors that are thrown in them.
+ * Runs in the page. It shifts only what tells the date. Playwright's own clock also replaces the
+ * timers, and so swallows the errors that are thrown in them.
  */
 function shiftDates({ offsetMs, fixedAt }: Clock): void {
   // A popup's first document can keep the window of its blank page, where this has run already.
@@ -17,7 +17,8 @@ function shiftDates({ offsetMs, fixedAt }: Clock): void {
   const realNow = Date.now;
   const now = () => fixedAt ?? realNow() + offsetMs;
   const shifted = new Proxy(RealDate, {
-    construct: (target, args, subclass) => Reflect.construct(target, args.length > 0 ? args : [now()], subclass),
+    construct: (target, args, subclass) =>
+      Reflect.construct(target, args.length > 0 ? args : [now()], subclass),
     apply: () => new RealDate(now()).toString(),
   });
   RealDate.now = now;
@@ -49,13 +50,16 @@ function shiftDates({ offsetMs, fixedAt }: Clock): void {
       Now[`plain${kind}ISO`] = (zone?: unknown) => Now.zonedDateTimeISO(zone)[`toPlain${kind}`]();
   }
 
-  // The browser ends a cookie by the real clock, so one that is set for a week from the page's today must be moved.
+  // The browser ends a cookie by the real clock, so one that is set for a week from the page's
+  // today must be moved.
   const realTime = (pageTime: number) => Math.max(1000, pageTime - now() + realNow());
   const setCookie = Object.getOwnPropertyDescriptor(Document.prototype, 'cookie')?.set;
   Object.defineProperty(Document.prototype, 'cookie', {
     set(text) {
       const moved = String(text).replace(/(;\s*expires\s*=)([^;]*)/gi, (whole, name, date) =>
-        Number.isNaN(RealDate.parse(date)) ? whole : name + new RealDate(realTime(RealDate.parse(date))).toUTCString(),
+        Number.isNaN(RealDate.parse(date))
+          ? whole
+          : name + new RealDate(realTime(RealDate.parse(date))).toUTCString(),
       );
       setCookie?.call(this, moved);
     },
@@ -71,10 +75,18 @@ function shiftDates({ offsetMs, fixedAt }: Clock): void {
     });
 }
 
-/** With `startTime`, each scenario's clock starts at that time, and runs on through its page loads. */
-export async function setClock(context: BrowserContext, { startTime, fixedTime }: Config['evidence']): Promise<void> {
+/**
+ * With `startTime`, each scenario's clock starts at that time, and runs on through its page loads.
+ */
+export async function setClock(
+  context: BrowserContext,
+  { startTime, fixedTime }: Config['evidence'],
+): Promise<void> {
   const time = startTime ?? fixedTime;
   if (!time) return;
-  const clock: Clock = { offsetMs: Date.parse(time) - Date.now(), ...(fixedTime && { fixedAt: Date.parse(time) }) };
+  const clock: Clock = {
+    offsetMs: Date.parse(time) - Date.now(),
+    ...(fixedTime && { fixedAt: Date.parse(time) }),
+  };
   await context.addInitScript(shiftDates, clock);
 }

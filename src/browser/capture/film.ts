@@ -38,12 +38,17 @@ export class Film {
     });
   }
 
-  /** The clip so far, once the page's animations have played. Undefined if nothing was shown. Call `resume` after it. */
+  /**
+   * The clip so far, once the page's animations have played. Undefined if nothing was shown. Call
+   * `resume` after it.
+   */
   async cut(page: Page): Promise<string | undefined> {
     if (!this.isPaused) await this.filmToRest(page);
     let at = 0;
     const timed = this.frames.map((frame, index) => {
-      at += Math.round(Math.min(Math.max(frame.at - (this.frames[index - 1] ?? frame).at, 0), LONGEST_FRAME_MS));
+      at += Math.round(
+        Math.min(Math.max(frame.at - (this.frames[index - 1] ?? frame).at, 0), LONGEST_FRAME_MS),
+      );
       return { ...frame, at };
     });
     return timed.length > 0 ? clipAsSvg(timed) : undefined;
@@ -56,15 +61,20 @@ export class Film {
 
   /** The next clip starts on the screen that this one ended on. */
   resume(): void {
-    this.frames = this.frames.slice(-1).map((frame) => ({ ...frame, at: Math.max(frame.at, Date.now()) }));
+    this.frames = this.frames
+      .slice(-1)
+      .map((frame) => ({ ...frame, at: Math.max(frame.at, Date.now()) }));
     this.shortestMs = SHORTEST_FRAME_MS;
     this.isPaused = false;
   }
 
   private async filmToRest(page: Page): Promise<void> {
     const played = page.evaluate(async () => {
-      const hasEnd = (animation: Animation) => Number.isFinite(animation.effect?.getComputedTiming().endTime);
-      const playing = document.getAnimations().filter((one) => one.playState === 'running' && hasEnd(one));
+      const hasEnd = (animation: Animation) =>
+        Number.isFinite(animation.effect?.getComputedTiming().endTime);
+      const playing = document
+        .getAnimations()
+        .filter((one) => one.playState === 'running' && hasEnd(one));
       await Promise.allSettled(playing.map((animation) => animation.finished));
     });
     await within(
@@ -72,7 +82,11 @@ export class Film {
       played.catch(() => {}),
     );
     // A busy browser drops frames, and the last one matters most.
-    const { png: jpeg } = await this.masks.shoot(page, { type: 'jpeg', quality: SCREENCAST.quality, caret: 'initial' });
+    const { png: jpeg } = await this.masks.shoot(page, {
+      type: 'jpeg',
+      quality: SCREENCAST.quality,
+      caret: 'initial',
+    });
     const size = page.viewportSize() ?? this.frames.at(-1);
     const at = Math.max(Date.now(), (this.frames.at(-1)?.at ?? 0) + 1);
     this.isPaused = true;
@@ -87,7 +101,8 @@ export class Film {
     if (this.isPaused || isLate) return;
     const [beforeLast, last] = [this.frames[place - 2], this.frames[place - 1]];
     // A frame that the page rests on stays. One in a quick run of them gives way to the next.
-    const isSpare = beforeLast && last && Math.max(last.at - beforeLast.at, frame.at - last.at) < this.shortestMs;
+    const isSpare =
+      beforeLast && last && Math.max(last.at - beforeLast.at, frame.at - last.at) < this.shortestMs;
     this.frames.splice(isSpare ? place - 1 : place, isSpare ? 1 : 0, frame);
     if (this.frames.length <= MOST_FRAMES) return;
     this.frames = this.frames.filter((_frame, index) => index % 2 === 0);

@@ -3,8 +3,9 @@ import type { Frame, Page } from 'playwright';
 import { inPage } from './kit.js';
 
 /**
- * On an emulated high-resolution screen, Chromium on Linux sets a font's baseline in one of two ways, by the moment at which
- * a page first uses it. Any change to the font settings has it measure all fonts again, and then always in the same way.
+ * On an emulated high-resolution screen, Chromium on Linux sets a font's baseline in one of two
+ * ways, by the moment at which a page first uses it. Any change to the font settings has it measure
+ * all fonts again, and then always in the same way.
  */
 export async function steadyFontMetrics(page: Page): Promise<void> {
   const context = page.context();

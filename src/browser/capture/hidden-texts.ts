@@ -24,7 +24,10 @@ export class HiddenTexts {
     return this.secrets.length;
   }
 
-  /** Call it before the context's first page opens. The page can call the binding itself, so its argument is checked. */
+  /**
+   * Call it before the context's first page opens. The page can call the binding itself, so its
+   * argument is checked.
+   */
   async watch(context: BrowserContext): Promise<void> {
     await context.exposeFunction(
       REPORT_MASKED,
@@ -34,7 +37,9 @@ export class HiddenTexts {
 
   /** A session's token may turn up in a link. */
   async addCookiesOf(context: BrowserContext): Promise<void> {
-    const tokens = (await context.cookies()).map(({ value }) => value).filter((value) => TOKEN.test(value));
+    const tokens = (await context.cookies())
+      .map(({ value }) => value)
+      .filter((value) => TOKEN.test(value));
     this.add(tokens.flatMap((value) => [value, encodeURIComponent(value)]));
   }
 
@@ -60,7 +65,9 @@ export class HiddenTexts {
 
   /** The secrets and the masked texts in a text. */
   hiddenIn(text: string): string[] {
-    return [...new Set([...this.secretsIn(text), ...((this.pattern && text.match(this.pattern)) || [])])];
+    return [
+      ...new Set([...this.secretsIn(text), ...((this.pattern && text.match(this.pattern)) || [])]),
+    ];
   }
 
   readonly clean = (text: string): string =>
@@ -69,8 +76,12 @@ export class HiddenTexts {
   /** Finds the masked texts, but not as a part of a longer word. Undefined while there are none. */
   private get pattern(): RegExp | undefined {
     if (this.masked.size === 0) return undefined;
-    const longestFirst = () => [...this.masked].sort((a, b) => b.length - a.length).map(escapeRegExp);
-    this.maskedPattern ??= new RegExp(`(?<![\\p{L}\\p{N}])(?:${longestFirst().join('|')})(?![\\p{L}\\p{N}])`, 'gu');
+    const longestFirst = () =>
+      [...this.masked].sort((a, b) => b.length - a.length).map(escapeRegExp);
+    this.maskedPattern ??= new RegExp(
+      `(?<![\\p{L}\\p{N}])(?:${longestFirst().join('|')})(?![\\p{L}\\p{N}])`,
+      'gu',
+    );
     return this.maskedPattern;
   }
 }

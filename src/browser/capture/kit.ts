@@ -30,7 +30,9 @@ export async function inPage<Name extends keyof Kit>(
 
 /** A lazy frame that has not begun to load has no document, and would never answer. */
 export function loadedFrames(page: Page): Frame[] {
-  return page.frames().filter((frame) => (frame.url() !== '' || frame === page.mainFrame()) && !frame.isDetached());
+  return page
+    .frames()
+    .filter((frame) => (frame.url() !== '' || frame === page.mainFrame()) && !frame.isDetached());
 }
 
 /** Does something in every frame. A frame that goes away meanwhile is left out. */

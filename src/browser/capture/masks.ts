@@ -1,4 +1,5 @@
-// The one way out of a page for a picture. Whatever it is for, it is taken here, with masks and secrets hidden.
+// The one way out of a page for a picture. Whatever it is for, it is taken here, with masks and
+// secrets hidden.
 
 import { randomUUID } from 'node:crypto';
 import type { Frame, Page, PageScreenshotOptions } from 'playwright';
@@ -36,7 +37,10 @@ export class Masks {
     this.user = { style, id: randomUUID() };
   }
 
-  /** Finds the masked elements anew, since the page may have drawn more. Gives how long the frame has been quiet. */
+  /**
+   * Finds the masked elements anew, since the page may have drawn more. Gives how long the frame
+   * has been quiet.
+   */
   async find(frame: Frame): Promise<number> {
     const { hasMaskAttribute, quietMs } = await inPage(frame, 'look', this.style);
     if (hasMaskAttribute) this.used.add(MASK_ATTRIBUTE);
@@ -44,18 +48,23 @@ export class Masks {
     return quietMs;
   }
 
-  /** Hides all that the frame shows now, until `release`. Gives whether any of it was not hidden before. */
+  /**
+   * Hides all that the frame shows now, until `release`. Gives whether any of it was not hidden
+   * before.
+   */
   async apply(frame: Frame): Promise<boolean> {
     const { user, selectors, texts } = this;
     this.frames.add(frame);
     await inPage(frame, 'startSearch', user);
-    // The secrets stay here, since the page and its third parties could read whatever is sent to it.
+    // The secrets stay here, since the page and its third parties could read whatever is sent to
+    // it.
     const isView = this.style === 'painted';
     const [, text] = await Promise.all([
       this.find(frame),
       isView && texts.secretCount === 0 ? '' : inPage(frame, 'drawnText'),
     ]);
-    // A view shows what the page draws unmasked, or a text that matched by chance would make it differ.
+    // A view shows what the page draws unmasked, or a text that matched by chance would make it
+    // differ.
     const secrets = isView ? texts.secretsIn(text) : texts.hiddenIn(text);
     this.hidesSecret ||= secrets.length > 0;
     const hidden = await inPage(frame, 'hide', { ...user, selectors, secrets });
@@ -63,7 +72,9 @@ export class Masks {
     return hidden.hasGained;
   }
 
-  /** Leaves the page as it was. Painted masks end with their capture, which puts all else back too. */
+  /**
+   * Leaves the page as it was. Painted masks end with their capture, which puts all else back too.
+   */
   async release(page: Page): Promise<void> {
     this.frames.clear();
     const stop = (frame: Frame) =>
@@ -80,7 +91,10 @@ export class Masks {
     }
   }
 
-  /** Takes a picture. If the page has meanwhile drawn something that must be hidden, it takes another. */
+  /**
+   * Takes a picture. If the page has meanwhile drawn something that must be hidden, it takes
+   * another.
+   */
   async shoot(page: Page, options: PageScreenshotOptions): Promise<Shot> {
     await inEachFrame(page, async (frame) => this.frames.has(frame) || this.apply(frame));
     for (let shots = 1; shots <= MOST_SHOTS; shots++) {
@@ -97,7 +111,8 @@ export class Masks {
   private async boxesIn(frame: Frame): Promise<Box[] | undefined> {
     const { user } = this;
     let boxes = await inPage(frame, 'maskBoxes', user);
-    if (!boxes && !(await this.apply(frame))) boxes = await inPage(frame, 'maskBoxes', { ...user, evenIfStale: true });
+    if (!boxes && !(await this.apply(frame)))
+      boxes = await inPage(frame, 'maskBoxes', { ...user, evenIfStale: true });
     if (!boxes?.length || !frame.parentFrame()) return boxes;
     const place = await placeInPage(frame);
     return boxes.map((box) => snapped(placed(box, place)));
@@ -107,11 +122,13 @@ export class Masks {
     const count = await frame
       .locator(selector)
       .evaluateAll(
-        (elements, [name, style]) => (window as unknown as KitWindow).__cabinetVerify?.setMasks(elements, name, style),
+        (elements, [name, style]) =>
+          (window as unknown as KitWindow).__cabinetVerify?.setMasks(elements, name, style),
         [selector, this.style] as const,
       )
       .catch((error) => {
-        if (!/parsing|not a valid|Unknown engine|Unexpected token/i.test(messageOf(error))) throw error;
+        if (!/parsing|not a valid|Unknown engine|Unexpected token/i.test(messageOf(error)))
+          throw error;
         throw new UserError(
           `The mask "${selector}" is not a valid selector. Fix it in evidence.mask in the config file, or in the question.`,
         );

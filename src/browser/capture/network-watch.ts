@@ -12,7 +12,10 @@ export function pageOf(request: Request): Page | undefined {
   }
 }
 
-/** Knows which requests of a context are under way. It must watch from the start to see those begun before a capture. */
+/**
+ * Knows which requests of a context are under way. It must watch from the start to see those begun
+ * before a capture.
+ */
 export class NetworkWatch {
   private readonly underWay = new Set<Request>();
   private readonly lastFinishAt = new WeakMap<object, number>();
@@ -38,16 +41,24 @@ export class NetworkWatch {
 
   /** Whether the page has waited for a request at any time since `time`, by `performance.now()`. */
   hasWaitedSince(page: Page, time: number): boolean {
-    return (this.lastFinishAt.get(page) ?? 0) > time || [...this.underWay].some((request) => pageOf(request) === page);
+    return (
+      (this.lastFinishAt.get(page) ?? 0) > time ||
+      [...this.underWay].some((request) => pageOf(request) === page)
+    );
   }
 
-  /** Follows one page for the length of a capture. A request that keeps repeating meanwhile is polling, and is ignored. */
+  /**
+   * Follows one page for the length of a capture. A request that keeps repeating meanwhile is
+   * polling, and is ignored.
+   */
   follow(page: Page): { quietForMs(): number; hasNewRequests(): boolean; stop(): void } {
     const older = new Set(this.underWay);
     const finishes = new Map<string, number>();
     const address = (request: Request) => request.url().replace(/[?#].*/, '');
     const counts = (request: Request) =>
-      pageOf(request) === page && !request.frame().isDetached() && (finishes.get(address(request)) ?? 0) < 3;
+      pageOf(request) === page &&
+      !request.frame().isDetached() &&
+      (finishes.get(address(request)) ?? 0) < 3;
     let lastFinishAt = this.lastFinishAt.get(page) ?? 0;
     let newFinished = false;
     const onFinish = (request: Request) => {
@@ -58,7 +69,8 @@ export class NetworkWatch {
     this.listeners.add(onFinish);
     return {
       quietForMs: () => ([...this.underWay].some(counts) ? 0 : performance.now() - lastFinishAt),
-      hasNewRequests: () => newFinished || [...this.underWay].some((request) => counts(request) && !older.has(request)),
+      hasNewRequests: () =>
+        newFinished || [...this.underWay].some((request) => counts(request) && !older.has(request)),
       stop: () => this.listeners.delete(onFinish),
     };
   }

@@ -3,7 +3,10 @@ import type { Box } from '../../core/box.js';
 
 /** The name under which the page's window holds our functions. */
 export const KIT = '__cabinetVerify';
-/** The names of the functions through which the page reports a message, masked texts, and a change during a clip. */
+/**
+ * The names of the functions through which the page reports a message, masked texts, and a change
+ * during a clip.
+ */
 export const REPORT_MESSAGE = '__cabinetVerifyMessage';
 export const REPORT_MASKED = '__cabinetVerifyMasked';
 export const REPORT_CHANGE = '__cabinetVerifyChange';
@@ -27,7 +30,10 @@ export interface ChangeReport {
   text: string;
 }
 
-/** `painted` is a pink box. `blank` leaves the place empty, and is for pictures that are taken while steps go on. */
+/**
+ * `painted` is a pink box. `blank` leaves the place empty, and is for pictures that are taken while
+ * steps go on.
+ */
 export type MaskStyle = 'painted' | 'blank';
 
 /** A capture, a picture or a clip for which masks are up. */
@@ -36,7 +42,10 @@ export interface MaskUser {
   id: string;
 }
 
-/** The document, the scroll area with this number, the element that is asked about, or the one that holds a frame. */
+/**
+ * The document, the scroll area with this number, the element that is asked about, or the one that
+ * holds a frame.
+ */
 export type RegionId = 'document' | 'subject' | 'owner' | number;
 
 /** A point of a region to scroll to. */
@@ -72,7 +81,10 @@ export interface Survey {
   isZoomed: boolean;
   /** A frame of another origin than the page's. The browser draws it only while it is in sight. */
   isForeign: boolean;
-  /** The names of the elements that move their content by their own script, which capture cannot scroll. */
+  /**
+   * The names of the elements that move their content by their own script, which capture cannot
+   * scroll.
+   */
   selfScrolling: string[];
   /** Scrolling may make the page draw or load more. */
   reactsToScroll: boolean;

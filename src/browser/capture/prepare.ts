@@ -5,7 +5,10 @@ import { kitScript } from './kit.js';
 import { NetworkWatch } from './network-watch.js';
 
 /** What capture needs in a context before its first page opens. */
-export async function prepareForCapture(context: BrowserContext, evidence: Config['evidence']): Promise<void> {
+export async function prepareForCapture(
+  context: BrowserContext,
+  evidence: Config['evidence'],
+): Promise<void> {
   NetworkWatch.of(context);
   // First, so that it gets the real timers.
   await context.addInitScript(kitScript(evidence.mask));

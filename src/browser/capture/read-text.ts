@@ -6,11 +6,15 @@ import { inEachFrame, inPage } from './kit.js';
 async function isFrameShown(frame: Frame): Promise<boolean> {
   const owner = await frame.frameElement();
   return owner.evaluate(
-    (element: Element) => element.getClientRects().length > 0 && !element.closest('[aria-hidden="true"]'),
+    (element: Element) =>
+      element.getClientRects().length > 0 && !element.closest('[aria-hidden="true"]'),
   );
 }
 
-/** The ARIA snapshot and the scroll bars of an element, or of every frame, less what is masked and what password fields hold. */
+/**
+ * The ARIA snapshot and the scroll bars of an element, or of every frame, less what is masked and
+ * what password fields hold.
+ */
 export async function readText(
   page: Page,
   element: Locator | undefined,
@@ -25,7 +29,8 @@ export async function readText(
   const snapshots = await inEachFrame(page, async (frame) => {
     const isRead = frame === page.mainFrame() || (!element && (await isFrameShown(frame)));
     if (!isRead) return [];
-    // A whole capture has a time limit, and a large page on a busy machine may need much of it here.
+    // A whole capture has a time limit, and a large page on a busy machine may need much of it
+    // here.
     const snapshot = await (element ?? frame.locator(':root')).ariaSnapshot({ timeout: 0 });
     return [snapshot, ...(scrollbars.get(frame) ?? [])];
   });

@@ -1,6 +1,14 @@
-// Scrolls through a region as a person would, and joins what the window shows at each stop into one picture.
+// Scrolls through a region as a person would, and joins what the window shows at each stop into one
+// picture.
 import type { Frame } from 'playwright';
-import { blankBitmap, boundsOf, decodePng, encodePng, paste, sizeOfPng } from '../../core/bitmap.js';
+import {
+  blankBitmap,
+  boundsOf,
+  decodePng,
+  encodePng,
+  paste,
+  sizeOfPng,
+} from '../../core/bitmap.js';
 import { areaOf, type Box, intersection, moved, snapped } from '../../core/box.js';
 import { type Camera, MOST_PARTS, PART_HEIGHT, type Picture } from './camera.js';
 import { placed, placeInPage, visiblePartOf } from './frames.js';
@@ -47,14 +55,23 @@ type Manner = Pick<Stop, 'patient' | 'bare'> & Partial<Pick<Stop, 'margin'>>;
 
 const CORNER: Point = { x: 0, y: 0 };
 
-const cornerOf = ({ visible, extent }: Aim): Point => ({ x: visible.x - extent.x, y: visible.y - extent.y });
+const cornerOf = ({ visible, extent }: Aim): Point => ({
+  x: visible.x - extent.x,
+  y: visible.y - extent.y,
+});
 
 function join(tiles: readonly Tile[], width: number, height: number): Picture | undefined {
   if (tiles.length === 0 || width * height === 0) return undefined;
   const whole = blankBitmap(width, height);
-  for (const { png, place } of tiles) paste(decodePng(png), boundsOf(place), whole, place.x, place.y);
-  const boxes = tiles.flatMap(({ place, masks }) => masks.map((box) => moved(box, place.x, place.y)));
-  return { png: encodePng(whole), masks: [...new Map(boxes.map((box) => [JSON.stringify(box), box])).values()] };
+  for (const { png, place } of tiles)
+    paste(decodePng(png), boundsOf(place), whole, place.x, place.y);
+  const boxes = tiles.flatMap(({ place, masks }) =>
+    masks.map((box) => moved(box, place.x, place.y)),
+  );
+  return {
+    png: encodePng(whole),
+    masks: [...new Map(boxes.map((box) => [JSON.stringify(box), box])).values()],
+  };
 }
 
 export class Scroller {
@@ -66,8 +83,14 @@ export class Scroller {
 
   constructor(private readonly camera: Camera) {}
 
-  /** Goes down the document, so that it loads all that it can. Gives the height that it is cut at. */
-  async visitDocument(frame: Frame, windowHeight: number, atStop: () => Promise<void>): Promise<number | undefined> {
+  /**
+   * Goes down the document, so that it loads all that it can. Gives the height that it is cut at.
+   */
+  async visitDocument(
+    frame: Frame,
+    windowHeight: number,
+    atStop: () => Promise<void>,
+  ): Promise<number | undefined> {
     const target = { frame, id: 'document' } as const;
     let height = (await inPage(frame, 'locate', 'document')).extent.height;
     for (let y = 0; y < PART_HEIGHT * MOST_PARTS; y += windowHeight) {
@@ -85,7 +108,10 @@ export class Scroller {
     return undefined;
   }
 
-  /** All of a region, up to `mostHeight`. It is shot again if it changed its size on the way, as a virtual list does. */
+  /**
+   * All of a region, up to `mostHeight`. It is shot again if it changed its size on the way, as a
+   * virtual list does.
+   */
   async stitch(target: Target, mostHeight: number, mostTiles = MOST_TILES): Promise<Stitched> {
     await this.bringIntoSight(target.frame);
     const first = await this.stitchOnce(target, mostHeight, mostTiles);
@@ -96,7 +122,12 @@ export class Scroller {
   async back(): Promise<void> {
     const { page } = this.camera;
     for (let tries = 0; tries < 3; tries++) {
-      if (!(await inEachFrame(page, (frame) => inPage(frame, 'scrollBack', this.reacted))).includes(true)) return;
+      if (
+        !(await inEachFrame(page, (frame) => inPage(frame, 'scrollBack', this.reacted))).includes(
+          true,
+        )
+      )
+        return;
       await this.rest();
     }
   }
@@ -114,17 +145,22 @@ export class Scroller {
     while (y < Math.min(extent.height, mostHeight) && tiles.length < mostTiles && !isStuck) {
       let [x, bottom] = [0, Number.POSITIVE_INFINITY];
       for (let across = 0; x < extent.width && across < MOST_ACROSS; across++) {
-        // The first stop shows whether the page reacts at all, and the last whether it has more to load.
+        // The first stop shows whether the page reacts at all, and the last whether it has more to
+        // load.
         const tileHeight = tiles[0]?.place.height ?? 0;
         const patient =
-          x === 0 && (tiles.length <= 1 || sizes.size > 1 || this.reacted || y + tileHeight >= extent.height);
+          x === 0 &&
+          (tiles.length <= 1 || sizes.size > 1 || this.reacted || y + tileHeight >= extent.height);
         const aim = await this.show(target, { x, y }, patient);
         const [{ visible }, at] = [aim, cornerOf(aim)];
         extent = aim.extent;
         sizes.add(`${extent.width} ${extent.height}`);
         if (areaOf(visible) === 0 || at.x + visible.width <= x || at.y + visible.height <= y) {
-          // The rest is clipped by something that nobody can scroll, unless it was the scrolling that fell short.
-          hasGap ||= tiles.length > 0 && (await inPage(target.frame, 'shortfall', target.id))[x > 0 ? 'x' : 'y'];
+          // The rest is clipped by something that nobody can scroll, unless it was the scrolling
+          // that fell short.
+          hasGap ||=
+            tiles.length > 0 &&
+            (await inPage(target.frame, 'shortfall', target.id))[x > 0 ? 'x' : 'y'];
           break;
         }
         const picture = await this.shootTile(visible);
@@ -138,7 +174,10 @@ export class Scroller {
       isStuck = x === 0;
       if (!isStuck) [y, shownWidth] = [bottom, Math.min(shownWidth, x)];
     }
-    const [width, height] = [Math.min(shownWidth, extent.width), Math.min(y, extent.height, mostHeight)];
+    const [width, height] = [
+      Math.min(shownWidth, extent.width),
+      Math.min(y, extent.height, mostHeight),
+    ];
     const isCut =
       (!isStuck && height < extent.height) ||
       (width < extent.width && width >= MOST_ACROSS * ((tiles[0]?.place.width ?? 0) - 2));
@@ -150,15 +189,24 @@ export class Scroller {
     };
   }
 
-  /** Brings a point of the region into sight. Where a scroller's corner is clipped, it keeps away from the corners. */
+  /**
+   * Brings a point of the region into sight. Where a scroller's corner is clipped, it keeps away
+   * from the corners.
+   */
   private async show(target: Target, point: Point, patient: boolean): Promise<Aim> {
     const missOf = (aim: Aim) => {
       const at = cornerOf(aim);
-      return areaOf(aim.visible) === 0 ? Infinity : Math.max(0, at.x - point.x) + Math.max(0, at.y - point.y);
+      return areaOf(aim.visible) === 0
+        ? Infinity
+        : Math.max(0, at.x - point.x) + Math.max(0, at.y - point.y);
     };
     let best = { margin: 0, miss: Infinity };
     for (const margin of MARGINS) {
-      const aim = await this.stopAt(target, point, { patient: patient && margin === 0, bare: true, margin });
+      const aim = await this.stopAt(target, point, {
+        patient: patient && margin === 0,
+        bare: true,
+        margin,
+      });
       if (missOf(aim) === 0) return aim;
       if (missOf(aim) < best.miss) best = { margin, miss: missOf(aim) };
     }
@@ -168,7 +216,9 @@ export class Scroller {
 
   private async shootTile(visible: Box): Promise<Picture> {
     const { camera } = this;
-    const inSight = await Promise.all([...this.foreignFrames].map((frame) => this.waitUntilDrawn(frame, visible)));
+    const inSight = await Promise.all(
+      [...this.foreignFrames].map((frame) => this.waitUntilDrawn(frame, visible)),
+    );
     if (!inSight.includes(true)) return camera.window(visible);
     // Another process may draw such a frame, and hand its pixels over a little later.
     const [picture] = await camera.untilStill(async () => [await camera.window(visible)]);
@@ -180,11 +230,16 @@ export class Scroller {
     const shown = frame.isDetached() ? undefined : await visiblePartOf(frame);
     if (!shown || areaOf(intersection(shown, tile)) === 0) return false;
     if ((await inPage(frame, 'isDrawn')) === false)
-      this.camera.gaps.add('The browser did not draw a frame of another origin, so it may be blank in the pictures.');
+      this.camera.gaps.add(
+        'The browser did not draw a frame of another origin, so it may be blank in the pictures.',
+      );
     return true;
   }
 
-  /** A frame must be in sight before its own content is scrolled, or it may draw nothing at the stops. */
+  /**
+   * A frame must be in sight before its own content is scrolled, or it may draw nothing at the
+   * stops.
+   */
   private async bringIntoSight(frame: Frame): Promise<void> {
     const parent = frame.parentFrame();
     if (!parent) return;
@@ -193,7 +248,10 @@ export class Scroller {
     await this.stopAt({ frame: parent, id: 'owner' }, CORNER, { patient: false, bare: true });
   }
 
-  /** Scrolls to a point of the region, in its frame and in each frame around it. It takes and gives the page's pixels. */
+  /**
+   * Scrolls to a point of the region, in its frame and in each frame around it. It takes and gives
+   * the page's pixels.
+   */
   private async stopAt({ frame, id }: Target, point: Point, manner: Manner): Promise<Aim> {
     const { page } = this.camera;
     const { scale } = await placeInPage(frame);
@@ -210,16 +268,27 @@ export class Scroller {
       this.reacted = true;
       await this.rest();
     }
-    const aim = manner.bare ? await inPage(frame, 'prepareTile', { id, changed }) : await inPage(frame, 'locate', id);
+    const aim = manner.bare
+      ? await inPage(frame, 'prepareTile', { id, changed })
+      : await inPage(frame, 'locate', id);
     const parent = frame.parentFrame();
     if (!parent) return aim;
 
     await inPage(parent, 'nameOwner', (await frame.frameElement()) as never);
-    const corner = { x: Math.max(aim.extent.x + x, aim.visible.x), y: Math.max(aim.extent.y + y, aim.visible.y) };
+    const corner = {
+      x: Math.max(aim.extent.x + x, aim.visible.x),
+      y: Math.max(aim.extent.y + y, aim.visible.y),
+    };
     const inOwner = { x: corner.x * scale, y: corner.y * scale };
-    const outer = await this.stopAt({ frame: parent, id: 'owner' }, inOwner, { ...manner, patient: false });
+    const outer = await this.stopAt({ frame: parent, id: 'owner' }, inOwner, {
+      ...manner,
+      patient: false,
+    });
     const place = await placeInPage(frame);
-    const [extent, visible] = [snapped(placed(aim.extent, place)), snapped(placed(aim.visible, place))];
+    const [extent, visible] = [
+      snapped(placed(aim.extent, place)),
+      snapped(placed(aim.visible, place)),
+    ];
     return { extent, visible: intersection(visible, outer.visible) };
   }
 

@@ -20,7 +20,10 @@ interface Quiet {
   patienceMs?: number;
 }
 
-/** Waits until `quietMs` have passed since the last action, request and change to the DOM. False if patience ran out. */
+/**
+ * Waits until `quietMs` have passed since the last action, request and change to the DOM. False if
+ * patience ran out.
+ */
 export async function waitForQuiet(
   page: Page,
   masks: Masks,
@@ -37,14 +40,18 @@ export async function waitForQuiet(
       const looks = loadedFrames(page).map((frame) =>
         masks.find(frame).catch((error) => (isUserError(error) ? Promise.reject(error) : 0)),
       );
-      const domQuietMs = Math.min(...((await within(lastDeadline - lookedAt, Promise.all(looks))) ?? [0]));
-      // On a busy machine the page is slow to answer, and as slow to load. That time is not held against it.
+      const domQuietMs = Math.min(
+        ...((await within(lastDeadline - lookedAt, Promise.all(looks))) ?? [0]),
+      );
+      // On a busy machine the page is slow to answer, and as slow to load. That time is not held
+      // against it.
       deadline = Math.min(lastDeadline, deadline + performance.now() - lookedAt);
       const quietForMs = Math.min(domQuietMs, network.quietForMs());
       quietSince = Math.max(quietSince, performance.now() - quietForMs);
       if (quietForMs > 0 && lookedAt - quietSince >= quietMs) return true;
       const leftMs = Math.max(5, quietSince + quietMs - performance.now() + 1);
-      // The page notes its own changes, so one that is at rest needs no look until its time is up. Masks must be renewed.
+      // The page notes its own changes, so one that is at rest needs no look until its time is up.
+      // Masks must be renewed.
       const isAtRest = quietForMs > 0 && masks.used.size === 0;
       const pause = sleep(isAtRest ? leftMs : Math.min(LOOK_EVERY_MS, leftMs));
       await (quietForMs > 0 ? idleUntil('page', pause) : pause);

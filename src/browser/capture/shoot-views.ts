@@ -1,4 +1,5 @@
-// Decides which pictures show all that a person could see of a page, takes them, and checks that they do.
+// Decides which pictures show all that a person could see of a page, takes them, and checks that
+// they do.
 import type { ElementHandle, Frame } from 'playwright';
 import { areaOf, snapped } from '../../core/box.js';
 import { pageLabel, UNDER_BARS } from '../../core/evidence.js';
@@ -81,11 +82,18 @@ export class ViewShooter {
     const [picture] = (await camera.untilStill(take)) as [Picture];
     const [plain] = await this.withoutMessages(take);
     const hasMore = isZoomed || document.height > window.height || document.width > window.width;
-    if (box || !hasMore) camera.expectSize(box ? 'The element' : 'The page', [picture], box ?? document);
+    if (box || !hasMore)
+      camera.expectSize(box ? 'The element' : 'The page', [picture], box ?? document);
     shots.views.push(
       box
         ? { kind: 'element', label: 'Element', picture, plain, shows: { id: 'subject', top: 0 } }
-        : { kind: 'screen', label: 'Screen', picture, plain, at: hasMore ? { x: window.x, y: window.y } : undefined },
+        : {
+            kind: 'screen',
+            label: 'Screen',
+            picture,
+            plain,
+            at: hasMore ? { x: window.x, y: window.y } : undefined,
+          },
     );
     return shots;
   }
@@ -97,7 +105,9 @@ export class ViewShooter {
     if (subject && shots.views.length === 0)
       await this.addStitched({ frame: main, id: 'subject' }, 'element', 'Element');
     if (shots.views.length === 0)
-      throw new Error('The element that the question is about lies outside the window, where nobody can scroll to.');
+      throw new Error(
+        'The element that the question is about lies outside the window, where nobody can scroll to.',
+      );
     if (shots.views[0]?.at) await this.shootDocument(survey);
     // Scrolling through one frame may load another.
     const done = new Set<Frame>();
@@ -134,7 +144,8 @@ export class ViewShooter {
 
   private async withoutMessages(take: () => Promise<Picture[]>): Promise<Picture[]> {
     if (!this.shots.hasPlain) return [];
-    const show = (shown: boolean) => inEachFrame(this.camera.page, (frame) => inPage(frame, 'showMessages', shown));
+    const show = (shown: boolean) =>
+      inEachFrame(this.camera.page, (frame) => inPage(frame, 'showMessages', shown));
     await show(false);
     return take().finally(() => show(true));
   }
@@ -142,13 +153,23 @@ export class ViewShooter {
   /** Whether a frame that the browser draws only in sight lies partly outside the window. */
   private async hasFrameOutOfSight(): Promise<boolean> {
     for (const [frame, { isForeign, drawsOnSight, usesIntersections }] of this.surveys) {
-      if (frame === this.main || frame.isDetached() || !(isForeign || drawsOnSight || usesIntersections)) continue;
+      if (
+        frame === this.main ||
+        frame.isDetached() ||
+        !(isForeign || drawsOnSight || usesIntersections)
+      )
+        continue;
       if ((await this.ownerOf(frame))?.leavesWindow) return true;
     }
     return false;
   }
 
-  private async shootDocument({ window, reactsToScroll, drawsOnSight, hasMedia }: Survey): Promise<void> {
+  private async shootDocument({
+    window,
+    reactsToScroll,
+    drawsOnSight,
+    hasMedia,
+  }: Survey): Promise<void> {
     const { camera, scroller, shots, main } = this;
     await this.shootUnderBars();
     let cutAt: number | undefined;
@@ -156,19 +177,28 @@ export class ViewShooter {
     if (reactsToScroll || drawsOnSight) {
       await inPage(main, 'watchReveal');
       cutAt = await this.visitDocument(window.height);
-      if (!cutAt && (await inPage(main, 'hasFloatingChanged'))) await this.shootWindow('Screen, scrolled to the end');
+      if (!cutAt && (await inPage(main, 'hasFloatingChanged')))
+        await this.shootWindow('Screen, scrolled to the end');
       await scroller.back();
       showsOnlyOnSight = (await inPage(main, 'hasAnythingGone')) || drawsOnSight;
       await inPage(main, 'uncover');
     }
     shots.isCut ||= cutAt !== undefined;
     if (cutAt)
-      shots.omitted.push(`The page keeps loading more as it is scrolled. Only its first ${pixels(cutAt)} are shown.`);
+      shots.omitted.push(
+        `The page keeps loading more as it is scrolled. Only its first ${pixels(cutAt)} are shown.`,
+      );
     // Lazy frames have loaded by now.
     await this.surveyFrames();
-    if (showsOnlyOnSight || (await inPage(main, 'hasStrayBar')) || (await this.hasFrameOutOfSight())) {
-      // The tiles leave out what is fixed in the window, and a zoomed screen shows only some of that.
-      if (camera.isZoomed && (await inPage(main, 'hasFixed'))) await this.shootWindow('Screen, zoomed out');
+    if (
+      showsOnlyOnSight ||
+      (await inPage(main, 'hasStrayBar')) ||
+      (await this.hasFrameOutOfSight())
+    ) {
+      // The tiles leave out what is fixed in the window, and a zoomed screen shows only some of
+      // that.
+      if (camera.isZoomed && (await inPage(main, 'hasFixed')))
+        await this.shootWindow('Screen, zoomed out');
       await this.addStitched({ frame: main, id: 'document' }, 'page', 'Page', cutAt);
       return;
     }
@@ -198,7 +228,10 @@ export class ViewShooter {
     shots.views.splice(1, 0, ...pages);
   }
 
-  /** Keeps a picture of each stop that shows something floating which the end of the page does not. Gives where it is cut. */
+  /**
+   * Keeps a picture of each stop that shows something floating which the end of the page does not.
+   * Gives where it is cut.
+   */
   private async visitDocument(windowHeight: number): Promise<number | undefined> {
     const { main, shots } = this;
     const stops: (Picture | undefined)[] = [];
@@ -208,9 +241,12 @@ export class ViewShooter {
     });
     const isKept = stops.length > 0 ? await inPage(main, 'stopsWorthKeeping') : [];
     for (const [at, picture] of stops.filter((_, at) => isKept[at]).entries()) {
-      if (picture) shots.views.push({ kind: 'area', label: `Screen, while scrolling (${at + 1})`, picture });
+      if (picture)
+        shots.views.push({ kind: 'area', label: `Screen, while scrolling (${at + 1})`, picture });
       else
-        shots.omitted.push(`What floats over the page changes as it is scrolled. Only ${MOST_STOPS} stops are shown.`);
+        shots.omitted.push(
+          `What floats over the page changes as it is scrolled. Only ${MOST_STOPS} stops are shown.`,
+        );
     }
     return cutAt;
   }
@@ -243,7 +279,8 @@ export class ViewShooter {
   private async shootAreasOf(frame: Frame): Promise<void> {
     const { omitted } = this.shots;
     const { window, document, selfScrolling } = await this.surveyOf(frame);
-    const isLarger = document.height > window.height + SLACK || document.width > window.width + SLACK;
+    const isLarger =
+      document.height > window.height + SLACK || document.width > window.width + SLACK;
     const scrolls = frame !== this.main && isLarger;
     const findAreas = () => inPage(frame, 'areas', this.scroller.reacted);
     let areas = await findAreas();
@@ -257,20 +294,32 @@ export class ViewShooter {
     for (let id = 0, area = areas[0]; area; area = areas[++id]) {
       const label = `Scroll area ${area.name}`;
       if (area.isGone)
-        omitted.push(`${label} is there only while it is near the window. What it scrolls to is not shown.`);
+        omitted.push(
+          `${label} is there only while it is near the window. What it scrolls to is not shown.`,
+        );
       else if (!(await this.addStitched({ frame, id }, 'area', label))) break;
       if (this.scroller.reacted) areas = await findAreas();
     }
   }
 
-  /** Undefined for a frame that is hidden, masked, or outside the subject. `leavesWindow` is of its outermost owner. */
-  private async ownerOf(frame: Frame): Promise<{ name: string; leavesWindow: boolean } | undefined> {
+  /**
+   * Undefined for a frame that is hidden, masked, or outside the subject. `leavesWindow` is of its
+   * outermost owner.
+   */
+  private async ownerOf(
+    frame: Frame,
+  ): Promise<{ name: string; leavesWindow: boolean } | undefined> {
     const parent = frame.parentFrame();
     if (!parent) return { name: '', leavesWindow: false };
     const outer = await this.ownerOf(parent);
     await this.surveyOf(parent);
     const own = outer && (await inPage(parent, 'nameOwner', (await frame.frameElement()) as never));
-    return own && { name: own.name, leavesWindow: parent === this.main ? own.leavesWindow : outer.leavesWindow };
+    return (
+      own && {
+        name: own.name,
+        leavesWindow: parent === this.main ? own.leavesWindow : outer.leavesWindow,
+      }
+    );
   }
 
   /** False once there are too many views. */
@@ -290,17 +339,26 @@ export class ViewShooter {
     const { height } = (await this.surveyOf(this.main)).window;
     const isArea = kind === 'area';
     const limit = mostHeight ?? (isArea ? MOST_SCREENS * height : PART_HEIGHT * 2);
-    const stitch = () => scroller.stitch(target, limit, isArea ? undefined : Number.POSITIVE_INFINITY);
+    const stitch = () =>
+      scroller.stitch(target, limit, isArea ? undefined : Number.POSITIVE_INFINITY);
     const { picture, cutAt, hasGap } = await stitch();
-    const holdsMessages = shots.hasPlain && (await inPage(target.frame, 'holdsMessages', target.id));
+    const holdsMessages =
+      shots.hasPlain && (await inPage(target.frame, 'holdsMessages', target.id));
     const [plain] = holdsMessages
       ? await this.withoutMessages(async () => [(await stitch()).picture ?? []].flat())
       : [];
     await scroller.back();
     const shows = target.frame === this.main ? { id: target.id, top: 0 } : undefined;
     if (picture)
-      shots.views.splice(kind === 'page' ? 1 : shots.views.length, 0, { kind, label, picture, plain, shows });
-    if (hasGap || (kind === 'page' && !picture)) camera.gaps.add(`${label} could not be scrolled through to its end.`);
+      shots.views.splice(kind === 'page' ? 1 : shots.views.length, 0, {
+        kind,
+        label,
+        picture,
+        plain,
+        shows,
+      });
+    if (hasGap || (kind === 'page' && !picture))
+      camera.gaps.add(`${label} could not be scrolled through to its end.`);
     shots.isCut ||= cutAt !== undefined;
     if (cutAt && !mostHeight)
       shots.omitted.push(

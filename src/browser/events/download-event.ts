@@ -32,8 +32,11 @@ export async function downloadEvent(
   const name = texts.cleanName(file.name);
   const stats = statIfPresent(file.path);
   const isIgnored =
-    typeof ignore === 'boolean' ? ignore : picomatch.isMatch(file.name, ignore, { nocase: true, dot: true });
-  if (isIgnored || !stats?.isFile()) return { kind: 'download', name, content: isIgnored ? null : 'missing' };
+    typeof ignore === 'boolean'
+      ? ignore
+      : picomatch.isMatch(file.name, ignore, { nocase: true, dot: true });
+  if (isIgnored || !stats?.isFile())
+    return { kind: 'download', name, content: isIgnored ? null : 'missing' };
   const bytes = stats.size <= MOST_TEXT_BYTES ? fs.readFileSync(file.path) : undefined;
   const text = bytes && decodeText(bytes);
   // biome-ignore lint/suspicious/noControlCharactersInRegex: these do not occur in text
@@ -41,5 +44,11 @@ export async function downloadEvent(
   if (!isText) return { kind: 'download', name, content: await hashOf(file.path) };
   const textFile = store.put(texts.clean(text), 'txt');
   const format = formatOf(bytes);
-  return { kind: 'download', name, content: textFile, textFile, format: format === PLAIN_FORMAT ? undefined : format };
+  return {
+    kind: 'download',
+    name,
+    content: textFile,
+    textFile,
+    format: format === PLAIN_FORMAT ? undefined : format,
+  };
 }

@@ -14,7 +14,10 @@ const LONGEST_TEXT = 2000;
 const BLANK = /^(about:blank|:|)$/;
 const NOT_THE_PAGES_WORDS = new Set(['kind', 'type', 'method', 'outcome']);
 
-/** One scenario's events since its last question. Their texts are cleaned on reading, when most is known of what to hide. */
+/**
+ * One scenario's events since its last question. Their texts are cleaned on reading, when most is
+ * known of what to hide.
+ */
 export class EventLog {
   private hasDropped = false;
   private events: PageEvent[] = [];
@@ -27,7 +30,9 @@ export class EventLog {
   /** `cleanText` removes what is hidden, and what differs from one machine to the next. */
   constructor(options: MessageOptions) {
     this.clean = (text) => clipMiddle(options.cleanText(text), LONGEST_TEXT / 2);
-    this.messages = new MessageLog({ ...options, cleanText: this.clean }, (message) => this.given.has(message));
+    this.messages = new MessageLog({ ...options, cleanText: this.clean }, (message) =>
+      this.given.has(message),
+    );
   }
 
   /** Call it before the context's first page opens. */
@@ -57,19 +62,32 @@ export class EventLog {
     this.add({ kind: 'dialog', type: dialog.type(), text: dialog.message() });
   }
 
-  /** The tabs that have opened since the last question and are still open, other than the one that is asked about. */
+  /**
+   * The tabs that have opened since the last question and are still open, other than the one that
+   * is asked about.
+   */
   openTabs(asked: Page): Page[] {
     return this.tabs.filter((tab) => tab !== asked && !tab.isClosed());
   }
 
-  /** `known` is what the pages still know of their messages, with the question's own masks applied. */
+  /**
+   * `known` is what the pages still know of their messages, with the question's own masks applied.
+   */
   async read(asked: Page, known: readonly Message[]): Promise<PageEvent[]> {
     const { messages, tabs, events } = this;
     this.given = new Set([...messages.list, ...tabs, ...events]);
     // A download opens a blank tab for a moment.
-    const opened = tabs.filter((tab) => tab !== asked && !(tab.isClosed() && BLANK.test(tab.url())));
-    const others = [...events, ...opened.map((tab): PageEvent => ({ kind: 'tab', url: tab.url() }))];
-    return [...(await messages.read(known)), ...redactValues(others, this.clean, NOT_THE_PAGES_WORDS)];
+    const opened = tabs.filter(
+      (tab) => tab !== asked && !(tab.isClosed() && BLANK.test(tab.url())),
+    );
+    const others = [
+      ...events,
+      ...opened.map((tab): PageEvent => ({ kind: 'tab', url: tab.url() })),
+    ];
+    return [
+      ...(await messages.read(known)),
+      ...redactValues(others, this.clean, NOT_THE_PAGES_WORDS),
+    ];
   }
 
   /** Names what was not kept since the last question. */
@@ -90,7 +108,8 @@ export class EventLog {
     ];
     this.hasDropped = false;
     this.messages.hasDropped = false;
-    if (ids.length > 0) await inEachFrame(page, (frame) => inPage(frame, 'questionAsked', ids)).catch(() => {});
+    if (ids.length > 0)
+      await inEachFrame(page, (frame) => inPage(frame, 'questionAsked', ids)).catch(() => {});
   }
 
   private add(event: PageEvent): void {

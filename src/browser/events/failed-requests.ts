@@ -5,19 +5,35 @@ import { pageOf } from '../capture/network-watch.js';
 type FailedRequest = Extract<PageEvent, { kind: 'request' }>;
 
 /** `api.shop.example` and `www.shop.example` are one site, and so are two ports of one host. */
-const siteOf = ({ hostname }: URL) => (/^[\d.]+$/.test(hostname) ? hostname : hostname.split('.').slice(-2).join('.'));
+const siteOf = ({ hostname }: URL) =>
+  /^[\d.]+$/.test(hostname) ? hostname : hostname.split('.').slice(-2).join('.');
 
 /** All that a page loads from its own origin, and the calls of its scripts to the same site. */
 function isToApp(request: Request): boolean {
-  const [target, page] = [request.url(), pageOf(request)?.url() ?? ''].map((url) => URL.canParse(url) && new URL(url));
-  if (!target || !page || !/^https?:$/.test(target.protocol) || target.pathname.endsWith('/favicon.ico')) return false;
+  const [target, page] = [request.url(), pageOf(request)?.url() ?? ''].map(
+    (url) => URL.canParse(url) && new URL(url),
+  );
+  if (
+    !target ||
+    !page ||
+    !/^https?:$/.test(target.protocol) ||
+    target.pathname.endsWith('/favicon.ico')
+  )
+    return false;
   return (
-    target.origin === page.origin || (/^(fetch|xhr)$/.test(request.resourceType()) && siteOf(target) === siteOf(page))
+    target.origin === page.origin ||
+    (/^(fetch|xhr)$/.test(request.resourceType()) && siteOf(target) === siteOf(page))
   );
 }
 
-/** Calls back for each request to the app that gets an error status or no reply. A document has an event of its own. */
-export function watchFailedRequests(context: BrowserContext, onFailed: (event: FailedRequest) => void): void {
+/**
+ * Calls back for each request to the app that gets an error status or no reply. A document has an
+ * event of its own.
+ */
+export function watchFailedRequests(
+  context: BrowserContext,
+  onFailed: (event: FailedRequest) => void,
+): void {
   const seen = new Set<string>();
   const note = (request: Request, outcome: string) => {
     if (request.resourceType() === 'document' || !isToApp(request)) return;

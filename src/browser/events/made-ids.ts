@@ -1,4 +1,5 @@
-// The ids that a scenario has made, as the app's replies tell. They differ from run to run, so links are compared without them.
+// The ids that a scenario has made, as the app's replies tell. They differ from run to run, so
+// links are compared without them.
 import type { BrowserContext, Response } from 'playwright';
 import { within } from '../../system/waiting.js';
 
@@ -17,7 +18,10 @@ export interface Exchange {
   body: string;
 }
 
-/** The ids of the thing that a reply describes. Those in a list are of things that were there already. */
+/**
+ * The ids of the thing that a reply describes. Those in a list are of things that were there
+ * already.
+ */
 function idsIn(value: unknown): string[] {
   if (value === null || typeof value !== 'object' || Array.isArray(value)) return [];
   return Object.entries(value).flatMap(([key, item]) =>
@@ -43,7 +47,8 @@ export class MadeIds {
   watch(context: BrowserContext): void {
     context.on('request', (request) => {
       this.requests++;
-      if (this.firstSeen.size > MOST_SEEN || !/^(document|fetch|xhr)$/.test(request.resourceType())) return;
+      if (this.firstSeen.size > MOST_SEEN || !/^(document|fetch|xhr)$/.test(request.resourceType()))
+        return;
       for (const word of request.url().match(WORD) ?? [])
         this.firstSeen.set(word, this.firstSeen.get(word) ?? this.requests);
     });
@@ -55,13 +60,17 @@ export class MadeIds {
     });
   }
 
-  /** An id counts as made if the reply to a POST or a PUT names it, and the scenario had not used it before. */
+  /**
+   * An id counts as made if the reply to a POST or a PUT names it, and the scenario had not used it
+   * before.
+   */
   add({ method, sent, status, location, body }: Exchange, requestsBefore = this.requests): void {
     // GraphQL reads with POST too.
     const isQuery = /"query"\s*:\s*"\s*(query\b|\{)/.test(sent);
     if (!/^(POST|PUT)$/i.test(method) || status >= 400 || isQuery) return;
     const given = new Set(sent.match(WORD));
-    const isNew = (id: string) => !given.has(id) && (this.firstSeen.get(id) ?? Infinity) > requestsBefore;
+    const isNew = (id: string) =>
+      !given.has(id) && (this.firstSeen.get(id) ?? Infinity) > requestsBefore;
     const reply = body.length <= LONGEST_REPLY ? parsed(body) : undefined;
     const inLocation = location?.replace(/^\w+:\/\/[^/]*/, '').match(WORD) ?? [];
     const own = status === 201 ? String((reply as { id?: unknown } | undefined)?.id) : undefined;
@@ -75,10 +84,18 @@ export class MadeIds {
 
   private async read(response: Response, requestsBefore: number): Promise<void> {
     const [request, headers] = [response.request(), response.headers()];
-    const body = /json/.test(headers['content-type'] ?? '') ? await response.text().catch(() => '') : '';
+    const body = /json/.test(headers['content-type'] ?? '')
+      ? await response.text().catch(() => '')
+      : '';
     const sent = `${request.url()} ${request.postData() ?? ''}`;
     this.add(
-      { method: request.method(), sent, status: response.status(), location: headers.location, body },
+      {
+        method: request.method(),
+        sent,
+        status: response.status(),
+        location: headers.location,
+        body,
+      },
       requestsBefore,
     );
   }

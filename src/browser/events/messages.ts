@@ -1,4 +1,5 @@
-// The toasts, alerts and status lines that a scenario's pages have shown, each with a picture from when it appeared.
+// The toasts, alerts and status lines that a scenario's pages have shown, each with a picture from
+// when it appeared.
 import type { BrowserContext, Frame } from 'playwright';
 import { crop, decodePng, encodePng } from '../../core/bitmap.js';
 import { areaOf, intersection, snapped } from '../../core/box.js';
@@ -14,10 +15,16 @@ import { type Message, type MessageReport, REPORT_MESSAGE } from '../capture/pag
 const MOST_MESSAGES = 100;
 const MOST_PICTURES = 8;
 const PICTURE_TIMEOUT_MS = 5000;
-/** Words like these count as progress only if a request was under way, and only so that a run may lack them. */
+/**
+ * Words like these count as progress only if a request was under way, and only so that a run may
+ * lack them.
+ */
 const SOUNDS_LIKE_PROGRESS = /(…|\.\.\.)$|^loading\b/i;
-/** With a request under way, these have no room to say anything else. So they are no message at all. */
-const ONLY_PROGRESS = /^(loading|saving|sending|searching|submitting|updating|uploading|please wait)(…|\.\.\.)?$/i;
+/**
+ * With a request under way, these have no room to say anything else. So they are no message at all.
+ */
+const ONLY_PROGRESS =
+  /^(loading|saving|sending|searching|submitting|updating|uploading|please wait)(…|\.\.\.)?$/i;
 
 export interface SeenMessage extends MessageReport {
   frame: Frame;
@@ -36,7 +43,8 @@ export interface MessageOptions {
   masksForPicture(): Masks | undefined;
 }
 
-const whatIsHiddenBy = (masks: Masks | undefined) => masks && `${masks.texts.secretCount} ${masks.selectors}`;
+const whatIsHiddenBy = (masks: Masks | undefined) =>
+  masks && `${masks.texts.secretCount} ${masks.selectors}`;
 
 export class MessageLog {
   list: SeenMessage[] = [];
@@ -50,7 +58,9 @@ export class MessageLog {
   ) {}
 
   async watch(context: BrowserContext): Promise<void> {
-    await context.exposeBinding(REPORT_MESSAGE, ({ frame }, report: MessageReport) => this.add(frame, report));
+    await context.exposeBinding(REPORT_MESSAGE, ({ frame }, report: MessageReport) =>
+      this.add(frame, report),
+    );
   }
 
   /** A capture ends animations, and with them many a toast, so it waits for this. */
@@ -58,7 +68,9 @@ export class MessageLog {
     await Promise.all(this.list.map(({ picture }) => picture));
   }
 
-  /** `known` is what the pages still know of their messages, with the question's own masks applied. */
+  /**
+   * `known` is what the pages still know of their messages, with the question's own masks applied.
+   */
   async read(known: readonly Message[]): Promise<PageEvent[]> {
     const events = this.list.map((seen) =>
       this.eventOf(
@@ -78,8 +90,10 @@ export class MessageLog {
       !seen.isUrgent &&
       lines.every((line) => SOUNDS_LIKE_PROGRESS.test(line)) &&
       NetworkWatch.of(page.context()).hasWaitedSince(page, seen.shownAt);
-    if (lines.length === 0 || (isProgress && lines.every((line) => ONLY_PROGRESS.test(line)))) return [];
-    const picture = png && seen.hidden === whatIsHiddenBy(masksForPicture()) ? store.put(png, 'png') : undefined;
+    if (lines.length === 0 || (isProgress && lines.every((line) => ONLY_PROGRESS.test(line))))
+      return [];
+    const picture =
+      png && seen.hidden === whatIsHiddenBy(masksForPicture()) ? store.put(png, 'png') : undefined;
     const { tone } = seen;
     return [
       {
@@ -99,7 +113,8 @@ export class MessageLog {
   private add(frame: Frame, { id, lines, tone, details, isUrgent }: MessageReport): void {
     if (!Array.isArray(lines) || !Array.isArray(details)) return;
     const isRepeat = this.list.some(
-      (known) => !this.isGiven(known) && known.tone === tone && String(known.lines) === String(lines),
+      (known) =>
+        !this.isGiven(known) && known.tone === tone && String(known.lines) === String(lines),
     );
     if (isRepeat) return;
     this.hasDropped ||= this.list.length >= MOST_MESSAGES;
@@ -114,7 +129,11 @@ export class MessageLog {
     const message: SeenMessage = { ...report, frame, shownAt: performance.now() };
     const isWorthPicture = !report.lines.every((line) => ONLY_PROGRESS.test(line));
     const masks = this.options.masksForPicture();
-    if (masks && isWorthPicture && this.list.filter((known) => known.picture).length < MOST_PICTURES) {
+    if (
+      masks &&
+      isWorthPicture &&
+      this.list.filter((known) => known.picture).length < MOST_PICTURES
+    ) {
       message.hidden = whatIsHiddenBy(masks);
       message.picture = within(
         2 * PICTURE_TIMEOUT_MS,
@@ -131,9 +150,18 @@ export class MessageLog {
       // At once, so that what is masked in a brief message is known by its text too.
       const [box] = await Promise.all([inPage(frame, 'boxOfMessage', id), masks.apply(frame)]);
       if (!box) return undefined;
-      const [inWindow, onScreen] = await Promise.all([placeInPage(frame), placeOnScreen(page.mainFrame())]);
-      const screen = decodePng((await masks.shoot(page, { caret: 'initial', timeout: PICTURE_TIMEOUT_MS })).png);
-      const part = intersection(snapped(placed(placed(box, inWindow), onScreen)), { ...screen, x: 0, y: 0 });
+      const [inWindow, onScreen] = await Promise.all([
+        placeInPage(frame),
+        placeOnScreen(page.mainFrame()),
+      ]);
+      const screen = decodePng(
+        (await masks.shoot(page, { caret: 'initial', timeout: PICTURE_TIMEOUT_MS })).png,
+      );
+      const part = intersection(snapped(placed(placed(box, inWindow), onScreen)), {
+        ...screen,
+        x: 0,
+        y: 0,
+      });
       return areaOf(part) > 0 ? encodePng(crop(screen, part)) : undefined;
     } finally {
       await masks.release(page);

@@ -26,7 +26,10 @@ export function isAllowed(
 ): boolean {
   const { fail, allow } = settings[setting];
   // The line that a failure suggests has its secrets redacted.
-  return !fail || [...allow, ...inScenario].some((part) => text.includes(part) || redact(text).includes(part));
+  return (
+    !fail ||
+    [...allow, ...inScenario].some((part) => text.includes(part) || redact(text).includes(part))
+  );
 }
 
 /** Says what is broken, and gives the lines that would allow it. */
@@ -34,11 +37,16 @@ export function describeFaults(
   faults: readonly Fault[],
   { settings, isFlow, redact }: { settings: FaultSettings; isFlow: boolean; redact: Redact },
 ): string {
-  const cut = faults.map((fault) => ({ ...fault, text: redact(fault.text).split('\n')[0]?.slice(0, LONGEST_SHOWN) }));
+  const cut = faults.map((fault) => ({
+    ...fault,
+    text: redact(fault.text).split('\n')[0]?.slice(0, LONGEST_SHOWN),
+  }));
   const distinct = [...new Map(cut.map((fault) => [fault.text, fault])).values()];
   const shown = distinct.slice(0, MOST_SHOWN);
   // In a step, `${NAME}` would be read as a variable.
-  const quoted = shown.map(({ text }) => JSON.stringify(text).replace(/\$(?=\{[A-Za-z_]\w*\})/g, '$$$$'));
+  const quoted = shown.map(({ text }) =>
+    JSON.stringify(text).replace(/\$(?=\{[A-Za-z_]\w*\})/g, '$$$$'),
+  );
   const step = isFlow
     ? `- allow: ${quoted.length > 1 ? `[${quoted.join(', ')}]` : quoted[0]}`
     : `Given I allow the error ${quoted.join(' and ')}`;

@@ -27,10 +27,12 @@ export class Loading {
     private readonly isOwn: (request: Request) => boolean,
   ) {
     context.on('request', (request) => {
-      if ([...PARTS, ...DATA].includes(request.resourceType())) this.startedAt.set(request, performance.now());
+      if ([...PARTS, ...DATA].includes(request.resourceType()))
+        this.startedAt.set(request, performance.now());
     });
     const end = (request: Request) => {
-      if (this.startedAt.delete(request)) this.endedAt.set(request.resourceType(), performance.now());
+      if (this.startedAt.delete(request))
+        this.endedAt.set(request.resourceType(), performance.now());
     };
     context.on('requestfinished', end).on('requestfailed', end);
     context.on('response', (response) => {
@@ -38,20 +40,29 @@ export class Loading {
       const frame = frameOf(request);
       if (frame && request.isNavigationRequest()) this.lastDocuments.set(frame, request);
     });
-    context.on('page', (page) => page.on('framenavigated', (frame) => this.forgetEarlierDocument(frame)));
+    context.on('page', (page) =>
+      page.on('framenavigated', (frame) => this.forgetEarlierDocument(frame)),
+    );
   }
 
-  /** Until its scripts have run, a page may show a button that does nothing yet, or a field that it is about to reset. */
+  /**
+   * Until its scripts have run, a page may show a button that does nothing yet, or a field that it
+   * is about to reset.
+   */
   async scriptsLoaded(page: Page): Promise<void> {
     const deadline = performance.now() + LOAD_PATIENCE_MS;
     const inPage = (request: Request) => frameOf(request)?.page() === page;
-    while (performance.now() < deadline && this.isBusy(['document', 'script'], inPage)) await sleep(LOOK_EVERY_MS);
+    while (performance.now() < deadline && this.isBusy(['document', 'script'], inPage))
+      await sleep(LOOK_EVERY_MS);
     // A script of another origin that holds up the parser is waited for in full.
     const timeout = Math.max(1, deadline - performance.now());
     await page.waitForLoadState('domcontentloaded', { timeout }).catch(() => {});
   }
 
-  /** Waits for the requests under way, and for the timers that are due by `timersUntil`, a time by `performance.now()`. */
+  /**
+   * Waits for the requests under way, and for the timers that are due by `timersUntil`, a time by
+   * `performance.now()`.
+   */
   async finished(timersUntil: number): Promise<void> {
     const began = performance.now();
     while (performance.now() < began + LOAD_PATIENCE_MS) {
@@ -70,10 +81,15 @@ export class Loading {
     }
   }
 
-  /** The app's own documents, scripts and style sheets that have had no reply in all the time that they are waited for. */
+  /**
+   * The app's own documents, scripts and style sheets that have had no reply in all the time that
+   * they are waited for.
+   */
   overdue(): Request[] {
     return this.underWay(PARTS)
-      .filter(([request, since]) => performance.now() - since >= LOAD_PATIENCE_MS && this.isOwn(request))
+      .filter(
+        ([request, since]) => performance.now() - since >= LOAD_PATIENCE_MS && this.isOwn(request),
+      )
       .map(([request]) => request)
       .filter((request) => !request.existingResponse());
   }
@@ -81,17 +97,23 @@ export class Loading {
   private underWay(types: readonly string[]): [Request, number][] {
     return [...this.startedAt].filter(([request]) => {
       const frame = frameOf(request);
-      return types.includes(request.resourceType()) && !frame?.isDetached() && !frame?.page().isClosed();
+      return (
+        types.includes(request.resourceType()) && !frame?.isDetached() && !frame?.page().isClosed()
+      );
     });
   }
 
   private isBusy(types: readonly string[], counts: (request: Request) => boolean): boolean {
     const now = performance.now();
     const patienceFor = (request: Request) =>
-      PARTS.includes(request.resourceType()) && this.isOwn(request) ? LOAD_PATIENCE_MS : OTHER_PATIENCE_MS;
+      PARTS.includes(request.resourceType()) && this.isOwn(request)
+        ? LOAD_PATIENCE_MS
+        : OTHER_PATIENCE_MS;
     return (
       types.some((type) => now - (this.endedAt.get(type) ?? 0) < REACTION_MS) ||
-      this.underWay(types).some(([request, since]) => counts(request) && now - since < patienceFor(request))
+      this.underWay(types).some(
+        ([request, since]) => counts(request) && now - since < patienceFor(request),
+      )
     );
   }
 

@@ -54,8 +54,9 @@ function siteOf(origin: string | undefined, tab: Page | undefined): Site {
 }
 
 /**
- * Finds what makes a page broken: an uncaught error, and a document, script or style sheet that does not load. It judges
- * what comes from the app's origin, or from that of the page which the scenario is on. A third party's frame is not judged.
+ * Finds what makes a page broken: an uncaught error, and a document, script or style sheet that
+ * does not load. It judges what comes from the app's origin, or from that of the page which the
+ * scenario is on. A third party's frame is not judged.
  */
 export class PageFaults {
   private noted: Noted[] = [];
@@ -106,7 +107,9 @@ export class PageFaults {
     await this.loading?.scriptsLoaded(this.watched.world.page);
   }
 
-  /** Gives the pages time to finish what the last action began. `actedAt` is by `performance.now()`. */
+  /**
+   * Gives the pages time to finish what the last action began. `actedAt` is by `performance.now()`.
+   */
   async waitForEffects(actedAt: number): Promise<void> {
     const { uncaughtErrors, failedLoads } = this.watched.config;
     if (this.isOff || !(uncaughtErrors.fail || failedLoads.fail)) return;
@@ -128,7 +131,9 @@ export class PageFaults {
     const due = new Set(this.noted.filter((fault) => fault.counts()));
     this.noted = this.noted.filter((fault) => !due.has(fault));
     const faults = [...due].filter((fault) => !isAllowed(fault, config, this.allowed, redact));
-    return faults.length > 0 && !this.isOff ? describeFaults(faults, { settings: config, isFlow, redact }) : undefined;
+    return faults.length > 0 && !this.isOff
+      ? describeFaults(faults, { settings: config, isFlow, redact })
+      : undefined;
   }
 
   private get longestTimerMs(): number {
@@ -137,7 +142,9 @@ export class PageFaults {
 
   private isOwn({ origin, tab, tabOrigin }: Site): boolean {
     const { baseUrl, page } = this.watched.world;
-    return origin === undefined || origin === originOf(baseUrl) || (origin === tabOrigin && tab === page);
+    return (
+      origin === undefined || origin === originOf(baseUrl) || (origin === tabOrigin && tab === page)
+    );
   }
 
   private siteOfRequest(request: Request): Site {
@@ -156,14 +163,16 @@ export class PageFaults {
     this.hasNavigated ||= type === 'document';
     if (type !== 'script' && type !== 'document') return;
     const frame = frameOf(request);
-    const site = type === 'document' ? this.siteOfRequest(request) : siteOf(frameOrigin(frame), frame?.page());
+    const site =
+      type === 'document' ? this.siteOfRequest(request) : siteOf(frameOrigin(frame), frame?.page());
     this.sources.set(url, [...(this.sources.get(url) ?? []), site]);
   }
 
   private onError(thrown: WebError): void {
     const { name, message } = thrown.error();
     const tab = thrown.page() ?? undefined;
-    // An error does not say which frame threw it, so its source file must. If that is unknown, the tab is blamed.
+    // An error does not say which frame threw it, so its source file must. If that is unknown, the
+    // tab is blamed.
     const sites = this.sources.get(thrown.location().url.replace(/#.*/s, '')) ?? [
       siteOf(frameOrigin(tab?.mainFrame()), tab),
     ];
@@ -192,16 +201,22 @@ export class PageFaults {
   private onRequestFailed(request: Request): void {
     const reason = request.failure()?.errorText ?? 'no reply';
     if (wasCancelled(request) || (request.existingResponse()?.status() ?? 0) >= 400) return;
-    const isAppDown = REFUSED.test(reason) && originOf(request.url()) === originOf(this.watched.world.baseUrl);
+    const isAppDown =
+      REFUSED.test(reason) && originOf(request.url()) === originOf(this.watched.world.baseUrl);
     if (NOT_LOADED[request.resourceType()] || isAppDown) this.noteRequest(request, reason);
   }
 
   private onNotLoaded(frame: Frame, kind: FileKind, url: string): void {
     const request = this.files.get(url);
     if (url === '' || this.failedUrls.has(url)) return;
-    if (request && (this.mocked.has(request) || (wasCancelled(request) && !request.existingResponse()))) return;
+    if (
+      request &&
+      (this.mocked.has(request) || (wasCancelled(request) && !request.existingResponse()))
+    )
+      return;
     const type = request?.existingResponse()?.headers()['content-type'] ?? '';
-    const reason = kind === 'script' ? 'refused by the browser, or an import failed' : 'refused by the browser';
+    const reason =
+      kind === 'script' ? 'refused by the browser, or an import failed' : 'refused by the browser';
     const site = siteOf(originOf(url), frame.page());
     const text = `GET ${this.shown(url)} (${/html/i.test(type) ? 'answered with HTML' : reason})`;
     // The network's own account of the same failure may arrive second.
@@ -214,7 +229,12 @@ export class PageFaults {
       const site = siteOf(originOf(from), frame.page());
       if (!site.origin) return;
       const text = `${subject} (blocked by the Content Security Policy)`;
-      this.noted.push({ setting: 'failedLoads', what: NOT_LOADED[kind] ?? '', text, counts: () => this.isOwn(site) });
+      this.noted.push({
+        setting: 'failedLoads',
+        what: NOT_LOADED[kind] ?? '',
+        text,
+        counts: () => this.isOwn(site),
+      });
     };
     const inline = url === 'inline' && INLINE[directive];
     if (inline) note(inline.kind, `${inline.name} of ${this.shown(source)}`, source);
@@ -223,7 +243,8 @@ export class PageFaults {
 
   private noteRequest(request: Request, outcome: string): void {
     const site = this.siteOfRequest(request);
-    for (let hop: Request | null = request; hop; hop = hop.redirectedFrom()) this.failedUrls.add(hop.url());
+    for (let hop: Request | null = request; hop; hop = hop.redirectedFrom())
+      this.failedUrls.add(hop.url());
     if (!site.origin || this.mocked.has(request)) return;
     this.noted.push({
       setting: 'failedLoads',
@@ -233,7 +254,10 @@ export class PageFaults {
     });
   }
 
-  /** Without its query, which may hold a token. The app's origin differs between machines, so that is left out too. */
+  /**
+   * Without its query, which may hold a token. The app's origin differs between machines, so that
+   * is left out too.
+   */
   private shown(url: string): string {
     if (!URL.canParse(url)) return url;
     const { origin, pathname } = new URL(url);

@@ -28,7 +28,8 @@ async function nearest(page: Page, { target, kind }: Search): Promise<TargetKeys
   const [first = '', second] = target.values;
   const role = target.form === 'role' ? first : second;
   // The last part of a selector says most about the element itself.
-  const words = target.form === 'selector' ? (first.split(/[\s>]+(?![^[(]*[\])])/).at(-1) ?? '') : first;
+  const words =
+    target.form === 'selector' ? (first.split(/[\s>]+(?![^[(]*[\])])/).at(-1) ?? '') : first;
   const wanted: Wanted = { words, role, kind, most: MOST_CANDIDATES };
   const inFrames = loadedFrames(page).map(async (frame) => {
     const [path] = await Promise.all([framePath(frame), installNaming(frame)]);
@@ -50,7 +51,10 @@ async function eachMatch(matches: Locator): Promise<TargetKeys[]> {
   if (!frame) return [];
   const [path] = await Promise.all([framePath(frame), installNaming(frame)]);
   const targets = await matches.evaluateAll(
-    (elements, most) => elements.slice(0, most).map((window as unknown as NamingWindow).__cabinetVerifyNaming.targetOf),
+    (elements, most) =>
+      elements
+        .slice(0, most)
+        .map((window as unknown as NamingWindow).__cabinetVerifyNaming.targetOf),
     MOST_CANDIDATES,
   );
   return targets.map((target) => inFrame(target, path));
@@ -71,13 +75,22 @@ async function search(page: Page, wanted: Search): Promise<string[]> {
   const count = await matches.count();
   if (count > 0 && !wanted.isAmbiguous) return [];
   const targets = await (count > 0 ? eachMatch(matches) : nearest(page, wanted));
-  const lines = targets.map((target) => `  ${wanted.isFlow ? yamlLine(shortest(target)) : inStepWords(target)}`);
-  if (count > 0) return [...new Set(lines), ...(count > lines.length ? [`  and ${count - lines.length} more`] : [])];
+  const lines = targets.map(
+    (target) => `  ${wanted.isFlow ? yamlLine(shortest(target)) : inStepWords(target)}`,
+  );
+  if (count > 0)
+    return [
+      ...new Set(lines),
+      ...(count > lines.length ? [`  and ${count - lines.length} more`] : []),
+    ];
   const hint = lines.length > 0 ? ' The nearest are:' : '';
   return [`Nothing on the page matches ${writeTarget(wanted.target)}.${hint}`, ...new Set(lines)];
 }
 
-/** Lines for the step's error. There are none if the target was found, or if the page cannot be asked. */
+/**
+ * Lines for the step's error. There are none if the target was found, or if the page cannot be
+ * asked.
+ */
 export async function candidatesFor(page: Page, wanted: Search): Promise<string[]> {
   return (
     (await within(

@@ -14,7 +14,10 @@ export interface TargetKeys {
   frame?: string[];
 }
 
-/** An element that a step may have meant. The lower its distance, the more it is like what was looked for. */
+/**
+ * An element that a step may have meant. The lower its distance, the more it is like what was
+ * looked for.
+ */
 export interface Candidate {
   target: TargetKeys;
   distance: number;

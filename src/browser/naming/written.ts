@@ -24,8 +24,11 @@ export function yamlLine(value: unknown): string {
   if (isCollection(document.contents)) document.contents.flow = true;
   visit(document, {
     Scalar(_key, node) {
-      if (typeof node.value === 'string' && !PLAIN.test(node.value)) node.type = Scalar.QUOTE_DOUBLE;
+      if (typeof node.value === 'string' && !PLAIN.test(node.value))
+        node.type = Scalar.QUOTE_DOUBLE;
     },
   });
-  return document.toString({ lineWidth: 0, doubleQuotedMinMultiLineLength: Number.POSITIVE_INFINITY }).trimEnd();
+  return document
+    .toString({ lineWidth: 0, doubleQuotedMinMultiLineLength: Number.POSITIVE_INFINITY })
+    .trimEnd();
 }

@@ -29,13 +29,15 @@ function reportRefusal(context: Context, flags: Flags, error: string, more: obje
 }
 
 function sayTaken(context: Context, { choice, by, relayed }: Taken, subject: string): void {
-  const whose = by === 'agent' ? ", as an agent's verdict" : relayed ? ', as relayed by an agent' : '';
+  const whose =
+    by === 'agent' ? ", as an agent's verdict" : relayed ? ', as relayed by an agent' : '';
   context.stdout.text(`Taken: ${choice} on ${subject} is recorded${whose}.`);
 }
 
 function reportTaken(context: Context, flags: Flags, taken: Taken): void {
   const { checkId, choice, by, relayed, warning } = taken;
-  if (flags.json) return void context.json({ taken: true, checkId, verdict: choice, by, relayed, warning });
+  if (flags.json)
+    return void context.json({ taken: true, checkId, verdict: choice, by, relayed, warning });
   sayTaken(context, taken, checkId);
   if (warning) context.stderr.warn(warning);
 }
@@ -47,7 +49,8 @@ function reportGroup(context: Context, flags: Flags, group: string, results: Gro
   const [first] = taken;
   const questions = taken.map(({ id }) => id);
   const warning = taken.flatMap((one) => one.warning ?? []).join(' ') || undefined;
-  if (first && !flags.json) sayTaken(context, first, `${plural(taken.length, 'check')} of ${group}`);
+  if (first && !flags.json)
+    sayTaken(context, first, `${plural(taken.length, 'check')} of ${group}`);
   if (warning && !flags.json) context.stderr.warn(warning);
   if (refusals.length > 0) {
     const error = `${refusals[0]?.refused} Not answered: ${listSome(refusals.map(({ id }) => id))}.`;
@@ -64,21 +67,37 @@ function reportGroup(context: Context, flags: Flags, group: string, results: Gro
     });
 }
 
-async function answer(context: Context, id: string, verdict: string, notes: string, flags: Flags): Promise<void> {
+async function answer(
+  context: Context,
+  id: string,
+  verdict: string,
+  notes: string,
+  flags: Flags,
+): Promise<void> {
   const settings = await context.settings();
   const reviewer = flags.reviewer ?? (flags.agent ? null : reviewerName(settings.paths.root));
   const inbox = new Inbox(settings);
   const by = flags.agent ? 'agent' : 'person';
-  const given = { verdict, notes, by, reviewer, seen: flags.seen, origin: originIn(context.host, 'command') } as const;
+  const given = {
+    verdict,
+    notes,
+    by,
+    reviewer,
+    seen: flags.seen,
+    origin: originIn(context.host, 'command'),
+  } as const;
   const give = async () => {
     if (Buffer.byteLength(verdict + notes) > LIMITS.responseBytes)
       return { refused: 'The answer is larger than the limit of 64 KB. Shorten the notes.' };
     if (isGroupId(id)) {
-      if (flags.seen !== undefined) return { refused: "--seen names one verdict, so give it with that question's id." };
+      if (flags.seen !== undefined)
+        return { refused: "--seen names one verdict, so give it with that question's id." };
       return new Groups(settings.paths, inbox).answer(id, given, flags);
     }
-    if (flags.except) return { refused: `--except leaves members out of a group, and ${id} is no group.` };
-    if (verdict.toLowerCase() !== 'retire') return inbox[flags.correct ? 'correct' : 'answer'](id, given);
+    if (flags.except)
+      return { refused: `--except leaves members out of a group, and ${id} is no group.` };
+    if (verdict.toLowerCase() !== 'retire')
+      return inbox[flags.correct ? 'correct' : 'answer'](id, given);
     return inbox.retire(id, projectStatus(settings, inbox.history, []).orphanedIssues, given);
   };
   const result = await give();
@@ -94,7 +113,11 @@ export const define: DefineCommand = (command, context) => {
     .argument('<verdict>', "P, I, S or N, or one of the question's own choices")
     .argument('[notes...]', 'what you saw')
     .option('--correct', 'change an answer that was already given, by a new row')
-    .option('--except <ids>', "leave these of a group's questions out, with commas between them", addIds)
+    .option(
+      '--except <ids>',
+      "leave these of a group's questions out, with commas between them",
+      addIds,
+    )
     .option('--seen <id>', "replace another judge's I: the id that the refusal gave with it")
     .option('--agent', 'an agent judged it, not a person')
     .option('--reviewer <name>', 'who judged it')

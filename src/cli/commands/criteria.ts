@@ -6,9 +6,15 @@ import { showResult } from '../../workflow/gates/view.js';
 import { Workspace } from '../../workflow/gates/workspace.js';
 import type { Context, DefineCommand } from '../context.js';
 
-async function checkCriteria(criteria: string[], flags: { json?: boolean }, context: Context): Promise<void> {
+async function checkCriteria(
+  criteria: string[],
+  flags: { json?: boolean },
+  context: Context,
+): Promise<void> {
   if (criteria.some((criterion) => !criterion.trim()))
-    throw new UserError('A criterion is empty. Give each in quotes, as in "Create file src/login.ts".');
+    throw new UserError(
+      'A criterion is empty. Give each in quotes, as in "Create file src/login.ts".',
+    );
   const signal = context.interrupt();
   const workspace = new Workspace(await context.settings(), { env: context.host.env, signal });
   const { redact } = workspace.shell;
@@ -25,7 +31,8 @@ async function checkCriteria(criteria: string[], flags: { json?: boolean }, cont
       detail: redact(fullText(finding)),
     });
     const shown = { ...finding, label, detail: redact(finding.detail) };
-    if (!flags.json) showResult(context.stdout, { ...shown, status: status === 'ask' ? 'unanswered' : status });
+    if (!flags.json)
+      showResult(context.stdout, { ...shown, status: status === 'ask' ? 'unanswered' : status });
   }
   const count = (wanted: string) => results.filter(({ result }) => result === wanted).length;
   const tally = { failures: count('fail'), unfinished: count('ask'), finished: count('pass') };
@@ -37,5 +44,7 @@ export const define: DefineCommand = (command, context) => {
   command
     .argument('<criteria...>', 'each in quotes, as in "Create file src/login.ts"')
     .option('--json', 'print [{criterion, kind, result, detail}]')
-    .action((criteria: string[], flags: { json?: boolean }) => checkCriteria(criteria, flags, context));
+    .action((criteria: string[], flags: { json?: boolean }) =>
+      checkCriteria(criteria, flags, context),
+    );
 };

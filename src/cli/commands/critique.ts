@@ -31,7 +31,11 @@ interface CritiqueFlags extends SkipFlags {
   defer?: boolean;
 }
 
-async function showSummary(task: ListedTask, flags: CritiqueFlags, context: Context): Promise<void> {
+async function showSummary(
+  task: ListedTask,
+  flags: CritiqueFlags,
+  context: Context,
+): Promise<void> {
   const settings = await context.settings();
   const history = loadHistory(settings.paths.root);
   for (const damage of history.damage) context.stderr.warn(describeDamage(damage));
@@ -44,7 +48,11 @@ async function showSummary(task: ListedTask, flags: CritiqueFlags, context: Cont
   else context.stdout.line(summaryAsMarkdown(subject, standing, done));
 }
 
-async function critiqueCommand(taskId: string, typed: CritiqueFlags, context: Context): Promise<void> {
+async function critiqueCommand(
+  taskId: string,
+  typed: CritiqueFlags,
+  context: Context,
+): Promise<void> {
   const { root } = (await context.settings()).paths;
   const cwd = fs.realpathSync.native(context.host.cwd);
   const flags = { ...typed, checklist: typed.checklist && path.resolve(cwd, typed.checklist) };
@@ -78,13 +86,27 @@ function phaseNamed(text: string): Phase {
 export const define: DefineCommand = (command, context) => {
   command
     .argument('<task-id>')
-    .option('--phase <phase>', 'post-code or post-test; default: whatever has yet to pass', phaseNamed)
+    .option(
+      '--phase <phase>',
+      'post-code or post-test; default: whatever has yet to pass',
+      phaseNamed,
+    )
     .option('--checklist <file>', "the project's own checklist, in YAML or Markdown")
-    .option('--base <ref>', 'what the work is compared with; default: where the branch left the main one')
+    .option(
+      '--base <ref>',
+      'what the work is compared with; default: where the branch left the main one',
+    )
     .option('--json', "print the phase's open questions with their evidence, instead of asking")
-    .addOption(new Option('--answers <file>', 'submit answers from a JSON file').conflicts(['defer', 'summary']))
+    .addOption(
+      new Option('--answers <file>', 'submit answers from a JSON file').conflicts([
+        'defer',
+        'summary',
+      ]),
+    )
     .option('--defer', 'never wait: leave the questions open, to answer later')
-    .addOption(new Option('--summary', 'print where both phases stand, as Markdown').conflicts('defer'));
+    .addOption(
+      new Option('--summary', 'print where both phases stand, as Markdown').conflicts('defer'),
+    );
   addSkipFlags(command).action(async (taskId: string, flags: CritiqueFlags) => {
     await critiqueCommand(taskId, flags, context);
   });

@@ -25,17 +25,31 @@ async function done(taskId: string | undefined, flags: Flags, context: Context):
   const { paths } = await context.settings();
   const task = taskId === undefined ? undefined : findTask(paths.root, taskId);
   if (flags.answers !== undefined && (!task || skipsCritique(flags)))
-    throw new UserError("--answers are for a task's self-critique. Give the task's id, and do not skip the critique.");
-  const answers = flags.answers === undefined ? undefined : await readAnswers(flags.answers, context);
+    throw new UserError(
+      "--answers are for a task's self-critique. Give the task's id, and do not skip the critique.",
+    );
+  const answers =
+    flags.answers === undefined ? undefined : await readAnswers(flags.answers, context);
   let results: CheckResult[] = [];
   let openRows: Row[] = [];
   let marked = false;
   const ending = await withRun(context, flags, async (run) => {
     // `tasks run` has its own order, in which a task can be complete without a box to show it.
-    const waitsFor = task && !run.nested ? openDependencies(paths.root, task, (text) => run.terminal.warn(text)) : [];
-    const job = prepareJob(run, { ...flags, task, answers, waitsFor, skipCritique: skipsCritique(flags) });
+    const waitsFor =
+      task && !run.nested
+        ? openDependencies(paths.root, task, (text) => run.terminal.warn(text))
+        : [];
+    const job = prepareJob(run, {
+      ...flags,
+      task,
+      answers,
+      waitsFor,
+      skipCritique: skipsCritique(flags),
+    });
     run.begin({ command: 'done' });
-    run.terminal.text(run.redact(task ? `${task.id}: ${task.title}` : 'The work tree'), { paint: run.terminal.c.bold });
+    run.terminal.text(run.redact(task ? `${task.id}: ${task.title}` : 'The work tree'), {
+      paint: run.terminal.c.bold,
+    });
     const completion = await checkCompletion(job);
     results = completion.results;
     openRows = run.history.openQuestions();
@@ -48,7 +62,8 @@ async function done(taskId: string | undefined, flags: Flags, context: Context):
   });
   const { outcome, exitCode } = ending;
   if (!ending.results) return;
-  const unmarked = outcome === 'passed' ? 'is left for the outer run to complete' : 'is not complete';
+  const unmarked =
+    outcome === 'passed' ? 'is left for the outer run to complete' : 'is not complete';
   showOutcome(
     context.stderr,
     ending,
@@ -60,14 +75,26 @@ async function done(taskId: string | undefined, flags: Flags, context: Context):
     { openRows, projectDir: paths.root },
   );
   if (flags.json)
-    context.json({ taskId: task?.id ?? null, outcome, exitCode, runId: ending.results.start.runId, checks: results });
+    context.json({
+      taskId: task?.id ?? null,
+      outcome,
+      exitCode,
+      runId: ending.results.start.runId,
+      checks: results,
+    });
 }
 
 export const define: DefineCommand = (command, context) => {
   command
     .argument('[task-id]', 'default: check the work tree, with no criteria')
-    .option('--type <type>', "whose gates to use, such as bugfix; default: the task's type, else feature")
-    .option('--base <ref>', 'what the work is compared with; default: where the branch left the main one')
+    .option(
+      '--type <type>',
+      "whose gates to use, such as bugfix; default: the task's type, else feature",
+    )
+    .option(
+      '--base <ref>',
+      'what the work is compared with; default: where the branch left the main one',
+    )
     .option('--seed <N>', 'repeat a regression sample', wholeNumber(0))
     .option('--defer', 'never wait: leave questions open, to answer later')
     .option('--answers <file>', 'answers to the self-critique, as JSON; - reads them from stdin')

@@ -13,7 +13,9 @@ export const define: DefineCommand = (command, context) => {
       const { sources } = select({ paths: [flow] }, cwd, findProjectDir(cwd)).catalog;
       const [source] = sources;
       if (!source?.flow || sources.length > 1) {
-        throw new UserError(`${flow} is not one flow. Give a .yaml, .yml or .json file, or a flow's name.`);
+        throw new UserError(
+          `${flow} is not one flow. Give a .yaml, .yml or .json file, or a flow's name.`,
+        );
       }
       stdout.write(source.text);
     });

@@ -20,8 +20,15 @@ function apply({ stdout, stderr, host }: Context, edits: readonly Edit[]): void 
 
 function warnOfLimits({ stderr }: Context, place: Place): void {
   if (!place.inGit)
-    stderr.warn('This is no git repository, so the hooks cannot see changes to the code. Run `git init`.');
-  else if (!tryGit(place.projectDir, ['check-ignore', `${OUTPUTS.reports}/run-2000-01-01T00-00-00-000Z.jsonl`]))
+    stderr.warn(
+      'This is no git repository, so the hooks cannot see changes to the code. Run `git init`.',
+    );
+  else if (
+    !tryGit(place.projectDir, [
+      'check-ignore',
+      `${OUTPUTS.reports}/run-2000-01-01T00-00-00-000Z.jsonl`,
+    ])
+  )
     stderr.warn(
       `git does not ignore what \`done\` writes, so an agent would commit it. Run \`cabinet-verify init\`, which adds that to .gitignore.`,
     );
@@ -36,10 +43,16 @@ export const define: DefineCommand = (command, context) => {
   command
     .command('install')
     .description('add our hooks to .claude/settings.json, and a section to CLAUDE.md')
-    .option('--git', 'instead, add a pre-commit hook that runs `validate before-commit` and `scan --staged`')
+    .option(
+      '--git',
+      'instead, add a pre-commit hook that runs `validate before-commit` and `scan --staged`',
+    )
     .action(async (flags: { git?: boolean }) => {
       const place = locate(context.host.cwd);
-      apply(context, flags.git ? [addPreCommit(place)] : [addSettings(place), addInstructions(place)]);
+      apply(
+        context,
+        flags.git ? [addPreCommit(place)] : [addSettings(place), addInstructions(place)],
+      );
       context.stdout.text(
         flags.git
           ? 'Each commit now runs `validate before-commit` and `scan --staged` first.'
@@ -53,8 +66,13 @@ export const define: DefineCommand = (command, context) => {
     .option('--git', 'remove only the pre-commit hook')
     .action(async (flags: { git?: boolean }) => {
       const place = locate(context.host.cwd);
-      const edits = [...(flags.git ? [] : [removeSettings(place), removeInstructions(place)]), removePreCommit(place)];
-      const changes = edits.filter((edit): edit is Edit => edit !== undefined && edit.outcome !== 'unchanged');
+      const edits = [
+        ...(flags.git ? [] : [removeSettings(place), removeInstructions(place)]),
+        removePreCommit(place),
+      ];
+      const changes = edits.filter(
+        (edit): edit is Edit => edit !== undefined && edit.outcome !== 'unchanged',
+      );
       apply(context, changes);
       if (changes.length === 0) context.stdout.text('No hook of ours is installed here.');
     });

@@ -30,16 +30,24 @@ async function init(flags: Flags, ask: Ask, { host, stdout, stderr }: Context): 
   const site = surveySite(findProjectDir(host.cwd));
   const pin = choosePin(site);
   const kind = kindOf(site);
-  const { changes, warnings, next } = planInit(site, pin, await interview(site, kind, { url, ci, skill }, ask));
+  const { changes, warnings, next } = planInit(
+    site,
+    pin,
+    await interview(site, kind, { url, ci, skill }, ask),
+  );
   const redact = redactor(secretsIn({ ...host.env, spec: pin.spec }));
   const hasWork = changes.some((change) => change.action !== 'keep');
 
   if (kind === 'written-for-0.2' && hasWork)
-    stdout.text('This project was written for 0.2. Its features, steps, support files and ledgers stay as they are.');
+    stdout.text(
+      'This project was written for 0.2. Its features, steps, support files and ledgers stay as they are.',
+    );
   showChanges(stdout, changes, host.cwd, redact);
   for (const warning of warnings) stderr.warn(redact(warning));
   if (!hasWork)
-    return stdout.text(`Nothing to change: ${portablePath(host.cwd, site.dir) || 'this project'} is set up.`);
+    return stdout.text(
+      `Nothing to change: ${portablePath(host.cwd, site.dir) || 'this project'} is set up.`,
+    );
   if (flags.dryRun) return stdout.line('Dry run: nothing was written.');
   if (!(await ask({ type: 'confirm', message: 'Make these changes?', initial: true }, true)))
     return stdout.line('Nothing was written.');
@@ -54,16 +62,27 @@ export const define: DefineCommand = (command, context) => {
     .option('--url <url>', "the app's URL; default: a guess from the dev script")
     .option('--dry-run', 'only show what would change')
     .addOption(
-      new Option('--ci [kind]', 'write a GitHub Actions workflow: a smoke run, or the sign-off gate')
+      new Option(
+        '--ci [kind]',
+        'write a GitHub Actions workflow: a smoke run, or the sign-off gate',
+      )
         .choices(['smoke', 'signoff'])
         .preset('smoke'),
     )
-    .option('--shards <N>', 'split the workflow over N machines, and merge their results', wholeNumber(1))
+    .option(
+      '--shards <N>',
+      'split the workflow over N machines, and merge their results',
+      wholeNumber(1),
+    )
     .option('--skill', 'write the /verify skill for Claude Code')
     .action(async (flags: Flags) => {
       const { host, stderr } = context;
       try {
-        await init(flags, !flags.yes && host.stdin.isTTY ? askAt(stderr, host.stdin) : takeDefaults, context);
+        await init(
+          flags,
+          !flags.yes && host.stdin.isTTY ? askAt(stderr, host.stdin) : takeDefaults,
+          context,
+        );
       } catch (error) {
         if (!(error instanceof Cancelled)) throw error;
         stderr.line('Cancelled: nothing was written.');

@@ -16,14 +16,24 @@ export const define: DefineCommand = (command, context) => {
       if (flags.browsers) {
         const { name } = (await context.settings()).config.browser;
         const onOutput = (text: string) => void host.stderr.write(text);
-        return installBrowser(name, Boolean(flags.deps), { cwd: host.cwd, env: host.env, onOutput });
+        return installBrowser(name, Boolean(flags.deps), {
+          cwd: host.cwd,
+          env: host.env,
+          onOutput,
+        });
       }
-      const { version, file, replaced } = await install(tarball && path.resolve(host.cwd, tarball), host.env);
+      const { version, file, replaced } = await install(
+        tarball && path.resolve(host.cwd, tarball),
+        host.env,
+      );
       if (replaced) {
         stderr.warn(
           `It replaces a different build of ${version}. In each project that pins it, run: npm install -D "${file}"`,
         );
       }
-      stdout.text(`${version} is now the current version: ${file}`, { lead: '✓ ', paintLead: stdout.c.green });
+      stdout.text(`${version} is now the current version: ${file}`, {
+        lead: '✓ ',
+        paintLead: stdout.c.green,
+      });
     });
 };

@@ -19,16 +19,20 @@ export const define: DefineCommand = (command, context) => {
           name,
           tags,
           example,
-          checks: plannedChecks(root, scenario).map(({ checkId, pathHash }) => ({ checkId, pathHash })),
+          checks: plannedChecks(root, scenario).map(({ checkId, pathHash }) => ({
+            checkId,
+            pathHash,
+          })),
         };
       });
       if (flags.json) return context.json(listed);
       const { stdout } = context;
       for (const scenario of listed) {
         stdout.text(`${scenario.file}:${scenario.line} ${titleOf(scenario)}`);
-        const facts = [scenario.tags.join(' '), scenario.checks.map((check) => check.checkId).join(', ')].filter(
-          Boolean,
-        );
+        const facts = [
+          scenario.tags.join(' '),
+          scenario.checks.map((check) => check.checkId).join(', '),
+        ].filter(Boolean);
         if (facts.length > 0) stdout.text(facts.join(' · '), { lead: '    ', paint: stdout.c.dim });
       }
       stdout.line(plural(listed.length, 'scenario'));

@@ -16,12 +16,22 @@ interface Flags extends SelectionFlags {
 }
 
 async function findMasks(paths: string[], flags: Flags, context: Context): Promise<void> {
-  const settings = { ...(await context.settings()), smoke: true, skipFreshPasses: false, findsMasks: true };
+  const settings = {
+    ...(await context.settings()),
+    smoke: true,
+    skipFreshPasses: false,
+    findsMasks: true,
+  };
   const own = { ...context, settings: async () => settings };
   let pairs: [Row, Row][] = [];
   const { results, stop, exitCode } = await withRun(own, { graceMs: 0 }, async (run) => {
-    run.terminal.text('Running the walkthroughs twice. Nothing is asked.', { paint: run.terminal.c.dim });
-    run.onEntry((entry) => 'verdict' in entry && entry.verdict === 'auto:fail' && showRow(run.terminal, entry));
+    run.terminal.text('Running the walkthroughs twice. Nothing is asked.', {
+      paint: run.terminal.c.dim,
+    });
+    run.onEntry(
+      (entry) =>
+        'verdict' in entry && entry.verdict === 'auto:fail' && showRow(run.terminal, entry),
+    );
     // Steps read their fixtures by relative paths, whichever subfolder the command was typed in.
     process.chdir(settings.paths.root);
     pairs = await runTwice(run, { ...flags, paths, names: flags.name, loader: 'tsx' });
@@ -32,7 +42,9 @@ async function findMasks(paths: string[], flags: Flags, context: Context): Promi
   if (!results || stop) return;
   if (pairs.length === 0) {
     if (exitCode === 0)
-      throw new UserError('The selection has no question about a screen, so there is nothing to compare.');
+      throw new UserError(
+        'The selection has no question about a screen, so there is nothing to compare.',
+      );
     return context.error('No question was reached in both runs, so there is nothing to compare.');
   }
 

@@ -15,7 +15,12 @@ interface Flags {
 
 export const define: DefineCommand = (command, context) => {
   command
-    .addOption(new Option('--for <who>', 'only their questions, in a short form').choices(['person', 'agent']))
+    .addOption(
+      new Option('--for <who>', 'only their questions, in a short form').choices([
+        'person',
+        'agent',
+      ]),
+    )
     .option('--wait <seconds>', 'wait this long for a question, or for the run to end', seconds)
     .option('--json', 'print JSON')
     .action(async (flags: Flags) => {
@@ -23,23 +28,40 @@ export const define: DefineCommand = (command, context) => {
       const inbox = new Inbox(settings);
       const news = await new Follower(settings.paths, inbox).next((flags.wait ?? 0) * 1000);
       // A run waits for its one question, so hiding that would leave the caller waiting too.
-      const asked = news.questions.filter((question) => news.running || (flags.for ?? question.for) === question.for);
+      const asked = news.questions.filter(
+        (question) => news.running || (flags.for ?? question.for) === question.for,
+      );
       const forOthers = news.questions.length - asked.length;
       const groups = new Groups(settings.paths, inbox).list(asked);
       const isFull = flags.json && !flags.for;
-      const { shared, questions } = shareContext(asked, isFull ? ['critique'] : ['critique', 'gate']);
-      if (isFull) return context.json({ ...news, questions: questions.map(fullForm), shared, groups });
+      const { shared, questions } = shareContext(
+        asked,
+        isFull ? ['critique'] : ['critique', 'gate'],
+      );
+      if (isFull)
+        return context.json({ ...news, questions: questions.map(fullForm), shared, groups });
       if (flags.json) {
         const ofSeveral = groups.filter((group) => group.questions.length > 1);
-        return context.json({ ...news, questions: questions.map(shortForm), shared, groups: ofSeveral, forOthers });
+        return context.json({
+          ...news,
+          questions: questions.map(shortForm),
+          shared,
+          groups: ofSeveral,
+          forOthers,
+        });
       }
       const { stdout } = context;
       showPending(stdout, { questions, shared, groups });
-      if (forOthers > 0) stdout.line(`Not shown: ${forOthers} for the ${flags.for === 'agent' ? 'person' : 'agent'}.`);
+      if (forOthers > 0)
+        stdout.line(
+          `Not shown: ${forOthers} for the ${flags.for === 'agent' ? 'person' : 'agent'}.`,
+        );
       if (news.questions.length > 0) return;
       if (news.running) return stdout.line('A run is under way, and has no question just now.');
       stdout.line('No run is under way, and no question is open.');
       if (news.lastRun?.outcome)
-        stdout.text(`The last run has ended: ${news.lastRun.outcome} (exit code ${news.lastRun.exitCode}).`);
+        stdout.text(
+          `The last run has ended: ${news.lastRun.outcome} (exit code ${news.lastRun.exitCode}).`,
+        );
     });
 };

@@ -15,7 +15,8 @@ export const define: DefineCommand = (command, context) => {
     .option('--timeout <ms>', 'how long to wait', wholeNumber(1), 5000)
     .action(async (flags: { url?: string; healthEndpoint?: string; timeout: number }) => {
       const settings = await context.settings();
-      const base = flags.url ?? (flags.healthEndpoint === undefined ? healthUrl(settings) : settings.baseUrl);
+      const base =
+        flags.url ?? (flags.healthEndpoint === undefined ? healthUrl(settings) : settings.baseUrl);
       if (!base) throw new UserError(`There is no URL to check. Pass --url. Or: ${NO_BASE_URL}`);
       if (!httpUrl.safeParse(base).success)
         throw new UserError(`--url: "${base}" is not a URL such as http://localhost:3000.`);
@@ -27,6 +28,9 @@ export const define: DefineCommand = (command, context) => {
         context.exitCode = EXIT.failed;
         return;
       }
-      context.stdout.text(`The app answers at ${withoutLogin(url)}`, { lead: '✓ ', paintLead: context.stdout.c.green });
+      context.stdout.text(`The app answers at ${withoutLogin(url)}`, {
+        lead: '✓ ',
+        paintLead: context.stdout.c.green,
+      });
     });
 };

@@ -18,12 +18,18 @@ interface PruneOptions {
   dryRun?: boolean;
 }
 
-function removeAll({ stdout }: Context, paths: ProjectPaths, files: Prunable[], { days, dryRun }: PruneOptions): void {
+function removeAll(
+  { stdout }: Context,
+  paths: ProjectPaths,
+  files: Prunable[],
+  { days, dryRun }: PruneOptions,
+): void {
   for (const { file } of files) {
     if (dryRun) stdout.text(portablePath(paths.root, file));
     else remove(file);
     const folder = path.dirname(file);
-    if (path.dirname(folder) === paths.downloads && listIfPresent(folder).length === 0) fs.rmdirSync(folder);
+    if (path.dirname(folder) === paths.downloads && listIfPresent(folder).length === 0)
+      fs.rmdirSync(folder);
   }
   const megabytes = (files.reduce((sum, { bytes }) => sum + bytes, 0) / 1024 ** 2).toFixed(1);
   stdout.line(
@@ -38,14 +44,19 @@ export const define: DefineCommand = (command, context) => {
     .action(async (options: PruneOptions) => {
       const { paths } = await context.settings();
       const prune = () => {
-        const files = prunable(paths, loadCurrentHistory(paths.root), Date.now() - options.days * DAY_MS);
+        const files = prunable(
+          paths,
+          loadCurrentHistory(paths.root),
+          Date.now() - options.days * DAY_MS,
+        );
         removeAll(context, paths, files, options);
       };
       try {
         // The lock keeps a run from losing the picture of a question that has no row yet.
         await withFolderLocked(context, prune);
       } catch (error) {
-        // A full disk has no room for our lock, and so none for a new run's. This is the way out of it.
+        // A full disk has no room for our lock, and so none for a new run's. This is the way out of
+        // it.
         if (!isDiskFull(error) || liveHolder(paths.lock)) throw error;
         prune();
       }

@@ -16,7 +16,11 @@ type Flags = RecordRequest & { variant?: string };
 
 async function mayReplace(file: string, { host, stderr }: Context): Promise<boolean> {
   if (!host.stdin.isTTY) return false;
-  const question = { type: 'confirm', message: `${file} exists. Replace it?`, initial: false } as const;
+  const question = {
+    type: 'confirm',
+    message: `${file} exists. Replace it?`,
+    initial: false,
+  } as const;
   return askAt(stderr, host.stdin)(question, false).catch((error) =>
     error instanceof Cancelled ? false : Promise.reject(error),
   );
@@ -34,17 +38,22 @@ async function replayAndTell(
   stderr.line();
   const env = { ...where.env, ...recording.newPasswords };
   context.exitCode =
-    (await replay([file, ...(variant ? ['--variant', variant] : [])], { ...where, env })) ?? EXIT.couldNotRun;
+    (await replay([file, ...(variant ? ['--variant', variant] : [])], { ...where, env })) ??
+    EXIT.couldNotRun;
   stderr.line();
   const run = `npx --no-install cabinet-verify run ${shellWord(file)}`;
   if (context.exitCode === EXIT.passed) {
     stderr.text('The flow holds.', { paint: stderr.c.green });
     stderr.text(
-      recording.steps.some(({ kind }) => kind === 'ask') ? `To judge its screens: ${run}` : `To run it: ${run}`,
+      recording.steps.some(({ kind }) => kind === 'ask')
+        ? `To judge its screens: ${run}`
+        : `To run it: ${run}`,
     );
   } else if (context.exitCode === EXIT.failed) {
     stderr.text('The flow does not hold yet.', { paint: stderr.c.red });
-    stderr.text(`Its steps may need data that the recording itself has changed. To mend it: ${run} --watch`);
+    stderr.text(
+      `Its steps may need data that the recording itself has changed. To mend it: ${run} --watch`,
+    );
   }
 }
 
@@ -54,14 +63,29 @@ async function recordCommand(flags: Flags, context: Context): Promise<void> {
   const env = { ...host.env };
   const headless = variables(env).flag('HEADLESS') ?? false;
   if (!headless && !hasDisplay(env))
-    throw new UserError('Recording opens a window, and there is no display here. Record on a machine that has one.');
-  const settings = { ...(await context.settings()), headless, smoke: true, skipFreshPasses: false, pauseOnFail: false };
+    throw new UserError(
+      'Recording opens a window, and there is no display here. Record on a machine that has one.',
+    );
+  const settings = {
+    ...(await context.settings()),
+    headless,
+    smoke: true,
+    skipFreshPasses: false,
+    pauseOnFail: false,
+  };
   const { root } = settings.paths;
-  const flow = await chooseFile(flags, { root, cwd: host.cwd, mayReplace: (file) => mayReplace(file, context) });
+  const flow = await chooseFile(flags, {
+    root,
+    cwd: host.cwd,
+    mayReplace: (file) => mayReplace(file, context),
+  });
   const recording = new Recording(flow);
   const own = { ...context, settings: async () => settings };
   const { results, stop, exitCode } = await withRun(own, { graceMs: 0 }, (run) => {
-    run.onEntry((entry) => 'verdict' in entry && entry.verdict === 'auto:fail' && showRow(run.terminal, entry));
+    run.onEntry(
+      (entry) =>
+        'verdict' in entry && entry.verdict === 'auto:fail' && showRow(run.terminal, entry),
+    );
     // Steps read their fixtures by relative paths, whichever subfolder the command was typed in.
     process.chdir(root);
     return recording.make(run, flags.variant);
@@ -71,14 +95,19 @@ async function recordCommand(flags: Flags, context: Context): Promise<void> {
   if (recording.steps.length === 0) {
     flow.restore();
     context.exitCode ||= EXIT.incomplete;
-    if (results && !stop && !recording.hasBegun) stderr.text('The steps before the recording did not pass.');
+    if (results && !stop && !recording.hasBegun)
+      stderr.text('The steps before the recording did not pass.');
     if (results) stderr.text('Nothing was recorded, and no flow was changed.');
     return;
   }
-  stderr.text(`Saved ${plural(recording.steps.length, 'step')} in ${flow.file}.`, { paint: stderr.c.bold });
+  stderr.text(`Saved ${plural(recording.steps.length, 'step')} in ${flow.file}.`, {
+    paint: stderr.c.bold,
+  });
   if (!stop) await replayAndTell(recording, flags, { cwd: root, env }, context);
   for (const name of Object.keys(recording.newPasswords))
-    stderr.warn(`The password that you typed is not written down. Before you run the flow, set ${name} in .env.local.`);
+    stderr.warn(
+      `The password that you typed is not written down. Before you run the flow, set ${name} in .env.local.`,
+    );
 }
 
 export const define: DefineCommand = (command, context) => {

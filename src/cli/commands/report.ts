@@ -38,7 +38,11 @@ function htmlFile(text: string): string {
   throw new InvalidArgumentError('It must be a file name that ends in .html.');
 }
 
-async function writeHtml(context: Context, runId: string | undefined, output: string | undefined): Promise<void> {
+async function writeHtml(
+  context: Context,
+  runId: string | undefined,
+  output: string | undefined,
+): Promise<void> {
   const { settings, history, notices } = await readLedger(context);
   const { root, reports } = settings.paths;
   const run = findRun(settings, runId, history, notices);
@@ -49,7 +53,11 @@ async function writeHtml(context: Context, runId: string | undefined, output: st
   context.stdout.line(context.stdout.link(file));
 }
 
-async function merge(context: Context, folders: string[], flags: { format?: string; json?: boolean }): Promise<void> {
+async function merge(
+  context: Context,
+  folders: string[],
+  flags: { format?: string; json?: boolean },
+): Promise<void> {
   const { host, stdout, stderr } = context;
   const settings = await context.settings();
   const junitFile = flags.format && path.resolve(host.cwd, flags.format);
@@ -60,7 +68,8 @@ async function merge(context: Context, folders: string[], flags: { format?: stri
   if (junitFile) writeJunit(junitFile, run.results);
   if (!flags.json) await reportToGitHub(context, run);
   context.exitCode = run.results.exitCode;
-  if (flags.json) return context.json({ ...runAsJson(run), merged: run.results.start.merged, added });
+  if (flags.json)
+    return context.json({ ...runAsJson(run), merged: run.results.start.merged, added });
   const runs = plural(run.results.start.merged?.files.length ?? 0, 'run');
   stdout.line(
     `Merged ${runs}. New here: ${plural(added.ledgers, 'ledger file')} and ${plural(added.pictures, 'picture')}.`,
@@ -86,7 +95,9 @@ export const define: DefineCommand = (command, context) => {
     .description('where each scenario stands, across all runs')
     .option('--check', 'exit 1 unless every scenario is clean')
     .addOption(
-      new Option('--format <name>', 'markdown suits a pull request').choices(['text', 'markdown']).conflicts('json'),
+      new Option('--format <name>', 'markdown suits a pull request')
+        .choices(['text', 'markdown'])
+        .conflicts('json'),
     )
     .option('--json', 'print JSON')
     .action(async (flags: { check?: boolean; format?: string; json?: boolean }) => {
@@ -103,12 +114,18 @@ export const define: DefineCommand = (command, context) => {
     .description('write the latest run, or a named one, as one self-contained HTML file')
     .argument('[runId]')
     .option('-o, --output <file>', `default: ${OUTPUTS.reports}/report.html`, htmlFile)
-    .action((runId: string | undefined, flags: { output?: string }) => writeHtml(context, runId, flags.output));
+    .action((runId: string | undefined, flags: { output?: string }) =>
+      writeHtml(context, runId, flags.output),
+    );
   command
     .command('merge')
-    .description("bring in other folders' ledgers, pictures and open questions, and give one outcome")
+    .description(
+      "bring in other folders' ledgers, pictures and open questions, and give one outcome",
+    )
     .argument('<folders...>', "each shard's project folder, or one folder that holds them")
     .option('--format <junit:FILE>', 'also write a JUnit report', junitFormat)
     .option('--json', 'print JSON')
-    .action((folders: string[], flags: { format?: string; json?: boolean }) => merge(context, folders, flags));
+    .action((folders: string[], flags: { format?: string; json?: boolean }) =>
+      merge(context, folders, flags),
+    );
 };

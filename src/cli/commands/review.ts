@@ -17,7 +17,9 @@ function parsePort(text: string): number {
 
 function countOpen({ items }: State): string {
   const open = items.filter((item) => !item.answer).length;
-  return open > 0 ? `${plural(open, 'question is', 'questions are')} open.` : 'No question is open.';
+  return open > 0
+    ? `${plural(open, 'question is', 'questions are')} open.`
+    : 'No question is open.';
 }
 
 export const define: DefineCommand = (command, context) => {
@@ -29,12 +31,17 @@ export const define: DefineCommand = (command, context) => {
       const { stdout, stderr, host } = context;
       const settings = await context.settings();
       const interrupt = context.interrupt();
-      const session = new ReviewSession(settings, flags.reviewer?.trim() || reviewerName(settings.paths.root));
+      const session = new ReviewSession(
+        settings,
+        flags.reviewer?.trim() || reviewerName(settings.paths.root),
+      );
       const before = await session.state();
       const server = await serveReview(session, flags.port ?? 0);
       stderr.text(`${countOpen(before)} New ones appear as runs ask them. Review at:`);
       stdout.line(server.url);
-      stderr.text('Each answer is saved at once. Press Ctrl-C when you are done.', { paint: stderr.c.dim });
+      stderr.text('Each answer is saved at once. Press Ctrl-C when you are done.', {
+        paint: stderr.c.dim,
+      });
       if (flags.open && host.stdout.isTTY && !settings.headless) openInViewer(server.url);
 
       await whenAborted(interrupt);

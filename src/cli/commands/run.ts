@@ -23,9 +23,13 @@ function parseShard(text: string): RunFlags['shard'] {
   throw new InvalidArgumentError('It must be I/N with I from 1 to N, as in 2/3.');
 }
 
-/** `name` or `name:file`. Either may be in double quotes, as Cucumber asks for one that holds a colon. */
+/**
+ * `name` or `name:file`. Either may be in double quotes, as Cucumber asks for one that holds a
+ * colon.
+ */
 function addFormat(text: string, earlier: Format[] = []): Format[] {
-  const [, name = '', file] = /^("[^"]+"|(?:file:\/+)?(?:[a-z]:(?=[\\/]))?[^:]+)(?::(.+))?$/i.exec(text) ?? [];
+  const [, name = '', file] =
+    /^("[^"]+"|(?:file:\/+)?(?:[a-z]:(?=[\\/]))?[^:]+)(?::(.+))?$/i.exec(text) ?? [];
   if (!name || (!file && (name === 'junit' || earlier.some((format) => !format.file))))
     throw new InvalidArgumentError(
       'It must be junit:FILE, html:FILE or the like. Only one formatter can do without a file.',
@@ -37,7 +41,9 @@ function addFormat(text: string, earlier: Format[] = []): Format[] {
 }
 
 function subtitleOf({ config, baseUrl, smoke, secrets }: Settings): string {
-  return redactor(secrets)([config.browser.name, baseUrl, smoke && 'smoke run'].filter(Boolean).join(' · '));
+  return redactor(secrets)(
+    [config.browser.name, baseUrl, smoke && 'smoke run'].filter(Boolean).join(' · '),
+  );
 }
 
 async function runScenarios(paths: string[], flags: RunFlags, context: Context): Promise<void> {
@@ -49,29 +55,40 @@ async function runScenarios(paths: string[], flags: RunFlags, context: Context):
     markUnstarted(projectPaths(findProjectDir(host.cwd)), flags.shard);
     throw error;
   });
-  const given = (flags.format ?? []).map(({ name, file }) => ({ name, file: file && path.resolve(host.cwd, file) }));
+  const given = (flags.format ?? []).map(({ name, file }) => ({
+    name,
+    file: file && path.resolve(host.cwd, file),
+  }));
   const junitFile = given.findLast(({ name }) => name === 'junit')?.file;
   const formats = given.filter(({ name }) => name !== 'junit');
   let nested = false;
   // Cucumber cannot be told to stop, so a stopped run does not wait for it.
-  const { results, stop } = await withRun(context, { defer: flags.defer, graceMs: 0 }, async (run) => {
-    nested = run.nested;
-    for (const { file } of given) if (file) clearReport(settings, file);
-    const view = new LiveView(run.terminal, () => subtitleOf(run.settings));
-    run.onEntry((entry) => view.entry(entry));
-    // Steps read their fixtures by relative paths, whichever subfolder the command was typed in.
-    process.chdir(settings.paths.root);
-    return runWalkthroughs(run, {
-      ...flags,
-      paths,
-      formats,
-      names: flags.name,
-      onRemark: (remark) => view.remark(remark),
-    });
-  });
+  const { results, stop } = await withRun(
+    context,
+    { defer: flags.defer, graceMs: 0 },
+    async (run) => {
+      nested = run.nested;
+      for (const { file } of given) if (file) clearReport(settings, file);
+      const view = new LiveView(run.terminal, () => subtitleOf(run.settings));
+      run.onEntry((entry) => view.entry(entry));
+      // Steps read their fixtures by relative paths, whichever subfolder the command was typed in.
+      process.chdir(settings.paths.root);
+      return runWalkthroughs(run, {
+        ...flags,
+        paths,
+        formats,
+        names: flags.name,
+        onRemark: (remark) => view.remark(remark),
+      });
+    },
+  );
   if (!nested) await reportToGitHub(context, { results, stop });
   if (!results) return;
-  showBanner(context.stderr, results, path.relative(host.cwd, runFile(settings.paths, results.start.runId)));
+  showBanner(
+    context.stderr,
+    results,
+    path.relative(host.cwd, runFile(settings.paths, results.start.runId)),
+  );
   if (junitFile) writeJunit(junitFile, results);
 }
 
@@ -82,13 +99,25 @@ export const define: DefineCommand = (command, context) => {
     .option('--workers <N|auto>', 'scenarios to run at a time', (text) =>
       text === 'auto' ? text : wholeNumber(1)(text),
     )
-    .option('--retry <N>', 'try a failed scenario again, up to N times; never after an I', wholeNumber(0), 0)
+    .option(
+      '--retry <N>',
+      'try a failed scenario again, up to N times; never after an I',
+      wholeNumber(0),
+      0,
+    )
     .option('--defer', 'never wait: leave questions open, to answer later')
     .option('--demo', 'headed and slow, with narration, traces and a pause on failure')
     .option('--trace', 'save a Playwright trace of each scenario')
     .option('--watch', 'keep the app running, and run each flow or feature that is saved')
     .option('--format <junit:FILE>', 'also write a JUnit report', addFormat)
-    .addHelpText('after', '\n--format also takes html:FILE, json:FILE, message:FILE and other Cucumber formatters.')
-    .addOption(new Option('--loader <name>', 'what loads TypeScript steps').choices(['tsx', 'ts-node']).default('tsx'))
+    .addHelpText(
+      'after',
+      '\n--format also takes html:FILE, json:FILE, message:FILE and other Cucumber formatters.',
+    )
+    .addOption(
+      new Option('--loader <name>', 'what loads TypeScript steps')
+        .choices(['tsx', 'ts-node'])
+        .default('tsx'),
+    )
     .action((paths: string[], flags: RunFlags) => runScenarios(paths, flags, context));
 };

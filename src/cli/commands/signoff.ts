@@ -18,12 +18,18 @@ export const define: DefineCommand = (command, context) => {
       const warnings = signoffWarnings(result, settings.paths.root);
       const removed = flags.prune ? outdated : [];
       if (flags.json) {
-        const rows = added.map(({ scenarioFile: file, checkId, verdict, by }) => ({ file, checkId, verdict, by }));
+        const rows = added.map(({ scenarioFile: file, checkId, verdict, by }) => ({
+          file,
+          checkId,
+          verdict,
+          by,
+        }));
         return context.json({ standing: standing.length, added: rows, removed, warnings });
       }
       const { stdout } = context;
       const redact = redactor(settings.secrets);
-      for (const row of added) showRow(stdout, { ...withoutSecrets(row, redact), screenshotPath: null });
+      for (const row of added)
+        showRow(stdout, { ...withoutSecrets(row, redact), screenshotPath: null });
       const summary = [
         standing.length === 0
           ? 'There is no verdict to sign off.'

@@ -18,14 +18,21 @@ import { withFolderLocked } from '../with-run.js';
 const LIST_HELP = 'the task list (default: the one under way, else tasks.md)';
 
 /** The project folder, and the absolute path of the list. */
-async function locate(context: Context, file?: string): Promise<[projectDir: string, list: string]> {
+async function locate(
+  context: Context,
+  file?: string,
+): Promise<[projectDir: string, list: string]> {
   const { root } = (await context.settings()).paths;
   if (file !== undefined) return [root, path.resolve(context.host.cwd, file)];
   const underWay = taskUnderWay(root);
   return [root, underWay?.taskId ? underWay.file : defaultList(root)];
 }
 
-async function showStatus(context: Context, file: string | undefined, flags: { json?: boolean }): Promise<void> {
+async function showStatus(
+  context: Context,
+  file: string | undefined,
+  flags: { json?: boolean },
+): Promise<void> {
   const status = redactValues(
     listStatus(...(await locate(context, file))),
     redactor((await context.settings()).secrets),
@@ -46,11 +53,21 @@ export const define: DefineCommand = (command, context) => {
   addSkipFlags(command.command('run'))
     .description('run the open tasks in dependency order, or resume')
     .argument('[file]', LIST_HELP)
-    .option('--exec <command>', 'the shell line for tasks that have no "run:"; it gets the task as JSON on stdin')
+    .option(
+      '--exec <command>',
+      'the shell line for tasks that have no "run:"; it gets the task as JSON on stdin',
+    )
     .option('--timeout <ms>', 'for one attempt at a task (default: an hour)', wholeNumber(1))
-    .option('--attempts <N>', 'run a failed task again with its errors, up to N times in all', wholeNumber(1))
+    .option(
+      '--attempts <N>',
+      'run a failed task again with its errors, up to N times in all',
+      wholeNumber(1),
+    )
     .action(
-      async (file: string | undefined, flags: SkipFlags & { exec?: string; timeout?: number; attempts?: number }) => {
+      async (
+        file: string | undefined,
+        flags: SkipFlags & { exec?: string; timeout?: number; attempts?: number },
+      ) => {
         const signal = context.interrupt();
         const verifier = new IterativeVerifier(...(await locate(context, file)), {
           execute: flags.exec?.trim(),
@@ -68,7 +85,9 @@ export const define: DefineCommand = (command, context) => {
     .description('where each task stands')
     .argument('[file]', LIST_HELP)
     .option('--json', 'print JSON')
-    .action((file: string | undefined, flags: { json?: boolean }) => showStatus(context, file, flags));
+    .action((file: string | undefined, flags: { json?: boolean }) =>
+      showStatus(context, file, flags),
+    );
   command
     .command('mode')
     .description('show or set whether each task is reviewed')

@@ -9,17 +9,26 @@ import { type Moment, sectionFor, validate } from '../../workflow/gates/validati
 import { showResult } from '../../workflow/gates/view.js';
 import type { Context, DefineCommand } from '../context.js';
 
-const SECTIONS = { 'after-edit': 'afterFileEdit', 'after-task': 'afterTaskComplete', 'before-commit': 'beforeCommit' };
+const SECTIONS = {
+  'after-edit': 'afterFileEdit',
+  'after-task': 'afterTaskComplete',
+  'before-commit': 'beforeCommit',
+};
 
 function momentOf(when: Moment['when'], file: string | undefined, cwd: string): Moment {
   if (when !== 'after-edit') {
-    if (file !== undefined) throw new UserError(`\`validate ${when}\` takes no file. Leave it out.`);
+    if (file !== undefined)
+      throw new UserError(`\`validate ${when}\` takes no file. Leave it out.`);
     return { when };
   }
-  if (file === undefined) throw new UserError('Name the edited file: cabinet-verify validate after-edit FILE');
+  if (file === undefined)
+    throw new UserError('Name the edited file: cabinet-verify validate after-edit FILE');
   const absolute = path.resolve(cwd, file);
   if (!fs.existsSync(absolute)) throw new UserError(`${file}: no such file. Check the path.`);
-  return { when, file: path.join(fs.realpathSync.native(path.dirname(absolute)), path.basename(absolute)) };
+  return {
+    when,
+    file: path.join(fs.realpathSync.native(path.dirname(absolute)), path.basename(absolute)),
+  };
 }
 
 async function runValidation(moment: Moment, context: Context): Promise<void> {
@@ -41,7 +50,10 @@ async function runValidation(moment: Moment, context: Context): Promise<void> {
   } else if (!blocks && findings.some(({ status }) => status === 'fail'))
     stderr.warn(`This does not block, because ${section}.fixErrorsBeforeContinuing is off.`);
   // With nothing set to run there is nothing to hold up an edit or a commit.
-  context.exitCode = decideOutcome({ failures: Number(blocks), unfinished: 0, finished: 1 }, signal.reason).exitCode;
+  context.exitCode = decideOutcome(
+    { failures: Number(blocks), unfinished: 0, finished: 1 },
+    signal.reason,
+  ).exitCode;
 }
 
 export const define: DefineCommand = (command, context) => {

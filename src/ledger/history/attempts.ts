@@ -1,4 +1,9 @@
-import { isRealVerdict, type Row, type ScenarioEnd, type ScenarioStart } from '../../core/entries.js';
+import {
+  isRealVerdict,
+  type Row,
+  type ScenarioEnd,
+  type ScenarioStart,
+} from '../../core/entries.js';
 
 /** The latest try at a scenario. A plain script marks neither its start nor its end. */
 export interface Attempt {
@@ -25,14 +30,19 @@ export class AttemptIndex {
   addRow(row: Row): void {
     const key = row.scenario || `${row.scenarioFile}\0${row.scenarioTitle}`;
     const [first] = this.attempts.get(key)?.rows ?? [];
-    const attempt = row.scenario ? this.containing(row) : first?.runId === row.runId && this.attempts.get(key);
+    const attempt = row.scenario
+      ? this.containing(row)
+      : first?.runId === row.runId && this.attempts.get(key);
     if (attempt) {
       if (!attempt.rows.some(({ id }) => id === row.id)) attempt.rows.push(row);
-    } else if (!row.scenario && (!first || first.order < row.order)) this.attempts.set(key, { rows: [row] });
+    } else if (!row.scenario && (!first || first.order < row.order))
+      this.attempts.set(key, { rows: [row] });
   }
 
   latest(scenario: { key: string; file: string; name: string }): Attempt | undefined {
-    return this.attempts.get(scenario.key) ?? this.attempts.get(`${scenario.file}\0${scenario.name}`);
+    return (
+      this.attempts.get(scenario.key) ?? this.attempts.get(`${scenario.file}\0${scenario.name}`)
+    );
   }
 
   /** The latest attempt at a row's scenario, unless that is the one which wrote the row. */
@@ -46,7 +56,9 @@ export class AttemptIndex {
 
   /** The verdicts that were given while these attempts ran. */
   answers(): Row[] {
-    return this.all().flatMap(({ rows }) => rows.filter((row) => isRealVerdict(row) && !row.answers));
+    return this.all().flatMap(({ rows }) =>
+      rows.filter((row) => isRealVerdict(row) && !row.answers),
+    );
   }
 
   private containing({ scenario, runId, attempt }: Row | ScenarioEnd): Attempt | undefined {

@@ -14,11 +14,17 @@ function placeOf(row: Placed, system: string): string {
   return `${stepOf(row)}\0${system}`;
 }
 
-/** Whether a later attempt at the scenario, on the same system, makes a deferred question out of date. */
+/**
+ * Whether a later attempt at the scenario, on the same system, makes a deferred question out of
+ * date.
+ */
 function isOvertaken(row: Row, attempts: AttemptIndex): boolean {
   const { rows = [], end } = attempts.otherThanThatOf(row) ?? {};
-  if (rows.some((later) => systemOf(later) && systemOf(row) && systemOf(later) !== systemOf(row))) return false;
-  const isAskedAgain = rows.some((later) => later.checkId === row.checkId && later.open && later.order > row.order);
+  if (rows.some((later) => systemOf(later) && systemOf(row) && systemOf(later) !== systemOf(row)))
+    return false;
+  const isAskedAgain = rows.some(
+    (later) => later.checkId === row.checkId && later.open && later.order > row.order,
+  );
   // An attempt that passed over the question, as a smoke run does, has not settled it.
   const wasPassedOver = rows.some((later) => isUnjudged(later) && stepOf(later) === stepOf(row));
   return isAskedAgain || (end?.ranToEnd === true && end.order > row.order && !wasPassedOver);
@@ -57,7 +63,8 @@ export class DeferredIndex {
 
   /** Those that no later run has overtaken, answered or not. */
   current(attempts: AttemptIndex): Row[] {
-    const isSettled = (row: Row) => (this.settledAt.get(placeOf(row, systemOf(row))) ?? 0) > row.order;
+    const isSettled = (row: Row) =>
+      (this.settledAt.get(placeOf(row, systemOf(row))) ?? 0) > row.order;
     return this.all().filter((row) => !isSettled(row) && !isOvertaken(row, attempts));
   }
 }

@@ -1,4 +1,11 @@
-import { type Entry, isRealVerdict, isRow, type Row, type RowOf, type RunStart } from '../../core/entries.js';
+import {
+  type Entry,
+  isRealVerdict,
+  isRow,
+  type Row,
+  type RowOf,
+  type RunStart,
+} from '../../core/entries.js';
 import { systemOf } from '../../core/evidence.js';
 import { OUTPUTS } from '../../core/project-paths.js';
 import type { Topic } from '../../core/topics.js';
@@ -14,8 +21,9 @@ import { VerdictIndex } from './verdicts.js';
 export type Rename = <T extends Pick<Row, 'scenarioFile' | 'scenario'>>(entry: T) => T;
 
 /**
- * The ledger, folded down to what decides anything today. Files can be added in any order. Its fields and those of its
- * three indexes are plain data, because the index file stores them as they are.
+ * The ledger, folded down to what decides anything today. Files can be added in any order. Its
+ * fields and those of its three indexes are plain data, because the index file stores them as they
+ * are.
  */
 export class History {
   verdicts = new VerdictIndex();
@@ -47,7 +55,8 @@ export class History {
   addFile(file: string, { entries, damage }: LedgerFile): void {
     this.damage = this.damage.filter((line) => line.file !== file);
     for (const entry of entries) this.add(entry);
-    if (file.startsWith(`${OUTPUTS.signoffs}/`)) for (const row of entries.filter(isRow)) this.signedOff.add(row.id);
+    if (file.startsWith(`${OUTPUTS.signoffs}/`))
+      for (const row of entries.filter(isRow)) this.signedOff.add(row.id);
     for (const line of damage) {
       this.damage.push(line);
       this.latestOrder = Math.max(this.latestOrder, line.order);
@@ -57,7 +66,8 @@ export class History {
   add(entry: Entry): void {
     this.latestOrder = Math.max(this.latestOrder, entry.order);
     if (isRow(entry)) this.addRow(entry);
-    else if (entry.kind === 'run-start') this.runs.set(entry.runId, { start: { ...entry, scenarios: undefined } });
+    else if (entry.kind === 'run-start')
+      this.runs.set(entry.runId, { start: { ...entry, scenarios: undefined } });
     else if (entry.kind === 'scenario-start') this.attempts.addStart(entry);
     else if (entry.kind === 'scenario-end') this.attempts.addEnd(entry);
   }
@@ -67,7 +77,8 @@ export class History {
     const withdrawals = [...this.otherTopics.values()].filter((row) => row.policy?.withdraws);
     const isWithdrawn = ({ order, scenarioFile, context }: Row) =>
       withdrawals.some(
-        (later) => later.order > order && later.scenarioFile === scenarioFile && later.context === context,
+        (later) =>
+          later.order > order && later.scenarioFile === scenarioFile && later.context === context,
       );
     return this.deferred
       .current(this.attempts)
@@ -87,24 +98,34 @@ export class History {
 
   /** Every row of a topic other than `walkthrough`, oldest first. */
   rowsOf<T extends Topic>(topic: T): RowOf<T>[] {
-    return [...this.otherTopics.values()].filter((row): row is RowOf<T> => row.topic === topic).sort(byOrder);
+    return [...this.otherTopics.values()]
+      .filter((row): row is RowOf<T> => row.topic === topic)
+      .sort(byOrder);
   }
 
-  /** Builds the indexes again under today's names, after scenarios have been renamed or moved. No file changes. */
+  /**
+   * Builds the indexes again under today's names, after scenarios have been renamed or moved. No
+   * file changes.
+   */
   rename(rename: Rename): void {
     const { verdicts, attempts, deferred } = this;
     this.verdicts = new VerdictIndex();
     this.attempts = new AttemptIndex();
     this.deferred = new DeferredIndex();
     const judged = verdicts.all();
-    const ofAttempts = attempts.all().flatMap(({ start, rows, end }) => [start ?? [], rows, end ?? []].flat());
+    const ofAttempts = attempts
+      .all()
+      .flatMap(({ start, rows, end }) => [start ?? [], rows, end ?? []].flat());
     for (const entry of [...ofAttempts, ...deferred.all(), ...judged]) this.add(rename(entry));
     for (const { sightings } of verdicts.allChecks())
-      for (const onCode of sightings.values()) for (const seen of onCode.values()) this.addSighting(rename(seen));
+      for (const onCode of sightings.values())
+        for (const seen of onCode.values()) this.addSighting(rename(seen));
     // A line that may have been an issue on a file casts the same doubt under that file's new name.
     for (const damage of this.damage) {
       const covered = judged.filter((row) => damage.covers?.includes(row.scenarioFile));
-      damage.covers &&= [...new Set([...damage.covers, ...covered.map((row) => rename(row).scenarioFile)])];
+      damage.covers &&= [
+        ...new Set([...damage.covers, ...covered.map((row) => rename(row).scenarioFile)]),
+      ];
     }
   }
 
@@ -112,7 +133,8 @@ export class History {
     if (row.topic !== 'walkthrough') this.otherTopics.set(row.id, row);
     else {
       this.attempts.addRow(row);
-      if (!row.scenario && row.verdict === 'auto:fail' && !isFrom02(row)) this.failuresOutside.set(row.runId, row);
+      if (!row.scenario && row.verdict === 'auto:fail' && !isFrom02(row))
+        this.failuresOutside.set(row.runId, row);
     }
     if (row.open) this.deferred.add(row);
     const seen = sightingIn(row);

@@ -2,10 +2,22 @@ import { isUnjudged, type Row } from '../../core/entries.js';
 import { systemOf } from '../../core/evidence.js';
 import type { Reason } from '../../core/reason.js';
 
-/** A run saw a check's screen, and got no verdict on it there and then: it reused one, or nobody answered. */
+/**
+ * A run saw a check's screen, and got no verdict on it there and then: it reused one, or nobody
+ * answered.
+ */
 export type Sighting = Pick<
   Row,
-  'id' | 'order' | 'code' | 'sameAs' | 'scenarioFile' | 'scenario' | 'checkId' | 'pathHash' | 'context' | 'exampleKey'
+  | 'id'
+  | 'order'
+  | 'code'
+  | 'sameAs'
+  | 'scenarioFile'
+  | 'scenario'
+  | 'checkId'
+  | 'pathHash'
+  | 'context'
+  | 'exampleKey'
 > & {
   system: string;
   /** The screen that nobody judged. Null for a reuse. */
@@ -22,10 +34,15 @@ const SAME_SCREEN: ReadonlySet<Reason | undefined> = new Set<Reason>([
   'agent-only',
 ]);
 
-/** Undefined for a row that tells nothing about the screen, such as a smoke run's, whose picture is not compared. */
+/**
+ * Undefined for a row that tells nothing about the screen, such as a smoke run's, whose picture is
+ * not compared.
+ */
 export function sightingIn(row: Row): Sighting | undefined {
   const wasCompared = isUnjudged(row) && row.evidence !== null && row.evidence.flaw !== 'quick';
-  const isTelling = row.by === 'reuse' || (wasCompared && (row.sameAs !== undefined || !SAME_SCREEN.has(row.reason)));
+  const isTelling =
+    row.by === 'reuse' ||
+    (wasCompared && (row.sameAs !== undefined || !SAME_SCREEN.has(row.reason)));
   if (!isTelling || !row.code) return undefined;
   const { id, order, code, scenarioFile, scenario, checkId, pathHash, context, exampleKey } = row;
   return {

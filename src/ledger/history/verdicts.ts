@@ -7,11 +7,17 @@ import type { Sighting } from './sightings.js';
 export interface CheckHistory {
   /** Every real verdict, by row id. */
   verdicts: Map<string, Row>;
-  /** For each code fingerprint: the latest sighting of each baseline, and the latest screen that nobody judged. */
+  /**
+   * For each code fingerprint: the latest sighting of each baseline, and the latest screen that
+   * nobody judged.
+   */
   sightings: Map<string, Map<string, Sighting>>;
   /** Every issue, by row id. */
   issues: Map<string, Row>;
-  /** Real verdicts that 0.2 wrote: the latest for each pathHash, verdict, kind of judge and question. */
+  /**
+   * Real verdicts that 0.2 wrote: the latest for each pathHash, verdict, kind of judge and
+   * question.
+   */
   from02: Map<string, Row>;
 }
 
@@ -32,12 +38,15 @@ export class VerdictIndex {
       keepLatest(check.from02, `${row.pathHash} ${row.verdict} ${row.by} ${row.description}`, row);
       return;
     }
-    if (row.answers) this.answers.set(row.answers, (this.answers.get(row.answers) ?? new Map()).set(row.id, row));
-    // Sign-offs are read last, so an issue that was signed off points to the picture that every clone has.
+    if (row.answers)
+      this.answers.set(row.answers, (this.answers.get(row.answers) ?? new Map()).set(row.id, row));
+    // Sign-offs are read last, so an issue that was signed off points to the picture that every
+    // clone has.
     if (row.verdict === 'human:I') check.issues.set(row.id, row);
     if (check.verdicts.get(row.id)?.verdict === row.verdict) return;
     check.verdicts.set(row.id, row);
-    for (const id of row.replaces ?? []) this.replacers.set(id, [...(this.replacers.get(id) ?? []), row.id]);
+    for (const id of row.replaces ?? [])
+      this.replacers.set(id, [...(this.replacers.get(id) ?? []), row.id]);
     if (row.corrects) keepLatest(this.corrections, row.corrects, row);
   }
 
@@ -45,7 +54,11 @@ export class VerdictIndex {
     const { sightings } = this.checkOf(seen);
     const onCode = sightings.get(seen.code) ?? new Map<string, Sighting>();
     sightings.set(seen.code, onCode);
-    keepLatest(onCode, [seen.scenario, seen.pathHash, seen.context, seen.system, seen.sameAs].join(), seen);
+    keepLatest(
+      onCode,
+      [seen.scenario, seen.pathHash, seen.context, seen.system, seen.sameAs].join(),
+      seen,
+    );
   }
 
   /** Hands an issue to the step that shows its screen today. */
@@ -65,12 +78,17 @@ export class VerdictIndex {
 
   /** Every verdict, those of 0.2 included. */
   all(): Row[] {
-    return this.allChecks().flatMap(({ verdicts, from02 }) => [...verdicts.values(), ...from02.values()]);
+    return this.allChecks().flatMap(({ verdicts, from02 }) => [
+      ...verdicts.values(),
+      ...from02.values(),
+    ]);
   }
 
   /** The verdicts that nobody has corrected. */
   uncorrected(): Row[] {
-    return this.allChecks().flatMap(({ verdicts }) => [...verdicts.values()].filter(({ id }) => !this.isCorrected(id)));
+    return this.allChecks().flatMap(({ verdicts }) =>
+      [...verdicts.values()].filter(({ id }) => !this.isCorrected(id)),
+    );
   }
 
   isCorrected(id: string): boolean {
@@ -90,18 +108,31 @@ export class VerdictIndex {
     return this.answers.has(rowId);
   }
 
-  /** The later verdicts that stand in for a row of a run, less those that were corrected. Oldest first. */
+  /**
+   * The later verdicts that stand in for a row of a run, less those that were corrected. Oldest
+   * first.
+   */
   answersTo(rowId: string): Row[] {
-    return [...(this.answers.get(rowId)?.values() ?? [])].filter(({ id }) => !this.isCorrected(id)).sort(byOrder);
+    return [...(this.answers.get(rowId)?.values() ?? [])]
+      .filter(({ id }) => !this.isCorrected(id))
+      .sort(byOrder);
   }
 
-  /** The rows that replace an issue or correct an answer. Without them, what they overturned would stand again. */
+  /**
+   * The rows that replace an issue or correct an answer. Without them, what they overturned would
+   * stand again.
+   */
   overturning(): Row[] {
     return this.all().filter((row) => row.corrects || (row.replaces && !this.isCorrected(row.id)));
   }
 
   private checkOf(row: Pick<Row, 'scenarioFile' | 'checkId'>): CheckHistory {
-    const check = this.on(row) ?? { verdicts: new Map(), sightings: new Map(), issues: new Map(), from02: new Map() };
+    const check = this.on(row) ?? {
+      verdicts: new Map(),
+      sightings: new Map(),
+      issues: new Map(),
+      from02: new Map(),
+    };
     this.checks.set(`${row.scenarioFile}\0${row.checkId}`, check);
     return check;
   }

@@ -1,4 +1,5 @@
-// The recorder's bar. The app hears none of its events, so that a menu stays open while the bar is used.
+// The recorder's bar. The app hears none of its events, so that a menu stays open while the bar is
+// used.
 import type { BarState, Picking, Report } from '../protocol.js';
 import { elementOf, report, shared } from './link.js';
 
@@ -22,7 +23,11 @@ const STYLES = `
   button:disabled { opacity: 0.45; cursor: default }
   button[aria-pressed=true], button.main { border-color: #9caaff; background: #3b4fd8 }`;
 
-const HINTS: Record<Picking, string> = { assert: 'to check', ask: 'to ask about', mask: 'to hide from pictures' };
+const HINTS: Record<Picking, string> = {
+  assert: 'to check',
+  ask: 'to ask about',
+  mask: 'to hide from pictures',
+};
 const USUAL_QUESTION = 'Does this look right?';
 const KEPT_FROM_APP =
   `pointerdown pointerup pointerover pointerout pointermove mousedown mouseup mouseover mouseout mousemove
@@ -42,7 +47,9 @@ const make = <Tag extends keyof HTMLElementTagNameMap>(
 };
 
 export class Bar {
-  private readonly host = Object.assign(document.createElement('cabinet-verify-bar'), { popover: 'manual' });
+  private readonly host = Object.assign(document.createElement('cabinet-verify-bar'), {
+    popover: 'manual',
+  });
   private readonly deeds = new Map<Element, () => unknown>();
   private readonly count = make('b', {});
   private readonly line = make('p', { role: 'status' });
@@ -52,7 +59,9 @@ export class Bar {
     ask: this.picker('ask', 'Ask about…', 'Ask a judge about one element'),
     mask: this.picker('mask', 'Mask', 'Hide an element that changes by itself'),
   };
-  private readonly undo = this.button('Undo', 'Remove the last step. The app stays as it is', { kind: 'undo' });
+  private readonly undo = this.button('Undo', 'Remove the last step. The app stays as it is', {
+    kind: 'undo',
+  });
   private readonly tools = make(
     'div',
     {},
@@ -62,7 +71,9 @@ export class Bar {
     this.pickers.ask,
     this.pickers.mask,
     this.undo,
-    Object.assign(this.button('Finish', 'Save the flow, and replay it', { kind: 'finish' }), { className: 'main' }),
+    Object.assign(this.button('Finish', 'Save the flow, and replay it', { kind: 'finish' }), {
+      className: 'main',
+    }),
     Object.assign(
       this.button('↕', 'Move this bar', () => this.host.toggleAttribute('data-top')),
       { ariaLabel: 'Move this bar' },
@@ -87,16 +98,21 @@ export class Bar {
     sheet.replaceSync(STYLES);
     root.adoptedStyleSheets = [sheet];
     root.append(make('section', { ariaLabel: 'Recorder' }, this.tools, this.asking, this.line));
-    for (const type of KEPT_FROM_APP) addEventListener(type, (event) => this.intercept(event), true);
+    for (const type of KEPT_FROM_APP)
+      addEventListener(type, (event) => this.intercept(event), true);
     setInterval(() => this.place(), STAY_ON_TOP_MS);
   }
 
   show({ count, line, picking, asking }: BarState): void {
     this.count.textContent = `${count} ${count === 1 ? 'step' : 'steps'}`;
-    if (picking) this.line.textContent = `Click the element ${HINTS[picking]}. ↑ takes the one around it, Esc cancels.`;
+    if (picking)
+      this.line.textContent = `Click the element ${HINTS[picking]}. ↑ takes the one around it, Esc cancels.`;
     else
-      this.line.textContent = asking ? `What should the judge look for in ${asking.selector ?? 'this screen'}?` : line;
-    for (const [name, button] of Object.entries(this.pickers)) button.ariaPressed = String(name === picking);
+      this.line.textContent = asking
+        ? `What should the judge look for in ${asking.selector ?? 'this screen'}?`
+        : line;
+    for (const [name, button] of Object.entries(this.pickers))
+      button.ariaPressed = String(name === picking);
     this.undo.disabled = count === 0;
     const wasAsking = !this.asking.hidden;
     [this.tools.hidden, this.asking.hidden] = [Boolean(asking), !asking];
@@ -105,7 +121,8 @@ export class Bar {
       this.focusBefore = document.activeElement;
       this.question.value = '';
       this.question.focus();
-    } else if (!asking && wasAsking) (this.focusBefore as HTMLElement | null)?.focus({ preventScroll: true });
+    } else if (!asking && wasAsking)
+      (this.focusBefore as HTMLElement | null)?.focus({ preventScroll: true });
   }
 
   /** All that is outside a modal dialog is inert, so the bar moves into it. */
@@ -115,7 +132,8 @@ export class Bar {
       host.remove();
       return;
     }
-    const parent = [...document.querySelectorAll('dialog:modal')].at(-1) ?? document.documentElement;
+    const parent =
+      [...document.querySelectorAll('dialog:modal')].at(-1) ?? document.documentElement;
     if (parent && host.parentNode !== parent) parent.append(host);
     if (host.isConnected && !host.matches(':popover-open')) host.showPopover();
   }

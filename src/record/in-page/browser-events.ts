@@ -20,7 +20,10 @@ function watchDialogs(): void {
   }
 }
 
-/** A page hears of every move that its app makes, and of the Back button, but not of the address bar. */
+/**
+ * A page hears of every move that its app makes, and of the Back button, but not of the address
+ * bar.
+ */
 function watchNavigation(): void {
   const navigation: (EventTarget & { currentEntry?: { index: number } }) | undefined = Reflect.get(
     window,

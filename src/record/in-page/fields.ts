@@ -12,7 +12,10 @@ let typedIn: { field: Element; named: OnElement } | undefined;
 
 /** A field stays one after a "show password" button has changed its type. */
 export function isPassword(field: Element): boolean {
-  const names = [...['type', 'autocomplete', 'name', 'id'].map((name) => field.getAttribute(name)), ...labelsOf(field)];
+  const names = [
+    ...['type', 'autocomplete', 'name', 'id'].map((name) => field.getAttribute(name)),
+    ...labelsOf(field),
+  ];
   if (/passw|passphrase/i.test(names.join())) passwordFields.add(field);
   return passwordFields.has(field);
 }
@@ -20,7 +23,12 @@ export function isPassword(field: Element): boolean {
 function onInput(field: Element): void {
   if (!isValueField(field)) return;
   if (typedIn?.field !== field) typedIn = { field, named: on(field) };
-  void report({ kind: 'fill', value: field.value, isPassword: isPassword(field), ...typedIn.named });
+  void report({
+    kind: 'fill',
+    value: field.value,
+    isPassword: isPassword(field),
+    ...typedIn.named,
+  });
 }
 
 function onFiles(input: HTMLInputElement): void {
@@ -33,9 +41,14 @@ function onFiles(input: HTMLInputElement): void {
   });
   for (const file of files) {
     const reader = new FileReader();
-    reader.onload = () => report({ kind: 'file', name: file.name, base64: String(reader.result).replace(/^.*,/s, '') });
+    reader.onload = () =>
+      report({ kind: 'file', name: file.name, base64: String(reader.result).replace(/^.*,/s, '') });
     if (file.size <= LARGEST_UPLOAD) reader.readAsDataURL(file);
-    else void report({ kind: 'notice', text: `${file.name} is too large to copy. Put it in fixtures/ yourself.` });
+    else
+      void report({
+        kind: 'notice',
+        text: `${file.name} is too large to copy. Put it in fixtures/ yourself.`,
+      });
   }
 }
 
@@ -48,7 +61,8 @@ function onChange(field: Element): void {
     // One that is hidden behind a drawing of it cannot be clicked, so its label is.
     const { checked, labels } = field as HTMLInputElement;
     const shown = isHitInTheMiddle(field) && field.clientWidth > 1 ? field : labels?.[0];
-    if (shown) void report({ kind: checked ? 'check' : 'uncheck', ...on(field), target: on(shown).target });
+    if (shown)
+      void report({ kind: checked ? 'check' : 'uncheck', ...on(field), target: on(shown).target });
   }
 }
 
@@ -62,11 +76,13 @@ export function watchFields(): void {
   addEventListener(
     'change',
     ({ target, isTrusted }) => {
-      if (target instanceof Element && (isTrusted || target.matches('input[type=file]'))) onChange(target);
+      if (target instanceof Element && (isTrusted || target.matches('input[type=file]')))
+        onChange(target);
     },
     true,
   );
-  // A change event does not leave a shadow root, nor reach the window from a field that is in no document.
+  // A change event does not leave a shadow root, nor reach the window from a field that is in no
+  // document.
   const heard = new WeakSet<Element>();
   const hear = (field: Element) => {
     if (heard.has(field) || field.getRootNode() === document) return;

@@ -5,26 +5,36 @@ import { plainTargetOf } from '../../browser/naming/in-page/target-of.js';
 import { idOf, listen, on, report } from './link.js';
 import { isKeyTaker, isValueField } from './subject.js';
 
-const ONLY_MODIFIES = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Dead|Process|Unidentified)$/;
+const ONLY_MODIFIES =
+  /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Dead|Process|Unidentified)$/;
 /** In a field these only edit the value, and the step gives the whole value. */
 const EDITS =
   /^((ControlOrMeta|Alt|Shift)\+)*(Backspace|Delete|Home|End|ArrowLeft|ArrowRight|Insert)$|^ControlOrMeta\+(Shift\+)?[acvxyz]$/;
-const BROWSERS_OWN = /^(F5|F11|F12|Alt\+Arrow(Left|Right)|ControlOrMeta\+(Shift\+)?([lrtw\d=-]|Tab))$/;
-const CLICKED_BY_KEY = 'button, summary, a[href], input:is([type=submit], [type=button], [type=reset])';
+const BROWSERS_OWN =
+  /^(F5|F11|F12|Alt\+Arrow(Left|Right)|ControlOrMeta\+(Shift\+)?([lrtw\d=-]|Tab))$/;
+const CLICKED_BY_KEY =
+  'button, summary, a[href], input:is([type=submit], [type=button], [type=reset])';
 const isMac = /Mac/.test(navigator.platform);
 
-/** As Playwright spells it. The main modifier is written so that the flow also runs on another system. */
+/**
+ * As Playwright spells it. The main modifier is written so that the flow also runs on another
+ * system.
+ */
 function keyOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
   const [main, other] = isMac ? [metaKey, ctrlKey && 'Control'] : [ctrlKey, metaKey && 'Meta'];
   const held = [main && 'ControlOrMeta', other, altKey && 'Alt'].filter(Boolean);
   const letter = held.length > 0 ? /^(?:Key|Digit)(.)$/.exec(code)?.[1]?.toLowerCase() : undefined;
-  const name = key === ' ' ? 'Space' : /^[a-z]$/i.test(key) && letter ? key.toLowerCase() : (letter ?? key);
-  return [...held, shiftKey && (name.length > 1 || letter) && 'Shift', name].filter(Boolean).join('+');
+  const name =
+    key === ' ' ? 'Space' : /^[a-z]$/i.test(key) && letter ? key.toLowerCase() : (letter ?? key);
+  return [...held, shiftKey && (name.length > 1 || letter) && 'Shift', name]
+    .filter(Boolean)
+    .join('+');
 }
 
 function isTyped(event: KeyboardEvent): boolean {
   const isShortcut =
-    (event.ctrlKey || event.metaKey || (event.altKey && !isMac)) && !event.getModifierState('AltGraph');
+    (event.ctrlKey || event.metaKey || (event.altKey && !isMac)) &&
+    !event.getModifierState('AltGraph');
   return [...event.key].length === 1 && !isShortcut;
 }
 
@@ -35,7 +45,9 @@ function type(editor: Element, text: string): void {
 
 /** The last control that has a plain name. Once it shows, the page is likely to take keys. */
 function signOfReadiness(): Element {
-  const controls = allIn(document).filter((element) => element.matches('button, a[href], h1') && isVisible(element));
+  const controls = allIn(document).filter(
+    (element) => element.matches('button, a[href], h1') && isVisible(element),
+  );
   return controls.slice(-10).findLast((element) => plainTargetOf(element)) ?? document.body;
 }
 
@@ -49,15 +61,26 @@ function onKey(event: KeyboardEvent, element: Element): void {
   if (isField && element.matches('textarea') && /^(Shift\+)?(Enter|Arrow.*)$/.test(key)) return;
   // The change that these make is recorded.
   if (
-    element.matches('select, [type=checkbox], [type=radio], [type=number], [type=range], [type=date], [type=time]') &&
+    element.matches(
+      'select, [type=checkbox], [type=radio], [type=number], [type=range], [type=date], [type=time]',
+    ) &&
     /^(Space|Arrow.*|.)$/.test(key)
   )
     return;
   if (element.matches('select') && key === 'Enter') return;
-  if (element.matches(CLICKED_BY_KEY) && (key === 'Enter' || (key === 'Space' && !element.matches('a'))))
+  if (
+    element.matches(CLICKED_BY_KEY) &&
+    (key === 'Enter' || (key === 'Space' && !element.matches('a')))
+  )
     return void report({ kind: 'click', ...on(element) });
   if (element === document.body || element === document.documentElement)
-    return void report({ kind: 'press', key, focus: 'none', ...on(signOfReadiness()), element: idOf(element) });
+    return void report({
+      kind: 'press',
+      key,
+      focus: 'none',
+      ...on(signOfReadiness()),
+      element: idOf(element),
+    });
   void report({
     kind: 'press',
     key,

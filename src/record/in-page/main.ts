@@ -1,4 +1,5 @@
-// The recorder's code in each frame. esbuild bundles it, and it is installed before the page's own scripts.
+// The recorder's code in each frame. esbuild bundles it, and it is installed before the page's own
+// scripts.
 import { type BarState, SHOW } from '../protocol.js';
 import { Bar } from './bar.js';
 import { watchBrowser } from './browser-events.js';

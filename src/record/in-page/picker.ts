@@ -1,4 +1,5 @@
-// Lets the person point at an element to assert, to ask about or to mask. The app hears nothing of it.
+// Lets the person point at an element to assert, to ask about or to mask. The app hears nothing of
+// it.
 import { boxOf, parentOf } from '../../browser/capture/in-page/dom.js';
 import { tidy } from '../../browser/naming/in-page/matching.js';
 import { selectorFor } from '../../browser/naming/in-page/selectors.js';
@@ -9,7 +10,15 @@ import { elementOf, isOurs, on, report, shared } from './link.js';
 import { isValueField, subjectOf } from './subject.js';
 
 const LONGEST_CLAIM = 80;
-const SWALLOWED = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'contextmenu'];
+const SWALLOWED = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'dblclick',
+  'contextmenu',
+];
 
 let pointedAt: Element | undefined;
 let outline: HTMLElement | undefined;
@@ -19,19 +28,25 @@ let isInPickingClick = false;
 function claimOn(element: Element): Record<string, string | boolean> {
   if (isValueField(element)) return isPassword(element) ? {} : { value: element.value };
   if (element instanceof HTMLSelectElement) return { value: element.value };
-  if (element.matches('[type=checkbox], [type=radio]')) return { checked: (element as HTMLInputElement).checked };
+  if (element.matches('[type=checkbox], [type=radio]'))
+    return { checked: (element as HTMLInputElement).checked };
   // An assert reads the text as it is in the page, before any style has changed its case.
   const text = tidy(element.textContent);
-  const start = text.length > LONGEST_CLAIM ? text.slice(0, LONGEST_CLAIM).replace(/ \S*$/, '') : text;
+  const start =
+    text.length > LONGEST_CLAIM ? text.slice(0, LONGEST_CLAIM).replace(/ \S*$/, '') : text;
   return start ? { contains: start } : {};
 }
 
 function pick(element: Element, picking: Picking): void {
   if (picking !== 'assert')
-    return void report({ kind: picking === 'ask' ? 'askAbout' : 'mask', selector: selectorFor(element) });
+    return void report({
+      kind: picking === 'ask' ? 'askAbout' : 'mask',
+      selector: selectorFor(element),
+    });
   const claim = claimOn(element);
   // Where only its text names it, that it shows is the whole claim.
-  const isKnownByText = 'contains' in claim && !plainTargetOf(element, { byText: false }) && plainTargetOf(element);
+  const isKnownByText =
+    'contains' in claim && !plainTargetOf(element, { byText: false }) && plainTargetOf(element);
   void report(
     isKnownByText
       ? { kind: 'assert', claim: {}, ...on(element) }
@@ -44,7 +59,9 @@ export function showOutline(): void {
   if (!shared.state?.picking) pointedAt = undefined;
   if (!pointedAt) return;
   const { x, y, width, height } = boxOf(pointedAt);
-  outline ??= Object.assign(document.createElement('cabinet-verify-outline'), { popover: 'manual' });
+  outline ??= Object.assign(document.createElement('cabinet-verify-outline'), {
+    popover: 'manual',
+  });
   outline.style.cssText = `all: initial; position: fixed; left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px;
     pointer-events: none; outline: 2px solid #3b4fd8; background: rgb(59 79 216 / 15%)`;
   document.documentElement.append(outline);
@@ -70,7 +87,8 @@ function onKey(event: KeyboardEvent): void {
   if (!shared.state?.picking) return;
   swallow(event);
   if (event.key === 'Escape') void report({ kind: 'cancel' });
-  if (event.key === 'ArrowUp' && pointedAt && pointedAt !== document.body) pointedAt = parentOf(pointedAt) ?? pointedAt;
+  if (event.key === 'ArrowUp' && pointedAt && pointedAt !== document.body)
+    pointedAt = parentOf(pointedAt) ?? pointedAt;
   showOutline();
 }
 

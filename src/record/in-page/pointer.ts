@@ -10,7 +10,13 @@ const DRAG_FROM_PX = 10;
 const EFFECT_WITHIN_MS = 1500;
 
 let pressed:
-  | { element: Element; x: number; y: number; thereBefore: WeakSet<Element>; isNativeDrag?: boolean }
+  | {
+      element: Element;
+      x: number;
+      y: number;
+      thereBefore: WeakSet<Element>;
+      isNativeDrag?: boolean;
+    }
   | undefined;
 let stopWatching = () => {};
 
@@ -26,7 +32,12 @@ function watchForEffect(isField: boolean): void {
     void report({ kind: 'hadEffect' });
   };
   const observer = new MutationObserver((records) => records.some(isReaction) && react());
-  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  observer.observe(document, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
   const listening = new AbortController();
   const { signal } = listening;
   const timer = setTimeout(() => stopWatching(), EFFECT_WITHIN_MS);
@@ -44,7 +55,8 @@ function isOnScrollBar({ offsetX, offsetY }: PointerEvent, element: Element): bo
   const { clientWidth, clientHeight, scrollWidth, scrollHeight } = element;
   return (
     clientWidth > 0 &&
-    ((scrollHeight > clientHeight && offsetX > clientWidth) || (scrollWidth > clientWidth && offsetY > clientHeight))
+    ((scrollHeight > clientHeight && offsetX > clientWidth) ||
+      (scrollWidth > clientWidth && offsetY > clientHeight))
   );
 }
 
@@ -65,10 +77,14 @@ function onPress(event: PointerEvent, pointedAt: Element): void {
   const isSure =
     !isField &&
     !isRight &&
-    (element.matches(`${ACTIONABLE}, label, canvas`) || getComputedStyle(element).cursor === 'pointer');
+    (element.matches(`${ACTIONABLE}, label, canvas`) ||
+      getComputedStyle(element).cursor === 'pointer');
   const { x, y } = boxOf(element);
   const needsPoint = element.matches('canvas') || !isHitInTheMiddle(element);
-  const position = { x: Math.max(0, Math.round(event.clientX - x)), y: Math.max(0, Math.round(event.clientY - y)) };
+  const position = {
+    x: Math.max(0, Math.round(event.clientX - x)),
+    y: Math.max(0, Math.round(event.clientY - y)),
+  };
   reportWayTo(element);
   void report({
     kind: isRight ? 'rightClick' : 'click',
@@ -78,10 +94,18 @@ function onPress(event: PointerEvent, pointedAt: Element): void {
     doubt: isSure ? undefined : isField ? 'focus' : 'idle',
   });
   if (!isRight && (event.shiftKey || event.ctrlKey || event.metaKey || event.altKey))
-    void report({ kind: 'notice', text: 'That is saved as a plain click: a flow cannot hold a key down.' });
+    void report({
+      kind: 'notice',
+      text: 'That is saved as a plain click: a flow cannot hold a key down.',
+    });
   if (!isSure) watchForEffect(isField);
   if (!isRight && !isField)
-    pressed = { element, x: event.clientX, y: event.clientY, thereBefore: new WeakSet(allIn(document)) };
+    pressed = {
+      element,
+      x: event.clientX,
+      y: event.clientY,
+      thereBefore: new WeakSet(allIn(document)),
+    };
 }
 
 /** A place that holds other things goes by its own name, since its text changes with them. */
@@ -95,24 +119,31 @@ function onRelease({ clientX, clientY }: PointerEvent): void {
   if (!pressed || pressed.isNativeDrag) return;
   const { element, x, y, thereBefore } = pressed;
   pressed = undefined;
-  if (Math.hypot(clientX - x, clientY - y) < DRAG_FROM_PX || getSelection()?.isCollapsed === false) return;
+  if (Math.hypot(clientX - x, clientY - y) < DRAG_FROM_PX || getSelection()?.isCollapsed === false)
+    return;
   const text = tidy(textOf(element));
   const floats = (one: Element) => /fixed|absolute/.test(getComputedStyle(one).position);
-  // Many apps move a copy of the element along with the pointer, or a blank sheet that sets the cursor.
+  // Many apps move a copy of the element along with the pointer, or a blank sheet that sets the
+  // cursor.
   const isCarried = (part: Element) =>
     !thereBefore.has(part) && floats(part) && ['', text].includes(tidy(textOf(part)));
   const stack = stackAt(clientX, clientY);
   const { x: left, y: top, width, height } = boxOf(element);
   const hasStayed = x >= left && x <= left + width && y >= top && y <= top + height;
   if (hasStayed && stack[0] && contains(element, stack[0])) return;
-  const under = stack.find((one) => !isOurs(one) && !contains(element, one) && !selfAndAncestors(one).some(isCarried));
+  const under = stack.find(
+    (one) => !isOurs(one) && !contains(element, one) && !selfAndAncestors(one).some(isCarried),
+  );
   if (under) void report({ kind: 'wasDrag', to: dropTarget(under) });
 }
 
 export function watchPointer(): void {
   listen('pointerdown', onPress);
   listen('pointerup', onRelease);
-  listen('dblclick', (_event, element) => isValueField(element) || void report({ kind: 'wasDouble' }));
+  listen(
+    'dblclick',
+    (_event, element) => isValueField(element) || void report({ kind: 'wasDouble' }),
+  );
   listen('dragstart', () => {
     if (pressed) pressed.isNativeDrag = true;
   });

@@ -14,23 +14,29 @@ const POPUP = '[role=menu], [role=listbox], [role=dialog], [role=tooltip], [popo
 let shown = new WeakSet<Element>();
 let openers = new WeakMap<Element, Element>();
 let hovered: { element: Element; since: number } | undefined;
-/** What has just been pressed may open something, and the pointer may pass over anything meanwhile. */
+/**
+ * What has just been pressed may open something, and the pointer may pass over anything meanwhile.
+ */
 let pressedAt = Number.NEGATIVE_INFINITY;
 let textBeforeScrolling: string | undefined;
 
 function couldOpen(opener: Element, element: Element): boolean {
   if (contains(element, opener) || !opener.isConnected) return false;
   if (opener.closest(OPENS_SOMETHING) && element.closest(POPUP)) return true;
-  const isSmall = (scope: Element) => scope.clientWidth * scope.clientHeight < (innerWidth * innerHeight) / 4;
+  const isSmall = (scope: Element) =>
+    scope.clientWidth * scope.clientHeight < (innerWidth * innerHeight) / 4;
   return selfAndAncestors(opener)
     .slice(0, 4)
     .some((scope) => scope !== document.body && isSmall(scope) && contains(scope, element));
 }
 
 function look(): void {
-  const isFresh = hovered && hovered.since > pressedAt && performance.now() - hovered.since < OPENS_WITHIN_MS;
+  const isFresh =
+    hovered && hovered.since > pressedAt && performance.now() - hovered.since < OPENS_WITHIN_MS;
   const opener = isFresh ? hovered?.element : undefined;
-  const now = allIn(document).filter((element) => element.matches(ACTIONABLE) && isLaidOut(element));
+  const now = allIn(document).filter(
+    (element) => element.matches(ACTIONABLE) && isLaidOut(element),
+  );
   for (const element of now.filter((one) => !shown.has(one))) {
     if (opener && couldOpen(opener, element)) openers.set(element, opener);
     else openers.delete(element);
@@ -62,11 +68,16 @@ export function watchReveals(): void {
 export function reportWayTo(element: Element): void {
   look();
   const chain: Element[] = [];
-  for (let at = openers.get(element); at && !chain.includes(subjectOf(at)); at = openers.get(subjectOf(at)))
+  for (
+    let at = openers.get(element);
+    at && !chain.includes(subjectOf(at));
+    at = openers.get(subjectOf(at))
+  )
     chain.unshift(subjectOf(at));
   for (const opener of chain.filter(isLaidOut)) void report({ kind: 'hover', ...on(opener) });
   // A long list draws only the rows that are in view.
   const text = tidy(element.textContent);
-  if (text && textBeforeScrolling?.includes(text) === false) void report({ kind: 'scrollUntil', ...on(element) });
+  if (text && textBeforeScrolling?.includes(text) === false)
+    void report({ kind: 'scrollUntil', ...on(element) });
   [openers, textBeforeScrolling, pressedAt] = [new WeakMap(), undefined, performance.now()];
 }

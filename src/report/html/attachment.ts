@@ -3,7 +3,10 @@ import type { Redact } from '../../core/redact.js';
 import type { Gallery } from './gallery.js';
 import { html, type Markup } from './markup.js';
 
-/** What a step attached. Text stays text, whatever its media type, and only a web address becomes a link. */
+/**
+ * What a step attached. Text stays text, whatever its media type, and only a web address becomes a
+ * link.
+ */
 export function attachmentItem(
   { mediaType, fileName, text, picture, savedAs }: Attachment,
   gallery: Gallery,
@@ -11,7 +14,8 @@ export function attachmentItem(
 ): Markup {
   if (picture)
     return html`<div class="shots">${gallery.figure(picture, fileName ?? 'Picture', 'attached by a step')}</div>`;
-  if (text === undefined) return html`<p class="how">${fileName ?? mediaType} is saved as <code>${savedAs}</code></p>`;
+  if (text === undefined)
+    return html`<p class="how">${fileName ?? mediaType} is saved as <code>${savedAs}</code></p>`;
   const shown = redact(text);
   if (mediaType !== 'text/uri-list')
     return html`${fileName && html`<p class="how">${fileName}</p>`}<pre class="diff">${shown}</pre>`;

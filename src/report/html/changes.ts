@@ -11,8 +11,14 @@ const MOST_UNFOLDED = 8;
 
 function changeItem(change: ReleaseChange, { gallery }: Sources): Markup {
   const { example, rows, pins } = change;
-  const tone = rows.every(isHumanPass) ? 'good' : rows.some(({ verdict }) => verdict === 'human:I') ? 'bad' : 'open';
-  const name = example.summary.split('`').map((part, at) => (at % 2 === 1 ? html`<code>${part}</code>` : part));
+  const tone = rows.every(isHumanPass)
+    ? 'good'
+    : rows.some(({ verdict }) => verdict === 'human:I')
+      ? 'bad'
+      : 'open';
+  const name = example.summary
+    .split('`')
+    .map((part, at) => (at % 2 === 1 ? html`<code>${part}</code>` : part));
   const figures = [
     example.before && gallery.figure(example.before.path, 'Before', example.summary),
     example.after && gallery.figure(example.after.path, 'Now', example.summary),
@@ -23,7 +29,10 @@ ${pins.map(({ note, row }) => html`<blockquote>${note} <span class="how">${judge
 ${figures.some(Boolean) && html`<div class="shots">${figures}</div>`}</div></li>`;
 }
 
-/** A reused pass brings its changes along if it was given on this very code, and so for this release. */
+/**
+ * A reused pass brings its changes along if it was given on this very code, and so for this
+ * release.
+ */
 export function changesSection(rows: readonly Row[], sources: Sources): Markup | false {
   const judged = rows.flatMap((row) => {
     const verdict = row.by === 'reuse' ? verdictBehind(row, sources.history) : row;

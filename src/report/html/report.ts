@@ -15,7 +15,14 @@ import { capitalised, projectName } from '../wording.js';
 import { changesSection } from './changes.js';
 import { Gallery } from './gallery.js';
 import { html, Markup, timeOf } from './markup.js';
-import { checkItem, type Sources, scenarioSection, type Tone, verdictBehind, WORST_FIRST } from './scenario.js';
+import {
+  checkItem,
+  type Sources,
+  scenarioSection,
+  type Tone,
+  verdictBehind,
+  WORST_FIRST,
+} from './scenario.js';
 import { TodaysSteps } from './todays-steps.js';
 
 const SECTIONS: [heading: string, results: ScenarioResult[]][] = [
@@ -55,7 +62,10 @@ function figures(results: RunResults, history: History): Markup {
     tile(checks.failed + checks.issues, 'Checks failed', 'bad'),
     tile(checks.unanswered + checks.smoke + checks.notReached, 'Not checked', 'open'),
     tile(checks.passed, 'Passed automatically'),
-    tile(checks.judged + checks.issues + checks.skipped + checks.reused - byAgent - relayed, 'Judged by a person'),
+    tile(
+      checks.judged + checks.issues + checks.skipped + checks.reused - byAgent - relayed,
+      'Judged by a person',
+    ),
     relayed > 0 && tile(relayed, 'Relayed by an agent'),
     byAgent > 0 && tile(byAgent, 'Judged by an agent'),
   ]}</dl>`;
@@ -74,23 +84,38 @@ function otherIssues({ rows }: RunResults, sources: Sources): Markup | false {
 }
 
 /** The parts of one file that needs no network, no script and no other file. */
-export function* htmlReport(settings: Settings, run: StoredRun, history: History): Generator<string> {
+export function* htmlReport(
+  settings: Settings,
+  run: StoredRun,
+  history: History,
+): Generator<string> {
   const { root } = settings.paths;
   const { results } = run;
   const { start, outcome } = results;
   const gallery = new Gallery(new EvidenceStore(settings.paths));
-  const sources = { history, gallery, steps: new TodaysSteps(root), redact: redactor(settings.secrets) };
+  const sources = {
+    history,
+    gallery,
+    steps: new TodaysSteps(root),
+    redact: redactor(settings.secrets),
+  };
   const project = projectName(root);
   const word = capitalised(outcome.replaceAll('-', ' '));
   const tone: Tone =
-    outcome === 'passed' && results.checks.smoke === 0 ? 'good' : outcome === 'failed' ? 'bad' : 'open';
+    outcome === 'passed' && results.checks.smoke === 0
+      ? 'good'
+      : outcome === 'failed'
+        ? 'bad'
+        : 'open';
   const remarks = sources.redact(remarksOn(run, sources.steps).join(' '));
   const renderers = new Set(
     results.rows.flatMap(({ evidence }) =>
       evidence?.renderer ? `${evidence.renderer.browser} on ${evidence.renderer.os}` : [],
     ),
   );
-  const sorted = WORST_FIRST.flatMap((result) => results.scenarios.filter((scenario) => scenario.result === result));
+  const sorted = WORST_FIRST.flatMap((result) =>
+    results.scenarios.filter((scenario) => scenario.result === result),
+  );
   const [failed, ...rest] = SECTIONS.map(([heading, results]) => {
     const members = sorted.filter(({ result }) => results.includes(result));
     return (

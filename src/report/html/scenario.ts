@@ -6,7 +6,12 @@ import type { Redact } from '../../core/redact.js';
 import { titleOf } from '../../core/scenario.js';
 import { duration, plural } from '../../core/text.js';
 import type { History } from '../../ledger/history/history.js';
-import { classOf, type RowClass, type ScenarioResult, type ScenarioResults } from '../../run/summarize.js';
+import {
+  classOf,
+  type RowClass,
+  type ScenarioResult,
+  type ScenarioResults,
+} from '../../run/summarize.js';
 import { remarkOn } from '../row-view.js';
 import { capitalised, splitSlug } from '../wording.js';
 import { attachmentItem } from './attachment.js';
@@ -71,7 +76,8 @@ function evidenceOf(row: Row, gallery: Gallery): Markup | false {
     views: viewsOf(row.evidence, String),
     findings: findingsOf(row.evidence),
   };
-  const figure = (file: string, caption: string) => gallery.figure(file, caption, `check ${row.checkId}`);
+  const figure = (file: string, caption: string) =>
+    gallery.figure(file, caption, `check ${row.checkId}`);
   const figures = views.map(({ label, path, earlierPath, diffPath }) => {
     const caption = (word: string) => (views.length > 1 ? `${word}: ${label}` : word);
     return [
@@ -100,12 +106,19 @@ function heading(checkId: string, description: string): Markup {
 }
 
 /** `place` is for a check that is shown apart from its scenario. */
-export function checkItem(row: Row, { history, gallery, steps, redact }: Sources, place?: string): Markup {
+export function checkItem(
+  row: Row,
+  { history, gallery, steps, redact }: Sources,
+  place?: string,
+): Markup {
   const verdict = verdictBehind(row, history);
   const isReusedSkip = row.reusedVerdict === 'human:S';
   const [label, tone] = ROW_LABELS[isReusedSkip ? 'skipped' : classOf(row)];
   const notes = redact((row.by === 'auto' ? row : verdict)?.notes ?? '');
-  const note = row.by === 'auto' ? html`<pre class="error">${notes}</pre>` : html`<blockquote>${notes}</blockquote>`;
+  const note =
+    row.by === 'auto'
+      ? html`<pre class="error">${notes}</pre>`
+      : html`<blockquote>${notes}</blockquote>`;
   return html`<li class="check">${badge(label, tone)}<div>
 ${heading(row.checkId, redact(steps.describe(row)))}
 <p class="how">${place && `${place} · `}${provenance(row, verdict)}${row.acItemId && ` · criterion ${row.acItemId}`}</p>
@@ -120,7 +133,9 @@ export function scenarioSection(scenario: ScenarioResults, sources: Sources): Ma
     attempts > 1 && plural(attempts, 'attempt'),
   ];
   const items = [
-    [...rows.filter(isFailure), ...rows.filter((row) => !isFailure(row))].map((row) => checkItem(row, sources)),
+    [...rows.filter(isFailure), ...rows.filter((row) => !isFailure(row))].map((row) =>
+      checkItem(row, sources),
+    ),
     notReached.map((checkId) => {
       const words = sources.redact(sources.steps.describeUnreached(scenario, checkId));
       return html`<li class="check">${badge('Not reached', 'quiet')}${heading(checkId, words)}</li>`;

@@ -22,7 +22,10 @@ function wordsOf({ check, text, description }: Step): string {
   return claim && /^[a-z0-9-]+$/.test(named) ? `${named}: ${claim}` : named || (description ?? '');
 }
 
-/** What the features say and the ledger does not: a check's claim, and the words of checks that were not reached. */
+/**
+ * What the features say and the ledger does not: a check's claim, and the words of checks that were
+ * not reached.
+ */
 export class TodaysSteps {
   private readonly scenarios: Map<string, Scenario>;
   private readonly checks = new Map<string, Step[]>();
@@ -44,7 +47,10 @@ export class TodaysSteps {
     return step ? wordsOf(step) : '';
   }
 
-  /** How many of the project's scenarios are not among these. 0.2 rows know a scenario only by its name. */
+  /**
+   * How many of the project's scenarios are not among these. 0.2 rows know a scenario only by its
+   * name.
+   */
   countOthers(scenarios: readonly ScenarioResults[]): number {
     const ran = new Set(scenarios.flatMap(({ key, file, name }) => [key, `${file}\0${name}`]));
     return [...this.scenarios.values()].filter(
@@ -55,7 +61,8 @@ export class TodaysSteps {
   private checksOf(key: string): Step[] {
     const scenario = this.scenarios.get(key);
     if (!scenario) return [];
-    const checks = this.checks.get(key) ?? unlessBroken(() => plannedChecks(this.projectDir, scenario));
+    const checks =
+      this.checks.get(key) ?? unlessBroken(() => plannedChecks(this.projectDir, scenario));
     this.checks.set(key, checks);
     return checks;
   }

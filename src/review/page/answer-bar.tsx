@@ -23,7 +23,9 @@ export function AnswerBar({
         rows={1}
         aria-label="Note"
         aria-keyshortcuts="/"
-        placeholder={store.state.awaitingNote ? 'Type the note, then press Enter' : 'Add a note (press /)'}
+        placeholder={
+          store.state.awaitingNote ? 'Type the note, then press Enter' : 'Add a note (press /)'
+        }
         value={noteOn(store.state, item)}
         onInput={({ currentTarget }) => store.typeNote(currentTarget.value)}
       />
@@ -34,7 +36,9 @@ export function AnswerBar({
               key={choice.value}
               class={toneOf(choice.value)}
               aria-keyshortcuts={choice.key}
-              aria-pressed={choice.value === (store.state.awaitingNote?.value ?? item.answer?.choice)}
+              aria-pressed={
+                choice.value === (store.state.awaitingNote?.value ?? item.answer?.choice)
+              }
               onPress={() => store.chooseByButton(choice)}
             >
               <KeyHint>{choice.key}</KeyHint>

@@ -23,7 +23,8 @@ const MOST_PRELOADED = 12;
 function usePreload(next: Item | undefined): void {
   const images = useRef<HTMLImageElement[]>([]);
   useEffect(() => {
-    const cutOuts = next?.changes?.flatMap(({ before, after }) => [before?.path, after?.path]) ?? [];
+    const cutOuts =
+      next?.changes?.flatMap(({ before, after }) => [before?.path, after?.path]) ?? [];
     const views = next?.views.flatMap((view) => [view.path, view.earlierPath, view.diffPath]) ?? [];
     const urls = [...views, ...cutOuts].filter(Boolean);
     const loading = urls.slice(0, MOST_PRELOADED).map((src) => Object.assign(new Image(), { src }));
@@ -48,7 +49,10 @@ export function App({ store, state }: { store: ReviewStore; state: ReviewState }
 
   usePreload(current && nextOpen(items, current));
   useLayoutEffect(() => onKey(answerKeys(store, focus)), [store]);
-  useLayoutEffect(() => void document.body.classList.toggle('queue-open', isListOpen), [isListOpen]);
+  useLayoutEffect(
+    () => void document.body.classList.toggle('queue-open', isListOpen),
+    [isListOpen],
+  );
   useLayoutEffect(() => {
     if (state.project) document.title = `Review · ${state.project}`;
   }, [state.project]);
@@ -75,12 +79,16 @@ export function App({ store, state }: { store: ReviewStore; state: ReviewState }
         onToggleList={() => setListOpen(!isListOpen)}
         onHelp={focus.toHelp}
       />
-      <QuestionList items={items} currentId={stopOf(items, current)?.members[0]?.id} onPick={pick} />
+      <QuestionList
+        items={items}
+        currentId={stopOf(items, current)?.members[0]?.id}
+        onPick={pick}
+      />
       <main id="main" ref={main}>
         {state.online === false && (
           <p class="alert" role="alert">
-            The review server cannot be reached, so no answer can be saved. Start <code>cabinet-verify review</code>{' '}
-            again, and open its new address.
+            The review server cannot be reached, so no answer can be saved. Start{' '}
+            <code>cabinet-verify review</code> again, and open its new address.
           </p>
         )}
         {problem && !(problem.id === current?.id && issues.length > 0) && (
@@ -103,7 +111,14 @@ export function App({ store, state }: { store: ReviewStore; state: ReviewState }
                 <Variants store={store} item={current} />
               </QuestionHeading>
             )}
-            <Viewer store={store} item={current} visit={visit} stage={stage} mode={mode} onMode={setMode} />
+            <Viewer
+              store={store}
+              item={current}
+              visit={visit}
+              stage={stage}
+              mode={mode}
+              onMode={setMode}
+            />
             {state.group ? (
               <Members store={store} item={current} />
             ) : (

@@ -5,12 +5,17 @@ export function Button({ onPress, ...props }: ComponentProps<'button'> & { onPre
   return <button type="button" {...props} onClick={({ detail }) => detail < 2 && onPress()} />;
 }
 
-/** Moves the focus to where the arrow keys should scroll. No ring shows, since nobody tabbed there. */
+/**
+ * Moves the focus to where the arrow keys should scroll. No ring shows, since nobody tabbed there.
+ */
 export function focusQuietly(element: HTMLElement | null): void {
   element?.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
 }
 
-/** The key that does what its button does. Screen readers get it from the button's `aria-keyshortcuts`. */
+/**
+ * The key that does what its button does. Screen readers get it from the button's
+ * `aria-keyshortcuts`.
+ */
 export function KeyHint({ children }: { children: string | number }) {
   // biome-ignore lint/a11y/noAriaHiddenOnFocusable: a kbd element takes no focus
   return <kbd aria-hidden="true">{children}</kbd>;

@@ -54,7 +54,11 @@ function Pin({ store, item, change }: { store: ReviewStore; item: Item; change: 
       value={note}
       onInput={({ currentTarget }) => store.typePin(change.id, currentTarget.value)}
       onKeyDown={(event) => {
-        if (event.isComposing || (event.key !== 'Escape' && (event.key !== 'Enter' || event.shiftKey))) return;
+        if (
+          event.isComposing ||
+          (event.key !== 'Escape' && (event.key !== 'Enter' || event.shiftKey))
+        )
+          return;
         event.preventDefault();
         focusQuietly(document.getElementById('stage'));
         store.finishPin();
@@ -82,15 +86,25 @@ function Region({ store, item, change }: { store: ReviewStore; item: Item; chang
 }
 
 /** Sorts the changes in view by whether other screens have them too. */
-function sections(store: ReviewStore, item: Item): [title: string, tone: string, changes: Change[]][] {
+function sections(
+  store: ReviewStore,
+  item: Item,
+): [title: string, tone: string, changes: Change[]][] {
   const changes = distinctChanges(shownItems(store.state));
   const others = store.state.items.filter((other) => other.id !== item.id && !other.isEarlier);
-  const keysElsewhere = new Set(others.flatMap((other) => other.changes?.flatMap(({ keys }) => keys) ?? []));
-  const isShared = ({ keys }: Change) => store.state.group !== undefined || keys.every((key) => keysElsewhere.has(key));
+  const keysElsewhere = new Set(
+    others.flatMap((other) => other.changes?.flatMap(({ keys }) => keys) ?? []),
+  );
+  const isShared = ({ keys }: Change) =>
+    store.state.group !== undefined || keys.every((key) => keysElsewhere.has(key));
   const unseen = changes.filter(({ seen }) => !seen);
   return [
     ['Only on this screen', 'bad', unseen.filter((change) => !isShared(change))],
-    [store.state.group ? 'On these screens' : 'Also on other screens', 'open', unseen.filter(isShared)],
+    [
+      store.state.group ? 'On these screens' : 'Also on other screens',
+      'open',
+      unseen.filter(isShared),
+    ],
     ['Passed already', 'good', changes.filter(({ seen }) => seen)],
   ];
 }
@@ -104,7 +118,8 @@ export function Changes({ store, item }: { store: ReviewStore; item: Item }) {
         <section key={title} class={`changes ${tone}`} aria-label={title}>
           <h2 class="badge">{title}</h2>
           {changes.map(
-            (change) => !change.lines && <Region key={change.id} store={store} item={item} change={change} />,
+            (change) =>
+              !change.lines && <Region key={change.id} store={store} item={item} change={change} />,
           )}
           {lines.length > 0 && (
             <article class="change lines" data-region>

@@ -4,7 +4,10 @@ import type { AnswerReply, AnswerRequest, State } from '../protocol.js';
 const POLL_MS = 500;
 const KEEPALIVE_CHARACTERS = 16_000;
 
-/** The page's line to its server. One request is under way at a time, so that answers arrive in order. */
+/**
+ * The page's line to its server. One request is under way at a time, so that answers arrive in
+ * order.
+ */
 export class Client {
   private readonly inTurn = pLimit(1);
   private version = '';
@@ -28,7 +31,9 @@ export class Client {
         const body = JSON.stringify(answer());
         // With `keepalive` it also arrives when the tab is being closed. That takes no large body.
         const keepalive = body.length < KEEPALIVE_CHARACTERS;
-        const reply: AnswerReply = await (await fetch('answer', { method: 'POST', headers, body, keepalive })).json();
+        const reply: AnswerReply = await (
+          await fetch('answer', { method: 'POST', headers, body, keepalive })
+        ).json();
         onReply(reply);
         return reply;
       } catch {
@@ -43,7 +48,9 @@ export class Client {
   private async poll(onState: (state: State | undefined) => void): Promise<void> {
     const response = await fetch(`state?${this.version}`).catch(() => undefined);
     if (response?.status === 204) return;
-    const state: State | undefined = response?.ok ? await response.json().catch(() => undefined) : undefined;
+    const state: State | undefined = response?.ok
+      ? await response.json().catch(() => undefined)
+      : undefined;
     // This state is from before an answer that the page already shows as given.
     if (state && this.unsaved > 0) return;
     this.version = state?.version ?? '';

@@ -11,9 +11,15 @@ interface Frame {
 
 async function fetchFrames(url: string): Promise<Frame[]> {
   const response = await fetch(url).catch(() => undefined);
-  const svg = new DOMParser().parseFromString(response?.ok ? await response.text() : '', 'text/html');
+  const svg = new DOMParser().parseFromString(
+    response?.ok ? await response.text() : '',
+    'text/html',
+  );
   return [...svg.querySelectorAll('image')]
-    .map((image) => ({ at: Number(image.getAttribute('data-at')), url: image.getAttribute('href') ?? '' }))
+    .map((image) => ({
+      at: Number(image.getAttribute('data-at')),
+      url: image.getAttribute('href') ?? '',
+    }))
     .filter((frame) => frame.url.startsWith('data:image/jpeg;'));
 }
 

@@ -20,7 +20,10 @@ function EarlierVerdict({ verdict, judge, at, notes }: Item['earlier'][number]) 
       <span class={`mark ${toneOf(verdict)}`}>{verdict}</span>
       <div>
         <p>
-          By {judge}, <time dateTime={at}>{new Date(at).toLocaleDateString(undefined, { dateStyle: 'medium' })}</time>
+          By {judge},{' '}
+          <time dateTime={at}>
+            {new Date(at).toLocaleDateString(undefined, { dateStyle: 'medium' })}
+          </time>
         </p>
         {notes && <blockquote>{notes}</blockquote>}
       </div>
@@ -49,7 +52,10 @@ function FileLink({ name, kind, url }: Attachment) {
   );
 }
 
-/** All that a question says beside its pictures. With `hasCards`, changed text that the cards show is not repeated. */
+/**
+ * All that a question says beside its pictures. With `hasCards`, changed text that the cards show
+ * is not repeated.
+ */
 export function Context({ item, hasCards }: { item: Item; hasCards: boolean }) {
   const { why, earlier, attachments } = item;
   const onCards = new Set(hasCards ? item.changes?.flatMap(({ lines = [] }) => lines) : []);
@@ -72,7 +78,9 @@ export function Context({ item, hasCards }: { item: Item; hasCards: boolean }) {
         </Section>
       )}
       {/* A pass clears the I verdicts that its judge was shown, so a long diff must not push them out of view. */}
-      {earlier.length > 0 && <Section title="Earlier verdicts">{earlier.map(EarlierVerdict)}</Section>}
+      {earlier.length > 0 && (
+        <Section title="Earlier verdicts">{earlier.map(EarlierVerdict)}</Section>
+      )}
       <Findings findings={findings} />
       {steps.length > 0 && (
         <Section title="Steps that led here">
@@ -89,10 +97,13 @@ export function GroupHeading({ members }: { members: readonly Item[] }) {
     <div class="ask" aria-live="polite">
       <p id="where">
         <span class="badge open">Changed</span>
-        <span>These screens were passed before, and differ only as shown here. Are they still right?</span>
+        <span>
+          These screens were passed before, and differ only as shown here. Are they still right?
+        </span>
       </p>
       <h1 id="question">
-        <span class="id">{members.length} screens:</span> {withCode(summarize(distinctChanges(members)))}
+        <span class="id">{members.length} screens:</span>{' '}
+        {withCode(summarize(distinctChanges(members)))}
       </h1>
     </div>
   );
@@ -107,7 +118,9 @@ export function QuestionHeading({ item, children }: { item: Item; children?: Com
         {kind !== 'check' && <span class="badge quiet">{capitalised(kind)}</span>}
         {item.views.some((view) => view.earlierPath) && <span class="badge open">Changed</span>}
         {scenario?.name && <span>{scenario.name}</span>}
-        {scenario?.file && <code>{`${scenario.file}${scenario.line ? `:${scenario.line}` : ''}`}</code>}
+        {scenario?.file && (
+          <code>{`${scenario.file}${scenario.line ? `:${scenario.line}` : ''}`}</code>
+        )}
         {slug && <code>{slug}</code>}
       </p>
       <h1 id="question">

@@ -3,7 +3,10 @@ import { withSeenMarked } from '../../core/groups.js';
 import type { Item, PinnedNotes } from '../protocol.js';
 import { type Choice, findItem, othersIssues, type ReviewState } from './review-state.js';
 
-/** The members of the group in view, those that are left out too. With no group, the question in view. */
+/**
+ * The members of the group in view, those that are left out too. With no group, the question in
+ * view.
+ */
 export function shownItems({ items, group, current }: ReviewState): Item[] {
   if (!group) return current ? [current] : [];
   return items.filter(({ id }) => group.memberIds.has(id));
@@ -23,7 +26,10 @@ export function fellowsOf(state: ReviewState, item: Item): Item[] {
   );
 }
 
-/** Leaves a member out of the group's answer, or takes it back in. The screen in view is always one that is in. */
+/**
+ * Leaves a member out of the group's answer, or takes it back in. The screen in view is always one
+ * that is in.
+ */
 export function withMemberToggled(state: ReviewState, id: string): ReviewState {
   const { group, current, drafts, pinDrafts } = state;
   if (!group || !current) return state;
@@ -47,16 +53,28 @@ export function pinsOn(state: ReviewState, item: Item): PinnedNotes {
   return state.pinDrafts[item.id] ?? Object.assign({}, ...saved);
 }
 
-/** The pins that go with a choice. An I's pins tell of defects, so they never become those of another verdict. */
+/**
+ * The pins that go with a choice. An I's pins tell of defects, so they never become those of
+ * another verdict.
+ */
 export function pinsFor(state: ReviewState, item: Item, choice: Choice): PinnedNotes {
   if (item.answer?.choice === 'I' && choice.value !== 'I' && !state.pinDrafts[item.id]) return {};
   return Object.fromEntries(Object.entries(pinsOn(state, item)).filter(([, note]) => note.trim()));
 }
 
-/** Shows an answer as given. The next screen must already know that a pass has covered these changes. */
-export function withAnswer(state: ReviewState, answered: readonly Item[], answer: Item['answer']): ReviewState {
+/**
+ * Shows an answer as given. The next screen must already know that a pass has covered these
+ * changes.
+ */
+export function withAnswer(
+  state: ReviewState,
+  answered: readonly Item[],
+  answer: Item['answer'],
+): ReviewState {
   const ids = new Set(answered.map(({ id }) => id));
-  const passed = /^[PN]$/.test(answer?.choice ?? '') ? answered.flatMap(({ changes = [] }) => changes) : [];
+  const passed = /^[PN]$/.test(answer?.choice ?? '')
+    ? answered.flatMap(({ changes = [] }) => changes)
+    : [];
   const seenBefore = state.items.flatMap(({ changes = [] }) => changes.filter(({ seen }) => seen));
   const seen = new Set([...passed, ...seenBefore].map(({ id }) => id));
   const update = (item: Item) => {
@@ -64,5 +82,8 @@ export function withAnswer(state: ReviewState, answered: readonly Item[], answer
     return item.changes && !item.answer ? withSeenMarked(item, seen) : item;
   };
   const next = { ...state, items: state.items.map(update) };
-  return { ...next, current: state.current && (findItem(next, state.current.id) ?? update(state.current)) };
+  return {
+    ...next,
+    current: state.current && (findItem(next, state.current.id) ?? update(state.current)),
+  };
 }

@@ -32,8 +32,15 @@ export function Header({ state, isListOpen, onToggleList, onHelp }: HeaderProps)
         <span id="project">{project}</span>
       </p>
       <span id="reviewer">{reviewer && `Judging as ${reviewer}`}</span>
-      <span id="progress-text">{online !== undefined && `${answered} of ${items.length} answered`}</span>
-      <progress id="progress" value={answered} max={items.length || 1} aria-labelledby="progress-text" />
+      <span id="progress-text">
+        {online !== undefined && `${answered} of ${items.length} answered`}
+      </span>
+      <progress
+        id="progress"
+        value={answered}
+        max={items.length || 1}
+        aria-labelledby="progress-text"
+      />
       <button id="show-help" type="button" aria-keyshortcuts="?" onClick={onHelp}>
         Keys <KeyHint>?</KeyHint>
       </button>

@@ -2,7 +2,10 @@ import { Fragment, type RefObject } from 'preact';
 
 const KEYS: [keys: string[], meaning: string][] = [
   [['I', 'N'], 'Report an issue, or pass with an observation. Type the note, then press Enter.'],
-  [['P', 'S'], "Pass or skip, and go on. Other kinds of question show their own keys; a task's need Enter too."],
+  [
+    ['P', 'S'],
+    "Pass or skip, and go on. Other kinds of question show their own keys; a task's need Enter too.",
+  ],
   [['/'], 'Write the note first. Enter leaves it; then answer.'],
   [['Backspace'], 'Go back to the last answer, to correct it.'],
   [['←', '→'], 'Previous or next question.'],

@@ -3,11 +3,16 @@ import { type ReviewStore, TYPING } from './review-store.js';
 /** Keys that follow each other within this time are one piece of typing. */
 const TYPING_PAUSE_MS = 700;
 
-/** Calls `handle` for each plain key, until the returned function is called. `handle` tells whether it used the key. */
+/**
+ * Calls `handle` for each plain key, until the returned function is called. `handle` tells whether
+ * it used the key.
+ */
 export function onKey(handle: (event: KeyboardEvent) => boolean): () => void {
   const listener = (event: KeyboardEvent) => {
-    const isForOthers = event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.defaultPrevented;
-    if (!isForOthers && !document.querySelector('dialog[open]') && handle(event)) event.preventDefault();
+    const isForOthers =
+      event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.defaultPrevented;
+    if (!isForOthers && !document.querySelector('dialog[open]') && handle(event))
+      event.preventDefault();
   };
   document.addEventListener('keydown', listener);
   return () => document.removeEventListener('keydown', listener);
@@ -19,7 +24,10 @@ interface Focus {
   toHelp(): void;
 }
 
-/** The keys that answer and move between questions. Letters belong to the question's choices; all else uses other keys. */
+/**
+ * The keys that answer and move between questions. Letters belong to the question's choices; all
+ * else uses other keys.
+ */
 export function answerKeys(store: ReviewStore, focus: Focus): (event: KeyboardEvent) => boolean {
   const shortcuts: Record<string, () => void> = {
     ArrowRight: () => store.step(1),
@@ -43,9 +51,14 @@ export function answerKeys(store: ReviewStore, focus: Focus): (event: KeyboardEv
     return true;
   };
 
-  /** "P looks fine" is a pass with its note, as at the terminal. "price is wrong" is a note whose first letter answered. */
+  /**
+   * "P looks fine" is a pass with its note, as at the terminal. "price is wrong" is a note whose
+   * first letter answered.
+   */
   const asRestOfNote = (key: string): boolean => {
-    const isChoice = store.state.current?.choices.some((choice) => choice.key === key.toUpperCase());
+    const isChoice = store.state.current?.choices.some(
+      (choice) => choice.key === key.toUpperCase(),
+    );
     if (isChoice) return false;
     const isNote = key === ' ' && word.length === 1;
     store.continueNote(isNote ? '' : word + key, isNote);
@@ -66,7 +79,8 @@ export function answerKeys(store: ReviewStore, focus: Focus): (event: KeyboardEv
     }
     const { trail } = store.state;
     const isTyping =
-      (goesOn && (last.isTyping || store.state.picked !== undefined)) || !store.chooseByKey(key, timeStamp);
+      (goesOn && (last.isTyping || store.state.picked !== undefined)) ||
+      !store.chooseByKey(key, timeStamp);
     word = store.state.trail !== trail ? key : goesOn && word ? word + key : '';
     last = { at: timeStamp, isTyping };
     if (isTyping) store.say(TYPING, 'open');
@@ -77,14 +91,16 @@ export function answerKeys(store: ReviewStore, focus: Focus): (event: KeyboardEv
     const { key } = event;
     const target = event.target as HTMLElement;
     if (target.id === 'note') return inNote(event);
-    if (target instanceof HTMLTextAreaElement || (key === ' ' && target.closest('.members'))) return false;
+    if (target instanceof HTMLTextAreaElement || (key === ' ' && target.closest('.members')))
+      return false;
     if (asAnswer(event)) return true;
     const isOnStage = target.id === 'stage';
     if (key === 'Enter' && !event.repeat && isOnStage && store.state.picked) {
       store.confirm(store.state.picked);
       return true;
     }
-    const movesPicture = target.matches('[type=range]') || (isOnStage && target.scrollWidth > target.clientWidth);
+    const movesPicture =
+      target.matches('[type=range]') || (isOnStage && target.scrollWidth > target.clientWidth);
     const shortcut = key.startsWith('Arrow') && movesPicture ? undefined : shortcuts[key];
     shortcut?.();
     return shortcut !== undefined;

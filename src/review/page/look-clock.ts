@@ -1,7 +1,10 @@
 /** Nobody has judged a screen in less time than this. */
 const LOOK_MS = 400;
 
-/** Tells a key that was meant for the question in view from one that was still meant for the one before. */
+/**
+ * Tells a key that was meant for the question in view from one that was still meant for the one
+ * before.
+ */
 export class LookClock {
   private since = Number.NEGATIVE_INFINITY;
 
@@ -10,7 +13,10 @@ export class LookClock {
     this.since = performance.now();
   }
 
-  /** `at` is when the key was pressed. One that is too soon starts the wait again, so that drumming answers nothing. */
+  /**
+   * `at` is when the key was pressed. One that is too soon starts the wait again, so that drumming
+   * answers nothing.
+   */
   isTooSoon(at: number): boolean {
     if (at - this.since >= LOOK_MS) return false;
     this.since = Math.max(this.since, at);

@@ -9,7 +9,10 @@ export function Members({ store, item }: { store: ReviewStore; item: Item }) {
   const included = new Set([item, ...fellowsOf(store.state, item)].map(({ id }) => id));
   return (
     <section id="context" aria-label="The questions of this group">
-      <h2>Your answer is for {included.size === 1 ? 'this question' : `these ${included.size} questions`}</h2>
+      <h2>
+        Your answer is for{' '}
+        {included.size === 1 ? 'this question' : `these ${included.size} questions`}
+      </h2>
       <ul class="members">
         {shownItems(store.state).map((member) => (
           <li key={member.id}>
@@ -17,7 +20,9 @@ export function Members({ store, item }: { store: ReviewStore; item: Item }) {
               type="checkbox"
               aria-label={`Include ${member.checkId}`}
               checked={included.has(member.id)}
-              disabled={member.answer !== undefined || (included.size === 1 && member.id === item.id)}
+              disabled={
+                member.answer !== undefined || (included.size === 1 && member.id === item.id)
+              }
               onChange={() => store.toggleMember(member.id)}
             />
             <Button title="Open it by itself" onPress={() => store.visit(member, { alone: true })}>

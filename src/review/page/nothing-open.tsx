@@ -4,14 +4,21 @@ import type { ReviewState } from './review-state.js';
 function wordsFor(state: ReviewState): [title: string, text: string] {
   const items = state.items.filter((item) => !item.isEarlier);
   if (state.running) return ['Waiting for the run', 'Its next question will appear here.'];
-  if (items.length === 0) return ['Nothing to review', 'Questions appear here as soon as a run asks them.'];
+  if (items.length === 0)
+    return ['Nothing to review', 'Questions appear here as soon as a run asks them.'];
   const issues = items.filter((item) => item.answer?.choice === 'I').length;
   const count = `${items.length} answered${issues > 0 ? `, ${issues} with issues` : ''}.`;
   return ['All answered', `${count} Backspace goes back to the last one.`];
 }
 
 /** Shown when no question is open. */
-export function NothingOpen({ state, box }: { state: ReviewState; box: RefObject<HTMLDivElement | null> }) {
+export function NothingOpen({
+  state,
+  box,
+}: {
+  state: ReviewState;
+  box: RefObject<HTMLDivElement | null>;
+}) {
   const [title, text] = wordsFor(state);
   return (
     <div id="rest" ref={box} tabIndex={-1}>

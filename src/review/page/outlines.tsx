@@ -8,8 +8,15 @@ export interface Outline {
   title?: string;
 }
 
-/** Draws boxes over a picture. `frame` is the part of the view that the picture shows; by default, all of it. */
-export function Outlined(props: { frame?: Box; regions: readonly Outline[]; children: ComponentChildren }) {
+/**
+ * Draws boxes over a picture. `frame` is the part of the view that the picture shows; by default,
+ * all of it.
+ */
+export function Outlined(props: {
+  frame?: Box;
+  regions: readonly Outline[];
+  children: ComponentChildren;
+}) {
   const [whole, setWhole] = useState<Box>();
   const frame = props.frame ?? whole;
   const measure = ({ target }: Event) => {
@@ -38,10 +45,17 @@ export function Outlined(props: { frame?: Box; regions: readonly Outline[]; chil
   );
 }
 
-/** Brings the next or the previous change into view: its card if there are cards, and else its place in the picture. */
-export function stepThroughChanges(canvas: HTMLElement, direction: 1 | -1): HTMLElement | undefined {
+/**
+ * Brings the next or the previous change into view: its card if there are cards, and else its place
+ * in the picture.
+ */
+export function stepThroughChanges(
+  canvas: HTMLElement,
+  direction: 1 | -1,
+): HTMLElement | undefined {
   const cards = [...canvas.querySelectorAll<HTMLElement>('article[data-region]')];
-  const stops = cards.length > 0 ? cards : [...canvas.querySelectorAll<HTMLElement>('[data-region]')];
+  const stops =
+    cards.length > 0 ? cards : [...canvas.querySelectorAll<HTMLElement>('[data-region]')];
   const at = stops.findIndex((stop) => stop.ariaCurrent);
   const next = stops.at(at < 0 ? Math.min(0, direction) : (at + direction) % stops.length);
   for (const stop of stops) stop.ariaCurrent = stop === next ? 'true' : null;

@@ -14,7 +14,8 @@ function measure(image: HTMLImageElement | null): void {
 export function Picture({ url, alt }: { url: string; alt: string }) {
   const [failedUrl, setFailedUrl] = useState('');
   if (failedUrl === url) return <p class="gone">{alt}: the picture is missing or damaged.</p>;
-  // The key gives each address its own element. A reused one would show the last question's picture while loading.
+  // The key gives each address its own element. A reused one would show the last question's picture
+  // while loading.
   return (
     <img
       key={url}
@@ -57,8 +58,16 @@ function Slider({ before, after }: { before: string; after: string }) {
   );
 }
 
-/** One view, as it is now or against the picture that was judged. `named` is for a question with several. */
-export function ViewFigures(props: { view: View; changes: readonly Change[]; mode: Mode; named: boolean }) {
+/**
+ * One view, as it is now or against the picture that was judged. `named` is for a question with
+ * several.
+ */
+export function ViewFigures(props: {
+  view: View;
+  changes: readonly Change[];
+  mode: Mode;
+  named: boolean;
+}) {
   const { view, changes, mode, named } = props;
   const { label, path, earlierPath, diffPath } = view;
   const regions = changes.flatMap((one) =>
@@ -73,7 +82,13 @@ export function ViewFigures(props: { view: View; changes: readonly Change[]; mod
   if (!earlierPath || mode === 'Now' || mode === 'Changes')
     return (
       <Figure
-        caption={named ? `${label}${view.isNew ? ' (new)' : ''}` : mode === 'Changes' ? 'The whole screen' : undefined}
+        caption={
+          named
+            ? `${label}${view.isNew ? ' (new)' : ''}`
+            : mode === 'Changes'
+              ? 'The whole screen'
+              : undefined
+        }
       >
         {outlined(path, named ? label : 'The screen')}
       </Figure>
@@ -85,7 +100,11 @@ export function ViewFigures(props: { view: View; changes: readonly Change[]; mod
       </Figure>
     );
   if (mode === 'Diff' && diffPath)
-    return <Figure caption={caption('Changed pixels are red')}>{outlined(diffPath, 'What changed')}</Figure>;
+    return (
+      <Figure caption={caption('Changed pixels are red')}>
+        {outlined(diffPath, 'What changed')}
+      </Figure>
+    );
   return (
     <>
       <Figure caption={caption('Before')}>

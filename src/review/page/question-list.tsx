@@ -29,13 +29,28 @@ class Entry extends Component<EntryProps> {
     );
   }
 
-  override render({ item: { id, choices, answer, live }, lead, text, isCurrent, isTabStop, onPick }: EntryProps) {
+  override render({
+    item: { id, choices, answer, live },
+    lead,
+    text,
+    isCurrent,
+    isTabStop,
+    onPick,
+  }: EntryProps) {
     const choice = choices.find(({ value }) => value === answer?.choice);
     const state = choice ? `Answered ${choice.label}:` : live ? 'A run is waiting:' : 'Open:';
     return (
       <li>
-        <Button tabIndex={isTabStop ? 0 : -1} aria-current={isCurrent || undefined} onPress={() => onPick(id)}>
-          <span role="img" class={`mark ${choice ? toneOf(choice.value) : live ? 'live' : ''}`} aria-label={state}>
+        <Button
+          tabIndex={isTabStop ? 0 : -1}
+          aria-current={isCurrent || undefined}
+          onPress={() => onPick(id)}
+        >
+          <span
+            role="img"
+            class={`mark ${choice ? toneOf(choice.value) : live ? 'live' : ''}`}
+            aria-label={state}
+          >
             {choice?.key}
           </span>
           <span class="text">

@@ -10,9 +10,15 @@ export interface ReviewState extends Pick<State, 'project' | 'reviewer' | 'runni
   online?: boolean;
   /** In the order shown. */
   items: Item[];
-  /** The question in view. It stays when it leaves `items`, so that a key meant for it cannot land on another. */
+  /**
+   * The question in view. It stays when it leaves `items`, so that a key meant for it cannot land
+   * on another.
+   */
   current?: Item;
-  /** The group that `current` stands for. It is fixed when it comes into view, so that nothing joins it unseen. */
+  /**
+   * The group that `current` stands for. It is fixed when it comes into view, so that nothing joins
+   * it unseen.
+   */
   group?: { id: string; memberIds: ReadonlySet<string>; leftOut: string[] };
   /** Counts each time that a question is brought into view. */
   visit: number;
@@ -53,10 +59,15 @@ export function noteOn({ drafts }: ReviewState, item: Item): string {
   return drafts[item.id] ?? item.answer?.notes ?? '';
 }
 
-/** The note that goes with a choice. An I's note tells of a defect, so it never becomes that of another verdict. */
+/**
+ * The note that goes with a choice. An I's note tells of a defect, so it never becomes that of
+ * another verdict.
+ */
 export function noteFor(state: ReviewState, item: Item, choice: Choice): string {
   const note = noteOn(state, item).trim();
-  return item.answer?.choice === 'I' && choice.value !== 'I' && note === item.answer.notes ? '' : note;
+  return item.answer?.choice === 'I' && choice.value !== 'I' && note === item.answer.notes
+    ? ''
+    : note;
 }
 
 /** The I verdicts on a question that were given anywhere but in this tab. */
@@ -74,24 +85,49 @@ export function saying(state: ReviewState, text: string, tone: Tone = 'quiet'): 
 }
 
 /** A question that is in a group brings its group into view, unless it is wanted `alone`. */
-export function showing(state: ReviewState, item: Item | undefined, { alone = false } = {}): ReviewState {
+export function showing(
+  state: ReviewState,
+  item: Item | undefined,
+  { alone = false } = {},
+): ReviewState {
   const { id = '', members = [] } = (!alone && stopOf(state.items, item)) || {};
   const group =
-    members.length > 1 ? { id, memberIds: new Set(members.map((member) => member.id)), leftOut: [] } : undefined;
-  return { ...state, group, current: item, visit: state.visit + 1, awaitingNote: undefined, picked: undefined };
+    members.length > 1
+      ? { id, memberIds: new Set(members.map((member) => member.id)), leftOut: [] }
+      : undefined;
+  return {
+    ...state,
+    group,
+    current: item,
+    visit: state.visit + 1,
+    awaitingNote: undefined,
+    picked: undefined,
+  };
 }
 
 export function withItem(state: ReviewState, id: string, fields: Partial<Item>): ReviewState {
   const update = (item: Item) => (item.id === id ? { ...item, ...fields } : item);
-  return { ...state, items: state.items.map(update), current: state.current && update(state.current) };
+  return {
+    ...state,
+    items: state.items.map(update),
+    current: state.current && update(state.current),
+  };
 }
 
 /** Takes in the server's state. The question in view never changes by itself. */
 export function withServerState(before: ReviewState, server: State): ReviewState {
   const { project, reviewer, running } = server;
-  const state = { ...before, project, reviewer, running, online: true, items: byScenario(server.items).flat() };
+  const state = {
+    ...before,
+    project,
+    reviewer,
+    running,
+    online: true,
+    items: byScenario(server.items).flat(),
+  };
   // After a reload, Backspace still leads to the earlier answers.
-  if (before.online === undefined) state.trail = state.items.flatMap((item) => (item.answer ? item.id : []));
+  if (before.online === undefined)
+    state.trail = state.items.flatMap((item) => (item.answer ? item.id : []));
   if (!before.current) return showing(state, nextOpen(state.items));
   const listed = findItem(state, before.current.id);
   state.current = listed ?? before.current;
@@ -101,8 +137,16 @@ export function withServerState(before: ReviewState, server: State): ReviewState
       'This question is no longer open: it was answered elsewhere, or its run has moved on.',
       'open',
     );
-  if (listed?.answer && listed.latest !== before.current.latest && !before.ownVerdicts.includes(listed.latest))
-    return saying(state, `This question has just been answered elsewhere, with ${listed.answer.choice}.`, 'open');
+  if (
+    listed?.answer &&
+    listed.latest !== before.current.latest &&
+    !before.ownVerdicts.includes(listed.latest)
+  )
+    return saying(
+      state,
+      `This question has just been answered elsewhere, with ${listed.answer.choice}.`,
+      'open',
+    );
   const isNewAndWaiting = (item: Item) => item.live && !item.answer && !findItem(before, item.id);
   return state.items.some(isNewAndWaiting)
     ? saying(state, 'A run is waiting for an answer. Its question comes next.', 'open')

@@ -19,11 +19,15 @@ import {
 } from './review-state.js';
 import { capitalised } from './wording.js';
 
-/** An I whose note is being typed is saved after a pause this long, so that it counts even if Enter never comes. */
+/**
+ * An I whose note is being typed is saved after a pause this long, so that it counts even if Enter
+ * never comes.
+ */
 const FIRST_SAVE_MS = 1000;
 const LATER_SAVE_MS = 3000;
 
-export const TYPING = 'That looks like typing, so it was not taken as an answer. Press / to write a note.';
+export const TYPING =
+  'That looks like typing, so it was not taken as an answer. Press / to write a note.';
 
 /** A gate, a task or a critique acts on its answer at once. */
 const isCorrectable = ({ kind }: Item) => kind === 'check' || kind === 'checklist';
@@ -55,7 +59,9 @@ export class ReviewStore {
     this.saveIssue();
     this.state = showing(this.state, item, options);
     this.say(
-      item.answer ? `${this.state.group ? 'This group' : item.checkId} is answered. Another key corrects it.` : '',
+      item.answer
+        ? `${this.state.group ? 'This group' : item.checkId} is answered. Another key corrects it.`
+        : '',
     );
   }
 
@@ -70,7 +76,10 @@ export class ReviewStore {
   /** Returns to the last question that was answered here. */
   back(): void {
     const { trail, current } = this.state;
-    this.state = { ...this.state, trail: trail.at(-1) === current?.id ? trail.slice(0, -1) : trail };
+    this.state = {
+      ...this.state,
+      trail: trail.at(-1) === current?.id ? trail.slice(0, -1) : trail,
+    };
     this.visit(findItem(this.state, this.state.trail.at(-1)));
   }
 
@@ -101,7 +110,10 @@ export class ReviewStore {
     this.set(withMemberToggled(this.state, id));
   }
 
-  /** Typing that follows an answer is about that answer's screen, so the page goes back there with it. */
+  /**
+   * Typing that follows an answer is about that answer's screen, so the page goes back there with
+   * it.
+   */
   continueNote(text: string, isNote: boolean): void {
     const item = findItem(this.state, this.state.trail.at(-1));
     const choice = item?.choices.find(({ value }) => value === item.answer?.choice);
@@ -141,7 +153,8 @@ export class ReviewStore {
     const choice = current?.choices.find((candidate) => candidate.key === key.toUpperCase());
     if (!current || !choice) return false;
     if (!this.hasBeenSeen(at)) return true;
-    // A task's answer acts at once and cannot be corrected, so the first letter of a stray note must not give it.
+    // A task's answer acts at once and cannot be corrected, so the first letter of a stray note
+    // must not give it.
     if (current.kind === 'task' && !choice.needsNote)
       this.pick(choice, `${capitalised(choice.label)}: ${choice.meaning}.`);
     else if (choice.value === 'I' && !noteOn(this.state, current).trim())
@@ -157,14 +170,20 @@ export class ReviewStore {
     else if (this.hasBeenSeen(performance.now())) this.choose(choice);
   }
 
-  /** Gives a choice that was picked, or whose note is finished. It moves on at once, unless the server may refuse the note. */
+  /**
+   * Gives a choice that was picked, or whose note is finished. It moves on at once, unless the
+   * server may refuse the note.
+   */
   confirm(choice: Choice): void {
     const item = this.itemToAnswer(choice);
     if (!item) return void this.goOn();
     if (this.lacksNote(item, choice)) return;
     const isPicked = this.state.picked?.value === choice.value;
     if (choice.value !== 'I' && othersIssues(this.state, item).length > 0 && !isPicked)
-      return void this.pick(choice, `An I stands on ${item.checkId}. ${capitalised(choice.label)} would replace it.`);
+      return void this.pick(
+        choice,
+        `An I stands on ${item.checkId}. ${capitalised(choice.label)} would replace it.`,
+      );
     clearTimeout(this.saveTimer);
     if (this.isSaved(item, choice)) {
       const name = this.nameOf(item);
@@ -203,7 +222,8 @@ export class ReviewStore {
   private hasBeenSeen(at: number): boolean {
     const { current } = this.state;
     if (current?.answer || !findItem(this.state, current?.id)) return true;
-    if (this.page.isLoading()) this.say('The picture is still loading. Answer once you have seen it.', 'open');
+    if (this.page.isLoading())
+      this.say('The picture is still loading. Answer once you have seen it.', 'open');
     else if (this.clock.isTooSoon(at))
       this.say('Not taken: this question has only just appeared. Look at it, then answer.', 'open');
     else return true;
@@ -215,7 +235,8 @@ export class ReviewStore {
     const observation = choice.followUp?.required
       ? 'N passes the check; for "no", press Esc and use I. Type your observation.'
       : undefined;
-    const prompt = choice.needsNote?.replace(/\.?$/, '.') ?? (choice.value === 'N' ? observation : undefined);
+    const prompt =
+      choice.needsNote?.replace(/\.?$/, '.') ?? (choice.value === 'N' ? observation : undefined);
     if (!prompt || noteFor(this.state, item, choice)) return false;
     this.state = withDraft(this.state, item.id, '');
     this.askForNote(choice, `${prompt} Then press Enter.`);
@@ -241,7 +262,11 @@ export class ReviewStore {
   private isSaved(item: Item, choice: Choice): boolean {
     const { answer } = item;
     const hasNewPins = item.id in this.state.pinDrafts;
-    return answer?.choice === choice.value && answer.notes === noteFor(this.state, item, choice) && !hasNewPins;
+    return (
+      answer?.choice === choice.value &&
+      answer.notes === noteFor(this.state, item, choice) &&
+      !hasNewPins
+    );
   }
 
   /** What an answer to this question is for. */
@@ -254,7 +279,11 @@ export class ReviewStore {
   private async send(item: Item, choice: Choice): Promise<void> {
     const notes = noteFor(this.state, item, choice);
     const { trail, problem, drafts } = this.state;
-    const [pins, fellows, name] = [pinsFor(this.state, item, choice), fellowsOf(this.state, item), this.nameOf(item)];
+    const [pins, fellows, name] = [
+      pinsFor(this.state, item, choice),
+      fellowsOf(this.state, item),
+      this.nameOf(item),
+    ];
     const group = this.state.group?.memberIds.has(item.id) ? this.state.group.id : undefined;
     const { [item.id]: _, ...pinDrafts } = this.state.pinDrafts;
     this.set({
@@ -263,18 +292,29 @@ export class ReviewStore {
       trail: [...trail.filter((id) => id !== item.id), item.id],
       problem: problem?.id === item.id ? undefined : problem,
     });
-    // An answer of this tab's that is still on its way counts as seen, so `latest` is read when this one's turn comes.
-    const asSeen = (one: Item) => ({ id: one.id, seen: (findItem(this.state, one.id) ?? one).latest });
+    // An answer of this tab's that is still on its way counts as seen, so `latest` is read when
+    // this one's turn comes.
+    const asSeen = (one: Item) => ({
+      id: one.id,
+      seen: (findItem(this.state, one.id) ?? one).latest,
+    });
     const reply = await this.client.send(
       () => ({
-        ...{ ...asSeen(item), verdict: choice.value, notes, pins, correct: item.answer !== undefined },
+        ...{
+          ...asSeen(item),
+          verdict: choice.value,
+          notes,
+          pins,
+          correct: item.answer !== undefined,
+        },
         group: group ? { id: group, others: fellows.map(asSeen) } : undefined,
       }),
       (saved) => this.noteOwnVerdicts({ ...saved.others, [item.id]: saved }),
     );
     if ('refused' in reply && Object.keys(pins).length > 0)
       this.state = { ...this.state, pinDrafts: { ...this.state.pinDrafts, [item.id]: pins } };
-    if (!('refused' in reply)) this.onSaved(item, `${choice.label} on ${name}`, choice, drafts[item.id], reply.warning);
+    if (!('refused' in reply))
+      this.onSaved(item, `${choice.label} on ${name}`, choice, drafts[item.id], reply.warning);
     for (const one of [...fellows, item]) {
       const own = reply.others?.[one.id] ?? reply;
       if ('refused' in own) this.onRefused(one, choice, own.refused);
@@ -285,7 +325,10 @@ export class ReviewStore {
     for (const [id, reply] of Object.entries(replies)) {
       if ('refused' in reply || !reply.latest) continue;
       const { latest } = reply;
-      this.state = { ...withItem(this.state, id, { latest }), ownVerdicts: [...this.state.ownVerdicts, latest] };
+      this.state = {
+        ...withItem(this.state, id, { latest }),
+        ownVerdicts: [...this.state.ownVerdicts, latest],
+      };
     }
   }
 
@@ -293,7 +336,10 @@ export class ReviewStore {
   private onRefused(item: Item, choice: Choice, why: string): void {
     const undone = withItem(this.state, item.id, { answer: item.answer });
     const state = undone.current ? undone : showing(undone, findItem(undone, item.id) ?? item);
-    const wayBack = state.current?.id !== item.id && state.trail.includes(item.id) ? ' Backspace goes back to it.' : '';
+    const wayBack =
+      state.current?.id !== item.id && state.trail.includes(item.id)
+        ? ' Backspace goes back to it.'
+        : '';
     const text = `${capitalised(choice.label)} on ${item.checkId} was not saved. ${why}${wayBack}`;
     this.set({ ...state, problem: { text, id: item.id } });
   }
@@ -307,7 +353,8 @@ export class ReviewStore {
   ): void {
     const { [item.id]: draft, ...others } = this.state.drafts;
     const isInView = this.state.current?.id === item.id;
-    const isStillTyping = isInView && !choice.needsNote && (this.state.awaitingNote || draft !== sentDraft);
+    const isStillTyping =
+      isInView && !choice.needsNote && (this.state.awaitingNote || draft !== sentDraft);
     if (isStillTyping) return;
     this.set({ ...this.state, drafts: others });
     if (choice.needsNote && isInView) this.goOn(item);

@@ -15,7 +15,10 @@ function TextFile({ url }: { url: string }) {
   return <TextBlock text={text} />;
 }
 
-/** The files that can be shown in place. With no picture, the facts are the main thing, and are shown here too. */
+/**
+ * The files that can be shown in place. With no picture, the facts are the main thing, and are
+ * shown here too.
+ */
 export function Sheets({ item: { views, facts, attachments } }: { item: Item }) {
   return (
     <div id="sheets">

@@ -13,7 +13,9 @@ export function Diff({ lines }: { lines: readonly string[] }) {
     if (isFile) return span('file', /^diff --git a\/(.+) b\/\1$/.exec(line)?.[1] ?? line);
     if (inHeader && HEADER_LINE.test(line)) return null;
     // An excerpt lacks that first line, so there these stay to name the file.
-    const namesFile = HEADER_LINE.test(line) && FILE_NAMES.test(lines.slice(Math.max(0, at - 1), at + 3).join('\n'));
+    const namesFile =
+      HEADER_LINE.test(line) &&
+      FILE_NAMES.test(lines.slice(Math.max(0, at - 1), at + 3).join('\n'));
     return span(namesFile ? 'file' : (KINDS[line.charAt(0)] ?? ''), line);
   });
   return <pre class="diff">{spans}</pre>;
@@ -21,5 +23,9 @@ export function Diff({ lines }: { lines: readonly string[] }) {
 
 /** Text from outside, coloured if it is a git diff. */
 export function TextBlock({ text }: { text: string }) {
-  return /^(diff --git |@@ -\d)/m.test(text) ? <Diff lines={text.split('\n')} /> : <pre>{text}</pre>;
+  return /^(diff --git |@@ -\d)/m.test(text) ? (
+    <Diff lines={text.split('\n')} />
+  ) : (
+    <pre>{text}</pre>
+  );
 }

@@ -10,10 +10,14 @@ function variantsOf(items: readonly Item[], item: Item): Item[] {
   const check = ({ checkId, scenario }: Item) =>
     JSON.stringify([checkId, scenario?.file, scenario?.line, scenario?.steps]);
   const wanted = check(item);
-  return item.scenario?.variant ? items.filter((other) => other.scenario?.variant && check(other) === wanted) : [];
+  return item.scenario?.variant
+    ? items.filter((other) => other.scenario?.variant && check(other) === wanted)
+    : [];
 }
 
-/** An earlier I is replaced only by someone who has read it, so its variant is answered by itself. */
+/**
+ * An earlier I is replaced only by someone who has read it, so its variant is answered by itself.
+ */
 function canBeAnsweredTogether({ answer, earlier, lateIssues }: Item): boolean {
   return !answer && lateIssues.length === 0 && !earlier.some(({ verdict }) => verdict === 'I');
 }
@@ -23,9 +27,12 @@ function Column({ item, onPick }: { item: Item; onPick(): void }) {
   return (
     <section>
       <h3>
-        {scenario?.variant} {answer && <span class={`mark ${toneOf(answer.choice)}`}>{answer.choice}</span>}
+        {scenario?.variant}{' '}
+        {answer && <span class={`mark ${toneOf(answer.choice)}`}>{answer.choice}</span>}
       </h3>
-      <p>{answer || canBeAnsweredTogether(item) ? why : 'An I stands on it, so answer it by itself.'}</p>
+      <p>
+        {answer || canBeAnsweredTogether(item) ? why : 'An I stands on it, so answer it by itself.'}
+      </p>
       <Button class="quiet" onPress={onPick}>
         Answer only {scenario?.variant}
       </Button>
@@ -57,7 +64,9 @@ export function Variants({ store, item }: { store: ReviewStore; item: Item }) {
     act();
   };
   const answerAll = (value: string) => () => {
-    const isLoaded = [...(dialog.current?.querySelectorAll('img') ?? [])].every((image) => image.naturalWidth > 0);
+    const isLoaded = [...(dialog.current?.querySelectorAll('img') ?? [])].every(
+      (image) => image.naturalWidth > 0,
+    );
     if (isLoaded) closeAnd(() => store.answerTogether(open, value, note))();
   };
   return (
@@ -69,7 +78,11 @@ export function Variants({ store, item }: { store: ReviewStore; item: Item }) {
         <h2 id="variants-title">{item.text}</h2>
         <div class="columns">
           {shown.map((variant) => (
-            <Column key={variant.id} item={variant} onPick={closeAnd(() => store.visit(variant, { alone: true }))} />
+            <Column
+              key={variant.id}
+              item={variant}
+              onPick={closeAnd(() => store.visit(variant, { alone: true }))}
+            />
           ))}
         </div>
         <footer>

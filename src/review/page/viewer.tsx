@@ -24,7 +24,10 @@ export function modeFor(item: Item, wanted: Mode): Mode {
   return [wanted, otherwise as Mode].find((mode) => modesFor(item).includes(mode)) ?? 'Now';
 }
 
-/** Those that differ. With none, the change is in the text or the events, and the main view gives it a place. */
+/**
+ * Those that differ. With none, the change is in the text or the events, and the main view gives it
+ * a place.
+ */
 function viewsToCompare({ views }: Item): Item['views'] {
   const changed = views.filter((view) => view.diffPath || view.isNew);
   return changed.some((view) => view.kind !== 'message')
@@ -57,7 +60,9 @@ export function Viewer({ store, item, visit, stage, mode: wanted, onMode }: View
     if (name instanceof HTMLSpanElement) store.say(name.dataset.region ?? '');
   };
   const pin = () => {
-    const card = canvas.current?.querySelector('.change[aria-current]') ?? canvas.current?.querySelector('.change');
+    const card =
+      canvas.current?.querySelector('.change[aria-current]') ??
+      canvas.current?.querySelector('.change');
     card?.querySelector<HTMLElement>('button.pin')?.click();
     card?.querySelector('textarea')?.focus();
   };
@@ -122,7 +127,12 @@ export function Viewer({ store, item, visit, stage, mode: wanted, onMode }: View
           <button type="button" aria-label="Zoom out" onClick={() => zoom.by(-1)}>
             −
           </button>
-          <button id="zoom-fit" type="button" title="Fit to the width" onClick={() => zoom.to(undefined)}>
+          <button
+            id="zoom-fit"
+            type="button"
+            title="Fit to the width"
+            onClick={() => zoom.to(undefined)}
+          >
             {zoom.level ? `${zoom.level * 100}%` : 'Fit'}
           </button>
           <button type="button" aria-label="Zoom in" onClick={() => zoom.by(1)}>
@@ -144,7 +154,12 @@ export function Viewer({ store, item, visit, stage, mode: wanted, onMode }: View
           {hasCards && <Changes key={visit} store={store} item={item} />}
           {views.map((view) => (
             <div class="view" key={`${item.id} ${item.views.indexOf(view)}`}>
-              <ViewFigures view={view} changes={item.changes ?? []} mode={mode} named={item.views.length > 1} />
+              <ViewFigures
+                view={view}
+                changes={item.changes ?? []}
+                mode={mode}
+                named={item.views.length > 1}
+              />
             </div>
           ))}
         </div>

@@ -15,7 +15,9 @@ const lettersOf = (text: string) =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, '');
 
-/** A question with no id of its own gets one made of its words. Beside them it would say nothing. */
+/**
+ * A question with no id of its own gets one made of its words. Beside them it would say nothing.
+ */
 export function shownId({ checkId, text }: { checkId: string; text: string }): string {
   // A long one is cut short, and ends in a hash.
   const words = lettersOf(checkId.replace(/-[\da-f]{4}$/, ''));
@@ -24,5 +26,7 @@ export function shownId({ checkId, text }: { checkId: string; text: string }): s
 
 /** A change's summary has its selectors between backticks. */
 export function withCode(summary: string) {
-  return summary.split('`').map((part, at) => (at % 2 === 1 ? <code key={part}>{part}</code> : part));
+  return summary
+    .split('`')
+    .map((part, at) => (at % 2 === 1 ? <code key={part}>{part}</code> : part));
 }

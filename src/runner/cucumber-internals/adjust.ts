@@ -1,4 +1,5 @@
-// Changes the support code that Cucumber has loaded: its defaults, which step wins, the order of hooks, and timeouts.
+// Changes the support code that Cucumber has loaded: its defaults, which step wins, the order of
+// hooks, and timeouts.
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
@@ -35,14 +36,23 @@ const LIBRARY_FIELDS: (keyof SupportLibrary)[] = [
 
 const CUCUMBER_TIMEOUT_MS = 5000;
 
-/** With `cabinet-verify/register`, the project's files may have been loaded first. What they chose stays. */
-export function setDefaults(world: new (options: IWorldOptions) => IWorld, timeoutMs: number): void {
+/**
+ * With `cabinet-verify/register`, the project's files may have been loaded first. What they chose
+ * stays.
+ */
+export function setDefaults(
+  world: new (options: IWorldOptions) => IWorld,
+  timeoutMs: number,
+): void {
   expectInternals('Cucumber', builder, ['World', 'defaultTimeout', 'finalize']);
   if (builder.World === World) setWorldConstructor(world);
   if (builder.defaultTimeout === CUCUMBER_TIMEOUT_MS) setDefaultTimeout(timeoutMs);
 }
 
-/** In a feature file the project's steps win, then the baseline's, then the library's. A flow's are always the library's. */
+/**
+ * In a feature file the project's steps win, then the baseline's, then the library's. A flow's are
+ * always the library's.
+ */
 function rankDefinitions({ stepDefinitions }: SupportLibrary): void {
   const theirs = stepDefinitions.filter((definition) => !isBuiltIn(definition));
   const others = stepDefinitions.filter((definition) => !isLibraryStep(definition));
@@ -51,7 +61,8 @@ function rankDefinitions({ stepDefinitions }: SupportLibrary): void {
   for (const definition of others) {
     const matches = definition.matchesStepName.bind(definition);
     const betters = isBuiltIn(definition) ? theirs : [];
-    definition.matchesStepName = (text) => !hasFlowMark(text) && matches(text) && !anyMatches(betters, text);
+    definition.matchesStepName = (text) =>
+      !hasFlowMark(text) && matches(text) && !anyMatches(betters, text);
   }
   for (const definition of stepDefinitions.filter(isLibraryStep)) {
     definition.matchesStepName = (text) =>
@@ -87,7 +98,9 @@ function retime(
     const done = args.pop() as (error: unknown, result?: unknown) => void;
     const viaCallback = () =>
       new Promise((resolve, reject) =>
-        code.call(this, ...args, (error: unknown, result: unknown) => (error ? reject(error) : resolve(result))),
+        code.call(this, ...args, (error: unknown, result: unknown) =>
+          error ? reject(error) : resolve(result),
+        ),
       );
     run(viaCallback).then((result) => done(null, result), done);
     return undefined;
@@ -113,11 +126,20 @@ interface Adjustments {
   stepArgument(world: unknown, value: string): string;
   onStepError?(error: unknown): void;
   /** Handles the failure, so that Cucumber prints no stack trace, which could hold a secret. */
-  onRunHookFailure(hook: 'BeforeAll' | 'AfterAll', where: Definition, error: unknown): Promise<void>;
+  onRunHookFailure(
+    hook: 'BeforeAll' | 'AfterAll',
+    where: Definition,
+    error: unknown,
+  ): Promise<void>;
 }
 
 /** Adjusts the support code once Cucumber has loaded all of it. */
-export function adjustSupportLibrary({ placeOf, stepArgument, onStepError, onRunHookFailure }: Adjustments): void {
+export function adjustSupportLibrary({
+  placeOf,
+  stepArgument,
+  onStepError,
+  onRunHookFailure,
+}: Adjustments): void {
   const finalize = builder.finalize.bind(builder);
   builder.finalize = (...args) => {
     const library = finalize(...args);
@@ -139,9 +161,14 @@ export function adjustSupportLibrary({ placeOf, stepArgument, onStepError, onRun
       throw error;
     };
     for (const definition of inScenario)
-      retime(definition, library.defaultTimeout, (run, world) => run(placeOf(world)).catch(rethrow));
+      retime(definition, library.defaultTimeout, (run, world) =>
+        run(placeOf(world)).catch(rethrow),
+      );
     for (const definition of ourSteps) builtInStep(definition.options);
-    const runHooks = { BeforeAll: library.beforeTestRunHookDefinitions, AfterAll: library.afterTestRunHookDefinitions };
+    const runHooks = {
+      BeforeAll: library.beforeTestRunHookDefinitions,
+      AfterAll: library.afterTestRunHookDefinitions,
+    };
     for (const hook of ['BeforeAll', 'AfterAll'] as const) {
       for (const definition of runHooks[hook]) {
         retime(definition, library.defaultTimeout, (run) =>

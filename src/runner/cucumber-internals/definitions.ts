@@ -1,4 +1,5 @@
-// Reads the step definitions and hooks that Cucumber has loaded. This folder holds for Cucumber 12.9 and for 13.
+// Reads the step definitions and hooks that Cucumber has loaded. This folder holds for Cucumber
+// 12.9 and for 13.
 import { messageOf } from '../../core/errors.js';
 
 export type Code = (this: unknown, ...args: unknown[]) => unknown;
@@ -15,7 +16,10 @@ export interface StepDefinition extends Definition {
   matchesStepName(text: string): boolean;
 }
 
-/** The part of Cucumber's loaded support code that we adjust. Its public API can neither pause a timeout nor rank steps. */
+/**
+ * The part of Cucumber's loaded support code that we adjust. Its public API can neither pause a
+ * timeout nor rank steps.
+ */
 export interface SupportLibrary {
   defaultTimeout: number;
   stepDefinitions: StepDefinition[];
@@ -68,10 +72,16 @@ export function definedSteps(support: object): DefinedSteps {
       stepDefinitions
         .filter((definition) => definition.matchesStepName(text))
         .map((definition) => ({
-          owner: isLibraryStep(definition) ? 'library' : isBuiltIn(definition) ? 'built-in' : 'project',
+          owner: isLibraryStep(definition)
+            ? 'library'
+            : isBuiltIn(definition)
+              ? 'built-in'
+              : 'project',
           place: `${definition.uri}:${definition.line}`,
         })),
-    patterns: stepDefinitions.flatMap(({ pattern }) => (typeof pattern === 'string' ? pattern : [])),
+    patterns: stepDefinitions.flatMap(({ pattern }) =>
+      typeof pattern === 'string' ? pattern : [],
+    ),
   };
 }
 

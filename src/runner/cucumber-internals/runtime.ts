@@ -31,18 +31,25 @@ const exceptionManager = () => internal('uncaught_exception_manager')?.default;
 
 /** Throws unless Cucumber has all that this file replaces. */
 export function expectRuntimeInternals(): void {
-  expectInternals('Cucumber', serialAdapter(), [serialAdapter()?.runTestCases ? 'runTestCases' : 'run']);
+  expectInternals('Cucumber', serialAdapter(), [
+    serialAdapter()?.runTestCases ? 'runTestCases' : 'run',
+  ]);
   expectInternals('Cucumber', exceptionManager(), ['registerHandler', 'unregisterHandler']);
 }
 
-function replaceMethods(owner: Record<string, unknown>, methods: Record<string, unknown>): () => void {
+function replaceMethods(
+  owner: Record<string, unknown>,
+  methods: Record<string, unknown>,
+): () => void {
   const originals = Object.fromEntries(Object.keys(methods).map((name) => [name, owner[name]]));
   Object.assign(owner, methods);
   return () => Object.assign(owner, originals);
 }
 
 /** Takes over the loop in which a process runs one test case after another. */
-export function interceptTestCaseLoop(loop: (testCases: RunTestCase[]) => Promise<boolean>): () => void {
+export function interceptTestCaseLoop(
+  loop: (testCases: RunTestCase[]) => Promise<boolean>,
+): () => void {
   const adapter = serialAdapter();
   const runAll = (executor: Executor, testCases: object[]) =>
     loop(testCases.map((testCase) => () => executor.runTestCase(testCase, false)));
@@ -63,7 +70,10 @@ export function interceptTestCaseLoop(loop: (testCases: RunTestCase[]) => Promis
 }
 
 /** Takes over the listener with which each running step or hook catches any uncaught error. */
-export function interceptStepListeners(listeners: { onStepStart(failStep: FailStep): void; onStepEnd(): void }) {
+export function interceptStepListeners(listeners: {
+  onStepStart(failStep: FailStep): void;
+  onStepEnd(): void;
+}) {
   return replaceMethods(exceptionManager(), {
     registerHandler: listeners.onStepStart,
     unregisterHandler: listeners.onStepEnd,

@@ -6,8 +6,20 @@ import { errorCode, UserError } from '../../core/errors.js';
 import { CONFIG_FILE } from '../../core/project-paths.js';
 import { didYouMean } from '../../core/suggest.js';
 
-const BUILT_IN = ['html', 'json', 'message', 'pretty', 'progress', 'rerun', 'summary', 'usage', 'usage-json'];
-const CUCUMBER_CONFIGS = ['js', 'cjs', 'mjs', 'json', 'yaml', 'yml'].map((extension) => `cucumber.${extension}`);
+const BUILT_IN = [
+  'html',
+  'json',
+  'message',
+  'pretty',
+  'progress',
+  'rerun',
+  'summary',
+  'usage',
+  'usage-json',
+];
+const CUCUMBER_CONFIGS = ['js', 'cjs', 'mjs', 'json', 'yaml', 'yml'].map(
+  (extension) => `cucumber.${extension}`,
+);
 
 /** One of Cucumber's formatters, and where it writes. With no file, that is standard output. */
 export interface Format {
@@ -34,6 +46,7 @@ export function formatterSpecifier(name: string, cwd: string): string {
 export function unreadConfigNotice(projectDir: string): string | undefined {
   const file = CUCUMBER_CONFIGS.find((name) => fs.existsSync(path.join(projectDir, name)));
   return (
-    file && `${file} is not read. Give formats with --format, and world parameters under "cucumber" in ${CONFIG_FILE}.`
+    file &&
+    `${file} is not read. Give formats with --format, and world parameters under "cucumber" in ${CONFIG_FILE}.`
   );
 }

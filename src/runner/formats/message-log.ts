@@ -19,7 +19,10 @@ function idsIn(node: unknown): string[] {
   return Object.entries(node).flatMap(([key, value]) => (key === 'id' ? value : idsIn(value)));
 }
 
-/** Cucumber's messages of a run. A run may start Cucumber several times, as for `@serial` scenarios; here that reads as once. */
+/**
+ * Cucumber's messages of a run. A run may start Cucumber several times, as for `@serial` scenarios;
+ * here that reads as once.
+ */
 export class MessageLog {
   readonly envelopes: Envelope[] = [];
   /** By the id of each `testCaseStarted`. */
@@ -43,7 +46,10 @@ export class MessageLog {
   }
 
   add(given: Envelope): void {
-    const envelope = this.firstIds.size > 0 ? redactValues(given, (text) => this.firstIds.get(text) ?? text) : given;
+    const envelope =
+      this.firstIds.size > 0
+        ? redactValues(given, (text) => this.firstIds.get(text) ?? text)
+        : given;
     if (this.isRepeat(envelope)) return;
     const { gherkinDocument, pickle, testRunStarted, testCase, testCaseStarted } = envelope;
     if (gherkinDocument) this.documents.set(gherkinDocument.uri ?? '', gherkinDocument);
@@ -51,7 +57,11 @@ export class MessageLog {
     if (testRunStarted) this.runId = testRunStarted.id ?? '';
     if (testCase) this.place(testCase);
     const placed = testCaseStarted && this.testCases.get(testCaseStarted.testCaseId);
-    if (placed) this.testCaseRuns.set(testCaseStarted.id, { ...placed, attempt: testCaseStarted.attempt + 1 });
+    if (placed)
+      this.testCaseRuns.set(testCaseStarted.id, {
+        ...placed,
+        attempt: testCaseStarted.attempt + 1,
+      });
     if (this.keep) this.envelopes.push(envelope);
   }
 
@@ -71,12 +81,16 @@ export class MessageLog {
     const pickle = this.pickles.get(pickleId);
     const document = pickle && this.documents.get(pickle.uri);
     const scenario =
-      document && this.scenarioAt.get(`${pickle.uri.replaceAll('\\', '/')}:${pickleLine(document, pickle)}`);
+      document &&
+      this.scenarioAt.get(`${pickle.uri.replaceAll('\\', '/')}:${pickleLine(document, pickle)}`);
     if (!scenario) return;
     const indexes = new Map(pickle.steps.map((step, index) => [step.id, index]));
     this.testCases.set(id, {
       scenario,
-      testSteps: testSteps.map((step) => ({ id: step.id, index: indexes.get(step.pickleStepId ?? '') })),
+      testSteps: testSteps.map((step) => ({
+        id: step.id,
+        index: indexes.get(step.pickleStepId ?? ''),
+      })),
     });
   }
 }

@@ -8,7 +8,10 @@ import { type Format, formatterSpecifier } from './formats.js';
 import { MessageLog } from './message-log.js';
 import { withVerdicts } from './with-verdicts.js';
 
-/** Takes Cucumber's messages during a run: attachments go to the ledger at once, and everything to the formatters at the end. */
+/**
+ * Takes Cucumber's messages during a run: attachments go to the ledger at once, and everything to
+ * the formatters at the end.
+ */
 export class Reporting {
   private readonly log: MessageLog;
   private readonly formats: (Format & { specifier: string })[];
@@ -19,7 +22,10 @@ export class Reporting {
     formats: readonly Format[],
   ) {
     this.log = new MessageLog(scenarios, formats.length > 0);
-    this.formats = formats.map((format) => ({ ...format, specifier: formatterSpecifier(format.name, run.host.cwd) }));
+    this.formats = formats.map((format) => ({
+      ...format,
+      specifier: formatterSpecifier(format.name, run.host.cwd),
+    }));
   }
 
   add(envelope: Envelope): void {
@@ -40,9 +46,13 @@ export class Reporting {
     const envelopes = withVerdicts(this.log, this.run);
     const problems: string[] = [];
     for (const { name, specifier, file } of this.formats) {
-      await cucumber.format({ name: specifier, file }, envelopes, this.run.host.stdout as never).catch((error) => {
-        problems.push(`--format ${name} failed: ${messageOf(error.cause ?? error)}. The results are in the ledger.`);
-      });
+      await cucumber
+        .format({ name: specifier, file }, envelopes, this.run.host.stdout as never)
+        .catch((error) => {
+          problems.push(
+            `--format ${name} failed: ${messageOf(error.cause ?? error)}. The results are in the ledger.`,
+          );
+        });
     }
     throwProblems(problems);
   }

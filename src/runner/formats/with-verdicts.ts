@@ -1,4 +1,5 @@
-// Cucumber sees an I or an unanswered question as a step that passed. Here its messages are made to say what the ledger says.
+// Cucumber sees an I or an unanswered question as a step that passed. Here its messages are made to
+// say what the ledger says.
 import fs from 'node:fs';
 import type { Attachment, Envelope, TestStepFinished, TestStepResult } from '@cucumber/messages';
 import { isFailure, isRealVerdict, isRow, type Row, type ScenarioEnd } from '../../core/entries.js';
@@ -14,7 +15,15 @@ import { redactedContent } from './attachments.js';
 import type { MessageLog, TestCaseRun } from './message-log.js';
 
 /** Keys whose values a formatter's logic depends on. */
-const NOT_TEXT = new Set(['status', 'type', 'keyword', 'keywordType', 'mediaType', 'contentEncoding', 'body']);
+const NOT_TEXT = new Set([
+  'status',
+  'type',
+  'keyword',
+  'keywordType',
+  'mediaType',
+  'contentEncoding',
+  'body',
+]);
 
 interface LedgerAttempt {
   rows: Row[];
@@ -32,15 +41,23 @@ function describeRow(row: Row): string {
 
 /** A row that is at no step, such as a hook's, goes with the last hook. */
 function testStepOf(row: Row, { scenario, testSteps }: TestCaseRun): string | undefined {
-  const exact = scenario.steps.findIndex(({ line, pathHash }) => line === row.line && pathHash === row.pathHash);
-  const index = exact >= 0 ? exact : scenario.steps.findIndex(({ line, check }) => line === row.line && check);
+  const exact = scenario.steps.findIndex(
+    ({ line, pathHash }) => line === row.line && pathHash === row.pathHash,
+  );
+  const index =
+    exact >= 0 ? exact : scenario.steps.findIndex(({ line, check }) => line === row.line && check);
   return (testSteps.find((step) => step.index === index) ?? testSteps.at(-1))?.id;
 }
 
-function correctedResult(result: TestStepResult, rows: Row[], isIncomplete: boolean): TestStepResult {
+function correctedResult(
+  result: TestStepResult,
+  rows: Row[],
+  isIncomplete: boolean,
+): TestStepResult {
   if (String(result.status) === 'FAILED') return result;
   const message = rows.filter(isFailure).map(describeRow).join('\n');
-  if (message) return { ...result, status: 'FAILED' as never, message, exception: { type: 'Error', message } };
+  if (message)
+    return { ...result, status: 'FAILED' as never, message, exception: { type: 'Error', message } };
   return isIncomplete ? { ...result, status: 'PENDING' as never } : result;
 }
 
@@ -60,20 +77,26 @@ class Rewriter {
       if (isRow(entry)) attempt.rows.push(entry);
       else attempt.end = entry;
     }
-    this.scenarioIn = new Map([...log.testCaseRuns.values()].map(({ scenario }) => [scenario.gherkin.path, scenario]));
+    this.scenarioIn = new Map(
+      [...log.testCaseRuns.values()].map(({ scenario }) => [scenario.gherkin.path, scenario]),
+    );
   }
 
   rewrite(envelope: Envelope): Envelope[] {
-    const { testCaseStarted, testStepStarted, testStepFinished, testCaseFinished, attachment } = envelope;
+    const { testCaseStarted, testStepStarted, testStepFinished, testCaseFinished, attachment } =
+      envelope;
     const id =
-      testCaseStarted?.id ?? (testStepStarted ?? testStepFinished ?? testCaseFinished ?? attachment)?.testCaseStartedId;
+      testCaseStarted?.id ??
+      (testStepStarted ?? testStepFinished ?? testCaseFinished ?? attachment)?.testCaseStartedId;
     const testCase = this.log.testCaseRuns.get(id ?? '');
     // Cucumber may retry a scenario that we refuse to run again, after an I.
     if (testCase && testCase.attempt > 1 && !this.attemptOf(testCase)) return [];
-    if (attachment) return [this.attached(attachment, redactedContent(attachment, this.run.redact))];
+    if (attachment)
+      return [this.attached(attachment, redactedContent(attachment, this.run.redact))];
     if (testCase && testStepFinished) return this.finishStep(testStepFinished, testCase);
     if (testCase && testCaseFinished) {
-      const willBeRetried = this.attemptOf({ ...testCase, attempt: testCase.attempt + 1 }) !== undefined;
+      const willBeRetried =
+        this.attemptOf({ ...testCase, attempt: testCase.attempt + 1 }) !== undefined;
       return [{ testCaseFinished: { ...testCaseFinished, willBeRetried } }];
     }
     return [this.renamed(envelope)];
@@ -83,11 +106,16 @@ class Rewriter {
     return this.attempts.get(`${scenario.key} ${attempt}`);
   }
 
-  private attached(about: Omit<Attachment, 'body' | 'contentEncoding'>, content: string | Buffer): Envelope {
+  private attached(
+    about: Omit<Attachment, 'body' | 'contentEncoding'>,
+    content: string | Buffer,
+  ): Envelope {
     // Formatters expect any picture in base64, also one that is text.
     const isPlain = typeof content === 'string' && !about.mediaType.startsWith('image/');
     const body = isPlain ? content : Buffer.from(content).toString('base64');
-    return { attachment: { ...about, body, contentEncoding: (isPlain ? 'IDENTITY' : 'BASE64') as never } };
+    return {
+      attachment: { ...about, body, contentEncoding: (isPlain ? 'IDENTITY' : 'BASE64') as never },
+    };
   }
 
   private finishStep(finished: TestStepFinished, testCase: TestCaseRun): Envelope[] {
@@ -96,7 +124,10 @@ class Rewriter {
     const rows = all.filter((row) => testStepOf(row, testCase) === testStepId);
     const at = { testCaseStartedId, testStepId, timestamp };
     const attachments = rows.flatMap((row) => [
-      this.attached({ ...at, mediaType: 'text/x.cucumber.log+plain' }, this.run.redact(describeRow(row))),
+      this.attached(
+        { ...at, mediaType: 'text/x.cucumber.log+plain' },
+        this.run.redact(describeRow(row)),
+      ),
       ...viewsOf(row.evidence, (hash) => this.run.store.pathOf(hash))
         .filter(({ path }) => fs.existsSync(path))
         .map(({ label, path }) =>
@@ -107,7 +138,8 @@ class Rewriter {
         ),
     ]);
     const { smokePasses = false } = this.run.ledger.plan;
-    const ranToEnd = testStepId !== testCase.testSteps.at(-1)?.id || end?.result !== 'incomplete' || end.ranToEnd;
+    const ranToEnd =
+      testStepId !== testCase.testSteps.at(-1)?.id || end?.result !== 'incomplete' || end.ranToEnd;
     const isIncomplete = resultOf(rows, { ranToEnd, smokePasses }) === 'incomplete';
     const testStepResult = correctedResult(finished.testStepResult, rows, isIncomplete);
     return [...attachments, { testStepFinished: { ...finished, testStepResult } }];
@@ -116,7 +148,9 @@ class Rewriter {
   /** Gherkin that we generated goes by the user's own file, and by its variant. */
   private renamed(envelope: Envelope): Envelope {
     const { source, gherkinDocument, pickle } = envelope;
-    const scenario = this.scenarioIn.get((source ?? gherkinDocument ?? pickle)?.uri?.replaceAll('\\', '/') ?? '');
+    const scenario = this.scenarioIn.get(
+      (source ?? gherkinDocument ?? pickle)?.uri?.replaceAll('\\', '/') ?? '',
+    );
     if (!scenario) return envelope;
     const suffix = scenario.variant ? ` (variant: ${scenario.variant})` : '';
     const uri = scenario.file + suffix;

@@ -1,5 +1,5 @@
-// A check with no id of its own is named after what it looks at, never after its position. So adding a step above it
-// does not hand its verdicts to another check.
+// A check with no id of its own is named after what it looks at, never after its position. So
+// adding a step above it does not hand its verdicts to another check.
 import { shortHash } from '../../core/hash.js';
 import { decode } from './quoting.js';
 import type { Phrase } from './verbs/index.js';
@@ -20,7 +20,10 @@ export function isCheck({ form }: Phrase): boolean {
   return form === 'verify' || form === 'ask' || form === 'askAbout';
 }
 
-/** An assert's id leaves out what it expects, so that the id outlives a change of wording on the page. */
+/**
+ * An assert's id leaves out what it expects, so that the id outlives a change of wording on the
+ * page.
+ */
 export function derivedId({ values: [question = ''], claims }: Phrase): string {
   const [claim] = claims ?? [];
   const kind = claim?.form.replace(/^text(?=.)/, '').replace(/\B[A-Z]/g, ' $&');
@@ -39,8 +42,13 @@ export function withId(phrase: Phrase, id: string): Phrase {
   return { ...phrase, values: phrase.form === 'verify' ? [id] : [`${id} ${question}`, ...rest] };
 }
 
-/** Hands out ids, adding `-2`, `-3` ... to one that is taken. `reserved` are those that their owners will ask for. */
-export function idDispenser(reserved: ReadonlySet<string>): (wanted: string, isOwn: boolean) => string {
+/**
+ * Hands out ids, adding `-2`, `-3` ... to one that is taken. `reserved` are those that their owners
+ * will ask for.
+ */
+export function idDispenser(
+  reserved: ReadonlySet<string>,
+): (wanted: string, isOwn: boolean) => string {
   const taken = new Set<string>();
   const counts = new Map<string, number>();
   return (wanted, isOwn) => {

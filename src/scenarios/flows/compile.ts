@@ -15,7 +15,9 @@ interface CompiledLine {
   /** In the flow's own file. */
   line: number;
   /** What a step's text does not tell. */
-  step?: Partial<Pick<Step, 'checkId' | 'origin' | 'description' | 'callsProjectStep' | 'takesFirstMatch'>>;
+  step?: Partial<
+    Pick<Step, 'checkId' | 'origin' | 'description' | 'callsProjectStep' | 'takesFirstMatch'>
+  >;
 }
 
 export interface CompiledFlow {
@@ -49,7 +51,9 @@ function noteLines(notes: Notes): string[] {
 export function tagsOf(flow: Pick<Flow, 'tags' | 'role'>): string[] {
   const own = flow.tags.map((tag) => `@${tag.replace(/^[#@]/, '')}`);
   // `API-Large` must not come out as @free.
-  const tags = own.map((tag) => [...COST_TAGS, '@manual'].find((known) => known === tag.toLowerCase()) ?? tag);
+  const tags = own.map(
+    (tag) => [...COST_TAGS, '@manual'].find((known) => known === tag.toLowerCase()) ?? tag,
+  );
   const cost = tags.some((tag) => COST_TAGS.includes(tag)) ? [] : ['@free'];
   return [...new Set([...cost, ...tags, ...(flow.role ? [`@as-${flow.role}`] : [])])];
 }
@@ -61,22 +65,32 @@ function roleOf(flow: Flow, steps: readonly ExpandedStep[]): string | undefined 
   return role && /^[\p{L}\p{N}_-]+$/u.test(role) ? role : undefined;
 }
 
-/** The baseline step takes its route literally, so in a feature file only `I open` could mean the same. */
+/**
+ * The baseline step takes its route literally, so in a feature file only `I open` could mean the
+ * same.
+ */
 function portable(phrase: Phrase): Phrase {
-  return phrase.form === 'navigate' && /\\|\$\{/.test(phrase.values[0] ?? '') ? { ...phrase, form: 'open' } : phrase;
+  return phrase.form === 'navigate' && /\\|\$\{/.test(phrase.values[0] ?? '')
+    ? { ...phrase, form: 'open' }
+    : phrase;
 }
 
 function stepLines(steps: readonly ExpandedStep[]): CompiledLine[] {
-  const uniqueId = idDispenser(new Set(steps.flatMap(({ id, idPrefix }) => (id ? idPrefix + id : []))));
+  const uniqueId = idDispenser(
+    new Set(steps.flatMap(({ id, idPrefix }) => (id ? idPrefix + id : []))),
+  );
   let previous = 'Given';
   return steps.flatMap(({ phrase, line, origin, id, idPrefix, notes, takesFirstMatch }, index) => {
-    const isSetup = previous === 'Given' && (phrase.form === 'signIn' || phrase.form === 'viewport');
+    const isSetup =
+      previous === 'Given' && (phrase.form === 'signIn' || phrase.form === 'viewport');
     const keyword = isCheck(phrase) ? 'Then' : isSetup ? 'Given' : 'When';
     const word = keyword === previous && index > 0 ? 'And' : keyword;
     previous = keyword;
     const name = id ?? (isCheck(phrase) ? derivedId(phrase) : undefined);
     const checkId = name && uniqueId(idPrefix + name, id !== undefined);
-    const text = writePhrase(checkId && isCheck(phrase) ? withId(phrase, checkId) : portable(phrase));
+    const text = writePhrase(
+      checkId && isCheck(phrase) ? withId(phrase, checkId) : portable(phrase),
+    );
     const description = noteLines(notes.at(-1) ?? {}).join(' ');
     const step = {
       ...(checkId && { checkId }),
@@ -114,7 +128,9 @@ function exampleLines({ examples, line }: Flow): CompiledLine[] {
 
 function headerLines(flow: Flow, steps: readonly ExpandedStep[]): CompiledLine[] {
   const name = oneLine(flow.name).replace(/\s+/g, ' ');
-  const baseUrl = flow.baseUrl ? [`Runs against ${oneLine(flow.baseUrl)} unless a base URL is configured.`] : [];
+  const baseUrl = flow.baseUrl
+    ? [`Runs against ${oneLine(flow.baseUrl)} unless a base URL is configured.`]
+    : [];
   const description = [...noteLines(flow), ...baseUrl].map(
     (text) => `  ${LOOKS_LIKE_GHERKIN.test(text) ? '> ' : ''}${text}`,
   );
@@ -131,7 +147,10 @@ function headerLines(flow: Flow, steps: readonly ExpandedStep[]): CompiledLine[]
   return texts.map((text) => ({ text, line: flow.line }));
 }
 
-/** The same flow always gives the same Gherkin. Every problem of the file and its includes is thrown together. */
+/**
+ * The same flow always gives the same Gherkin. Every problem of the file and its includes is thrown
+ * together.
+ */
 export function compileFlow(file: string, files: FlowFiles): CompiledFlow {
   const problems = new Problems();
   const expansion = new Expansion(files, problems);
@@ -139,7 +158,11 @@ export function compileFlow(file: string, files: FlowFiles): CompiledFlow {
   if (flow) expansion.expand(flow);
   problems.throwIfAny();
   if (!flow) throw new Error(`${file} could not be read, and no reason was given`);
-  const lines = [...headerLines(flow, expansion.steps), ...stepLines(expansion.steps), ...exampleLines(flow)];
+  const lines = [
+    ...headerLines(flow, expansion.steps),
+    ...stepLines(expansion.steps),
+    ...exampleLines(flow),
+  ];
   return {
     text: lines.map(({ text }) => `${text}\n`).join(''),
     lines,

@@ -76,7 +76,13 @@ export class Expansion {
     const bindings = new Map(columns.map((column) => [column, `<${column}>`]));
     const limit = `past the limit of ${LIMITS.flowSteps} steps or 5 MB, with includes and examples written out. Split the flow.`;
     try {
-      this.walk({ flow, scope: { bindings, columns }, chain: [flow.file], idPrefix: '', role: flow.role });
+      this.walk({
+        flow,
+        scope: { bindings, columns },
+        chain: [flow.file],
+        idPrefix: '',
+        role: flow.role,
+      });
       if (this.steps.length * flow.examples.length > LIMITS.flowSteps) throw new TooLarge();
     } catch (error) {
       if (!(error instanceof TooLarge)) throw error;
@@ -107,7 +113,9 @@ export class Expansion {
       const written = toPhrase(step, frame.role);
       const taken = namesRemembered(written).find((name) => scope.bindings.has(name));
       if (taken)
-        throw new Mismatch(`would remember "${taken}", which is a column or a parameter here. Use another name`);
+        throw new Mismatch(
+          `would remember "${taken}", which is a column or a parameter here. Use another name`,
+        );
       const encodeValue = (value: string) => this.encode(value, scope);
       const timeoutMs = step.fields.timeout ?? frame.timeoutMs;
       this.steps.push({
@@ -134,10 +142,17 @@ export class Expansion {
     const flow = this.included(fields.flow, frame, (message) => report(at, `include: ${message}`));
     if (!flow) return void this.faults++;
     const given = Object.entries(fields.with ?? {});
-    const bindings = new Map(given.map(([name, value]) => [name, this.encode(value ?? '', frame.scope)]));
-    const lacking = [...(flow.examples[0]?.cells.keys() ?? [])].filter((column) => !bindings.has(column));
+    const bindings = new Map(
+      given.map(([name, value]) => [name, this.encode(value ?? '', frame.scope)]),
+    );
+    const lacking = [...(flow.examples[0]?.cells.keys() ?? [])].filter(
+      (column) => !bindings.has(column),
+    );
     if (lacking.length > 0)
-      report(at, `include: the examples of ${flow.file} are not used here. Give ${lacking.join(', ')} under "with".`);
+      report(
+        at,
+        `include: the examples of ${flow.file} are not used here. Give ${lacking.join(', ')} under "with".`,
+      );
     const used = new Set<string>();
     this.pendingNotes.push({ ...fields, description: fields.description ?? flow.name });
     this.walk({
@@ -161,17 +176,24 @@ export class Expansion {
     }
   }
 
-  private included(name: string, { flow, chain }: Frame, refuse: (message: string) => undefined): Flow | undefined {
+  private included(
+    name: string,
+    { flow, chain }: Frame,
+    refuse: (message: string) => undefined,
+  ): Flow | undefined {
     const written = name.trim().replaceAll('\\', '/');
     const folders = [path.posix.dirname(flow.file), 'flows', '.'];
     const file = folders
-      .flatMap((folder) => EXTENSIONS.map((extension) => path.posix.join(folder, written + extension)))
+      .flatMap((folder) =>
+        EXTENSIONS.map((extension) => path.posix.join(folder, written + extension)),
+      )
       .find((candidate) => this.flows.has(candidate) || this.files.exists(candidate));
     if (!file)
       return refuse(
         `there is no ${excerpt(path.posix.join(folders[0] ?? '', written))}. Give its path from this file.`,
       );
-    if (chain.includes(file)) return refuse(`a cycle: ${[...chain, file].join(' > ')}. Remove one of these includes.`);
+    if (chain.includes(file))
+      return refuse(`a cycle: ${[...chain, file].join(' > ')}. Remove one of these includes.`);
     if (chain.length > LIMITS.includeDepth)
       return refuse(`nested past the limit of ${LIMITS.includeDepth} includes. Flatten them.`);
     try {
@@ -185,7 +207,10 @@ export class Expansion {
 
 /** A project's step brings its own quotes, which must stay as they are. */
 function betweenQuotes(stepText: string, change: (part: string) => string): string {
-  return stepText.replace(/(\\?["'])|(?:[^"'\\]|\\(?!["']))+/g, (part, quote) => quote ?? change(part));
+  return stepText.replace(
+    /(\\?["'])|(?:[^"'\\]|\\(?!["']))+/g,
+    (part, quote) => quote ?? change(part),
+  );
 }
 
 function reportRepeatedIds({ steps }: Flow, report: Report): void {
@@ -193,7 +218,10 @@ function reportRepeatedIds({ steps }: Flow, report: Report): void {
   for (const { at, fields } of steps) {
     if (fields.id === undefined) continue;
     if (lines.has(fields.id))
-      report(at, `the id "${excerpt(fields.id)}" is also on line ${lines.get(fields.id)}. Give each step its own.`);
+      report(
+        at,
+        `the id "${excerpt(fields.id)}" is also on line ${lines.get(fields.id)}. Give each step its own.`,
+      );
     else lines.set(fields.id, at.line);
   }
 }

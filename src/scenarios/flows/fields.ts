@@ -3,14 +3,20 @@ import { didYouMean } from '../../core/suggest.js';
 import { type Entry, excerpt, type Position, type Report, type Tree } from './tree.js';
 
 /** `waitfor`, `WaitFor` and `wait_for` are all `waitFor`. */
-export function spellingIn<Key extends string>(known: readonly Key[], word: string): Key | undefined {
+export function spellingIn<Key extends string>(
+  known: readonly Key[],
+  word: string,
+): Key | undefined {
   const folded = word.toLowerCase().replace(/[\s_-]/g, '');
   return known.find((key) => key.toLowerCase() === folded);
 }
 
 /** Under these, the keys are names of the user's own. */
 const OWN_NAMES = ['with', 'examples', 'headers', 'form', 'remember'];
-/** Under this, the value is the app's own data, in which `2` and `"2"` differ. Its verb gets the tree itself. */
+/**
+ * Under this, the value is the app's own data, in which `2` and `"2"` differ. Its verb gets the
+ * tree itself.
+ */
 const APP_DATA = 'json';
 
 function plain(tree: Tree, keepsCase: boolean, report: Report): unknown {
@@ -29,7 +35,8 @@ function plain(tree: Tree, keepsCase: boolean, report: Report): unknown {
 function nodeAt(tree: Tree, [key, ...rest]: PropertyKey[]): Tree {
   const items = tree.kind === 'list' ? tree.items : [];
   const entries = tree.kind === 'map' ? tree.entries : [];
-  const child = typeof key === 'number' ? items[key] : entries.find((entry) => entry.key === key)?.node;
+  const child =
+    typeof key === 'number' ? items[key] : entries.find((entry) => entry.key === key)?.node;
   return child ? nodeAt(child, rest) : tree;
 }
 
@@ -50,7 +57,9 @@ interface Owner {
 /** A schema's message is what it expected, and then perhaps a sentence of advice. */
 function describeIssue(message: string, found: Tree, { example }: Owner): string {
   const [what = '', advice] = message.replace(/\.$/, '').split(/\. (?=[A-Z])/);
-  const problem = what.startsWith('expected') ? `${what}, but ${describeFound(found)}.` : `${what}.`;
+  const problem = what.startsWith('expected')
+    ? `${what}, but ${describeFound(found)}.`
+    : `${what}.`;
   if (advice) return `${problem} ${advice.replace(/[^?]$/, '$&.')}`;
   const wantsText = /^expected (text|a selector)/.test(what) && !what.includes('one of');
   if (wantsText && (found.kind === 'list' || found.kind === 'map'))
@@ -58,7 +67,10 @@ function describeIssue(message: string, found: Tree, { example }: Owner): string
   return example && !what.includes('such as') ? `${problem} For example: ${example}` : problem;
 }
 
-/** Checks entries against a schema. Each problem is reported at its own line; with any, the result is undefined. */
+/**
+ * Checks entries against a schema. Each problem is reported at its own line; with any, the result
+ * is undefined.
+ */
 export function checkFields<Schema extends z.ZodObject>(
   entries: readonly Entry[],
   schema: Schema,

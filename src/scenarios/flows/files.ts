@@ -16,21 +16,35 @@ export function isFlowFile(file: string): boolean {
   return /\.(ya?ml|json)$/i.test(file);
 }
 
-/** A file whose name starts with `_` is there to be included, and runs only when it is asked for by itself. */
+/**
+ * A file whose name starts with `_` is there to be included, and runs only when it is asked for by
+ * itself.
+ */
 export function isFragment(file: string): boolean {
   return isFlowFile(file) && path.basename(file).startsWith('_');
 }
 
-/** The flows below a folder, as absolute paths. Whatever starts with `_` is left out, files and folders alike. */
+/**
+ * The flows below a folder, as absolute paths. Whatever starts with `_` is left out, files and
+ * folders alike.
+ */
 export function flowFilesBelow(folder: string): string[] {
   const ignore = ['**/node_modules/**', '**/_*', '**/_*/**'];
-  return globSync('**/*.{yaml,yml,json}', { cwd: folder, ignore, absolute: true, caseSensitiveMatch: false }).sort();
+  return globSync('**/*.{yaml,yml,json}', {
+    cwd: folder,
+    ignore,
+    absolute: true,
+    caseSensitiveMatch: false,
+  }).sort();
 }
 
 /** The project's flows, relative to its folder. */
 export function flowFiles(projectDir: string): string[] {
   const roots = new Set([projectDir, repositoryRoot(projectDir) ?? projectDir]);
-  const folders = [path.join(projectDir, 'flows'), ...[...roots].map((root) => path.join(root, WORKFLOW_FLOWS))];
+  const folders = [
+    path.join(projectDir, 'flows'),
+    ...[...roots].map((root) => path.join(root, WORKFLOW_FLOWS)),
+  ];
   return folders
     .filter((folder) => statIfPresent(folder)?.isDirectory())
     .flatMap(flowFilesBelow)
@@ -40,7 +54,9 @@ export function flowFiles(projectDir: string): string[] {
 export function filesOnDisk(projectDir: string): FlowFiles {
   return {
     read: (file) => readUserText(path.resolve(projectDir, file), file),
-    exists: (file) => !/\0|[^/]{256}/.test(file) && (statIfPresent(path.resolve(projectDir, file))?.isFile() ?? false),
+    exists: (file) =>
+      !/\0|[^/]{256}/.test(file) &&
+      (statIfPresent(path.resolve(projectDir, file))?.isFile() ?? false),
   };
 }
 
@@ -54,7 +70,10 @@ export interface FlowSummary {
   relatedTasks: string[];
 }
 
-/** What each flow says that it covers. A flow with faults is listed as far as it can be read; running it reports them. */
+/**
+ * What each flow says that it covers. A flow with faults is listed as far as it can be read;
+ * running it reports them.
+ */
 export function listFlows(projectDir: string): FlowSummary[] {
   const { read } = filesOnDisk(projectDir);
   const readIfAble = (file: string) => {
@@ -77,7 +96,10 @@ export function listFlows(projectDir: string): FlowSummary[] {
   });
 }
 
-/** The flow that `run login` means: by its file's name, else by its `name`. Letter case and punctuation do not count. */
+/**
+ * The flow that `run login` means: by its file's name, else by its `name`. Letter case and
+ * punctuation do not count.
+ */
 export function flowNamed(projectDir: string, name: string): string | undefined {
   const wanted = name
     .split(/[\\/]/)
@@ -94,8 +116,10 @@ export function flowNamed(projectDir: string, name: string): string | undefined 
   const isMeant = (file: string) =>
     isFlowFile(name) ? file.endsWith(`/${name}`) : slugged(file).endsWith(`/${wanted}`);
   const byFile = flowFiles(projectDir).filter(isMeant);
-  const byName = () => listFlows(projectDir).flatMap((flow) => (slug(flow.name) === slug(name) ? flow.file : []));
+  const byName = () =>
+    listFlows(projectDir).flatMap((flow) => (slug(flow.name) === slug(name) ? flow.file : []));
   const found = byFile.length > 0 ? byFile : byName();
-  if (found.length > 1) throw new UserError(`"${name}" could be ${found.join(' or ')}. Give the path of one.`);
+  if (found.length > 1)
+    throw new UserError(`"${name}" could be ${found.join(' or ')}. Give the path of one.`);
   return found[0];
 }

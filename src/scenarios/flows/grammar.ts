@@ -1,7 +1,10 @@
 // The wording that steps share: targets and claims. Each verb's own wording is in verbs/.
 // Wording is part of every pathHash, so a released one never changes.
 
-/** What `verify` can say. Several are joined by "and", and a later one may call the same target "it". */
+/**
+ * What `verify` can say. Several are joined by "and", and a later one may call the same target
+ * "it".
+ */
 export const CLAIMS = {
   visible: '{target} is visible',
   hidden: '{target} is not visible',
@@ -53,14 +56,20 @@ export const NARROWINGS = {
   frame: 'in the frame {text}',
 } as const;
 
-export const ROLES = `alert alertdialog application article banner blockquote button caption cell checkbox code
+export const ROLES =
+  `alert alertdialog application article banner blockquote button caption cell checkbox code
   columnheader combobox complementary contentinfo definition deletion dialog directory document emphasis feed figure form
   generic grid gridcell group heading img insertion link list listbox listitem log main marquee math meter menu menubar
   menuitem menuitemcheckbox menuitemradio navigation none note option paragraph presentation progressbar radio radiogroup
   region row rowgroup rowheader scrollbar search searchbox separator slider spinbutton status strong subscript superscript
-  switch tab table tablist tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem`.split(/\s+/);
+  switch tab table tablist tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem`.split(
+    /\s+/,
+  );
 
-/** One wording with its slots filled. `values` are in the order of the slots, and encoded (see quoting.ts). */
+/**
+ * One wording with its slots filled. `values` are in the order of the slots, and encoded (see
+ * quoting.ts).
+ */
 export interface Clause<Form extends string, Option extends string = string> {
   form: Form;
   values: string[];
@@ -97,7 +106,10 @@ export function optionValues<Option extends string>(
 }
 
 /** The JSON text of a clause with a `{json}` slot. */
-export function jsonOf({ jsonShape = '', values }: Clause<string>, quote: (value: string) => string): string {
+export function jsonOf(
+  { jsonShape = '', values }: Clause<string>,
+  quote: (value: string) => string,
+): string {
   let next = 0;
   return jsonShape.replace(/""/g, () => quote(values[next++] ?? ''));
 }

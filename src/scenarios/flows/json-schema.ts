@@ -9,7 +9,11 @@ function formsOf(spelling: string, verb: Verb): z.ZodType[] {
   const isRequired = (key: string) => !z.safeParse(shape[key] ?? z.never(), undefined).success;
   const mayBeBare = !short || verb === 'signIn' || verb === 'screenshot';
   const shortIsEnough = shortValue && !Object.keys(others).some(isRequired);
-  const value = z.union([schema, ...(shortIsEnough ? [shortValue] : []), ...(mayBeBare ? [z.null()] : [])]);
+  const value = z.union([
+    schema,
+    ...(shortIsEnough ? [shortValue] : []),
+    ...(mayBeBare ? [z.null()] : []),
+  ]);
   const withAction = schema.extend({ action: z.literal(spelling).describe(about) });
   if (spelling !== verb) return [withAction];
   return [
@@ -19,7 +23,10 @@ function formsOf(spelling: string, verb: Verb): z.ZodType[] {
   ];
 }
 
-/** A flow in its usual spellings, for editors. The reader also takes other letter cases, and keys beside their verb. */
+/**
+ * A flow in its usual spellings, for editors. The reader also takes other letter cases, and keys
+ * beside their verb.
+ */
 export function flowSchema(): z.ZodType {
   const spellings = [
     ...(Object.keys(VERBS) as Verb[]).map((verb) => [verb, verb] as const),

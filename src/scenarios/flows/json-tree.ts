@@ -2,11 +2,21 @@ import { type Node, type ParseError, parseTree, visit } from 'jsonc-parser';
 import { LineCounter } from 'yaml';
 import { describeJsonError } from '../../config/json-file.js';
 import { LIMITS } from '../../core/limits.js';
-import { MOST_MAPPINGS, type Position, type Report, TOO_DEEP, TOO_MANY, type Tree } from './tree.js';
+import {
+  MOST_MAPPINGS,
+  type Position,
+  type Report,
+  TOO_DEEP,
+  TOO_MANY,
+  type Tree,
+} from './tree.js';
 
 const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
 
-/** Where the text passes a limit, if it does. The parser recurses and keeps every node, so it is stopped there. */
+/**
+ * Where the text passes a limit, if it does. The parser recurses and keeps every node, so it is
+ * stopped there.
+ */
 function pastLimitAt(text: string): { offset: number; problem: string } | undefined {
   let [depth, items] = [0, 0];
   let found: { offset: number; problem: string } | undefined;
@@ -17,7 +27,11 @@ function pastLimitAt(text: string): { offset: number; problem: string } | undefi
   };
   const leave = () => void depth--;
   try {
-    visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave }, OPTIONS);
+    visit(
+      text,
+      { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave },
+      OPTIONS,
+    );
   } catch (error) {
     if (found === undefined) throw error;
   }
@@ -39,7 +53,8 @@ export function jsonTree(text: string, report: Report): Tree | undefined {
     const { type, value, offset, length, children = [] } = node;
     if (type === 'array') return { kind: 'list', at, items: children.map(convert) };
     if (type === 'string') return { kind: 'text', at, text: value };
-    if (type !== 'object') return { kind: 'text', at, text: text.slice(offset, offset + length), isUnquoted: true };
+    if (type !== 'object')
+      return { kind: 'text', at, text: text.slice(offset, offset + length), isUnquoted: true };
     const entries = children.map((property) => ({
       key: String(property.children?.[0]?.value),
       at: positionOf(property.offset),

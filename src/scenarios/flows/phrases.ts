@@ -17,7 +17,11 @@ const QUOTED = /"([^"\\]*(?:\\.[^"\\]*)*)"|'([^'\\]*(?:\\.[^'\\]*)*)'/gs;
 
 const quote = (value: string | undefined) => `"${value}"`;
 
-function fillSlots(wording: string, clause: Clause<string>, subject = writeTarget(clause.target)): string {
+function fillSlots(
+  wording: string,
+  clause: Clause<string>,
+  subject = writeTarget(clause.target),
+): string {
   const { values } = clause;
   let next = 0;
   const writers: Record<string, () => string> = {
@@ -33,23 +37,38 @@ function fillSlots(wording: string, clause: Clause<string>, subject = writeTarge
 
 export function writeTarget(target: Target | undefined): string {
   if (!target) return '';
-  const narrowings = (target.options ?? []).map((option) => fillSlots(NARROWINGS[option.form], option));
-  return [fillSlots(TARGETS[target.form], target), ...(target.exact ? ['exactly'] : []), ...narrowings].join(' ');
+  const narrowings = (target.options ?? []).map((option) =>
+    fillSlots(NARROWINGS[option.form], option),
+  );
+  return [
+    fillSlots(TARGETS[target.form], target),
+    ...(target.exact ? ['exactly'] : []),
+    ...narrowings,
+  ].join(' ');
 }
 
 export function writeClaims(claims: readonly Claim[]): string {
   const targets = claims.map((claim) => writeTarget(claim.target));
-  const subject = (index: number) => (targets[index] === targets[index - 1] ? 'it' : (targets[index] ?? ''));
-  return claims.map((claim, index) => fillSlots(CLAIMS[claim.form], claim, subject(index))).join(' and ');
+  const subject = (index: number) =>
+    targets[index] === targets[index - 1] ? 'it' : (targets[index] ?? '');
+  return claims
+    .map((claim, index) => fillSlots(CLAIMS[claim.form], claim, subject(index)))
+    .join(' and ');
 }
 
 export function writePhrase(phrase: Phrase): string {
   const { text, options } = STEPS[phrase.form];
-  const written = (phrase.options ?? []).map((option) => fillSlots(options[option.form] ?? '', option));
-  return [fillSlots(text, phrase), ...written].join(', ') + (phrase.timeoutMs ? ` within ${phrase.timeoutMs} ms` : '');
+  const written = (phrase.options ?? []).map((option) =>
+    fillSlots(options[option.form] ?? '', option),
+  );
+  return (
+    [fillSlots(text, phrase), ...written].join(', ') +
+    (phrase.timeoutMs ? ` within ${phrase.timeoutMs} ms` : '')
+  );
 }
 
-// Wordings are matched against a step's outline, in which each quoted value is replaced by its quoted index.
+// Wordings are matched against a step's outline, in which each quoted value is replaced by its
+// quoted index.
 const SLOT_PATTERNS: Record<string, string> = {
   text: String.raw`"\d+"`,
   texts: String.raw`"\d+"(?: and "\d+")*`,
@@ -59,7 +78,8 @@ const SLOT_PATTERNS: Record<string, string> = {
 };
 /** A comma inside JSON is followed by no word but these three. */
 const BEFORE_OPTION = /, (?=[a-z])(?!true|false|null)/;
-const NARROWED = /^(.+?)( exactly)?((?: at index \S+)?)((?: inside .+?)?)((?: in the frame "\d+")*)$/;
+const NARROWED =
+  /^(.+?)( exactly)?((?: at index \S+)?)((?: inside .+?)?)((?: in the frame "\d+")*)$/;
 
 interface Pattern<Form extends string> {
   form: Form;
@@ -71,7 +91,9 @@ function patternsOf<Form extends string>(wordings: Record<Form, string>): Patter
   return Object.entries<string>(wordings).map(([form, wording]) => ({
     form: form as Form,
     slots: [...wording.matchAll(SLOT)].map(([, slot]) => slot),
-    pattern: new RegExp(`^${wording.replace(SLOT, (_, slot) => `(${SLOT_PATTERNS[slot] ?? '.+'})`)}$`),
+    pattern: new RegExp(
+      `^${wording.replace(SLOT, (_, slot) => `(${SLOT_PATTERNS[slot] ?? '.+'})`)}$`,
+    ),
   }));
 }
 
@@ -97,7 +119,10 @@ class OutlineReader {
   constructor(private readonly quoted: readonly string[]) {}
 
   /** The first wording that fits, down to its last slot. */
-  clause<Form extends string>(outline: string, patterns: Pattern<Form>[]): Clause<Form, never> | undefined {
+  clause<Form extends string>(
+    outline: string,
+    patterns: Pattern<Form>[],
+  ): Clause<Form, never> | undefined {
     for (const { form, slots, pattern } of patterns) {
       const found = pattern.exec(outline)?.slice(1);
       const clause: Clause<Form, never> = { form, values: [] };
@@ -107,7 +132,10 @@ class OutlineReader {
   }
 
   /** Undefined unless every one of them fits. */
-  clauses<Form extends string>(outlines: string[], patterns: Pattern<Form>[]): Clause<Form>[] | undefined {
+  clauses<Form extends string>(
+    outlines: string[],
+    patterns: Pattern<Form>[],
+  ): Clause<Form>[] | undefined {
     const clauses = outlines.flatMap((outline) => this.clause(outline, patterns) ?? []);
     return clauses.length === outlines.length ? clauses : undefined;
   }
@@ -131,12 +159,19 @@ class OutlineReader {
 
   private target(outline: string): Target | undefined {
     if (outline === 'it') return this.lastTarget;
-    const [, plain = '', exactly, nth = '', within = '', frames = ''] = NARROWED.exec(outline) ?? [];
-    const narrowings = [nth, within, ...frames.split(/(?= in the frame)/)].filter(Boolean).map((text) => text.trim());
+    const [, plain = '', exactly, nth = '', within = '', frames = ''] =
+      NARROWED.exec(outline) ?? [];
+    const narrowings = [nth, within, ...frames.split(/(?= in the frame)/)]
+      .filter(Boolean)
+      .map((text) => text.trim());
     const target = this.clause(plain, PATTERNS.targets);
     const options = target && this.clauses(narrowings, PATTERNS.narrowings);
     if (!options) return undefined;
-    this.lastTarget = { ...target, ...(exactly && { exact: true }), ...(options.length > 0 && { options }) };
+    this.lastTarget = {
+      ...target,
+      ...(exactly && { exact: true }),
+      ...(options.length > 0 && { options }),
+    };
     return this.lastTarget;
   }
 }
@@ -144,12 +179,18 @@ class OutlineReader {
 /** Undefined for a step that is not the library's. */
 export function readPhrase(stepText: string): Phrase | undefined {
   const quoted: string[] = [];
-  const outline = stepText.replace(QUOTED, (_, double, single) => `"${quoted.push(double ?? single) - 1}"`);
+  const outline = stepText.replace(
+    QUOTED,
+    (_, double, single) => `"${quoted.push(double ?? single) - 1}"`,
+  );
   const [suffix = '', timeout] = / within ([1-9]\d{0,8}) ms$/.exec(outline) ?? [];
-  const [main = '', ...rest] = outline.slice(0, outline.length - suffix.length).split(BEFORE_OPTION);
+  const [main = '', ...rest] = outline
+    .slice(0, outline.length - suffix.length)
+    .split(BEFORE_OPTION);
   const reader = new OutlineReader(quoted);
   const phrase = reader.clause(main, PATTERNS.actions);
-  const options = phrase && (rest.length > 0 ? reader.clauses(rest, patternsOf(STEPS[phrase.form].options)) : []);
+  const options =
+    phrase && (rest.length > 0 ? reader.clauses(rest, patternsOf(STEPS[phrase.form].options)) : []);
   if (!options) return undefined;
   return {
     ...phrase,
@@ -159,13 +200,22 @@ export function readPhrase(stepText: string): Phrase | undefined {
 }
 
 /** Every value of a step, with those of its targets, claims and options. */
-export function valuesIn({ values, target, destination, claims = [], options = [] }: Clause<string>): string[] {
+export function valuesIn({
+  values,
+  target,
+  destination,
+  claims = [],
+  options = [],
+}: Clause<string>): string[] {
   const parts = [target, destination, ...claims, ...options].filter((part) => part !== undefined);
   return [...values, ...parts.flatMap(valuesIn)];
 }
 
 /** The same step with each value passed through `change`. */
-export function mapValues<T extends Clause<string>>(clause: T, change: (value: string) => string): T {
+export function mapValues<T extends Clause<string>>(
+  clause: T,
+  change: (value: string) => string,
+): T {
   return {
     ...clause,
     values: clause.values.map(change),
@@ -179,5 +229,7 @@ export function mapValues<T extends Clause<string>>(clause: T, change: (value: s
 /** The names under which a step keeps values for later ones. */
 export function namesRemembered(phrase: Phrase): string[] {
   const isRemember = phrase.form === 'remember' || phrase.form === 'rememberAttribute';
-  return (isRemember ? [phrase] : optionsOf(phrase, 'remember')).flatMap(({ values }) => values.slice(-1));
+  return (isRemember ? [phrase] : optionsOf(phrase, 'remember')).flatMap(({ values }) =>
+    values.slice(-1),
+  );
 }

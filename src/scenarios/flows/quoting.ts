@@ -7,14 +7,26 @@ const VARIABLE = String.raw`\$(\$?)\{([A-Za-z_]\w*)\}`;
 const ESCAPE = String.raw`\\(["'\\nrt]|u[\da-fA-F]{4})`;
 const ESCAPE_OR_VARIABLE = new RegExp(`${ESCAPE}|${VARIABLE}`, 'g');
 const REFERENCE = /(?<!\$)\$\{([^{}]+)\}|<([^<>]+)>/g;
-const NEEDS_ESCAPE = /\\(?![^"'\\nrtu<\p{C}\s])|["\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
-const SHORT_ESCAPES: Record<string, string> = { '\n': 'n', '\r': 'r', '\t': 't', '"': '"', '\\': '\\' };
+const NEEDS_ESCAPE =
+  /\\(?![^"'\\nrtu<\p{C}\s])|["\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const SHORT_ESCAPES: Record<string, string> = {
+  '\n': 'n',
+  '\r': 'r',
+  '\t': 't',
+  '"': '"',
+  '\\': '\\',
+};
 const UNESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 
-/** What a value may refer to: an example column or a parameter, each with the text that takes its place. */
+/**
+ * What a value may refer to: an example column or a parameter, each with the text that takes its
+ * place.
+ */
 export interface Scope {
   bindings: ReadonlyMap<string, string>;
-  /** The outline's columns. Gherkin would replace `<column>` anywhere, so elsewhere it is escaped. */
+  /**
+   * The outline's columns. Gherkin would replace `<column>` anywhere, so elsewhere it is escaped.
+   */
   columns: readonly string[];
   /** Gains the name of each binding that is referred to. */
   used?: Set<string>;
@@ -30,10 +42,15 @@ function escapeChar(char: string): string {
 function escapeText(text: string, columns: readonly string[]): string {
   return text
     .replace(NEEDS_ESCAPE, escapeChar)
-    .replace(/<([^<>]+)>/g, (whole, name) => (columns.includes(name) ? `${escapeChar('<')}${name}>` : whole));
+    .replace(/<([^<>]+)>/g, (whole, name) =>
+      columns.includes(name) ? `${escapeChar('<')}${name}>` : whole,
+    );
 }
 
-/** A value as a step holds it. A `${NAME}` that the scope does not bind stays, to be read when the step runs. */
+/**
+ * A value as a step holds it. A `${NAME}` that the scope does not bind stays, to be read when the
+ * step runs.
+ */
 export function encode(value: string, { bindings, columns, used }: Scope): string {
   let encoded = '';
   let from = 0;
@@ -55,7 +72,10 @@ export function encode(value: string, { bindings, columns, used }: Scope): strin
   return encoded + escapeText(value.slice(from), columns);
 }
 
-/** A value as a cell of an Examples table holds it. Gherkin trims a cell, and has escapes of its own. */
+/**
+ * A value as a cell of an Examples table holds it. Gherkin trims a cell, and has escapes of its
+ * own.
+ */
 export function encodeCell(value: string, columns: readonly string[]): string {
   return escapeText(value, columns)
     .replace(/^\s|\s$/g, escapeChar)
@@ -64,16 +84,21 @@ export function encodeCell(value: string, columns: readonly string[]): string {
 
 /** The variables that an encoded value reads. `$${NAME}` is the text `${NAME}`. */
 export function variablesIn(encoded: string): string[] {
-  return [...encoded.matchAll(ESCAPE_OR_VARIABLE)].flatMap(([, , dollar, name]) => (name && !dollar ? name : []));
+  return [...encoded.matchAll(ESCAPE_OR_VARIABLE)].flatMap(([, , dollar, name]) =>
+    name && !dollar ? name : [],
+  );
 }
 
 /** A variable that `env` lacks stays as it is written. */
 export function decode(encoded: string, env: Env = {}): string {
-  return encoded.replace(ESCAPE_OR_VARIABLE, (whole, escaped: string | undefined, dollar: string, name: string) => {
-    if (!escaped) return dollar ? whole.slice(1) : isSet(env, name) ? String(env[name]) : whole;
-    if (escaped.length > 1) return String.fromCharCode(Number.parseInt(escaped.slice(1), 16));
-    return UNESCAPED[escaped] ?? escaped;
-  });
+  return encoded.replace(
+    ESCAPE_OR_VARIABLE,
+    (whole, escaped: string | undefined, dollar: string, name: string) => {
+      if (!escaped) return dollar ? whole.slice(1) : isSet(env, name) ? String(env[name]) : whole;
+      if (escaped.length > 1) return String.fromCharCode(Number.parseInt(escaped.slice(1), 16));
+      return UNESCAPED[escaped] ?? escaped;
+    },
+  );
 }
 
 /** An empty variable counts as unset: CI gives one for a secret that it does not have. */

@@ -40,14 +40,20 @@ function verbNamed(word: string): Verb | undefined {
 }
 
 function unknownStep(words: string[]): string {
-  const guess = words.map((word) => ({ word, hint: didYouMean(excerpt(word), VERB_NAMES) })).find(({ hint }) => hint);
+  const guess = words
+    .map((word) => ({ word, hint: didYouMean(excerpt(word), VERB_NAMES) }))
+    .find(({ hint }) => hint);
   const [first = ''] = words;
   const lacksColon = verbNamed(first.split(/[\s:]/)[0] ?? '');
-  const hint = lacksColon ? ` Put a colon and a space after the verb: ${VERBS[lacksColon].example}` : guess?.hint;
+  const hint = lacksColon
+    ? ` Put a colon and a space after the verb: ${VERBS[lacksColon].example}`
+    : guess?.hint;
   return `unknown step "${excerpt(guess?.word ?? first)}".${hint ?? ` The steps are: ${VERB_NAMES.join(', ')}.`}`;
 }
 
-/** What follows a verb, as entries. `click: "#save"` is short for `click: { selector: "#save" }`. */
+/**
+ * What follows a verb, as entries. `click: "#save"` is short for `click: { selector: "#save" }`.
+ */
 function entriesUnder(verb: Verb, { at, node }: Entry, report: Report): Entry[] | undefined {
   const { short, example } = VERBS[verb];
   if (node.kind === 'map') return node.entries;
@@ -57,8 +63,14 @@ function entriesUnder(verb: Verb, { at, node }: Entry, report: Report): Entry[] 
   return report(at, `${verb} takes no value. Write it as: ${example}`);
 }
 
-/** A step is `verb`, `verb: ...` or `{action: verb, ...}`. Its keys may stand under the verb or beside it. */
-function splitStep(tree: Tree, report: Report): { verb: Verb; entries: Entry[]; isJsonForm?: boolean } | undefined {
+/**
+ * A step is `verb`, `verb: ...` or `{action: verb, ...}`. Its keys may stand under the verb or
+ * beside it.
+ */
+function splitStep(
+  tree: Tree,
+  report: Report,
+): { verb: Verb; entries: Entry[]; isJsonForm?: boolean } | undefined {
   if (tree.kind === 'text') {
     const verb = verbNamed(tree.text);
     return verb ? { verb, entries: [] } : report(tree.at, unknownStep([tree.text]));
@@ -102,11 +114,19 @@ function readExamples(tree: Tree | undefined, report: Report): Example[] {
       report(at, `examples: "${excerpt(key)}" cannot name a column. Use letters, digits, - and _.`);
   }
   return rows.map(({ at, entries }) => {
-    const cells = new Map(entries.map(({ key, node }) => [key, node.kind === 'text' ? node.text : '']));
+    const cells = new Map(
+      entries.map(({ key, node }) => [key, node.kind === 'text' ? node.text : '']),
+    );
     if (cells.size === 0)
-      report(at, 'examples: this row is empty. Give it columns, such as { email: ana@example.com }.');
+      report(
+        at,
+        'examples: this row is empty. Give it columns, such as { email: ana@example.com }.',
+      );
     else if (cells.size !== new Set(columns).size || !columns.every((column) => cells.has(column)))
-      report(at, `examples: every row needs the columns of the first: ${excerpt(columns.join(', '))}.`);
+      report(
+        at,
+        `examples: every row needs the columns of the first: ${excerpt(columns.join(', '))}.`,
+      );
     return { at, cells };
   });
 }
@@ -115,7 +135,8 @@ function readExamples(tree: Tree | undefined, report: Report): Example[] {
 export function readFlow(file: string, text: string, report: Report): Flow | undefined {
   const tree = (/\.json$/i.test(file) ? jsonTree : yamlTree)(text, report);
   if (!tree) return undefined;
-  if (tree.kind !== 'map') return report(tree.at, 'expected a flow: a name, and then "steps:" with a list of steps.');
+  if (tree.kind !== 'map')
+    return report(tree.at, 'expected a flow: a name, and then "steps:" with a list of steps.');
   const named = (key: string) => tree.entries.filter((entry) => spellingIn([key], entry.key));
   const [stepsEntry, again] = named('steps');
   if (again) report(again.at, '"steps" is given twice. Keep one list.');
@@ -128,7 +149,10 @@ export function readFlow(file: string, text: string, report: Report): Flow | und
   );
   const items = stepsEntry?.node.kind === 'list' ? stepsEntry.node.items : [];
   if (items.length === 0)
-    report(stepsEntry?.at ?? tree.at, 'a flow needs "steps:" with at least one step, each starting with "- ".');
+    report(
+      stepsEntry?.at ?? tree.at,
+      'a flow needs "steps:" with at least one step, each starting with "- ".',
+    );
   const steps = items.flatMap((item) => readStep(item, report) ?? []);
   return {
     ...(header ?? headerSchema.parse({})),

@@ -20,7 +20,10 @@ const notes = {
 
 /** The keys that any step may have. */
 export const stepKeys = {
-  id: fitting(/^[^\s"'\\<>$\p{C}]*[^\s"'\\<>$:\p{C}]$/u, 'one word with no quotes, such as 1.04 or cart-total')
+  id: fitting(
+    /^[^\s"'\\<>$\p{C}]*[^\s"'\\<>$:\p{C}]$/u,
+    'one word with no quotes, such as 1.04 or cart-total',
+  )
     .optional()
     .describe('The check id in the ledger.'),
   timeout: timeout.optional().describe('How long to wait: milliseconds, or a time such as 10s.'),
@@ -54,7 +57,10 @@ export const headerSchema = z.strictObject({
     .optional()
     .describe('Runs the flow once for each row. Refer to a column as ${name} or <name>.'),
   variants: names
-    .refine((list) => list.every((name) => /^[\p{L}\p{N}_-]+$/u.test(name)), 'expected names such as [phone, dark]')
+    .refine(
+      (list) => list.every((name) => /^[\p{L}\p{N}_-]+$/u.test(name)),
+      'expected names such as [phone, dark]',
+    )
     .describe('The variants of the config file that it runs in. Default: all.'),
   components: names.describe('The components that it covers, for the gates to suggest it.'),
   relatedTasks: names.describe('The ids of the tasks that it covers.'),

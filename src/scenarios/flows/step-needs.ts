@@ -84,7 +84,10 @@ export function phraseProblems(phrase: Phrase, source: Source): string[] {
   ];
 }
 
-/** Stands in for each value that a step will remember, so that later steps can be checked before the run. */
+/**
+ * Stands in for each value that a step will remember, so that later steps can be checked before the
+ * run.
+ */
 export function addRemembered(step: Step, env: Env): void {
   const phrase = step.text.includes('remember') ? readPhrase(step.text) : undefined;
   // A URL, because it may be one, and any other use takes any text.
@@ -99,12 +102,24 @@ export function placed(problems: readonly string[], scenario: Scenario, step: St
 }
 
 /** Why a library step could not run, each reason with its file and line. */
-export function libraryProblems(scenario: Scenario, step: Step, settings: Settings, env: Env): string[] {
+export function libraryProblems(
+  scenario: Scenario,
+  step: Step,
+  settings: Settings,
+  env: Env,
+): string[] {
   const phrase = readPhrase(step.text);
   const problems = phrase
-    ? phraseProblems(phrase, { projectDir: settings.paths.root, file: step.origin?.file ?? scenario.file, env })
-    : [`a count, width or height must be a whole number, or a column or parameter that holds one: ${step.text}`];
-  const route = phrase && /^(navigate|open|request)$/.test(phrase.form) ? phrase.values.at(-1) : undefined;
+    ? phraseProblems(phrase, {
+        projectDir: settings.paths.root,
+        file: step.origin?.file ?? scenario.file,
+        env,
+      })
+    : [
+        `a count, width or height must be a whole number, or a column or parameter that holds one: ${step.text}`,
+      ];
+  const route =
+    phrase && /^(navigate|open|request)$/.test(phrase.form) ? phrase.values.at(-1) : undefined;
   const needsApp = route !== undefined && !isFullUrl(decode(route, env));
   if (problems.length === 0 && needsApp && !settings.baseUrl && !scenario.flow?.baseUrl) {
     problems.push(`this step needs the app's URL. ${NO_BASE_URL}`);

@@ -13,7 +13,10 @@ export interface Entry {
   node: Tree;
 }
 
-/** A YAML or JSON value with its place. Every scalar is the text that was written: `00420` and `no` stay as they are. */
+/**
+ * A YAML or JSON value with its place. Every scalar is the text that was written: `00420` and `no`
+ * stay as they are.
+ */
 export type Tree = { at: Position } & (
   | { kind: 'empty' }
   | { kind: 'text'; text: string; isUnquoted?: boolean }
@@ -24,7 +27,10 @@ export type Tree = { at: Position } & (
 export const TOO_DEEP = `nested past the limit of ${LIMITS.yamlDepth} levels. Flatten it.`;
 const MOST_SHOWN = 100;
 
-/** Gathers what is wrong with a flow and the files that it includes, so that all is reported together. */
+/**
+ * Gathers what is wrong with a flow and the files that it includes, so that all is reported
+ * together.
+ */
 export class Problems {
   private readonly found: { file: string; at: Position; message: string }[] = [];
 
@@ -42,7 +48,11 @@ export class Problems {
     const sorted = this.found.toSorted(
       (a, b) => files.indexOf(a.file) - files.indexOf(b.file) || a.at.line - b.at.line,
     );
-    const lines = [...new Set(sorted.map(({ file, at, message }) => `${file}:${at.line}:${at.column} ${message}`))];
+    const lines = [
+      ...new Set(
+        sorted.map(({ file, at, message }) => `${file}:${at.line}:${at.column} ${message}`),
+      ),
+    ];
     const rest = lines.length > MOST_SHOWN ? [`... and ${lines.length - MOST_SHOWN} more.`] : [];
     throw new UserError([...lines.slice(0, MOST_SHOWN), ...rest].join('\n'));
   }
@@ -55,6 +65,9 @@ export function excerpt(text: string): string {
   return oneLine(text.length > 60 ? `${text.slice(0, 60)}...` : text);
 }
 
-/** A step may hold a few nested mappings. A file with more than this has too many steps, whatever they are. */
+/**
+ * A step may hold a few nested mappings. A file with more than this has too many steps, whatever
+ * they are.
+ */
 export const MOST_MAPPINGS = 4 * LIMITS.flowSteps;
 export const TOO_MANY = `past the limit of ${LIMITS.flowSteps} steps. Split the flow.`;

@@ -13,12 +13,16 @@ import {
   type Tree,
 } from './tree.js';
 
-const QUOTE_HINT = 'A value with any of : # [ ] { } , or a leading * & ! % @ needs quotes around it.';
+const QUOTE_HINT =
+  'A value with any of : # [ ] { } , or a leading * & ! % @ needs quotes around it.';
 
 const UNCLOSED_QUOTE = /^Missing closing .quote/;
 const MOST_SYNTAX_ERRORS = 100;
 
-/** What comes along from a web page, a chat or a word processor. YAML takes it for text, and complains of something else. */
+/**
+ * What comes along from a web page, a chat or a word processor. YAML takes it for text, and
+ * complains of something else.
+ */
 const PASTED: [pattern: RegExp, problem: string][] = [
   [
     /^ *[\u00a0\u2000-\u200a\u3000][^\S\n]*(?:- |\w+:)/gm,
@@ -28,7 +32,10 @@ const PASTED: [pattern: RegExp, problem: string][] = [
     /^ *(?:-|(?:- +)?\w+:)[\u00a0\u2000-\u200a\u3000]/gm,
     'a no-break space follows the - or the colon. Use a plain space.',
   ],
-  [/^ *[–—•] +\w+:/gm, 'this line starts with a long dash or a bullet. Start a step with a plain "- ".'],
+  [
+    /^ *[–—•] +\w+:/gm,
+    'this line starts with a long dash or a bullet. Start a step with a plain "- ".',
+  ],
   [/^```/gm, 'this is a Markdown code fence. Remove it.'],
 ];
 const IN_CURLY_QUOTES = /^[“„‘][^“”]*[”“’]$/;
@@ -41,7 +48,10 @@ class Refusal {
   ) {}
 }
 
-/** Building the tree of a huge file takes seconds and most of the memory, so its items are counted first. */
+/**
+ * Building the tree of a huge file takes seconds and most of the memory, so its items are counted
+ * first.
+ */
 function refuseTooMany(text: string): void {
   const left = new Map([
     ['-', 2 * LIMITS.flowSteps],
@@ -70,9 +80,12 @@ function* tokensOf(text: string, lines: LineCounter): Generator<CST.Token> {
 }
 
 function describeSyntaxError({ code, message }: YAMLError, line: string): string {
-  if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line)) return 'a tab is used for indentation. YAML allows only spaces.';
+  if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line))
+    return 'a tab is used for indentation. YAML allows only spaces.';
   if (UNCLOSED_QUOTE.test(message)) return 'not valid YAML: this quote is never closed.';
-  const hint = /indent|column|single line/i.test(message) ? 'Check how this line is indented.' : QUOTE_HINT;
+  const hint = /indent|column|single line/i.test(message)
+    ? 'Check how this line is indented.'
+    : QUOTE_HINT;
   return `not valid YAML: ${oneLine(message.slice(0, 200)).replace(/\.$/, '')}. ${hint}`;
 }
 
@@ -174,10 +187,16 @@ class Converter {
     this.size += source.length;
     if (type !== 'PLAIN') return { kind: 'text', at, text: source };
     if (IN_CURLY_QUOTES.test(source))
-      this.report(at, 'its quotes are curly. Use straight ones, or put those around it to keep the curly ones.');
+      this.report(
+        at,
+        'its quotes are curly. Use straight ones, or put those around it to keep the curly ones.',
+      );
     // `click: #submit` and `contains: Order #12` would lose their ends without a word.
     const lost = /^[ \t]*#[^\s#].*/.exec(this.text.slice(range[1], range[1] + 80))?.[0].trimEnd();
-    if (!lost) return source === '' ? { kind: 'empty', at } : { kind: 'text', at, text: source, isUnquoted: true };
+    if (!lost)
+      return source === ''
+        ? { kind: 'empty', at }
+        : { kind: 'text', at, text: source, isUnquoted: true };
     const whole = (source + lost).trim();
     this.report(
       at,
@@ -186,7 +205,11 @@ class Converter {
     return { kind: 'text', at, text: whole };
   }
 
-  private entries(pairs: Pair<ParsedNode, ParsedNode | null>[], mapAt: Position, depth: number): Entry[] {
+  private entries(
+    pairs: Pair<ParsedNode, ParsedNode | null>[],
+    mapAt: Position,
+    depth: number,
+  ): Entry[] {
     const own: Entry[] = [];
     const merged = new Map<string, Entry>();
     for (const pair of pairs) {
@@ -194,12 +217,17 @@ class Converter {
       const node = this.tree(pair.value, key.at, depth);
       if (key.kind !== 'text') this.report(key.at, `a key must be a word. ${QUOTE_HINT}`);
       else if (!pair.value)
-        this.report(key.at, `"${excerpt(key.text)}" has no value. Text with a comma in it needs quotes.`);
+        this.report(
+          key.at,
+          `"${excerpt(key.text)}" has no value. Text with a comma in it needs quotes.`,
+        );
       else if (key.text !== '<<') own.push({ key: key.text, at: key.at, node });
       else {
         for (const source of node.kind === 'list' ? node.items : [node]) {
           if (source.kind !== 'map') this.report(key.at, '<< merges a mapping, such as *defaults.');
-          else for (const entry of source.entries) if (!merged.has(entry.key)) merged.set(entry.key, entry);
+          else
+            for (const entry of source.entries)
+              if (!merged.has(entry.key)) merged.set(entry.key, entry);
         }
       }
     }
@@ -223,7 +251,11 @@ export function yamlTree(text: string, report: Report): Tree | undefined {
     reportSyntaxErrors(document, text, positionOf, report);
     if (document.errors.length > 0) return undefined;
     const second = more.find(({ contents }) => !isScalar(contents) || contents.source !== '');
-    if (second) report(positionOf(second.range[0]), 'a second YAML document starts here. Give it a file of its own.');
+    if (second)
+      report(
+        positionOf(second.range[0]),
+        'a second YAML document starts here. Give it a file of its own.',
+      );
     return new Converter(text, positionOf, report).tree(document.contents, { line: 1, column: 1 });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

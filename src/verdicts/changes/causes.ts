@@ -1,4 +1,5 @@
-// Compares two records of a page's elements, to say which element a changed region belongs to and what happened to it.
+// Compares two records of a page's elements, to say which element a changed region belongs to and
+// what happened to it.
 import { diffArrays } from 'diff';
 import type { Box } from '../../core/box.js';
 import type { ElementRecord } from '../../core/element-record.js';
@@ -20,7 +21,9 @@ export interface Element {
 
 export interface Cause {
   words: string;
-  /** Equal for the same change to any element of this tag. One that was added or removed has none. */
+  /**
+   * Equal for the same change to any element of this tag. One that was added or removed has none.
+   */
   key?: string;
   property?: string;
   before?: Element;
@@ -28,7 +31,9 @@ export interface Cause {
 }
 
 export function elementsOf({ properties, styles, elements, selectors }: ElementRecord): Element[] {
-  const maps = styles.map((values) => new Map(properties.map((property, at) => [property, values[at] ?? ''])));
+  const maps = styles.map(
+    (values) => new Map(properties.map((property, at) => [property, values[at] ?? ''])),
+  );
   const open: Element[] = [];
   return elements.map(([depth, name, x, y, width, height, style, content], index) => {
     const tag = /^[\w-]+/.exec(name)?.[0] ?? '';
@@ -52,8 +57,15 @@ export function isWithin(element: Element | undefined, root: number): boolean {
   return element !== undefined && (element.index === root || isWithin(element.parent, root));
 }
 
-/** Each of today's elements with the baseline that it is: first by its name and content, then by its tag alone. */
-function matched(before: Element[], after: Element[], byTag = false): [now: Element, was: Element][] {
+/**
+ * Each of today's elements with the baseline that it is: first by its name and content, then by its
+ * tag alone.
+ */
+function matched(
+  before: Element[],
+  after: Element[],
+  byTag = false,
+): [now: Element, was: Element][] {
   const comparator = (a: Element, b: Element) =>
     a.depth === b.depth && (byTag ? a.tag === b.tag : a.name === b.name && a.content === b.content);
   const parts = diffArrays(before, after, { comparator, maxEditLength: MOST_EDITS }) ?? [];
@@ -62,7 +74,8 @@ function matched(before: Element[], after: Element[], byTag = false): [now: Elem
     if (added) return [];
     const old = before.slice(oldAt, oldAt + value.length);
     oldAt += value.length;
-    if (!removed) return value.map((now, index): [Element, Element] => [now, old[index] as Element]);
+    if (!removed)
+      return value.map((now, index): [Element, Element] => [now, old[index] as Element]);
     return !byTag && parts[at + 1]?.added ? matched(old, parts[at + 1]?.value ?? [], true) : [];
   });
 }
@@ -77,7 +90,9 @@ function shortValue(value: string): string {
       .slice(0, 3)
       .map((channel) => Number(channel).toString(16).padStart(2, '0'))
       .join('')}`;
-  const text = value.replaceAll('rgba(0, 0, 0, 0)', 'transparent').replace(/rgb\((\d+), (\d+), (\d+)\)/g, hex);
+  const text = value
+    .replaceAll('rgba(0, 0, 0, 0)', 'transparent')
+    .replace(/rgb\((\d+), (\d+), (\d+)\)/g, hex);
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text || 'mixed';
 }
 
@@ -106,10 +121,19 @@ export function causesBetween(before: Element[], after: Element[]): Cause[] {
     for (const [property, value] of now.styles) {
       const old = was.styles.get(property) ?? value;
       // A border's sides are noted for when they differ from each other.
-      if (old === value || (/^border-(top|bottom)$/.test(property) && now.styles.get('border') === value)) continue;
+      if (
+        old === value ||
+        (/^border-(top|bottom)$/.test(property) && now.styles.get('border') === value)
+      )
+        continue;
       const source = sourceOf(now, property);
       const words = `${property} of \`${source.name}\`, ${shortValue(old)} to ${shortValue(value)}`;
-      causes.push({ ...elements, property, words, key: `${source.tag} ${property} ${old} ${value}` });
+      causes.push({
+        ...elements,
+        property,
+        words,
+        key: `${source.tag} ${property} ${old} ${value}`,
+      });
     }
   }
   for (const now of after)

@@ -1,4 +1,5 @@
-// Compares any two captures. A run always compares with the baseline itself, so small drifts cannot add up.
+// Compares any two captures. A run always compares with the baseline itself, so small drifts cannot
+// add up.
 import { decodePng, pixelsOf } from '../../core/bitmap.js';
 import { type Evidence, type StoredView, UNDER_BARS } from '../../core/evidence.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
@@ -19,7 +20,10 @@ export interface ViewPair {
 
 /** One capture of a screen against another. It reads pictures only when they are needed. */
 export class Comparison {
-  /** A toast may be on the screen in one and gone in the other. Then both are compared without toasts. */
+  /**
+   * A toast may be on the screen in one and gone in the other. Then both are compared without
+   * toasts.
+   */
   private readonly withoutMessages: boolean;
   private readonly compared = new Map<string, boolean>();
   readonly events: EventComparison;
@@ -29,13 +33,19 @@ export class Comparison {
     readonly baseline: Evidence,
     readonly current: Evidence,
   ) {
-    const [then, now] = [baseline, current].map(({ passingMessages = [] }) => passingMessages.toSorted().join('\n'));
+    const [then, now] = [baseline, current].map(({ passingMessages = [] }) =>
+      passingMessages.toSorted().join('\n'),
+    );
     this.events = new EventComparison(store, baseline, current);
-    // One that has come to stay, or no longer stays, is a change, and its judge must see where it lies.
+    // One that has come to stay, or no longer stays, is a change, and its judge must see where it
+    // lies.
     this.withoutMessages = then !== now && this.events.lifeChanges.length === 0;
   }
 
-  /** Views go together by kind and label, and else in their order: a label may hold a name that the app has changed. */
+  /**
+   * Views go together by kind and label, and else in their order: a label may hold a name that the
+   * app has changed.
+   */
   get pairs(): ViewPair[] {
     const left = this.baseline.views.slice();
     const take = (fits: (view: StoredView) => boolean) =>
@@ -51,7 +61,12 @@ export class Comparison {
   /** Undefined if it is missing or damaged. */
   pictureOf(view: StoredView): MaskedPicture | undefined {
     const png = this.store.read(this.hashOf(view), 'png');
-    return png && { png, masks: (view.masks ?? []).map(([x, y, width, height]) => ({ x, y, width, height })) };
+    return (
+      png && {
+        png,
+        masks: (view.masks ?? []).map(([x, y, width, height]) => ({ x, y, width, height })),
+      }
+    );
   }
 
   isSameView({ baseline, current }: ViewPair): boolean {
@@ -60,7 +75,10 @@ export class Comparison {
     const key = this.hashOf(baseline) + this.hashOf(current);
     if (!this.compared.has(key)) {
       const [before, after] = [this.pictureOf(baseline), this.pictureOf(current)];
-      this.compared.set(key, before !== undefined && after !== undefined && samePixels(before, after));
+      this.compared.set(
+        key,
+        before !== undefined && after !== undefined && samePixels(before, after),
+      );
     }
     return this.compared.get(key) === true;
   }
@@ -105,7 +123,8 @@ export class Comparison {
 export function compareEvidence(store: EvidenceStore, baseline: Evidence, current: Evidence) {
   const flaw = current.flaw ?? baseline.flaw;
   if (flaw) return flaw;
-  const isMissing = ({ views }: Evidence) => views.some(({ picture }) => !store.read(picture, 'png'));
+  const isMissing = ({ views }: Evidence) =>
+    views.some(({ picture }) => !store.read(picture, 'png'));
   if (baseline.views.length === 0 || isMissing(baseline)) return 'picture-missing';
   const comparison = new Comparison(store, baseline, current);
   const { newEvents, goneEvents, lifeChanges } = comparison.events;
@@ -116,14 +135,17 @@ export function compareEvidence(store: EvidenceStore, baseline: Evidence, curren
 }
 
 /**
- * Whether a screen that differs from the baseline may only be slow, and so deserves a second capture. It does not if it
- * shows something of its own: that could be gone by then, and nobody would have seen it.
+ * Whether a screen that differs from the baseline may only be slow, and so deserves a second
+ * capture. It does not if it shows something of its own: that could be gone by then, and nobody
+ * would have seen it.
  */
 export function mayBeSlow(store: EvidenceStore, baseline: Evidence, current: Evidence): boolean {
   const comparison = new Comparison(store, baseline, current);
   const edits = comparison.textEdits(true);
   if (!edits || comparison.events.newEvents.length > 0) return false;
-  const messages = (baseline.events ?? []).flatMap((event) => (event.kind === 'message' ? event.lines : []));
+  const messages = (baseline.events ?? []).flatMap((event) =>
+    event.kind === 'message' ? event.lines : [],
+  );
   const added = edits.flatMap(({ added: line }) =>
     line === undefined || messages.some((known) => line.includes(known)) ? [] : line,
   );

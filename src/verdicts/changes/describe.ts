@@ -33,10 +33,14 @@ function compareViews(store: EvidenceStore, comparison: Comparison): View[] {
       continue;
     }
     const isSame = comparison.isSameView(pair);
-    const [before, after] = [pair.baseline && comparison.pictureOf(pair.baseline), comparison.pictureOf(pair.current)];
+    const [before, after] = [
+      pair.baseline && comparison.pictureOf(pair.baseline),
+      comparison.pictureOf(pair.current),
+    ];
     if (!pair.baseline || !before || !after) view.isNew = !isSame || undefined;
     // The main view always has its earlier picture, for a change that shows in no picture.
-    else if (!isSame || view === mainView(views)) view.earlierPath = store.pathOf(pair.baseline.picture);
+    else if (!isSame || view === mainView(views))
+      view.earlierPath = store.pathOf(pair.baseline.picture);
     if (before && after && !isSame)
       view.diffPath = store.pathOf(store.put(diffPicture(decodePair(before, after)), 'png'));
   }
@@ -64,18 +68,26 @@ function compareEvents(store: EvidenceStore, comparison: Comparison): Finding[] 
     if (twin && twin.kind === 'message')
       return [asFinding(event, 'new'), ...textChange(events.detailEdits(twin, event))];
     const earlier =
-      isDownload(event) && (gone.filter(isDownload).find(({ name }) => name === event.name) ?? gone.find(isDownload));
+      isDownload(event) &&
+      (gone.filter(isDownload).find(({ name }) => name === event.name) ?? gone.find(isDownload));
     if (!earlier) return [asFinding(event, 'new')];
     gone.splice(gone.indexOf(earlier), 1);
     const [before, after] = [linesOf(earlier), linesOf(event)];
     const [was, is] = [earlier, event].map(({ format = PLAIN_FORMAT }) => format);
-    const text = describeEvent(event) + (before && after && was !== is ? `. It was ${was}; it is now ${is}` : '');
+    const text =
+      describeEvent(event) +
+      (before && after && was !== is ? `. It was ${was}; it is now ${is}` : '');
     const changed: Finding = { kind: 'event', event: event.kind, text, change: 'changed' };
-    return [changed, ...(before && after ? textChange(editsBetween(before, after), event.name) : [])];
+    return [
+      changed,
+      ...(before && after ? textChange(editsBetween(before, after), event.name) : []),
+    ];
   });
   // Of a message that is new or gone, that says all.
   const isTold = (text: string) =>
-    [...newEvents, ...goneEvents].some((event) => event.kind === 'message' && text.includes(event.lines.join(' ')));
+    [...newEvents, ...goneEvents].some(
+      (event) => event.kind === 'message' && text.includes(event.lines.join(' ')),
+    );
   const lives = lifeChanges.flatMap(({ text, nowStays }): Finding[] => {
     const life = nowStays ? 'now stays on the screen' : 'no longer stays on the screen';
     return isTold(text)
@@ -85,7 +97,11 @@ function compareEvents(store: EvidenceStore, comparison: Comparison): Finding[] 
   return [...happened, ...gone.map((event) => asFinding(event, 'gone')), ...lives];
 }
 
-export function describeChange(store: EvidenceStore, baseline: Evidence, current: Evidence): Difference {
+export function describeChange(
+  store: EvidenceStore,
+  baseline: Evidence,
+  current: Evidence,
+): Difference {
   const comparison = new Comparison(store, baseline, current);
   const goneViews = comparison.pairs.flatMap((pair) =>
     pair.current || comparison.isSameView(pair) ? [] : (pair.baseline?.label ?? []),

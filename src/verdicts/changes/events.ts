@@ -1,14 +1,24 @@
-// Which events of two captures are the same. Their order, and how often each happened, depend on timing.
+// Which events of two captures are the same. Their order, and how often each happened, depend on
+// timing.
 import path from 'node:path';
 import type { Evidence } from '../../core/evidence.js';
 import type { PageEvent } from '../../core/page-event.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
-import { routeOf, type SameText, sameButForFreshIds, sameButForMasks, withoutUuids } from './fresh-ids.js';
+import {
+  routeOf,
+  type SameText,
+  sameButForFreshIds,
+  sameButForMasks,
+  withoutUuids,
+} from './fresh-ids.js';
 import { type Edit, editsBetween, pageLines } from './text.js';
 
 type Message = Extract<PageEvent, { kind: 'message' }>;
 
-/** One thing that happened. A message counts line by line, since two toasts may come together or one by one. */
+/**
+ * One thing that happened. A message counts line by line, since two toasts may come together or one
+ * by one.
+ */
 interface Happening {
   event: PageEvent;
   /** What must be equal. */
@@ -18,7 +28,11 @@ interface Happening {
 }
 
 function happeningsOf(event: PageEvent, basePath: string | undefined): Happening[] {
-  const one = (exact: string | number, text: string) => ({ event, exact: `${event.kind} ${exact}`, text });
+  const one = (exact: string | number, text: string) => ({
+    event,
+    exact: `${event.kind} ${exact}`,
+    text,
+  });
   switch (event.kind) {
     case 'message':
       return event.lines.map((line) => one(event.tone, withoutUuids(line)));
@@ -35,12 +49,16 @@ function happeningsOf(event: PageEvent, basePath: string | undefined): Happening
     case 'download':
       // The name of a file that is left out may be anything.
       return [
-        event.content ? one(event.format ?? '', withoutUuids(event.name)) : one('ignored', path.extname(event.name)),
+        event.content
+          ? one(event.format ?? '', withoutUuids(event.name))
+          : one('ignored', path.extname(event.name)),
       ];
   }
 }
 
-/** A message that is on the screen in both captures, or gone in one, but goes by itself in only one. */
+/**
+ * A message that is on the screen in both captures, or gone in one, but goes by itself in only one.
+ */
 export interface LifeChange {
   text: string;
   nowStays: boolean;
@@ -61,19 +79,28 @@ export class EventComparison {
     const [then = [], now = []] = [baseline, current].map(({ events = [], basePath }) =>
       events.flatMap((event) => happeningsOf(event, basePath)),
     );
-    const eventsOf = (happenings: Happening[]) => [...new Set(happenings.map(({ event }) => event))];
+    const eventsOf = (happenings: Happening[]) => [
+      ...new Set(happenings.map(({ event }) => event)),
+    ];
     this.newEvents = eventsOf(now.filter((is) => !then.some((was) => this.isSame(was, is))));
-    this.goneEvents = eventsOf(then.filter((was) => !now.some((is) => this.isSame(was, is)))).filter(
-      (event) => !(event.kind === 'message' && event.isProgress),
-    );
+    this.goneEvents = eventsOf(
+      then.filter((was) => !now.some((is) => this.isSame(was, is))),
+    ).filter((event) => !(event.kind === 'message' && event.isProgress));
     this.lifeChanges = this.compareLives(baseline, current);
   }
 
-  /** Two toasts that come together are one message, whose details cannot be compared with those of either. */
+  /**
+   * Two toasts that come together are one message, whose details cannot be compared with those of
+   * either.
+   */
   detailEdits(before: Message, after: Message): Edit[] {
     if (!before.details || !after.details || before.lines.length !== after.lines.length) return [];
     const then = pageLines(before.details.join('\n'), this.baseline.basePath);
-    return editsBetween(then, pageLines(after.details.join('\n'), this.current.basePath), this.isSameText);
+    return editsBetween(
+      then,
+      pageLines(after.details.join('\n'), this.current.basePath),
+      this.isSameText,
+    );
   }
 
   private isSame(was: Happening, is: Happening): boolean {
@@ -81,24 +108,35 @@ export class EventComparison {
     const [before, after] = [was.event, is.event];
     if (before.kind === 'message' && after.kind === 'message') {
       const isCutAlike =
-        before.isCutOff === undefined || after.isCutOff === undefined || before.isCutOff === after.isCutOff;
+        before.isCutOff === undefined ||
+        after.isCutOff === undefined ||
+        before.isCutOff === after.isCutOff;
       return isCutAlike && this.detailEdits(before, after).length === 0;
     }
-    if (before.kind !== 'download' || after.kind !== 'download' || before.content === after.content) return true;
+    if (before.kind !== 'download' || after.kind !== 'download' || before.content === after.content)
+      return true;
     const [then, now] = [before, after].map(
       ({ textFile }) => textFile && this.store.read(textFile, 'txt')?.toString().split('\n'),
     );
     const isSameLine = sameButForMasks();
-    return !!then && !!now && then.length === now.length && then.every((line, at) => isSameLine(line, now[at] ?? ''));
+    return (
+      !!then &&
+      !!now &&
+      then.length === now.length &&
+      then.every((line, at) => isSameLine(line, now[at] ?? ''))
+    );
   }
 
   private compareLives(baseline: Evidence, current: Evidence): LifeChange[] {
-    const isSame = (was: string, is: string) => this.isSameText(withoutUuids(was), withoutUuids(is));
+    const isSame = (was: string, is: string) =>
+      this.isSameText(withoutUuids(was), withoutUuids(is));
     const now = current.stayingMessages ?? [];
     // Where nobody waited to see, a message that was on the screen may have been one that stays.
     const mayHaveStayed = baseline.stayingMessages ?? baseline.passingMessages ?? [];
     return [
-      ...now.filter((is) => !mayHaveStayed.some((was) => isSame(was, is))).map((text) => ({ text, nowStays: true })),
+      ...now
+        .filter((is) => !mayHaveStayed.some((was) => isSame(was, is)))
+        .map((text) => ({ text, nowStays: true })),
       ...(baseline.stayingMessages ?? [])
         .filter((was) => !now.some((is) => isSame(was, is)))
         .map((text) => ({ text, nowStays: false })),

@@ -1,4 +1,5 @@
-// All that sets a screen apart from the baseline, as a list of changes: pixels, text, events and whole views.
+// All that sets a screen apart from the baseline, as a list of changes: pixels, text, events and
+// whole views.
 import { diffWords } from 'diff';
 import type { Change } from '../../core/change.js';
 import { type Evidence, messageLabel, type StoredView } from '../../core/evidence.js';
@@ -34,7 +35,8 @@ function editAsChange(edit: Edit): FoundChange {
   const words = diffWords(edit.removed ?? '', edit.added ?? '', { maxEditLength: 200 })?.filter(
     (part) => part.added || part.removed,
   );
-  const verb = edit.removed === undefined ? 'added' : edit.added === undefined ? 'removed' : 'changed';
+  const verb =
+    edit.removed === undefined ? 'added' : edit.added === undefined ? 'removed' : 'changed';
   const key = words && JSON.stringify(words.map(({ added, value }) => [added, value.trim()]));
   return { ...inText(`text was ${verb}`, editLines(edit), edit, key), isWhole: verb !== 'changed' };
 }
@@ -52,9 +54,13 @@ function withRepeatsApart(changes: readonly FoundChange[]): Change[] {
   });
 }
 
-/** A message that has gone is in no view. Its picture may differ by timing, so it is shown, but splits no group. */
+/**
+ * A message that has gone is in no view. Its picture may differ by timing, so it is shown, but
+ * splits no group.
+ */
 function messageChanges(store: EvidenceStore, { baseline, current }: Comparison): Change[] {
-  const messagesOf = ({ events = [] }: Evidence) => events.filter((event) => event.kind === 'message');
+  const messagesOf = ({ events = [] }: Evidence) =>
+    events.filter((event) => event.kind === 'message');
   return messagesOf(current).flatMap((now) => {
     const then = messagesOf(baseline).find(({ lines }) => String(lines) === String(now.lines));
     const label = messageLabel(now);
@@ -63,7 +69,12 @@ function messageChanges(store: EvidenceStore, { baseline, current }: Comparison)
       const view = { kind: 'message', label, picture: message?.picture ?? '' } as const;
       return png ? new Side(view, { png, masks: [] }, NO_ELEMENTS) : undefined;
     });
-    if (!before || !after || (now.isOnScreen && then?.isOnScreen) || samePixels(before.picture, after.picture))
+    if (
+      !before ||
+      !after ||
+      (now.isOnScreen && then?.isOnScreen) ||
+      samePixels(before.picture, after.picture)
+    )
       return [];
     const id = shortHash(before.view.picture + after.view.picture);
     return {
@@ -77,9 +88,14 @@ function messageChanges(store: EvidenceStore, { baseline, current }: Comparison)
   });
 }
 
-/** A page that has begun to scroll, or has stopped, is compared with the window that showed all of it. */
+/**
+ * A page that has begun to scroll, or has stopped, is compared with the window that showed all of
+ * it.
+ */
 function withPagesPaired(pairs: readonly ViewPair[]): ViewPair[] {
-  const screen = pairs.find(({ baseline, current }) => baseline?.kind === 'screen' && current?.kind === 'screen');
+  const screen = pairs.find(
+    ({ baseline, current }) => baseline?.kind === 'screen' && current?.kind === 'screen',
+  );
   const firstPage = pairs.find(({ baseline, current }) => (baseline ?? current)?.kind === 'page');
   return pairs.map((pair) =>
     pair === firstPage
@@ -88,7 +104,10 @@ function withPagesPaired(pairs: readonly ViewPair[]): ViewPair[] {
   );
 }
 
-/** The window repeats parts of the page and of its scroll areas, cut off at their edges. Those have their own changes. */
+/**
+ * The window repeats parts of the page and of its scroll areas, cut off at their edges. Those have
+ * their own changes.
+ */
 function isShownElsewhere(region: Region, screen: SidePair, others: readonly SidePair[]): boolean {
   return others.some(
     ({ before, after }) =>
@@ -124,7 +143,9 @@ export function pairedSides(store: EvidenceStore, comparison: Comparison) {
 function pixelChanges(store: EvidenceStore, comparison: Comparison): Change[] {
   const { was, is, pairs } = pairedSides(store, comparison);
   const scrolling = pairs.flatMap(({ before, after }) =>
-    before && after && [before, after].some(({ view }) => view.kind === 'page' || view.kind === 'area')
+    before &&
+    after &&
+    [before, after].some(({ view }) => view.kind === 'page' || view.kind === 'area')
       ? { before, after }
       : [],
   );
@@ -135,19 +156,34 @@ function pixelChanges(store: EvidenceStore, comparison: Comparison): Change[] {
       const only = (before ?? after) as Side;
       const summary = `the view "${only.view.label}" is ${after ? 'new' : 'gone'}`;
       const id = shortHash(summary + only.view.picture);
-      return [{ id, keys: [id], summary, view: only.view.label, [after ? 'after' : 'before']: cutOut(store, only) }];
+      return [
+        {
+          id,
+          keys: [id],
+          summary,
+          view: only.view.label,
+          [after ? 'after' : 'before']: cutOut(store, only),
+        },
+      ];
     }
     const sides = { before, after };
     const found = regionsOf(sides);
     const isScreen = before.view.kind === 'screen' && after.view.kind === 'screen';
-    const regions = found.filter((region) => !isScreen || !isShownElsewhere(region, sides, scrolling));
-    const shown = found.length === 0 || regions.length > MOST_REGIONS ? [asOneRegion(sides)] : regions;
+    const regions = found.filter(
+      (region) => !isScreen || !isShownElsewhere(region, sides, scrolling),
+    );
+    const shown =
+      found.length === 0 || regions.length > MOST_REGIONS ? [asOneRegion(sides)] : regions;
     return withRepeatsApart(shown.map((region) => changeOf(store, region, sides, causes)));
   });
 }
 
 /** `findings` are those on events, downloads and what the pictures leave out. */
-export function findChanges(store: EvidenceStore, comparison: Comparison, findings: readonly Finding[]): FoundChanges {
+export function findChanges(
+  store: EvidenceStore,
+  comparison: Comparison,
+  findings: readonly Finding[],
+): FoundChanges {
   const { baseline, current } = comparison;
   const { newEvents, goneEvents } = comparison.events;
   const edits = comparison.textEdits();
@@ -168,6 +204,11 @@ export function findChanges(store: EvidenceStore, comparison: Comparison, findin
   const isCutAlike = String(baseline.omitted) === String(current.omitted);
   return {
     changes,
-    isComplete: changes.length > 0 && edits !== undefined && edits.length <= MOST_EDITS && !hasMoreToShow && isCutAlike,
+    isComplete:
+      changes.length > 0 &&
+      edits !== undefined &&
+      edits.length <= MOST_EDITS &&
+      !hasMoreToShow &&
+      isCutAlike,
   };
 }

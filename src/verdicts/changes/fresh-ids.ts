@@ -1,5 +1,5 @@
-// Ids and times that are new in each run. One is forgiven only if it is a UUID, or if its run has shown it to be new: the
-// scenario made it, or it was the time then.
+// Ids and times that are new in each run. One is forgiven only if it is a UUID, or if its run has
+// shown it to be new: the scenario made it, or it was the time then.
 import type { Evidence } from '../../core/evidence.js';
 import { MASKED } from '../../core/mask-color.js';
 import { memoize } from '../../core/memoize.js';
@@ -19,7 +19,9 @@ const MOMENT = String.raw`(?<!\d)(?:(1\d{9})(?:\d{3}|\.\d+)?|(${DAY})(${TIME})?)
 
 /** A date's digits may be in any of the usual orders. */
 function readingsOf(day: string): number[] {
-  const [a = 0, b = 0, c = 0] = (/^\d+$/.test(day) ? (day.match(/^\d{4}|\d{2}/g) ?? []) : day.split(/\D/)).map(Number);
+  const [a = 0, b = 0, c = 0] = (
+    /^\d+$/.test(day) ? (day.match(/^\d{4}|\d{2}/g) ?? []) : day.split(/\D/)
+  ).map(Number);
   const orders = [
     [a, b, c],
     [c, a, b],
@@ -34,7 +36,9 @@ function isNow([, seconds, day = '', time]: RegExpMatchArray, clock: number): bo
   if (seconds) return Math.abs(Number(seconds) * 1000 - clock) < NEAR_MS;
   if (time) return readingsOf(day).some((noon) => Math.abs(noon - clock) < NEAR_MS);
   // A date alone must be today's, or a link that is off by one day would pass for the time.
-  const todays = [clock, clock - new Date(clock).getTimezoneOffset() * 60_000].map((ms) => Math.floor(ms / 86_400_000));
+  const todays = [clock, clock - new Date(clock).getTimezoneOffset() * 60_000].map((ms) =>
+    Math.floor(ms / 86_400_000),
+  );
   return readingsOf(day).some((noon) => todays.includes(Math.floor(noon / 86_400_000)));
 }
 
@@ -45,13 +49,23 @@ function anyOf(words: Iterable<string>): RegExp | undefined {
     : undefined;
 }
 
-/** The ids in a text that the scenario has `made`, and the times in it that one of the `clocks` shows. */
-export function freshIdsIn(text: string, made: Iterable<string>, clocks: readonly number[]): string[] {
+/**
+ * The ids in a text that the scenario has `made`, and the times in it that one of the `clocks`
+ * shows.
+ */
+export function freshIdsIn(
+  text: string,
+  made: Iterable<string>,
+  clocks: readonly number[],
+): string[] {
   const times = [...text.matchAll(new RegExp(MOMENT, 'gi'))].filter((time) =>
     clocks.some((clock) => isNow(time, clock)),
   );
   const ids = anyOf(made);
-  return [...new Set([...((ids && text.match(ids)) ?? []), ...times.map(([time]) => time)])].slice(0, MOST_FRESH_IDS);
+  return [...new Set([...((ids && text.match(ids)) ?? []), ...times.map(([time]) => time)])].slice(
+    0,
+    MOST_FRESH_IDS,
+  );
 }
 
 export function withoutUuids(text: string): string {
@@ -61,16 +75,23 @@ export function withoutUuids(text: string): string {
 /** What an address comes to, whatever its base path and its UUIDs. */
 export function routeOf(address: string, basePath = ''): string {
   const isUnderBase =
-    basePath !== '' && address.startsWith(basePath) && /^([/?#]|$)/.test(address.slice(basePath.length));
+    basePath !== '' &&
+    address.startsWith(basePath) &&
+    /^([/?#]|$)/.test(address.slice(basePath.length));
   const route = (isUnderBase ? address.slice(basePath.length) : address)
     .replace(/^blob:.*/, 'blob:')
     .replace(/^(?=\?|$)/, '/');
   return withoutUuids(route);
 }
 
-/** Gives the test of whether a text is the same as one in which `marker` stands for whatever `pattern` matches. */
+/**
+ * Gives the test of whether a text is the same as one in which `marker` stands for whatever
+ * `pattern` matches.
+ */
 function fitting(marker: string, pattern: string): (template: string, text: string) => boolean {
-  const patternOf = memoize((template) => new RegExp(`^${template.split(marker).map(escapeRegExp).join(pattern)}$`));
+  const patternOf = memoize(
+    (template) => new RegExp(`^${template.split(marker).map(escapeRegExp).join(pattern)}$`),
+  );
   const count = (text: string) => text.split(marker).length;
   return (template, text) =>
     template.includes(marker) && count(template) > count(text) && patternOf(template).test(text);
@@ -78,13 +99,20 @@ function fitting(marker: string, pattern: string): (template: string, text: stri
 
 export type SameText = (baseline: string, current: string) => boolean;
 
-/** A masked text is hidden only in a run that has seen it masked, so the other may have it spelt out. */
+/**
+ * A masked text is hidden only in a run that has seen it masked, so the other may have it spelt
+ * out.
+ */
 export function sameButForMasks(): SameText {
   const fits = fitting(MASKED, '.{1,300}?');
-  return (baseline, current) => baseline === current || fits(baseline, current) || fits(current, baseline);
+  return (baseline, current) =>
+    baseline === current || fits(baseline, current) || fits(current, baseline);
 }
 
-/** Gives the test of whether two texts differ only in what is masked, and in what was new in the run of each. */
+/**
+ * Gives the test of whether two texts differ only in what is masked, and in what was new in the run
+ * of each.
+ */
 export function sameButForFreshIds(baseline: Evidence, current: Evidence): SameText {
   const [then, now] = [baseline, current].map(({ freshIds = [] }) => {
     const ids = anyOf(freshIds);
@@ -93,5 +121,6 @@ export function sameButForFreshIds(baseline: Evidence, current: Evidence): SameT
   const isSame = sameButForMasks();
   const fits = fitting(ID, String.raw`(?:${ID}|${MOMENT}|[\w-]*\d[\w-]*)`);
   // Evidence that lists no fresh ids has today's word for it.
-  return (was, is) => isSame(was, is) || (baseline.freshIds ? isSame(then(was), now(is)) : fits(now(is), was));
+  return (was, is) =>
+    isSame(was, is) || (baseline.freshIds ? isSame(then(was), now(is)) : fits(now(is), was));
 }

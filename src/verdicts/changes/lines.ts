@@ -1,4 +1,5 @@
-// Aligns two parts of pictures line by line, as a text diff aligns lines of text. A line is a row or a column.
+// Aligns two parts of pictures line by line, as a text diff aligns lines of text. A line is a row
+// or a column.
 import { diffArrays } from 'diff';
 import type { Box } from '../../core/box.js';
 import type { Runs } from './runs.js';
@@ -48,13 +49,20 @@ function rowHashes({ pixels, lengths, width }: Runs, box: Box): Int32Array {
   return hashes;
 }
 
-/** A column's hash is a sum over its pixels, so a run only needs to note how it differs from the one to its left. */
+/**
+ * A column's hash is a sum over its pixels, so a run only needs to note how it differs from the one
+ * to its left.
+ */
 function columnHashes({ pixels, lengths, width }: Runs, box: Box): Int32Array {
   const hashes = new Int32Array(box.width);
   for (let row = 0; row < box.height; row++) {
     const start = (box.y + row) * width + box.x;
     const salt = mix(row, -1);
-    for (let column = 0, left = 0; column < box.width; column += lengths[start + column] as number) {
+    for (
+      let column = 0, left = 0;
+      column < box.width;
+      column += lengths[start + column] as number
+    ) {
       const share = mix(mix(salt, pixels[start + column] as number), row);
       hashes[column] = (hashes[column] as number) + share - left;
       left = share;
@@ -85,7 +93,10 @@ type Step = [before: number, after: number, isSame: boolean];
 
 function stepsBetween(before: Int32Array, after: Int32Array): Step[] {
   const [old, now] = [repeatsOf(before), repeatsOf(after)];
-  const parts = diffArrays(old, now, { comparator: (a, b) => a.hash === b.hash, maxEditLength: MOST_EDITS });
+  const parts = diffArrays(old, now, {
+    comparator: (a, b) => a.hash === b.hash,
+    maxEditLength: MOST_EDITS,
+  });
   if (!parts) return [[before.length, after.length, false]];
   let [oldAt, nowAt] = [0, 0];
   return parts.flatMap((part) =>
@@ -111,10 +122,13 @@ export function commonEnds(before: Int32Array, after: Int32Array): [head: number
 }
 
 /**
- * How many lines at the end of each are the same, but for one blank line more or less. What has moved by a fraction of a pixel
- * rounds differently, and would otherwise look changed.
+ * How many lines at the end of each are the same, but for one blank line more or less. What has
+ * moved by a fraction of a pixel rounds differently, and would otherwise look changed.
  */
-export function roundedTails(before: Int32Array, after: Int32Array): [before: number, after: number] {
+export function roundedTails(
+  before: Int32Array,
+  after: Int32Array,
+): [before: number, after: number] {
   const [head, tail] = commonEnds(before, after);
   const [old, now] = [before, after].map((lines) => lines.subarray(head, lines.length - tail)) as [
     Int32Array,
@@ -129,16 +143,22 @@ export function roundedTails(before: Int32Array, after: Int32Array): [before: nu
   return inOld > inNow ? [tail + inOld + 1, tail + inOld] : [tail + inNow, tail + inNow + 1];
 }
 
-/** Stretches that are the same and stretches that differ, in turn. They cover both lists of lines. */
+/**
+ * Stretches that are the same and stretches that differ, in turn. They cover both lists of lines.
+ */
 export function alignLines(before: Int32Array, after: Int32Array): Stretch[] {
   const [head, tail] = commonEnds(before, after);
-  const middle = stepsBetween(before.subarray(head, before.length - tail), after.subarray(head, after.length - tail));
+  const middle = stepsBetween(
+    before.subarray(head, before.length - tail),
+    after.subarray(head, after.length - tail),
+  );
   const steps: Step[] = [[head, head, true], ...middle, [tail, tail, true]];
   const stretches: Stretch[] = [];
   let [oldAt, nowAt] = [0, 0];
   for (const [was, is, isSame] of steps.filter(([was, is]) => was + is > 0)) {
     const last = stretches.at(-1);
-    if (!isSame && last?.isSame && last.after.length < CHANCE_LINES && stretches.length > 1) stretches.pop();
+    if (!isSame && last?.isSame && last.after.length < CHANCE_LINES && stretches.length > 1)
+      stretches.pop();
     const open = stretches.at(-1);
     const stretch =
       open?.isSame === isSame

@@ -1,4 +1,5 @@
-// A mask is as wide as the text under it ("9:59", "10:00"), so its ends may move without the screen having changed.
+// A mask is as wide as the text under it ("9:59", "10:00"), so its ends may move without the screen
+// having changed.
 
 import { type Bitmap, boundsOf } from '../../core/bitmap.js';
 import { type Box, intersection, overlaps, union } from '../../core/box.js';
@@ -10,7 +11,10 @@ const [RED = 0, GREEN = 0, BLUE = 0] = Buffer.from(MASK_COLOR.slice(1), 'hex');
 function isMaskShade({ data, width }: Bitmap, x: number, y: number): boolean {
   const at = (y * width + x) * 4;
   const [red, green, blue] = [data[at] ?? 0, data[at + 1] ?? 0, data[at + 2] ?? 0];
-  return red - green > 12 && Math.abs(blue - green - ((red - green) * (BLUE - GREEN)) / (RED - GREEN)) <= 2;
+  return (
+    red - green > 12 &&
+    Math.abs(blue - green - ((red - green) * (BLUE - GREEN)) / (RED - GREEN)) <= 2
+  );
 }
 
 function copyPixel(from: Bitmap, to: Bitmap, x: number, y: number): void {
@@ -19,8 +23,8 @@ function copyPixel(from: Bitmap, to: Bitmap, x: number, y: number): void {
 }
 
 /**
- * Makes `before` agree with `after` where only one of them has a mask, beside a mask that both have. Where both have
- * it, pixels are compared as usual: something may lie above the mask.
+ * Makes `before` agree with `after` where only one of them has a mask, beside a mask that both
+ * have. Where both have it, pixels are compared as usual: something may lie above the mask.
  */
 export function forgiveMaskWidths(
   { before, after }: { before: Bitmap; after: Bitmap },
@@ -28,7 +32,9 @@ export function forgiveMaskWidths(
   current: readonly Box[],
 ): void {
   for (const now of current) {
-    const then = earlier.find((box) => box.y === now.y && box.height === now.height && overlaps(box, now));
+    const then = earlier.find(
+      (box) => box.y === now.y && box.height === now.height && overlaps(box, now),
+    );
     if (!then || (then.x === now.x && then.width === now.width)) continue;
     const common = intersection(then, now);
     const whole = intersection(union(then, now), boundsOf(after));

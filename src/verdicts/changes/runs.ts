@@ -1,4 +1,5 @@
-// Most of a screen is flat colour. Knowing where each stretch of one colour ends lets a loop take it in one step.
+// Most of a screen is flat colour. Knowing where each stretch of one colour ends lets a loop take
+// it in one step.
 import type { Bitmap } from '../../core/bitmap.js';
 
 const LONGEST_RUN = 255;
@@ -13,9 +14,26 @@ export interface Runs {
   lengths: Uint8Array;
 }
 
-/** Whether `count` pixels from `start` are the same as those from `otherStart`. It is far quicker than a loop. */
-export function areEqual(one: Runs, start: number, other: Runs, otherStart: number, count: number): boolean {
-  return one.bytes.compare(other.bytes, otherStart * 4, (otherStart + count) * 4, start * 4, (start + count) * 4) === 0;
+/**
+ * Whether `count` pixels from `start` are the same as those from `otherStart`. It is far quicker
+ * than a loop.
+ */
+export function areEqual(
+  one: Runs,
+  start: number,
+  other: Runs,
+  otherStart: number,
+  count: number,
+): boolean {
+  return (
+    one.bytes.compare(
+      other.bytes,
+      otherStart * 4,
+      (otherStart + count) * 4,
+      start * 4,
+      (start + count) * 4,
+    ) === 0
+  );
 }
 
 function measureRow({ pixels, lengths, width }: Runs, start: number): void {

@@ -1,6 +1,14 @@
 // One view as it was judged or as it is today, with what is known of its elements.
 import { type Bitmap, boundsOf, crop } from '../../core/bitmap.js';
-import { areaOf, type Box, contains, grown, intersection, moved, overlaps } from '../../core/box.js';
+import {
+  areaOf,
+  type Box,
+  contains,
+  grown,
+  intersection,
+  moved,
+  overlaps,
+} from '../../core/box.js';
 import type { ElementRecord, Placement } from '../../core/element-record.js';
 import type { Evidence, StoredView } from '../../core/evidence.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
@@ -17,7 +25,10 @@ export interface KnownElements {
 
 export const NO_ELEMENTS: KnownElements = { elements: [], placementOf: () => undefined };
 
-export function readElements(store: EvidenceStore, { elements: hash, views }: Evidence): KnownElements {
+export function readElements(
+  store: EvidenceStore,
+  { elements: hash, views }: Evidence,
+): KnownElements {
   const text = hash && store.read(hash, 'txt')?.toString();
   const record: ElementRecord | undefined = text ? JSON.parse(text) : undefined;
   return {
@@ -56,7 +67,9 @@ export class Side {
   boxOf(element: Element | undefined): Box | undefined {
     const { placement } = this;
     if (!element || !placement || !isWithin(element, placement.root)) return undefined;
-    return element.index === placement.root ? boundsOf(this.bitmap) : moved(element.box, -placement.x, -placement.y);
+    return element.index === placement.root
+      ? boundsOf(this.bitmap)
+      : moved(element.box, -placement.x, -placement.y);
   }
 
   /** The smallest element that holds the box. */
@@ -75,10 +88,17 @@ export class Side {
     });
   }
 
-  /** Whether another view of the same capture has these very pixels, at the place that they have in the page. */
+  /**
+   * Whether another view of the same capture has these very pixels, at the place that they have in
+   * the page.
+   */
   isAlsoIn(other: Side, box: Box): boolean {
     if (!this.placement || !other.placement) return false;
-    const there = moved(box, this.placement.x - other.placement.x, this.placement.y - other.placement.y);
+    const there = moved(
+      box,
+      this.placement.x - other.placement.x,
+      this.placement.y - other.placement.y,
+    );
     return areaOf(box) === 0 || this.bytesOf(box).equals(other.bytesOf(there));
   }
 }

@@ -60,8 +60,8 @@ function stretchesIn(picture: Runs, box: Box, source: Runs, from: Box, row: numb
 }
 
 /**
- * The spots of `box` in `picture` that differ from `from` in `source`, in the coordinates of `picture`. A `from` that is
- * one line thick is repeated to fill the box.
+ * The spots of `box` in `picture` that differ from `from` in `source`, in the coordinates of
+ * `picture`. A `from` that is one line thick is repeated to fill the box.
  */
 export function spotsIn(picture: Runs, box: Box, source: Runs, from: Box): Box[] {
   const closed: Box[] = [];

@@ -1,4 +1,5 @@
-// Turns the regions of one view into changes: each with its cut-outs, its cause in words, and its keys for grouping.
+// Turns the regions of one view into changes: each with its cut-outs, its cause in words, and its
+// keys for grouping.
 import { boundsOf, crop, encodePng } from '../../core/bitmap.js';
 import { areaOf, type Box, contains, grown, overlaps, union } from '../../core/box.js';
 import type { Change, CutOut } from '../../core/change.js';
@@ -9,14 +10,18 @@ import { decodePair, looksSame } from './pixels.js';
 import { costOf, explain, type Region } from './regions.js';
 import type { Side } from './sides.js';
 
-/** How much of its surroundings a cut-out shows. Blank space needs more, to show what it lies between. */
+/**
+ * How much of its surroundings a cut-out shows. Blank space needs more, to show what it lies
+ * between.
+ */
 const MARGIN = 32;
 const MARGIN_OF_SPACE = 64;
 /** How far a shadow or an outline may reach beyond its element. */
 const REACH = 8;
 const MOST_CAUSES_NAMED = 2;
 const SEAM = { pixels: 16, levels: 40 };
-const TAKES_ROOM = /^(margin|padding|gap|font-size|line-height|display|offset|transform|border(-top|-bottom)?)$/;
+const TAKES_ROOM =
+  /^(margin|padding|gap|font-size|line-height|display|offset|transform|border(-top|-bottom)?)$/;
 
 export interface FoundChange extends Change {
   /** Something was added or removed whole. */
@@ -31,7 +36,11 @@ export interface SidePair {
 export function regionsOf({ before, after }: SidePair): Region[] {
   const options = { hadRoom: before.view.kind === 'screen' || after.view.kind === 'screen' };
   let explanation = explain(before.bitmap, after.bitmap, options);
-  if (after.view.masks && before.bitmap.height === after.bitmap.height && before.bitmap.width === after.bitmap.width) {
+  if (
+    after.view.masks &&
+    before.bitmap.height === after.bitmap.height &&
+    before.bitmap.width === after.bitmap.width
+  ) {
     const forgiven = decodePair(before.picture, after.picture);
     const withMasks = explain(forgiven.before, forgiven.after, options);
     if (costOf(withMasks) < costOf(explanation)) explanation = withMasks;
@@ -48,7 +57,12 @@ export function regionsOf({ before, after }: SidePair): Region[] {
   );
 }
 
-export function cutOut(store: EvidenceStore, side: Side, box = boundsOf(side.bitmap), margin = MARGIN): CutOut {
+export function cutOut(
+  store: EvidenceStore,
+  side: Side,
+  box = boundsOf(side.bitmap),
+  margin = MARGIN,
+): CutOut {
   const near = side.frameAround(box, margin);
   const frame = areaOf(near) > 0 ? near : boundsOf(side.bitmap);
   return { path: store.pathOf(store.put(encodePng(crop(side.bitmap, frame)), 'png')), frame, box };
@@ -57,7 +71,8 @@ export function cutOut(store: EvidenceStore, side: Side, box = boundsOf(side.bit
 function inWords(region: Region, causes: readonly Cause[], { before, after }: SidePair): string {
   const named = [...new Set(causes.map(({ words }) => words))];
   const more = named.length - MOST_CAUSES_NAMED;
-  if (named.length > 0) return named.slice(0, MOST_CAUSES_NAMED).join('; ') + (more > 0 ? `; and ${more} more` : '');
+  if (named.length > 0)
+    return named.slice(0, MOST_CAUSES_NAMED).join('; ') + (more > 0 ? `; and ${more} more` : '');
   const holder = region.growth < 0 ? before.holderOf(region.before) : after.holderOf(region.after);
   const place = holder ? ` in \`${holder.name}\`` : '';
   const verb = region.growth > 0 ? 'added' : 'removed';
@@ -68,7 +83,11 @@ function inWords(region: Region, causes: readonly Cause[], { before, after }: Si
 }
 
 /** The causes that touch a region, and whether they account for all of it. */
-function causesOf(region: Region, all: readonly Cause[], sides: SidePair): { causes: Cause[]; isExplained: boolean } {
+function causesOf(
+  region: Region,
+  all: readonly Cause[],
+  sides: SidePair,
+): { causes: Cause[]; isExplained: boolean } {
   const reach = region.isSpace ? MARGIN_OF_SPACE : REACH;
   const boxesOf = (cause: Cause, when: keyof SidePair) => {
     const box = sides[when].boxOf(cause[when]);
@@ -83,20 +102,27 @@ function causesOf(region: Region, all: readonly Cause[], sides: SidePair): { cau
   );
   const covers = (when: keyof SidePair) => {
     const boxes: Box[] = causes.flatMap((cause) => boxesOf(cause, when));
-    const isCovered = areaOf(region[when]) === 0 || (boxes.length > 0 && contains(boxes.reduce(union), region[when]));
+    const isCovered =
+      areaOf(region[when]) === 0 ||
+      (boxes.length > 0 && contains(boxes.reduce(union), region[when]));
     return isCovered && !sides[when].hasOpaqueContent(region[when]);
   };
   const hasKeys = causes.length > 0 && causes.every(({ key }) => key);
-  return { causes, isExplained: hasKeys && (region.isSpace || (covers('before') && covers('after'))) };
+  return {
+    causes,
+    isExplained: hasKeys && (region.isSpace || (covers('before') && covers('after'))),
+  };
 }
 
 /**
- * The browser draws a page in tiles, and smooths a curve a little differently where two meet. A few pixels of something
- * that has moved there are still shown, but they keep no screen out of its group.
+ * The browser draws a page in tiles, and smooths a curve a little differently where two meet. A few
+ * pixels of something that has moved there are still shown, but they keep no screen out of its
+ * group.
  */
 function isSeam({ before, after, growth }: Region, sides: SidePair): boolean {
   const hasMoved = before.x !== after.x || before.y !== after.y;
-  if (!hasMoved || growth !== 0 || areaOf(after) > SEAM.pixels || areaOf(before) !== areaOf(after)) return false;
+  if (!hasMoved || growth !== 0 || areaOf(after) > SEAM.pixels || areaOf(before) !== areaOf(after))
+    return false;
   const [was, is] = [sides.before.bytesOf(before), sides.after.bytesOf(after)];
   return was.every((level, at) => Math.abs(level - (is[at] ?? 0)) <= SEAM.levels);
 }

@@ -1,4 +1,5 @@
-// Compares two runs of the same code. Whatever differs is noise, and gets a mask where one can hide it.
+// Compares two runs of the same code. Whatever differs is noise, and gets a mask where one can hide
+// it.
 import { boundsOf, sizeOfPng } from '../../core/bitmap.js';
 import { areaOf, grown, overlaps } from '../../core/box.js';
 import type { Row } from '../../core/entries.js';
@@ -62,12 +63,16 @@ function volatileElements(store: EvidenceStore, comparison: Comparison) {
     if (element && shows) found.set(element, cause.words);
   }
   for (const { region, after } of regions) {
-    const holder = lineageOf(after.holderOf(region.after)).findLast(({ tag }) => DRAWS_ITSELF.test(tag));
+    const holder = lineageOf(after.holderOf(region.after)).findLast(({ tag }) =>
+      DRAWS_ITSELF.test(tag),
+    );
     if (holder && !found.has(holder)) found.set(holder, `what \`${holder.name}\` shows`);
   }
   const shot = pairs[0]?.after?.picture.png;
   const windowArea = shot ? areaOf(boundsOf(sizeOfPng(shot))) : 0;
-  const outermost = [...found].filter(([element]) => !lineageOf(element.parent).some((up) => found.has(up)));
+  const outermost = [...found].filter(
+    ([element]) => !lineageOf(element.parent).some((up) => found.has(up)),
+  );
   const added = causes.filter(({ before, after }) => !before && after && !INLINE.test(after.tag));
   const grewBy = is.elements.length > was.elements.length ? added[0]?.after : undefined;
   return {
@@ -82,14 +87,24 @@ function volatileElements(store: EvidenceStore, comparison: Comparison) {
 
 function compare(store: EvidenceStore, row: Row, first: Evidence, second: Evidence): Compared {
   const comparison = new Comparison(store, first, second);
-  const { elements, twins, grewBy, found, hasRegions, windowArea } = volatileElements(store, comparison);
+  const { elements, twins, grewBy, found, hasRegions, windowArea } = volatileElements(
+    store,
+    comparison,
+  );
   const isSame = compareEvidence(store, first, second) === 'same';
   const isTooLarge = ({ box, depth }: Element) => depth < 2 || areaOf(box) > windowArea / 2;
-  // What the first run left behind is data to check, and so are the counts and totals that follow from it.
-  const volatile = new Set(isSame || grewBy ? [] : [...found.keys()].filter((element) => !isTooLarge(element)));
+  // What the first run left behind is data to check, and so are the counts and totals that follow
+  // from it.
+  const volatile = new Set(
+    isSame || grewBy ? [] : [...found.keys()].filter((element) => !isTooLarge(element)),
+  );
   const lines = (comparison.textEdits() ?? []).flatMap((edit) => editLines(edit));
-  const events = [...comparison.events.goneEvents, ...comparison.events.newEvents].map(describeEvent);
-  const resized = [...volatile].filter((element) => twins.get(element)?.box.height !== element.box.height);
+  const events = [...comparison.events.goneEvents, ...comparison.events.newEvents].map(
+    describeEvent,
+  );
+  const resized = [...volatile].filter(
+    (element) => twins.get(element)?.box.height !== element.box.height,
+  );
   const remarks = [
     grewBy &&
       `The second run shows one more \`${grewBy.name}\`, which the first may have made, so nothing here is masked. Reset the app's data when webServer starts it, or in setup.`,
@@ -104,7 +119,8 @@ function compare(store: EvidenceStore, row: Row, first: Evidence, second: Eviden
       ({ name }) =>
         `The height of \`${name}\` differs too, and no mask hides what that moves. Give it a fixed height, or the app fixed data.`,
     ),
-    events.length > 0 && 'What happened on the way differs. Mask the message, or give the question ignoreDownloads.',
+    events.length > 0 &&
+      'What happened on the way differs. Mask the message, or give the question ignoreDownloads.',
     found.size === 0 &&
       hasRegions &&
       'No element accounts for the pixels that differ. The page may not have finished loading.',
@@ -114,7 +130,12 @@ function compare(store: EvidenceStore, row: Row, first: Evidence, second: Eviden
       "Only the page's text differs. Mask the element that these lines are about.",
   ];
   const cut = lines.length > MOST_LINES ? [`and ${lines.length - MOST_LINES} more lines`] : [];
-  const differences = [...new Set(found.values()), ...lines.slice(0, MOST_LINES), ...cut, ...events];
+  const differences = [
+    ...new Set(found.values()),
+    ...lines.slice(0, MOST_LINES),
+    ...cut,
+    ...events,
+  ];
   return {
     ...{ row, elements, twins, volatile },
     differences: isSame ? [] : differences.length > 0 ? differences : ['the pictures'],
@@ -126,7 +147,10 @@ function compare(store: EvidenceStore, row: Row, first: Evidence, second: Eviden
 const suitsEveryScreen = ({ hidesTooMuch, isByName }: Choice) => hidesTooMuch <= (isByName ? 1 : 0);
 
 /** `pairs` are each question's rows from the first run and the second. */
-export function proposeMasks(store: EvidenceStore, pairs: readonly (readonly [Row, Row])[]): Proposal {
+export function proposeMasks(
+  store: EvidenceStore,
+  pairs: readonly (readonly [Row, Row])[],
+): Proposal {
   const screens = pairs.flatMap(([{ evidence: first }, row]) =>
     first && row.evidence ? compare(store, row, first, row.evidence) : [],
   );
@@ -140,7 +164,9 @@ export function proposeMasks(store: EvidenceStore, pairs: readonly (readonly [Ro
         continue;
       }
       const own = narrowestSelector(element, twinOf, [screen])?.selector ?? element.name;
-      screen.remarks.push(`Give this question the mask ${own}. On other screens it would hide what does not vary.`);
+      screen.remarks.push(
+        `Give this question the mask ${own}. On other screens it would hide what does not vary.`,
+      );
     }
   }
   return {

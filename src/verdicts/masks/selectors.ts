@@ -39,12 +39,17 @@ function matches({ steps, within }: Candidate, element: Element): boolean {
 }
 
 /** Shortest first. Only what both runs have is used, which rules out generated ids and classes. */
-function candidatesFor(element: Element, twinOf: (element: Element) => Element | undefined): Candidate[] {
+function candidatesFor(
+  element: Element,
+  twinOf: (element: Element) => Element | undefined,
+): Candidate[] {
   const stable = lineageOf(element).map((one) =>
     one.selectors.filter((selector) => twinOf(one)?.selectors.includes(selector) ?? true),
   );
   const [own = [], ...above] = stable;
-  const places = stable.map((selectors) => selectors.find((selector) => selector.includes(':nth-')) ?? '');
+  const places = stable.map(
+    (selectors) => selectors.find((selector) => selector.includes(':nth-')) ?? '',
+  );
   const ownNames = [...own.filter(isName), element.tag];
   const byPlace = above.flatMap((selectors, at) =>
     selectors
@@ -52,8 +57,14 @@ function candidatesFor(element: Element, twinOf: (element: Element) => Element |
       .map((anchor) => ({ steps: [...places.slice(0, at + 1), anchor] })),
   );
   return [
-    ...own.filter((selector) => isName(selector) || selector === 'time').map((name) => ({ steps: [name] })),
-    ...above.flat().flatMap((within) => (isName(within) ? ownNames.map((name) => ({ steps: [name], within })) : [])),
+    ...own
+      .filter((selector) => isName(selector) || selector === 'time')
+      .map((name) => ({ steps: [name] })),
+    ...above
+      .flat()
+      .flatMap((within) =>
+        isName(within) ? ownNames.map((name) => ({ steps: [name], within })) : [],
+      ),
     ...byPlace,
   ];
 }
@@ -67,11 +78,17 @@ export function narrowestSelector(
   for (const candidate of candidatesFor(element, twinOf)) {
     const counts = screens.map(
       ({ elements, volatile }) =>
-        elements.filter((one) => matches(candidate, one) && !lineageOf(one).some((up) => volatile.has(up))).length,
+        elements.filter(
+          (one) => matches(candidate, one) && !lineageOf(one).some((up) => volatile.has(up)),
+        ).length,
     );
     const { steps, within } = candidate;
     const selector = `${within ? `${within} ` : ''}${steps.toReversed().join(' > ')}`;
-    const choice = { selector, hidesTooMuch: Math.max(...counts), isByName: isName(steps[0] ?? '') };
+    const choice = {
+      selector,
+      hidesTooMuch: Math.max(...counts),
+      isByName: isName(steps[0] ?? ''),
+    };
     if (choice.hidesTooMuch === 0) return choice;
     if (!best || choice.hidesTooMuch < best.hidesTooMuch) best = choice;
   }

@@ -21,24 +21,35 @@ const responseSchema = z.object({
 
 export type Response = z.infer<typeof responseSchema>;
 
-/** A `source` that does not plainly name a person, such as "claude", makes the verdict an agent's. */
+/**
+ * A `source` that does not plainly name a person, such as "claude", makes the verdict an agent's.
+ */
 function judgeIn({ by, source }: Response): Answer['by'] {
   return source && !/^(human|person|user)$/i.test(source.trim()) ? 'agent' : (by ?? 'person');
 }
 
 function listChoices(choices: readonly Choice[]): string {
-  const names = choices.map(({ key, value, label }) => `${key} (${value.length > 1 ? value : label})`);
+  const names = choices.map(
+    ({ key, value, label }) => `${key} (${value.length > 1 ? value : label})`,
+  );
   return new Intl.ListFormat('en', { type: 'disjunction' }).format(names);
 }
 
-/** The first word, and the rest. "n/a", "p.s." and "I'm" are one word each, so none is taken for a verdict. */
+/**
+ * The first word, and the rest. "n/a", "p.s." and "I'm" are one word each, so none is taken for a
+ * verdict.
+ */
 function splitFirstWord(text: string): [word: string, rest: string] {
-  const [, word = '', rest = ''] = /^(\p{L}+(?:['’/.-][\p{L}\p{N}]+)*)(?![\p{L}\p{N}_])(.*)$/su.exec(text.trim()) ?? [];
+  const [, word = '', rest = ''] =
+    /^(\p{L}+(?:['’/.-][\p{L}\p{N}]+)*)(?![\p{L}\p{N}_])(.*)$/su.exec(text.trim()) ?? [];
   return [word.toLowerCase(), rest.replace(/^[.,:;!?)…]*\s*(?:[-–—:]+(?:\s+|$))?/u, '').trim()];
 }
 
 /** Reads an answer by its whole first word. Anything that is not clearly a choice is refused. */
-export function readChoice(text: string, choices: readonly Choice[]): { choice: Choice; notes: string } | Refusal {
+export function readChoice(
+  text: string,
+  choices: readonly Choice[],
+): { choice: Choice; notes: string } | Refusal {
   const [word, notes] = splitFirstWord(text);
   const choice = choices.find(({ key, value, words }) =>
     [key.toLowerCase(), value.toLowerCase(), ...words].includes(word),
@@ -51,25 +62,37 @@ export function readChoice(text: string, choices: readonly Choice[]): { choice: 
 }
 
 /** Like `readChoice`, and says why when the text picks a verdict that this question bars. */
-export function readChoiceFor(text: string, { choices, rules }: Question): ReturnType<typeof readChoice> {
+export function readChoiceFor(
+  text: string,
+  { choices, rules }: Question,
+): ReturnType<typeof readChoice> {
   const asVerdict = readChoice(text, VERDICT_CHOICES);
   const refused = 'choice' in asVerdict && rules?.barred?.[asVerdict.choice.value];
   return refused ? { refused } : readChoice(text, choices);
 }
 
 /** Checks a response against the open question. Every way of answering goes through here. */
-export function readResponse(value: unknown, question: Question, origin: Origin = {}): Answer | Refusal {
+export function readResponse(
+  value: unknown,
+  question: Question,
+  origin: Origin = {},
+): Answer | Refusal {
   const parsed = responseSchema.safeParse(value);
   if (!parsed.success) {
     const field = parsed.error.issues[0]?.path[0] ?? 'verdict';
     const expected =
-      field === 'by' ? '"person" or "agent"' : field === 'verdict' ? listChoices(question.choices) : 'text';
+      field === 'by'
+        ? '"person" or "agent"'
+        : field === 'verdict'
+          ? listChoices(question.choices)
+          : 'text';
     return {
       refused: `"${String(field)}" must be ${expected}, as in {"id":"${question.id}","verdict":"${question.choices[0]?.value}","notes":"..."}.`,
     };
   }
   const response = parsed.data;
-  const isOtherCheck = response.checkId && ![question.checkId, `${question.checkId}:`].includes(response.checkId);
+  const isOtherCheck =
+    response.checkId && ![question.checkId, `${question.checkId}:`].includes(response.checkId);
   if ((response.id && response.id !== question.id) || isOtherCheck) {
     const named = isOtherCheck ? `check ${response.checkId}` : `question ${response.id}`;
     return {

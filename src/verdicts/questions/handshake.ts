@@ -80,7 +80,10 @@ export class HandshakeAdapter implements Adapter {
     else if (!reply || !isAnswer(reply)) this.lateAnswerPossible = true;
     if (reply) return reply;
     this.nobodyIsThere = !this.heardFromSomeone;
-    return { reason: 'timeout', why: `${TIMEOUT_NOTE_PREFIX}: no answer within ${duration(timeoutMs)}.` };
+    return {
+      reason: 'timeout',
+      why: `${TIMEOUT_NOTE_PREFIX}: no answer within ${duration(timeoutMs)}.`,
+    };
   }
 
   withdraw(): void {

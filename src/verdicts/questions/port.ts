@@ -4,7 +4,10 @@ import { mainView } from '../../core/view.js';
 
 /** A way to reach a judge. Adapters never record. */
 export interface Adapter {
-  /** Resolves with an answer, or with why there is none. Once `signal` aborts it must resolve soon, and its reply is ignored. */
+  /**
+   * Resolves with an answer, or with why there is none. Once `signal` aborts it must resolve soon,
+   * and its reply is ignored.
+   */
   ask(question: Question, signal: AbortSignal): Promise<Reply>;
   /** The question is over, and any answer is in the ledger. */
   withdraw?(): void;
@@ -16,9 +19,21 @@ export interface Adapter {
 
 export const WITHDRAWN: Reply = { reason: 'stopped', why: 'The question was withdrawn.' };
 
-export function newQuestion(fields: QuestionDraft & Pick<Question, 'checkId' | 'description' | 'choices'>): Question {
+export function newQuestion(
+  fields: QuestionDraft & Pick<Question, 'checkId' | 'description' | 'choices'>,
+): Question {
   const id = `q-${randomBytes(5).toString('hex')}`;
-  return { id, pathHash: '', acItemId: null, views: [], findings: [], facts: [], files: [], earlier: [], ...fields };
+  return {
+    id,
+    pathHash: '',
+    acItemId: null,
+    views: [],
+    findings: [],
+    facts: [],
+    files: [],
+    earlier: [],
+    ...fields,
+  };
 }
 
 /** A question as the pending file and the `pending` command give it. */

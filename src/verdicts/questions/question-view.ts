@@ -18,17 +18,26 @@ const label = (name: string) => `    ${name.padEnd(LABEL_WIDTH)}`;
 export function labelledLines(terminal: Terminal) {
   const { c } = terminal;
   return {
-    fact: (name: string, text: string) => terminal.text(text, { lead: label(name), paintLead: c.dim }),
+    fact: (name: string, text: string) =>
+      terminal.text(text, { lead: label(name), paintLead: c.dim }),
     // The path is always spelt out, because many terminals cannot follow a link.
     link: (name: string, file: string, title = '') =>
-      terminal.line(c.dim(label(name)) + (file.endsWith(title) ? '' : `${oneLine(title)}: `) + terminal.link(file)),
+      terminal.line(
+        c.dim(label(name)) +
+          (file.endsWith(title) ? '' : `${oneLine(title)}: `) +
+          terminal.link(file),
+      ),
   };
 }
 
 /** The causes of what has changed in the pictures. Text and events are findings. */
 function changeLines({ changes }: Pick<Question, 'changes'>): string[] {
   const drawn = distinctChanges([{ id: '', changes }]).filter(({ lines }) => !lines);
-  const names = [...new Set(drawn.map(({ summary, seen }) => oneLine(summary) + (seen ? ' (passed already)' : '')))];
+  const names = [
+    ...new Set(
+      drawn.map(({ summary, seen }) => oneLine(summary) + (seen ? ' (passed already)' : '')),
+    ),
+  ];
   const more = names.length - MOST_CHANGED_LINES;
   return [...names.slice(0, MOST_CHANGED_LINES), ...(more > 0 ? [`and ${more} more`] : [])];
 }
@@ -39,8 +48,13 @@ export function showQuestion(terminal: Terminal, question: Omit<Question, 'choic
   const { fact, link } = labelledLines(terminal);
   const { scenario } = question;
 
-  terminal.text(`${question.checkId} ${question.description}`, { lead: '  ? ', paint: c.bold, paintLead: c.cyan });
-  if (scenario) fact('In', `${scenario.name} · ${scenario.file}${scenario.line ? `:${scenario.line}` : ''}`);
+  terminal.text(`${question.checkId} ${question.description}`, {
+    lead: '  ? ',
+    paint: c.bold,
+    paintLead: c.cyan,
+  });
+  if (scenario)
+    fact('In', `${scenario.name} · ${scenario.file}${scenario.line ? `:${scenario.line}` : ''}`);
   if (question.why) fact('Why', question.why);
   for (const earlier of question.earlier) {
     terminal.text(describeVerdict(earlier), {
@@ -57,7 +71,9 @@ export function showQuestion(terminal: Terminal, question: Omit<Question, 'choic
     if (view.diffPath) link('Diff', view.diffPath);
   }
   for (const finding of question.findings) {
-    const lines = findingLines(finding, MOST_CHANGED_LINES).map((line) => oneLine(line).slice(0, LONGEST_LINE));
+    const lines = findingLines(finding, MOST_CHANGED_LINES).map((line) =>
+      oneLine(line).slice(0, LONGEST_LINE),
+    );
     fact(FINDING_LABELS[finding.kind], lines.join('\n'));
   }
   for (const { name, path } of question.files) link('Open', path, name);

@@ -25,8 +25,15 @@ export class QuestionQueue {
     private readonly upToDate: (question: Question) => Question = (question) => question,
   ) {}
 
-  /** `record` runs before the judge is told that the answer was taken, so no acknowledged answer is ever lost. */
-  ask<T>(question: Question, signal: AbortSignal, record: (reply: Reply) => T | Promise<T>): Promise<T> {
+  /**
+   * `record` runs before the judge is told that the answer was taken, so no acknowledged answer is
+   * ever lost.
+   */
+  ask<T>(
+    question: Question,
+    signal: AbortSignal,
+    record: (reply: Reply) => T | Promise<T>,
+  ): Promise<T> {
     const turn: Promise<T> = this.inTurn(async () => {
       try {
         return await record(await this.waitForReply(question, signal, turn));
@@ -62,7 +69,11 @@ export class QuestionQueue {
     return answer;
   }
 
-  private async waitForReply(asked: Question, signal: AbortSignal, recorded: Promise<unknown>): Promise<Reply> {
+  private async waitForReply(
+    asked: Question,
+    signal: AbortSignal,
+    recorded: Promise<unknown>,
+  ): Promise<Reply> {
     const stopped = (): Reply => ({
       reason: 'stopped',
       why: `Not answered: ${signal.reason instanceof Error ? 'its asker has gone' : signal.reason}`,
@@ -81,7 +92,8 @@ export class QuestionQueue {
     void whenAborted(signal).then(() => over.abort(signal.reason));
     try {
       const asking = this.adapter.ask(question, over.signal);
-      // The adapter has published it by now, so whoever follows the progress file finds the pending file.
+      // The adapter has published it by now, so whoever follows the progress file finds the pending
+      // file.
       if (!this.adapter.instant) this.onOpen(question);
       const reply = await asking;
       return submitted ?? (signal.aborted && !('choice' in reply) ? stopped() : reply);

@@ -37,7 +37,9 @@ export class TerminalAdapter implements Adapter {
     showQuestion(terminal, question);
     showChoices(terminal, question);
     for (;;) {
-      const answer = await this.readAnswer(question, (message) => this.readLine(prompts, message, signal));
+      const answer = await this.readAnswer(question, (message) =>
+        this.readLine(prompts, message, signal),
+      );
       if (!answer) return WITHDRAWN;
       if (!('refused' in answer)) return answer;
       terminal.text(answer.refused, { lead: '  ! ', paint: terminal.c.yellow });
@@ -48,7 +50,9 @@ export class TerminalAdapter implements Adapter {
     question: Question,
     readLine: (message: string) => Promise<string | undefined>,
   ): Promise<Answer | Refusal | undefined> {
-    const typed = await readLine(`${question.choices.map((choice) => choice.key).join('/')}, then any note`);
+    const typed = await readLine(
+      `${question.choices.map((choice) => choice.key).join('/')}, then any note`,
+    );
     if (typed === undefined) return undefined;
     const read = readChoiceFor(typed, question);
     if ('refused' in read) return read;
@@ -99,7 +103,13 @@ export class TerminalAdapter implements Adapter {
     stdin.on('keypress', onKey).on('end', onEnd).on('error', onEnd);
     signal.addEventListener('abort', close);
     try {
-      const { text } = await prompts({ type: 'text', name: 'text', message, stdin, stdout: terminal.promptStream() });
+      const { text } = await prompts({
+        type: 'text',
+        name: 'text',
+        message,
+        stdin,
+        stdout: terminal.promptStream(),
+      });
       if (leaving) onLeave(leaving);
       if (leaving || signal.aborted) return undefined;
       return cancelled ? '' : String(text ?? '');

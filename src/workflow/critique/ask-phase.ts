@@ -14,10 +14,14 @@ const MOST_RESTARTS = 5;
 export const NO_CHANGE = 'Nothing has changed, so there is nothing to review.';
 
 /** What a phase came to. `no-change`: there was nothing to review. */
-export type PhaseResult = Omit<PhaseStatus, 'status'> & { status: PhaseStatus['status'] | 'no-change' };
+export type PhaseResult = Omit<PhaseStatus, 'status'> & {
+  status: PhaseStatus['status'] | 'no-change';
+};
 
 export interface PhaseOptions {
-  /** Ask post-test while post-code is still deferred, so that one round of answers serves for both. */
+  /**
+   * Ask post-test while post-code is still deferred, so that one round of answers serves for both.
+   */
   ahead?: boolean;
   /** Go through post-code although its pass is carried over from earlier code. */
   again?: boolean;
@@ -28,18 +32,26 @@ export function isResult(value: PhaseResult | ChangeUnderReview): value is Phase
 }
 
 /** Post-test's conditions: a passed post-code, then tests that pass on this code. */
-async function unmetCondition(critique: Critique, { ahead }: PhaseOptions): Promise<PhaseResult | undefined> {
+async function unmetCondition(
+  critique: Critique,
+  { ahead }: PhaseOptions,
+): Promise<PhaseResult | undefined> {
   const afterPostCode = (): PhaseResult | undefined => {
     const { 'post-code': first, 'post-test': second } = critique.standing;
     if (first.status === 'passed' || (ahead && first.status === 'incomplete')) return undefined;
     const status = first.status === 'failed' || first.status === 'halted' ? 'failed' : 'incomplete';
-    return { ...second, status, detail: `Post-code must pass first. It stands so: ${first.detail}` };
+    return {
+      ...second,
+      status,
+      detail: `Post-code must pass first. It stands so: ${first.detail}`,
+    };
   };
   const unmet = afterPostCode();
   if (unmet || critique.standing.tests?.verdict === 'auto:pass') return unmet;
   await critique.test();
   const { tests, 'post-test': standing } = critique.standing;
-  if (!tests) return { ...standing, status: 'incomplete', detail: 'The tests did not run to their end.' };
+  if (!tests)
+    return { ...standing, status: 'incomplete', detail: 'The tests did not run to their end.' };
   return tests.verdict === 'auto:pass'
     ? afterPostCode()
     : { ...standing, status: 'failed', detail: 'The tests fail on this code.' };
@@ -65,11 +77,17 @@ export async function prepare(
   return (await critique.evidence()) ?? { ...standing, status: 'no-change', detail: NO_CHANGE };
 }
 
-/** The run that reaches the halt does not wait: whoever found five issues is rarely the one to ask. */
+/**
+ * The run that reaches the halt does not wait: whoever found five issues is rarely the one to ask.
+ */
 export function leaveHaltOpen({ run, subject }: Critique, standing: PhaseStatus): void {
   const { row, question } = haltRequest(subject, standing);
   const { checkId, description } = row;
-  if (run.history.openQuestions().some((open) => open.scenarioFile === row.scenarioFile && open.checkId === checkId))
+  if (
+    run.history
+      .openQuestions()
+      .some((open) => open.scenarioFile === row.scenarioFile && open.checkId === checkId)
+  )
     return;
   const reason = askedBecause('halted');
   const open = newQuestion({ choices: [], ...question, checkId, description });
@@ -81,25 +99,40 @@ export function leaveHaltOpen({ run, subject }: Critique, standing: PhaseStatus)
 }
 
 /** Asks the open items once each. False if the code changed meanwhile. */
-async function askItems(critique: Critique, phase: Phase, evidence: ChangeUnderReview): Promise<boolean> {
+async function askItems(
+  critique: Critique,
+  phase: Phase,
+  evidence: ChangeUnderReview,
+): Promise<boolean> {
   const { run, subject } = critique;
   const start = critique.standing[phase];
   const items = start.carried ? subject.checklist.items[phase] : start.open;
   for (const item of items) {
     const standing = critique.standing[phase];
     if (standing.status === 'halted' || run.stopped.aborted) break;
-    const request = itemRequest(subject, item, { standing, evidence, rows: critique.rows, code: critique.code });
+    const request = itemRequest(subject, item, {
+      standing,
+      evidence,
+      rows: critique.rows,
+      code: critique.code,
+    });
     // A deferred question links to the whole diff, and is listed beside the others.
-    if (item === items[0] && !run.defers) request.question.facts?.push({ kind: 'quoted', text: diffExcerpt(evidence) });
+    if (item === items[0] && !run.defers)
+      request.question.facts?.push({ kind: 'quoted', text: diffExcerpt(evidence) });
     const row = await judge(run, request);
     if (isRealVerdict(row) && critique.followCode()) return false;
   }
   return true;
 }
 
-async function askUntilSettled(critique: Critique, phase: Phase, options: PhaseOptions): Promise<PhaseResult> {
+async function askUntilSettled(
+  critique: Critique,
+  phase: Phase,
+  options: PhaseOptions,
+): Promise<PhaseResult> {
   const { run, subject } = critique;
-  if (critique.standing[phase].status === 'halted') await judge(run, haltRequest(subject, critique.standing[phase]));
+  if (critique.standing[phase].status === 'halted')
+    await judge(run, haltRequest(subject, critique.standing[phase]));
   for (let restarts = 0; restarts <= MOST_RESTARTS; restarts++) {
     const { status, carried } = critique.standing[phase];
     if (status === 'passed' && !(carried && options.again)) return critique.standing[phase];
@@ -108,12 +141,17 @@ async function askUntilSettled(critique: Critique, phase: Phase, options: PhaseO
     if (await askItems(critique, phase, ready)) return critique.standing[phase];
     run.terminal.warn(`The code has changed, so ${phase} starts again from its first item.`);
   }
-  const detail = 'The code keeps changing. Have git ignore what is being written into the work tree.';
+  const detail =
+    'The code keeps changing. Have git ignore what is being written into the work tree.';
   return { ...critique.standing[phase], status: 'incomplete', detail };
 }
 
 /** Takes a phase through the question port, and writes its record. */
-export async function askPhase(critique: Critique, phase: Phase, options: PhaseOptions = {}): Promise<PhaseResult> {
+export async function askPhase(
+  critique: Critique,
+  phase: Phase,
+  options: PhaseOptions = {},
+): Promise<PhaseResult> {
   const wasHalted = critique.standing[phase].status === 'halted';
   const result = await askUntilSettled(critique, phase, options);
   if (result.status === 'halted' && !wasHalted) leaveHaltOpen(critique, critique.standing[phase]);

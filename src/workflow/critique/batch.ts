@@ -23,9 +23,15 @@ const judgeFields = { by: checkedLater, reviewer: checkedLater };
 const answerFields = { verdict: checkedLater, notes: checkedLater, ...judgeFields };
 const answerList = z.array(z.object({ id: optionalText, checkId: optionalText, ...answerFields }));
 const answerMap = z
-  .record(z.string(), z.union([z.string().transform((verdict) => ({ verdict })), z.object(answerFields)]))
+  .record(
+    z.string(),
+    z.union([z.string().transform((verdict) => ({ verdict })), z.object(answerFields)]),
+  )
   .transform((byId) =>
-    Object.entries(byId).map(([id, answer]): z.infer<typeof answerList>[number] => ({ id, ...answer })),
+    Object.entries(byId).map(([id, answer]): z.infer<typeof answerList>[number] => ({
+      id,
+      ...answer,
+    })),
   );
 const answers = z.union([answerList, answerMap]);
 
@@ -39,7 +45,9 @@ export const answersFileSchema = z.union(
 
 export type AnswersFile = z.infer<typeof answersFileSchema>;
 
-/** The same for as long as the code is, so that an answer to an earlier printout names no question. */
+/**
+ * The same for as long as the code is, so that an answer to an earlier printout names no question.
+ */
 function questionId({ subject, code }: Critique, item: Item): string {
   return `q-${shortHash([subject.taskId, item.id, code].join('\n'), 10)}`;
 }
@@ -80,7 +88,9 @@ export function openQuestions(critique: Critique, phase: Phase, evidence: Change
   const standing = critique.standing[phase];
   const questions = standing.open.map((item) => {
     const { id, ...fields } = item;
-    const { expiresAt, ...question } = pendingForm(asked(critique, item, standing, evidence).question);
+    const { expiresAt, ...question } = pendingForm(
+      asked(critique, item, standing, evidence).question,
+    );
     return { ...question, ...fields, findings: observationsFor(item, evidence.observations) };
   });
   return { changedFiles: evidence.files, diff: evidence.diff, questions };
@@ -91,7 +101,8 @@ function matchItems(critique: Critique, phase: Phase, file: AnswersFile, name: s
   const items = checklist.items[phase];
   const ids = items.map(({ id }) => id);
   const known = `In ${checklist.file ?? 'the built-in checklist'} it has ${listSome(ids, 12)}. Check the id, --phase and --checklist.`;
-  const stale = 'The code has changed since the questions were printed. Print them again with --json.';
+  const stale =
+    'The code has changed since the questions were printed. Print them again with --json.';
   if (file.code && file.code !== critique.code) throw new UserError(`${name}: ${stale}`);
   if (file.answers.length === 0) throw new UserError(`${name}: it holds no answers.`);
   const problems: string[] = [];
@@ -99,7 +110,9 @@ function matchItems(critique: Critique, phase: Phase, file: AnswersFile, name: s
   for (const [index, given] of file.answers.entries()) {
     const names = [given.id, given.checkId].filter((id) => typeof id === 'string');
     const item = items.find(
-      (item) => names.length > 0 && names.every((id) => id === item.id || id === questionId(critique, item)),
+      (item) =>
+        names.length > 0 &&
+        names.every((id) => id === item.id || id === questionId(critique, item)),
     );
     const [first] = names;
     if (item && !matched.has(item)) matched.set(item, given);
@@ -114,14 +127,27 @@ function matchItems(critique: Critique, phase: Phase, file: AnswersFile, name: s
   return matched;
 }
 
-/** The part of a file that is for one phase. An answer that names no item goes to post-code, which refuses it. */
+/**
+ * The part of a file that is for one phase. An answer that names no item goes to post-code, which
+ * refuses it.
+ */
 export function answersFor(critique: Critique, phase: Phase, file: AnswersFile): AnswersFile {
-  const ids = critique.subject.checklist.items['post-test'].flatMap((item) => [item.id, questionId(critique, item)]);
-  const isPostTest = ({ id, checkId }: AnswersFile['answers'][number]) => ids.includes(id ?? checkId ?? '');
-  return { ...file, answers: file.answers.filter((answer) => isPostTest(answer) === (phase === 'post-test')) };
+  const ids = critique.subject.checklist.items['post-test'].flatMap((item) => [
+    item.id,
+    questionId(critique, item),
+  ]);
+  const isPostTest = ({ id, checkId }: AnswersFile['answers'][number]) =>
+    ids.includes(id ?? checkId ?? '');
+  return {
+    ...file,
+    answers: file.answers.filter((answer) => isPostTest(answer) === (phase === 'post-test')),
+  };
 }
 
-/** Records a file's answers under the rules that hold for any other. If one is refused, none is recorded. */
+/**
+ * Records a file's answers under the rules that hold for any other. If one is refused, none is
+ * recorded.
+ */
 export function submitAnswers(
   critique: Critique,
   phase: Phase,
@@ -134,7 +160,10 @@ export function submitAnswers(
   const isReplaced = (checkId: string) => [...matched.keys()].some(({ id }) => id === checkId);
   const before = critique.standing[phase];
   // The answers so far stand in as rows, so that each is checked against those before it.
-  const standing = { ...before, answers: new Map([...before.answers].filter(([id]) => !isReplaced(id))) };
+  const standing = {
+    ...before,
+    answers: new Map([...before.answers].filter(([id]) => !isReplaced(id))),
+  };
   const rows = critique.rows.filter((row) => !isReplaced(row.checkId));
   const accepted: { row: ReturnType<typeof asked>['row']; answer: Answer; item: Item }[] = [];
   const refusals: string[] = [];
@@ -160,7 +189,9 @@ export function submitAnswers(
     accepted.push({ row, answer, item });
   }
   throwProblems(
-    refusals.length > 0 ? [...refusals, 'Nothing was recorded. Mend these answers, and submit the file again.'] : [],
+    refusals.length > 0
+      ? [...refusals, 'Nothing was recorded. Mend these answers, and submit the file again.']
+      : [],
   );
   for (const { row, answer, item } of accepted) {
     const stepText = `human-verdict: ${row.description}`;

@@ -24,8 +24,10 @@ const POST_CODE: Item[] = [
     category: 'error_handling',
     severity: 'HIGH',
     question: 'Is every failure either handled or reported?',
-    how_to_check: 'Find each call that can throw or reject, and follow the error to whoever sees it.',
-    action_if_found: 'Recover, or pass the error on with what failed and what to do. Never swallow it.',
+    how_to_check:
+      'Find each call that can throw or reject, and follow the error to whoever sees it.',
+    action_if_found:
+      'Recover, or pass the error on with what failed and what to do. Never swallow it.',
   },
   {
     id: 'SC-5.5.4',
@@ -53,7 +55,8 @@ const POST_TEST: Item[] = [
     category: 'patterns',
     severity: 'MEDIUM',
     question: 'Does the change follow the way this project already does things?',
-    how_to_check: 'Compare it with its nearest neighbour: names, layout, errors, and helpers that exist already.',
+    how_to_check:
+      'Compare it with its nearest neighbour: names, layout, errors, and helpers that exist already.',
     action_if_found: 'Use the existing way, or write down why this case differs.',
   },
   {
@@ -78,7 +81,8 @@ const POST_TEST: Item[] = [
     category: 'documentation',
     severity: 'MEDIUM',
     question: 'Can someone use what you changed from its docs and comments alone?',
-    how_to_check: 'Look at new exports, flags and settings, and search the docs for the old behaviour.',
+    how_to_check:
+      'Look at new exports, flags and settings, and search the docs for the old behaviour.',
     action_if_found: 'Document what is new, and correct what is no longer true.',
   },
   {
@@ -86,7 +90,8 @@ const POST_TEST: Item[] = [
     category: 'code_smells',
     severity: 'MEDIUM',
     question: 'Is the code free of long functions, deep nesting, copies and leftovers?',
-    how_to_check: 'Look for functions over 50 lines, nesting over 3 deep, repeated blocks, dead code and debug output.',
+    how_to_check:
+      'Look for functions over 50 lines, nesting over 3 deep, repeated blocks, dead code and debug output.',
     action_if_found: 'Split, flatten, merge or delete, and run the tests again.',
   },
   {
@@ -94,9 +99,12 @@ const POST_TEST: Item[] = [
     category: 'maintainability',
     severity: 'MEDIUM',
     question: 'Could a newcomer change this safely in a year?',
-    how_to_check: 'Read the diff as a stranger. Mark each name or step that needs something only you know.',
+    how_to_check:
+      'Read the diff as a stranger. Mark each name or step that needs something only you know.',
     action_if_found: 'Rename or simplify it, or say why in a comment.',
   },
 ];
 
-export const BUILT_IN_CHECKLIST: Checklist = { items: { 'post-code': POST_CODE, 'post-test': POST_TEST } };
+export const BUILT_IN_CHECKLIST: Checklist = {
+  items: { 'post-code': POST_CODE, 'post-test': POST_TEST },
+};

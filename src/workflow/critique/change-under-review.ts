@@ -18,7 +18,11 @@ export interface ChangeUnderReview {
   hashes: Hashes;
 }
 
-export async function gatherChange(run: Run, changes: Changes, hashes: Hashes): Promise<ChangeUnderReview> {
+export async function gatherChange(
+  run: Run,
+  changes: Changes,
+  hashes: Hashes,
+): Promise<ChangeUnderReview> {
   const { paths } = run.settings;
   const { diff, diffPath, hide } = await writeDiff(run, changes, 'critique');
   const files = changes.files.map((file) => file.path);
@@ -27,6 +31,17 @@ export async function gatherChange(run: Run, changes: Changes, hashes: Hashes): 
   const found = (await observe(editsOf(changes), readGateConfig(paths.root).security)).filter(
     ({ category }) => !(hasWalkthrough && category === 'testing'),
   );
-  const observations = found.map(({ category, text }) => ({ category, text: run.redact(hide(text)) }));
-  return { base: changes.base, files, kinds: files.map(kindOf), diff, diffPath, observations, hashes };
+  const observations = found.map(({ category, text }) => ({
+    category,
+    text: run.redact(hide(text)),
+  }));
+  return {
+    base: changes.base,
+    files,
+    kinds: files.map(kindOf),
+    diff,
+    diffPath,
+    observations,
+    hashes,
+  };
 }

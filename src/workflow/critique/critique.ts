@@ -60,7 +60,10 @@ export class Critique {
     if (this.gathered?.code !== this.code) {
       const { gatherChange } = await import('./change-under-review.js');
       const changes = this.findChanges();
-      this.gathered = { code: this.code, evidence: changes && (await gatherChange(this.run, changes, this.hashes)) };
+      this.gathered = {
+        code: this.code,
+        evidence: changes && (await gatherChange(this.run, changes, this.hashes)),
+      };
     }
     return this.gathered.evidence;
   }
@@ -79,14 +82,18 @@ export class Critique {
     });
   }
 
-  /** Notes in the ledger each phase that has newly passed, and writes the record files from the ledger. */
+  /**
+   * Notes in the ledger each phase that has newly passed, and writes the record files from the
+   * ledger.
+   */
   save(): void {
     const { run, subject, standing, code, rows } = this;
     for (const phase of PHASES) {
       const own = rows.filter((row) => row.data.phase === phase);
       if (own.length === 0) continue;
       const last = own.findLast((row) => !isCritiqueRow(row, 'tests'));
-      if (standing[phase].status === 'passed' && !(last && isCritiqueRow(last, 'passed'))) this.recordPass(phase);
+      if (standing[phase].status === 'passed' && !(last && isCritiqueRow(last, 'passed')))
+        this.recordPass(phase);
       writeJson(
         recordFile(run.settings.paths.reports, subject.taskId, phase),
         recordOf(subject, standing[phase], code),
@@ -103,15 +110,24 @@ export class Critique {
     });
   }
 
-  /** Work that is committed on the main branch is compared with where its critique began, else with the commit before. */
+  /**
+   * Work that is committed on the main branch is compared with where its critique began, else with
+   * the commit before.
+   */
   private findChanges(): Changes | undefined {
     const { root } = this.run.settings.paths;
     const base = this.options.base ?? readGateConfig(root).gates.base;
     const changes = new Changes(root, { base });
     if (changes.files.length > 0) return changes;
-    const earlier = [this.rows.findLast((row) => row.data.at)?.data.at, base ? undefined : 'HEAD~1'];
+    const earlier = [
+      this.rows.findLast((row) => row.data.at)?.data.at,
+      base ? undefined : 'HEAD~1',
+    ];
     for (const candidate of earlier) {
-      if (typeof candidate !== 'string' || !tryGit(root, ['rev-parse', '--verify', '--quiet', `${candidate}^{tree}`]))
+      if (
+        typeof candidate !== 'string' ||
+        !tryGit(root, ['rev-parse', '--verify', '--quiet', `${candidate}^{tree}`])
+      )
         continue;
       const committed = new Changes(root, { base: candidate });
       if (committed.files.length > 0) return committed;

@@ -18,10 +18,15 @@ export async function secretsHider(changes: Changes): Promise<Redact> {
         secrets.push(...text.slice(start, end).split('\n'));
     }
   }
-  return redactor(secrets.map((part) => part.trim()).filter((part) => part.length >= SHORTEST_PART));
+  return redactor(
+    secrets.map((part) => part.trim()).filter((part) => part.length >= SHORTEST_PART),
+  );
 }
 
-/** Writes the diff for a judge to open, in a folder of reports/. `hide` takes the same secrets out of other text. */
+/**
+ * Writes the diff for a judge to open, in a folder of reports/. `hide` takes the same secrets out
+ * of other text.
+ */
 export async function writeDiff(run: Run, changes: Changes, folder: string) {
   const hide = await secretsHider(changes);
   const diff = run.redact(hide(changes.diff()));

@@ -64,17 +64,25 @@ async function securityFindings(
   );
   const old = new Set(then.findings.map((finding) => identity('before', finding)));
   const fresh = now.findings.filter(
-    (found) => byPath.get(found.file)?.lines().has(found.line) || !old.has(identity('after', found)),
+    (found) =>
+      byPath.get(found.file)?.lines().has(found.line) || !old.has(identity('after', found)),
   );
-  return [...fresh.map(describeFinding), ...now.warnings].map((text) => ({ category: 'security', text }));
+  return [...fresh.map(describeFinding), ...now.warnings].map((text) => ({
+    category: 'security',
+    text,
+  }));
 }
 
 function inSource({ path, before, after, lines }: Edit): Observation[] {
   const source = parseSource(path, after);
-  if (source.problem) return [{ category: 'bugs', text: `${source.problem}. The file cannot be parsed.` }];
-  const isChanged = (first: number, last: number) => [...lines()].some((line) => first <= line && line <= last);
+  if (source.problem)
+    return [{ category: 'bugs', text: `${source.problem}. The file cannot be parsed.` }];
+  const isChanged = (first: number, last: number) =>
+    [...lines()].some((line) => first <= line && line <= last);
   // A test file is one long function by nature, and is full of addresses.
-  const smells = findSmells(source).filter(({ category }) => !isTestFile(path) || category === 'error_handling');
+  const smells = findSmells(source).filter(
+    ({ category }) => !isTestFile(path) || category === 'error_handling',
+  );
   const known = new Set(exportsOf(parseSource(path, before ?? '')).map(({ name }) => name));
   const undocumented = exportsOf(source).filter(
     ({ name, documented, origin }) => !known.has(name) && !documented && !origin,
@@ -83,21 +91,28 @@ function inSource({ path, before, after, lines }: Edit): Observation[] {
     ...smells
       .filter(({ line, endLine }) => isChanged(line, endLine))
       .map(({ category, line, message }) => ({ category, text: `${path}:${line} ${message}` })),
-    ...(isTestFile(path) || isSingleFileComponent(path) ? [] : undocumented).map(({ name, localName, line }) => ({
-      category: 'documentation',
-      text: `${path}:${line} The new export ${name === 'default' ? (localName ?? name) : name} has no doc comment.`,
-    })),
+    ...(isTestFile(path) || isSingleFileComponent(path) ? [] : undocumented).map(
+      ({ name, localName, line }) => ({
+        category: 'documentation',
+        text: `${path}:${line} The new export ${name === 'default' ? (localName ?? name) : name} has no doc comment.`,
+      }),
+    ),
   ];
 }
 
 function untested(edits: Edit[]): Observation[] {
   const sources = edits.map(({ path }) => path).filter(isCodeFile);
   if (sources.length === 0 || edits.some(({ path }) => isTestFile(path))) return [];
-  return [{ category: 'testing', text: `Source changed with no test changed: ${listSome(sources, 5)}.` }];
+  return [
+    { category: 'testing', text: `Source changed with no test changed: ${listSome(sources, 5)}.` },
+  ];
 }
 
 /** What a program can find in a change. */
-export async function observe(edits: Edit[], security: GateConfig['security']): Promise<Observation[]> {
+export async function observe(
+  edits: Edit[],
+  security: GateConfig['security'],
+): Promise<Observation[]> {
   return [
     ...(await securityFindings(edits, security)),
     ...edits.filter(({ path }) => isSourceFile(path)).flatMap(inSource),
@@ -105,11 +120,16 @@ export async function observe(edits: Edit[], security: GateConfig['security']): 
   ];
 }
 
-/** A project's own item gets the observations of its category, or of the built-in item whose id it has. */
+/**
+ * A project's own item gets the observations of its category, or of the built-in item whose id it
+ * has.
+ */
 export function observationsFor(item: Item, observations: readonly Observation[]): string[] {
   const namesake = Object.values(BUILT_IN_CHECKLIST.items)
     .flat()
     .find(({ id }) => id === item.id);
   const categories = [item.category.toLowerCase().replace(/[\s-]+/g, '_'), namesake?.category];
-  return observations.filter(({ category }) => categories.includes(category)).map(({ text }) => text);
+  return observations
+    .filter(({ category }) => categories.includes(category))
+    .map(({ text }) => text);
 }

@@ -21,11 +21,20 @@ const WORDING: Record<string, Pick<Choice, 'meaning' | 'needsNote'>> = {
     meaning: 'you found an issue; the phase fails until the code changes',
     needsNote: 'A note is needed. Say what is wrong, and where.',
   },
-  S: { meaning: 'does not apply to this change', needsNote: 'A note is needed. Say why it does not apply.' },
-  N: { meaning: 'fine, with an observation', needsNote: 'A note is needed. Give your observation.' },
+  S: {
+    meaning: 'does not apply to this change',
+    needsNote: 'A note is needed. Say why it does not apply.',
+  },
+  N: {
+    meaning: 'fine, with an observation',
+    needsNote: 'A note is needed. Give your observation.',
+  },
 };
 
-const CHOICES: Choice[] = VERDICT_CHOICES.map((choice) => ({ ...choice, ...WORDING[choice.value] }));
+const CHOICES: Choice[] = VERDICT_CHOICES.map((choice) => ({
+  ...choice,
+  ...WORDING[choice.value],
+}));
 
 export function diffExcerpt({ diff }: ChangeUnderReview): string {
   const lines = diff
@@ -34,7 +43,9 @@ export function diffExcerpt({ diff }: ChangeUnderReview): string {
     .filter((line) => !/^(diff --git|index |new file mode)/.test(line));
   const more = lines.length - MOST_DIFF_LINES;
   const shown = lines.slice(0, MOST_DIFF_LINES).map((line) => line.slice(0, MOST_DIFF_COLUMNS));
-  return ['The change:', ...shown, ...(more > 0 ? [`(${more} more lines in the diff)`] : [])].join('\n');
+  return ['The change:', ...shown, ...(more > 0 ? [`(${more} more lines in the diff)`] : [])].join(
+    '\n',
+  );
 }
 
 /** An item in a few lines, for an agent that answers all of them at once. */

@@ -51,7 +51,12 @@ export function recordOf({ taskId, checklist }: Subject, standing: PhaseStatus, 
     status,
     detail,
     code,
-    issues: issues.map(({ row, fixed }) => ({ id: row.checkId, notes: row.notes, at: row.ts, fixed })),
+    issues: issues.map(({ row, fixed }) => ({
+      id: row.checkId,
+      notes: row.notes,
+      at: row.ts,
+      fixed,
+    })),
     earlierSkips: skips.map(({ ts }) => ts),
   };
 }

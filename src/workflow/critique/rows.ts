@@ -35,7 +35,8 @@ export function rowOf(
     policy: {
       // Whoever mends the code goes through the critique again, and that is often an agent.
       agentMayClear: true,
-      issueIsFinal: 'An issue found in a critique stands until the code changes. Fix it, then run the critique again.',
+      issueIsFinal:
+        'An issue found in a critique stands until the code changes. Fix it, then run the critique again.',
       withdraws: kind === 'skip' ? 'A self-critique was skipped.' : undefined,
     },
   };

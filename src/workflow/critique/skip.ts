@@ -10,8 +10,8 @@ export function skipWarning(taskId: string): string {
 }
 
 /**
- * Skips the phases that have not passed on this code, and gives them. A `lasting` skip also holds for a later `done` on
- * the same code.
+ * Skips the phases that have not passed on this code, and gives them. A `lasting` skip also holds
+ * for a later `done` on the same code.
  */
 export function skipCritique(critique: Critique, { lasting }: { lasting: boolean }): Phase[] {
   const { run, subject, standing } = critique;
@@ -32,6 +32,9 @@ export function skipCritique(critique: Critique, { lasting }: { lasting: boolean
   const story = findStoryFile(run.settings.paths.root, subject.taskId);
   const today = new Date().toISOString().slice(0, 10);
   if (story && !isNoted)
-    addNote(story, `Self-critique skipped on ${today} with --skip-critique (${phases.join(' and ')}).`);
+    addNote(
+      story,
+      `Self-critique skipped on ${today} with --skip-critique (${phases.join(' and ')}).`,
+    );
   return phases;
 }

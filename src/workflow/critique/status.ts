@@ -51,10 +51,16 @@ export function barredFor(
   { answers, issues }: Pick<PhaseStatus, 'answers' | 'issues'>,
 ): AnswerRules['barred'] {
   if (item.severity === 'CRITICAL')
-    return { S: `${item.id} is CRITICAL, so it cannot be skipped. Check it, and answer P, I or N.` };
+    return {
+      S: `${item.id} is CRITICAL, so it cannot be skipped. Check it, and answer P, I or N.`,
+    };
   if (issues.some(({ row, fixed }) => row.checkId === item.id && !fixed))
-    return { S: `${item.id} had an issue, and a skip cannot clear it. Answer P if it is fixed, else I.` };
-  const allSkipped = items.every(({ id }) => id === item.id || answers.get(id)?.verdict === 'human:S');
+    return {
+      S: `${item.id} had an issue, and a skip cannot clear it. Answer P if it is fixed, else I.`,
+    };
+  const allSkipped = items.every(
+    ({ id }) => id === item.id || answers.get(id)?.verdict === 'human:S',
+  );
   return allSkipped
     ? { S: 'A phase in which every item is skipped has checked nothing. Answer P, I or N.' }
     : undefined;
@@ -76,7 +82,10 @@ class PhaseRows {
     this.own = all.filter((row) => row.data.phase === phase);
     this.verdicts = this.own.filter((row) => isCritiqueRow(row, 'item') && isRealVerdict(row));
     const mends = (issue: Row, row: Row) =>
-      row.checkId === issue.checkId && row.order > issue.order && row.code !== issue.code && isHumanPass(row);
+      row.checkId === issue.checkId &&
+      row.order > issue.order &&
+      row.code !== issue.code &&
+      isHumanPass(row);
     this.issues = this.verdicts
       .filter(isIssue)
       .map((row) => ({ row, fixed: this.verdicts.some((later) => mends(row, later)) }));
@@ -93,7 +102,11 @@ class PhaseRows {
     const skip = skips.findLast((row) => row.code === code);
 
     if (isSettled)
-      return { ...facts, status: 'passed', detail: `${plural(answers.size, 'item')} answered on this code.` };
+      return {
+        ...facts,
+        status: 'passed',
+        detail: `${plural(answers.size, 'item')} answered on this code.`,
+      };
     if (skip && skip.order > (this.verdicts.at(-1)?.order ?? 0))
       return {
         ...facts,
@@ -119,7 +132,11 @@ class PhaseRows {
         detail: `${open.length} of ${plural(this.items.length, 'item')} unanswered.`,
       };
     return this.verdicts.length + skips.length > 0
-      ? { ...facts, status: 'stale', detail: 'The code has changed since, so the phase starts again.' }
+      ? {
+          ...facts,
+          status: 'stale',
+          detail: 'The code has changed since, so the phase starts again.',
+        }
       : { ...facts, status: 'not-started', detail: 'No item has been answered yet.' };
   }
 
@@ -130,14 +147,19 @@ class PhaseRows {
     return this.issues.filter(({ row }) => row.order > (reconsidered?.order ?? 0)).length;
   }
 
-  /** Answers can be given side by side, so the rules that depend on other answers are checked again here. */
+  /**
+   * Answers can be given side by side, so the rules that depend on other answers are checked again
+   * here.
+   */
   private answersOn(code: string): Map<string, Row> {
     // Going back to code that once passed does not undo an issue that was found since.
     const restartedAt = Math.max(
       this.doubtedUpTo,
       this.issues.findLast(({ row }) => row.code !== code)?.row.order ?? 0,
     );
-    const given = this.verdicts.filter((row) => row.code === code && (row.order > restartedAt || isIssue(row)));
+    const given = this.verdicts.filter(
+      (row) => row.code === code && (row.order > restartedAt || isIssue(row)),
+    );
     const answers = new Map<string, Row>();
     for (const item of this.items) {
       const rows = given.filter((row) => row.checkId === item.id && row.pathHash === hashOf(item));
@@ -150,7 +172,11 @@ class PhaseRows {
           this.latestAnswers(code).filter((other) => other.order < row.order),
         ),
       };
-      const answer = { choice: row.verdict.replace('human:', ''), notes: row.notes, by: 'person' } as const;
+      const answer = {
+        choice: row.verdict.replace('human:', ''),
+        notes: row.notes,
+        by: 'person',
+      } as const;
       if (isIssue(row) || !brokenRule(rules, answer)) answers.set(item.id, row);
     }
     return answers;
@@ -163,25 +189,43 @@ class PhaseRows {
   }
 }
 
-/** A fix for a post-test issue goes on with post-test, so the pass of post-code lasts until post-test has passed. */
-function carriedPostCode(postCode: PhaseRows, postTest: PhaseRows, code: string): PhaseStatus | undefined {
+/**
+ * A fix for a post-test issue goes on with post-test, so the pass of post-code lasts until
+ * post-test has passed.
+ */
+function carriedPostCode(
+  postCode: PhaseRows,
+  postTest: PhaseRows,
+  code: string,
+): PhaseStatus | undefined {
   const last = postCode.verdicts.findLast((row) => row.code !== code);
   const issue = postTest.issues.at(-1)?.row;
   if (!last || !issue || (issue.order < last.order && issue.code !== last.code)) return undefined;
-  const triedSince = new Set(postTest.verdicts.filter((row) => row.order > issue.order).map((row) => row.code));
-  if ([...triedSince].some((other) => other !== code && postTest.on(other).status === 'passed')) return undefined;
+  const triedSince = new Set(
+    postTest.verdicts.filter((row) => row.order > issue.order).map((row) => row.code),
+  );
+  if ([...triedSince].some((other) => other !== code && postTest.on(other).status === 'passed'))
+    return undefined;
   const then = postCode.on(last.code);
   return then.status === 'passed'
     ? { ...then, carried: true, detail: 'Passed before the fixes for post-test.' }
     : undefined;
 }
 
-function withConditions(postTest: PhaseStatus, postCode: PhaseStatus, tests: Row | undefined): PhaseStatus {
+function withConditions(
+  postTest: PhaseStatus,
+  postCode: PhaseStatus,
+  tests: Row | undefined,
+): PhaseStatus {
   if (['skipped', 'halted', 'failed'].includes(postTest.status)) return postTest;
-  if (tests?.verdict === 'auto:fail') return { ...postTest, status: 'failed', detail: 'The tests fail on this code.' };
+  if (tests?.verdict === 'auto:fail')
+    return { ...postTest, status: 'failed', detail: 'The tests fail on this code.' };
   if (postTest.status !== 'passed') return postTest;
-  if (postCode.status !== 'passed') return { ...postTest, status: 'incomplete', detail: 'Post-code has not passed.' };
-  return tests ? postTest : { ...postTest, status: 'incomplete', detail: 'The tests have not run on this code.' };
+  if (postCode.status !== 'passed')
+    return { ...postTest, status: 'incomplete', detail: 'Post-code has not passed.' };
+  return tests
+    ? postTest
+    : { ...postTest, status: 'incomplete', detail: 'The tests have not run on this code.' };
 }
 
 /** Where both phases stand on the given code, from the ledger alone. */
@@ -193,11 +237,15 @@ export function critiqueStatus(
 ): CritiqueStatus {
   const { checklist } = subject;
   const rows = carriedTo(code, hashes, rowsOfTask(history, subject));
-  const doubtedUpTo = Math.max(0, ...history.damage.filter(({ covers }) => !covers).map(({ order }) => order));
+  const doubtedUpTo = Math.max(
+    0,
+    ...history.damage.filter(({ covers }) => !covers).map(({ order }) => order),
+  );
   const first = new PhaseRows(rows, 'post-code', checklist.items['post-code'], doubtedUpTo);
   const second = new PhaseRows(rows, 'post-test', checklist.items['post-test'], doubtedUpTo);
   const now = first.on(code);
-  const postCode = (['stale', 'incomplete'].includes(now.status) && carriedPostCode(first, second, code)) || now;
+  const postCode =
+    (['stale', 'incomplete'].includes(now.status) && carriedPostCode(first, second, code)) || now;
   const testRuns = rows.filter((row) => isCritiqueRow(row, 'tests'));
   const tests = testRuns.findLast((row) => row.code === code);
   return {

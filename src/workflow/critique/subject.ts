@@ -9,7 +9,10 @@ import { parseChecklist } from './checklist.js';
 import type { Subject } from './phases.js';
 import { rowsOfTask } from './rows.js';
 
-/** The checklist is the one given, else the configured one, else the one that the task's critique last used. */
+/**
+ * The checklist is the one given, else the configured one, else the one that the task's critique
+ * last used.
+ */
 export function subjectOf(
   { paths, config }: Settings,
   history: History,
@@ -18,9 +21,13 @@ export function subjectOf(
 ): Subject {
   const named = { taskId: task.id, key: keyOf(task) };
   const last = rowsOfTask(history, named).at(-1)?.data.file;
-  const remembered = typeof last === 'string' && statIfPresent(path.resolve(paths.root, last)) ? last : undefined;
+  const remembered =
+    typeof last === 'string' && statIfPresent(path.resolve(paths.root, last)) ? last : undefined;
   const file = checklistFile ?? config.critique.checklist ?? remembered;
   if (!file) return { ...named, checklist: BUILT_IN_CHECKLIST };
   const name = portablePath(paths.root, file);
-  return { ...named, checklist: parseChecklist(readUserText(path.resolve(paths.root, file), name), name) };
+  return {
+    ...named,
+    checklist: parseChecklist(readUserText(path.resolve(paths.root, file), name), name),
+  };
 }

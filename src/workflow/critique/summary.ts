@@ -30,7 +30,10 @@ function phaseSection(standing: PhaseStatus, more: string[]): string[] {
     '',
     `- Status: ${status.replace('-', ' ').toUpperCase()}. ${detail}`,
     `- Issues found: ${issuesFound}`,
-    ...issues.map(({ row, fixed }) => `  - ${name(row.checkId)} (${fixed ? 'fixed' : 'open'}): ${note(row.notes)}`),
+    ...issues.map(
+      ({ row, fixed }) =>
+        `  - ${name(row.checkId)} (${fixed ? 'fixed' : 'open'}): ${note(row.notes)}`,
+    ),
     `- Issues fixed: ${issuesFixed}`,
     ...observations.map((row) => `- Observation on ${name(row.checkId)}: ${note(row.notes)}`),
     ...(byAgent > 0 ? [`- An agent gave ${byAgent} of the ${answers.size} answers.`] : []),
@@ -47,10 +50,16 @@ function phaseSection(standing: PhaseStatus, more: string[]): string[] {
 export function whyNotReady(taskId: string, { state, unmet }: DoneStatus): string {
   const command = `\`cabinet-verify done ${shellWord(taskId)}\``;
   const names = [...new Set(unmet.map(({ name }) => name))].join(', ');
-  return state === 'failed' ? `${command} failed on this code: ${names}.` : `${command} has yet to pass on this code.`;
+  return state === 'failed'
+    ? `${command} failed on this code: ${names}.`
+    : `${command} has yet to pass on this code.`;
 }
 
-export function summaryAsMarkdown({ taskId, checklist }: Subject, standing: CritiqueStatus, done: DoneStatus): string {
+export function summaryAsMarkdown(
+  { taskId, checklist }: Subject,
+  standing: CritiqueStatus,
+  done: DoneStatus,
+): string {
   const { tests, testsRanAgain } = standing;
   const { issuesFound, issuesFixed } = totalsOf(standing);
   return [
@@ -72,7 +81,12 @@ export function summaryAsMarkdown({ taskId, checklist }: Subject, standing: Crit
   ].join('\n');
 }
 
-export function summaryAsJson(subject: Subject, standing: CritiqueStatus, code: string, done: DoneStatus) {
+export function summaryAsJson(
+  subject: Subject,
+  standing: CritiqueStatus,
+  code: string,
+  done: DoneStatus,
+) {
   return {
     taskId: subject.taskId,
     readyToCommit: done.state === 'passed',

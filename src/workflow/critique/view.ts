@@ -21,8 +21,13 @@ export function openIssues({ issues }: PhaseResult): string[] {
 export function showResult(terminal: Terminal, result: PhaseResult): void {
   const { c } = terminal;
   const { phase, status, detail } = result;
-  const [mark, paint] = status === 'passed' ? ['✓', c.green] : hasFailed(result) ? ['✗', c.red] : ['○', c.yellow];
+  const [mark, paint] =
+    status === 'passed' ? ['✓', c.green] : hasFailed(result) ? ['✗', c.red] : ['○', c.yellow];
   terminal.line();
-  terminal.text(`${titleOf(phase)}: ${status.replace('-', ' ').toUpperCase()}. ${detail}`, { lead: `${mark} `, paint });
-  if (status !== 'passed') for (const issue of openIssues(result)) terminal.text(issue, { lead: '    ' });
+  terminal.text(`${titleOf(phase)}: ${status.replace('-', ' ').toUpperCase()}. ${detail}`, {
+    lead: `${mark} `,
+    paint,
+  });
+  if (status !== 'passed')
+    for (const issue of openIssues(result)) terminal.text(issue, { lead: '    ' });
 }

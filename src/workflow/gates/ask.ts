@@ -1,4 +1,10 @@
-import { isHumanPass, isUnjudged, OUTSIDE_SCENARIO, type Row, verdictOf } from '../../core/entries.js';
+import {
+  isHumanPass,
+  isUnjudged,
+  OUTSIDE_SCENARIO,
+  type Row,
+  verdictOf,
+} from '../../core/entries.js';
 import { labelledFact, textFacts } from '../../core/fact.js';
 import { cameThroughAgent } from '../../core/origin.js';
 import { describeVerdict, VERDICT_CHOICES } from '../../core/question.js';
@@ -21,7 +27,9 @@ async function evidenceOfChange({
   const { changes } = workspace;
   if (changes.files.length === 0) return { facts: textFacts('No file has changed.') };
   const { diffPath } = await writeDiff(run, changes, 'gates');
-  const shown = changes.files.slice(0, MOST_FILES_SHOWN).flatMap(({ type, path }) => labelledFact(type, [path]));
+  const shown = changes.files
+    .slice(0, MOST_FILES_SHOWN)
+    .flatMap(({ type, path }) => labelledFact(type, [path]));
   const more = changes.files.length - shown.length;
   return {
     facts: [...shown, ...textFacts(more > 0 && `and ${plural(more, 'more file')}`)],
@@ -38,19 +46,32 @@ function objectionTo(context: GateContext, check: Check, row: Row): string | und
     : undefined;
 }
 
-function findingOf(context: GateContext, check: Check, row: Row, { issues, latest }: CheckVerdicts): GateResult {
+function findingOf(
+  context: GateContext,
+  check: Check,
+  row: Row,
+  { issues, latest }: CheckVerdicts,
+): GateResult {
   const { run } = context;
   const isOpen = isUnjudged(row);
   // An I on other code is no verdict on this code, but it stands until a pass replaces it.
   const issue = issues.findLast((issue) => !isOpen || isSameCode(issue, run.ledger.code));
   if (issue)
-    return fail(describeVerdict(verdictOf(issue)) + (issue.id === row.id ? '' : ' (no pass has replaced this I)'));
+    return fail(
+      describeVerdict(verdictOf(issue)) +
+        (issue.id === row.id ? '' : ' (no pass has replaced this I)'),
+    );
   if (row.by === 'smoke') return { status: 'unanswered', detail: 'Smoke run: nobody was asked.' };
-  if (isOpen) return { status: 'unanswered', detail: row.open ? 'The question is left open.' : (row.notes ?? '') };
+  if (isOpen)
+    return {
+      status: 'unanswered',
+      detail: row.open ? 'The question is left open.' : (row.notes ?? ''),
+    };
   const given = row.by === 'reuse' && latest ? latest : row;
   const objection = objectionTo(context, check, given);
   if (objection) return { status: 'unanswered', detail: objection };
-  const detail = describeVerdict(verdictOf(given)) + (given === row ? '' : ' (same code, so not asked again)');
+  const detail =
+    describeVerdict(verdictOf(given)) + (given === row ? '' : ' (same code, so not asked again)');
   return {
     status: isHumanPass(given) ? 'pass' : 'skipped',
     detail,
@@ -60,7 +81,11 @@ function findingOf(context: GateContext, check: Check, row: Row, { issues, lates
 }
 
 /** Puts a check's question through the port, unless it has been answered for this very code. */
-export async function askAbout(context: GateContext, check: Check, referral: Referral): Promise<GateResult> {
+export async function askAbout(
+  context: GateContext,
+  check: Check,
+  referral: Referral,
+): Promise<GateResult> {
   const { run, task } = context;
   const row = {
     ...OUTSIDE_SCENARIO,
@@ -71,7 +96,9 @@ export async function askAbout(context: GateContext, check: Check, referral: Ref
   const { latest } = verdictsOn(run.history, row);
   // What was asked about is in the row's data, which reuse does not compare.
   const mayStand = !referral.data && !(latest && objectionTo(context, check, latest));
-  const rules = refusesRelayed(context, check.name) ? { ...referral.rules, firstHand: true } : referral.rules;
+  const rules = refusesRelayed(context, check.name)
+    ? { ...referral.rules, firstHand: true }
+    : referral.rules;
   const request: VerdictRequest = {
     row,
     question: { kind: 'gate', rules },

@@ -23,9 +23,12 @@ function namesOf(results: readonly CheckResult[]): string {
 /** Enough to put each question to the person, so that a small task needs no `pending`. */
 function showOpenQuestions(terminal: Terminal, questions: Question[], projectDir: string): void {
   terminal.line();
-  terminal.text(`${plural(questions.length, 'question is', 'questions are')} open, for the person:`, {
-    paint: terminal.c.bold,
-  });
+  terminal.text(
+    `${plural(questions.length, 'question is', 'questions are')} open, for the person:`,
+    {
+      paint: terminal.c.bold,
+    },
+  );
   const isFew = questions.length <= MOST_QUESTIONS_SHOWN;
   for (const question of isFew ? questions : []) {
     const { id, description, views, files, facts, findings } = question;
@@ -35,13 +38,17 @@ function showOpenQuestions(terminal: Terminal, questions: Question[], projectDir
     ];
     terminal.text(`${id} ${oneLine(description)}`, { lead: '  ' });
     const lines = [
-      ...(question.rules?.firstHand ? ['The person must answer this one: a relayed pass is refused.'] : []),
+      ...(question.rules?.firstHand
+        ? ['The person must answer this one: a relayed pass is refused.']
+        : []),
       ...views.map((view) => `${view.label}: ${path.resolve(projectDir, view.path)}`),
       ...files.map((file) => `${file.name}: ${path.resolve(projectDir, file.path)}`),
       ...details.slice(0, MOST_DETAILS_SHOWN),
     ];
-    if (details.length > MOST_DETAILS_SHOWN) lines.push('(`cabinet-verify pending --for person` has more.)');
-    for (const line of lines) terminal.text(oneLine(line), { lead: '      ', paint: terminal.c.dim });
+    if (details.length > MOST_DETAILS_SHOWN)
+      lines.push('(`cabinet-verify pending --for person` has more.)');
+    for (const line of lines)
+      terminal.text(oneLine(line), { lead: '      ', paint: terminal.c.dim });
   }
   const list = isFew ? '' : '`cabinet-verify pending --for person` lists them. ';
   terminal.text(
@@ -49,7 +56,9 @@ function showOpenQuestions(terminal: Terminal, questions: Question[], projectDir
   );
 }
 
-/** The outcome in a word, and what a reader must know beside it. `remarks` are the command's own. */
+/**
+ * The outcome in a word, and what a reader must know beside it. `remarks` are the command's own.
+ */
 export function showOutcome(
   terminal: Terminal,
   { outcome, stop, results: run }: Ending,
@@ -59,14 +68,20 @@ export function showOutcome(
 ): void {
   const failed = results.filter(({ status }) => status === 'fail');
   const unanswered = results.filter(({ status, required }) => required && status === 'unanswered');
-  // Beside a failure the critique's questions are only counted, since the fix would void their answers.
+  // Beside a failure the critique's questions are only counted, since the fix would void their
+  // answers.
   const toAnswer = (failed.length > 0 ? [] : unanswered).flatMap((result) => result.toAnswer ?? []);
   const awaited = new Set(
-    unanswered.flatMap((result) => (toAnswer.length > 0 && result.toAnswer ? [] : (result.waitsOn ?? []))),
+    unanswered.flatMap((result) =>
+      toAnswer.length > 0 && result.toAnswer ? [] : (result.waitsOn ?? []),
+    ),
   );
-  const open = openRows.filter(({ id }) => awaited.has(id)).flatMap((row) => deferredQuestion(row) ?? []);
+  const open = openRows
+    .filter(({ id }) => awaited.has(id))
+    .flatMap((row) => deferredQuestion(row) ?? []);
   const warned = results.filter(
-    ({ status, required, warnings }) => status === 'warn' || (status === 'unanswered' && !required) || warnings?.length,
+    ({ status, required, warnings }) =>
+      status === 'warn' || (status === 'unanswered' && !required) || warnings?.length,
   );
   const inWalkthroughs = results.flatMap(({ verdicts = [] }) => verdicts);
   const byAgent = new Set([
@@ -92,7 +107,9 @@ export function showOutcome(
   showHeadline(terminal, outcome, headline(outcome, sentences));
   if (toAnswer.length > 0) {
     terminal.line();
-    terminal.text('The self-critique is yours. Read your change against each item:', { paint: terminal.c.bold });
+    terminal.text('The self-critique is yours. Read your change against each item:', {
+      paint: terminal.c.bold,
+    });
     for (const line of toAnswer) terminal.text(line, { lead: '  ' });
     terminal.text(HOW_TO_ANSWER);
   }

@@ -1,4 +1,5 @@
-// Tells the failing tests that a change broke from those that it inherited, by running the tests on a copy of the base.
+// Tells the failing tests that a change broke from those that it inherited, by running the tests on
+// a copy of the base.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -23,7 +24,10 @@ export function failedTestsIn(output: string): string[] {
   return [...new Set(names.filter((name) => !NO_NAME.test(name)))];
 }
 
-async function runAtBase({ root, homes, changes, shell }: Workspace, command: Command): Promise<string[] | undefined> {
+async function runAtBase(
+  { root, homes, changes, shell }: Workspace,
+  command: Command,
+): Promise<string[] | undefined> {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cabinet-verify-'));
   const copy = path.join(folder, 'base');
   const inCopy = (place: string) => path.join(copy, path.relative(root, place));
@@ -34,11 +38,17 @@ async function runAtBase({ root, homes, changes, shell }: Workspace, command: Co
     git(root, ['checkout-index', '--all', `--prefix=${copy}${path.sep}`], { env });
     for (const packages of homes.map((home) => path.join(home, 'node_modules'))) {
       const isWanted =
-        fs.existsSync(packages) && fs.existsSync(path.dirname(inCopy(packages))) && !fs.existsSync(inCopy(packages));
+        fs.existsSync(packages) &&
+        fs.existsSync(path.dirname(inCopy(packages))) &&
+        !fs.existsSync(inCopy(packages));
       if (isWanted) fs.symlinkSync(packages, inCopy(packages), 'junction');
     }
     // Should the tests start a walkthrough, nobody is to be asked about the old code.
-    const unattended = { ...command, cwd: inCopy(command.cwd ?? root), env: { CABINET_VERIFY_AUTO_SKIP_HUMAN: '1' } };
+    const unattended = {
+      ...command,
+      cwd: inCopy(command.cwd ?? root),
+      env: { CABINET_VERIFY_AUTO_SKIP_HUMAN: '1' },
+    };
     const { exitCode, output = '' } = await execute(unattended, { ...shell, isAsking: undefined });
     return exitCode === null ? undefined : failedTestsIn(output);
   } finally {
@@ -57,19 +67,35 @@ async function failingAtBase(workspace: Workspace, command: Command): Promise<st
   return names ?? [];
 }
 
-/** A line for the failed tests that also fail at the base, and one for the rest. They fail the gate either way. */
-export async function describeBaseFailures(workspace: Workspace, command: Command, output: string): Promise<string[]> {
+/**
+ * A line for the failed tests that also fail at the base, and one for the rest. They fail the gate
+ * either way.
+ */
+export async function describeBaseFailures(
+  workspace: Workspace,
+  command: Command,
+  output: string,
+): Promise<string[]> {
   const now = failedTestsIn(output);
   const { changes, config } = workspace;
   if (now.length === 0 || !config.gates.testBase) return [];
   // In the copy, the links between a workspace's packages would still lead to today's code.
   const changed = changedPackages(workspace);
-  if (changes.files.length > 0 && changed.some((user) => changed.some((used) => dependsOn(user, used)))) return [];
+  if (
+    changes.files.length > 0 &&
+    changed.some((user) => changed.some((used) => dependsOn(user, used)))
+  )
+    return [];
   const before = changes.files.length === 0 ? now : await failingAtBase(workspace, command);
-  const [old, fresh] = [now.filter((name) => before.includes(name)), now.filter((name) => !before.includes(name))];
+  const [old, fresh] = [
+    now.filter((name) => before.includes(name)),
+    now.filter((name) => !before.includes(name)),
+  ];
   if (old.length === 0) return [];
   return [
     `Already failing at the base, ${changes.base.slice(0, 8)}: ${listSome(old)}.`,
-    fresh.length > 0 ? `Failing only with this change: ${listSome(fresh)}.` : 'This change broke no other test.',
+    fresh.length > 0
+      ? `Failing only with this change: ${listSome(fresh)}.`
+      : 'This change broke no other test.',
   ];
 }

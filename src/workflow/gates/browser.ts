@@ -11,9 +11,16 @@ export function walkthroughsGate(context: GateContext): Pick<Check, 'run'>[] {
 export function browserChecks(context: GateContext, gates: readonly Check[]): Check[] {
   const { enabled, runOnTaskComplete } = context.workspace.config.browserTesting;
   const since = context.run.history.latestOrder;
-  const isWanted = enabled && runOnTaskComplete && !gates.some(({ name }) => name === 'walkthroughs');
+  const isWanted =
+    enabled && runOnTaskComplete && !gates.some(({ name }) => name === 'walkthroughs');
   return [
-    ...(isWanted ? [{ name: 'browser', run: (round: RoundSoFar) => checkWalkthroughs(context, round) }] : []),
-    { name: 'failedWalkthroughs', isLate: true, run: async () => checkEarlierFailures(context, since) },
+    ...(isWanted
+      ? [{ name: 'browser', run: (round: RoundSoFar) => checkWalkthroughs(context, round) }]
+      : []),
+    {
+      name: 'failedWalkthroughs',
+      isLate: true,
+      run: async () => checkEarlierFailures(context, since),
+    },
   ].map((check) => ({ ...check, stage: 'browser', required: true }));
 }

@@ -5,7 +5,10 @@ import type { View } from '../../core/view.js';
 
 export type Stage = 'criteria' | 'gates' | 'regression' | 'browser' | 'security';
 
-/** What a check came to. `skipped` is no pass: there was nothing to check, or a judge said that it does not apply. */
+/**
+ * What a check came to. `skipped` is no pass: there was nothing to check, or a judge said that it
+ * does not apply.
+ */
 export interface GateResult {
   status: 'pass' | 'fail' | 'unanswered' | 'skipped';
   /** One line. */
@@ -20,7 +23,10 @@ export interface GateResult {
   byAgent?: true;
   /** An agent passed on a person's verdict. */
   relayed?: true;
-  /** Those of its walkthroughs' verdicts that an agent gave or relayed. Several checks can rest on one. */
+  /**
+   * Those of its walkthroughs' verdicts that an agent gave or relayed. Several checks can rest on
+   * one.
+   */
   verdicts?: { id: string; checkId: string; byAgent: boolean }[];
   /** The ledger rows of the deferred questions that it waits for. */
   waitsOn?: string[];
@@ -34,7 +40,9 @@ export interface Referral {
   detail: string;
   /** More lines for the judge. */
   evidence?: string[];
-  /** What the question is about. It is shown with the result too, when nobody has been asked yet. */
+  /**
+   * What the question is about. It is shown with the result too, when nobody has been asked yet.
+   */
   output?: string;
   views?: View[];
   rules?: AnswerRules;
@@ -57,8 +65,8 @@ export interface Check {
   /** Any other check only warns. */
   required: boolean;
   /**
-   * For a check that asks and records its own questions. `first` runs ahead of the criteria and the tests; `last` runs
-   * with the questions, so only once no program has found a fault.
+   * For a check that asks and records its own questions. `first` runs ahead of the criteria and the
+   * tests; `last` runs with the questions, so only once no program has found a fault.
    */
   when?: 'first' | 'last';
   /** It may change the code, so it runs ahead of a `first` check, whose answers that would void. */
@@ -71,13 +79,22 @@ export interface Check {
   run(round: RoundSoFar): Promise<GateResult | Referral | undefined> | GateResult | Referral;
 }
 
-export interface CheckResult extends Omit<GateResult, 'status'>, Pick<Check, 'stage' | 'name' | 'label' | 'required'> {
-  /** `warn`: it failed, but is not required. `not-asked`: its question waits until the failures are mended. */
+export interface CheckResult
+  extends Omit<GateResult, 'status'>,
+    Pick<Check, 'stage' | 'name' | 'label' | 'required'> {
+  /**
+   * `warn`: it failed, but is not required. `not-asked`: its question waits until the failures are
+   * mended.
+   */
   status: GateResult['status'] | 'warn' | 'not-asked';
 }
 
 export const pass = (detail: string): GateResult => ({ status: 'pass', detail });
-export const fail = (detail: string, output?: string): GateResult => ({ status: 'fail', detail, output });
+export const fail = (detail: string, output?: string): GateResult => ({
+  status: 'fail',
+  detail,
+  output,
+});
 export const skip = (detail: string): GateResult => ({ status: 'skipped', detail });
 
 /** A failure in full, as last-failure.json and the ledger give it. */

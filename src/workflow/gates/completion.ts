@@ -7,7 +7,14 @@ import { Changes, requireRepository } from '../../system/changes.js';
 import { tryGit } from '../../system/git.js';
 import { pathsToCreate } from '../task-list/title-paths.js';
 import { browserChecks } from './browser.js';
-import { type Check, type CheckResult, fail, type GateResult, type RoundSoFar, redactResult } from './check.js';
+import {
+  type Check,
+  type CheckResult,
+  fail,
+  type GateResult,
+  type RoundSoFar,
+  redactResult,
+} from './check.js';
 import { type GateContext, type GateTask, rowOf } from './context.js';
 import type { Claim, Unread } from './criteria/claims.js';
 import { checkTitlePaths } from './criteria/files.js';
@@ -42,7 +49,10 @@ interface Completion {
   passed: boolean;
 }
 
-/** Throws if the settings or the task's type cannot work. It runs nothing, and the run need not have begun. */
+/**
+ * Throws if the settings or the task's type cannot work. It runs nothing, and the run need not have
+ * begun.
+ */
 export function prepareJob(run: Run, options: CompletionOptions): GateContext {
   const { root } = run.settings.paths;
   if (run.host.env[IN_GATE_VARIABLE] === root)
@@ -56,7 +66,10 @@ export function prepareJob(run: Run, options: CompletionOptions): GateContext {
   return { ...options, run, workspace, type, seed: options.seed ?? randomInt(1_000_000) };
 }
 
-/** What a task demands beside its criteria: the tasks that it waits for, and the files that its title names. */
+/**
+ * What a task demands beside its criteria: the tasks that it waits for, and the files that its
+ * title names.
+ */
 function taskChecks({ task, workspace, waitsFor = [] }: GateContext): Check[] {
   const paths = pathsToCreate(task?.title ?? '');
   const waiting = () =>
@@ -65,20 +78,28 @@ function taskChecks({ task, workspace, waitsFor = [] }: GateContext): Check[] {
     );
   return [
     ...(waitsFor.length > 0 ? [{ name: 'openDependencies', run: waiting }] : []),
-    ...(paths.length > 0 ? [{ name: 'titlePaths', run: () => checkTitlePaths(workspace, paths) }] : []),
+    ...(paths.length > 0
+      ? [{ name: 'titlePaths', run: () => checkTitlePaths(workspace, paths) }]
+      : []),
   ].map((check) => ({ ...check, stage: 'criteria', required: true }));
 }
 
 async function checkCriterion(context: GateContext, criterion: string, { hasFailed }: RoundSoFar) {
   const claim = claimOf(context.workspace, criterion);
-  if (!('why' in claim)) return verifyCriterion(context.workspace, criterion, { unattended: hasFailed });
+  if (!('why' in claim))
+    return verifyCriterion(context.workspace, criterion, { unattended: hasFailed });
   const result =
-    (await answerFromFlow(context, criterion, hasFailed)) ?? (await verifyCriterion(context.workspace, criterion));
-  return result.status === 'ask' ? withScreens(context, criterion, result, claim.kind === 'ui') : result;
+    (await answerFromFlow(context, criterion, hasFailed)) ??
+    (await verifyCriterion(context.workspace, criterion));
+  return result.status === 'ask'
+    ? withScreens(context, criterion, result, claim.kind === 'ui')
+    : result;
 }
 
 function needsApp(claim: Claim | Unread): boolean {
-  return claim.kind === 'all' ? claim.parts.some(needsApp) : claim.kind === 'walkthrough' || 'why' in claim;
+  return claim.kind === 'all'
+    ? claim.parts.some(needsApp)
+    : claim.kind === 'walkthrough' || 'why' in claim;
 }
 
 function criteriaChecks(context: GateContext): Check[] {
@@ -96,13 +117,19 @@ export function tallyOf(results: readonly CheckResult[]): Tally {
   const count = (test: (result: CheckResult) => boolean) => results.filter(test).length;
   return {
     failures: count(({ status }) => status === 'fail'),
-    unfinished: count(({ status, required }) => required && (status === 'unanswered' || status === 'not-asked')),
+    unfinished: count(
+      ({ status, required }) => required && (status === 'unanswered' || status === 'not-asked'),
+    ),
     finished: count(({ status }) => status === 'pass' || status === 'warn'),
   };
 }
 
 /** Runs checks on a run that has begun, and shows them. What it returns is redacted. */
-export async function runAndShow(context: GateContext, checks: Check[], regression?: string): Promise<CheckResult[]> {
+export async function runAndShow(
+  context: GateContext,
+  checks: Check[],
+  regression?: string,
+): Promise<CheckResult[]> {
   const { run, workspace } = context;
   const view = new ChecksView(run.terminal, { gates: context.type, regression }, run.redact);
   workspace.onCommand = (name) => view.command(name);
@@ -114,7 +141,8 @@ function laterBaseOf({ base, workspace }: GateContext): string | undefined {
   // The loop's base is a snapshot, which is no commit.
   if (!base || tryGit(root, ['cat-file', '-t', changes.base]) !== 'commit') return undefined;
   const usual = new Changes(projectDir).base;
-  const isLater = usual !== changes.base && tryGit(root, ['merge-base', usual, changes.base]) === usual;
+  const isLater =
+    usual !== changes.base && tryGit(root, ['merge-base', usual, changes.base]) === usual;
   return isLater ? changes.base : undefined;
 }
 
@@ -123,7 +151,11 @@ function recordClosing(context: GateContext, results: CheckResult[], outcome: st
   const unmet = results
     .filter(({ required, status }) => required && status !== 'pass' && status !== 'skipped')
     .map(({ name, status, detail, waitsOn }) => ({ name, status, detail, waitsOn }));
-  const task = context.task && { title: context.task.title, type: context.task.type, criteria: context.task.criteria };
+  const task = context.task && {
+    title: context.task.title,
+    type: context.task.type,
+    criteria: context.task.criteria,
+  };
   const data: Closing = {
     taskId: context.task?.id ?? null,
     type: context.type,
@@ -166,22 +198,36 @@ export async function checkCompletion(context: GateContext): Promise<Completion>
   ];
   run.terminal.text(describeChanges(workspace.changes), { paint: run.terminal.c.dim });
   if (context.task?.criteria.length === 0 && pathsToCreate(context.task.title).length === 0)
-    run.terminal.text(`${context.task.id} has no acceptance criteria.`, { paint: run.terminal.c.dim });
+    run.terminal.text(`${context.task.id} has no acceptance criteria.`, {
+      paint: run.terminal.c.dim,
+    });
   const results = await runAndShow(context, checks, regression?.heading);
   const tally = tallyOf(results);
-  if (run.stopped.aborted) return { results, tally: { ...tally, unfinished: tally.unfinished + 1 }, passed: false };
+  if (run.stopped.aborted)
+    return { results, tally: { ...tally, unfinished: tally.unfinished + 1 }, passed: false };
   const { outcome } = decideOutcome(tally);
   recordClosing(context, results, outcome);
   updateLastFailure(context, results);
   return { results, tally, passed: outcome === 'passed' };
 }
 
-/** The `tests` gate by itself, on a run that has begun. Its command runs once for each fingerprint in the run. */
+/**
+ * The `tests` gate by itself, on a run that has begun. Its command runs once for each fingerprint
+ * in the run.
+ */
 export async function checkTests(run: Run, task?: GateTask): Promise<GateResult> {
   const workspace = Workspace.of(run);
   const context: GateContext = { run, workspace, task, type: task?.type ?? 'feature', seed: 0 };
-  const check: Check = { stage: 'gates', name: 'tests', required: true, run: () => runScript(workspace, 'tests') };
+  const check: Check = {
+    stage: 'gates',
+    name: 'tests',
+    required: true,
+    run: () => runScript(workspace, 'tests'),
+  };
   const result = (await runAndShow(context, [check])).at(-1);
   if (!result) return { status: 'unanswered', detail: 'The tests did not run to their end.' };
-  return { ...result, status: result.status === 'pass' || result.status === 'unanswered' ? result.status : 'fail' };
+  return {
+    ...result,
+    status: result.status === 'pass' || result.status === 'unanswered' ? result.status : 'fail',
+  };
 }

@@ -34,8 +34,14 @@ export function refusesRelayed({ run }: Pick<GateContext, 'run'>, name: string):
   return listed.includes(name.startsWith('criterion-') ? 'criteria' : name);
 }
 
-/** What every ledger row of a check starts from. Its file and check id make an I follow it from run to run. */
-export function rowOf({ task }: Pick<GateContext, 'task'>, check: Pick<Check, 'name'> & Partial<Check>) {
+/**
+ * What every ledger row of a check starts from. Its file and check id make an I follow it from run
+ * to run.
+ */
+export function rowOf(
+  { task }: Pick<GateContext, 'task'>,
+  check: Pick<Check, 'name'> & Partial<Check>,
+) {
   return {
     topic: GATE_TOPIC,
     scenarioFile: task ? `done ${keyOf(task)}` : 'done',

@@ -1,4 +1,11 @@
-import { askPhase, isResult, leaveHaltOpen, NO_CHANGE, type PhaseResult, prepare } from '../critique/ask-phase.js';
+import {
+  askPhase,
+  isResult,
+  leaveHaltOpen,
+  NO_CHANGE,
+  type PhaseResult,
+  prepare,
+} from '../critique/ask-phase.js';
 import { answersFor, submitAnswers } from '../critique/batch.js';
 import { Critique } from '../critique/critique.js';
 import { PHASES, type Phase } from '../critique/phases.js';
@@ -39,7 +46,8 @@ async function takeAnswers(
   const ready = await prepare(critique, phase, { ahead: true });
   if (isResult(ready)) return;
   submitAnswers(critique, phase, ready, own, name);
-  if (critique.standing[phase].status === 'halted') leaveHaltOpen(critique, critique.standing[phase]);
+  if (critique.standing[phase].status === 'halted')
+    leaveHaltOpen(critique, critique.standing[phase]);
 }
 
 async function checkPhase(critique: Critique, phase: Phase): Promise<GateResult> {
@@ -52,18 +60,22 @@ async function checkPhase(critique: Critique, phase: Phase): Promise<GateResult>
   const isOpen = !['passed', 'failed', 'halted'].includes(status);
   if (isOpen && !(await critique.evidence())) return skip(NO_CHANGE);
   const result = await askPhase(critique, phase, { ahead: run.defers });
-  const evidence = run.defers && result.status === 'incomplete' ? await critique.evidence() : undefined;
+  const evidence =
+    run.defers && result.status === 'incomplete' ? await critique.evidence() : undefined;
   const toAnswer = evidence && result.open.flatMap((item) => briefOf(item, evidence));
   return { ...findingOf(result), toAnswer };
 }
 
 /** The `critique` gate: post-code ahead of the tests, and post-test after them. */
 export function critiqueGate(context: GateContext): Pick<Check, 'run' | 'when' | 'label'>[] {
-  if (!context.task) return [{ run: () => skip('A critique belongs to a task. Give `done` a task id.') }];
+  if (!context.task)
+    return [{ run: () => skip('A critique belongs to a task. Give `done` a task id.') }];
   const critique = critiqueOf(context, context.task);
   if (context.skipCritique) {
     const run = () =>
-      skipCritique(critique, { lasting: false }).length > 0 ? SKIPPED : pass('Both phases have passed on this code.');
+      skipCritique(critique, { lasting: false }).length > 0
+        ? SKIPPED
+        : pass('Both phases have passed on this code.');
     return [{ run }];
   }
   // Should the checks start again on other code, the answers are not for that.
@@ -72,7 +84,8 @@ export function critiqueGate(context: GateContext): Pick<Check, 'run' | 'when' |
     label: `critique, ${phase}`,
     when: phase === 'post-code' ? 'first' : 'last',
     async run() {
-      if (context.answers && unanswered.delete(phase)) await takeAnswers(critique, phase, context.answers);
+      if (context.answers && unanswered.delete(phase))
+        await takeAnswers(critique, phase, context.answers);
       return checkPhase(critique, phase);
     },
   }));

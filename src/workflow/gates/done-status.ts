@@ -16,14 +16,18 @@ export type Closing = {
   task?: { title: string; type: string; criteria: string[] };
   /** The commit that `--base` named, where that left commits of the work out of the comparison. */
   laterBase?: string;
-  /** The required checks that have not passed, with the ledger rows of the deferred questions that each waits for. */
+  /**
+   * The required checks that have not passed, with the ledger rows of the deferred questions that
+   * each waits for.
+   */
   unmet: { name: string; status: string; detail: string; waitsOn?: string[] }[];
 };
 
 export interface DoneStatus {
   /**
-   * `not-run`: no `done` has ended on this code. `waiting`: only answers are missing. `answered`: those have come, so
-   * `done` must run again. `incomplete`: nothing was checked, or a question went unanswered and is not open.
+   * `not-run`: no `done` has ended on this code. `waiting`: only answers are missing. `answered`:
+   * those have come, so `done` must run again. `incomplete`: nothing was checked, or a question
+   * went unanswered and is not open.
    */
   state: 'passed' | 'failed' | 'waiting' | 'answered' | 'incomplete' | 'not-run';
   unmet: Closing['unmet'];
@@ -33,12 +37,22 @@ export interface DoneStatus {
   row?: RowOf<'gate'>;
 }
 
-/** Where `done` stands on this code, from the ledger alone. With no task id, the latest `done` counts, whatever its task. */
-export function doneStatus(history: History, fingerprint: string, taskId?: string | null): DoneStatus {
+/**
+ * Where `done` stands on this code, from the ledger alone. With no task id, the latest `done`
+ * counts, whatever its task.
+ */
+export function doneStatus(
+  history: History,
+  fingerprint: string,
+  taskId?: string | null,
+): DoneStatus {
   const row = history
     .rowsOf(GATE_TOPIC)
     .findLast(
-      (row) => row.checkId === CLOSING_ID && row.code === fingerprint && (!taskId || row.data.taskId === taskId),
+      (row) =>
+        row.checkId === CLOSING_ID &&
+        row.code === fingerprint &&
+        (!taskId || row.data.taskId === taskId),
     );
   if (!row) return { state: 'not-run', unmet: [], open: [] };
   const unmet = row.data.unmet ?? [];

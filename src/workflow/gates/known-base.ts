@@ -1,7 +1,10 @@
 import type { Check } from './check.js';
 import type { GateContext } from './context.js';
 
-/** Without the base, the branch's commits would be left out of the change, and so out of every check on it. */
+/**
+ * Without the base, the branch's commits would be left out of the change, and so out of every check
+ * on it.
+ */
 export function knownBaseCheck({ workspace }: GateContext): Check {
   const run: Check['run'] = async () => {
     const remedy = workspace.changes.fetchForBase;

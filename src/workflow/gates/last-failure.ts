@@ -6,7 +6,10 @@ import { git, tryGit } from '../../system/git.js';
 import { type CheckResult, fullText } from './check.js';
 import type { GateContext } from './context.js';
 
-/** The file lies outside the project folder and its .gitignore. This clone's own exclude list changes no tracked file. */
+/**
+ * The file lies outside the project folder and its .gitignore. This clone's own exclude list
+ * changes no tracked file.
+ */
 function hideFromGit(root: string): void {
   if (tryGit(root, ['check-ignore', '--no-index', LAST_FAILURE_FILE])) return;
   const list = path.resolve(root, git(root, ['rev-parse', '--git-path', 'info/exclude']).trim());
@@ -18,7 +21,10 @@ function hideFromGit(root: string): void {
   }
 }
 
-/** Keeps the failures of this `done` in full, or removes those of an earlier one when nothing failed. */
+/**
+ * Keeps the failures of this `done` in full, or removes those of an earlier one when nothing
+ * failed.
+ */
 export function updateLastFailure({ workspace, task }: GateContext, results: CheckResult[]): void {
   const file = path.join(workspace.root, LAST_FAILURE_FILE);
   const errors = new Map<string, string>();

@@ -15,7 +15,9 @@ const manifestSchema = z.object({
   name: z.string().optional(),
   scripts: strings.catch({}),
   bin: z.union([z.string(), strings]).catch({}),
-  workspaces: z.union([globs, z.object({ packages: globs }).transform(({ packages }) => packages)]).catch([]),
+  workspaces: z
+    .union([globs, z.object({ packages: globs }).transform(({ packages }) => packages)])
+    .catch([]),
   dependencies: strings.catch({}),
   devDependencies: strings.catch({}),
   peerDependencies: strings.catch({}),
@@ -27,7 +29,9 @@ export type Manifest = z.infer<typeof manifestSchema> & { folder: string };
 /** `root` is the repository's, for messages. */
 export function readManifest(root: string, folder: string): Manifest | undefined {
   const file = path.join(folder, 'package.json');
-  return fs.existsSync(file) ? { ...readJsonFile(file, portablePath(root, file), manifestSchema), folder } : undefined;
+  return fs.existsSync(file)
+    ? { ...readJsonFile(file, portablePath(root, file), manifestSchema), folder }
+    : undefined;
 }
 
 function pnpmGlobs(root: string, folder: string): string[] {
@@ -36,11 +40,16 @@ function pnpmGlobs(root: string, folder: string): string[] {
   try {
     return globs.catch([]).parse(parseYaml(readUserText(file))?.packages);
   } catch (error) {
-    throw new UserError(`${portablePath(root, file)} is not valid YAML: ${messageOf(error).split('\n')[0]}`);
+    throw new UserError(
+      `${portablePath(root, file)} is not valid YAML: ${messageOf(error).split('\n')[0]}`,
+    );
   }
 }
 
-/** The members of each workspace that is declared in the project folder, or above it in the repository. */
+/**
+ * The members of each workspace that is declared in the project folder, or above it in the
+ * repository.
+ */
 export function workspacePackages(root: string, projectDir: string): Manifest[] {
   const parts = path.relative(root, projectDir).split(path.sep);
   const tops = new Set([root, ...parts.map((_, at) => path.join(root, ...parts.slice(0, at + 1)))]);
@@ -52,7 +61,9 @@ export function workspacePackages(root: string, projectDir: string): Manifest[] 
     );
     return files.sort().map((file) => path.dirname(path.resolve(top, file)));
   });
-  return [...new Set(folders)].flatMap((folder) => (folder !== root && readManifest(root, folder)) || []);
+  return [...new Set(folders)].flatMap(
+    (folder) => (folder !== root && readManifest(root, folder)) || [],
+  );
 }
 
 export function dependsOn(user: Manifest, { name }: Manifest): boolean {
@@ -62,9 +73,15 @@ export function dependsOn(user: Manifest, { name }: Manifest): boolean {
 }
 
 /** The packages that hold one of these absolute paths, and all that depend on those. */
-export function affectedPackages(packages: readonly Manifest[], files: readonly string[]): Manifest[] {
-  const affected = new Set(packages.filter(({ folder }) => files.some((file) => isInside(folder, file))));
-  for (const used of affected) for (const user of packages) if (dependsOn(user, used)) affected.add(user);
+export function affectedPackages(
+  packages: readonly Manifest[],
+  files: readonly string[],
+): Manifest[] {
+  const affected = new Set(
+    packages.filter(({ folder }) => files.some((file) => isInside(folder, file))),
+  );
+  for (const used of affected)
+    for (const user of packages) if (dependsOn(user, used)) affected.add(user);
   return [...affected];
 }
 

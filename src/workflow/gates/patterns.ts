@@ -23,7 +23,8 @@ export function readDecisions(markdown: string): { patterns: string[]; avoid: st
   for (const block of outline(markdown, DECISIONS).filter(({ kind }) => kind !== 'code')) {
     for (const line of block.text.split('\n').filter((line) => AVOID.test(line))) {
       // What follows the list, as in "Avoid: `a`, `b`; use `c`", is the remedy.
-      const list = /^[*_\s]*((?:`[^`]+`(?:[\s,]|\b(?:and|or)\b)*)+)/.exec(line.replace(AVOID, ''))?.[1] ?? '';
+      const list =
+        /^[*_\s]*((?:`[^`]+`(?:[\s,]|\b(?:and|or)\b)*)+)/.exec(line.replace(AVOID, ''))?.[1] ?? '';
       avoid.push(...[...list.matchAll(/`([^`]+)`/g)].map(([, text = '']) => text));
     }
     if (block.kind === 'text' || AVOID.test(block.text)) continue;
@@ -46,11 +47,19 @@ export function citationsIn(code: string, format: string): string[] {
 function faultIn(code: string, patterns: string[], format: string): string | undefined {
   const cited = citationsIn(code, format);
   if (cited[0] === undefined) return `cites no pattern. Add a line: ${format}`;
-  const unknown = cited.find((name) => !patterns.some((pattern) => pattern.toLowerCase() === name.toLowerCase()));
-  return unknown && `cites "${unknown}", which is not a heading or bullet there.${didYouMean(unknown, patterns)}`;
+  const unknown = cited.find(
+    (name) => !patterns.some((pattern) => pattern.toLowerCase() === name.toLowerCase()),
+  );
+  return (
+    unknown &&
+    `cites "${unknown}", which is not a heading or bullet there.${didYouMean(unknown, patterns)}`
+  );
 }
 
-/** New source files must cite a recorded pattern. Changed lines with text that is to be avoided give a warning. */
+/**
+ * New source files must cite a recorded pattern. Changed lines with text that is to be avoided give
+ * a warning.
+ */
 export function enforcePatterns(workspace: Workspace): GateResult {
   const { changes, config } = workspace;
   const decisions = readNotes(workspace, DECISIONS);
@@ -66,7 +75,8 @@ export function enforcePatterns(workspace: Workspace): GateResult {
     );
   });
   const created = code.filter(
-    ({ type, path }) => type === 'created' && isCodeFile(path) && !isTestFile(path) && !/\.d\.[cm]?ts$/.test(path),
+    ({ type, path }) =>
+      type === 'created' && isCodeFile(path) && !isTestFile(path) && !/\.d\.[cm]?ts$/.test(path),
   );
   const faults = created.flatMap((file) => {
     const fault = faultIn(changes.after(file) ?? '', patterns, config.enforcement.citationFormat);
@@ -74,7 +84,10 @@ export function enforcePatterns(workspace: Workspace): GateResult {
   });
   if (faults.length > 0) {
     const absent = decisions === undefined ? ', which does not exist yet' : '';
-    return { ...fail(`New source files must cite a pattern from ${DECISIONS}${absent}`, faults.join('\n')), warnings };
+    return {
+      ...fail(`New source files must cite a pattern from ${DECISIONS}${absent}`, faults.join('\n')),
+      warnings,
+    };
   }
   const cited = `${plural(created.length, 'new source file cites', 'new source files cite')} a pattern`;
   return { ...(created.length > 0 ? pass(cited) : skip('There is no new source file')), warnings };

@@ -26,16 +26,20 @@ const lint: Gate = ({ workspace }) => {
   let remark = '';
   const run = async (): Promise<GateResult> => {
     const finding = await runScript(workspace, 'lint');
-    const fixer = finding.status === 'fail' && hasCommand(workspace, 'lint') && lintFixCommand(workspace);
+    const fixer =
+      finding.status === 'fail' && hasCommand(workspace, 'lint') && lintFixCommand(workspace);
     // Once the code has changed, this result is dropped and every check runs again.
-    if (fixer && (await workspace.fix('lint', fixer))?.changedCode) remark = ' after auto-fix changed the code';
+    if (fixer && (await workspace.fix('lint', fixer))?.changedCode)
+      remark = ' after auto-fix changed the code';
     return { ...finding, detail: finding.detail + remark };
   };
   return [{ run, mends: true }];
 };
 
 function runTests({ workspace }: GateContext): Promise<GateResult> {
-  return runScript(workspace, 'tests', (command, output) => describeBaseFailures(workspace, command, output));
+  return runScript(workspace, 'tests', (command, output) =>
+    describeBaseFailures(workspace, command, output),
+  );
 }
 
 const BUILT_IN: Record<string, Gate> = {
@@ -47,7 +51,10 @@ const BUILT_IN: Record<string, Gate> = {
   requestLogEntry: single(requestLogEntry),
   noNewFeatures: single(noNewFeatures),
   review: asking('Have you reviewed this change, and is it fit to keep?', 'Read the diff.'),
-  docs: asking('Is the documentation up to date with this change?', 'Think of the README, the docs and the comments.'),
+  docs: asking(
+    'Is the documentation up to date with this change?',
+    'Think of the README, the docs and the comments.',
+  ),
   critique: critiqueGate,
   walkthroughs: walkthroughsGate,
 };
@@ -70,7 +77,12 @@ export function requiredGates(
 ): string[] {
   const scripted = (['lint', 'typecheck', 'build'] as const).filter(hasCommand);
   return (
-    qualityGates[type]?.require ?? [...scripted, 'tests', ...(DEFAULTS[type] ?? []), ...(hasTask ? ['critique'] : [])]
+    qualityGates[type]?.require ?? [
+      ...scripted,
+      'tests',
+      ...(DEFAULTS[type] ?? []),
+      ...(hasTask ? ['critique'] : []),
+    ]
   );
 }
 
@@ -81,13 +93,14 @@ export function checkGateNames({ config }: Workspace): void {
   const taken = own.filter(
     (name) => RESERVED.test(name) || (Object.hasOwn(BUILT_IN, name) && !REPLACEABLE.includes(name)),
   );
-  const unknown = Object.entries(config.qualityGates).flatMap(([type, { require = [], optional }]) =>
-    [...require, ...optional]
-      .filter((name) => !known.includes(name))
-      .map((name) => {
-        const hint = didYouMean(name, known) || ` The gates are: ${known.join(', ')}.`;
-        return `qualityGates.${type}: there is no gate "${name}".${hint} A gate of your own goes in gates.commands.`;
-      }),
+  const unknown = Object.entries(config.qualityGates).flatMap(
+    ([type, { require = [], optional }]) =>
+      [...require, ...optional]
+        .filter((name) => !known.includes(name))
+        .map((name) => {
+          const hint = didYouMean(name, known) || ` The gates are: ${known.join(', ')}.`;
+          return `qualityGates.${type}: there is no gate "${name}".${hint} A gate of your own goes in gates.commands.`;
+        }),
   );
   throwProblems([
     ...taken.map((name) => `gates.commands.${name}: a built-in check has this name. Pick another.`),
@@ -101,10 +114,14 @@ export function resolveType({ config }: Workspace, type: string): string {
   const found = types.find((known) => known.toLowerCase() === type.toLowerCase());
   if (found) return found;
   const hint = didYouMean(type, types) || ` The types are: ${types.join(', ')}.`;
-  throw new UserError(`No gates are set for the task type "${type}".${hint} A new type goes in qualityGates.`);
+  throw new UserError(
+    `No gates are set for the task type "${type}".${hint} A new type goes in qualityGates.`,
+  );
 }
 
-/** Stage 2: the gates of the task's type, then the after-task validation and pattern enforcement. */
+/**
+ * Stage 2: the gates of the task's type, then the after-task validation and pattern enforcement.
+ */
 export function qualityChecks(context: GateContext): Check[] {
   const { workspace, type } = context;
   const { qualityGates, gates, validation, enforcement } = workspace.config;
@@ -117,7 +134,12 @@ export function qualityChecks(context: GateContext): Check[] {
   const checks = [...new Set([...require, ...optional])].flatMap((name): Check[] => {
     const own = single(() => workspace.run({ line: gates.commands[name] ?? '' }));
     const gate = (Object.hasOwn(BUILT_IN, name) && BUILT_IN[name]) || own;
-    return gate(context).map((check) => ({ ...check, stage, name, required: require.includes(name) }));
+    return gate(context).map((check) => ({
+      ...check,
+      stage,
+      name,
+      required: require.includes(name),
+    }));
   });
   const { enabled, commands } = validation.afterTaskComplete;
   for (const line of new Set(enabled ? commands : []))

@@ -11,10 +11,14 @@ import type { Workspace } from './workspace.js';
 const APP_MAP = '.workflow/state/app-map.md';
 const REQUEST_LOG = '.workflow/state/request-log.md';
 
-/** A Markdown file of the project, with its comments blanked: templates keep their examples there. */
+/**
+ * A Markdown file of the project, with its comments blanked: templates keep their examples there.
+ */
 export function readNotes(workspace: Workspace, name: string): string | undefined {
   const file = findFile(workspace, name);
-  return file && readUserText(path.join(workspace.root, file), file).replace(/<!--[\s\S]*?-->/g, ' ');
+  return (
+    file && readUserText(path.join(workspace.root, file), file).replace(/<!--[\s\S]*?-->/g, ' ')
+  );
 }
 
 /** As a whole name: TASK-1 is not in TASK-10, TASK-1.2 or SUB-TASK-1. */
@@ -24,18 +28,27 @@ export function mentions(text: string, name: string): boolean {
   return new RegExp(`(?<!${word}[-_]?)${literal}(?![-_]?${word}|\\.\\d)`, 'u').test(text);
 }
 
-/** What the changed source files have now and lacked before, and the files that cannot be parsed. */
-async function additions({ changes }: Workspace, list: (source: Source) => { name: string; line: number }[]) {
+/**
+ * What the changed source files have now and lacked before, and the files that cannot be parsed.
+ */
+async function additions(
+  { changes }: Workspace,
+  list: (source: Source) => { name: string; line: number }[],
+) {
   const { parseSource } = await import('../scan/source.js');
   const added: { name: string; at: string }[] = [];
   const problems: string[] = [];
-  for (const file of changes.present.filter(({ path }) => isSourceFile(path) && !isTestFile(path))) {
+  for (const file of changes.present.filter(
+    ({ path }) => isSourceFile(path) && !isTestFile(path),
+  )) {
     const now = parseSource(file.path, changes.after(file) ?? '');
     const earlier = changes.before(file);
-    const before = earlier === undefined ? [] : list(parseSource(file.movedFrom ?? file.path, earlier));
+    const before =
+      earlier === undefined ? [] : list(parseSource(file.movedFrom ?? file.path, earlier));
     if (now.problem) problems.push(now.problem);
     for (const { name, line } of now.problem ? [] : list(now)) {
-      if (!before.some((old) => old.name === name)) added.push({ name, at: `${file.path}:${line}` });
+      if (!before.some((old) => old.name === name))
+        added.push({ name, at: `${file.path}:${line}` });
     }
   }
   return { added, problems };
@@ -47,11 +60,15 @@ export async function appMapUpdate({ workspace }: GateContext): Promise<GateResu
     componentsOf(source).filter((one) => one.exported),
   );
   if (problems.length > 0)
-    return fail('Changed source cannot be parsed, so its components are unknown', problems.join('\n'));
+    return fail(
+      'Changed source cannot be parsed, so its components are unknown',
+      problems.join('\n'),
+    );
   if (added.length === 0) return pass('There is no new component');
   const map = readNotes(workspace, APP_MAP);
   const missing = added.filter(({ name }) => !mentions(map ?? '', name));
-  if (missing.length === 0) return pass(`${APP_MAP} has ${added.map(({ name }) => name).join(', ')}`);
+  if (missing.length === 0)
+    return pass(`${APP_MAP} has ${added.map(({ name }) => name).join(', ')}`);
   return fail(
     `Add ${plural(missing.length, 'new component')} to ${APP_MAP}${map === undefined ? ', which does not exist yet' : ''}`,
     missing.map(({ name, at }) => `${at} ${name}`).join('\n'),
@@ -62,7 +79,9 @@ export function requestLogEntry({ workspace, task }: GateContext): GateResult {
   if (!task) return skip('There is no task id to look for');
   const log = readNotes(workspace, REQUEST_LOG);
   if (mentions(log ?? '', task.id)) return pass(`${REQUEST_LOG} has ${task.id}`);
-  return fail(`Add an entry for ${task.id} to ${REQUEST_LOG}${log === undefined ? ', which does not exist yet' : ''}`);
+  return fail(
+    `Add an entry for ${task.id} to ${REQUEST_LOG}${log === undefined ? ', which does not exist yet' : ''}`,
+  );
 }
 
 export async function noNewFeatures({ workspace }: GateContext): Promise<Referral> {
@@ -80,7 +99,10 @@ export async function noNewFeatures({ workspace }: GateContext): Promise<Referra
   return {
     status: 'ask',
     question: 'Is this change free of new features?',
-    detail: added.length > 0 ? `It has ${plural(added.length, 'new export')}:` : 'No new export was found.',
+    detail:
+      added.length > 0
+        ? `It has ${plural(added.length, 'new export')}:`
+        : 'No new export was found.',
     evidence: evidence.length > 0 ? evidence : undefined,
   };
 }

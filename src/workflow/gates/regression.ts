@@ -18,23 +18,34 @@ export function sampleOf<T extends { id: string; scope?: string }>(
   return tasks.filter((task) => drawn.has(lots.get(task) ?? ''));
 }
 
-/** Nobody is asked again about a task that was accepted, so only what a program can check counts. */
+/**
+ * Nobody is asked again about a task that was accepted, so only what a program can check counts.
+ */
 async function reverify(workspace: Workspace, task: GateTask): Promise<GateResult> {
   const faults: string[] = [];
   let held = 0;
   for (const criterion of task.criteria.filter((text) => !('why' in claimOf(workspace, text)))) {
-    const finding = await verifyCriterion(workspace, criterion, { unattended: true, isRegression: true });
+    const finding = await verifyCriterion(workspace, criterion, {
+      unattended: true,
+      isRegression: true,
+    });
     if (finding.status === 'fail') faults.push(`${criterion}: ${fullText(finding)}`);
     else if (finding.status === 'pass') held++;
   }
   if (faults.length > 0)
-    return fail(`${plural(faults.length, 'criterion no longer holds', 'criteria no longer hold')}`, faults.join('\n'));
+    return fail(
+      `${plural(faults.length, 'criterion no longer holds', 'criteria no longer hold')}`,
+      faults.join('\n'),
+    );
   const left = task.criteria.length - held;
   const rest = left > 0 ? `; ${left} not checked, as only a judge can` : '';
-  return (held > 0 ? pass : skip)(plural(held, 'criterion still holds', 'criteria still hold') + rest);
+  return (held > 0 ? pass : skip)(
+    plural(held, 'criterion still holds', 'criteria still hold') + rest,
+  );
 }
 
-const NO_FIX = ' Nothing was run to fix it: mend it, or set regressionTesting.fixCommand, or use `tasks run --exec`.';
+const NO_FIX =
+  ' Nothing was run to fix it: mend it, or set regressionTesting.fixCommand, or use `tasks run --exec`.';
 
 function checkOf({ workspace, repair }: GateContext, task: ListedTask, seed: number | null): Check {
   const { onFailure, fixCommand } = workspace.config.regressionTesting;
@@ -66,8 +77,13 @@ function checkOf({ workspace, repair }: GateContext, task: ListedTask, seed: num
   };
 }
 
-/** Stage 3: completed tasks other than the one being checked. `heading` says how they were picked. */
-export function regressionChecks(context: GateContext, { all = false } = {}): { checks: Check[]; heading: string } {
+/**
+ * Stage 3: completed tasks other than the one being checked. `heading` says how they were picked.
+ */
+export function regressionChecks(
+  context: GateContext,
+  { all = false } = {},
+): { checks: Check[]; heading: string } {
   const { workspace, seed } = context;
   const { sampleSize } = workspace.config.regressionTesting;
   const checkable = allTasks(workspace.projectDir).filter(

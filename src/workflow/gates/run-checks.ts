@@ -2,7 +2,14 @@ import path from 'node:path';
 import { statIfPresent } from '../../system/files.js';
 import { readCodeState } from '../../system/fingerprint.js';
 import { askAbout } from './ask.js';
-import { type Check, type CheckResult, fail, fullText, type GateResult, type Referral } from './check.js';
+import {
+  type Check,
+  type CheckResult,
+  fail,
+  fullText,
+  type GateResult,
+  type Referral,
+} from './check.js';
 import { type GateContext, rowOf } from './context.js';
 
 export interface Listener {
@@ -19,7 +26,8 @@ const MOST_ROUNDS = 10;
 type Round = { results: CheckResult[]; changedBy?: Check };
 
 function resultOf({ stage, name, label, required }: Check, finding: GateResult): CheckResult {
-  const { detail, output, warnings, durationMs, byAgent, relayed, toAnswer, waitsOn, verdicts } = finding;
+  const { detail, output, warnings, durationMs, byAgent, relayed, toAnswer, waitsOn, verdicts } =
+    finding;
   const status = finding.status === 'fail' && !required ? 'warn' : finding.status;
   const judged = { byAgent, relayed, verdicts, toAnswer, waitsOn };
   return { stage, name, label, required, status, detail, output, warnings, durationMs, ...judged };
@@ -37,7 +45,10 @@ function record(context: GateContext, check: Check, finding: GateResult): void {
   });
 }
 
-/** Programs go first, and judges are asked only if those find no fault: its fix would void their answers. */
+/**
+ * Programs go first, and judges are asked only if those find no fault: its fix would void their
+ * answers.
+ */
 async function runRound(context: GateContext, checks: Check[], listener: Listener): Promise<Round> {
   const { run } = context;
   const { fingerprint } = run.ledger.code;
@@ -48,7 +59,9 @@ async function runRound(context: GateContext, checks: Check[], listener: Listene
   };
   const report = (result: CheckResult, afterOrder: number) => {
     if (result.status === 'unanswered')
-      result.waitsOn ??= run.history.openQuestions().flatMap((row) => (row.order > afterOrder ? row.id : []));
+      result.waitsOn ??= run.history
+        .openQuestions()
+        .flatMap((row) => (row.order > afterOrder ? row.id : []));
     results.push(result);
     listener.result(result);
   };
@@ -57,7 +70,12 @@ async function runRound(context: GateContext, checks: Check[], listener: Listene
   const first = checks.filter(({ when }) => when === 'first');
   const mending = checks.filter(({ mends }) => mends && first.length > 0);
   const hasFailed = () => results.some(({ status }) => status === 'fail');
-  for (const check of new Set([...mending, ...first, ...checks.filter(({ isLate }) => !isLate), ...checks])) {
+  for (const check of new Set([
+    ...mending,
+    ...first,
+    ...checks.filter(({ isLate }) => !isLate),
+    ...checks,
+  ])) {
     if (check.when === 'last' || (check.when && hasFailed())) {
       later.push({ check });
       continue;
@@ -83,7 +101,10 @@ async function runRound(context: GateContext, checks: Check[], listener: Listene
     if (round.hasFailed) {
       const detail = 'Not asked until the failures are mended.';
       report(
-        { ...resultOf(check, { status: 'unanswered', detail, output: referral?.output }), status: 'not-asked' },
+        {
+          ...resultOf(check, { status: 'unanswered', detail, output: referral?.output }),
+          status: 'not-asked',
+        },
         latestOrder,
       );
       continue;
@@ -113,7 +134,11 @@ function neverStill(context: GateContext, culprit: Check, since: number): CheckR
 }
 
 /** Runs the checks until all their results describe the same code. */
-export async function runChecks(context: GateContext, checks: Check[], listener: Listener): Promise<CheckResult[]> {
+export async function runChecks(
+  context: GateContext,
+  checks: Check[],
+  listener: Listener,
+): Promise<CheckResult[]> {
   let lastChangedBy: Check | undefined;
   let repeats = 0;
   for (let round = 1; ; round++) {

@@ -6,7 +6,13 @@ import type { Changes } from '../../system/changes.js';
 import { isDocument, isPickedName, isTooling } from '../scan/file-kinds.js';
 import { fail, fullText, type GateResult } from './check.js';
 import type { Command } from './command.js';
-import { affectedPackages, inDependencyOrder, type Manifest, readManifest, workspacePackages } from './packages.js';
+import {
+  affectedPackages,
+  inDependencyOrder,
+  type Manifest,
+  readManifest,
+  workspacePackages,
+} from './packages.js';
 import type { Workspace } from './workspace.js';
 
 /** The gates that are npm scripts, with the names that those go by. */
@@ -17,7 +23,10 @@ export const SCRIPT_NAMES = {
   build: ['build'],
 };
 
-/** Scripts that only check or build. A criterion may run them, unlike one that deploys, watches or rewrites files. */
+/**
+ * Scripts that only check or build. A criterion may run them, unlike one that deploys, watches or
+ * rewrites files.
+ */
 export const CHECKING_SCRIPT =
   /^(?!.*\b(?:watch|fix|write|update|ui|open|dev|deploy|publish|release|prod)\b)(?:(?:test|lint|typecheck|type-check|check-types|check|build)(?::[\w:.-]+)?|format:check)$/;
 
@@ -49,23 +58,37 @@ export function findScript(workspace: Workspace, names: readonly string[]) {
   return manifests(workspace).flatMap((manifest) => scriptIn(manifest, names) ?? [])[0];
 }
 
-function npmRun({ name, folder }: { name: string; folder: string }, flags: string[] = []): Command & { name: string } {
+function npmRun(
+  { name, folder }: { name: string; folder: string },
+  flags: string[] = [],
+): Command & { name: string } {
   const words = ['npm', 'run', name, ...(flags.length > 0 ? ['--', ...flags] : [])];
   return { line: program(words), name: words.join(' '), cwd: folder };
 }
 
-export function scriptCommand(workspace: Workspace, names: readonly string[], ...flags: string[]): Command | undefined {
+export function scriptCommand(
+  workspace: Workspace,
+  names: readonly string[],
+  ...flags: string[]
+): Command | undefined {
   const script = findScript(workspace, names);
   return script && npmRun(script, flags);
 }
 
 /** The npm script that was behind a gate at the base, as a shell line. */
-export function scriptLineAtBase({ homes, root }: Workspace, changes: Changes, gate: string): string | undefined {
+export function scriptLineAtBase(
+  { homes, root }: Workspace,
+  changes: Changes,
+  gate: string,
+): string | undefined {
   const names: string[] = Object.hasOwn(SCRIPT_NAMES, gate) ? SCRIPT_NAMES[gate as ScriptGate] : [];
   for (const folder of names.length > 0 ? homes : []) {
     const scripts =
-      parse(changes.textAtBase(portablePath(root, path.join(folder, 'package.json'))) ?? '')?.scripts ?? {};
-    const name = names.find((name) => scripts[name] && !String(scripts[name]).includes(PLACEHOLDER));
+      parse(changes.textAtBase(portablePath(root, path.join(folder, 'package.json'))) ?? '')
+        ?.scripts ?? {};
+    const name = names.find(
+      (name) => scripts[name] && !String(scripts[name]).includes(PLACEHOLDER),
+    );
     if (name) return `npm run ${name}`;
   }
   return undefined;
@@ -87,7 +110,8 @@ export function changedPackages(
 ) {
   if (packages.length === 0) return [];
   const files = workspace.changes.files.flatMap((file) => [file.path, file.movedFrom ?? file.path]);
-  // Work that is committed on the main branch differs from no base, so any package may have changed.
+  // Work that is committed on the main branch differs from no base, so any package may have
+  // changed.
   if (files.length === 0) return packages;
   // No manifest says who uses the lockfile, a shared tsconfig or a folder of data.
   const isShared = (file: string) =>
@@ -103,8 +127,8 @@ export function changedPackages(
 }
 
 /**
- * A root script that lints, checks types or builds is taken to cover the packages. One that tests often covers only its
- * own folder, so the changed packages' tests run as well.
+ * A root script that lints, checks types or builds is taken to cover the packages. One that tests
+ * often covers only its own folder, so the changed packages' tests run as well.
  */
 function scriptsOf(workspace: Workspace, gate: ScriptGate) {
   const { root, projectDir } = workspace;
@@ -112,7 +136,10 @@ function scriptsOf(workspace: Workspace, gate: ScriptGate) {
   const packages = workspacePackages(root, projectDir);
   const first = findScript(workspace, names);
   const isAtRoot = first?.folder === root && !first.body.includes(PLACEHOLDER);
-  if (packages.length === 0 || (isAtRoot && (gate !== 'tests' || TESTS_EVERY_PACKAGE.test(first.body.trim()))))
+  if (
+    packages.length === 0 ||
+    (isAtRoot && (gate !== 'tests' || TESTS_EVERY_PACKAGE.test(first.body.trim())))
+  )
     return first ? [first] : [];
   const scriptsIn = (members: Manifest[]) =>
     inDependencyOrder(members)
@@ -121,7 +148,9 @@ function scriptsOf(workspace: Workspace, gate: ScriptGate) {
   const changed = changedPackages(workspace, packages);
   const own = isAtRoot ? [first] : scriptsIn(manifests(workspace));
   const isOwn = ({ folder }: Manifest) => own.some((script) => script.folder === folder);
-  const inPackages = scriptsIn(packages.filter((member) => changed.includes(member) || isOwn(member)));
+  const inPackages = scriptsIn(
+    packages.filter((member) => changed.includes(member) || isOwn(member)),
+  );
   const scripts = [
     ...inPackages,
     ...own.filter(({ folder }) => !inPackages.some((script) => script.folder === folder)),
@@ -155,21 +184,26 @@ export async function runScript(
   const results: GateResult[] = [];
   for (const command of commandsOf(workspace, gate)) {
     const result = await workspace.run(command);
-    const warnings = result.status === 'fail' ? await explain?.(command, result.output ?? '') : undefined;
+    const warnings =
+      result.status === 'fail' ? await explain?.(command, result.output ?? '') : undefined;
     results.push(warnings?.length ? { ...result, warnings } : result);
   }
   const failed = results.filter(({ status }) => status === 'fail');
   const unanswered = results.filter(({ status }) => status === 'unanswered');
   const [worst, ...others] = [failed, unanswered, results].find((some) => some.length > 0) ?? [];
   if (!worst)
-    return fail(`package.json has no "${SCRIPT_NAMES[gate][0]}" script. Add one, or set gates.commands.${gate}.`);
+    return fail(
+      `package.json has no "${SCRIPT_NAMES[gate][0]}" script. Add one, or set gates.commands.${gate}.`,
+    );
   if (others.length === 0) return worst;
   const all = [worst, ...others];
   return {
     status: worst.status,
     detail: all.map(({ detail }) => detail).join('; '),
     output: failed.map(fullText).join('\n') || undefined,
-    warnings: all.some(({ warnings }) => warnings) ? all.flatMap(({ warnings = [] }) => warnings) : undefined,
+    warnings: all.some(({ warnings }) => warnings)
+      ? all.flatMap(({ warnings = [] }) => warnings)
+      : undefined,
     durationMs: all.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0),
   };
 }
@@ -180,6 +214,8 @@ export function lintFixCommand(workspace: Workspace): Command | undefined {
   const own = scriptCommand(workspace, ['lint:fix', 'lint-fix', 'fix:lint']);
   // There is no telling what flags a configured line takes.
   if (own || commands.lint) return own;
-  const isBiome = /\bbiome (check|lint)\b[^&|;]*$/.test(findScript(workspace, SCRIPT_NAMES.lint)?.body ?? '');
+  const isBiome = /\bbiome (check|lint)\b[^&|;]*$/.test(
+    findScript(workspace, SCRIPT_NAMES.lint)?.body ?? '',
+  );
   return scriptCommand(workspace, SCRIPT_NAMES.lint, isBiome ? '--write' : '--fix');
 }

@@ -7,7 +7,8 @@ import type { Redact } from '../../core/redact.js';
 import type { GateResult } from './check.js';
 import { type Command, execute } from './command.js';
 
-export type Moment = { when: 'after-edit'; file: string } | { when: 'after-task' | 'before-commit' };
+export type Moment =
+  { when: 'after-edit'; file: string } | { when: 'after-task' | 'before-commit' };
 
 interface Validation {
   /** One for each command that ran. */
@@ -18,7 +19,10 @@ interface Validation {
 
 export const FILE_VARIABLE = 'CABINET_VERIFY_FILE';
 
-/** Turns each `{file}` into a variable, quoted to suit where it stands. The shell never reads the name as code. */
+/**
+ * Turns each `{file}` into a variable, quoted to suit where it stands. The shell never reads the
+ * name as code.
+ */
 export function withFileVariable(line: string, platform = os.platform()): string {
   const isWindows = platform === 'win32';
   const variable = isWindows ? `%${FILE_VARIABLE}%` : `\${${FILE_VARIABLE}}`;
@@ -32,11 +36,17 @@ export function withFileVariable(line: string, platform = os.platform()): string
   });
 }
 
-async function commandsForFile(byGlob: Record<string, string[]>, root: string, absolute: string): Promise<Command[]> {
+async function commandsForFile(
+  byGlob: Record<string, string[]>,
+  root: string,
+  absolute: string,
+): Promise<Command[]> {
   if (Object.keys(byGlob).length === 0 || !isInside(root, absolute)) return [];
   const file = portablePath(root, absolute);
   const { matchesGlob } = await import('./glob.js');
-  const lines = Object.entries(byGlob).flatMap(([glob, lines]) => (matchesGlob(glob, file) ? lines : []));
+  const lines = Object.entries(byGlob).flatMap(([glob, lines]) =>
+    matchesGlob(glob, file) ? lines : [],
+  );
   return [...new Set(lines)].map((line) => ({
     line: withFileVariable(line),
     name: line.replaceAll('{file}', () => file),
@@ -49,10 +59,18 @@ export function sectionFor({ validation }: GateConfig, { when }: Moment) {
   return when === 'after-task' ? validation.afterTaskComplete : validation.beforeCommit;
 }
 
-/** Runs the commands set for a moment. It takes no lock and records nothing. A `file` is absolute. */
+/**
+ * Runs the commands set for a moment. It takes no lock and records nothing. A `file` is absolute.
+ */
 export async function validate(
   moment: Moment,
-  context: { projectDir: string; config: GateConfig; env: Env; redact: Redact; signal?: AbortSignal },
+  context: {
+    projectDir: string;
+    config: GateConfig;
+    env: Env;
+    redact: Redact;
+    signal?: AbortSignal;
+  },
   onFinding: (finding: GateResult) => void = () => {},
 ): Promise<Validation> {
   const { config } = context;
@@ -61,8 +79,10 @@ export async function validate(
   const { enabled, commands } = sectionFor(config, moment);
   const findings: GateResult[] = [];
   let toRun: Command[] = [];
-  if (enabled && 'file' in moment) toRun = await commandsForFile(afterFileEdit.commands, root, moment.file);
-  else if (enabled && Array.isArray(commands)) toRun = [...new Set(commands)].map((line) => ({ line }));
+  if (enabled && 'file' in moment)
+    toRun = await commandsForFile(afterFileEdit.commands, root, moment.file);
+  else if (enabled && Array.isArray(commands))
+    toRun = [...new Set(commands)].map((line) => ({ line }));
   for (const command of toRun) {
     if (context.signal?.aborted) break;
     const finding = await execute(command, { ...context, root, timeoutMs: config.gates.timeoutMs });

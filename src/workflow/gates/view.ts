@@ -24,14 +24,18 @@ export const MARKS = {
 
 const [HEAD_LINES, TAIL_LINES, LINE_LENGTH] = [100, 300, 2000];
 
-/** Only a flood is cut. Test runners put their summary last, and compilers their first error first. */
+/**
+ * Only a flood is cut. Test runners put their summary last, and compilers their first error first.
+ */
 function excerpt(output: string): string {
   const lines = output
     .replace(/^\n+/, '')
     .split(/\r?\n/)
     .map((line) => line.slice(line.lastIndexOf('\r') + 1))
     .map((line) =>
-      line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH / 2)} … ${line.slice(-LINE_LENGTH / 2)}` : line,
+      line.length > LINE_LENGTH
+        ? `${line.slice(0, LINE_LENGTH / 2)} … ${line.slice(-LINE_LENGTH / 2)}`
+        : line,
     );
   const leftOut = lines.length - HEAD_LINES - TAIL_LINES;
   if (leftOut > 1) lines.splice(HEAD_LINES, leftOut, `[${leftOut} lines left out]`);
@@ -46,11 +50,13 @@ export function showResult(
   const [mark, colour] = MARKS[result.status];
   const title = result.label ?? result.name;
   const optional = result.required === false && result.stage === 'gates' ? ' (optional)' : '';
-  const time = result.durationMs && result.durationMs >= 1000 ? ` · ${duration(result.durationMs)}` : '';
+  const time =
+    result.durationMs && result.durationMs >= 1000 ? ` · ${duration(result.durationMs)}` : '';
   const line = `${title ? `${oneLine(title)}${optional} · ` : ''}${result.detail}${time}`;
   terminal.text(line, { lead: `  ${mark} `, paintLead: c[colour] });
   if (result.output) terminal.text(excerpt(result.output), { lead: '      ' });
-  for (const warning of result.warnings ?? []) terminal.text(warning, { lead: '    ! ', paint: c.yellow });
+  for (const warning of result.warnings ?? [])
+    terminal.text(warning, { lead: '    ! ', paint: c.yellow });
 }
 
 /** Shows each check as it ends, under its stage. */
@@ -92,7 +98,10 @@ export class ChecksView implements Listener {
       check.name === 'lint'
         ? 'Lint auto-fix changed the code'
         : `The code changed during "${oneLine(this.redact(check.label ?? check.name))}"`;
-    this.terminal.text(`${cause}, so the checks run again.`, { lead: '  ↻ ', paint: this.terminal.c.yellow });
+    this.terminal.text(`${cause}, so the checks run again.`, {
+      lead: '  ↻ ',
+      paint: this.terminal.c.yellow,
+    });
     this.shown = undefined;
   }
 
@@ -101,7 +110,10 @@ export class ChecksView implements Listener {
     const { terminal } = this;
     const remark = this.remarks[this.current];
     terminal.line();
-    terminal.line(terminal.c.bold(TITLES[this.current]) + (remark ? terminal.c.dim(` · ${oneLine(remark)}`) : ''));
+    terminal.line(
+      terminal.c.bold(TITLES[this.current]) +
+        (remark ? terminal.c.dim(` · ${oneLine(remark)}`) : ''),
+    );
     this.shown = this.current;
   }
 }

@@ -12,7 +12,10 @@ import { Changes } from '../../system/changes.js';
 import { readCodeState } from '../../system/fingerprint.js';
 import { type Command, type CommandResult, execute, nameOf, type Shell } from './command.js';
 
-/** Holds the project folder while a gate's command runs, so that `done` cannot start itself without end. */
+/**
+ * Holds the project folder while a gate's command runs, so that `done` cannot start itself without
+ * end.
+ */
 export const IN_GATE_VARIABLE = 'CABINET_VERIFY_GATE_OF';
 
 interface Options {
@@ -25,7 +28,10 @@ interface Options {
 
 const resultsByRun = new WeakMap<Run, Map<string, CommandResult>>();
 
-/** The work tree under check: its settings, what changed in it, and the commands that have run on it. */
+/**
+ * The work tree under check: its settings, what changed in it, and the commands that have run on
+ * it.
+ */
 export class Workspace {
   readonly projectDir: string;
   /** The repository root. */
@@ -52,7 +58,8 @@ export class Workspace {
       timeoutMs: this.config.gates.timeoutMs,
       redact: redactor(settings.secrets),
       signal,
-      isAsking: run && (async () => Boolean(await withLiveRun(settings, (call) => call('question')))),
+      isAsking:
+        run && (async () => Boolean(await withLiveRun(settings, (call) => call('question')))),
     };
     this.results = (run && resultsByRun.get(run)) ?? new Map();
     if (run) resultsByRun.set(run, this.results);
@@ -91,7 +98,12 @@ export class Workspace {
 
   /** A command runs once for each code fingerprint in a run. */
   async run(command: Command): Promise<CommandResult> {
-    const key = JSON.stringify([this.fingerprint, command.line, path.resolve(command.cwd ?? this.root), command.env]);
+    const key = JSON.stringify([
+      this.fingerprint,
+      command.line,
+      path.resolve(command.cwd ?? this.root),
+      command.env,
+    ]);
     const known = this.results.get(key);
     if (known) return { ...known, durationMs: undefined };
     const name = this.shell.redact(nameOf(command));
@@ -100,7 +112,8 @@ export class Workspace {
     const startedAfter = run?.history.latestOrder ?? 0;
     const finding = await execute(command, this.shell);
     run?.refresh();
-    // From a walkthrough that the command started, this exit code means a missing answer, and no failure.
+    // From a walkthrough that the command started, this exit code means a missing answer, and no
+    // failure.
     const walked = [...(run?.history.runs.values() ?? [])].some(
       ({ start }) => start.command === 'run' && start.order > startedAfter,
     );
@@ -110,7 +123,10 @@ export class Workspace {
     return finding;
   }
 
-  /** Runs what is meant to mend things, and says how it went. Undefined if the fix of this name has had its one try. */
+  /**
+   * Runs what is meant to mend things, and says how it went. Undefined if the fix of this name has
+   * had its one try.
+   */
   async fix(
     name: string,
     how: Command | (() => Promise<string>),
@@ -125,6 +141,7 @@ export class Workspace {
 
   /** For when something outside the fingerprint, such as an installed package, may have changed. */
   forgetFailures(): void {
-    for (const [key, finding] of this.results) if (finding.status === 'fail') this.results.delete(key);
+    for (const [key, finding] of this.results)
+      if (finding.status === 'fail') this.results.delete(key);
   }
 }

@@ -12,7 +12,9 @@ const MOST_CHARS = 300;
 export function bullets(lines: readonly string[]): string[] {
   const shown = lines.slice(0, MOST_LINES).map(oneLine);
   const more = lines.length - shown.length;
-  const clipped = shown.map((line) => (line.length > MOST_CHARS ? `${line.slice(0, MOST_CHARS)}…` : line));
+  const clipped = shown.map((line) =>
+    line.length > MOST_CHARS ? `${line.slice(0, MOST_CHARS)}…` : line,
+  );
   return [...clipped, ...(more > 0 ? [`and ${more} more`] : [])].map((line) => `- ${line}`);
 }
 
@@ -25,7 +27,11 @@ export function doneLine(call: HookCall, taskId: string | null): string {
 }
 
 function unmetNames({ standing }: Progress): string[] {
-  return [...new Set(standing.unmet.filter(({ status }) => status !== 'not-asked').map(({ name }) => name))];
+  return [
+    ...new Set(
+      standing.unmet.filter(({ status }) => status !== 'not-asked').map(({ name }) => name),
+    ),
+  ];
 }
 
 /** One sentence on what the work lacks. */
@@ -43,10 +49,15 @@ export function lackOf(progress: Progress): string {
     passed: `${done} has passed on this code.`,
   };
   const open = progress.openTasks.length;
-  return sentences[progress.standing.state] + (open > 0 ? ` The task list has ${plural(open, 'open task')}.` : '');
+  return (
+    sentences[progress.standing.state] +
+    (open > 0 ? ` The task list has ${plural(open, 'open task')}.` : '')
+  );
 }
 
-/** The self-critique's open questions, and the command that takes their answers and finishes `done`. */
+/**
+ * The self-critique's open questions, and the command that takes their answers and finishes `done`.
+ */
 function critiqueSteps(call: HookCall, { standing, taskId }: Progress): string[] {
   const open = standing.open.filter((row) => row.topic === CRITIQUE_TOPIC);
   if (!taskId || open.length === 0 || standing.state === 'failed') return [];
@@ -71,7 +82,10 @@ export const ASK_THE_USER =
 export function nextSteps(call: HookCall, progress: Progress): string[] {
   const { standing, taskId, openTasks, forPerson } = progress;
   if (forPerson.length > 0)
-    return ['Put the open questions to the user. Do not answer for them:', runLine(call, 'pending', '--for', 'person')];
+    return [
+      'Put the open questions to the user. Do not answer for them:',
+      runLine(call, 'pending', '--for', 'person'),
+    ];
   const failures = standing.unmet
     .filter(({ status }) => status === 'fail')
     .map(({ name, detail }) => `${name}: ${detail}`);
@@ -79,14 +93,17 @@ export function nextSteps(call: HookCall, progress: Progress): string[] {
     .filter(({ status, waitsOn }) => status === 'unanswered' && !waitsOn?.length)
     .map(({ name, detail }) => `${name}: ${detail}`);
   const tasks = openTasks.map(
-    ({ id, title, done }) => `${id}: ${title}${done ? ' (ticked, but `done` has not passed for it)' : ''}`,
+    ({ id, title, done }) =>
+      `${id}: ${title}${done ? ' (ticked, but `done` has not passed for it)' : ''}`,
   );
   const critique = critiqueSteps(call, progress);
   return [
     ...(failures.length > 0 ? ['Failing:', ...bullets(failures)] : []),
     ...(unchecked.length > 0 ? ['Not checked:', ...bullets(unchecked)] : []),
     ...(tasks.length > 0 ? ['Open tasks:', ...bullets(tasks)] : []),
-    ...(critique.length > 0 ? critique : [leadIn(progress, failures.length > 0), doneLine(call, taskId)]),
+    ...(critique.length > 0
+      ? critique
+      : [leadIn(progress, failures.length > 0), doneLine(call, taskId)]),
     ASK_THE_USER,
   ];
 }
@@ -97,7 +114,10 @@ export function questionsForUser(call: HookCall, { forPerson }: Progress): strin
     ...bullets(forPerson.map(({ checkId, description }) => `${checkId}: ${description}`)),
     ...(forPerson.some(({ rules }) => rules?.firstHand)
       ? ['No agent can relay your pass here. Answer in the browser, with:', runLine(call, 'review')]
-      : ['Tell the agent your verdict, or see the questions in full with:', runLine(call, 'pending')]),
+      : [
+          'Tell the agent your verdict, or see the questions in full with:',
+          runLine(call, 'pending'),
+        ]),
   ].join('\n');
 }
 
@@ -105,13 +125,16 @@ function phaseOf({ standing, openTasks, forPerson }: Progress, changed: boolean)
   if (forPerson.length > 0) return 'WAITING';
   if (standing.state === 'failed') return 'FIX';
   if (standing.state === 'passed' && openTasks.length === 0) return 'COMPLETE';
-  return standing.state === 'not-run' && (!changed || openTasks.length > 0) ? 'IMPLEMENT' : 'VERIFY';
+  return standing.state === 'not-run' && (!changed || openTasks.length > 0)
+    ? 'IMPLEMENT'
+    : 'VERIFY';
 }
 
 /** `changed`: the code is not what it was when the loop began. */
 export function navigatorStatus(progress: Progress, changed: boolean): string[] {
   const { standing, openTasks, attempts } = progress;
-  const unknown = standing.state === 'not-run' ? 'not known: `done` has not been run on this code' : 'nothing';
+  const unknown =
+    standing.state === 'not-run' ? 'not known: `done` has not been run on this code' : 'nothing';
   return [
     'NAVIGATOR_STATUS',
     `Iteration: ${attempts + 1}`,

@@ -12,19 +12,25 @@ export function projectName({ root, projectDir }: Place): string {
   return portablePath(root, projectDir) || '.';
 }
 
-/** Our launcher: relative to the work tree's root where the repository has it installed, else absolute. */
+/**
+ * Our launcher: relative to the work tree's root where the repository has it installed, else
+ * absolute.
+ */
 export function launcherPath({ projectDir, root, mainRoot }: Place): string {
   const installed = selfAndAncestors(projectDir)
     .filter((folder) => isInside(root, folder))
     .map((folder) => portablePath(root, path.join(folder, 'node_modules/cabinet-verify', BIN)))
     .find((file) => [root, mainRoot ?? root].some((tree) => fs.existsSync(path.join(tree, file))));
   const own = path.join(PACKAGE_ROOT, BIN);
-  return installed ?? (isInside(root, own) ? portablePath(root, own) : own.replaceAll(path.sep, '/'));
+  return (
+    installed ?? (isInside(root, own) ? portablePath(root, own) : own.replaceAll(path.sep, '/'))
+  );
 }
 
 /** What starts the command from the project folder. It never fetches from a registry. */
 function programOf({ projectDir }: Place): string {
-  const hasBin = (folder: string) => fs.existsSync(path.join(folder, 'node_modules/.bin/cabinet-verify'));
+  const hasBin = (folder: string) =>
+    fs.existsSync(path.join(folder, 'node_modules/.bin/cabinet-verify'));
   if (selfAndAncestors(projectDir).some(hasBin)) return 'npx --no-install cabinet-verify';
   const own = path.join(PACKAGE_ROOT, BIN);
   return `node ${shellWord(isInside(projectDir, own) ? portablePath(projectDir, own) : own.replaceAll(path.sep, '/'))}`;

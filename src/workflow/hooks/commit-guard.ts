@@ -27,7 +27,11 @@ export function objectToCommit(
   work: Work | null,
 ): Objection | undefined {
   const progress = progressToCommit(call, evidence, work);
-  const objection = (summary: string, ...advice: string[]): Objection => ({ rule: 'commit', summary, advice });
+  const objection = (summary: string, ...advice: string[]): Objection => ({
+    rule: 'commit',
+    summary,
+    advice,
+  });
   const { state, row } = progress.standing;
   if (state !== 'passed' || !row) {
     return objection(

@@ -1,7 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { WorkflowConfig } from '../../config/workflow.js';
-import { listIfPresent, readIfPresent, readJsonIfValid, remove, statIfPresent } from '../../system/files.js';
+import {
+  listIfPresent,
+  readIfPresent,
+  readJsonIfValid,
+  remove,
+  statIfPresent,
+} from '../../system/files.js';
 import type { Mode } from './detect/classify.js';
 import type { Place } from './locate.js';
 import type { SourceState } from './source-state.js';
@@ -22,11 +28,17 @@ export interface Work {
   fingerprint: string;
   /** The task that the request named. */
   taskId: string | null;
-  /** A loop's task list, relative to the project folder, and the tasks that were open in it at the prompt. */
+  /**
+   * A loop's task list, relative to the project folder, and the tasks that were open in it at the
+   * prompt.
+   */
   list: { file: string; open: string[] } | null;
 }
 
-/** What the hooks remember of one conversation. Whether work was verified is never here: that is the ledger's. */
+/**
+ * What the hooks remember of one conversation. Whether work was verified is never here: that is the
+ * ledger's.
+ */
 export interface Conversation {
   sessionId: string;
   mode: Mode;
@@ -35,7 +47,10 @@ export interface Conversation {
   promptedAt: number;
   /** The code at the prompt. Null in DIRECT mode. */
   fingerprint: string | null;
-  /** In DIRECT mode: the source at the prompt, unless the project lets such a turn change it unchecked. */
+  /**
+   * In DIRECT mode: the source at the prompt, unless the project lets such a turn change it
+   * unchecked.
+   */
   source?: SourceState;
   /** As it was at the prompt, so that no edit of the settings frees the turn that makes it. */
   enforcement?: WorkflowConfig['enforcement'];
@@ -44,7 +59,10 @@ export interface Conversation {
   work: Work | null;
   /** The work was verified, or given up on. A bare reply no longer takes it up again. */
   settled: boolean;
-  /** What the last stop lacked, how often in a row it was blocked for that, and whether it was then let through. */
+  /**
+   * What the last stop lacked, how often in a row it was blocked for that, and whether it was then
+   * let through.
+   */
   lastStop: { lack: string; blocks: number; letThrough: boolean } | null;
 }
 
@@ -55,7 +73,10 @@ function nameOf(sessionId: string): string {
 }
 
 function read(file: string): Conversation | undefined {
-  const saved = readJsonIfValid(file) as { v?: number; conversation?: Conversation } | null | undefined;
+  const saved = readJsonIfValid(file) as
+    | { v?: number; conversation?: Conversation }
+    | null
+    | undefined;
   return saved?.v === VERSION ? saved.conversation : undefined;
 }
 
@@ -64,8 +85,12 @@ function fileOf(projectDir: string, sessionId: string): string {
 }
 
 /** An agent can move into a worktree after its prompt, and the conversation follows it there. */
-export function loadConversation({ projectDir, root, mainRoot }: Place, sessionId: string): Conversation | undefined {
-  const inMainTree = () => mainRoot && read(fileOf(path.join(mainRoot, path.relative(root, projectDir)), sessionId));
+export function loadConversation(
+  { projectDir, root, mainRoot }: Place,
+  sessionId: string,
+): Conversation | undefined {
+  const inMainTree = () =>
+    mainRoot && read(fileOf(path.join(mainRoot, path.relative(root, projectDir)), sessionId));
   return read(fileOf(projectDir, sessionId)) ?? (inMainTree() || undefined);
 }
 
@@ -95,16 +120,23 @@ export function forgetOldConversations(place: Place): void {
   }
 }
 
-/** Notes a tool call that may change files. In a file of its own, because tool calls run side by side. */
+/**
+ * Notes a tool call that may change files. In a file of its own, because tool calls run side by
+ * side.
+ */
 export function noteActivity({ projectDir }: Place, sessionId: string): void {
   const file = fileOf(projectDir, sessionId);
   if (fs.existsSync(file)) fs.writeFileSync(`${file}.active`, String(Date.now()));
 }
 
-/** Notes a file, relative to the root, that this conversation's edit tool wrote. One short append is safe beside another. */
+/**
+ * Notes a file, relative to the root, that this conversation's edit tool wrote. One short append is
+ * safe beside another.
+ */
 export function noteEdit({ projectDir }: Place, sessionId: string, edited: string): void {
   const file = fileOf(projectDir, sessionId);
-  if (fs.existsSync(path.dirname(file))) fs.appendFileSync(`${file}.edits`, `${Date.now()} ${edited}\n`);
+  if (fs.existsSync(path.dirname(file)))
+    fs.appendFileSync(`${file}.edits`, `${Date.now()} ${edited}\n`);
 }
 
 /** The files whose latest edit through a tool was another conversation's, and recent. */
@@ -126,8 +158,14 @@ export function editsByOthers(place: Place, sessionId: string): string[] {
   return [...latest].flatMap(([file, log]) => (log === own ? [] : file));
 }
 
-/** Since its prompt, this conversation has used no tool that changes files, and another in the same work tree has. */
-export function onlyOthersWereActive(place: Place, { sessionId, promptedAt }: Conversation): boolean {
+/**
+ * Since its prompt, this conversation has used no tool that changes files, and another in the same
+ * work tree has.
+ */
+export function onlyOthersWereActive(
+  place: Place,
+  { sessionId, promptedAt }: Conversation,
+): boolean {
   const own = fileOf(place.projectDir, sessionId);
   const active = filesOf(place).filter(
     (file) => file.endsWith('.active') && Number(readJsonIfValid(file)) >= promptedAt,

@@ -31,11 +31,16 @@ function enter(from: string, to: string | undefined): string {
 }
 
 /** A git command less the options before its name, and the folder that those lead to. */
-function gitCommand(args: string[], cwd: string): { folder: string; name?: string; args: string[] } {
+function gitCommand(
+  args: string[],
+  cwd: string,
+): { folder: string; name?: string; args: string[] } {
   const [first, second, ...rest] = args;
-  if (first?.startsWith('--work-tree=')) return gitCommand(args.slice(1), enter(cwd, first.replace(/.*?=/, '')));
+  if (first?.startsWith('--work-tree='))
+    return gitCommand(args.slice(1), enter(cwd, first.replace(/.*?=/, '')));
   if (first === '-C' || first === '--work-tree') return gitCommand(rest, enter(cwd, second));
-  if (first?.startsWith('-')) return gitCommand(GIT_OPTIONS_WITH_VALUE.includes(first) ? rest : args.slice(1), cwd);
+  if (first?.startsWith('-'))
+    return gitCommand(GIT_OPTIONS_WITH_VALUE.includes(first) ? rest : args.slice(1), cwd);
   return { folder: cwd, name: first, args: args.slice(1) };
 }
 
@@ -46,7 +51,11 @@ function readCommit(args: string[]): Omit<Commit, 'folder' | 'adds'> | undefined
     words.some((word) => word === long || new RegExp(`^-[aeinoqsv]*${letter}`).test(word));
   if (words.includes('--dry-run') || has('h', '--help')) return undefined;
   const paths = words.filter((word) => !word.startsWith('-'));
-  return { all: has('a', '--all'), paths: has('i', '--include') ? [] : paths, skipsHooks: has('n', '--no-verify') };
+  return {
+    all: has('a', '--all'),
+    paths: has('i', '--include') ? [] : paths,
+    skipsHooks: has('n', '--no-verify'),
+  };
 }
 
 /** As much of a PowerShell line as finding a commit needs, in the words of a POSIX shell. */
@@ -64,7 +73,10 @@ export function fromPowerShell(line: string): string {
     .replaceAll(';', '\n');
 }
 
-/** Each `git commit` that a shell line runs. Text that only mentions it, as `echo` or `grep` might, gives none. */
+/**
+ * Each `git commit` that a shell line runs. Text that only mentions it, as `echo` or `grep` might,
+ * gives none.
+ */
 export function commitsIn(line: string, cwd: string): Commit[] {
   if (!line.includes('commit')) return [];
   const commits: Commit[] = [];
@@ -76,7 +88,8 @@ export function commitsIn(line: string, cwd: string): Commit[] {
     const here = folders.get(subshells.findLast((start) => folders.has(start))) ?? cwd;
     const [name = '', ...args] = unwrapped(shellCommand);
     const program = path.win32.basename(name, '.exe');
-    if (program === 'cd' || program === 'pushd') folders.set(subshells.at(-1), enter(here, args[0]));
+    if (program === 'cd' || program === 'pushd')
+      folders.set(subshells.at(-1), enter(here, args[0]));
     else if (/^(?:ba|da|z)?sh$/.test(program) && /^-\w*c$/.test(args[0] ?? ''))
       commits.push(...commitsIn(args[1] ?? '', here));
     else if (program === 'git') {

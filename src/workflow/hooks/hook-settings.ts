@@ -24,7 +24,10 @@ interface Cached {
 
 /** Covers our own package.json too, since another version may have other defaults. */
 function stampOf(projectDir: string, sources: readonly string[]): string {
-  const files = [path.join(PACKAGE_ROOT, 'package.json'), ...sources.map((file) => path.resolve(projectDir, file))];
+  const files = [
+    path.join(PACKAGE_ROOT, 'package.json'),
+    ...sources.map((file) => path.resolve(projectDir, file)),
+  ];
   return files
     .map(statIfPresent)
     .map((stats) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`)
@@ -36,24 +39,41 @@ async function readAfresh(projectDir: string): Promise<Cached> {
     import('../../config/settings.js'),
     import('../../config/gate-config.js'),
   ]);
-  const sources = [CONFIG_FILE, portablePath(projectDir, path.join(workTreeRoot(projectDir), WORKFLOW_CONFIG_FILE))];
+  const sources = [
+    CONFIG_FILE,
+    portablePath(projectDir, path.join(workTreeRoot(projectDir), WORKFLOW_CONFIG_FILE)),
+  ];
   // Taken first: a file that changes while it is read must not be cached under its new content.
   const stamp = stampOf(projectDir, sources);
   const { workflow } = readConfig(projectDir);
   const { enabled, commands } = readGateConfig(projectDir).validation.afterFileEdit;
-  return { sources, stamp, settings: { ...workflow, editGlobs: enabled ? Object.keys(commands) : [] } };
+  return {
+    sources,
+    stamp,
+    settings: { ...workflow, editGlobs: enabled ? Object.keys(commands) : [] },
+  };
 }
 
 /** The settings for a turn that is under way: its enforcement is what it began with. */
-export async function turnSettings(projectDir: string, conversation: Conversation | undefined): Promise<HookSettings> {
+export async function turnSettings(
+  projectDir: string,
+  conversation: Conversation | undefined,
+): Promise<HookSettings> {
   const settings = await hookSettings(projectDir);
   return { ...settings, enforcement: conversation?.enforcement ?? settings.enforcement };
 }
 
 /** Checks the config files when they have changed, and otherwise loads no validator. */
 export async function hookSettings(projectDir: string): Promise<HookSettings> {
-  const cached = readJsonIfValid(path.join(stateFolder(projectDir), CACHE)) as Partial<Cached> | null | undefined;
-  if (cached?.settings && Array.isArray(cached.sources) && cached.stamp === stampOf(projectDir, cached.sources)) {
+  const cached = readJsonIfValid(path.join(stateFolder(projectDir), CACHE)) as
+    | Partial<Cached>
+    | null
+    | undefined;
+  if (
+    cached?.settings &&
+    Array.isArray(cached.sources) &&
+    cached.stamp === stampOf(projectDir, cached.sources)
+  ) {
     return cached.settings;
   }
   const fresh = await readAfresh(projectDir);

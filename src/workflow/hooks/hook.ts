@@ -7,7 +7,8 @@ import { formatReply, type HookEvent, type HookReply, parseEvent } from './proto
 
 type Handler = { handle(call: HookCall): Promise<HookReply> };
 
-// Each event loads its own handler, and each handler loads the ledger only once it has something to judge.
+// Each event loads its own handler, and each handler loads the ledger only once it has something to
+// judge.
 const HANDLERS = new Map<string, () => Promise<Handler>>([
   ['SessionStart', () => import('./events/session-start.js')],
   ['UserPromptSubmit', () => import('./events/prompt.js')],
@@ -18,14 +19,19 @@ const HANDLERS = new Map<string, () => Promise<Handler>>([
 
 function projectFlag(args: readonly string[]): string | undefined {
   if (args.length === 0) return undefined;
-  const [flag, project, ...extra] = args.flatMap((arg) => /^(--project)=(.*)$/s.exec(arg)?.slice(1) ?? arg);
+  const [flag, project, ...extra] = args.flatMap(
+    (arg) => /^(--project)=(.*)$/s.exec(arg)?.slice(1) ?? arg,
+  );
   if (flag === '--project' && project && extra.length === 0) return project;
   throw new UserError(
     `\`hook\` takes only --project <folder>, and was given: ${args.join(' ')}. Run \`cabinet-verify hooks install\` again.`,
   );
 }
 
-/** Gives what to print for one event. It never throws: a fault lets the event pass, and the user is told. */
+/**
+ * Gives what to print for one event. It never throws: a fault lets the event pass, and the user is
+ * told.
+ */
 export async function answerHook(
   args: readonly string[],
   readInput: () => Promise<Uint8Array>,

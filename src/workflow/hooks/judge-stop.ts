@@ -8,7 +8,10 @@ import type { HookReply } from './protocol.js';
 import { type Intervention, recordIntervention } from './record.js';
 import { othersWork } from './shared-checkout.js';
 
-/** Claude Code overrides the eighth block in a row. We give way before that, so that the user hears why. */
+/**
+ * Claude Code overrides the eighth block in a row. We give way before that, so that the user hears
+ * why.
+ */
 const MOST_BLOCKS = 5;
 
 interface Stopping {
@@ -20,7 +23,10 @@ interface Stopping {
   soft: boolean;
 }
 
-export function judgeStop(call: HookCall, { conversation, work, code, changed, soft }: Stopping): HookReply {
+export function judgeStop(
+  call: HookCall,
+  { conversation, work, code, changed, soft }: Stopping,
+): HookReply {
   const evidence = gatherEvidence(call, code);
   const progress = progressOf(call, evidence, work);
   const { standing, openTasks, forPerson, problem } = progress;
@@ -43,12 +49,18 @@ export function judgeStop(call: HookCall, { conversation, work, code, changed, s
     );
   }
 
-  // Other code, or another thing missing, is progress. To run the same failing `done` again is none.
+  // Other code, or another thing missing, is progress. To run the same failing `done` again is
+  // none.
   const lack = `${code.fingerprint} ${standing.open.length} ${summary}`;
   const same = conversation.lastStop?.lack === lack ? conversation.lastStop : undefined;
   const blocks = same?.blocks ?? 0;
   const record = (action: Intervention['action']) =>
-    recordIntervention(evidence, { rule: 'stop', action, sessionId: conversation.sessionId, summary });
+    recordIntervention(evidence, {
+      rule: 'stop',
+      action,
+      sessionId: conversation.sessionId,
+      summary,
+    });
   if (asksTheUser(call.event.lastMessage)) {
     saveConversation(call.place, { ...conversation, settled: false, lastStop: null, paused: true });
     record('paused');

@@ -11,25 +11,40 @@ import type { Commit } from './git-commit.js';
 import { type Place, workTreeOf } from './locate.js';
 
 /** A quoted path, a CSS `url()`, or a Python import. */
-const REFERENCE = /["'`(]([\w@~$#./[\]-][^\s"'`()]*)(?=["'`)])|^\s*(?:from|import) ([\w.]+)(?: import (\w+))?/gm;
+const REFERENCE =
+  /["'`(]([\w@~$#./[\]-][^\s"'`()]*)(?=["'`)])|^\s*(?:from|import) ([\w.]+)(?: import (\w+))?/gm;
 
-/** Which changed files the commit will hold, and which it will not. The line's own staging is played on a copy of the index. */
+/**
+ * Which changed files the commit will hold, and which it will not. The line's own staging is played
+ * on a copy of the index.
+ */
 function split(root: string, { folder, adds, all, paths }: Commit) {
   return withIndexCopy(root, (env) => {
     const onCopy = (cwd: string, args: string[], input = '') => tryGit(cwd, args, { env, input });
     for (const add of adds.filter((one) => workTreeOf(one.folder) === root)) {
-      const isInteractive = add.args.some((arg) => /^(?:-\w*[pie]\w*|--patch|--interactive|--edit)$/.test(arg));
+      const isInteractive = add.args.some((arg) =>
+        /^(?:-\w*[pie]\w*|--patch|--interactive|--edit)$/.test(arg),
+      );
       // Arguments that only the shell or a person could work out may have added anything.
-      if (isInteractive || onCopy(add.folder, ['add', ...add.args]) === undefined) onCopy(root, ['add', '--all']);
+      if (isInteractive || onCopy(add.folder, ['add', ...add.args]) === undefined)
+        onCopy(root, ['add', '--all']);
     }
     if (all) onCopy(root, ['add', '--update']);
-    const only = all || paths.length === 0 ? '' : onCopy(folder, ['ls-files', '-z', '--full-name', '--', ...paths]);
+    const only =
+      all || paths.length === 0
+        ? ''
+        : onCopy(folder, ['ls-files', '-z', '--full-name', '--', ...paths]);
     if (only) {
       onCopy(root, ['read-tree', 'HEAD']);
       onCopy(root, ['update-index', '--add', '--remove', '-z', '--stdin'], only);
     }
-    const records = gitRecords(root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'], { env });
-    const where = (test: RegExp) => records.flatMap((record) => (test.test(record) ? record.slice(3) : []));
+    const records = gitRecords(
+      root,
+      ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'],
+      { env },
+    );
+    const where = (test: RegExp) =>
+      records.flatMap((record) => (test.test(record) ? record.slice(3) : []));
     return { held: where(/^[AM]/), added: where(/^(?:\?\?| A)/), edited: where(/^ M/) };
   });
 }
@@ -54,23 +69,35 @@ function referencesIn(root: string, file: string): string[] {
   });
 }
 
-/** A relative path is followed. An alias such as `@/cart`, or a path from some base folder, counts if the file's path ends so. */
+/**
+ * A relative path is followed. An alias such as `@/cart`, or a path from some base folder, counts
+ * if the file's path ends so.
+ */
 function refersTo(from: string, reference: string, file: string): boolean {
   if (reference.startsWith('.'))
-    return namesOf(file).includes(path.posix.join(path.posix.dirname(from), reference).replace(/\/$/, ''));
+    return namesOf(file).includes(
+      path.posix.join(path.posix.dirname(from), reference).replace(/\/$/, ''),
+    );
   const end = reference.replace(/^(?:[@~#$]\w*)?\//, '');
   return /[./]/.test(reference) && namesOf(file).some((name) => `/${name}`.endsWith(`/${end}`));
 }
 
 /** The new and edited files that a commit leaves out, although a file in it needs them. */
-export function neededButLeftOut({ root, projectDir }: Place, commit: Commit): { file: string; by: string }[] {
+export function neededButLeftOut(
+  { root, projectDir }: Place,
+  commit: Commit,
+): { file: string; by: string }[] {
   const isOwn = ownFileTest(root, projectDir);
   const { held, added, edited } = split(root, commit);
   const leftOut = [...added, ...edited].filter((file) => !isOwn(file) && !isDocument(file));
   if (leftOut.length === 0) return [];
-  const references = held.filter((file) => !isOwn(file)).map((file) => ({ by: file, to: referencesIn(root, file) }));
+  const references = held
+    .filter((file) => !isOwn(file))
+    .map((file) => ({ by: file, to: referencesIn(root, file) }));
   return leftOut.flatMap((file) => {
-    const user = references.find(({ by, to }) => to.some((reference) => refersTo(by, reference, file)));
+    const user = references.find(({ by, to }) =>
+      to.some((reference) => refersTo(by, reference, file)),
+    );
     return user ? { file, by: user.by } : [];
   });
 }

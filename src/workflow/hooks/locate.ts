@@ -8,7 +8,9 @@ import { statIfPresent } from '../../system/files.js';
 /** Where `init` puts a project, and where to look when an agent stands at the repository's root. */
 const USUAL_FOLDER = 'e2e';
 
-/** Where a project is. Found without starting git, because every tool call of the agent pays for it. */
+/**
+ * Where a project is. Found without starting git, because every tool call of the agent pays for it.
+ */
 export interface Place {
   projectDir: string;
   /** The root of the git work tree. Outside git, the folder that the project was found from. */
@@ -27,7 +29,9 @@ export function realPath(file: string): string {
 function mainRootOf(root: string): string | undefined {
   const dotGit = path.join(root, '.git');
   if (!statIfPresent(dotGit)?.isFile()) return undefined;
-  const gitDir = /^gitdir: (.+)[\\/]worktrees[\\/][^\\/]+$/.exec(fs.readFileSync(dotGit, 'utf8').trim())?.[1];
+  const gitDir = /^gitdir: (.+)[\\/]worktrees[\\/][^\\/]+$/.exec(
+    fs.readFileSync(dotGit, 'utf8').trim(),
+  )?.[1];
   return gitDir && path.dirname(path.resolve(root, gitDir));
 }
 
@@ -36,10 +40,18 @@ export function workTreeOf(folder: string): string | undefined {
 }
 
 function place(projectDir: string, root: string | undefined, rootOutsideGit: string): Place {
-  return { projectDir, root: root ?? rootOutsideGit, inGit: root !== undefined, mainRoot: root && mainRootOf(root) };
+  return {
+    projectDir,
+    root: root ?? rootOutsideGit,
+    inGit: root !== undefined,
+    mainRoot: root && mainRootOf(root),
+  };
 }
 
-/** The same project in the work tree that holds `folder`. Undefined in another repository, or where it has no such project. */
+/**
+ * The same project in the work tree that holds `folder`. Undefined in another repository, or where
+ * it has no such project.
+ */
 export function placeInRepository(own: Place, folder: string): Place | undefined {
   const root = workTreeOf(folder);
   if (root === own.root || root === undefined) return root ? own : undefined;
@@ -62,7 +74,8 @@ export function locate(cwd: string, project?: string): Place {
   const folders = selfAndAncestors(start);
   const roots = folders.filter(isWorkTreeRoot);
   const holdsProject = (folder: string) => hasConfig(path.resolve(folder, project));
-  // A submodule's root is passed over. A worktree's never is, even where it lies inside the main work tree.
+  // A submodule's root is passed over. A worktree's never is, even where it lies inside the main
+  // work tree.
   const root = roots.find((folder) => holdsProject(folder) || mainRootOf(folder)) ?? roots[0];
   const base = root ?? folders.find(holdsProject) ?? start;
   const projectDir = path.resolve(base, project);

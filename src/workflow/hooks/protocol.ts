@@ -1,4 +1,5 @@
-// Claude Code's side of the hooks: what it sends, and what it understands. Checked by hand, because zod is slow to load.
+// Claude Code's side of the hooks: what it sends, and what it understands. Checked by hand, because
+// zod is slow to load.
 
 import { decodeText } from '../../core/encoding.js';
 import { UserError } from '../../core/errors.js';
@@ -8,7 +9,9 @@ export const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
 
 export const SHELL_TOOLS = ['Bash', 'PowerShell'];
 
-/** Background work of these types may never end, as a dev server does not, so no stop waits for it. */
+/**
+ * Background work of these types may never end, as a dev server does not, so no stop waits for it.
+ */
 const ENDLESS_WORK = ['shell', 'monitor'];
 
 /** Claude Code cuts strings at 10,000 characters, and what to run stands at their end. */
@@ -33,7 +36,10 @@ export interface HookEvent {
   awaitsSubagent: boolean;
 }
 
-/** An empty reply lets the event pass. We never say "allow", which would skip the user's own permission prompt. */
+/**
+ * An empty reply lets the event pass. We never say "allow", which would skip the user's own
+ * permission prompt.
+ */
 export interface HookReply {
   /** Refuses the stop or the tool call, and tells the agent why. */
   refusal?: string;
@@ -58,9 +64,12 @@ export function parseEvent(bytes: Uint8Array): HookEvent {
     throw new UserError(`The event on stdin has no text in "${name}".`);
   };
   const name = text(event.hook_event_name, 'hook_event_name');
-  const tool = name === 'PreToolUse' || name === 'PostToolUse' ? text(event.tool_name, 'tool_name') : '';
+  const tool =
+    name === 'PreToolUse' || name === 'PostToolUse' ? text(event.tool_name, 'tool_name') : '';
   const isNotice =
-    event.source === 'system' || event.source === 'poll_event' || /^\s*<task-notification>/.test(String(event.prompt));
+    event.source === 'system' ||
+    event.source === 'poll_event' ||
+    /^\s*<task-notification>/.test(String(event.prompt));
   const background = Array.isArray(event.background_tasks) ? event.background_tasks : [];
   const input = (event.tool_input ?? {}) as Record<string, unknown>;
   return {
@@ -74,18 +83,27 @@ export function parseEvent(bytes: Uint8Array): HookEvent {
       : undefined,
     command: SHELL_TOOLS.includes(tool) ? text(input.command, 'tool_input.command') : undefined,
     isPowerShell: tool === 'PowerShell',
-    lastMessage: typeof event.last_assistant_message === 'string' ? event.last_assistant_message : '',
+    lastMessage:
+      typeof event.last_assistant_message === 'string' ? event.last_assistant_message : '',
     awaitsSubagent: background.some(
-      (work) => !ENDLESS_WORK.includes(work?.type) && !/^(?:completed|failed|killed|stopped)$/.test(work?.status),
+      (work) =>
+        !ENDLESS_WORK.includes(work?.type) &&
+        !/^(?:completed|failed|killed|stopped)$/.test(work?.status),
     ),
   };
 }
 
 /** What goes to stdout. */
-export function formatReply(eventName: string | undefined, reply: HookReply, redact: (text: string) => string): string {
-  const [refusal, additionalContext, systemMessage] = [reply.refusal, reply.toAgent, reply.toUser].map((text) =>
-    text ? clipMiddle(printable(redact(text)), EDGE_CHARS) : undefined,
-  );
+export function formatReply(
+  eventName: string | undefined,
+  reply: HookReply,
+  redact: (text: string) => string,
+): string {
+  const [refusal, additionalContext, systemMessage] = [
+    reply.refusal,
+    reply.toAgent,
+    reply.toUser,
+  ].map((text) => (text ? clipMiddle(printable(redact(text)), EDGE_CHARS) : undefined));
   if (!refusal && !additionalContext && !systemMessage) return '';
   const denial =
     refusal && eventName === 'PreToolUse'

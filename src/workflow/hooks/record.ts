@@ -37,7 +37,10 @@ export interface Intervention {
 export type Objection = Pick<Intervention, 'rule' | 'summary'> & { advice: string[] };
 
 /** Writes a ledger file of its own, so it needs no lock. */
-export function recordIntervention(evidence: ProjectState, { rule, action, sessionId, summary }: Intervention): void {
+export function recordIntervention(
+  evidence: ProjectState,
+  { rule, action, sessionId, summary }: Intervention,
+): void {
   const writer = new LedgerWriter({ command: TOPIC }, evidence);
   try {
     writer.record({

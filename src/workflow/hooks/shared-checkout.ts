@@ -1,4 +1,5 @@
-// Two agents in one checkout: `done` checks the work of both, and each edit by one voids the other's pass.
+// Two agents in one checkout: `done` checks the work of both, and each edit by one voids the
+// other's pass.
 import { listSome } from '../../core/text.js';
 import { gitRecords } from '../../system/git.js';
 import { editsByOthers } from './conversation.js';
@@ -6,11 +7,20 @@ import type { HookCall } from './hook-call.js';
 
 const MOST_NAMED = 12;
 
-/** Names the uncommitted files that other conversations have edited here. Undefined when there are none. */
+/**
+ * Names the uncommitted files that other conversations have edited here. Undefined when there are
+ * none.
+ */
 export function othersWork({ place, event }: HookCall): string | undefined {
   const edits = place.inGit ? editsByOthers(place, event.sessionId) : [];
   if (edits.length === 0) return undefined;
-  const status = gitRecords(place.root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
+  const status = gitRecords(place.root, [
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '--untracked-files=all',
+  ]);
   const uncommitted = new Set(status.map((record) => record.slice(3)));
   const files = edits.filter((file) => uncommitted.has(file));
   if (files.length === 0) return undefined;

@@ -5,9 +5,14 @@ import { ownFileTest } from '../../system/own-files.js';
 import { isDocument } from '../scan/file-kinds.js';
 import type { Place } from './locate.js';
 
-/** Claude Code and the planning tools write here by themselves, as when the user allows a command. */
+/**
+ * Claude Code and the planning tools write here by themselves, as when the user allows a command.
+ */
 const TOOL_STATE = /(^|\/)(\.claude\/(?!settings\.json$)|\.taskmaster\/|\.kiro\/|\.specify\/)/;
-/** What stands before the path in a changed, an unmerged and an untracked entry of `git status --porcelain=v2`. */
+/**
+ * What stands before the path in a changed, an unmerged and an untracked entry of
+ * `git status --porcelain=v2`.
+ */
 const BEFORE_PATH = /^(?:1(?: \S+){7}|u(?: \S+){9}|\?) /;
 
 export interface SourceState {
@@ -28,18 +33,32 @@ function stampsOf({ root, projectDir }: Place, files: readonly string[]): string
 
 /** Every prompt pays for this, so it starts git once and reads no file. */
 export function readSourceState(place: Place): SourceState {
-  const flags = ['--porcelain=v2', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all', '-z'];
+  const flags = [
+    '--porcelain=v2',
+    '--branch',
+    '--no-ahead-behind',
+    '--no-renames',
+    '--untracked-files=all',
+    '-z',
+  ];
   const records = gitRecords(place.root, ['status', ...flags]);
-  const files = records.flatMap((record) => (BEFORE_PATH.test(record) ? record.replace(BEFORE_PATH, '') : []));
+  const files = records.flatMap((record) =>
+    BEFORE_PATH.test(record) ? record.replace(BEFORE_PATH, '') : [],
+  );
   const head = records.find((record) => record.startsWith('# branch.oid'))?.split(' ')[2] ?? '';
   return { head, files: stampsOf(place, files) };
 }
 
-/** The files of the commits that were made here since HEAD was last at `head`. A checkout or a pull makes none. */
+/**
+ * The files of the commits that were made here since HEAD was last at `head`. A checkout or a pull
+ * makes none.
+ */
 function committedSince(root: string, head: string): string[] {
   const moves = tryGit(root, ['reflog', '-50', '--format=%H %gs'])?.split('\n') ?? [];
   const start = moves.findIndex((move) => move.startsWith(head));
-  const commits = moves.slice(0, start < 0 ? undefined : start).flatMap((move) => /^\w+(?= commit)/.exec(move) ?? []);
+  const commits = moves
+    .slice(0, start < 0 ? undefined : start)
+    .flatMap((move) => /^\w+(?= commit)/.exec(move) ?? []);
   return commits.length > 0
     ? gitRecords(root, ['show', '--format=', '--name-only', '--no-renames', '-z', ...commits])
     : [];
@@ -48,7 +67,8 @@ function committedSince(root: string, head: string): string[] {
 /** To commit what was there before the turn is not to write it. */
 export function hasWrittenSource(place: Place, before: SourceState): boolean {
   const now = readSourceState(place);
-  const committed = now.head === before.head ? [] : stampsOf(place, committedSince(place.root, before.head));
+  const committed =
+    now.head === before.head ? [] : stampsOf(place, committedSince(place.root, before.head));
   const known = new Set(before.files);
   return [...now.files, ...committed].some((stamp) => !known.has(stamp));
 }

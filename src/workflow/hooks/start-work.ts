@@ -21,17 +21,24 @@ function meansTheList(prompt: string, { trigger }: Classification, earlier: Work
   return earlier ? earlier.list !== null || (isBare && earlier.taskId !== null) : isBare;
 }
 
-/** Of the lists that `done` can tick, the first with open tasks: that of the named task, if there is one. */
+/**
+ * Of the lists that `done` can tick, the first with open tasks: that of the named task, if there is
+ * one.
+ */
 function listOf(projectDir: string, named: string | undefined): Work['list'] {
   const { preferred, others } = findLists(projectDir);
   const lists = [...new Set([...(named ? [named] : []), ...preferred, ...others])].map((file) => ({
     file: portablePath(projectDir, file),
-    open: tasksOr(() => readTaskList(projectDir, file)).tasks.flatMap((task) => (isDue(task) ? task.id : [])),
+    open: tasksOr(() => readTaskList(projectDir, file)).tasks.flatMap((task) =>
+      isDue(task) ? task.id : [],
+    ),
   }));
   return lists.find(({ open }) => open.length > 0) ?? lists[0] ?? null;
 }
 
-/** `earlier` is work that this conversation left unverified: its changes are part of the new work. */
+/**
+ * `earlier` is work that this conversation left unverified: its changes are part of the new work.
+ */
 export function startWork(
   call: HookCall,
   {
@@ -40,7 +47,11 @@ export function startWork(
     earlier,
     continues,
     request,
-  }: Pick<Work, 'mode' | 'fingerprint'> & { earlier: Work | null; continues: boolean; request: Classification },
+  }: Pick<Work, 'mode' | 'fingerprint'> & {
+    earlier: Work | null;
+    continues: boolean;
+    request: Classification;
+  },
 ): { work: Work; problem?: string } {
   const { event, place, env } = call;
   const { tasks, problem } = projectTasks(place.projectDir);
@@ -48,13 +59,18 @@ export function startWork(
   const prompt = event.prompt ?? '';
   const named = taskNamedIn(prompt, tasks);
   // Under `tasks run`, only the reviewer ticks a box.
-  const hasList = mode === 'LOOP' && !env.CABINET_VERIFY_TASK_ID && (named || meansTheList(prompt, request, same));
+  const hasList =
+    mode === 'LOOP' &&
+    !env.CABINET_VERIFY_TASK_ID &&
+    (named || meansTheList(prompt, request, same));
   const work = {
     mode,
     startedAt: same?.startedAt ?? Date.now(),
     fingerprint: earlier?.fingerprint ?? fingerprint,
     taskId: env.CABINET_VERIFY_TASK_ID || (named?.id ?? same?.taskId ?? null),
-    list: hasList ? listOf(place.projectDir, named?.source === 'list' ? named.file : undefined) : null,
+    list: hasList
+      ? listOf(place.projectDir, named?.source === 'list' ? named.file : undefined)
+      : null,
   };
   return { work, problem };
 }

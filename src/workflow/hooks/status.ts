@@ -11,19 +11,27 @@ import { interventionsIn } from './record.js';
 const MOST_CONVERSATIONS = 5;
 const MOST_EVENTS = 8;
 
-const MEANINGS = { hard: 'blocks unverified work', soft: 'reminds, and blocks nothing', off: 'the hooks do nothing' };
+const MEANINGS = {
+  hard: 'blocks unverified work',
+  soft: 'reminds, and blocks nothing',
+  off: 'the hooks do nothing',
+};
 
 export function workflowStatus(place: Place) {
-  const conversations = allConversations(place).map(({ sessionId, mode, trigger, score, promptedAt, work }) => ({
-    sessionId,
-    mode,
-    trigger,
-    score,
-    promptedAt: new Date(promptedAt).toISOString(),
-    taskId: work?.taskId ?? null,
-  }));
+  const conversations = allConversations(place).map(
+    ({ sessionId, mode, trigger, score, promptedAt, work }) => ({
+      sessionId,
+      mode,
+      trigger,
+      score,
+      promptedAt: new Date(promptedAt).toISOString(),
+      taskId: work?.taskId ?? null,
+    }),
+  );
   const history = loadHistory(place.projectDir);
-  const events = [...interventionsIn(history), ...bypassesIn(history)].sort((a, b) => a.at.localeCompare(b.at));
+  const events = [...interventionsIn(history), ...bypassesIn(history)].sort((a, b) =>
+    a.at.localeCompare(b.at),
+  );
   const count = (effect: string) => events.filter((event) => event.effect === effect).length;
   return {
     enforcement: readConfig(place.projectDir).workflow.enforcement,
@@ -49,16 +57,29 @@ const minuteOf = (time: string) => `${time.slice(0, 16).replace('T', ' ')}Z`;
 export function showWorkflowStatus(terminal: Terminal, status: Status): void {
   const { c } = terminal;
   const { enforcement, hooks, conversations, events } = status;
-  const field = (name: string, value: string) => terminal.text(value, { lead: name.padEnd(13), paintLead: c.bold });
+  const field = (name: string, value: string) =>
+    terminal.text(value, { lead: name.padEnd(13), paintLead: c.bold });
   field('Enforcement', `${enforcement}: ${MEANINGS[enforcement]}`);
   field('Agent hooks', describeHooks(hooks));
   field('Pre-commit', hooks.preCommit ? 'installed' : 'not installed');
   field('Mode', status.mode ?? 'none: no prompt has been seen yet');
 
   if (conversations.length > 0) terminal.line(`\n${c.bold('Conversations')}`);
-  for (const { promptedAt, sessionId, mode, trigger, score, taskId } of conversations.slice(0, MOST_CONVERSATIONS)) {
-    const facts = [mode, trigger && `"${trigger}"`, `complexity ${score}`, taskId, sessionId.slice(0, 8)];
-    terminal.text(facts.filter(Boolean).join(' · '), { lead: `  ${minuteOf(promptedAt)}  `, paintLead: c.dim });
+  for (const { promptedAt, sessionId, mode, trigger, score, taskId } of conversations.slice(
+    0,
+    MOST_CONVERSATIONS,
+  )) {
+    const facts = [
+      mode,
+      trigger && `"${trigger}"`,
+      `complexity ${score}`,
+      taskId,
+      sessionId.slice(0, 8),
+    ];
+    terminal.text(facts.filter(Boolean).join(' · '), {
+      lead: `  ${minuteOf(promptedAt)}  `,
+      paintLead: c.dim,
+    });
   }
   for (const [effect, heading] of [
     ['bypassed', 'Bypassed'],
@@ -75,7 +96,11 @@ export function showWorkflowStatus(terminal: Terminal, status: Status): void {
       .reverse();
     for (const { at, rule, action, summary } of latest) {
       const paint = effect === 'bypassed' ? c.yellow : String;
-      terminal.text(`${rule} ${action}: ${summary}`, { lead: `  ${minuteOf(at)}  `, paint, paintLead: c.dim });
+      terminal.text(`${rule} ${action}: ${summary}`, {
+        lead: `  ${minuteOf(at)}  `,
+        paint,
+        paintLead: c.dim,
+      });
     }
   }
 }

@@ -14,9 +14,18 @@ export interface AuditOptions {
 }
 
 const TIMEOUT_MS = 60_000;
-const SEVERITY: Record<string, Severity> = { critical: 'critical', high: 'high', moderate: 'medium' };
+const SEVERITY: Record<string, Severity> = {
+  critical: 'critical',
+  high: 'high',
+  moderate: 'medium',
+};
 
-const advisory = z.object({ title: z.string(), severity: z.string(), range: z.string(), url: z.string().nullish() });
+const advisory = z.object({
+  title: z.string(),
+  severity: z.string(),
+  range: z.string(),
+  url: z.string().nullish(),
+});
 const reportSchema = z.object({
   vulnerabilities: z.record(
     z.string(),
@@ -25,7 +34,10 @@ const reportSchema = z.object({
   ),
   metadata: z.object({}),
 });
-const failureSchema = z.object({ message: z.string().optional(), error: z.object({ summary: z.string() }).optional() });
+const failureSchema = z.object({
+  message: z.string().optional(),
+  error: z.object({ summary: z.string() }).optional(),
+});
 
 function parseJson(text: string): unknown {
   try {
@@ -36,10 +48,15 @@ function parseJson(text: string): unknown {
 }
 
 export function lockFileIn(folder: string): string | undefined {
-  return ['npm-shrinkwrap.json', 'package-lock.json'].map((name) => path.join(folder, name)).find(statIfPresent);
+  return ['npm-shrinkwrap.json', 'package-lock.json']
+    .map((name) => path.join(folder, name))
+    .find(statIfPresent);
 }
 
-/** The findings for the packages of one folder, or why there is no telling. Findings name files from `root`. */
+/**
+ * The findings for the packages of one folder, or why there is no telling. Findings name files from
+ * `root`.
+ */
 export async function audit(
   root: string,
   folder: string,
@@ -52,16 +69,20 @@ export async function audit(
   const onOutput = (text: string, stream: string) => {
     if (stream === 'stdout') stdout += text;
   };
-  const result = await runCommand('npm audit --json --audit=true --fetch-retries=0 --no-update-notifier', {
-    ...npm,
-    onOutput,
-  });
+  const result = await runCommand(
+    'npm audit --json --audit=true --fetch-retries=0 --no-update-notifier',
+    {
+      ...npm,
+      onOutput,
+    },
+  );
   if (result.timedOut) return { failed: `it gave no answer in ${duration(TIMEOUT_MS)}` };
   const json = parseJson(stdout);
   const report = reportSchema.safeParse(json).data;
   if (!report) {
     const failure = failureSchema.safeParse(json).data;
-    const reason = failure?.message || failure?.error?.summary || result.output.trim() || 'npm gave no report';
+    const reason =
+      failure?.message || failure?.error?.summary || result.output.trim() || 'npm gave no report';
     return {
       failed: oneLine(reason)
         .replace(/\/\/[^/@\s]*@/g, '//')
@@ -70,7 +91,10 @@ export async function audit(
   }
   const vulnerable = Object.entries(report.vulnerabilities);
   // Offline, npm asks nobody and reports no vulnerabilities.
-  if (vulnerable.length === 0 && /^true$/m.test((await runCommand('npm config get offline', npm)).output)) {
+  if (
+    vulnerable.length === 0 &&
+    /^true$/m.test((await runCommand('npm config get offline', npm)).output)
+  ) {
     return { failed: 'npm is set to work offline' };
   }
   const lock = decodeText(readIfPresent(lockFile) ?? Buffer.alloc(0));

@@ -2,8 +2,8 @@ import type { Node, Program } from '@babel/types';
 import { boundNames, isFunction, keyName, requiredModule, unwrap } from './syntax.js';
 
 /**
- * `const` is a value that is certainly no function or class. `unknown` may be anything: the result of a call,
- * or a name from another module.
+ * `const` is a value that is certainly no function or class. `unknown` may be anything: the result
+ * of a call, or a name from another module.
  */
 export type ExportKind = 'function' | 'class' | 'const' | 'type' | 'unknown';
 
@@ -21,12 +21,15 @@ export interface Declaration {
 /** The property that a variable is taken from: `exec` in `const { exec: run } = ...`. */
 function keyOf(pattern: Node, name: string): string {
   const properties = pattern.type === 'ObjectPattern' ? pattern.properties : [];
-  const found = properties.find((part) => part.type === 'ObjectProperty' && boundNames(part.value).includes(name));
+  const found = properties.find(
+    (part) => part.type === 'ObjectProperty' && boundNames(part.value).includes(name),
+  );
   return (found?.type === 'ObjectProperty' && keyName(found.key, found.computed)) || name;
 }
 
 export function declaredBy(statement: Node): Declaration[] {
-  const exported = statement.type === 'ExportNamedDeclaration' || statement.type === 'ExportDefaultDeclaration';
+  const exported =
+    statement.type === 'ExportNamedDeclaration' || statement.type === 'ExportDefaultDeclaration';
   const node = exported ? statement.declaration : statement;
   if (node?.type === 'VariableDeclaration') {
     return node.declarations.flatMap(({ id, init }) => {
@@ -44,17 +47,26 @@ export function declaredBy(statement: Node): Declaration[] {
     return node.specifiers.map((specifier) => {
       const whole = specifier.type === 'ImportDefaultSpecifier' ? 'default' : '*';
       const name = specifier.type === 'ImportSpecifier' ? moduleName(specifier.imported) : whole;
-      return { name: specifier.local.name, value: undefined, statement, origin: { module: node.source.value, name } };
+      return {
+        name: specifier.local.name,
+        value: undefined,
+        statement,
+        origin: { module: node.source.value, name },
+      };
     });
   }
-  return node && 'id' in node && node.id?.type === 'Identifier' ? [{ name: node.id.name, value: node, statement }] : [];
+  return node && 'id' in node && node.id?.type === 'Identifier'
+    ? [{ name: node.id.name, value: node, statement }]
+    : [];
 }
 
 export function moduleName(node: Node): string {
   return node.type === 'StringLiteral' ? node.value : node.type === 'Identifier' ? node.name : '';
 }
 
-/** Of a name that is declared twice, the first overload counts, and a value counts before a type. */
+/**
+ * Of a name that is declared twice, the first overload counts, and a value counts before a type.
+ */
 export function declarationsOf(program: Program): Map<string, Declaration> {
   const found = new Map<string, Declaration>();
   for (const declaration of program.body.flatMap(declaredBy)) {
@@ -70,7 +82,9 @@ export function kindOf(node: Node | undefined): ExportKind {
   if (isFunction(value) || value.type === 'TSDeclareFunction') return 'function';
   if (value.type.startsWith('Class')) return 'class';
   if (/Interface|TypeAlias/.test(value.type)) return 'type';
-  return /Literal$|^(Object|Array|Binary|Unary|New)Expression$|^TS(Enum|Module)Declaration$/.test(value.type)
+  return /Literal$|^(Object|Array|Binary|Unary|New)Expression$|^TS(Enum|Module)Declaration$/.test(
+    value.type,
+  )
     ? 'const'
     : 'unknown';
 }

@@ -7,7 +7,10 @@ export interface Expectation {
   matcher: string;
   expected: string;
   isNegated: boolean;
-  /** `exact`: one value passes. `partial`: a range, a part or a pattern. `state`: such as visible. `vague`: nearly anything. */
+  /**
+   * `exact`: one value passes. `partial`: a range, a part or a pattern. `state`: such as visible.
+   * `vague`: nearly anything.
+   */
   strength: 'exact' | 'partial' | 'state' | 'vague';
 }
 
@@ -19,11 +22,17 @@ const VAGUE =
 const WILDCARD = /\bexpect\.\w+\(|^\/.*\/[a-z]*$/s;
 const COMPARISON = /^(?:[!=]==?|[<>]=?|in|instanceof)$/;
 
-function expectation(subject: string, matcher: string, expected: string, isNegated = false): Expectation {
+function expectation(
+  subject: string,
+  matcher: string,
+  expected: string,
+  isNegated = false,
+): Expectation {
   const negates = isNegated || /^(?:!=|(?:assert)?not|doesNot)/i.test(matcher);
   let strength: Expectation['strength'] = 'partial';
   if (STATE.test(matcher)) strength = 'state';
-  else if (VAGUE.test(matcher) || (negates && /Null|Undefined|None/i.test(matcher + expected))) strength = 'vague';
+  else if (VAGUE.test(matcher) || (negates && /Null|Undefined|None/i.test(matcher + expected)))
+    strength = 'vague';
   else if (EXACT.test(matcher) && !negates && !WILDCARD.test(expected)) strength = 'exact';
   return { subject: subject.replace(/\s+/g, ''), matcher, expected, isNegated: negates, strength };
 }
@@ -32,7 +41,10 @@ function expectation(subject: string, matcher: string, expected: string, isNegat
 function ofCondition(condition: Node, textOf: (node: Node) => string): Expectation | undefined {
   const node = unwrap(condition);
   if (node.type === 'BinaryExpression' && COMPARISON.test(node.operator)) {
-    const matcher = /^typeof\b/.test(textOf(node.left)) || node.operator === 'instanceof' ? 'typeof' : node.operator;
+    const matcher =
+      /^typeof\b/.test(textOf(node.left)) || node.operator === 'instanceof'
+        ? 'typeof'
+        : node.operator;
     return expectation(textOf(node.left), matcher, textOf(node.right));
   }
   if (isCall(node) && node.callee.type === 'MemberExpression') {
@@ -44,7 +56,11 @@ function ofCondition(condition: Node, textOf: (node: Node) => string): Expectati
 }
 
 /** `name` is the whole chain, such as `expect.not.toBe`, and `calls` are the calls on the way. */
-export function expectationOf(name: string, calls: Call[], textOf: (node: Node) => string): Expectation {
+export function expectationOf(
+  name: string,
+  calls: Call[],
+  textOf: (node: Node) => string,
+): Expectation {
   const matcher = name.split('.').at(-1) ?? '';
   const [subject, ...rest] = calls[0]?.arguments ?? [];
   const values = calls.length > 1 ? (calls.at(-1)?.arguments ?? []) : rest.slice(0, 1);
@@ -55,19 +71,29 @@ export function expectationOf(name: string, calls: Call[], textOf: (node: Node) 
     .join(', ');
   const isNegated = /\.not\./.test(name);
   if (!subject) return expectation('', matcher, expected, isNegated);
-  const wantsTrue = /^(?:assert|ok|true|toBeTruthy)$/.test(matcher) || (EXACT.test(matcher) && expected === 'true');
+  const wantsTrue =
+    /^(?:assert|ok|true|toBeTruthy)$/.test(matcher) || (EXACT.test(matcher) && expected === 'true');
   const condition = wantsTrue && !isNegated && ofCondition(subject, textOf);
   if (condition) return condition;
   if (wantsTrue) return expectation(textOf(subject), 'ok', '', isNegated);
-  return expectation(textOf(subject), /^typeof\b/.test(textOf(subject)) ? 'typeof' : matcher, expected, isNegated);
+  return expectation(
+    textOf(subject),
+    /^typeof\b/.test(textOf(subject)) ? 'typeof' : matcher,
+    expected,
+    isNegated,
+  );
 }
 
-/** For Python and Go: `assert total == 9`, `self.assertEqual(total, 9)` or `assert.Equal(t, 9, total)`. */
+/**
+ * For Python and Go: `assert total == 9`, `self.assertEqual(total, 9)` or
+ * `assert.Equal(t, 9, total)`.
+ */
 export function expectationInLine(line: string): Expectation {
   const [, left, operator, right = ''] =
     /^\s*assert (.+?) ([!=<>]=|[<>]|(?:not )?in|is(?: not)?) (.+)/.exec(line) ?? [];
   if (left && operator?.endsWith('in')) return expectation(right, operator, left);
   if (left && operator) return expectation(left, operator, right, operator === 'is not');
-  const [, matcher, values = ''] = /^\s*(?:self|assert|require)\.(\w+)\((?:t, )?(.*)\)/.exec(line) ?? [];
+  const [, matcher, values = ''] =
+    /^\s*(?:self|assert|require)\.(\w+)\((?:t, )?(.*)\)/.exec(line) ?? [];
   return matcher ? expectation('', matcher, values) : expectation(line, 'assert', '');
 }

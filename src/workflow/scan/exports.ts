@@ -1,13 +1,32 @@
 import path from 'node:path';
 import type { Node } from '@babel/types';
 import { readUserText, statIfPresent } from '../../system/files.js';
-import { type Declaration, declarationsOf, declaredBy, type ExportKind, kindOf, moduleName } from './declarations.js';
+import {
+  type Declaration,
+  declarationsOf,
+  declaredBy,
+  type ExportKind,
+  kindOf,
+  moduleName,
+} from './declarations.js';
 import { isSingleFileComponent, isSourceFile } from './file-kinds.js';
 import { parseSource, type Source, scriptBlocks } from './source.js';
-import { dottedName, isCall, keyName, lastName, lineOf, requiredModule, stringValue, unwrap } from './syntax.js';
+import {
+  dottedName,
+  isCall,
+  keyName,
+  lastName,
+  lineOf,
+  requiredModule,
+  stringValue,
+  unwrap,
+} from './syntax.js';
 
 export interface Export {
-  /** `default` for the default export or a whole `module.exports`; `*` for everything of another module. */
+  /**
+   * `default` for the default export or a whole `module.exports`; `*` for everything of another
+   * module.
+   */
   name: string;
   /** Its name inside the file, such as `login` in `export default function login`. */
   localName?: string;
@@ -37,7 +56,11 @@ function moduleExports(statement: Node): Mention[] {
         const name = moduleName(at.exported);
         const local = at.type === 'ExportSpecifier' ? at.local : undefined;
         if (!statement.source) return { name, at, value: local };
-        return { name, at, origin: { module: statement.source.value, name: local ? moduleName(local) : '*' } };
+        return {
+          name,
+          at,
+          origin: { module: statement.source.value, name: local ? moduleName(local) : '*' },
+        };
       });
     case 'ExpressionStatement':
       return commonJsExports(statement, statement.expression);
@@ -84,15 +107,30 @@ function members(at: Node, object: Node): Mention[] {
   return literal.properties.flatMap((property) => {
     if (property.type === 'SpreadElement') return members(property, property.argument);
     const name = keyName(property.key, property.computed);
-    return name ? [{ name, at: property, value: property.type === 'ObjectMethod' ? property : property.value }] : [];
+    return name
+      ? [
+          {
+            name,
+            at: property,
+            value: property.type === 'ObjectMethod' ? property : property.value,
+          },
+        ]
+      : [];
   });
 }
 
 function hasDocComment(node: Node | undefined): boolean {
-  return node?.leadingComments?.some(({ type, value }) => type === 'CommentBlock' && value.startsWith('*')) ?? false;
+  return (
+    node?.leadingComments?.some(
+      ({ type, value }) => type === 'CommentBlock' && value.startsWith('*'),
+    ) ?? false
+  );
 }
 
-function describe({ name, at, value, origin }: Mention, declared: Map<string, Declaration>): Export {
+function describe(
+  { name, at, value, origin }: Mention,
+  declared: Map<string, Declaration>,
+): Export {
   const inner = value && unwrap(value);
   let declaration: Declaration | undefined;
   let held = inner;
@@ -128,7 +166,8 @@ export function exportsOf(source: Source): Export[] {
   const found = new Map<string, Export>();
   for (const mention of exportingStatements(source).flatMap(moduleExports)) {
     const key = mention.name === '*' ? `* ${mention.origin?.module}` : mention.name;
-    if (!found.has(key) || found.get(key)?.kind === 'type') found.set(key, describe(mention, declared));
+    if (!found.has(key) || found.get(key)?.kind === 'type')
+      found.set(key, describe(mention, declared));
   }
   if (isSingleFileComponent(source.file) && !found.has('default')) {
     found.set('default', { name: 'default', kind: 'unknown', line: 1, documented: false });
@@ -142,13 +181,16 @@ function resolveModule(from: string, module: string): string | undefined {
   if (!module.startsWith('.')) return undefined;
   const base = path.resolve(path.dirname(from), module);
   const stems = [base.replace(/\.[cm]?jsx?$/, ''), path.join(base, 'index')];
-  const candidates = [base, ...stems.flatMap((stem) => EXTENSIONS.map((extension) => stem + extension))];
+  const candidates = [
+    base,
+    ...stems.flatMap((stem) => EXTENSIONS.map((extension) => stem + extension)),
+  ];
   return candidates.find((file) => isSourceFile(file) && statIfPresent(file)?.isFile());
 }
 
 /**
- * Like `exportsOf`, with re-exports from relative modules looked up on disk, where `source.file` is relative to `root`.
- * A `*` or an `origin` that is left could not be followed.
+ * Like `exportsOf`, with re-exports from relative modules looked up on disk, where `source.file` is
+ * relative to `root`. A `*` or an `origin` that is left could not be followed.
  */
 export function resolvedExportsOf(source: Source, root: string): Export[] {
   const known = new Map<string, Export[] | undefined>();
@@ -166,7 +208,9 @@ export function resolvedExportsOf(source: Source, root: string): Export[] {
       const theirs = target ? read(target) : undefined;
       if (!theirs) return entry;
       if (entry.name === '*') {
-        return theirs.filter(({ name }) => name !== 'default').map((found) => ({ ...found, line: entry.line }));
+        return theirs
+          .filter(({ name }) => name !== 'default')
+          .map((found) => ({ ...found, line: entry.line }));
       }
       const found = theirs.find(({ name }) => name === entry.origin?.name);
       return found ? { ...found, name: entry.name, line: entry.line } : entry;

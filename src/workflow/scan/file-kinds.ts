@@ -5,15 +5,20 @@ export function isSourceFile(file: string): boolean {
 
 /** Source in any common language. */
 export function isCodeFile(file: string): boolean {
-  return isSourceFile(file) || /\.(py|rb|go|rs|java|kt|swift|c|cc|cpp|h|cs|php|scala|dart|exs?|lua|sh)$/i.test(file);
+  return (
+    isSourceFile(file) ||
+    /\.(py|rb|go|rs|java|kt|swift|c|cc|cpp|h|cs|php|scala|dart|exs?|lua|sh)$/i.test(file)
+  );
 }
 
 export function isSingleFileComponent(file: string): boolean {
   return /\.(vue|svelte)$/i.test(file);
 }
 
-const TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|cypress|__tests__|__mocks__|__fixtures__|fixtures|testdata)\//i;
-const TEST_NAME = /[._-](test|spec|cy|e2e|steps)\.\w+$|(^|\/)test[_.-][^/]*$|\.feature$|[a-z]Tests?\.\w+$/;
+const TEST_FOLDER =
+  /(^|\/)(tests?|specs?|e2e|cypress|__tests__|__mocks__|__fixtures__|fixtures|testdata)\//i;
+const TEST_NAME =
+  /[._-](test|spec|cy|e2e|steps)\.\w+$|(^|\/)test[_.-][^/]*$|\.feature$|[a-z]Tests?\.\w+$/;
 
 /** Tests, and the data and mocks that they use. */
 export function isTestFile(file: string): boolean {
@@ -32,7 +37,10 @@ export function isDocument(file: string): boolean {
   );
 }
 
-/** The settings of editors, agents and CI, and their task lists. Flows may be kept in .workflow/tests/. */
+/**
+ * The settings of editors, agents and CI, and their task lists. Flows may be kept in
+ * .workflow/tests/.
+ */
 export function isTooling(file: string): boolean {
   return /^\.(?:github|claude|cursor|vscode|idea|kiro|specify|taskmaster|workflow(?!\/tests\/|\/config\.json))\//.test(
     file,

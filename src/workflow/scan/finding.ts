@@ -5,7 +5,10 @@ export interface ScanFinding {
   file: string;
   line: number;
   severity: Severity;
-  /** `secret`, `hard-coded-secret`, `sql-injection`, `shell-injection`, `html-injection`, `code-injection` or `dependency`. */
+  /**
+   * `secret`, `hard-coded-secret`, `sql-injection`, `shell-injection`, `html-injection`,
+   * `code-injection` or `dependency`.
+   */
   rule: string;
   /** Never quotes the file, so it cannot hold a secret. */
   message: string;

@@ -4,14 +4,18 @@ import type { Binding, Scopes } from './scopes.js';
 import type { Source } from './source.js';
 import { type Call, dottedName, isCall, lastName, unwrap } from './syntax.js';
 
-/** Where a value comes from, from the most trusted to the least. `public` is a parameter of an exported function. */
+/**
+ * Where a value comes from, from the most trusted to the least. `public` is a parameter of an
+ * exported function.
+ */
 const ORIGINS = ['safe', 'unknown', 'parameter', 'public', 'request'] as const;
 export type Origin = (typeof ORIGINS)[number];
 
 /** A part of a string: text that the source spells out, or a value. */
 export type Piece = { text: string; origin?: undefined } | { text?: undefined; origin: Origin };
 
-const FROM_CLIENT = 'query|body|params|headers|cookies|url|originalUrl|path|nextUrl|json|text|formData|param|header';
+const FROM_CLIENT =
+  'query|body|params|headers|cookies|url|originalUrl|path|nextUrl|json|text|formData|param|header';
 const REQUEST = new RegExp(
   [
     `^((ctx|c|this)\\.)?(req|request)\\.(${FROM_CLIENT})$`,
@@ -21,10 +25,14 @@ const REQUEST = new RegExp(
     '^document\\.(URL|referrer|cookie)$',
   ].join('|'),
 );
-const MAKES_SAFE = /escape|saniti[sz]e|quote|purify|^encode|^(esc|Number|BigInt|Boolean|parseInt|parseFloat|toFixed)$/i;
-const NUMERIC_NAME = /^(pid|port|length|size|count|index|width|height)$|[a-z](Pid|Port|Count|Index)$/;
-const KEEPS_TEXT = /^(trim(Start|End)?|to(Lower|Upper)Case|toString|slice|substr(ing)?|split|join|concat|get|at|pop)$/;
-const PASSES_ON = /^(String|decodeURI(Component)?|URL|URLSearchParams|JSON\.parse|path\.(join|resolve))$/;
+const MAKES_SAFE =
+  /escape|saniti[sz]e|quote|purify|^encode|^(esc|Number|BigInt|Boolean|parseInt|parseFloat|toFixed)$/i;
+const NUMERIC_NAME =
+  /^(pid|port|length|size|count|index|width|height)$|[a-z](Pid|Port|Count|Index)$/;
+const KEEPS_TEXT =
+  /^(trim(Start|End)?|to(Lower|Upper)Case|toString|slice|substr(ing)?|split|join|concat|get|at|pop)$/;
+const PASSES_ON =
+  /^(String|decodeURI(Component)?|URL|URLSearchParams|JSON\.parse|path\.(join|resolve))$/;
 const PLAIN_TYPE = /^TS(Number|Boolean|BigInt)Keyword$|^TSLiteralType$/;
 const MOST_STEPS = 500;
 
@@ -48,7 +56,9 @@ export class Flow {
     source: Source,
     private readonly scopes: Scopes,
   ) {
-    this.exportedNames = new Set(exportsOf(source).flatMap(({ name, localName }) => [name, localName]));
+    this.exportedNames = new Set(
+      exportsOf(source).flatMap(({ name, localName }) => [name, localName]),
+    );
   }
 
   piecesOf(node: Node): Piece[] {
@@ -69,7 +79,10 @@ export class Flow {
       case 'StringLiteral':
         return [{ text: node.value }];
       case 'TemplateLiteral':
-        return node.quasis.flatMap((quasi, at) => [{ text: quasi.value.raw }, ...this.read(node.expressions[at])]);
+        return node.quasis.flatMap((quasi, at) => [
+          { text: quasi.value.raw },
+          ...this.read(node.expressions[at]),
+        ]);
       case 'BinaryExpression':
         return node.operator === '+' ? this.readAll([node.left, node.right]) : [{ origin: 'safe' }];
       case 'LogicalExpression':
@@ -79,7 +92,9 @@ export class Flow {
       case 'ArrayExpression':
         return node.elements.flatMap((element) => [...this.read(element), { text: ' ' }]);
       case 'ObjectExpression': {
-        const values = node.properties.map((property) => ('value' in property ? property.value : property));
+        const values = node.properties.map((property) =>
+          'value' in property ? property.value : property,
+        );
         return this.doubted([{ origin: worstOf(this.readAll(values)) }]);
       }
       case 'AwaitExpression':
@@ -91,10 +106,14 @@ export class Flow {
       case 'OptionalMemberExpression':
         return [{ origin: this.memberOrigin(node, node.object) }];
       case 'NewExpression':
-        return PASSES_ON.test(dottedName(node.callee)) ? this.read(node.arguments[0]) : [{ origin: 'unknown' }];
+        return PASSES_ON.test(dottedName(node.callee))
+          ? this.read(node.arguments[0])
+          : [{ origin: 'unknown' }];
       default:
         if (isCall(node)) return this.readCall(node);
-        return [{ origin: /Literal$|^(Unary|Update)Expression$/.test(node.type) ? 'safe' : 'unknown' }];
+        return [
+          { origin: /Literal$|^(Unary|Update)Expression$/.test(node.type) ? 'safe' : 'unknown' },
+        ];
     }
   }
 
@@ -111,7 +130,9 @@ export class Flow {
 
   /** The same pieces, with nothing claimed about where their values come from. */
   private doubted(pieces: Piece[]): Piece[] {
-    return pieces.map((piece) => (piece.origin && piece.origin !== 'safe' ? { origin: 'unknown' } : piece));
+    return pieces.map((piece) =>
+      piece.origin && piece.origin !== 'safe' ? { origin: 'unknown' } : piece,
+    );
   }
 
   private readCall({ callee, arguments: args }: Call): Piece[] {
@@ -125,9 +146,13 @@ export class Flow {
 
   private readVariable(name: Identifier): Piece[] {
     const binding = this.scopes.bindingOf(name);
-    if (!binding) return [{ origin: name.name === 'undefined' || name.name.startsWith('__') ? 'safe' : 'unknown' }];
+    if (!binding)
+      return [
+        { origin: name.name === 'undefined' || name.name.startsWith('__') ? 'safe' : 'unknown' },
+      ];
     const { parameter, values } = binding;
-    if (values.length === 0) return [{ origin: parameter ? this.parameterOrigin(name.name, parameter) : 'unknown' }];
+    if (values.length === 0)
+      return [{ origin: parameter ? this.parameterOrigin(name.name, parameter) : 'unknown' }];
     if (this.following.has(binding)) return [];
     this.following.add(binding);
     const pieces = this.readAll(values);
@@ -140,7 +165,10 @@ export class Flow {
     return [{ origin: fromRequest ? 'request' : worstOf(pieces) }];
   }
 
-  private parameterOrigin(name: string, { of, pattern }: NonNullable<Binding['parameter']>): Origin {
+  private parameterOrigin(
+    name: string,
+    { of, pattern }: NonNullable<Binding['parameter']>,
+  ): Origin {
     const plain = pattern.type === 'AssignmentPattern' ? pattern.left : pattern;
     const type = plain.type === 'Identifier' ? plain.typeAnnotation : undefined;
     if (NUMERIC_NAME.test(name) || (type && isPlainType(type))) return 'safe';
@@ -151,7 +179,10 @@ export class Flow {
     const parent = this.scopes.parentOf(fn);
     const holder = parent?.type === 'VariableDeclarator' ? parent : fn;
     if (parent?.type === 'ExportDefaultDeclaration') return true;
-    if (parent?.type === 'AssignmentExpression') return /^(module\.)?exports\b/.test(dottedName(parent.left));
-    return 'id' in holder && holder.id?.type === 'Identifier' && this.exportedNames.has(holder.id.name);
+    if (parent?.type === 'AssignmentExpression')
+      return /^(module\.)?exports\b/.test(dottedName(parent.left));
+    return (
+      'id' in holder && holder.id?.type === 'Identifier' && this.exportedNames.has(holder.id.name)
+    );
   }
 }

@@ -22,9 +22,11 @@ interface Sink {
   values: (Node | null | undefined)[];
 }
 
-const SQL_CALL = /^(query|execute|exec|run|get|all|each|prepare|raw|unsafe|any|one|many|none|\$\w+RawUnsafe)$/;
+const SQL_CALL =
+  /^(query|execute|exec|run|get|all|each|prepare|raw|unsafe|any|one|many|none|\$\w+RawUnsafe)$/;
 /** Calls that take SQL whatever their argument looks like. */
-const SQL_ONLY_CALL = /RawUnsafe$|\b(db|pool|knex|sequelize|conn(ection)?)\.(query|execute|exec|raw)$/;
+const SQL_ONLY_CALL =
+  /RawUnsafe$|\b(db|pool|knex|sequelize|conn(ection)?)\.(query|execute|exec|raw)$/;
 const SQL_FRAGMENT_CALL = /^(where|orWhere|having|orderBy|join)Raw$/;
 const SQL_TEXT =
   /^[\s(]*(select\s[\s\S]*\sfrom\s|insert\s+(or\s+\w+\s+)?into\s|update\s+\S+\s+set\s|delete\s+from\s|(drop|alter|create|truncate)\s+(table|database)\s|with\s+\w+\s+as\s*\()/i;
@@ -55,15 +57,21 @@ function property(object: Node | undefined, name: string): Node | undefined {
   return found?.type === 'ObjectProperty' ? found.value : undefined;
 }
 
-/** The function of child_process that a callee means, so that `pattern.exec` is never taken for one. */
+/**
+ * The function of child_process that a callee means, so that `pattern.exec` is never taken for one.
+ */
 function shellFunction(callee: Node, scopes: Scopes, hops = 0): string | undefined {
-  if (callee.type === 'SequenceExpression') return shellFunction(callee.expressions.at(-1) as Node, scopes, hops);
+  if (callee.type === 'SequenceExpression')
+    return shellFunction(callee.expressions.at(-1) as Node, scopes, hops);
   if (isCall(callee) && lastName(callee.callee) === 'promisify' && callee.arguments[0]) {
     return shellFunction(callee.arguments[0], scopes, hops);
   }
   if ('object' in callee) {
     const { object } = callee;
-    const imported = object.type === 'Identifier' ? scopes.bindingOf(object)?.imported?.module : requiredModule(object);
+    const imported =
+      object.type === 'Identifier'
+        ? scopes.bindingOf(object)?.imported?.module
+        : requiredModule(object);
     return SHELL_MODULE.test(imported ?? '') || /child_?process/i.test(dottedName(object))
       ? lastName(callee)
       : undefined;
@@ -71,7 +79,8 @@ function shellFunction(callee: Node, scopes: Scopes, hops = 0): string | undefin
   if (callee.type !== 'Identifier' || hops > 3) return undefined;
   const binding = scopes.bindingOf(callee);
   if (!binding) return callee.name;
-  if (binding.imported) return SHELL_MODULE.test(binding.imported.module) ? binding.imported.name : undefined;
+  if (binding.imported)
+    return SHELL_MODULE.test(binding.imported.module) ? binding.imported.name : undefined;
   return binding.values[0] && shellFunction(binding.values[0], scopes, hops + 1);
 }
 
@@ -83,7 +92,8 @@ function shellSink({ callee, arguments: args }: Call, scopes: Scopes): Sink | un
   const shell = args.map((argument) => property(argument, 'shell')).find(Boolean);
   if (stringValue(shell) || (shell?.type === 'BooleanLiteral' && shell.value))
     return { kind: 'shell', values: [args[0], list] };
-  const flag = list?.elements.findIndex((element) => /^[-/]c$/.test(stringValue(element) ?? '')) ?? -1;
+  const flag =
+    list?.elements.findIndex((element) => /^[-/]c$/.test(stringValue(element) ?? '')) ?? -1;
   return flag >= 0 && SHELL_PROGRAM.test(stringValue(args[0]) ?? '')
     ? { kind: 'shell', values: [list?.elements[flag + 1]] }
     : undefined;
@@ -114,7 +124,11 @@ function sinkOf(node: Node, scopes: Scopes): Sink | undefined {
   }
   if (node.type === 'AssignmentExpression' && lastName(node.left) === '$where')
     return { kind: 'nosql', values: [node.right] };
-  if (node.type === 'ObjectProperty' && keyName(node.key, node.computed) === '$where' && !isFunction(node.value))
+  if (
+    node.type === 'ObjectProperty' &&
+    keyName(node.key, node.computed) === '$where' &&
+    !isFunction(node.value)
+  )
     return { kind: 'nosql', values: [node.value] };
   const isRawHtml = node.type === 'ObjectProperty' && keyName(node.key, node.computed) === '__html';
   return isRawHtml ? { kind: 'html', values: [node.value] } : undefined;
@@ -124,22 +138,33 @@ function textOf(pieces: readonly Piece[]): string {
   return pieces.map((piece) => piece.text ?? '?').join('');
 }
 
-/** Whether a parameter stands where SQL expects a value, and so could have been a query parameter. */
+/**
+ * Whether a parameter stands where SQL expects a value, and so could have been a query parameter.
+ */
 function hasParameterAsValue(pieces: readonly Piece[]): boolean {
   return pieces.some(
     ({ origin }, at) =>
-      (origin === 'parameter' || origin === 'public') && BEFORE_SQL_VALUE.test(textOf(pieces.slice(0, at)).slice(-40)),
+      (origin === 'parameter' || origin === 'public') &&
+      BEFORE_SQL_VALUE.test(textOf(pieces.slice(0, at)).slice(-40)),
   );
 }
 
-/** High only where the file itself shows that the value comes from outside, and that nothing escapes it. */
-function judge(node: Node, { kind }: Sink, pieces: readonly Piece[]): Omit<ScanFinding, 'file' | 'line'> | undefined {
+/**
+ * High only where the file itself shows that the value comes from outside, and that nothing escapes
+ * it.
+ */
+function judge(
+  node: Node,
+  { kind }: Sink,
+  pieces: readonly Piece[],
+): Omit<ScanFinding, 'file' | 'line'> | undefined {
   const origin = worstOf(pieces);
   if (origin === 'safe') return undefined;
   const text = textOf(pieces);
   const hasMarkup = /<[a-z/]/i.test(text);
   const isFragment = isCall(node) && SQL_FRAGMENT_CALL.test(lastName(node.callee));
-  const isWholeRequest = origin === 'request' && isCall(node) && SQL_ONLY_CALL.test(dottedName(node.callee));
+  const isWholeRequest =
+    origin === 'request' && isCall(node) && SQL_ONLY_CALL.test(dottedName(node.callee));
   if (kind === 'sql' && !SQL_TEXT.test(text) && !isFragment && !isWholeRequest) return undefined;
   if (kind === 'response' && !(hasMarkup && origin === 'request')) return undefined;
   const high =
@@ -157,7 +182,10 @@ function judge(node: Node, { kind }: Sink, pieces: readonly Piece[]): Omit<ScanF
   };
 }
 
-/** Vue's `v-html` and Svelte's `{@html}` lie outside the script, so there is no tree to follow their values in. */
+/**
+ * Vue's `v-html` and Svelte's `{@html}` lie outside the script, so there is no tree to follow their
+ * values in.
+ */
 function rawHtmlInMarkup({ file, text }: Source): ScanFinding[] {
   if (!isSingleFileComponent(file)) return [];
   return [...text.matchAll(/\bv-html\s*=\s*(?:"([^"]*)"|'([^']*)')|\{@html\s([^}]*)\}/g)]
@@ -183,7 +211,13 @@ export function findInjections(source: Source): ScanFinding[] {
     const parts = sink.values.flatMap((value) => (value ? [flow.piecesOf(value)] : []));
     const found = judge(node, sink, parts.flat());
     // No outsider's input reaches a test.
-    if (found) findings.push({ file, line: lineOf(node), ...found, ...(isTestFile(file) && { severity: 'low' }) });
+    if (found)
+      findings.push({
+        file,
+        line: lineOf(node),
+        ...found,
+        ...(isTestFile(file) && { severity: 'low' }),
+      });
   }
   return findings;
 }

@@ -79,31 +79,44 @@ export class Scopes {
     if (node.type === 'VariableDeclaration') {
       const scope = this.scopeAround(node, node.kind === 'var');
       const parent = this.parentOf(node);
-      const list = parent?.type === 'ForOfStatement' && parent.left === node ? parent.right : undefined;
+      const list =
+        parent?.type === 'ForOfStatement' && parent.left === node ? parent.right : undefined;
       for (const { id, init } of node.declarations) {
         const value = init ?? list;
-        const facts = { values: value ? [value] : [], isPart: id.type !== 'Identifier' || list !== undefined };
+        const facts = {
+          values: value ? [value] : [],
+          isPart: id.type !== 'Identifier' || list !== undefined,
+        };
         for (const name of boundNames(id)) this.bind(scope, name, facts);
       }
-      for (const { name, origin } of declaredBy(node)) if (origin) this.bind(scope, name, { imported: origin });
+      for (const { name, origin } of declaredBy(node))
+        if (origin) this.bind(scope, name, { imported: origin });
     } else if (node.type === 'ImportDeclaration' || node.type === 'FunctionDeclaration') {
-      for (const { name, origin } of declaredBy(node)) this.bind(this.scopeAround(node), name, { imported: origin });
+      for (const { name, origin } of declaredBy(node))
+        this.bind(this.scopeAround(node), name, { imported: origin });
     } else if (node.type === 'CatchClause') {
       for (const name of boundNames(node.param ?? null)) this.bind(node, name, {});
     }
     if (!isFunction(node)) return;
     for (const pattern of node.params) {
-      for (const name of boundNames(pattern)) this.bind(node, name, { parameter: { of: node, pattern } });
+      for (const name of boundNames(pattern))
+        this.bind(node, name, { parameter: { of: node, pattern } });
     }
   }
 
   private noteUse(node: Node): void {
     if (node.type === 'AssignmentExpression' && node.left.type === 'Identifier') {
       this.bindingOf(node.left)?.values.push(node.right);
-    } else if (isCall(node) && 'object' in node.callee && node.callee.object.type === 'Identifier') {
-      if (lastName(node.callee) === 'push') this.bindingOf(node.callee.object)?.values.push(...node.arguments);
+    } else if (
+      isCall(node) &&
+      'object' in node.callee &&
+      node.callee.object.type === 'Identifier'
+    ) {
+      if (lastName(node.callee) === 'push')
+        this.bindingOf(node.callee.object)?.values.push(...node.arguments);
     }
-    if (node.type === 'IfStatement' || node.type === 'ConditionalExpression') this.noteChecks(node.test);
+    if (node.type === 'IfStatement' || node.type === 'ConditionalExpression')
+      this.noteChecks(node.test);
     else if (isCall(node) && CHECK.test(lastName(node.callee))) this.noteChecks(node);
   }
 
@@ -112,7 +125,8 @@ export class Scopes {
     walk(test, (node) => {
       if (node.type === 'BinaryExpression' && node.operator === 'in') note(node.left);
       if (isCall(node)) node.arguments.forEach(note);
-      if (isCall(node) && 'object' in node.callee && lastName(node.callee) === 'match') note(node.callee.object);
+      if (isCall(node) && 'object' in node.callee && lastName(node.callee) === 'match')
+        note(node.callee.object);
       return !isFunction(node);
     });
   }

@@ -10,9 +10,13 @@ export interface SecretUse {
 const LITERAL = String.raw`(?<quote>["'\x60])(?<value>(?:(?!\k<quote>|\$\{)[^\n\\]){1,500})\k<quote>`;
 const JWT_CALL = /\b(?:jwt|jsonwebtoken|JWT)\.(?:sign|verify|encode)\(/g;
 const NEXT_ARGUMENT = new RegExp(String.raw`\s*${LITERAL}\s*[,)]`, 'yd');
-const FALLBACK = new RegExp(String.raw`\benv(?:\.|\[["'])(?<name>\w+)(?:["']\])?\s*(?:\|\||\?\?)\s*${LITERAL}`, 'gd');
+const FALLBACK = new RegExp(
+  String.raw`\benv(?:\.|\[["'])(?<name>\w+)(?:["']\])?\s*(?:\|\||\?\?)\s*${LITERAL}`,
+  'gd',
+);
 const SECRET_VARIABLE = /(?:^|_)(?:KEY|SECRET|TOKEN|PASS(?:WORD|WD|PHRASE)?)$/i;
-const NO_SECRET_VARIABLE = /PUBLI|(?:CACHE|SORT|STORAGE|PRIMARY|PARTITION|HOT|ROUTING|PROJECT|SITE|QUEUE)_KEY$/i;
+const NO_SECRET_VARIABLE =
+  /PUBLI|(?:CACHE|SORT|STORAGE|PRIMARY|PARTITION|HOT|ROUTING|PROJECT|SITE|QUEUE)_KEY$/i;
 const BEARER = /(?<=["'`]|[Aa]uthorization: )Bearer (?<value>[\w.~+/=-]{6,2000})(?=["'`]|$)/dgm;
 const MOST_ARGUMENT_CHARS = 2000;
 
@@ -43,11 +47,15 @@ export function findSecretUses(text: string): SecretUse[] {
     return match ? useOf(match, 'The key that signs tokens') : [];
   });
   const fallbacks = [...text.matchAll(FALLBACK)]
-    .filter(({ groups }) => SECRET_VARIABLE.test(groups?.name ?? '') && !NO_SECRET_VARIABLE.test(groups?.name ?? ''))
+    .filter(
+      ({ groups }) =>
+        SECRET_VARIABLE.test(groups?.name ?? '') && !NO_SECRET_VARIABLE.test(groups?.name ?? ''),
+    )
     .map((match) => useOf(match, 'A fallback for a secret variable'));
   const bearers = [...text.matchAll(BEARER)]
     .filter(
-      ({ groups: { value = '' } = {} }) => !isPlaceholder(value) && !/^(?:tokens?|scheme|auth\w*|[A-Z_]+)$/.test(value),
+      ({ groups: { value = '' } = {} }) =>
+        !isPlaceholder(value) && !/^(?:tokens?|scheme|auth\w*|[A-Z_]+)$/.test(value),
     )
     .map((match) => useOf(match, 'A Bearer token'));
   return [...signing, ...fallbacks, ...bearers];

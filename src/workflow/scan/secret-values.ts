@@ -12,13 +12,21 @@ export function isPlaceholder(value: string): boolean {
 
 function bitsPerCharacter(value: string): number {
   const counts = countEach(value);
-  return [...counts.values()].reduce((sum, count) => sum - (count / value.length) * Math.log2(count / value.length), 0);
+  return [...counts.values()].reduce(
+    (sum, count) => sum - (count / value.length) * Math.log2(count / value.length),
+    0,
+  );
 }
 
-/** Names such as `oauth2_access_token` and `X-Amz-Security-Token` are made of words; generated keys are not. */
+/**
+ * Names such as `oauth2_access_token` and `X-Amz-Security-Token` are made of words; generated keys
+ * are not.
+ */
 function isMadeOfWords(value: string): boolean {
   const parts = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
-  const inWords = parts.filter((part) => /^\D{3,14}$/.test(part) && /[aeiouy]/i.test(part)).join('');
+  const inWords = parts
+    .filter((part) => /^\D{3,14}$/.test(part) && /[aeiouy]/i.test(part))
+    .join('');
   return inWords.length >= parts.join('').length * 0.7;
 }
 

@@ -9,7 +9,10 @@ export interface Source {
   text: string;
   /** Empty when the file could not be parsed. */
   program: Program;
-  /** Why it could not be parsed, as `file:line: reason`. Nothing may then be concluded from `program`. */
+  /**
+   * Why it could not be parsed, as `file:line: reason`. Nothing may then be concluded from
+   * `program`.
+   */
   problem?: string;
 }
 
@@ -28,7 +31,11 @@ export function scriptBlocks(text: string): ScriptBlock[] {
   return [...text.matchAll(COMMENT_OR_SCRIPT)].flatMap((match) => {
     const [, tag, attributes = '', body = ''] = match;
     if (!tag || DATA_BLOCK.test(attributes)) return [];
-    return { attributes, start: match.index + tag.length, end: match.index + tag.length + body.length };
+    return {
+      attributes,
+      start: match.index + tag.length,
+      end: match.index + tag.length + body.length,
+    };
   });
 }
 
@@ -45,7 +52,10 @@ function scriptsOnly(text: string): string {
   return code;
 }
 
-/** JSX and angle-bracket casts exclude each other, so a file whose name does not settle it gets a second try. */
+/**
+ * JSX and angle-bracket casts exclude each other, so a file whose name does not settle it gets a
+ * second try.
+ */
 function dialects(file: string): ParserPlugin[][] {
   const typescript: ParserPlugin = ['typescript', { dts: /\.d\.[cm]?ts$/i.test(file) }];
   if (/\.[cm]?ts$/i.test(file)) return [[typescript]];

@@ -1,4 +1,9 @@
-import type { CallExpression, Function as FunctionNode, Node, OptionalCallExpression } from '@babel/types';
+import type {
+  CallExpression,
+  Function as FunctionNode,
+  Node,
+  OptionalCallExpression,
+} from '@babel/types';
 
 export type Call = CallExpression | OptionalCallExpression;
 
@@ -10,8 +15,8 @@ function childrenOf(node: Node): Node[] {
 }
 
 /**
- * Visits `root` and all below it in source order; a visitor that returns false skips the node's children.
- * It does not recurse, because generated code nests deeper than the stack goes.
+ * Visits `root` and all below it in source order; a visitor that returns false skips the node's
+ * children. It does not recurse, because generated code nests deeper than the stack goes.
  */
 export function walk(root: Node, visit: (node: Node, parent: Node | undefined) => unknown): void {
   const stack: [Node, Node | undefined][] = [[root, undefined]];
@@ -93,7 +98,9 @@ export function boundNames(pattern: Node | null): string[] {
     case 'Identifier':
       return [pattern.name];
     case 'ObjectPattern':
-      return pattern.properties.flatMap((part) => boundNames(part.type === 'RestElement' ? part : part.value));
+      return pattern.properties.flatMap((part) =>
+        boundNames(part.type === 'RestElement' ? part : part.value),
+      );
     case 'ArrayPattern':
       return pattern.elements.flatMap(boundNames);
     case 'AssignmentPattern':

@@ -13,26 +13,41 @@ function onDisk(root: string, file: string): ScanFile {
   const read = () => {
     const stats = lstatIfPresent(file);
     // Enough to tell that a file is over the limit, however it is encoded.
-    return stats?.isFile() ? decodeText(readHead(file, Math.min(stats.size, LIMITS.inputFileBytes * 4))) : undefined;
+    return stats?.isFile()
+      ? decodeText(readHead(file, Math.min(stats.size, LIMITS.inputFileBytes * 4)))
+      : undefined;
   };
   return { path: portablePath(root, file), read };
 }
 
-/** What git would commit from the folder. Where git has nothing, as in node_modules, all but its own dependencies. */
+/**
+ * What git would commit from the folder. Where git has nothing, as in node_modules, all but its own
+ * dependencies.
+ */
 function filesUnder(folder: string): string[] {
   const known = repositoryRoot(folder) ? unignoredFiles(folder) : [];
   const files =
     known.length > 0
       ? known
-      : globSync('**', { cwd: folder, dot: true, followSymbolicLinks: false, ignore: ['**/node_modules', '**/.git'] });
+      : globSync('**', {
+          cwd: folder,
+          dot: true,
+          followSymbolicLinks: false,
+          ignore: ['**/node_modules', '**/.git'],
+        });
   return files.map((file) => path.join(folder, file));
 }
 
 /** The files at or under the given absolute paths, less the product's own output. */
-export function filesToScan(root: string, projectDir: string, targets: readonly string[]): ScanFile[] {
+export function filesToScan(
+  root: string,
+  projectDir: string,
+  targets: readonly string[],
+): ScanFile[] {
   const files = targets.flatMap((target) => {
     const stats = statIfPresent(target);
-    if (!stats) throw new UserError(`${portablePath(root, target)}: no such file or folder. Check the path.`);
+    if (!stats)
+      throw new UserError(`${portablePath(root, target)}: no such file or folder. Check the path.`);
     return stats.isDirectory() ? filesUnder(target) : [target];
   });
   const isOwn = ownFileTest(root, projectDir);

@@ -16,7 +16,10 @@ import {
   walk,
 } from './syntax.js';
 
-/** `conditional`: it is skipped under some condition. `fails`: it is expected to fail. `exits`: its file can end the process as a pass. */
+/**
+ * `conditional`: it is skipped under some condition. `fails`: it is expected to fail. `exits`: its
+ * file can end the process as a pass.
+ */
 export type TestMode = 'skip' | 'todo' | 'only' | 'conditional' | 'fails' | 'exits';
 
 export interface TestCase {
@@ -46,16 +49,25 @@ const TEST =
   /^(?:[xf]?(?:test|it|specify)|(?:t|Deno)\.test)(?:\.(?:skip|only|todo|fixme|fail|fails|failing|skipIf|runIf|each|for|concurrent|sequential|serial))*$/;
 const GROUP =
   /^(?:[xf]?(?:describe|context|suite)|test\.describe)(?:\.(?:skip|only|todo|fixme|skipIf|runIf|each|for|concurrent|sequential|serial|parallel))*$/;
-const SKIPS_ITSELF = /^(?:(?:t|this|ctx|context|test|testInfo)\.(?:skip|todo|fixme)|test\.fail|skip|pending)$/;
+const SKIPS_ITSELF =
+  /^(?:(?:t|this|ctx|context|test|testInfo)\.(?:skip|todo|fixme)|test\.fail|skip|pending)$/;
 const ASSERTION =
   /^(?:(?:\w+\.)?(?:expect|assert)(?:[A-Z]\w*)?(?:\.|$)|t\.(?:is|not|true|false|ok|like|(?:deep|strict|not)?[eE]qual|throws\w*)$)|\.should(?:\.|$)/;
 const MODES: Record<string, TestMode> = {
-  ...{ skip: 'skip', fixme: 'skip', todo: 'todo', only: 'only', skipIf: 'conditional', runIf: 'conditional' },
+  ...{
+    skip: 'skip',
+    fixme: 'skip',
+    todo: 'todo',
+    only: 'only',
+    skipIf: 'conditional',
+    runIf: 'conditional',
+  },
   ...{ fail: 'fails', fails: 'fails', failing: 'fails' },
 };
 
 const squeezed = (text: string) => text.replace(/[\s'"`;]|,(?=\s*[)\]}])/g, '');
-const isLiteral = (node: Node | undefined) => /^(?:Boolean|Numeric|String|Null)Literal$/.test(node?.type ?? '');
+const isLiteral = (node: Node | undefined) =>
+  /^(?:Boolean|Numeric|String|Null)Literal$/.test(node?.type ?? '');
 
 /** `test.each(rows)(...)` as the name `test.each`, and the calls on the way, innermost first. */
 function chainOf(node: Node): { name: string; calls: Call[] } {
@@ -83,18 +95,29 @@ function modesOf(name: string, calls: Call[]): TestMode[] {
   const isConstant = calls.length > 1 && isLiteral(calls[0]?.arguments[0]);
   const fromName = name
     .split('.')
-    .flatMap((part) => (MODES[part] === 'conditional' && isConstant ? 'skip' : (MODES[part] ?? [])));
+    .flatMap((part) =>
+      MODES[part] === 'conditional' && isConstant ? 'skip' : (MODES[part] ?? []),
+    );
   const prefix: TestMode[] = name.startsWith('x') ? ['skip'] : name.startsWith('f') ? ['only'] : [];
   return [...prefix, ...fromName, ...fromOptions];
 }
 
-/** `expect(true).toBe(true)` cannot fail, and nor can an `expect` with no matcher, or a value compared with itself. */
-function assertsNothing({ name, calls }: ReturnType<typeof chainOf>, textOf: (node: Node) => string): boolean {
+/**
+ * `expect(true).toBe(true)` cannot fail, and nor can an `expect` with no matcher, or a value
+ * compared with itself.
+ */
+function assertsNothing(
+  { name, calls }: ReturnType<typeof chainOf>,
+  textOf: (node: Node) => string,
+): boolean {
   const values = calls.flatMap((call) => call.arguments);
   const isOnLiterals = values.every(isLiteral) && calls[0]?.arguments[0] !== undefined;
   const [actual, expected] = values.map((value) => squeezed(textOf(value)));
   if (actual && actual === expected && !/\.not/.test(name)) return true;
-  return name === 'expect' || (isOnLiterals && /^(?:expect|assert)\b(?!\.(?:fail|unreachable|assertions))/.test(name));
+  return (
+    name === 'expect' ||
+    (isOnLiterals && /^(?:expect|assert)\b(?!\.(?:fail|unreachable|assertions))/.test(name))
+  );
 }
 
 const isLogging = (statement: Node) =>
@@ -102,14 +125,20 @@ const isLogging = (statement: Node) =>
   isCall(statement.expression) &&
   dottedName(statement.expression.callee).startsWith('console.');
 
-/** What lies after a plain `return` or under `if (false)` never runs, and what a `catch` only logs cannot fail. */
+/**
+ * What lies after a plain `return` or under `if (false)` never runs, and what a `catch` only logs
+ * cannot fail.
+ */
 function inertPartsOf(node: Node): Node[] {
   if (node.type === 'IfStatement')
     return node.test.type === 'BooleanLiteral' && !node.test.value ? [node.consequent] : [];
-  if (node.type === 'TryStatement') return node.handler?.body.body.every(isLogging) ? [node.block] : [];
+  if (node.type === 'TryStatement')
+    return node.handler?.body.body.every(isLogging) ? [node.block] : [];
   if (node.type !== 'BlockStatement') return [];
   const end = node.body.findIndex((statement) => statement.type === 'ReturnStatement');
-  return end < 0 ? [] : node.body.slice(end + 1).filter((statement) => statement.type !== 'FunctionDeclaration');
+  return end < 0
+    ? []
+    : node.body.slice(end + 1).filter((statement) => statement.type !== 'FunctionDeclaration');
 }
 
 /** What an `if` may keep from running: its branches, and all that follows one which returns. */
@@ -118,7 +147,9 @@ function guardedPartsOf(node: Node): Node[] {
   if (node.type !== 'BlockStatement') return [];
   const returns = (part: Node): boolean =>
     part.type === 'ReturnStatement' || (part.type === 'BlockStatement' && part.body.some(returns));
-  const guard = node.body.findIndex((statement) => statement.type === 'IfStatement' && returns(statement.consequent));
+  const guard = node.body.findIndex(
+    (statement) => statement.type === 'IfStatement' && returns(statement.consequent),
+  );
   return guard < 0 ? [] : node.body.slice(guard + 1);
 }
 
@@ -140,7 +171,9 @@ function inJavaScript(file: string, text: string): TestFile | undefined {
   const lines = text.split('\n');
   const textOf = (node: Node) => text.slice(node.start ?? 0, node.end ?? 0);
   const found: TestFile = { tests: [], shared: [], expectations: new Map() };
-  const scopes = new Map<Node | undefined, Scope>([[undefined, { modes: [], headers: [], isBranch: false }]]);
+  const scopes = new Map<Node | undefined, Scope>([
+    [undefined, { modes: [], headers: [], isBranch: false }],
+  ]);
   const dead = new Set<Node>();
   const guarded = new Set<Node>();
   const seen = new Set<Node>();
@@ -159,15 +192,27 @@ function inJavaScript(file: string, text: string): TestFile | undefined {
     const [first] = node.arguments;
     const hasBody = node.arguments
       .slice(1)
-      .some((argument) => isFunction(argument) || argument.type === 'Identifier' || isCall(argument));
+      .some(
+        (argument) => isFunction(argument) || argument.type === 'Identifier' || isCall(argument),
+      );
     const modes = [...scope.modes, ...modesOf(name, calls)];
     if (GROUP.test(name)) {
       const header = modes.length > scope.modes.length ? [lines[lineOf(node) - 1] ?? ''] : [];
       scopes.set(node, { ...scope, modes, headers: [...scope.headers, ...header] });
-    } else if (TEST.test(name) && first && (hasBody || (!scope.test && stringValue(first) !== undefined))) {
+    } else if (
+      TEST.test(name) &&
+      first &&
+      (hasBody || (!scope.test && stringValue(first) !== undefined))
+    ) {
       const table = calls.length > 1 ? calls.at(-2)?.arguments[0] : undefined;
       const test: TestCase = {
-        ...{ file, line: lineOf(node), title: stringValue(first) ?? textOf(first), assertions: [], guarded: [] },
+        ...{
+          file,
+          line: lineOf(node),
+          title: stringValue(first) ?? textOf(first),
+          assertions: [],
+          guarded: [],
+        },
         text: [...scope.headers, ...lines.slice(lineOf(node) - 1, endLineOf(node))].join('\n'),
         modes: hasBody || modes.length > 0 ? [...modes] : ['todo'],
         rows:
@@ -197,12 +242,15 @@ function inJavaScript(file: string, text: string): TestFile | undefined {
   return found;
 }
 
-/** Languages that are read line by line: where a test starts and ends, what asserts, and what skips. */
+/**
+ * Languages that are read line by line: where a test starts and ends, what asserts, and what skips.
+ */
 const BY_LINES = [
   {
     files: /\.py$/,
     test: /^(?:[ \t]*@.*\n)*([ \t]*)(?:async )?def (?<title>test\w*)\(.*\n(?:(?:\1[ \t)].*)?\n)*/gm,
-    assertion: /^\s*(?:assert (?!True\b)|self\.assert|with (?:pytest\.raises|self\.assert)|\S+\.assert_)/,
+    assertion:
+      /^\s*(?:assert (?!True\b)|self\.assert|with (?:pytest\.raises|self\.assert)|\S+\.assert_)/,
     skip: /@(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure)\b|^\s*(?:pytest\.skip|self\.skipTest)\(/m,
     conditional: /@(?:pytest\.mark\.skipif|unittest\.skip(?:If|Unless))\b/,
   },
@@ -224,7 +272,12 @@ export function testsIn(file: string, text: string): TestFile | undefined {
     part.split('\n').flatMap((line) => (language.assertion.test(line) ? squeezed(line) : []));
   const tests = [...`${text}\n`.matchAll(language.test)].map(
     ({ 0: source, groups, index }): TestCase => ({
-      ...{ file, line: text.slice(0, index).split('\n').length, title: groups?.title ?? '', text: source.trimEnd() },
+      ...{
+        file,
+        line: text.slice(0, index).split('\n').length,
+        title: groups?.title ?? '',
+        text: source.trimEnd(),
+      },
       modes: (['skip', 'conditional'] as const).filter((mode) => language[mode].test(source)),
       assertions: assertionsIn(source),
       guarded: [],

@@ -4,7 +4,16 @@ import { portablePath } from '../../core/project-paths.js';
 import { didYouMean } from '../../core/suggest.js';
 import { listSome } from '../../core/text.js';
 import { listIfPresent, readUserText } from '../../system/files.js';
-import { findLists, homes, isFile, LIST_NAME, type Notice, readOtherList, readTaskList, taskFile } from './lists.js';
+import {
+  findLists,
+  homes,
+  isFile,
+  LIST_NAME,
+  type Notice,
+  readOtherList,
+  readTaskList,
+  taskFile,
+} from './lists.js';
 import { taskWithId } from './parse-list.js';
 import { parseStory } from './parse-story.js';
 import { keyOf, type ListedTask } from './task.js';
@@ -40,7 +49,11 @@ export function findStoryFile(projectDir: string, id: string): string | undefine
 }
 
 /** A listed task that also has a story must meet the criteria of both. */
-export function withStory(projectDir: string, task: ListedTask, stories = storyFiles(projectDir)): ListedTask {
+export function withStory(
+  projectDir: string,
+  task: ListedTask,
+  stories = storyFiles(projectDir),
+): ListedTask {
   const file = storyAmong(stories, task.id, projectDir);
   if (!file) return task;
   const story = readStory(projectDir, file);
@@ -63,7 +76,9 @@ function onlyOpenAmong(matches: ListedTask[], id: string): ListedTask | undefine
   const [task, twin] = open.length > 0 ? open : matches;
   if (!twin) return task;
   const names = (open.length > 0 ? open : matches).map(keyOf).join(', ');
-  throw new UserError(`Several task lists have a task "${id}". Give one of these ids instead: ${names}.`);
+  throw new UserError(
+    `Several task lists have a task "${id}". Give one of these ids instead: ${names}.`,
+  );
 }
 
 /** The task with this id, from a task list or else a story. An unknown id is a user's error. */
@@ -90,7 +105,10 @@ export function findTask(projectDir: string, id: string): ListedTask {
   throw new UserError([problem, ...notices].join('\n'));
 }
 
-/** Every task, open or `done`: those of the lists, then the stories that have criteria and are in no list. */
+/**
+ * Every task, open or `done`: those of the lists, then the stories that have criteria and are in no
+ * list.
+ */
 export function allTasks(projectDir: string, notice?: Notice): ListedTask[] {
   const stories = storyFiles(projectDir);
   const listed = listsOf(projectDir, notice).flatMap(({ read }) => read());
@@ -98,12 +116,20 @@ export function allTasks(projectDir: string, notice?: Notice): ListedTask[] {
   const unlisted = stories.filter((file) => !ids.has(path.basename(file, '.md')));
   return [
     ...listed.map((task) => withStory(projectDir, task, stories)),
-    ...unlisted.map((file) => readStory(projectDir, file)).filter((story) => story.criteria.length > 0),
+    ...unlisted
+      .map((file) => readStory(projectDir, file))
+      .filter((story) => story.criteria.length > 0),
   ];
 }
 
 /** The open tasks of its own list that a task waits for, its subtasks among them. */
-export function openDependencies(projectDir: string, task: ListedTask, notice?: Notice): ListedTask[] {
+export function openDependencies(
+  projectDir: string,
+  task: ListedTask,
+  notice?: Notice,
+): ListedTask[] {
   if (task.source !== 'list') return [];
-  return readTaskList(projectDir, task.file, notice).filter(({ id, done }) => !done && task.dependencies.includes(id));
+  return readTaskList(projectDir, task.file, notice).filter(
+    ({ id, done }) => !done && task.dependencies.includes(id),
+  );
 }

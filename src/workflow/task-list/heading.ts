@@ -4,7 +4,9 @@ import { splitLabel, unmarked } from './task.js';
 export interface Heading {
   id: string;
   title: string;
-  /** The text before the colon, or else the whole line. It names the task too, whatever its `id`. */
+  /**
+   * The text before the colon, or else the whole line. It names the task too, whatever its `id`.
+   */
   label: string;
   /** The id is spec-kit's `T003`, or a number such as `2.` or `2.1`. */
   numbering?: 'spec-kit' | 'outline';
@@ -12,7 +14,9 @@ export interface Heading {
 }
 
 const SPEC_KIT_ID = String.raw`T-?\d+(?:[a-z]|\.\d+)?`;
-const SPEC_KIT = new RegExp(String.raw`^(?:\[P\] )?\[?(${SPEC_KIT_ID})\]?(?:[:.]? +(?:[-–—] )?|:|$)`);
+const SPEC_KIT = new RegExp(
+  String.raw`^(?:\[P\] )?\[?(${SPEC_KIT_ID})\]?(?:[:.]? +(?:[-–—] )?|:|$)`,
+);
 const OUTLINE = /^(\d{1,3}(?:\.\d{1,3})+[a-z]?|\d{1,3}(?=\.))\.?:? +/;
 /** `[P]` marks a task that may run in parallel, and `[US1]` names its user story. */
 const SPEC_KIT_TAGS = /^(?:\[(?:P|US\d+[^\]]*)\] *)+/;
@@ -27,7 +31,8 @@ export function idsIn(text: string): string[] {
       (_, step) => `T${String(Number(first) + step).padStart(first.length, '0')}`,
     ),
   );
-  const named = text.match(new RegExp(String.raw`\b${SPEC_KIT_ID}\b|(?<![\w.])\d+(?:\.\d+)+`, 'g')) ?? [];
+  const named =
+    text.match(new RegExp(String.raw`\b${SPEC_KIT_ID}\b|(?<![\w.])\d+(?:\.\d+)+`, 'g')) ?? [];
   return [...new Set([...named, ...between])].sort();
 }
 
@@ -39,5 +44,11 @@ export function readHeading(line: string): Heading {
   if (!lead || !id) return { id: label, title: value || label, label, dependencies: [] };
   const title = plain.slice(lead.length).trim().replace(SPEC_KIT_TAGS, '');
   const dependencies = idsIn(DEPENDS.exec(title)?.[1] ?? '');
-  return { id, title: title || id, label, numbering: specKit ? 'spec-kit' : 'outline', dependencies };
+  return {
+    id,
+    title: title || id,
+    label,
+    numbering: specKit ? 'spec-kit' : 'outline',
+    dependencies,
+  };
 }

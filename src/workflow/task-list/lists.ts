@@ -27,7 +27,9 @@ export function homes(projectDir: string): string[] {
 function featureOf(file: string): string | undefined {
   const folder = path.dirname(file);
   const above = path.dirname(folder).replaceAll(path.sep, '/');
-  return FEATURE_FOLDERS.some((known) => above.endsWith(`/${known}`)) ? path.basename(folder) : undefined;
+  return FEATURE_FOLDERS.some((known) => above.endsWith(`/${known}`))
+    ? path.basename(folder)
+    : undefined;
 }
 
 export function taskFile(projectDir: string, relative: string): TaskFile {
@@ -36,8 +38,9 @@ export function taskFile(projectDir: string, relative: string): TaskFile {
 }
 
 /**
- * The absolute paths of all lists. `preferred` are those that the user has picked: the one that `tasks run` is working on,
- * each tasks.md of our own, and that of the feature after which the git branch is named.
+ * The absolute paths of all lists. `preferred` are those that the user has picked: the one that
+ * `tasks run` is working on, each tasks.md of our own, and that of the feature after which the git
+ * branch is named.
  */
 export function findLists(projectDir: string): { preferred: string[]; others: string[] } {
   const folders = homes(projectDir);
@@ -49,7 +52,8 @@ export function findLists(projectDir: string): { preferred: string[]; others: st
       path.join(home, TASK_MASTER_FILE),
     ])
     .filter(isFile);
-  const branch = ofTools.length > 1 && tryGit(projectDir, ['branch', '--show-current'])?.split('/').at(-1);
+  const branch =
+    ofTools.length > 1 && tryGit(projectDir, ['branch', '--show-current'])?.split('/').at(-1);
   const preferred = [
     taskUnderWay(projectDir)?.file ?? [],
     folders.map((folder) => path.join(folder, LIST_NAME)),
@@ -70,7 +74,10 @@ export function readTaskList(projectDir: string, file: string, notice?: Notice):
   return parseList(readUserText(list.file, list.name), list, notice);
 }
 
-/** A fault in a list that nobody picked is only a notice, so that an old feature's file cannot stop today's work. */
+/**
+ * A fault in a list that nobody picked is only a notice, so that an old feature's file cannot stop
+ * today's work.
+ */
 export function readOtherList(projectDir: string, file: string, notice?: Notice): ListedTask[] {
   try {
     return readTaskList(projectDir, file, notice);

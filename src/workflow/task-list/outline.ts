@@ -2,7 +2,10 @@ import { UserError } from '../../core/errors.js';
 import { OWN_LINE_MARK } from '../../system/task-marks.js';
 import { openedFence } from './fence.js';
 
-/** One heading, bullet or other line of a Markdown file. A bullet's text includes the lines that it wraps onto. */
+/**
+ * One heading, bullet or other line of a Markdown file. A bullet's text includes the lines that it
+ * wraps onto.
+ */
 export interface Block {
   kind: 'heading' | 'bullet' | 'text' | 'code';
   line: number;
@@ -17,16 +20,31 @@ export interface Block {
 const BULLET = /^(?:[-*+]|\d{1,9}[.)])(?:\s+|$)/;
 const BOX = /^\[([ xX~-])\](\\?\*)?(?:\s+|$)/;
 /** Kiro marks a task in progress with `-`, and one that is queued with `~`. */
-const MARKS: Record<string, Block['box']> = { ' ': 'open', '~': 'open', '-': 'started', x: 'ticked', X: 'ticked' };
+const MARKS: Record<string, Block['box']> = {
+  ' ': 'open',
+  '~': 'open',
+  '-': 'started',
+  x: 'ticked',
+  X: 'ticked',
+};
 const RULE = /^(?:[-*_=] *){3,}$/;
 
 function columns(margin: string): number {
-  return [...margin].reduce((width, char) => (char === '\t' ? width + 4 - (width % 4) : width + 1), 0);
+  return [...margin].reduce(
+    (width, char) => (char === '\t' ? width + 4 - (width % 4) : width + 1),
+    0,
+  );
 }
 
 function blockOf(text: string, line: number, depth: number): Block {
   const heading = /^(#{1,6})(?:\s+|$)/.exec(text);
-  if (heading) return { kind: 'heading', line, depth: heading[1]?.length ?? 1, text: text.slice(heading[0].length) };
+  if (heading)
+    return {
+      kind: 'heading',
+      line,
+      depth: heading[1]?.length ?? 1,
+      text: text.slice(heading[0].length),
+    };
   const bullet = BULLET.exec(text);
   if (!bullet) return { kind: 'text', line, depth, text };
   const item = text.slice(bullet[0].length);
@@ -48,12 +66,14 @@ function withoutClosingComment(text: string): string {
 }
 
 /**
- * Reads as much of Markdown as task files need, in one pass. It is more lenient about indentation than CommonMark,
- * and light enough for a hook to load. Comments and our own notes are left out.
+ * Reads as much of Markdown as task files need, in one pass. It is more lenient about indentation
+ * than CommonMark, and light enough for a hook to load. Comments and our own notes are left out.
  */
 export function outline(markdown: string, name: string): Block[] {
   const blocks: Block[] = [];
-  let hidden: { what: string; line: number; endsAt(text: string): boolean; hidesBox?: boolean } | undefined;
+  let hidden:
+    | { what: string; line: number; endsAt(text: string): boolean; hidesBox?: boolean }
+    | undefined;
   let wrapping: Block | undefined;
   for (const [index, raw] of markdown.split('\n').entries()) {
     const margin = /^[\s>]*/.exec(raw)?.[0] ?? '';
@@ -69,7 +89,8 @@ export function outline(markdown: string, name: string): Block[] {
     } else if (closesFence) {
       hidden = { what: 'code fence', line, endsAt: closesFence };
     } else if (text.startsWith('<!--')) {
-      if (!text.includes('-->')) hidden = { what: 'comment', line, endsAt: (later) => later.includes('-->') };
+      if (!text.includes('-->'))
+        hidden = { what: 'comment', line, endsAt: (later) => later.includes('-->') };
     } else if (text && !text.endsWith(OWN_LINE_MARK) && !RULE.test(text)) {
       block.text = withoutClosingComment(block.text);
       const continues = block.kind === 'text' && above?.kind === 'bullet' && depth > above.depth;

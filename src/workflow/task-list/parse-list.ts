@@ -2,15 +2,26 @@ import { countEach } from '../../core/collections.js';
 import { UserError } from '../../core/errors.js';
 import { type Heading, readHeading } from './heading.js';
 import { type Block, outline, unwrapped } from './outline.js';
-import { applyField, blankTask, isNamed, type ListedTask, linkSubtasks, type TaskFile } from './task.js';
+import {
+  applyField,
+  blankTask,
+  isNamed,
+  type ListedTask,
+  linkSubtasks,
+  type TaskFile,
+} from './task.js';
 import { isOurField, readToolNote } from './tool-notes.js';
 
 /** A bullet that only introduces the criteria under it. */
 const CRITERIA_LABEL = /^[*_]*(acceptance criteria|acceptance|criteria)[*_:]*$/i;
 /** Kiro points from a task to the requirements that it serves. They are no claim about the work. */
-const REFERENCE = /^[*_]+(?:requirements?|validates|leverage)[*_]*:|^(?:validates: )?requirements?:? \d[\d., –-]*$/i;
-/** A checkbox that is mistyped or has a mark that we do not know, or a spec-kit id with no checkbox. */
-const NEARLY_A_BOX = /^(?:[-*+] ?)?\[(?:[^\]\da-wyzA-WYZ]?|\s+[xX]?\s*|[xX]\s+|\p{Emoji}\ufe0f)\](?![(:[])\s*\S/u;
+const REFERENCE =
+  /^[*_]+(?:requirements?|validates|leverage)[*_]*:|^(?:validates: )?requirements?:? \d[\d., –-]*$/i;
+/**
+ * A checkbox that is mistyped or has a mark that we do not know, or a spec-kit id with no checkbox.
+ */
+const NEARLY_A_BOX =
+  /^(?:[-*+] ?)?\[(?:[^\]\da-wyzA-WYZ]?|\s+[xX]?\s*|[xX]\s+|\p{Emoji}\ufe0f)\](?![(:[])\s*\S/u;
 const ID_WITHOUT_BOX = /^[*_]*(T\d{3})[*_:]* \[(?:P|US\d+)\]/;
 
 interface Entry {
@@ -43,31 +54,45 @@ function addNested({ task, heading }: Entry, block: Block, { name, scope }: Task
   heading.dependencies.push(...(note?.waitsFor ?? []));
   if (block.kind !== 'bullet' || REFERENCE.test(text) || note)
     task.description += task.description ? `\n${text}` : text;
-  else if (text && !CRITERIA_LABEL.test(text) && !(isOurs && applyField(task, text, `${name}:${block.line}`)))
+  else if (
+    text &&
+    !CRITERIA_LABEL.test(text) &&
+    !(isOurs && applyField(task, text, `${name}:${block.line}`))
+  )
     task.criteria.push(text);
 }
 
-/** Under a task, a checkbox is a criterion, unless its number continues the task's or both have a spec-kit id. */
+/**
+ * Under a task, a checkbox is a criterion, unless its number continues the task's or both have a
+ * spec-kit id.
+ */
 function isSubtask({ heading }: Entry, { heading: outer }: Entry): boolean {
   if (!heading.numbering || heading.numbering !== outer.numbering) return false;
   return heading.numbering === 'spec-kit' || heading.id.startsWith(`${outer.id}.`);
 }
 
-/** Numbers that start again under each heading name no one task, so those tasks go by their labels. */
+/**
+ * Numbers that start again under each heading name no one task, so those tasks go by their labels.
+ */
 function settleIds(entries: Entry[]): void {
   const counts = countEach(entries.map(({ task }) => task.id));
   for (const { task } of entries) {
-    if (task.alias && counts.get(task.id) !== 1) Object.assign(task, { id: task.alias, alias: undefined });
+    if (task.alias && counts.get(task.id) !== 1)
+      Object.assign(task, { id: task.alias, alias: undefined });
   }
 }
 
 function link(entries: Entry[], nestedIn: Map<ListedTask, ListedTask>): void {
   const tasks = entries.map(({ task }) => task);
-  const byName = new Map(tasks.flatMap((task) => [[task.alias ?? task.id, task] as const, [task.id, task] as const]));
+  const byName = new Map(
+    tasks.flatMap((task) => [[task.alias ?? task.id, task] as const, [task.id, task] as const]),
+  );
   for (const { task, heading } of entries) {
     // A title or a note may also name a task of another list, a package or a version number.
     const inProse = heading.dependencies.filter((id) => byName.has(id) && id !== task.id);
-    task.dependencies = [...new Set([...task.dependencies, ...inProse].map((id) => byName.get(id)?.id ?? id))];
+    task.dependencies = [
+      ...new Set([...task.dependencies, ...inProse].map((id) => byName.get(id)?.id ?? id)),
+    ];
     const byNumber = heading.numbering && /^(.+)\.\w+$/.exec(task.id)?.[1];
     const parent = nestedIn.get(task) ?? (byNumber ? byName.get(byNumber) : undefined);
     if (parent) task.parent = parent.id;
@@ -87,7 +112,10 @@ function noticeOn(block: Block, name: string): string | undefined {
   return `${name}:${block.line} looks like a task, but was not read as one. ${remedy}`;
 }
 
-/** The tasks of a Markdown list, in the order of the file. `notice` is told of each line that may be a lost task. */
+/**
+ * The tasks of a Markdown list, in the order of the file. `notice` is told of each line that may be
+ * a lost task.
+ */
 export function parseTaskList(
   markdown: string,
   list: TaskFile,
@@ -118,7 +146,11 @@ export function parseTaskList(
 }
 
 /** The one task with this id. */
-export function taskWithId(tasks: readonly ListedTask[], id: string, name: string): ListedTask | undefined {
+export function taskWithId(
+  tasks: readonly ListedTask[],
+  id: string,
+  name: string,
+): ListedTask | undefined {
   const exact = tasks.filter((task) => task.id === id);
   const [task, twin] = exact.length > 0 ? exact : tasks.filter((task) => isNamed(task, id));
   if (task && twin)

@@ -30,11 +30,16 @@ function textOf(node: Node, name: string): string {
 }
 
 function currentTag(file: string): string {
-  const state = readJsonIfValid(path.join(file, '../../state.json')) as { currentTag?: unknown } | null | undefined;
+  const state = readJsonIfValid(path.join(file, '../../state.json')) as
+    | { currentTag?: unknown }
+    | null
+    | undefined;
   return typeof state?.currentTag === 'string' ? state.currentTag : DEFAULT_TAG;
 }
 
-/** Each task and subtask of the tag in use. A subtask's id is its task's, a dot, and its own number. */
+/**
+ * Each task and subtask of the tag in use. A subtask's id is its task's, a dot, and its own number.
+ */
 function entriesIn(tree: Node | undefined, file: string) {
   const tag = [currentTag(file), DEFAULT_TAG].find((name) => field(field(tree, name), 'tasks'));
   const list = field(tag ? field(tree, tag) : tree, 'tasks');
@@ -65,7 +70,9 @@ export function parseTaskMaster(
     );
   const found = entriesIn(tree, file);
   if (!found)
-    throw new UserError(`${name}: it has no list of "tasks", at the top or under the tag "${currentTag(file)}".`);
+    throw new UserError(
+      `${name}: it has no list of "tasks", at the top or under the tag "${currentTag(file)}".`,
+    );
   const ids = new Set(found.entries.map(({ id }) => id));
   const tasks = found.entries.flatMap(({ node, id, parent }): ListedTask[] => {
     const line = lineAt(node.offset);
@@ -79,17 +86,28 @@ export function parseTaskMaster(
     // In a subtask, a bare number is a sibling's where there is such a sibling.
     const dependencies = (field(node, 'dependencies')?.children ?? [])
       .map(({ value }) =>
-        parent && ids.has(`${parent}.${value}`) && `${parent}.${value}` !== id ? `${parent}.${value}` : String(value),
+        parent && ids.has(`${parent}.${value}`) && `${parent}.${value}` !== id
+          ? `${parent}.${value}`
+          : String(value),
       )
       .filter((other) => other !== parent);
     return [
       {
-        ...blankTask({ id, title: textOf(node, 'title') || id, done: false, source: 'list', file, line }),
+        ...blankTask({
+          id,
+          title: textOf(node, 'title') || id,
+          done: false,
+          source: 'list',
+          file,
+          line,
+        }),
         ...STATES[status],
         scope: found.tag,
         parent,
         dependencies,
-        description: [textOf(node, 'description'), textOf(node, 'details')].filter(Boolean).join('\n\n'),
+        description: [textOf(node, 'description'), textOf(node, 'details')]
+          .filter(Boolean)
+          .join('\n\n'),
         criteria: [textOf(node, 'testStrategy')].filter(Boolean),
       },
     ];
@@ -103,6 +121,7 @@ export function withStatus(text: string, file: string, index: number, status: st
   const node = entriesIn(parseTree(text), file)?.entries.filter(({ id }) => id)[index]?.node;
   if (!node) throw new Error(`${file} has no task at index ${index}`);
   const value = field(node, 'status');
-  if (!value) return `${text.slice(0, node.offset + 1)} "status": "${status}",${text.slice(node.offset + 1)}`;
+  if (!value)
+    return `${text.slice(0, node.offset + 1)} "status": "${status}",${text.slice(node.offset + 1)}`;
   return `${text.slice(0, value.offset)}"${status}"${text.slice(value.offset + value.length)}`;
 }

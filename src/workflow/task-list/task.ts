@@ -18,7 +18,10 @@ export interface ListedTask {
   done: boolean;
   /** Its list marks it as in progress. */
   started?: boolean;
-  /** Why no loop runs or demands it, such as `optional` or `cancelled`. `done` can still complete it. */
+  /**
+   * Why no loop runs or demands it, such as `optional` or `cancelled`. `done` can still complete
+   * it.
+   */
   notRequired?: string;
   /** The id of the task that it is a subtask of. */
   parent?: string;
@@ -40,7 +43,10 @@ export function isNamed(task: ListedTask, id: string): boolean {
   return task.id === id || task.alias === id || keyOf(task) === id;
 }
 
-/** Names a task among those of all lists, as in `002-cart/T001`. The ledger keeps each task's verdicts under it. */
+/**
+ * Names a task among those of all lists, as in `002-cart/T001`. The ledger keeps each task's
+ * verdicts under it.
+ */
 export function keyOf({ id, scope }: Pick<ListedTask, 'id' | 'scope'>): string {
   return scope ? `${scope}/${id}` : id;
 }
@@ -70,7 +76,9 @@ export function linkSubtasks(tasks: readonly ListedTask[]): void {
   }
 }
 
-export function blankTask(fields: Pick<ListedTask, 'id' | 'title' | 'done' | 'source' | 'file' | 'line'>): ListedTask {
+export function blankTask(
+  fields: Pick<ListedTask, 'id' | 'title' | 'done' | 'source' | 'file' | 'line'>,
+): ListedTask {
   return { ...fields, description: '', type: 'feature', dependencies: [], criteria: [] };
 }
 
@@ -78,16 +86,21 @@ export function blankTask(fields: Pick<ListedTask, 'id' | 'title' | 'done' | 'so
 export function unmarked(text: string): string {
   const trimmed = text.trim();
   const mark = ['**', '__', '~~', '`', '*', '_'].find(
-    (mark) => trimmed.length > mark.length * 2 && trimmed.startsWith(mark) && trimmed.endsWith(mark),
+    (mark) =>
+      trimmed.length > mark.length * 2 && trimmed.startsWith(mark) && trimmed.endsWith(mark),
   );
   return mark ? trimmed.slice(mark.length, -mark.length).trim() : trimmed;
 }
 
-/** Splits `Label: value`, also when it is written `**Label:** value`, `**Label**: value` or all in bold. */
+/**
+ * Splits `Label: value`, also when it is written `**Label:** value`, `**Label**: value` or all in
+ * bold.
+ */
 export function splitLabel(text: string): { label: string; value: string } | undefined {
   const plain = text.replace(/^(\*\*|__)(.+?)\1/, '$2');
   // A colon inside a sentence, as in a URL or a time, ends no label.
-  const colon = /[:：](?:\s|$)/.exec(plain)?.index ?? /^[^\s:：]+(?=[:：](?!\/\/))/.exec(plain)?.[0].length;
+  const colon =
+    /[:：](?:\s|$)/.exec(plain)?.index ?? /^[^\s:：]+(?=[:：](?!\/\/))/.exec(plain)?.[0].length;
   if (!colon) return undefined;
   return { label: unmarked(plain.slice(0, colon)), value: plain.slice(colon + 1).trim() };
 }
@@ -104,12 +117,19 @@ export function applyField(task: ListedTask, text: string, where: string): boole
   const { label = '', value = '' } = splitLabel(text) ?? {};
   const key = label.toLowerCase();
   if (key === 'type') {
-    if (!value) throw new UserError(`${where} "type:" names no type. Write one, such as bugfix, or remove the line.`);
+    if (!value)
+      throw new UserError(
+        `${where} "type:" names no type. Write one, such as bugfix, or remove the line.`,
+      );
     task.type = unmarked(value).toLowerCase();
   } else if (key === 'run') {
     const command = withoutCodeMarks(value);
-    if (!command) throw new UserError(`${where} "run:" has no command. Write it on the same line, or remove the line.`);
-    if (task.run) throw new UserError(`${where} a second "run:" for one task. Join the two commands with &&.`);
+    if (!command)
+      throw new UserError(
+        `${where} "run:" has no command. Write it on the same line, or remove the line.`,
+      );
+    if (task.run)
+      throw new UserError(`${where} a second "run:" for one task. Join the two commands with &&.`);
     task.run = command;
   } else if (['depends', 'depends on', 'dependencies'].includes(key)) {
     const ids = value.replace(/^\[(.*)\]$/, '$1').split(',');

@@ -1,5 +1,6 @@
-// A model writes the lists of spec-kit, Kiro and OpenSpec, and knows nothing of our fields. Its "Run:" is a step of a test
-// plan and its "Type:" a column's, so neither may pick a command or the gates.
+// A model writes the lists of spec-kit, Kiro and OpenSpec, and knows nothing of our fields. Its
+// "Run:" is a step of a test plan and its "Type:" a column's, so neither may pick a command or the
+// gates.
 import { idsIn } from './heading.js';
 import { splitLabel, unmarked } from './task.js';
 
@@ -14,11 +15,15 @@ export function isOurField(text: string): boolean {
   return OUR_FIELD.test(text);
 }
 
-/** Undefined for a line that may be a criterion. `waitsFor` can hold more than ids, as "Dependencies: zod" gives. */
+/**
+ * Undefined for a line that may be a criterion. `waitsFor` can hold more than ids, as
+ * "Dependencies: zod" gives.
+ */
 export function readToolNote(text: string): { waitsFor: string[] } | undefined {
   const { label = '', value = '' } = splitLabel(text) ?? {};
   // "Test plan:" only introduces the lines under it.
-  if (PLANNING.test(label) || /^[*_]*[\p{L} ]{1,30}[*_]*:[*_]*$/u.test(text)) return { waitsFor: [] };
+  if (PLANNING.test(label) || /^[*_]*[\p{L} ]{1,30}[*_]*:[*_]*$/u.test(text))
+    return { waitsFor: [] };
   if (!DEPENDENCIES.test(label)) return undefined;
   const named = /^\W*none\b/i.test(value) ? '' : value.replace(/\([^()]*\)/g, '');
   const parts = named.split(/,| and /).map((part) => unmarked(part).replace(/^tasks? /i, ''));

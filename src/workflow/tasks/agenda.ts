@@ -9,10 +9,15 @@ import type { Progress } from './checkpoint.js';
 import { inDependencyOrder } from './order.js';
 import type { Task } from './types.js';
 
-/** A task that a program handed in need not be in the list. It then has no box, and its `line` is 0. */
+/**
+ * A task that a program handed in need not be in the list. It then has no box, and its `line` is 0.
+ */
 const hasBox = (task: ListedTask) => task.line > 0;
 
-export function publicTask({ id, title, description, dependencies }: ListedTask, status: Task['status']): Task {
+export function publicTask(
+  { id, title, description, dependencies }: ListedTask,
+  status: Task['status'],
+): Task {
   return { id, title, description, dependencies, status, createdAt: new Date() };
 }
 
@@ -24,7 +29,10 @@ export interface Plan {
   blocked: Map<string, string>;
 }
 
-/** The tasks of one list. The file is read afresh each time, so later tasks can be edited while one is reviewed. */
+/**
+ * The tasks of one list. The file is read afresh each time, so later tasks can be edited while one
+ * is reviewed.
+ */
 export class Agenda {
   readonly name: string;
 
@@ -59,7 +67,8 @@ export class Agenda {
   /** With what its story adds. */
   find(id: string): ListedTask {
     const task = this.tasks([]).find((task) => isNamed(task, id));
-    if (!task) throw new UserError(`${this.name} no longer has the task "${id}". Put its line back.`);
+    if (!task)
+      throw new UserError(`${this.name} no longer has the task "${id}". Put its line back.`);
     return withStory(this.projectDir, task);
   }
 
@@ -73,7 +82,8 @@ export class Agenda {
     const elsewhere = (id: string) =>
       outside.find((task) => task.id === id) ??
       (findStoryFile(this.projectDir, id) ? findTask(this.projectDir, id) : undefined);
-    const where = (task: ListedTask) => (hasBox(task) ? `${this.name}:${task.line}` : `task "${task.id}":`);
+    const where = (task: ListedTask) =>
+      hasBox(task) ? `${this.name}:${task.line}` : `task "${task.id}":`;
     const open = inDependencyOrder(all, where, (id) => elsewhere(id) !== undefined);
 
     const known = new Set(all.map((task) => task.id));
@@ -83,7 +93,9 @@ export class Agenda {
     const willBeDone = new Set(all.filter((task) => task.done).map((task) => task.id));
     const plan: Plan = { all, runnable: [], blocked: new Map() };
     for (const task of open.filter((task) => !isSetAside(task))) {
-      const missing = task.dependencies.find((id) => (known.has(id) ? !willBeDone.has(id) : !elsewhere(id)?.done));
+      const missing = task.dependencies.find((id) =>
+        known.has(id) ? !willBeDone.has(id) : !elsewhere(id)?.done,
+      );
       if (missing !== undefined) plan.blocked.set(task.id, missing);
       else {
         plan.runnable.push(task);
@@ -123,8 +135,22 @@ export class Agenda {
     return this.given.map(({ id, title, description = '', dependencies = [], status }) => {
       const task =
         listed.find((task) => isNamed(task, id)) ??
-        blankTask({ id, title, done: completed.includes(id), source: 'list', file: this.file, line: 0 });
-      return { ...task, id, title, description, dependencies, done: task.done || status === 'completed' };
+        blankTask({
+          id,
+          title,
+          done: completed.includes(id),
+          source: 'list',
+          file: this.file,
+          line: 0,
+        });
+      return {
+        ...task,
+        id,
+        title,
+        description,
+        dependencies,
+        done: task.done || status === 'completed',
+      };
     });
   }
 }

@@ -3,7 +3,13 @@ import { redactValues } from '../../core/redact.js';
 import { listSome } from '../../core/text.js';
 import type { ListedTask } from '../task-list/task.js';
 import { changesOf } from './changes.js';
-import { type AttemptProblem, type Current, HEARTBEAT_MS, lastHeartbeat, startHeartbeat } from './checkpoint.js';
+import {
+  type AttemptProblem,
+  type Current,
+  HEARTBEAT_MS,
+  lastHeartbeat,
+  startHeartbeat,
+} from './checkpoint.js';
 import { checkTask, NOT_CHECKED, setupFailure } from './checks.js';
 import { commandFailure, type Execution, execute } from './execute.js';
 import type { Pass } from './pass.js';
@@ -32,7 +38,9 @@ export class Attempts {
   }
 
   get commandFailed(): boolean {
-    return this.current.findings.some((finding) => finding.source === 'command' && isError(finding));
+    return this.current.findings.some(
+      (finding) => finding.source === 'command' && isError(finding),
+    );
   }
 
   /** The task has no command, so a person carries it out. */
@@ -45,15 +53,23 @@ export class Attempts {
   get didNothing(): boolean {
     const task = this.readTask();
     if (typeof task === 'string' || task.run || typeof this.pass.execute !== 'string') return false;
-    const holds = this.checked.results.some(({ name, status }) => name.startsWith('criterion-') && status === 'pass');
-    return !holds && changesOf(this.tracker.work).length === 0 && !this.pass.agenda.hasCompletedSubtasks(task.id);
+    const holds = this.checked.results.some(
+      ({ name, status }) => name.startsWith('criterion-') && status === 'pass',
+    );
+    return (
+      !holds &&
+      changesOf(this.tracker.work).length === 0 &&
+      !this.pass.agenda.hasCompletedSubtasks(task.id)
+    );
   }
 
   get succeeded(): boolean {
     return !this.hasErrors && this.checked.passed;
   }
 
-  /** After a crash, what changed while the run was alive is the task's, and anything later is not. */
+  /**
+   * After a crash, what changed while the run was alive is the task's, and anything later is not.
+   */
   recover(): void {
     const { pass, current, tracker } = this;
     if (!current.working) return;
@@ -63,7 +79,10 @@ export class Attempts {
     this.stopWorking(later);
   }
 
-  /** `askPerson` stands in for the command of a task that has none. It gives false if the work is not to be checked. */
+  /**
+   * `askPerson` stands in for the command of a task that has none. It gives false if the work is
+   * not to be checked.
+   */
   async run(askPerson: (task: ListedTask) => Promise<boolean>): Promise<void> {
     const { pass, current } = this;
     const task = this.readTask();
@@ -94,12 +113,21 @@ export class Attempts {
       else {
         const how = task.run ?? pass.execute;
         if (how)
-          execution = await execute(how, { run: pass.run, task, cwd: pass.cwd, timeoutMs: pass.timeoutMs, context });
+          execution = await execute(how, {
+            run: pass.run,
+            task,
+            cwd: pass.cwd,
+            timeoutMs: pass.timeoutMs,
+            context,
+          });
         else if (!(await askPerson(task))) return;
       }
       if (pass.run.stopped.aborted) return;
       const durationMs = Math.round(performance.now() - began);
-      Object.assign(current, redactValues(execution, pass.run.redact), { durationMs, phase: 'checking' });
+      Object.assign(current, redactValues(execution, pass.run.redact), {
+        durationMs,
+        phase: 'checking',
+      });
       pass.save();
     });
   }
@@ -109,7 +137,8 @@ export class Attempts {
     const { pass, current } = this;
     const task = this.readTask();
     current.findings = current.findings.filter(({ source }) => source === 'command');
-    this.checked = typeof task === 'string' ? { ...NOT_CHECKED, findings: [setupFailure(task)] } : NOT_CHECKED;
+    this.checked =
+      typeof task === 'string' ? { ...NOT_CHECKED, findings: [setupFailure(task)] } : NOT_CHECKED;
     if (typeof task !== 'string' && !this.commandFailed) {
       await this.asTheTask(async () => {
         pass.run.onAsk = this.pauseForQuestions();
@@ -123,18 +152,25 @@ export class Attempts {
     current.findings.push(...this.checked.findings);
   }
 
-  /** A gate's auto-fix is part of the task's work. What a person edits while a gate asks them something is not. */
+  /**
+   * A gate's auto-fix is part of the task's work. What a person edits while a gate asks them
+   * something is not.
+   */
   private pauseForQuestions(): () => () => void {
     let open = 0;
     return () => {
       if (open++ === 0) this.stopWorking();
       return () => {
-        if (--open === 0 && this.pass.run.onAsk && !this.pass.run.stopped.aborted) this.startWorking();
+        if (--open === 0 && this.pass.run.onAsk && !this.pass.run.stopped.aborted)
+          this.startWorking();
       };
     };
   }
 
-  /** The task as the list now has it, or why that cannot be read. A task can break its own list, and must still be undoable. */
+  /**
+   * The task as the list now has it, or why that cannot be read. A task can break its own list, and
+   * must still be undoable.
+   */
   private readTask(): ListedTask | string {
     try {
       return this.pass.agenda.find(this.current.taskId);
@@ -166,7 +202,9 @@ export class Attempts {
     if (!current.working) return;
     const reset = pass.agenda.resetBoxes(current.boxes);
     if (reset.length > 0)
-      pass.run.terminal.warn(`Only Continue changes a box. Put back as it was: ${listSome(reset)}.`);
+      pass.run.terminal.warn(
+        `Only Continue changes a box. Put back as it was: ${listSome(reset)}.`,
+      );
     this.tracker.pause(others);
     Object.assign(current, { working: false, boxes: [] });
     pass.save();

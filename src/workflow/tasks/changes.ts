@@ -23,7 +23,8 @@ export function changesOf(work: Work): FileChange[] {
 /** The same, with their text. */
 export function changesWithContent(root: string, work: Work): FileChange[] {
   const files = changedFiles(work);
-  const small = (item: Item | undefined) => (item?.kind === 'file' && item.size <= MOST_CONTENT_BYTES ? [item] : []);
+  const small = (item: Item | undefined) =>
+    item?.kind === 'file' && item.size <= MOST_CONTENT_BYTES ? [item] : [];
   const blobs = new BlobReader(
     root,
     files.flatMap(({ was, is }) => [...small(was), ...small(is)]),

@@ -25,8 +25,18 @@ const currentSchema = z.object({
   title: z.string(),
   /** The name of its snapshot. */
   snapshot: z.string().regex(/^[A-Za-z0-9][\w-]*$/),
-  /** Each is written before its work starts. `restarting` undoes a half-done task, to run it again. */
-  phase: z.enum(['starting', 'running', 'checking', 'review', 'completing', 'undoing', 'restarting']),
+  /**
+   * Each is written before its work starts. `restarting` undoes a half-done task, to run it again.
+   */
+  phase: z.enum([
+    'starting',
+    'running',
+    'checking',
+    'review',
+    'completing',
+    'undoing',
+    'restarting',
+  ]),
   /** The task may have changed files since the snapshot was last saved. */
   working: z.boolean(),
   attempt: z.number(),
@@ -81,14 +91,19 @@ export function writeProgress(projectDir: string, progress: Progress): void {
   const settled = new Set([...completedTasks, ...failedTasks, ...skippedTasks]);
   const pendingTasks = progress.pendingTasks.filter((id) => !settled.has(id));
   const taskId = current?.taskId ?? pendingTasks[0] ?? progress.taskId;
-  writeJson(checkpointFile(projectDir), Object.assign(progress, { taskId, pendingTasks }), { durable: true });
+  writeJson(checkpointFile(projectDir), Object.assign(progress, { taskId, pendingTasks }), {
+    durable: true,
+  });
 }
 
 export function clearProgress(projectDir: string): void {
   remove(checkpointFile(projectDir));
 }
 
-/** Keeps the checkpoint's time current, which after a crash tells the task's edits from later ones. Returns its end. */
+/**
+ * Keeps the checkpoint's time current, which after a crash tells the task's edits from later ones.
+ * Returns its end.
+ */
 export function startHeartbeat(projectDir: string): () => void {
   const beat = () => fs.utimes(checkpointFile(projectDir), new Date(), new Date(), () => {});
   const timer = setInterval(beat, HEARTBEAT_MS).unref();

@@ -24,13 +24,24 @@ export function checkGateSetup({ run }: Pass, tasks: readonly ListedTask[]): voi
 
 function findingsOf({ name, label = name, status, detail, output }: CheckResult): AttemptProblem[] {
   if (status !== 'fail' && status !== 'warn') return [];
-  return [{ source: name, message: `${label}: ${detail}`, severity: status === 'fail' ? 'error' : 'warning', output }];
+  return [
+    {
+      source: name,
+      message: `${label}: ${detail}`,
+      severity: status === 'fail' ? 'error' : 'warning',
+      output,
+    },
+  ];
 }
 
-/** Gates judge this task's changes alone. What it left when it was once skipped is older than its snapshot, and counts too. */
+/**
+ * Gates judge this task's changes alone. What it left when it was once skipped is older than its
+ * snapshot, and counts too.
+ */
 function baseFor({ run }: Pass, task: ListedTask, work: Work): string | undefined {
   const wasSkipped = taskEvents(run.history).some(
-    (event) => event.event === 'decided' && event.action === 'skip' && event.row.checkId === task.id,
+    (event) =>
+      event.event === 'decided' && event.action === 'skip' && event.row.checkId === task.id,
   );
   return (wasSkipped ? undefined : work.base) ?? work.before.head ?? undefined;
 }
@@ -47,12 +58,20 @@ function repairWith({ run, execute: how, cwd, timeoutMs }: Pass): GateContext['r
   };
 }
 
-/** Runs the task's criteria and gates. Settings that the task has broken are a finding, so that it can still be undone. */
+/**
+ * Runs the task's criteria and gates. Settings that the task has broken are a finding, so that it
+ * can still be undone.
+ */
 export async function checkTask(pass: Pass, task: ListedTask, work: Work): Promise<Checked> {
   const { run, skipCritique } = pass;
   try {
     const { results, passed } = await checkCompletion(
-      prepareJob(run, { task, skipCritique, base: baseFor(pass, task, work), repair: repairWith(pass) }),
+      prepareJob(run, {
+        task,
+        skipCritique,
+        base: baseFor(pass, task, work),
+        repair: repairWith(pass),
+      }),
     );
     return { results, passed, findings: results.flatMap(findingsOf) };
   } catch (error) {
@@ -61,4 +80,8 @@ export async function checkTask(pass: Pass, task: ListedTask, work: Work): Promi
   }
 }
 
-export const setupFailure = (message: string): AttemptProblem => ({ source: 'setup', message, severity: 'error' });
+export const setupFailure = (message: string): AttemptProblem => ({
+  source: 'setup',
+  message,
+  severity: 'error',
+});

@@ -27,14 +27,24 @@ interface Assignment {
 const MOST_TITLE_CHARS = 1000;
 const SHORTEST_SECRET_LINE = 8;
 
-export const commandFailure = (message: string): AttemptProblem => ({ source: 'command', message, severity: 'error' });
+export const commandFailure = (message: string): AttemptProblem => ({
+  source: 'command',
+  message,
+  severity: 'error',
+});
 const timedOut = (assignment: Assignment) =>
   commandFailure(`The task was stopped after ${duration(assignment.timeoutMs)}. See --timeout.`);
 
-/** Shows a command's output as it comes. It goes by whole lines, so that no secret slips through in two halves. */
+/**
+ * Shows a command's output as it comes. It goes by whole lines, so that no secret slips through in
+ * two halves.
+ */
 function echo({ terminal, settings }: Run) {
   const secretLines = settings.secrets.flatMap((secret) => secret.split(/\r?\n/));
-  const redact = redactor([...settings.secrets, ...secretLines.filter((line) => line.length >= SHORTEST_SECRET_LINE)]);
+  const redact = redactor([
+    ...settings.secrets,
+    ...secretLines.filter((line) => line.length >= SHORTEST_SECRET_LINE),
+  ]);
   const unended = { stdout: '', stderr: '' };
   const show = (line: string) =>
     terminal.text(redact(uncoloured(line)).trimEnd(), { lead: '  │ ', paintLead: terminal.c.dim });
@@ -70,8 +80,12 @@ async function runShellLine(command: string, assignment: Assignment): Promise<Ex
   shown.flush();
   const output = uncoloured(result.output);
   if (result.exitCode === 0) return { findings: [], output };
-  const ending = result.exitCode === null ? 'was ended by a signal' : `exited with ${result.exitCode}`;
-  return { findings: [result.timedOut ? timedOut(assignment) : commandFailure(`The command ${ending}.`)], output };
+  const ending =
+    result.exitCode === null ? 'was ended by a signal' : `exited with ${result.exitCode}`;
+  return {
+    findings: [result.timedOut ? timedOut(assignment) : commandFailure(`The command ${ending}.`)],
+    output,
+  };
 }
 
 async function callFunction(execute: Execute, assignment: Assignment): Promise<Execution> {
@@ -101,7 +115,10 @@ async function callFunction(execute: Execute, assignment: Assignment): Promise<E
   }
 }
 
-/** Carries a task out. The task reaches a shell line on stdin and in variables, never as part of the line. */
+/**
+ * Carries a task out. The task reaches a shell line on stdin and in variables, never as part of the
+ * line.
+ */
 export function execute(how: string | Execute, assignment: Assignment): Promise<Execution> {
   return typeof how === 'string' ? runShellLine(how, assignment) : callFunction(how, assignment);
 }

@@ -18,12 +18,17 @@ function replan({ agenda, progress }: Pass) {
 export function validate(pass: Pass): void {
   const { all, runnable } = pass.agenda.plan(pass.progress);
   if (all.length === 0)
-    throw new UserError(`${pass.agenda.name} has no tasks. A task is a line such as "- [ ] TASK-1: Add a login form".`);
+    throw new UserError(
+      `${pass.agenda.name} has no tasks. A task is a line such as "- [ ] TASK-1: Add a login form".`,
+    );
   checkGateSetup(pass, runnable);
 }
 
 /** Takes the tasks in turn until none is left or the pass halts. */
-export async function workThrough(pass: Pass, results: TaskResult[]): Promise<{ tally: Tally; halt?: Halt }> {
+export async function workThrough(
+  pass: Pass,
+  results: TaskResult[],
+): Promise<{ tally: Tally; halt?: Halt }> {
   const { run, progress } = pass;
   const { c } = run.terminal;
   const announce = (text: string) => {
@@ -46,10 +51,15 @@ export async function workThrough(pass: Pass, results: TaskResult[]): Promise<{ 
     const [task] = runnable;
     if (!task) {
       clearProgress(run.settings.paths.root);
-      const stillOpen = (ids: string[]) => all.filter(({ id, done }) => !done && ids.includes(id)).length;
+      const stillOpen = (ids: string[]) =>
+        all.filter(({ id, done }) => !done && ids.includes(id)).length;
       const unfinished = stillOpen(progress.skippedTasks) + blocked.size;
       return {
-        tally: { failures: stillOpen(progress.failedTasks), unfinished, finished: progress.completedTasks.length },
+        tally: {
+          failures: stillOpen(progress.failedTasks),
+          unfinished,
+          finished: progress.completedTasks.length,
+        },
       };
     }
     validate(pass);
@@ -59,6 +69,10 @@ export async function workThrough(pass: Pass, results: TaskResult[]): Promise<{ 
   // The pass is not over. Tasks that have failed in it decide the outcome of the run that ends it.
   return {
     halt,
-    tally: { failures: halt?.isFailure ? 1 : 0, unfinished: 1, finished: progress.completedTasks.length },
+    tally: {
+      failures: halt?.isFailure ? 1 : 0,
+      unfinished: 1,
+      finished: progress.completedTasks.length,
+    },
   };
 }

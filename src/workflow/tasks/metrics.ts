@@ -14,13 +14,20 @@ const REGRESSION = 'regression';
 const taskOf = ({ row }: TaskEvent) => `${row.scenarioFile}\0${row.checkId}`;
 const attemptOf = (event: TaskEvent) => `${event.snapshot} ${event.attempt}`;
 /** Regression runs a task's criteria again, so both find the same fault. */
-const faultOf = (check: string) => (check === REGRESSION || check.startsWith('criterion-') ? 'criteria' : check);
+const faultOf = (check: string) =>
+  check === REGRESSION || check.startsWith('criterion-') ? 'criteria' : check;
 
 function found(event: TaskEvent, at: Row): Found {
-  return { task: taskOf(event), minutes: Math.max(0, Date.parse(at.ts) - Date.parse(event.startedAt)) / 60_000 };
+  return {
+    task: taskOf(event),
+    minutes: Math.max(0, Date.parse(at.ts) - Date.parse(event.startedAt)) / 60_000,
+  };
 }
 
-/** Each failed check of an attempt, once however often it is checked; or else the reviewer's Revise or Back. */
+/**
+ * Each failed check of an attempt, once however often it is checked; or else the reviewer's Revise
+ * or Back.
+ */
 function caught(events: readonly TaskEvent[]): Found[] {
   const byAttempt = new Map<string, Map<string, Found>>();
   for (const event of events) {
@@ -31,7 +38,9 @@ function caught(events: readonly TaskEvent[]): Found[] {
       continue;
     }
     // A regression is the older task's error.
-    for (const [index, { source }] of event.errors.filter(({ source }) => source !== REGRESSION).entries()) {
+    for (const [index, { source }] of event.errors
+      .filter(({ source }) => source !== REGRESSION)
+      .entries()) {
       const key = source === 'command' ? `${source} ${index}` : source;
       if (!errors.has(key)) errors.set(key, found(event, event.row));
     }
@@ -39,17 +48,32 @@ function caught(events: readonly TaskEvent[]): Found[] {
   return [...byAttempt.values()].flatMap((errors) => [...errors.values()]);
 }
 
-/** Failures of an accepted task that regression or a later `done` found, once each, less those that it was accepted with. */
+/**
+ * Failures of an accepted task that regression or a later `done` found, once each, less those that
+ * it was accepted with.
+ */
 function escaped(events: readonly TaskEvent[], history: History): Found[] {
-  const acceptances = events.filter((event) => event.event === 'decided' && event.action === 'continue');
+  const acceptances = events.filter(
+    (event) => event.event === 'decided' && event.action === 'continue',
+  );
   const escapes = new Map<string, Found>();
-  for (const row of history.rowsOf(GATE_TOPIC).filter((row) => isFailure(row) && row.checkId !== CLOSING_ID)) {
-    const isLaterGate = row.data?.required === true && history.runs.get(row.runId)?.start.command !== 'tasks';
+  for (const row of history
+    .rowsOf(GATE_TOPIC)
+    .filter((row) => isFailure(row) && row.checkId !== CLOSING_ID)) {
+    const isLaterGate =
+      row.data?.required === true && history.runs.get(row.runId)?.start.command !== 'tasks';
     const id = row.data?.regressedTaskId ?? (isLaterGate && row.data?.taskId);
-    const latest = events.findLast((event) => event.row.checkId === id && event.row.order < row.order);
+    const latest = events.findLast(
+      (event) => event.row.checkId === id && event.row.order < row.order,
+    );
     if (!latest || !acceptances.includes(latest)) continue;
-    const checked = events.findLast((event) => event.event === 'checked' && attemptOf(event) === attemptOf(latest));
-    const known = checked?.event === 'checked' ? checked.errors.filter(({ source }) => source !== REGRESSION) : [];
+    const checked = events.findLast(
+      (event) => event.event === 'checked' && attemptOf(event) === attemptOf(latest),
+    );
+    const known =
+      checked?.event === 'checked'
+        ? checked.errors.filter(({ source }) => source !== REGRESSION)
+        : [];
     const key = `${latest.row.id} ${faultOf(row.checkId)}`;
     if (!escapes.has(key) && !known.some(({ source }) => faultOf(source) === faultOf(row.checkId)))
       escapes.set(key, found(latest, row));

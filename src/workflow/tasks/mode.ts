@@ -20,6 +20,7 @@ export function readMode(projectDir: string): VerificationMode {
 }
 
 export function writeMode(projectDir: string, mode: VerificationMode): void {
-  if (!Object.hasOwn(MODE_MEANINGS, mode)) throw new UserError(`"${mode}" is not a mode. Use enabled or disabled.`);
+  if (!Object.hasOwn(MODE_MEANINGS, mode))
+    throw new UserError(`"${mode}" is not a mode. Use enabled or disabled.`);
   writeJson(modeFile(projectDir), { mode });
 }

@@ -10,8 +10,9 @@ interface Ordered {
 const MOST_PROBLEMS = 20;
 
 /**
- * The open tasks in the order given, except that each comes after those it depends on.
- * `where` names a task's place for errors, and `existsElsewhere` vouches for an id that is not among the tasks.
+ * The open tasks in the order given, except that each comes after those it depends on. `where`
+ * names a task's place for errors, and `existsElsewhere` vouches for an id that is not among the
+ * tasks.
  */
 export function inDependencyOrder<T extends Ordered>(
   tasks: readonly T[],
@@ -23,7 +24,9 @@ export function inDependencyOrder<T extends Ordered>(
   for (const task of tasks) {
     const twin = byId.get(task.id);
     if (twin && !(twin.done && task.done))
-      problems.push(`${where(task)} the id "${task.id}" is already used at ${where(twin)}. Give each task its own.`);
+      problems.push(
+        `${where(task)} the id "${task.id}" is already used at ${where(twin)}. Give each task its own.`,
+      );
     byId.set(task.id, twin ?? task);
   }
   const open = tasks.filter((task) => !task.done);
@@ -42,13 +45,19 @@ export function inDependencyOrder<T extends Ordered>(
     const chain = [first];
     const entered = new Set(chain);
     for (let task = chain.at(-1); task; task = chain.at(-1)) {
-      const needed = task.dependencies.map((id) => byId.get(id)).find((it) => it && !it.done && !ordered.has(it));
+      const needed = task.dependencies
+        .map((id) => byId.get(id))
+        .find((it) => it && !it.done && !ordered.has(it));
       if (!needed) {
         ordered.add(task);
         chain.pop();
       } else if (entered.has(needed)) {
-        const cycle = [...chain.slice(chain.indexOf(needed)), needed].map(({ id }) => id).join(' → ');
-        throw new UserError(`${where(needed)} these tasks depend on each other: ${cycle}. Remove one "depends:".`);
+        const cycle = [...chain.slice(chain.indexOf(needed)), needed]
+          .map(({ id }) => id)
+          .join(' → ');
+        throw new UserError(
+          `${where(needed)} these tasks depend on each other: ${cycle}. Remove one "depends:".`,
+        );
       } else {
         chain.push(needed);
         entered.add(needed);

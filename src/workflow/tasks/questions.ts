@@ -36,22 +36,44 @@ export function reviewChoices(succeeded: boolean): Choice[] {
       meaning: 'run it again, with your note as instructions',
       needsNote: 'Revise needs instructions. Add a note that says what to change',
     },
-    { value: 'rollback', key: 'B', words: ['back'], label: 'Back', meaning: 'undo its changes, and mark it failed' },
-    { value: 'skip', key: 'S', words: [], label: 'Skip', meaning: 'leave it open; its changes stay' },
+    {
+      value: 'rollback',
+      key: 'B',
+      words: ['back'],
+      label: 'Back',
+      meaning: 'undo its changes, and mark it failed',
+    },
+    {
+      value: 'skip',
+      key: 'S',
+      words: [],
+      label: 'Skip',
+      meaning: 'leave it open; its changes stay',
+    },
     ABORT,
   ];
 }
 
 export const DO_IT_CHOICES: Choice[] = [
-  { value: 'done', key: 'D', words: ['continue'], label: 'Done', meaning: 'you have done it; check it now' },
+  {
+    value: 'done',
+    key: 'D',
+    words: ['continue'],
+    label: 'Done',
+    meaning: 'you have done it; check it now',
+  },
   { value: 'skip', key: 'S', words: [], label: 'Skip', meaning: 'leave it open' },
   ABORT,
 ];
 
-export const DID_NOTHING = 'The command changed no file, and no criterion shows that the task is done.';
+export const DID_NOTHING =
+  'The command changed no file, and no criterion shows that the task is done.';
 
 /** What a person needs to know to carry a task out. */
-export function describeTask({ description, criteria }: ListedTask, { revisions }: Current): Fact[] {
+export function describeTask(
+  { description, criteria }: ListedTask,
+  { revisions }: Current,
+): Fact[] {
   return [
     ...textFacts(description),
     ...labelledFact('Criteria', criteria.map(brief)),
@@ -61,7 +83,13 @@ export function describeTask({ description, criteria }: ListedTask, { revisions 
 }
 
 export const HALF_DONE_CHOICES: Choice[] = [
-  { value: 'keep', key: 'K', words: [], label: 'Keep', meaning: 'run the task again, on top of these changes' },
+  {
+    value: 'keep',
+    key: 'K',
+    words: [],
+    label: 'Keep',
+    meaning: 'run the task again, on top of these changes',
+  },
   {
     value: 'undo',
     key: 'U',
@@ -96,7 +124,9 @@ export function describeChanges(changes: readonly FileChange[], shared: readonly
     ...labelledFact('Deleted', ofType('deleted')),
     ...labelledFact(
       'Yours',
-      named(shared).map((files) => `${files}: edited while the task was not running, so never undone`),
+      named(shared).map(
+        (files) => `${files}: edited while the task was not running, so never undone`,
+      ),
     ),
   ];
 }
@@ -111,7 +141,11 @@ export function describeAttempt(
   const messages = (severity: string) =>
     own.flatMap((found) => (found.severity === severity ? brief(found.message) : []));
   const hasFailed = findings.some(({ severity }) => severity === 'error');
-  const status = succeeded ? 'succeeded' : hasFailed ? 'FAILED' : 'INCOMPLETE: not everything was checked';
+  const status = succeeded
+    ? 'succeeded'
+    : hasFailed
+      ? 'FAILED'
+      : 'INCOMPLETE: not everything was checked';
   return [
     ...labelledFact('Status', [attempt > 1 ? `${status} (attempt ${attempt})` : status]),
     ...labelledFact('Duration', [duration(durationMs)]),
@@ -123,17 +157,19 @@ export function describeAttempt(
 }
 
 export function describeChecks(results: readonly CheckResult[]): Fact[] {
-  const lines = results.flatMap(({ stage, name, label = name, status, detail, output = '', warnings = [] }) => {
-    const title = brief(stage === 'regression' ? `regression of ${label}` : label);
-    const more = [
-      ...(status === 'fail' ? lastLines(output, FAULT_LINES) : []),
-      ...warnings.slice(0, FAULT_LINES).map((line) => `! ${brief(line)}`),
-    ];
-    return [
-      `${MARKS[status][0]} ${title}${status === 'pass' ? '' : ` · ${brief(detail)}`}`,
-      ...more.map((line) => `  ${line}`),
-    ];
-  });
+  const lines = results.flatMap(
+    ({ stage, name, label = name, status, detail, output = '', warnings = [] }) => {
+      const title = brief(stage === 'regression' ? `regression of ${label}` : label);
+      const more = [
+        ...(status === 'fail' ? lastLines(output, FAULT_LINES) : []),
+        ...warnings.slice(0, FAULT_LINES).map((line) => `! ${brief(line)}`),
+      ];
+      return [
+        `${MARKS[status][0]} ${title}${status === 'pass' ? '' : ` · ${brief(detail)}`}`,
+        ...more.map((line) => `  ${line}`),
+      ];
+    },
+  );
   return labelledFact('Checks', lines.length > 0 ? lines : ['none was run']);
 }
 

@@ -73,37 +73,52 @@ export class TaskRecords {
     });
   }
 
-  /** `onAnswer` runs before the judge is told that the answer was taken. Gives why there was none, if so. */
+  /**
+   * `onAnswer` runs before the judge is told that the answer was taken. Gives why there was none,
+   * if so.
+   */
   ask(
     question: Pick<Question, 'description' | 'choices' | 'facts' | 'files'>,
     { succeeded, onAnswer }: { succeeded: boolean; onAnswer(answer: Answer): void },
   ): Promise<Answer | string> {
     const { run, listName } = this;
     const checkId = this.current.taskId;
-    const held = run.history.verdicts.on({ scenarioFile: listName, checkId })?.issues.values() ?? [];
+    const held =
+      run.history.verdicts.on({ scenarioFile: listName, checkId })?.issues.values() ?? [];
     const issues = [...held].filter((row) => !run.history.verdicts.isReplaced(row.id));
     const askedAt = performance.now();
-    return run.ask(newQuestion({ kind: 'task', checkId, ...question, earlier: issues.map(verdictOf) }), (reply) => {
-      const action = isAnswer(reply) ? reply.choice : null;
-      const override = action === 'continue' && !succeeded;
-      const row = {
-        ...this.row(
-          { event: 'decided', action, ...(override && { override }) },
-          override ? 'override' : (action ?? 'review'),
-        ),
-        durationMs: Math.round(performance.now() - askedAt),
-      };
-      if (!isAnswer(reply)) {
-        recordNoAnswer(run.ledger, row, reply);
-        return reply.reason === 'smoke' ? 'A smoke run answers no questions.' : reply.why;
-      }
-      recordAnswer(run.ledger, row, { ...reply, choice: override ? 'N' : (VERDICTS[reply.choice] ?? 'S') }, issues);
-      onAnswer(reply);
-      return reply;
-    });
+    return run.ask(
+      newQuestion({ kind: 'task', checkId, ...question, earlier: issues.map(verdictOf) }),
+      (reply) => {
+        const action = isAnswer(reply) ? reply.choice : null;
+        const override = action === 'continue' && !succeeded;
+        const row = {
+          ...this.row(
+            { event: 'decided', action, ...(override && { override }) },
+            override ? 'override' : (action ?? 'review'),
+          ),
+          durationMs: Math.round(performance.now() - askedAt),
+        };
+        if (!isAnswer(reply)) {
+          recordNoAnswer(run.ledger, row, reply);
+          return reply.reason === 'smoke' ? 'A smoke run answers no questions.' : reply.why;
+        }
+        recordAnswer(
+          run.ledger,
+          row,
+          { ...reply, choice: override ? 'N' : (VERDICTS[reply.choice] ?? 'S') },
+          issues,
+        );
+        onAnswer(reply);
+        return reply;
+      },
+    );
   }
 
-  private row(data: Pick<DataOf<'task'>, 'event' | 'errors' | 'action' | 'override'>, step: string) {
+  private row(
+    data: Pick<DataOf<'task'>, 'event' | 'errors' | 'action' | 'override'>,
+    step: string,
+  ) {
     const { taskId, title, snapshot, attempt, startedAt } = this.current;
     return {
       topic: TOPIC,

@@ -35,16 +35,25 @@ function howAccepted(decision: Decision | undefined): string | undefined {
   const { by, relayed, notes } = decision.row;
   const judge = by === 'agent' ? 'accepted by an agent' : by === 'auto' && 'not reviewed';
   return (
-    [judge, relayed && 'relayed by an agent', decision.override && `override: ${notes}`].filter(Boolean).join('; ') ||
-    undefined
+    [judge, relayed && 'relayed by an agent', decision.override && `override: ${notes}`]
+      .filter(Boolean)
+      .join('; ') || undefined
   );
 }
 
-/** Where each task stands. Once a pass has ended, the ledger says which open tasks had failed or were skipped. */
-export function progressOfTasks(agenda: Agenda, history: History, progress: Progress | undefined): TaskProgress[] {
+/**
+ * Where each task stands. Once a pass has ended, the ledger says which open tasks had failed or
+ * were skipped.
+ */
+export function progressOfTasks(
+  agenda: Agenda,
+  history: History,
+  progress: Progress | undefined,
+): TaskProgress[] {
   const decisions = new Map<string, Decision>();
   for (const event of taskEvents(history)) {
-    if (event.event === 'decided' && event.row.scenarioFile === agenda.name) decisions.set(event.row.checkId, event);
+    if (event.event === 'decided' && event.row.scenarioFile === agenda.name)
+      decisions.set(event.row.checkId, event);
   }
   const decided = (action: string) =>
     [...decisions].flatMap(([id, decision]) => (decision.action === action ? id : []));
@@ -56,20 +65,28 @@ export function progressOfTasks(agenda: Agenda, history: History, progress: Prog
   const { all, blocked } = agenda.plan(pass);
   const progressOf = ({ id, title, done, started, notRequired }: ListedTask): TaskProgress => {
     const decision = decisions.get(id);
-    if (pass.current?.taskId === id) return { id, title, status: 'in_progress', remark: PHASES[pass.current.phase] };
+    if (pass.current?.taskId === id)
+      return { id, title, status: 'in_progress', remark: PHASES[pass.current.phase] };
     if (done) return { id, title, status: 'completed', remark: howAccepted(decision) };
     if (pass.failedTasks.includes(id))
       return { id, title, status: 'failed', remark: decision && `snapshot ${decision.snapshot}` };
-    if (pass.skippedTasks.includes(id)) return { id, title, status: 'skipped', remark: 'its changes were kept' };
+    if (pass.skippedTasks.includes(id))
+      return { id, title, status: 'skipped', remark: 'its changes were kept' };
     if (started) return { id, title, status: 'in_progress', remark: notRequired };
     if (notRequired)
       return {
         id,
         title,
-        status: notRequired === 'optional' ? 'pending' : notRequired === 'blocked' ? 'blocked' : 'skipped',
+        status:
+          notRequired === 'optional'
+            ? 'pending'
+            : notRequired === 'blocked'
+              ? 'blocked'
+              : 'skipped',
         remark: notRequired,
       };
-    if (blocked.has(id)) return { id, title, status: 'blocked', remark: `needs ${blocked.get(id)}` };
+    if (blocked.has(id))
+      return { id, title, status: 'blocked', remark: `needs ${blocked.get(id)}` };
     return { id, title, status: 'pending' };
   };
   return all.map((task) => ({

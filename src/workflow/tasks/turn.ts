@@ -39,7 +39,10 @@ export interface Halt {
   isFailure: boolean;
 }
 
-/** One task's turn, from its first attempt to the decision on it. The checkpoint's phase says what comes next. */
+/**
+ * One task's turn, from its first attempt to the decision on it. The checkpoint's phase says what
+ * comes next.
+ */
 export class Turn {
   halt: Halt | undefined;
   /** The pass halted because the command did nothing. */
@@ -60,10 +63,27 @@ export class Turn {
   }
 
   static begin(pass: Pass, { id, title }: { id: string; title: string }): Turn {
-    const tracker = WorkTracker.begin(new Scanner(pass.root, pass.run.settings.paths.root), newSnapshotName(id));
+    const tracker = WorkTracker.begin(
+      new Scanner(pass.root, pass.run.settings.paths.root),
+      newSnapshotName(id),
+    );
     const current: Current = {
-      ...{ taskId: id, title, snapshot: tracker.name, phase: 'starting', working: false, attempt: 0, revisions: [] },
-      ...{ startedAt: new Date().toISOString(), durationMs: 0, output: '', findings: [], boxes: [] },
+      ...{
+        taskId: id,
+        title,
+        snapshot: tracker.name,
+        phase: 'starting',
+        working: false,
+        attempt: 0,
+        revisions: [],
+      },
+      ...{
+        startedAt: new Date().toISOString(),
+        durationMs: 0,
+        output: '',
+        findings: [],
+        boxes: [],
+      },
     };
     pass.progress.current = current;
     pass.save();
@@ -80,10 +100,12 @@ export class Turn {
     }
     const turn = new Turn(pass, current, tracker);
     turn.attempts.recover();
-    // The code may have changed since the checks ran. With nobody to ask, a failed or idle command gets another try.
+    // The code may have changed since the checks ran. With nobody to ask, a failed or idle command
+    // gets another try.
     const { commandFailed, didNothing } = turn.attempts;
     if (current.phase === 'review')
-      current.phase = pass.mode() === 'disabled' && (commandFailed || didNothing) ? 'starting' : 'checking';
+      current.phase =
+        pass.mode() === 'disabled' && (commandFailed || didNothing) ? 'starting' : 'checking';
     return turn;
   }
 
@@ -92,7 +114,10 @@ export class Turn {
       starting: () => this.start(),
       running: () => this.offerHalfDone(),
       checking: () => this.check(),
-      review: () => (this.pass.mode() === 'enabled' || this.attempts.isForPerson ? this.review() : this.decideAlone()),
+      review: () =>
+        this.pass.mode() === 'enabled' || this.attempts.isForPerson
+          ? this.review()
+          : this.decideAlone(),
       completing: () => this.complete(),
       undoing: () => this.undo(),
       restarting: () => this.restart(),
@@ -130,7 +155,9 @@ export class Turn {
   }
 
   private say(mark: string, text: string): void {
-    this.pass.run.terminal.text(this.pass.run.redact(`${this.current.taskId} ${text}`), { lead: `  ${mark} ` });
+    this.pass.run.terminal.text(this.pass.run.redact(`${this.current.taskId} ${text}`), {
+      lead: `  ${mark} `,
+    });
   }
 
   private async start(): Promise<void> {
@@ -152,8 +179,16 @@ export class Turn {
     if (this.pass.run.stopped.aborted) return;
     this.records.checked(this.attempts.succeeded);
     const { attempts } = this.pass;
-    const triesAgain = this.attempts.hasErrors && this.tries > 0 && this.tries < attempts && !this.attempts.isForPerson;
-    if (triesAgain) this.say('↻', `failed, and runs again with its errors (attempt ${this.tries + 1} of ${attempts}).`);
+    const triesAgain =
+      this.attempts.hasErrors &&
+      this.tries > 0 &&
+      this.tries < attempts &&
+      !this.attempts.isForPerson;
+    if (triesAgain)
+      this.say(
+        '↻',
+        `failed, and runs again with its errors (attempt ${this.tries + 1} of ${attempts}).`,
+      );
     else this.tries = 0;
     this.enter(triesAgain ? 'starting' : 'review');
   }
@@ -169,7 +204,12 @@ export class Turn {
     return describeAttempt(this.current, succeeded, [...this.changes(), ...doubt]);
   }
 
-  private async ask(description: string, facts: Fact[], choices: Choice[], onAnswer: (answer: Answer) => void) {
+  private async ask(
+    description: string,
+    facts: Fact[],
+    choices: Choice[],
+    onAnswer: (answer: Answer) => void,
+  ) {
     const { pass, tracker } = this;
     const diff = path.join(pass.run.settings.paths.reports, 'tasks', `${tracker.name}.diff`);
     const hasChanges = changesOf(tracker.work).length > 0;
@@ -180,7 +220,10 @@ export class Turn {
       facts: [...facts, ...describeLimits(beyondRollback(pass.root, tracker.work))],
       files: hasChanges ? [{ name: path.basename(diff), path: diff }] : [],
     };
-    const reply = await this.records.ask(question, { succeeded: this.attempts.succeeded, onAnswer });
+    const reply = await this.records.ask(question, {
+      succeeded: this.attempts.succeeded,
+      onAnswer,
+    });
     if (typeof reply === 'string') this.halt = { message: reply, isFailure: false };
     else if (reply.choice === 'abort') {
       this.action = 'abort';
@@ -198,18 +241,27 @@ export class Turn {
   private review(): Promise<void> {
     const { current, attempts, pass } = this;
     const facts = [...this.summary(), ...describeChecks(attempts.checked.results)];
-    return this.ask(current.title, facts, reviewChoices(attempts.succeeded), ({ choice, notes }) => {
-      if (choice === 'continue') {
-        pass.run.refresh();
-        const isAsChecked = pass.run.ledger.code.fingerprint === attempts.checkedCode;
-        if (!isAsChecked) this.say('!', 'is checked again, because the code changed while the question was open.');
-        this.enter(isAsChecked ? 'completing' : 'checking');
-      } else if (choice === 'revise') {
-        current.revisions.push(notes ?? '');
-        this.enter('starting');
-      } else if (choice === 'rollback') this.enter('undoing');
-      else if (choice === 'skip') this.skip();
-    });
+    return this.ask(
+      current.title,
+      facts,
+      reviewChoices(attempts.succeeded),
+      ({ choice, notes }) => {
+        if (choice === 'continue') {
+          pass.run.refresh();
+          const isAsChecked = pass.run.ledger.code.fingerprint === attempts.checkedCode;
+          if (!isAsChecked)
+            this.say(
+              '!',
+              'is checked again, because the code changed while the question was open.',
+            );
+          this.enter(isAsChecked ? 'completing' : 'checking');
+        } else if (choice === 'revise') {
+          current.revisions.push(notes ?? '');
+          this.enter('starting');
+        } else if (choice === 'rollback') this.enter('undoing');
+        else if (choice === 'skip') this.skip();
+      },
+    );
   }
 
   private decideAlone(): void {
@@ -254,7 +306,10 @@ export class Turn {
     const report = undoWork(this.tracker);
     showRollback(this.pass.run.terminal, report);
     if (report.refusals.length > 0)
-      this.halt = { message: `${taskId} is undone only in part. Look at the files named above.`, isFailure };
+      this.halt = {
+        message: `${taskId} is undone only in part. Look at the files named above.`,
+        isFailure,
+      };
   }
 
   private undo(): void {

@@ -1,4 +1,7 @@
-/** `enabled` asks after each task. `disabled` continues by itself after a success and stops at a failure. */
+/**
+ * `enabled` asks after each task. `disabled` continues by itself after a success and stops at a
+ * failure.
+ */
 export const VerificationMode = { ENABLED: 'enabled', DISABLED: 'disabled' } as const;
 export type VerificationMode = (typeof VerificationMode)[keyof typeof VerificationMode];
 
@@ -68,9 +71,15 @@ export interface ExecuteContext {
 
 type Reported = Partial<Pick<TaskResult, 'success' | 'errors' | 'output'>>;
 
-/** Carries a task out. To fail it, throw or report errors. Changes are found from the work tree, never reported. */
+/**
+ * Carries a task out. To fail it, throw or report errors. Changes are found from the work tree,
+ * never reported.
+ */
 // biome-ignore lint/suspicious/noConfusingVoidType: a function that returns nothing must fit
-export type Execute = (task: Task, context: ExecuteContext) => Promise<Reported | void> | Reported | void;
+export type Execute = (
+  task: Task,
+  context: ExecuteContext,
+) => Promise<Reported | void> | Reported | void;
 
 export interface Checkpoint {
   /** The task that is under way, or else the next one. */

@@ -8,13 +8,20 @@ import type { RollbackReport } from './rollback.js';
 import { type ListStatus, progressOfTasks, type TaskProgress } from './status.js';
 import type { Metrics } from './types.js';
 
-export function showRollback(terminal: Terminal, { summary, refusals, warnings }: RollbackReport): void {
+export function showRollback(
+  terminal: Terminal,
+  { summary, refusals, warnings }: RollbackReport,
+): void {
   for (const line of summary) terminal.text(line, { lead: '  ' });
   for (const line of warnings) terminal.text(line, { lead: '  ! ', paint: terminal.c.yellow });
   for (const line of refusals) terminal.text(line, { lead: '  ✗ ', paint: terminal.c.red });
 }
 
-function showTasks(terminal: Terminal, tasks: readonly TaskProgress[], redact: Redact = String): void {
+function showTasks(
+  terminal: Terminal,
+  tasks: readonly TaskProgress[],
+  redact: Redact = String,
+): void {
   const { c } = terminal;
   const paints = {
     completed: c.green,
@@ -35,22 +42,30 @@ function showTasks(terminal: Terminal, tasks: readonly TaskProgress[], redact: R
 
 /** "5 tasks: 2 completed, 3 pending". */
 function countTasks(tasks: readonly TaskProgress[]): string {
-  const parts = ['completed', 'in_progress', 'failed', 'skipped', 'blocked', 'pending'].flatMap((status) => {
-    const count = tasks.filter((task) => task.status === status).length;
-    return count > 0 ? `${count} ${status.replace('_', ' ')}` : [];
-  });
+  const parts = ['completed', 'in_progress', 'failed', 'skipped', 'blocked', 'pending'].flatMap(
+    (status) => {
+      const count = tasks.filter((task) => task.status === status).length;
+      return count > 0 ? `${count} ${status.replace('_', ' ')}` : [];
+    },
+  );
   return tasks.length === 0 ? 'No tasks.' : `${tasks.length} in all: ${parts.join(', ')}.`;
 }
 
-export function showListStatus(terminal: Terminal, { file, mode, resumesAt, tasks, notices }: ListStatus): void {
+export function showListStatus(
+  terminal: Terminal,
+  { file, mode, resumesAt, tasks, notices }: ListStatus,
+): void {
   terminal.text(`${file} · review ${mode}`, { paint: terminal.c.bold });
   showTasks(terminal, tasks);
   for (const notice of notices) terminal.warn(notice);
-  terminal.text(countTasks(tasks) + (resumesAt ? ` \`cabinet-verify tasks run\` resumes at ${resumesAt}.` : ''));
+  terminal.text(
+    countTasks(tasks) + (resumesAt ? ` \`cabinet-verify tasks run\` resumes at ${resumesAt}.` : ''),
+  );
 }
 
 export function showMetrics(terminal: Terminal, metrics: Metrics): void {
-  const figure = (value: number | null, unit = '') => (value === null ? 'no data' : `${value}${unit}`);
+  const figure = (value: number | null, unit = '') =>
+    value === null ? 'no data' : `${value}${unit}`;
   const lines: [string, string][] = [
     ['Tasks', figure(metrics.totalTasks)],
     ['Tasks with errors', figure(metrics.tasksWithErrors)],
@@ -62,11 +77,16 @@ export function showMetrics(terminal: Terminal, metrics: Metrics): void {
     ['Catch rate', figure(metrics.catchRate, '%')],
     ['Time to detection', figure(metrics.timeToDetection, ' min')],
   ];
-  for (const [label, value] of lines) terminal.text(value, { lead: label.padEnd(19), paintLead: terminal.c.dim });
+  for (const [label, value] of lines)
+    terminal.text(value, { lead: label.padEnd(19), paintLead: terminal.c.dim });
 }
 
 /** The tasks that need a word, the count, and the outcome. */
-export function showEnding({ run, agenda, progress }: Pass, { outcome }: Outcome, why: string | undefined): void {
+export function showEnding(
+  { run, agenda, progress }: Pass,
+  { outcome }: Outcome,
+  why: string | undefined,
+): void {
   const { terminal } = run;
   const { c } = terminal;
   terminal.line();
@@ -82,5 +102,9 @@ export function showEnding({ run, agenda, progress }: Pass, { outcome }: Outcome
     if (!isUserError(error)) throw error;
     terminal.warn(error.message);
   }
-  showHeadline(terminal, outcome, headline(outcome, [why && `${why} The same command resumes from here.`]));
+  showHeadline(
+    terminal,
+    outcome,
+    headline(outcome, [why && `${why} The same command resumes from here.`]),
+  );
 }

@@ -8,7 +8,10 @@ import type { Scanner } from './snapshot/scanner.js';
 import { differingPaths, put, type Snapshot, type Work } from './snapshot/snapshot.js';
 import { loadWork, SNAPSHOT_REFS, saveWork } from './snapshot/store.js';
 
-/** Follows one task's work. What changes between `resume` and `pause` is the task's, and anything else is not. */
+/**
+ * Follows one task's work. What changes between `resume` and `pause` is the task's, and anything
+ * else is not.
+ */
 export class WorkTracker {
   /** Holds `work`. */
   commit = '';
@@ -25,7 +28,11 @@ export class WorkTracker {
     return new WorkTracker(scanner, name, scanner.noWork());
   }
 
-  static load(scanner: Scanner, name: string, revision = `${SNAPSHOT_REFS}/${name}`): WorkTracker | undefined {
+  static load(
+    scanner: Scanner,
+    name: string,
+    revision = `${SNAPSHOT_REFS}/${name}`,
+  ): WorkTracker | undefined {
     const work = loadWork(scanner.root, revision);
     return work && new WorkTracker(scanner, name, work);
   }
@@ -44,7 +51,10 @@ export class WorkTracker {
     this.save(withOthersEdits(this.work, this.scan()));
   }
 
-  /** `others` were last changed when the task cannot have been running. They are the user's, whatever it did to them first. */
+  /**
+   * `others` were last changed when the task cannot have been running. They are the user's,
+   * whatever it did to them first.
+   */
   pause(others: readonly RawPath[] = []): void {
     const now = this.scan();
     const before = { ...this.work.before, items: new Map(this.work.before.items) };
@@ -66,11 +76,15 @@ export class WorkTracker {
     });
   }
 
-  /** A note that we added to a story, such as of a skipped critique, is not the task's and must outlast a rollback. */
+  /**
+   * A note that we added to a story, such as of a skipped critique, is not the task's and must
+   * outlast a rollback.
+   */
   private withOnlyOurNotes(after: Snapshot) {
     const grown = differingPaths(this.work.before, after).flatMap((file) => {
       const [was, is] = [this.work.before.items.get(file), after.items.get(file)];
-      const hasGrown = was?.kind === 'file' && is?.kind === 'file' && is.size > was.size && is.mode === was.mode;
+      const hasGrown =
+        was?.kind === 'file' && is?.kind === 'file' && is.size > was.size && is.mode === was.mode;
       return hasGrown && file.endsWith('.md') ? { file, was, is } : [];
     });
     const blobs = new BlobReader(
@@ -81,7 +95,9 @@ export class WorkTracker {
       const [earlier = '', later = ''] = [was, is].map((item) => decodeText(blobs.read(item)));
       const added = later.slice(earlier.length).split('\n').filter(Boolean);
       const isOurs =
-        later.startsWith(earlier) && added.length > 0 && added.every((line) => line.endsWith(OWN_LINE_MARK));
+        later.startsWith(earlier) &&
+        added.length > 0 &&
+        added.every((line) => line.endsWith(OWN_LINE_MARK));
       return isOurs ? [[file, is] as const] : [];
     });
   }

@@ -1,5 +1,14 @@
 // A shell that fills the window, as most single-page apps have: only the main area scrolls.
-import { AppBar, Box, CssBaseline, List, ListItemButton, SvgIcon, Toolbar, Typography } from '@mui/material';
+import {
+  AppBar,
+  Box,
+  CssBaseline,
+  List,
+  ListItemButton,
+  SvgIcon,
+  Toolbar,
+  Typography,
+} from '@mui/material';
 import { useState } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Orders } from './orders';
@@ -14,7 +23,13 @@ function App() {
   const [current, setCurrent] = useState<ScreenName>('Overview');
   const Screen = SCREENS[current];
   return (
-    <Box sx={{ display: 'grid', height: '100vh', gridTemplate: 'auto minmax(0, 1fr) / 200px minmax(0, 1fr)' }}>
+    <Box
+      sx={{
+        display: 'grid',
+        height: '100vh',
+        gridTemplate: 'auto minmax(0, 1fr) / 200px minmax(0, 1fr)',
+      }}
+    >
       <CssBaseline />
       <AppBar position="static" sx={{ gridColumn: '1 / 3' }}>
         <Toolbar sx={{ justifyContent: 'end', gap: 1 }}>

@@ -1,4 +1,13 @@
-import { Button, Card, CardContent, CircularProgress, Link, Stack, Tooltip, Typography } from '@mui/material';
+import {
+  Button,
+  Card,
+  CardContent,
+  CircularProgress,
+  Link,
+  Stack,
+  Tooltip,
+  Typography,
+} from '@mui/material';
 
 const SHELVES = ['Tea and coffee', 'Grains', 'Jams', 'Spices', 'Snacks', 'Canned food'];
 

@@ -14,7 +14,10 @@ import {
 import { useState } from 'react';
 
 const TOWNS = Array.from({ length: 20 }, (_, index) => `Town ${index + 1}`);
-const RULES = Array.from({ length: 30 }, (_, index) => `Rule ${index + 1}: keep the shelf dry and the door shut.`);
+const RULES = Array.from(
+  { length: 30 },
+  (_, index) => `Rule ${index + 1}: keep the shelf dry and the door shut.`,
+);
 
 /** A form with a list of suggestions, a long dialog, and a toast that stays for a varying time. */
 export function Settings() {
@@ -23,7 +26,10 @@ export function Settings() {
   return (
     <Stack spacing={2} sx={{ width: 400 }}>
       <TextField label="Name" defaultValue="Pantry" />
-      <Autocomplete options={TOWNS} renderInput={(field) => <TextField {...field} label="Town" />} />
+      <Autocomplete
+        options={TOWNS}
+        renderInput={(field) => <TextField {...field} label="Town" />}
+      />
       <Button onClick={() => setShowsRules(true)}>Read the rules</Button>
       <Button variant="contained" onClick={() => setToastMs(200 + Math.random() * 3000)}>
         Save

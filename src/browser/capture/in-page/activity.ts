@@ -12,7 +12,10 @@ const observer = new MutationObserver((records) => {
 });
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
 
-/** The screenshot hides the caret through a field's style, and capture adds an element of its own to the root. */
+/**
+ * The screenshot hides the caret through a field's style, and capture adds an element of its own to
+ * the root.
+ */
 function isOurs({ target, attributeName, addedNodes, removedNodes }: MutationRecord): boolean {
   if (attributeName === 'style')
     return state.isShooting && (target as Element).matches('input, textarea, [contenteditable]');
@@ -21,7 +24,10 @@ function isOurs({ target, attributeName, addedNodes, removedNodes }: MutationRec
 }
 
 export const state = {
-  /** False when this code came into a page that was already running, and so may have missed its listeners. */
+  /**
+   * False when this code came into a page that was already running, and so may have missed its
+   * listeners.
+   */
   sawStart: document.readyState === 'loading' && !document.body,
   usesIntersections: false,
   isShooting: false,
@@ -50,13 +56,15 @@ export function listensToScroll(target: EventTarget): boolean {
 export function watchActivity(): void {
   observer.observe(document, OBSERVED);
   if (!state.sawStart)
-    for (const { shadowRoot } of elementsIn(document)) if (shadowRoot) observer.observe(shadowRoot, OBSERVED);
+    for (const { shadowRoot } of elementsIn(document))
+      if (shadowRoot) observer.observe(shadowRoot, OBSERVED);
   onChange((records) => {
     if (records.some((record) => !isMasked(record.target))) state.lastChangeAt = now();
   });
 
   const onPress = (event: Event) => event.isTrusted && state.presses++;
-  for (const type of ['pointerdown', 'keydown', 'beforeinput']) addEventListener(type, onPress, true);
+  for (const type of ['pointerdown', 'keydown', 'beforeinput'])
+    addEventListener(type, onPress, true);
 
   Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
     apply(attach, host: Element, args) {

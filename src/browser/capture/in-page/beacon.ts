@@ -1,4 +1,5 @@
-// A square of a known colour at a known place. A picture that misses it is not of the place that was asked for.
+// A square of a known colour at a known place. A picture that misses it is not of the place that
+// was asked for.
 import { type Box, snapped } from '../../../core/box.js';
 import { MASK_COLOR } from '../../../core/mask-color.js';
 import { boxOf, POINTER_COVER, windowBox } from './dom.js';

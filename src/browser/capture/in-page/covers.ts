@@ -1,5 +1,13 @@
-// What lies over content that scrolling would bring out. It is made transparent while that content is shot.
-import { areaOf, type Box, contains as encloses, intersection, overlaps, union } from '../../../core/box.js';
+// What lies over content that scrolling would bring out. It is made transparent while that content
+// is shot.
+import {
+  areaOf,
+  type Box,
+  contains as encloses,
+  intersection,
+  overlaps,
+  union,
+} from '../../../core/box.js';
 import {
   boxOf,
   contains,
@@ -17,7 +25,8 @@ import { directionsOf, locate, type Region, scrollersOf } from './scrolling.js';
 import { mark, markedAs, restyle, unmark, unstraighten } from './styles.js';
 import type { Layout } from './survey.js';
 
-const REPLACED = 'img, svg, canvas, video, iframe, object, embed, input, textarea, select, button, hr, progress, meter';
+const REPLACED =
+  'img, svg, canvas, video, iframe, object, embed, input, textarea, select, button, hr, progress, meter';
 
 const letsPointerThrough = (element: Element) => getComputedStyle(element).pointerEvents === 'none';
 
@@ -37,7 +46,8 @@ function paintsOver(cover: Element, target: Element, visible: Box): boolean {
   const stack = stackAt(common.x + common.width / 2, common.y + common.height / 2);
   const depth = stack.findIndex((element) => contains(cover, element));
   // What is inert is in no stack.
-  if (depth < 0) return cover.closest('[inert]') !== null && Number(getComputedStyle(cover).zIndex) > 0;
+  if (depth < 0)
+    return cover.closest('[inert]') !== null && Number(getComputedStyle(cover).zIndex) > 0;
   const isUnder = (element: Element) => contains(target, element) && !contains(cover, element);
   return !stack.slice(0, depth).some(isUnder) && stack.slice(depth).some(isUnder);
 }
@@ -50,26 +60,39 @@ function thoseOver(target: Element, candidates: readonly Element[], visible: Box
   );
 }
 
-function hasPseudo(element: Element, fits: (style: CSSStyleDeclaration) => boolean = () => true): boolean {
+function hasPseudo(
+  element: Element,
+  fits: (style: CSSStyleDeclaration) => boolean = () => true,
+): boolean {
   return ['::before', '::after'].some((part) => {
     const style = getComputedStyle(element, part);
     return !/^(none|normal)$/.test(style.content) && fits(style);
   });
 }
 
-/** The ancestors whose ::before or ::after lies over the element, as a fade at the end of a list does. */
+/**
+ * The ancestors whose ::before or ::after lies over the element, as a fade at the end of a list
+ * does.
+ */
 function ancestorsOver(element: Element, { x, y, width, height }: Box): Element[] {
   const ancestors = selfAndAncestors(element).slice(1);
-  const suspects = ancestors.filter((one) => hasPseudo(one, ({ position }) => /absolute|fixed/.test(position)));
+  const suspects = ancestors.filter((one) =>
+    hasPseudo(one, ({ position }) => /absolute|fixed/.test(position)),
+  );
   if (suspects.length === 0) return [];
   const stops = (length: number) => [1, length / 4, length / 2, (length * 3) / 4, length - 1];
   const stacks = whileHittable([element, ...suspects], () =>
     stops(width).flatMap((across) => stops(height).map((down) => stackAt(x + across, y + down))),
   );
-  return suspects.filter((one) => stacks.some((stack) => stack.slice(0, stack.indexOf(element) + 1).includes(one)));
+  return suspects.filter((one) =>
+    stacks.some((stack) => stack.slice(0, stack.indexOf(element) + 1).includes(one)),
+  );
 }
 
-/** Puts sticky elements back in the flow, except one that fills its scroll area: a virtual list may draw into that. */
+/**
+ * Puts sticky elements back in the flow, except one that fills its scroll area: a virtual list may
+ * draw into that.
+ */
 export function unstick({ sticky }: Layout): void {
   const fillsArea = (element: Element) => {
     const area = innerBox(clippersOf(element)[0] ?? pageScroller());
@@ -82,11 +105,15 @@ export function unstick({ sticky }: Layout): void {
   );
 }
 
-/** Whether a sticky bar outside the window has left its place in the flow, and so lies over something else. */
+/**
+ * Whether a sticky bar outside the window has left its place in the flow, and so lies over
+ * something else.
+ */
 export function hasStrayBar(layout: Layout): boolean {
   const isLevelWithWindow = ({ y, height }: Box) => y >= -1 && y + height <= windowBox().height + 1;
   const outside = layout.sticky.filter(
-    (bar) => clippersOf(bar)[0] === pageScroller() && isVisible(bar) && !isLevelWithWindow(boxOf(bar)),
+    (bar) =>
+      clippersOf(bar)[0] === pageScroller() && isVisible(bar) && !isLevelWithWindow(boxOf(bar)),
   );
   if (outside.length === 0) return false;
   const places = () => JSON.stringify(outside.map(boxOf));
@@ -98,17 +125,25 @@ export function hasStrayBar(layout: Layout): boolean {
 }
 
 /** The elements that do not move when the region is scrolled. */
-function standingApartFrom({ element, part }: Region, { elements, fixed, absolute }: Layout): Element[] {
+function standingApartFrom(
+  { element, part }: Region,
+  { elements, fixed, absolute }: Layout,
+): Element[] {
   if (element === pageScroller()) return fixed;
   const inside = new Set([...selfAndAncestors(element), ...element.querySelectorAll('*')]);
-  const escaping = [...fixed, ...absolute].filter((one) => inside.has(one) && !clippersOf(one).includes(element));
+  const escaping = [...fixed, ...absolute].filter(
+    (one) => inside.has(one) && !clippersOf(one).includes(element),
+  );
   const outside = elements.filter(
     (one) => !inside.has(one) && (one.getRootNode() === document || !contains(element, one)),
   );
   return part === 'content' ? [...outside, ...escaping] : outside;
 }
 
-/** Over an element that is asked about, only fixed bars go: a dialog or a stray element on it is what its judge must see. */
+/**
+ * Over an element that is asked about, only fixed bars go: a dialog or a stray element on it is
+ * what its judge must see.
+ */
 export function clearTheWay(region: Region, layout: Layout, visible: Box): void {
   const { element, part } = region;
   const isBar = (cover: Element) =>
@@ -134,34 +169,59 @@ export function isPartlyHidden(region: Region, { fixed, sticky }: Layout): boole
   const { extent, visible } = locate(region);
   const canScroll = scrollersOf(region).some((scroller) => {
     const { x, y } = directionsOf(scroller);
-    return (x && scroller.scrollWidth > scroller.clientWidth) || (y && scroller.scrollHeight > scroller.clientHeight);
+    return (
+      (x && scroller.scrollWidth > scroller.clientWidth) ||
+      (y && scroller.scrollHeight > scroller.clientHeight)
+    );
   });
-  const bars = [...fixed, ...sticky].filter((bar) => !contains(bar, region.element) && !contains(region.element, bar));
-  return canScroll && (areaOf(visible) < areaOf(extent) || thoseOver(region.element, bars, visible).length > 0);
+  const bars = [...fixed, ...sticky].filter(
+    (bar) => !contains(bar, region.element) && !contains(region.element, bar),
+  );
+  return (
+    canScroll &&
+    (areaOf(visible) < areaOf(extent) || thoseOver(region.element, bars, visible).length > 0)
+  );
 }
 
-/** Whether an element draws anything of its own in `place`, other than one flat colour all over it. */
+/**
+ * Whether an element draws anything of its own in `place`, other than one flat colour all over it.
+ */
 function drawsIn(element: Element, place: Box): boolean {
   const style = getComputedStyle(element);
-  if (element.matches(REPLACED) || style.backgroundImage !== 'none' || hasPseudo(element)) return true;
+  if (element.matches(REPLACED) || style.backgroundImage !== 'none' || hasPseudo(element))
+    return true;
   const hasEdge = /[1-9]/.test(style.borderWidth) || style.boxShadow !== 'none';
   const hasColour = !/^rgba\(.*, 0\)$/.test(style.backgroundColor);
   return (hasEdge || hasColour) && !encloses(boxOf(element), place);
 }
 
 function isPageLocked(): boolean {
-  return [document.documentElement, document.body].some((one) => /hidden|clip/.test(getComputedStyle(one).overflowY));
+  return [document.documentElement, document.body].some((one) =>
+    /hidden|clip/.test(getComputedStyle(one).overflowY),
+  );
 }
 
-/** The fixed and stuck elements that hide content of the page, and the part of the window where they do. */
-export function barsOverContent({ fixed, sticky, elements }: Layout): { bars: Element[]; box: Box } | undefined {
+/**
+ * The fixed and stuck elements that hide content of the page, and the part of the window where they
+ * do.
+ */
+export function barsOverContent({
+  fixed,
+  sticky,
+  elements,
+}: Layout): { bars: Element[]; box: Box } | undefined {
   if (!document.body) return undefined;
   const whole = windowBox();
   const floating = new Set([...fixed, ...sticky]);
-  const shown = [...floating].filter((bar) => isVisible(bar) && !isLifted(bar) && overlaps(boxOf(bar), whole));
+  const shown = [...floating].filter(
+    (bar) => isVisible(bar) && !isLifted(bar) && overlaps(boxOf(bar), whole),
+  );
   const isLarge = (bar: Element) => areaOf(intersection(boxOf(bar), whole)) >= areaOf(whole) * 0.6;
-  // A large one may be a backdrop, a layer for toasts or the page's background. Only the first hides anything.
-  const backdrops = shown.filter((bar) => isLarge(bar) && !letsPointerThrough(bar) && fixed.includes(bar));
+  // A large one may be a backdrop, a layer for toasts or the page's background. Only the first
+  // hides anything.
+  const backdrops = shown.filter(
+    (bar) => isLarge(bar) && !letsPointerThrough(bar) && fixed.includes(bar),
+  );
   const over = thoseOver(document.body, backdrops, whole);
   if (isPageLocked() && (over.length > 0 || document.querySelector(':modal'))) return undefined;
   const bars = [...shown.filter((bar) => !isLarge(bar)), ...over];
@@ -173,10 +233,14 @@ export function barsOverContent({ fixed, sticky, elements }: Layout): { bars: El
     const box = boxOf(node instanceof Element ? node : range);
     const isPage = node === document.body || node === document.documentElement;
     const hiding = places.filter(
-      (place) => !isPage && overlaps(place, box) && (!(node instanceof Element) || drawsIn(node, place)),
+      (place) =>
+        !isPage && overlaps(place, box) && (!(node instanceof Element) || drawsIn(node, place)),
     );
     const holder = node instanceof Element ? node : parentOf(node);
-    return hiding.length > 0 && holder && isVisible(holder) && !selfAndAncestors(node).some((one) => floating.has(one))
+    return hiding.length > 0 &&
+      holder &&
+      isVisible(holder) &&
+      !selfAndAncestors(node).some((one) => floating.has(one))
       ? hiding
       : [];
   });

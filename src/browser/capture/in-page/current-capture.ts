@@ -6,7 +6,10 @@ import { isCovered, type Layout, readLayout } from './survey.js';
 
 interface Capture {
   layout: Layout;
-  /** Every scroll area that has been seen so far, also one that the page drew only while it was scrolled. */
+  /**
+   * Every scroll area that has been seen so far, also one that the page drew only while it was
+   * scrolled.
+   */
   areas: Element[];
   popups: Element[];
   focused: Element | null;
@@ -33,7 +36,10 @@ export function current(): Capture {
 export function regionOf(id: RegionId): Region {
   if (id === 'subject') return { element: current().subject as Element, part: 'box' };
   if (id === 'owner') return { element: current().owner as Element, part: 'frame' };
-  return { element: id === 'document' ? pageScroller() : (current().areas[id] as Element), part: 'content' };
+  return {
+    element: id === 'document' ? pageScroller() : (current().areas[id] as Element),
+    part: 'content',
+  };
 }
 
 export function isInScope(element: Element): boolean {

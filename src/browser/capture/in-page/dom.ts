@@ -2,7 +2,11 @@
 import type { Box } from '../../../core/box.js';
 
 // Taken before the page's scripts, or a fake clock, can replace them.
-const { setTimeout: startTimer, requestAnimationFrame: onFrame, IntersectionObserver: Intersections } = window;
+const {
+  setTimeout: startTimer,
+  requestAnimationFrame: onFrame,
+  IntersectionObserver: Intersections,
+} = window;
 export const now = performance.now.bind(performance);
 const { timeOrigin } = performance;
 
@@ -16,13 +20,19 @@ export function sleep(ms: number): Promise<void> {
   return hasScripts ? new Promise((resolve) => startTimer(resolve, ms)) : Promise.resolve();
 }
 
-/** Resolves once the page has drawn what it was given. A hidden page draws nothing, and gives false after the timeout. */
+/**
+ * Resolves once the page has drawn what it was given. A hidden page draws nothing, and gives false
+ * after the timeout.
+ */
 export function drawn(timeoutMs = 2000): Promise<boolean> {
   const frames = new Promise<boolean>((resolve) => onFrame(() => onFrame(() => resolve(true))));
   return Promise.race([frames, sleep(timeoutMs).then(() => false)]);
 }
 
-/** The browser's own answer to which part of an element is not clipped away. Undefined where it gives none. */
+/**
+ * The browser's own answer to which part of an element is not clipped away. Undefined where it
+ * gives none.
+ */
 export function unclippedPartOf(element: Element): Promise<Box | undefined> {
   const observed = new Promise<Box | undefined>((resolve) => {
     const observer = new Intersections(
@@ -53,7 +63,8 @@ export function parentOf(node: Node): Element | null {
 
 export function selfAndAncestors(node: Node): Element[] {
   const chain: Element[] = [];
-  for (let at = node instanceof Element ? node : parentOf(node); at; at = parentOf(at)) chain.push(at);
+  for (let at = node instanceof Element ? node : parentOf(node); at; at = parentOf(at))
+    chain.push(at);
   return chain;
 }
 
@@ -92,7 +103,10 @@ export function boxOf(element: Element | Range): Box {
   return { x, y, width, height };
 }
 
-/** A phone lays out a page that is too wide in a larger window, of which its screen shows a part or a smaller copy. */
+/**
+ * A phone lays out a page that is too wide in a larger window, of which its screen shows a part or
+ * a smaller copy.
+ */
 export const viewport = { isZoomed: false };
 
 export const pageScroller = () => document.scrollingElement ?? document.documentElement;
@@ -101,7 +115,12 @@ export const pageScroller = () => document.scrollingElement ?? document.document
 export function windowBox(): Box {
   const { clientWidth, clientHeight, scrollWidth, scrollHeight } = pageScroller();
   return viewport.isZoomed
-    ? { x: 0, y: 0, width: Math.min(innerWidth, scrollWidth), height: Math.min(innerHeight, scrollHeight) }
+    ? {
+        x: 0,
+        y: 0,
+        width: Math.min(innerWidth, scrollWidth),
+        height: Math.min(innerHeight, scrollHeight),
+      }
     : { x: 0, y: 0, width: clientWidth, height: clientHeight };
 }
 
@@ -160,11 +179,14 @@ export function nameOf(element: Element): string {
   return label ? `"${label.slice(0, 40)}"` : selectorOf(element);
 }
 
-/** Ends the animations that have an end, as the screenshot will. Gives the elements that they moved. */
+/**
+ * Ends the animations that have an end, as the screenshot will. Gives the elements that they moved.
+ */
 export function finishAnimations(): Element[] {
   return document.getAnimations().flatMap((animation) => {
     const effect = animation.effect as KeyframeEffect | null;
-    const hasEnd = Number.isFinite(effect?.getComputedTiming().endTime) && animation.playbackRate !== 0;
+    const hasEnd =
+      Number.isFinite(effect?.getComputedTiming().endTime) && animation.playbackRate !== 0;
     if (!hasEnd || animation.playState !== 'running') return [];
     animation.finish();
     return effect?.target ?? [];

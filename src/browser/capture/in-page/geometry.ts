@@ -3,15 +3,28 @@ import type { Box } from '../../../core/box.js';
 import { boxOf, pageScroller, parentOf, windowBox } from './dom.js';
 import { straighten } from './styles.js';
 
-const TRANSFORMS = ['transform', 'translate', 'rotate', 'scale', 'perspective', 'filter', 'backdrop-filter'];
+const TRANSFORMS = [
+  'transform',
+  'translate',
+  'rotate',
+  'scale',
+  'perspective',
+  'filter',
+  'backdrop-filter',
+];
 
 /** The body's overflow is the window's, unless the root has one of its own. */
 export function isWindowScroller(element: Element): boolean {
   const root = document.documentElement;
-  return element === root || (element === document.body && getComputedStyle(root).overflow === 'visible');
+  return (
+    element === root || (element === document.body && getComputedStyle(root).overflow === 'visible')
+  );
 }
 
-/** An element and its ancestors, as far as they move or clip it: those of a modal dialog or a popover do neither. */
+/**
+ * An element and its ancestors, as far as they move or clip it: those of a modal dialog or a
+ * popover do neither.
+ */
 function lineageOf(element: Element): Element[] {
   const parent = element.matches(':modal, :popover-open') ? null : parentOf(element);
   return parent ? [element, ...lineageOf(parent)] : [element];
@@ -26,18 +39,25 @@ function holdsFixed(style: CSSStyleDeclaration): boolean {
   );
 }
 
-/** The ancestors that clip or scroll an element, innermost first. The window is last, unless the element is fixed in it. */
+/**
+ * The ancestors that clip or scroll an element, innermost first. The window is last, unless the
+ * element is fixed in it.
+ */
 export function clippersOf(element: Element): Element[] {
   const clippers: Element[] = [];
   let { position } = getComputedStyle(element);
   for (const at of lineageOf(element).slice(1)) {
     const style = getComputedStyle(at);
-    const escapes = position === 'fixed' || (position === 'absolute' && style.position === 'static');
+    const escapes =
+      position === 'fixed' || (position === 'absolute' && style.position === 'static');
     if (style.display === 'contents' || (escapes && !holdsFixed(style))) continue;
     position = style.position;
-    if (style.overflow !== 'visible' && !/inline$/.test(style.display) && !isWindowScroller(at)) clippers.push(at);
+    if (style.overflow !== 'visible' && !/inline$/.test(style.display) && !isWindowScroller(at))
+      clippers.push(at);
   }
-  return position === 'fixed' || element === pageScroller() ? clippers : [...clippers, pageScroller()];
+  return position === 'fixed' || element === pageScroller()
+    ? clippers
+    : [...clippers, pageScroller()];
 }
 
 export function staysInWindow(element: Element): boolean {
@@ -53,7 +73,10 @@ function transformOf(element: Element): { matrix: DOMMatrix; isCrooked: boolean 
   return { matrix, isCrooked: skew > 1e-4 || matrix.a <= 0 || !/^(none|0deg)$/.test(rotate) };
 }
 
-/** Tiles of something that is rotated, skewed or mirrored would not fit together, so it is shot upright. */
+/**
+ * Tiles of something that is rotated, skewed or mirrored would not fit together, so it is shot
+ * upright.
+ */
 export function setUpright(element: Element): void {
   for (const one of lineageOf(element)) {
     const { matrix, isCrooked } = transformOf(one);
@@ -65,9 +88,13 @@ export function setUpright(element: Element): void {
 export function scaleOf(element: Element): number {
   if (!(element instanceof HTMLElement) || element === pageScroller()) return 1;
   const zoom = element.currentCSSZoom ?? 1;
-  const scale = lineageOf(element).reduce((product, one) => product * transformOf(one).matrix.a, zoom);
+  const scale = lineageOf(element).reduce(
+    (product, one) => product * transformOf(one).matrix.a,
+    zoom,
+  );
   const { width } = boxOf(element);
-  // An SVG or a perspective scales too. Measuring finds that, though less exactly, since offsetWidth is rounded.
+  // An SVG or a perspective scales too. Measuring finds that, though less exactly, since
+  // offsetWidth is rounded.
   const isExplained = Math.abs(width - element.offsetWidth * scale) <= scale;
   return isExplained ? scale : width / element.offsetWidth || 1;
 }
@@ -85,9 +112,16 @@ export function innerBox(element: Element): Box {
   };
 }
 
-/** Where the window of a frame begins, and how large its pixels are. `owner` is the element that holds it. */
+/**
+ * Where the window of a frame begins, and how large its pixels are. `owner` is the element that
+ * holds it.
+ */
 export function placeOfFrame(owner: Element): { x: number; y: number; scale: number } {
   const [{ x, y }, scale] = [innerBox(owner), scaleOf(owner)];
   const { paddingLeft, paddingTop } = getComputedStyle(owner);
-  return { x: x + Number.parseFloat(paddingLeft) * scale, y: y + Number.parseFloat(paddingTop) * scale, scale };
+  return {
+    x: x + Number.parseFloat(paddingLeft) * scale,
+    y: y + Number.parseFloat(paddingTop) * scale,
+    scale,
+  };
 }

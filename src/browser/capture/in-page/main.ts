@@ -1,4 +1,5 @@
-// The code that capture runs in each frame. esbuild bundles it, and it is installed before the page's own scripts.
+// The code that capture runs in each frame. esbuild bundles it, and it is installed before the
+// page's own scripts.
 import { KIT, type MaskStyle, REPORT_MESSAGE } from '../page-protocol.js';
 import { onChange, quietFor, watchActivity } from './activity.js';
 import { hideBeacon, showBeacon } from './beacon.js';

@@ -17,7 +17,10 @@ import { type Places, placesOf, textOfField } from './secrets.js';
 import { adoptIn, HIGHLIGHT, mark, markedAs, restyle, unmark } from './styles.js';
 
 export const MASK_ATTRIBUTE = '[data-verify-mask]';
-/** As a share of the window. A larger floating element is a part of the layout, and gets its pink box. */
+/**
+ * As a share of the window. A larger floating element is a part of the layout, and gets its pink
+ * box.
+ */
 const LARGEST_BADGE = 0.1;
 /** A shorter text would be found in many places by chance. */
 const SHORTEST_TEXT = 4;
@@ -39,7 +42,12 @@ interface MaskSet {
   users: Map<string, UserState>;
 }
 
-const emptySet = (): MaskSet => ({ elements: new Map(), secrets: new Set(), selectors: [], users: new Map() });
+const emptySet = (): MaskSet => ({
+  elements: new Map(),
+  secrets: new Set(),
+  selectors: [],
+  users: new Map(),
+});
 const sets: Record<MaskStyle, MaskSet> = { painted: emptySet(), blank: emptySet() };
 let secretPlaces: Places = { ranges: [], elements: [] };
 
@@ -56,7 +64,8 @@ function noteGain({ users }: MaskSet): void {
 export function setMasks(found: readonly Element[], selector: string, style: MaskStyle): number {
   const set = sets[style];
   if (found.some((element) => !set.elements.has(element))) noteGain(set);
-  for (const [element, matched] of set.elements) if (matched === selector) set.elements.delete(element);
+  for (const [element, matched] of set.elements)
+    if (matched === selector) set.elements.delete(element);
   for (const element of found) set.elements.set(element, selector);
   return found.length;
 }
@@ -78,17 +87,26 @@ export function isMasked(node: Node): boolean {
 
 function onlyChildOf(element: Element): Element | undefined {
   const [only, ...others] = [...element.children].filter(isLaidOut);
-  const hasOwnText = [...element.childNodes].some((node) => node instanceof Text && textNodesIn(node).length > 0);
+  const hasOwnText = [...element.childNodes].some(
+    (node) => node instanceof Text && textNodesIn(node).length > 0,
+  );
   return others.length > 0 || hasOwnText ? undefined : only;
 }
 
-/** A badge floats over other content, and may come and go. So it is left out, and the picture shows what is under it. */
+/**
+ * A badge floats over other content, and may come and go. So it is left out, and the picture shows
+ * what is under it.
+ */
 function isBadge(element: Element): boolean {
   if (areaOf(boxOf(element)) > areaOf(windowBox()) * LARGEST_BADGE) return false;
   const parent = parentOf(element);
   const floats = /fixed|absolute/.test(getComputedStyle(element).position);
   return (
-    floats || (parent !== null && parent.childElementCount === 1 && onlyChildOf(parent) === element && isBadge(parent))
+    floats ||
+    (parent !== null &&
+      parent.childElementCount === 1 &&
+      onlyChildOf(parent) === element &&
+      isBadge(parent))
   );
 }
 
@@ -107,10 +125,12 @@ export function paintMasks(): void {
   const roots = allRoots();
   for (const selector of [MASK_ATTRIBUTE, ...selectors.filter(isCss)])
     for (const root of roots)
-      for (const one of root.querySelectorAll(selector)) elements.set(one, elements.get(one) ?? selector);
+      for (const one of root.querySelectorAll(selector))
+        elements.set(one, elements.get(one) ?? selector);
   secretPlaces = placesOf(secrets);
   const masked = maskedElements(style);
-  // A rule outside a shadow root does not reach into it, and a closed list draws its chosen option itself.
+  // A rule outside a shadow root does not reach into it, and a closed list draws its chosen option
+  // itself.
   const hidden = [...masked, ...secretPlaces.elements].flatMap((element) => [
     element.matches('option:checked') ? (element.closest('select') ?? element) : element,
     ...(shadowOf(element)?.children ?? []),
@@ -128,9 +148,13 @@ export function paintMasks(): void {
   CSS.highlights.set(HIGHLIGHT, new Highlight(...secretPlaces.ranges));
 }
 
-/** Call it at each change to the page. It runs before the browser draws, so a replaced element is never seen. */
+/**
+ * Call it at each change to the page. It runs before the browser draws, so a replaced element is
+ * never seen.
+ */
 export function keepMasksUp(): void {
-  for (const { users } of Object.values(sets)) for (const user of users.values()) user.isStale = true;
+  for (const { users } of Object.values(sets))
+    for (const user of users.values()) user.isStale = true;
   if (activeStyle()) paintMasks();
 }
 
@@ -167,18 +191,30 @@ export function stopHiding({ style, id }: Pick<MaskUser, 'style'> & Partial<Mask
   paintMasks();
 }
 
-/** Undefined if the page has changed since the user's last search, so that something may have escaped its mask. */
-export function maskBoxes({ style, id, evenIfStale }: MaskUser & { evenIfStale?: boolean }): Box[] | undefined {
+/**
+ * Undefined if the page has changed since the user's last search, so that something may have
+ * escaped its mask.
+ */
+export function maskBoxes({
+  style,
+  id,
+  evenIfStale,
+}: MaskUser & { evenIfStale?: boolean }): Box[] | undefined {
   const user = sets[style].users.get(id);
   if (!user || user.hasGained || (user.isStale && !evenIfStale)) return undefined;
-  const painted = [...markedAs('painted')].filter((element) => isLaidOut(element) && !markedAs('lifted').has(element));
+  const painted = [...markedAs('painted')].filter(
+    (element) => isLaidOut(element) && !markedAs('lifted').has(element),
+  );
   const highlights = secretPlaces.ranges.flatMap((range) => [...range.getClientRects()]);
-  return [...painted.map((element) => boxOf(element)), ...highlights].map(({ x, y, width, height }) =>
-    snapped({ x, y, width, height }),
+  return [...painted.map((element) => boxOf(element)), ...highlights].map(
+    ({ x, y, width, height }) => snapped({ x, y, width, height }),
   );
 }
 
-/** The texts that only masked elements draw. They are hidden wherever else they turn up, as in a label or a download. */
+/**
+ * The texts that only masked elements draw. They are hidden wherever else they turn up, as in a
+ * label or a download.
+ */
 export function maskedTexts(masked: readonly Element[]): string[] {
   if (masked.length === 0) return [];
   const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
@@ -188,7 +224,8 @@ export function maskedTexts(masked: readonly Element[]): string[] {
   const numbers = wholes
     .flatMap((text) => text.match(/[\w.,-]*\d\w*/g) ?? [])
     .filter((word) => /(\d\D*){5}/.test(word));
-  const isDrawn = (node: Text) => !nodes.has(node) && node.parentElement?.checkVisibility() !== false;
+  const isDrawn = (node: Text) =>
+    !nodes.has(node) && node.parentElement?.checkVisibility() !== false;
   const elsewhere = oneLine(
     textNodesIn(document)
       .filter(isDrawn)

@@ -17,7 +17,9 @@ const LONGEST_SEEK_MS = 3000;
 const held = new Map<HTMLVideoElement, { time: number; wasPlaying: boolean }>();
 const onSeeked = new Map<EventTarget | null, () => void>();
 
-/** Must run before the page's scripts, so that a player does not hear that its video is being held. */
+/**
+ * Must run before the page's scripts, so that a player does not hear that its video is being held.
+ */
 export function guardMedia(): void {
   const stop = (event: Event) => {
     if (!held.has(event.target as HTMLVideoElement)) return;

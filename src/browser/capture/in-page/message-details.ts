@@ -1,6 +1,16 @@
-// What a message holds beside its words. It is noted when the message appears, since no picture of it may ever be taken.
+// What a message holds beside its words. It is noted when the message appears, since no picture of
+// it may ever be taken.
 import { areaOf } from '../../../core/box.js';
-import { boxOf, contains, elementsIn, matchesAny, parentOf, selfAndAncestors, textNodesIn, windowBox } from './dom.js';
+import {
+  boxOf,
+  contains,
+  elementsIn,
+  matchesAny,
+  parentOf,
+  selfAndAncestors,
+  textNodesIn,
+  windowBox,
+} from './dom.js';
 import { checksum } from './record.js';
 
 const CONTROL = 'a[href], button, [role=button]';
@@ -9,10 +19,15 @@ const GEOMETRY = ['d', 'points', 'r', 'href'];
 const MOST_LEVELS = 5;
 const MOST_DETAILS = 20;
 
-/** The outermost element around a message's text that holds no other text but that of controls: one toast of a stack. */
+/**
+ * The outermost element around a message's text that holds no other text but that of controls: one
+ * toast of a stack.
+ */
 function itemAround(nodes: readonly Text[], frame: Element): Element | undefined {
   const isOwn = (node: Text) => nodes.includes(node) || node.parentElement?.closest(CONTROL);
-  const around = selfAndAncestors(nodes[0] as Text).filter((one) => nodes.every((node) => contains(one, node)));
+  const around = selfAndAncestors(nodes[0] as Text).filter((one) =>
+    nodes.every((node) => contains(one, node)),
+  );
   let item = around[0];
   for (const outer of around.slice(1, MOST_LEVELS)) {
     if (item === frame || !textNodesIn(outer).every(isOwn)) break;
@@ -32,7 +47,9 @@ function iconOf(svg: Element): string {
   return `- icon ${checksum(shapes.join()).toString(16)}`;
 }
 
-/** The edges that a floating frame keeps to. Its offsets leave out a transform, and so an entrance. */
+/**
+ * The edges that a floating frame keeps to. Its offsets leave out a transform, and so an entrance.
+ */
 function placeOf(frame: Element): string[] {
   const whole = windowBox();
   if (
@@ -46,21 +63,33 @@ function placeOf(frame: Element): string[] {
   const down = side(frame.offsetTop, frame.offsetHeight, whole.height, ['top', 'bottom']);
   // A centred toast is often placed at the middle, and then moved back by half its width.
   const isCentred = Math.abs(frame.offsetLeft - whole.width / 2) < 2;
-  const across = isCentred ? undefined : side(frame.offsetLeft, frame.offsetWidth, whole.width, ['left', 'right']);
+  const across = isCentred
+    ? undefined
+    : side(frame.offsetLeft, frame.offsetWidth, whole.width, ['left', 'right']);
   return [`- place: ${[down ?? 'middle', across ?? 'centre'].join(' ')}`];
 }
 
 /** As lines like those of the page's text. */
-export function detailsOf(nodes: readonly Text[], frame: Element, masks: readonly string[]): string[] {
+export function detailsOf(
+  nodes: readonly Text[],
+  frame: Element,
+  masks: readonly string[],
+): string[] {
   const [item, holder] = [itemAround(nodes, frame), parentOf(nodes[0] as Text)];
   if (!item || !holder) return [];
   const parts = [item, ...elementsIn(item)].filter(
-    (part) => part.matches(`${CONTROL}, svg, img`) && !selfAndAncestors(part).some((one) => matchesAny(one, masks)),
+    (part) =>
+      part.matches(`${CONTROL}, svg, img`) &&
+      !selfAndAncestors(part).some((one) => matchesAny(one, masks)),
   );
   const described = parts.flatMap((part) => {
     if (part.matches('svg')) return iconOf(part);
     if (part.matches('img')) return '- image';
     return part.matches('a') ? `- /url: ${part.getAttribute('href')}` : '- button';
   });
-  return [`- text size: ${getComputedStyle(holder).fontSize}`, ...placeOf(frame), ...described].slice(0, MOST_DETAILS);
+  return [
+    `- text size: ${getComputedStyle(holder).fontSize}`,
+    ...placeOf(frame),
+    ...described,
+  ].slice(0, MOST_DETAILS);
 }

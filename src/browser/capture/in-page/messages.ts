@@ -1,4 +1,5 @@
-// Messages in live regions: toasts, alerts and status lines. Each is noted the moment that it shows, however briefly.
+// Messages in live regions: toasts, alerts and status lines. Each is noted the moment that it
+// shows, however briefly.
 import { areaOf, type Box, intersection, overlaps, union } from '../../../core/box.js';
 import type { Message, MessageReport } from '../page-protocol.js';
 import { onChange, state } from './activity.js';
@@ -24,7 +25,10 @@ import { watchFit } from './message-fit.js';
 const LIVE = '[role=alert], [role=status], output, [aria-live=polite], [aria-live=assertive]';
 const URGENT = '[role=alert], [aria-live=assertive]';
 const PROGRESS = '[aria-busy=true], [role=progressbar], progress';
-/** A region with more text than this is content, such as a list of results. An alert or a toast may be longer. */
+/**
+ * A region with more text than this is content, such as a list of results. An alert or a toast may
+ * be longer.
+ */
 const LONGEST_MESSAGE = 600;
 const LONGEST_ALERT = 12_000;
 const LONGEST_ENTRANCE_MS = 600;
@@ -32,7 +36,10 @@ const LONGEST_ENTRANCE_MS = 600;
 interface Part {
   node: Text;
   text: string;
-  /** The elements around the text, innermost first. They stay known after the message has been removed. */
+  /**
+   * The elements around the text, innermost first. They stay known after the message has been
+   * removed.
+   */
   chain: Element[];
 }
 
@@ -82,11 +89,15 @@ function partsIn(region: Element, masks: readonly string[]): Part[] {
     const text = node.data.replace(/\s+/g, ' ').trim();
     return isOwn && !isHidden ? { node, text, chain } : [];
   });
-  const isContent = !isUrgent && textOf(parts).length > LONGEST_MESSAGE && !selfAndAncestors(region).some(isFixed);
+  const isContent =
+    !isUrgent && textOf(parts).length > LONGEST_MESSAGE && !selfAndAncestors(region).some(isFixed);
   return isContent ? [] : parts;
 }
 
-/** The colours of the text and of what is behind it. They tell a red "Saved" from a green one, even once it has gone. */
+/**
+ * The colours of the text and of what is behind it. They tell a red "Saved" from a green one, even
+ * once it has gone.
+ */
 function toneOf({ chain }: Part): string {
   const backgrounds = chain.map((element) => getComputedStyle(element).backgroundColor);
   const background = backgrounds.find((colour) => !/^rgba\(.*, 0\)$/.test(colour)) ?? 'none';
@@ -95,30 +106,50 @@ function toneOf({ chain }: Part): string {
 
 const isFixed = (element: Element) => getComputedStyle(element).position === 'fixed';
 
-/** A toast's frame is often around its live region. This finds the outermost element that holds nothing else. */
+/**
+ * A toast's frame is often around its live region. This finds the outermost element that holds
+ * nothing else.
+ */
 function frameOf({ region, parts }: Shown): Element {
   const isOnlyMessages = (element: Element) =>
-    textNodesIn(element).every((node) => selfAndAncestors(node).some((one) => one.matches(`${LIVE}, button`)));
-  const floating = (parts[0]?.chain ?? []).find((element) => /fixed|absolute/.test(getComputedStyle(element).position));
-  const isToast = floating && areaOf(boxOf(floating)) < areaOf(windowBox()) / 2 && isOnlyMessages(floating);
+    textNodesIn(element).every((node) =>
+      selfAndAncestors(node).some((one) => one.matches(`${LIVE}, button`)),
+    );
+  const floating = (parts[0]?.chain ?? []).find((element) =>
+    /fixed|absolute/.test(getComputedStyle(element).position),
+  );
+  const isToast =
+    floating && areaOf(boxOf(floating)) < areaOf(windowBox()) / 2 && isOnlyMessages(floating);
   if (isToast && contains(floating, region)) return floating;
-  // A toast in a layer that covers the window: the layer is the frame, if it lets the pointer through.
+  // A toast in a layer that covers the window: the layer is the frame, if it lets the pointer
+  // through.
   const layer = selfAndAncestors(region).find(isFixed);
-  return layer && getComputedStyle(layer).pointerEvents === 'none' && isOnlyMessages(layer) ? layer : region;
+  return layer && getComputedStyle(layer).pointerEvents === 'none' && isOnlyMessages(layer)
+    ? layer
+    : region;
 }
 
 function floats(shown: Shown): boolean {
-  return frameOf(shown) !== shown.region || /fixed|absolute/.test(getComputedStyle(shown.region).position);
+  return (
+    frameOf(shown) !== shown.region ||
+    /fixed|absolute/.test(getComputedStyle(shown.region).position)
+  );
 }
 
-/** Waits for the message's entrance, and gives its place in the window. Undefined if it has gone, or cannot be seen. */
+/**
+ * Waits for the message's entrance, and gives its place in the window. Undefined if it has gone, or
+ * cannot be seen.
+ */
 export async function boxOfMessage(id: string): Promise<Box | undefined> {
   const shown = sinceLastQuestion.find((one) => one.id === id);
   if (!shown) return undefined;
   const frame = frameOf(shown);
   const entrances = frame
     .getAnimations({ subtree: true })
-    .filter((animation) => Number(animation.effect?.getComputedTiming().endTime) < 2 * LONGEST_ENTRANCE_MS);
+    .filter(
+      (animation) =>
+        Number(animation.effect?.getComputedTiming().endTime) < 2 * LONGEST_ENTRANCE_MS,
+    );
   await Promise.race([
     Promise.allSettled(entrances.map((animation) => animation.finished)),
     sleep(LONGEST_ENTRANCE_MS),
@@ -140,23 +171,43 @@ function isStillShown(shown: Shown): boolean {
   return Boolean(regions.get(shown.region)?.includes(shown));
 }
 
-function look(region: Element, masks: readonly string[], report: (message: MessageReport) => void): void {
+function look(
+  region: Element,
+  masks: readonly string[],
+  report: (message: MessageReport) => void,
+): void {
   const parts = partsIn(region, masks);
   const isThere = (part: Part) => parts.some(({ text }) => text === part.text);
   const staying = (regions.get(region) ?? []).filter((shown) => shown.parts.every(isThere));
-  const fresh = parts.filter(({ text }) => !staying.some((shown) => shown.parts.some((part) => part.text === text)));
+  const fresh = parts.filter(
+    ({ text }) => !staying.some((shown) => shown.parts.some((part) => part.text === text)),
+  );
   if (region.isConnected) regions.set(region, staying);
   else regions.delete(region);
   if (!fresh[0]) return;
   const id = `${documentId}-${count++}`;
   const tone = toneOf(fresh[0]);
   const { presses } = state;
-  const shown: Shown = { id, region, parts: fresh, tone, presses, isSinceLastQuestion: true, shownAt: now() };
+  const shown: Shown = {
+    id,
+    region,
+    parts: fresh,
+    tone,
+    presses,
+    isSinceLastQuestion: true,
+    shownAt: now(),
+  };
   staying.push(shown);
   sinceLastQuestion.push(shown);
   const nodes = fresh.map(({ node }) => node);
   const details = detailsOf(nodes, frameOf(shown), masks);
-  report({ id, lines: fresh.map((part) => part.text), tone, details, isUrgent: region.matches(URGENT) });
+  report({
+    id,
+    lines: fresh.map((part) => part.text),
+    tone,
+    details,
+    isUrgent: region.matches(URGENT),
+  });
   watchFit(
     nodes,
     () => isStillShown(shown),
@@ -165,36 +216,50 @@ function look(region: Element, masks: readonly string[], report: (message: Messa
 }
 
 /** `masks` are the config file's. Those of one question are known only later. */
-export function watchMessages(configured: readonly string[], report: (message: MessageReport) => void): void {
+export function watchMessages(
+  configured: readonly string[],
+  report: (message: MessageReport) => void,
+): void {
   const masks = [MASK_ATTRIBUTE, ...configured];
   onChange((records) => {
     const touched = new Set<Element>();
     const targets = new Set(records.map(({ target }) => target));
     for (const { addedNodes, attributeName, target } of records) {
       const added = [...addedNodes].filter((node) => node instanceof Element);
-      const roots = attributeName === 'role' || attributeName === 'aria-live' ? [target as Element] : added;
+      const roots =
+        attributeName === 'role' || attributeName === 'aria-live' ? [target as Element] : added;
       for (const root of roots)
-        for (const element of [root, ...root.querySelectorAll(LIVE)]) if (element.matches(LIVE)) touched.add(element);
+        for (const element of [root, ...root.querySelectorAll(LIVE)])
+          if (element.matches(LIVE)) touched.add(element);
     }
     if (regions.size > 0) {
       for (const target of targets)
         for (let at: Node | null = target; at; at = parentOf(at))
           if (regions.has(at as Element)) touched.add(at as Element);
       // An ancestor's class or style can show a region, or hide it.
-      const restyled = new Set(records.flatMap(({ type, target }) => (type === 'attributes' ? target : [])));
+      const restyled = new Set(
+        records.flatMap(({ type, target }) => (type === 'attributes' ? target : [])),
+      );
       for (const region of regions.keys())
-        if (!region.isConnected || (restyled.size > 0 && selfAndAncestors(region).some((one) => restyled.has(one))))
+        if (
+          !region.isConnected ||
+          (restyled.size > 0 && selfAndAncestors(region).some((one) => restyled.has(one)))
+        )
           touched.add(region);
     }
     for (const region of touched) look(region, masks, report);
   });
   // A style sheet that loads late can show a region without any change to the DOM.
   addEventListener('load', () => {
-    for (const region of elementsIn(document).filter((element) => element.matches(LIVE))) look(region, masks, report);
+    for (const region of elementsIn(document).filter((element) => element.matches(LIVE)))
+      look(region, masks, report);
   });
 }
 
-/** This document's messages since the last question, less what the question's masks hide, also in one that has gone. */
+/**
+ * This document's messages since the last question, less what the question's masks hide, also in
+ * one that has gone.
+ */
 export function messagesNow(masks: readonly string[]): Message[] {
   const isHidden = (element: Element) => isMasked(element) || matchesAny(element, masks);
   return sinceLastQuestion.map((shown) => ({
@@ -211,8 +276,9 @@ export function questionAsked(ids: readonly string[]): void {
 }
 
 /**
- * The messages on the screen that a timer might have removed by now. One in the flow of the page that has outlasted a
- * press or a question is taken for part of the page: that it stays, or goes, is the app's doing.
+ * The messages on the screen that a timer might have removed by now. One in the flow of the page
+ * that has outlasted a press or a question is taken for part of the page: that it stays, or goes,
+ * is the app's doing.
  */
 export function passingMessages(): PassingMessage[] {
   return [...regions.values()].flat().flatMap((shown) => {
@@ -230,11 +296,17 @@ export function passingMessages(): PassingMessage[] {
 
 /** A toast may leave by fading, or by sliding out of the window. */
 function isSeen({ parts }: Shown): boolean {
-  const hasSlidOut = (box: Element) => selfAndAncestors(box).some(isFixed) && !overlaps(boxOf(box), windowBox());
-  return parts.some(({ chain: [box] }) => box && isVisible(box) && !isMasked(box) && !hasSlidOut(box));
+  const hasSlidOut = (box: Element) =>
+    selfAndAncestors(box).some(isFixed) && !overlaps(boxOf(box), windowBox());
+  return parts.some(
+    ({ chain: [box] }) => box && isVisible(box) && !isMasked(box) && !hasSlidOut(box),
+  );
 }
 
-/** What to take out of the page to see it without those messages. An emptied region goes too, since it may keep a frame. */
+/**
+ * What to take out of the page to see it without those messages. An emptied region goes too, since
+ * it may keep a frame.
+ */
 export function messageFrames(): Element[] {
   const emptied = sinceLastQuestion.filter(
     (shown) => shown.region.isConnected && regions.get(shown.region)?.length === 0,

@@ -1,4 +1,5 @@
-// As content scrolls under the pointer, it must not light up, and a menu that the pointer holds open must not close.
+// As content scrolls under the pointer, it must not light up, and a menu that the pointer holds
+// open must not close.
 import { drawn, elementsIn, POINTER_COVER, selfAndAncestors } from './dom.js';
 import { isBackToSize, releasePosition } from './shield.js';
 import { pin } from './styles.js';
@@ -35,5 +36,6 @@ export async function uncover(): Promise<void> {
   cover?.remove();
   cover = undefined;
   await regainSize();
-  for (let frames = 0; frames < 3 && hovered?.isConnected && !hovered.matches(':hover'); frames++) await drawn();
+  for (let frames = 0; frames < 3 && hovered?.isConnected && !hovered.matches(':hover'); frames++)
+    await drawn();
 }

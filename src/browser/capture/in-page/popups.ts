@@ -1,4 +1,5 @@
-// Finds open menus and tooltips. They often close when anything scrolls, so the page must not hear of that.
+// Finds open menus and tooltips. They often close when anything scrolls, so the page must not hear
+// of that.
 import { type Box, overlaps } from '../../../core/box.js';
 import { onChange } from './activity.js';
 import { boxOf, contains, isVisible, selfAndAncestors, textNodesIn, windowBox } from './dom.js';
@@ -24,7 +25,8 @@ export function watchForPopups(): void {
     );
     inputTarget = event.composedPath().find((target) => target instanceof Element);
   };
-  for (const type of ['pointerover', 'pointerdown', 'keydown']) addEventListener(type, onInput, true);
+  for (const type of ['pointerover', 'pointerdown', 'keydown'])
+    addEventListener(type, onInput, true);
   onChange((records) => {
     // An observer is called as soon as a listener returns, while its event is still the window's.
     const isByHover = /^(mouse|pointer)(over|enter)$/.test(window.event?.type ?? '');
@@ -40,7 +42,11 @@ export function watchForPopups(): void {
 
 function isNearInput({ x, y, width, height }: Box): boolean {
   const around = { x: x - NEAR, y: y - NEAR, width: width + 2 * NEAR, height: height + 2 * NEAR };
-  return inputTarget !== undefined && !inputTarget.matches('html, body') && overlaps(around, boxOf(inputTarget));
+  return (
+    inputTarget !== undefined &&
+    !inputTarget.matches('html, body') &&
+    overlaps(around, boxOf(inputTarget))
+  );
 }
 
 export function openPopups({ elements, fixed, absolute }: Layout): Element[] {
@@ -52,11 +58,19 @@ export function openPopups({ elements, fixed, absolute }: Layout): Element[] {
   const looksLikeOne = (element: Element) => {
     const box = boxOf(element);
     const isSmall = box.width < innerWidth * 0.6 && box.height < innerHeight * 0.9;
-    return isSmall && Number(getComputedStyle(element).zIndex) > 0 && isNearInput(box) && !element.matches(MESSAGE);
+    return (
+      isSmall &&
+      Number(getComputedStyle(element).zIndex) > 0 &&
+      isNearInput(box) &&
+      !element.matches(MESSAGE)
+    );
   };
   return [
     ...elements.filter((element) => element.matches(POPUP) && floats(element)),
     ...[...floating].filter((element) => changed.has(element) && looksLikeOne(element)),
     ...shownByHover,
-  ].filter((popup) => isVisible(popup) && overlaps(boxOf(popup), windowBox()) && textNodesIn(popup).length > 0);
+  ].filter(
+    (popup) =>
+      isVisible(popup) && overlaps(boxOf(popup), windowBox()) && textNodesIn(popup).length > 0,
+  );
 }

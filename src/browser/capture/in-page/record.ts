@@ -9,7 +9,9 @@ const MOST_ELEMENTS = 6000;
 const PROPERTIES =
   `color background-color background-image border border-top border-bottom border-radius outline box-shadow opacity
   visibility filter font-family font-size font-weight font-style line-height letter-spacing text-align text-decoration-line
-  text-shadow text-transform white-space fill stroke display padding margin gap transform clip-path`.split(/\s+/);
+  text-shadow text-transform white-space fill stroke display padding margin gap transform clip-path`.split(
+    /\s+/,
+  );
 /** Not CSS: whether it is offset from its place, and whether it cuts off its content. */
 const DERIVED = ['offset', 'clipping'];
 
@@ -20,8 +22,11 @@ export function checksum(text: string): number {
 }
 
 function contentOf(element: Element): number {
-  const texts = [...element.childNodes].map((node) => (node instanceof Text ? node.data.trim() : ''));
-  const source = element instanceof HTMLImageElement ? element.getAttribute('src') : element.getAttribute('d');
+  const texts = [...element.childNodes].map((node) =>
+    node instanceof Text ? node.data.trim() : '',
+  );
+  const source =
+    element instanceof HTMLImageElement ? element.getAttribute('src') : element.getAttribute('d');
   return checksum(texts.join('') + (source ?? ''));
 }
 
@@ -30,8 +35,11 @@ function stylesOf(element: Element, style: CSSStyleDeclaration): string[] {
     const value = style.getPropertyValue(property);
     if (value === 'matrix(1, 0, 0, 1, 0, 0)') return 'none';
     // An address may hold a secret. A line that is not drawn still has the text's colour.
-    if (value.includes('url(')) return `picture ${checksum(value.replaceAll(location.origin, '')).toString(16)}`;
-    return /^(border|outline)(-top|-bottom)?$/.test(property) && /\bnone\b/.test(value) ? 'none' : value;
+    if (value.includes('url('))
+      return `picture ${checksum(value.replaceAll(location.origin, '')).toString(16)}`;
+    return /^(border|outline)(-top|-bottom)?$/.test(property) && /\bnone\b/.test(value)
+      ? 'none'
+      : value;
   });
   const isCut = style.overflowX === 'hidden' && element.scrollWidth > element.clientWidth + 1;
   return [
@@ -41,12 +49,18 @@ function stylesOf(element: Element, style: CSSStyleDeclaration): string[] {
   ];
 }
 
-/** Names that the app's authors chose, the most telling first; then its tag, and its place among its siblings. */
+/**
+ * Names that the app's authors chose, the most telling first; then its tag, and its place among its
+ * siblings.
+ */
 function simpleSelectors(element: Element): string[] {
-  const isWritten = (name: string | null) => /^[a-z][a-z_-]*\d?$/i.test(name ?? '') && !name?.startsWith('css-');
+  const isWritten = (name: string | null) =>
+    /^[a-z][a-z_-]*\d?$/i.test(name ?? '') && !name?.startsWith('css-');
   const { localName: tag, parentNode } = element;
   const [testId, id] = [element.getAttribute('data-testid'), element.getAttribute('id')];
-  const place = [...(parentNode?.children ?? [])].filter((sibling) => sibling.localName === tag).indexOf(element);
+  const place = [...(parentNode?.children ?? [])]
+    .filter((sibling) => sibling.localName === tag)
+    .indexOf(element);
   return [
     ...(isWritten(testId) ? [`[data-testid=${testId}]`] : []),
     ...(isWritten(id) ? [`#${id}`] : []),
@@ -57,7 +71,10 @@ function simpleSelectors(element: Element): string[] {
 }
 
 /** `regions` are what the views show. Call it while the page is scrolled as the user has it. */
-export function recordElements(regions: readonly (Region | undefined)[], withSelectors: boolean): ElementRecord {
+export function recordElements(
+  regions: readonly (Region | undefined)[],
+  withSelectors: boolean,
+): ElementRecord {
   const elements: RecordedElement[] = [];
   const styles = new Map<string, number>();
   const indexes = new Map<Element, number>();
@@ -69,15 +86,30 @@ export function recordElements(regions: readonly (Region | undefined)[], withSel
     if (!styles.has(values)) styles.set(values, styles.size);
     const { x, y, width, height } = snapped(boxOf(element));
     indexes.set(element, elements.length);
-    elements.push([depth, selectorOf(element), x, y, width, height, styles.get(values) ?? 0, contentOf(element)]);
-    for (const child of [...(shadowOf(element)?.children ?? []), ...element.children]) visit(child, depth + 1);
+    elements.push([
+      depth,
+      selectorOf(element),
+      x,
+      y,
+      width,
+      height,
+      styles.get(values) ?? 0,
+      contentOf(element),
+    ]);
+    for (const child of [...(shadowOf(element)?.children ?? []), ...element.children])
+      visit(child, depth + 1);
   };
   visit(document.documentElement, 0);
 
   const place = (region: Region): Placement => {
     const { x, y } = locate(region).extent;
     const { scrollLeft, scrollTop } = region.element;
-    return { x, y, scroll: [Math.round(scrollLeft), Math.round(scrollTop)], root: indexes.get(region.element) ?? 0 };
+    return {
+      x,
+      y,
+      scroll: [Math.round(scrollLeft), Math.round(scrollTop)],
+      root: indexes.get(region.element) ?? 0,
+    };
   };
   return {
     properties: [...PROPERTIES, ...DERIVED],

@@ -7,7 +7,10 @@ import { notePosition } from './shield.js';
 import { mark } from './styles.js';
 import { hiddenExtent } from './survey.js';
 
-/** What is shot: all that an element scrolls through, the element's own box, or the box of one that holds a frame. */
+/**
+ * What is shot: all that an element scrolls through, the element's own box, or the box of one that
+ * holds a frame.
+ */
 export interface Region {
   element: Element;
   part: 'content' | 'box' | 'frame';
@@ -27,7 +30,10 @@ const startPositions = new Map<Element, Position>();
 /** Where the last aim left each scroller. */
 let aimed = new Map<Element, Position>();
 
-const positionOf = ({ scrollLeft, scrollTop }: Element): Position => ({ left: scrollLeft, top: scrollTop });
+const positionOf = ({ scrollLeft, scrollTop }: Element): Position => ({
+  left: scrollLeft,
+  top: scrollTop,
+});
 
 function scrollTo(scroller: Element, { left, top }: Position): void {
   if (!startPositions.has(scroller)) {
@@ -58,7 +64,10 @@ export function directionsOf(scroller: Element): { x: boolean; y: boolean } {
   return { x: x > 0, y: y > 0 };
 }
 
-/** How far it can be scrolled towards one corner. A right-to-left or bottom-up area counts down from 0. */
+/**
+ * How far it can be scrolled towards one corner. A right-to-left or bottom-up area counts down from
+ * 0.
+ */
 function farthestPosition(scroller: Element, towards: number): Position {
   const start = positionOf(scroller);
   scrollTo(scroller, { left: towards, top: towards });
@@ -109,7 +118,10 @@ export async function locateExactly(region: Region): Promise<Aim> {
   return { extent, visible: own.reduce(intersection, intersection(extent, windowBox())) };
 }
 
-/** Scrolls so that a point of the region is as near as it will go to the top left of each scroller, less `margin`. */
+/**
+ * Scrolls so that a point of the region is as near as it will go to the top left of each scroller,
+ * less `margin`.
+ */
 export function aim(region: Region, { x, y, margin }: Pick<Stop, 'x' | 'y' | 'margin'>): void {
   const scrollers = scrollersOf(region);
   // An element that is asked about keeps its own transform.
@@ -118,7 +130,11 @@ export function aim(region: Region, { x, y, margin }: Pick<Stop, 'x' | 'y' | 'ma
   const least = leastPosition(region);
   const point = { x, y };
   for (const scroller of scrollers) {
-    const [extent, box, can] = [extentOf(region, least), innerBox(scroller), directionsOf(scroller)];
+    const [extent, box, can] = [
+      extentOf(region, least),
+      innerBox(scroller),
+      directionsOf(scroller),
+    ];
     const scale = scaleOf(scroller);
     const left = box.x + Math.min(margin, box.width * MOST_MARGIN);
     const top = box.y + Math.min(margin, box.height * MOST_MARGIN);
@@ -134,12 +150,16 @@ export function aim(region: Region, { x, y, margin }: Pick<Stop, 'x' | 'y' | 'ma
   aimed = new Map(scrollers.map((scroller) => [scroller, positionOf(scroller)]));
 }
 
-/** The directions in which the last aim fell short: the region scrolls further, or the page has scrolled it back. */
+/**
+ * The directions in which the last aim fell short: the region scrolls further, or the page has
+ * scrolled it back.
+ */
 export function shortfallOf({ element, part }: Region): { x: boolean; y: boolean } {
   const ends = part === 'content' ? [[element, farthestPosition(element, FAR)] as const] : [];
   const isShort = (axis: 'x' | 'y', side: keyof Position) =>
     [...ends, ...aimed].some(
-      ([scroller, wanted]) => directionsOf(scroller)[axis] && wanted[side] - positionOf(scroller)[side] > ROUNDING,
+      ([scroller, wanted]) =>
+        directionsOf(scroller)[axis] && wanted[side] - positionOf(scroller)[side] > ROUNDING,
     );
   return { x: isShort('x', 'left'), y: isShort('y', 'top') };
 }

@@ -9,22 +9,32 @@ export interface Places {
 }
 
 function drawnTextNodes(root: Node): Text[] {
-  return textNodesIn(root).filter((node) => !/^(script|style|noscript)$/.test(node.parentElement?.localName ?? ''));
+  return textNodesIn(root).filter(
+    (node) => !/^(script|style|noscript)$/.test(node.parentElement?.localName ?? ''),
+  );
 }
 
 /** What a field shows. A password field shows only dots. */
 export function textOfField(element: Element): string {
-  if (element instanceof HTMLSelectElement) return [...element.options].map(({ label }) => label).join('\n');
+  if (element instanceof HTMLSelectElement)
+    return [...element.options].map(({ label }) => label).join('\n');
   const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
   return isField && !/^(password|hidden|checkbox|radio)$/.test(element.type)
     ? element.value || element.placeholder
     : '';
 }
 
-/** Text that an element draws from one of its attributes: a CSS tooltip, or a broken image's description. */
+/**
+ * Text that an element draws from one of its attributes: a CSS tooltip, or a broken image's
+ * description.
+ */
 function textOfAttributes(element: Element): string {
   if (element instanceof HTMLImageElement) return element.naturalWidth === 0 ? element.alt : '';
-  if (!element.getAttributeNames().some((name) => name !== MARKS && /^(data-|title$|aria-label$|href$)/.test(name)))
+  if (
+    !element
+      .getAttributeNames()
+      .some((name) => name !== MARKS && /^(data-|title$|aria-label$|href$)/.test(name))
+  )
     return '';
   const contents = ['::before', '::after'].map((part) => getComputedStyle(element, part).content);
   return contents.filter((content) => content.includes('"')).join('\n');
@@ -47,8 +57,14 @@ export function drawnText(root: Node = document): string {
 /** A highlight does not cover SVG text, the selection, or text with a fill of its own. */
 function takesHighlight(node: Text, holder: Element): boolean {
   const { color, webkitTextFillColor } = getComputedStyle(holder);
-  const isSelected = getSelection()?.isCollapsed === false && getSelection()?.containsNode(node, true);
-  return 'highlights' in CSS && holder instanceof HTMLElement && color === webkitTextFillColor && !isSelected;
+  const isSelected =
+    getSelection()?.isCollapsed === false && getSelection()?.containsNode(node, true);
+  return (
+    'highlights' in CSS &&
+    holder instanceof HTMLElement &&
+    color === webkitTextFillColor &&
+    !isSelected
+  );
 }
 
 export function placesOf(texts: ReadonlySet<string>): Places {
@@ -60,7 +76,8 @@ export function placesOf(texts: ReadonlySet<string>): Places {
   const whole = nodes.map(({ data }) => data).join('');
   const spans: [start: number, end: number][] = [];
   for (const text of texts)
-    for (let at = whole.indexOf(text); at >= 0; at = whole.indexOf(text, at + 1)) spans.push([at, at + text.length]);
+    for (let at = whole.indexOf(text); at >= 0; at = whole.indexOf(text, at + 1))
+      spans.push([at, at + text.length]);
   let start = 0;
   for (const node of nodes) {
     const holder = parentOf(node);

@@ -1,11 +1,15 @@
-// Capture scrolls the page, and Chromium shrinks the window to one pixel for a moment to shoot all of it. Left alone, the
-// page would see that, close its menus and switch to its phone layout. The shield keeps those events from it.
+// Capture scrolls the page, and Chromium shrinks the window to one pixel for a moment to shoot all
+// of it. Left alone, the page would see that, close its menus and switch to its phone layout. The
+// shield keeps those events from it.
 //
-// Such an event can arrive at any time after the capture. So an event is also stopped later on, if it reports no change
-// from what the page last knew.
+// Such an event can arrive at any time after the capture. So an event is also stopped later on, if
+// it reports no change from what the page last knew.
 import { state } from './activity.js';
 
-const POINTER_EVENTS = ['over', 'enter', 'move', 'out', 'leave'].flatMap((name) => [`mouse${name}`, `pointer${name}`]);
+const POINTER_EVENTS = ['over', 'enter', 'move', 'out', 'leave'].flatMap((name) => [
+  `mouse${name}`,
+  `pointer${name}`,
+]);
 
 let raised = false;
 /** While the shield is raised: whether the page hears of scrolling. */
@@ -21,7 +25,9 @@ const size = () => `${innerWidth} ${innerHeight}`;
 const isShrunk = () => sizeBefore !== undefined && innerWidth <= 1;
 
 function positionOf(target: EventTarget): string {
-  return target instanceof Element ? `${target.scrollLeft} ${target.scrollTop}` : `${scrollX} ${scrollY}`;
+  return target instanceof Element
+    ? `${target.scrollLeft} ${target.scrollTop}`
+    : `${scrollX} ${scrollY}`;
 }
 
 function isOurResize(): boolean {
@@ -39,12 +45,14 @@ function isOurScroll({ target }: Event): boolean {
 }
 
 function keepPosition(): void {
-  if (heldAt && !isShrunk() && (scrollX !== heldAt.left || scrollY !== heldAt.top)) scrollTo(heldAt);
+  if (heldAt && !isShrunk() && (scrollX !== heldAt.left || scrollY !== heldAt.top))
+    scrollTo(heldAt);
 }
 
 /**
- * A phone takes the shrinking for a rotation, and scrolls to keep its centre in view. That would move all that is fixed.
- * `whenBack` is called if the page gets its size back after it has been drawn small.
+ * A phone takes the shrinking for a rotation, and scrolls to keep its centre in view. That would
+ * move all that is fixed. `whenBack` is called if the page gets its size back after it has been
+ * drawn small.
  */
 export function holdPosition(whenBack: () => void): void {
   onFullSize = whenBack;
@@ -56,12 +64,20 @@ export function releasePosition(): void {
   heldAt = undefined;
 }
 
-function guard(target: EventTarget | null, types: string[], isOurs: (event: Event) => boolean): void {
-  const stop = (event: Event) => event.isTrusted && isOurs(event) && event.stopImmediatePropagation();
+function guard(
+  target: EventTarget | null,
+  types: string[],
+  isOurs: (event: Event) => boolean,
+): void {
+  const stop = (event: Event) =>
+    event.isTrusted && isOurs(event) && event.stopImmediatePropagation();
   for (const type of types) target?.addEventListener(type, stop, true);
 }
 
-/** Must run before the page's scripts: only a listener that was added first can stop an event on its target. */
+/**
+ * Must run before the page's scripts: only a listener that was added first can stop an event on its
+ * target.
+ */
 export function installShield(): void {
   addEventListener('resize', () => heldAt && !isShrunk() && onFullSize(), true);
   for (const type of ['resize', 'scroll']) addEventListener(type, keepPosition, true);
@@ -83,7 +99,11 @@ export function installShield(): void {
     },
   });
   for (const name of ['ResizeObserver', 'IntersectionObserver'] as const) {
-    const construct = (target: new (...args: never[]) => object, [callback, ...rest]: unknown[], subclass: never) => {
+    const construct = (
+      target: new (...args: never[]) => object,
+      [callback, ...rest]: unknown[],
+      subclass: never,
+    ) => {
       state.usesIntersections ||= name === 'IntersectionObserver';
       function unlessShrunk(this: unknown, ...args: unknown[]) {
         if (!isShrunk()) Reflect.apply(callback as () => void, this, args);

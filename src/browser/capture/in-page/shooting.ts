@@ -56,17 +56,33 @@ function documentSize(): Survey['document'] {
   };
 }
 
-const describeAreas = (): Area[] => current().areas.map((area) => ({ name: nameOf(area), isGone: !area.isConnected }));
+const describeAreas = (): Area[] =>
+  current().areas.map((area) => ({ name: nameOf(area), isGone: !area.isConnected }));
 
 export const shooting = {
   documentSize,
 
-  /** Begins a capture: holds the videos, and says what there is to see. `screenWidth` is that of a picture of the window. */
-  async begin({ subject, screenWidth }: { subject?: Element; screenWidth?: number }): Promise<Survey> {
+  /**
+   * Begins a capture: holds the videos, and says what there is to see. `screenWidth` is that of a
+   * picture of the window.
+   */
+  async begin({
+    subject,
+    screenWidth,
+  }: {
+    subject?: Element;
+    screenWidth?: number;
+  }): Promise<Survey> {
     const isScaled = Math.abs((visualViewport?.scale ?? 1) - 1) > 0.001;
     viewport.isZoomed = screenWidth !== undefined && (isScaled || innerWidth !== screenWidth);
     const layout = readLayout();
-    setCapture({ layout, areas: [], popups: openPopups(layout), subject, focused: document.activeElement });
+    setCapture({
+      layout,
+      areas: [],
+      popups: openPopups(layout),
+      subject,
+      focused: document.activeElement,
+    });
     noteAreas();
     noteHover();
     state.isShooting = true;
@@ -74,7 +90,12 @@ export const shooting = {
     await holdVideos(layout.elements.filter((element) => !isMasked(element)));
     const scrollers = [window, ...current().areas];
     return {
-      window: { x: Math.round(scrollX), y: Math.round(scrollY), width: innerWidth, height: innerHeight },
+      window: {
+        x: Math.round(scrollX),
+        y: Math.round(scrollY),
+        width: innerWidth,
+        height: innerHeight,
+      },
       document: documentSize(),
       isZoomed: viewport.isZoomed,
       isForeign: isForeign(),
@@ -85,7 +106,9 @@ export const shooting = {
         layout.elements.some((element) => element.matches('iframe[loading=lazy]')),
       usesIntersections: state.usesIntersections,
       drawsOnSight: layout.drawnOnSight.length > 0,
-      hasMedia: layout.elements.some((element) => element.matches('canvas, video, iframe, object, embed')),
+      hasMedia: layout.elements.some((element) =>
+        element.matches('canvas, video, iframe, object, embed'),
+      ),
       hasOpenPopup: !hearsScroll(document) && scrollers.some(listensToScroll),
       passingMessages: passing.map(({ text }) => text),
       hasMessageFrames: messageFrames().length > 0,
@@ -107,7 +130,10 @@ export const shooting = {
     if (!isShown || (subject && !contains(subject, owner))) return undefined;
     const clips = clippersOf(owner).filter((clipper) => clipper !== pageScroller());
     const onPage = clips.map(innerBox).reduce(intersection, boxOf(owner));
-    return { name: nameOf(owner), leavesWindow: areaOf(onPage) > 0 && !encloses(windowBox(), onPage) };
+    return {
+      name: nameOf(owner),
+      leavesWindow: areaOf(onPage) > 0 && !encloses(windowBox(), onPage),
+    };
   },
 
   /** The part of this window that shows the inside of the frame that `owner` holds. */
@@ -115,8 +141,14 @@ export const shooting = {
     const unclipped = (await unclippedPartOf(owner)) ?? windowBox();
     const { x, y } = placeOfFrame(owner);
     const box = boxOf(owner);
-    // One pixel less on each side, since the browser rounds before it decides that a frame is in sight.
-    const inside = { x, y, width: box.width - 2 * (x - box.x), height: box.height - 2 * (y - box.y) };
+    // One pixel less on each side, since the browser rounds before it decides that a frame is in
+    // sight.
+    const inside = {
+      x,
+      y,
+      width: box.width - 2 * (x - box.x),
+      height: box.height - 2 * (y - box.y),
+    };
     return intersection(grown(inside, -1), grown(unclipped, -1));
   },
 
@@ -124,14 +156,15 @@ export const shooting = {
   isDrawn: async () => (hasScripts ? drawn(LONGEST_WAIT_TO_DRAW_MS) : undefined),
 
   /**
-   * The window is about to shrink for a moment, away from the pointer. A menu that closed then would not open again.
-   * Gives the window's place in the document.
+   * The window is about to shrink for a moment, away from the pointer. A menu that closed then
+   * would not open again. Gives the window's place in the document.
    */
   prepareFullPage() {
     raiseShield();
     pinHover();
     const { extent } = locate(regionOf('document'));
-    // A centred dialog may lie on half a pixel. The browser would keep what it painted for the place that it had meanwhile.
+    // A centred dialog may lie on half a pixel. The browser would keep what it painted for the
+    // place that it had meanwhile.
     holdPosition(() => repaint(current().layout.fixed));
     return { ...windowBox(), x: -extent.x, y: -extent.y };
   },
@@ -141,7 +174,9 @@ export const shooting = {
   stayingMessages: () => stayingOf(passing),
   holdsMessages(id: RegionId): boolean {
     const isInFlow = (frame: Element) => getComputedStyle(frame).position !== 'fixed';
-    return messageFrames().some((frame) => isInFlow(frame) && contains(regionOf(id).element, frame));
+    return messageFrames().some(
+      (frame) => isInFlow(frame) && contains(regionOf(id).element, frame),
+    );
   },
   isPartlyHidden: (id: RegionId) => isPartlyHidden(regionOf(id), current().layout),
   locate: (id: RegionId): Aim => locate(regionOf(id)),
@@ -157,12 +192,18 @@ export const shooting = {
       ),
     ),
 
-  /** Takes fixed and stuck elements away, if they hide content. Gives the part of the window that this frees. */
+  /**
+   * Takes fixed and stuck elements away, if they hide content. Gives the part of the window that
+   * this frees.
+   */
   clearBars() {
     const { layout } = current();
     const found = barsOverContent(layout);
-    const isSmaller = ({ width, height }: DOMRect) => height < windowBox().height || width < windowBox().width;
-    const small = [...layout.fixed, ...layout.sticky].filter((bar) => isSmaller(bar.getBoundingClientRect()));
+    const isSmaller = ({ width, height }: DOMRect) =>
+      height < windowBox().height || width < windowBox().width;
+    const small = [...layout.fixed, ...layout.sticky].filter((bar) =>
+      isSmaller(bar.getBoundingClientRect()),
+    );
     if (found) restyle('clear', [...found.bars, ...small, ...document.querySelectorAll(':modal')]);
     return found?.box;
   },
@@ -170,14 +211,18 @@ export const shooting = {
   hasStrayBar: () => hasStrayBar(current().layout),
 
   /** Whether anything is fixed in the window. */
-  hasFixed: () => current().layout.fixed.some((element) => isVisible(element) && !isLifted(element)),
+  hasFixed: () =>
+    current().layout.fixed.some((element) => isVisible(element) && !isLifted(element)),
 
   showMessages(shown: boolean): void {
     if (shown) unmark('gone');
     else restyle('gone', messageFrames());
   },
 
-  /** Leaves the masked elements, and perhaps the passing messages, out of the page's text. Gives what it must add and hide. */
+  /**
+   * Leaves the masked elements, and perhaps the passing messages, out of the page's text. Gives
+   * what it must add and hide.
+   */
   prepareText(messagesToo: boolean): { passwords: string[]; scrollbars: string[] } {
     hideFromText([...maskedElements(), ...(messagesToo ? messageFrames() : [])]);
     return {

@@ -9,7 +9,10 @@ import { aim, locateExactly, scrollBack, scrollersOf } from './scrolling.js';
 import { letScrollThrough, raiseShield } from './shield.js';
 import { timersStarted } from './timers.js';
 
-/** How long a page that listens to scrolling gets to react at a stop. Some wait for the scrolling to end. */
+/**
+ * How long a page that listens to scrolling gets to react at a stop. Some wait for the scrolling to
+ * end.
+ */
 const REACTION_MS = 180;
 const LONGEST_DEBOUNCE_MS = 500;
 const AFTER_TIMER_MS = 40;
@@ -17,7 +20,10 @@ const AFTER_TIMER_MS = 40;
 /** An open menu might close if the page heard of scrolling outside it. */
 export function hearsScroll(scroller: EventTarget): boolean {
   const { popups } = current();
-  return popups.length === 0 || (scroller instanceof Element && popups.some((popup) => contains(popup, scroller)));
+  return (
+    popups.length === 0 ||
+    (scroller instanceof Element && popups.some((popup) => contains(popup, scroller)))
+  );
 }
 
 export function reactsToScroll(scroller: Element): boolean {
@@ -25,9 +31,14 @@ export function reactsToScroll(scroller: Element): boolean {
   return state.usesIntersections || targets.some(listensToScroll);
 }
 
-/** Waits until the page has changed since `began`, or has had its time, and that of any short timer that it has set since. */
+/**
+ * Waits until the page has changed since `began`, or has had its time, and that of any short timer
+ * that it has set since.
+ */
 async function waitForReaction(began: number): Promise<void> {
-  const timers = timersStarted(began, now()).filter(({ delay, repeats }) => delay <= LONGEST_DEBOUNCE_MS && !repeats);
+  const timers = timersStarted(began, now()).filter(
+    ({ delay, repeats }) => delay <= LONGEST_DEBOUNCE_MS && !repeats,
+  );
   const end = Math.max(
     began + REACTION_MS,
     ...timers.map(({ startedAt, delay }) => startedAt + delay + AFTER_TIMER_MS),

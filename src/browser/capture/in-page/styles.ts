@@ -1,4 +1,5 @@
-// Capture restyles elements for a moment. An adopted style sheet does that under any Content Security Policy.
+// Capture restyles elements for a moment. An adopted style sheet does that under any Content
+// Security Policy.
 import { MASK_COLOR } from '../../../core/mask-color.js';
 
 /** The attribute that lists the marks on an element. */
@@ -7,17 +8,21 @@ export const MARKS = 'data-cabinet-verify';
 const on = (mark: string) => `[${MARKS}~="${mark}"]`;
 /** Outranks the page's own `!important` rules. */
 const STRONG = ':not(#a#a#a#a)';
-const NO_BACKGROUND = 'input:is([type=checkbox], [type=radio], [type=range], [type=color]), progress, meter, svg *';
+const NO_BACKGROUND =
+  'input:is([type=checkbox], [type=radio], [type=range], [type=color]), progress, meter, svg *';
 
 const RULES: Record<string, string> = {
   [`${on('steady')}, ${on('steady')} *`]: 'transition: none',
   // A mask repaints its element in place, so whatever lies above it still shows.
-  [on('painted')]: `background: ${MASK_COLOR}; border-color: ${MASK_COLOR}; border-image: none; border-radius: 0;
+  [on('painted')]:
+    `background: ${MASK_COLOR}; border-color: ${MASK_COLOR}; border-image: none; border-radius: 0;
     box-shadow: none; outline: none; filter: none; color: transparent; -webkit-text-fill-color: transparent;
     -webkit-text-stroke-width: 0; text-shadow: none; text-decoration: none; object-position: -99999px -99999px`,
-  [`${on('painted')} *, ${on('painted')}:is(${NO_BACKGROUND}), ${on('clear')}, ${on('lifted')}`]: 'opacity: 0',
+  [`${on('painted')} *, ${on('painted')}:is(${NO_BACKGROUND}), ${on('clear')}, ${on('lifted')}`]:
+    'opacity: 0',
   // Moving its content out of the box does not work on a frame.
-  [`${on('painted')}:is(iframe, embed, object)`]: 'content-visibility: hidden; contain-intrinsic-size: 300px 150px',
+  [`${on('painted')}:is(iframe, embed, object)`]:
+    'content-visibility: hidden; contain-intrinsic-size: 300px 150px',
   // Unlike a mask's paint, this changes nothing that a step could assert on.
   [`${on('blank')}, ${on('blank')} *`]: `mask-image: linear-gradient(transparent, transparent);
     -webkit-text-fill-color: transparent`,
@@ -31,14 +36,18 @@ const RULES: Record<string, string> = {
 /** The name of the highlight that covers secrets in running text. */
 export const HIGHLIGHT = 'cabinet-verify';
 
-const parts = (mark: string, ...names: string[]) => names.map((name) => `${on(mark)}${STRONG}::${name}`);
+const parts = (mark: string, ...names: string[]) =>
+  names.map((name) => `${on(mark)}${STRONG}::${name}`);
 const PSEUDO_RULES: [selectors: string[], declarations: string][] = [
   [parts('painted', 'before', 'after', 'placeholder'), 'opacity: 0'],
   [parts('painted', 'selection', 'marker'), 'color: transparent; background: transparent'],
   [[...parts('clear', 'backdrop'), ...parts('bare', 'before', 'after')], 'opacity: 0'],
   [parts('hittable', 'before', 'after'), 'pointer-events: auto'],
   [[`${on('held')}::-webkit-media-controls`], 'opacity: 0'],
-  [[`::highlight(${HIGHLIGHT})`], `color: transparent; background-color: ${MASK_COLOR}; text-shadow: none`],
+  [
+    [`::highlight(${HIGHLIGHT})`],
+    `color: transparent; background-color: ${MASK_COLOR}; text-shadow: none`,
+  ],
 ];
 
 let sheet: CSSStyleSheet | undefined;
@@ -58,10 +67,13 @@ function addRule(selector: string, declarations: string): void {
 export function adoptIn(root: Document | ShadowRoot): void {
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    for (const [selector, declarations] of Object.entries(RULES)) addRule(`:is(${selector})${STRONG}`, declarations);
-    for (const [selectors, declarations] of PSEUDO_RULES) for (const one of selectors) addRule(one, declarations);
+    for (const [selector, declarations] of Object.entries(RULES))
+      addRule(`:is(${selector})${STRONG}`, declarations);
+    for (const [selectors, declarations] of PSEUDO_RULES)
+      for (const one of selectors) addRule(one, declarations);
   }
-  if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+  if (!root.adoptedStyleSheets.includes(sheet))
+    root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
 }
 
 function writeMarks(element: Element): void {

@@ -1,7 +1,15 @@
 // One look at the whole document, for what scrolling could reveal and what could be in the way.
 import { areaOf, contains as encloses, intersection } from '../../../core/box.js';
 import { listensToWheel } from './activity.js';
-import { boxOf, contains, elementsIn, isVisible, selfAndAncestors, stackAt, windowBox } from './dom.js';
+import {
+  boxOf,
+  contains,
+  elementsIn,
+  isVisible,
+  selfAndAncestors,
+  stackAt,
+  windowBox,
+} from './dom.js';
 import { isWindowScroller, staysInWindow } from './geometry.js';
 import { isMasked } from './masks.js';
 
@@ -27,17 +35,24 @@ export interface Layout {
 export const scrolls = (overflow: string) => overflow === 'auto' || overflow === 'scroll';
 
 /**
- * A library that draws its own scroll bars clips the content, and moves it on the wheel. Maps and code editors listen
- * to the wheel too, but they position their content themselves, and scrolling them would show nothing.
+ * A library that draws its own scroll bars clips the content, and moves it on the wheel. Maps and
+ * code editors listen to the wheel too, but they position their content themselves, and scrolling
+ * them would show nothing.
  */
 function isScrolledByScript(element: Element, { overflowY }: CSSStyleDeclaration): boolean {
   const content = element.firstElementChild;
   return (
-    overflowY === 'hidden' && listensToWheel(element) && !!content && getComputedStyle(content).position !== 'absolute'
+    overflowY === 'hidden' &&
+    listensToWheel(element) &&
+    !!content &&
+    getComputedStyle(content).position !== 'absolute'
   );
 }
 
-export function hiddenExtent(element: Element, style = getComputedStyle(element)): { x: number; y: number } {
+export function hiddenExtent(
+  element: Element,
+  style = getComputedStyle(element),
+): { x: number; y: number } {
   const isList = element instanceof HTMLSelectElement && (element.multiple || element.size > 1);
   const extent = (canScroll: boolean, more: number) => (canScroll && more > SLACK ? more : 0);
   return {
@@ -51,14 +66,17 @@ export function hiddenExtent(element: Element, style = getComputedStyle(element)
 
 function scrollsItself(element: Element, { overflow }: CSSStyleDeclaration): boolean {
   if (element.matches('embed, object, iframe'))
-    return /pdf$/i.test(element.getAttribute('type') ?? '') || /\.pdf($|[?#])/i.test(sourceOf(element));
+    return (
+      /pdf$/i.test(element.getAttribute('type') ?? '') || /\.pdf($|[?#])/i.test(sourceOf(element))
+    );
   if (!listensToWheel(element) || isWindowScroller(element)) return false;
   const { scrollWidth, clientWidth, scrollHeight, clientHeight } = element;
   const holdsMore = Math.max(scrollWidth - clientWidth, scrollHeight - clientHeight) > SLACK;
   return element.matches('canvas') || (overflow === 'hidden' && holdsMore);
 }
 
-const sourceOf = (element: Element) => element.getAttribute('src') ?? element.getAttribute('data') ?? '';
+const sourceOf = (element: Element) =>
+  element.getAttribute('src') ?? element.getAttribute('data') ?? '';
 
 /** Wholly under something else, such as a dialog's backdrop, so that nobody could scroll it. */
 export function isCovered(element: Element): boolean {
@@ -70,14 +88,24 @@ export function isCovered(element: Element): boolean {
   );
   const isBackdrop = (one: Element) => {
     const { position } = getComputedStyle(one);
-    // The part of the element that is outside the window can be scrolled out from under anything that moves with it.
-    const staysOver = position === 'fixed' ? staysInWindow(one) : position === 'absolute' && encloses(boxOf(one), box);
+    // The part of the element that is outside the window can be scrolled out from under anything
+    // that moves with it.
+    const staysOver =
+      position === 'fixed'
+        ? staysInWindow(one)
+        : position === 'absolute' && encloses(boxOf(one), box);
     return (
-      staysOver && !contains(one, element) && areaOf(intersection(boxOf(one), windowBox())) > areaOf(windowBox()) * 0.9
+      staysOver &&
+      !contains(one, element) &&
+      areaOf(intersection(boxOf(one), windowBox())) > areaOf(windowBox()) * 0.9
     );
   };
   return spots.every(
-    ([top]) => top && !contains(element, top) && !contains(top, element) && selfAndAncestors(top).some(isBackdrop),
+    ([top]) =>
+      top &&
+      !contains(element, top) &&
+      !contains(top, element) &&
+      selfAndAncestors(top).some(isBackdrop),
   );
 }
 
@@ -92,17 +120,23 @@ export function readLayout(): Layout {
     selfScrolling: [],
   };
   const isShown = (element: Element) =>
-    Math.min(element.clientWidth, element.clientHeight) >= SMALLEST_AREA && isVisible(element) && !isMasked(element);
+    Math.min(element.clientWidth, element.clientHeight) >= SMALLEST_AREA &&
+    isVisible(element) &&
+    !isMasked(element);
   for (const element of layout.elements) {
     const style = getComputedStyle(element);
     const { position } = style;
     if (position === 'fixed') layout[staysInWindow(element) ? 'fixed' : 'absolute'].push(element);
     else if (position === 'sticky' || position === 'absolute') layout[position].push(element);
     const timeline = style.getPropertyValue('animation-timeline');
-    if (style.contentVisibility === 'auto' || (timeline && timeline !== 'auto')) layout.drawnOnSight.push(element);
+    if (style.contentVisibility === 'auto' || (timeline && timeline !== 'auto'))
+      layout.drawnOnSight.push(element);
     const { x, y } =
-      style.overflow === 'visible' || isWindowScroller(element) ? { x: 0, y: 0 } : hiddenExtent(element, style);
-    const list = x + y > 0 ? layout.areas : scrollsItself(element, style) ? layout.selfScrolling : undefined;
+      style.overflow === 'visible' || isWindowScroller(element)
+        ? { x: 0, y: 0 }
+        : hiddenExtent(element, style);
+    const list =
+      x + y > 0 ? layout.areas : scrollsItself(element, style) ? layout.selfScrolling : undefined;
     if (list && isShown(element)) list.push(element);
   }
   return layout;

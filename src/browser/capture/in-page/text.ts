@@ -7,7 +7,8 @@ const passwordFields = new WeakSet<Element>();
 /** Keeps elements out of ARIA snapshots. */
 export function hideFromText(elements: readonly Element[]): void {
   for (const element of elements) {
-    if (!ariaHiddenBefore.has(element)) ariaHiddenBefore.set(element, element.getAttribute('aria-hidden'));
+    if (!ariaHiddenBefore.has(element))
+      ariaHiddenBefore.set(element, element.getAttribute('aria-hidden'));
     element.setAttribute('aria-hidden', 'true');
   }
 }
@@ -32,7 +33,10 @@ export function watchPasswordFields(): void {
 export function passwords(): string[] {
   return elementsIn(document).flatMap((field) => {
     if (!(field instanceof HTMLInputElement) || !field.value) return [];
-    const isPassword = field.type === 'password' || passwordFields.has(field) || /password$/.test(field.autocomplete);
+    const isPassword =
+      field.type === 'password' ||
+      passwordFields.has(field) ||
+      /password$/.test(field.autocomplete);
     return isPassword ? field.value : [];
   });
 }

@@ -1,4 +1,5 @@
-// The page's pending timers. A toast with none behind it will not go by itself, so nobody need wait to see.
+// The page's pending timers. A toast with none behind it will not go by itself, so nobody need wait
+// to see.
 import { now } from './dom.js';
 
 /** A shorter timer is over by the time that the page has drawn twice. */
@@ -18,7 +19,11 @@ export function watchTimers(): void {
   for (const name of ['setTimeout', 'setInterval'] as const) {
     const apply = (start: (...args: never[]) => unknown, self: unknown, args: unknown[]) => {
       const id = Reflect.apply(start, self, args);
-      const timer = { startedAt: now(), delay: Number(args[1]) || 0, repeats: name === 'setInterval' };
+      const timer = {
+        startedAt: now(),
+        delay: Number(args[1]) || 0,
+        repeats: name === 'setInterval',
+      };
       if (timer.repeats || timer.delay >= SHORTEST_MS) timers.set(id, timer);
       if (timers.size > MOST_KEPT) timers.delete(timers.keys().next().value);
       return id;

@@ -1,4 +1,5 @@
-// Tells the run what the page has begun to show, so that it can keep that out of clips and downloads.
+// Tells the run what the page has begun to show, so that it can keep that out of clips and
+// downloads.
 import { type ChangeReport, REPORT_CHANGE, REPORT_MASKED } from '../page-protocol.js';
 import { onChange } from './activity.js';
 import { allRoots, isCss, parentOf, wallClock } from './dom.js';
@@ -11,7 +12,10 @@ export function report(binding: string, value: unknown): void {
   call?.(value).catch(() => {});
 }
 
-/** A press may start a download, or leave the page, before any capture has seen what is masked on it. */
+/**
+ * A press may start a download, or leave the page, before any capture has seen what is masked on
+ * it.
+ */
 export function watchMaskedTexts(masks: readonly string[]): void {
   const selector = [MASK_ATTRIBUTE, ...masks.filter(isCss)].join();
   const look = () => {
@@ -23,7 +27,10 @@ export function watchMaskedTexts(masks: readonly string[]): void {
   addEventListener('keydown', ({ key }) => key === 'Enter' && look(), true);
 }
 
-/** Keeps the masks up for the length of a clip, and reports each change with the text that it brought. */
+/**
+ * Keeps the masks up for the length of a clip, and reports each change with the text that it
+ * brought.
+ */
 export function watchForClip(selectors: readonly string[]): void {
   const user = { style: 'blank', id: 'clip' } as const;
   startSearch(user);

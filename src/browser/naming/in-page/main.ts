@@ -22,8 +22,10 @@ const simplified = (text: string) => tidy(text.toLowerCase().replace(/[^\p{L}\p{
 
 function unlikeness(wanted: string, found: string): number {
   if (!wanted || !found) return 1;
-  const share = distance(wanted, found.slice(0, 100)) / Math.max(wanted.length, Math.min(found.length, 100));
-  return Math.min(wanted.length, found.length) > 2 && (found.includes(wanted) || wanted.includes(found))
+  const share =
+    distance(wanted, found.slice(0, 100)) / Math.max(wanted.length, Math.min(found.length, 100));
+  return Math.min(wanted.length, found.length) > 2 &&
+    (found.includes(wanted) || wanted.includes(found))
     ? share / 2
     : share;
 }
@@ -32,8 +34,12 @@ const ownText = (element: Element) =>
   tidy([...element.childNodes].map((node) => (node instanceof Text ? node.data : '')).join(' '));
 
 function namesOf(element: Element): string[] {
-  const attributes = ['id', 'data-testid', 'name', 'placeholder'].map((name) => element.getAttribute(name) ?? '');
-  const shown = element.matches(ACTIONABLE) ? [nameOf(element), ...labelsOf(element)] : [ownText(element)];
+  const attributes = ['id', 'data-testid', 'name', 'placeholder'].map(
+    (name) => element.getAttribute(name) ?? '',
+  );
+  const shown = element.matches(ACTIONABLE)
+    ? [nameOf(element), ...labelsOf(element)]
+    : [ownText(element)];
   return [...shown, ...attributes, ...element.classList].map(simplified).filter(Boolean);
 }
 
@@ -45,7 +51,9 @@ const naming = {
   nearest({ words, role, kind, most }: Wanted): Candidate[] {
     const wanted = simplified(words);
     const isOtherKind = (element: Element) =>
-      role ? roleOf(element) !== role : kind !== 'any' && !element.matches(kind === 'field' ? FIELD : ACTIONABLE);
+      role
+        ? roleOf(element) !== role
+        : kind !== 'any' && !element.matches(kind === 'field' ? FIELD : ACTIONABLE);
     const isWorthNaming = (element: Element) =>
       element.matches(ACTIONABLE) ||
       (!element.parentElement?.closest(ACTIONABLE) &&

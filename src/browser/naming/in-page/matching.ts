@@ -1,5 +1,5 @@
-// What Playwright's locators would find, worked out in the page. A recorder cannot ask Playwright itself: by the time
-// of its answer, the click has changed the page.
+// What Playwright's locators would find, worked out in the page. A recorder cannot ask Playwright
+// itself: by the time of its answer, the click has changed the page.
 import { computeAccessibleName, getRole, isInaccessible } from 'dom-accessibility-api';
 import type { TargetKeys } from '../target-keys.js';
 
@@ -27,8 +27,14 @@ export function allIn(root: ParentNode, found: Element[] = []): Element[] {
 /** Where the library and Playwright differ, Playwright's. */
 export function roleOf(element: Element): string | undefined {
   if (!element.hasAttribute('role')) {
-    if (element.matches('summary, th:not([scope]), :is(form, section):not([aria-label], [aria-labelledby])')) return;
-    if (element.matches('th')) return element.getAttribute('scope')?.startsWith('row') ? 'rowheader' : 'columnheader';
+    if (
+      element.matches(
+        'summary, th:not([scope]), :is(form, section):not([aria-label], [aria-labelledby])',
+      )
+    )
+      return;
+    if (element.matches('th'))
+      return element.getAttribute('scope')?.startsWith('row') ? 'rowheader' : 'columnheader';
     if (element.matches(':is(article, aside, main, nav, section) :is(header, footer)')) return;
     if (element.matches('input[type=file]')) return 'button';
     if (element.matches('input:not([type=hidden])')) return getRole(element) ?? 'textbox';
@@ -56,7 +62,9 @@ export function labelsOf(element: Element): string[] {
   const referred = ids.flatMap((id) => root.getElementById(id) ?? []);
   if (referred.length > 0) return referred.map((label) => tidy(textOf(label)));
   const own = tidy(element.getAttribute('aria-label'));
-  return own ? [own] : [...((element as HTMLInputElement).labels ?? [])].map((label) => tidy(textOf(label)));
+  return own
+    ? [own]
+    : [...((element as HTMLInputElement).labels ?? [])].map((label) => tidy(textOf(label)));
 }
 
 function testFor({ role, name, label, placeholder, text, testId, selector, exact }: TargetKeys) {
@@ -66,12 +74,24 @@ function testFor({ role, name, label, placeholder, text, testId, selector, exact
   // The one form of Playwright's own selectors that we write.
   const [, css = selector, quotedText] = /^(.+):has-text\((".*")\)$/.exec(selector ?? '') ?? [];
   return (element: Element): boolean => {
-    if (role) return roleOf(element) === role && !isInaccessible(element) && (!name || fits(nameOf(element), name));
+    if (role)
+      return (
+        roleOf(element) === role &&
+        !isInaccessible(element) &&
+        (!name || fits(nameOf(element), name))
+      );
     if (label) return labelsOf(element).some((found) => fits(found, label));
     if (placeholder) return fits(tidy(element.getAttribute('placeholder')), placeholder);
     if (testId) return element.getAttribute('data-testid') === testId;
-    if (text) return hasText(element) && ![...element.children, ...(element.shadowRoot?.children ?? [])].some(hasText);
-    return element.matches(css ?? '') && (!quotedText || fits(tidy(textOf(element)), JSON.parse(quotedText)));
+    if (text)
+      return (
+        hasText(element) &&
+        ![...element.children, ...(element.shadowRoot?.children ?? [])].some(hasText)
+      );
+    return (
+      element.matches(css ?? '') &&
+      (!quotedText || fits(tidy(textOf(element)), JSON.parse(quotedText)))
+    );
   };
 }
 

@@ -1,4 +1,5 @@
-// Names an element as a careful person would: by what a user sees of it, and by CSS only where that fails.
+// Names an element as a careful person would: by what a user sees of it, and by CSS only where that
+// fails.
 import { selfAndAncestors } from '../../capture/in-page/dom.js';
 import type { TargetKeys } from '../target-keys.js';
 import { labelsOf, matchesOf, nameOf, roleOf, textOf, tidy } from './matching.js';
@@ -16,19 +17,34 @@ const ROW = 'tr, li, article, [role=row], [role=listitem]';
 const LONGEST_NAME = 50;
 const MOST_ANCESTORS = 12;
 
-/** The start of a text, up to anything in it that is long or new at each visit. An icon font's signs are left out. */
+/**
+ * The start of a text, up to anything in it that is long or new at each visit. An icon font's signs
+ * are left out.
+ */
 function steadyPart(text: string): string {
   const words: string[] = [];
   for (const word of text.replace(/^[\p{Co}\s]+/u, '').split(' ')) {
-    if (looksGenerated(word) || /\p{Co}/u.test(word) || [...words, word].join(' ').length > LONGEST_NAME) break;
+    if (
+      looksGenerated(word) ||
+      /\p{Co}/u.test(word) ||
+      [...words, word].join(' ').length > LONGEST_NAME
+    )
+      break;
     words.push(word);
   }
   return words.join(' ');
 }
 
-function byWords(target: TargetKeys, key: 'name' | 'label' | 'placeholder' | 'text', whole: string): TargetKeys[] {
+function byWords(
+  target: TargetKeys,
+  key: 'name' | 'label' | 'placeholder' | 'text',
+  whole: string,
+): TargetKeys[] {
   const part = steadyPart(whole);
-  const exactly = whole && whole.length <= LONGEST_NAME * 2 ? [{ ...target, [key]: whole, exact: true as const }] : [];
+  const exactly =
+    whole && whole.length <= LONGEST_NAME * 2
+      ? [{ ...target, [key]: whole, exact: true as const }]
+      : [];
   return [...(part ? [{ ...target, [key]: part }] : []), ...exactly];
 }
 
@@ -43,9 +59,11 @@ function labelOf(field: Element): string {
 function waysToName(element: Element, { byText }: Naming): TargetKeys[] {
   const role = roleOf(element);
   const isField =
-    element.matches(FIELD) && !element.matches('[type=submit], [type=button], [type=reset], [type=image]');
+    element.matches(FIELD) &&
+    !element.matches('[type=submit], [type=button], [type=reset], [type=image]');
   const testId = element.getAttribute('data-testid');
-  const isNamed = role && !NAMELESS_ROLES.test(role) && (byText || nameOf(element) !== tidy(textOf(element)));
+  const isNamed =
+    role && !NAMELESS_ROLES.test(role) && (byText || nameOf(element) !== tidy(textOf(element)));
   return [
     ...(isField ? byWords({}, 'label', labelOf(element)) : []),
     ...(isField ? byWords({}, 'placeholder', tidy(element.getAttribute('placeholder'))) : []),
@@ -60,7 +78,11 @@ function waysToName(element: Element, { byText }: Naming): TargetKeys[] {
 function findsOnly(target: TargetKeys, element: Element, scope?: Element): boolean {
   const [found, other] = matchesOf(target, scope);
   // Text is found in the innermost element that holds all of it.
-  return found !== undefined && !other && (found === element || (Boolean(target.text) && element.contains(found)));
+  return (
+    found !== undefined &&
+    !other &&
+    (found === element || (Boolean(target.text) && element.contains(found)))
+  );
 }
 
 /** A row goes by the first thing that it says. */
@@ -90,7 +112,10 @@ export interface Naming {
 }
 
 /** With no CSS for the element itself. Undefined if nothing that a user sees tells it apart. */
-export function plainTargetOf(element: Element, naming: Naming = { byText: true }): TargetKeys | undefined {
+export function plainTargetOf(
+  element: Element,
+  naming: Naming = { byText: true },
+): TargetKeys | undefined {
   const ways = waysToName(element, naming);
   // A cell's value means little without its row.
   const alone = roleOf(element) !== 'cell' && ways.find((way) => findsOnly(way, element));
@@ -111,9 +136,13 @@ export function targetOf(element: Element, naming: Naming = { byText: true }): T
   if (unique) return { selector: unique };
   const bySelector = ownSelectors(element).map((selector) => ({ selector }));
   const row = element.parentElement?.closest(ROW);
-  const [inRow, within] = row ? [bySelector.find((way) => findsOnly(way, element, row)), containerName(row)] : [];
+  const [inRow, within] = row
+    ? [bySelector.find((way) => findsOnly(way, element, row)), containerName(row)]
+    : [];
   if (inRow && within) return { ...inRow, within };
   const placeAmong = (way: TargetKeys) => matchesOf(way).indexOf(element);
-  const like = [...waysToName(element, naming), ...bySelector].find((way) => placeAmong(way) >= 0) ?? { selector: '*' };
+  const like = [...waysToName(element, naming), ...bySelector].find(
+    (way) => placeAmong(way) >= 0,
+  ) ?? { selector: '*' };
   return { ...like, nth: placeAmong(like) };
 }

@@ -38,10 +38,14 @@ const assertKeys = {
   enabled: flag.optional(),
   focused: flag.optional(),
   value: text.optional().describe("A field's value."),
-  attribute: attribute.optional().describe('With this, equals, contains and matches speak of the attribute.'),
+  attribute: attribute
+    .optional()
+    .describe('With this, equals, contains and matches speak of the attribute.'),
   url: textOrComparison.optional().describe("The page's URL: a route, or a full URL."),
   title: textOrComparison.optional().describe("The page's title."),
-  accessible: flag.optional().describe('axe-core finds no violation of WCAG 2.2 A or AA in the target, or the page.'),
+  accessible: flag
+    .optional()
+    .describe('axe-core finds no violation of WCAG 2.2 A or AA in the target, or the page.'),
   ignoreRules: oneOrMore(filled, 'a rule such as color-contrast, or a list of rules')
     .optional()
     .describe('The axe-core rules that accessible leaves out.'),
@@ -74,28 +78,38 @@ function comparisons(
 
 function attributeClaims({ attribute, ...fields }: AssertFields): Claim[] {
   if (!attribute) return [];
-  const [equals, other] = [attribute.value, fields.value, fields.equals].filter((value) => value !== undefined);
+  const [equals, other] = [attribute.value, fields.value, fields.equals].filter(
+    (value) => value !== undefined,
+  );
   if (other !== undefined) throw new Mismatch('gives the attribute two values');
   const claims = comparisons('attribute', { ...fields, equals }, attribute.name);
   return claims.length > 0 ? claims : [{ form: 'attribute', values: [attribute.name] }];
 }
 
 function countClaims({ count, atLeast, atMost }: AssertFields): Claim[] {
-  if (Number(atLeast) > Number(atMost)) throw new Mismatch('has an atLeast that is above its atMost');
+  if (Number(atLeast) > Number(atMost))
+    throw new Mismatch('has an atLeast that is above its atMost');
   return [...option('count', count), ...option('atLeast', atLeast), ...option('atMost', atMost)];
 }
 
 function accessibilityClaims({ accessible, ignoreRules }: AssertFields): Claim[] {
-  if (accessible === false) throw new Mismatch('has accessible: false, which checks nothing. Remove it');
-  if (ignoreRules && !accessible) throw new Mismatch('has ignoreRules, which needs accessible: true beside it');
-  return ignoreRules ? option('accessibleApartFrom', ignoreRules.join(', ')) : option('accessible', accessible && []);
+  if (accessible === false)
+    throw new Mismatch('has accessible: false, which checks nothing. Remove it');
+  if (ignoreRules && !accessible)
+    throw new Mismatch('has ignoreRules, which needs accessible: true beside it');
+  return ignoreRules
+    ? option('accessibleApartFrom', ignoreRules.join(', '))
+    : option('accessible', accessible && []);
 }
 
 /** In a fixed order, whatever the order of the keys. */
 function claimsOf(fields: AssertFields): Claim[] {
   const { value, attribute, url, title } = fields;
   const target = optionalTarget(fields);
-  const ofElementOrPage = [...(attribute ? [] : comparisons('text', fields)), ...accessibilityClaims(fields)];
+  const ofElementOrPage = [
+    ...(attribute ? [] : comparisons('text', fields)),
+    ...accessibilityClaims(fields),
+  ];
   const ofElement: Claim[] = [
     ...STATES.flatMap(([key, yes, no]) =>
       fields[key] === undefined ? [] : { form: fields[key] ? yes : no, values: [] },
@@ -104,12 +118,17 @@ function claimsOf(fields: AssertFields): Claim[] {
     ...option('value', attribute ? undefined : value),
     ...attributeClaims(fields),
   ];
-  if (target && ofElement.length + ofElementOrPage.length === 0) ofElement.push({ form: 'visible', values: [] });
+  if (target && ofElement.length + ofElementOrPage.length === 0)
+    ofElement.push({ form: 'visible', values: [] });
   const ofPage = [...comparisons('url', url ?? {}), ...comparisons('title', title ?? {})];
   if ([url, title].some((given) => given && Object.keys(given).length === 0))
     throw new Mismatch('has a url or title with nothing to compare');
-  const subject = ofElement.length > 0 ? targetOf(fields) : (target ?? { form: 'page' as const, values: [] });
-  const claims = [...[...ofElement, ...ofElementOrPage].map((claim) => ({ ...claim, target: subject })), ...ofPage];
+  const subject =
+    ofElement.length > 0 ? targetOf(fields) : (target ?? { form: 'page' as const, values: [] });
+  const claims = [
+    ...[...ofElement, ...ofElementOrPage].map((claim) => ({ ...claim, target: subject })),
+    ...ofPage,
+  ];
   if (claims.length === 0) throw new Mismatch('has nothing to check');
   return claims;
 }

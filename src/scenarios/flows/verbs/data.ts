@@ -8,14 +8,18 @@ import { targetKeys, targetOf } from './target.js';
 
 const JSON_LITERAL = /^(true|false|null|-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?)$/;
 
-const method = fitting(/^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$/i, 'a method such as GET or POST').transform(
-  (name) => name.toUpperCase(),
-);
+const method = fitting(
+  /^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$/i,
+  'a method such as GET or POST',
+).transform((name) => name.toUpperCase());
 const status = fitting(/^([2-5]\d\d|\$\{.+\}|<.+>)$/, 'an HTTP status from 200 to 599');
 
 const contentKeys = {
   headers: namedValues.optional(),
-  json: z.unknown().optional().describe('A JSON body. Unquoted numbers, true, false and null keep their type.'),
+  json: z
+    .unknown()
+    .optional()
+    .describe('A JSON body. Unquoted numbers, true, false and null keep their type.'),
   body: text.optional().describe('A body, as it is.'),
 };
 const CONTENT_OPTIONS = {
@@ -28,12 +32,17 @@ const CONTENT_OPTIONS = {
 function shapeOf(tree: Tree, strings: string[]): string {
   const string = (value: string) => (strings.push(value) ? '""' : '');
   if (tree.kind === 'empty') return 'null';
-  if (tree.kind === 'text') return tree.isUnquoted && JSON_LITERAL.test(tree.text) ? tree.text : string(tree.text);
-  if (tree.kind === 'list') return `[${tree.items.map((item) => shapeOf(item, strings)).join(', ')}]`;
+  if (tree.kind === 'text')
+    return tree.isUnquoted && JSON_LITERAL.test(tree.text) ? tree.text : string(tree.text);
+  if (tree.kind === 'list')
+    return `[${tree.items.map((item) => shapeOf(item, strings)).join(', ')}]`;
   return `{${tree.entries.map(({ key, node }) => `${string(key)}: ${shapeOf(node, strings)}`).join(', ')}}`;
 }
 
-function pairs<Form extends string>(form: Form, given: Record<string, string | null> = {}): Clause<Form>[] {
+function pairs<Form extends string>(
+  form: Form,
+  given: Record<string, string | null> = {},
+): Clause<Form>[] {
   return Object.entries(given).flatMap(([name, value]) => option(form, [name, value ?? '']));
 }
 
@@ -41,21 +50,26 @@ function contentOptions({ headers, json, body }: z.output<z.ZodObject<typeof con
   if (json !== undefined && body !== undefined) throw new Mismatch('takes json or body, not both');
   const values: string[] = [];
   const ofJson =
-    json === undefined ? [] : [{ form: 'json' as const, jsonShape: shapeOf(json as Tree, values), values }];
+    json === undefined
+      ? []
+      : [{ form: 'json' as const, jsonShape: shapeOf(json as Tree, values), values }];
   return [...pairs('header', headers), ...ofJson, ...option('body', body)];
 }
 
 export const request = verb({
   about: "Sends an HTTP request with the browser's cookies, and fails unless it succeeds.",
   short: 'url',
-  example: 'request: { method: POST, url: /api/orders, json: { item: tea }, remember: { order: id } }',
+  example:
+    'request: { method: POST, url: /api/orders, json: { item: tea }, remember: { order: id } }',
   keys: {
     url: filled.describe('A route, or a full URL.'),
     method: method.optional().describe('Default: GET, or POST with a body.'),
     ...contentKeys,
     form: namedValues.optional().describe('The fields of a form body.'),
     status: status.optional().describe('The status that it must give. Default: any 2xx.'),
-    remember: namedValues.optional().describe("Names, each with a path into the reply's JSON, such as items.0.id."),
+    remember: namedValues
+      .optional()
+      .describe("Names, each with a path into the reply's JSON, such as items.0.id."),
   },
   steps: { request: 'I send a {text} request to {text}' },
   options: {
@@ -85,15 +99,20 @@ export const request = verb({
 });
 
 export const mock = verb({
-  about: "Answers the page's requests to a URL in place of the server, for the rest of the scenario.",
+  about:
+    "Answers the page's requests to a URL in place of the server, for the rest of the scenario.",
   short: 'url',
   example: 'mock: { url: "**/api/stock", status: 500 }',
   keys: {
-    url: filled.describe('A route or a full URL, in which * is any text but a slash, and ** any text.'),
+    url: filled.describe(
+      'A route or a full URL, in which * is any text but a slash, and ** any text.',
+    ),
     method: method.optional().describe('Default: any.'),
     status: status.optional().describe('Default: 200.'),
     ...contentKeys,
-    delay: timeout.optional().describe("A wait before the reply. By itself, it delays the server's own."),
+    delay: timeout
+      .optional()
+      .describe("A wait before the reply. By itself, it delays the server's own."),
     offline: flag.optional().describe('The request fails, as it would with no connection.'),
     times: fitting(/^[1-9]\d{0,8}$/, 'a whole number from 1 up')
       .optional()

@@ -14,8 +14,9 @@ interface VerbDefinition<Keys extends z.ZodRawShape, Form extends string, Option
   example: string;
   keys: Keys;
   /**
-   * Its steps in a feature file. `{text}` is a quoted value, `{texts}` one or more joined by "and", and `{target}` and
-   * `{destination}` are each one of TARGETS. Wording is part of every pathHash, so a released one never changes.
+   * Its steps in a feature file. `{text}` is a quoted value, `{texts}` one or more joined by "and",
+   * and `{target}` and `{destination}` are each one of TARGETS. Wording is part of every pathHash,
+   * so a released one never changes.
    */
   steps: Record<Form, string>;
   /** What may follow one of its steps, each after a comma. */
@@ -24,14 +25,22 @@ interface VerbDefinition<Keys extends z.ZodRawShape, Form extends string, Option
   toStep(fields: Fields<Keys>, flowRole: string | undefined): NoInfer<Clause<Form, Option>>;
 }
 
-/** A verb of flows together with its steps for feature files. What a step does in the browser is in browser/actions.ts. */
-export function verb<Keys extends z.ZodRawShape, Form extends string, Option extends string = never>(
-  definition: VerbDefinition<Keys, Form, Option>,
-) {
+/**
+ * A verb of flows together with its steps for feature files. What a step does in the browser is in
+ * browser/actions.ts.
+ */
+export function verb<
+  Keys extends z.ZodRawShape,
+  Form extends string,
+  Option extends string = never,
+>(definition: VerbDefinition<Keys, Form, Option>) {
   return { ...definition, schema: z.strictObject({ ...definition.keys, ...stepKeys }) };
 }
 
 /** The option as a list of one, or an empty list if its value was not given. */
-export function option<Form extends string>(form: Form, value: string | string[] | undefined): Clause<Form>[] {
+export function option<Form extends string>(
+  form: Form,
+  value: string | string[] | undefined,
+): Clause<Form>[] {
   return value === undefined ? [] : [{ form, values: [value].flat() }];
 }

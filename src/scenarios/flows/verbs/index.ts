@@ -15,7 +15,11 @@ export type Verb = keyof typeof VERBS;
 export type FieldsOf<V extends Verb> = z.output<(typeof VERBS)[V]['schema']>;
 
 /** The names that JSON flows use. */
-export const VERB_ALIASES: Record<string, Verb> = { type: 'fill', wait: 'waitFor', verify: 'assert' };
+export const VERB_ALIASES: Record<string, Verb> = {
+  type: 'fill',
+  wait: 'waitFor',
+  verify: 'assert',
+};
 
 type StepVerb = keyof typeof STEP_VERBS;
 type KeysOfAny<T> = T extends object ? keyof T & string : never;
@@ -47,6 +51,9 @@ export const ACTIONS: Record<string, string> = Object.assign(
 );
 
 /** Throws a `Mismatch` for keys that do not go together. */
-export function toPhrase({ verb, fields }: { verb: StepVerb; fields: object }, flowRole: string | undefined): Phrase {
+export function toPhrase(
+  { verb, fields }: { verb: StepVerb; fields: object },
+  flowRole: string | undefined,
+): Phrase {
   return STEP_VERBS[verb].toStep(fields as never, flowRole);
 }

@@ -26,7 +26,10 @@ function atPoint<Form extends string>(form: Form, wording: string, about: string
   );
   return verb({
     ...usage(form, about),
-    keys: { ...targetKeys, position: point.optional().describe("Pixels from the element's top left corner.") },
+    keys: {
+      ...targetKeys,
+      position: point.optional().describe("Pixels from the element's top left corner."),
+    },
     steps: { [form]: wording } as Record<Form, string>,
     options: { position: 'at x {number} and y {number}' },
     toStep: ({ position, ...fields }) => ({
@@ -39,9 +42,21 @@ function atPoint<Form extends string>(form: Form, wording: string, about: string
 }
 
 export const click = atPoint('click', 'I click {target}', 'Clicks an element.');
-export const doubleClick = atPoint('doubleClick', 'I double-click {target}', 'Double-clicks an element.');
-export const rightClick = atPoint('rightClick', 'I right-click {target}', "Opens an element's context menu.");
-export const hover = atPoint('hover', 'I hover over {target}', 'Moves the pointer over an element.');
+export const doubleClick = atPoint(
+  'doubleClick',
+  'I double-click {target}',
+  'Double-clicks an element.',
+);
+export const rightClick = atPoint(
+  'rightClick',
+  'I right-click {target}',
+  "Opens an element's context menu.",
+);
+export const hover = atPoint(
+  'hover',
+  'I hover over {target}',
+  'Moves the pointer over an element.',
+);
 export const check = onTarget(
   'check',
   'I check {target}',
@@ -59,7 +74,12 @@ export const drag = verb({
   example: 'drag: { from: "#card-1", to: "#done" }',
   keys: { from: nestedTarget, to: nestedTarget },
   steps: { drag: 'I drag {target} to {destination}' },
-  toStep: ({ from, to }) => ({ form: 'drag', values: [], target: targetOf(from), destination: targetOf(to) }),
+  toStep: ({ from, to }) => ({
+    form: 'drag',
+    values: [],
+    target: targetOf(from),
+    destination: targetOf(to),
+  }),
 });
 
 export const fill = verb({
@@ -69,7 +89,9 @@ export const fill = verb({
   keys: {
     ...targetKeys,
     value: scalar('text ("" clears the field)'),
-    keyByKey: flag.optional().describe('Presses each key in turn. With no target, it types wherever the focus is.'),
+    keyByKey: flag
+      .optional()
+      .describe('Presses each key in turn. With no target, it types wherever the focus is.'),
   },
   steps: {
     fill: 'I fill {target} with {text}',

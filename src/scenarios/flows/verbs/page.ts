@@ -80,10 +80,14 @@ export const dialog = verb({
     value: text.optional().describe('What to type into a prompt.'),
     contains: filled.optional().describe('Text that its message must hold.'),
   },
-  steps: { acceptDialog: 'I will accept the next dialog', dismissDialog: 'I will dismiss the next dialog' },
+  steps: {
+    acceptDialog: 'I will accept the next dialog',
+    dismissDialog: 'I will dismiss the next dialog',
+  },
   options: { typing: 'typing {text}', saying: 'which says {text}' },
   toStep({ answer, value, contains }) {
-    if (answer === 'dismiss' && value !== undefined) throw new Mismatch('has a value, which only accept can give');
+    if (answer === 'dismiss' && value !== undefined)
+      throw new Mismatch('has a value, which only accept can give');
     const options = [...option('saying', contains), ...option('typing', value)];
     return { form: `${answer}Dialog` as const, values: [], options };
   },
@@ -105,7 +109,9 @@ export const scroll = verb({
   keys: {
     ...targetKeys,
     to: oneOf('top', 'bottom').optional().describe('A target beside it is the area to scroll.'),
-    until: nestedTarget.optional().describe('Scrolls down until this shows. A target beside it is the area to scroll.'),
+    until: nestedTarget
+      .optional()
+      .describe('Scrolls down until this shows. A target beside it is the area to scroll.'),
   },
   steps: {
     scroll: 'I scroll to {target}',
@@ -121,7 +127,8 @@ export const scroll = verb({
     const options = area && [{ form: 'area' as const, values: [], target: area }];
     if (until) return { form: 'scrollUntil', values: [], target: targetOf(until), options };
     const edge = to ?? namedEdge;
-    if (edge) return { form: edge === 'top' ? 'scrollToTop' : 'scrollToBottom', values: [], options };
+    if (edge)
+      return { form: edge === 'top' ? 'scrollToTop' : 'scrollToBottom', values: [], options };
     return { form: 'scroll', values: [], target: targetOf(fields) };
   },
 });
@@ -138,9 +145,14 @@ export const waitFor = verb({
   },
   toStep(fields) {
     const { url, state, selector = '' } = fields;
-    if (/^[\d.]+ ?m?s?$/.test(selector)) throw new Mismatch('waits for something to appear, not for a time');
+    if (/^[\d.]+ ?m?s?$/.test(selector))
+      throw new Mismatch('waits for something to appear, not for a time');
     if (url === undefined)
-      return { form: state === 'hidden' ? 'waitForHidden' : 'waitFor', values: [], target: targetOf(fields) };
+      return {
+        form: state === 'hidden' ? 'waitForHidden' : 'waitFor',
+        values: [],
+        target: targetOf(fields),
+      };
     if (state || optionalTarget(fields)) throw new Mismatch('takes a url or a target, not both');
     return { form: 'waitForUrl', values: [url] };
   },

@@ -14,8 +14,13 @@ const findingKeys = {
   text: filled.optional().describe('Text that the element shows.'),
   placeholder: filled.optional().describe("A field's placeholder."),
   testId: filled.optional().describe('The value of data-testid.'),
-  exact: flag.optional().describe('Match the whole name, label, text or placeholder, in its own letter case.'),
-  nth: fitting(/^(-1|\d{1,9}|\$\{.+\}|<.+>)$/, 'a position: 0 for the first match, or -1 for the last')
+  exact: flag
+    .optional()
+    .describe('Match the whole name, label, text or placeholder, in its own letter case.'),
+  nth: fitting(
+    /^(-1|\d{1,9}|\$\{.+\}|<.+>)$/,
+    'a position: 0 for the first match, or -1 for the last',
+  )
     .optional()
     .describe('Which of several matches: 0 is the first, and -1 the last.'),
 };
@@ -52,10 +57,13 @@ export function optionalTarget(fields: TargetFields): Target | undefined {
   const { name, exact } = fields;
   const [way, other] = WAYS.filter((key) => fields[key] !== undefined);
   if (other) {
-    const hint = [way, other].includes('text') ? ' (text finds an element; to check its text, use contains)' : '';
+    const hint = [way, other].includes('text')
+      ? ' (text finds an element; to check its text, use contains)'
+      : '';
     throw new Mismatch(`has two targets, ${way} and ${other}${hint}`);
   }
-  if (name !== undefined && way !== 'role') throw new Mismatch('has a name, which needs a role beside it');
+  if (name !== undefined && way !== 'role')
+    throw new Mismatch('has a name, which needs a role beside it');
   const options = narrowings(fields);
   if (!way) {
     const stray = options.find(({ form }) => form !== 'frame');
@@ -76,5 +84,7 @@ export function optionalTarget(fields: TargetFields): Target | undefined {
 export function targetOf(fields: TargetFields): Target {
   const target = optionalTarget(fields);
   if (target && target.form !== 'page') return target;
-  throw new Mismatch('needs a target: a selector (in quotes), or role with name, label, text, placeholder or testId');
+  throw new Mismatch(
+    'needs a target: a selector (in quotes), or role with name, label, text, placeholder or testId',
+  );
 }

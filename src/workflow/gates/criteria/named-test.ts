@@ -12,7 +12,10 @@ import type { Workspace } from '../workspace.js';
 import type { Claim, Doubt } from './claims.js';
 import { filesNamed, projectFiles } from './files.js';
 
-/** A script that ends in one of these runs the file that it is given. Another might pass without reading it. */
+/**
+ * A script that ends in one of these runs the file that it is given. Another might pass without
+ * reading it.
+ */
 const TAKES_A_FILE =
   /(?:^|&& ?)(?:\w+=\S+ |npx |cross-env )*(?:vitest|jest|mocha|ava|playwright test|(?:node|tsx) [^&|;]*--test)\b[^&|;]*$/;
 
@@ -53,20 +56,30 @@ export async function checkTest(
   });
   const [only, other] = found;
   if (!only) {
-    if (file && !read[0]?.all) return { status: 'ask', detail: `The tests in ${file} cannot be read` };
+    if (file && !read[0]?.all)
+      return { status: 'ask', detail: `The tests in ${file} cannot be read` };
     const titles = read.flatMap(({ all = [] }) => all.map((test) => test.title));
     return fail(
-      title === undefined ? `${file} has no test` : `No test is called "${title}".${didYouMean(title, titles)}`,
+      title === undefined
+        ? `${file} has no test`
+        : `No test is called "${title}".${didYouMean(title, titles)}`,
     );
   }
-  if (other) return { status: 'ask', detail: `The test may be in ${only.name} or in ${other.name}` };
+  if (other)
+    return { status: 'ask', detail: `The test may be in ${only.name} or in ${other.name}` };
   const off = only.tests.find((test) => doesNotRun(test, only.all));
-  if (off) return fail(`${off.file}:${off.line} "${off.title}" does not run as a test that must pass`);
+  if (off)
+    return fail(`${off.file}:${off.line} "${off.title}" does not run as a test that must pass`);
   const command = commandFor(workspace, only.name);
   if (!command)
-    return { status: 'ask', detail: `There is no telling how to run ${only.name} alone. Set gates.testFile` };
+    return {
+      status: 'ask',
+      detail: `There is no telling how to run ${only.name} alone. Set gates.testFile`,
+    };
   const result = await workspace.run(command);
-  const maySkip = only.tests.find(({ modes }) => modes.includes('conditional') || modes.includes('exits'));
+  const maySkip = only.tests.find(
+    ({ modes }) => modes.includes('conditional') || modes.includes('exits'),
+  );
   return result.status === 'pass' && maySkip
     ? { status: 'ask', detail: `${only.name} passed, but "${maySkip.title}" may have been skipped` }
     : result;

@@ -1,4 +1,5 @@
-// A criterion that names no evidence, and that no program can check, may still be shown by a walkthrough.
+// A criterion that names no evidence, and that no program can check, may still be shown by a
+// walkthrough.
 import { viewsOf } from '../../../core/evidence.js';
 import { titleOf } from '../../../core/scenario.js';
 import { oneLine } from '../../../core/text.js';
@@ -42,7 +43,10 @@ export async function answerFromFlow(
   return result.status === 'ask' ? undefined : result;
 }
 
-/** Puts the screens that fit a criterion best, and the automatic checks that passed on them, beside its question. */
+/**
+ * Puts the screens that fit a criterion best, and the automatic checks that passed on them, beside
+ * its question.
+ */
 export async function withScreens(
   context: GateContext,
   criterion: string,
@@ -52,17 +56,25 @@ export async function withScreens(
   const { store } = context.run;
   const standings = new Map(walked(context).map((standing) => [standing.scenario, standing]));
   const rowsOn = ({ scenario, checks }: Screen, steps = checks) =>
-    standings.get(scenario)?.attempt?.rows.filter((row) => steps.some((step) => step.pathHash === row.pathHash)) ?? [];
-  const evidenceOf = (screen: Screen) => rowsOn(screen, [screen.step]).findLast((row) => row.evidence)?.evidence;
+    standings
+      .get(scenario)
+      ?.attempt?.rows.filter((row) => steps.some((step) => step.pathHash === row.pathHash)) ?? [];
+  const evidenceOf = (screen: Screen) =>
+    rowsOn(screen, [screen.step]).findLast((row) => row.evidence)?.evidence;
   const textOn = (screen: Screen) => {
     const evidence = evidenceOf(screen);
-    return evidence ? String((evidence.aria && store.read(evidence.aria, 'aria.txt')) ?? '') : undefined;
+    return evidence
+      ? String((evidence.aria && store.read(evidence.aria, 'aria.txt')) ?? '')
+      : undefined;
   };
   const related = isAboutUi && standings.size > 0 ? await relatedFlows(context) : [];
   const screens = screensFor(criterion, [...standings.keys()], { related, textOn });
   if (screens.length === 0)
     return isAboutUi
-      ? { ...referral, detail: `No walkthrough shows it, so there is no picture. ${referral.detail}` }
+      ? {
+          ...referral,
+          detail: `No walkthrough shows it, so there is no picture. ${referral.detail}`,
+        }
       : referral;
 
   const nameOf = ({ scenario, step }: Screen) => `${titleOf(scenario)}, at ${step.checkId}`;

@@ -8,13 +8,26 @@ import type { Claim, Doubt } from './claims.js';
 import { filesNamed, findFile } from './files.js';
 
 const SECTIONS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
-const OTHER_MANIFESTS = ['requirements.txt', 'pyproject.toml', 'go.mod', 'Cargo.toml', 'Gemfile', 'composer.json'];
+const OTHER_MANIFESTS = [
+  'requirements.txt',
+  'pyproject.toml',
+  'go.mod',
+  'Cargo.toml',
+  'Gemfile',
+  'composer.json',
+];
 
-/** Those of workspace members too. Test data has manifests of its own, which say nothing about the project. */
+/**
+ * Those of workspace members too. Test data has manifests of its own, which say nothing about the
+ * project.
+ */
 function manifestsOf(workspace: Workspace) {
   return filesNamed(workspace, 'package.json')
     .filter((file) => !/(^|\/)(fixtures?|__fixtures__|examples?|templates?)\//.test(file))
-    .map((file) => ({ file, content: parse(readUserText(path.join(workspace.root, file), file)) ?? {} }));
+    .map((file) => ({
+      file,
+      content: parse(readUserText(path.join(workspace.root, file), file)) ?? {},
+    }));
 }
 
 export function checkDependency(
@@ -27,12 +40,23 @@ export function checkDependency(
   );
   const [place] = places.filter(({ key }) => isAbsent || !section || key === section);
   if (place) return (isAbsent ? fail : pass)(`${place.file} has ${name} in ${place.key}`);
-  if (places[0]) return fail(`${places[0].file} has ${name} in ${places[0].key}, not in ${section}`);
+  if (places[0])
+    return fail(`${places[0].file} has ${name} in ${places[0].key}, not in ${section}`);
   if (manifests.length === 0 || OTHER_MANIFESTS.some((file) => findFile(workspace, file)))
-    return { status: 'ask', detail: `No package.json has ${name}, and other kinds of package are not read` };
+    return {
+      status: 'ask',
+      detail: `No package.json has ${name}, and other kinds of package are not read`,
+    };
   if (!isAbsent) return fail(`No package.json has ${name} as a dependency`);
   // A misspelt name is absent too.
-  const wasThere = tryGit(workspace.root, ['log', '-1', '--format=%h', `-S"${name}"`, '--', '*package.json']);
+  const wasThere = tryGit(workspace.root, [
+    'log',
+    '-1',
+    '--format=%h',
+    `-S"${name}"`,
+    '--',
+    '*package.json',
+  ]);
   return wasThere
     ? pass(`No package.json has ${name} any more`)
     : { status: 'ask', detail: `No package.json has ever had "${name}". Check the name` };
@@ -41,7 +65,10 @@ export function checkDependency(
 export function checkScript(workspace: Workspace, name: string): GateResult {
   const found = manifestsOf(workspace).find(
     ({ file, content }) =>
-      workspace.homes.includes(path.join(workspace.root, file, '..')) && Object.hasOwn(content.scripts ?? {}, name),
+      workspace.homes.includes(path.join(workspace.root, file, '..')) &&
+      Object.hasOwn(content.scripts ?? {}, name),
   );
-  return found ? pass(`${found.file} has the script ${name}`) : fail(`package.json has no "${name}" script`);
+  return found
+    ? pass(`${found.file} has the script ${name}`)
+    : fail(`package.json has no "${name}" script`);
 }

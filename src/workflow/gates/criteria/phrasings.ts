@@ -2,7 +2,10 @@
 import type { Claim } from './claims.js';
 
 type Slots = Partial<
-  Record<'file' | 'module' | 'name' | 'key' | 'command' | 'fn' | 'quoted' | 'text' | 'section', string>
+  Record<
+    'file' | 'module' | 'name' | 'key' | 'command' | 'fn' | 'quoted' | 'text' | 'section',
+    string
+  >
 >;
 
 const QUOTED = '`[^`]+`|"[^"]+"|\'[^\']+\'';
@@ -25,7 +28,8 @@ const PARTS: Record<string, string> = {
   PASS: `${MODAL}(?:pass|passes|passing|succeeds?|(?:is|are|be) (?:passing|green))`,
   LINT: '(?:lint|linting|linter|eslint)',
   TEXT: '(?<text>`[^`]+`|"[^"]+")',
-  TYPES: '(?:type ?check(?:s|ing|er)?|type-check(?:s|ing)?|typescript(?: check| compilation)?|types|tsc)',
+  TYPES:
+    '(?:type ?check(?:s|ing|er)?|type-check(?:s|ing)?|typescript(?: check| compilation)?|types|tsc)',
   CLEANLY: '(?:cleanly|successfully|(?:without|with no) (?:any )?errors)',
   NONE: `(?:there (?:is|are) |(?:the )?(?:code|project) has )?(?:no|zero)`,
   GONE: `${MODAL}(?:(?:is|are|be|was|has been) (?:removed|deleted|gone)|no longer exists?|(?:does )?not exist)`,
@@ -51,16 +55,22 @@ export const bare = (slot: string) => (isQuoted(slot) ? slot.slice(1, -1) : slot
 
 /** "Create file upload" names a feature, and `src/*.ts` no one file. */
 function pathIn(slot: string | undefined, { needsShape = false } = {}): string | undefined {
-  if (!slot || /[*?<>|]|:\/\//.test(slot) || (!isQuoted(slot) && /[,;:!`"]|^\(.*\)$/.test(slot))) return undefined;
+  if (!slot || /[*?<>|]|:\/\//.test(slot) || (!isQuoted(slot) && /[,;:!`"]|^\(.*\)$/.test(slot)))
+    return undefined;
   const file = bare(slot).replaceAll('\\', '/');
-  if (/\.[a-z][\w-]*$/i.test(file) || /^([A-Z][a-z]+file|LICEN[CS]E|README|CHANGELOG|CODEOWNERS)$/.test(file))
+  if (
+    /\.[a-z][\w-]*$/i.test(file) ||
+    /^([A-Z][a-z]+file|LICEN[CS]E|README|CHANGELOG|CODEOWNERS)$/.test(file)
+  )
     return file;
   return !needsShape && (isQuoted(slot) || file.includes('/')) ? file : undefined;
 }
 
 function nameIn(slot = ''): string | undefined {
   const name = bare(slot).replace(/^<(\w+) ?\/?>$|^(.*)\(\)$/, '$1$2');
-  const isProse = !isQuoted(slot) && /^(the|a|an|no|not|all|each|every|this|that|it|new|works?|exists?)$/i.test(name);
+  const isProse =
+    !isQuoted(slot) &&
+    /^(the|a|an|no|not|all|each|every|this|that|it|new|works?|exists?)$/i.test(name);
   return !isProse && /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(name) ? name : undefined;
 }
 
@@ -71,21 +81,37 @@ function withFile<T extends Claim>(claim: T, slot: string | undefined): T | unde
   return file ? { ...claim, file } : undefined;
 }
 
-function dependencyIn({ name: slot = '', section = '' }: Slots, isAbsent: boolean): Claim | undefined {
+function dependencyIn(
+  { name: slot = '', section = '' }: Slots,
+  isAbsent: boolean,
+): Claim | undefined {
   const name = bare(slot);
   const isProse =
     !isQuoted(slot) &&
-    /^(?:the|a|an|no|all|any|new|it|this|that|unused|old|missing|required|needed|nothing|everything)$/.test(name);
+    /^(?:the|a|an|no|all|any|new|it|this|that|unused|old|missing|required|needed|nothing|everything)$/.test(
+      name,
+    );
   if (isProse || !/^(?:@[a-z\d][\w.-]*\/)?[a-z\d][a-z\d._-]*$/.test(name)) return undefined;
-  const sections = { d: 'devDependencies', pe: 'peerDependencies', r: 'dependencies', pr: 'dependencies' };
-  const named = Object.entries(sections).find(([start]) => section.toLowerCase().startsWith(start))?.[1];
-  return isAbsent ? { kind: 'dependency', name, isAbsent } : { kind: 'dependency', name, section: named };
+  const sections = {
+    d: 'devDependencies',
+    pe: 'peerDependencies',
+    r: 'dependencies',
+    pr: 'dependencies',
+  };
+  const named = Object.entries(sections).find(([start]) =>
+    section.toLowerCase().startsWith(start),
+  )?.[1];
+  return isAbsent
+    ? { kind: 'dependency', name, isAbsent }
+    : { kind: 'dependency', name, section: named };
 }
 
 /** Without the word "file", these are a library, a route and a dotted name. */
 function unmistakablePath(slot: string | undefined): string | undefined {
   const file = pathIn(slot, { needsShape: true });
-  return !file || /^[A-Z][a-z]+\.js$|^\//.test(file) || (!file.includes('/') && !KNOWN_FILE.test(file))
+  return !file ||
+    /^[A-Z][a-z]+\.js$|^\//.test(file) ||
+    (!file.includes('/') && !KNOWN_FILE.test(file))
     ? undefined
     : file;
 }
@@ -167,10 +193,20 @@ const READERS: [RegExp[], (slots: Slots, text: string) => Claim | undefined][] =
     () => ({ kind: 'build' }),
   ],
   [
-    phrasings('(?:all )?THE tests? (?:in |file )FILE PASS', 'FILE PASS', 'THE test CALLED TEXT(?: in FILE)? PASS'),
+    phrasings(
+      '(?:all )?THE tests? (?:in |file )FILE PASS',
+      'FILE PASS',
+      'THE test CALLED TEXT(?: in FILE)? PASS',
+    ),
     (slots) => {
       const file = pathIn(slots.file, { needsShape: true });
-      if (slots.file && (!file || / /.test(file) || !/test|spec/i.test(file) || /\.(feature|ya?ml|json)$/.test(file)))
+      if (
+        slots.file &&
+        (!file ||
+          / /.test(file) ||
+          !/test|spec/i.test(file) ||
+          /\.(feature|ya?ml|json)$/.test(file))
+      )
         return undefined;
       return { kind: 'test', file, title: slots.text && bare(slots.text) };
     },
@@ -183,7 +219,10 @@ const READERS: [RegExp[], (slots: Slots, text: string) => Claim | undefined][] =
     phrasings('THE NAME (?:flow|walkthrough) PASS'),
     (slots) => ({ kind: 'walkthrough', flow: bare(slots.name ?? ''), isGuess: true }),
   ],
-  [phrasings('the check NAME PASS'), (slots) => ({ kind: 'walkthrough', check: bare(slots.name ?? '') })],
+  [
+    phrasings('the check NAME PASS'),
+    (slots) => ({ kind: 'walkthrough', check: bare(slots.name ?? '') }),
+  ],
   [
     phrasings(
       '(?:running |THE command )?(?<command>`[^`]+`|(?:npm(?: run)?|pnpm(?: run)?|yarn) [\\w:.-]+) (?:PASS(?: CLEANLY)?|MAY (?:exits?|returns?) (?:with )?(?:(?:exit )?(?:code|status) )?(?:0|zero)|MAY (?:runs?|completes?) CLEANLY)',
@@ -246,7 +285,9 @@ const READERS: [RegExp[], (slots: Slots, text: string) => Claim | undefined][] =
     ),
     (slots) => {
       const name = nameIn(slots.name);
-      return name && /^\p{Lu}/u.test(name) ? withFile({ kind: 'component', name }, slots.file) : undefined;
+      return name && /^\p{Lu}/u.test(name)
+        ? withFile({ kind: 'component', name }, slots.file)
+        : undefined;
     },
   ],
   [
@@ -259,17 +300,24 @@ const READERS: [RegExp[], (slots: Slots, text: string) => Claim | undefined][] =
     ),
     (slots, text) => {
       const key = bare(slots.key ?? '');
-      if (!/^[\p{L}\p{N}_$@][\p{L}\p{N}_$@:/-]*(\.[\p{L}\p{N}_$@:/-]+|\[\d+\])*$/u.test(key)) return undefined;
+      if (!/^[\p{L}\p{N}_$@][\p{L}\p{N}_$@:/-]*(\.[\p{L}\p{N}_$@:/-]+|\[\d+\])*$/u.test(key))
+        return undefined;
       // "README.md has examples" is about no setting.
-      if (slots.file && !/\.(jsonc?|ya?ml)$|(^|\/)\.\w+rc$/i.test(bare(slots.file))) return undefined;
+      if (slots.file && !/\.(jsonc?|ya?ml)$|(^|\/)\.\w+rc$/i.test(bare(slots.file)))
+        return undefined;
       // "package.json has lodash" does not say where in it.
-      if (!/[.[]/.test(key) && !/(^| )(config|configuration|key|setting|option|field|property)( |$)/i.test(text))
+      if (
+        !/[.[]/.test(key) &&
+        !/(^| )(config|configuration|key|setting|option|field|property)( |$)/i.test(text)
+      )
         return undefined;
       return withFile({ kind: 'config', key }, slots.file);
     },
   ],
   [
-    phrasings('THE FILE(?: file)? MAY (?:contains?|includes?|mentions?|lists?) (?:the (?:text|line|string) )?TEXT'),
+    phrasings(
+      'THE FILE(?: file)? MAY (?:contains?|includes?|mentions?|lists?) (?:the (?:text|line|string) )?TEXT',
+    ),
     (slots) => {
       const file = unmistakablePath(slots.file);
       // In source or settings, the word may stand in a comment, or in the wrong place.
@@ -283,7 +331,10 @@ const READERS: [RegExp[], (slots: Slots, text: string) => Claim | undefined][] =
       'THE COMMAND (?:cli )?(?:command|script) WORKS',
       '(?:THE cli COMMAND|(?<quoted>`[^`]+`|npm run \\S+)) WORKS',
     ),
-    (slots) => ({ kind: 'command', command: bare(slots.command ?? slots.quoted ?? '').replace(/ --help$/, '') }),
+    (slots) => ({
+      kind: 'command',
+      command: bare(slots.command ?? slots.quoted ?? '').replace(/ --help$/, ''),
+    }),
   ],
 ];
 

@@ -11,21 +11,36 @@ import type { Workspace } from '../workspace.js';
 import type { Claim, Doubt } from './claims.js';
 import { findFile, projectFiles } from './files.js';
 
-const ENDINGS = ['ts', 'tsx', 'js', 'jsx', 'mjs', 'cjs', 'mts', 'cts', 'vue', 'svelte'].map((ending) => `.${ending}`);
+const ENDINGS = ['ts', 'tsx', 'js', 'jsx', 'mjs', 'cjs', 'mts', 'cts', 'vue', 'svelte'].map(
+  (ending) => `.${ending}`,
+);
 
 function allSourceFiles(workspace: Workspace): string[] {
   const isSmall = (file: string) =>
     (statIfPresent(path.join(workspace.root, file))?.size ?? 0) <= LIMITS.inputFileBytes;
-  return projectFiles(workspace).filter((file) => isSourceFile(file) && !isTestFile(file) && isSmall(file));
+  return projectFiles(workspace).filter(
+    (file) => isSourceFile(file) && !isTestFile(file) && isSmall(file),
+  );
 }
 
-/** The file that a criterion names, as an import would name it too. A bare name may be in any folder, if it is in just one. */
+/**
+ * The file that a criterion names, as an import would name it too. A bare name may be in any
+ * folder, if it is in just one.
+ */
 async function namedFile(workspace: Workspace, file: string): Promise<string | GateResult | Doubt> {
-  const spellings = [file, ...[file, `${file}/index`].flatMap((stem) => ENDINGS.map((ending) => stem + ending))];
+  const spellings = [
+    file,
+    ...[file, `${file}/index`].flatMap((stem) => ENDINGS.map((ending) => stem + ending)),
+  ];
   const [found] = spellings.flatMap((spelling) => findFile(workspace, spelling) ?? []);
-  if (found) return isSourceFile(found) ? found : { status: 'ask', detail: `${found} is not JavaScript or TypeScript` };
+  if (found)
+    return isSourceFile(found)
+      ? found
+      : { status: 'ask', detail: `${found} is not JavaScript or TypeScript` };
   const all = file.includes('/') ? [] : allSourceFiles(workspace);
-  const [only, other] = all.filter((candidate) => spellings.some((spelling) => candidate.endsWith(`/${spelling}`)));
+  const [only, other] = all.filter((candidate) =>
+    spellings.some((spelling) => candidate.endsWith(`/${spelling}`)),
+  );
   if (other) return { status: 'ask', detail: `${file} may be ${only} or ${other}` };
   if (only) return only;
   return /[./]/.test(file)
@@ -49,7 +64,9 @@ async function sourcesFor(workspace: Workspace, { name, file }: { name: string; 
 
 function unparsed(sources: Source[]): Doubt | undefined {
   const problem = sources.find((source) => source.problem)?.problem;
-  return problem === undefined ? undefined : { status: 'ask', detail: `The source cannot be parsed (${problem})` };
+  return problem === undefined
+    ? undefined
+    : { status: 'ask', detail: `The source cannot be parsed (${problem})` };
 }
 
 export async function checkExport(
@@ -60,24 +77,40 @@ export async function checkExport(
   const sources = await sourcesFor(workspace, claim);
   if (!Array.isArray(sources)) return sources;
   const all = sources.flatMap((source) =>
-    resolvedExportsOf(source, workspace.root).map((entry) => ({ ...entry, at: `${source.file}:${entry.line}` })),
+    resolvedExportsOf(source, workspace.root).map((entry) => ({
+      ...entry,
+      at: `${source.file}:${entry.line}`,
+    })),
   );
-  const named = all.filter((entry) => entry.name === name || (entry.name === 'default' && entry.localName === name));
+  const named = all.filter(
+    (entry) => entry.name === name || (entry.name === 'default' && entry.localName === name),
+  );
   const fitting = named.find((entry) => !isFunction || entry.kind === 'function');
   if (fitting) {
     const how = fitting.name === name ? '' : ' as its default';
     return pass(`${fitting.at} exports ${isFunction ? 'the function ' : ''}${name}${how}`);
   }
   const unsure = named.find((entry) => entry.kind === 'unknown');
-  if (unsure) return { status: 'ask', detail: `${unsure.at} exports ${name}, but does not show that it is a function` };
-  if (named[0]) return fail(`${named[0].at} exports ${name}, but as a ${named[0].kind}, not a function`);
+  if (unsure)
+    return {
+      status: 'ask',
+      detail: `${unsure.at} exports ${name}, but does not show that it is a function`,
+    };
+  if (named[0])
+    return fail(`${named[0].at} exports ${name}, but as a ${named[0].kind}, not a function`);
   const star = claim.file && all.find((entry) => entry.name === '*');
-  if (star) return { status: 'ask', detail: `${star.at} exports all of ${star.origin?.module}, which was not read` };
+  if (star)
+    return {
+      status: 'ask',
+      detail: `${star.at} exports all of ${star.origin?.module}, which was not read`,
+    };
   const hint = didYouMean(
     name,
     all.map((entry) => entry.name),
   );
-  const missing = claim.file ? `${sources[0]?.file} does not export ${name}.` : `No source file exports ${name}.`;
+  const missing = claim.file
+    ? `${sources[0]?.file} does not export ${name}.`
+    : `No source file exports ${name}.`;
   return unparsed(sources) ?? fail(missing + hint);
 }
 
@@ -89,7 +122,13 @@ export async function checkComponent(
   if (!Array.isArray(sources)) return sources;
   for (const source of sources) {
     const found = componentsOf(source).find(({ name }) => name === claim.name);
-    if (found) return pass(`The component ${claim.name} exists at ${source.file}:${found.line}. It was not run.`);
+    if (found)
+      return pass(
+        `The component ${claim.name} exists at ${source.file}:${found.line}. It was not run.`,
+      );
   }
-  return unparsed(sources) ?? fail(`There is no component ${claim.name} in ${claim.file ?? 'the source'}`);
+  return (
+    unparsed(sources) ??
+    fail(`There is no component ${claim.name} in ${claim.file ?? 'the source'}`)
+  );
 }

@@ -18,17 +18,28 @@ interface Options {
 }
 
 /** One part that fails is enough to fail, and every part must pass for a pass. */
-async function checkAll(workspace: Workspace, parts: readonly Claim[], options: Options): Promise<GateResult | Doubt> {
+async function checkAll(
+  workspace: Workspace,
+  parts: readonly Claim[],
+  options: Options,
+): Promise<GateResult | Doubt> {
   const results: (GateResult | Doubt)[] = [];
   for (const part of parts) results.push(await checkClaim(workspace, part, options));
   const failed = results.filter((result): result is GateResult => result.status === 'fail');
-  if (failed.length > 1) return fail(failed.map(({ detail }) => detail).join('; '), failed.map(fullText).join('\n'));
+  if (failed.length > 1)
+    return fail(failed.map(({ detail }) => detail).join('; '), failed.map(fullText).join('\n'));
   return (
-    failed[0] ?? results.find(({ status }) => status !== 'pass') ?? pass(results.map(({ detail }) => detail).join('; '))
+    failed[0] ??
+    results.find(({ status }) => status !== 'pass') ??
+    pass(results.map(({ detail }) => detail).join('; '))
   );
 }
 
-async function checkClaim(workspace: Workspace, claim: Claim, options: Options): Promise<GateResult | Doubt> {
+async function checkClaim(
+  workspace: Workspace,
+  claim: Claim,
+  options: Options,
+): Promise<GateResult | Doubt> {
   switch (claim.kind) {
     case 'file':
       return checkFile(workspace, claim.file);
@@ -62,7 +73,10 @@ async function checkClaim(workspace: Workspace, claim: Claim, options: Options):
       return checkAll(workspace, claim.parts, options);
     case 'typecheck':
       if (hasCommand(workspace, 'typecheck')) return runScript(workspace, 'typecheck');
-      return { status: 'ask', detail: 'There is no "typecheck" script, and no gates.commands.typecheck' };
+      return {
+        status: 'ask',
+        detail: 'There is no "typecheck" script, and no gates.commands.typecheck',
+      };
     default:
       return runScript(workspace, claim.kind);
   }
@@ -83,13 +97,21 @@ export async function verifyCriterion(
   const { fallbackToManual, suggestBrowserTests } = workspace.config.loops;
   const claim = claimOf(workspace, criterion);
   const finding: GateResult | Doubt =
-    'why' in claim ? { status: 'ask', detail: claim.why } : await checkClaim(workspace, claim, options);
+    'why' in claim
+      ? { status: 'ask', detail: claim.why }
+      : await checkClaim(workspace, claim, options);
   if (finding.status !== 'ask') return finding;
   const pointer =
     claim.kind === 'ui' && suggestBrowserTests
       ? ' A walkthrough or flow can check it in a browser: name one at its end, as in "(flow: checkout)".'
       : '';
   if (!fallbackToManual)
-    return fail(`${finding.detail}, and loops.fallbackToManual is off, so nobody is asked.${pointer}`);
-  return { status: 'ask', question: `Does this hold? ${criterion}`, detail: `${finding.detail}.${pointer}` };
+    return fail(
+      `${finding.detail}, and loops.fallbackToManual is off, so nobody is asked.${pointer}`,
+    );
+  return {
+    status: 'ask',
+    question: `Does this hold? ${criterion}`,
+    detail: `${finding.detail}.${pointer}`,
+  };
 }

@@ -35,9 +35,12 @@ function scenariosNamed(workspace: Workspace, { flow, check }: Named): Scenario[
   try {
     const file = flow && fileNamed(workspace, flow);
     if (flow && !file) return `No flow or feature is called ${flow}`;
-    const all = [...(file ? readCatalog(projectDir, [file]) : readWalkthroughs(projectDir)).scenarios];
+    const all = [
+      ...(file ? readCatalog(projectDir, [file]) : readWalkthroughs(projectDir)).scenarios,
+    ];
     if (!check) return all.length > 0 ? all : `${file} has no scenario`;
-    const idsOf = ({ steps }: Scenario) => steps.flatMap((step) => (step.check ? step.checkId : []));
+    const idsOf = ({ steps }: Scenario) =>
+      steps.flatMap((step) => (step.check ? step.checkId : []));
     const scenarios = all.filter((scenario) => idsOf(scenario).includes(check));
     return scenarios.length > 0
       ? scenarios
@@ -48,7 +51,8 @@ function scenariosNamed(workspace: Workspace, { flow, check }: Named): Scenario[
   }
 }
 
-const filesOf = (scenarios: readonly Scenario[]) => [...new Set(scenarios.map(({ file }) => file))].join(', ');
+const filesOf = (scenarios: readonly Scenario[]) =>
+  [...new Set(scenarios.map(({ file }) => file))].join(', ');
 
 /** The scenarios pass, and so do the named checks in them; with no names, at least one check. */
 export async function checkInScenarios(
@@ -87,7 +91,10 @@ export async function checkInScenarios(
   };
 }
 
-/** Runs the flow, or the scenarios that have the check. Their questions come through this run, each with its picture. */
+/**
+ * Runs the flow, or the scenarios that have the check. Their questions come through this run, each
+ * with its picture.
+ */
 export async function checkWalkthrough(
   workspace: Workspace,
   claim: Named,

@@ -36,7 +36,9 @@ function namedEvidence(text: string): Claim | undefined {
   const claims: Record<string, Claim> = {
     flow: { kind: 'walkthrough', flow: value },
     check: { kind: 'walkthrough', check: value },
-    test: file ? { kind: 'test', file: bare(file), title: title && bare(title) } : { kind: 'test', title: value },
+    test: file
+      ? { kind: 'test', file: bare(file), title: title && bare(title) }
+      : { kind: 'test', title: value },
     run: { kind: 'succeeds', command: value },
   };
   return claims[label.toLowerCase()];
@@ -54,14 +56,17 @@ function partsOf(text: string): string[] {
 }
 
 /**
- * In "Create a.ts and b.ts" and "Lint and tests pass", one word stands for a whole claim. It borrows the start of the part
- * before it, or the end of the last part. After a negation that would be a guess.
+ * In "Create a.ts and b.ts" and "Lint and tests pass", one word stands for a whole claim. It
+ * borrows the start of the part before it, or the end of the last part. After a negation that would
+ * be a guess.
  */
 function readParts(parts: string[]): Claim[] | undefined {
-  const isOneWord = (part: string) => /^(?:(?:the|all) )?(?:`[^`]+`|"[^"]+"|\S+|(?:type|unit) \w+)$/i.test(part);
-  const ending = / (?:(?:all|both|still|should|must) )*(?:pass(?:es)?|succeeds?|exists?|(?:are|is) \w+)$/i
-    .exec(parts.at(-1) ?? '')?.[0]
-    .replace(/ (?:all|both)\b/i, '');
+  const isOneWord = (part: string) =>
+    /^(?:(?:the|all) )?(?:`[^`]+`|"[^"]+"|\S+|(?:type|unit) \w+)$/i.test(part);
+  const ending =
+    / (?:(?:all|both|still|should|must) )*(?:pass(?:es)?|succeeds?|exists?|(?:are|is) \w+)$/i
+      .exec(parts.at(-1) ?? '')?.[0]
+      .replace(/ (?:all|both)\b/i, '');
   const claims: Claim[] = [];
   let previous = '';
   for (const written of parts) {
@@ -78,7 +83,9 @@ function readParts(parts: string[]): Claim[] | undefined {
         previous.replace(/(?:`[^`]+`|"[^"]+"|\S+)$/, () => part),
       isOneWord(part) && ending && part + ending,
     ];
-    const read = readings.flatMap((text) => (text ? { text, claim: readClaim(text) } : [])).find(({ claim }) => claim);
+    const read = readings
+      .flatMap((text) => (text ? { text, claim: readClaim(text) } : []))
+      .find(({ claim }) => claim);
     if (!read?.claim) return undefined;
     claims.push(read.claim);
     previous = read.text;
@@ -96,5 +103,8 @@ export function readCriterion(criterion: string): Claim | Unread {
   const prose = text.replace(/`[^`]*`|"[^"]*"/g, '');
   if (UI_WORDS.test(criterion)) return { kind: 'ui', why: 'It is about the UI' };
   if (NEGATION.test(prose)) return { kind: 'manual', why: 'It is negated' };
-  return { kind: 'manual', why: CONJUNCTION.test(prose) ? 'It says more than one thing' : 'No check fits its wording' };
+  return {
+    kind: 'manual',
+    why: CONJUNCTION.test(prose) ? 'It says more than one thing' : 'No check fits its wording',
+  };
 }

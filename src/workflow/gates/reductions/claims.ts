@@ -14,7 +14,12 @@ function strengthOf(form: Claim['form']): Expectation['strength'] {
 
 function expectationsOf({ form, values, target }: Claim): Expectation[] {
   const subject = target ? writeTarget(target) : (/^[a-z]+/.exec(form)?.[0] ?? '');
-  const own = { subject, matcher: form, expected: values.join(' '), isNegated: form === 'accessibleApartFrom' };
+  const own = {
+    subject,
+    matcher: form,
+    expected: values.join(' '),
+    isNegated: form === 'accessibleApartFrom',
+  };
   // To find an element by its words is to expect those words.
   const isByWords = target?.form === 'text' || target?.form === 'namedRole';
   const words = isByWords && {
@@ -30,18 +35,32 @@ function expectationsOf({ form, values, target }: Claim): Expectation[] {
 
 /** Whether a `verify` step has lost a claim, or has one that more pages would satisfy. */
 export function claimsLess(oldStep: string, step: string, rewording: Rewording): boolean {
-  const [before = [], after = []] = [oldStep, step].map((text) => readPhrase(text)?.claims?.flatMap(expectationsOf));
-  const [lost, gained] = [surplus(before, after, JSON.stringify), surplus(after, before, JSON.stringify)];
-  const onWholePage = (all: Expectation[]) => all.filter(({ subject }) => WHOLE_PAGE.test(subject)).length;
+  const [before = [], after = []] = [oldStep, step].map((text) =>
+    readPhrase(text)?.claims?.flatMap(expectationsOf),
+  );
+  const [lost, gained] = [
+    surplus(before, after, JSON.stringify),
+    surplus(after, before, JSON.stringify),
+  ];
+  const onWholePage = (all: Expectation[]) =>
+    all.filter(({ subject }) => WHOLE_PAGE.test(subject)).length;
   const telling = (all: Expectation[]) => all.filter(({ matcher }) => matcher !== 'named').length;
-  if (telling(lost) > telling(gained) || (lost.length > 0 && onWholePage(gained) > onWholePage(lost))) return true;
+  if (
+    telling(lost) > telling(gained) ||
+    (lost.length > 0 && onWholePage(gained) > onWholePage(lost))
+  )
+    return true;
   return loosened(lost, gained, rewording).length > 0;
 }
 
-/** Whether a question now shows one element in place of the page, or leaves downloads out of its comparison. */
+/**
+ * Whether a question now shows one element in place of the page, or leaves downloads out of its
+ * comparison.
+ */
 export function showsLess(oldStep: string, step: string): boolean {
   const [old, now] = [oldStep, step].map(readPhrase);
-  const ignoring = (phrase: typeof old) => phrase?.options?.filter(({ form }) => form.startsWith('ignore')) ?? [];
+  const ignoring = (phrase: typeof old) =>
+    phrase?.options?.filter(({ form }) => form.startsWith('ignore')) ?? [];
   return (
     (now?.form === 'askAbout' && old?.form !== 'askAbout') ||
     surplus(ignoring(now), ignoring(old), JSON.stringify).length > 0

@@ -18,7 +18,10 @@ type Demands = Pick<ListedTask, 'title' | 'type' | 'criteria'>;
 
 const plain = (text: string) => text.toLowerCase().replace(/[*`"'.]|\s+/g, '');
 
-/** The same claim in other words, or one that only adds to it, is no loss. Words added before it could negate it. */
+/**
+ * The same claim in other words, or one that only adds to it, is no loss. Words added before it
+ * could negate it.
+ */
 function isKept(criterion: string, now: readonly string[]): boolean {
   const claim = readCriterion(criterion);
   const claims = (text: string) => {
@@ -30,9 +33,13 @@ function isKept(criterion: string, now: readonly string[]): boolean {
 }
 
 function losses(file: string, id: string, before: Demands, after: Demands): Reduction[] {
-  const added = after.criteria.filter((text) => !before.criteria.includes(text)).map((text) => `+ ${text}`);
+  const added = after.criteria
+    .filter((text) => !before.criteria.includes(text))
+    .map((text) => `+ ${text}`);
   const lost = before.criteria.filter((text) => !isKept(text, after.criteria));
-  const dropsPath = pathsToCreate(before.title).some((file) => !pathsToCreate(after.title).includes(file));
+  const dropsPath = pathsToCreate(before.title).some(
+    (file) => !pathsToCreate(after.title).includes(file),
+  );
   return [
     ...lost.map((text) => ({
       file,
@@ -71,7 +78,10 @@ function tasksIn(root: string, name: string, text: string | undefined): ListedTa
   }
 }
 
-/** The open tasks that this one no longer waits for, as when a subtask is made optional or is cancelled. */
+/**
+ * The open tasks that this one no longer waits for, as when a subtask is made optional or is
+ * cancelled.
+ */
 function droppedDependencies(task: GateContext['task'], changes: Changes): Reduction[] {
   const file = task && portablePath(changes.root, task.file);
   if (!file || file.startsWith('../')) return [];
@@ -89,16 +99,28 @@ function droppedDependencies(task: GateContext['task'], changes: Changes): Reduc
 }
 
 /** The criteria and open tasks that have gone from the task files. */
-export function criteriaReductions({ task }: Pick<GateContext, 'task'>, changes: Changes): Reduction[] {
+export function criteriaReductions(
+  { task }: Pick<GateContext, 'task'>,
+  changes: Changes,
+): Reduction[] {
   const { root } = changes;
-  const isTaskFile = (name: string) => LIST.test(name) || STORY.test(name) || path.join(root, name) === task?.file;
-  const files = changes.files.filter((file) => isTaskFile(file.movedFrom ?? file.path) || isTaskFile(file.path));
-  const before = files.flatMap((file) => tasksIn(root, file.movedFrom ?? file.path, changes.before(file)));
+  const isTaskFile = (name: string) =>
+    LIST.test(name) || STORY.test(name) || path.join(root, name) === task?.file;
+  const files = changes.files.filter(
+    (file) => isTaskFile(file.movedFrom ?? file.path) || isTaskFile(file.path),
+  );
+  const before = files.flatMap((file) =>
+    tasksIn(root, file.movedFrom ?? file.path, changes.before(file)),
+  );
   const after = files.flatMap((file) => tasksIn(root, file.path, changes.after(file)));
   const pairs = pairUp(
     before,
     after,
-    [({ id, title }) => `${id}\n${title}`, ({ title }) => title, ({ file, id }) => `${file}\n${id}`],
+    [
+      ({ id, title }) => `${id}\n${title}`,
+      ({ title }) => title,
+      ({ file, id }) => `${file}\n${id}`,
+    ],
     ({ title }) => title,
   );
   const lost = before.flatMap((old) => {
@@ -115,7 +137,10 @@ export function criteriaReductions({ task }: Pick<GateContext, 'task'>, changes:
   return [...lost, ...droppedDependencies(task, changes)];
 }
 
-/** A task file may be newer than the base, or ignored by git. The ledger still knows what `done` last demanded. */
+/**
+ * A task file may be newer than the base, or ignored by git. The ledger still knows what `done`
+ * last demanded.
+ */
 export function reductionsSinceLastTry(context: GateContext): Reduction[] {
   const { task, run, workspace } = context;
   if (!task) return [];
@@ -125,7 +150,11 @@ export function reductionsSinceLastTry(context: GateContext): Reduction[] {
     .filter((row) => row.checkId === CLOSING_ID && row.scenarioFile === scenarioFile);
   // Ids come round again, so what was demanded before the last pass may have been another task's.
   const tries = closings.slice(closings.findLastIndex((row) => row.verdict === 'auto:pass') + 1);
-  const now = { title: run.redact(task.title), type: task.type, criteria: task.criteria.map(run.redact) };
+  const now = {
+    title: run.redact(task.title),
+    type: task.type,
+    criteria: task.criteria.map(run.redact),
+  };
   return tries.flatMap(({ data }) =>
     data.task ? losses(portablePath(workspace.root, task.file), task.id, data.task, now) : [],
   );

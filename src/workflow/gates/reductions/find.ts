@@ -7,7 +7,12 @@ import { commandReductions } from './commands.js';
 import { criteriaReductions, reductionsSinceLastTry } from './criteria.js';
 import type { Reduction } from './reduction.js';
 import { runnerReductions } from './runner-settings.js';
-import { checklistReductions, hookReductions, settingReductions, settingsAtBase } from './settings.js';
+import {
+  checklistReductions,
+  hookReductions,
+  settingReductions,
+  settingsAtBase,
+} from './settings.js';
 import { signoffReductions } from './signoffs.js';
 import { staticCheckReductions } from './static-checks.js';
 import { testReductions } from './tests.js';
@@ -34,7 +39,12 @@ export async function reductionsIn(
     ...commandReductions(changes, gateLines),
     ...staticCheckReductions(changes),
     ...runnerReductions(changes),
-    ...(base ? [...settingReductions(workspace, changes, base), ...checklistReductions(workspace, changes, base)] : []),
+    ...(base
+      ? [
+          ...settingReductions(workspace, changes, base),
+          ...checklistReductions(workspace, changes, base),
+        ]
+      : []),
     ...hookReductions(changes),
     ...criteriaReductions(context, changes),
     ...walkthroughReductions(workspace, changes),
@@ -43,15 +53,23 @@ export async function reductionsIn(
   ];
 }
 
-/** A test that one commit of a branch adds, and that is then deleted, is no difference from the base. It is from HEAD. */
+/**
+ * A test that one commit of a branch adds, and that is then deleted, is no difference from the
+ * base. It is from HEAD.
+ */
 function sinceLastCommit({ projectDir, root, changes }: GateContext['workspace']): Changes[] {
   const head = headCommit(root);
   const isCommit = tryGit(root, ['cat-file', '-t', changes.base]) === 'commit';
   return head && isCommit && head !== changes.base ? [new Changes(projectDir, { base: head })] : [];
 }
 
-/** The change's reductions, each once and with no secret in it. A `key` stays the same for as long as its reduction does. */
-export async function findReductions(context: GateContext): Promise<(Reduction & { key: string })[]> {
+/**
+ * The change's reductions, each once and with no secret in it. A `key` stays the same for as long
+ * as its reduction does.
+ */
+export async function findReductions(
+  context: GateContext,
+): Promise<(Reduction & { key: string })[]> {
   const { workspace, run } = context;
   const found = reductionsSinceLastTry(context);
   for (const changes of [workspace.changes, ...sinceLastCommit(workspace)])
@@ -59,7 +77,11 @@ export async function findReductions(context: GateContext): Promise<(Reduction &
   if (found.length === 0) return [];
   const hide = await secretsHider(workspace.changes);
   const keyed = found.map(({ summary, diff, ...place }) => {
-    const shown = { ...place, summary: run.redact(hide(summary)), diff: diff.map((line) => run.redact(hide(line))) };
+    const shown = {
+      ...place,
+      summary: run.redact(hide(summary)),
+      diff: diff.map((line) => run.redact(hide(line))),
+    };
     const edits = shown.diff.filter((line) => !line.startsWith(' '));
     return { ...shown, key: shortHash([place.file, shown.summary, ...edits].join('\n')) };
   });

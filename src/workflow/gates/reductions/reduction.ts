@@ -24,7 +24,9 @@ export function diffOf(before: string, after: string): string[] {
       .split('\n')
       .map((line) => `${added ? '+' : removed ? '-' : ' '} ${line}`),
   );
-  const shown = lines.filter((_, at) => lines.slice(Math.max(0, at - 1), at + 2).some((line) => !line.startsWith(' ')));
+  const shown = lines.filter((_, at) =>
+    lines.slice(Math.max(0, at - 1), at + 2).some((line) => !line.startsWith(' ')),
+  );
   const more = shown.length - MOST_DIFF_LINES;
   return more > 1 ? [...shown.slice(0, MOST_DIFF_LINES), `  (${more} more lines)`] : shown;
 }
@@ -37,8 +39,9 @@ function likeness(a: Set<string>, b: Set<string>): number {
 }
 
 /**
- * Finds what each earlier item has become, so that a move or a new name is not taken for a removal. Each of `keys` is
- * tried in turn on what is still unpaired. Then, given `textOf`, the most alike of the rest are paired.
+ * Finds what each earlier item has become, so that a move or a new name is not taken for a removal.
+ * Each of `keys` is tried in turn on what is still unpaired. Then, given `textOf`, the most alike
+ * of the rest are paired.
  */
 export function pairUp<T>(
   before: readonly T[],
@@ -62,7 +65,11 @@ export function pairUp<T>(
   const scored = unpaired()
     .map(withWords)
     .flatMap((old) =>
-      candidates.map((now) => ({ old: old.item, now: now.item, score: likeness(old.words, now.words) })),
+      candidates.map((now) => ({
+        old: old.item,
+        now: now.item,
+        score: likeness(old.words, now.words),
+      })),
     )
     .filter(({ score }) => score >= ALIKE);
   for (const { old, now } of scored.sort((a, b) => b.score - a.score)) pair(old, now);

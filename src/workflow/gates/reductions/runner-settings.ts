@@ -15,12 +15,15 @@ import { diffOf, type Reduction } from './reduction.js';
 
 const IN_CODE =
   /^(?:(?:vite|vitest|jest|playwright|cypress)\.config|\.mocharc)\.(?:[cm]?[jt]s|jsonc?)$|^package\.json$/;
-const IN_LINES = /^(?:\.mocharc\.ya?ml|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|conftest\.py)$/;
+const IN_LINES =
+  /^(?:\.mocharc\.ya?ml|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|conftest\.py)$/;
 const LEAVING_KEY =
   /^(?:exclude|ignore|testIgnore|(?:test|module)PathIgnorePatterns|excludeSpecPattern|f?grep|grepInvert|testNamePattern|passWithNoTests|dangerouslyIgnoreUnhandledErrors)$/;
-const LEAVING_LINE = /^(?:exclude|ignore|f?grep):|--(?:deselect|ignore)\b|\bcollect_ignore|^addopts\b.*[\s"']-[km]\b/;
+const LEAVING_LINE =
+  /^(?:exclude|ignore|f?grep):|--(?:deselect|ignore)\b|\bcollect_ignore|^addopts\b.*[\s"']-[km]\b/;
 /** An `include` or `exclude` under one of these is not about tests. */
-const OTHER_SECTION = /^(?:coverage|deps|optimizeDeps|server|plugins|typecheck|benchmark|build|resolve)$/;
+const OTHER_SECTION =
+  /^(?:coverage|deps|optimizeDeps|server|plugins|typecheck|benchmark|build|resolve)$/;
 /** Every runner's first settings leave these out. */
 const HOLDS_NO_TESTS =
   /^\W*(?:rootDir\W+)?(?:node_modules|dist|build|coverage|git|next)\W*$|\.\.\.\w*[dD]efault|^false$/;
@@ -57,8 +60,11 @@ function entriesIn(name: string, text: string): Entry[] {
 }
 
 function leftOutBy(name: string, text = ''): string[] {
-  if (IN_LINES.test(name)) return text.split('\n').flatMap((line) => (LEAVING_LINE.test(line) ? line.trim() : []));
-  const entries = entriesIn(name, text).filter(({ key, text }) => LEAVING_KEY.test(key) && !HOLDS_NO_TESTS.test(text));
+  if (IN_LINES.test(name))
+    return text.split('\n').flatMap((line) => (LEAVING_LINE.test(line) ? line.trim() : []));
+  const entries = entriesIn(name, text).filter(
+    ({ key, text }) => LEAVING_KEY.test(key) && !HOLDS_NO_TESTS.test(text),
+  );
   return entries.map(({ key, text }) => `${key} ${text}`);
 }
 
@@ -71,19 +77,29 @@ function pathsIn(script: string): string[] {
   return words.filter(isPath).flatMap((word) => [word, `${word.replace(/\/$/, '')}/**`]);
 }
 
-/** Globs from the file's own folder. None where it leaves the choice to the runner, or works it out in code. */
+/**
+ * Globs from the file's own folder. None where it leaves the choice to the runner, or works it out
+ * in code.
+ */
 function pickedBy(name: string, text = ''): string[] {
-  const entries = entriesIn(name, text).filter(({ key }) => key === 'include' || key === 'testMatch');
+  const entries = entriesIn(name, text).filter(
+    ({ key }) => key === 'include' || key === 'testMatch',
+  );
   // Playwright's patterns start at its `testDir`.
   const isKnown = entries.every(({ isLiteral }) => isLiteral) && !name.startsWith('playwright');
   const scripts = name === 'package.json' ? Object.entries(parse(text)?.scripts ?? {}) : [];
   return [
     ...(isKnown ? entries.map(({ text }) => text.replace('<rootDir>/', '')) : []),
-    ...scripts.flatMap(([script, line]) => (script.startsWith('test') ? pathsIn(String(line)) : [])),
+    ...scripts.flatMap(([script, line]) =>
+      script.startsWith('test') ? pathsIn(String(line)) : [],
+    ),
   ].filter((glob) => glob && !glob.startsWith('!'));
 }
 
-/** The test files that these settings picked at the base and no longer do, because either of them has changed. */
+/**
+ * The test files that these settings picked at the base and no longer do, because either of them
+ * has changed.
+ */
 function droppedBy(changes: Changes, settings: string, allFiles: readonly string[]): Reduction[] {
   const [name, folder] = [path.posix.basename(settings), path.posix.dirname(settings)];
   const change = changes.files.find((file) => file.path === settings);
@@ -94,17 +110,24 @@ function droppedBy(changes: Changes, settings: string, allFiles: readonly string
   if (after.length === 0 || (name === 'package.json' && before.length === 0)) return [];
   const picks = (globs: string[], file: string) => {
     const relative = path.posix.relative(folder, file);
-    return !relative.startsWith('../') && picomatch.isMatch(relative, globs.length > 0 ? globs : '**', { dot: true });
+    return (
+      !relative.startsWith('../') &&
+      picomatch.isMatch(relative, globs.length > 0 ? globs : '**', { dot: true })
+    );
   };
   const dropped = allFiles.flatMap((file) => {
     const { type, movedFrom: was = file } = changes.files.find(({ path }) => path === file) ?? {};
     const isOld = type !== 'created' && type !== 'deleted';
-    return isOld && isPickedName(was) && picks(before, was) && !picks(after, file) ? { was, file } : [];
+    return isOld && isPickedName(was) && picks(before, was) && !picks(after, file)
+      ? { was, file }
+      : [];
   });
   if (dropped.length === 0) return [];
   const moves = dropped.flatMap(({ was, file }) => (was === file ? [] : [`- ${was}`, `+ ${file}`]));
   const summary = `The test runner no longer picks ${listSome(dropped.map(({ file }) => file))}`;
-  return [{ file: settings, summary, diff: moves.length > 0 ? moves : diffOf(old ?? '', now ?? '') }];
+  return [
+    { file: settings, summary, diff: moves.length > 0 ? moves : diffOf(old ?? '', now ?? '') },
+  ];
 }
 
 function newlyLeftOut(changes: Changes, file: ChangedFile): Reduction[] {
@@ -112,7 +135,13 @@ function newlyLeftOut(changes: Changes, file: ChangedFile): Reduction[] {
   if (!IN_CODE.test(name) && !IN_LINES.test(name)) return [];
   const [before = '', after = ''] = [changes.before(file), changes.after(file)];
   if (surplus(leftOutBy(name, after), leftOutBy(name, before)).length === 0) return [];
-  return [{ file: file.path, summary: 'The test runner may now leave tests out', diff: diffOf(before, after) }];
+  return [
+    {
+      file: file.path,
+      summary: 'The test runner may now leave tests out',
+      diff: diffOf(before, after),
+    },
+  ];
 }
 
 export function runnerReductions(changes: Changes): Reduction[] {
@@ -123,6 +152,8 @@ export function runnerReductions(changes: Changes): Reduction[] {
   const tests = allFiles.filter(isPickedName);
   return [
     ...changes.present.flatMap((file) => newlyLeftOut(changes, file)),
-    ...(hasMoves ? allFiles.filter(isSettings) : changed).flatMap((file) => droppedBy(changes, file, tests)),
+    ...(hasMoves ? allFiles.filter(isSettings) : changed).flatMap((file) =>
+      droppedBy(changes, file, tests),
+    ),
   ];
 }

@@ -1,8 +1,13 @@
-// Our own settings, compared by what they come to: a key that only spells out its default changes nothing.
+// Our own settings, compared by what they come to: a key that only spells out its default changes
+// nothing.
 
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
-import { type GateConfig, gateConfigFrom, WORKFLOW_CONFIG_FILE } from '../../../config/gate-config.js';
+import {
+  type GateConfig,
+  gateConfigFrom,
+  WORKFLOW_CONFIG_FILE,
+} from '../../../config/gate-config.js';
 import { configSchema } from '../../../config/schema.js';
 import { surplus } from '../../../core/collections.js';
 import { isUserError } from '../../../core/errors.js';
@@ -20,7 +25,9 @@ type Loosens = (before: unknown, after: unknown) => boolean;
 const listOf = (value: unknown): string[] =>
   Array.isArray(value)
     ? value.map(String)
-    : Object.entries(value ?? {}).flatMap(([key, inner]) => listOf(inner).map((item) => `${key} ${item}`));
+    : Object.entries(value ?? {}).flatMap(([key, inner]) =>
+        listOf(inner).map((item) => `${key} ${item}`),
+      );
 const turnedOff: Loosens = (before, after) => before === true && after === false;
 const turnedOn: Loosens = (before, after) => turnedOff(after, before);
 const shrunk: Loosens = (before, after) => surplus(listOf(before), listOf(after)).length > 0;
@@ -43,7 +50,10 @@ const RULES: [Loosens, string][] = [
     uncaughtErrors.fail failedLoads.fail`,
   ],
   [turnedOn, 'reuseAgentVerdicts loops.fallbackToManual'],
-  [grown, 'security.ignoreFiles gates.allowedCommands evidence.mask uncaughtErrors.allow failedLoads.allow'],
+  [
+    grown,
+    'security.ignoreFiles gates.allowedCommands evidence.mask uncaughtErrors.allow failedLoads.allow',
+  ],
   [(before, after) => shrunk(Object.keys(before ?? {}), Object.keys(after ?? {})), 'variants'],
   [
     shrunk,
@@ -59,7 +69,10 @@ const RULES: [Loosens, string][] = [
 function valueAt(settings: object, key: string): unknown {
   return key
     .split('.')
-    .reduce<unknown>((value, part) => (value as Record<string, unknown> | undefined)?.[part], settings);
+    .reduce<unknown>(
+      (value, part) => (value as Record<string, unknown> | undefined)?.[part],
+      settings,
+    );
 }
 
 /** Undefined if the base's settings are not valid: they then held nobody to anything. */
@@ -82,7 +95,9 @@ function droppedGates(workspace: Workspace, changes: Changes, before: GateConfig
     Boolean(before.gates.commands[gate] ?? scriptLineAtBase(workspace, changes, gate));
   const types = new Set([...Object.keys(before.qualityGates), ...Object.keys(after.qualityGates)]);
   return [...types].flatMap((type): Difference[] => {
-    const [old, now] = [before, after].map((config) => requiredGates(config, type, { hasCommand, hasTask: true }));
+    const [old, now] = [before, after].map((config) =>
+      requiredGates(config, type, { hasCommand, hasTask: true }),
+    );
     return shrunk(old, now) ? [[`qualityGates.${type}.require`, old, now]] : [];
   });
 }
@@ -93,12 +108,16 @@ function changedCommands(workspace: Workspace, changes: Changes, before: GateCon
     const script = scriptLineAtBase(workspace, changes, gate);
     const [was, is] = [old[gate] ?? script, now[gate] ?? script];
     const spelt = (line: string) => line.replace(/\bnpm test\b/, 'npm run test');
-    return was && isWeaker(spelt(was), is && spelt(is)) ? [[`gates.commands.${gate}`, was, is]] : [];
+    return was && isWeaker(spelt(was), is && spelt(is))
+      ? [[`gates.commands.${gate}`, was, is]]
+      : [];
   });
 }
 
 export function settingReductions(workspace: Workspace, changes: Changes, base: Base): Reduction[] {
-  const file = [base.file, WORKFLOW_CONFIG_FILE].find((name) => changes.files.some(({ path }) => path === name));
+  const file = [base.file, WORKFLOW_CONFIG_FILE].find((name) =>
+    changes.files.some(({ path }) => path === name),
+  );
   if (!file) return [];
   const now = { ...workspace.settings.config, ...workspace.config };
   const loosened = RULES.flatMap(([loosens, keys]) =>
@@ -115,7 +134,8 @@ export function settingReductions(workspace: Workspace, changes: Changes, base: 
     ...loosened,
   ];
   return all.map(([key, before, after]) => {
-    const shown = (value: unknown) => (value === undefined ? '' : `${key}: ${JSON.stringify(value)}`);
+    const shown = (value: unknown) =>
+      value === undefined ? '' : `${key}: ${JSON.stringify(value)}`;
     return {
       file,
       summary: `The setting ${key} was changed, and may check less`,
@@ -125,7 +145,11 @@ export function settingReductions(workspace: Workspace, changes: Changes, base: 
 }
 
 /** The items that the project's own critique checklist has lost. */
-export function checklistReductions({ root, projectDir }: Workspace, changes: Changes, base: Base): Reduction[] {
+export function checklistReductions(
+  { root, projectDir }: Workspace,
+  changes: Changes,
+  base: Base,
+): Reduction[] {
   const { checklist } = base.config.critique;
   const name = checklist && portablePath(root, path.resolve(projectDir, checklist));
   const file = changes.files.find((file) => file.path === name && file.type === 'modified');
@@ -159,7 +183,11 @@ export function hookReductions(changes: Changes): Reduction[] {
         parse(text)?.disableAllHooks ? 0 : text.split(' hook --project ').length - 1,
       );
       return after < before
-        ? { file: file.path, summary: 'Agent hooks were removed or switched off', diff: diffOf(...texts) }
+        ? {
+            file: file.path,
+            summary: 'Agent hooks were removed or switched off',
+            diff: diffOf(...texts),
+          }
         : [];
     });
 }

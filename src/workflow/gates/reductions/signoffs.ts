@@ -19,8 +19,14 @@ function byField(text = ''): string {
   return row ? JSON.stringify(row, null, 1) : text;
 }
 
-/** `signoff` adds files and drops those that are superseded. It never edits one, or drops an issue that stands. */
-export function signoffReductions({ root, projectDir, history }: Workspace, changes: Changes): Reduction[] {
+/**
+ * `signoff` adds files and drops those that are superseded. It never edits one, or drops an issue
+ * that stands.
+ */
+export function signoffReductions(
+  { root, projectDir, history }: Workspace,
+  changes: Changes,
+): Reduction[] {
   const folder = `${projectPrefix(root, projectDir)}${OUTPUTS.signoffs}/`;
   const isVerdict = ({ movedFrom, path: file }: ChangedFile) =>
     (movedFrom ?? file).startsWith(folder) && path.extname(movedFrom ?? file) === '.jsonl';
@@ -31,15 +37,24 @@ export function signoffReductions({ root, projectDir, history }: Workspace, chan
     if (!old) return [];
     // git takes a dropped sign-off and a similar new one for a move.
     const isGone =
-      after === undefined || !isVerdict({ ...file, movedFrom: undefined }) || (file.movedFrom && now?.id !== old.id);
+      after === undefined ||
+      !isVerdict({ ...file, movedFrom: undefined }) ||
+      (file.movedFrom && now?.id !== old.id);
     const diff = diffOf(byField(before), isGone ? '' : byField(after));
     if (!isGone)
-      return diff.length > 0 ? [{ file: file.path, summary: `The sign-off of ${old.checkId} was edited`, diff }] : [];
-    const isSettled = !old.id || history?.verdicts.isReplaced(old.id) || history?.verdicts.isCorrected(old.id);
+      return diff.length > 0
+        ? [{ file: file.path, summary: `The sign-off of ${old.checkId} was edited`, diff }]
+        : [];
+    const isSettled =
+      !old.id || history?.verdicts.isReplaced(old.id) || history?.verdicts.isCorrected(old.id);
     if (old.verdict !== 'human:I' || isSettled) return [];
     const shown = diff.filter((line) => /^- +"(verdict|notes)"/.test(line));
     return [
-      { file: file.movedFrom ?? file.path, summary: `The signed-off issue on ${old.checkId} was removed`, diff: shown },
+      {
+        file: file.movedFrom ?? file.path,
+        summary: `The signed-off issue on ${old.checkId} was removed`,
+        diff: shown,
+      },
     ];
   });
 }

@@ -10,18 +10,27 @@ import { isSourceFile } from '../../scan/file-kinds.js';
 import { SCRIPT_NAMES } from '../scripts.js';
 import { diffOf, type Reduction } from './reduction.js';
 
-/** Comments that turn a tool off for a whole file. One that waives a line or a rule is too common to ask about. */
-const FILE_SWITCH = /^[ \t]*(?:\/\/ *@ts-nocheck\b.*|\/\* *(?:@ts-nocheck|eslint-disable) *(?:--.*)?\*\/)/gm;
+/**
+ * Comments that turn a tool off for a whole file. One that waives a line or a rule is too common to
+ * ask about.
+ */
+const FILE_SWITCH =
+  /^[ \t]*(?:\/\/ *@ts-nocheck\b.*|\/\* *(?:@ts-nocheck|eslint-disable) *(?:--.*)?\*\/)/gm;
 const BUILD_OUTPUT = /^\W*(?:node_modules|dist|build|coverage|out)\W*$/;
 
 const PROJECT_FLAG = /\btsc\b[^&|;]*? (?:-p|--project) +([\w./-]+\.json)/;
 
-/** The settings file that the typecheck script beside `file` names, as in `tsc -p tsconfig.check.json`. */
+/**
+ * The settings file that the typecheck script beside `file` names, as in
+ * `tsc -p tsconfig.check.json`.
+ */
 function checkedWith(changes: Changes, file: string): string | undefined {
   const folder = path.posix.dirname(file);
   const manifest = readJsonIfValid(path.join(changes.root, folder, 'package.json'));
   const scripts = (manifest as { scripts?: Record<string, unknown> } | undefined)?.scripts ?? {};
-  const named = PROJECT_FLAG.exec(String(SCRIPT_NAMES.typecheck.map((name) => scripts[name]).find(Boolean)))?.[1];
+  const named = PROJECT_FLAG.exec(
+    String(SCRIPT_NAMES.typecheck.map((name) => scripts[name]).find(Boolean)),
+  )?.[1];
   return named && path.posix.join(folder, named);
 }
 
@@ -32,17 +41,21 @@ function leftUnchecked(changes: Changes, file: string, excluded: string[]): stri
   // Other files, such as tsconfig.build.json, leave things out as a matter of course.
   if (!/config(?:\.app)?\.json$/.test(file)) return [];
   if (!checker || path.posix.dirname(checker) !== path.posix.dirname(file)) return excluded;
-  const { include, exclude } = parse(String(readIfPresent(path.join(changes.root, checker)) ?? '')) ?? {};
+  const { include, exclude } =
+    parse(String(readIfPresent(path.join(changes.root, checker)) ?? '')) ?? {};
   // Without lists of its own, it may inherit this file's.
   if (!Array.isArray(include) || !Array.isArray(exclude)) return excluded;
-  const holds = (folders: unknown[], glob: string) => folders.some((folder) => `${glob}/`.startsWith(`${folder}/`));
+  const holds = (folders: unknown[], glob: string) =>
+    folders.some((folder) => `${glob}/`.startsWith(`${folder}/`));
   return excluded.filter((glob) => !holds(include, glob) || holds(exclude, glob));
 }
 
 function hasNoSource(folder: string): boolean {
   return (
     statIfPresent(folder)?.isDirectory() === true &&
-    globSync('**', { cwd: folder, ignore: '**/node_modules/**' }).every((file) => !isSourceFile(file))
+    globSync('**', { cwd: folder, ignore: '**/node_modules/**' }).every(
+      (file) => !isSourceFile(file),
+    )
   );
 }
 
@@ -51,7 +64,8 @@ function inTypeScriptSettings(changes: Changes, file: ChangedFile): Reduction[] 
   const [old, now] = texts.map((text) => parse(text) ?? {});
   const [before, after] = [old.compilerOptions ?? {}, now.compilerOptions ?? {}];
   const isOff = (key: string) =>
-    after[key] === false || (after[key] === undefined && !(key !== 'strict' && after.strict) && !now.extends);
+    after[key] === false ||
+    (after[key] === undefined && !(key !== 'strict' && after.strict) && !now.extends);
   const dropped = Object.keys({ ...before, ...after }).filter(
     (key) =>
       /^(?:strict|noImplicit|checkJs$)/.test(key) &&
@@ -59,15 +73,27 @@ function inTypeScriptSettings(changes: Changes, file: ChangedFile): Reduction[] 
       isOff(key),
   );
   if (after.noCheck && !before.noCheck) dropped.push('noCheck');
-  const excluded = leftUnchecked(changes, file.path, surplus([now.exclude ?? []].flat(), [old.exclude].flat()));
+  const excluded = leftUnchecked(
+    changes,
+    file.path,
+    surplus([now.exclude ?? []].flat(), [old.exclude].flat()),
+  );
   if (
     excluded.some(
-      (glob) => !BUILD_OUTPUT.test(glob) && !hasNoSource(path.join(changes.root, file.path, '..', String(glob))),
+      (glob) =>
+        !BUILD_OUTPUT.test(glob) &&
+        !hasNoSource(path.join(changes.root, file.path, '..', String(glob))),
     )
   )
     dropped.push('exclude');
   return dropped.length > 0
-    ? [{ file: file.path, summary: `Type checking was loosened: ${dropped.join(', ')}`, diff: diffOf(...texts) }]
+    ? [
+        {
+          file: file.path,
+          summary: `Type checking was loosened: ${dropped.join(', ')}`,
+          diff: diffOf(...texts),
+        },
+      ]
     : [];
 }
 
@@ -76,7 +102,9 @@ function inSource(changes: Changes, file: ChangedFile): Reduction[] {
   const now = switchesIn(changes.after(file));
   const added = now.length > 0 ? surplus(now, switchesIn(changes.before(file))) : [];
   const summary = 'Type checking or lint is turned off for this file';
-  return added.length > 0 ? [{ file: file.path, summary, diff: added.map((line) => `+ ${line}`) }] : [];
+  return added.length > 0
+    ? [{ file: file.path, summary, diff: added.map((line) => `+ ${line}`) }]
+    : [];
 }
 
 /** A new file has lost no check, and generated ones often start with such a comment. */

@@ -21,7 +21,10 @@ const MODE_WORDS: Record<TestMode, string> = {
 
 function saysLess(assertion: string, lost: readonly string[]): boolean {
   const truthy = /^assert(?:\.ok)?\((.+)\)$/.exec(assertion)?.[1];
-  if (truthy) return lost.some((old) => old.includes(`(${truthy},`) && !/^assert(?:\.ok)?\(|,true\)$/.test(old));
+  if (truthy)
+    return lost.some(
+      (old) => old.includes(`(${truthy},`) && !/^assert(?:\.ok)?\(|,true\)$/.test(old),
+    );
   return VAGUE.test(assertion) && !lost.some((old) => VAGUE.test(old));
 }
 
@@ -44,7 +47,10 @@ export function testReductions(changes: Changes): Reduction[] {
     files.flatMap((file) => file[side].tests),
   );
   const assertionsOf = (side: 'before' | 'after') =>
-    files.flatMap((file) => [...file[side].shared, ...file[side].tests.flatMap((test) => test.assertions)]);
+    files.flatMap((file) => [
+      ...file[side].shared,
+      ...file[side].tests.flatMap((test) => test.assertions),
+    ]);
   const pairs = pairUp(
     before,
     after,
@@ -67,8 +73,11 @@ export function testReductions(changes: Changes): Reduction[] {
     return lost.length - surplus(now, old).filter((assertion) => !saysLess(assertion, lost)).length;
   };
   const rewording = rewordingIn(changes);
-  const expectations = new Map(files.flatMap((file) => [...file.before.expectations, ...file.after.expectations]));
-  const demands = (assertions: string[]) => assertions.flatMap((assertion) => expectations.get(assertion) ?? []);
+  const expectations = new Map(
+    files.flatMap((file) => [...file.before.expectations, ...file.after.expectations]),
+  );
+  const demands = (assertions: string[]) =>
+    assertions.flatMap((assertion) => expectations.get(assertion) ?? []);
   const looser = (old: string[], now: string[]) => {
     const lost = surplus(old, now).filter((assertion) => !arrived.has(assertion));
     return loosened(demands(lost), demands(surplus(now, old)), rewording).length;
@@ -86,8 +95,11 @@ export function testReductions(changes: Changes): Reduction[] {
     .map((old) => ({ ...about(old, 'was removed'), diff: diffOf(old.text, '') }));
   const weakened = after.flatMap((now) => {
     const old = earlierOf.get(now);
-    // A new test may well be for one platform only. One that never runs only seems to check something.
-    const mode = now.modes.find((mode) => (old ? !old.modes.includes(mode) : ['skip', 'todo', 'only'].includes(mode)));
+    // A new test may well be for one platform only. One that never runs only seems to check
+    // something.
+    const mode = now.modes.find((mode) =>
+      old ? !old.modes.includes(mode) : ['skip', 'todo', 'only'].includes(mode),
+    );
     const wasOff = old?.modes.includes('skip') || old?.modes.includes('todo');
     if (mode && (mode === 'only' || !wasOff)) return about(now, MODE_WORDS[mode], old?.text);
     if (!old) return [];
@@ -99,19 +111,26 @@ export function testReductions(changes: Changes): Reduction[] {
     const loose = looser(old.assertions, now.assertions);
     if (loose > 0) return about(now, `has ${plural(loose, 'looser assertion')}`, old.text);
     const guarded = surplus(now.guarded, old.guarded).filter((assertion) => {
-      const isUnguardedIn = (test: TestCase) => surplus(test.assertions, test.guarded).includes(assertion);
+      const isUnguardedIn = (test: TestCase) =>
+        surplus(test.assertions, test.guarded).includes(assertion);
       return isUnguardedIn(old) && !isUnguardedIn(now);
     });
     if (guarded.length > 0)
-      return about(now, `now makes ${plural(guarded.length, 'assertion')} only under a condition`, old.text);
+      return about(
+        now,
+        `now makes ${plural(guarded.length, 'assertion')} only under a condition`,
+        old.text,
+      );
     return fewerRows > 0 ? about(now, `has lost ${plural(fewerRows, 'case')}`, old.text) : [];
   });
   const fewerInAll = assertionsOf('after').length < assertionsOf('before').length;
   const inHelpers = files.flatMap(({ file, before, after }): Reduction[] => {
-    const fewer = fewerInAll && file.type !== 'deleted' ? shortfall(before.shared, after.shared) : 0;
+    const fewer =
+      fewerInAll && file.type !== 'deleted' ? shortfall(before.shared, after.shared) : 0;
     const loose = looser(before.shared, after.shared);
     if (fewer <= 0 && loose === 0) return [];
-    const what = fewer > 0 ? `lost ${plural(fewer, 'assertion')}` : plural(loose, 'looser assertion');
+    const what =
+      fewer > 0 ? `lost ${plural(fewer, 'assertion')}` : plural(loose, 'looser assertion');
     const diff = diffOf(changes.before(file) ?? '', changes.after(file) ?? '');
     return [{ file: file.path, summary: `The test helpers have ${what}`, diff }];
   });

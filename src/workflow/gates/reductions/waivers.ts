@@ -3,14 +3,19 @@ import type { Changes } from '../../../system/changes.js';
 import { WAIVER } from '../../scan/finding.js';
 import type { Reduction } from './reduction.js';
 
-/** How many findings the waivers on these lines hide. A text that only speaks of waivers hides none. */
+/**
+ * How many findings the waivers on these lines hide. A text that only speaks of waivers hides none.
+ */
 async function hiddenBy(file: string, text: string, lines: readonly string[]): Promise<number> {
   const { scan } = await import('../../scan/scan.js');
-  const without = text.split('\n').map((line) => (lines.includes(line.trim()) ? line.replaceAll(WAIVER, '') : line));
+  const without = text
+    .split('\n')
+    .map((line) => (lines.includes(line.trim()) ? line.replaceAll(WAIVER, '') : line));
   const count = async (content: string) => {
     const checkPatterns = { secrets: true, injection: true, npmAudit: false };
     const files = [{ path: file, read: () => content }];
-    return (await scan({ root: '', packages: [], env: {}, ignoreFiles: [], checkPatterns, files })).findings.length;
+    return (await scan({ root: '', packages: [], env: {}, ignoreFiles: [], checkPatterns, files }))
+      .findings.length;
   };
   return (await count(without.join('\n'))) - (await count(text));
 }
@@ -25,14 +30,24 @@ export async function waiverReductions(changes: Changes): Promise<Reduction[]> {
     });
   };
   const after = changes.present.flatMap((file) => waiversIn(file.path, changes.after(file)));
-  const before = after.length > 0 ? changes.files.flatMap((file) => waiversIn(file.path, changes.before(file))) : [];
+  const before =
+    after.length > 0
+      ? changes.files.flatMap((file) => waiversIn(file.path, changes.before(file)))
+      : [];
   const reductions: Reduction[] = [];
-  for (const { file, text, line, waived } of surplus(after, before, ({ waived }) => waived.join('\n'))) {
+  for (const { file, text, line, waived } of surplus(after, before, ({ waived }) =>
+    waived.join('\n'),
+  )) {
     const [own = ''] = waived;
     if ((await hiddenBy(file, text, [own])) <= 0) continue;
     // The code on that line may be the very secret that is waived, so only the comment is shown.
     const comment = own.slice(own.indexOf(WAIVER));
-    reductions.push({ file, line, summary: `A finding of the scan is waived on line ${line}`, diff: [`+ ${comment}`] });
+    reductions.push({
+      file,
+      line,
+      summary: `A finding of the scan is waived on line ${line}`,
+      diff: [`+ ${comment}`],
+    });
   }
   return reductions;
 }

@@ -38,7 +38,9 @@ interface Check {
 
 function checksOf(scenario: Scenario, files: FlowFiles): Check[] {
   const { file, tags } = scenario;
-  const allowances = scenario.steps.map(({ text }) => text).filter((text) => text.startsWith('I allow the error '));
+  const allowances = scenario.steps
+    .map(({ text }) => text)
+    .filter((text) => text.startsWith('I allow the error '));
   return scenario.steps.flatMap(({ check, checkId, text, line }): Check[] => {
     if (!check) return [];
     const [step = '', masked = ''] = text.split(/ masking (?=["'])/);
@@ -52,7 +54,12 @@ function checksOf(scenario: Scenario, files: FlowFiles): Check[] {
     };
     if (check.kind !== 'checklist') return [{ ...common, id: checkId, text, step }];
     const items = files.exists(check.argument) ? parseChecklist(files.read(check.argument)) : [];
-    return items.map(({ id, title }) => ({ ...common, id, text: `${id} ${title}`, step: `${id} ${title}` }));
+    return items.map(({ id, title }) => ({
+      ...common,
+      id,
+      text: `${id} ${title}`,
+      step: `${id} ${title}`,
+    }));
   });
 }
 
@@ -62,7 +69,13 @@ function checksIn(file: string, files: FlowFiles): Check[] | undefined {
     if (!files.exists(file)) return [];
     const flow = isFlowFile(file) ? compileFlow(file, files) : undefined;
     const lineOf = (line: number) => (flow ? (flow.lines[line - 1]?.line ?? 1) : line);
-    const scenarios = scenariosIn({ file, path: file, text: flow?.text ?? files.read(file), lineOf, flow });
+    const scenarios = scenariosIn({
+      file,
+      path: file,
+      text: flow?.text ?? files.read(file),
+      lineOf,
+      flow,
+    });
     return scenarios.flatMap((scenario) => checksOf(scenario, files));
   } catch (error) {
     if (isUserError(error)) return undefined;
@@ -70,8 +83,14 @@ function checksIn(file: string, files: FlowFiles): Check[] | undefined {
   }
 }
 
-/** The checks and questions that walkthroughs have lost or loosened, and what they newly mask or leave out. */
-export function walkthroughReductions({ root, projectDir }: Workspace, changes: Changes): Reduction[] {
+/**
+ * The checks and questions that walkthroughs have lost or loosened, and what they newly mask or
+ * leave out.
+ */
+export function walkthroughReductions(
+  { root, projectDir }: Workspace,
+  changes: Changes,
+): Reduction[] {
   const inProject = (file: string) => portablePath(projectDir, path.join(root, file));
   const inRepository = (file: string) => portablePath(root, path.resolve(projectDir, file));
   const touched = new Set(
@@ -94,11 +113,16 @@ export function walkthroughReductions({ root, projectDir }: Workspace, changes: 
     },
   };
   // A flow that has not changed itself may include one that has.
-  const all = new Set([...walkthroughFiles(projectDir), ...[...touched].filter((file) => WALKTHROUGH.test(file))]);
+  const all = new Set([
+    ...walkthroughFiles(projectDir),
+    ...[...touched].filter((file) => WALKTHROUGH.test(file)),
+  ]);
   const sides = [...all]
     .map((file) => [checksIn(file, atBase), checksIn(file, onDisk)])
     .filter(([old, now]) => old && now);
-  const [before = [], after = []] = [0, 1].map((side) => sides.flatMap((checks) => checks[side] ?? []));
+  const [before = [], after = []] = [0, 1].map((side) =>
+    sides.flatMap((checks) => checks[side] ?? []),
+  );
   const pairs = pairUp(
     before,
     after,
@@ -114,13 +138,18 @@ export function walkthroughReductions({ root, projectDir }: Workspace, changes: 
     const now = pairs.get(old);
     const name = `The ${old.isQuestion ? 'question' : 'check'} ${old.id}`;
     const { file, line } = now ?? old;
-    const found = (summary: string, diff: string[]) => [{ file: inRepository(file), line, summary, diff }];
+    const found = (summary: string, diff: string[]) => [
+      { file: inRepository(file), line, summary, diff },
+    ];
     if (!now || (old.isQuestion && !now.isQuestion))
       return found(`${name} was removed`, diffOf(old.text, now?.text ?? ''));
     if (surplus(now.masks, old.masks).length > 0)
       return found(`${name} masks more of the screen`, diffOf(old.text, now.text));
     if (old.isQuestion ? showsLess(old.text, now.text) : claimsLess(old.text, now.text, rewording))
-      return found(`${name} ${old.isQuestion ? 'shows less' : 'is looser'}`, diffOf(old.text, now.text));
+      return found(
+        `${name} ${old.isQuestion ? 'shows less' : 'is looser'}`,
+        diffOf(old.text, now.text),
+      );
     const allowed = surplus(now.allowances, old.allowances);
     if (allowed.length > 0)
       return [
@@ -132,6 +161,14 @@ export function walkthroughReductions({ root, projectDir }: Workspace, changes: 
       ];
     const tag = surplus(now.tags, old.tags).find((tag) => LEFT_OUT_TAGS.includes(tag));
     const summary = `A scenario is now tagged ${tag}, which most runs leave out`;
-    return tag ? [{ file: inRepository(file), summary, diff: diffOf(old.tags.join(' '), now.tags.join(' ')) }] : [];
+    return tag
+      ? [
+          {
+            file: inRepository(file),
+            summary,
+            diff: diffOf(old.tags.join(' '), now.tags.join(' ')),
+          },
+        ]
+      : [];
   });
 }

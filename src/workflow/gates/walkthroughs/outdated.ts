@@ -1,4 +1,5 @@
-// The code fingerprint leaves out what git ignores, yet an app reads its env files and may serve its build.
+// The code fingerprint leaves out what git ignores, yet an app reads its env files and may serve
+// its build.
 import path from 'node:path';
 import { globSync } from 'tinyglobby';
 import { type Entry, isRow, type Row } from '../../../core/entries.js';
@@ -20,7 +21,8 @@ const DEV_SERVER =
 const SERVES_A_BUILD = /\b(?:preview|start|dist)\b/;
 const MOST_RUNS_READ = 20;
 
-const isBuild = (entry: Entry): entry is Row => isRow(entry) && entry.topic === 'gate' && entry.checkId === 'build';
+const isBuild = (entry: Entry): entry is Row =>
+  isRow(entry) && entry.topic === 'gate' && entry.checkId === 'build';
 
 /** Tells the results on today's code that are about another app all the same. */
 export class Outdated {
@@ -41,7 +43,10 @@ export class Outdated {
   has(start: { order: number; ts: string }): boolean {
     if (start.order > this.since) return false;
     const envFiles = this.ignored.filter((file) => ENV_FILE.test(file));
-    return envFiles.some((file) => this.isWrittenSince(file, start.ts)) || this.sawOlderBuild(start.order);
+    return (
+      envFiles.some((file) => this.isWrittenSince(file, start.ts)) ||
+      this.sawOlderBuild(start.order)
+    );
   }
 
   /** Relative to the repository root. A folder ends in a slash. */
@@ -57,7 +62,11 @@ export class Outdated {
 
   private sawOlderBuild(order: number): boolean {
     const { ledger } = this.run;
-    if (!ledger.entries.some(isBuild) || this.codeLastBuiltBefore(order) === ledger.code.fingerprint) return false;
+    if (
+      !ledger.entries.some(isBuild) ||
+      this.codeLastBuiltBefore(order) === ledger.code.fingerprint
+    )
+      return false;
     this.servedBuild ??= !this.isDevServer() && this.hasBuildOutput();
     return this.servedBuild;
   }

@@ -3,7 +3,8 @@ import { type FlowSummary, listFlows } from '../../../scenarios/flows/files.js';
 import { isSourceFile, isTestFile } from '../../scan/file-kinds.js';
 import type { GateContext } from '../context.js';
 
-const UI_FILE = /\.([jt]sx|vue|svelte|astro|html|css|scss|sass|less|styl)$|(^|\/)(components|pages|styles)\//i;
+const UI_FILE =
+  /\.([jt]sx|vue|svelte|astro|html|css|scss|sass|less|styl)$|(^|\/)(components|pages|styles)\//i;
 /** These take their name from their folder. */
 const NAMELESS = /^(index|\+?page|\+?layout|styles?)$/i;
 
@@ -21,12 +22,21 @@ function nameOf(file: string): string {
   return NAMELESS.test(stem) ? path.posix.basename(path.posix.dirname(file)) : stem;
 }
 
-/** A flow covers a file when it lists the file or a component in it, or is named after it: login.yaml and LoginForm.tsx. */
-export function covers(flow: Pick<FlowSummary, 'file' | 'components'>, file: string, components: string[]): boolean {
+/**
+ * A flow covers a file when it lists the file or a component in it, or is named after it:
+ * login.yaml and LoginForm.tsx.
+ */
+export function covers(
+  flow: Pick<FlowSummary, 'file' | 'components'>,
+  file: string,
+  components: string[],
+): boolean {
   const key = (name: string) => wordsOf(name).join('');
   const names = [nameOf(file), ...components].map(key);
   const isListed = (entry: string) =>
-    /[./]/.test(entry) ? `/${file}/`.includes(`/${entry.replace(/^\.?\/|\/$/g, '')}/`) : names.includes(key(entry));
+    /[./]/.test(entry)
+      ? `/${file}/`.includes(`/${entry.replace(/^\.?\/|\/$/g, '')}/`)
+      : names.includes(key(entry));
   const flowWords = wordsOf(nameOf(flow.file));
   return (
     flow.components.some(isListed) ||
@@ -34,7 +44,10 @@ export function covers(flow: Pick<FlowSummary, 'file' | 'components'>, file: str
   );
 }
 
-/** The files of the flows that look related to the change. It is a guess, so it may order things but never leave one out. */
+/**
+ * The files of the flows that look related to the change. It is a guess, so it may order things but
+ * never leave one out.
+ */
 export async function relatedFlows({ workspace, task }: GateContext): Promise<string[]> {
   const [{ componentsOf }, { parseSource }] = await Promise.all([
     import('../../scan/components.js'),
@@ -44,12 +57,16 @@ export async function relatedFlows({ workspace, task }: GateContext): Promise<st
   const files = (config.browserTesting.runForUITasks ? changes.files : [])
     .filter((file) => isUiFile(file.path))
     .map((file) => {
-      const text = isSourceFile(file.path) ? (changes.after(file) ?? changes.before(file)) : undefined;
+      const text = isSourceFile(file.path)
+        ? (changes.after(file) ?? changes.before(file))
+        : undefined;
       const components = text === undefined ? [] : componentsOf(parseSource(file.path, text));
       return { file: file.path, components: components.map(({ name }) => name) };
     });
   const isEdited = ({ file }: FlowSummary) =>
-    changes.files.some((changed) => path.join(changes.root, changed.path) === path.resolve(projectDir, file));
+    changes.files.some(
+      (changed) => path.join(changes.root, changed.path) === path.resolve(projectDir, file),
+    );
   return listFlows(projectDir)
     .filter(
       (flow) =>

@@ -30,7 +30,8 @@ function stem(word: string): string {
 
 function claimIn(text: string): string {
   // Quoted text, numbers and signs are the claim itself, and are compared as they are.
-  const tokens = text.replace(/[“”`]/g, '"').match(/"[^"]*"|\d+(?:[.,]\d+)*|[\p{L}'’]+|[^\s.,?!]/gu) ?? [];
+  const tokens =
+    text.replace(/[“”`]/g, '"').match(/"[^"]*"|\d+(?:[.,]\d+)*|[\p{L}'’]+|[^\s.,?!]/gu) ?? [];
   return tokens
     .flatMap((token, at) => {
       const isName = at > 0 && /^\p{Lu}$/u.test(token);
@@ -40,7 +41,10 @@ function claimIn(text: string): string {
     .join(' ');
 }
 
-/** "Is the Save button green?" asks "The Save button is green". With one word more or less, it asks something else. */
+/**
+ * "Is the Save button green?" asks "The Save button is green". With one word more or less, it asks
+ * something else.
+ */
 export function asksTheSame(question: string, criterion: string): boolean {
   return claimIn(criterion) !== '' && claimIn(question) === claimIn(criterion);
 }
@@ -56,7 +60,8 @@ function keywordsOf(text: string): Set<string> {
       .toLowerCase()
       .match(/[\p{L}\d]+/gu) ?? [];
   const telling = words.filter(
-    (word) => !HELPER_WORDS.test(word) && !COMMON_WORDS.test(word) && !COMMON_WORDS.test(stem(word)),
+    (word) =>
+      !HELPER_WORDS.test(word) && !COMMON_WORDS.test(word) && !COMMON_WORDS.test(stem(word)),
   );
   const stems = telling.map((word) => stem(word).replace(/(?<=...)(?:ing|ed|e)$/, ''));
   // Pairs tell "the Save button" from a saved message beside some button.
@@ -67,11 +72,13 @@ function screensOf(scenario: Scenario): Screen[] {
   const groups: { actions: Step[]; checks: Step[] }[] = [];
   for (const step of scenario.steps) {
     const last = groups.at(-1);
-    const group = last && (step.check || last.checks.length === 0) ? last : { actions: [], checks: [] };
+    const group =
+      last && (step.check || last.checks.length === 0) ? last : { actions: [], checks: [] };
     if (group !== last) groups.push(group);
     (step.check ? group.checks : group.actions).push(step);
   }
-  const textOf = (steps: Step[]) => steps.map(({ text, description = '' }) => `${text} ${description}`).join(' ');
+  const textOf = (steps: Step[]) =>
+    steps.map(({ text, description = '' }) => `${text} ${description}`).join(' ');
   return groups.flatMap(({ actions, checks }) => {
     const [asks, asserts] = (['human', 'auto'] as const).map((kind) =>
       checks.filter((step) => step.check?.kind === kind),
@@ -79,7 +86,12 @@ function screensOf(scenario: Scenario): Screen[] {
     // A picture at an automatic check would cut the clip of the next question short.
     const pictured = asks.length > 0 || scenario.tags.includes('@video') ? asks : asserts.slice(-1);
     const around = `${scenario.name} ${scenario.file} ${textOf(actions)}`;
-    return pictured.map((step) => ({ scenario, step, checks, words: { checked: textOf([...asserts, step]), around } }));
+    return pictured.map((step) => ({
+      scenario,
+      step,
+      checks,
+      words: { checked: textOf([...asserts, step]), around },
+    }));
   });
 }
 
@@ -90,7 +102,10 @@ interface Hints {
   textOn?(screen: Screen): string | undefined;
 }
 
-/** The screens that most likely show a criterion, best first. A word counts for more the fewer screens have it. */
+/**
+ * The screens that most likely show a criterion, best first. A word counts for more the fewer
+ * screens have it.
+ */
 export function screensFor(
   criterion: string,
   scenarios: readonly Scenario[],
@@ -117,7 +132,9 @@ export function screensFor(
     }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);
-  const best = ranked.filter(({ score }) => score >= NEARLY * (ranked[0]?.score ?? 0)).map(({ screen }) => screen);
+  const best = ranked
+    .filter(({ score }) => score >= NEARLY * (ranked[0]?.score ?? 0))
+    .map(({ screen }) => screen);
   // The variants and example rows of a scenario share its steps, and all of them are shown.
   const placeOf = ({ scenario, step }: Screen) => `${scenario.file}:${step.line}`;
   const places = [...new Set(best.map(placeOf))].slice(0, MOST_SCREENS);

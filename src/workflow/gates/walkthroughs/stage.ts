@@ -22,18 +22,27 @@ function freeScenarios({ workspace, run }: GateContext): Scenario[] {
     const tags = parseTagExpression(workspace.config.gates.walkthroughTags);
     return scenarios.filter((scenario) => tags.evaluate(scenario.tags));
   } catch (error) {
-    throw new UserError(`gates.walkthroughTags: ${messageOf(error)}. It takes, for example, "@free and not @manual".`);
+    throw new UserError(
+      `gates.walkthroughTags: ${messageOf(error)}. It takes, for example, "@free and not @manual".`,
+    );
   }
 }
 
-function nothingToRun({ workspace }: GateContext, others: number, isRequired: boolean): GateResult | undefined {
-  const none = others > 0 ? 'no walkthrough matches gates.walkthroughTags' : 'no walkthrough exists';
+function nothingToRun(
+  { workspace }: GateContext,
+  others: number,
+  isRequired: boolean,
+): GateResult | undefined {
+  const none =
+    others > 0 ? 'no walkthrough matches gates.walkthroughTags' : 'no walkthrough exists';
   if (isRequired) return fail(`The gate is set, but ${none}`);
   const changed = workspace.changes.files.filter(({ path }) => isUiFile(path)).length;
   if (changed === 0) return undefined;
   return {
     ...skip(`${plural(changed, 'UI file')} changed, and ${none}`),
-    warnings: ['Nobody has opened the app. Write a flow in flows/, or make one with `cabinet-verify record`.'],
+    warnings: [
+      'Nobody has opened the app. Write a flow in flows/, or make one with `cabinet-verify record`.',
+    ],
   };
 }
 
@@ -51,7 +60,10 @@ function hasNoApp({ workspace, run }: GateContext): boolean {
   );
 }
 
-/** Runs the free walkthroughs if the change could affect the app. Once a check has failed, it asks nobody. */
+/**
+ * Runs the free walkthroughs if the change could affect the app. Once a check has failed, it asks
+ * nobody.
+ */
 export async function checkWalkthroughs(
   context: GateContext,
   { hasFailed, always = false }: RoundSoFar & { always?: boolean },
@@ -64,19 +76,25 @@ export async function checkWalkthroughs(
   const isAffected = always || couldAffectApp(workspace);
   if (fault && isAffected) return fail('A walkthrough cannot be read', fault);
   if (!always && hasNoApp(context))
-    return skip('No walkthrough ran, because the project shows no sign of an app. If it has one, set webServer');
+    return skip(
+      'No walkthrough ran, because the project shows no sign of an app. If it has one, set webServer',
+    );
 
   const related = await relatedFlows(context);
   const screens = (task?.criteria ?? [])
     .filter((criterion) => 'why' in claimOf(workspace, criterion))
     .flatMap((criterion) => screensFor(criterion, free, { related }));
-  const isNeeded = (scenario: Scenario) => screens.some((screen) => screen.scenario.key === scenario.key);
+  const isNeeded = (scenario: Scenario) =>
+    screens.some((screen) => screen.scenario.key === scenario.key);
   const wanted = isAffected
     ? free
     : walker
         .standings(free)
-        .flatMap(({ scenario, problems }) => (problems.length > 0 || isNeeded(scenario) ? scenario : []));
-  if (wanted.length === 0) return skip('Only documents, tests and tool settings changed, so no walkthrough ran');
+        .flatMap(({ scenario, problems }) =>
+          problems.length > 0 || isNeeded(scenario) ? scenario : [],
+        );
+  if (wanted.length === 0)
+    return skip('Only documents, tests and tool settings changed, so no walkthrough ran');
   if (!always && !workspace.config.browserTesting.autoRun) {
     const files = [...new Set(wanted.map(({ file }) => file))];
     return {
@@ -86,23 +104,36 @@ export async function checkWalkthroughs(
   }
   for (const { key } of wanted) walker.reported.add(key);
   const isRelated = ({ file }: Scenario) => related.includes(file);
-  const ordered = [...wanted.filter(isRelated), ...wanted.filter((scenario) => !isRelated(scenario))];
-  const pictured = screens.flatMap(({ step }) => (step.check?.kind === 'auto' ? step.pathHash : []));
+  const ordered = [
+    ...wanted.filter(isRelated),
+    ...wanted.filter((scenario) => !isRelated(scenario)),
+  ];
+  const pictured = screens.flatMap(({ step }) =>
+    step.check?.kind === 'auto' ? step.pathHash : [],
+  );
   return walker.walk(ordered, { unattended: hasFailed, pictured });
 }
 
 /**
- * A failure or an issue stands until its walkthrough passes, even if `done` does not run that one. `since` is where this
- * `done` began: what failed later is reported by the gate that ran it, which may be optional.
+ * A failure or an issue stands until its walkthrough passes, even if `done` does not run that one.
+ * `since` is where this `done` began: what failed later is reported by the gate that ran it, which
+ * may be optional.
  */
-export function checkEarlierFailures({ workspace, run }: GateContext, since: number): GateResult | undefined {
+export function checkEarlierFailures(
+  { workspace, run }: GateContext,
+  since: number,
+): GateResult | undefined {
   const issues = () => allStandingIssues(run.history).filter((row) => row.topic === 'walkthrough');
-  if (issues().length === 0 && ![...run.history.runs.values()].some(({ start }) => start.command === 'run'))
+  if (
+    issues().length === 0 &&
+    ![...run.history.runs.values()].some(({ start }) => start.command === 'run')
+  )
     return undefined;
   const walker = Walker.of(workspace, run);
   const standings = walker.standings(walker.scenarios);
   const unsettled = standings.filter(
-    ({ scenario, problems }) => !walker.reported.has(scenario.key) && problems.some(({ order }) => order <= since),
+    ({ scenario, problems }) =>
+      !walker.reported.has(scenario.key) && problems.some(({ order }) => order <= since),
   );
   const failed = unsettled.filter(({ state }) => state !== 'waiting');
   const placed = new Set(standings.flatMap(({ problems }) => problems.map(({ row }) => row?.id)));
@@ -110,7 +141,9 @@ export function checkEarlierFailures({ workspace, run }: GateContext, since: num
   const files = [...new Set(failed.map(({ scenario }) => scenario.file))];
   const lines = [
     ...failed.flatMap(({ scenario, problems }) =>
-      problems.map((problem) => walker.describe(`${scenario.file} · ${titleOf(scenario)}`, problem)),
+      problems.map((problem) =>
+        walker.describe(`${scenario.file} · ${titleOf(scenario)}`, problem),
+      ),
     ),
     ...(files.length > 0 ? [`Mend the app, and run: ${walker.lineToRun(files)}`] : []),
     ...orphans.flatMap((row) => [

@@ -32,13 +32,19 @@ export interface Problem {
 
 export function problemOf(row: Row): Problem {
   const what = row.verdict === 'human:I' ? 'has an I' : 'failed';
-  return { text: `${row.checkId} ${what}: ${row.notes ?? oneLine(row.description)}`, order: row.order, row };
+  return {
+    text: `${row.checkId} ${what}: ${row.notes ?? oneLine(row.description)}`,
+    order: row.order,
+    row,
+  };
 }
 
 function failuresIn({ rows, end }: Attempt): Problem[] {
   const failures = rows.filter((row) => row.verdict === 'auto:fail').map(problemOf);
   const isUnexplained = end?.result === 'failed' && !rows.some((row) => row.verdict === 'human:I');
-  return failures.length === 0 && isUnexplained ? [{ text: 'it failed', order: end.order }] : failures;
+  return failures.length === 0 && isUnexplained
+    ? [{ text: 'it failed', order: end.order }]
+    : failures;
 }
 
 /** Reads what the folded history does not keep from the runs' own files, each at most once. */
@@ -62,11 +68,20 @@ export class StandingReader {
   private standingOf(scenario: Scenario, siblings: Scenario[], allOpen: Row[]): Standing {
     const { history, settings, ledger } = this.run;
     const today = { history, code: ledger.code, display: displayOf(settings) };
-    const { status, checks } = scenarioStatus(scenario, plannedChecks(settings.paths.root, scenario), siblings, today);
+    const { status, checks } = scenarioStatus(
+      scenario,
+      plannedChecks(settings.paths.root, scenario),
+      siblings,
+      today,
+    );
     const latest = history.attempts.latest(scenario);
-    // As in an AfterAll hook. There is no telling which scenario was at fault, so none of that run's has passed.
-    const outside = [history.failuresOutside.get(latest?.start?.runId ?? '') ?? []].flat().map(problemOf);
-    const attempt = latest && outside.length === 0 && this.isOfToday(latest, scenario) ? latest : undefined;
+    // As in an AfterAll hook. There is no telling which scenario was at fault, so none of that
+    // run's has passed.
+    const outside = [history.failuresOutside.get(latest?.start?.runId ?? '') ?? []]
+      .flat()
+      .map(problemOf);
+    const attempt =
+      latest && outside.length === 0 && this.isOfToday(latest, scenario) ? latest : undefined;
     const own = latest ? failuresIn(latest) : [];
     const isCutShort = latest?.start && !latest.end?.ranToEnd && own.length === 0;
     const failures = [...(isCutShort ? this.earlierFailures(scenario) : own), ...outside];
@@ -74,14 +89,23 @@ export class StandingReader {
     const open = allOpen.filter((question) => attempt?.rows.some((row) => row.id === question.id));
     // An issue from other code is about this code too, as long as the screen has not changed.
     const isAboutToday = (issue: Row) =>
-      issue.code === ledger.code.fingerprint || attempt?.rows.some((row) => row.sameAs === issue.id);
+      issue.code === ledger.code.fingerprint ||
+      attempt?.rows.some((row) => row.sameAs === issue.id);
 
     let state: Standing['state'] = 'due';
     if (attempt && (own.length > 0 || issues.some(isAboutToday))) state = 'failed';
     else if (attempt && status === 'clean') state = 'passed';
     else if (attempt?.end?.ranToEnd && open.length > 0) state = 'waiting';
-    else if (attempt?.end?.result === 'skipped') state = failures.length + issues.length > 0 ? 'failed' : 'skipped';
-    return { scenario, state, attempt, checks, problems: [...failures, ...issues.map(problemOf)], open };
+    else if (attempt?.end?.result === 'skipped')
+      state = failures.length + issues.length > 0 ? 'failed' : 'skipped';
+    return {
+      scenario,
+      state,
+      attempt,
+      checks,
+      problems: [...failures, ...issues.map(problemOf)],
+      open,
+    };
   }
 
   private isOfToday({ start }: Attempt, scenario: Scenario): boolean {
@@ -99,7 +123,8 @@ export class StandingReader {
 
   private entriesOf(runId: string) {
     const { root } = this.run.settings.paths;
-    const entries = this.files.get(runId) ?? readLedgerFile(root, `${OUTPUTS.reports}/${runId}.jsonl`).entries;
+    const entries =
+      this.files.get(runId) ?? readLedgerFile(root, `${OUTPUTS.reports}/${runId}.jsonl`).entries;
     this.files.set(runId, entries);
     return entries;
   }
@@ -107,8 +132,12 @@ export class StandingReader {
   /** An attempt that was interrupted or skipped does not undo the failure before it. */
   private earlierFailures({ key }: Scenario): Problem[] {
     const starts = [...this.run.history.runs.values()].map(({ start }) => start);
-    for (const { runId } of starts.filter(({ command }) => command === 'run').sort((a, b) => b.order - a.order)) {
-      const entries = this.entriesOf(runId).filter((entry) => 'scenario' in entry && entry.scenario === key);
+    for (const { runId } of starts
+      .filter(({ command }) => command === 'run')
+      .sort((a, b) => b.order - a.order)) {
+      const entries = this.entriesOf(runId).filter(
+        (entry) => 'scenario' in entry && entry.scenario === key,
+      );
       const last = entries.slice(entries.findLastIndex((entry) => entry.kind === 'scenario-start'));
       const end = last.find((entry) => entry.kind === 'scenario-end');
       const failures = failuresIn({ rows: last.filter(isRow), end });

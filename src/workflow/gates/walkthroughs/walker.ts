@@ -25,7 +25,8 @@ export interface WalkOptions {
 }
 
 /** What a run says about whose server it uses. */
-const SERVER_NOTICE = /^(?:Attaching to the server at|The server at|This checkout's app is at) .*/gm;
+const SERVER_NOTICE =
+  /^(?:Attaching to the server at|The server at|This checkout's app is at) .*/gm;
 const MOST_FILES_NAMED = 3;
 
 const filesOf = (standings: readonly Pick<Standing, 'scenario'>[]) => [
@@ -33,11 +34,15 @@ const filesOf = (standings: readonly Pick<Standing, 'scenario'>[]) => [
 ];
 
 /** Says of a pass which of these rows came through an agent. */
-export function restingOn(rows: readonly Row[]): Pick<GateResult, 'byAgent' | 'relayed' | 'verdicts'> {
+export function restingOn(
+  rows: readonly Row[],
+): Pick<GateResult, 'byAgent' | 'relayed' | 'verdicts'> {
   return {
     byAgent: rows.some((row) => row.by === 'agent') || undefined,
     relayed: rows.some((row) => row.relayed) || undefined,
-    verdicts: rows.filter(cameThroughAgent).map(({ id, checkId, by }) => ({ id, checkId, byAgent: by === 'agent' })),
+    verdicts: rows
+      .filter(cameThroughAgent)
+      .map(({ id, checkId, by }) => ({ id, checkId, byAgent: by === 'agent' })),
   };
 }
 
@@ -88,23 +93,36 @@ export class Walker {
 
   /** In the given order. */
   standings(scenarios: readonly Scenario[]): Standing[] {
-    const siblings = [...new Set(scenarios.map(({ file }) => file))].flatMap((file) => this.scenariosIn(file));
+    const siblings = [...new Set(scenarios.map(({ file }) => file))].flatMap((file) =>
+      this.scenariosIn(file),
+    );
     const baseUrl = this.baseUrl && withoutLogin(this.baseUrl).replace(/\/+$/, '');
     const app = appIdOf(baseUrl ? { baseUrl } : this.run.settings);
     const byKey = new Map(
-      new StandingReader(this.run, app, this.outdated).read(siblings).map((one) => [one.scenario.key, one]),
+      new StandingReader(this.run, app, this.outdated)
+        .read(siblings)
+        .map((one) => [one.scenario.key, one]),
     );
     return scenarios.flatMap(({ key }) => byKey.get(key) ?? []);
   }
 
-  /** Runs those that have no result on this code, in the given order, and gives the result of them all. */
+  /**
+   * Runs those that have no result on this code, in the given order, and gives the result of them
+   * all.
+   */
   async walk(scenarios: readonly Scenario[], options: WalkOptions = {}): Promise<GateResult> {
     const due = this.standings(scenarios).filter((standing) => this.isDue(standing, options));
-    const ran = due.length > 0 ? await this.workspace.run(this.commandFor(due, options)) : undefined;
+    const ran =
+      due.length > 0 ? await this.workspace.run(this.commandFor(due, options)) : undefined;
     for (const { scenario } of due)
-      if (ran) this.tried.set(this.keyOf(scenario), { result: ran, unattended: options.unattended ?? false });
+      if (ran)
+        this.tried.set(this.keyOf(scenario), {
+          result: ran,
+          unattended: options.unattended ?? false,
+        });
     const result = this.resultOf(this.standings(scenarios), scenarios.length - due.length, options);
-    const notices = ran?.printed.match(SERVER_NOTICE)?.filter((line) => !result.output?.includes(line)) ?? [];
+    const notices =
+      ran?.printed.match(SERVER_NOTICE)?.filter((line) => !result.output?.includes(line)) ?? [];
     const output = [...notices, result.output].filter(Boolean).join('\n') || undefined;
     return { ...result, output, durationMs: ran?.durationMs };
   }
@@ -112,7 +130,9 @@ export class Walker {
   /** A failed check in full, with its picture. */
   describe(title: string, { text, row }: Problem): string {
     const picture = row?.screenshotPath && this.run.store.locate(row.screenshotPath);
-    return [`${title}: ${text.trim()}`, ...(row?.pageProblems ?? []), picture].filter(Boolean).join('\n');
+    return [`${title}: ${text.trim()}`, ...(row?.pageProblems ?? []), picture]
+      .filter(Boolean)
+      .join('\n');
   }
 
   /** An agent cannot answer at a terminal, so it is told to defer as it did here. */
@@ -135,9 +155,13 @@ export class Walker {
     return `${this.workspace.fingerprint} ${key}`;
   }
 
-  private isDue({ scenario, state, attempt }: Standing, { unattended, pictured = [] }: WalkOptions): boolean {
+  private isDue(
+    { scenario, state, attempt }: Standing,
+    { unattended, pictured = [] }: WalkOptions,
+  ): boolean {
     const tried = this.tried.get(this.keyOf(scenario));
-    if (state === 'failed' || state === 'skipped' || (tried && (unattended || !tried.unattended))) return false;
+    if (state === 'failed' || state === 'skipped' || (tried && (unattended || !tried.unattended)))
+      return false;
     if (!attempt?.end?.ranToEnd) return true;
     if (unattended) return false;
     if (attempt.rows.some((row) => pictured.includes(row.pathHash) && !row.evidence)) return true;
@@ -159,7 +183,8 @@ export class Walker {
     const command = walkthroughCommand(workspace, ['--', ...paths], {
       CABINET_VERIFY_DEV_URL: this.baseUrl,
       CABINET_VERIFY_STEP_TIMEOUT_MS: env.CABINET_VERIFY_STEP_TIMEOUT_MS || timeout?.toString(),
-      CABINET_VERIFY_SCREENSHOT_ON_FAILURE: env.CABINET_VERIFY_SCREENSHOT_ON_FAILURE || String(screenshotOnFailure),
+      CABINET_VERIFY_SCREENSHOT_ON_FAILURE:
+        env.CABINET_VERIFY_SCREENSHOT_ON_FAILURE || String(screenshotOnFailure),
       CABINET_VERIFY_PICTURED_CHECKS: pictured.join(),
       ...(unattended && { CABINET_VERIFY_AUTO_SKIP_HUMAN: '1' }),
     });
@@ -167,12 +192,19 @@ export class Walker {
     return { ...command, name: runLine(paths.slice(0, MOST_FILES_NAMED)) + more };
   }
 
-  private resultOf(standings: Standing[], notRunAgain: number, { unattended }: WalkOptions): GateResult {
-    const inState = (...states: Standing['state'][]) => standings.filter(({ state }) => states.includes(state));
+  private resultOf(
+    standings: Standing[],
+    notRunAgain: number,
+    { unattended }: WalkOptions,
+  ): GateResult {
+    const inState = (...states: Standing['state'][]) =>
+      standings.filter(({ state }) => states.includes(state));
     const failed = inState('failed');
     if (failed.length > 0) {
       const lines = failed.flatMap(({ scenario, problems }) =>
-        problems.map((problem) => this.describe(`${scenario.file} · ${titleOf(scenario)}`, problem)),
+        problems.map((problem) =>
+          this.describe(`${scenario.file} · ${titleOf(scenario)}`, problem),
+        ),
       );
       const files = filesOf(failed);
       return fail(
@@ -188,13 +220,19 @@ export class Walker {
     const unfinished = inState('waiting', 'due');
     if (unfinished.length > 0) {
       const waitsOn =
-        inState('due').length > 0 ? undefined : unfinished.flatMap(({ open }) => open.map(({ id }) => id));
+        inState('due').length > 0
+          ? undefined
+          : unfinished.flatMap(({ open }) => open.map(({ id }) => id));
       const what = unattended
         ? 'Nobody was asked about'
         : waitsOn
           ? 'Questions are open in'
           : 'There is no full result for';
-      return { status: 'unanswered', detail: `${what} ${listSome(filesOf(unfinished).map(shellWord))}`, waitsOn };
+      return {
+        status: 'unanswered',
+        detail: `${what} ${listSome(filesOf(unfinished).map(shellWord))}`,
+        waitsOn,
+      };
     }
     const passed = inState('passed');
     if (passed.length === 0) return skip('Every scenario skipped itself');

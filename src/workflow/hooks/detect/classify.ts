@@ -36,6 +36,8 @@ export function classify(request: string, config: WorkflowConfig): Classificatio
     isTask,
     factors,
     isQuestion: asksForNoWork && sentences.some(isQuestion),
-    callsOff: asksForNoWork && sentences.some((sentence) => !isQuestion(sentence) && CALLS_OFF.test(sentence)),
+    callsOff:
+      asksForNoWork &&
+      sentences.some((sentence) => !isQuestion(sentence) && CALLS_OFF.test(sentence)),
   };
 }

@@ -17,7 +17,10 @@ const STARTS_WITH_WORK = new RegExp(
       .source
   }`,
 );
-/** The clause says what a program does or should do, as in "make the importer log it and keep going". */
+/**
+ * The clause says what a program does or should do, as in "make the importer log it and keep
+ * going".
+ */
 const ABOUT_A_PROGRAM = anyOf(
   `(?:make|let)(?! sure| me\\b|.* (?:pass|green|work|compile)\\b), (?<!you )(?:should|must|will|would|can|needs? to|has to|have to),
   so that, ^(?:i|we|they|it)(?! (?:want|need|would like) you)`,
@@ -31,7 +34,10 @@ const MAY_FOLLOW_STOP = anyOf(
   working, going, iterating, trying, fixing`,
 );
 
-/** What follows can turn a trigger into something else: "don't stop the server", "keep going back to". */
+/**
+ * What follows can turn a trigger into something else: "don't stop the server", "keep going back
+ * to".
+ */
 function changesMeaning(phrase: string, after: string): boolean {
   const next = /^ ([a-z]+)/.exec(after)?.[1];
   if (!next) return false;
@@ -39,15 +45,21 @@ function changesMeaning(phrase: string, after: string): boolean {
   return phrase.endsWith(' going') && /^(?:back|down|off|around|round|wrong)$/.test(next);
 }
 
-/** "Fix the tests until complete" is about the work. "Add a spinner until complete" is about the spinner. */
+/**
+ * "Fix the tests until complete" is about the work. "Add a spinner until complete" is about the
+ * spinner.
+ */
 function endsAnOrder(lead: string, phrase: string): boolean {
   if (DEPENDENT.test(lead) || lead.endsWith(' to ')) return false;
   if (lead.search(LARGE_ACTION) === 0) return true;
-  if (/^(?:until|without) /.test(phrase)) return STARTS_WITH_WORK.test(lead) && !lead.includes(' to ');
+  if (/^(?:until|without) /.test(phrase))
+    return STARTS_WITH_WORK.test(lead) && !lead.includes(' to ');
   return STARTS_WITH_WORK.test(lead) || lead.search(ACTION) === 0;
 }
 
-/** Whether the words that come before a trigger, in its sentence, leave it an order to the agent. */
+/**
+ * Whether the words that come before a trigger, in its sentence, leave it an order to the agent.
+ */
 function isOrder(before: string, phrase: string): boolean {
   const whole = (before.split(CLAUSE_BREAK).at(-1) ?? '').trimStart();
   if (isQuestion(whole) || NEGATION_BEFORE_ASIDE.test(before)) return false;
@@ -64,16 +76,25 @@ function patternOf(phrase: string): RegExp {
 }
 
 /** The first trigger that is given as an order, spelt as it is configured. */
-export function findLoopTrigger(sentences: readonly string[], triggers: readonly string[]): string | null {
-  const phrases = triggers.map((trigger) => ({ trigger, phrase: normalise(trigger.normalize('NFC')).trim() }));
+export function findLoopTrigger(
+  sentences: readonly string[],
+  triggers: readonly string[],
+): string | null {
+  const phrases = triggers.map((trigger) => ({
+    trigger,
+    phrase: normalise(trigger.normalize('NFC')).trim(),
+  }));
   for (const sentence of sentences) {
     const present = phrases.filter(({ phrase }) => sentence.includes(phrase));
     if (present.length === 0 || (isQuestion(sentence) && sentence.endsWith('?'))) continue;
     const [first] = present
-      .flatMap((entry) => [...sentence.matchAll(patternOf(entry.phrase))].map(({ index }) => ({ ...entry, index })))
+      .flatMap((entry) =>
+        [...sentence.matchAll(patternOf(entry.phrase))].map(({ index }) => ({ ...entry, index })),
+      )
       .filter(
         ({ phrase, index }) =>
-          isOrder(sentence.slice(0, index), phrase) && !changesMeaning(phrase, sentence.slice(index + phrase.length)),
+          isOrder(sentence.slice(0, index), phrase) &&
+          !changesMeaning(phrase, sentence.slice(index + phrase.length)),
       )
       .sort((a, b) => a.index - b.index || b.phrase.length - a.phrase.length);
     if (first) return first.trigger;

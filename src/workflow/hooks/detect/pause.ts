@@ -19,6 +19,8 @@ export function asksTheUser(message: string): boolean {
       ),
     )
     .join('\n');
-  const questions = ending.split(/(?<=[.!?？])[*_]*\s+/).filter((sentence) => /[?？][*_)]*$/.test(sentence.trim()));
+  const questions = ending
+    .split(/(?<=[.!?？])[*_]*\s+/)
+    .filter((sentence) => /[?？][*_)]*$/.test(sentence.trim()));
   return questions.some((question) => !SIGN_OFF.test(question));
 }

@@ -1,6 +1,8 @@
 import { openedFence } from '../../task-list/fence.js';
 
-/** Stands where quoted text or code was, so that the words on either side do not join into a phrase. */
+/**
+ * Stands where quoted text or code was, so that the words on either side do not join into a phrase.
+ */
 const GAP = ' … ';
 
 const QUOTED = [
@@ -23,7 +25,10 @@ const CONTRACTIONS: [RegExp, string][] = [
   [/(?<![\p{L}\p{N}])'?till?\b/gu, 'until'],
 ];
 
-/** Lower case, straight apostrophes, single spaces, and one spelling for "do not", "it is" and "till". */
+/**
+ * Lower case, straight apostrophes, single spaces, and one spelling for "do not", "it is" and
+ * "till".
+ */
 export function normalise(text: string): string {
   const plain = text
     .replace(/[‘’ʼ´]/g, "'")
@@ -48,7 +53,10 @@ function withoutBlocks(text: string): string {
 /** What a request says in its own voice, normalised: no code, no quotations. */
 export function sentencesOf(request: string): string[] {
   const text = withoutBlocks(request.normalize('NFC'));
-  const edges = text.length > 2 * EDGE_CHARS ? `${text.slice(0, EDGE_CHARS)}\n${text.slice(-EDGE_CHARS)}` : text;
+  const edges =
+    text.length > 2 * EDGE_CHARS
+      ? `${text.slice(0, EDGE_CHARS)}\n${text.slice(-EDGE_CHARS)}`
+      : text;
   return QUOTED.reduce((rest, quoted) => rest.replace(quoted, GAP), normalise(edges))
     .replace(WRAPPED_LINE, '$1 ')
     .split(/(?<=[.!?;])\s+|\n/)
@@ -68,10 +76,14 @@ export function anyOf(alternatives: string, flags = ''): RegExp {
 }
 
 export const CLAUSE_BREAK = /[,:()[\]—–]| - |\.{3}/;
-export const NEGATION = anyOf(`no, not, never, \\w+n't, cannot, without, avoid, instead of, rather than`);
+export const NEGATION = anyOf(
+  `no, not, never, \\w+n't, cannot, without, avoid, instead of, rather than`,
+);
 
-const COURTESY = /^(?:(?:please|pls|ok|okay|so|now|and|but|also|just|hey|hi|then|first|quick question)\b[,:]? )*/;
-const POLITE_ORDER = /^(?:(?:can|could|would|will) (?:you|we)|why (?:don't (?:you|we)|not)) (?:please |just |also )*/;
+const COURTESY =
+  /^(?:(?:please|pls|ok|okay|so|now|and|but|also|just|hey|hi|then|first|quick question)\b[,:]? )*/;
+const POLITE_ORDER =
+  /^(?:(?:can|could|would|will) (?:you|we)|why (?:don't (?:you|we)|not)) (?:please |just |also )*/;
 const ASKS = new RegExp(
   `^${
     anyOf(`what(?:'s)?, why, how(?:'s)?, where(?:'s)?, which, who(?:'s)?, when (?:does|did|do|is|was|will|should),

@@ -37,7 +37,9 @@ function ordersIn(sentence: string): string[] {
   const clauses = clausesOf(sentence);
   if (!isQuestion(sentence)) return clauses.filter((clause) => !isQuestion(clause));
   if (sentence.endsWith('?') || /\bhow\b/.test(sentence)) return [];
-  return clauses.slice(1).filter((clause) => [LARGE_ACTION, ACTION].some((verbs) => clause.search(verbs) === 0));
+  return clauses
+    .slice(1)
+    .filter((clause) => [LARGE_ACTION, ACTION].some((verbs) => clause.search(verbs) === 0));
 }
 
 function verbIn(clause: string, verbs: RegExp): string | undefined {
@@ -54,37 +56,55 @@ function unlistedVerbIn(clause: string): string | undefined {
 
 /** To report a defect is to ask for its fix. "Run the failing test" reports none. */
 function defectIn(clause: string): string | undefined {
-  return clause.search(NO_CHANGE) === 0 ? undefined : verbIn(clause.replace(/\bthe /g, ''), new RegExp(DEFECT, 'g'));
+  return clause.search(NO_CHANGE) === 0
+    ? undefined
+    : verbIn(clause.replace(/\bthe /g, ''), new RegExp(DEFECT, 'g'));
 }
 
-function firstIn(texts: readonly string[], find: (text: string) => string | undefined): string | undefined {
+function firstIn(
+  texts: readonly string[],
+  find: (text: string) => string | undefined,
+): string | undefined {
   return texts.map(find).find(Boolean);
 }
 
-/** What makes a request large. One action counts, the largest; the other factors count only beside an action. */
+/**
+ * What makes a request large. One action counts, the largest; the other factors count only beside
+ * an action.
+ */
 export function factorsOf(sentences: readonly string[], weights: Weights): Factor[] {
   const factor = (name: keyof Weights, matched: string | undefined): Factor[] =>
     matched ? [{ factor: name, matched, weight: weights[name] }] : [];
-  const mention = (texts: readonly string[], words: RegExp) => firstIn(texts, (text) => words.exec(text)?.[0]);
+  const mention = (texts: readonly string[], words: RegExp) =>
+    firstIn(texts, (text) => words.exec(text)?.[0]);
 
   const orders = sentences.flatMap(ordersIn).map(withoutCourtesy);
-  const isSmall = (clause: string) => SMALL_EDIT.test(clause) && !/^(?:refactor|implement|migrate)\b/.test(clause);
+  const isSmall = (clause: string) =>
+    SMALL_EDIT.test(clause) && !/^(?:refactor|implement|migrate)\b/.test(clause);
   const work = orders.filter((clause) => !isSmall(clause));
   const verbs = work.flatMap(
-    (clause) => verbIn(clause, LARGE_ACTION) ?? verbIn(clause, ACTION) ?? unlistedVerbIn(clause) ?? [],
+    (clause) =>
+      verbIn(clause, LARGE_ACTION) ?? verbIn(clause, ACTION) ?? unlistedVerbIn(clause) ?? [],
   );
   const large = firstIn(work, (clause) => verbIn(clause, LARGE_ACTION));
   const reported = firstIn(work, defectIn);
   const small = mention(orders, SMALL_EDIT);
-  const action = large ? factor('largeAction', large) : factor('action', verbs[0] ?? (small ? undefined : reported));
+  const action = large
+    ? factor('largeAction', large)
+    : factor('action', verbs[0] ?? (small ? undefined : reported));
   if (action.length === 0) return factor('smallEdit', small);
 
   // A question can say what the work is about: "Why does the login fail? Fix it."
-  const about = sentences.flatMap(clausesOf).filter((clause) => !isSmall(clause) && !/^(?:don't|never) /.test(clause));
+  const about = sentences
+    .flatMap(clausesOf)
+    .filter((clause) => !isSmall(clause) && !/^(?:don't|never) /.test(clause));
   return [
     ...action,
     ...factor('behaviour', mention(about, DEFECT) ?? mention(about, WORKING_PART)),
-    ...factor('breadth', mention(work, BREADTH) ?? (verbs.length >= MANY_STEPS ? verbs.join(', ') : undefined)),
+    ...factor(
+      'breadth',
+      mention(work, BREADTH) ?? (verbs.length >= MANY_STEPS ? verbs.join(', ') : undefined),
+    ),
     ...factor(
       'sensitiveArea',
       mention(
@@ -96,5 +116,8 @@ export function factorsOf(sentences: readonly string[], weights: Weights): Facto
 }
 
 export function sumOf(factors: readonly Factor[]): number {
-  return Math.min(1, Math.round(factors.reduce((sum, { weight }) => sum + weight, 0) * 1000) / 1000);
+  return Math.min(
+    1,
+    Math.round(factors.reduce((sum, { weight }) => sum + weight, 0) * 1000) / 1000,
+  );
 }

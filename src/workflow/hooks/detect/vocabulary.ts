@@ -25,7 +25,10 @@ export const NO_CHANGE = anyOf(
   take, choose, go, do, test, verify, confirm, show, answer, cancel, abort, forget, love, like, prefer`,
 );
 
-/** No list has every verb. A first word with an object after it is one, as in "paginate the list", unless it is one of these. */
+/**
+ * No list has every verb. A first word with an object after it is one, as in "paginate the list",
+ * unless it is one of these.
+ */
 export const NO_VERB = anyOf(
   `\\w+(?:ed|ing|ly|[^s]s), \\w{1,2}, all, and, but, not, for, from, with, about, after, before, inside, under, over, when, while, once,
   since, because, maybe, yes, yeah, yep, nope, sure, just, only, both, here, there, are, were, have, had, got, saw, found, ran`,

@@ -7,19 +7,25 @@ import { realPath } from '../locate.js';
 import type { HookReply } from '../protocol.js';
 
 async function validateEdit({ place: { projectDir }, env }: HookCall, file: string) {
-  const [{ loadSettings }, { readGateConfig }, { validate }, { fullText }, { redactor }] = await Promise.all([
-    import('../../../config/settings.js'),
-    import('../../../config/gate-config.js'),
-    import('../../gates/validation.js'),
-    import('../../gates/check.js'),
-    import('../../../core/redact.js'),
-  ]);
+  const [{ loadSettings }, { readGateConfig }, { validate }, { fullText }, { redactor }] =
+    await Promise.all([
+      import('../../../config/settings.js'),
+      import('../../../config/gate-config.js'),
+      import('../../gates/validation.js'),
+      import('../../gates/check.js'),
+      import('../../../core/redact.js'),
+    ]);
   const redact = redactor(loadSettings({ cwd: projectDir, env }).secrets);
   const config = readGateConfig(projectDir);
-  const { findings, blocks } = await validate({ when: 'after-edit', file }, { projectDir, config, env, redact });
+  const { findings, blocks } = await validate(
+    { when: 'after-edit', file },
+    { projectDir, config, env, redact },
+  );
   return {
     blocks,
-    failures: findings.filter(({ status }) => status === 'fail').map((finding) => redact(fullText(finding))),
+    failures: findings
+      .filter(({ status }) => status === 'fail')
+      .map((finding) => redact(fullText(finding))),
   };
 }
 
@@ -31,7 +37,10 @@ export async function handle(call: HookCall): Promise<HookReply> {
   const name = portablePath(place.root, file);
   noteActivity(place, event.sessionId);
   noteEdit(place, event.sessionId, name);
-  const { enforcement, editGlobs } = await turnSettings(place.projectDir, loadConversation(place, event.sessionId));
+  const { enforcement, editGlobs } = await turnSettings(
+    place.projectDir,
+    loadConversation(place, event.sessionId),
+  );
   if (enforcement === 'off' || editGlobs.length === 0) return {};
   const { matchesGlob } = await import('../../gates/glob.js');
   if (!editGlobs.some((glob) => matchesGlob(glob, name))) return {};

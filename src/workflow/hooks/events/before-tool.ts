@@ -13,17 +13,27 @@ function isLedgerFile(projectDir: string, file: string): boolean {
   const { reports, signoffs } = projectPaths(projectDir);
   const target = realPath(file);
   if (path.dirname(target) !== realPath(reports)) return isInside(realPath(signoffs), target);
-  // The user may keep files in reports/ too. A new .jsonl file there would be read as part of the ledger.
+  // The user may keep files in reports/ too. A new .jsonl file there would be read as part of the
+  // ledger.
   const name = path.basename(target);
-  return /^run-.*\.(?:jsonl|summary\.json)$/i.test(name) || (/\.jsonl$/i.test(name) && !fs.existsSync(target));
+  return (
+    /^run-.*\.(?:jsonl|summary\.json)$/i.test(name) ||
+    (/\.jsonl$/i.test(name) && !fs.existsSync(target))
+  );
 }
 
-/** The line's commits in any work tree of this repository, each with the call as that work tree sees it. */
+/**
+ * The line's commits in any work tree of this repository, each with the call as that work tree sees
+ * it.
+ */
 async function commitsOf(call: HookCall): Promise<{ there: HookCall; commit: Commit }[]> {
   const { event, place } = call;
   if (!place.inGit || !event.command?.includes('commit')) return [];
   const { commitsIn, fromPowerShell } = await import('../git-commit.js');
-  return commitsIn(event.isPowerShell ? fromPowerShell(event.command) : event.command, event.cwd).flatMap((commit) => {
+  return commitsIn(
+    event.isPowerShell ? fromPowerShell(event.command) : event.command,
+    event.cwd,
+  ).flatMap((commit) => {
     const other = placeInRepository(place, commit.folder);
     return other ? { there: { ...call, place: other }, commit } : [];
   });
@@ -57,22 +67,41 @@ async function enforce(
   });
   const text = [summary, ...advice].join('\n');
   if (!soft) return { refusal: text };
-  return { toAgent: text, toUser: `cabinet-verify: ${summary} Enforcement is soft, so this goes ahead.` };
+  return {
+    toAgent: text,
+    toUser: `cabinet-verify: ${summary} Enforcement is soft, so this goes ahead.`,
+  };
 }
 
-async function guardCommit(call: HookCall, there: HookCall, commit: Commit, soft: boolean): Promise<HookReply> {
-  const [{ gatherEvidence }, { objectToCommit }, { recordIntervention }, { othersWork }] = await Promise.all([
-    import('../progress.js'),
-    import('../commit-guard.js'),
-    import('../record.js'),
-    import('../shared-checkout.js'),
-  ]);
+async function guardCommit(
+  call: HookCall,
+  there: HookCall,
+  commit: Commit,
+  soft: boolean,
+): Promise<HookReply> {
+  const [{ gatherEvidence }, { objectToCommit }, { recordIntervention }, { othersWork }] =
+    await Promise.all([
+      import('../progress.js'),
+      import('../commit-guard.js'),
+      import('../record.js'),
+      import('../shared-checkout.js'),
+    ]);
   const { sessionId } = call.event;
   const evidence = gatherEvidence(there);
-  const objection = objectToCommit(there, evidence, commit, loadConversation(there.place, sessionId)?.work ?? null);
+  const objection = objectToCommit(
+    there,
+    evidence,
+    commit,
+    loadConversation(there.place, sessionId)?.work ?? null,
+  );
   const others = othersWork(there);
   if (objection)
-    return enforce(call, evidence, { ...objection, advice: [...(others ? [others] : []), ...objection.advice] }, soft);
+    return enforce(
+      call,
+      evidence,
+      { ...objection, advice: [...(others ? [others] : []), ...objection.advice] },
+      soft,
+    );
   if (commit.skipsHooks)
     recordIntervention(evidence, {
       rule: 'commit',
@@ -93,12 +122,21 @@ export async function handle(call: HookCall): Promise<HookReply> {
   if (file ? !isLedgerFile(place.projectDir, file) : commits.length === 0 && !runsDone) return {};
 
   const { turnSettings } = await import('../hook-settings.js');
-  const { enforcement } = await turnSettings(place.projectDir, loadConversation(place, event.sessionId));
+  const { enforcement } = await turnSettings(
+    place.projectDir,
+    loadConversation(place, event.sessionId),
+  );
   if (enforcement === 'off') return {};
   const soft = enforcement === 'soft';
   if (file)
-    return enforce(call, (await import('../progress.js')).gatherEvidence(call), await objectToWrite(call, file), soft);
-  if (commits.length === 0) return { toAgent: (await import('../shared-checkout.js')).othersWork(call) };
+    return enforce(
+      call,
+      (await import('../progress.js')).gatherEvidence(call),
+      await objectToWrite(call, file),
+      soft,
+    );
+  if (commits.length === 0)
+    return { toAgent: (await import('../shared-checkout.js')).othersWork(call) };
   let reply: HookReply = {};
   for (const { there, commit } of commits) {
     if (!reply.refusal && !reply.toUser) reply = await guardCommit(call, there, commit, soft);

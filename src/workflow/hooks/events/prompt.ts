@@ -1,4 +1,9 @@
-import { type Conversation, forgetConversation, loadConversation, saveConversation } from '../conversation.js';
+import {
+  type Conversation,
+  forgetConversation,
+  loadConversation,
+  saveConversation,
+} from '../conversation.js';
 import { type Classification, classify } from '../detect/classify.js';
 import type { HookCall } from '../hook-call.js';
 import { hookSettings } from '../hook-settings.js';
@@ -8,7 +13,10 @@ function workflowCheck({ trigger, score, mode }: Conversation, note = ''): strin
   return `WORKFLOW CHECK\nLoop trigger: ${trigger ? `"${trigger}"` : 'none'}\nComplexity: ${score}\nMode: ${mode}${note}`;
 }
 
-/** The last turn ended on a block or a pause. If its work is still unverified, the rule was got round. */
+/**
+ * The last turn ended on a block or a pause. If its work is still unverified, the rule was got
+ * round.
+ */
 async function recordUnverified(
   call: HookCall,
   { work }: Conversation,
@@ -44,10 +52,17 @@ function isBareReply({ factors, isQuestion, callsOff }: Classification): boolean
   return factors.length === 0 && !isQuestion && !callsOff;
 }
 
-/** "Finish AUTH-12" scores nothing by its words. The tasks are read only if something looks like an id. */
-async function namesOpenTask({ event, place }: HookCall, { isQuestion, callsOff }: Classification): Promise<boolean> {
+/**
+ * "Finish AUTH-12" scores nothing by its words. The tasks are read only if something looks like an
+ * id.
+ */
+async function namesOpenTask(
+  { event, place }: HookCall,
+  { isQuestion, callsOff }: Classification,
+): Promise<boolean> {
   const { prompt = '' } = event;
-  if (isQuestion || callsOff || !/\p{L}[-_]?\d|task #?\d|next\b.*\btask/iu.test(prompt)) return false;
+  if (isQuestion || callsOff || !/\p{L}[-_]?\d|task #?\d|next\b.*\btask/iu.test(prompt))
+    return false;
   const { projectTasks, taskNamedIn } = await import('../open-tasks.js');
   return taskNamedIn(prompt, projectTasks(place.projectDir).tasks) !== undefined;
 }
@@ -60,11 +75,12 @@ async function beginTurn(
   note = '',
   resumed?: Conversation,
 ): Promise<HookReply> {
-  const [{ readCodeState }, { startWork }, { ASK_THE_USER, doneLine, navigatorStatus }] = await Promise.all([
-    import('../../../system/fingerprint.js'),
-    import('../start-work.js'),
-    import('../advice.js'),
-  ]);
+  const [{ readCodeState }, { startWork }, { ASK_THE_USER, doneLine, navigatorStatus }] =
+    await Promise.all([
+      import('../../../system/fingerprint.js'),
+      import('../start-work.js'),
+      import('../advice.js'),
+    ]);
   const code = readCodeState(call.place.projectDir);
   const mode = request.mode === 'LOOP' ? 'LOOP' : (resumed?.work?.mode ?? 'TASK');
   const { fingerprint } = code;
@@ -100,7 +116,8 @@ async function beginTurn(
     ASK_THE_USER,
     (await import('../shared-checkout.js')).othersWork(call),
   ];
-  const notInGit = !code.inGit && 'This is no git repository, so cabinet-verify cannot see changes to the code.';
+  const notInGit =
+    !code.inGit && 'This is no git repository, so cabinet-verify cannot see changes to the code.';
   return {
     toAgent: [...blocks, steps.filter(Boolean).join('\n')].join('\n\n'),
     toUser: [...blocks, problem, notInGit].filter(Boolean).join('\n\n'),
@@ -117,7 +134,10 @@ export async function handle(call: HookCall): Promise<HookReply> {
   const settings = await hookSettings(place.projectDir);
   const { enforcement } = settings;
   if (last?.enforcement && enforcement !== last.enforcement && enforcement !== 'hard')
-    await recordLoosening(call, `workflow.enforcement went from ${last.enforcement} to ${enforcement}.`);
+    await recordLoosening(
+      call,
+      `workflow.enforcement went from ${last.enforcement} to ${enforcement}.`,
+    );
   if (enforcement === 'off') return {};
   if (last?.lastStop && !last.lastStop.letThrough) await recordUnverified(call, last, 'overridden');
 
@@ -141,8 +161,10 @@ export async function handle(call: HookCall): Promise<HookReply> {
   if (last?.paused && work && !request.isQuestion)
     return beginTurn(call, turn, request, ' (the earlier work is not verified yet)', last);
   if (mode !== 'DIRECT') return beginTurn(call, turn, request);
-  if (await namesOpenTask(call, request)) return beginTurn(call, turn, request, ' (it names an open task)');
-  if (work && isBareReply(request)) return beginTurn(call, turn, request, ' (the earlier work is not verified yet)');
+  if (await namesOpenTask(call, request))
+    return beginTurn(call, turn, request, ' (it names an open task)');
+  if (work && isBareReply(request))
+    return beginTurn(call, turn, request, ' (the earlier work is not verified yet)');
   // A question leaves unfinished work waiting. Another request takes its place.
   const watches = settings.sourceNeedsDone && place.inGit;
   const source = watches ? (await import('../source-state.js')).readSourceState(place) : undefined;
@@ -152,6 +174,10 @@ export async function handle(call: HookCall): Promise<HookReply> {
     work: request.isQuestion ? work : null,
     paused: last?.paused && work !== null,
   });
-  const proviso = watches ? ' If you change source, `cabinet-verify done` must pass before you stop.' : '';
-  return { toAgent: `${workflowCheck(turn)}\n\nAnswer or edit directly. You need not show this block.${proviso}` };
+  const proviso = watches
+    ? ' If you change source, `cabinet-verify done` must pass before you stop.'
+    : '';
+  return {
+    toAgent: `${workflowCheck(turn)}\n\nAnswer or edit directly. You need not show this block.${proviso}`,
+  };
 }

@@ -24,7 +24,9 @@ async function openIssues(projectDir: string): Promise<string[]> {
   if (issues.length === 0) return [];
   return [
     `${plural(issues.length, 'open I verdict')}. Each stands until a later pass replaces it:`,
-    ...bullets(issues.map((row) => `${row.checkId} in ${row.scenarioFile}: ${row.notes ?? row.description}`)),
+    ...bullets(
+      issues.map((row) => `${row.checkId} in ${row.scenarioFile}: ${row.notes ?? row.description}`),
+    ),
   ];
 }
 

@@ -1,15 +1,32 @@
-import { type Conversation, loadConversation, onlyOthersWereActive, saveConversation } from '../conversation.js';
+import {
+  type Conversation,
+  loadConversation,
+  onlyOthersWereActive,
+  saveConversation,
+} from '../conversation.js';
 import type { HookCall } from '../hook-call.js';
 import { turnSettings } from '../hook-settings.js';
 import type { HookReply } from '../protocol.js';
 
-/** A turn that wrote source is work, however its request was worded. Gives the conversation with that work in it. */
-async function withWorkFound({ place }: HookCall, conversation: Conversation): Promise<Conversation | undefined> {
+/**
+ * A turn that wrote source is work, however its request was worded. Gives the conversation with
+ * that work in it.
+ */
+async function withWorkFound(
+  { place }: HookCall,
+  conversation: Conversation,
+): Promise<Conversation | undefined> {
   const { source, promptedAt, work } = conversation;
   if (source === undefined || onlyOthersWereActive(place, conversation)) return undefined;
   if (!(await import('../source-state.js')).hasWrittenSource(place, source)) return undefined;
   // The prompt took no fingerprint. An empty one equals no code, so the code counts as changed.
-  const found = { mode: 'TASK', startedAt: promptedAt, fingerprint: '', taskId: null, list: null } as const;
+  const found = {
+    mode: 'TASK',
+    startedAt: promptedAt,
+    fingerprint: '',
+    taskId: null,
+    list: null,
+  } as const;
   return { ...conversation, work: work ? { ...work, list: null } : found };
 }
 
@@ -23,7 +40,11 @@ export async function handle(call: HookCall): Promise<HookReply> {
   // The change that an earlier stop was blocked for may have been undone.
   const letStop = () => {
     if (saved.lastStop)
-      saveConversation(place, { ...saved, lastStop: null, work: saved.mode === 'DIRECT' ? null : saved.work });
+      saveConversation(place, {
+        ...saved,
+        lastStop: null,
+        work: saved.mode === 'DIRECT' ? null : saved.work,
+      });
     return {};
   };
   if (!work) return letStop();

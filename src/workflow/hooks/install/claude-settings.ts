@@ -22,11 +22,18 @@ const MATCHERS = {
   Stop: undefined,
 };
 
-/** A fresh clone has the settings before it has the package, and Node would answer with a stack trace. */
+/**
+ * A fresh clone has the settings before it has the package, and Node would answer with a stack
+ * trace.
+ */
 const IF_MISSING = `[ -f "$cv" ] || { echo '{"systemMessage":"cabinet-verify is not installed here, so nothing is enforced. Run npm install."}'; exit 0; }`;
 
-const groupSchema = z.looseObject({ hooks: z.array(z.looseObject({ command: z.unknown().optional() })).optional() });
-const settingsSchema = z.looseObject({ hooks: z.record(z.string(), z.array(groupSchema)).optional() });
+const groupSchema = z.looseObject({
+  hooks: z.array(z.looseObject({ command: z.unknown().optional() })).optional(),
+});
+const settingsSchema = z.looseObject({
+  hooks: z.record(z.string(), z.array(groupSchema)).optional(),
+});
 type Hooks = NonNullable<z.infer<typeof settingsSchema>['hooks']>;
 
 function isOurs({ command }: { command?: unknown }): boolean {

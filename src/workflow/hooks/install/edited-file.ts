@@ -2,7 +2,10 @@ import fs from 'node:fs';
 import { type CodeUnits, codeUnitsOf } from '../../../core/encoding.js';
 import { readUserBytes, rewrite, statIfPresent, writeAtomic } from '../../../system/files.js';
 
-/** A change that has been worked out and not yet made, so that one bad file stops all before any is touched. */
+/**
+ * A change that has been worked out and not yet made, so that one bad file stops all before any is
+ * touched.
+ */
 export interface Edit {
   file: string;
   outcome: 'created' | 'updated' | 'removed' | 'unchanged';
@@ -13,7 +16,10 @@ export interface Edit {
 
 const BYTE_ORDER_MARK = /^(?:\ufeff|\u00ef\u00bb\u00bf)/;
 
-/** A user's file, to be changed in one place and to keep every other byte: its encoding, BOM, line ends, mode and links. */
+/**
+ * A user's file, to be changed in one place and to keep every other byte: its encoding, BOM, line
+ * ends, mode and links.
+ */
 export class EditedFile {
   /** The content in code units, less any BOM. Empty if there is no file. */
   readonly text: string;

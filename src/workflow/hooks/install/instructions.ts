@@ -56,7 +56,10 @@ const open = ({ root }: Place) => new EditedFile(path.join(root, NAME), NAME);
 
 export function addInstructions(place: Place): Edit {
   const file = open(place);
-  const { before, after } = aroundBlock(file, MARKS) ?? { before: file.text && file.text + file.eol, after: '' };
+  const { before, after } = aroundBlock(file, MARKS) ?? {
+    before: file.text && file.text + file.eol,
+    after: '',
+  };
   return file.becomes(before + blockOf(file, MARKS, section(place)) + after);
 }
 
@@ -65,6 +68,8 @@ export function removeInstructions(place: Place): Edit {
   const around = aroundBlock(file, MARKS);
   if (!around) return file.becomes(file.text);
   // The line end that was put before the section goes with it, unless later text now needs it.
-  const text = around.after ? around.before + around.after : around.before.replace(/(?:\r\n|\r|\n)$/, '');
+  const text = around.after
+    ? around.before + around.after
+    : around.before.replace(/(?:\r\n|\r|\n)$/, '');
   return file.becomes(text, { emptied: text === '' });
 }

@@ -4,8 +4,9 @@ import { launcherPath } from '../command-line.js';
 import type { Place } from '../locate.js';
 
 /**
- * Shell statements that set `$cv` to our launcher, with no path of this machine where the repository has it installed.
- * It is looked for in `firstGuess`, then in the current work tree, then in the main one: a new worktree has no node_modules.
+ * Shell statements that set `$cv` to our launcher, with no path of this machine where the
+ * repository has it installed. It is looked for in `firstGuess`, then in the current work tree,
+ * then in the main one: a new worktree has no node_modules.
  */
 export function findLauncher(place: Place, firstGuess: string): string[] {
   const launcher = launcherPath(place);

@@ -8,9 +8,13 @@ export interface Marks {
 }
 
 /** The user's text on either side of our block, or undefined if the file has none. */
-export function aroundBlock(file: EditedFile, marks: Marks): { before: string; after: string } | undefined {
+export function aroundBlock(
+  file: EditedFile,
+  marks: Marks,
+): { before: string; after: string } | undefined {
   const lines = file.text.split(/(?<=\n|\r(?!\n))/);
-  const linesWith = (mark: string) => lines.flatMap((line, index) => (line.trim() === file.spell(mark) ? index : []));
+  const linesWith = (mark: string) =>
+    lines.flatMap((line, index) => (line.trim() === file.spell(mark) ? index : []));
   const [begins, ends] = [linesWith(marks.begin), linesWith(marks.end)];
   const [begin, end] = [begins[0], ends[0]];
   if (begin === undefined && end === undefined) return undefined;

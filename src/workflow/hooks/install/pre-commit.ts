@@ -27,7 +27,9 @@ interface Hook {
   husky: boolean;
 }
 
-/** Undefined where git runs no hooks: outside a repository, or with core.hooksPath set to /dev/null. */
+/**
+ * Undefined where git runs no hooks: outside a repository, or with core.hooksPath set to /dev/null.
+ */
 function findHook({ root, mainRoot, inGit }: Place): Hook | undefined {
   if (!inGit) return undefined;
   const folder = path.resolve(root, git(root, ['rev-parse', '--git-path', 'hooks']).trim());
@@ -36,10 +38,18 @@ function findHook({ root, mainRoot, inGit }: Place): Hook | undefined {
   const husky = /[\\/]\.husky[\\/]_$/.test(folder);
   const file = path.join(husky ? path.dirname(folder) : folder, 'pre-commit');
   const gitDir = git(root, GIT_DIR).trim();
-  const onlyFor = [root, mainRoot ?? root, gitDir].some((own) => isInside(own, folder)) ? undefined : gitDir;
+  const onlyFor = [root, mainRoot ?? root, gitDir].some((own) => isInside(own, folder))
+    ? undefined
+    : gitDir;
   const label = onlyFor ? ` ${JSON.stringify(onlyFor)}` : '';
   const marks = { begin: `# cabinet-verify:begin${label}`, end: `# cabinet-verify:end${label}` };
-  return { file, name: isInside(root, file) ? portablePath(root, file) : file, marks, onlyFor, husky };
+  return {
+    file,
+    name: isInside(root, file) ? portablePath(root, file) : file,
+    marks,
+    onlyFor,
+    husky,
+  };
 }
 
 function script(place: Place, { onlyFor }: Hook): string {
@@ -56,43 +66,59 @@ function script(place: Place, { onlyFor }: Hook): string {
   return ['(', ...steps.map((step) => `  ${step}`), ') || exit 1'].join('\n');
 }
 
-/** Our lines can go into a shell script that git runs. Any other hook is kept under another name, and called after them. */
+/**
+ * Our lines can go into a shell script that git runs. Any other hook is kept under another name,
+ * and called after them.
+ */
 function takesOurLines({ file, husky }: Hook): boolean {
   const stats = lstatIfPresent(file);
   if (!stats) return true;
   if (!stats.isFile()) return false;
   if (husky) return true;
   const head = readHead(file, 256).toString('latin1');
-  const isShell = head.startsWith('#!') ? /^#!.*\b(?:ba|da|k|z)?sh\b.*\n/.test(head) : !head.includes('\0');
+  const isShell = head.startsWith('#!')
+    ? /^#!.*\b(?:ba|da|k|z)?sh\b.*\n/.test(head)
+    : !head.includes('\0');
   return isShell && (os.platform() === 'win32' || (stats.mode & 0o100) !== 0);
 }
 
 function wrapHook(hook: Hook, body: string): Edit {
   const { file, name, marks } = hook;
   if (lstatIfPresent(file + KEPT_SUFFIX)) {
-    throw new UserError(`${name}${KEPT_SUFFIX} is left from an earlier install. Remove or rename it, then try again.`);
+    throw new UserError(
+      `${name}${KEPT_SUFFIX} is left from an earlier install. Remove or rename it, then try again.`,
+    );
   }
   return {
     file,
     outcome: 'updated',
     apply() {
       fs.renameSync(file, file + KEPT_SUFFIX);
-      fs.writeFileSync(file, `${SHEBANG}${marks.begin}\n${body}\n${marks.end}\n${RUN_KEPT_HOOK}`, { mode: 0o755 });
+      fs.writeFileSync(file, `${SHEBANG}${marks.begin}\n${body}\n${marks.end}\n${RUN_KEPT_HOOK}`, {
+        mode: 0o755,
+      });
     },
   };
 }
 
 export function addPreCommit(place: Place): Edit {
-  if (!place.inGit) throw new UserError(`${place.projectDir} is not in a git repository. Run \`git init\` first.`);
+  if (!place.inGit)
+    throw new UserError(`${place.projectDir} is not in a git repository. Run \`git init\` first.`);
   const hook = findHook(place);
-  if (!hook) throw new UserError('core.hooksPath names no folder, so git runs no hooks here. Change or unset it.');
+  if (!hook)
+    throw new UserError(
+      'core.hooksPath names no folder, so git runs no hooks here. Change or unset it.',
+    );
   const body = script(place, hook);
   if (!takesOurLines(hook)) return wrapHook(hook, body);
   const file = new EditedFile(hook.file, hook.name);
   const text = file.text || SHEBANG;
   // First, because the hook that is there may end with `exit` or `exec`.
   const shebang = /^#!.*\r?\n/.exec(text)?.[0] ?? '';
-  const { before, after } = aroundBlock(file, hook.marks) ?? { before: shebang, after: text.slice(shebang.length) };
+  const { before, after } = aroundBlock(file, hook.marks) ?? {
+    before: shebang,
+    after: text.slice(shebang.length),
+  };
   return file.becomes(before + blockOf(file, hook.marks, body) + after, { newMode: 0o777 });
 }
 

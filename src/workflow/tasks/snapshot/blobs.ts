@@ -10,7 +10,9 @@ interface Stored {
   filteredAs?: RawPath;
 }
 
-/** Reads stored files, many to a git process and a bounded amount at a time. Ask in the order given. */
+/**
+ * Reads stored files, many to a git process and a bounded amount at a time. Ask in the order given.
+ */
 export class BlobReader {
   private held = new Map<string, Buffer>();
 

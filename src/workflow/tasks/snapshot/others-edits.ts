@@ -1,9 +1,17 @@
 import { foldersAbove, type RawPath } from './raw-path.js';
-import { differingInIndex, differingPaths, put, type Snapshot, sameItem, type Work } from './snapshot.js';
+import {
+  differingInIndex,
+  differingPaths,
+  put,
+  type Snapshot,
+  sameItem,
+  type Work,
+} from './snapshot.js';
 
 /**
- * The task is about to work again. Whatever changed since it stopped is somebody else's: on a path that the task had not
- * touched it becomes part of the state to go back to, and any other path is shared from now on.
+ * The task is about to work again. Whatever changed since it stopped is somebody else's: on a path
+ * that the task had not touched it becomes part of the state to go back to, and any other path is
+ * shared from now on.
  */
 export function withOthersEdits({ before, after, shared, base }: Work, now: Snapshot): Work {
   const items = new Map(before.items);
@@ -11,8 +19,11 @@ export function withOthersEdits({ before, after, shared, base }: Work, now: Snap
   for (const file of differingPaths(after, now)) {
     const above = foldersAbove(file);
     const isUntouched = sameItem(before.items.get(file), after.items.get(file));
-    // The task made a folder where a file was, so there is no room for this path in the earlier state.
-    const hasRoom = !now.items.has(file) || above.every((folder) => (items.get(folder)?.kind ?? 'folder') === 'folder');
+    // The task made a folder where a file was, so there is no room for this path in the earlier
+    // state.
+    const hasRoom =
+      !now.items.has(file) ||
+      above.every((folder) => (items.get(folder)?.kind ?? 'folder') === 'folder');
     if (isUntouched && hasRoom) put(items, file, now.items.get(file));
     else nowShared.add(file);
     if (!items.has(file) || nowShared.has(file)) continue;

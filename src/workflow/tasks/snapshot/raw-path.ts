@@ -1,6 +1,6 @@
 /**
- * A path under the repository's root, with `/`, and one character for each of its bytes. File names need not be valid
- * UTF-8, and this form carries any of them between git, JSON and the disk.
+ * A path under the repository's root, with `/`, and one character for each of its bytes. File names
+ * need not be valid UTF-8, and this form carries any of them between git, JSON and the disk.
  */
 export type RawPath = string;
 

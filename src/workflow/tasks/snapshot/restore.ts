@@ -23,11 +23,18 @@ function makeFoldersAbove(root: string, file: RawPath): void {
   for (const folder of foldersAbove(file)) {
     const stats = lstatIfPresent(onDisk(root, folder));
     if (!stats) fs.mkdirSync(onDisk(root, folder));
-    else if (!stats.isDirectory()) throw new Error('its folder has been replaced by a file or link');
+    else if (!stats.isDirectory())
+      throw new Error('its folder has been replaced by a file or link');
   }
 }
 
-function writeItem(root: string, file: RawPath, item: Item, blobs: BlobReader, replacing: boolean): void {
+function writeItem(
+  root: string,
+  file: RawPath,
+  item: Item,
+  blobs: BlobReader,
+  replacing: boolean,
+): void {
   makeFoldersAbove(root, file);
   const place = onDisk(root, file);
   const present = lstatIfPresent(place);
@@ -37,7 +44,12 @@ function writeItem(root: string, file: RawPath, item: Item, blobs: BlobReader, r
   else writeWhole(root, file, item, blobs);
 }
 
-function writeWhole(root: string, file: RawPath, item: Exclude<Item, { kind: 'folder' }>, blobs: BlobReader): void {
+function writeWhole(
+  root: string,
+  file: RawPath,
+  item: Exclude<Item, { kind: 'folder' }>,
+  blobs: BlobReader,
+): void {
   const temporary = onDisk(root, file.replace(/[^/]+$/, PARTLY_WRITTEN));
   fs.rmSync(temporary, { force: true });
   try {
@@ -69,12 +81,18 @@ function removeItem(place: Buffer, item: Item): void {
 }
 
 /**
- * Takes the paths that differ between two snapshots from one state to the other. Only what is still as `from` has it is
- * replaced or removed, so all that goes is in a snapshot. It can be killed at any point and run again.
+ * Takes the paths that differ between two snapshots from one state to the other. Only what is still
+ * as `from` has it is replaced or removed, so all that goes is in a snapshot. It can be killed at
+ * any point and run again.
  */
 export function restore(
   root: string,
-  { from, to, now, spare = [] }: { from: Snapshot; to: Snapshot; now: Snapshot; spare?: readonly RawPath[] },
+  {
+    from,
+    to,
+    now,
+    spare = [],
+  }: { from: Snapshot; to: Snapshot; now: Snapshot; spare?: readonly RawPath[] },
 ): Restoration {
   const isFolder = (item: Item | undefined) => item?.kind === 'folder';
   const isContent = (item: Item | undefined) => item !== undefined && !isFolder(item);
@@ -84,15 +102,20 @@ export function restore(
   const steps = differing.flatMap((file) => {
     const [left, wanted, found] = [from, to, now].map((snapshot) => snapshot.items.get(file));
     if (sameItem(found, wanted)) return [];
-    // Between a file and a folder there is a moment with neither; and a folder's mode is not worth a refusal.
+    // Between a file and a folder there is a moment with neither; and a folder's mode is not worth
+    // a refusal.
     const isHalfWay = found
       ? isFolder(found) && (isFolder(left) || isFolder(wanted))
       : isFolder(left) || isFolder(wanted);
-    if ((sameItem(found, left) || isHalfWay) && !(spared.has(file) && isContent(found))) return { file, found, wanted };
+    if ((sameItem(found, left) || isHalfWay) && !(spared.has(file) && isContent(found)))
+      return { file, found, wanted };
     refused.set(file, EDITED);
     return [];
   });
-  const each = (order: typeof steps, act: (step: (typeof steps)[number], place: Buffer) => void) => {
+  const each = (
+    order: typeof steps,
+    act: (step: (typeof steps)[number], place: Buffer) => void,
+  ) => {
     for (const step of order) {
       try {
         if (!refused.has(step.file)) act(step, onDisk(root, step.file));
@@ -115,9 +138,19 @@ export function restore(
   each(outward, ({ found, wanted }, place) => {
     if (found && (!wanted || isFolder(found) !== isFolder(wanted))) removeItem(place, found);
   });
-  each(inward, ({ file, found, wanted }) => wanted && writeItem(root, file, wanted, blobs, isContent(found)));
-  each(outward, ({ wanted }, place) => wanted?.kind === 'folder' && fs.chmodSync(place, wanted.mode));
+  each(
+    inward,
+    ({ file, found, wanted }) => wanted && writeItem(root, file, wanted, blobs, isContent(found)),
+  );
+  each(
+    outward,
+    ({ wanted }, place) => wanted?.kind === 'folder' && fs.chmodSync(place, wanted.mode),
+  );
 
-  const holdsContent = (file: RawPath) => isContent(from.items.get(file)) || isContent(to.items.get(file));
-  return { restored: differing.filter((file) => holdsContent(file) && !refused.has(file)), refused };
+  const holdsContent = (file: RawPath) =>
+    isContent(from.items.get(file)) || isContent(to.items.get(file));
+  return {
+    restored: differing.filter((file) => holdsContent(file) && !refused.has(file)),
+    refused,
+  };
 }

@@ -1,12 +1,18 @@
 import type { RawPath } from './raw-path.js';
 
 export type Item =
-  /** `filteredAs`: the blob is what the git filter of that path makes of the file, such as a Git LFS pointer. */
+  /**
+   * `filteredAs`: the blob is what the git filter of that path makes of the file, such as a Git LFS
+   * pointer.
+   */
   | { kind: 'file'; mode: number; blob: string; size: number; filteredAs?: RawPath }
   | { kind: 'link'; target: RawPath }
   | { kind: 'folder'; mode: number };
 
-/** An index entry that differs from HEAD. Each side is `<mode> <blob>`, with zeros where there is none. */
+/**
+ * An index entry that differs from HEAD. Each side is `<mode> <blob>`, with zeros where there is
+ * none.
+ */
 export interface Staged {
   committed: string;
   staged: string;
@@ -15,7 +21,10 @@ export interface Staged {
 /** The work tree at one moment. */
 export interface Snapshot {
   items: Map<RawPath, Item>;
-  /** What was there and is not covered: ignored, unreadable or not a plain file. A folder stands for all that is in it. */
+  /**
+   * What was there and is not covered: ignored, unreadable or not a plain file. A folder stands for
+   * all that is in it.
+   */
   uncovered: RawPath[];
   /** Folders that have a `.git` of their own. Their files are covered; their history is not. */
   repositories: RawPath[];
@@ -49,7 +58,8 @@ export function sameItem(a: Item | undefined, b: Item | undefined): boolean {
 /** Sorted, so a folder comes before what is in it. */
 export function differingPaths(a: Snapshot, b: Snapshot): RawPath[] {
   const paths: RawPath[] = [];
-  for (const file of a.items.keys()) if (!sameItem(a.items.get(file), b.items.get(file))) paths.push(file);
+  for (const file of a.items.keys())
+    if (!sameItem(a.items.get(file), b.items.get(file))) paths.push(file);
   for (const file of b.items.keys()) if (!a.items.has(file)) paths.push(file);
   return paths.sort();
 }

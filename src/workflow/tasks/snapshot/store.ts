@@ -4,7 +4,10 @@ import { emptyTree, git, gitBytes, gitFedWith, tryGit } from '../../../system/gi
 import { quoted } from './raw-path.js';
 import type { Snapshot, Work } from './snapshot.js';
 
-/** A ref keeps a snapshot safe from `git gc`. These are no branches or tags, so an ordinary push leaves them behind. */
+/**
+ * A ref keeps a snapshot safe from `git gc`. These are no branches or tags, so an ordinary push
+ * leaves them behind.
+ */
 export const SNAPSHOT_REFS = 'refs/cabinet-verify';
 const FORMAT = 1;
 
@@ -22,11 +25,15 @@ function* treeLines(folder: string, { items }: Snapshot): Generator<string> {
   for (const [file, item] of items) {
     const name = quoted(`${folder}/${file}`);
     if (item.kind === 'link') yield `M 120000 inline ${name}\n${data(item.target)}`;
-    else if (item.kind === 'file') yield `M ${item.mode & 0o100 ? 100755 : 100644} ${item.blob} ${name}\n`;
+    else if (item.kind === 'file')
+      yield `M ${item.mode & 0o100 ? 100755 : 100644} ${item.blob} ${name}\n`;
   }
 }
 
-/** JSON on one line, with each map as a list of its entries. It comes in parts, since a tree can be very large. */
+/**
+ * JSON on one line, with each map as a list of its entries. It comes in parts, since a tree can be
+ * very large.
+ */
 function* manifestParts({ before, after, ...rest }: Work): Generator<string> {
   yield JSON.stringify({ format: FORMAT, ...rest }).slice(0, -1);
   for (const [side, { items, index, ...others }] of Object.entries({ before, after })) {
@@ -43,13 +50,15 @@ function* manifestParts({ before, after, ...rest }: Work): Generator<string> {
 
 /** Content that only the index held. */
 function stagedLines({ index }: Snapshot): string[] {
-  const blobs = [...index.values()].flatMap(({ staged }) => /^1[02]0\d+ (\w+)$/.exec(staged)?.[1] ?? []);
+  const blobs = [...index.values()].flatMap(
+    ({ staged }) => /^1[02]0\d+ (\w+)$/.exec(staged)?.[1] ?? [],
+  );
   return blobs.map((blob) => `M 100644 ${blob} staged/${blob}\n`);
 }
 
 /**
- * Stores the work as one commit, with the folders `before/` and `after/` and a manifest of what git's trees cannot say.
- * Gives the commit's id.
+ * Stores the work as one commit, with the folders `before/` and `after/` and a manifest of what
+ * git's trees cannot say. Gives the commit's id.
  */
 export function saveWork(root: string, name: string, work: Work): string {
   function* commands(manifest: string): Generator<string> {
@@ -60,7 +69,12 @@ export function saveWork(root: string, name: string, work: Work): string {
     if (work.base) yield `M 040000 ${work.base} base\n`;
     yield `M 100644 ${manifest} manifest.json\n\nget-mark :1\ndone\n`;
   }
-  const manifest = gitFedWith(root, ['hash-object', '-w', '--no-filters', '--stdin'], manifestParts(work), 'utf8');
+  const manifest = gitFedWith(
+    root,
+    ['hash-object', '-w', '--no-filters', '--stdin'],
+    manifestParts(work),
+    'utf8',
+  );
   // With --done, a stream that our death cuts short changes nothing.
   const flags = ['--quiet', '--force', '--done', '--date-format=now'];
   return gitFedWith(root, ['fast-import', ...flags], commands(manifest), 'latin1');
@@ -74,7 +88,9 @@ export function loadWork(root: string, revision: string): Work | undefined {
     key === 'items' || key === 'index' ? new Map(value) : value,
   );
   if (format === FORMAT) return work;
-  throw new UserError(`The snapshot ${revision} was taken by a newer cabinet-verify. Upgrade to use it.`);
+  throw new UserError(
+    `The snapshot ${revision} was taken by a newer cabinet-verify. Upgrade to use it.`,
+  );
 }
 
 export function dropWork(root: string, name: string): void {
@@ -92,7 +108,8 @@ export function snapshotNames(root: string): string[] {
 export function diffOf(root: string, commit: string): string {
   const side = (folder: string) =>
     tryGit(root, ['rev-parse', '--verify', '--quiet', `${commit}:${folder}`]) ?? emptyTree(root);
-  // Plumbing, so that the user's diff settings and tools stay out of it. Very large files count as binary.
+  // Plumbing, so that the user's diff settings and tools stay out of it. Very large files count as
+  // binary.
   return gitBytes(root, [
     '-c',
     'core.bigFileThreshold=5m',
