@@ -15,23 +15,27 @@ const DEFINE_REQUIRE = `import { createRequire as createBundleRequire } from 'no
 const require = createBundleRequire(import.meta.url);
 `;
 
-/**
- * jschardet also guesses each text's language. We never read the guess, and it would cost every
- * command 80 ms.
- */
-const withoutLanguageGuess: Plugin = {
-  name: 'without-language-guess',
-  setup(bundler) {
-    let isReplaced = false;
-    bundler.onLoad({ filter: /jschardet.build.pipeline.language\.js$/ }, () => {
-      isReplaced = true;
-      return { contents: 'export const fillLanguages = (_bytes, results) => results;' };
-    });
-    bundler.onEnd(() => ({
-      errors: isReplaced ? [] : [{ text: 'jschardet no longer has pipeline/language.js.' }],
-    }));
-  },
-};
+/** Puts `contents` in place of a library's file. The build fails if that file is gone. */
+function replacing(filter: RegExp, contents: string): Plugin {
+  return {
+    name: `replace ${filter}`,
+    setup(bundler) {
+      let isReplaced = false;
+      bundler.onLoad({ filter }, () => {
+        isReplaced = true;
+        return { contents };
+      });
+      bundler.onEnd(() => ({ errors: isReplaced ? [] : [{ text: `No file matches ${filter}.` }] }));
+    },
+  };
+}
+
+const WITHOUT_UNUSED_PARTS = [
+  // jschardet also guesses each text's language, which would cost every command 80 ms.
+  replacing(/jschardet.build.pipeline.language\.js$/, 'export const fillLanguages = (_, all) => all;'),
+  // The tables for Chinese, Japanese and Korean encodings, which src/core/encoding.ts never picks.
+  replacing(/iconv-lite.encodings.dbcs-data\.js$/, 'module.exports = {};'),
+];
 
 function bundle(entries: readonly string[], options: BuildOptions) {
   return build({
@@ -68,7 +72,7 @@ const results = await Promise.all([
     external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
       (name) => !NEEDED_FOR_TYPES.includes(name),
     ),
-    plugins: [withoutLanguageGuess],
+    plugins: WITHOUT_UNUSED_PARTS,
   }),
   bundle(PAGE_ENTRIES, { format: 'iife', globalName: 'kit', minify: true }),
   bundle([REVIEW_PAGE_ENTRY], {

@@ -75,10 +75,10 @@ type Reported = Partial<Pick<TaskResult, 'success' | 'errors' | 'output'>>;
  * Carries a task out. To fail it, throw or report errors. Changes are found from the work tree,
  * never reported.
  */
-// biome-ignore lint/suspicious/noConfusingVoidType: a function that returns nothing must fit
 export type Execute = (
   task: Task,
   context: ExecuteContext,
+  // biome-ignore lint/suspicious/noConfusingVoidType: a function that returns nothing must fit
 ) => Promise<Reported | void> | Reported | void;
 
 export interface Checkpoint {
