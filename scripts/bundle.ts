@@ -32,7 +32,10 @@ function replacing(filter: RegExp, contents: string): Plugin {
 
 const WITHOUT_UNUSED_PARTS = [
   // jschardet also guesses each text's language, which would cost every command 80 ms.
-  replacing(/jschardet.build.pipeline.language\.js$/, 'export const fillLanguages = (_, all) => all;'),
+  replacing(
+    /jschardet.build.pipeline.language\.js$/,
+    'export const fillLanguages = (_, all) => all;',
+  ),
   // The tables for Chinese, Japanese and Korean encodings, which src/core/encoding.ts never picks.
   replacing(/iconv-lite.encodings.dbcs-data\.js$/, 'module.exports = {};'),
 ];

@@ -17,7 +17,7 @@ function rootOf(target: Node): Node {
 /** Whether a function's own source assigns to a variable of its module, or to a part of one. */
 export async function assignsOutside(source: string): Promise<boolean> {
   if (!/[^=!<>]=[^=>]/.test(source)) return false;
-  const { parseExpression } = await import('@babel/parser');
+  const { parseExpression } = (await import('@babel/parser')).default;
   let nodes: Node[];
   try {
     nodes = nodesIn(parseExpression(source, { sourceType: 'module' }));

@@ -73,13 +73,14 @@ test('a broken config, task list or state never erases a prompt or traps the age
   expect(await agent.stop()).toEqual({});
 });
 
-test('a hook with nothing to run loads neither Cucumber nor Playwright, nor any package but one small one', async () => {
+test('a hook with nothing to run loads no package from node_modules, and no validator from the bundle', async () => {
   const { repo } = await installedRepository();
   repo.write({
     'node_modules/watch.mjs': `import { register } from 'node:module'; register('./refuse.mjs', import.meta.url);`,
-    'node_modules/refuse.mjs': `export function resolve(name, context, next) {
-      if (/^(node:|file:|\\.|fastest-levenshtein$)/.test(name)) return next(name, context);
-      throw new Error('loaded ' + name);
+    'node_modules/refuse.mjs': `export async function load(url, context, next) {
+      const loaded = await next(url, context);
+      if (url.includes('/node_modules/') || /node_modules.(zod|yaml|commander)/.test(loaded.source)) throw new Error('loaded ' + url);
+      return loaded;
     }`,
   });
   const agent = new Agent(repo);

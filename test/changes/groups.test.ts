@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { cli } from '../review/support.js';
-import { feature } from '../support/project.js';
+import { detailsOf, feature } from '../support/project.js';
 import { BUTTON, passedSite, pendingGroups, stepsOf } from './support.js';
 
 const checksOf = (groups) => groups.map(({ checks }) => checks.join(' '));
@@ -93,8 +93,8 @@ test('in a live run, a screen whose changes have all been passed says so, and is
   publish({ name: 'Northwind Market' }, { 2: { css: BUTTON } });
   const env = { CABINET_VERIFY_SKIP_FRESH_PASSES: '1' };
   const { questions, exitCode } = await project.run({ answers: ['P', 'P', 'I'], env });
-  const saysSo = ({ details }) =>
-    details.includes('All of its changes have been passed already, on other screens.');
+  const saysSo = (question) =>
+    detailsOf(question).includes('All of its changes have been passed already, on other screens.');
   expect([questions.map(saysSo), exitCode]).toEqual([[false, true, false], 1]);
   const drawn = questions[2].changes.filter((change) => change.view);
   expect(drawn.map(({ summary, seen }) => [summary.split(',')[0], seen])).toEqual([

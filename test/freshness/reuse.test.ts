@@ -68,9 +68,12 @@ test('a pass is reused across commits, and asked again exactly where the screen 
     'clock',
     'part',
   ]);
-  const { change } = second.questions.find(({ checkId }) => checkId === 'price');
-  expect(change.changedText).toEqual(['- paragraph: "4.50"', '+ paragraph: "4.60"']);
-  expect(change.earlierScreenshotPath).toBe(
+  const {
+    views: [change],
+    findings,
+  } = second.questions.find(({ checkId }) => checkId === 'price');
+  expect(findings[0].lines).toEqual(['- paragraph: "4.50"', '+ paragraph: "4.60"']);
+  expect(change.earlierPath).toBe(
     first.rows.find(({ checkId }) => checkId === 'price').screenshotPath,
   );
   expect(fs.existsSync(change.diffPath)).toBe(true);

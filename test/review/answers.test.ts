@@ -53,10 +53,12 @@ test('a verdict binds to the picture that was asked about', async () => {
     refusal('no open question'),
   );
   await cli(project, 'prune', '--days', '0');
-  const [{ screenshotPath, change }] = (await cli(project, 'pending', '--json')).json.questions;
-  expect(
-    [screenshotPath, change.earlierScreenshotPath, change.diffPath].map(fs.existsSync),
-  ).toEqual([true, true, true]);
+  const [{ screenshotPath, views }] = (await cli(project, 'pending', '--json')).json.questions;
+  expect([screenshotPath, views[0].earlierPath, views[0].diffPath].map(fs.existsSync)).toEqual([
+    true,
+    true,
+    true,
+  ]);
 });
 
 test('correcting a live answer changes the outcome of the run that is still going', async () => {

@@ -38,3 +38,10 @@ test('pictures leave a page in one place, which masks them', () => {
   expect(filesWith(/\.screenshot\(/)).toEqual(['browser/capture/masks.ts']);
   expect(filesWith(/\.screencast\./)).toEqual(['browser/capture/film.ts']);
 });
+
+test('a bundled package that is loaded on demand is used through its default export', () => {
+  // In the bundle, `import()` of a CommonJS package gives no other.
+  const byName =
+    /(?<!default: \w+ \} = )await import\('(?!\.|x'|@playwright|tsx\/)[^']+'\)(?!\)\.default)/;
+  expect(filesWith(byName)).toEqual([]);
+});

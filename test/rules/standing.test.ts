@@ -4,7 +4,7 @@ import { History } from '../../src/ledger/history/history.js';
 import { decideOutcome } from '../../src/run/outcome.js';
 import { scenariosIn } from '../../src/scenarios/gherkin.js';
 import { verdictsOn } from '../../src/verdicts/check-verdicts.js';
-import { freshness } from '../../src/verdicts/freshness.js';
+import { decide, REPORTING } from '../../src/verdicts/decide.js';
 import { identityOf, issueFollows } from '../../src/verdicts/identity.js';
 import { recordAnswer } from '../../src/verdicts/judge.js';
 import { holds } from '../support/property.js';
@@ -87,11 +87,10 @@ test('whatever the clocks say and however ledgers are merged, only a pass that w
     const standing = verdictsOn(historyOf(rows), check);
     expect(standing.issues.map((row) => row.id).sort()).toEqual(uncleared.map((row) => row.id));
     expect(verdictsOn(historyOf([...rows, ...rows].reverse()), check)).toEqual(standing);
-    const now = { description: 'right?', pathHash: check.pathHash, screen: 'same', code: {} };
+    const screens = new Map(standing.baselines.map((row) => [row, 'same']));
+    const now = { pathHash: check.pathHash, screens, code: {} };
     if (uncleared.length > 0)
-      expect(
-        freshness(standing, now, { enabled: true, agentVerdicts: true, skips: true }).fresh,
-      ).toBe(false);
+      expect(decide(historyOf(rows), standing, now, REPORTING).asks.reason).toBe('last-was-issue');
   });
 });
 

@@ -10,20 +10,22 @@ import { launchBrowser } from '../support/browser.js';
 import { feature, projectWith, steps } from '../support/project.js';
 
 const FILE = 'tests/shop.spec.js';
+const TESTS = ['cart', 'help'].map((name) =>
+  codedScenario({ file: FILE, line: 1, name, role: 'unknown', variant: 'phone' }),
+);
 
 /** Reaches the run over its socket, as a worker in another process does. */
-async function runTest(address, browser, name, url) {
+async function runTest(address, browser, scenario, url) {
   const peer = await connect(address);
   const call = peer.remote();
   const link = { call, ...(await call('setup')) };
-  const scenario = codedScenario({ file: FILE, line: 1, name, role: 'unknown', variant: 'phone' });
   const context = await browser.newContext({ viewport: { width: 320, height: 200 } });
   const world = { context, baseUrl: url };
   const session = new ScenarioSession(link, scenario, await call('begin', scenario), world);
   await session.attach(context);
   world.page = await context.newPage();
   await session.beginStep(0);
-  await world.page.goto(`${url}/${name}`);
+  await world.page.goto(`${url}/${scenario.name}`);
   await session.checks.ask(world.page, 'looks', 'Is it right?');
   await session.endStep('passed');
   await session.close();
@@ -43,10 +45,8 @@ test('tests of another runner record into one run, and get reuse, status and sig
   const browser = await launchBrowser();
   const runAll = async () => {
     const run = await openRun(project, { defer: true });
-    new WorkerServer(run);
-    await Promise.all(
-      ['cart', 'help'].map((name) => runTest(run.folder.address, browser, name, project.url)),
-    );
+    new WorkerServer(run, { scenariosIn: () => TESTS });
+    await Promise.all(TESTS.map((one) => runTest(run.folder.address, browser, one, project.url)));
     const { rows } = await run.finish();
     return Object.fromEntries(rows.map((row) => [row.scenarioTitle, row.questionId ?? row.by]));
   };

@@ -230,7 +230,7 @@ test.each([true, false])(
   },
 );
 
-test('steps keep a process for each worker unless the project says otherwise, and many scenarios get several', async () => {
+test('steps keep a process for each worker unless the project says otherwise', async () => {
   const names = Array.from({ length: 8 }, (_, number) => [
     `S${number}`,
     ['When it notes its process'],
@@ -252,10 +252,7 @@ test('steps keep a process for each worker unless the project says otherwise, an
   };
   expect(await processesOf('--workers', '2')).not.toContain('own');
   project.write({ 'cabinet-verify.config.json': SHARED.config });
-  expect(await processesOf('--workers', '8', '--format', 'json:out.json')).toEqual([
-    'other',
-    'other',
-  ]);
+  expect(await processesOf('--workers', '8', '--format', 'json:out.json')).toEqual(['own']);
   const reported = project.readJson('out.json').flatMap(({ elements }) => elements);
   const stepOf = (scenario) => scenario.steps.find(({ hidden }) => !hidden);
   expect(

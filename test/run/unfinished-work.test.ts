@@ -1,10 +1,18 @@
 // Steps that end before their work does, and steps that never end.
+
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { cleanEnv, REPO, start, until } from '../support/command.js';
 import { allGone, descendantsOf } from '../support/processes.js';
-import { feature, Project, projectWith, scratchDir, steps } from '../support/project.js';
+import {
+  feature,
+  linkPackages,
+  Project,
+  projectWith,
+  scratchDir,
+  steps,
+} from '../support/project.js';
 
 /** A scenario for each entry, whose one step is that code. */
 function projectDoing(codes, config, preamble = '') {
@@ -145,10 +153,10 @@ test.skipIf(process.platform === 'win32').each([1, 2])(
 );
 
 test('a loop is ended in a worker thread too, where Cucumber 13 runs its workers', async () => {
-  const moduleAt = (file) => pathToFileURL(path.join(REPO, 'dist', file));
+  const moduleAt = (file) => path.join(REPO, 'src', file).replaceAll(path.sep, '/');
   const project = new Project(scratchDir());
   project.write({
-    'main.mjs': `import { isMainThread, Worker } from 'node:worker_threads';
+    'source.mjs': `import { isMainThread, Worker } from 'node:worker_threads';
       import { RunningStep } from '${moduleAt('browser/step-clock.js')}';
       import { endEndlessLoops } from '${moduleAt('runner/endless-loops.js')}';
       endEndlessLoops({ runPid: process.pid, stepTimeoutMs: 100 });
@@ -158,6 +166,15 @@ test('a loop is ended in a worker thread too, where Cucumber 13 runs its workers
         await new RunningStep(undefined, 100).run(loop).catch((error) => console.log(error.message));
         process.exit();
       }`,
+  });
+  linkPackages(project.dir);
+  // One file, since a loader for TypeScript would not reach the thread.
+  await build({
+    entryPoints: [project.path('source.mjs')],
+    outfile: project.path('main.mjs'),
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
   });
   const { exitCode, output } = await start(process.execPath, ['main.mjs'], {
     cwd: project.dir,

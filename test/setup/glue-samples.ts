@@ -6,10 +6,7 @@ const IMPORTS =
 const REQUIRES =
   "const { When } = require('@cucumber/cucumber');\nconst { out } = require('cabinet-verify');\n";
 
-/**
- * Steps in every kind of module, with the imports that TypeScript users write. `type` is the
- * package's.
- */
+/** Steps in every kind of module, with the imports that TypeScript users write. `type` is the package's. */
 export function glueOfEveryKind(type) {
   return {
     'features/kinds.feature': feature({
@@ -22,11 +19,12 @@ export function glueOfEveryKind(type) {
     }),
     'lib/words.ts': "export enum Word { Welcome = 'Welcome' }\n",
     'support/world.ts': `import { setWorldConstructor } from '@cucumber/cucumber';
-import { CabinetVerifyWorld, autoCheck, registerCheck } from 'cabinet-verify';
+import { CabinetVerifyWorld } from 'cabinet-verify';
 export class Shop extends CabinetVerifyWorld { cart: string[] = []; }
 setWorldConstructor(Shop);\n`,
     'steps/kinds.ts': `import { When } from '@cucumber/cucumber';
 import { expect } from '@playwright/test';
+import { autoCheck, registerCheck } from 'cabinet-verify';
 import { Word } from '../lib/words';
 import { Shop } from '../support/world.js';
 When('a ts step', function (this: Shop) {

@@ -148,7 +148,8 @@ export class Project {
     const needsOwn =
       loadsTsx ||
       Object.keys(env).some((name) => /^(NODE_|TZ$|LANG|LC_|FONTCONFIG|TMPDIR)/.test(name));
-    if (isReal || needsOwn || process.env.REAL_PROCESSES) return this.start(args, options);
+    if (isReal || needsOwn || args[0] === 'record' || process.env.REAL_PROCESSES)
+      return this.start(args, options);
     return startWarm(args, { cwd, env: cleanEnv(env), input: options.input });
   }
 

@@ -71,10 +71,13 @@ async function leave() {
   if (registry?.attached) delete require('@cucumber/cucumber').supportCodeLibraryBuilder.finalize;
   for (const field of ['signIn', 'attached', 'run']) delete registry?.[field];
   await Promise.all(threads.splice(0).map((thread) => thread.terminate()));
-  const busy = process.getActiveResourcesInfo().filter((name) => !HARMLESS.test(name));
-  if (process.env.WARM_LOG)
-    require('node:fs').appendFileSync(process.env.WARM_LOG, `busy ${busy}\n`);
-  return busy.length <= (shared?.browser.isConnected() ? 1 : 0);
+  const isIdle = () => {
+    const busy = process.getActiveResourcesInfo().filter((name) => !HARMLESS.test(name));
+    return busy.length <= (shared?.browser.isConnected() ? 1 : 0);
+  };
+  // What was closed a moment ago is still listed.
+  for (let turns = 0; turns < 5 && !isIdle(); turns++) await nextTurn();
+  return isIdle();
 }
 
 // Node announces the hooks' own thread in the next turn, and that one must live on.

@@ -63,9 +63,13 @@ test('the commands and their flags are as they were', async () => {
   const helpOf = async (words) => {
     const { stdout, exitCode } = await project.call([...words, '--help']);
     expect(exitCode).toBe(0);
-    const listed = stdout.split('\nCommands:\n')[1]?.split('\n\n')[0] ?? '';
+    const listed =
+      stdout
+        .split(/^Options:\n(?:.+\n)+/m)[1]
+        ?.match(/^\S.*:\n(?: {2}.*\n)+/gm)
+        ?.join('') ?? '';
     let text = `${stdout}\n`;
-    for (const [, name] of listed.matchAll(/^ {2}(?!help )([a-z-]+)/gm))
+    for (const [, name] of listed.matchAll(/^ {2}(?!help |cabinet-verify )([a-z-]+)/gm))
       text += await helpOf([...words, name]);
     return text;
   };

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type ParseError, parse as parseJson } from 'jsonc-parser';
 import { globSync } from 'tinyglobby';
+import { parseDocument } from 'yaml';
 import { WORKFLOW_CONFIG_FILE } from '../../../config/gate-config.js';
 import { messageOf } from '../../../core/errors.js';
 import { isInside, portablePath } from '../../../core/project-paths.js';
@@ -138,7 +139,7 @@ async function readSettings(root: string, file: string): Promise<unknown> {
   if (/\.jsonc?$/i.test(file))
     throw new Error(`not valid JSON at line ${text.slice(0, errors[0].offset).split('\n').length}`);
   // The parser's own message quotes the line, which may hold a secret.
-  const document = (await import('yaml')).parseDocument(text, { merge: true });
+  const document = parseDocument(text, { merge: true });
   if (document.errors[0])
     throw new Error(`not valid YAML at line ${document.errors[0].linePos?.[0].line}`);
   return document.toJS();
