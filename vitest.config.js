@@ -17,9 +17,28 @@ const QUICK = [
   'test/tasks/{library,task-list}.test.ts',
 ];
 
+/**
+ * `npm run test:slow`: packaging, kills and third-party apps, and the long lists of cases of features that `npm test`
+ * also covers.
+ */
+const SLOW = [
+  'test/setup/{github,package,skill}.test.ts',
+  'test/faults/{disk,environment,kills,pages}.test.ts',
+  'test/record/journeys.test.ts',
+  'test/freshness/{capture,events,evidence-of-noise,hiding,noise,out-of-view,whole-screen}.test.ts',
+  'test/flows/{broken-pages,browser-options,real-apps,sight}.test.ts',
+  'test/run/{failures,false-greens,shared-process,unfinished-work}.test.ts',
+  'test/changes/groups.test.ts',
+  'test/gates/{cases,everyday-criteria,opens-app,questions}.test.ts',
+  'test/tasks/{formats,loop,rollback}.test.ts',
+  'test/critique/loop.test.ts',
+  'test/agent/conversation.test.ts',
+];
+
 export default defineConfig(({ mode }) => ({
   test: {
-    include: mode === 'quick' ? QUICK : ['test/**/*.test.ts'],
+    include: { quick: QUICK, slow: SLOW }[mode] ?? ['test/**/*.test.ts'],
+    exclude: mode === 'main' ? SLOW : [],
     // Generous, because these only catch a hang: speed is measured in bench/.
     testTimeout: 400_000,
     hookTimeout: 400_000,

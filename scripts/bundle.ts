@@ -30,11 +30,19 @@ function replacing(filter: RegExp, contents: string): Plugin {
   };
 }
 
+const MODELS = 'node_modules/jschardet/build/models/models.bin.js';
+
 const WITHOUT_UNUSED_PARTS = [
   // jschardet also guesses each text's language, which would cost every command 80 ms.
   replacing(
     /jschardet.build.pipeline.language\.js$/,
     'export const fillLanguages = (_, all) => all;',
+  ),
+  // Its megabyte of models is needed only for a file that is neither UTF-8 nor UTF-16.
+  replacing(
+    /jschardet.build.models.models\.bin\.js$/,
+    `import { createRequire } from 'node:module';
+    export const readBytes = () => createRequire(import.meta.url)('../encoding-models.cjs').readBytes();`,
   ),
   // The tables for Chinese, Japanese and Korean encodings, which src/core/encoding.ts never picks.
   replacing(/iconv-lite.encodings.dbcs-data\.js$/, 'module.exports = {};'),
@@ -76,6 +84,11 @@ const results = await Promise.all([
       (name) => !NEEDED_FOR_TYPES.includes(name),
     ),
     plugins: WITHOUT_UNUSED_PARTS,
+  }),
+  bundle([], {
+    entryPoints: [{ in: MODELS, out: 'encoding-models' }],
+    platform: 'node',
+    outExtension: { '.js': '.cjs' },
   }),
   bundle(PAGE_ENTRIES, { format: 'iife', globalName: 'kit', minify: true }),
   bundle([REVIEW_PAGE_ENTRY], {

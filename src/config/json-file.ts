@@ -97,7 +97,10 @@ export function readJsonFile<Schema extends z.ZodType>(
   const tree = parse(text, name, syntaxErrors);
   const [syntax] = syntaxErrors;
   if (syntax) throw new UserError(`${where(syntax.offset)} ${describeJsonError(syntax, text)}`);
-  const result = schema.safeParse(tree ? getNodeValue(tree) : {}, { error: plainMessage });
+  const result = schema.safeParse(tree ? getNodeValue(tree) : {}, {
+    error: plainMessage,
+    jitless: true,
+  });
   if (result.success) return result.data;
 
   const whereKey = (at: readonly PropertyKey[]) => where(offsetOfKey(tree, at));

@@ -91,11 +91,14 @@ function upgradeCritique(row: RowOf<'critique'>): void {
 }
 
 /** Undefined if it is no such row. */
-export function readFormat1Row(value: object): Row | undefined {
-  const flat = flatFieldsSchema.safeParse(value).data;
+export function readFormat1Row(value: object, options: { jitless: boolean }): Row | undefined {
+  const flat = flatFieldsSchema.safeParse(value, options).data;
   const row =
     flat &&
-    rowSchema.safeParse({ ...value, v: LEDGER_VERSION, evidence: withViews(flat.evidence) }).data;
+    rowSchema.safeParse(
+      { ...value, v: LEDGER_VERSION, evidence: withViews(flat.evidence) },
+      options,
+    ).data;
   if (!row) return undefined;
   if (row.why && !row.reason) row.reason = reasonIn(row.why);
   if (flat.change && !row.comparison) row.comparison = comparisonFrom(row, flat.change);

@@ -34,6 +34,10 @@ export function describeDamage({ file, line }: Damage): string {
   return `${file}:${line} is torn or unreadable, and was passed over. Checks that it may have judged are asked again.`;
 }
 
+/** zod compiles a parser for each schema at its first use, which pays off only over many lines. */
+const LINES_BEFORE_COMPILING = 200;
+let linesParsed = 0;
+
 /** Undefined for a damaged line; null for a kind of line that we have no use for. */
 function parseLine(text: string, line: number): Entry | null | undefined {
   let value: Record<string, unknown> | null;
@@ -49,8 +53,9 @@ function parseLine(text: string, line: number): Entry | null | undefined {
     return value.kind === 'run-start' ? readRunStart02(value) : null;
   }
   if (value.v !== LEDGER_VERSION && value.v !== 1) return undefined;
-  if (value.kind !== undefined) return markerSchema.safeParse(value).data;
-  return value.v === 1 ? readFormat1Row(value) : rowSchema.safeParse(value).data;
+  const options = { jitless: linesParsed++ < LINES_BEFORE_COMPILING };
+  if (value.kind !== undefined) return markerSchema.safeParse(value, options).data;
+  return value.v === 1 ? readFormat1Row(value, options) : rowSchema.safeParse(value, options).data;
 }
 
 /** `writtenAt` dates the damage in a file with no readable line. */

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Settings } from '../config/settings.js';
 import type { ProjectPaths } from '../core/project-paths.js';
 import { readJsonIfValid, remove, statIfPresent, writeJson } from '../system/files.js';
-import type { Inbox } from './inbox.js';
 import { withLiveRun } from './live-run.js';
 
 const POLL_MS = 40;
@@ -19,11 +19,11 @@ export class Follower {
   /** When the followed run took the lock, by the file system's clock. */
   private since: number | undefined;
 
-  constructor(
-    private readonly paths: ProjectPaths,
-    private readonly inbox: Inbox,
-  ) {
-    this.noteFile = path.join(paths.state, 'followed-run.json');
+  private readonly paths: ProjectPaths;
+
+  constructor(private readonly settings: Settings) {
+    this.paths = settings.paths;
+    this.noteFile = path.join(this.paths.state, 'followed-run.json');
     const noted = readJsonIfValid(this.noteFile);
     this.since = typeof noted === 'number' ? noted : undefined;
   }
@@ -32,18 +32,26 @@ export class Follower {
   async next(waitMs: number) {
     const began = performance.now();
     for (let waited = 0; waited < waitMs; waited = performance.now() - began) {
-      const questions = await withLiveRun(this.inbox.settings, (call) => call('pending'));
+      const questions = await withLiveRun(this.settings, (call) => call('pending'));
       if (questions) this.seeRun();
       if (questions ? questions.length > 0 : this.since !== undefined || waited > START_UP_MS)
         break;
       await sleep(POLL_MS);
     }
-    const { running, questions } = await this.inbox.pending();
+    const live = await withLiveRun(this.settings, (call) => call('pending'));
+    const [running, questions] = [live !== undefined, live ?? (await this.deferred())];
     if (running) this.seeRun();
     this.leaveNote(running);
     if (running)
       return { running, state: questions.length > 0 ? 'question' : 'working', questions };
     return { running, state: 'ended', questions, lastRun: this.lastRun() };
+  }
+
+  /** Agents call `pending` often, so the readers of the ledger and of walkthroughs load only if there is a ledger. */
+  private async deferred() {
+    if (!statIfPresent(this.paths.reports)) return [];
+    const { Inbox } = await import('./inbox.js');
+    return new Inbox(this.settings).pending();
   }
 
   private seeRun(): void {

@@ -51,10 +51,7 @@ export function pendingGroups(questions: readonly Listed[]): PendingGroup[] {
 export class Groups {
   private readonly noteFile: string;
 
-  constructor(
-    paths: ProjectPaths,
-    private readonly inbox: Inbox,
-  ) {
+  constructor(paths: ProjectPaths) {
     this.noteFile = path.join(paths.state, 'listed-groups.json');
   }
 
@@ -80,17 +77,18 @@ export class Groups {
    * Answers the members that are still open, or corrects those that were answered as this group.
    */
   async answer(
+    inbox: Inbox,
     id: string,
     response: Given,
     { except = [], correct = false }: { except?: readonly string[]; correct?: boolean },
   ): Promise<GroupResult | Refusal> {
-    const open = this.inbox.deferred();
+    const open = inbox.deferred();
     const listed = new Set(
       this.listings()[id] ?? pendingGroups(open).find((group) => group.id === id)?.questions,
     );
     const [unanswered, answered] = [
       open.filter((question) => listed.has(question.id)),
-      this.answeredAs(id),
+      this.answeredAs(inbox, id),
     ];
     const members: Member[] = correct || unanswered.length === 0 ? answered : unanswered;
     if (members.length === 0)
@@ -118,7 +116,7 @@ export class Groups {
 
     const results: GroupResult = [];
     for (const member of chosen) {
-      const result = await this.inbox[correct ? 'correct' : 'answer'](member.id, {
+      const result = await inbox[correct ? 'correct' : 'answer'](member.id, {
         ...response,
         group: id,
       });
@@ -127,8 +125,8 @@ export class Groups {
     return results;
   }
 
-  private answeredAs(id: string): Member[] {
-    const rows = this.inbox.history.verdicts.uncorrected().filter((row) => row.group === id);
+  private answeredAs(inbox: Inbox, id: string): Member[] {
+    const rows = inbox.history.verdicts.uncorrected().filter((row) => row.group === id);
     return rows.flatMap(({ questionId, checkId }) =>
       questionId ? { id: questionId, checkId } : [],
     );

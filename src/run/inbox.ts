@@ -44,7 +44,7 @@ export class Inbox {
   private writer: LedgerWriter | undefined;
   private readonly store: EvidenceStore;
 
-  constructor(readonly settings: Settings) {
+  constructor(private readonly settings: Settings) {
     this.store = new EvidenceStore(settings.paths);
   }
 
@@ -63,11 +63,8 @@ export class Inbox {
     this.loaded = undefined;
   }
 
-  /** A running run's question; with no run, the deferred ones. */
-  async pending(): Promise<{ running: boolean; questions: PendingQuestion[] }> {
-    const live = await withLiveRun(this.settings, (call) => call('pending'));
-    if (live) return { running: true, questions: live };
-    return { running: false, questions: this.deferred().map((question) => pendingForm(question)) };
+  pending(): PendingQuestion[] {
+    return this.deferred().map((question) => pendingForm(question));
   }
 
   /**

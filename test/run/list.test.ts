@@ -23,3 +23,14 @@ test('list gives the contract pathHash for plain scenarios, outlines, rules and 
     tags: ['@free'],
   });
 });
+
+test.each([
+  ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
+  ['UTF-16 with no BOM', (text) => Buffer.from(text, 'utf16le')],
+  ['UTF-8 with a BOM', (text) => Buffer.from(`\ufeff${text}`)],
+])('the built command reads a feature file in %s', async (_name, encode) => {
+  const text =
+    'Feature: Caf\u00e9\nScenario: cr\u00e8me br\u00fbl\u00e9e\nWhen I navigate to "/"\n';
+  const project = await projectWith({ 'features/a.feature': encode(text) }, { app: false });
+  expect((await project.call(['list'], { isReal: true })).stdout).toContain('crème brûlée');
+});

@@ -42,12 +42,15 @@ export const detailsOf = ({ facts, findings }) => [
   ...findings.flatMap((found) => (found.kind === 'text-change' ? [] : findingLines(found))),
 ];
 
+/** Each test worker runs every command once in a process of its own, as a user does. */
+const startedForReal = new Set();
+const commandOf = ([name, next]) =>
+  /^(report|tasks|hooks|flow|workflow)$/.test(name) ? `${name} ${next}` : name;
+
 /** A user's project in a temporary folder, driven through the real command. */
 export class Project {
   env = {};
   url = '';
-  /** Each command gets a process of its own, as a user's does. */
-  isReal = false;
   /** Paths that the app was asked for. */
   requests = [];
   /** Handlers by path, for what a static file cannot do. */
@@ -138,7 +141,7 @@ export class Project {
    * Starts a command in a warm process, unless `isReal` or something about it needs a process of
    * its own.
    */
-  launch(args, { isReal = this.isReal, ...options } = {}) {
+  launch(args, { isReal = false, ...options } = {}) {
     const env = { ...this.env, ...options.env };
     const cwd = this.path(options.cwd ?? '.');
     // tsx cannot be unloaded, and Node and the browser read these variables as they start.
@@ -148,7 +151,9 @@ export class Project {
     const needsOwn =
       loadsTsx ||
       Object.keys(env).some((name) => /^(NODE_|TZ$|LANG|LC_|FONTCONFIG|TMPDIR)/.test(name));
-    if (isReal || needsOwn || args[0] === 'record' || process.env.REAL_PROCESSES)
+    const isFirst = !startedForReal.has(commandOf(args));
+    startedForReal.add(commandOf(args));
+    if (isReal || isFirst || needsOwn || args[0] === 'record' || process.env.REAL_PROCESSES)
       return this.start(args, options);
     return startWarm(args, { cwd, env: cleanEnv(env), input: options.input });
   }

@@ -92,7 +92,7 @@ async function answer(
     if (isGroupId(id)) {
       if (flags.seen !== undefined)
         return { refused: "--seen names one verdict, so give it with that question's id." };
-      return new Groups(settings.paths, inbox).answer(id, given, flags);
+      return new Groups(settings.paths).answer(inbox, id, given, flags);
     }
     if (flags.except)
       return { refused: `--except leaves members out of a group, and ${id} is no group.` };

@@ -2,7 +2,6 @@ import { Option } from 'commander';
 import { showPending } from '../../report/pending-view.js';
 import { Follower } from '../../run/follow.js';
 import { Groups } from '../../run/groups.js';
-import { Inbox } from '../../run/inbox.js';
 import { fullForm, shareContext, shortForm } from '../../run/pending-list.js';
 import type { DefineCommand } from '../context.js';
 import { seconds } from '../options.js';
@@ -25,14 +24,13 @@ export const define: DefineCommand = (command, context) => {
     .option('--json', 'print JSON')
     .action(async (flags: Flags) => {
       const settings = await context.settings();
-      const inbox = new Inbox(settings);
-      const news = await new Follower(settings.paths, inbox).next((flags.wait ?? 0) * 1000);
+      const news = await new Follower(settings).next((flags.wait ?? 0) * 1000);
       // A run waits for its one question, so hiding that would leave the caller waiting too.
       const asked = news.questions.filter(
         (question) => news.running || (flags.for ?? question.for) === question.for,
       );
       const forOthers = news.questions.length - asked.length;
-      const groups = new Groups(settings.paths, inbox).list(asked);
+      const groups = new Groups(settings.paths).list(asked);
       const isFull = flags.json && !flags.for;
       const { shared, questions } = shareContext(
         asked,
