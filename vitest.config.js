@@ -26,13 +26,14 @@ const SLOW = [
   'test/faults/{disk,environment,kills,pages}.test.ts',
   'test/record/journeys.test.ts',
   'test/freshness/{capture,events,evidence-of-noise,hiding,noise,out-of-view,whole-screen}.test.ts',
-  'test/flows/{broken-pages,browser-options,real-apps,sight}.test.ts',
-  'test/run/{failures,false-greens,shared-process,unfinished-work}.test.ts',
+  'test/flows/{broken-pages,browser-options,origins,real-apps,sight}.test.ts',
+  'test/run/{failures,false-greens,lifecycle,shared-process,standing,unfinished-work}.test.ts',
   'test/changes/groups.test.ts',
-  'test/gates/{cases,everyday-criteria,opens-app,questions}.test.ts',
+  'test/gates/{cases,everyday-criteria,opens-app,questions,stages}.test.ts',
   'test/tasks/{formats,loop,rollback}.test.ts',
   'test/critique/loop.test.ts',
-  'test/agent/conversation.test.ts',
+  'test/agent/{conversation,turns}.test.ts',
+  'test/review/signoff.test.ts',
 ];
 
 export default defineConfig(({ mode }) => ({
