@@ -18,8 +18,8 @@ const QUICK = [
 ];
 
 /**
- * `npm run test:slow`: packaging, kills and third-party apps, and the long lists of cases of features that `npm test`
- * also covers.
+ * `npm run test:slow`: packaging, kills and third-party apps, and the long lists of cases of
+ * features that `npm test` also covers.
  */
 const SLOW = [
   'test/setup/{github,package,skill}.test.ts',

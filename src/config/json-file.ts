@@ -9,7 +9,7 @@ import {
 import type { z } from 'zod';
 import { UserError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
-import { readUserText } from '../system/files.js';
+import { readUserText } from '../system/user-text.js';
 
 /** The keys that a schema allows at a path, for suggestions. */
 function keysAt(schema: z.core.$ZodType | undefined, at: readonly PropertyKey[]): string[] {

@@ -4,7 +4,7 @@ import { parse } from 'dotenv';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { LIMITS } from '../core/limits.js';
-import { readUserText } from '../system/files.js';
+import { readUserText } from '../system/user-text.js';
 import { httpUrl } from './values.js';
 
 const URL_FORM = 'a URL such as http://localhost:3000, in which any login is percent-encoded';

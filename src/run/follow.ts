@@ -47,7 +47,10 @@ export class Follower {
     return { running, state: 'ended', questions, lastRun: this.lastRun() };
   }
 
-  /** Agents call `pending` often, so the readers of the ledger and of walkthroughs load only if there is a ledger. */
+  /**
+   * Agents call `pending` often, so the readers of the ledger and of walkthroughs load only if
+   * there is a ledger.
+   */
   private async deferred() {
     if (!statIfPresent(this.paths.reports)) return [];
     const { Inbox } = await import('./inbox.js');

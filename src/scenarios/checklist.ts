@@ -3,7 +3,7 @@ import { UserError } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
 import { fencedBlocks } from '../core/markdown.js';
 import { type Scenario, type Step, splitCheckId } from '../core/scenario.js';
-import { readUserText } from '../system/files.js';
+import { readUserText } from '../system/user-text.js';
 
 export interface ChecklistItem {
   id: string;

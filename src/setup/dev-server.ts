@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { portablePath } from '../core/project-paths.js';
 import { FALLBACK_URL } from '../core/starter.js';
-import { listIfPresent, readUserText } from '../system/files.js';
+import { listIfPresent } from '../system/files.js';
+import { readUserText } from '../system/user-text.js';
 import { packageManagerAt, type Site } from './site.js';
 
 const SCRIPT_NAMES = ['dev', 'start:dev', 'develop', 'serve', 'start'];

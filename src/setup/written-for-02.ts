@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { globSync } from 'tinyglobby';
 import { CONFIG_FILE, OUTPUTS } from '../core/project-paths.js';
-import { readUserText } from '../system/files.js';
 import { tryGit } from '../system/git.js';
+import { readUserText } from '../system/user-text.js';
 import { findDependency, installedVersion, type Site } from './site.js';
 import { isBefore, versionInSpec } from './versions.js';
 

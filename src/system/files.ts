@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { decodeText } from '../core/encoding.js';
 import { errorCode, UserError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 
@@ -12,10 +11,6 @@ export function readUserBytes(file: string, name = file): Buffer {
   if (stats.size > LIMITS.inputFileBytes)
     throw new UserError(`${name}: larger than the limit of 5 MB. Split the file.`);
   return fs.readFileSync(file);
-}
-
-export function readUserText(file: string, name = file): string {
-  return decodeText(readUserBytes(file, name));
 }
 
 function ifPresent<T>(read: () => T): T | undefined {

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, UserError } from '../core/errors.js';
 import { readJsonIfValid, remove, statIfPresent } from './files.js';
 import { isRunning } from './is-running.js';
+import { packageVersion } from './package-info.js';
 
 export interface LockHolder {
   token: string;
@@ -18,6 +19,8 @@ export interface LockHolder {
   hostname: string;
   /** Where the holder's channel listens. */
   address: string;
+  /** Of cabinet-verify. Two versions may not understand each other on the channel. */
+  version: string;
 }
 
 /** Taking a lock is a few system calls; a step that has been under way for longer was abandoned. */
@@ -92,7 +95,14 @@ export interface Lock {
 export async function acquireLock(file: string, address: string): Promise<Lock> {
   const { pid } = process;
   const began = linuxProcess(pid)?.began ?? null;
-  const mine: LockHolder = { token: randomUUID(), pid, began, hostname: os.hostname(), address };
+  const mine: LockHolder = {
+    token: randomUUID(),
+    pid,
+    began,
+    hostname: os.hostname(),
+    address,
+    version: packageVersion(),
+  };
   fs.mkdirSync(path.dirname(file), { recursive: true });
   let takenFrom: LockHolder | undefined;
   while (!createExclusive(file, JSON.stringify(mine))) {

@@ -27,6 +27,7 @@ function serialize({ e: error, ...message }: { e?: unknown }): string {
 
 function deserialize(line: string): object {
   const { e, ...message } = JSON.parse(line);
+  if (!message.t) throw new Error('not a call or a reply');
   return { ...message, e: e && new (e.forUser ? UserError : Error)(e.message) };
 }
 

@@ -1,4 +1,5 @@
 // What differs from one machine to the next: its name, its shell, its links and its git.
+
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -116,4 +117,15 @@ test('with --json, a command that cannot run prints one JSON value', async () =>
   expect(await errorOf('no-such-command')).toContain('no-such-command');
   project.write({ 'cabinet-verify.config.json': '{' });
   expect(await errorOf('report', 'status')).toContain('cabinet-verify.config.json');
+});
+
+test('a run of another version is named, and not waited for', async () => {
+  const project = new Project(scratchDir());
+  const lock = await acquireLock(project.path('.verify-state/lock'), 'nowhere');
+  project.write({
+    '.verify-state/lock': { ...project.readJson('.verify-state/lock'), version: '0.1.0' },
+  });
+  const { exitCode, stderr } = await project.call(['pending']);
+  lock.release();
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('Another version')]);
 });

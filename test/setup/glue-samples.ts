@@ -6,7 +6,10 @@ const IMPORTS =
 const REQUIRES =
   "const { When } = require('@cucumber/cucumber');\nconst { out } = require('cabinet-verify');\n";
 
-/** Steps in every kind of module, with the imports that TypeScript users write. `type` is the package's. */
+/**
+ * Steps in every kind of module, with the imports that TypeScript users write. `type` is the
+ * package's.
+ */
 export function glueOfEveryKind(type) {
   return {
     'features/kinds.feature': feature({

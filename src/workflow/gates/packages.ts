@@ -7,7 +7,7 @@ import * as z from 'zod';
 import { readJsonFile } from '../../config/json-file.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import { isInside, portablePath } from '../../core/project-paths.js';
-import { readUserText } from '../../system/files.js';
+import { readUserText } from '../../system/user-text.js';
 
 const strings = z.record(z.string(), z.string());
 const globs = z.array(z.string());

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { escapeRegExp, plural } from '../../core/text.js';
-import { readUserText } from '../../system/files.js';
+import { readUserText } from '../../system/user-text.js';
 import { isSourceFile, isTestFile } from '../scan/file-kinds.js';
 import type { Source } from '../scan/source.js';
 import { fail, type GateResult, pass, type Referral, skip } from './check.js';

@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { explain, messageOf, UserError } from '../../core/errors.js';
 import type { Env } from '../../core/host.js';
 import { redactor, secretsIn } from '../../core/redact.js';
+import { decodeUtf8 } from '../../core/text.js';
 import type { HookCall } from './hook-call.js';
 import { locate } from './locate.js';
 import { formatReply, type HookEvent, type HookReply, parseEvent } from './protocol.js';
@@ -16,6 +18,16 @@ const HANDLERS = new Map<string, () => Promise<Handler>>([
   ['PostToolUse', () => import('./events/after-edit.js')],
   ['Stop', () => import('./events/stop.js')],
 ]);
+
+/**
+ * Claude Code's events skip the decoder, which would add a quarter to each hook's time. An event
+ * that a person pipes in is read like any file of theirs.
+ */
+async function textOf(bytes: Uint8Array): Promise<string> {
+  return isUtf8(bytes) && !bytes.includes(0)
+    ? decodeUtf8(bytes)
+    : (await import('../../core/encoding.js')).decodeText(bytes);
+}
 
 function projectFlag(args: readonly string[]): string | undefined {
   if (args.length === 0) return undefined;
@@ -40,7 +52,7 @@ export async function answerHook(
   let event: HookEvent | undefined;
   let reply: HookReply = {};
   try {
-    event = parseEvent(await readInput());
+    event = parseEvent(await textOf(await readInput()));
     const project = projectFlag(args);
     const handler = await HANDLERS.get(event.name)?.();
     if (handler) reply = await handler.handle({ event, place: locate(event.cwd, project), env });

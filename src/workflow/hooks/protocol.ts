@@ -1,7 +1,6 @@
 // Claude Code's side of the hooks: what it sends, and what it understands. Checked by hand, because
 // zod is slow to load.
 
-import { decodeText } from '../../core/encoding.js';
 import { UserError } from '../../core/errors.js';
 import { clipMiddle, printable } from '../../core/text.js';
 
@@ -47,9 +46,9 @@ export interface HookReply {
   toUser?: string;
 }
 
-function parseObject(bytes: Uint8Array): Record<string, unknown> {
+function parseObject(json: string): Record<string, unknown> {
   try {
-    const value = JSON.parse(decodeText(bytes));
+    const value = JSON.parse(json);
     if (typeof value === 'object' && value !== null) return value;
   } catch {
     // The parser's message would quote the input, which may hold a secret.
@@ -57,8 +56,8 @@ function parseObject(bytes: Uint8Array): Record<string, unknown> {
   throw new UserError('stdin must hold one Claude Code hook event, as a JSON object.');
 }
 
-export function parseEvent(bytes: Uint8Array): HookEvent {
-  const event = parseObject(bytes);
+export function parseEvent(json: string): HookEvent {
+  const event = parseObject(json);
   const text = (value: unknown, name: string): string => {
     if (typeof value === 'string') return value;
     throw new UserError(`The event on stdin has no text in "${name}".`);

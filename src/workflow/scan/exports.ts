@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Node } from '@babel/types';
-import { readUserText, statIfPresent } from '../../system/files.js';
+import { statIfPresent } from '../../system/files.js';
+import { readUserText } from '../../system/user-text.js';
 import {
   type Declaration,
   declarationsOf,

@@ -3,7 +3,8 @@ import { UserError } from '../../core/errors.js';
 import { portablePath } from '../../core/project-paths.js';
 import { didYouMean } from '../../core/suggest.js';
 import { listSome } from '../../core/text.js';
-import { listIfPresent, readUserText } from '../../system/files.js';
+import { listIfPresent } from '../../system/files.js';
+import { readUserText } from '../../system/user-text.js';
 import {
   findLists,
   homes,

@@ -2,8 +2,9 @@
 import path from 'node:path';
 import { isUserError, UserError } from '../../core/errors.js';
 import { portablePath } from '../../core/project-paths.js';
-import { listIfPresent, readUserText, statIfPresent } from '../../system/files.js';
+import { listIfPresent, statIfPresent } from '../../system/files.js';
 import { repositoryRoot, tryGit } from '../../system/git.js';
+import { readUserText } from '../../system/user-text.js';
 import { parseTaskList } from './parse-list.js';
 import { isDue, type ListedTask, type TaskFile } from './task.js';
 import { isTaskMasterFile, parseTaskMaster } from './task-master.js';

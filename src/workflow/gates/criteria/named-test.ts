@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { portablePath } from '../../../core/project-paths.js';
 import { didYouMean } from '../../../core/suggest.js';
-import { readUserText } from '../../../system/files.js';
+import { readUserText } from '../../../system/user-text.js';
 import { isCodeFile, isTestFile } from '../../scan/file-kinds.js';
 import { type TestCase, testsIn } from '../../scan/test-cases.js';
 import { fail, type GateResult } from '../check.js';

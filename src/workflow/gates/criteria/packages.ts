@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
-import { readUserText } from '../../../system/files.js';
 import { tryGit } from '../../../system/git.js';
+import { readUserText } from '../../../system/user-text.js';
 import { fail, type GateResult, pass } from '../check.js';
 import type { Workspace } from '../workspace.js';
 import type { Claim, Doubt } from './claims.js';

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { LIMITS } from '../../../core/limits.js';
 import { didYouMean } from '../../../core/suggest.js';
-import { readUserText, statIfPresent } from '../../../system/files.js';
+import { statIfPresent } from '../../../system/files.js';
+import { readUserText } from '../../../system/user-text.js';
 import { componentsOf } from '../../scan/components.js';
 import { resolvedExportsOf } from '../../scan/exports.js';
 import { isSourceFile, isTestFile } from '../../scan/file-kinds.js';
