@@ -56,13 +56,17 @@ async function runCommand(args: string[], context: Context, told: Told): Promise
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
-  const wanted = args[0] === 'help' ? args[1] : args[0];
+  const [wanted, ...rest] = args[0] === 'help' ? args.slice(1) : args;
+  // Commander's own `help` knows no subcommands, and does not say when a name is unknown.
+  const isKnown = COMMANDS.some(({ name }) => name === wanted);
+  const words =
+    args[0] === 'help' && wanted ? [wanted, ...(isKnown ? [...rest, '--help'] : [])] : args;
   for (const { name, group, summary, load } of COMMANDS) {
     const command = program.command(name).description(summary).helpGroup(group);
     if (name === wanted) (await load()).define(command, context);
   }
   try {
-    await program.parseAsync(args, { from: 'user' });
+    await program.parseAsync(words, { from: 'user' });
     return context.exitCode;
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;

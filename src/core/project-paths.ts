@@ -52,3 +52,9 @@ export function isInside(folder: string, file: string): boolean {
   // On Windows, the way to another drive is an absolute path.
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }
+
+/**
+ * Ends the name of a sign-off that is no baseline any more. It stays because it replaced an issue
+ * or corrected an answer.
+ */
+export const SUPERSEDED_ENDING = '.superseded.jsonl';

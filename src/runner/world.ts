@@ -3,6 +3,7 @@ import type { BrowserContext, Locator, Page } from 'playwright';
 import { registry } from '../browser/registry.js';
 
 const SPOTLIGHT_MS = 900;
+const BRAND = Symbol.for('cabinet-verify.world');
 
 /**
  * The `this` of every step. A project may subclass it and pass that to Cucumber's
@@ -28,6 +29,19 @@ export class CabinetVerifyWorld implements IWorld {
     this.log = log;
     this.link = link;
     this.parameters = parameters;
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+
+  /**
+   * A CommonJS project loads a second copy of this class, and a world of either copy is one of
+   * both.
+   */
+  static [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: it is the subclass, if one is asked
+    const { prototype } = this;
+    return prototype === CabinetVerifyWorld.prototype
+      ? BRAND in Object(value)
+      : Object.prototype.isPrototypeOf.call(prototype, Object(value));
   }
 
   /** In demo mode, highlights an element for a moment. Otherwise it does nothing. */

@@ -6,8 +6,13 @@ export interface ShellCommand {
    * Its name and arguments, unquoted, without the variables set before it and without redirections.
    */
   words: string[];
-  /** Where each subshell around it starts, outermost first. A `cd` in a subshell ends with it. */
-  subshells: number[];
+  /**
+   * Where each subshell or conditional around it starts, outermost first. A `cd` in one cannot be
+   * counted on after it.
+   */
+  scopes: number[];
+  /** The text of its here-document. */
+  input?: string;
 }
 
 /**
@@ -16,14 +21,15 @@ export interface ShellCommand {
  */
 export function commandsIn(line: string): ShellCommand[] {
   const commands: ShellCommand[] = [];
-  const visit = (node: SyntaxNode, subshells: number[]) => {
-    const isSubshell = node.type === 'Subshell' || node.type === 'CommandExpansion';
-    forEachChild(node, (child) => visit(child, isSubshell ? [...subshells, node.pos] : subshells));
+  const visit = (node: SyntaxNode, scopes: number[]) => {
+    const isScope = ['Subshell', 'CommandExpansion', 'If', 'Case'].includes(node.type);
+    forEachChild(node, (child) => visit(child, isScope ? [...scopes, node.pos] : scopes));
     if (node.type !== 'Command' || !node.name) return;
     const words = [node.name, ...node.args].map((word) =>
       word.type === 'Word' ? word.value : word.text,
     );
-    commands.push({ words, subshells });
+    const input = node.redirects.find((one) => one.type === 'HereDoc')?.body.text;
+    commands.push({ words, scopes, input });
   };
   visit(parse(line), []);
   return commands;
@@ -35,6 +41,8 @@ const WRAPPER =
 
 /** A command's words from its real program on, as `git commit` of `sudo timeout 5 git commit`. */
 export function unwrapped({ words }: ShellCommand): string[] {
-  const program = words.findIndex((word) => !WRAPPER.test(word));
+  const program = words.findIndex(
+    (word, at) => !WRAPPER.test(word) && !/^-[ug]$/.test(words[at - 1] ?? ''),
+  );
   return words.slice(Math.max(0, program));
 }

@@ -11,6 +11,13 @@ import { objectionsIfUnchanged, REPORTING } from './decide.js';
 
 type RowTest = (row: Row) => boolean;
 
+interface Project {
+  isCurrent: RowTest;
+  isForeign: RowTest;
+  /** Whether runs reuse an agent's pass. */
+  agentPasses?: boolean;
+}
+
 export interface SignoffRows {
   /** Every standing I, and the baselines of each of today's checks. Their pictures go with them. */
   standing: Row[];
@@ -67,7 +74,7 @@ function sortOut(
   history: History,
   verdicts: Row[],
   code: string,
-  isForeign: RowTest,
+  { isForeign, agentPasses }: Project,
 ): { own: Row[]; kept: Row[] } {
   const latest = verdicts
     .filter((row) => !history.verdicts.isCorrected(row.id))
@@ -82,7 +89,14 @@ function sortOut(
     baseline === leading ||
     (baseline.gitSha !== 'unknown' &&
       (wasSeenOn(history, baseline, code) || wasSeenOn(history, baseline, leading?.code)));
-  const isSuperseded = (baseline: Row) => current !== undefined && byOrder(baseline, current) < 0;
+  // A skip or an agent's pass is not reused, so it must not cost a person's baseline its place.
+  const isReused = (row: Row) =>
+    objectionsIfUnchanged(history, row, { issues: [], baselines }, { reuse: 'on', agentPasses })
+      .length === 0;
+  const isSuperseded = (baseline: Row) =>
+    current !== undefined &&
+    byOrder(baseline, current) < 0 &&
+    (isReused(current) || !isReused(baseline));
   return {
     // An I that was replaced under other steps still revokes what came before it here.
     own: [...baselines.filter(isOwn), ...(latest?.verdict === 'human:I' ? [latest] : [])],
@@ -97,12 +111,7 @@ function sortOut(
  * The rows that another clone needs in order to decide as this one does. `code` is today's
  * fingerprint.
  */
-export function signoffRows(
-  history: History,
-  code: string,
-  isCurrent: RowTest,
-  isForeign: RowTest,
-): SignoffRows {
+export function signoffRows(history: History, code: string, project: Project): SignoffRows {
   const isWalkthrough = (row: Row) => row.topic === 'walkthrough';
   const isDoubted = (row: Row) =>
     row.verdict !== 'human:I' &&
@@ -115,9 +124,9 @@ export function signoffRows(
     .map((verdicts) =>
       sortOut(
         history,
-        verdicts.filter((row) => isWalkthrough(row) && isCurrent(row)),
+        verdicts.filter((row) => isWalkthrough(row) && project.isCurrent(row)),
         code,
-        isForeign,
+        project,
       ),
     );
   const own = places.flatMap((place) => place.own);

@@ -5,7 +5,7 @@ import { inBrief } from '../core/change.js';
 import { isRow, type Row, rowSchema } from '../core/entries.js';
 import { type StoredFile, storedFileNamed, storedFilesOf } from '../core/evidence.js';
 import { shortHash } from '../core/hash.js';
-import { OUTPUTS } from '../core/project-paths.js';
+import { OUTPUTS, SUPERSEDED_ENDING } from '../core/project-paths.js';
 import { redactor, redactValues } from '../core/redact.js';
 import { EvidenceStore, SIGNOFF_EVIDENCE } from '../ledger/evidence-store.js';
 import { asRow02, isFrom02 } from '../ledger/format-0.2.js';
@@ -62,6 +62,8 @@ function fileOf(row: Row): string {
   return `${VERDICTS}/${name.filter(Boolean).join('_')}.jsonl`;
 }
 
+const asSuperseded = (file: string) => file.replace(/\.jsonl$/, SUPERSEDED_ENDING);
+
 /** The end of a file's name, which the row's id alone decides. */
 function tailOf(file: string): string {
   return file.slice(file.lastIndexOf('_'));
@@ -107,13 +109,14 @@ function isSound(projectDir: string, file: string): boolean {
  */
 function readMended(settings: Settings): { history: History; rows: SignoffRows } {
   const { root } = settings.paths;
+  const agentPasses = settings.config.reuseAgentVerdicts;
   const history = loadCurrentHistory(root);
   const [{ fingerprint }, isCurrent, isForeign] = [
     readCodeState(root),
     currentCheckTest(root, history),
     otherBranchTest(root),
   ];
-  const rows = signoffRows(history, fingerprint, isCurrent, isForeign);
+  const rows = signoffRows(history, fingerprint, { isCurrent, isForeign, agentPasses });
   const damaged = new Set(history.damage.map(({ file }) => file));
   const known = [
     ...rows.standing,
@@ -121,11 +124,18 @@ function readMended(settings: Settings): { history: History; rows: SignoffRows }
     ...rows.doubted,
     ...history.verdicts.overturning(),
   ];
-  const toMend = known.filter((row) => damaged.has(fileOf(row)));
+  const toMend = known.flatMap((row) =>
+    [fileOf(row), asSuperseded(fileOf(row))]
+      .filter((file) => damaged.has(file))
+      .map((file) => ({ row, file })),
+  );
   if (toMend.length === 0) return { history, rows };
-  for (const row of toMend) writeWhole(settings.paths, fileOf(row), lineOf(row, settings));
+  for (const { row, file } of toMend) writeWhole(settings.paths, file, lineOf(row, settings));
   const mended = loadCurrentHistory(root);
-  return { history: mended, rows: signoffRows(mended, fingerprint, isCurrent, isForeign) };
+  return {
+    history: mended,
+    rows: signoffRows(mended, fingerprint, { isCurrent, isForeign, agentPasses }),
+  };
 }
 
 /**
@@ -147,8 +157,17 @@ export function signOff(settings: Settings, { prune = true } = {}): Signoff {
   }
   const onDisk = listIfPresent(path.join(root, VERDICTS)).map((name) => `${VERDICTS}/${name}`);
   // A row keeps the file that it was signed off in, also once its walkthrough has another name.
-  const copies = new Map(onDisk.map((file) => [tailOf(file), file]));
-  const copyOf = (row: Row) => copies.get(tailOf(fileOf(row))) ?? fileOf(row);
+  const plain = onDisk.map((file) => file.replace(SUPERSEDED_ENDING, '.jsonl'));
+  const copies = new Map(plain.map((file) => [tailOf(file), file]));
+  const superseded = new Set(
+    rows.overturning.filter(
+      (row) => !rows.kept.includes(row) && (prune || !history.signedOff.has(row.id)),
+    ),
+  );
+  const copyOf = (row: Row) => {
+    const file = copies.get(tailOf(fileOf(row))) ?? fileOf(row);
+    return superseded.has(row) ? asSuperseded(file) : file;
+  };
   const added = carried.filter((row) => !isSound(root, copyOf(row)));
   for (const row of added) writeWhole(settings.paths, copyOf(row), lineOf(row, settings));
 
@@ -164,9 +183,9 @@ export function signOff(settings: Settings, { prune = true } = {}): Signoff {
       .map((name) => `${folder}/${name}`)
       .filter((file) => !needed.has(file));
   const outdated = [
-    ...unneededIn(VERDICTS, (name) => /[PISN]_[0-9a-f]{12}\.jsonl$/.test(name)).filter((file) =>
-      isSound(root, file),
-    ),
+    ...unneededIn(VERDICTS, (name) =>
+      /[PISN]_[0-9a-f]{12}(\.superseded)?\.jsonl$/.test(name),
+    ).filter((file) => isSound(root, file)),
     ...unneededIn(SIGNOFF_EVIDENCE, storedFileNamed),
   ];
   if (prune) for (const file of outdated) remove(path.join(root, file));

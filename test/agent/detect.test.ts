@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { workflowSection } from '../../src/config/workflow.js';
 import { classify } from '../../src/workflow/hooks/detect/classify.js';
-import { commitsIn } from '../../src/workflow/hooks/git-commit.js';
+import { commitsIn, fromPowerShell } from '../../src/workflow/hooks/git-commit.js';
 import { REPO } from '../support/command.js';
 import { projectWith } from '../support/project.js';
 
@@ -40,8 +40,8 @@ test('detect and score read an argument or stdin, and print JSON', async () => {
     score: 0.1,
     task_mode: false,
   });
-  const fromPowerShell = Buffer.from('\ufeffDON’T STOP\r\n', 'utf16le');
-  expect(await workflow(project, ['detect'], fromPowerShell)).toMatchObject({
+  const piped = Buffer.from('\ufeffDON’T STOP\r\n', 'utf16le');
+  expect(await workflow(project, ['detect'], piped)).toMatchObject({
     trigger: "don't stop",
   });
 });
@@ -126,6 +126,11 @@ test.each([
   [`git commit -m "$(cat <<'END'\nIt's done\nEND\n)"`, ['.']],
   ['echo git commit; grep "git commit" a # git commit', []],
   ["cat > notes <<'END'\ngit commit\nEND\ngit log --grep commit", []],
+  ['sudo -u me git commit; eval "git commit"; bash <<E\ngit commit\nE', ['.', '.', '.']],
+  ['cd a; cd -; git commit; pushd b; git commit; popd; git commit', ['.', 'b', '.']],
+  ['if false; then cd a; git commit; fi; git commit', ['a', '.']],
+  ['pwsh -Command "git commit"', ['.']],
+  [fromPowerShell('Push-Location a; Pop-Location; $r = git commit\n<#\ngit commit\n#>'), ['.']],
   ['git commit --dry-run; git commit-graph write', []],
 ])('%j commits in %j', (line, folders) => {
   expect(commitsIn(line, REPO).map(({ folder }) => folder)).toEqual(

@@ -175,12 +175,10 @@ export class Folder {
   }
 
   signOff(prune) {
-    const { standing, overturning, kept, doubted } = signoffRows(
-      this.history,
-      this.tree.code,
-      () => true,
-      () => true,
-    );
+    const { standing, overturning, kept, doubted } = signoffRows(this.history, this.tree.code, {
+      isCurrent: () => true,
+      isForeign: () => true,
+    });
     const { signoffs } = this.tree;
     for (const row of [...standing, ...overturning])
       if (!signoffs.has(row.id)) signoffs.set(row.id, row);

@@ -226,3 +226,32 @@ test("stored rows that name an agent are an agent's, in the sign-offs too, and c
     expect([history.damage, issues.sort()]).toEqual([[], ['a agent', 'b person', 'd person']]);
   }
 });
+
+test('a pass that once cleared an issue stops being a baseline when it is superseded', async () => {
+  const project = await repository();
+  await sign(project, { a: ['I', 1] });
+  await sign(project, { a: ['P', 2] });
+  await sign(project, { a: ['P', 3] });
+  const clone = cloneOf(project);
+  clone.write({ 'other.css': '' });
+  expect((await deferRun(clone, { a: { shade: 2 } })).open).toEqual({ a: 'screen changed' });
+  expect((await deferRun(clone, { a: { shade: 3 } })).open).toEqual({});
+  expect((await cli(clone, 'signoff', '--json')).json).toMatchObject({ added: [], removed: [] });
+});
+
+test.each([[['P', '--agent']], [['S']]])(
+  "the answer %j does not supersede a person's baseline",
+  async (answer) => {
+    const project = await repository();
+    await sign(project, { a: ['P', 1] });
+    project.write({ 'other.css': '' });
+    await deferRun(project, { a: { shade: 2 } });
+    await cli(project, 'answer', 'a', ...answer);
+    expect((await cli(project, 'signoff', '--json')).json).toMatchObject({
+      added: [{}],
+      removed: [],
+    });
+    project.commit();
+    expect((await deferRun(cloneOf(project), { a: { shade: 1 } })).open).toEqual({});
+  },
+);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { cleanEnv, REPO, start } from '../support/command.js';
-import { projectWith } from '../support/project.js';
+import { feature, projectWith } from '../support/project.js';
 
 function script(project, code) {
   project.write({ 'script.mjs': `import * as cv from 'cabinet-verify';\n${code}` });
@@ -112,4 +112,16 @@ test('a script exits 0 only if its runs passed and it ended them', async () => {
     [run('auto:pass'), 3],
   ])
     expect((await script(project, code).done).exitCode, code).toBe(exitCode);
+});
+
+test('in a CommonJS project, the world is a CabinetVerifyWorld, and not one of a subclass', async () => {
+  const project = await projectWith({
+    'features/a.feature': feature({ A: ['Then check "1 world"'] }),
+    'steps/a.cjs': `const { CabinetVerifyWorld, registerCheck } = require('cabinet-verify');
+      class Shop extends CabinetVerifyWorld {}
+      registerCheck('1 world', (world) =>
+        world instanceof CabinetVerifyWorld && !(world instanceof Shop) && new Shop({}) instanceof Shop && !({} instanceof CabinetVerifyWorld));`,
+  });
+  const { exitCode, output } = await project.run();
+  expect(exitCode, output).toBe(0);
 });

@@ -75,3 +75,9 @@ test('the commands and their flags are as they were', async () => {
   };
   await expect(await helpOf([])).toMatchFileSnapshot('help.txt');
 });
+
+test('help reaches a subcommand, and names a mistyped one', async () => {
+  const project = await projectWith({}, { app: false });
+  expect((await project.call(['help', 'report', 'html'])).stdout).toContain('--output');
+  expect((await project.call(['help', 'rnu'])).stderr).toContain('Did you mean run?');
+});

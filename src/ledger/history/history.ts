@@ -7,7 +7,7 @@ import {
   type RunStart,
 } from '../../core/entries.js';
 import { systemOf } from '../../core/evidence.js';
-import { OUTPUTS } from '../../core/project-paths.js';
+import { OUTPUTS, SUPERSEDED_ENDING } from '../../core/project-paths.js';
 import type { Topic } from '../../core/topics.js';
 import { isFrom02 } from '../format-0.2.js';
 import { byOrder } from '../order.js';
@@ -55,7 +55,7 @@ export class History {
   addFile(file: string, { entries, damage }: LedgerFile): void {
     this.damage = this.damage.filter((line) => line.file !== file);
     for (const entry of entries) this.add(entry);
-    if (file.startsWith(`${OUTPUTS.signoffs}/`))
+    if (file.startsWith(`${OUTPUTS.signoffs}/`) && !file.endsWith(SUPERSEDED_ENDING))
       for (const row of entries.filter(isRow)) this.signedOff.add(row.id);
     for (const line of damage) {
       this.damage.push(line);

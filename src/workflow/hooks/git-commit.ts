@@ -62,6 +62,9 @@ function readCommit(args: string[]): Omit<Commit, 'folder' | 'adds'> | undefined
 export function fromPowerShell(line: string): string {
   return line
     .replace(/@(['"])\r?\n[\s\S]*?\n\1@/g, "''")
+    .replace(/<#[\s\S]*?#>/g, '')
+    .replace(/\$[\w:]+ *\+?= */g, '')
+    .replace(/\bpop-location\b/gi, 'popd')
     .replace(/`\r?\n/g, ' ')
     .replace(/`./g, '')
     .replaceAll('\\', '/')
@@ -81,17 +84,23 @@ export function commitsIn(line: string, cwd: string): Commit[] {
   if (!line.includes('commit')) return [];
   const commits: Commit[] = [];
   const adds: Commit['adds'] = [];
-  /** The current folder of each subshell that has left its parent's. */
-  const folders = new Map<number | undefined, string>();
+  /** For each scope that has left its parent's folder: the folders that it has been in. */
+  const trails = new Map<number | undefined, string[]>();
   for (const shellCommand of commandsIn(line)) {
-    const { subshells } = shellCommand;
-    const here = folders.get(subshells.findLast((start) => folders.has(start))) ?? cwd;
+    const { scopes, input } = shellCommand;
+    const trail = trails.get(scopes.findLast((start) => trails.has(start))) ?? [cwd];
+    const here = trail.at(-1) ?? cwd;
     const [name = '', ...args] = unwrapped(shellCommand);
     const program = path.win32.basename(name, '.exe');
-    if (program === 'cd' || program === 'pushd')
-      folders.set(subshells.at(-1), enter(here, args[0]));
-    else if (/^(?:ba|da|z)?sh$/.test(program) && /^-\w*c$/.test(args[0] ?? ''))
-      commits.push(...commitsIn(args[1] ?? '', here));
+    const script = args[args.findIndex((arg) => /^-(\w*c|command)$/i.test(arg)) + 1] ?? '';
+    if (program === 'popd' || (program === 'cd' && args[0] === '-'))
+      trails.set(scopes.at(-1), trail.slice(0, -1));
+    else if (program === 'cd' || program === 'pushd')
+      trails.set(scopes.at(-1), [...trail, enter(here, args[0])]);
+    else if (program === 'eval') commits.push(...commitsIn(args.join(' '), here));
+    else if (/^(?:ba|da|z)?sh$/.test(program)) commits.push(...commitsIn(input ?? script, here));
+    else if (/^(?:pwsh|powershell)$/.test(program))
+      commits.push(...commitsIn(fromPowerShell(script), here));
     else if (program === 'git') {
       const command = gitCommand(args, here);
       const commit = command.name === 'commit' && readCommit(command.args);
