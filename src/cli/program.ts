@@ -8,7 +8,7 @@ import { packageVersion } from '../system/package-info.js';
 import { watchProcess, withoutEarlySuccess, withWholeOutput } from '../system/process-events.js';
 import { Terminal } from '../system/terminal.js';
 import { COMMANDS } from './command-list.js';
-import type { Context } from './context.js';
+import type { Context, DefineCommand } from './context.js';
 
 const redact = (text: string) => redactor(secretsIn(process.env))(text);
 
@@ -61,9 +61,12 @@ async function runCommand(args: string[], context: Context, told: Told): Promise
   const isKnown = COMMANDS.some(({ name }) => name === wanted);
   const words =
     args[0] === 'help' && wanted ? [wanted, ...(isKnown ? [...rest, '--help'] : [])] : args;
-  for (const { name, group, summary, load } of COMMANDS) {
+  for (const { name, group, summary } of COMMANDS) {
     const command = program.command(name).description(summary).helpGroup(group);
-    if (name === wanted) (await load()).define(command, context);
+    if (name !== wanted) continue;
+    // The bundler makes a chunk of each file that this could name.
+    const { define }: { define: DefineCommand } = await import(`./commands/${name}.ts`);
+    define(command, context);
   }
   try {
     await program.parseAsync(words, { from: 'user' });
