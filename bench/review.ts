@@ -51,7 +51,7 @@ async function deferQuestions(browser: Browser): Promise<void> {
       (_, step) => `When I take step ${step} towards the screen`,
     );
     const row = {
-      ...{ scenarioFile: file, scenarioTitle: name, scenario: name, example: null, exampleKey: '' },
+      ...{ scenarioFile: file, scenarioTitle: name, scenario: '', example: null, exampleKey: '' },
       ...{
         checkId: `c${at}`,
         description: 'does this screen look right?',
