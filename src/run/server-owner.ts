@@ -58,7 +58,7 @@ function sharesHistory(one: string, other: string): boolean {
   );
 }
 
-function ownersOf(listener: Listener, checkout: string): Owner[] {
+function ownersOf(listener: Listener, all: Listener[], checkout: string): Owner[] {
   const { pid, cwd = '', isOrphaned } = listener;
   // A server can outlive its worktree, and go on serving that code from memory.
   if (isOrphaned) return [{ kind: 'sibling', folder: cwd, pid }];
@@ -68,7 +68,7 @@ function ownersOf(listener: Listener, checkout: string): Owner[] {
     if (root && root !== checkout && sharesHistory(checkout, root))
       return [{ kind: 'sibling', folder: root, pid }];
     if (isInside(checkout, place))
-      return [{ kind: 'ours', folder: place, pid, editedFile: editedSinceStart(listener) }];
+      return [{ kind: 'ours', folder: place, pid, editedFile: editedSinceStart(listener, all) }];
     return root ? [{ kind: 'unrelated', folder: root, pid }] : [];
   });
 }
@@ -76,7 +76,8 @@ function ownersOf(listener: Listener, checkout: string): Owner[] {
 export async function ownerOf(url: string, projectDir: string): Promise<Owner> {
   if (!(await isOnThisMachine(url))) return { kind: 'remote' };
   const checkout = repositoryRoot(projectDir) ?? fs.realpathSync.native(projectDir);
-  const owners = listenersOn(portOf(url)).flatMap((listener) => ownersOf(listener, checkout));
+  const listeners = listenersOn(portOf(url));
+  const owners = listeners.flatMap((listener) => ownersOf(listener, listeners, checkout));
   return (
     PRECEDENCE.flatMap((kind) => owners.filter((owner) => owner.kind === kind))[0] ?? {
       kind: 'unknown',

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { editedSinceStart } from '../../src/run/outdated-server.js';
 import { commandOnPort, nextPortsIn, withPort } from '../../src/run/own-port.js';
 import { mayBeAnotherCheckout, ownerOf } from '../../src/run/server-owner.js';
 import { listenersOn } from '../../src/system/listeners.js';
@@ -186,4 +187,36 @@ test('`esbuild --serve`, which ends when its input closes, keeps running', async
     { app: false, config: { baseUrl: `http://127.0.0.1:${port}`, webServer: { command } } },
   );
   expect((await project.run()).exitCode).toBe(0);
+});
+
+test('a server in another language is out of date once source of that language is edited', async () => {
+  const servers = {
+    'app.py': ['python3', '/venv/bin/python'],
+    'src/App.java': ['/usr/bin/java'],
+    'app.rb': ['ruby', 'puma 6.4.0 (tcp://localhost:9292)'],
+    'main.go': ['./shop', '/tmp/go-build12/b001/exe/shop'],
+    'src/main.rs': ['target/debug/shop'],
+  };
+  const tests = ['tests/cart.py', 'shop/tests.py', 'test_app.py', 'main_test.go', 'app_spec.rb'];
+  const files = [...Object.keys(servers), ...tests];
+  const { dir } = await projectWith(Object.fromEntries(files.map((file) => [file, ''])), {
+    app: false,
+    git: true,
+  });
+  const startedAt = Date.now() + 60_000;
+  const edit = (file, at) => fs.utimesSync(path.join(dir, file), at / 1000, at / 1000);
+  const server = (program, ...args) => ({ pid: 1, cwd: dir, program, args, startedAt });
+  for (const file of tests) edit(file, startedAt + 5000);
+  for (const [file, programs] of Object.entries(servers)) {
+    for (const program of programs) expect(editedSinceStart(server(program), [])).toBeUndefined();
+    edit(file, startedAt + 5000);
+    for (const program of programs) {
+      expect(editedSinceStart(server(program), [])).toBe(path.join(dir, file));
+      const restarted = { ...server(program), startedAt: startedAt + 6000 };
+      expect(editedSinceStart(server(program), [restarted])).toBeUndefined();
+    }
+    for (const other of [server('python3', '-m', 'http.server'), server('next-server (v15.0.0)')])
+      expect(editedSinceStart(other, [])).toBeUndefined();
+    edit(file, startedAt - 5000);
+  }
 });
