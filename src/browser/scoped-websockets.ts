@@ -2,7 +2,7 @@
 // is opened from here.
 import type { BrowserContext, WebSocketRoute } from 'playwright';
 import type { ContextOptions } from '../config/browser-context.js';
-import { accessHeadersFor, isTrusted } from '../config/trusted-origins.js';
+import { accessHeadersFor } from '../config/trusted-origins.js';
 import { openWebSocket } from './playwright-internals.js';
 
 const asHttp = (url: string) => url.replace(/^ws/, 'http');
@@ -48,8 +48,16 @@ export async function relayTrustedWebSockets(
   context: BrowserContext,
   options: ContextOptions,
 ): Promise<void> {
+  const origins = (options.trustedOrigins ?? []).map((origin) =>
+    origin
+      .replace(/^http/, 'ws')
+      .replace(/[^\w:/]/g, '\\$&')
+      .replace('//', '//(?:[^/@]*@)?'),
+  );
   await context.routeWebSocket(
-    (url) => isTrusted(options, asHttp(url.href)),
+    // Given a function, Playwright would relay other origins' sockets too, and there a close can
+    // overtake the last binary message.
+    new RegExp(`^(?:${origins.join('|')})/`),
     // The context may close meanwhile.
     (route) => relay(route, context, options).catch(() => {}),
   );

@@ -158,15 +158,14 @@ test("the app's WebSocket gets the headers and works as before, and another orig
     () => `<script type="module">
       const talk = (url) => new Promise((done) => {
         const [socket, heard] = [new WebSocket(url.replace('http', 'ws'), 'chat'), []];
-        socket.onopen = () => { heard.push(socket.protocol); socket.send(new Uint8Array(3)) };
-        // Playwright reads a Blob in the background, so a close that is sent at once can overtake it.
-        socket.onmessage = ({ data }) => { heard.push(data.size ?? data); if (data.size) socket.send('bye') };
+        socket.onopen = () => { heard.push(socket.protocol); socket.send(new Uint8Array(3e6)); socket.send('bye') };
+        socket.onmessage = ({ data }) => heard.push(data.size ?? data);
         socket.onclose = ({ code, reason }) => done([...heard, code, reason].join());
       });
       document.title = (await Promise.all([origin + '/live', '${other}/live', origin + '/wrong'].map(talk))).join(' | ')</script>`,
   );
   const title =
-    'chat,all user=ana true,3,4001,bye | chat,undefined user=ana true,3,4001,bye | 1006,';
+    'chat,all user=ana true,3000000,4001,bye | chat,undefined user=ana true,3000000,4001,bye | 1006,';
   const project = await projectWith(
     { 'flows/a.yaml': flow('navigate: /', `assert: { title: "${title}", timeout: 30s }`) },
     {
