@@ -125,10 +125,11 @@ export function remove(file: string): void {
   fs.rmSync(file, { force: true, recursive: true, maxRetries: 3 });
 }
 
+/** The first bytes of a file. A file that is absent, or goes meanwhile, is empty. */
 export function readHead(file: string, bytes: number): Buffer {
-  if (!statIfPresent(file)?.isFile()) return Buffer.alloc(0);
+  const descriptor = statIfPresent(file)?.isFile() && ifPresent(() => fs.openSync(file, 'r'));
+  if (typeof descriptor !== 'number') return Buffer.alloc(0);
   const buffer = Buffer.allocUnsafe(bytes);
-  const descriptor = fs.openSync(file, 'r');
   try {
     return buffer.subarray(0, fs.readSync(descriptor, buffer));
   } finally {

@@ -1,6 +1,6 @@
 import { decodeText } from '../../core/encoding.js';
 import { LIMITS } from '../../core/limits.js';
-import { readIfPresent, statIfPresent } from '../../system/files.js';
+import { readHead } from '../../system/files.js';
 import type { Refusal } from './answer.js';
 
 /** Whether more text could still make this a JSON object. */
@@ -15,11 +15,11 @@ function isUnfinished(text: string): boolean {
 
 /** Undefined while the file is absent or half written. */
 export function readResponseFile(file: string): { value: unknown } | Refusal | undefined {
-  if ((statIfPresent(file)?.size ?? 0) > LIMITS.responseBytes) {
+  // The size is taken from what was read, because the file may still be growing.
+  const bytes = readHead(file, LIMITS.responseBytes + 1);
+  if (bytes.length > LIMITS.responseBytes) {
     return { refused: 'The response is larger than the limit of 64 KB. Shorten the notes.' };
   }
-  const bytes = readIfPresent(file);
-  if (!bytes) return undefined;
   const text = decodeText(bytes).trim();
   try {
     return { value: JSON.parse(text) };
