@@ -116,6 +116,7 @@ export function attachToCucumber(options: AttachOptions): void {
       const library = started?.libraryOf(world);
       return library?.session.step?.callsProjectStep ? decode(value, library.variables) : value;
     },
+    onStepStart: () => started?.uncaught.start(),
     onStepError: options.onStepError,
     async onRunHookFailure(hook, { uri, line }, error) {
       if (!started) throw error;

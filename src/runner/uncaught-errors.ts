@@ -119,14 +119,21 @@ export class UncaughtErrors {
     const attempt = new AttemptErrors(name, sharesProcess);
     Object.defineProperty(world, ATTEMPT, { value: attempt, configurable: true });
     this.underWay.add(attempt);
-    if (this.restoreCucumber) return attempt;
+    return attempt;
+  }
+
+  /**
+   * Takes over from Cucumber. Call it before the first scenario's first hook, which would else get
+   * the errors of every other scenario.
+   */
+  start(): void {
+    if (this.restoreCucumber) return;
     process.on('uncaughtException', this.onUncaught);
     this.pendingWork.start();
     this.restoreCucumber = interceptStepListeners({
       onStepStart: (failStep) => callersAttempt()?.onStepStart(failStep),
       onStepEnd: () => callersAttempt()?.onStepEnd(),
     });
-    return attempt;
   }
 
   /**

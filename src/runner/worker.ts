@@ -36,7 +36,7 @@ export class Worker {
   private readonly libraries = new Map<object, StepLibrary>();
   /** For checks that are made in no scenario, as in a BeforeAll hook. */
   private readonly outsideChecks: CheckClient;
-  private readonly uncaught = new UncaughtErrors((error) => this.recordUncaught(error));
+  readonly uncaught = new UncaughtErrors((error) => this.recordUncaught(error));
 
   constructor(
     readonly run: RunLink,

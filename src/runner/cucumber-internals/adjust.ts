@@ -124,6 +124,8 @@ interface Adjustments {
   placeOf(world: unknown): Place | undefined;
   /** What a project's step gets in place of a text argument. */
   stepArgument(world: unknown, value: string): string;
+  /** For each step and hook of a scenario, before Cucumber listens for its uncaught errors. */
+  onStepStart(): void;
   onStepError?(error: unknown): void;
   /** Handles the failure, so that Cucumber prints no stack trace, which could hold a secret. */
   onRunHookFailure(
@@ -137,6 +139,7 @@ interface Adjustments {
 export function adjustSupportLibrary({
   placeOf,
   stepArgument,
+  onStepStart,
   onStepError,
   onRunHookFailure,
 }: Adjustments): void {
@@ -161,9 +164,10 @@ export function adjustSupportLibrary({
       throw error;
     };
     for (const definition of inScenario)
-      retime(definition, library.defaultTimeout, (run, world) =>
-        run(placeOf(world)).catch(rethrow),
-      );
+      retime(definition, library.defaultTimeout, (run, world) => {
+        onStepStart();
+        return run(placeOf(world)).catch(rethrow);
+      });
     for (const definition of ourSteps) builtInStep(definition.options);
     const runHooks = {
       BeforeAll: library.beforeTestRunHookDefinitions,
