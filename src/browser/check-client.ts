@@ -4,7 +4,7 @@ import type { Page } from 'playwright';
 import type { Settings } from '../config/settings.js';
 import { explain, messageOf } from '../core/errors.js';
 import type { Evidence } from '../core/evidence.js';
-import { textFacts } from '../core/fact.js';
+import { type Fact, textFacts } from '../core/fact.js';
 import type { LinkedFile } from '../core/question.js';
 import { normalCheckId, type Scenario, splitCheckId } from '../core/scenario.js';
 import { uncoloured } from '../core/text.js';
@@ -13,7 +13,7 @@ import { idleUntil } from '../system/idling.js';
 import { within } from '../system/waiting.js';
 import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
 import { type AskOptions, EvidenceTaker, type TakeOptions } from './evidence-taker.js';
-import type { CallRun, Judgement, Place, Result, RunLink } from './protocol.js';
+import type { CallRun, Judgement, Place, Result, RunLink, Snapshot } from './protocol.js';
 import type { RecentProblems } from './recent-problems.js';
 import { offTheClock, runningSteps } from './step-clock.js';
 import { masksOfSteps } from './step-masks.js';
@@ -31,6 +31,13 @@ export interface CheckSource {
   readonly actedAt?: number;
   readonly problems?: RecentProblems;
   downloads?(): Promise<LinkedFile[]>;
+}
+
+/** What a runner may add to a question. */
+export interface RunnerExtras {
+  facts?: Fact[];
+  /** Called after the capture, and only for a screen that has no pass to reuse. */
+  snapshot?(): Promise<Snapshot>;
 }
 
 /**
@@ -153,6 +160,7 @@ export class CheckClient {
     checkId: string,
     description: string,
     options: AskOptions = {},
+    extras: RunnerExtras = {},
   ): Promise<Judgement> {
     const { place } = this;
     return this.asking(checkId, async () => {
@@ -166,6 +174,7 @@ export class CheckClient {
         checkId: normalCheckId(checkId),
         description,
         acItemId: options.acItemId,
+        facts: extras.facts,
       } as const;
       const passed = page
         ? await this.call('reusableScreens', { place, checkId: query.checkId })
@@ -178,9 +187,14 @@ export class CheckClient {
         };
         const evidence = page ? await this.captureOrStop(page, taking, downloads) : undefined;
         const files = await downloads();
+        const snapshot =
+          passed.length === 0 && !this.settings.smoke ? await extras.snapshot?.() : undefined;
         const judgement = await idleUntil(
           'judge',
-          this.call('judge', { place, query: { ...query, files, evidence, mayCaptureAgain } }),
+          this.call('judge', {
+            place,
+            query: { ...query, files, evidence, snapshot, mayCaptureAgain },
+          }),
         );
         if (judgement !== 'capture-again') {
           if (page) await this.evidence.questionAsked(page, files);

@@ -26,12 +26,12 @@ export function loadPlaywright(): typeof import('playwright') {
  * Playwright's test runner refuses to load beside another copy of itself, which a project's steps
  * may have imported. We use only `expect`, and it must be the one that fits our pages.
  */
-export async function loadExpect(): Promise<typeof import('@playwright/test').expect> {
+export async function loadExpect(): Promise<typeof import('playwright/test').expect> {
   const marked = process as { __pw_initiator__?: string };
   const theirs = marked.__pw_initiator__;
   marked.__pw_initiator__ = undefined;
   try {
-    return (await import('@playwright/test')).expect;
+    return (await import('playwright/test')).expect;
   } finally {
     marked.__pw_initiator__ = theirs;
   }

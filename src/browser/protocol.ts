@@ -43,6 +43,18 @@ export type Result = Pick<Row, 'verdict' | 'by'> &
     >
   >;
 
+/** The picture that another tool has committed for a screen. */
+export interface Snapshot {
+  /** From the project folder. */
+  file: string;
+  shows: 'screen' | 'page' | 'element';
+  /** Its hash in the evidence store. Without one, `problem` ends a sentence about the file. */
+  picture?: string;
+  problem?: string;
+  /** Today's screen, shot in the same way, gives the same picture. */
+  matches?: boolean;
+}
+
 export interface QuestionRequest {
   kind: 'check' | 'checklist';
   checkId: string;
@@ -54,6 +66,7 @@ export interface QuestionRequest {
   evidence?: Evidence;
   facts?: Fact[];
   files?: LinkedFile[];
+  snapshot?: Snapshot;
   /**
    * If the screen seems changed, the caller would like to capture it once more before anyone is
    * asked.

@@ -122,14 +122,14 @@ export class ScenarioSession {
   }
 
   /** Follows all that happens in a context from now on. Whoever made the context closes it. */
-  async attach(context: BrowserContext): Promise<void> {
+  async attach(context: BrowserContext, { failsBrokenPages = true } = {}): Promise<void> {
     this.context = context;
     const { evidence } = this.checks;
     await evidence.watch(context, { films: this.scenario.tags.includes('@video') });
     this.dialogs.onDialog = (dialog) => evidence.events.addDialog(dialog);
     this.dialogs.watch(context);
     this.problems.watch(context);
-    await this.faults.watch(context);
+    if (failsBrokenPages) await this.faults.watch(context);
     context.on('page', (page) => this.watch(page));
   }
 

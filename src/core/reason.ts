@@ -9,6 +9,8 @@ export const REASONS = {
   'context-changed': 'steps changed (Background, role, browser or viewport)',
   'question-changed': 'question changed',
   'screen-changed': 'screen changed',
+  'snapshot-changed': 'screen differs from its committed snapshot',
+  'snapshot-shows-less': 'its committed snapshot never showed all of it',
   'sees-more': 'this version sees more of the screen than the one that it was judged with',
   'code-changed': 'code changed',
   'picture-missing': 'the picture that was judged is missing or damaged',

@@ -16,14 +16,14 @@ export function identityOf(
   step: Step,
   display: { browser: string; viewport: string },
 ): Identity {
+  // A test's browser and window are set by its own runner, not by our config file.
+  const { browser, viewport } = scenario.isCoded ? { browser: '', viewport: '' } : display;
   return {
     scenarioFile: scenario.file,
     checkId: step.checkId,
     pathHash: step.pathHash,
     context: shortHash(
-      [step.background, scenario.role, display.browser, display.viewport]
-        .concat(scenario.variant ?? [])
-        .join('\n'),
+      [step.background, scenario.role, browser, viewport].concat(scenario.variant ?? []).join('\n'),
     ),
     scenario: scenario.key,
     example: scenario.example,

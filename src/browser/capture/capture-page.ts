@@ -8,6 +8,7 @@ import { steadyFontMetrics } from './font-metrics.js';
 import type { HiddenTexts } from './hidden-texts.js';
 import { inEachFrame, inPage, type KitWindow } from './kit.js';
 import { Masks } from './masks.js';
+import { locate } from './named-locators.js';
 import type { Message } from './page-protocol.js';
 import { readText } from './read-text.js';
 import { waitForQuiet } from './settle.js';
@@ -106,7 +107,7 @@ async function waitForSubject(locator: Locator): Promise<void> {
 async function captureOnce(page: Page, options: PageOptions): Promise<PageCapture> {
   const { mask, texts: hidden, quietMs, selector, withSelectors, actedAt, passed = [] } = options;
   const masks = new Masks(mask, hidden);
-  const locator = selector === undefined ? undefined : page.locator(selector);
+  const locator = selector === undefined ? undefined : locate(page.mainFrame(), selector);
   if (locator) await waitForSubject(locator);
   try {
     const isQuiet = await waitForQuiet(page, masks, { quietMs, since: actedAt });

@@ -8,6 +8,7 @@ import { messageOf, UserError } from '../../core/errors.js';
 import { placed, placeInPage } from './frames.js';
 import type { HiddenTexts } from './hidden-texts.js';
 import { inEachFrame, inPage, type KitWindow } from './kit.js';
+import { locate } from './named-locators.js';
 import type { MaskStyle, MaskUser } from './page-protocol.js';
 
 const MASK_ATTRIBUTE = '[data-verify-mask]';
@@ -119,8 +120,7 @@ export class Masks {
   }
 
   private async findSelector(frame: Frame, selector: string): Promise<void> {
-    const count = await frame
-      .locator(selector)
+    const count = await locate(frame, selector)
       .evaluateAll(
         (elements, [name, style]) =>
           (window as unknown as KitWindow).__cabinetVerify?.setMasks(elements, name, style),
