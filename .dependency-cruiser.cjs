@@ -3,9 +3,9 @@
 const LAYERS = [
   ['cli'],
   ['api', 'setup'],
-  ['workflow'],
+  ['workflow', 'github'],
   ['review', 'record', 'watch'],
-  ['report', 'runner'],
+  ['report', 'runner', 'answers'],
   ['run'],
   ['browser'],
   ['verdicts'],
@@ -51,7 +51,7 @@ const rules = [
     from: { path: '^src/review/page/' },
     to: {
       path: '^src/',
-      pathNot: '^src/(review/page/|core/(groups|collections)\\.ts)',
+      pathNot: '^src/(review/page/|answers/text\\.ts|core/(groups|collections)\\.ts)',
       dependencyTypesNot: ['type-only'],
     },
   },

@@ -19,6 +19,7 @@ const GROUPS: Record<string, Record<string, string>> = {
     review: 'answer open questions on a local page',
     signoff: 'copy the baselines and issues into signoffs/, for git',
     report: 'show what the ledger holds',
+    github: "record the answers in a pull request's comments; `init --ci signoff` sets this up",
   },
   "Check a coding agent's work:": {
     done: "check a task's criteria and quality gates, and mark it complete if they hold",

@@ -64,6 +64,8 @@ const rowFields = {
   route: routeSchema,
   /** A person's verdict that an agent's process passed on. */
   relayed: z.literal(true).optional(),
+  /** For a verdict from a text of answers: when its judge wrote that, by their own clock. */
+  writtenAt: z.string().optional(),
   /** The question, or what was checked. */
   description: z.string(),
   /** The scenario's key. Empty outside a scenario. */

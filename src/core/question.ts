@@ -121,6 +121,8 @@ export interface Answer extends Origin {
   /** The id of the group that it was given for. */
   group?: string;
   pins?: Pin[];
+  /** When its judge wrote the text of answers that it came in. */
+  writtenAt?: string;
 }
 
 export interface NoAnswer {

@@ -5,16 +5,15 @@ import { recordedCode } from '../core/code-state.js';
 import type { RunStart } from '../core/entries.js';
 import { UserError } from '../core/errors.js';
 import { OUTPUTS, portablePath, projectPaths } from '../core/project-paths.js';
-import { plural } from '../core/text.js';
 import type { History } from '../ledger/history/history.js';
 import { loadHistory } from '../ledger/load.js';
-import { readLedgerFile, runFiles } from '../ledger/reader.js';
+import { runFiles } from '../ledger/reader.js';
 import { LedgerWriter } from '../ledger/writer.js';
 import { writeLastRun } from '../run/run-files.js';
 import { unstartedIn } from '../run/unstarted.js';
 import { listIfPresent } from '../system/files.js';
 import { headCommit } from '../system/git.js';
-import { followMoves, readWalkthroughs } from '../verdicts/moves.js';
+import { loadCurrentHistory } from '../verdicts/moves.js';
 import { importShards } from './import-shards.js';
 import { chooseRuns, type FoundRun } from './shards.js';
 import { combineRuns, readRun, type StoredRun, walkthroughRunFiles } from './stored-run.js';
@@ -70,14 +69,10 @@ function recordMerge(
   return portablePath(root, writer.path);
 }
 
-function warningsOn({ results }: StoredRun, history: History, root: string): string[] {
-  const open = new Set(history.openQuestions().map((row) => row.id));
-  const overtaken = results.rows.filter((row) => row.open && !open.has(row.id)).length;
+function warningsOn({ results }: StoredRun, root: string): string[] {
   const { gitSha } = results.start;
   const head = headCommit(root) ?? gitSha;
   return [
-    overtaken > 0 &&
-      `A later run in this folder has overtaken ${plural(overtaken, 'open question')}. To answer them all the same, merge into a fresh clone.`,
     new Set(results.rows.map((row) => row.code)).size > 1 &&
       'The work tree was not the same in all of these runs.',
     head !== gitSha &&
@@ -106,16 +101,13 @@ export function mergeFolders(settings: Settings, cwd: string, names: readonly st
     );
   }
   const added = importShards(paths, folders);
-  const history = loadHistory(paths.root);
   const file = recordMerge(
     settings,
-    history,
+    loadHistory(paths.root),
     { files: runs.map((run) => run.file).sort(), gaps },
     first.start.gitSha,
   );
-  history.addFile(file, readLedgerFile(paths.root, file));
-  followMoves(history, () => readWalkthroughs(paths.root));
-  const run = readRun(settings, file, history) as StoredRun;
+  const run = readRun(settings, file, loadCurrentHistory(paths.root)) as StoredRun;
   writeLastRun(paths, run.results);
-  return { run, added, warnings: warningsOn(run, history, paths.root) };
+  return { run, added, warnings: warningsOn(run, paths.root) };
 }

@@ -26,7 +26,7 @@ import { withLiveRun } from './live-run.js';
 import { readRetirement } from './retire.js';
 
 export type Given = Omit<Response, 'id' | 'checkId'> &
-  Pick<Answer, 'group' | 'pins'> & {
+  Pick<Answer, 'group' | 'pins' | 'writtenAt'> & {
     origin?: Origin;
     /** The id of the latest verdict on the question that its judge was shown. Empty for none. */
     seen?: string;
@@ -44,7 +44,7 @@ export class Inbox {
   private writer: LedgerWriter | undefined;
   private readonly store: EvidenceStore;
 
-  constructor(private readonly settings: Settings) {
+  constructor(readonly settings: Settings) {
     this.store = new EvidenceStore(settings.paths);
   }
 
@@ -199,7 +199,8 @@ export class Inbox {
       .sort((a, b) => byOrder(b, a));
   }
 
-  private async settle(asked: Row, question: Question, response: Given): Promise<Taken | Refusal> {
+  /** `asked` is a deferred question's row, or the answer to correct. */
+  async settle(asked: Row, question: Question, response: Given): Promise<Taken | Refusal> {
     const { history, store } = this;
     const answer = readResponse(
       response,
@@ -210,7 +211,7 @@ export class Inbox {
     const row = recordDeferredAnswer(
       { history, store, writer: () => this.writerFor(asked) },
       asked,
-      { ...answer, group: response.group, pins: response.pins },
+      { ...answer, group: response.group, pins: response.pins, writtenAt: response.writtenAt },
       response.seen,
     );
     if ('refused' in row) return row;

@@ -6,9 +6,10 @@ import { readConfig } from '../config/settings.js';
 import { isUserError } from '../core/errors.js';
 import { CONFIG_FILE, portablePath } from '../core/project-paths.js';
 import { STARTER_FILES } from '../core/starter.js';
+import { GATE } from '../github/names.js';
 import { readCatalog } from '../scenarios/catalog.js';
 import { walkthroughFiles } from '../scenarios/sources.js';
-import { listIfPresent } from '../system/files.js';
+import { listIfPresent, readIfPresent } from '../system/files.js';
 import { tryGit } from '../system/git.js';
 import { isPlugAndPlay, USE_NODE_MODULES } from '../system/installation.js';
 import { SHARED_FOLDERS } from '../system/own-files.js';
@@ -20,7 +21,7 @@ import { SCRIPTS } from './scripts.js';
 import { installedVersion, ownManifest, packageManagerAt, type Site } from './site.js';
 import { planSkill } from './skill.js';
 import { isTooOld, PACKAGE_NAME } from './versions.js';
-import { type CiChoice, WORKFLOW_FILES, workflowText } from './workflow.js';
+import { type CiChoice, workflowTexts } from './workflow.js';
 import { isWrittenFor02, upgradeWarnings } from './written-for-02.js';
 
 const USE_A_SUBFOLDER = 'run init in a subfolder such as e2e/ instead';
@@ -164,7 +165,8 @@ function workflow(site: Site, pin: Pin, ci: CiChoice, devCommand: string | undef
   const hasMaster =
     tryGit(site.dir, ['branch', '--list', '--format=%(refname:short)', 'main', 'master']) ===
     'master';
-  const text = workflowText(ci, facts, known ?? (hasMaster ? 'master' : 'main'));
+  const texts = workflowTexts(ci, facts, known ?? (hasMaster ? 'master' : 'main'));
+  const folder = path.join(site.top, '.github', 'workflows');
   const warnings = [
     !travels(pin, site) &&
       `CI cannot install ${PACKAGE_NAME} from ${pin.spec}, which is only on this machine. Commit the tarball: copy it to vendor/, and run \`npm install -D ./vendor/<its name>\`.`,
@@ -172,9 +174,12 @@ function workflow(site: Site, pin: Pin, ci: CiChoice, devCommand: string | undef
       `npm 12 and pnpm refuse to build ${PACKAGE_NAME} from git. To be safe in CI, commit its tarball under vendor/, and depend on that.`,
     !facts.startsApp &&
       'The config has no webServer, so nothing starts the app in CI. The workflow says what to do.',
+    ci.kind === 'signoff' &&
+      readIfPresent(path.join(folder, GATE.file))?.includes(GATE.reviewFile) === false &&
+      `${GATE.file} writes no review file, so nobody can approve from a pull request. Delete it, and run this again.`,
   ];
   return {
-    changes: create(path.join(site.top, '.github', 'workflows', WORKFLOW_FILES[ci.kind]), text),
+    changes: Object.entries(texts).flatMap(([name, text]) => create(path.join(folder, name), text)),
     warnings: warnings.filter((warning) => warning !== false),
   };
 }
@@ -212,6 +217,8 @@ export function planInit(site: Site, pin: Pin, choices: Choices): Plan {
       `${manager} install${pinFolder && `   (in ${pinFolder})`}`,
     kind === 'new' && !choices.devCommand && `start your app at ${choices.url}`,
     hasVerify ? `${manager} run verify` : `npx --no-install ${SCRIPTS.verify}`,
+    choices.ci?.kind === 'signoff' &&
+      `merge the workflows into the default branch, and make "${GATE.check}" a required check`,
   ];
   return {
     changes: parts.flatMap((part) => part.changes),

@@ -1,9 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Document, isMap, isPair, isScalar, isSeq, visit } from 'yaml';
+import { OPENING } from '../answers/text.js';
 import { credentialVariables } from '../config/variables.js';
 import { UserError } from '../core/errors.js';
 import { OUTPUTS, portablePath } from '../core/project-paths.js';
+import { APPROVAL_FILE, GATE, PUSH_TOKEN } from '../github/names.js';
+import { SIGNOFF_EVIDENCE } from '../ledger/evidence-store.js';
 import { lockedBy, type PackageManager, packageManagerAt, type Site } from './site.js';
 
 export interface CiChoice {
@@ -15,12 +18,12 @@ export interface CiChoice {
 /** GitHub's limit on the jobs of a matrix. */
 export const MOST_SHARDS = 256;
 
-export const WORKFLOW_FILES = { smoke: 'verify.yml', signoff: 'verify-signoff.yml' };
-
 /** Never fetches a package of this name: it runs the project's own copy, or fails. */
 const CLI = 'npx --no-install cabinet-verify';
 const JUNIT = `--format junit:${OUTPUTS.reports}/junit.xml`;
 const EVEN_AFTER_FAILURE = '${{ !cancelled() }}';
+const UPLOAD = 'actions/upload-artifact@v7';
+const KEPT = { overwrite: true, 'retention-days': 14 };
 
 /** Node 25 and later come without corepack. */
 const COREPACK =
@@ -36,15 +39,16 @@ const FROZEN_INSTALL: Record<PackageManager, string> = {
 const KINDS = {
   smoke: {
     name: 'Verify',
+    file: 'verify.yml',
     about:
       'A smoke run: every automatic check runs, and questions for a person are skipped and counted.',
     env: { CABINET_VERIFY_AUTO_SKIP_HUMAN: '1' },
     command: `${CLI} run --tags "@free and not @manual"`,
   },
   signoff: {
-    name: 'Sign-off',
-    about:
-      'Passes only if every human check is signed off for the screen as it now is. To settle open questions, unpack\nthe artifact, run `cabinet-verify report merge <folder>`, `review` and `signoff`, and commit signoffs/.',
+    name: GATE.workflow,
+    file: GATE.file,
+    about: `Passes only if every human check is signed off for the screen as it now is. It runs the pull request's code, so\nthose jobs can only read. ${APPROVAL_FILE} takes the answers to open questions from the pull request's comments.`,
     env: { CABINET_VERIFY_SKIP_FRESH_PASSES: '1' },
     command: `${CLI} run --defer --tags "@free and not @manual"`,
   },
@@ -79,7 +83,8 @@ function installSteps({ site, pinDir }: WorkflowFacts) {
   }));
 }
 
-function setUpSteps(facts: WorkflowFacts) {
+/** `checkout` and `setup` are further inputs for those two actions. */
+function setUpSteps(facts: WorkflowFacts, checkout: object = {}, setup: object = {}) {
   const { site, nodeMajor } = facts;
   const versionFile = site.folders
     .flatMap((folder) => ['.nvmrc', '.node-version'].map((name) => path.join(folder, name)))
@@ -92,27 +97,77 @@ function setUpSteps(facts: WorkflowFacts) {
     ? [{ uses: 'oven-sh/setup-bun@v2' }]
     : [];
   return [
-    { uses: 'actions/checkout@v6' },
-    { uses: 'actions/setup-node@v6', with: node },
+    { uses: 'actions/checkout@v6', with: { ...checkout, 'persist-credentials': false } },
+    { uses: 'actions/setup-node@v6', with: { ...node, ...setup } },
     ...bun,
     ...installs,
   ];
 }
 
-function uploadStep({ site }: WorkflowFacts, name: string) {
+function uploadStep({ site }: WorkflowFacts, name: string, more: string[] = []) {
   // Traces and downloads stay behind: nothing removes secrets from them, and whoever can read the
   // repository gets its artifacts.
-  const folders = [OUTPUTS.reports, OUTPUTS.screenshots];
+  const folders = [OUTPUTS.reports, OUTPUTS.screenshots, ...more];
   const paths = folders.map(
     (folder) => `${portablePath(site.top, path.join(site.dir, folder))}/\n`,
   );
   return {
     name: 'Keep the ledger, pictures and reports',
     if: EVEN_AFTER_FAILURE,
-    uses: 'actions/upload-artifact@v6',
-    with: { name, path: paths.join(''), overwrite: true, 'retention-days': 14 },
+    uses: UPLOAD,
+    with: { name, path: paths.join(''), ...KEPT },
   };
 }
+
+function reviewFileSteps() {
+  return [
+    {
+      name: 'Write the review file',
+      if: 'failure()',
+      run: `${CLI} review --export "$RUNNER_TEMP/${GATE.reviewFile}"`,
+    },
+    {
+      name: 'Keep the review file',
+      if: 'failure()',
+      uses: UPLOAD,
+      with: {
+        name: GATE.reviewFile,
+        path: `\${{ runner.temp }}/${GATE.reviewFile}`,
+        // As it is, so that its link opens on a phone.
+        archive: false,
+        ...KEPT,
+      },
+    },
+  ];
+}
+
+/**
+ * The end of a run that a workflow dispatched cannot be relied on to start another workflow. So the
+ * run says so itself, in a job that checks nothing out.
+ */
+const REPORT_BACK = {
+  needs: GATE.check,
+  if: 'always() && inputs.pull',
+  'runs-on': 'ubuntu-latest',
+  'timeout-minutes': 5,
+  permissions: { actions: 'write' },
+  steps: [
+    {
+      name: 'Have the outcome put on the pull request',
+      run: `gh workflow run ${APPROVAL_FILE} --repo "$GITHUB_REPOSITORY" --raw-field "pull=$PULL"`,
+      'working-directory': '.',
+      env: { GH_TOKEN: '${{ github.token }}', PULL: '${{ inputs.pull }}' },
+    },
+  ],
+};
+
+const GATE_INPUTS = {
+  pull: { description: `The pull request. ${APPROVAL_FILE} sets this.`, type: 'string' },
+  commit: {
+    description: "Its merge commit, to check out in place of the branch's head.",
+    type: 'string',
+  },
+};
 
 function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
   const { env, command } = KINDS[kind];
@@ -121,8 +176,11 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
     ...facts.variables,
   ];
   const job = { 'runs-on': 'ubuntu-latest', 'timeout-minutes': 30 };
+  const isGate = kind === 'signoff';
+  const setUp = setUpSteps(facts, isGate ? { ref: '${{ inputs.commit }}' } : {});
+  const last = isGate ? { 'report-back': REPORT_BACK } : {};
   const walk = (flags: string) => [
-    ...setUpSteps(facts),
+    ...setUp,
     { run: `${CLI} install --browsers --deps` },
     {
       name: 'Run the walkthroughs',
@@ -142,9 +200,12 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
       if: EVEN_AFTER_FAILURE,
       run: `${CLI} report html`,
     },
-    uploadStep(facts, `verify-${kind}`),
+    // The "before" pictures may be from the base branch, which a reviewer's checkout can lack.
+    ...(isGate
+      ? [uploadStep(facts, GATE.artifact, [SIGNOFF_EVIDENCE]), ...reviewFileSteps()]
+      : [uploadStep(facts, `verify-${kind}`)]),
   ];
-  if (shards === 1) return { [kind]: { ...job, steps: [...walk(JUNIT), ...publish] } };
+  if (shards === 1) return { [kind]: { ...job, steps: [...walk(JUNIT), ...publish] }, ...last };
   return {
     shard: {
       ...job,
@@ -162,7 +223,7 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
       if: EVEN_AFTER_FAILURE,
       ...job,
       steps: [
-        ...setUpSteps(facts),
+        ...setUp,
         {
           uses: 'actions/download-artifact@v7',
           with: { pattern: 'shard-*', path: '${{ runner.temp }}/shards' },
@@ -174,36 +235,115 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
         ...publish,
       ],
     },
+    ...last,
   };
 }
 
-/** A GitHub Actions workflow. Its last job has the kind's name, and gives the outcome. */
-export function workflowText(choice: CiChoice, facts: WorkflowFacts, branch: string): string {
-  if (choice.shards > MOST_SHARDS)
-    throw new UserError(
-      `--shards: GitHub runs at most ${MOST_SHARDS} jobs in a matrix. Ask for fewer.`,
-    );
-  const { name, about } = KINDS[choice.kind];
-  const folder = portablePath(facts.site.top, facts.site.dir);
-  const document = new Document(
-    {
-      name,
-      on: { push: { branches: [branch] }, pull_request: {}, workflow_dispatch: {} },
-      permissions: { contents: 'read' },
-      ...(folder ? { defaults: { run: { 'working-directory': folder } } } : {}),
-      jobs: jobs(choice, facts),
-    },
-    { aliasDuplicateObjects: false },
+const APPROVAL_ABOUT = `Keeps one comment on each pull request, and commits the answers that someone with write access pastes there.
+GitHub runs this file from the default branch, so it works once it is merged. Its token can write, so never let it
+check out or run a pull request's code.`;
+
+function approvalWorkflow(facts: WorkflowFacts) {
+  const pull =
+    'github.event.issue.number || inputs.pull || github.event.workflow_run.pull_requests[0].number';
+  const setUp = setUpSteps(
+    facts,
+    { ref: '${{ github.event.repository.default_branch }}' },
+    { 'package-manager-cache': false },
   );
-  const noApp =
-    'The config has no webServer. Add one, start the app in a step, or set the repository variable CABINET_VERIFY_DEV_URL.';
-  document.commentBefore = [about, ...(facts.startsApp ? [] : [noApp])]
-    .join('\n')
-    .replace(/^/gm, ' ');
+  return {
+    name: 'Approve',
+    on: {
+      workflow_run: { workflows: [GATE.workflow], types: ['completed'] },
+      issue_comment: { types: ['created'] },
+      workflow_dispatch: {
+        inputs: {
+          pull: { description: "The pull request's number.", required: true, type: 'string' },
+        },
+      },
+    },
+    permissions: {},
+    jobs: {
+      approve: {
+        if: `inputs.pull || github.event.workflow_run.event == 'pull_request' || (github.event.issue.pull_request && contains(github.event.comment.body, '${OPENING}'))`,
+        'runs-on': 'ubuntu-latest',
+        'timeout-minutes': 30,
+        concurrency: `verify-approve-\${{ ${pull} || github.event.workflow_run.head_sha }}`,
+        permissions: {
+          actions: 'write',
+          contents: 'write',
+          issues: 'write',
+          'pull-requests': 'write',
+          statuses: 'write',
+        },
+        steps: [
+          // Yarn 1 and later Yarns have no such flag in common.
+          ...setUp.map((step) =>
+            'run' in step && !step.run.includes('yarn')
+              ? { ...step, run: `${step.run} --ignore-scripts` }
+              : step,
+          ),
+          {
+            name: 'Record the answers, and update the comment',
+            run: `${CLI} github`,
+            env: {
+              GITHUB_TOKEN: '${{ github.token }}',
+              [PUSH_TOKEN]: `\${{ secrets.${PUSH_TOKEN} }}`,
+            },
+          },
+        ],
+      },
+    },
+  };
+}
+
+function asYaml(
+  { jobs, ...head }: { jobs: object },
+  comment: string,
+  { site }: WorkflowFacts,
+): string {
+  const folder = portablePath(site.top, site.dir);
+  const defaults = folder ? { defaults: { run: { 'working-directory': folder } } } : {};
+  const document = new Document({ ...head, ...defaults, jobs }, { aliasDuplicateObjects: false });
+  document.commentBefore = comment.replace(/^/gm, ' ');
   visit(document, (_key, node, ancestors) => {
     if (isSeq(node)) node.flow = node.items.every(isScalar);
     if (isPair(node) && ancestors.length === 2 && isScalar(node.key))
       node.key.spaceBefore = isMap(node.value);
   });
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+}
+
+/**
+ * GitHub Actions workflows, by file name. In the first, the job with the kind's name gives the
+ * outcome.
+ */
+export function workflowTexts(
+  choice: CiChoice,
+  facts: WorkflowFacts,
+  branch: string,
+): Record<string, string> {
+  if (choice.shards > MOST_SHARDS)
+    throw new UserError(
+      `--shards: GitHub runs at most ${MOST_SHARDS} jobs in a matrix. Ask for fewer.`,
+    );
+  const { name, file, about } = KINDS[choice.kind];
+  const isGate = choice.kind === 'signoff';
+  const workflow = {
+    name,
+    on: {
+      push: { branches: [branch] },
+      pull_request: {},
+      merge_group: {},
+      workflow_dispatch: isGate ? { inputs: GATE_INPUTS } : {},
+    },
+    permissions: { contents: 'read' },
+    jobs: jobs(choice, facts),
+  };
+  const noApp =
+    'The config has no webServer. Add one, start the app in a step, or set the repository variable CABINET_VERIFY_DEV_URL.';
+  return {
+    [file]: asYaml(workflow, facts.startsApp ? about : `${about}\n${noApp}`, facts),
+    ...(isGate ? { [APPROVAL_FILE]: asYaml(approvalWorkflow(facts), APPROVAL_ABOUT, facts) } : {}),
+  };
 }

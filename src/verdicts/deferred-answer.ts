@@ -15,7 +15,12 @@ import type { History } from '../ledger/history/history.js';
 import type { LedgerWriter, RowBase } from '../ledger/writer.js';
 import { recordAnswer } from './judge.js';
 import type { Refusal } from './questions/answer.js';
-import { askingRowId, issuesKnownTo, unseenVerdicts } from './unseen-verdicts.js';
+import {
+  askingRowId,
+  issuesKnownTo,
+  type UnseenVerdicts,
+  unseenVerdicts,
+} from './unseen-verdicts.js';
 
 interface LedgerAccess {
   history: History;
@@ -51,6 +56,16 @@ function objectionTo(
   )
     return 'Its picture is missing or damaged, so nobody can pass it. Run it again with `cabinet-verify run --defer`.';
   return undefined;
+}
+
+/**
+ * Stand-ins for the issues that the question showed and this ledger lacks. CI reads the sign-offs
+ * of the base branch too, and a pass must replace an issue among those.
+ */
+export function issuesNotHere(asked: Row, { shown }: UnseenVerdicts): Row[] {
+  return [...(asked.leavesOpen ?? []), ...(asked.replaces ?? [])]
+    .filter((id) => id !== asked.corrects && !shown.some((issue) => issue.id === id))
+    .map((id) => ({ ...asked, id, answers: undefined, by: 'person', verdict: 'human:I' }));
 }
 
 /** Shows a judge what they had not seen, and how to answer again in the knowledge of it. */
@@ -110,5 +125,9 @@ export function recordDeferredAnswer(
     corrects: open ? undefined : id,
     data: isVerdict ? asked.data : { ...asked.data, choice: answer.choice },
   } as RowBase;
-  return recordAnswer(ledger, draft, given, [...late.shown, ...known]);
+  return recordAnswer(ledger, draft, given, [
+    ...late.shown,
+    ...issuesNotHere(asked, late),
+    ...known,
+  ]);
 }

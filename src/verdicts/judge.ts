@@ -66,6 +66,7 @@ export function recordAnswer(
     reviewer: answer.reviewer,
     route: answer.route,
     relayed: answer.relayed,
+    writtenAt: answer.writtenAt,
     group: answer.group,
     pins: answer.pins,
     replaces: idsOf(shownIssues.filter(isReplaced)),

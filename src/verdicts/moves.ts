@@ -15,6 +15,7 @@ import { type Catalog, readCatalog } from '../scenarios/catalog.js';
 import { walkthroughFiles } from '../scenarios/sources.js';
 import { stepAtAnchor } from './anchor.js';
 import { allStandingIssues } from './check-verdicts.js';
+import { holdsOnlyResults, latestMerge } from './merged-runs.js';
 
 /** Today's walkthroughs. */
 export interface Walkthroughs {
@@ -182,9 +183,21 @@ export function readWalkthroughs(projectDir: string, known?: Catalog): Walkthrou
   };
 }
 
-/** The whole ledger, under today's names. */
+/**
+ * The whole ledger, under today's names. The questions of a merge stay as they were asked, until
+ * the next run here.
+ */
 export function loadCurrentHistory(projectDir: string): History {
   const history = loadHistory(projectDir);
-  followMoves(history, () => readWalkthroughs(projectDir));
+  const merge = latestMerge(projectDir, history);
+  for (const { id } of merge.questions) history.mergedQuestions.add(id);
+  const reopened = merge.isLatestRun ? merge.questions : [];
+  const askingFiles = new Set(reopened.map((row) => row.scenarioFile));
+  if (!holdsOnlyResults(projectDir))
+    followMoves(history, () => {
+      const { scenarios, isUnread } = readWalkthroughs(projectDir);
+      return { scenarios, isUnread: (file) => askingFiles.has(file) || isUnread(file) };
+    });
+  for (const row of reopened) history.deferred.reopen(row);
   return history;
 }

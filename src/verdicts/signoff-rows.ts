@@ -8,6 +8,7 @@ import { baselinesAmong, verdictsByPlace, wasSeenOn } from './baselines.js';
 import { allStandingIssues } from './check-verdicts.js';
 import { currentScenarios } from './current-scenarios.js';
 import { objectionsIfUnchanged, REPORTING } from './decide.js';
+import { holdsOnlyResults } from './merged-runs.js';
 
 type RowTest = (row: Row) => boolean;
 
@@ -32,11 +33,17 @@ export interface SignoffRows {
   doubted: Row[];
 }
 
+/** CI is waiting for this verdict, whatever is checked out here. */
+function answersMergedRun(history: History, row: Row): boolean {
+  return history.mergedQuestions.has(row.answers ?? '');
+}
+
 /**
  * Whether today's walkthroughs may still ask a row's question. Of a custom step's checks, only a
  * run could say no.
  */
 export function currentCheckTest(projectDir: string, history: History): RowTest {
+  if (holdsOnlyResults(projectDir)) return () => true;
   const files = [...byFile(currentScenarios(projectDir, history))];
   const planned = new Map(
     files.map(([file, scenarios]) => [
@@ -45,7 +52,7 @@ export function currentCheckTest(projectDir: string, history: History): RowTest 
     ]),
   );
   return (row) => {
-    if (!row.scenario) return true;
+    if (!row.scenario || answersMergedRun(history, row)) return true;
     const checks = planned.get(row.scenarioFile)?.filter((check) => check.checkId === row.checkId);
     return (
       checks !== undefined &&
@@ -87,6 +94,7 @@ function sortOut(
   const leading = current ?? baselines[0];
   const isOwn = (baseline: Row) =>
     baseline === leading ||
+    (baseline === baselines[0] && answersMergedRun(history, baseline)) ||
     (baseline.gitSha !== 'unknown' &&
       (wasSeenOn(history, baseline, code) || wasSeenOn(history, baseline, leading?.code)));
   // A skip or an agent's pass is not reused, so it must not cost a person's baseline its place.

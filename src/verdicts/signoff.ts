@@ -140,14 +140,21 @@ function readMended(settings: Settings): { history: History; rows: SignoffRows }
 
 /**
  * Copies the standing verdicts and their pictures into signoffs/. With `prune`, it removes what
- * they supersede.
+ * they supersede, except the sign-offs that `keep` picks.
  */
-export function signOff(settings: Settings, { prune = true } = {}): Signoff {
+export function signOff(
+  settings: Settings,
+  { prune = true, keep }: { prune?: boolean; keep?: (row: Row) => boolean } = {},
+): Signoff {
   const { root } = settings.paths;
   const store = new EvidenceStore(settings.paths);
   // The store knows that a copy with git's Windows line ends is still the same file.
   const signedOff = new EvidenceStore({ root, screenshots: path.join(root, SIGNOFF_EVIDENCE) });
   const { history, rows } = readMended(settings);
+  if (keep)
+    rows.kept.push(
+      ...history.verdicts.all().filter((row) => history.signedOff.has(row.id) && keep(row)),
+    );
   clearStaging(settings.paths);
   const carried = [...rows.standing, ...rows.overturning];
 

@@ -121,14 +121,14 @@ test('a workflow fits its repository: subfolder, lock files, Node version, roles
 });
 
 test.runIf(hasActionlint).each([['1'], ['3']])(
-  'actionlint accepts both workflows, with %s shards',
+  'actionlint accepts every workflow, with %s shards',
   async (shards) => {
     const project = folderWith({ 'package.json': DEPENDS, 'e2e/.keep': '' }, { git: true });
     for (const kind of ['smoke', 'signoff'])
       await project.cli(['init', '--ci', kind, '--shards', shards], {
         cwd: shards === '1' ? '.' : 'e2e',
       });
-    expect(project.list('.github/workflows')).toHaveLength(2);
+    expect(project.list('.github/workflows')).toHaveLength(3);
     expect(await shell(project, 'actionlint')).toMatchObject({ exitCode: 0, output: '' });
   },
 );
@@ -159,7 +159,7 @@ test.runIf(hasPty)(
           (await shell(machine, filled(run), { env: { ...env, ...home.env, RUNNER_TEMP: temp } }))
             .exitCode,
         );
-      const upload = jobSteps.at(-1).with;
+      const upload = jobSteps.find((step) => step.uses?.includes('upload-artifact')).with;
       const kept = path.join(temp, shard ? 'shards' : '', filled(upload.name));
       for (const folder of upload.path.split('\n').filter((name) => name && machine.has(name)))
         fs.cpSync(machine.path(folder), path.join(kept, folder), { recursive: true });

@@ -1,3 +1,4 @@
+import { Option } from 'commander';
 import { EXIT } from '../../core/exit-codes.js';
 import { isGroupId } from '../../core/groups.js';
 import { LIMITS } from '../../core/limits.js';
@@ -7,9 +8,11 @@ import { projectStatus } from '../../report/status.js';
 import { type GroupResult, Groups } from '../../run/groups.js';
 import { Inbox, type Taken } from '../../run/inbox.js';
 import { reviewerName } from '../../system/git.js';
+import { answerFrom } from '../answer-from.js';
 import type { Context, DefineCommand } from '../context.js';
 
 interface Flags {
+  from?: string;
   correct?: boolean;
   except?: string[];
   seen?: string;
@@ -109,9 +112,15 @@ async function answer(
 
 export const define: DefineCommand = (command, context) => {
   command
-    .argument('<id>', 'the id that `pending` gives, or the check id')
-    .argument('<verdict>', "P, I, S or N, or one of the question's own choices")
+    .argument('[id]', 'the id that `pending` gives, or the check id')
+    .argument('[verdict]', "P, I, S or N, or one of the question's own choices")
     .argument('[notes...]', 'what you saw')
+    .addOption(
+      new Option(
+        '--from <file>',
+        'record the answers from an exported review file; - is stdin',
+      ).conflicts(['correct', 'except', 'seen']),
+    )
     .option('--correct', 'change an answer that was already given, by a new row')
     .option(
       '--except <ids>',
@@ -122,7 +131,17 @@ export const define: DefineCommand = (command, context) => {
     .option('--agent', 'an agent judged it, not a person')
     .option('--reviewer <name>', 'who judged it')
     .option('--json', 'print JSON')
-    .action((id: string, verdict: string, words: string[], flags: Flags) =>
-      answer(context, id, verdict, words.join(' '), flags),
+    .action(
+      (id: string | undefined, verdict: string | undefined, words: string[], flags: Flags) => {
+        if (flags.from !== undefined)
+          return id === undefined
+            ? answerFrom(context, flags.from, flags)
+            : command.error('error: --from takes no id or verdict beside it');
+        if (id === undefined || verdict === undefined)
+          return command.error(
+            `error: missing required argument '${id === undefined ? 'id' : 'verdict'}'`,
+          );
+        return answer(context, id, verdict, words.join(' '), flags);
+      },
     );
 };

@@ -36,14 +36,17 @@ export class DeferredIndex {
   private readonly byId = new Map<string, Row>();
   /** For each place: the order of the latest verdict or reuse that a run recorded there. */
   private readonly settledAt = new Map<string, number>();
+  private readonly reopened = new Set<string>();
 
   add(row: Row): void {
-    const place = placeOf(row, systemOf(row));
-    const held = this.byPlace.get(place);
-    if (held && byOrder(held, row) >= 0) return;
-    this.byId.delete(held?.id ?? '');
-    this.byId.set(row.id, row);
-    this.byPlace.set(place, row);
+    const held = this.byPlace.get(placeOf(row, systemOf(row)));
+    if (!held || byOrder(held, row) < 0) this.put(row);
+  }
+
+  /** Makes this the current question at its place, whatever runs came after it. */
+  reopen(row: Row): void {
+    this.put(row);
+    this.reopened.add(row.id);
   }
 
   /** Notes that a run got or reused a verdict, which ends any earlier question at that place. */
@@ -65,6 +68,15 @@ export class DeferredIndex {
   current(attempts: AttemptIndex): Row[] {
     const isSettled = (row: Row) =>
       (this.settledAt.get(placeOf(row, systemOf(row))) ?? 0) > row.order;
-    return this.all().filter((row) => !isSettled(row) && !isOvertaken(row, attempts));
+    return this.all().filter(
+      (row) => this.reopened.has(row.id) || (!isSettled(row) && !isOvertaken(row, attempts)),
+    );
+  }
+
+  private put(row: Row): void {
+    const place = placeOf(row, systemOf(row));
+    this.byId.delete(this.byPlace.get(place)?.id ?? '');
+    this.byId.set(row.id, row);
+    this.byPlace.set(place, row);
   }
 }

@@ -37,6 +37,8 @@ export class History {
   readonly signedOff = new Set<string>();
   /** The keys of scenarios that no walkthrough has any more. Their questions are no longer open. */
   readonly goneScenarios = new Set<string>();
+  /** The ids of the deferred rows that the latest merge brought in. */
+  readonly mergedQuestions = new Set<string>();
   /** By run id: a failure that belongs to none of that run's scenarios, as of an AfterAll hook. */
   readonly failuresOutside = new Map<string, Row>();
   private readonly otherTopics = new Map<string, Row>();
