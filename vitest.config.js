@@ -34,6 +34,7 @@ const SLOW = [
   'test/critique/loop.test.ts',
   'test/agent/{conversation,turns}.test.ts',
   'test/review/signoff.test.ts',
+  'test/approve/{github,whole-way}.test.ts',
 ];
 
 export default defineConfig(({ mode }) => ({

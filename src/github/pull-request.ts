@@ -81,10 +81,13 @@ export class PullRequestTurn {
         : `The gate has not run on ${commit}. It cannot start while the branch has conflicts, or until its run is allowed.`;
       return submissions.length > 0 ? this.wait(submissions, why) : undefined;
     }
-    await this.passOnOutcome(run);
-    if (run.conclusion === 'success' && submissions.length === 0)
+    // A pass could set off an automatic merge, so it waits for any issue among the answers.
+    const holdsBack = run.conclusion === 'success' && submissions.length > 0;
+    if (!holdsBack) await this.passOnOutcome(run);
+    if (run.conclusion === 'success' && !holdsBack)
       return this.summarize(greenSummary(pull, run), { onlyIfPresent: true });
     await this.settle(run, submissions);
+    if (holdsBack && !this.branch.hasMoved()) await this.passOnOutcome(run);
   }
 
   /** Turns away the answers that cannot count, and gives the others. */

@@ -34,9 +34,16 @@ test('`answer --from` records a file or standard input, lists refusals, and is s
   ]);
 
   const input = text.replace('maybe', 'skip');
-  const again = await project.call(['answer', '--from', '-', '--json'], { input, env: { CLAUDECODE: '1' } });
+  const again = await project.call(['answer', '--from', '-', '--json'], {
+    input,
+    env: { CLAUDECODE: '1' },
+  });
   expect(again.exitCode).toBe(0);
-  expect(again.json.answers.map(({ result }) => result)).toEqual(['repeated', 'repeated', 'recorded']);
+  expect(again.json.answers.map(({ result }) => result)).toEqual([
+    'repeated',
+    'repeated',
+    'recorded',
+  ]);
   expect(verdictsIn(project).slice(2)).toMatchObject([{ checkId: 'c', relayed: true }]);
   expect((await project.call(['answer', '--from', '-', 'a', 'P'])).stderr).toContain('takes no id');
   expect((await project.call(['answer', 'a'])).stderr).toContain("argument 'verdict'");
@@ -81,8 +88,14 @@ test('a pass replaces an issue only from a file that showed it, also where only 
 test('however the texts of two judges are ordered and repeated, an issue that its judge keeps stands', async () => {
   const step = fc.record({ index: fc.nat(3), runsAgain: fc.boolean() });
   const verdict = fc.constantFrom('pass', 'issue wrong', 'note fine', 'skip');
-  const story = fc.tuple(fc.tuple(verdict, verdict, verdict, verdict), fc.array(step, { minLength: 3, maxLength: 7 }));
-  for (const [verdicts, steps] of fc.sample(story, { seed: Number(process.env.FC_SEED ?? 20), numRuns: 25 })) {
+  const story = fc.tuple(
+    fc.tuple(verdict, verdict, verdict, verdict),
+    fc.array(step, { minLength: 3, maxLength: 7 }),
+  );
+  for (const [verdicts, steps] of fc.sample(story, {
+    seed: Number(process.env.FC_SEED ?? 20),
+    numRuns: 25,
+  })) {
     const project = await projectWith({}, { app: false });
     await deferRun(project, { a: {} });
     const file = reviewFileOf(project);
@@ -96,13 +109,21 @@ test('however the texts of two judges are ordered and repeated, an issue that it
       given.add(index);
       if (runsAgain) await deferRun(project, { a: {} });
     }
-    const lastWords = [[0, 1], [2, 3]].map((own) => verdicts[own.findLast((index) => given.has(index))]);
+    const lastWords = [
+      [0, 1],
+      [2, 3],
+    ].map((own) => verdicts[own.findLast((index) => given.has(index))]);
     const { verdicts: held } = loadCurrentHistory(project.dir);
-    const standing = held.all().filter((row) => row.verdict === 'human:I' && !held.isReplaced(row.id));
+    const standing = held
+      .all()
+      .filter((row) => row.verdict === 'human:I' && !held.isReplaced(row.id));
     const story = JSON.stringify([verdicts, steps]);
     for (const [at, reviewer] of ['Ana', 'Ben'].entries())
       if (lastWords[at] === 'issue wrong')
-        expect(standing.map((row) => row.reviewer), story).toContain(reviewer);
+        expect(
+          standing.map((row) => row.reviewer),
+          story,
+        ).toContain(reviewer);
     if (lastWords.includes('issue wrong'))
       expect((await deferRun(project, { a: {} })).open, story).toHaveProperty('a');
   }
@@ -117,7 +138,10 @@ test("CI's questions can be answered and signed off whatever is checked out", as
   // The merge commit has a scenario that the branch lacks, and another look.
   const ci = cloneOf(branch);
   await ci.serve();
-  ci.write({ 'features/b.feature': feature({ New: ask(2) }), 'site/index.html': '<h1>Merged</h1>' });
+  ci.write({
+    'features/b.feature': feature({ New: ask(2) }),
+    'site/index.html': '<h1>Merged</h1>',
+  });
   ci.commit('merge');
   expect((await ci.run({ args: ['--defer'] })).exitCode).toBe(3);
   const artifact = artifactOf(ci);

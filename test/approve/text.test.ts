@@ -7,7 +7,13 @@ import { holds, textWith } from '../support/property.js';
 
 const referenceOf = (index) => index.toString(16).padStart(16, 'a');
 const answer = (index, more = {}) => ({
-  ...{ verdict: 'pass', reference: referenceOf(index), label: `${index} in Shop`, notes: '', pins: [] },
+  ...{
+    verdict: 'pass',
+    reference: referenceOf(index),
+    label: `${index} in Shop`,
+    notes: '',
+    pins: [],
+  },
   ...more,
 });
 const by = (answers, reviewer = 'Ana, QA') => ({
@@ -42,22 +48,34 @@ test('the answers are a few lines that a person can read', () => {
 });
 
 test('no name, label, note or pin can add an answer, end the text or leave its code block', () => {
-  const hostile = textWith('\n', '\r', '```', '\u2028', 'end of answers', '": ', `pass ${referenceOf(9)}`, 'says:');
+  const hostile = textWith(
+    '\n',
+    '\r',
+    '```',
+    '\u2028',
+    'end of answers',
+    '": ',
+    `pass ${referenceOf(9)}`,
+    'says:',
+  );
   const words = (text) => text.split(/\s+/).filter(Boolean);
-  holds(fc.array(hostile, { minLength: 5, maxLength: 5 }), ([name, label, notes, summary, note]) => {
-    const pins = [{ changeId: 'c1', summary, note: `x${note}` }];
-    const given = [answer(1, { verdict: 'issue', label, notes, pins }), answer(2)];
-    const text = writeAnswers(by(given, `A${name.slice(0, 90)}`));
-    const [read, ...others] = readAnswers(text, 'answers');
-    expect(others).toEqual([]);
-    expect(read.answers.map(({ verdict, reference }) => [verdict, reference])).toEqual([
-      ['issue', referenceOf(1)],
-      ['pass', referenceOf(2)],
-    ]);
-    expect(words(read.answers[0].notes)).toEqual(words(notes));
-    expect(words(read.answers[0].pins[0].note)).toEqual(words(`x${note}`));
-    expect(fromMarkdown(text).children.map(({ type }) => type)).toEqual(['code']);
-  });
+  holds(
+    fc.array(hostile, { minLength: 5, maxLength: 5 }),
+    ([name, label, notes, summary, note]) => {
+      const pins = [{ changeId: 'c1', summary, note: `x${note}` }];
+      const given = [answer(1, { verdict: 'issue', label, notes, pins }), answer(2)];
+      const text = writeAnswers(by(given, `A${name.slice(0, 90)}`));
+      const [read, ...others] = readAnswers(text, 'answers');
+      expect(others).toEqual([]);
+      expect(read.answers.map(({ verdict, reference }) => [verdict, reference])).toEqual([
+        ['issue', referenceOf(1)],
+        ['pass', referenceOf(2)],
+      ]);
+      expect(words(read.answers[0].notes)).toEqual(words(notes));
+      expect(words(read.answers[0].pins[0].note)).toEqual(words(`x${note}`));
+      expect(fromMarkdown(text).children.map(({ type }) => type)).toEqual(['code']);
+    },
+  );
 });
 
 test.each(
