@@ -61,6 +61,9 @@ export function issueFollows(
   )
     return false;
   if (isSameCheck(issue, check)) return true;
+  // Tests often share an id, and no steps are known that could tell whose an issue is.
+  if (siblings.some(({ key, isCoded }) => isCoded && key === check.scenario))
+    return issue.scenario === check.scenario;
 
   const stepsWithId = (scenario: Scenario | undefined) =>
     scenario?.steps.filter((step) => step.checkId === issue.checkId) ?? [];
