@@ -18,7 +18,7 @@ import { judge } from '../src/verdicts/judge.js';
 const QUESTIONS = 500;
 const LOADS = 5;
 const KEYS = 50;
-/** Little more than the time for which the page wants a question looked at. */
+/** As fast as anyone judges. */
 const KEY_EVERY_MS = 500;
 const TARGET_MS = { usable: 1000, next: 100 };
 
@@ -153,7 +153,7 @@ try {
   const keys: number[] = [];
   while (keys.length < KEYS) {
     await sleep(KEY_EVERY_MS);
-    await page.keyboard.press('p');
+    await page.keyboard.type('p\n');
     keys.push(await paintTime(page, keys.length + 1));
   }
   await page.getByText(`Saved: pass on c${KEYS - 1}.`).waitFor();

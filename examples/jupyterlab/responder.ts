@@ -1,5 +1,5 @@
 // Takes a copy of this example the whole way: `run --defer`, the review page, `signoff`, and a run
-// in a clean clone. It presses P without looking, so it shows that the machinery works, not that
+// in a clean clone. It passes without looking, so it shows that the machinery works, not that
 // JupyterLab looks right.
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
@@ -15,8 +15,6 @@ import { writeJson } from '../../src/system/files.js';
 const BIN = path.join(REPO, 'bin/cabinet-verify.js');
 const EXAMPLE = import.meta.dirname;
 const FEWEST_QUESTIONS = 14;
-/** A reviewer who answers sooner has not looked, and the page may refuse the key. */
-const LOOK_MS = 800;
 
 const port = await freePort();
 const env = trialEnv({ PORT: String(port) });
@@ -59,14 +57,14 @@ async function passAllOnReviewPage(project: string, count: number): Promise<void
   try {
     const page = await browser.newPage();
     await page.goto(String((await once(server.stdout, 'data'))[0]).trim());
-    for (let answered = 0; answered < count; answered++) {
-      await page.getByText(`${answered} of ${count} answered`).waitFor();
-      await page.evaluate(() => Promise.all([...document.images].map((image) => image.decode())));
-      await page.waitForTimeout(LOOK_MS);
-      await page.keyboard.press('p');
-      await page.getByText('Saved: pass').waitFor();
+    const title = page.getByRole('heading', { level: 1 });
+    while ((await title.innerText()) !== 'All answered') {
+      await page.waitForFunction(() => !document.querySelector('[data-state=loading]'));
+      await page.getByLabel('Your answer').fill('p');
+      await page.keyboard.press('Enter');
+      await page.getByText(/Saved: pass|Not passed yet/).waitFor();
     }
-    await page.getByRole('heading', { name: 'All answered' }).waitFor();
+    await page.getByText(`${count} of ${count} answered`).waitFor();
   } finally {
     await browser.close();
     server.kill('SIGINT');

@@ -18,9 +18,11 @@ const cutOutSchema = z.object({
 export const changeSchema = z.object({
   /** Equal for two changes with the very same before and after, wherever they are. */
   id: z.string(),
-  /** What it shares with changes of the same cause. Screens are grouped by these. */
+  /** One for each of its causes. Changes of the same cause share its key. */
   keys: z.array(z.string()),
-  /** The element and the cause, in words. */
+  /** Each key's cause in words. Without them, the summary stands for all. */
+  names: z.array(z.string()).optional(),
+  /** Its main causes, in words. */
   summary: z.string(),
   /**
    * For pixels: the label of the view, and the cut-outs. A view that is new or gone has only one.
@@ -30,12 +32,21 @@ export const changeSchema = z.object({
   after: cutOutSchema.optional(),
   /** For text and events. Each starts with + or -. */
   lines: z.array(z.string()).optional(),
-  /** This very change has been passed on another screen. */
+  /** All of its causes have been passed on other screens. */
   seen: z.boolean().optional(),
+  /** The keys that have been passed, where only some have. */
+  seenKeys: z.array(z.string()).optional(),
 });
 
 /** A judge's note on one change. */
-export const pinSchema = z.object({ changeId: z.string(), summary: z.string(), note: z.string() });
+export const pinSchema = z.object({
+  changeId: z.string(),
+  summary: z.string(),
+  note: z.string(),
+  /** For pixels: the label of the view, and the region of it that the note is about. */
+  view: z.string().optional(),
+  box: boxSchema.optional(),
+});
 
 export type Change = z.infer<typeof changeSchema>;
 export type CutOut = z.infer<typeof cutOutSchema>;
@@ -47,7 +58,17 @@ export function withChangePaths(change: Change, convert: (path: string) => strin
   return { ...change, before: converted(change.before), after: converted(change.after) };
 }
 
+export function pinOn({ id, summary, view, after }: Change, note: string): Pin {
+  return { changeId: id, summary, note, view, box: after?.box };
+}
+
+/** "too pale (pinned to: Go → Run; Page, at 120, 40)". */
+export function describePin({ note, summary, view, box }: Pin): string {
+  const place = box ? `; ${view}, at ${box.x}, ${box.y}` : '';
+  return `${note} (pinned to: ${summary.replaceAll('`', '')}${place})`;
+}
+
 /** Without its pictures and lines: enough for a report to name it. */
-export function inBrief({ id, keys, summary, view }: Change): Change {
-  return { id, keys, summary, view };
+export function inBrief({ id, keys, names, summary, view }: Change): Change {
+  return { id, keys, names, summary, view };
 }

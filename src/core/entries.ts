@@ -240,7 +240,11 @@ export const MARKER_KINDS: ReadonlySet<string> = new Set(
 
 export type Verdict = z.infer<typeof verdictSchema>;
 /** A verdict row. Those that 0.2 wrote are read into this shape, with `v` 0. */
-export type Row = z.infer<typeof rowSchema> & { kind?: undefined };
+export type Row = z.infer<typeof rowSchema> & {
+  kind?: undefined;
+  /** Other judges' verdicts on its question. Reports add them; they are never stored. */
+  beside?: Question['earlier'];
+};
 export type RowOf<T extends Topic> = Extract<Row, { topic: T }>;
 /** The fields that rows of every topic have. */
 export type RowFields = z.infer<z.ZodObject<typeof rowFields>>;
@@ -309,5 +313,6 @@ export function verdictOf(row: Row) {
     relayed: row.relayed,
     at: row.ts,
     notes: row.notes,
+    pins: row.pins,
   };
 }

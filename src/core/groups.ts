@@ -1,37 +1,27 @@
-// Puts together the questions whose screens have the same changes. The review page runs this too,
-// so it uses no Node API.
+// Puts open questions in the order of what is new on them, and together where one answer will do.
+// The review page runs this too, so it uses no Node API.
 
-import type { Change } from './change.js';
+import { changesOf, isNew, unseenKeys } from './causes.js';
 import { groupBy } from './collections.js';
+import { type Exhibited, fitsCutOuts } from './exhibits.js';
+import type { Question } from './question.js';
 
-const MOST_NAMED = 3;
-
-export interface Groupable {
-  id: string;
-  changes?: Change[];
-  /** Its changes are all that sets it apart from a screen that was passed. */
-  mayJoinGroup?: boolean;
+export interface Groupable extends Exhibited, Pick<Question, 'id' | 'checkId' | 'scenario'> {
+  /** It takes an answer of its own, as when an issue stands on it. */
+  standsAlone?: boolean;
 }
 
 export interface Group<Member> {
   /** That of the question, if there is only one. */
   id: string;
   members: Member[];
+  /** Its screens have no cause that is neither passed nor in an earlier group. */
+  isGallery?: true;
 }
 
-export function withSeenMarked<Member extends Groupable>(
-  member: Member,
-  seen: ReadonlySet<string>,
-): Member {
-  return {
-    ...member,
-    changes: member.changes?.map((one) => ({ ...one, seen: seen.has(one.id) || undefined })),
-  };
-}
-
-/** Its screen differs from a passed one only by changes that have been passed elsewhere. */
-export function hasOnlySeenChanges({ changes = [], mayJoinGroup }: Groupable): boolean {
-  return mayJoinGroup === true && changes.every(({ seen }) => seen);
+/** Its screen differs from a passed one only by causes that have been passed elsewhere. */
+export function hasOnlySeenChanges({ changes = [], mayJoinGroup }: Exhibited): boolean {
+  return mayJoinGroup === true && !changes.some(isNew);
 }
 
 /**
@@ -50,41 +40,80 @@ export function groupId(members: readonly { id: string }[]): string {
 
 export const isGroupId = (id: string) => /^g-[\da-f]{12}$/.test(id);
 
-/** Every distinct before and after, those that nobody has passed first. */
-export function distinctChanges(members: readonly Groupable[]): Change[] {
-  const all = members.flatMap(({ changes = [] }) => changes);
-  const byId = new Map(all.toReversed().map((change) => [change.id, change]));
-  return [...new Set(all.map(({ id }) => byId.get(id) as Change))].sort(
-    (a, b) => Number(!!a.seen) - Number(!!b.seen),
+export function groupOf<Member extends { id: string }>(members: Member[]): Group<Member> {
+  return { id: members.length > 1 ? groupId(members) : (members[0]?.id ?? ''), members };
+}
+
+/** The scenario's title, less the variant that it names. */
+export function titleWithoutVariant({ name, variant }: NonNullable<Question['scenario']>): string {
+  return name.replace(` (variant: ${variant})`, '').replace(`, variant: ${variant})`, ')');
+}
+
+/** Equal for the questions that ask one check in different variants. */
+export function checkOf({ id, checkId, scenario }: Groupable): string {
+  if (!scenario?.variant) return id;
+  return JSON.stringify([checkId, scenario.file, scenario.line, titleWithoutVariant(scenario)]);
+}
+
+/** A run's workers end in any order. */
+function inOrderOfVariants<Member extends Groupable>(variants: readonly Member[]): Member[] {
+  return variants.toSorted((a, b) =>
+    `${a.scenario?.variant}`.localeCompare(`${b.scenario?.variant}`),
   );
 }
 
-export function summarize(changes: readonly Change[]): string {
-  const unseen = changes.filter((change) => !change.seen);
-  if (unseen.length === 0) return 'Only changes that have been passed already';
-  // The text of a change mostly repeats what its pixels show.
-  const drawn = unseen.filter((change) => !change.lines);
-  const names = [...new Set((drawn.length > 0 ? drawn : unseen).map(({ summary }) => summary))];
-  const more = names.length - MOST_NAMED;
-  return names.slice(0, MOST_NAMED).join('; ') + (more > 0 ? `; and ${more} more` : '');
+const mayShare = ({ mayJoinGroup, standsAlone }: Groupable) => mayJoinGroup && !standsAlone;
+
+/**
+ * The questions that are never split up: a check's variants, and checks with the same causes that a
+ * few cut-outs show. Screens that must be looked at whole are not piled into one group.
+ */
+function unitsOf<Member extends Groupable>(questions: readonly Member[]): Member[][] {
+  const byScenario = groupBy(questions, ({ scenario }) => `${scenario?.file} ${scenario?.name}`);
+  const sorted = [...byScenario.values()].flat();
+  const checks = groupBy(sorted, (one) => (one.standsAlone ? one.id : checkOf(one)));
+  const alike = groupBy([...checks.values()].map(inOrderOfVariants), (variants) => {
+    if (!variants.every((one) => mayShare(one) && fitsCutOuts(one))) return `${variants[0]?.id} `;
+    return [...new Set(changesOf(variants).flatMap(({ keys }) => keys))].sort().join();
+  });
+  return [...alike.values()].map((same) => same.flat());
+}
+
+/** Picks the unit with the most causes that no earlier pick has, until every cause is in one. */
+function leadsAmong<Member extends Groupable>(units: readonly Member[][]): Member[][] {
+  const left = units.map((unit) => ({ unit, keys: new Set(changesOf(unit).flatMap(unseenKeys)) }));
+  const holders = groupBy(
+    left.flatMap(({ keys }) => [...keys].map((key) => ({ key, keys }))),
+    ({ key }) => key,
+  );
+  const leads: Member[][] = [];
+  for (;;) {
+    let best = left[0];
+    for (const one of left)
+      if (best && (one.keys.size - best.keys.size || one.unit.length - best.unit.length) > 0)
+        best = one;
+    if (!best?.keys.size) return leads;
+    leads.push(best.unit);
+    // A screen that was set apart will hardly pass, so it stands in for no other.
+    if (best.unit.some(({ standsAlone }) => standsAlone)) best.keys.clear();
+    for (const key of [...best.keys])
+      for (const { keys } of holders.get(key) ?? []) keys.delete(key);
+  }
 }
 
 /**
- * Each question is in exactly one. The largest come first, and the screens with nothing unseen
- * last.
+ * Each question is in exactly one. First come the screens that show the most unseen causes, then
+ * the questions that are about more than a change, and last the gallery of the other screens.
  */
 export function groupQuestions<Member extends Groupable>(
   questions: readonly Member[],
 ): Group<Member>[] {
-  const byKeys = groupBy(questions, ({ id, changes = [], mayJoinGroup }) => {
-    const keys = changes.flatMap((change) => (change.seen ? [] : change.keys));
-    return mayJoinGroup ? [...new Set(keys)].sort().join() : `alone ${id}`;
-  });
-  const rank = ([name, members]: [string, Member[]]) => (name === '' ? 0 : members.length);
-  return [...byKeys]
-    .sort((a, b) => rank(b) - rank(a))
-    .map(([, members]) => ({
-      id: members.length > 1 ? groupId(members) : (members[0]?.id ?? ''),
-      members,
-    }));
+  const units = unitsOf(questions);
+  const leads = new Set(leadsAmong(units));
+  const rest = units.filter((unit) => !leads.has(unit));
+  const gallery = rest.filter((unit) => unit.every(mayShare)).flat();
+  return [
+    ...[...leads, ...rest.filter((unit) => !unit.every(mayShare))].map(groupOf),
+    ...(gallery.length > 0 ? [{ ...groupOf(gallery), isGallery: true as const }] : []),
+  ];
 }

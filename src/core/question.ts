@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { changeSchema, type Pin, withChangePaths } from './change.js';
+import { changeSchema, describePin, type Pin, pinSchema, withChangePaths } from './change.js';
 import { factSchema } from './fact.js';
 import { findingSchema } from './finding.js';
 import type { Origin } from './origin.js';
@@ -74,6 +74,7 @@ const common = {
       relayed: z.literal(true).optional(),
       at: z.string(),
       notes: z.string().nullable(),
+      pins: z.array(pinSchema).optional(),
     }),
   ),
   /** The scenario that asks, and the steps that led here. */
@@ -197,7 +198,9 @@ export function describeVerdict({
   verdict,
   at,
   notes,
+  pins = [],
   ...judge
 }: Question['earlier'][number]): string {
-  return `${verdict} by ${judgeOf(judge)} on ${at.slice(0, 10)}${notes ? `: ${notes}` : ''}`;
+  const words = [notes, ...pins.map(describePin)].filter(Boolean).join('; ');
+  return `${verdict} by ${judgeOf(judge)} on ${at.slice(0, 10)}${words && `: ${words}`}`;
 }

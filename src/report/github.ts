@@ -10,7 +10,7 @@ import type { Ending } from '../run/execute-run.js';
 import type { RunResults } from '../run/summarize.js';
 import type { Terminal } from '../system/terminal.js';
 import { countsOf, headlineOf } from './banner.js';
-import { clipLines } from './row-view.js';
+import { clipLines, moreWordsOn } from './row-view.js';
 
 /** GitHub drops a step summary of more than 1 MiB. */
 const MOST_ANNOTATIONS = 50;
@@ -42,7 +42,9 @@ function annotationsOf({ scenarios }: RunResults): Annotation[] {
       })),
     );
   return [
-    ...annotations('error', isFailure, (row) => row.notes || 'The verdict was I.'),
+    ...annotations('error', isFailure, (row) =>
+      [row.notes || 'The verdict was I.', ...moreWordsOn(row)].join('\n'),
+    ),
     ...annotations(
       'warning',
       (row) => row.by === 'unanswered',

@@ -3,7 +3,7 @@ import { titleOf } from '../core/scenario.js';
 import { escapeMarkup, oneLine } from '../core/text.js';
 import type { RunResults, ScenarioResults } from '../run/summarize.js';
 import { headlineOf } from './banner.js';
-import { remarkOn } from './row-view.js';
+import { moreWordsOn, remarkOn } from './row-view.js';
 
 type Attributes = Record<string, string | number>;
 
@@ -23,7 +23,8 @@ function element(name: string, attributes: Attributes, content?: string): string
 }
 
 function describe(row: Row): string {
-  const note = hasOwnNotes(row) ? `\n${row.notes}` : '';
+  const words = [...(hasOwnNotes(row) ? [row.notes] : []), ...moreWordsOn(row)];
+  const note = words.map((line) => `\n${line}`).join('');
   return `${row.checkId} ${row.description}: ${row.verdict} (${remarkOn(row)})${note}`;
 }
 

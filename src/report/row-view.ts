@@ -1,3 +1,4 @@
+import { describePin } from '../core/change.js';
 import { hasOwnNotes, type Row, verdictOf } from '../core/entries.js';
 import { describeVerdict } from '../core/question.js';
 import { type Redact, redactValues } from '../core/redact.js';
@@ -33,7 +34,12 @@ export function remarkOn(row: Row): string {
     return `reused:${row.notes?.replace(/^[^;]*;/, '').replace('prior human:', '')}`;
   if (row.by === 'unanswered')
     return row.open ? `open question: ${row.why}` : (row.notes ?? 'not answered');
-  return describeVerdict({ ...verdictOf(row), notes: null }).replace(/ on [\d-]+$/, '');
+  return describeVerdict({ ...verdictOf(row), notes: null, pins: [] }).replace(/ on [\d-]+$/, '');
+}
+
+/** A verdict's pins, and what other judges said on its question. */
+export function moreWordsOn({ pins = [], beside = [] }: Row): string[] {
+  return [...pins.map(describePin), ...beside.map((other) => `Also ${describeVerdict(other)}`)];
 }
 
 export function clipLines(text: string, most = MOST_ERROR_LINES): string {
@@ -64,6 +70,8 @@ export function showRow(terminal: Terminal, row: Row): void {
   const lead = '      ';
   if (hasOwnNotes(row))
     terminal.text(clipLines(row.notes), { lead, paint: isBad ? String : c.dim });
+  for (const words of moreWordsOn(row))
+    terminal.text(clipLines(words), { lead, paint: isBad ? String : c.dim });
   for (const problem of row.pageProblems ?? []) terminal.text(problem, { lead, paint: c.yellow });
   if (isBad && row.line)
     terminal.text(`at ${row.scenarioFile}:${row.line}`, { lead, paint: c.dim });

@@ -12,6 +12,7 @@ import { readCodeState } from '../system/fingerprint.js';
 import type { Terminal } from '../system/terminal.js';
 import { allStandingIssues } from '../verdicts/check-verdicts.js';
 import { currentScenarios } from '../verdicts/current-scenarios.js';
+import { verdictsBeside } from '../verdicts/other-judges.js';
 import {
   type CheckStatus,
   type Label,
@@ -56,7 +57,13 @@ export function projectStatus(
   );
   const redact = redactor(settings.secrets);
   const fitToShow = (rows: Row[]) => rows.map((row) => withoutSecrets(row, redact));
-  for (const check of scenarios.flatMap(({ checks }) => checks)) check.rows = fitToShow(check.rows);
+  for (const check of scenarios.flatMap(({ checks }) => checks)) {
+    const all = check.rows.flatMap((row) => [
+      row,
+      ...(isRealVerdict(row) ? verdictsBeside(history, row) : []),
+    ]);
+    check.rows = fitToShow([...new Map(all.map((row) => [row.id, row])).values()]);
+  }
   const shown = new Set(
     scenarios.flatMap(({ checks }) => checks.flatMap(({ rows }) => rows.map((row) => row.id))),
   );
@@ -96,10 +103,11 @@ function resultAsJson({
   relayed,
   ts,
   notes,
+  pins,
   runId,
   screenshotPath,
 }: Row) {
-  return { verdict, by, reviewer, route, relayed, at: ts, notes, runId, screenshotPath };
+  return { verdict, by, reviewer, route, relayed, at: ts, notes, pins, runId, screenshotPath };
 }
 
 export function statusAsJson(project: ProjectStatus) {

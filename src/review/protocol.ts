@@ -1,4 +1,5 @@
 // What the review server and its page say to each other.
+import type { Pin } from '../core/change.js';
 import type { Fact } from '../core/fact.js';
 import type { Finding } from '../core/finding.js';
 import type { Question } from '../core/question.js';
@@ -14,8 +15,24 @@ export interface Attachment {
   url?: string;
 }
 
-/** A judge's notes, by the id of the change that each is pinned to. */
-export type PinnedNotes = Record<string, string>;
+/** A judge's verdict, in the form that the page shows. */
+export interface ShownVerdict {
+  /** The `value` of one of the question's choices. */
+  choice: string;
+  judge: string;
+  notes: string;
+  pins: Pin[];
+}
+
+/** A verdict that came after its question was put, and still stands. */
+export interface GivenVerdict extends ShownVerdict {
+  /** The reviewer at this page gave it. */
+  isOwn: boolean;
+  /** Later verdicts have higher ones. */
+  order: number;
+  /** The id of the group that it was given for. */
+  group?: string;
+}
 
 /** A question, with addresses in place of its paths. */
 export interface Item
@@ -31,25 +48,25 @@ export interface Item
     | 'changes'
     | 'mayJoinGroup'
   > {
+  /** What drafts know it by. No other item has it, and it stays when a later run asks again. */
+  place: string;
   text: string;
   slug?: string;
-  earlier: { verdict: string; judge: string; at: string; notes: string | null }[];
+  /** The verdicts that stood when it was put. */
+  earlier: (ShownVerdict & { at: string })[];
   /** A run is waiting for the answer. */
   live: boolean;
   views: View[];
   findings: Finding[];
   facts: Fact[];
   attachments: Attachment[];
-  /** Its latest answer, wherever that was given. */
-  answer?: { choice: string; notes: string; group?: string; pins?: PinnedNotes };
+  /** Nobody has answered it. */
+  isOpen: boolean;
+  /** Each judge's answer, and the issues on its check that it does not show. Oldest first. */
+  verdicts: GivenVerdict[];
   /** It was answered before the latest run began. */
   isEarlier?: boolean;
-  /** The I verdicts that came after the question was put, and that a pass would replace. */
-  lateIssues: { id: string; judge: string; notes: string | null }[];
-  /**
-   * The id of the newest of those and of the answer; empty when there is none. An answer sends it
-   * back as `seen`.
-   */
+  /** The id of the newest of `verdicts`; empty for none. An answer sends it back as `seen`. */
   latest: string;
 }
 
@@ -62,22 +79,40 @@ export interface State {
   items: Item[];
 }
 
-export interface AnswerRequest {
+/** One question's share of an answer. */
+export interface AnswerPart {
   id: string;
-  verdict: string;
   notes: string;
-  /** The page knows of an earlier answer, and means to replace it. */
-  correct: boolean;
-  /**
-   * The item's `latest`, as its judge saw it. Anything but an I is refused if that is out of date.
-   */
-  seen?: string;
-  pins?: PinnedNotes;
-  /** The same answer goes to the other members, once this question has taken it. */
-  group?: { id: string; others: { id: string; seen: string }[] };
+  /** Notes, by the id of the change that each is pinned to. */
+  pins: Record<string, string>;
+  /** The item's `latest`, as its judge saw it. Nothing but an issue overrules a later verdict. */
+  seen: string;
 }
 
-type AnswerResult = { refused: string } | { warning?: string; latest?: string };
+/** One verdict on one or more questions. It replaces this reviewer's earlier answer to each. */
+export interface AnswerRequest {
+  verdict: string;
+  /** The id of the group that they were shown in. */
+  group?: string;
+  questions: AnswerPart[];
+}
 
-/** `others` has the reply for each other member of a group, by its id. */
-export type AnswerReply = AnswerResult & { others?: Record<string, AnswerResult> };
+export interface AnswerReply {
+  /** Why, by the id of each question whose answer was not recorded. */
+  refused: Record<string, string>;
+  /** What the judge might not expect of those that were. */
+  warning?: string;
+}
+
+/** What a reviewer has entered and not yet saved, with the `place` of each question that it is on. */
+export type Draft = { places: string[] } & (
+  | { kind: 'line'; text: string }
+  | { kind: 'pin'; changeId: string; text: string }
+  | { kind: 'untick' }
+);
+
+/** By a key of the page's choosing. */
+export type Drafts = Record<string, Draft>;
+
+/** Null removes a draft. */
+export type DraftEdits = Record<string, Draft | null>;

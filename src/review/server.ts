@@ -6,8 +6,8 @@ import path from 'node:path';
 import * as z from 'zod';
 import { errorCode, explain, messageOf, UserError } from '../core/errors.js';
 import { isGroupId } from '../core/groups.js';
-import { LIMITS } from '../core/limits.js';
 import { PACKAGE_ROOT } from '../system/package-info.js';
+import { draftEditsSchema } from './draft-file.js';
 import type { Served } from './evidence-files.js';
 import type { ReviewSession } from './session.js';
 
@@ -15,8 +15,8 @@ const LOOPBACK = '127.0.0.1';
 /** With any port, so that the page also works through a forwarded one. */
 const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 
-/** ConcurrencyLimiter for the ids of a large group. */
-const MOST_BODY_BYTES = 4 * 1024 * 1024;
+/** Room for the answers of a large group. */
+const MOST_BODY_BYTES = 16 * 1024 * 1024;
 
 const STYLE_SHEETS = [
   'theme.css',
@@ -35,18 +35,16 @@ const HEADERS = {
 };
 
 const answerSchema = z.object({
-  id: z.string(),
   verdict: z.string(),
-  notes: z.string(),
-  correct: z.boolean(),
-  seen: z.string().optional(),
-  pins: z.record(z.string(), z.string()).optional(),
-  group: z
-    .object({
-      id: z.string().refine(isGroupId),
-      others: z.array(z.object({ id: z.string(), seen: z.string() })),
-    })
-    .optional(),
+  group: z.string().refine(isGroupId).optional(),
+  questions: z.array(
+    z.object({
+      id: z.string(),
+      notes: z.string(),
+      pins: z.record(z.string(), z.string()),
+      seen: z.string(),
+    }),
+  ),
 });
 
 interface HttpResponse extends Served {
@@ -78,9 +76,11 @@ function pageFiles(): Map<string, Served> {
   ]);
 }
 
-async function takeAnswer(
+/** Gives the request's JSON body to `take`, if it fits the schema. */
+async function post<T>(
   request: http.IncomingMessage,
-  session: ReviewSession,
+  schema: z.ZodType<T>,
+  take: (body: T) => unknown,
 ): Promise<HttpResponse> {
   const chunks: Buffer[] = [];
   let bytes = 0;
@@ -88,19 +88,14 @@ async function takeAnswer(
     bytes += chunk.length;
     if (bytes <= MOST_BODY_BYTES) chunks.push(chunk);
   }
-  const tooLarge = json(
-    { refused: 'The answer is larger than the limit of 64 KB. Shorten the note.' },
-    413,
-  );
-  if (bytes > MOST_BODY_BYTES) return tooLarge;
-  let answer: z.infer<typeof answerSchema>;
+  if (bytes > MOST_BODY_BYTES) return plain(413, 'It is too large. Shorten the note.');
+  let body: T;
   try {
-    answer = answerSchema.parse(JSON.parse(Buffer.concat(chunks).toString()));
+    body = schema.parse(JSON.parse(Buffer.concat(chunks).toString()));
   } catch {
-    return json({ refused: 'This is not an answer from the review page.' }, 400);
+    return plain(400, 'This does not come from the review page.');
   }
-  if (bytes - JSON.stringify(answer.group ?? '').length > LIMITS.responseBytes) return tooLarge;
-  return json(await session.answer(answer));
+  return json((await take(body)) ?? {});
 }
 
 /**
@@ -136,8 +131,12 @@ export async function serveReview(session: ReviewSession, port: number): Promise
     if (!isFromOurPage(request) || !isToken(given, token))
       return plain(403, 'Open the whole address that `cabinet-verify review` printed.');
     if (name === undefined) return { ...plain(302, ''), headers: { location: `/${token}/` } };
-    if (request.method === 'POST' && name === 'answer') return takeAnswer(request, session);
+    if (request.method === 'POST' && name === 'answer')
+      return post(request, answerSchema, (answer) => session.answer(answer));
+    if (request.method === 'POST' && name === 'drafts')
+      return post(request, draftEditsSchema, (edits) => session.drafts.edit(edits));
     if (request.method !== 'GET') return plain(405, 'Not allowed.');
+    if (name === 'drafts') return json(session.drafts.read());
     if (name === 'state') {
       const state = await session.state();
       return query === state.version ? plain(204, '') : json(state);
@@ -153,7 +152,7 @@ export async function serveReview(session: ReviewSession, port: number): Promise
 
   const server = http.createServer(async (request, response) => {
     const reply = await route(request).catch((error) =>
-      json({ refused: explain(error) ?? messageOf(error) }, 500),
+      plain(500, explain(error) ?? messageOf(error)),
     );
     const { status = 200, type, body, saveAs, headers } = reply;
     if (saveAs)

@@ -1,41 +1,41 @@
 import path from 'node:path';
 import pLimit from 'p-limit';
 import type { Settings } from '../config/settings.js';
-import { type Change, type Pin, withChangePaths } from '../core/change.js';
+import { withSeenMarked } from '../core/causes.js';
+import { type Change, type Pin, pinOn } from '../core/change.js';
 import type { Row } from '../core/entries.js';
-import { distinctChanges, withSeenMarked } from '../core/groups.js';
 import { shortHash } from '../core/hash.js';
+import { LIMITS } from '../core/limits.js';
 import { memoize } from '../core/memoize.js';
-import { judgeOf, type Question } from '../core/question.js';
-import { redactor, redactValues } from '../core/redact.js';
-import { printable } from '../core/text.js';
-import { withViewPaths } from '../core/view.js';
+import { judgeOf } from '../core/question.js';
+import { redactor } from '../core/redact.js';
+import { byOrder } from '../ledger/order.js';
 import { ledgerFiles } from '../ledger/reader.js';
-import { projectName, splitSlug } from '../report/wording.js';
-import { Inbox } from '../run/inbox.js';
+import { projectName } from '../report/wording.js';
+import { Inbox, type Taken } from '../run/inbox.js';
 import { withLiveRun } from '../run/live-run.js';
 import { statIfPresent } from '../system/files.js';
+import type { Refusal } from '../verdicts/questions/answer.js';
 import { seenChanges } from '../verdicts/seen-changes.js';
 import { unseenVerdicts } from '../verdicts/unseen-verdicts.js';
+import { DraftFile } from './draft-file.js';
 import { EvidenceFiles } from './evidence-files.js';
-import type { AnswerReply, AnswerRequest, Item, PinnedNotes, State } from './protocol.js';
+import { givenVerdict, itemOf, withDistinctPlaces } from './items.js';
+import type { AnswerPart, AnswerReply, AnswerRequest, Item, State } from './protocol.js';
 import {
-  latestAnswers,
+  answersByQuestion,
   latestRunAt,
   type StoredQuestion,
   storedQuestions,
 } from './stored-questions.js';
 
 /** The notes that are pinned to one of these changes. */
-function pinsAmong(changes: readonly Change[], notes: PinnedNotes): Pin[] | undefined {
-  const pins = changes.flatMap(({ id, summary }) =>
-    notes[id]?.trim() ? { changeId: id, summary, note: notes[id].trim() } : [],
-  );
+function pinsAmong(changes: readonly Change[], notes: AnswerPart['pins']): Pin[] | undefined {
+  const pins = Object.entries(notes).flatMap(([id, note]) => {
+    const change = changes.find((one) => one.id === id);
+    return change && note.trim() ? pinOn(change, note.trim()) : [];
+  });
   return pins.length > 0 ? pins : undefined;
-}
-
-function pinnedNotes({ pins }: Row): PinnedNotes | undefined {
-  return pins && Object.fromEntries(pins.map(({ changeId, note }) => [changeId, printable(note)]));
 }
 
 /**
@@ -43,6 +43,7 @@ function pinnedNotes({ pins }: Row): PinnedNotes | undefined {
  */
 export class ReviewSession {
   readonly files: EvidenceFiles;
+  readonly drafts: DraftFile;
   private readonly inbox: Inbox;
   private readonly project: string;
   private items = new Map<string, Item>();
@@ -63,6 +64,7 @@ export class ReviewSession {
   ) {
     this.inbox = new Inbox(settings);
     this.files = new EvidenceFiles(settings.paths, redactor(settings.secrets));
+    this.drafts = new DraftFile(settings.paths, reviewer);
     this.project = projectName(settings.paths.root);
   }
 
@@ -70,11 +72,11 @@ export class ReviewSession {
     return this.inTurn(async () => {
       await this.look();
       const { project, reviewer, running } = this;
-      const items = [...this.items.values()].map((item) => this.withSeen(item));
+      const items = withDistinctPlaces([...this.items.values()].map((item) => this.withSeen(item)));
       const version = shortHash(
         JSON.stringify([
           running,
-          items.map(({ id, answer, latest, isEarlier }) => [id, answer, latest, isEarlier]),
+          items.map(({ id, verdicts, latest, isEarlier }) => [id, verdicts, latest, isEarlier]),
         ]),
       );
       return { version, project, reviewer, running, items };
@@ -85,12 +87,13 @@ export class ReviewSession {
   answer(request: AnswerRequest): Promise<AnswerReply> {
     return this.inTurn(async () => {
       await this.look();
-      const reply = await this.answerOne(request);
-      if ('refused' in reply || !request.group) return reply;
-      const others: AnswerReply['others'] = {};
-      for (const other of request.group.others)
-        others[other.id] = await this.answerOne({ ...request, ...other });
-      return { ...reply, others };
+      const reply: AnswerReply = { refused: {} };
+      for (const part of request.questions) {
+        const taken = await this.answerOne(request, part);
+        if ('refused' in taken) reply.refused[part.id] = taken.refused;
+        else reply.warning ??= taken.warning;
+      }
+      return reply;
     });
   }
 
@@ -98,54 +101,40 @@ export class ReviewSession {
     return this.inTurn(async () => this.inbox.close());
   }
 
-  private async answerOne({
-    id,
-    verdict,
-    notes,
-    correct,
-    seen,
-    pins = {},
-    group,
-  }: AnswerRequest): Promise<AnswerReply> {
+  private async answerOne(
+    { verdict, group }: AnswerRequest,
+    { id, notes, pins, seen }: AnswerPart,
+  ): Promise<Taken | Refusal> {
+    const { inbox, reviewer } = this;
+    if (Buffer.byteLength(notes + Object.values(pins).join('')) > LIMITS.responseBytes)
+      return { refused: 'The answer is larger than the limit of 64 KB. Shorten the note.' };
     const item = this.items.get(id);
-    const isAnswered = item ? item.answer !== undefined : this.inbox.verdictsOn(id).length > 0;
+    const isAnswered = item ? !item.isOpen : inbox.verdictsOn(id).length > 0;
     if (!item && !isAnswered)
       return {
         refused:
           'This question is no longer open: it was answered elsewhere, or its run has moved on.',
       };
-    if (isAnswered && !correct && seen === undefined && verdict !== 'I')
-      return {
-        refused: `This question has just been answered in another window${item?.answer?.notes ? `: ${item.answer.choice}, ${item.answer.notes}` : ''}.`,
-      };
     const response = {
-      ...({
-        verdict,
-        notes,
-        by: 'person',
-        reviewer: this.reviewer,
-        origin: { route: 'page' },
-      } as const),
-      // A caller that knows of no answer has seen none.
-      seen: seen ?? (correct ? undefined : ''),
-      group: group?.id,
-      pins: item && pinsAmong(distinctChanges([item]), pins),
+      ...({ verdict, notes, by: 'person', reviewer, origin: { route: 'page' } } as const),
+      ...{ seen, group, pins: pinsAmong(item?.changes ?? [], pins) },
     };
-    const taken = await (isAnswered
-      ? this.inbox.correct(id, response)
-      : this.inbox.answer(id, response));
+    const taken = await (isAnswered ? inbox.correct(id, response) : inbox.answer(id, response));
     if ('refused' in taken) return taken;
     this.answeredHere.add(id);
-    if (!item) return {};
-    item.answer = { choice: taken.choice, notes: taken.notes ?? '' };
+    this.seen = undefined;
+    if (!item) return taken;
+    item.isOpen = false;
+    item.verdicts = [
+      {
+        ...{ choice: taken.choice, judge: judgeOf(taken), notes: taken.notes ?? '', pins: [] },
+        ...{ isOwn: true, order: Date.now() },
+      },
+    ];
     // A running run has written the row itself.
     if (!taken.rowId) await this.look();
-    else this.update(item, this.inbox.verdictsOn(id)[0]);
-    this.seen = undefined;
-    return {
-      warning: taken.warning,
-      latest: seen === undefined ? undefined : (taken.rowId ?? item.latest),
-    };
+    else this.update(item, inbox.verdictsOn(id).reverse());
+    return taken;
   }
 
   /**
@@ -154,7 +143,7 @@ export class ReviewSession {
    */
   private withSeen(item: Item): Item {
     const row = this.stored.get(item.id)?.row;
-    if (!row || !item.changes || item.answer) return item;
+    if (!row || !item.changes || !item.isOpen) return item;
     this.seen ??= memoize((code) => seenChanges(this.inbox.history, code, this.settings));
     return withSeenMarked(item, this.seen(row.code));
   }
@@ -174,42 +163,39 @@ export class ReviewSession {
       this.latestRunAt = latestRunAt(this.inbox.history);
     }
     const live = run?.question;
-    const isKept = (id: string) =>
-      this.stored.has(id) || this.answeredHere.has(id) || id === live?.id;
-    this.items = new Map([...this.items].filter(([id]) => isKept(id)));
-    if (live && !this.items.has(live.id)) this.items.set(live.id, this.itemOf(live, true));
-    if (!hasChanged) return;
-    for (const [id, { question }] of this.stored)
-      if (!this.items.has(id)) this.items.set(id, this.itemOf(question, false));
-    const answers = latestAnswers(this.inbox.history);
-    for (const item of this.items.values())
-      this.update(item, answers.get(item.id) ?? this.stored.get(item.id)?.row);
+    // A task's or a critique's answer cannot be corrected, and stays only to show that it was given.
+    const isKept = ({ id, kind, isEarlier }: Item) =>
+      this.stored.has(id) ||
+      id === live?.id ||
+      (this.answeredHere.has(id) && (kind !== 'check' || !isEarlier));
+    if (live && !this.items.has(live.id))
+      this.items.set(live.id, itemOf(live, undefined, this.files));
+    if (hasChanged) {
+      for (const [id, { question, row }] of this.stored)
+        if (!this.items.has(id)) this.items.set(id, itemOf(question, row, this.files));
+      const answers = answersByQuestion(this.inbox.history);
+      for (const item of this.items.values()) this.update(item, answers.get(item.id) ?? []);
+    }
+    this.items = new Map([...this.items].filter(([, item]) => isKept(item)));
   }
 
-  /** `row` is the item's latest answer, or its deferred row. */
-  private update(item: Item, row: Row | undefined): void {
+  /** `answers` are those that nobody has corrected, oldest first. */
+  private update(item: Item, answers: readonly Row[]): void {
+    const row = answers.at(-1) ?? this.stored.get(item.id)?.row;
     if (!row) return;
     const { history } = this.inbox;
     const { issues, latest } = unseenVerdicts(history, row);
-    const choice = (row.data as { choice?: string } | undefined)?.choice ?? row.verdict.slice(-1);
+    const standing = new Map([...issues, ...answers].map((one) => [one.id, one]));
     // A task records its own choices as verdicts, so only the page that gave one knows which it
     // was.
-    if (!row.open && (item.kind !== 'task' || !item.answer))
-      item.answer = {
-        choice,
-        notes: printable(row.notes ?? ''),
-        group: row.group,
-        pins: pinnedNotes(row),
-      };
+    if (item.kind !== 'task' || item.isOpen)
+      item.verdicts = [...standing.values()]
+        .filter(({ id }) => !history.verdicts.isReplaced(id))
+        .sort(byOrder)
+        .map((one) => givenVerdict(one, this.reviewer));
+    item.isOpen = row.open !== undefined;
     item.isEarlier = (!row.open && row.order < this.latestRunAt) || undefined;
     item.latest = latest?.id ?? '';
-    item.lateIssues = issues
-      .filter((issue) => !history.verdicts.isReplaced(issue.id))
-      .map((issue) => ({
-        id: issue.id,
-        judge: printable(judgeOf(issue)),
-        notes: issue.notes && printable(issue.notes),
-      }));
   }
 
   /** Changes when anyone else writes to the ledger. */
@@ -222,35 +208,5 @@ export class ReviewSession {
         file === this.inbox.ownFile ? [] : `${file} ${statIfPresent(file)?.size}`,
       )
       .join();
-  }
-
-  private itemOf(question: Question, live: boolean): Item {
-    const { id, kind, choices, reason, mayJoinGroup } = question;
-    // A text node keeps markup harmless, but would hide control characters and obey those that
-    // reverse the text.
-    const { checkId, description, scenario, why, facts, findings, earlier, changes } = redactValues(
-      question,
-      printable,
-    );
-    const views = question.views.map((view) =>
-      withViewPaths({ ...view, label: printable(view.label) }, (file) =>
-        this.files.offer(file, live),
-      ),
-    );
-    return {
-      ...{ id, kind, checkId, choices, scenario, reason, why, live, views, findings, facts },
-      ...splitSlug(description),
-      mayJoinGroup,
-      changes: changes?.map((one) => withChangePaths(one, (file) => this.files.offer(file, live))),
-      lateIssues: [],
-      latest: '',
-      earlier: earlier.map(({ verdict, at, notes, ...judge }) => ({
-        verdict,
-        at,
-        notes,
-        judge: judgeOf(judge),
-      })),
-      attachments: question.files.map((file) => this.files.attachment(file, live)),
-    };
   }
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../core/collections.js';
 import type { Row } from '../core/entries.js';
 import { viewsOf } from '../core/evidence.js';
 import { OUTPUTS } from '../core/project-paths.js';
@@ -7,6 +8,7 @@ import type { History } from '../ledger/history/history.js';
 import { byOrder } from '../ledger/order.js';
 import type { Inbox } from '../run/inbox.js';
 import { newQuestion } from '../verdicts/questions/port.js';
+import { reusedPassesOfRelease } from '../verdicts/seen-changes.js';
 
 export interface StoredQuestion {
   question: Question;
@@ -19,10 +21,10 @@ export interface StoredQuestion {
  * again.
  */
 function askedAgain(row: Row): Question {
-  const { questionId, checkId, description, reason, why, evidence } = row;
+  const { questionId, checkId, description, reason, why, evidence, example } = row;
   return newQuestion({
     ...{
-      kind: evidence ? 'check' : 'checklist',
+      kind: row.topic === 'gate' ? 'gate' : evidence ? 'check' : 'checklist',
       id: questionId,
       checkId,
       description,
@@ -32,36 +34,47 @@ function askedAgain(row: Row): Question {
     choices: VERDICT_CHOICES,
     views: viewsOf(evidence, (hash) => `${OUTPUTS.screenshots}/${hash}.png`),
     scenario: {
-      name: titleOf({ name: row.scenarioTitle, example: row.example }),
+      name: titleOf({ name: row.scenarioTitle, example }),
+      variant: example?.variant,
       file: row.scenarioFile,
       steps: [],
     },
   });
 }
 
-/**
- * By id: the open questions, and those of each scenario's latest run that were answered later or on
- * the page.
- */
+/** The answers that decide something today, and that the page therefore lets its judge correct. */
+function answersInForce(history: History): Row[] {
+  const gates = history.rowsOf('gate');
+  const code = gates.at(-1)?.code;
+  return [
+    ...history.attempts.answers().filter((row) => row.route === 'page'),
+    ...reusedPassesOfRelease(history),
+    ...gates.filter((row) => row.by === 'person' && row.code === code),
+  ].filter((row) => row.questionId);
+}
+
+/** By id: the open questions, and those whose answers can still be corrected. */
 export function storedQuestions(inbox: Inbox): Map<string, StoredQuestion> {
   const { history } = inbox;
   const open = new Set(history.openQuestions());
+  // Once its scenario has run again, an answer counts only if that run has reused it.
+  const isOfLatestAttempt = (row: Row) =>
+    row.topic === 'walkthrough' && !history.attempts.otherThanThatOf(row);
   const deferred = history
     .deferredQuestions()
-    .filter((row) => open.has(row) || row.topic === 'walkthrough');
-  const onPage = history.attempts.answers().filter((row) => row.route === 'page' && row.questionId);
+    .filter((row) => open.has(row) || isOfLatestAttempt(row));
+  const answered = answersInForce(history).map((row) => history.deferred.get(row.answers) ?? row);
   return new Map(
-    [...deferred, ...onPage].sort(byOrder).map((row) => {
+    [...deferred, ...answered].sort(byOrder).map((row) => {
       const question = inbox.questionOf(row.open ? row : { ...row, open: askedAgain(row) });
       return [question.id, { question, row }];
     }),
   );
 }
 
-/** By question id. */
-export function latestAnswers(history: History): Map<string, Row> {
-  const standing = history.verdicts.uncorrected().sort(byOrder);
-  return new Map(standing.map((row) => [row.questionId ?? '', row]));
+/** By question id: the answers that nobody has corrected, oldest first. */
+export function answersByQuestion(history: History): Map<string, Row[]> {
+  return groupBy(history.verdicts.uncorrected().sort(byOrder), (row) => row.questionId ?? '');
 }
 
 /**

@@ -1,5 +1,7 @@
-import { type Entry, isRow, type Row, type ScenarioEnd } from '../core/entries.js';
+import { type Entry, isRow, type Row, type ScenarioEnd, verdictOf } from '../core/entries.js';
 import type { History } from '../ledger/history/history.js';
+import { verdictsBeside } from '../verdicts/other-judges.js';
+import { askingRowId } from '../verdicts/unseen-verdicts.js';
 import { resultOf } from './summarize.js';
 
 /**
@@ -11,19 +13,20 @@ function answerFor(row: Row, history: History): Row {
     answer.verdict === 'human:I' && !history.verdicts.isReplaced(answer.id);
   const answers = history.verdicts.answersTo(row.id);
   // A reuse is worth what its pass is worth, and that may have been corrected since.
-  const corrections = history.verdicts.answersTo(
-    history.verdicts.correctionOf(row.reuses)?.answers ?? '',
-  );
+  const reused = history.verdicts.on(row)?.verdicts.get(row.reuses ?? '');
+  const corrections = history.verdicts.answersTo(reused ? askingRowId(reused) : '');
   const answer =
     answers.find(isStandingIssue) ??
     answers.at(-1) ??
-    corrections.find(({ verdict }) => verdict === 'human:I');
+    corrections.find((one) => one.verdict === 'human:I' && one.order > row.order);
   // The answer may be its copy in signoffs/, which leaves out how the screen had changed, or be
   // filed under newer names.
   const { changes, comparison, scenario, scenarioFile, scenarioTitle, line } = row;
-  return answer
-    ? { ...answer, changes, comparison, scenario, scenarioFile, scenarioTitle, line }
-    : row;
+  const deciding = answer ?? reused;
+  const others = deciding ? verdictsBeside(history, deciding).map(verdictOf) : [];
+  const beside = others.length > 0 ? others : undefined;
+  if (!answer) return beside ? { ...row, beside } : row;
+  return { ...answer, changes, comparison, scenario, scenarioFile, scenarioTitle, line, beside };
 }
 
 /**

@@ -1,8 +1,10 @@
 // Groups of open questions, as `pending` lists them and `answer` settles them.
 import path from 'node:path';
 import * as z from 'zod';
+import { changesOf, isNew, summarize } from '../core/causes.js';
 import type { Change } from '../core/change.js';
-import { distinctChanges, groupQuestions, summarize } from '../core/groups.js';
+import { contextFor, exhibitsOf, picturesOf } from '../core/exhibits.js';
+import { type Group, groupQuestions } from '../core/groups.js';
 import type { ProjectPaths } from '../core/project-paths.js';
 import type { Question } from '../core/question.js';
 import { readJsonIfValid, writeJson } from '../system/files.js';
@@ -15,10 +17,12 @@ type Member = Pick<Question, 'id' | 'checkId'>;
 export interface PendingGroup {
   id: string;
   summary: string;
+  /** It is the last group, of the screens that show nothing new. */
+  gallery?: true;
   questions: string[];
-  /** The views of one screen, then the cut-outs of `changes`. */
+  /** Between them they show every changed pixel of its screens. A before comes before its now. */
   pictures: string[];
-  /** Every distinct before and after of its screens. */
+  /** Every distinct change of its screens, the new ones first. */
   changes: Change[];
 }
 
@@ -27,19 +31,33 @@ export type GroupResult = (Member & (Taken | Refusal))[];
 
 const listingsSchema = z.record(z.string(), z.array(z.string())).catch({});
 
+function summaryOf({ members, isGallery }: Group<Listed>): string {
+  const changes = changesOf(members);
+  if (isGallery && changes.some(isNew)) return 'Only changes that earlier groups show';
+  return changes.length > 0 ? summarize(changes) : (members[0]?.description ?? '');
+}
+
+function picturesFor(members: readonly Listed[]): string[] {
+  const exhibits = exhibitsOf(members);
+  const context = contextFor(exhibits);
+  return [...new Set([...(context ? [context.path] : []), ...exhibits.flatMap(picturesOf)])];
+}
+
 export function pendingGroups(questions: readonly Listed[]): PendingGroup[] {
-  return groupQuestions(questions).map(({ id, members }) => {
-    const { views, description } = members[0] as Listed;
-    const changes = distinctChanges(members);
-    const cutOuts = changes.flatMap(({ before, after }) =>
-      [before?.path ?? [], after?.path ?? []].flat(),
-    );
+  const marked = questions.map((question) => ({
+    ...question,
+    standsAlone: question.earlier.some(({ verdict }) => verdict === 'I'),
+  }));
+  return groupQuestions(marked).map((group) => {
+    const { id, members, isGallery } = group;
+    const changes = new Map(changesOf(members).map((change) => [change.id, change]));
     return {
       id,
-      summary: changes.length > 0 ? summarize(changes) : description,
+      summary: summaryOf(group),
+      gallery: isGallery,
       questions: members.map((member) => member.id),
-      pictures: [...new Set([...views.map((view) => view.path), ...cutOuts])],
-      changes,
+      pictures: picturesFor(members),
+      changes: [...changes.values()].sort((a, b) => Number(isNew(b)) - Number(isNew(a))),
     };
   });
 }

@@ -1,7 +1,13 @@
 import type { Settings } from '../config/settings.js';
+import { withSeenMarked } from '../core/causes.js';
 import { recordedCode } from '../core/code-state.js';
-import { deferredQuestion, type Row } from '../core/entries.js';
-import { withSeenMarked } from '../core/groups.js';
+import {
+  deferredQuestion,
+  isHumanPass,
+  type Row,
+  type Verdict,
+  verdictOf,
+} from '../core/entries.js';
 import { memoize } from '../core/memoize.js';
 import type { Origin } from '../core/origin.js';
 import { type Answer, type Question, VERDICT_CHOICES, withPaths } from '../core/question.js';
@@ -34,6 +40,13 @@ export type Given = Omit<Response, 'id' | 'checkId'> &
 
 /** An answer that is in the ledger. `warning` is what its judge might not expect. */
 export type Taken = Answer & { checkId: string; rowId?: string; warning?: string };
+
+/** A gate's question that was answered on the spot is not kept, and so neither are its rules. */
+const STRICTEST_GATE_RULES = {
+  personOnly: true,
+  firstHand: true,
+  barred: { S: "A gate's answer can be corrected to P, N or I. To skip it, run the gate again." },
+};
 
 /**
  * Lets other processes list and answer a project's questions: a running run's, and the deferred
@@ -75,14 +88,11 @@ export class Inbox {
     const seenOn = memoize((code) => seenChanges(history, code, settings));
     return history.openQuestions().map((row) => {
       const question = this.questionOf(row);
-      if (!question.changes) return question;
-      const hasLateIssue = unseenVerdicts(history, row).issues.some(
+      const lateIssues = unseenVerdicts(history, row).issues.filter(
         ({ id }) => !history.verdicts.isReplaced(id),
       );
-      return withSeenMarked(
-        hasLateIssue ? { ...question, mayJoinGroup: undefined } : question,
-        seenOn(row.code),
-      );
+      const told = { ...question, earlier: [...lateIssues.map(verdictOf), ...question.earlier] };
+      return question.changes ? withSeenMarked(told, seenOn(row.code)) : told;
     });
   }
 
@@ -119,7 +129,13 @@ export class Inbox {
         'choice' in read &&
         read.choice.value === 'I' &&
         (earlier.questionId === id || earlier.reviewer !== response.reviewer);
-      if (isSecondIssue || response.seen !== undefined) return this.correct(id, response);
+      const isSecondPass =
+        'choice' in read &&
+        isHumanPass({ verdict: `human:${read.choice.value}` as Verdict }) &&
+        earlier.questionId === id &&
+        this.verdictsOn(id).every((one) => isHumanPass(one) && one.reviewer !== response.reviewer);
+      if (isSecondIssue || isSecondPass || response.seen !== undefined)
+        return this.correct(id, response);
       const { issues, latest } = unseenVerdicts(this.history, earlier);
       const standing = issues.filter((issue) => !this.history.verdicts.isReplaced(issue.id));
       if (latest && standing.some(({ reviewer }) => reviewer !== response.reviewer))
@@ -148,15 +164,17 @@ export class Inbox {
         refused: `Several scenarios have the check id ${id}. Use a question id: ${ids.join(', ')}.`,
       };
     }
-    const isWalkthrough = earlier.topic === 'walkthrough';
+    const isGate = earlier.topic === 'gate';
     const deferred = this.history.deferred.get(earlier.answers)?.open;
-    if (!isWalkthrough && !deferred)
+    if (earlier.topic !== 'walkthrough' && !isGate && !deferred)
       return {
         refused: `The ${earlier.topic} has already acted on that answer. Run it again to be asked again.`,
       };
     const { checkId, description } = earlier;
+    const rules = isGate ? STRICTEST_GATE_RULES : undefined;
     const question =
-      deferred ?? newQuestion({ kind: 'check', checkId, description, choices: VERDICT_CHOICES });
+      deferred ??
+      newQuestion({ kind: 'check', checkId, description, choices: VERDICT_CHOICES, rules });
     return this.settle(earlier, question, response);
   }
 

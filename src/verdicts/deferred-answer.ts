@@ -14,6 +14,7 @@ import type { EvidenceStore } from '../ledger/evidence-store.js';
 import type { History } from '../ledger/history/history.js';
 import type { LedgerWriter, RowBase } from '../ledger/writer.js';
 import { recordAnswer } from './judge.js';
+import { rowToCorrect } from './other-judges.js';
 import type { Refusal } from './questions/answer.js';
 import {
   askingRowId,
@@ -101,15 +102,15 @@ export function recordDeferredAnswer(
   const unseen = late.issues.filter(
     (issue) => !known.includes(issue) && !history.verdicts.isReplaced(issue.id),
   );
-  const isBehind = unseen.length > 0 || (seen !== undefined && seen !== late.latest?.id);
+  const verdict = `human:${given.choice}` as Verdict;
+  const isUpToDate = seen === undefined || seen === (late.latest?.id ?? '');
+  // A pass overrules no other pass, so its judge need not have seen that one.
+  const isSecondPass = isHumanPass({ verdict }) && late.latest && isHumanPass(late.latest);
+  const isBehind = unseen.length > 0 || (!isUpToDate && !isSecondPass);
   const isBarred = asked.by === 'person' && given.by === 'agent';
   if (late.latest && isBehind && given.choice !== 'I' && !isBarred)
     return refuseAsStale(unseen.length > 0 ? unseen : [late.latest], late.latest, given);
-  const refused = objectionTo(
-    asked,
-    { verdict: `human:${given.choice}` as Verdict, by: given.by, group: given.group },
-    store,
-  );
+  const refused = objectionTo(asked, { verdict, by: given.by, group: given.group }, store);
   if (refused) return { refused };
 
   const { v, runId, ts, order, id, runStartedAt, source, kind, open, ...same } = asked;
@@ -122,7 +123,7 @@ export function recordDeferredAnswer(
     screenshotPath: picture ? store.pathOf(picture) : asked.screenshotPath,
     durationMs: 0,
     answers: askingRowId(asked),
-    corrects: open ? undefined : id,
+    corrects: rowToCorrect(history, asked, { ...given, verdict }, isUpToDate)?.id,
     data: isVerdict ? asked.data : { ...asked.data, choice: answer.choice },
   } as RowBase;
   return recordAnswer(ledger, draft, given, [

@@ -9,6 +9,7 @@ import { allStandingIssues } from './check-verdicts.js';
 import { currentScenarios } from './current-scenarios.js';
 import { objectionsIfUnchanged, REPORTING } from './decide.js';
 import { holdsOnlyResults } from './merged-runs.js';
+import { verdictsBeside } from './other-judges.js';
 
 type RowTest = (row: Row) => boolean;
 
@@ -26,7 +27,7 @@ export interface SignoffRows {
   kept: Row[];
   /**
    * Older rows that replaced an I or corrected an answer. What they overturned may be in git, on
-   * any branch.
+   * any branch. Also the passes with notes that another judge overruled.
    */
   overturning: Row[];
   /** Passes that an unreadable line may have overturned. A copy would not carry that doubt. */
@@ -142,13 +143,19 @@ export function signoffRows(history: History, code: string, project: Project): S
     ...own.filter((row) => !isDoubted(row)),
     ...allStandingIssues(history).filter(isWalkthrough),
   ];
-  const standing = new Map(trusted.map((row) => [row.id, row]));
+  const beside = trusted
+    .flatMap((row) => verdictsBeside(history, row))
+    .filter((row) => !isDoubted(row));
+  const isOverruled = ({ id }: Row) => history.verdicts.isCorrected(id);
+  const standing = new Map(
+    [...trusted, ...beside.filter((row) => !isOverruled(row))].map((row) => [row.id, row]),
+  );
   return {
     standing: [...standing.values()].sort(byOrder),
     kept: places.flatMap((place) => place.kept),
-    overturning: history.verdicts
-      .overturning()
-      .filter((row) => isWalkthrough(row) && !standing.has(row.id) && !isDoubted(row)),
+    overturning: [...new Set([...history.verdicts.overturning(), ...beside])].filter(
+      (row) => isWalkthrough(row) && !standing.has(row.id) && !isDoubted(row),
+    ),
     doubted: own.filter(isDoubted),
   };
 }

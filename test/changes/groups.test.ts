@@ -12,9 +12,9 @@ test('one colour on buttons with different labels is one decision, and a defect 
   publish({ css: BUTTON }, { 2: { css: `${BUTTON} button.primary { color: #4a86db }` } });
   expect((await project.run({ args: ['--defer'] })).exitCode).toBe(3);
 
-  const [shared, flawed, ...others] = await pendingGroups(project);
+  const [flawed, shared, ...others] = await pendingGroups(project);
   expect([checksOf([shared, flawed]), others]).toEqual([['s0 s1 s3 s4', 's2'], []]);
-  expect(shared.summary).toBe('background-color of `button.primary`, #2255aa to #2a66bb');
+  expect(shared).toMatchObject({ gallery: true, summary: 'Only changes that earlier groups show' });
   expect(flawed.summary).toContain('color of `button.primary`, #ffffff to #4a86db');
   // Each label is another before and after, and the judge gets them all.
   expect(shared.changes).toHaveLength(4);
@@ -35,7 +35,7 @@ test('one colour on buttons with different labels is one decision, and a defect 
   expect(stranger.stderr).toContain('s2, which is not in the group');
   expect((await answer('P', '--except', 's0', 's1')).exitCode).toBe(2);
   expect((await answer('P', '--except', 's4')).stdout).toContain('P on 3 checks');
-  expect(verdicts()).toEqual(['s0 human:P', 's1 human:P', 's3 human:P']);
+  expect(verdicts().sort()).toEqual(['s0 human:P', 's1 human:P', 's3 human:P']);
   expect(checksOf(await pendingGroups(project)).sort()).toEqual(['s2', 's4']);
 
   expect((await answer('I', 'too pale', '--correct', '--except', 's0,s1')).exitCode).toBe(0);
@@ -78,7 +78,7 @@ test('what a banner pushes down is no change; passed changes are seen; and some 
 
   const groups = await pendingGroups(project);
   expect(checksOf(groups).sort()).toEqual(['s0', 's1 s2 s4', 's3', 's5', 's6', 's7']);
-  expect(groups[0].summary).toBe('`div.banner` was added');
+  expect(groups[0].summary).toContain('`div.banner` was added');
 
   expect((await cli(project, 'answer', 's0', 'P')).exitCode).toBe(0);
   expect((await pendingGroups(project)).at(-1)).toMatchObject({

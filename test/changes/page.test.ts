@@ -1,35 +1,46 @@
 import { expect, test } from 'vitest';
-import { cli, expectAccessible, MARKUP, openPage, shows, startReview } from '../review/support.js';
+import {
+  answerOnPage,
+  cli,
+  expectAccessible,
+  MARKUP,
+  openPage,
+  shows,
+  startReview,
+} from '../review/support.js';
 import { BUTTON, passedSite, stepsOf } from './support.js';
 
-test('the review page leads with changes: a group takes one key, and a pin reaches the ledger and the reports', async () => {
+test('the review page leads with changes: what is new comes first, an untick outlives a reload, and a pin reaches the ledger and the reports', async () => {
   const numbers = [0, 1, 2, 3, 4];
   const { project, publish } = await passedSite({ All: stepsOf(numbers) }, numbers);
   // s4 is taller than the window, and its button is below the fold.
   publish({ name: 'Northwind Market' }, { 4: { css: BUTTON } });
   await project.run({ args: ['--defer'] });
   const { page, seen } = await openPage(project, (await startReview(project)).url);
-  const section = (name) => page.getByRole('region', { name });
   const verdicts = () => project.rows().filter((row) => row.by === 'person' && row.changes);
+  const entry = (name) => page.getByRole('navigation').getByRole('button', { name });
+  const pinOn = (name) =>
+    page.locator('.change', { hasText: name }).getByText('Pin a note').first();
 
-  await shows(page, '4 screens');
+  // It has the header's change and one more.
+  await shows(page, 's4');
   await page.getByText('0 of 5 answered').waitFor();
-  await section('On these screens').getByRole('heading', { name: 'text of header' }).waitFor();
-  expect(await page.locator('.change .enlarged img').count()).toBe(2);
+  await expectAccessible(page);
+  await pinOn('button.primary').click();
+  await page.keyboard.type(`pale ${MARKUP}\n`);
   await expectAccessible(page);
 
   await page.keyboard.press('ArrowRight');
-  await shows(page, 's4');
-  await section('Only on this screen')
-    .getByRole('heading', { name: 'background-color of button.primary' })
-    .waitFor();
-  await section('Also on other screens').getByRole('heading', { name: 'text of header' }).waitFor();
-  await page.keyboard.press('ArrowLeft');
-
   await shows(page, '4 screens');
+  expect(await page.locator('.change .enlarged img').count()).toBe(2);
+  expect(await page.locator('.change small').first().innerText()).toMatch(/^s0 · All; s1.*1 more/);
+  await expectAccessible(page);
   await page.getByLabel('Include s3').uncheck();
-  await page.getByText('Your answer is for these 3 questions').click();
-  await page.keyboard.press('p');
+  await entry('s4').click();
+  await page.reload();
+  await entry('3 screens').click();
+  await shows(page, '3 screens');
+  await answerOnPage(page, 'p');
   await page.getByText('Saved: pass on 3 screens').waitFor();
   expect(verdicts().map(({ checkId, group }) => [checkId, /^g-/.test(group)])).toEqual([
     ['s0', true],
@@ -37,24 +48,13 @@ test('the review page leads with changes: a group takes one key, and a pin reach
     ['s2', true],
   ]);
 
-  await page.getByRole('navigation').getByRole('button', { name: 's4' }).click();
+  await entry(/s4.*Unsaved/).click();
   await shows(page, 's4');
-  await section('Passed already').getByRole('heading', { name: 'text of header' }).waitFor();
-  await page.keyboard.press('4');
-  await page.keyboard.press('.');
-  await page.keyboard.press('.');
-  await page.getByRole('status').getByText('background-color of').waitFor();
-  const { y } = await page.locator('.outline[aria-current]').boundingBox();
-  expect(y > 0 && y < 720).toBe(true);
-
-  await page.keyboard.press('5');
-  await page.keyboard.press('!');
-  await page.keyboard.type(`pale ${MARKUP}`);
-  await page.keyboard.press('Enter');
-  await expectAccessible(page);
-  await page.keyboard.press('i');
-  await page.keyboard.press('Enter');
+  expect(await page.locator('.change.seen h3').first().innerText()).toMatch(/Seen/);
+  expect(await page.locator('.change.new h3').innerText()).toMatch(/button.primary/);
+  await answerOnPage(page, 'i');
   await page.getByText('on s4.').waitFor();
+  await shows(page, 's3');
   expect(verdicts().at(-1)).toMatchObject({
     checkId: 's4',
     verdict: 'human:I',

@@ -38,17 +38,6 @@ function request(url, route, { headers = {}, body = undefined } = {}) {
   });
 }
 
-/** Longer than the pause after which the page no longer takes letters for one piece of typing. */
-const PAST_TYPING_MS = 800;
-
-/** With no pause between the keys, however busy the machine is. */
-function typeAtOnce(page, keys) {
-  return page.evaluate((all) => {
-    for (const key of all)
-      document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
-  }, keys);
-}
-
 test('the server needs its token, its own host and origin, and serves only evidence', async () => {
   const project = await projectWith(
     {
@@ -77,7 +66,10 @@ test('the server needs its token, its own host and origin, and serves only evide
   expect(hostname).toBe('127.0.0.1');
 
   const [a, b] = JSON.parse((await request(url, 'state')).body).items;
-  const body = JSON.stringify({ id: a.id, verdict: 'P', notes: '', correct: false });
+  const bodyOf = (verdict, notes) =>
+    JSON.stringify({ verdict, questions: [{ id: a.id, notes, pins: {}, seen: '' }] });
+  const post = async (body) => (await request(url, 'answer', { body, headers: { origin } })).body;
+  const body = bodyOf('P', '');
   expect([
     await statusOf('/'),
     await statusOf(`/${'0'.repeat(32)}/state`),
@@ -94,7 +86,9 @@ test('the server needs its token, its own host and origin, and serves only evide
   ])
     expect(await statusOf(route), route).toBe(404);
   expect(await statusOf('answer', { body: '{', headers: { origin } })).toBe(400);
-  expect(await statusOf('answer', { body: body.padEnd(70_000), headers: { origin } })).toBe(413);
+  expect(await statusOf('drafts', { body: '{"a":1}', headers: { origin } })).toBe(400);
+  expect(await statusOf('drafts', { body: '{}' })).toBe(403);
+  expect(await post(bodyOf('P', 'x'.repeat(70_000)))).toContain('limit of 64 KB');
   expect(project.ledgers()).toHaveLength(1);
 
   expect(a.attachments.map((file) => file.url !== undefined)).toEqual([true, true, false, false]);
@@ -104,10 +98,8 @@ test('the server needs its token, its own host and origin, and serves only evide
   );
   expect((await request(url, a.views[0].path)).headers['content-type']).toBe('image/png');
 
-  expect((await request(url, 'answer', { body, headers: { origin } })).body).toBe('{}');
-  expect((await request(url, 'answer', { body, headers: { origin } })).body).toContain(
-    'another window',
-  );
+  expect(await post(body)).toBe('{"refused":{}}');
+  expect(await post(bodyOf('S', ''))).toContain('A verdict that you have not seen came first');
   expect(project.rows().filter((row) => row.answers)).toMatchObject([
     { by: 'person', reviewer: 'Release manager' },
   ]);
@@ -163,14 +155,14 @@ test("the page takes a running run's questions, with their own choices, details 
   await page.setViewportSize({ width: 375, height: 700 });
   expect(await page.getByText('try again').isVisible()).toBe(true);
   await page.setViewportSize({ width: 1280, height: 720 });
-  await page.keyboard.press('r');
+  await page.keyboard.type('r\n');
   await page.getByText('Say what to change. Then press Enter.').waitFor();
   await page.keyboard.type('center it');
   await page.keyboard.press('Enter');
   expect(await reply).toMatchObject({ choice: 'revise', notes: 'center it', by: 'person' });
   await shows(page, 'Waiting for the run');
 
-  // A task's answer cannot be taken back: neither a stray note nor a cancelled key may give it.
+  // A task's answer cannot be taken back: a stray note must not give it.
   const undo = run.ask(
     newQuestion({
       kind: 'task',
@@ -181,15 +173,10 @@ test("the page takes a running run's questions, with their own choices, details 
     (given) => given,
   );
   await shows(page, 'T2');
-  await page.keyboard.press('c');
-  await page.getByText('Continue: accept it, and tick its box. Enter confirms').waitFor();
-  await page.keyboard.press('Escape');
-  await page.keyboard.press('Enter');
-  await typeAtOnce(page, 'sa');
-  await page.getByText('That looks like typing').waitFor();
-  await page.keyboard.press('Enter');
-  await page.waitForTimeout(PAST_TYPING_MS);
-  await page.keyboard.press('b');
+  await page.keyboard.type('cut off at the bottom\n');
+  await page.getByText('What does this note go with?').waitFor();
+  await page.getByLabel('Your answer').fill('b');
+  await page.getByText('Enter records: back on T2').waitFor();
   await page.keyboard.press('Enter');
   expect(await undo).toMatchObject({ choice: 'rollback' });
   await shows(page, 'Waiting for the run');
@@ -202,10 +189,8 @@ test("the page takes a running run's questions, with their own choices, details 
   await cli(project, 'answer', 'a1', 'S');
   await page.getByText('no longer open').waitFor();
   await page.getByRole('button', { name: 'b2' }).waitFor();
-  await page.keyboard.press('p');
+  await page.keyboard.type('p\n');
   await shows(page, 'b2');
-  await typeAtOnce(page, 'logo is cut off');
-  await page.getByText('That looks like typing').waitFor();
   await page.setViewportSize({ width: 375, height: 700 });
   await page.getByRole('button', { name: 'Pass' }).click();
   expect([(await first).verdict, (await second).verdict]).toEqual(['human:S', 'human:P']);
@@ -214,6 +199,7 @@ test("the page takes a running run's questions, with their own choices, details 
   await page.getByRole('button', { name: 'b2' }).click();
   await shows(page, 'b2');
   await page.getByRole('button', { name: 'Issues' }).click();
+  await page.keyboard.type('logo is cut off\n');
   await page.getByText('Saved: issues on b2').waitFor();
   expect((await run.finish()).outcome).toBe('failed');
   expect(seen.errors).toEqual([]);

@@ -11,8 +11,6 @@ import { judge } from '../../src/verdicts/judge.js';
 import { cleanEnv, until } from '../support/command.js';
 import { linkPackages, Project, scratchDir } from '../support/project.js';
 
-const LOOK_MS = 450;
-
 export const MARKUP = '<img src=x onerror="document.title=1"> & <b>bold</b>';
 
 /** Runs a command that asks nothing. */
@@ -57,16 +55,17 @@ export async function startReview(project, ...args) {
   return { url, stop };
 }
 
-/**
- * Waits until the page shows this check with its pictures loaded, and for as long as the page wants
- * it looked at.
- */
+/** Waits until the page shows this check with its pictures loaded. */
 export async function shows(page, checkId) {
   await page.getByRole('heading', { level: 1, name: checkId }).waitFor();
-  await page.evaluate(() =>
-    Promise.allSettled([...document.images].map((image) => image.decode())),
-  );
-  await page.waitForTimeout(LOOK_MS);
+  await page.waitForFunction(() => !document.querySelector('[data-state=loading]'));
+}
+
+/** Types the answer, and presses Enter for as long as that brings another change into view. */
+export async function answerOnPage(page, line) {
+  await page.keyboard.type(line);
+  do await page.keyboard.press('Enter');
+  while (await page.getByText('this had not been in view').isVisible());
 }
 
 /**

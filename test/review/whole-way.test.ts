@@ -45,6 +45,7 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
   const review = await startReview(project);
   const { page, seen } = await openPage(project, review.url);
   const press = (key) => page.keyboard.press(key);
+  const type = (text) => page.keyboard.type(text);
   await shows(page, '1.01');
   expect(await page.getByRole('heading', { level: 1 }).textContent()).toContain(MARKUP);
   expect(await page.getByRole('navigation').getByRole('heading').allTextContents()).toEqual([
@@ -57,21 +58,17 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
     /Never judged.*When I navigate to "\/"/s,
   );
   await expectAccessible(page);
-  await press('/');
-  await page.keyboard.type(`pins ${MARKUP} in ${project.dir}`);
-  await press('Enter');
-  await press('n');
+  await type(`pins ${MARKUP} in ${project.dir}\nn\n`);
   await shows(page, '1.02');
-  await press('i');
-  await press('Enter');
-  await shows(page, '1.03');
-  await press('Backspace');
+  await type('i\n');
+  await page.getByText('Saved: issues on 1.02').waitFor();
+  await press('ArrowLeft');
   await shows(page, '1.02');
-  await press('P');
+  await type('P\n\n');
   await shows(page, '1.03');
-  await press('s');
+  await type('s\n');
   await shows(page, '1.04');
-  await press('p');
+  await type('pass\n');
   await page.getByText('Saved: pass on 1.04').waitFor();
   await shows(page, 'All answered');
   expect(seen.requests.filter((url) => !url.startsWith(review.url))).toEqual([]);
@@ -129,27 +126,27 @@ test('a sign-off made by keyboard holds in a clean clone, until the screen chang
   await shows(page, '1.02');
   const pictures = () =>
     page
-      .locator('#canvas img')
+      .locator('.view img:visible')
       .evaluateAll((images) => images.map((image) => `${image.alt} ${image.naturalWidth}`));
-  await press('1');
+  const mode = (name) => page.getByRole('button', { name, exact: true }).click();
+  await press('Space');
+  await expect.poll(pictures).toEqual(['Before 1280']);
+  await mode('Side by side');
   await shows(page, '1.02');
   expect(await pictures()).toEqual(['Before 1280', 'Now 1280']);
   expect(await page.locator('#context').innerText()).toMatch(/Screen changed.*P\s+By Tester/s);
-  await press('2');
-  await press('ArrowLeft');
+  await mode('Slider');
+  await page.getByRole('slider').press('ArrowLeft');
   expect(await page.locator('.over').evaluate((over) => getComputedStyle(over).clipPath)).toContain(
     '52%',
   );
   await expectAccessible(page);
-  await press('3');
+  await mode('Diff');
   await shows(page, '1.02');
   expect(await pictures()).toEqual(['What changed 1280']);
-  for (const key of '+++') await press(key);
-  expect((await page.locator('#canvas img').boundingBox()).width).toBeGreaterThan(1280);
-  await press('/');
-  await page.keyboard.type(MARKUP);
-  await press('Escape');
-  await press('i');
+  for (let times = 0; times < 3; times++) await mode('Zoom in');
+  expect((await page.getByAltText('What changed').boundingBox()).width).toBeGreaterThan(1280);
+  await type(`i ${MARKUP}\n`);
   await page.getByText('Saved: issues on 1.02').waitFor();
   await second.stop();
   await page.getByText('The review server cannot be reached').waitFor();

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { blankBitmap, crop, paste, pixelsOf } from '../../src/core/bitmap.js';
-import { groupQuestions } from '../../src/core/groups.js';
 import { explain } from '../../src/verdicts/changes/regions.js';
 import { holds } from '../support/property.js';
 
@@ -137,28 +136,4 @@ test('a block that is inserted beside a sidebar is the one change, and what it p
     hadRoom: true,
   });
   expect(regions).toMatchObject([{ growth: 30, after: { x: SIDEBAR + 5, y: 10, height: 20 } }]);
-});
-
-test('each question is in one group, and only with others whose unseen changes have the same causes', () => {
-  const change = fc.record({
-    keys: fc.subarray(['a', 'b', 'c'], { minLength: 1 }),
-    seen: fc.boolean(),
-  });
-  const question = fc.record({
-    changes: fc.array(change, { minLength: 1, maxLength: 3 }),
-    mayJoinGroup: fc.boolean(),
-  });
-  const causesOf = ({ changes }) =>
-    new Set(changes.flatMap(({ keys, seen }) => (seen ? [] : keys)));
-  holds(fc.array(question, { maxLength: 12 }), (given) => {
-    const questions = given.map((one, at) => ({ ...one, id: `q${at}` }));
-    const groups = groupQuestions(questions);
-    expect(groups.flatMap(({ members }) => members.map(({ id }) => id)).sort()).toEqual(
-      questions.map(({ id }) => id).sort(),
-    );
-    expect(new Set(groups.map(({ id }) => id)).size).toBe(groups.length);
-    for (const { members } of groups.filter((group) => group.members.length > 1))
-      for (const member of members)
-        expect([member.mayJoinGroup, causesOf(member)]).toEqual([true, causesOf(members[0])]);
-  });
 });

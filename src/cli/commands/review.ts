@@ -16,7 +16,7 @@ function parsePort(text: string): number {
 }
 
 function countOpen({ items }: State): string {
-  const open = items.filter((item) => !item.answer).length;
+  const open = items.filter((item) => item.isOpen).length;
   return open > 0
     ? `${plural(open, 'question is', 'questions are')} open.`
     : 'No question is open.';

@@ -1,7 +1,8 @@
+import type { Pin } from '../../core/change.js';
 import { isFailure, isRealVerdict, type Row } from '../../core/entries.js';
 import { findingsOf, viewsOf } from '../../core/evidence.js';
 import { findingLines } from '../../core/finding.js';
-import { judgeOf } from '../../core/question.js';
+import { describeVerdict, judgeOf } from '../../core/question.js';
 import type { Redact } from '../../core/redact.js';
 import { titleOf } from '../../core/scenario.js';
 import { duration, plural } from '../../core/text.js';
@@ -100,6 +101,10 @@ function evidenceOf(row: Row, gallery: Gallery): Markup | false {
   );
 }
 
+function pinQuote({ note, summary }: Pin): Markup {
+  return html`<blockquote>${note} <span class="how">Pinned to: ${summary.replaceAll('`', '')}</span></blockquote>`;
+}
+
 function heading(checkId: string, description: string): Markup {
   const { slug, text } = splitSlug(description);
   return html`<p class="what"><span class="id">${checkId}</span> ${text} ${slug && html`<code>${slug}</code>`}</p>`;
@@ -122,7 +127,7 @@ export function checkItem(
   return html`<li class="check">${badge(label, tone)}<div>
 ${heading(row.checkId, redact(steps.describe(row)))}
 <p class="how">${place && `${place} · `}${provenance(row, verdict)}${row.acItemId && ` · criterion ${row.acItemId}`}</p>
-${notes && note}${row.pageProblems?.map((problem) => html`<p class="finding">${redact(problem)}</p>`)}${verdict?.pins?.map((pin) => html`<blockquote>${pin.note} <span class="how">Pinned to: ${pin.summary}</span></blockquote>`)}${evidenceOf(row, gallery)}</div></li>`;
+${notes && note}${row.pageProblems?.map((problem) => html`<p class="finding">${redact(problem)}</p>`)}${verdict?.pins?.map(pinQuote)}${row.beside?.map((other) => html`<blockquote>Also ${redact(describeVerdict(other))}</blockquote>`)}${evidenceOf(row, gallery)}</div></li>`;
 }
 
 export function scenarioSection(scenario: ScenarioResults, sources: Sources): Markup {

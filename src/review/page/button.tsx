@@ -6,13 +6,6 @@ export function Button({ onPress, ...props }: ComponentProps<'button'> & { onPre
 }
 
 /**
- * Moves the focus to where the arrow keys should scroll. No ring shows, since nobody tabbed there.
- */
-export function focusQuietly(element: HTMLElement | null): void {
-  element?.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
-}
-
-/**
  * The key that does what its button does. Screen readers get it from the button's
  * `aria-keyshortcuts`.
  */

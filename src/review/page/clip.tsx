@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
+import { usePage } from './page-context.js';
 
 /** How long the last frame stays before the clip starts again. */
 const END_MS = 1500;
@@ -9,12 +10,8 @@ interface Frame {
   url: string;
 }
 
-async function fetchFrames(url: string): Promise<Frame[]> {
-  const response = await fetch(url).catch(() => undefined);
-  const svg = new DOMParser().parseFromString(
-    response?.ok ? await response.text() : '',
-    'text/html',
-  );
+function framesIn(text = ''): Frame[] {
+  const svg = new DOMParser().parseFromString(text, 'text/html');
   return [...svg.querySelectorAll('image')]
     .map((image) => ({
       at: Number(image.getAttribute('data-at')),
@@ -25,13 +22,14 @@ async function fetchFrames(url: string): Promise<Frame[]> {
 
 /** Plays the steps that led to a question. */
 export function Clip({ url }: { url: string }) {
+  const { client } = usePage();
   const [frames, setFrames] = useState<Frame[]>();
   const [index, setIndex] = useState(0);
   const [isSlow, setSlow] = useState(false);
   const [isPlaying, setPlaying] = useState(!matchMedia('(prefers-reduced-motion: reduce)').matches);
   const frame = frames?.[index];
 
-  useEffect(() => void fetchFrames(url).then(setFrames), [url]);
+  useEffect(() => void client.readText(url).then(framesIn).then(setFrames), [url]);
   useEffect(() => {
     if (!frame || !isPlaying) return undefined;
     const next = frames[index + 1];

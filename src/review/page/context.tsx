@@ -1,9 +1,13 @@
 import type { ComponentChildren } from 'preact';
-import { distinctChanges, summarize } from '../../core/groups.js';
+import { type Cause, causesIn, changesOf } from '../../core/causes.js';
 import type { Attachment, Item } from '../protocol.js';
 import { Facts } from './facts.js';
 import { Findings } from './findings.js';
-import { capitalised, shownId, toneOf, withCode } from './wording.js';
+import { isIssue } from './stops.js';
+import { Verdicts } from './verdicts.js';
+import { capitalised, withCode } from './wording.js';
+
+const MOST_CAUSES_UNFOLDED = 12;
 
 function Section({ title, children }: { title: string; children: ComponentChildren }) {
   return (
@@ -11,23 +15,6 @@ function Section({ title, children }: { title: string; children: ComponentChildr
       <h2>{title}</h2>
       {children}
     </section>
-  );
-}
-
-function EarlierVerdict({ verdict, judge, at, notes }: Item['earlier'][number]) {
-  return (
-    <div class="earlier">
-      <span class={`mark ${toneOf(verdict)}`}>{verdict}</span>
-      <div>
-        <p>
-          By {judge},{' '}
-          <time dateTime={at}>
-            {new Date(at).toLocaleDateString(undefined, { dateStyle: 'medium' })}
-          </time>
-        </p>
-        {notes && <blockquote>{notes}</blockquote>}
-      </div>
-    </div>
   );
 }
 
@@ -52,81 +39,101 @@ function FileLink({ name, kind, url }: Attachment) {
   );
 }
 
-/**
- * All that a question says beside its pictures. With `hasCards`, changed text that the cards show
- * is not repeated.
- */
-export function Context({ item, hasCards }: { item: Item; hasCards: boolean }) {
-  const { why, earlier, attachments } = item;
-  const onCards = new Set(hasCards ? item.changes?.flatMap(({ lines = [] }) => lines) : []);
-  const findings = item.findings.filter(
-    (finding) =>
-      finding.kind !== 'text-change' ||
-      finding.file ||
-      finding.more ||
-      !finding.lines.every((line) => onCards.has(line)),
-  );
-  const facts = item.views.length > 0 ? item.facts : [];
-  const steps = item.scenario?.steps ?? [];
+function CauseList({ causes }: { causes: readonly Cause[] }) {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <section id="context" tabIndex={0} aria-label="About this question">
+    <ul class="causes">
+      {causes.map(({ words, seen }) => (
+        <li key={words} class={seen ? 'seen' : 'new'}>
+          {withCode(words)}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Folded({ title, causes }: { title: string; causes: readonly Cause[] }) {
+  if (causes.length === 0) return null;
+  return (
+    <details>
+      <summary>{title}</summary>
+      <CauseList causes={causes} />
+    </details>
+  );
+}
+
+function Causes({ members }: { members: readonly Item[] }) {
+  const causes = causesIn(changesOf(members));
+  const [fresh, seen] = [
+    causes.filter((cause) => !cause.seen),
+    causes.filter((cause) => cause.seen),
+  ];
+  const more = fresh.slice(MOST_CAUSES_UNFOLDED);
+  return (
+    <>
+      {fresh.length > 0 && (
+        <Section title={members.some(({ isOpen }) => isOpen) ? 'What is new' : 'What has changed'}>
+          <CauseList causes={fresh.slice(0, MOST_CAUSES_UNFOLDED)} />
+          <Folded title={`And ${more.length} more`} causes={more} />
+        </Section>
+      )}
+      {seen.length > 0 && (
+        <Section title="Seen already">
+          <Folded title={`${seen.length} passed on other screens`} causes={seen} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+/** All that a question says beside its pictures, less the changed text that its cards show. */
+export function ScreenDetails({ item }: { item: Item }) {
+  const { why, attachments } = item;
+  const onCards = new Set(item.changes?.flatMap(({ lines = [] }) => lines));
+  const findings = item.findings.flatMap((finding) => {
+    if (finding.kind !== 'text-change' || finding.file) return finding;
+    const lines = finding.lines.filter((line) => !onCards.has(line));
+    return lines.length > 0 || (finding.more && !item.mayJoinGroup) ? { ...finding, lines } : [];
+  });
+  const facts = item.views.length > 0 ? item.facts : [];
+  const earlier = item.earlier.filter((verdict) => !isIssue(verdict));
+  return (
+    <div class="details-of-screen">
       {(why || facts.length > 0) && (
         <Section title="Why you are asked">
           {why && <p>{capitalised(why)}</p>}
           <Facts facts={facts} />
         </Section>
       )}
-      {/* A pass clears the I verdicts that its judge was shown, so a long diff must not push them out of view. */}
       {earlier.length > 0 && (
-        <Section title="Earlier verdicts">{earlier.map(EarlierVerdict)}</Section>
+        <Section title="The last verdict">
+          <Verdicts item={item} verdicts={earlier} />
+        </Section>
       )}
       <Findings findings={findings} />
+      {attachments.length > 0 && <Section title="Files">{attachments.map(FileLink)}</Section>}
+    </div>
+  );
+}
+
+export function Context({
+  members,
+  isOneCheck,
+}: {
+  members: readonly Item[];
+  isOneCheck: boolean;
+}) {
+  const [first] = members;
+  const steps = (isOneCheck && first?.scenario?.steps) || [];
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section id="context" tabIndex={0} aria-label="About this question">
+      <Causes members={members} />
+      {first && members.length === 1 && <ScreenDetails item={first} />}
       {steps.length > 0 && (
         <Section title="Steps that led here">
           <ol class="steps">{steps.map(Step)}</ol>
         </Section>
       )}
-      {attachments.length > 0 && <Section title="Files">{attachments.map(FileLink)}</Section>}
     </section>
-  );
-}
-
-export function GroupHeading({ members }: { members: readonly Item[] }) {
-  return (
-    <div class="ask" aria-live="polite">
-      <p id="where">
-        <span class="badge open">Changed</span>
-        <span>
-          These screens were passed before, and differ only as shown here. Are they still right?
-        </span>
-      </p>
-      <h1 id="question">
-        <span class="id">{members.length} screens:</span>{' '}
-        {withCode(summarize(distinctChanges(members)))}
-      </h1>
-    </div>
-  );
-}
-
-export function QuestionHeading({ item, children }: { item: Item; children?: ComponentChildren }) {
-  const { scenario, kind, slug } = item;
-  return (
-    <div class="ask" aria-live="polite">
-      <p id="where">
-        {item.live && !item.answer && <span class="badge open">A run is waiting</span>}
-        {kind !== 'check' && <span class="badge quiet">{capitalised(kind)}</span>}
-        {item.views.some((view) => view.earlierPath) && <span class="badge open">Changed</span>}
-        {scenario?.name && <span>{scenario.name}</span>}
-        {scenario?.file && (
-          <code>{`${scenario.file}${scenario.line ? `:${scenario.line}` : ''}`}</code>
-        )}
-        {slug && <code>{slug}</code>}
-      </p>
-      <h1 id="question">
-        <span class="id">{shownId(item)}</span> {item.text}
-      </h1>
-      {children}
-    </div>
   );
 }

@@ -1,4 +1,4 @@
-import { KeyHint } from './button.js';
+import { usePage } from './page-context.js';
 import type { ReviewState } from './review-state.js';
 
 interface HeaderProps {
@@ -11,7 +11,7 @@ interface HeaderProps {
 export function Header({ state, isListOpen, onToggleList, onHelp }: HeaderProps) {
   const { project, reviewer, online } = state;
   const items = state.items.filter((item) => !item.isEarlier);
-  const answered = items.filter((item) => item.answer).length;
+  const answered = items.filter((item) => !item.isOpen).length;
   return (
     <header>
       <button
@@ -41,8 +41,9 @@ export function Header({ state, isListOpen, onToggleList, onHelp }: HeaderProps)
         max={items.length || 1}
         aria-labelledby="progress-text"
       />
-      <button id="show-help" type="button" aria-keyshortcuts="?" onClick={onHelp}>
-        Keys <KeyHint>?</KeyHint>
+      {usePage().slots.inHeader?.(state)}
+      <button id="show-help" type="button" onClick={onHelp}>
+        Help
       </button>
     </header>
   );

@@ -1,108 +1,69 @@
-import { type ReviewStore, TYPING } from './review-store.js';
+// The answer line takes whatever is typed, so no key that writes anything has another job.
+import { heightInView, scrollStage } from './in-view.js';
+import { lineOf } from './review-state.js';
+import type { ReviewStore } from './review-store.js';
 
-/** Keys that follow each other within this time are one piece of typing. */
-const TYPING_PAUSE_MS = 700;
+const LINE_STEP = 60;
 
-/**
- * Calls `handle` for each plain key, until the returned function is called. `handle` tells whether
- * it used the key.
- */
-export function onKey(handle: (event: KeyboardEvent) => boolean): () => void {
-  const listener = (event: KeyboardEvent) => {
-    const isForOthers =
-      event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.defaultPrevented;
-    if (!isForOthers && !document.querySelector('dialog[open]') && handle(event))
+/** Where the focus would raise a keyboard over the pictures, it waits until it is asked for. */
+const isTouchScreen = () => matchMedia('(pointer: coarse)').matches;
+
+export const answerLine = () => document.querySelector<HTMLTextAreaElement>('#line');
+
+export function returnFocusToLine(): void {
+  if (!isTouchScreen() && !document.querySelector('dialog[open]'))
+    answerLine()?.focus({ preventScroll: true });
+}
+
+export function isPlainEnter({ key, shiftKey, isComposing }: KeyboardEvent): boolean {
+  return key === 'Enter' && !shiftKey && !isComposing;
+}
+
+function actionFor(event: KeyboardEvent, store: ReviewStore, flip: () => void) {
+  const { key, altKey, repeat } = event;
+  const target = event.target as HTMLElement;
+  if (altKey) return { ArrowUp: () => store.step(-1), ArrowDown: () => store.step(1) }[key];
+  const isOnLine = !target.closest('textarea:not(#line), input, button, a, summary');
+  if (isOnLine && isPlainEnter(event)) return () => repeat || store.submit();
+  if (target.matches('textarea:not(#line), [type=range]')) return undefined;
+  const isEmpty = lineOf(store.state) === '';
+  const hasOneRow = !lineOf(store.state).includes('\n') && lineOf(store.state).length < 80;
+  const actions: Record<string, (() => void) | false> = {
+    ' ': isOnLine && isEmpty && flip,
+    ArrowLeft: isEmpty && (() => store.step(-1)),
+    ArrowRight: isEmpty && (() => store.step(1)),
+    ArrowUp: hasOneRow && (() => scrollStage(-LINE_STEP)),
+    ArrowDown: hasOneRow && (() => scrollStage(LINE_STEP)),
+    PageUp: () => scrollStage(LINE_STEP - heightInView()),
+    PageDown: () => scrollStage(heightInView() - LINE_STEP),
+    Escape: returnFocusToLine,
+  };
+  return actions[key];
+}
+
+/** Listens until the returned function is called. */
+export function listenForKeys(store: ReviewStore, flip: () => void): () => void {
+  const onKey = (event: KeyboardEvent) => {
+    if (event.ctrlKey || event.metaKey || event.defaultPrevented) return;
+    if (document.querySelector('dialog[open]')) return;
+    const action = actionFor(event, store, flip);
+    if (action) {
       event.preventDefault();
-  };
-  document.addEventListener('keydown', listener);
-  return () => document.removeEventListener('keydown', listener);
-}
-
-interface Focus {
-  toNote(): void;
-  toStage(): void;
-  toHelp(): void;
-}
-
-/**
- * The keys that answer and move between questions. Letters belong to the question's choices; all
- * else uses other keys.
- */
-export function answerKeys(store: ReviewStore, focus: Focus): (event: KeyboardEvent) => boolean {
-  const shortcuts: Record<string, () => void> = {
-    ArrowRight: () => store.step(1),
-    ArrowLeft: () => store.step(-1),
-    Backspace: () => store.back(),
-    Escape: () => store.state.picked && store.say(''),
-    '/': focus.toNote,
-    '?': focus.toHelp,
-  };
-  let last = { at: Number.NEGATIVE_INFINITY, isTyping: false };
-  /** The letter that gave the last answer, and the letters that followed it without a pause. */
-  let word = '';
-
-  const inNote = ({ key, shiftKey }: KeyboardEvent): boolean => {
-    if (key !== 'Escape' && (key !== 'Enter' || shiftKey)) return false;
-    last.isTyping = false;
-    word = '';
-    focus.toStage();
-    if (key === 'Enter') store.finishNote();
-    else store.leaveNote();
-    return true;
-  };
-
-  /**
-   * "P looks fine" is a pass with its note, as at the terminal. "price is wrong" is a note whose
-   * first letter answered.
-   */
-  const asRestOfNote = (key: string): boolean => {
-    const isChoice = store.state.current?.choices.some(
-      (choice) => choice.key === key.toUpperCase(),
-    );
-    if (isChoice) return false;
-    const isNote = key === ' ' && word.length === 1;
-    store.continueNote(isNote ? '' : word + key, isNote);
-    word = '';
-    focus.toNote();
-    return true;
-  };
-
-  /** A note typed outside its field must not answer the next questions, and nor must a held key. */
-  const asAnswer = ({ key, repeat, timeStamp }: KeyboardEvent): boolean => {
-    const goesOn = timeStamp - last.at < TYPING_PAUSE_MS;
-    const isLetter = /^\p{L}$/u.test(key);
-    if (!isLetter && !(key === ' ' && goesOn)) return !repeat && store.chooseByKey(key, timeStamp);
-    if (repeat) return true;
-    if (goesOn && word && asRestOfNote(key)) {
-      last = { at: timeStamp, isTyping: true };
-      return true;
+      return void action();
     }
-    const { trail } = store.state;
-    const isTyping =
-      (goesOn && (last.isTyping || store.state.picked !== undefined)) ||
-      !store.chooseByKey(key, timeStamp);
-    word = store.state.trail !== trail ? key : goesOn && word ? word + key : '';
-    last = { at: timeStamp, isTyping };
-    if (isTyping) store.say(TYPING, 'open');
-    return true;
-  };
-
-  return (event) => {
-    const { key } = event;
     const target = event.target as HTMLElement;
-    if (target.id === 'note') return inNote(event);
-    if (target instanceof HTMLTextAreaElement || (key === ' ' && target.closest('.members')))
-      return false;
-    if (asAnswer(event)) return true;
-    const isOnStage = target.id === 'stage';
-    if (key === 'Enter' && !event.repeat && isOnStage && store.state.picked) {
-      store.confirm(store.state.picked);
-      return true;
-    }
-    const movesPicture =
-      target.matches('[type=range]') || (isOnStage && target.scrollWidth > target.clientWidth);
-    const shortcut = key.startsWith('Arrow') && movesPicture ? undefined : shortcuts[key];
-    shortcut?.();
-    return shortcut !== undefined;
+    const pressesControl = event.key === ' ' && target.closest('input, button, summary');
+    // The letter then lands in the line, wherever Tab or a click had left the focus.
+    if ([...event.key].length === 1 && !pressesControl && !target.matches('textarea'))
+      answerLine()?.focus({ preventScroll: true });
   };
+  // A click that Enter or Space has made has no detail. Whoever tabbed there keeps their place.
+  const onClick = ({ detail }: MouseEvent) => {
+    const isBusy = document.activeElement?.matches('textarea') || String(getSelection());
+    if (detail > 0 && !isBusy) returnFocusToLine();
+  };
+  const over = new AbortController();
+  document.addEventListener('keydown', onKey, over);
+  document.addEventListener('click', onClick, over);
+  return () => over.abort();
 }

@@ -1,60 +1,87 @@
 import { Component } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
-import { distinctChanges, summarize } from '../../core/groups.js';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { causesIn, changesOf } from '../../core/causes.js';
+import { titleWithoutVariant } from '../../core/groups.js';
 import type { Item } from '../protocol.js';
 import { Button } from './button.js';
-import { byScenario, stopsOf } from './question-order.js';
-import { capitalised, shownId, toneOf } from './wording.js';
+import { pinnedPlaces } from './drafts.js';
+import { isOneCheck, titleOfStop } from './heading.js';
+import { type ReviewState, tickedOf } from './review-state.js';
+import { decidingVerdict, indexOfStop, isOpenStop, type Stop } from './stops.js';
+import { capitalised, toneOf } from './wording.js';
 
-interface EntryProps {
-  /** For a group, its first member. */
-  item: Item;
+interface EntryText {
+  /** Of its first question. */
+  id: string;
+  heading: string;
   lead: string;
   text: string;
+  remark: string;
+  mark?: string;
+  markLabel: string;
+  tone: string;
+}
+
+interface EntryProps extends EntryText {
+  isUnsaved: boolean;
   isCurrent: boolean;
   /** Only one entry is a tab stop; the arrow keys reach the rest. */
   isTabStop: boolean;
   onPick(id: string): void;
 }
 
-class Entry extends Component<EntryProps> {
-  // The list can hold hundreds of questions, and a key changes two.
-  override shouldComponentUpdate({ item, lead, text, isCurrent, isTabStop }: EntryProps): boolean {
-    const { props } = this;
-    return (
-      item.answer?.choice !== props.item.answer?.choice ||
-      lead + text !== props.lead + props.text ||
-      isCurrent !== props.isCurrent ||
-      isTabStop !== props.isTabStop
+function headingOf(stop: Stop): string {
+  const { scenario, kind } = stop.members[0] as Item;
+  if (!isOpenStop(stop)) return 'Answered';
+  if (stop.isGallery) return 'The rest';
+  if (changesOf(stop.members).length > 0) return 'What is new';
+  return scenario?.name ? titleWithoutVariant(scenario) : capitalised(kind);
+}
+
+/** Each stop counts only the causes that no open stop before it has. */
+function entriesOf(stops: readonly Stop[]): EntryText[] {
+  const counted = new Set<string>();
+  return stops.map((stop) => {
+    const first = stop.members[0] as Item;
+    const { lead, text } = titleOfStop(stop);
+    const choice = first.choices.find(({ value }) => value === decidingVerdict(first)?.choice);
+    const fresh = causesIn(isOpenStop(stop) ? changesOf(stop.members) : []).filter(
+      ({ words, seen }) => !seen && !counted.has(words) && counted.add(words),
     );
+    const variants = isOneCheck(stop) ? stop.members.map(({ scenario }) => scenario?.variant) : [];
+    return {
+      ...{ id: first.id, heading: headingOf(stop), lead, text: text.replaceAll('`', '') },
+      remark: [fresh.length > 0 && `${fresh.length} new`, ...variants].filter(Boolean).join(' · '),
+      mark: choice?.key,
+      markLabel: choice ? `Answered ${choice.label}:` : first.live ? 'A run is waiting:' : 'Open:',
+      tone: choice ? toneOf(choice.value) : first.live ? 'live' : '',
+    };
+  });
+}
+
+class Entry extends Component<EntryProps> {
+  // The list can hold hundreds of questions, and an answer changes few.
+  override shouldComponentUpdate(next: EntryProps): boolean {
+    return JSON.stringify(next) !== JSON.stringify(this.props);
   }
 
-  override render({
-    item: { id, choices, answer, live },
-    lead,
-    text,
-    isCurrent,
-    isTabStop,
-    onPick,
-  }: EntryProps) {
-    const choice = choices.find(({ value }) => value === answer?.choice);
-    const state = choice ? `Answered ${choice.label}:` : live ? 'A run is waiting:' : 'Open:';
+  override render(props: EntryProps) {
+    const { id, lead, text, remark, mark, markLabel, tone, isUnsaved, isCurrent } = props;
     return (
       <li>
         <Button
-          tabIndex={isTabStop ? 0 : -1}
+          tabIndex={props.isTabStop ? 0 : -1}
           aria-current={isCurrent || undefined}
-          onPress={() => onPick(id)}
+          onPress={() => props.onPick(id)}
         >
-          <span
-            role="img"
-            class={`mark ${choice ? toneOf(choice.value) : live ? 'live' : ''}`}
-            aria-label={state}
-          >
-            {choice?.key}
+          <span role="img" class={`mark ${tone}`} aria-label={markLabel}>
+            {mark}
           </span>
-          <span class="text">
-            <b>{lead}</b> {text}
+          <span>
+            <span class="text">
+              <b>{lead}</b> {text}
+            </span>
+            <small>{remark}</small> {isUnsaved && <span class="badge open">Unsaved</span>}
           </span>
         </Button>
       </li>
@@ -62,54 +89,34 @@ class Entry extends Component<EntryProps> {
   }
 }
 
-/** The groups, then the other questions by scenario. */
-export function QuestionList({
-  items,
-  currentId,
-  onPick,
-}: {
-  items: Item[];
-  currentId?: string;
-  onPick(id: string): void;
-}) {
+export function QuestionList({ state, onPick }: { state: ReviewState; onPick(id: string): void }) {
+  const { stops, drafts, items } = state;
   const list = useRef<HTMLElement>(null);
+  const entries = useMemo(() => entriesOf(stops), [stops]);
+  const current = indexOfStop(stops, tickedOf(state)[0]?.id);
   useLayoutEffect(() => {
-    const selected = list.current?.querySelector<HTMLElement>('[aria-current]');
-    selected?.scrollIntoView({ block: 'nearest' });
-    if (list.current?.contains(document.activeElement)) selected?.focus();
-  }, [currentId]);
-  const stops = stopsOf(items);
-  const tabStop = (items.find(({ id }) => id === currentId) ?? stops[0]?.members[0])?.id;
-  const entry = (item: Item, lead = shownId(item), text = item.text) => (
-    <Entry
-      key={item.id}
-      {...{ item, lead, text, onPick }}
-      isCurrent={item.id === currentId}
-      isTabStop={item.id === tabStop}
-    />
-  );
-  const groups = stops.filter(({ members }) => members.length > 1);
-  const alone = stops.flatMap(({ members }) => (members.length === 1 ? members : []));
+    list.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' });
+  }, [entries[current]?.id]);
+  const pinned = pinnedPlaces(drafts, items);
+  const sections: { heading: string; rows: EntryProps[] }[] = [];
+  for (const [at, entry] of entries.entries()) {
+    const { lineKey, members } = stops[at] as Stop;
+    if (sections.at(-1)?.heading !== entry.heading) sections.push({ ...entry, rows: [] });
+    sections.at(-1)?.rows.push({
+      ...{ ...entry, onPick, isCurrent: at === current, isTabStop: at === Math.max(0, current) },
+      isUnsaved: lineKey !== undefined || members.some(({ place }) => pinned.has(place)),
+    });
+  }
   return (
     <nav id="questions" ref={list} aria-label="Questions">
-      {groups.length > 0 && (
-        <div class="group">
-          <h2>Shared changes</h2>
+      {sections.map(({ heading, rows }) => (
+        <div class="group" key={heading === 'Answered' ? heading : rows.at(-1)?.id}>
+          <h2>{heading}</h2>
           <ul>
-            {groups.map(({ members }) =>
-              entry(
-                members[0] as Item,
-                `${members.length} screens:`,
-                summarize(distinctChanges(members)).replaceAll('`', ''),
-              ),
-            )}
+            {rows.map((row) => (
+              <Entry key={row.id} {...row} />
+            ))}
           </ul>
-        </div>
-      )}
-      {byScenario(alone).map((group) => (
-        <div class="group" key={group[0]?.id}>
-          <h2>{group[0]?.scenario?.name || capitalised(group[0]?.kind ?? '')}</h2>
-          <ul>{group.map((item) => entry(item))}</ul>
         </div>
       ))}
     </nav>

@@ -1,154 +1,88 @@
-import type { Item, PinnedNotes, State } from '../protocol.js';
-import { byScenario, nextOpen, stopOf } from './question-order.js';
+import {
+  changesOf,
+  type Ruling,
+  seenAfter,
+  seenKeysOf,
+  withSeenMarked,
+} from '../../core/causes.js';
+import type { Drafts, GivenVerdict, Item, State } from '../protocol.js';
+import { untickedPlaces } from './drafts.js';
+import { isIssue, isPass, type Stop } from './stops.js';
 
 export type Choice = Item['choices'][number];
-type Tone = 'quiet' | 'open';
+
+/** The stop in view. Its members are fixed when it appears, so that nothing joins it unseen. */
+export interface Visit extends Stop {
+  lineKey: string;
+  /** Counts up with each visit. */
+  number: number;
+  /** By question id: its `latest` when it appeared. */
+  latest: Record<string, string>;
+}
 
 /** All that the page shows. It is never changed in place. */
 export interface ReviewState extends Pick<State, 'project' | 'reviewer' | 'running'> {
-  /** Undefined until the server has first answered. */
+  /** Undefined until the first state has come. */
   online?: boolean;
-  /** In the order shown. */
+  /** With the answers that are still on their way. */
   items: Item[];
-  /**
-   * The question in view. It stays when it leaves `items`, so that a key meant for it cannot land
-   * on another.
-   */
-  current?: Item;
-  /**
-   * The group that `current` stands for. It is fixed when it comes into view, so that nothing joins
-   * it unseen.
-   */
-  group?: { id: string; memberIds: ReadonlySet<string>; leftOut: string[] };
-  /** Counts each time that a question is brought into view. */
-  visit: number;
-  /** Notes that were typed and not yet saved, by question. */
-  drafts: Record<string, string>;
-  pinDrafts: Record<string, PinnedNotes>;
-  /** The questions answered here, in order. */
-  trail: string[];
-  /** The ids of the verdicts that this tab gave. */
-  ownVerdicts: string[];
-  /** A choice whose note is being typed. Enter gives it. */
-  awaitingNote?: Choice;
-  /** A choice that a key has picked, and that waits for Enter. */
-  picked?: Choice;
-  status: { text: string; tone: Tone };
-  /** Stays until the question that it is about is answered. */
-  problem?: { text: string; id: string };
+  stops: Stop[];
+  /** It stays when its questions leave `items`, so that a line meant for it lands on no other. */
+  visit?: Visit;
+  drafts: Drafts;
+  /** How many screens of the visit have a change that has not been in view. */
+  unviewed: number;
+  /** Counts each time that the page has gone on to such a change. */
+  revealed: number;
+  /** What the judge has been warned of, so that the same answer now goes through. */
+  warnedOf?: string;
+  /** Asks for the focus: for the pin with this key, or else for the answer line. */
+  focus?: { pin?: string; caret?: 'start' | 'end' };
+  status: { text: string; tone: 'quiet' | 'open' };
+  /** Why answers were refused. Each stays until its question is answered again. */
+  problems: { text: string; ids: string[] }[];
 }
 
-export const INITIAL_STATE: ReviewState = {
-  project: '',
-  reviewer: null,
-  running: false,
-  items: [],
-  visit: 0,
-  drafts: {},
-  pinDrafts: {},
-  trail: [],
-  ownVerdicts: [],
-  status: { text: '', tone: 'quiet' },
-};
-
-export function findItem({ items }: ReviewState, id: string | undefined): Item | undefined {
-  return items.find((item) => item.id === id);
+export function tickedOf({ visit, drafts }: ReviewState): Item[] {
+  const { members = [] } = visit ?? {};
+  const unticked = untickedPlaces(drafts);
+  return members.length > 1 ? members.filter(({ place }) => !unticked.has(place)) : members;
 }
 
-export function noteOn({ drafts }: ReviewState, item: Item): string {
-  return drafts[item.id] ?? item.answer?.notes ?? '';
+export function lineOf({ visit, drafts }: ReviewState): string {
+  const draft = visit && drafts[visit.lineKey];
+  return draft?.kind === 'line' ? draft.text : '';
+}
+
+export function isListed({ items }: ReviewState, { id }: Item): boolean {
+  return items.some((item) => item.id === id);
+}
+
+function rulingsOn({ changes, verdicts, isEarlier }: Item): (Ruling & { order: number })[] {
+  return (isEarlier ? [] : verdicts).flatMap((verdict): (Ruling & { order: number })[] => {
+    const { order, pins, isOwn } = verdict;
+    if (isIssue(verdict))
+      return [{ order, changes, isPass: false, pinned: pins.map(({ changeId }) => changeId) }];
+    const counts = isOwn && isPass(verdict) && !verdicts.some(isIssue);
+    return counts ? [{ order, changes, isPass: true }] : [];
+  });
 }
 
 /**
- * The note that goes with a choice. An I's note tells of a defect, so it never becomes that of
- * another verdict.
+ * Shows answers as given before they are confirmed. The next screen must already know what they
+ * have passed.
  */
-export function noteFor(state: ReviewState, item: Item, choice: Choice): string {
-  const note = noteOn(state, item).trim();
-  return item.answer?.choice === 'I' && choice.value !== 'I' && note === item.answer.notes
-    ? ''
-    : note;
-}
-
-/** The I verdicts on a question that were given anywhere but in this tab. */
-export function othersIssues({ ownVerdicts }: ReviewState, item: Item): Item['lateIssues'] {
-  return item.lateIssues.filter(({ id }) => !ownVerdicts.includes(id));
-}
-
-export function withDraft(state: ReviewState, id: string, text: string): ReviewState {
-  return { ...state, drafts: { ...state.drafts, [id]: text } };
-}
-
-/** A picked choice lasts only as long as the message that names it. */
-export function saying(state: ReviewState, text: string, tone: Tone = 'quiet'): ReviewState {
-  return { ...state, status: { text, tone }, picked: undefined };
-}
-
-/** A question that is in a group brings its group into view, unless it is wanted `alone`. */
-export function showing(
-  state: ReviewState,
-  item: Item | undefined,
-  { alone = false } = {},
-): ReviewState {
-  const { id = '', members = [] } = (!alone && stopOf(state.items, item)) || {};
-  const group =
-    members.length > 1
-      ? { id, memberIds: new Set(members.map((member) => member.id)), leftOut: [] }
-      : undefined;
-  return {
-    ...state,
-    group,
-    current: item,
-    visit: state.visit + 1,
-    awaitingNote: undefined,
-    picked: undefined,
-  };
-}
-
-export function withItem(state: ReviewState, id: string, fields: Partial<Item>): ReviewState {
-  const update = (item: Item) => (item.id === id ? { ...item, ...fields } : item);
-  return {
-    ...state,
-    items: state.items.map(update),
-    current: state.current && update(state.current),
-  };
-}
-
-/** Takes in the server's state. The question in view never changes by itself. */
-export function withServerState(before: ReviewState, server: State): ReviewState {
-  const { project, reviewer, running } = server;
-  const state = {
-    ...before,
-    project,
-    reviewer,
-    running,
-    online: true,
-    items: byScenario(server.items).flat(),
-  };
-  // After a reload, Backspace still leads to the earlier answers.
-  if (before.online === undefined)
-    state.trail = state.items.flatMap((item) => (item.answer ? item.id : []));
-  if (!before.current) return showing(state, nextOpen(state.items));
-  const listed = findItem(state, before.current.id);
-  state.current = listed ?? before.current;
-  if (!listed && findItem(before, before.current.id))
-    return saying(
-      state,
-      'This question is no longer open: it was answered elsewhere, or its run has moved on.',
-      'open',
-    );
-  if (
-    listed?.answer &&
-    listed.latest !== before.current.latest &&
-    !before.ownVerdicts.includes(listed.latest)
-  )
-    return saying(
-      state,
-      `This question has just been answered elsewhere, with ${listed.answer.choice}.`,
-      'open',
-    );
-  const isNewAndWaiting = (item: Item) => item.live && !item.answer && !findItem(before, item.id);
-  return state.items.some(isNewAndWaiting)
-    ? saying(state, 'A run is waiting for an answer. Its question comes next.', 'open')
-    : state;
+export function withAnswers(
+  items: readonly Item[],
+  sending: ReadonlyMap<string, GivenVerdict>,
+): Item[] {
+  const answered = items.map((item) => {
+    const verdict = sending.get(item.id);
+    if (!verdict) return item;
+    const others = item.verdicts.filter((one) => !one.isOwn && !(isPass(verdict) && isIssue(one)));
+    return { ...item, isOpen: false, isEarlier: undefined, verdicts: [...others, verdict] };
+  });
+  const rulings = answered.flatMap(rulingsOn).sort((a, b) => a.order - b.order);
+  const seen = seenAfter(rulings, changesOf(items).flatMap(seenKeysOf));
+  return answered.map((item) => (item.isOpen && item.changes ? withSeenMarked(item, seen) : item));
 }

@@ -1,373 +1,384 @@
-import type { AnswerReply, Item } from '../protocol.js';
-import type { Client } from './client.js';
-import { fellowsOf, pinsFor, pinsOn, withAnswer, withMemberToggled } from './group-state.js';
-import { LookClock } from './look-clock.js';
-import { neighbour, nextOpen } from './question-order.js';
+import { leadingChoice } from '../../core/answer-line.js';
+import type { Change } from '../../core/change.js';
+import { checkOf, groupOf } from '../../core/groups.js';
+import type { AnswerPart, DraftEdits, Drafts, GivenVerdict, Item, State } from '../protocol.js';
+import { type ReviewClient, withEdits } from './client.js';
+import { draftKey, draftsSpentBy, pinsOn, placesOf } from './drafts.js';
 import {
   type Choice,
-  findItem,
-  INITIAL_STATE,
-  noteFor,
-  noteOn,
-  othersIssues,
+  isListed,
+  lineOf,
   type ReviewState,
-  saying,
-  showing,
-  withDraft,
-  withItem,
-  withServerState,
+  tickedOf,
+  type Visit,
+  withAnswers,
 } from './review-state.js';
-import { capitalised } from './wording.js';
+import {
+  indexOfStop,
+  isIssue,
+  isOpenStop,
+  isPass,
+  nextOpen,
+  ownVerdict,
+  type Stop,
+  stopsOf,
+} from './stops.js';
+import { capitalised, nameOf, noteRequestFor } from './wording.js';
 
-/**
- * An I whose note is being typed is saved after a pause this long, so that it counts even if Enter
- * never comes.
- */
-const FIRST_SAVE_MS = 1000;
-const LATER_SAVE_MS = 3000;
+/** What the store needs to know of the window. */
+export interface Viewport {
+  pictures(): 'loading' | 'missing' | 'ready';
+  /** Notes what is in view now, and counts the ticked screens that have a change which never was. */
+  countUnviewed(): number;
+  showUnviewed(): void;
+}
 
-export const TYPING =
-  'That looks like typing, so it was not taken as an answer. Press / to write a note.';
-
-/** A gate, a task or a critique acts on its answer at once. */
-const isCorrectable = ({ kind }: Item) => kind === 'check' || kind === 'checklist';
+const GONE = 'This question is no longer open: it was answered elsewhere, or its run has moved on.';
 
 /** Holds the page's state, and does what the reviewer asks for. It knows nothing of the DOM. */
 export class ReviewStore {
-  state = INITIAL_STATE;
-  readonly clock = new LookClock();
-  private drawnVisit = 0;
-  private saveTimer: ReturnType<typeof setTimeout> | undefined;
+  state: ReviewState;
+  private listed: Item[] = [];
+  /** By question id: the answers that are not confirmed yet. */
+  private readonly sending = new Map<string, GivenVerdict>();
+  private visits = 0;
+  private isCountDue = false;
 
   constructor(
-    private readonly client: Client,
-    private readonly page: { draw(state: ReviewState): void; isLoading(): boolean },
-  ) {}
-
-  watchServer(): Promise<never> {
-    return this.client.watch((server) =>
-      this.set(server ? withServerState(this.state, server) : { ...this.state, online: false }),
-    );
+    private readonly client: Pick<ReviewClient, 'answer' | 'saveDrafts'>,
+    private readonly page: { draw(state: ReviewState): void; inView: Viewport },
+    drafts: Drafts,
+  ) {
+    this.state = {
+      ...{ project: '', reviewer: null, running: false, items: [], stops: [], drafts },
+      ...{ unviewed: 0, revealed: 0, status: { text: '', tone: 'quiet' }, problems: [] },
+    };
   }
 
-  say(text: string, tone?: 'quiet' | 'open'): void {
-    this.set(saying(this.state, text, tone));
+  /** The questions in view never change by themselves. */
+  takeState(server: State | undefined): void {
+    if (!server) return void this.set({ online: false });
+    const before = this.state;
+    const { project, reviewer, running } = server;
+    this.listed = server.items;
+    this.set({ project, reviewer, running, online: true, ...this.itemsNow() });
+    const { visit, items, stops } = this.state;
+    if (!visit) {
+      const unsaved = stops.find(({ lineKey }) => lineKey && before.online === undefined);
+      const next = items.some(({ live }) => live) ? nextOpen(stops) : (unsaved ?? nextOpen(stops));
+      if (next) this.show(next);
+    } else if (visit.members.some((one) => isListed(before, one) && !isListed(this.state, one)))
+      this.say(GONE, 'open');
+    else if (items.some((item) => item.live && item.isOpen && !isListed(before, item)))
+      this.say('A run is waiting for an answer. Its question comes next.', 'open');
   }
 
-  visit(item: Item | undefined, options?: { alone: boolean }): void {
-    if (!item) return;
-    this.saveIssue();
-    this.state = showing(this.state, item, options);
-    this.say(
-      item.answer
-        ? `${this.state.group ? 'This group' : item.checkId} is answered. Another key corrects it.`
-        : '',
-    );
+  say(text: string, tone: 'quiet' | 'open' = 'quiet'): void {
+    this.set({ status: { text, tone } });
   }
 
-  goOn(from?: Item): void {
-    this.set(showing(this.state, nextOpen(this.state.items, from)));
+  countUnviewed(): void {
+    const unviewed = this.page.inView.countUnviewed();
+    if (unviewed !== this.state.unviewed) this.set({ unviewed });
+  }
+
+  /** For a caller in the middle of drawing. Many calls make one count. */
+  countUnviewedSoon(): void {
+    if (this.isCountDue) return;
+    this.isCountDue = true;
+    queueMicrotask(() => {
+      this.isCountDue = false;
+      this.countUnviewed();
+    });
+  }
+
+  /** Goes to the stop that has this question. */
+  visit(id: string): void {
+    this.show(this.state.stops[indexOfStop(this.state.stops, id)]);
+  }
+
+  /** An issue that was being typed for the group goes along: this is the screen that it is about. */
+  visitAlone(item: Item): void {
+    const { visit, stops } = this.state;
+    const line = lineOf(this.state);
+    const stop = stops[indexOfStop(stops, item.id)];
+    this.show(stop?.members.length === 1 ? stop : groupOf([item]));
+    if (!visit || lineOf(this.state) || leadingChoice(line, item.choices)?.choice.value !== 'I')
+      return;
+    this.edit({ [visit.lineKey]: null });
+    this.typeLine(line);
   }
 
   step(direction: 1 | -1): void {
-    this.visit(neighbour(this.state.items, this.state.current, direction));
+    const { stops, visit } = this.state;
+    const at = visit ? this.indexInView() : stops.length;
+    const next = at < 0 ? nextOpen(stops) : stops[at + direction];
+    const isAllDone = direction > 0 && !stops.some(isOpenStop);
+    if (next || isAllDone || at < 0) this.show(next);
   }
 
-  /** Returns to the last question that was answered here. */
-  back(): void {
-    const { trail, current } = this.state;
-    this.state = {
-      ...this.state,
-      trail: trail.at(-1) === current?.id ? trail.slice(0, -1) : trail,
-    };
-    this.visit(findItem(this.state, this.state.trail.at(-1)));
+  goOn(): void {
+    this.show(nextOpen(this.state.stops));
   }
 
-  typeNote(text: string): void {
-    const { current } = this.state;
-    if (!current) return;
-    this.set(withDraft(this.state, current.id, text));
-    this.saveIssueSoon();
+  typeLine(text: string): void {
+    const { visit } = this.state;
+    if (!visit) return;
+    const draft = { kind: 'line', places: placesOf(visit.members), text } as const;
+    this.edit({ [visit.lineKey]: text ? draft : null }, { warnedOf: undefined });
   }
 
-  typePin(changeId: string, text: string): void {
-    const { current, pinDrafts } = this.state;
-    if (!current) return;
-    const pins = { ...pinsOn(this.state, current), [changeId]: text };
-    this.set({ ...this.state, pinDrafts: { ...pinDrafts, [current.id]: pins } });
+  /** Opens the pin on a change of these screens. */
+  pin(change: Change, screens: readonly Item[]): void {
+    const known = pinsOn(this.state.drafts, screens).find((pin) => pin.change.id === change.id);
+    const key = known?.key ?? draftKey(`pin ${change.id}`, screens);
+    const draft = {
+      kind: 'pin',
+      places: placesOf(screens),
+      changeId: change.id,
+      text: '',
+    } as const;
+    this.edit(known ? {} : { [key]: draft }, { focus: { pin: key } });
   }
 
-  /** A pin is saved with the answer, and so at once if there is one. */
-  finishPin(): void {
-    const { current } = this.state;
-    const choice = current?.choices.find(({ value }) => value === current.answer?.choice);
-    if (!current || !choice || othersIssues(this.state, current).length > 0)
-      this.say('The pin is saved with your answer.');
-    else if (!this.isSaved(current, choice)) void this.send(current, choice);
+  /** Undefined removes the pin. */
+  typePin(key: string, text: string | undefined): void {
+    const draft = this.state.drafts[key];
+    if (draft?.kind === 'pin') this.edit({ [key]: text === undefined ? null : { ...draft, text } });
   }
 
-  toggleMember(id: string): void {
-    this.set(withMemberToggled(this.state, id));
+  /** Leaves a member out of the group's answer, or takes it back in. */
+  toggle(item: Item): void {
+    const ticked = tickedOf(this.state);
+    const isIn = ticked.some(({ id }) => id === item.id);
+    if (isIn && ticked.length === 1) return;
+    const draft = { kind: 'untick' as const, places: [item.place] };
+    this.edit({ [draftKey('untick', [item])]: isIn ? draft : null }, { warnedOf: undefined });
   }
 
-  /**
-   * Typing that follows an answer is about that answer's screen, so the page goes back there with
-   * it.
-   */
-  continueNote(text: string, isNote: boolean): void {
-    const item = findItem(this.state, this.state.trail.at(-1));
-    const choice = item?.choices.find(({ value }) => value === item.answer?.choice);
-    if (!item || !choice || !isCorrectable(item)) return void this.say(TYPING, 'open');
-    const message = isNote
-      ? `Enter saves this note with the ${choice.label} on ${item.checkId}.`
-      : `The first letter was taken as ${choice.label} on ${item.checkId}. Finish the note, press Enter, and then the key of your answer.`;
-    const note = [noteOn(this.state, item), text].filter(Boolean).join(' ');
-    const back = saying(showing(withDraft(this.state, item.id, note), item), message, 'open');
-    this.set({ ...back, awaitingNote: isNote ? { ...choice } : undefined });
+  /** Enter on the answer line. */
+  submit(): void {
+    const line = lineOf(this.state);
+    const { choices = [] } = tickedOf(this.state)[0] ?? {};
+    const read = leadingChoice(line, choices);
+    if (read) return void this.answer(read.choice, read.notes);
+    const keys = new Intl.ListFormat('en', { type: 'disjunction' }).format(
+      choices.map(({ key, label }) => `${key.toLowerCase()} (${label})`),
+    );
+    if (!line.trim()) return void this.say(`Type ${keys}, then press Enter.`, 'open');
+    this.typeLine(` ${line.trimStart()}`);
+    this.set({ focus: { caret: 'start' } });
+    this.say(`What does this note go with? Type ${keys} before it, or press a button.`, 'open');
   }
 
-  finishNote(): void {
-    if (this.state.awaitingNote) this.confirm(this.state.awaitingNote);
-    else this.say('Now press the key of your answer.');
+  /** A choice's button. Whatever the line holds is its note. */
+  choose(choice: Choice): void {
+    const line = lineOf(this.state);
+    const read = leadingChoice(line, tickedOf(this.state)[0]?.choices ?? []);
+    const isItsOwn = read?.choice.value === choice.value;
+    const notes = read && (isItsOwn || !read.notes) ? read.notes : line.trim();
+    if (choice.value === 'I' && !notes && !isItsOwn) this.askForNote(choice);
+    else this.answer(choice, notes);
   }
 
-  /** Esc leaves the note. An I stays an I; a choice that needed the note is dropped. */
-  leaveNote(): void {
-    if (!this.state.awaitingNote) return;
-    this.saveIssue();
-    this.set({ ...saying(this.state, ''), awaitingNote: undefined });
+  private askForNote(choice: Choice): void {
+    this.typeLine(`${choice.key.toLowerCase()} `);
+    this.set({ focus: { caret: 'end' } });
+    this.say(noteRequestFor(choice), 'open');
   }
 
-  /** Saves an I whose note is still being typed, and stays on its screen. */
-  saveIssue(): void {
-    clearTimeout(this.saveTimer);
-    const { awaitingNote: choice, current } = this.state;
-    const item = findItem(this.state, current?.id) ?? current;
-    if (item && choice?.value === 'I' && isCorrectable(item) && !this.isSaved(item, choice))
-      void this.send(item, choice);
-  }
-
-  /** False when the key picks none of the question's choices. `at` is when it was pressed. */
-  chooseByKey(key: string, at: number): boolean {
-    const { current } = this.state;
-    const choice = current?.choices.find((candidate) => candidate.key === key.toUpperCase());
-    if (!current || !choice) return false;
-    if (!this.hasBeenSeen(at)) return true;
-    // A task's answer acts at once and cannot be corrected, so the first letter of a stray note
-    // must not give it.
-    if (current.kind === 'task' && !choice.needsNote)
-      this.pick(choice, `${capitalised(choice.label)}: ${choice.meaning}.`);
-    else if (choice.value === 'I' && !noteOn(this.state, current).trim())
-      this.askForNote(choice, 'What is wrong? Type a note, or just press Enter.');
-    else if (choice.value === 'I' && this.state.drafts[current.id] === undefined)
-      this.askForNote(choice, 'What is wrong? Change the note, then press Enter.');
-    else this.choose(choice);
-    return true;
-  }
-
-  chooseByButton(choice: Choice): void {
-    if (this.state.picked?.value === choice.value) this.confirm(choice);
-    else if (this.hasBeenSeen(performance.now())) this.choose(choice);
-  }
-
-  /**
-   * Gives a choice that was picked, or whose note is finished. It moves on at once, unless the
-   * server may refuse the note.
-   */
-  confirm(choice: Choice): void {
-    const item = this.itemToAnswer(choice);
-    if (!item) return void this.goOn();
-    if (this.lacksNote(item, choice)) return;
-    const isPicked = this.state.picked?.value === choice.value;
-    if (choice.value !== 'I' && othersIssues(this.state, item).length > 0 && !isPicked)
-      return void this.pick(
-        choice,
-        `An I stands on ${item.checkId}. ${capitalised(choice.label)} would replace it.`,
-      );
-    clearTimeout(this.saveTimer);
-    if (this.isSaved(item, choice)) {
-      const name = this.nameOf(item);
-      this.goOn(item);
-      return void this.say(`Saved: ${choice.label} on ${name}. Backspace goes back to it.`);
+  private answer(choice: Choice, notes: string): void {
+    const { visit } = this.state;
+    if (!visit) return;
+    if (!notes && (choice.needsNote || (choice.value === 'N' && choice.followUp?.required)))
+      return void this.askForNote(choice);
+    const verdict = { choice: choice.value };
+    // An issue is never too late.
+    const ticked = tickedOf(this.state).filter(
+      (one) => isIssue(verdict) || isListed(this.state, one),
+    );
+    if (ticked.length === 0) {
+      this.goOn();
+      return void this.say(`Nothing was recorded. ${GONE}`, 'open');
     }
-    this.state = saying(this.state, '');
-    void this.send(item, choice);
-    if (!choice.needsNote) this.goOn(item);
-  }
+    if (ticked.some(({ id }) => this.sending.has(id)))
+      return void this.say('Your last answer to this is still being saved. Try again.', 'open');
+    if (isPass(verdict) && !this.hasBeenInView()) return;
 
-  /** Gives one answer to several questions that are in view together. */
-  answerTogether(items: readonly Item[], value: string, note: string): void {
-    this.saveIssue();
-    this.state = { ...this.state, group: undefined };
-    for (const item of items) {
-      const choice = item.choices.find((candidate) => candidate.value === value);
-      if (!choice || findItem(this.state, item.id)?.answer) continue;
-      if (note.trim()) this.state = withDraft(this.state, item.id, note);
-      void this.send(item, choice);
+    if (isIssue(verdict) && visit.isGallery && new Set(ticked.map(checkOf)).size > 1) {
+      const question = `Which screen is it about? Open that one alone, or answer once more to report it on all ${ticked.length}.`;
+      if (!this.isConfirmed('gallery', question)) return;
     }
-    this.goOn(this.state.current);
+    const disputed = isIssue(verdict)
+      ? []
+      : ticked.filter(({ verdicts }) => verdicts.some(isIssue));
+    if (disputed.length < ticked.length) {
+      const targets = ticked.filter((one) => !disputed.includes(one));
+      return void this.send(visit, targets, choice, notes, disputed);
+    }
+    if (!isPass(verdict))
+      return void this.say('Only a pass takes back an issue. Nothing was recorded.', 'open');
+    const latest = Object.fromEntries(disputed.map(({ id, latest }) => [id, latest]));
+    const warning = `An issue stands on ${nameOf(disputed)}, and a pass would replace it. Answer once more to confirm.`;
+    if (this.isConfirmed(`${choice.value} ${Object.values(latest)}`, warning))
+      void this.send({ ...visit, latest }, disputed, choice, notes, []);
   }
 
-  private choose(choice: Choice): void {
-    this.state = { ...this.state, picked: undefined };
-    this.confirm(choice);
-  }
-
-  /** A question that was answered elsewhere takes no more answers, but for an I. */
-  private itemToAnswer(choice: Choice): Item | undefined {
-    const { current } = this.state;
-    return findItem(this.state, current?.id) ?? (choice.value === 'I' ? current : undefined);
-  }
-
-  private hasBeenSeen(at: number): boolean {
-    const { current } = this.state;
-    if (current?.answer || !findItem(this.state, current?.id)) return true;
-    if (this.page.isLoading())
-      this.say('The picture is still loading. Answer once you have seen it.', 'open');
-    else if (this.clock.isTooSoon(at))
-      this.say('Not taken: this question has only just appeared. Look at it, then answer.', 'open');
-    else return true;
+  /** Warns the first time, and is true the second. */
+  private isConfirmed(subject: string, warning: string): boolean {
+    if (this.state.warnedOf === subject) return true;
+    this.set({ warnedOf: subject, status: { text: warning, tone: 'open' } });
     return false;
   }
 
-  /** Asks for the note, if the choice needs one and there is none. */
-  private lacksNote(item: Item, choice: Choice): boolean {
-    const observation = choice.followUp?.required
-      ? 'N passes the check; for "no", press Esc and use I. Type your observation.'
-      : undefined;
-    const prompt =
-      choice.needsNote?.replace(/\.?$/, '.') ?? (choice.value === 'N' ? observation : undefined);
-    if (!prompt || noteFor(this.state, item, choice)) return false;
-    this.state = withDraft(this.state, item.id, '');
-    this.askForNote(choice, `${prompt} Then press Enter.`);
-    return true;
-  }
-
-  private askForNote(choice: Choice, message: string): void {
-    this.set({ ...saying(this.state, message, 'open'), awaitingNote: { ...choice } });
-    this.saveIssueSoon();
-  }
-
-  private pick(choice: Choice, message: string): void {
-    const asking = saying(this.state, `${message} Enter confirms, and Esc cancels.`, 'open');
-    this.set({ ...asking, picked: choice, awaitingNote: undefined });
-  }
-
-  private saveIssueSoon(): void {
-    const isFirst = this.state.current?.answer?.choice !== 'I';
-    clearTimeout(this.saveTimer);
-    this.saveTimer = setTimeout(() => this.saveIssue(), isFirst ? FIRST_SAVE_MS : LATER_SAVE_MS);
-  }
-
-  private isSaved(item: Item, choice: Choice): boolean {
-    const { answer } = item;
-    const hasNewPins = item.id in this.state.pinDrafts;
-    return (
-      answer?.choice === choice.value &&
-      answer.notes === noteFor(this.state, item, choice) &&
-      !hasNewPins
-    );
-  }
-
-  /** What an answer to this question is for. */
-  private nameOf(item: Item): string {
-    const fellows = fellowsOf(this.state, item).length;
-    return fellows > 0 ? `${fellows + 1} screens` : item.checkId;
-  }
-
-  /** The page shows the answer as given at once, and takes it back if the server refuses. */
-  private async send(item: Item, choice: Choice): Promise<void> {
-    const notes = noteFor(this.state, item, choice);
-    const { trail, problem, drafts } = this.state;
-    const [pins, fellows, name] = [
-      pinsFor(this.state, item, choice),
-      fellowsOf(this.state, item),
-      this.nameOf(item),
-    ];
-    const group = this.state.group?.memberIds.has(item.id) ? this.state.group.id : undefined;
-    const { [item.id]: _, ...pinDrafts } = this.state.pinDrafts;
-    this.set({
-      ...withAnswer(this.state, [item, ...fellows], { choice: choice.value, notes, group, pins }),
-      pinDrafts,
-      trail: [...trail.filter((id) => id !== item.id), item.id],
-      problem: problem?.id === item.id ? undefined : problem,
-    });
-    // An answer of this tab's that is still on its way counts as seen, so `latest` is read when
-    // this one's turn comes.
-    const asSeen = (one: Item) => ({
-      id: one.id,
-      seen: (findItem(this.state, one.id) ?? one).latest,
-    });
-    const reply = await this.client.send(
-      () => ({
-        ...{
-          ...asSeen(item),
-          verdict: choice.value,
-          notes,
-          pins,
-          correct: item.answer !== undefined,
-        },
-        group: group ? { id: group, others: fellows.map(asSeen) } : undefined,
-      }),
-      (saved) => this.noteOwnVerdicts({ ...saved.others, [item.id]: saved }),
-    );
-    if ('refused' in reply && Object.keys(pins).length > 0)
-      this.state = { ...this.state, pinDrafts: { ...this.state.pinDrafts, [item.id]: pins } };
-    if (!('refused' in reply))
-      this.onSaved(item, `${choice.label} on ${name}`, choice, drafts[item.id], reply.warning);
-    for (const one of [...fellows, item]) {
-      const own = reply.others?.[one.id] ?? reply;
-      if ('refused' in own) this.onRefused(one, choice, own.refused);
+  /** If not, it brings the next change into view. */
+  private hasBeenInView(): boolean {
+    const { inView } = this.page;
+    const pictures = inView.pictures();
+    if (pictures === 'loading')
+      this.say('Not passed yet: a picture is still loading. Answer once you have seen it.', 'open');
+    else if (pictures === 'missing')
+      this.say('A picture is missing or damaged, so nobody can pass this. Run it again.', 'open');
+    else if (inView.countUnviewed() === 0) return true;
+    else {
+      this.set({ revealed: this.state.revealed + 1 });
+      inView.showUnviewed();
+      this.countUnviewed();
+      this.say('Not passed yet: this had not been in view. Look, then answer again.', 'open');
     }
+    return false;
   }
 
-  private noteOwnVerdicts(replies: Record<string, AnswerReply>): void {
-    for (const [id, reply] of Object.entries(replies)) {
-      if ('refused' in reply || !reply.latest) continue;
-      const { latest } = reply;
-      this.state = {
-        ...withItem(this.state, id, { latest }),
-        ownVerdicts: [...this.state.ownVerdicts, latest],
-      };
-    }
+  /** A judge who gives the same verdict again adds to it, and loses neither note nor pins. */
+  private partFor(visit: Visit, item: Item, choice: Choice, notes: string): AnswerPart {
+    const own = visit.latest[item.id] === item.latest ? ownVerdict(item) : undefined;
+    const kept = own?.choice === choice.value ? own : undefined;
+    const pins = Object.fromEntries(kept?.pins.map((pin) => [pin.changeId, pin.note]) ?? []);
+    const drafted = pinsOn(this.state.drafts, [item]).filter(({ text }) => text.trim());
+    for (const { change } of drafted)
+      pins[change.id] = drafted
+        .flatMap((pin) => (pin.change.id === change.id ? pin.text.trim() : []))
+        .join('\n');
+    return {
+      id: item.id,
+      notes: notes || (kept?.notes ?? ''),
+      pins,
+      seen: visit.latest[item.id] ?? '',
+    };
   }
 
-  /** The next question stays in view: a key meant for it must not land on the refused one. */
-  private onRefused(item: Item, choice: Choice, why: string): void {
-    const undone = withItem(this.state, item.id, { answer: item.answer });
-    const state = undone.current ? undone : showing(undone, findItem(undone, item.id) ?? item);
-    const wayBack =
-      state.current?.id !== item.id && state.trail.includes(item.id)
-        ? ' Backspace goes back to it.'
-        : '';
-    const text = `${capitalised(choice.label)} on ${item.checkId} was not saved. ${why}${wayBack}`;
-    this.set({ ...state, problem: { text, id: item.id } });
-  }
-
-  private onSaved(
-    item: Item,
-    what: string,
+  /** The page goes on at once. What is refused becomes a draft again. */
+  private async send(
+    visit: Visit,
+    targets: readonly Item[],
     choice: Choice,
-    sentDraft: string | undefined,
-    warning: string | undefined,
-  ): void {
-    const { [item.id]: draft, ...others } = this.state.drafts;
-    const isInView = this.state.current?.id === item.id;
-    const isStillTyping =
-      isInView && !choice.needsNote && (this.state.awaitingNote || draft !== sentDraft);
-    if (isStillTyping) return;
-    this.set({ ...this.state, drafts: others });
-    if (choice.needsNote && isInView) this.goOn(item);
-    if (this.state.awaitingNote || this.state.picked) return;
-    const wayBack = this.state.current?.id === item.id ? '' : 'Backspace goes back to it.';
-    this.say(`Saved: ${what}. ${warning ?? wayBack}`, warning ? 'open' : 'quiet');
+    notes: string,
+    leftOut: readonly Item[],
+  ): Promise<void> {
+    const { stops, drafts, reviewer, problems } = this.state;
+    const questions = targets.map((item) => this.partFor(visit, item, choice, notes));
+    const group = visit.members.length > 1 ? visit.id : undefined;
+    const pins = pinsOn(drafts, targets);
+    const line = lineOf(this.state);
+    const order = this.state.items
+      .flatMap(({ verdicts }) => verdicts)
+      .reduce((last, verdict) => Math.max(last, verdict.order + 1), Date.now());
+    for (const part of questions)
+      this.sending.set(part.id, {
+        ...{ choice: choice.value, judge: reviewer ?? 'a person', notes: part.notes },
+        pins: Object.entries(part.pins).map(([changeId, note]) => ({
+          changeId,
+          note,
+          summary: '',
+        })),
+        ...{ isOwn: true, order, group },
+      });
+    const earlier = stops
+      .slice(0, Math.max(0, this.indexInView()))
+      .flatMap(({ members }) => members);
+    const walkedPast = new Set(earlier.map(({ id }) => id));
+    for (const { id } of visit.members) walkedPast.delete(id);
+    const answered = visit.members
+      .filter((one) => !one.isOpen)
+      .map((one) => draftKey('untick', [one]));
+    const replying = this.client.answer({ verdict: choice.value, group, questions });
+    this.edit(
+      {
+        ...draftsSpentBy(drafts, targets),
+        ...Object.fromEntries([visit.lineKey, ...answered].map((key) => [key, null])),
+      },
+      { problems: problems.filter(({ ids }) => !questions.some(({ id }) => ids.includes(id))) },
+    );
+    this.state = { ...this.state, ...this.itemsNow() };
+    this.show(nextOpen(this.state.stops, walkedPast));
+
+    const { refused, warning } = await replying;
+    for (const { id } of questions) this.sending.delete(id);
+    this.set(this.itemsNow());
+    const failed = targets.filter(({ id }) => id in refused);
+    const saved = targets.filter(({ id }) => !(id in refused));
+    if (failed.length > 0) {
+      const why = refused[failed[0]?.id ?? ''];
+      const text = `${capitalised(choice.label)} on ${nameOf(failed)} was not saved. ${why}`;
+      const restored: DraftEdits = {};
+      if (line.trim())
+        restored[draftKey('line', failed)] = { kind: 'line', places: placesOf(failed), text: line };
+      for (const { change, screens, text } of pins) {
+        const on = screens.filter((screen) => failed.includes(screen));
+        const draft = { kind: 'pin', places: placesOf(on), changeId: change.id, text } as const;
+        if (on.length > 0) restored[draftKey(`pin ${change.id}`, on)] = draft;
+      }
+      const ids = failed.map(({ id }) => id);
+      this.edit(restored, { problems: [...this.state.problems, { text, ids }] });
+    }
+    // Any other question stays in view: a line meant for it must not land on the refused one.
+    if (!this.state.visit) this.show(nextOpen(this.state.stops));
+    if (saved.length === 0 || this.state.status.tone === 'open') return;
+    const remark = leftOut.length > 0 ? `The issue on ${nameOf(leftOut)} still stands.` : warning;
+    this.say(`Saved: ${choice.label} on ${nameOf(saved)}. ${remark ?? ''}`.trim());
   }
 
-  private set(state: ReviewState): void {
-    const isNewInView = state.visit !== this.drawnVisit;
-    this.state = state;
-    this.drawnVisit = state.visit;
-    this.page.draw(state);
-    if (isNewInView) this.clock.restart();
+  private indexInView(): number {
+    return indexOfStop(this.state.stops, tickedOf(this.state)[0]?.id);
+  }
+
+  private show(stop: Stop | undefined): void {
+    const visit = stop && {
+      ...stop,
+      lineKey: stop.lineKey ?? draftKey('line', stop.members),
+      number: ++this.visits,
+      latest: Object.fromEntries(stop.members.map(({ id, latest }) => [id, latest])),
+    };
+    this.set({ visit, warnedOf: undefined, status: { text: '', tone: 'quiet' } });
+  }
+
+  private itemsNow(): Pick<ReviewState, 'items' | 'stops' | 'visit'> {
+    const { visit, drafts } = this.state;
+    const items = withAnswers(this.listed, this.sending);
+    const byId = new Map(items.map((item) => [item.id, item]));
+    return {
+      items,
+      stops: stopsOf(items, drafts),
+      visit: visit && { ...visit, members: visit.members.map((one) => byId.get(one.id) ?? one) },
+    };
+  }
+
+  private edit(edits: DraftEdits, more: Partial<ReviewState> = {}): void {
+    const before = this.state;
+    const drafts = withEdits(before.drafts, edits);
+    // One more letter in a draft regroups nothing.
+    const isRegrouped = Object.keys(edits).some((key) => key in drafts !== key in before.drafts);
+    this.client.saveDrafts(edits);
+    this.set({
+      drafts,
+      stops: isRegrouped ? stopsOf(before.items, drafts) : before.stops,
+      status: { text: '', tone: 'quiet' },
+      ...more,
+    });
+  }
+
+  private set(fields: Partial<ReviewState>): void {
+    this.state = { ...this.state, ...fields };
+    this.page.draw(this.state);
   }
 }

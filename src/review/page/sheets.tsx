@@ -1,17 +1,18 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Item } from '../protocol.js';
 import { Facts } from './facts.js';
+import { usePage } from './page-context.js';
 import { TextBlock } from './text-block.js';
 
-async function fetchText(url: string): Promise<string> {
-  const response = await fetch(url).catch(() => undefined);
-  if (!response?.ok) return 'This file could not be loaded.';
-  return (await response.text()).replace(/\n$/, '') || 'This file is empty.';
+function readable(text: string | undefined): string {
+  if (text === undefined) return 'This file could not be loaded.';
+  return text.replace(/\n$/, '') || 'This file is empty.';
 }
 
 function TextFile({ url }: { url: string }) {
+  const { client } = usePage();
   const [text, setText] = useState('Loading…');
-  useEffect(() => void fetchText(url).then(setText), [url]);
+  useEffect(() => void client.readText(url).then(readable).then(setText), [url]);
   return <TextBlock text={text} />;
 }
 
@@ -20,8 +21,9 @@ function TextFile({ url }: { url: string }) {
  * shown here too.
  */
 export function Sheets({ item: { views, facts, attachments } }: { item: Item }) {
+  const { client } = usePage();
   return (
-    <div id="sheets">
+    <div class="sheets">
       {views.length === 0 && facts.length > 0 && (
         <section class="sheet details">
           <Facts facts={facts} />
@@ -33,7 +35,11 @@ export function Sheets({ item: { views, facts, attachments } }: { item: Item }) 
           (kind === 'text' || kind === 'picture') && (
             <section class="sheet" key={url}>
               <h2>{name}</h2>
-              {kind === 'picture' ? <img src={url} alt={name} /> : <TextFile url={url} />}
+              {kind === 'picture' ? (
+                <img src={client.pictureUrl(url)} alt={name} />
+              ) : (
+                <TextFile url={url} />
+              )}
             </section>
           ),
       )}

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { leadingChoice } from '../../core/answer-line.js';
 import type { Origin } from '../../core/origin.js';
 import { type Answer, type Choice, type Question, VERDICT_CHOICES } from '../../core/question.js';
 import { oneLine } from '../../core/text.js';
@@ -35,26 +36,13 @@ function listChoices(choices: readonly Choice[]): string {
   return new Intl.ListFormat('en', { type: 'disjunction' }).format(names);
 }
 
-/**
- * The first word, and the rest. "n/a", "p.s." and "I'm" are one word each, so none is taken for a
- * verdict.
- */
-function splitFirstWord(text: string): [word: string, rest: string] {
-  const [, word = '', rest = ''] =
-    /^(\p{L}+(?:['’/.-][\p{L}\p{N}]+)*)(?![\p{L}\p{N}_])(.*)$/su.exec(text.trim()) ?? [];
-  return [word.toLowerCase(), rest.replace(/^[.,:;!?)…]*\s*(?:[-–—:]+(?:\s+|$))?/u, '').trim()];
-}
-
 /** Reads an answer by its whole first word. Anything that is not clearly a choice is refused. */
 export function readChoice(
   text: string,
   choices: readonly Choice[],
 ): { choice: Choice; notes: string } | Refusal {
-  const [word, notes] = splitFirstWord(text);
-  const choice = choices.find(({ key, value, words }) =>
-    [key.toLowerCase(), value.toLowerCase(), ...words].includes(word),
-  );
-  if (choice) return { choice, notes };
+  const read = leadingChoice(text, choices);
+  if (read) return read;
   const shown = oneLine(text.trim()).slice(0, 60);
   return {
     refused: `${shown ? `"${shown}" is not an answer.` : 'The answer is empty.'} Start with ${listChoices(choices)}.`,

@@ -1,6 +1,6 @@
+import { causesIn } from '../../core/causes.js';
 import { type Fact, LABEL_WIDTH } from '../../core/fact.js';
 import { type Finding, findingLines } from '../../core/finding.js';
-import { distinctChanges } from '../../core/groups.js';
 import { describeVerdict, type Question } from '../../core/question.js';
 import { oneLine } from '../../core/text.js';
 import type { Terminal } from '../../system/terminal.js';
@@ -31,13 +31,10 @@ export function labelledLines(terminal: Terminal) {
 }
 
 /** The causes of what has changed in the pictures. Text and events are findings. */
-function changeLines({ changes }: Pick<Question, 'changes'>): string[] {
-  const drawn = distinctChanges([{ id: '', changes }]).filter(({ lines }) => !lines);
-  const names = [
-    ...new Set(
-      drawn.map(({ summary, seen }) => oneLine(summary) + (seen ? ' (passed already)' : '')),
-    ),
-  ];
+function changeLines({ changes = [] }: Pick<Question, 'changes'>): string[] {
+  const names = causesIn(changes.filter(({ lines }) => !lines)).map(
+    ({ words, seen }) => oneLine(words) + (seen ? ' (passed already)' : ''),
+  );
   const more = names.length - MOST_CHANGED_LINES;
   return [...names.slice(0, MOST_CHANGED_LINES), ...(more > 0 ? [`and ${more} more`] : [])];
 }

@@ -1,4 +1,4 @@
-import type { Row, RowOf } from '../../core/entries.js';
+import { isHumanPass, type Row, type RowOf } from '../../core/entries.js';
 import type { History } from '../../ledger/history/history.js';
 
 export const GATE_TOPIC = 'gate' as const;
@@ -54,7 +54,18 @@ export function doneStatus(
         row.code === fingerprint &&
         (!taskId || row.data.taskId === taskId),
     );
-  if (!row) return { state: 'not-run', unmet: [], open: [] };
+  // A result that rests on an answer goes when its judge takes that answer back.
+  const isOverruled = history
+    .rowsOf(GATE_TOPIC)
+    .some(
+      (later) =>
+        later.corrects &&
+        later.code === fingerprint &&
+        later.order > (row?.order ?? 0) &&
+        !isHumanPass(later),
+    );
+  if (!row || (isOverruled && row.verdict === 'auto:pass'))
+    return { state: 'not-run', unmet: [], open: [] };
   const unmet = row.data.unmet ?? [];
   const awaited = new Set(unmet.flatMap((check) => check.waitsOn ?? []));
   const open = history.openQuestions().filter((question) => awaited.has(question.id));

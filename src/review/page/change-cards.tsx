@@ -1,0 +1,166 @@
+// The pictures and lines that show one screen's changes.
+import { isNew } from '../../core/causes.js';
+import type { Change, CutOut } from '../../core/change.js';
+import type { View } from '../../core/view.js';
+import type { Item } from '../protocol.js';
+import { Button } from './button.js';
+import { pinsOn } from './drafts.js';
+import type { Outline } from './outlines.js';
+import { usePage } from './page-context.js';
+import { Comparison, Figure, type Mode, Picture } from './pictures.js';
+import { Diff } from './text-block.js';
+import { standingVerdicts } from './verdicts.js';
+import { screenName, withCode } from './wording.js';
+
+/** A cut-out is enlarged up to this width, in whole steps, so that its pixels stay sharp. */
+const ENLARGED_WIDTH = 400;
+const MOST_ENLARGED = 2;
+const MOST_SCREENS_NAMED = 3;
+
+const toneOfChange = (change: Change) => (isNew(change) ? 'new' : 'seen');
+
+/** A view whole, with an outline around each change and each pin. */
+export function WholeView(props: { item: Item; view: View; mode: Mode; isNeeded: boolean }) {
+  const { item, view, mode, isNeeded } = props;
+  const { store } = usePage();
+  const { drafts, visit } = store.state;
+  const { label, path, earlierPath, diffPath } = view;
+  const changes = (item.changes ?? []).filter((change) => change.view === label);
+  const drafted = pinsOn(drafts, visit?.members ?? []);
+  const outlinesAt = (when: 'before' | 'after') =>
+    changes.flatMap((change): Outline[] => {
+      const at = drafted.findIndex(
+        (pin) => pin.change.id === change.id && pin.screens.includes(item),
+      );
+      const { box } = change[when] ?? {};
+      if (!box) return [];
+      const tone = at < 0 ? toneOfChange(change) : 'pinned';
+      const tag = at < 0 ? undefined : String(at + 1);
+      const onPress = () => store.pin(change, [item]);
+      return [{ box, tone, tag, onPress, label: change.summary.replaceAll('`', '') }];
+    });
+  const saved = standingVerdicts(item).flatMap(({ pins, judge }) =>
+    pins.flatMap(({ view: on, box, note }): Outline[] =>
+      box && on === label ? [{ box, tone: 'pinned', tag: note, label: `${judge}: ${note}` }] : [],
+    ),
+  );
+  const regions = changes.flatMap(({ after }) => (after ? { id: path, box: after.box } : []));
+  // With several screens in one answer, even one with no changes must not lie out of sight.
+  const isOneOfSeveral = (visit?.members.length ?? 0) > 1;
+  if (isOneOfSeveral && regions.length === 0 && !item.mayJoinGroup)
+    regions.push({ id: path, box: { x: 0, y: 0, width: 1, height: 0 } });
+  const name = item.views.length > 1 ? `${label}${view.isNew ? ' (new)' : ''}` : undefined;
+  return (
+    <Comparison
+      label={name}
+      mode={mode}
+      now={{
+        path,
+        alt: earlierPath ? 'Now' : name ? label : 'The screen',
+        outlines: [...outlinesAt('after'), ...saved],
+        marked: isNeeded ? regions : undefined,
+      }}
+      before={
+        earlierPath
+          ? { path: earlierPath, alt: 'Before', outlines: outlinesAt('before') }
+          : undefined
+      }
+      diff={diffPath ? { path: diffPath, alt: 'What changed' } : undefined}
+    />
+  );
+}
+
+function screensLine(screens: readonly Item[]): string {
+  const more = screens.length - MOST_SCREENS_NAMED;
+  const names = screens.slice(0, MOST_SCREENS_NAMED).map(screenName);
+  return names.join('; ') + (more > 0 ? `; and ${more} more` : '');
+}
+
+/** `screens` are those in view that have this very change. */
+interface CardProps {
+  change: Change;
+  screens: readonly Item[];
+}
+
+function PinButton({ change, screens }: CardProps) {
+  const { store } = usePage();
+  return (
+    <Button
+      class="pin"
+      aria-label={`Pin a note to: ${change.summary.replaceAll('`', '')}`}
+      onPress={() => store.pin(change, screens)}
+    >
+      Pin a note
+    </Button>
+  );
+}
+
+export function CutOutCard({ change, screens }: CardProps) {
+  const { before, after, summary, view } = change;
+  const width = Math.max(before?.frame.width ?? 1, after?.frame.width ?? 1);
+  const scale = Math.max(1, Math.min(MOST_ENLARGED, Math.floor(ENLARGED_WIDTH / width)));
+  const tone = toneOfChange(change);
+  const figure = ({ path, frame, box }: CutOut, caption: string) => (
+    <Figure caption={caption}>
+      <Picture
+        {...{ path, frame, alt: caption }}
+        outlines={[{ box, tone, label: summary }]}
+        marked={caption === 'Now' || !after ? [{ id: path, box }] : undefined}
+      />
+    </Figure>
+  );
+  return (
+    <article class={`change ${tone}`}>
+      <h3>
+        {withCode(summary)} {change.seen && <span class="badge good">Seen</span>}
+        <small>
+          {screensLine(screens)}
+          {(screens[0]?.views.length ?? 0) > 1 && ` · ${view}`}
+        </small>
+      </h3>
+      <PinButton change={change} screens={screens} />
+      <div class={`pair${scale > 1 ? ' enlarged' : ''}`} style={{ '--scale': scale }}>
+        {before && figure(before, 'Before')}
+        {after && figure(after, 'Now')}
+      </div>
+    </article>
+  );
+}
+
+function TextChange({ change, screens }: CardProps) {
+  return (
+    <li>
+      {change.names ? <p>{withCode(change.summary)}</p> : <Diff lines={change.lines ?? []} />}
+      <PinButton change={change} screens={screens} />
+      {isNew(change) && <span class="view-mark" data-mark={change.id} />}
+    </li>
+  );
+}
+
+/** Text and events. What has been passed elsewhere is folded away. */
+export function TextCard(props: {
+  changes: readonly Change[];
+  screensWith(change: Change): Item[];
+}) {
+  const { changes, screensWith } = props;
+  const list = (some: readonly Change[]) => (
+    <ul>
+      {some.map((change) => (
+        <TextChange key={change.id} change={change} screens={screensWith(change)} />
+      ))}
+    </ul>
+  );
+  const [fresh, seen] = [changes.filter(isNew), changes.filter((change) => !isNew(change))];
+  return (
+    <article class={`change lines ${fresh.length > 0 ? 'new' : 'seen'}`}>
+      {fresh.length > 0 && <h3>Text and events</h3>}
+      {list(fresh)}
+      {seen.length > 0 && (
+        <details>
+          <summary>Text that is not new: {seen.length}</summary>
+          {list(seen)}
+        </details>
+      )}
+    </article>
+  );
+}
