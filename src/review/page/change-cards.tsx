@@ -1,6 +1,7 @@
 // The pictures and lines that show one screen's changes.
-import { isNew } from '../../core/causes.js';
+
 import type { Change, CutOut } from '../../core/change.js';
+import { isNew } from '../../core/groups.js';
 import type { View } from '../../core/view.js';
 import type { Item } from '../protocol.js';
 import { Button } from './button.js';

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { type Cause, causesIn, changesOf } from '../../core/causes.js';
+import { type Cause, causesIn, changesOf } from '../../core/groups.js';
 import type { Attachment, Item } from '../protocol.js';
 import { Facts } from './facts.js';
 import { Findings } from './findings.js';

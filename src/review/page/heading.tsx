@@ -1,5 +1,4 @@
-import { changesOf, isNew, summarize } from '../../core/causes.js';
-import { checkOf, titleWithoutVariant } from '../../core/groups.js';
+import { changesOf, checkOf, isNew, summarize, titleWithoutVariant } from '../../core/groups.js';
 import type { Item } from '../protocol.js';
 import { usePage } from './page-context.js';
 import type { Stop } from './stops.js';

@@ -4,7 +4,7 @@ import {
   seenAfter,
   seenKeysOf,
   withSeenMarked,
-} from '../../core/causes.js';
+} from '../../core/groups.js';
 import type { Drafts, GivenVerdict, Item, State } from '../protocol.js';
 import { untickedPlaces } from './drafts.js';
 import { isIssue, isPass, type Stop } from './stops.js';

@@ -1,6 +1,5 @@
-import { leadingChoice } from '../../core/answer-line.js';
 import type { Change } from '../../core/change.js';
-import { checkOf, groupOf } from '../../core/groups.js';
+import { checkOf, groupOf, leadingChoice } from '../../core/groups.js';
 import type { AnswerPart, DraftEdits, Drafts, GivenVerdict, Item, State } from '../protocol.js';
 import { type ReviewClient, withEdits } from './client.js';
 import { draftKey, draftsSpentBy, pinsOn, placesOf } from './drafts.js';
