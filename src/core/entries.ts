@@ -5,6 +5,7 @@ import { findingSchema } from './finding.js';
 import { routeSchema } from './origin.js';
 import { type Question, questionSchema } from './question.js';
 import { reasonSchema } from './reason.js';
+import { listingSchema } from './test-listing.js';
 import { policySchema, type Topic, withTopics } from './topics.js';
 import { viewSchema } from './view.js';
 
@@ -163,6 +164,8 @@ const runStart = z.object({
   app: z.string().optional(),
   scenarios: z.array(plannedScenario).optional(),
   shard: z.object({ index: z.number(), total: z.number(), of: z.string() }).optional(),
+  /** For a run of Playwright Test: its config file, and that nothing narrowed its choice of tests. */
+  playwright: z.object({ config: z.string(), isWhole: z.boolean() }).optional(),
   /** For `merge`: the ledger files of the runs that make it up, and what they lack. */
   merged: z.object({ files: z.array(z.string()), gaps: z.array(z.string()) }).optional(),
 });
@@ -214,6 +217,8 @@ const attachment = z.object({
   savedAs: z.string().optional(),
 });
 
+const listing = z.object({ kind: z.literal('listing'), ...stamp, ...listingSchema.shape });
+
 const stopSchema = z.object({
   cause: z.enum(['SIGINT', 'SIGTERM', 'no-terminal', 'aborted', 'could-not-run', 'fault']),
   message: z.string(),
@@ -232,6 +237,7 @@ export const markerSchema = z.discriminatedUnion('kind', [
   scenarioStart,
   scenarioEnd,
   attachment,
+  listing,
   runEnd,
 ]);
 export const MARKER_KINDS: ReadonlySet<string> = new Set(
@@ -253,6 +259,7 @@ export type PlannedScenario = z.infer<typeof plannedScenario>;
 export type ScenarioStart = z.infer<typeof scenarioStart>;
 export type ScenarioEnd = z.infer<typeof scenarioEnd>;
 export type Attachment = z.infer<typeof attachment>;
+export type Listing = z.infer<typeof listing>;
 export type RunEnd = z.infer<typeof runEnd>;
 /** Why a run ended before its work was done. */
 export type Stop = z.infer<typeof stopSchema>;

@@ -3,7 +3,7 @@ import type { Host } from './host.js';
 
 /** A route from a later version is dropped. */
 export const routeSchema = z
-  .enum(['terminal', 'page', 'handshake', 'command', 'api', 'file', 'pull-request'])
+  .enum(['terminal', 'page', 'handshake', 'command', 'api', 'snapshot', 'file', 'pull-request'])
   .optional()
   .catch(undefined);
 

@@ -7,6 +7,8 @@ import {
   type ScenarioResults,
   settlesNothing,
 } from '../run/summarize.js';
+import { codedScenarioOf } from '../scenarios/coded.js';
+import { playwrightLine } from '../scenarios/playwright-suite.js';
 import type { Terminal } from '../system/terminal.js';
 import { headline, showHeadline } from './headline.js';
 
@@ -54,6 +56,7 @@ export function remarksOnRun(
   const unchecked = scenarios.filter(
     (scenario) => scenario.result === 'passed' && scenario.rows.length === 0,
   ).length;
+  const adopted = rows.filter((row) => row.route === 'snapshot').length;
   const relayed = rows.filter((row) => row.relayed).length;
   const standing = new Set(
     rows.filter((row) => !isFailure(row)).flatMap((row) => row.leavesOpen ?? []),
@@ -77,6 +80,8 @@ export function remarksOnRun(
     open > 0 && `${plural(open, 'question is', 'questions are')} open${howToReview}.`,
     unanswered > 0 && `${plural(unanswered, 'question')} got no answer.`,
     ...new Set(withdrawals),
+    adopted > 0 &&
+      `${plural(adopted, 'screen')} matched a committed snapshot, and needed no question.`,
     byAgent > 0 && `An agent judged ${plural(byAgent, 'check')}.`,
     skippedByAgent > 0 && `Only a person can skip a check, and an agent skipped ${skippedByAgent}.`,
     unchecked > 0 &&
@@ -93,7 +98,13 @@ export function headlineOf(results: RunResults): string {
   return headline(results.outcome, remarksOnRun(results, ': `cabinet-verify review` shows them'));
 }
 
-function rerunCommand({ file, line, variant }: ScenarioResults): string {
+function rerunCommand({ file, line, variant, rows: [row] }: ScenarioResults): string {
+  if (row && codedScenarioOf(row))
+    return playwrightLine([
+      `${file}:${line}`,
+      ...(variant ? [`--project=${variant}`] : []),
+      '--trace=on',
+    ]);
   const words = ['run', `${file}:${line}`, ...(variant ? ['--variant', variant] : []), '--trace'];
   return `npx --no-install cabinet-verify ${words.map(shellWord).join(' ')}`;
 }

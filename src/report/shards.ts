@@ -25,28 +25,23 @@ function mismatch(run: RunStart, newest: RunStart): string | undefined {
   return run.shard?.of === newest.shard?.of ? undefined : 'chose from other scenarios';
 }
 
-/**
- * The runs that make up one whole: each folder's latest, or for a sharded run the latest of each
- * shard. `gaps` says whatever keeps the whole from being complete.
- */
-export function chooseRuns(sources: readonly Source[]): { runs: FoundRun[]; gaps: string[] } {
+interface Chosen {
+  runs: FoundRun[];
+  /** Whatever keeps the whole from being complete. */
+  gaps: string[];
+}
+
+/** Each folder's latest run, or for a sharded run the latest of each shard. */
+function chooseAmong(sources: readonly Source[]): Chosen {
   const latest = sources.flatMap((source) => source.runs.slice(0, 1)).sort(newestFirst);
   const [newest] = latest;
   if (!newest) return { runs: [], gaps: [] };
   const fits = (run: FoundRun) => !mismatch(run.start, newest.start);
   const gaps = sources.flatMap(({ name, runs: [run] }) => {
-    if (!run) return `${name} holds no run.`;
-    return fits(run)
+    return !run || fits(run)
       ? []
       : `The latest run in ${name} ${mismatch(run.start, newest.start)}, and was left out.`;
   });
-  for (const { name, unstarted = [] } of sources)
-    for (const shard of unstarted.filter(
-      (index) => !index || index <= (newest.start.shard?.total ?? index),
-    ))
-      gaps.push(
-        `The latest run ${shard ? `of shard ${shard} ` : ''}in ${name} could not start. Run it again there.`,
-      );
   const total = newest.start.shard?.total;
   if (!total)
     return { runs: [...new Map(latest.filter(fits).map((run) => [run.file, run])).values()], gaps };
@@ -66,4 +61,37 @@ export function chooseRuns(sources: readonly Source[]): { runs: FoundRun[]; gaps
       `Shards ${new Intl.ListFormat('en').format(missing.map(String))} of ${total} are missing.`,
     );
   return { runs: indexes.flatMap((index) => shards.get(index) ?? []), gaps };
+}
+
+/** The runs that make up one whole. Each runner, and each Playwright config, has its own. */
+export function chooseRuns(sources: readonly Source[]): Chosen {
+  const suiteOf = ({ start }: FoundRun) => start.playwright?.config;
+  const suites = [...new Set(sources.flatMap(({ runs }) => runs.map(suiteOf)))];
+  const parts = suites.map((suite) => {
+    const { runs, gaps } = chooseAmong(
+      sources.map(({ name, runs }) => ({
+        name,
+        runs: runs.filter((run) => suiteOf(run) === suite),
+      })),
+    );
+    const label = suites.length > 1 ? `${suite ?? 'Walkthroughs'}: ` : '';
+    return { runs, gaps: gaps.map((gap) => label + gap) };
+  });
+  const runs = parts.flatMap((part) => part.runs);
+  if (runs.length === 0) return { runs, gaps: [] };
+  const mostShards = Math.max(...runs.map(({ start }) => start.shard?.total ?? Infinity));
+  const ofFolders = sources.flatMap(({ name, runs, unstarted = [] }) => [
+    ...(runs.length === 0 ? [`${name} holds no run.`] : []),
+    ...unstarted
+      .filter((shard) => !shard || shard <= mostShards)
+      .map(
+        (shard) =>
+          `The latest run ${shard ? `of shard ${shard} ` : ''}in ${name} could not start. Run it again there.`,
+      ),
+  ]);
+  const ofCommits =
+    new Set(runs.map(({ start }) => start.gitSha)).size > 1
+      ? ['The walkthroughs and the Playwright tests last ran on different commits.']
+      : [];
+  return { runs, gaps: [...parts.flatMap((part) => part.gaps), ...ofFolders, ...ofCommits] };
 }

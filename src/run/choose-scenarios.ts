@@ -4,6 +4,7 @@ import { UserError } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
 import { byFile } from '../scenarios/catalog.js';
 import { plannedChecks } from '../scenarios/checklist.js';
+import { adoptedSuiteIn } from '../scenarios/playwright-suite.js';
 import { nothingMatched, type Selected, type Selection, select } from '../scenarios/selection.js';
 import { readCodeState } from '../system/fingerprint.js';
 import { followMoves, readWalkthroughs } from '../verdicts/moves.js';
@@ -43,7 +44,8 @@ export function chooseScenarios(
   choosing: Choosing,
 ): Selected & { shard?: RunStart['shard'] } {
   const selected = select(choosing, run.host.cwd, run.settings.paths.root);
-  if (selected.scenarios.length === 0) throw nothingMatched(choosing, selected.catalog);
+  if (selected.scenarios.length === 0)
+    throw nothingMatched(choosing, selected.catalog, adoptedSuiteIn(run.settings.paths.root));
   followMoves(run.history, () => readWalkthroughs(run.settings.paths.root, selected.catalog));
   const scenarios = choosing.failed ? onlyFailed(run, selected) : selected.scenarios;
   const { shard } = choosing;

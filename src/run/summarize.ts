@@ -84,7 +84,8 @@ function scenariosOf(start: RunStart, entries: readonly Entry[]): ScenarioResult
   const smokePasses = start.smokePasses ?? false;
   const ended = new Set<ScenarioResults>();
   for (const entry of entries) {
-    if (entry.kind === 'run-start' || entry.kind === 'run-end') continue;
+    if (entry.kind === 'run-start' || entry.kind === 'run-end' || entry.kind === 'listing')
+      continue;
     // Rows of 0.2 runs, scripts and gates have no scenario key, and no lines that start or end an
     // attempt.
     const key = entry.scenario || `${entry.scenarioFile}\0${entry.scenarioTitle}`;

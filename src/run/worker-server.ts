@@ -1,4 +1,5 @@
 import type { Place, RunMethods, WorkerMethods, WorkerSetup } from '../browser/protocol.js';
+import type { Row } from '../core/entries.js';
 import { asTypedSecret } from '../core/redact.js';
 import type { Scenario } from '../core/scenario.js';
 import type { Peer } from '../system/peer.js';
@@ -90,6 +91,11 @@ export class WorkerServer {
       abort: (stop) => run.stop(stop),
       summary: () => countRows(summarizeRun(run.ledger.entries, {}), run.ledger.path),
     };
+  }
+
+  /** The rows of an attempt that has not ended. */
+  rowsOf(attempt: number): readonly Row[] {
+    return this.attempts.at({ attempt })?.rows ?? [];
   }
 
   /** Has each role sign in again, as after the app was restarted. */

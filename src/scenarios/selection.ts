@@ -10,6 +10,7 @@ import { didYouMean } from '../core/suggest.js';
 import { statIfPresent } from '../system/files.js';
 import { type Catalog, readCatalog } from './catalog.js';
 import { flowNamed, isFlowFile, isFragment } from './flows/files.js';
+import { configArgs, playwrightLine } from './playwright-suite.js';
 import { isWalkthroughFile, walkthroughFiles, walkthroughFilesBelow } from './sources.js';
 import { unknownVariant } from './variants.js';
 
@@ -135,7 +136,13 @@ export function select(selection: Selection, cwd: string, projectDir: string): S
 export function nothingMatched(
   { paths = [], tags = [], names = [], variant = [] }: Selection,
   catalog: Catalog,
+  /** The config file of the project's Playwright Test suite. */
+  suite?: string,
 ): UserError {
+  if (catalog.scenarios.length === 0 && suite)
+    return new UserError(
+      `Nothing matched: there is no feature or flow here. Playwright runs the project's tests: ${playwrightLine(configArgs(suite))}`,
+    );
   if (catalog.scenarios.length === 0) {
     const where = paths.length > 0 ? paths.join(', ') : 'this project folder';
     return new UserError(

@@ -12,19 +12,25 @@ import { isFrom02 } from '../ledger/format-0.2.js';
 import type { History } from '../ledger/history/history.js';
 import { loadHistory } from '../ledger/load.js';
 import { type Catalog, readCatalog } from '../scenarios/catalog.js';
+import { codedScenarioOf } from '../scenarios/coded.js';
+import { suiteIn } from '../scenarios/playwright-suite.js';
 import { walkthroughFiles } from '../scenarios/sources.js';
 import { stepAtAnchor } from './anchor.js';
 import { allStandingIssues } from './check-verdicts.js';
+import { type Asking, successorsOfTests } from './coded-tests.js';
 import { holdsOnlyResults, latestMerge } from './merged-runs.js';
 
 /** Today's walkthroughs. */
 export interface Walkthroughs {
+  projectDir: string;
   scenarios: readonly Scenario[];
   /**
    * The file is there, but we do not know what it holds: it is not valid, or lies outside the usual
    * folders.
    */
   isUnread(file: string): boolean;
+  /** The file's rows keep their names, whatever it holds today. */
+  staysAsAsked?(file: string): boolean;
 }
 
 /** 0.2 rows have no scenario key. */
@@ -93,17 +99,33 @@ function followScenarios(history: History, rows: readonly Row[], today: Walkthro
   const successors = new Map<string, Scenario>();
   for (const [key, own] of judged) {
     const { scenario, scenarioFile } = own[0] as Row;
-    if ((scenario ? keys.has(key) : files.has(scenarioFile)) || today.isUnread(scenarioFile))
+    if (
+      (scenario ? keys.has(key) : files.has(scenarioFile)) ||
+      today.isUnread(scenarioFile) ||
+      today.staysAsAsked?.(scenarioFile)
+    )
       continue;
     const successor = successorOf(own, today, judged);
     if (successor) successors.set(key, successor);
     else if (scenario) history.goneScenarios.add(key);
   }
+  moveRows(history, successors);
+}
+
+/** `successors` has, by an old scenario's key, the scenario that it has become. */
+function moveRows(history: History, successors: ReadonlyMap<string, Scenario>): void {
   if (successors.size === 0) return;
   history.rename((entry) => {
     const now = successors.get(keyOf(entry));
     if (!now) return entry;
-    const renamed = { ...entry, scenarioFile: now.file, scenario: entry.scenario && now.key };
+    // A test's one step is its title.
+    const step = now.isCoded && 'pathHash' in entry && { pathHash: now.stepsHash };
+    const renamed = {
+      ...entry,
+      ...step,
+      scenarioFile: now.file,
+      scenario: entry.scenario && now.key,
+    };
     if (!('scenarioTitle' in entry)) return renamed;
     const { open } = entry as Partial<Row>;
     const asker = open?.scenario && {
@@ -146,6 +168,21 @@ function followQuestions(history: History, { scenarios }: Walkthroughs): void {
   }
 }
 
+/** Files the rows of renamed and moved tests under today's names. */
+export function followTests(
+  history: History,
+  projectDir: string,
+  { asking, staysAsAsked }: { asking?: Asking } & Pick<Walkthroughs, 'staysAsAsked'> = {},
+): void {
+  const successors = new Map<string, Scenario>();
+  for (const [{ key, file }, successor] of successorsOfTests(projectDir, history, asking)) {
+    if (staysAsAsked?.(file)) continue;
+    if (successor) successors.set(key, successor);
+    else history.goneScenarios.add(key);
+  }
+  moveRows(history, successors);
+}
+
 /** Files the history's rows under today's names. */
 export function followMoves(history: History, read: () => Walkthroughs): void {
   const rows = history
@@ -154,9 +191,11 @@ export function followMoves(history: History, read: () => Walkthroughs): void {
   if (rows.length === 0) return;
   const today = read();
   // A folder that only collects other folders' runs has no walkthroughs to compare them with.
-  if (today.scenarios.length === 0 && [...history.runs.values()].some(({ start }) => start.merged))
-    return;
-  followScenarios(history, rows, today);
+  const hasMerged = [...history.runs.values()].some(({ start }) => start.merged);
+  if (today.scenarios.length === 0 && hasMerged && !suiteIn(today.projectDir)) return;
+  const written = rows.filter((row) => !codedScenarioOf(row));
+  followScenarios(history, written, today);
+  if (written.length < rows.length) followTests(history, today.projectDir, today);
   followQuestions(history, today);
 }
 
@@ -178,6 +217,7 @@ export function readWalkthroughs(projectDir: string, known?: Catalog): Walkthrou
     }
   });
   return {
+    projectDir,
     scenarios: [...(known?.scenarios ?? []), ...others],
     isUnread: (file) => !read.has(file) && fs.existsSync(path.resolve(projectDir, file)),
   };
@@ -194,10 +234,10 @@ export function loadCurrentHistory(projectDir: string): History {
   const reopened = merge.isLatestRun ? merge.questions : [];
   const askingFiles = new Set(reopened.map((row) => row.scenarioFile));
   if (!holdsOnlyResults(projectDir))
-    followMoves(history, () => {
-      const { scenarios, isUnread } = readWalkthroughs(projectDir);
-      return { scenarios, isUnread: (file) => askingFiles.has(file) || isUnread(file) };
-    });
+    followMoves(history, () => ({
+      ...readWalkthroughs(projectDir),
+      staysAsAsked: (file) => askingFiles.has(file),
+    }));
   for (const row of reopened) history.deferred.reopen(row);
   return history;
 }

@@ -3,9 +3,11 @@ import type { History } from '../ledger/history/history.js';
 import { byOrder } from '../ledger/order.js';
 import { byFile } from '../scenarios/catalog.js';
 import { plannedChecks } from '../scenarios/checklist.js';
+import { codedScenarioOf } from '../scenarios/coded.js';
 import { isOnOtherBranchOnly } from '../system/git.js';
 import { baselinesAmong, verdictsByPlace, wasSeenOn } from './baselines.js';
 import { allStandingIssues } from './check-verdicts.js';
+import { presenceIn } from './coded-tests.js';
 import { currentScenarios } from './current-scenarios.js';
 import { objectionsIfUnchanged, REPORTING } from './decide.js';
 import { holdsOnlyResults } from './merged-runs.js';
@@ -52,8 +54,12 @@ export function currentCheckTest(projectDir: string, history: History): RowTest 
       scenarios.flatMap((scenario) => plannedChecks(projectDir, scenario)),
     ]),
   );
+  const presenceOf = presenceIn(projectDir, history);
   return (row) => {
     if (!row.scenario || answersMergedRun(history, row)) return true;
+    // A skipped test keeps its sign-offs, and so does one of a project that only CI has.
+    const test = codedScenarioOf(row);
+    if (test) return presenceOf(test) !== 'gone';
     const checks = planned.get(row.scenarioFile)?.filter((check) => check.checkId === row.checkId);
     return (
       checks !== undefined &&

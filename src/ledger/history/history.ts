@@ -2,6 +2,7 @@ import {
   type Entry,
   isRealVerdict,
   isRow,
+  type Listing,
   type Row,
   type RowOf,
   type RunStart,
@@ -33,6 +34,8 @@ export class History {
   latestOrder = 0;
   /** How every run began, less its list of scenarios. */
   readonly runs = new Map<string, { start: RunStart }>();
+  /** By config file: the latest list of the tests that it has. */
+  readonly listings = new Map<string, Listing>();
   /** The ids of the rows that signoffs/ holds, as it is checked out now. */
   readonly signedOff = new Set<string>();
   /** The keys of scenarios that no walkthrough has any more. Their questions are no longer open. */
@@ -70,6 +73,7 @@ export class History {
     if (isRow(entry)) this.addRow(entry);
     else if (entry.kind === 'run-start')
       this.runs.set(entry.runId, { start: { ...entry, scenarios: undefined } });
+    else if (entry.kind === 'listing') this.addListing(entry);
     else if (entry.kind === 'scenario-start') this.attempts.addStart(entry);
     else if (entry.kind === 'scenario-end') this.attempts.addEnd(entry);
   }
@@ -144,6 +148,11 @@ export class History {
     if (!isRealVerdict(row)) return;
     this.verdicts.add(row);
     if (!row.answers && !isFrom02(row)) this.deferred.settle(row, systemOf(row));
+  }
+
+  private addListing(listing: Listing): void {
+    if ((this.listings.get(listing.config)?.order ?? 0) < listing.order)
+      this.listings.set(listing.config, listing);
   }
 
   private addSighting(seen: Sighting): void {

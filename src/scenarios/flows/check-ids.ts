@@ -27,7 +27,11 @@ export function isCheck({ form }: Phrase): boolean {
 export function derivedId({ values: [question = ''], claims }: Phrase): string {
   const [claim] = claims ?? [];
   const kind = claim?.form.replace(/^text(?=.)/, '').replace(/\B[A-Z]/g, ' $&');
-  const words = decode(claim ? [...(claim.target?.values ?? []), kind].join(' ') : question);
+  return questionId(decode(claim ? [...(claim.target?.values ?? []), kind].join(' ') : question));
+}
+
+/** A short id that is made of the given words. */
+export function questionId(words: string): string {
   const whole = slug(words);
   if (whole && whole.length <= LONGEST_ID) return whole;
   const start = [...whole]

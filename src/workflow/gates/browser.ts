@@ -1,6 +1,7 @@
 import type { Check, RoundSoFar } from './check.js';
 import type { GateContext } from './context.js';
 import { checkEarlierFailures, checkWalkthroughs } from './walkthroughs/stage.js';
+import { checkSuite } from './walkthroughs/suite.js';
 
 /** The gate `walkthroughs`, which runs them whatever has changed. */
 export function walkthroughsGate(context: GateContext): Pick<Check, 'run'>[] {
@@ -11,12 +12,14 @@ export function walkthroughsGate(context: GateContext): Pick<Check, 'run'>[] {
 export function browserChecks(context: GateContext, gates: readonly Check[]): Check[] {
   const { enabled, runOnTaskComplete } = context.workspace.config.browserTesting;
   const since = context.run.history.latestOrder;
-  const isWanted =
-    enabled && runOnTaskComplete && !gates.some(({ name }) => name === 'walkthroughs');
+  const isGate = gates.some(({ name }) => name === 'walkthroughs');
+  const isWanted = enabled && runOnTaskComplete && !isGate;
+  const suite = () => checkSuite(context, { always: isGate });
   return [
     ...(isWanted
       ? [{ name: 'browser', run: (round: RoundSoFar) => checkWalkthroughs(context, round) }]
       : []),
+    ...(isWanted || isGate ? [{ name: 'playwright', run: suite }] : []),
     {
       name: 'failedWalkthroughs',
       isLate: true,

@@ -52,7 +52,7 @@ const GROUP =
 const SKIPS_ITSELF =
   /^(?:(?:t|this|ctx|context|test|testInfo)\.(?:skip|todo|fixme)|test\.fail|skip|pending)$/;
 const ASSERTION =
-  /^(?:(?:\w+\.)?(?:expect|assert)(?:[A-Z]\w*)?(?:\.|$)|t\.(?:is|not|true|false|ok|like|(?:deep|strict|not)?[eE]qual|throws\w*)$)|\.should(?:\.|$)/;
+  /^(?:(?:\w+\.)?(?:expect|assert)(?:[A-Z]\w*)?(?:\.|$)|t\.(?:is|not|true|false|ok|like|(?:deep|strict|not)?[eE]qual|throws\w*)$)|^ask$|\.should(?:\.|$)/;
 const MODES: Record<string, TestMode> = {
   ...{
     skip: 'skip',

@@ -4,6 +4,7 @@ import { type Scenario, titleOf } from '../../../core/scenario.js';
 import { FALLBACK_URL, STARTER_FILES } from '../../../core/starter.js';
 import { listSome, plural } from '../../../core/text.js';
 import { retireCommand } from '../../../report/status.js';
+import { adoptedSuiteIn } from '../../../scenarios/playwright-suite.js';
 import { allStandingIssues } from '../../../verdicts/check-verdicts.js';
 import { fail, type GateResult, type RoundSoFar, skip } from '../check.js';
 import type { GateContext } from '../context.js';
@@ -33,6 +34,8 @@ function nothingToRun(
   others: number,
   isRequired: boolean,
 ): GateResult | undefined {
+  if (others === 0 && adoptedSuiteIn(workspace.projectDir))
+    return isRequired ? skip('No walkthrough exists beside the Playwright tests') : undefined;
   const none =
     others > 0 ? 'no walkthrough matches gates.walkthroughTags' : 'no walkthrough exists';
   if (isRequired) return fail(`The gate is set, but ${none}`);
@@ -130,7 +133,7 @@ export function checkEarlierFailures(
   )
     return undefined;
   const walker = Walker.of(workspace, run);
-  const standings = walker.standings(walker.scenarios);
+  const standings = walker.standings([...walker.scenarios, ...walker.tests]);
   const unsettled = standings.filter(
     ({ scenario, problems }) =>
       !walker.reported.has(scenario.key) && problems.some(({ order }) => order <= since),

@@ -112,11 +112,16 @@ export class StandingReader {
     const { history, ledger, settings } = this.run;
     const { browser, viewport } = displayOf(settings);
     const runStart = history.runs.get(start?.runId ?? '')?.start;
+    // A test's browser and app are set by its own runner.
+    const isSetUpAlike =
+      scenario.isCoded ||
+      (`${start?.display.browser} ${start?.display.viewport}` === `${browser} ${viewport}` &&
+        runStart?.app === this.app);
     return (
       start?.code === ledger.code.fingerprint &&
       start.stepsHash === scenario.stepsHash &&
-      `${start.display.browser} ${start.display.viewport}` === `${browser} ${viewport}` &&
-      runStart?.app === this.app &&
+      isSetUpAlike &&
+      runStart !== undefined &&
       !this.outdated.has(runStart)
     );
   }

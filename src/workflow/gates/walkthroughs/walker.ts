@@ -9,7 +9,9 @@ import { withoutLogin } from '../../../core/urls.js';
 import type { History } from '../../../ledger/history/history.js';
 import type { Run } from '../../../run/run.js';
 import { readCatalog } from '../../../scenarios/catalog.js';
-import { followMoves, readWalkthroughs } from '../../../verdicts/moves.js';
+import { configArgs, playwrightLine, suiteIn } from '../../../scenarios/playwright-suite.js';
+import { currentTests } from '../../../verdicts/coded-tests.js';
+import { followMoves, followTests, readWalkthroughs } from '../../../verdicts/moves.js';
 import { fail, type GateResult, pass, skip } from '../check.js';
 import type { Command, CommandResult } from '../command.js';
 import { runLine, walkthroughCommand } from '../nested.js';
@@ -80,6 +82,13 @@ export class Walker {
     return this.known.scenarios;
   }
 
+  /** The Playwright tests that the ledger knows. */
+  get tests(): Scenario[] {
+    const { projectDir } = this.workspace;
+    followTests(this.run.history, projectDir);
+    return currentTests(projectDir, this.run.history);
+  }
+
   /** What is wrong with the files that cannot be read. */
   get fault(): string | undefined {
     try {
@@ -93,9 +102,13 @@ export class Walker {
 
   /** In the given order. */
   standings(scenarios: readonly Scenario[]): Standing[] {
-    const siblings = [...new Set(scenarios.map(({ file }) => file))].flatMap((file) =>
-      this.scenariosIn(file),
+    const written = filesOf(
+      scenarios.flatMap((scenario) => (scenario.isCoded ? [] : { scenario })),
     );
+    const siblings = [
+      ...written.flatMap((file) => this.scenariosIn(file)),
+      ...scenarios.filter(({ isCoded }) => isCoded),
+    ];
     const baseUrl = this.baseUrl && withoutLogin(this.baseUrl).replace(/\/+$/, '');
     const app = appIdOf(baseUrl ? { baseUrl } : this.run.settings);
     const byKey = new Map(
@@ -127,6 +140,18 @@ export class Walker {
     return { ...result, output, durationMs: ran?.durationMs };
   }
 
+  /** Gives the result of the Playwright tests, after `command` has run them if there is one. */
+  async walkSuite(command: Command | undefined): Promise<GateResult> {
+    const ran = command && (await this.workspace.run(command));
+    const standings = this.standings(this.tests);
+    for (const { scenario } of standings) this.reported.add(scenario.key);
+    const result = this.resultOf(standings, ran ? 0 : standings.length, {});
+    // Playwright also fails for an open question, which is no failure here.
+    const isExplained = result.status === 'fail' || standings.some(({ open }) => open.length > 0);
+    if (ran?.status === 'fail' && !isExplained) return fail(ran.detail, ran.output);
+    return { ...result, durationMs: ran?.durationMs };
+  }
+
   /** A failed check in full, with its picture. */
   describe(title: string, { text, row }: Problem): string {
     const picture = row?.screenshotPath && this.run.store.locate(row.screenshotPath);
@@ -137,7 +162,17 @@ export class Walker {
 
   /** An agent cannot answer at a terminal, so it is told to defer as it did here. */
   lineToRun(files: string[]): string {
-    return runLine(this.run.defers ? [...files, '--defer'] : files);
+    const ofTests = new Set(this.tests.map(({ file }) => file));
+    const [tests, written] = [true, false].map((wanted) =>
+      files.filter((file) => ofTests.has(file) === wanted),
+    ) as [string[], string[]];
+    const config = tests.length > 0 && suiteIn(this.workspace.projectDir);
+    return [
+      ...(written.length > 0 ? [runLine(this.run.defers ? [...written, '--defer'] : written)] : []),
+      ...(tests.length > 0
+        ? [playwrightLine([...(config ? configArgs(config) : []), ...tests])]
+        : []),
+    ].join(' && ');
   }
 
   /** A criterion may name a file outside the usual folders. */
