@@ -6,7 +6,7 @@ export type Step =
   | Exclude<Action, { kind: 'ask' }>
   | (Extract<Action, { kind: 'ask' }> & { masks: string[] })
   | ({
-      kind: 'doubleClick' | 'download' | 'waitFor';
+      kind: 'doubleClick' | 'download';
       position?: { x: number; y: number };
     } & OnElement)
   | ({ kind: 'drag'; to: TargetKeys } & OnElement);
@@ -24,6 +24,9 @@ const doubtOf = (step: Step) =>
 const elementOf = (step: Step | undefined) =>
   step && 'element' in step ? step.element : undefined;
 const isClick = (step: Step | undefined) => step?.kind === 'click';
+/** A double click in a list was on one of its options, and is a deed of its own. */
+const isWayInto = (last: Step, step: Step) =>
+  /click$/i.test(last.kind) && !(last.kind === 'doubleClick' && step.kind === 'select');
 
 export class Journal {
   private state: State = { steps: [], masks: [] };
@@ -33,6 +36,10 @@ export class Journal {
 
   get steps(): readonly Step[] {
     return this.state.steps;
+  }
+
+  get masks(): string[] {
+    return this.state.masks;
   }
 
   add(action: Action): void {
@@ -80,6 +87,22 @@ export class Journal {
       this.replaceLast({ ...last, kind: kind === 'wasDouble' ? 'doubleClick' : 'download' });
   }
 
+  pressEachKeyIn(element: string): void {
+    const { last } = this;
+    if (last?.kind === 'fill' && last.element === element)
+      this.replaceLast({ ...last, keyByKey: true });
+  }
+
+  /** A Tab then names its element, since the steps before it may leave the focus elsewhere. */
+  keepLastFocusMove(): void {
+    const move = this.doubtful.findLast((step) => doubtOf(step) === 'focus');
+    if (!move) return;
+    this.doubtful = [];
+    this.push(
+      move.kind === 'press' ? { ...move, focus: 'field' } : ({ ...move, doubt: undefined } as Step),
+    );
+  }
+
   /** A mask that is picked right after a question is meant for that one too. */
   addMask(selector: string): void {
     const { last, state } = this;
@@ -120,13 +143,13 @@ export class Journal {
     const { last } = this;
     if (!last || !('element' in last) || !('element' in step)) return false;
     const isSame = last.element === step.element;
-    const { target, isAfterSlowStart } = last;
-    const onLast = (changes: Step) => {
+    const { isAfterSlowStart } = last;
+    const onLast = (changes: Step, target = last.target) => {
       this.replaceLast({ ...changes, ...(isSame && { target }), isAfterSlowStart } as Step);
       return true;
     };
     if (step.kind === 'upload')
-      return isClick(last) && doubtful.length === 0 && onLast({ ...step, target });
+      return isClick(last) && doubtful.length === 0 && onLast({ ...step, target: last.target });
     if (!isSame) return false;
     if (last.kind === 'type' && doubtful.length === 0) {
       if (step.kind === 'type') return onLast({ ...last, text: last.text + step.text });
@@ -134,8 +157,9 @@ export class Journal {
       if (step.kind === 'press' && step.key === 'Backspace' && text)
         return onLast({ ...last, text });
     }
+    if (step.kind === 'doubleClick' && last.kind === 'select') return onLast(step, step.target);
     if (step.kind === 'fill' || step.kind === 'select')
-      return (last.kind === step.kind || /click$/i.test(last.kind)) && onLast(step);
+      return (last.kind === step.kind || isWayInto(last, step)) && onLast(step);
     if (step.kind !== 'check' && step.kind !== 'uncheck') return false;
     // The click may have been on its label.
     if (isClick(last)) this.replaceLast({ ...step, isAfterSlowStart });

@@ -22,8 +22,10 @@ export type Action =
       /** It may have done nothing, or only moved the focus into a field. */
       doubt?: 'idle' | 'focus';
     } & OnElement)
-  | ({ kind: 'hover' | 'scrollUntil' | 'check' | 'uncheck' } & OnElement)
-  | ({ kind: 'fill'; value: string; isPassword: boolean } & OnElement)
+  | ({
+      kind: 'doubleClick' | 'hover' | 'scrollUntil' | 'waitFor' | 'check' | 'uncheck';
+    } & OnElement)
+  | ({ kind: 'fill'; value: string; isPassword: boolean; keyByKey?: boolean } & OnElement)
   | ({ kind: 'select'; values: string[] } & OnElement)
   | ({ kind: 'upload'; files: string[] } & OnElement)
   /** Into an editor or a terminal, which takes keys and has no value. */
@@ -55,6 +57,10 @@ export type Command =
   | { kind: 'file'; name: string; base64: string }
   /** The app is about to load another document by itself. */
   | { kind: 'leaving' }
+  /** The page has reacted to what was typed in this field, and perhaps to its keys. */
+  | { kind: 'neededKeys'; element: string }
+  /** What is about to be clicked came up when the focus last moved. */
+  | { kind: 'neededFocus' }
   | { kind: 'arrived'; how: string };
 
 export type Report = Action | Amendment | Command;

@@ -6,6 +6,7 @@ import type { Run } from '../run/run.js';
 import { runWalkthroughs } from '../runner/run-walkthroughs.js';
 import { guest } from '../runner/visitor.js';
 import { isSet } from '../scenarios/flows/quoting.js';
+import type { EndState } from './end-state.js';
 import type { FlowFile } from './flow-file.js';
 import { stepLine } from './flow-text.js';
 import type { Step } from './journal.js';
@@ -29,6 +30,10 @@ export class Recording {
 
   get steps(): readonly Step[] {
     return this.recorder?.steps ?? [];
+  }
+
+  get end(): EndState | undefined {
+    return this.recorder?.end;
   }
 
   async make(run: Run, variant: string | undefined): Promise<undefined> {

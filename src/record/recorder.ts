@@ -3,12 +3,18 @@ import pLimit from 'p-limit';
 import type { BrowserContext, Frame, Page } from 'playwright';
 import { loadedFrames } from '../browser/capture/kit.js';
 import { framePath, inFrame } from '../browser/naming/naming.js';
+import { settle } from '../browser/navigation.js';
 import { pageScript } from '../browser/page-script.js';
 import type { ScenarioSession } from '../browser/scenario-session.js';
 import type { Visitor } from '../runner/visitor.js';
+import { within } from '../system/waiting.js';
+import { type EndState, endStateOf } from './end-state.js';
 import { Journal, type Step } from './journal.js';
 import { type Action, type BarState, REPORT, type Report, SHOW } from './protocol.js';
 import type { Uploads } from './uploads.js';
+
+const LOOK_EVERY_MS = 500;
+const LAST_LOOK_MS = 15_000;
 
 interface RecorderOptions {
   uploads: Uploads;
@@ -21,6 +27,8 @@ interface RecorderOptions {
 export class Recorder implements Visitor {
   /** The flow's earlier steps have passed, and the person has had the page. */
   hasBegun = false;
+  /** The screen as the person left it. */
+  end: EndState | undefined;
   private readonly journal = new Journal();
   private bar: BarState = {
     isOn: false,
@@ -29,6 +37,7 @@ export class Recorder implements Visitor {
   };
   /** Reports are taken one at a time, since finding a frame's selector takes a while. */
   private readonly queue = pLimit(1);
+  private readonly looks = pLimit(1);
   private readonly framePaths = new WeakMap<Frame, Promise<string[]>>();
   private readonly visited = new Set<Page>();
   /** The pages whose next document is the app's doing. */
@@ -77,10 +86,29 @@ export class Recorder implements Visitor {
     this.bar.isOn = true;
     this.options.onStart();
     this.show();
+    // A window that is closed cannot be read any more.
+    const looking = setInterval(() => this.looks.activeCount || this.noteEnd(), LOOK_EVERY_MS);
     await finished;
+    clearInterval(looking);
     await this.queue(() => {});
+    await within(
+      LAST_LOOK_MS,
+      settle(session).catch(() => {}),
+    );
+    await within(LAST_LOOK_MS, this.noteEnd());
     this.bar.isOn = false;
     this.show();
+  }
+
+  private noteEnd(): Promise<void> {
+    const { page, session, journal } = this;
+    return this.looks(async () => {
+      if (!page || !session) return;
+      const { steps } = this;
+      const masks = [...session.settings.config.evidence.mask, ...journal.masks];
+      const end = await endStateOf(page, session.world.baseUrl, masks).catch(() => undefined);
+      if (end && this.steps === steps) this.end = end;
+    });
   }
 
   private follow(page: Page): void {
@@ -106,6 +134,7 @@ export class Recorder implements Visitor {
       const before = this.steps;
       await work();
       if (this.steps === before) return;
+      this.end = undefined;
       this.bar = {
         ...this.bar,
         count: this.steps.length,
@@ -166,6 +195,10 @@ export class Recorder implements Visitor {
       case 'leaving':
         this.leaving.add(page);
         return journal.amend({ kind: 'hadEffect' });
+      case 'neededKeys':
+        return journal.pressEachKeyIn(report.element);
+      case 'neededFocus':
+        return journal.keepLastFocusMove();
       case 'arrived':
         return this.arrived(page, report.how);
       case 'wasDrag':

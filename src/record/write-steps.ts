@@ -44,8 +44,11 @@ function flowStepOf(step: Step): FlowStep {
       : { ...written(step.target), ...keys, timeout };
   const oneOrAll = (values: string[]) => (values.length === 1 ? values[0] : values);
   switch (step.kind) {
-    case 'fill':
-      return { fill: on({ value: step.value }) };
+    case 'fill': {
+      // A line break would be typed as Enter, which may send a message.
+      const keyByKey = (step.keyByKey && !step.value.includes('\n')) || undefined;
+      return { fill: on({ value: step.value, keyByKey }) };
+    }
     case 'type':
       return {
         fill: step.wasEmpty

@@ -7,6 +7,7 @@ export const NODE_ENTRIES = [
   'register',
   'api/tasks/index',
   'cli/main',
+  'cli/replay',
   'cli/standby',
   'runner/support-entry',
   'runner/pickle-plugin',

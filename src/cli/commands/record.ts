@@ -3,12 +3,15 @@ import { variables } from '../../config/variables.js';
 import { UserError } from '../../core/errors.js';
 import { EXIT } from '../../core/exit-codes.js';
 import type { Env } from '../../core/host.js';
+import { type Redact, redactor, secretsIn } from '../../core/redact.js';
 import { plural, shellWord } from '../../core/text.js';
 import { chooseFile, type RecordRequest } from '../../record/choose-file.js';
+import type { EndDifference } from '../../record/end-state.js';
 import { Recording } from '../../record/record-flow.js';
 import { replay } from '../../record/replay.js';
 import { showRow } from '../../report/row-view.js';
 import { askAt, Cancelled } from '../../setup/interview.js';
+import type { Terminal } from '../../system/terminal.js';
 import type { Context, DefineCommand } from '../context.js';
 import { withRun } from '../with-run.js';
 
@@ -26,6 +29,24 @@ async function mayReplace(file: string, { host, stderr }: Context): Promise<bool
   );
 }
 
+const MOST_LINES = 8;
+
+function showDifference(stderr: Terminal, difference: EndDifference, redact: Redact): void {
+  stderr.text('Every step passed, but the replay ended on another screen than you did.', {
+    paint: stderr.c.yellow,
+  });
+  for (const [title, lines] of [
+    ['Only on yours:', difference.onlyRecorded],
+    ["Only on the replay's:", difference.onlyReplayed],
+  ] as const) {
+    if (lines.length > 0) stderr.text(title, { lead: '  ' });
+    for (const line of lines.slice(0, MOST_LINES))
+      stderr.text(redact(line).slice(0, 300), { lead: '    ' });
+    if (lines.length > MOST_LINES)
+      stderr.text(`and ${lines.length - MOST_LINES} more`, { lead: '    ' });
+  }
+}
+
 async function replayAndTell(
   recording: Recording,
   { variant }: Flags,
@@ -37,13 +58,33 @@ async function replayAndTell(
   stderr.text('Replaying it in a fresh browser.', { paint: stderr.c.dim });
   stderr.line();
   const env = { ...where.env, ...recording.newPasswords };
-  context.exitCode =
-    (await replay([file, ...(variant ? ['--variant', variant] : [])], { ...where, env })) ??
-    EXIT.couldNotRun;
+  const args = [file, ...(variant ? ['--variant', variant] : [])];
+  const { exitCode, difference } = await replay(args, recording.end, { ...where, env });
+  context.exitCode = exitCode ?? EXIT.couldNotRun;
   stderr.line();
   const run = `npx --no-install cabinet-verify run ${shellWord(file)}`;
-  if (context.exitCode === EXIT.passed) {
+  const differs = difference && difference.onlyRecorded.length + difference.onlyReplayed.length > 0;
+  if (context.exitCode === EXIT.passed && differs) {
+    context.exitCode = EXIT.incomplete;
+    const { secrets } = await context.settings();
+    showDifference(
+      stderr,
+      difference,
+      redactor([
+        ...secrets,
+        ...secretsIn(env),
+        ...Object.values(recording.newPasswords),
+      ] as string[]),
+    );
+    stderr.text(
+      `A time, a new id or data that the recording left behind does no harm. Otherwise a step is missing or wrong. To mend it: ${run} --watch`,
+    );
+  } else if (context.exitCode === EXIT.passed) {
     stderr.text('The flow holds.', { paint: stderr.c.green });
+    if (!difference)
+      stderr.warn(
+        'Its last screen was not compared with yours, which was closed before it could be read.',
+      );
     stderr.text(
       recording.steps.some(({ kind }) => kind === 'ask')
         ? `To judge its screens: ${run}`

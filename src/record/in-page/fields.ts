@@ -1,35 +1,9 @@
-// What is entered into fields.
-import { labelsOf, tidy } from '../../browser/naming/in-page/matching.js';
-import type { OnElement } from '../protocol.js';
+// What is chosen, ticked or uploaded.
+import { tidy } from '../../browser/naming/in-page/matching.js';
 import { listen, on, report } from './link.js';
-import { isHitInTheMiddle, isValueField } from './subject.js';
+import { isHitInTheMiddle } from './subject.js';
 
 const LARGEST_UPLOAD = 20 * 1024 * 1024;
-
-const passwordFields = new WeakSet<Element>();
-/** As it was named when typing began: an error beside it, or its own value, may change its name. */
-let typedIn: { field: Element; named: OnElement } | undefined;
-
-/** A field stays one after a "show password" button has changed its type. */
-export function isPassword(field: Element): boolean {
-  const names = [
-    ...['type', 'autocomplete', 'name', 'id'].map((name) => field.getAttribute(name)),
-    ...labelsOf(field),
-  ];
-  if (/passw|passphrase/i.test(names.join())) passwordFields.add(field);
-  return passwordFields.has(field);
-}
-
-function onInput(field: Element): void {
-  if (!isValueField(field)) return;
-  if (typedIn?.field !== field) typedIn = { field, named: on(field) };
-  void report({
-    kind: 'fill',
-    value: field.value,
-    isPassword: isPassword(field),
-    ...typedIn.named,
-  });
-}
 
 function onFiles(input: HTMLInputElement): void {
   const files = [...(input.files ?? [])];
@@ -67,11 +41,6 @@ function onChange(field: Element): void {
 }
 
 export function watchFields(): void {
-  listen('focusin', (_event, field) => {
-    typedIn = undefined;
-    isPassword(field);
-  });
-  listen('input', (_event, field) => onInput(field));
   // Files that are dropped on a page are often handed to its file field by script.
   addEventListener(
     'change',

@@ -3,7 +3,7 @@ import { isVisible } from '../../browser/capture/in-page/dom.js';
 import { allIn, tidy } from '../../browser/naming/in-page/matching.js';
 import { plainTargetOf } from '../../browser/naming/in-page/target-of.js';
 import { idOf, listen, on, report } from './link.js';
-import { isKeyTaker, isValueField } from './subject.js';
+import { isKeyTaker, isMac, isTyped, isValueField } from './subject.js';
 
 const ONLY_MODIFIES =
   /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Dead|Process|Unidentified)$/;
@@ -14,7 +14,6 @@ const BROWSERS_OWN =
   /^(F5|F11|F12|Alt\+Arrow(Left|Right)|ControlOrMeta\+(Shift\+)?([lrtw\d=-]|Tab))$/;
 const CLICKED_BY_KEY =
   'button, summary, a[href], input:is([type=submit], [type=button], [type=reset])';
-const isMac = /Mac/.test(navigator.platform);
 
 /**
  * As Playwright spells it. The main modifier is written so that the flow also runs on another
@@ -29,13 +28,6 @@ function keyOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent)
   return [...held, shiftKey && (name.length > 1 || letter) && 'Shift', name]
     .filter(Boolean)
     .join('+');
-}
-
-function isTyped(event: KeyboardEvent): boolean {
-  const isShortcut =
-    (event.ctrlKey || event.metaKey || (event.altKey && !isMac)) &&
-    !event.getModifierState('AltGraph');
-  return [...event.key].length === 1 && !isShortcut;
 }
 
 function type(editor: Element, text: string): void {

@@ -9,11 +9,14 @@ import { report, shared, watchStart } from './link.js';
 import { showOutline, watchPicks } from './picker.js';
 import { watchPointer } from './pointer.js';
 import { watchReveals } from './reveals.js';
+import { watchTyping } from './typing.js';
 
 // In this order: the bar and the picker keep their events from all that follows.
 const bar = window === top ? new Bar() : undefined;
 watchPicks();
 watchStart();
+// Typing is reported before the key or the click that follows it.
+watchTyping();
 watchReveals();
 watchPointer();
 watchKeyboard();

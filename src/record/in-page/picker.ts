@@ -5,9 +5,9 @@ import { tidy } from '../../browser/naming/in-page/matching.js';
 import { selectorFor } from '../../browser/naming/in-page/selectors.js';
 import { plainTargetOf } from '../../browser/naming/in-page/target-of.js';
 import type { Picking } from '../protocol.js';
-import { isPassword } from './fields.js';
 import { elementOf, isOurs, on, report, shared } from './link.js';
 import { isValueField, subjectOf } from './subject.js';
+import { isPassword } from './typing.js';
 
 const LONGEST_CLAIM = 80;
 const SWALLOWED = [

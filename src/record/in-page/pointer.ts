@@ -3,7 +3,7 @@ import { boxOf, contains, selfAndAncestors, stackAt } from '../../browser/captur
 import { allIn, textOf, tidy } from '../../browser/naming/in-page/matching.js';
 import { ACTIONABLE, plainTargetOf, targetOf } from '../../browser/naming/in-page/target-of.js';
 import { idOf, isOurs, listen, on, report } from './link.js';
-import { reportWayTo } from './reveals.js';
+import { focusMoves, reportWayTo } from './reveals.js';
 import { isHitInTheMiddle, isKeyTaker, isValueField, subjectOf } from './subject.js';
 
 const DRAG_FROM_PX = 10;
@@ -98,6 +98,7 @@ function onPress(event: PointerEvent, pointedAt: Element): void {
       kind: 'notice',
       text: 'That is saved as a plain click: a flow cannot hold a key down.',
     });
+  if (isField) focusMoves();
   if (!isSure) watchForEffect(isField);
   if (!isRight && !isField)
     pressed = {
@@ -137,13 +138,17 @@ function onRelease({ clientX, clientY }: PointerEvent): void {
   if (under) void report({ kind: 'wasDrag', to: dropTarget(under) });
 }
 
+/** The single clicks on an option were reported as a choice in its list. */
+function onDoubleClick(element: Element): void {
+  const list = element.matches('option') && element.closest('select');
+  if (list) void report({ kind: 'doubleClick', ...on(element), element: idOf(list) });
+  else if (!isValueField(element)) void report({ kind: 'wasDouble' });
+}
+
 export function watchPointer(): void {
   listen('pointerdown', onPress);
   listen('pointerup', onRelease);
-  listen(
-    'dblclick',
-    (_event, element) => isValueField(element) || void report({ kind: 'wasDouble' }),
-  );
+  listen('dblclick', (_event, element) => onDoubleClick(element));
   listen('dragstart', () => {
     if (pressed) pressed.isNativeDrag = true;
   });

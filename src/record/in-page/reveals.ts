@@ -1,8 +1,9 @@
-// Finds the hover or the scrolling without which an element would not be there to click.
+// Finds the hover, the scrolling or the focus without which an element would not be there to click.
 import { contains, isLaidOut, selfAndAncestors } from '../../browser/capture/in-page/dom.js';
 import { allIn, tidy } from '../../browser/naming/in-page/matching.js';
 import { ACTIONABLE } from '../../browser/naming/in-page/target-of.js';
 import { listen, on, report } from './link.js';
+import { Sight } from './sight.js';
 import { subjectOf } from './subject.js';
 
 const LOOK_EVERY_MS = 120;
@@ -19,6 +20,7 @@ let hovered: { element: Element; since: number } | undefined;
  */
 let pressedAt = Number.NEGATIVE_INFINITY;
 let textBeforeScrolling: string | undefined;
+let beforeFocus: Sight | undefined;
 
 function couldOpen(opener: Element, element: Element): boolean {
   if (contains(element, opener) || !opener.isConnected) return false;
@@ -44,6 +46,11 @@ function look(): void {
   shown = new WeakSet(now);
 }
 
+/** Call it just before the person moves the focus, which may open a calendar or a list. */
+export function focusMoves(): void {
+  beforeFocus = new Sight();
+}
+
 export function watchReveals(): void {
   let [x, y] = [0, 0];
   listen('pointerover', (event, element) => {
@@ -55,8 +62,9 @@ export function watchReveals(): void {
   listen('pointermove', (event) => {
     [x, y] = [event.clientX, event.clientY];
   });
-  listen('keydown', () => {
+  listen('keydown', ({ key }) => {
     pressedAt = performance.now();
+    if (key === 'Tab') focusMoves();
   });
   listen('wheel', ({ deltaY }) => {
     if (deltaY > 0) textBeforeScrolling ??= tidy(document.body.textContent);
@@ -66,6 +74,8 @@ export function watchReveals(): void {
 
 /** Call it as a button goes down on the element, before that is reported. */
 export function reportWayTo(element: Element): void {
+  if (beforeFocus?.had(element) === false) void report({ kind: 'neededFocus' });
+  beforeFocus = undefined;
   look();
   const chain: Element[] = [];
   for (

@@ -7,6 +7,15 @@ const NATIVE_CONTROL = `a[href], button, summary, label, ${FIELD}`;
 const NOT_TYPED_IN =
   'select, [type=checkbox], [type=radio], [type=file], [type=submit], [type=button], [type=reset], [type=image]';
 
+export const isMac = /Mac/.test(navigator.platform);
+
+export function isTyped(event: KeyboardEvent): boolean {
+  const isShortcut =
+    (event.ctrlKey || event.metaKey || (event.altKey && !isMac)) &&
+    !event.getModifierState('AltGraph');
+  return [...event.key].length === 1 && !isShortcut;
+}
+
 /** A field with a value that is typed or slid. */
 export function isValueField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
   return (
