@@ -17,6 +17,7 @@ const all = Object.entries(JOURNEYS).flatMap(([app, journeys]) =>
 );
 const isWhole = import.meta.env.MODE === 'journeys';
 const targets = [];
+let endedAlike = 0;
 
 /** Each target of a step line, as whether any CSS is in it. */
 function cssInTargets(line) {
@@ -63,7 +64,10 @@ test.each(isWhole ? all : all.filter(({ name }) => /^(add an item|type an addres
     const flow = project.has('flows/journey.yaml') ? project.read('flows/journey.yaml') : '';
     if (isWhole) console.log(flow);
     targets.push(...stepsOf(flow).flatMap(cssInTargets));
-    expect(exitCode, `${flow}\n${output}`).toBe(0);
+    // A replay that is quicker than JupyterLab's own start can end on another screen, and says so.
+    expect(app === 'demo' ? [0] : [0, 3], `${flow}\n${output}`).toContain(exitCode);
+    expect(output).toContain('PASSED.');
+    if (exitCode === 0) endedAlike++;
     expect(output.match(/Starting the app/g)).toHaveLength(2);
     expect(flow).toContain('- assert');
     expect(flow.match(/- hover/g)?.length ?? 0, flow).toBe(Number(name.includes('submenu')));
@@ -73,6 +77,7 @@ test.each(isWhole ? all : all.filter(({ name }) => /^(add an item|type an addres
 
 afterAll(() => {
   const plain = targets.filter((isCss) => !isCss).length;
+  if (isWhole) console.log(`${endedAlike} of ${all.length} replays ended on the recorded screen.`);
   if (isWhole) console.log(`${plain} of ${targets.length} targets have no CSS.`);
   expect(plain / targets.length).toBeGreaterThanOrEqual(0.8);
 });
