@@ -48,10 +48,13 @@ const rules = [
   },
   {
     name: 'the-page-takes-only-types-from-node-code',
-    from: { path: '^src/review/page/' },
+    from: { path: '^src/review/(export/)?page/' },
     to: {
       path: '^src/',
-      pathNot: '^src/(review/page/|answers/text\\.ts|core/(groups|collections)\\.ts)',
+      pathNot: [
+        '^src/review/(page/|export/(page/|content\\.ts))',
+        '^src/(answers/text|core/(answer-line|causes|collections|exhibits|groups))\\.ts',
+      ],
       dependencyTypesNot: ['type-only'],
     },
   },

@@ -24,7 +24,7 @@ const QUICK = [
 const SLOW = [
   'test/setup/{github,package,skill}.test.ts',
   'test/faults/{disk,environment,kills,pages}.test.ts',
-  'test/record/journeys.test.ts',
+  'test/record/{journeys,widgets}.test.ts',
   'test/freshness/{capture,events,evidence-of-noise,hiding,noise,out-of-view,whole-screen}.test.ts',
   'test/flows/{broken-pages,browser-options,origins,real-apps,sight}.test.ts',
   'test/run/{failures,false-greens,lifecycle,shared-process,standing,unfinished-work}.test.ts',

@@ -1,4 +1,4 @@
-import type { Pin } from '../core/change.js';
+import { type Pin, pinOn } from '../core/change.js';
 import { groupBy } from '../core/collections.js';
 import { isHumanPass, type Row, type Verdict, verdictOf } from '../core/entries.js';
 import { LIMITS } from '../core/limits.js';
@@ -149,11 +149,13 @@ function asQuestion(rows: readonly Row[]): Row {
   );
 }
 
+/** A later run may compare the same screen with another baseline. The pin is kept all the same. */
 function pinsOn({ changes }: Row, pins: readonly Pin[]): Pin[] | undefined {
-  const summaryOf = (pin: Pin) => changes?.find(({ id }) => id === pin.changeId)?.summary;
-  return pins.length > 0
-    ? pins.map((pin) => ({ ...pin, summary: summaryOf(pin) ?? pin.summary }))
-    : undefined;
+  const placed = pins.map((pin) => {
+    const change = changes?.find(({ id }) => id === pin.changeId);
+    return change ? pinOn(change, pin.note) : pin;
+  });
+  return placed.length > 0 ? placed : undefined;
 }
 
 function saysTheSame(row: Row, given: { choice?: string; notes: string; pins?: Pin[] }): boolean {
