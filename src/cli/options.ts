@@ -20,3 +20,9 @@ export function junitFormat(text: string): string {
   if (file) return file;
   throw new InvalidArgumentError('It must be junit:FILE.');
 }
+
+/** Any other name could overwrite a ledger or a source file. */
+export function htmlFile(text: string): string {
+  if (/\.html?$/i.test(text)) return text;
+  throw new InvalidArgumentError('It must be a file name that ends in .html.');
+}

@@ -2,7 +2,7 @@
 import { countReceipts, refusalsIn } from '../answers/receipts.js';
 import type { Receipt } from '../answers/record.js';
 import { labelOf } from '../answers/reference.js';
-import { groupBy } from '../core/collections.js';
+import { causesIn } from '../core/causes.js';
 import type { Row } from '../core/entries.js';
 import { judgeOf } from '../core/question.js';
 import { oneLine, plural } from '../core/text.js';
@@ -44,19 +44,19 @@ const paragraphs = (...blocks: (string | false | undefined)[]) =>
 const summary = (title: string, ...blocks: (string | false | undefined)[]) =>
   paragraphs(`${MARKER}\n### cabinet-verify: ${title}`, ...blocks);
 
-/** Each change once, those on the most screens first. */
+/** Each cause once, those on the most screens first. */
 function changesIn(questions: readonly Row[]): string[] {
-  const shown = questions.flatMap((row) =>
-    [...new Set(row.changes?.map((change) => change.summary))].map((text) => ({ text, row })),
-  );
-  return [...groupBy(shown, ({ text }) => text)]
-    .sort(([, a], [, b]) => b.length - a.length)
-    .map(([text, [first, ...others]]) => {
+  const rowOf = new Map(questions.flatMap((row) => (row.changes ?? []).map((one) => [one, row])));
+  return causesIn([...rowOf.keys()])
+    .map(({ words, changes }) => ({
+      words,
+      rows: [...new Set(changes.map((one) => rowOf.get(one) as Row))],
+    }))
+    .sort((a, b) => b.rows.length - a.rows.length)
+    .map(({ words, rows }) => {
       const where =
-        others.length > 0
-          ? plural(others.length + 1, 'screen')
-          : quoted(labelOf(first?.row as Row));
-      return `${quoted(text)} on ${where}`;
+        rows.length > 1 ? plural(rows.length, 'screen') : rows.map((row) => quoted(labelOf(row)));
+      return `${quoted(words.replaceAll('`', ''))} on ${where}`;
     });
 }
 
@@ -109,7 +109,7 @@ export function redSummary({ repository, pull, run, results, reviewFile, news }:
     : `The review file is missing or has expired. [Run the gate again](${run.html_url}) for a new one.`;
   const steps = isFork(pull)
     ? forkSteps(repository, run)
-    : 'Judge the screens there, choose **Copy answers**, and paste them here as a new comment. That takes write access. The sign-offs are then committed to this branch, and the gate runs again.';
+    : 'Judge the screens there, choose **Hand in** and **Copy answers**, and paste them here as a new comment. That takes write access. The sign-offs are then committed to this branch, and the gate runs again.';
   return summary(
     counts.join(', ') || (news ? 'every question is answered' : 'the gate did not pass'),
     news,
@@ -118,7 +118,7 @@ export function redSummary({ repository, pull, run, results, reviewFile, news }:
     section(
       'Other questions',
       questions
-        .filter((row) => !row.changes?.length && !row.leavesOpen)
+        .filter((row) => causesIn(row.changes ?? []).length === 0 && !row.leavesOpen)
         .map((row) => `${quoted(labelOf(row))}: ${quoted(row.why ?? row.description)}`),
     ),
     section('Issues that stand', issuesIn(questions)),

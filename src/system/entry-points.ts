@@ -18,11 +18,12 @@ export const NODE_ENTRIES = [
   'verdicts/comparer-thread',
 ] as const;
 
-/** Scripts that are injected into the app's pages. */
+/** Scripts that go into a page as text: the app's pages, and an exported review file. */
 export const PAGE_ENTRIES = [
   'browser/capture/in-page/main',
   'browser/naming/in-page/main',
   'record/in-page/main',
+  'review/export/page/main',
 ] as const;
 
 export const REVIEW_PAGE_ENTRY = 'review/page/main';

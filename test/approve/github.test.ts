@@ -331,7 +331,7 @@ test("the pull request's text makes no link, mention or markup in the comment, w
         ...more,
       });
       const questions = Array.from({ length: 30 }, (_, at) => [
-        row({ changes: [{ summary: at + named }] }),
+        row({ changes: [{ summary: at + named, keys: [`${at}`] }] }),
         row({ leavesOpen: ['i'], open: { earlier: [issue] } }),
         row(),
       ]).flat();

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import { EXIT } from '../../core/exit-codes.js';
 import { OUTPUTS } from '../../core/project-paths.js';
 import { plural } from '../../core/text.js';
@@ -18,7 +18,7 @@ import { describeSkip, skippedCritiques } from '../../workflow/critique/skips.js
 import type { Context, DefineCommand } from '../context.js';
 import { reportToGitHub } from '../github.js';
 import { clearReport, writeJunit } from '../junit-file.js';
-import { junitFormat } from '../options.js';
+import { htmlFile, junitFormat } from '../options.js';
 
 function warnOfDamage(context: Context, damage: readonly Damage[]): void {
   for (const line of damage) context.stderr.warn(describeDamage(line));
@@ -30,12 +30,6 @@ async function readLedger(context: Context) {
   const history = loadCurrentHistory(settings.paths.root);
   const skips = skippedCritiques(history);
   return { settings, history, skips, notices: skips.map(describeSkip) };
-}
-
-/** Any other name could overwrite a ledger or a source file. */
-function htmlFile(text: string): string {
-  if (/\.html?$/i.test(text)) return text;
-  throw new InvalidArgumentError('It must be a file name that ends in .html.');
 }
 
 async function writeHtml(
