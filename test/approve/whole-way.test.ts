@@ -93,7 +93,7 @@ test.runIf(hasPty)('red gate, file, answers, comment, commit, green gate', async
   expect(await gate(github.merge(), 'pull_request')).toBe('failure');
   await approve('workflow_run');
   expect(github.said).toEqual([
-    expect.stringMatching(/3 screens to review.*Go.*Run.* on 2 screens.*3 in Help/s),
+    expect.stringMatching(/3 screens to review.*Changes.* on 2 screens.*3 in Help/s),
   ]);
 
   const [, id] = /\[Open the review file\]\(\S+\/artifacts\/(\d+)\)/.exec(github.said[0]);
