@@ -13,6 +13,7 @@ import { judgeOf } from '../core/question.js';
 import { redactor, redactValues } from '../core/redact.js';
 import { Inbox } from '../run/inbox.js';
 import { readUserText } from '../system/user-text.js';
+import { keepOutOfCode } from '../workflow/critique/own-files.js';
 import type { Context } from './context.js';
 
 interface Flags {
@@ -48,6 +49,7 @@ function show({ stdout, stderr }: Context, judge: string, receipts: readonly Rec
 export async function answerFrom(context: Context, name: string, flags: Flags): Promise<void> {
   const settings = await context.settings();
   const texts = readAnswers(await readText(name, context), name === '-' ? 'stdin' : name);
+  if (name !== '-') keepOutOfCode(settings.paths.root, path.resolve(context.host.cwd, name));
   const inbox = new Inbox(settings);
   const recorder = new AnswerRecorder(inbox);
   const origin = originIn(context.host, 'file');

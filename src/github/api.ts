@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { messageOf, UserError } from '../core/errors.js';
 
+const GRAPHQL = 'graphql';
 const PAGE_SIZE = 100;
 const TRIES = 4;
 const LONGEST_WAIT_SECONDS = 120;
@@ -47,18 +48,19 @@ async function errorOf(response: Response, request: string): Promise<ApiError> {
   );
 }
 
-/** GitHub's REST API, below one repository. */
+/** GitHub's API. A route is one of the REST API, below the repository. */
 export class Api {
   constructor(
-    private readonly repositoryUrl: string,
+    private readonly urls: { repository: string; graphql: string },
     private readonly token: string,
   ) {}
 
   /** `fetch` drops the token when it follows a redirect to another host, as an artifact's is. */
   async send(method: string, route: string, body?: object): Promise<Response> {
     const request = `${method} ${route}`;
+    const url = route === GRAPHQL ? this.urls.graphql : `${this.urls.repository}/${route}`;
     for (let tried = 1; ; tried++) {
-      const response = await fetch(`${this.repositoryUrl}/${route}`, {
+      const response = await fetch(url, {
         method,
         body: body && JSON.stringify(body),
         headers: {
@@ -85,13 +87,12 @@ export class Api {
     }
   }
 
-  async get<T>(route: string, schema: z.ZodType<T>): Promise<T> {
-    const body = await (await this.send('GET', route)).json().catch(() => undefined);
-    const parsed = schema.safeParse(body);
-    if (parsed.success) return parsed.data;
-    throw new UserError(
-      `GitHub's reply to GET ${route} is not as documented: ${z.prettifyError(parsed.error)}`,
-    );
+  get<T>(route: string, schema: z.ZodType<T>): Promise<T> {
+    return this.read(schema, 'GET', route);
+  }
+
+  async query<T>(query: string, variables: object, data: z.ZodType<T>): Promise<T> {
+    return (await this.read(z.object({ data }), 'POST', GRAPHQL, { query, variables })).data as T;
   }
 
   /** Every page of a list. `field` names the list where the reply is an object. */
@@ -111,5 +112,19 @@ export class Api {
       all.push(...found);
       if (found.length < PAGE_SIZE) return all;
     }
+  }
+
+  private async read<T>(
+    schema: z.ZodType<T>,
+    method: string,
+    route: string,
+    body?: object,
+  ): Promise<T> {
+    const reply = await (await this.send(method, route, body)).json().catch(() => undefined);
+    const parsed = schema.safeParse(reply);
+    if (parsed.success) return parsed.data;
+    throw new UserError(
+      `GitHub's reply to ${method} ${route} is not as documented: ${z.prettifyError(parsed.error)}`,
+    );
   }
 }

@@ -65,7 +65,12 @@ export async function handleEvent({ cwd, env }: Host, log: Job['log']): Promise<
       `This ${eventName} event is no comment, no end of a run, and no dispatch with a pull request's number. ${WHERE}`,
     );
   const [name, token] = [variable('GITHUB_REPOSITORY'), variable('GITHUB_TOKEN')];
-  const repository = new Repository(new Api(`${variable('GITHUB_API_URL')}/repos/${name}`, token));
+  const apiUrl = variable('GITHUB_API_URL');
+  const urls = {
+    repository: `${apiUrl}/repos/${name}`,
+    graphql: env.GITHUB_GRAPHQL_URL ?? `${apiUrl}/graphql`,
+  };
+  const repository = new Repository(new Api(urls, token));
   const projectDir = findProjectDir(cwd);
   const root = workTreeRoot(projectDir);
   const prefix = projectPrefix(root, projectDir);

@@ -18,6 +18,7 @@ const pullSchema = z.object({
 
 const commentSchema = z.object({
   id: z.number(),
+  node_id: z.string(),
   body: z.string().default(''),
   user: userSchema,
   html_url: z.string(),
@@ -95,6 +96,17 @@ export class Repository {
     return (
       all?.some(({ content, user }) => user?.login === BOT.login && content !== 'eyes') ?? true
     );
+  }
+
+  /** `updated_at` can also move with no edit, and only GraphQL tells the two apart. */
+  async wasEdited({ node_id: id, created_at, updated_at }: Comment): Promise<boolean> {
+    if (updated_at === created_at) return false;
+    const { node } = await this.api.query(
+      'query ($id: ID!) { node(id: $id) { ... on IssueComment { lastEditedAt } } }',
+      { id },
+      z.object({ node: z.object({ lastEditedAt: z.string().nullable() }).nullable() }),
+    );
+    return node?.lastEditedAt !== null;
   }
 
   /** GitHub gives the role `maintain` as `write`, and `triage` as `read`. */

@@ -12,9 +12,13 @@ export interface Rejection {
   reason: string;
 }
 
-function read(comment: Comment, login: string): Submission | Rejection {
+async function read(
+  repository: Repository,
+  comment: Comment,
+  login: string,
+): Promise<Submission | Rejection> {
   // Whoever has write access can edit anybody's comment, and it keeps its author's name.
-  if (comment.updated_at !== comment.created_at)
+  if (await repository.wasEdited(comment))
     return { comment, reason: 'The comment was edited. Paste the answers as a new comment.' };
   if ([...comment.body].length > MOST_COMMENT_CHARACTERS)
     return { comment, reason: 'The comment is too long. Answer fewer questions at a time.' };
@@ -39,7 +43,7 @@ export async function newSubmissions(repository: Repository, comments: readonly 
     if (user?.type !== 'User' || !holdsAnswers(body) || (await repository.isDealtWith(comment)))
       continue;
     const result = (await mayWrite(user.login))
-      ? read(comment, user.login)
+      ? await read(repository, comment, user.login)
       : { comment, reason: 'Only someone with write access to this repository can sign off.' };
     if ('reason' in result) rejected.push(result);
     else accepted.push(result);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readCodeState } from '../../src/system/fingerprint.js';
 import { loadCurrentHistory } from '../../src/verdicts/moves.js';
 import { cloneOf, deferRun, IGNORED } from '../review/support.js';
 import { feature, Project, projectWith, scratchDir } from '../support/project.js';
@@ -20,6 +21,7 @@ function artifactOf(project) {
 test('`answer --from` records a file or standard input, lists refusals, and is safe to repeat', async () => {
   const project = await newProject();
   await deferRun(project, { a: {}, b: {}, c: {} });
+  const { fingerprint } = readCodeState(project.dir);
   const pins = [{ changeId: 'c1', summary: 'Go → Run', note: 'für später' }];
   const text = reviewFileOf(project)('Ana', { a: 'pass', b: 'issue too small', c: 'maybe' }, pins);
   project.write({ 'answers.txt': Buffer.from(`\ufeff${text}`, 'utf16le') });
@@ -32,6 +34,9 @@ test('`answer --from` records a file or standard input, lists refusals, and is s
     { checkId: 'a', verdict: 'human:P', reviewer: 'Ana', route: 'file', pins },
     { checkId: 'b', verdict: 'human:I', notes: 'too small' },
   ]);
+
+  // Or the verdicts would be about other code than the folder holds.
+  expect(readCodeState(project.dir).fingerprint).toBe(fingerprint);
 
   const input = text.replace('maybe', 'skip');
   const again = await project.call(['answer', '--from', '-', '--json'], {
@@ -156,6 +161,17 @@ test("CI's questions can be answered and signed off whatever is checked out", as
   signOffIn(branch);
   fs.cpSync(branch.path('signoffs'), ci.path('signoffs'), { recursive: true });
   expect((await ci.run({ args: ['--defer'] })).exitCode).toBe(0);
+});
+
+test('signing off inside the artifact keeps the baseline pictures that came with it', async () => {
+  const ci = await newProject();
+  await deferRun(ci, { a: {} });
+  const artifact = artifactOf(ci);
+  const baseline = `signoffs/evidence/${'0'.repeat(24)}.png`;
+  artifact.write({ [baseline]: 'a picture' });
+  await artifact.call(['answer', 'a', 'P']);
+  expect((await artifact.call(['signoff', '--json'])).json.added).toMatchObject([{ checkId: 'a' }]);
+  expect(artifact.has(baseline)).toBe(true);
 });
 
 test('a pass replaces an issue that only CI had, from the base branch', async () => {

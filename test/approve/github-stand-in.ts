@@ -112,7 +112,7 @@ export class GitHub {
   comment(user, body, more = {}) {
     const [id, now] = [this.ids++, new Date().toISOString()];
     this.comments.push({
-      ...{ id, body, created_at: now, updated_at: now, marks: [] },
+      ...{ id, node_id: `${id}`, body, created_at: now, updated_at: now, marks: [] },
       user: typeof user === 'string' ? { login: user, type: 'User' } : user,
       html_url: `${this.url}/acme/shop/pull/7#issuecomment-${id}`,
       ...more,
@@ -214,6 +214,10 @@ export class GitHub {
       items.slice((Number(query.get('page') ?? 1) - 1) * size).slice(0, size);
     const commentOf = (id) => this.comments.find((comment) => comment.id === Number(id));
     const routes = {
+      'POST /api/graphql': () => [
+        200,
+        { data: { node: { lastEditedAt: commentOf(body.variables.id).lastEditedAt ?? null } } },
+      ],
       'GET pulls/7': () => [200, this.pull()],
       'GET pulls': () => [
         200,

@@ -12,6 +12,7 @@ import { holds, textWith } from '../support/property.js';
 import { FORK, filesIn, GitHub, PUSH_TOKEN, TOKEN, zipOf } from './github-stand-in.js';
 import { record, reviewFileOf } from './support.js';
 
+const LATER = '2099-01-01T00:00:00Z';
 const SCREENS = { a: {}, b: {} };
 
 /** A pull request whose gate has ended with two open questions. */
@@ -102,7 +103,7 @@ test('nothing is recorded from a commenter without access, or from a forged or o
   const refused = [
     [github.comment('reader', text), 'Only someone with write access'],
     [github.comment('nobody', text), 'Only someone with write access'],
-    [github.comment('ana', text, { updated_at: '2099-01-01T00:00:00Z' }), 'was edited'],
+    [github.comment('ana', text, { updated_at: LATER, lastEditedAt: LATER }), 'was edited'],
     [github.comment('ana', `${text}${'x'.repeat(70_000)}`), 'too long'],
     [
       github.comment('ana', text.replace('end of answers', '$(touch x) @all')),
@@ -137,6 +138,8 @@ test('after a newer push, answers wait for the gate, and count only for screens 
   expect([github.head, comment.marks]).toEqual([newer, ['eyes']]);
   expect(github.said).toEqual([expect.stringContaining('The answers from `ana` are kept')]);
 
+  // GitHub may move this time with no edit.
+  comment.updated_at = LATER;
   await gate({ a: {}, b: { shade: 1 } });
   await approve('workflow_run');
   expect(signedOff()).toEqual(['a human:P ana']);

@@ -3,6 +3,7 @@ import { redactor } from '../../core/redact.js';
 import { plural } from '../../core/text.js';
 import { showRow, withoutSecrets } from '../../report/row-view.js';
 import { signoffWarnings } from '../../report/signoff-warnings.js';
+import { holdsOnlyResults } from '../../verdicts/merged-runs.js';
 import { signOff } from '../../verdicts/signoff.js';
 import type { DefineCommand } from '../context.js';
 
@@ -13,10 +14,12 @@ export const define: DefineCommand = (command, context) => {
     .option('--json', 'print JSON')
     .action(async (flags: { prune?: boolean; json?: boolean }) => {
       const settings = await context.settings();
-      const result = signOff(settings, flags);
+      // CI's artifact has the baselines' pictures without their verdicts, so none looks needed.
+      const prune = Boolean(flags.prune) && !holdsOnlyResults(settings.paths.root);
+      const result = signOff(settings, { prune });
       const { standing, added, outdated } = result;
       const warnings = signoffWarnings(result, settings.paths.root);
-      const removed = flags.prune ? outdated : [];
+      const removed = prune ? outdated : [];
       if (flags.json) {
         const rows = added.map(({ scenarioFile: file, checkId, verdict, by }) => ({
           file,
