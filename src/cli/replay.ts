@@ -10,6 +10,8 @@ if (end)
   guest.visitor = {
     prepare: async () => {},
     async takeOver(session) {
+      // The recording was of the first variant alone.
+      guest.visitor = undefined;
       const difference = await compareEnd(session, end);
       await new Promise((sent) => process.send?.(difference, undefined, undefined, sent));
     },
