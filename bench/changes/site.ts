@@ -12,8 +12,8 @@ export interface Release {
   change: Partial<Look>;
   /** What one screen has beside that. Each lies inside a change that all screens share. */
   defect: Partial<Look>;
-  /** The most decisions that it may take, where there is a target. */
-  target?: number;
+  /** The most decisions that it may take. */
+  target: number;
 }
 
 const BEFORE: Look = { name: 'Northwind Stores', version: '4.1.9', banner: '', css: '' };
@@ -41,10 +41,12 @@ export const RELEASES: Record<string, Release> = {
   'a font size': {
     change: { css: FONT },
     defect: { css: `${FONT} tr:first-child td:last-child { visibility: hidden }` },
+    target: 5,
   },
   'header, banner and button': {
     change: { name: 'Northwind Market', banner: BANNER, css: BUTTON },
     defect: { css: `${BUTTON} button.primary { border-radius: 0 }` },
+    target: 7,
   },
 };
 

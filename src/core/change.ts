@@ -22,6 +22,8 @@ export const changeSchema = z.object({
   keys: z.array(z.string()),
   /** Each key's cause in words. Without them, the summary stands for all. */
   names: z.array(z.string()).optional(),
+  /** For a large region: where each key's element is now, if it is in the view. */
+  spots: z.array(boxSchema.nullable()).optional(),
   /** Its main causes, in words. */
   summary: z.string(),
   /**

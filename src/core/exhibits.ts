@@ -50,12 +50,16 @@ export function exhibitsOf<Screen extends Exhibited>(
     const fresh = (screen.changes ?? []).filter(({ id }) => !shown.has(id) && shown.add(id));
     const drawn = fresh.filter(({ lines }) => !lines);
     const hasChange = (view: View) => drawn.some((change) => change.view === view.label);
+    const isCutOut = areFewAndSmall(drawn) && (drawn.length <= 1 || fitsCutOuts(screen));
+    const changed = screen.views.filter(
+      (view) => (view.earlierPath || view.isNew) && hasChange(view),
+    );
+    // A window whose changes all lie in the page below it would show each of them twice.
+    const isRepeat = (view: View) =>
+      view.kind === 'screen' && view.diffPath && !hasChange(view) && changed.length > 0;
+    let views = isCutOut ? [] : changed;
     // Where more than its changes is in question, the judge needs all of the screen.
-    let { views } = screen;
-    if (screen.mayJoinGroup)
-      views = areFewAndSmall(drawn)
-        ? []
-        : views.filter((view) => (view.earlierPath || view.isNew) && hasChange(view));
+    if (!screen.mayJoinGroup) views = screen.views.filter((view) => !isRepeat(view));
     const isInWholeView = (change: Change) =>
       change.after !== undefined &&
       views.some((view) => view.label === change.view && (view.earlierPath || view.isNew));

@@ -6,7 +6,7 @@ import { blankBitmap, encodePng, pixelsOf } from '../../src/core/bitmap.js';
 import { projectPaths } from '../../src/core/project-paths.js';
 import { EvidenceStore } from '../../src/ledger/evidence-store.js';
 import { Side } from '../../src/verdicts/changes/sides.js';
-import { changeOf } from '../../src/verdicts/changes/view-changes.js';
+import { changesIn } from '../../src/verdicts/changes/view-changes.js';
 
 function sideOf(grey) {
   const bitmap = blankBitmap(60, 60);
@@ -37,7 +37,8 @@ test.each([
       isSpace: false,
     };
     const sides = { before: sideOf(100), after: sideOf(100 + levels) };
-    const change = changeOf(new EvidenceStore(projectPaths(dir)), region, sides, []);
+    const page = { causes: [], twins: new Map() };
+    const [change] = changesIn(new EvidenceStore(projectPaths(dir)), [region], sides, page);
     expect(fs.existsSync(change.after.path)).toBe(true);
     expect(change.keys.length > 0).toBe(splits);
   },

@@ -1,7 +1,7 @@
 // The pictures and lines that show one screen's changes.
 
 import type { Change, CutOut } from '../../core/change.js';
-import { isNew } from '../../core/groups.js';
+import { isNew, unseenKeys } from '../../core/groups.js';
 import type { View } from '../../core/view.js';
 import type { Item } from '../protocol.js';
 import { Button } from './button.js';
@@ -19,6 +19,17 @@ const MOST_ENLARGED = 2;
 const MOST_SCREENS_NAMED = 3;
 
 const toneOfChange = (change: Change) => (isNew(change) ? 'new' : 'seen');
+
+/** Where the new causes are within a large region. None, unless each of them has a place. */
+function newSpotsOf(change: Change): Pick<Outline, 'box' | 'label'>[] {
+  const { keys, spots = [], names = [], seenKeys } = change;
+  const fresh = unseenKeys(change).map((key) => keys.indexOf(key));
+  const placed = fresh.flatMap((at) => {
+    const box = spots[at];
+    return box ? { box, label: names[at]?.replaceAll('`', '') ?? '' } : [];
+  });
+  return seenKeys && placed.length === fresh.length ? placed : [];
+}
 
 /** A view whole, with an outline around each change and each pin. */
 export function WholeView(props: { item: Item; view: View; mode: Mode; isNeeded: boolean }) {
@@ -38,7 +49,12 @@ export function WholeView(props: { item: Item; view: View; mode: Mode; isNeeded:
       const tone = at < 0 ? toneOfChange(change) : 'pinned';
       const tag = at < 0 ? undefined : String(at + 1);
       const onPress = () => store.pin(change, [item]);
-      return [{ box, tone, tag, onPress, label: change.summary.replaceAll('`', '') }];
+      const label = change.summary.replaceAll('`', '');
+      const spots = when === 'after' ? newSpotsOf(change) : [];
+      return [
+        { box, tone: tone === 'new' && spots.length > 0 ? 'seen' : tone, tag, onPress, label },
+        ...spots.map((spot): Outline => ({ ...spot, tone: 'new', onPress })),
+      ];
     });
   const saved = standingVerdicts(item).flatMap(({ pins, judge }) =>
     pins.flatMap(({ view: on, box, note }): Outline[] =>

@@ -43,7 +43,11 @@ export function Outlines({ outlines, frame }: { outlines: readonly Outline[]; fr
   return outlines
     .toSorted((a, b) => areaOf(b) - areaOf(a))
     .map(({ box, tone, label, tag, onPress }) => {
-      const props = { class: `outline ${tone}`, style: placed(roomy(box), frame), title: label };
+      const props = {
+        class: `outline ${tone}`,
+        style: placed(intersection(roomy(box), frame), frame),
+        title: label,
+      };
       const content = tag && <span class="pin-number">{tag}</span>;
       return onPress ? (
         <button

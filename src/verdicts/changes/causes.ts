@@ -1,146 +1,200 @@
-// Compares two records of a page's elements, to say which element a changed region belongs to and
-// what happened to it.
-import { diffArrays } from 'diff';
-import type { Box } from '../../core/box.js';
-import type { ElementRecord } from '../../core/element-record.js';
+// Compares two records of a page's elements, to say what has happened to which element. A style
+// that only follows from another, or that is inherited, is no cause of its own.
+import { areaOf } from '../../core/box.js';
+import { shortHash } from '../../core/hash.js';
+import { layoutInWords, nameOf, type Restyle, restyleInWords } from './cause-words.js';
+import { type Element, outlineOf, subtreeOf } from './elements.js';
 
-const MOST_EDITS = 1500;
-const LONGEST_VALUE = 40;
-
-export interface Element {
-  index: number;
-  name: string;
-  tag: string;
-  depth: number;
-  box: Box;
-  styles: Map<string, string>;
-  content: number;
-  selectors: string[];
-  parent?: Element;
-}
+const INHERITED =
+  /^(color|font-.*|line-height|letter-spacing|text-(align|shadow|transform)|white-space|fill|stroke|visibility)$/;
+const LAYOUT = /^(display|margin|padding|gap)$/;
+const TAKES_ROOM =
+  /^(font-.*|line-height|letter-spacing|text-(align|transform)|white-space|offset|transform|border(-top|-bottom)?)$/;
+/** These are about one element. The same style on another is another matter. */
+const HIDES = /^(visibility|opacity|clipping|clip-path)$/;
+/** They draw text or shapes that are not children of theirs. */
+const DRAWS_ITSELF = /^(input|select|textarea|button|li|summary|svg|path|circle|rect|use|img)$/;
 
 export interface Cause {
   words: string;
+  /** Equal for the same change to any element of this tag, on any screen. */
+  key: string;
   /**
-   * Equal for the same change to any element of this tag. One that was added or removed has none.
+   * `paint` changes the element's own pixels, `whole` is an element that has come or gone, and
+   * `layout` only moves things.
    */
-  key?: string;
-  property?: string;
+  kind: 'paint' | 'whole' | 'layout';
+  /** It can push other elements aside. */
+  takesRoom: boolean;
   before?: Element;
   after?: Element;
 }
 
-export function elementsOf({ properties, styles, elements, selectors }: ElementRecord): Element[] {
-  const maps = styles.map(
-    (values) => new Map(properties.map((property, at) => [property, values[at] ?? ''])),
+export type Twins = ReadonlyMap<Element, Element>;
+
+/** What the page's text knows of an element's content, by that content's checksum. */
+export interface KnownText {
+  editOf(was: number, now: number): Pick<Cause, 'key' | 'words'> | undefined;
+  textOf(content: number): string | undefined;
+}
+
+const NO_TEXT: KnownText = { editOf: () => undefined, textOf: () => undefined };
+
+const numbersIn = (value = '') => (value.match(/-?[\d.]+(?=px)/g) ?? []).map(Number);
+
+function growthOfFont(now: Element, was: Element): number {
+  const [before = 1, after = 1] = [was, now].flatMap(({ styles }) =>
+    numbersIn(styles.get('font-size')),
   );
-  const open: Element[] = [];
-  return elements.map(([depth, name, x, y, width, height, style, content], index) => {
-    const tag = /^[\w-]+/.exec(name)?.[0] ?? '';
-    const box = { x, y, width, height };
-    open[depth] = {
-      index,
-      name,
-      tag,
-      depth,
-      box,
-      styles: maps[style] ?? new Map(),
-      content,
-      selectors: selectors?.[index] ?? [],
-      parent: open[depth - 1],
-    };
-    return open[depth];
-  });
+  return after / before;
 }
 
-export function isWithin(element: Element | undefined, root: number): boolean {
-  return element !== undefined && (element.index === root || isWithin(element.parent, root));
+/** As lengths in `em` do. */
+function growsBy({ was, now }: Restyle, factor: number): boolean {
+  const [before, after] = [numbersIn(was), numbersIn(now)];
+  return (
+    factor !== 1 &&
+    before.length > 0 &&
+    before.length === after.length &&
+    was.replace(/-?[\d.]+px/g, '') === now.replace(/-?[\d.]+px/g, '') &&
+    before.every((length, at) => {
+      const grown = after[at] ?? 0;
+      return grown === length || Math.abs(length * factor - grown) < 0.06;
+    })
+  );
 }
 
-/**
- * Each of today's elements with the baseline that it is: first by its name and content, then by its
- * tag alone.
- */
-function matched(
-  before: Element[],
-  after: Element[],
-  byTag = false,
-): [now: Element, was: Element][] {
-  const comparator = (a: Element, b: Element) =>
-    a.depth === b.depth && (byTag ? a.tag === b.tag : a.name === b.name && a.content === b.content);
-  const parts = diffArrays(before, after, { comparator, maxEditLength: MOST_EDITS }) ?? [];
-  let oldAt = 0;
-  return parts.flatMap(({ value, added, removed }, at) => {
-    if (added) return [];
-    const old = before.slice(oldAt, oldAt + value.length);
-    oldAt += value.length;
-    if (!removed)
-      return value.map((now, index): [Element, Element] => [now, old[index] as Element]);
-    return !byTag && parts[at + 1]?.added ? matched(old, parts[at + 1]?.value ?? [], true) : [];
-  });
-}
-
-export function twinsOf(before: Element[], after: Element[]): Map<Element, Element> {
-  return new Map(matched(before, after));
-}
-
-function shortValue(value: string): string {
-  const hex = (_: string, ...channels: string[]) =>
-    `#${channels
-      .slice(0, 3)
-      .map((channel) => Number(channel).toString(16).padStart(2, '0'))
-      .join('')}`;
-  const text = value
-    .replaceAll('rgba(0, 0, 0, 0)', 'transparent')
-    .replace(/rgb\((\d+), (\d+), (\d+)\)/g, hex);
-  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text || 'mixed';
-}
-
-export function causesBetween(before: Element[], after: Element[]): Cause[] {
-  const pairs = twinsOf(before, after);
-  const kept = new Set(pairs.values());
-  const causes: Cause[] = [];
-  const sourceOf = (now: Element, property: string): Element => {
-    const { parent } = now;
-    const inherits = (one?: Element, other?: Element) =>
-      one && one.styles.get(property) === other?.styles.get(property);
-    return parent && inherits(parent, now) && inherits(pairs.get(parent), pairs.get(now))
-      ? sourceOf(parent, property)
-      : now;
-  };
-  for (const [now, was] of pairs) {
-    const elements = { before: was, after: now };
-    if (now.content !== was.content) {
-      const what = /^(img|path)$/.test(now.tag) ? 'picture' : 'text';
-      causes.push({
-        ...elements,
-        words: `${what} of \`${now.name}\``,
-        key: `${now.tag} ${was.content} ${now.content}`,
-      });
-    }
-    for (const [property, value] of now.styles) {
-      const old = was.styles.get(property) ?? value;
-      // A border's sides are noted for when they differ from each other.
-      if (
-        old === value ||
-        (/^border-(top|bottom)$/.test(property) && now.styles.get('border') === value)
-      )
-        continue;
-      const source = sourceOf(now, property);
-      const words = `${property} of \`${source.name}\`, ${shortValue(old)} to ${shortValue(value)}`;
-      causes.push({
-        ...elements,
-        property,
-        words,
-        key: `${source.tag} ${property} ${old} ${value}`,
-      });
-    }
+function followsFromAnother(restyle: Restyle, now: Element, was: Element, twins: Twins): boolean {
+  const { property } = restyle;
+  const [oldColor = '', color = ''] = [was, now].map(({ styles }) => styles.get('color'));
+  if (property !== 'color' && restyle.was.replaceAll(oldColor, color) === restyle.now) return true;
+  if (property !== 'font-size' && growsBy(restyle, growthOfFont(now, was))) return true;
+  // A border's sides are noted for when they differ from each other.
+  if (/^border-(top|bottom)$/.test(property)) return now.styles.get('border') === restyle.now;
+  if (property === 'border') {
+    const hasSide = ['border-top', 'border-bottom'].some(
+      (side) => was.styles.get(side) !== now.styles.get(side),
+    );
+    return hasSide && restyle.now === '';
   }
-  for (const now of after)
-    if (!pairs.has(now) && now.parent && pairs.has(now.parent))
-      causes.push({ after: now, words: `\`${now.name}\` was added` });
-  for (const was of before)
-    if (!kept.has(was) && was.parent && kept.has(was.parent))
-      causes.push({ before: was, words: `\`${was.name}\` was removed` });
-  return causes;
+  // The children of a flex or grid box are made blocks.
+  const [isItem, wasItem] = [now, was].map(({ parent }) =>
+    /flex|grid/.test(parent?.styles.get('display') ?? ''),
+  );
+  const isBlockified = property === 'display' && (isItem ? restyle.now : restyle.was) === 'block';
+  return isBlockified && isItem !== wasItem && twins.get(now.parent as Element) === was.parent;
+}
+
+function restyleOf(now: Element, was: Element, property: string): Restyle {
+  const value = now.styles.get(property) ?? '';
+  return { property, was: was.styles.get(property) ?? value, now: value };
+}
+
+/** The outermost element that an inherited style comes from, with its own before and after. */
+function sourceOf(element: Element, restyle: Restyle, twins: Twins): [Element, Restyle] {
+  let { parent } = element;
+  while (parent && !twins.has(parent)) parent = parent.parent;
+  const oldParent = parent && twins.get(parent);
+  if (!parent || !oldParent || !INHERITED.test(restyle.property)) return [element, restyle];
+  const above = restyleOf(parent, oldParent, restyle.property);
+  const isInherited =
+    (above.was === restyle.was && above.now === restyle.now) ||
+    (restyle.property === 'font-size' && growsBy(restyle, growthOfFont(parent, oldParent)));
+  return isInherited ? sourceOf(parent, above, twins) : [element, restyle];
+}
+
+function contentCause(now: Element, was: Element, text: KnownText): Cause {
+  const what = /^(img|path)$/.test(now.tag) ? 'picture' : 'text';
+  return {
+    ...{ before: was, after: now, kind: 'paint', takesRoom: true },
+    words: `${what} of \`${now.name}\``,
+    key: `${now.tag} ${was.content} ${now.content}`,
+    ...text.editOf(was.content, now.content),
+  };
+}
+
+function styleCauses(now: Element, was: Element, twins: Twins): Cause[] {
+  const restyles = [...now.styles.keys()]
+    .map((property) => restyleOf(now, was, property))
+    .filter((one) => one.was !== one.now && !followsFromAnother(one, now, was, twins));
+  const elements = { before: was, after: now };
+  const painted = restyles
+    .filter(({ property }) => !LAYOUT.test(property))
+    .map((own): Cause => {
+      const [source, restyle] = sourceOf(now, own, twins);
+      const { property } = restyle;
+      const subject = HIDES.test(property) ? outlineOf(source) : source.tag;
+      // A box that only hands a style on to its children draws nothing with it.
+      const draws =
+        !INHERITED.test(property) ||
+        property === 'visibility' ||
+        now.content !== 0 ||
+        DRAWS_ITSELF.test(now.tag) ||
+        now.children.length === 0;
+      return {
+        ...elements,
+        kind: draws ? 'paint' : 'layout',
+        takesRoom: TAKES_ROOM.test(property),
+        words: restyleInWords(source, restyle),
+        key: `${/^(html|body|main)$/.test(subject) ? 'page' : subject} ${Object.values(restyle)}`,
+      };
+    });
+  const layout = restyles.filter(({ property }) => LAYOUT.test(property));
+  if (layout.length === 0) return painted;
+  const key = `${now.tag} ${layout.map(Object.values)}`;
+  return [
+    ...painted,
+    { ...elements, kind: 'layout', takesRoom: true, words: layoutInWords(now, layout), key },
+  ];
+}
+
+/** The outermost of the elements that only one record has. `paired` are the others. */
+function wholeCauses(
+  elements: readonly Element[],
+  paired: ReadonlySet<Element>,
+  when: 'before' | 'after',
+  text: KnownText,
+): Cause[] {
+  const counts = new Map<string, number>();
+  const isWrapper = (element: Element) => subtreeOf(element).some((one) => paired.has(one));
+  const verb = when === 'after' ? 'added' : 'removed';
+  return elements.flatMap((element): Cause | [] => {
+    const { parent } = element;
+    if (paired.has(element) || !parent || !isWrapper(parent)) return [];
+    const styleOf = ({ styles }: Element) => [...styles.values()];
+    if (isWrapper(element) && element.content === 0) {
+      const key = `wrapper ${verb} ${element.name} ${styleOf(element)}`;
+      const words = `a new layout of ${nameOf(element)}`;
+      return { [when]: element, kind: 'layout', takesRoom: true, key, words };
+    }
+    const inside = subtreeOf(element).filter((one) => !paired.has(one));
+    // Text for screen readers is a speck, and the page's text tells of it.
+    if (inside.every(({ box }) => areaOf(box) <= 1)) return [];
+    const look = shortHash(
+      JSON.stringify(inside.map((one) => [one.name, one.content, styleOf(one), one.box.height])),
+    );
+    // A banner that one screen has twice must not pass for the banner that all have once.
+    const nth = counts.set(look, (counts.get(look) ?? 0) + 1).get(look);
+    const said = inside.map(({ content }) => text.textOf(content)).find(Boolean);
+    return {
+      ...{ [when]: element, kind: 'whole', takesRoom: true, key: `${verb} ${look} ${nth}` },
+      words: `${said ?? nameOf(element)} was ${verb}`,
+    };
+  });
+}
+
+export function causesBetween(
+  before: readonly Element[],
+  after: readonly Element[],
+  twins: Twins,
+  text = NO_TEXT,
+): Cause[] {
+  return [
+    ...[...twins].flatMap(([now, was]) => [
+      ...(now.content === was.content ? [] : [contentCause(now, was, text)]),
+      ...styleCauses(now, was, twins),
+    ]),
+    ...wholeCauses(after, new Set(twins.keys()), 'after', text),
+    ...wholeCauses(before, new Set(twins.values()), 'before', text),
+  ];
 }

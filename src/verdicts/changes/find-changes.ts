@@ -1,22 +1,21 @@
 // All that sets a screen apart from the baseline, as a list of changes: pixels, text, events and
 // whole views.
-import { diffWords } from 'diff';
 import type { Change } from '../../core/change.js';
 import { type Evidence, messageLabel, type StoredView } from '../../core/evidence.js';
 import { type Finding, findingLines } from '../../core/finding.js';
 import { shortHash } from '../../core/hash.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
-import { causesBetween } from './causes.js';
+import { causesBetween, type KnownText } from './causes.js';
 import type { Comparison, ViewPair } from './compare.js';
+import { twinsOf } from './elements.js';
 import { samePixels } from './pixels.js';
 import type { Region } from './regions.js';
-import { type KnownElements, NO_ELEMENTS, readElements, Side } from './sides.js';
-import { type Edit, editLines } from './text.js';
-import { changeOf, cutOut, type FoundChange, regionsOf, type SidePair } from './view-changes.js';
+import { unexplainedShifts } from './shifts.js';
+import { type KnownElements, NO_ELEMENTS, readElements, Side, type SidePair } from './sides.js';
+import { textChanges } from './text-changes.js';
+import { changesIn, cutOut, regionsOf } from './view-changes.js';
 
-/** A view with more regions than this is shown as one change. */
-const MOST_REGIONS = 40;
-/** A screen with more changed lines than this is judged by itself. */
+/** A screen with more changes of text than this is judged by itself. */
 const MOST_EDITS = 100;
 
 export interface FoundChanges {
@@ -25,33 +24,9 @@ export interface FoundChanges {
   isComplete: boolean;
 }
 
-function inText(summary: string, lines: string[], exact: unknown, key?: string): Change {
+function eventsChange(lines: string[], exact: unknown): Change {
   const id = shortHash(JSON.stringify(exact));
-  return { id, keys: [shortHash(key ?? id, 12)], summary, lines };
-}
-
-/** Lines that have gained and lost the same words have the same key. */
-function editAsChange(edit: Edit): FoundChange {
-  const words = diffWords(edit.removed ?? '', edit.added ?? '', { maxEditLength: 200 })?.filter(
-    (part) => part.added || part.removed,
-  );
-  const verb =
-    edit.removed === undefined ? 'added' : edit.added === undefined ? 'removed' : 'changed';
-  const key = words && JSON.stringify(words.map(({ added, value }) => [added, value.trim()]));
-  return { ...inText(`text was ${verb}`, editLines(edit), edit, key), isWhole: verb !== 'changed' };
-}
-
-/** A banner that one screen has twice must not pass for the banner that all have once. */
-function withRepeatsApart(changes: readonly FoundChange[]): Change[] {
-  const counts = new Map<string, number>();
-  const countOf = ({ id }: Change) => changes.filter((change) => change.id === id).length;
-  return changes.map(({ isWhole, ...change }) => {
-    const nth = counts.set(change.id, (counts.get(change.id) ?? 0) + 1).get(change.id);
-    if (!isWhole || nth !== 2) return change;
-    const id = shortHash(`${change.id} ${countOf(change)}`);
-    const summary = `${change.summary}, ${countOf(change)} times on this screen`;
-    return { ...change, id, keys: [...change.keys, shortHash(id, 12)], summary };
-  });
+  return { id, keys: [shortHash(id, 12)], summary: 'what happened on the way', lines };
 }
 
 /**
@@ -117,11 +92,6 @@ function isShownElsewhere(region: Region, screen: SidePair, others: readonly Sid
   );
 }
 
-function asOneRegion({ before, after }: SidePair): Region {
-  const whole = ({ bitmap: { width, height } }: Side) => ({ x: 0, y: 0, width, height });
-  return { before: whole(before), after: whole(after), growth: 0, axis: 'y', isSpace: false };
-}
-
 /** The elements of both screens, and their views two by two. */
 export function pairedSides(store: EvidenceStore, comparison: Comparison) {
   const { baseline, current } = comparison;
@@ -140,7 +110,7 @@ export function pairedSides(store: EvidenceStore, comparison: Comparison) {
   return { was, is, pairs };
 }
 
-function pixelChanges(store: EvidenceStore, comparison: Comparison): Change[] {
+function pixelChanges(store: EvidenceStore, comparison: Comparison, text: KnownText): Change[] {
   const { was, is, pairs } = pairedSides(store, comparison);
   const scrolling = pairs.flatMap(({ before, after }) =>
     before &&
@@ -149,7 +119,9 @@ function pixelChanges(store: EvidenceStore, comparison: Comparison): Change[] {
       ? { before, after }
       : [],
   );
-  const causes = causesBetween(was.elements, is.elements);
+  const twins = twinsOf(was.elements, is.elements);
+  const recorded = causesBetween(was.elements, is.elements, twins, text);
+  const page = { twins, causes: [...recorded, ...unexplainedShifts(twins, recorded)] };
   return pairs.flatMap(({ pair, before, after }): Change[] => {
     if (comparison.isSameView(pair)) return [];
     if (!before || !after) {
@@ -172,9 +144,7 @@ function pixelChanges(store: EvidenceStore, comparison: Comparison): Change[] {
     const regions = found.filter(
       (region) => !isScreen || !isShownElsewhere(region, sides, scrolling),
     );
-    const shown =
-      found.length === 0 || regions.length > MOST_REGIONS ? [asOneRegion(sides)] : regions;
-    return withRepeatsApart(shown.map((region) => changeOf(store, region, sides, causes)));
+    return regions.length === 0 && found.length > 0 ? [] : changesIn(store, regions, sides, page);
   });
 }
 
@@ -187,6 +157,7 @@ export function findChanges(
   const { baseline, current } = comparison;
   const { newEvents, goneEvents } = comparison.events;
   const edits = comparison.textEdits();
+  const said = textChanges(edits ?? []);
   const happened = findings.flatMap((finding) =>
     finding.kind === 'event' && !finding.change ? [] : findingLines(finding),
   );
@@ -194,10 +165,10 @@ export function findChanges(
     events.map((event) => ({ ...event, picture: undefined })),
   );
   const changes = [
-    ...pixelChanges(store, comparison),
+    ...pixelChanges(store, comparison, said.text),
     ...messageChanges(store, comparison),
-    ...withRepeatsApart((edits ?? []).slice(0, MOST_EDITS).map(editAsChange)),
-    ...(happened.length > 0 ? [inText('what happened on the way', happened, withoutPictures)] : []),
+    ...said.changes.slice(0, MOST_EDITS),
+    ...(happened.length > 0 ? [eventsChange(happened, withoutPictures)] : []),
   ];
   // A new message has a picture, and a download a file, that only the question itself shows.
   const hasMoreToShow = newEvents.some(({ kind }) => kind === 'message' || kind === 'download');
@@ -207,7 +178,7 @@ export function findChanges(
     isComplete:
       changes.length > 0 &&
       edits !== undefined &&
-      edits.length <= MOST_EDITS &&
+      said.changes.length <= MOST_EDITS &&
       !hasMoreToShow &&
       isCutAlike,
   };

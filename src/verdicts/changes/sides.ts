@@ -12,7 +12,7 @@ import {
 import type { ElementRecord, Placement } from '../../core/element-record.js';
 import type { Evidence, StoredView } from '../../core/evidence.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
-import { type Element, elementsOf, isWithin } from './causes.js';
+import { type Element, elementsOf, isWithin } from './elements.js';
 import { bitmapOf, type MaskedPicture } from './pixels.js';
 
 /** What they show is not in the record. */
@@ -72,6 +72,14 @@ export class Side {
       : moved(element.box, -placement.x, -placement.y);
   }
 
+  /** The elements that lie in or across the box. */
+  elementsAt(box: Box): Element[] {
+    return this.known.elements.filter((element) => {
+      const own = this.boxOf(element);
+      return own && overlaps(own, box);
+    });
+  }
+
   /** The smallest element that holds the box. */
   holderOf(box: Box): Element | undefined {
     const holders = this.known.elements.filter((element) => {
@@ -101,4 +109,10 @@ export class Side {
     );
     return areaOf(box) === 0 || this.bytesOf(box).equals(other.bytesOf(there));
   }
+}
+
+/** One view as it was judged, and as it is today. */
+export interface SidePair {
+  before: Side;
+  after: Side;
 }

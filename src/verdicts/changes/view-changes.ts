@@ -1,14 +1,18 @@
 // Turns the regions of one view into changes: each with its cut-outs, its cause in words, and its
 // keys for grouping.
 import { boundsOf, crop, encodePng } from '../../core/bitmap.js';
-import { areaOf, type Box, contains, grown, overlaps, union } from '../../core/box.js';
+import { areaOf, grown } from '../../core/box.js';
 import type { Change, CutOut } from '../../core/change.js';
+import { groupBy } from '../../core/collections.js';
 import { shortHash } from '../../core/hash.js';
+import { memoize } from '../../core/memoize.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
+import { nameOf } from './cause-words.js';
 import type { Cause } from './causes.js';
 import { decodePair, looksSame } from './pixels.js';
+import { causesOf, type PageCauses } from './region-causes.js';
 import { costOf, explain, type Region } from './regions.js';
-import type { Side } from './sides.js';
+import type { Side, SidePair } from './sides.js';
 
 /**
  * How much of its surroundings a cut-out shows. Blank space needs more, to show what it lies
@@ -16,22 +20,16 @@ import type { Side } from './sides.js';
  */
 const MARGIN = 32;
 const MARGIN_OF_SPACE = 64;
-/** How far a shadow or an outline may reach beyond its element. */
-const REACH = 8;
 const MOST_CAUSES_NAMED = 2;
 const SEAM = { pixels: 16, levels: 40 };
-const TAKES_ROOM =
-  /^(margin|padding|gap|font-size|line-height|display|offset|transform|border(-top|-bottom)?)$/;
-
-export interface FoundChange extends Change {
-  /** Something was added or removed whole. */
-  isWhole: boolean;
-}
-
-export interface SidePair {
-  before: Side;
-  after: Side;
-}
+/** A view with more regions is shown whole, and only the first region of each cause is cut out. */
+const MOST_CUT_OUT = 8;
+/** More outlines than this would hide the picture. */
+const MOST_REGIONS = 100;
+/** In square pixels. An outline this large no longer says where to look. */
+const VAGUE_AREA = 40_000;
+const LARGEST_ICON = 32;
+const PUSHED = { key: 'pushed', words: 'content was pushed aside' };
 
 export function regionsOf({ before, after }: SidePair): Region[] {
   const options = { hadRoom: before.view.kind === 'screen' || after.view.kind === 'screen' };
@@ -68,13 +66,9 @@ export function cutOut(
   return { path: store.pathOf(store.put(encodePng(crop(side.bitmap, frame)), 'png')), frame, box };
 }
 
-function inWords(region: Region, causes: readonly Cause[], { before, after }: SidePair): string {
-  const named = [...new Set(causes.map(({ words }) => words))];
-  const more = named.length - MOST_CAUSES_NAMED;
-  if (named.length > 0)
-    return named.slice(0, MOST_CAUSES_NAMED).join('; ') + (more > 0 ? `; and ${more} more` : '');
+function pixelsInWords(region: Region, { before, after }: SidePair): string {
   const holder = region.growth < 0 ? before.holderOf(region.before) : after.holderOf(region.after);
-  const place = holder ? ` in \`${holder.name}\`` : '';
+  const place = holder ? ` in ${nameOf(holder)}` : '';
   const verb = region.growth > 0 ? 'added' : 'removed';
   if (region.isSpace) return `${Math.abs(region.growth)} px of space was ${verb}${place}`;
   return areaOf(region.before) * areaOf(region.after) === 0
@@ -82,36 +76,10 @@ function inWords(region: Region, causes: readonly Cause[], { before, after }: Si
     : `pixels changed${place}`;
 }
 
-/** The causes that touch a region, and whether they account for all of it. */
-function causesOf(
-  region: Region,
-  all: readonly Cause[],
-  sides: SidePair,
-): { causes: Cause[]; isExplained: boolean } {
-  const reach = region.isSpace ? MARGIN_OF_SPACE : REACH;
-  const boxesOf = (cause: Cause, when: keyof SidePair) => {
-    const box = sides[when].boxOf(cause[when]);
-    return box && areaOf(box) > 0 ? [grown(box, reach)] : [];
-  };
-  const touches = (cause: Cause, when: keyof SidePair) =>
-    boxesOf(cause, when).some((box) => overlaps(box, region[when]));
-  const causes = all.filter(
-    (cause) =>
-      (touches(cause, 'before') || touches(cause, 'after')) &&
-      (!region.isSpace || !cause.property || TAKES_ROOM.test(cause.property)),
-  );
-  const covers = (when: keyof SidePair) => {
-    const boxes: Box[] = causes.flatMap((cause) => boxesOf(cause, when));
-    const isCovered =
-      areaOf(region[when]) === 0 ||
-      (boxes.length > 0 && contains(boxes.reduce(union), region[when]));
-    return isCovered && !sides[when].hasOpaqueContent(region[when]);
-  };
-  const hasKeys = causes.length > 0 && causes.every(({ key }) => key);
-  return {
-    causes,
-    isExplained: hasKeys && (region.isSpace || (covers('before') && covers('after'))),
-  };
+function summaryOf(names: readonly string[]): string {
+  const named = [...new Set(names)];
+  const more = named.length - MOST_CAUSES_NAMED;
+  return named.slice(0, MOST_CAUSES_NAMED).join('; ') + (more > 0 ? `; and ${more} more` : '');
 }
 
 /**
@@ -127,31 +95,100 @@ function isSeam({ before, after, growth }: Region, sides: SidePair): boolean {
   return was.every((level, at) => Math.abs(level - (is[at] ?? 0)) <= SEAM.levels);
 }
 
-export function changeOf(
-  store: EvidenceStore,
-  region: Region,
-  sides: SidePair,
-  allCauses: readonly Cause[],
-): FoundChange {
-  const margin = region.isSpace ? MARGIN_OF_SPACE : MARGIN;
+const marginOf = ({ isSpace }: Region) => (isSpace ? MARGIN_OF_SPACE : MARGIN);
+
+function idOf(region: Region, sides: SidePair): string {
   // Blank space is alike everywhere, so it is known by what lies around it.
   const hashOf = (when: keyof SidePair) => {
-    const box = region.isSpace ? sides[when].frameAround(region[when], margin) : region[when];
+    const box = region.isSpace
+      ? sides[when].frameAround(region[when], marginOf(region))
+      : region[when];
     return `${box.width} ${box.height} ${shortHash(sides[when].bytesOf(box))}`;
   };
-  const id = shortHash(`${region.growth} ${hashOf('before')} ${hashOf('after')}`);
-  const { causes, isExplained } = causesOf(region, allCauses, sides);
-  const byPixels = region.isSpace ? `space ${region.axis} ${region.growth}` : id;
-  const keys = isSeam(region, sides)
-    ? []
-    : [...causes.flatMap(({ key }) => key ?? []), ...(isExplained ? [] : [byPixels])];
+  return shortHash(`${region.growth} ${hashOf('before')} ${hashOf('after')}`);
+}
+
+type Named = Pick<Cause, 'key' | 'words' | 'after'>;
+
+/** A style sheet's picture can change under its old address. It lies on many backgrounds. */
+function iconIn({ after: box, growth }: Region, { after }: SidePair): Named | undefined {
+  const holder = after.holderOf(box);
+  const picture = holder?.styles.get('background-image');
+  if (!holder || !picture?.startsWith('picture ') || growth !== 0) return undefined;
+  if (Math.max(box.width, box.height) > LARGEST_ICON) return undefined;
   return {
-    id,
-    keys: [...new Set(keys)].map((key) => shortHash(key, 12)),
-    summary: inWords(region, causes, sides),
-    view: sides.after.view.label,
-    before: cutOut(store, sides.before, region.before, margin),
-    after: cutOut(store, sides.after, region.after, margin),
-    isWhole: !region.isSpace && (region.growth !== 0 || causes.some(({ key }) => !key)),
+    key: `${picture} ${box.width} ${box.height}`,
+    words: `another icon on ${nameOf(holder)}`,
   };
+}
+
+interface Explained {
+  region: Region;
+  id: string;
+  causes: Named[];
+}
+
+/** What the recorded causes leave unexplained is a cause of its own, known by its very pixels. */
+function explained(regions: readonly Region[], sides: SidePair, page: PageCauses): Explained[] {
+  const counts = new Map<string, number>();
+  return regions.map((region) => {
+    const id = idOf(region, sides);
+    if (isSeam(region, sides)) return { region, id, causes: [] };
+    const { causes, isExplained, isPushed } = causesOf(region, page, sides);
+    const named: Named[] = isPushed ? [PUSHED] : causes;
+    if (!isExplained) {
+      // Something that one screen has gained twice must not pass for what all have gained once.
+      const nth = region.growth === 0 ? 0 : counts.set(id, (counts.get(id) ?? 0) + 1).get(id);
+      const key = region.isSpace ? `space ${region.axis} ${region.growth}` : `${id} ${nth}`;
+      named.push(iconIn(region, sides) ?? { key, words: pixelsInWords(region, sides) });
+    }
+    return { region, id, causes: named };
+  });
+}
+
+function asOne(parts: readonly Explained[], sides: SidePair): Explained {
+  const [before, after] = [boundsOf(sides.before.bitmap), boundsOf(sides.after.bitmap)];
+  const region: Region = { before, after, growth: 0, axis: 'y', isSpace: false };
+  const id = idOf(region, sides);
+  const causes = parts.flatMap((part) => part.causes);
+  return {
+    region,
+    id,
+    causes: causes.length > 0 ? causes : [{ key: id, words: 'pixels changed' }],
+  };
+}
+
+/** `regions` are those of one view. With none, the view differs in a way that no region shows. */
+export function changesIn(
+  store: EvidenceStore,
+  regions: readonly Region[],
+  sides: SidePair,
+  page: PageCauses,
+): Change[] {
+  const parts = explained(regions, sides, page);
+  const shown = parts.length === 0 || parts.length > MOST_REGIONS ? [asOne(parts, sides)] : parts;
+  const whole = memoize((when: string) => cutOut(store, sides[when as keyof SidePair]));
+  const cutOutKeys = new Set<string>();
+  return shown.map(({ region, id, causes: all }) => {
+    const causes = [...groupBy(all, ({ key }) => key).values()].map(([first]) => first as Named);
+    const keys = causes.map(({ key }) => key);
+    const isCutOut = shown.length <= MOST_CUT_OUT || keys.some((key) => !cutOutKeys.has(key));
+    for (const key of keys) cutOutKeys.add(key);
+    const pictureOf = (when: keyof SidePair) =>
+      isCutOut
+        ? cutOut(store, sides[when], region[when], marginOf(region))
+        : { ...whole(when), box: region[when] };
+    const names = causes.map(({ words }) => words);
+    const isVague = areaOf(region.after) > VAGUE_AREA && causes.length > 1;
+    return {
+      id,
+      keys: keys.map((key) => shortHash(key, 12)),
+      names,
+      spots: isVague ? causes.map(({ after }) => sides.after.boxOf(after) ?? null) : undefined,
+      summary: summaryOf(names) || 'a speck of smoothing',
+      view: sides.after.view.label,
+      before: pictureOf('before'),
+      after: pictureOf('after'),
+    };
+  });
 }

@@ -6,8 +6,9 @@ import type { Row } from '../../core/entries.js';
 import type { Evidence } from '../../core/evidence.js';
 import { describeEvent } from '../../core/page-event.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
-import { causesBetween, type Element, twinsOf } from '../changes/causes.js';
+import { causesBetween } from '../changes/causes.js';
 import { Comparison, compareEvidence } from '../changes/compare.js';
+import { type Element, twinsOf } from '../changes/elements.js';
 import { pairedSides } from '../changes/find-changes.js';
 import { editLines } from '../changes/text.js';
 import { regionsOf } from '../changes/view-changes.js';
@@ -40,7 +41,7 @@ interface Compared extends Screen, NoisyScreen {
 function volatileElements(store: EvidenceStore, comparison: Comparison) {
   const { was, is, pairs } = pairedSides(store, comparison);
   const twins = twinsOf(was.elements, is.elements);
-  const causes = causesBetween(was.elements, is.elements);
+  const causes = causesBetween(was.elements, is.elements, twins);
   const found = new Map<Element, string>();
   const regions = pairs.flatMap(({ pair, before, after }) =>
     before && after && !comparison.isSameView(pair)

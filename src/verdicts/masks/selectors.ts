@@ -1,5 +1,5 @@
 // Chooses the selector that hides a volatile element and as little else as it can.
-import type { Element } from '../changes/causes.js';
+import type { Element } from '../changes/elements.js';
 
 /** One screen's elements, and those among them that differ from run to run. */
 export interface Screen {

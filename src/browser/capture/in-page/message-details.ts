@@ -1,6 +1,7 @@
 // What a message holds beside its words. It is noted when the message appears, since no picture of
 // it may ever be taken.
 import { areaOf } from '../../../core/box.js';
+import { checksum } from '../../../core/checksum.js';
 import {
   boxOf,
   contains,
@@ -11,7 +12,6 @@ import {
   textNodesIn,
   windowBox,
 } from './dom.js';
-import { checksum } from './record.js';
 
 const CONTROL = 'a[href], button, [role=button]';
 const SHAPE = 'path, circle, ellipse, rect, line, polyline, polygon, use';

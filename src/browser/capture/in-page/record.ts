@@ -1,5 +1,6 @@
 // Notes the box and the main styles of each element, so that a change can later be given its cause.
 import { snapped } from '../../../core/box.js';
+import { checksum } from '../../../core/checksum.js';
 import type { ElementRecord, Placement, RecordedElement } from '../../../core/element-record.js';
 import { boxOf, selectorOf, shadowOf } from './dom.js';
 import { maskedElements } from './masks.js';
@@ -14,12 +15,6 @@ const PROPERTIES =
   );
 /** Not CSS: whether it is offset from its place, and whether it cuts off its content. */
 const DERIVED = ['offset', 'clipping'];
-
-export function checksum(text: string): number {
-  let sum = 0;
-  for (let at = 0; at < text.length; at++) sum = (Math.imul(sum, 31) + text.charCodeAt(at)) >>> 0;
-  return sum;
-}
 
 function contentOf(element: Element): number {
   const texts = [...element.childNodes].map((node) =>
