@@ -1,6 +1,7 @@
 // The causes of a screen's changes, and which of them have been passed. The review page runs this
 // too, so it uses no Node API.
 import type { Change } from './change.js';
+import type { Finding } from './finding.js';
 
 const MOST_NAMED = 3;
 
@@ -89,4 +90,18 @@ export function summarize(changes: readonly Change[]): string {
   if (names.length === 0) return 'Only changes that have been passed already';
   const more = names.length - MOST_NAMED;
   return names.slice(0, MOST_NAMED).join('; ') + (more > 0 ? `; and ${more} more` : '');
+}
+
+/** The changes that put the page's changed text into words. */
+export const textChangesIn = (changes: readonly Change[] = []) =>
+  changes.filter(({ lines, names }) => lines && names);
+
+/** The findings, less the lines of the page's text that those changes tell of. */
+export function findingsBeyond(findings: readonly Finding[], changes?: Change[]): Finding[] {
+  const told = new Set(textChangesIn(changes).flatMap(({ lines = [] }) => lines));
+  return findings.flatMap((finding) => {
+    if (finding.kind !== 'text-change' || finding.file || told.size === 0) return finding;
+    const lines = finding.lines.filter((line) => !told.has(line));
+    return lines.length > 0 ? { ...finding, lines } : [];
+  });
 }

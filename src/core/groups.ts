@@ -117,9 +117,3 @@ export function groupQuestions<Member extends Groupable>(
     ...(gallery.length > 0 ? [{ ...groupOf(gallery), isGallery: true as const }] : []),
   ];
 }
-
-// The rest of what the review page shares with Node.
-export { leadingChoice } from './answer-line.js';
-export { type Box, intersection } from './box.js';
-export * from './causes.js';
-export * from './exhibits.js';

@@ -1,9 +1,9 @@
 import { verdictOf } from '../core/entries.js';
-import { describeVerdict } from '../core/question.js';
+import { describeVerdict, judgeOf } from '../core/question.js';
 import { titleOf } from '../core/scenario.js';
-import { oneLine, plural } from '../core/text.js';
+import { listSome, oneLine, plural } from '../core/text.js';
 import type { Label, ScenarioStatus } from '../verdicts/status.js';
-import { describeOutcomes, type ReleaseChange, releaseChanges } from './release-changes.js';
+import { describeOutcomes, type ReleaseChange, screenName } from './release-changes.js';
 import { countLabels, describeCheck, type ProjectStatus } from './status.js';
 
 const MARKS: Record<Label, string> = {
@@ -14,9 +14,11 @@ const MARKS: Record<Label, string> = {
 };
 const WORST_FIRST = Object.keys(MARKS) as Label[];
 const LONGEST_CELL = 300;
-/** GitHub refuses a comment of more than 65,536 characters, and there are three tables. */
-const LONGEST_TABLE = 25_000;
-const LONGEST_CHANGES_TABLE = 8000;
+/** GitHub refuses a comment of more than 65,536 characters, and there are four tables. */
+const LONGEST_TABLE = 18_000;
+const LONGEST_CHANGES_TABLE = 4500;
+const MOST_CHANGES_UNFOLDED = 12;
+const MOST_SCREENS_NAMED = 3;
 
 /**
  * Outside text as plain text: no markup, and no link or mention that a code host would make of it.
@@ -75,13 +77,30 @@ function rowOf(found: ScenarioStatus): string[] {
 }
 
 function changeRow(change: ReleaseChange): string[] {
-  const pins = change.pins.map(({ note, row }) => `📌 ${markdownText(`${row.checkId}: ${note}`)}`);
-  const name = markdownText(change.example.summary.replaceAll('`', ''));
+  const pins = change.pins.map(
+    ({ note, row }) => `📌 ${markdownText(`${screenName(row)}: ${note} (${judgeOf(row)})`)}`,
+  );
+  const names = change.screens.map(({ row }) => screenName(row));
   return [
-    [name, ...pins].join('<br>'),
-    String(change.rows.length),
+    [markdownText(change.words.replaceAll('`', '')), ...pins].join('<br>'),
+    `${names.length}<br><sub>${markdownText(listSome(names, MOST_SCREENS_NAMED))}</sub>`,
     markdownText(describeOutcomes(change)),
   ];
+}
+
+function changesTables(changes: readonly ReleaseChange[]): string | false {
+  const tableOf = (some: readonly ReleaseChange[], longest: number) =>
+    table(['What has changed', 'Screens', 'Verdict'], some.map(changeRow), {
+      longest,
+      command: 'report html',
+    });
+  const folded = changes.slice(MOST_CHANGES_UNFOLDED);
+  const more = `<details><summary>${plural(folded.length, 'more change')}</summary>\n\n${tableOf(folded, LONGEST_CHANGES_TABLE * 4)}\n\n</details>`;
+  return (
+    changes.length > 0 &&
+    tableOf(changes.slice(0, MOST_CHANGES_UNFOLDED), LONGEST_CHANGES_TABLE) +
+      (folded.length > 0 ? `\n\n${more}` : '')
+  );
 }
 
 /**
@@ -95,7 +114,6 @@ export function statusAsMarkdown(project: ProjectStatus): string {
   );
   const clean = sorted.filter(({ status }) => status === 'clean');
   const amiss = sorted.filter(({ status }) => status !== 'clean');
-  const changes = releaseChanges(project.changed).map(changeRow);
   const counts = countLabels(project);
   const summary = WORST_FIRST.filter((label) => counts[label] > 0).map(
     (label) => `${counts[label]} ${label}`,
@@ -106,11 +124,7 @@ export function statusAsMarkdown(project: ProjectStatus): string {
   );
   const blocks = [
     `### ${MARKS[sorted[0]?.status ?? 'unverdicted']} Walkthroughs: ${summary.join(', ') || 'there are no scenarios'}`,
-    changes.length > 0 &&
-      table(['What has changed', 'Screens', 'Verdict'], changes, {
-        longest: LONGEST_CHANGES_TABLE,
-        command: 'report html',
-      }),
+    changesTables(project.changes()),
     amiss.length > 0 && table(columns, amiss.map(rowOf)),
     orphans.length > 0 &&
       `I verdicts on checks that no walkthrough has any more:\n\n${orphans.join('\n')}`,

@@ -19,6 +19,7 @@ import {
   type ScenarioStatus,
   scenarioStatus,
 } from '../verdicts/status.js';
+import { type ReleaseChange, releaseChanges } from './release-changes.js';
 import { clipLines, withoutSecrets } from './row-view.js';
 
 const LABELS: Label[] = ['clean', 'has-issues', 'stale', 'unverdicted'];
@@ -29,11 +30,8 @@ export interface ProjectStatus {
   scenarios: ScenarioStatus[];
   /** Standing I verdicts on checks that no walkthrough has any more. */
   orphanedIssues: Row[];
-  /**
-   * The rows, on today's code, of the screens that have changed: each one's verdict, or its open
-   * question.
-   */
-  changed: Row[];
+  /** What has changed since the last sign-off. */
+  changes(): ReleaseChange[];
   /** What else every report of the project must say. */
   notices: string[];
 }
@@ -77,10 +75,7 @@ export function projectStatus(
       scenarios.every(({ status }) => status === 'clean'),
     scenarios,
     orphanedIssues: fitToShow(orphans),
-    changed: [
-      ...scenarios.flatMap(({ checks }) => checks.flatMap(({ rows }) => rows)),
-      ...history.openQuestions(),
-    ].filter((row) => row.changes && row.code === today.code.fingerprint),
+    changes: () => releaseChanges(root, history, today.code.fingerprint),
     notices,
   };
 }

@@ -15,7 +15,7 @@ test('one colour on buttons with different labels is one decision, and a defect 
   const [flawed, shared, ...others] = await pendingGroups(project);
   expect([checksOf([shared, flawed]), others]).toEqual([['s0 s1 s3 s4', 's2'], []]);
   expect(shared).toMatchObject({ gallery: true, summary: 'Only changes that earlier groups show' });
-  expect(flawed.summary).toContain('color of `button.primary`, #ffffff to #4a86db');
+  expect(flawed.summary).toContain('text colour #ffffff → #4a86db on buttons');
   // Each label is another before and after, and the judge gets them all.
   expect(shared.changes).toHaveLength(4);
   for (const { before, after } of shared.changes)
@@ -51,10 +51,10 @@ test('one colour on buttons with different labels is one decision, and a defect 
     '\n',
   );
   expect(markdown[2]).toBe('| What has changed | Screens | Verdict |');
-  expect(markdown[4]).toMatch(/background.color of button.*\| 4 \| passed by Tester on 2 screens/);
+  expect(markdown[4]).toMatch(/^\| background.*on buttons \| 5<br>.*passed by Tester on 2 screens/);
   await cli(project, 'report', 'html');
   expect(project.read('reports/report.html')).toMatch(
-    /What has changed.*background-color of <code>button.primary/s,
+    /What has changed.*background #2255aa → #2a66bb on buttons/s,
   );
 });
 
@@ -78,7 +78,7 @@ test('what a banner pushes down is no change; passed changes are seen; and some 
 
   const groups = await pendingGroups(project);
   expect(checksOf(groups).sort()).toEqual(['s0', 's1 s2 s4', 's3', 's5', 's6', 's7']);
-  expect(groups[0].summary).toContain('`div.banner` was added');
+  expect(groups[0].summary).toContain('“Closed on Monday.” was added');
 
   expect((await cli(project, 'answer', 's0', 'P')).exitCode).toBe(0);
   expect((await pendingGroups(project)).at(-1)).toMatchObject({
@@ -97,9 +97,9 @@ test('in a live run, a screen whose changes have all been passed says so, and is
     detailsOf(question).includes('All of its changes have been passed already, on other screens.');
   expect([questions.map(saysSo), exitCode]).toEqual([[false, true, false], 1]);
   const drawn = questions[2].changes.filter((change) => change.view);
-  expect(drawn.map(({ summary, seen }) => [summary.split(',')[0], seen])).toEqual([
-    ['text of `header`', true],
-    ['background-color of `button.primary`', undefined],
+  expect(drawn.map(({ summary, seen }) => [summary, seen])).toEqual([
+    ['Northwind Stores → Northwind Market', true],
+    ['background #2255aa → #2a66bb on buttons', undefined],
   ]);
 });
 

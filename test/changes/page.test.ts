@@ -26,7 +26,7 @@ test('the review page leads with changes: what is new comes first, an untick out
   await shows(page, 's4');
   await page.getByText('0 of 5 answered').waitFor();
   await expectAccessible(page);
-  await pinOn('button.primary').click();
+  await pinOn('on buttons').click();
   await page.keyboard.type(`pale ${MARKUP}\n`);
   await expectAccessible(page);
 
@@ -51,14 +51,14 @@ test('the review page leads with changes: what is new comes first, an untick out
   await entry(/s4.*Unsaved/).click();
   await shows(page, 's4');
   expect(await page.locator('.change.seen h3').first().innerText()).toMatch(/Seen/);
-  expect(await page.locator('.change.new h3').innerText()).toMatch(/button.primary/);
+  expect(await page.locator('.change.new h3').innerText()).toMatch(/on buttons/);
   await answerOnPage(page, 'i');
   await page.getByText('on s4.').waitFor();
   await shows(page, 's3');
   expect(verdicts().at(-1)).toMatchObject({
     checkId: 's4',
     verdict: 'human:I',
-    pins: [{ summary: expect.stringContaining('button.primary'), note: `pale ${MARKUP}` }],
+    pins: [{ summary: expect.stringContaining('on buttons'), note: `pale ${MARKUP}` }],
   });
   expect(seen.errors).toEqual([]);
 

@@ -55,7 +55,7 @@ test('escape codes and markup in titles, questions, notes, errors and page text 
     const text = await page.locator('body').textContent();
     for (const name of names) expect(text).toContain(asText(name));
     // The ARIA snapshot has its own spelling for some control characters.
-    expect(await page.locator('.diff .added').textContent()).toMatch(/page\\.*<i>x<\/i>/);
+    expect(text).toMatch(/Plain → page\\.*<i>x<\/i>/);
     expect([hasCodes(text), await page.locator('i').count()]).toEqual([false, 0]);
   };
   await shows(page, 'question');

@@ -14,6 +14,11 @@ export class Gallery {
   constructor(private readonly store: EvidenceStore) {}
 
   /** `file` is a picture's hash, or a path that ends in it. */
+  has(file: string): boolean {
+    const hash = path.win32.basename(file, '.png');
+    return this.hashes.has(hash) || (/^[0-9a-f]+$/.test(hash) && !!this.store.read(hash, 'png'));
+  }
+
   figure(file: string, caption: string, subject: string): Markup {
     const hash = path.win32.basename(file, '.png');
     if (!this.hashes.has(hash)) {

@@ -10,6 +10,7 @@ import { countResults, type RunResults, type ScenarioResult } from '../../run/su
 import { PACKAGE_ROOT, packageVersion } from '../../system/package-info.js';
 import { allStandingIssues } from '../../verdicts/check-verdicts.js';
 import { countsOf, remarksOnRun } from '../banner.js';
+import { releaseChanges } from '../release-changes.js';
 import { describeSource, type StoredRun } from '../stored-run.js';
 import { capitalised, projectName } from '../wording.js';
 import { changesSection } from './changes.js';
@@ -123,6 +124,8 @@ export function* htmlReport(
       html`<h2>${heading} <span>${members.length}</span></h2>${members.map((scenario) => scenarioSection(scenario, sources))}`
     );
   });
+  const code = results.rows.find((row) => row.code)?.code;
+  const changes = code ? releaseChanges(root, history, code) : [];
   const counts = countsOf(results);
 
   yield html`<!doctype html>
@@ -134,7 +137,7 @@ export function* htmlReport(
 <p class="facts">${timeOf(start.runStartedAt)}${start.gitSha !== 'unknown' && html` · commit <code>${start.gitSha.slice(0, 8)}</code>`}${[...renderers].map((name) => ` · ${name}`)}</p></header>
 <main><div class="outcome ${tone}"><p class="word">${word}</p>${remarks && html`<p>${remarks}</p>`}</div>
 ${figures(results, history)}
-${changesSection(results.rows, sources)}${failed}${otherIssues(results, sources)}${rest}</main>
+${changesSection(changes, gallery)}${failed}${otherIssues(results, sources)}${rest}</main>
 <footer><p>Scenarios ${counts.scenarios}. Checks ${counts.checks}.</p><p>${start.runId} · cabinet-verify ${packageVersion()}</p></footer>
 <style>`.source;
   yield* gallery.styleRules();

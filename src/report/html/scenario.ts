@@ -1,3 +1,4 @@
+import { findingsBeyond, textChangesIn } from '../../core/causes.js';
 import type { Pin } from '../../core/change.js';
 import { isFailure, isRealVerdict, type Row } from '../../core/entries.js';
 import { findingsOf, viewsOf } from '../../core/evidence.js';
@@ -90,14 +91,17 @@ function evidenceOf(row: Row, gallery: Gallery): Markup | false {
   const clip = row.evidence?.clip;
   const diffLine = (line: string) =>
     html`<span class="${line.startsWith('+') ? 'added' : line.startsWith('-') ? 'removed' : ''}">${line}</span>`;
-  const diffs = findings.map((finding) =>
+  const said = textChangesIn(row.changes).map(
+    ({ summary }) => html`<p class="finding">${summary}</p>`,
+  );
+  const diffs = findingsBeyond(findings, row.changes).map((finding) =>
     finding.kind === 'text-change'
       ? html`<pre class="diff">${findingLines(finding).map(diffLine)}</pre>`
       : html`<p class="finding">${findingLines(finding)}</p>`,
   );
   return (
     views.length > 0 &&
-    html`<div class="shots">${figures}</div>${clip && gallery.clip(clip, `check ${row.checkId}`)}${diffs}`
+    html`<div class="shots">${figures}</div>${clip && gallery.clip(clip, `check ${row.checkId}`)}${said}${diffs}`
   );
 }
 

@@ -1,6 +1,6 @@
 import type { ComponentProps } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { leadingChoice } from '../../core/groups.js';
+import { leadingChoice } from '../../core/answer-line.js';
 import type { Item } from '../protocol.js';
 import { Button, KeyHint } from './button.js';
 import { type PinDraft, pinsOn } from './drafts.js';

@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { exhibitsOf, picturesOf } from '../../core/groups.js';
+import { exhibitsOf, picturesOf } from '../../core/exhibits.js';
 import { AnswerBar } from './answer-bar.js';
 import { Button } from './button.js';
 import { Context } from './context.js';

@@ -1,7 +1,7 @@
 // The pictures and lines that show one screen's changes.
 
+import { isNew, unseenKeys } from '../../core/causes.js';
 import type { Change, CutOut } from '../../core/change.js';
-import { isNew, unseenKeys } from '../../core/groups.js';
 import type { View } from '../../core/view.js';
 import type { Item } from '../protocol.js';
 import { Button } from './button.js';
@@ -144,10 +144,21 @@ export function CutOutCard({ change, screens }: CardProps) {
   );
 }
 
+/** Where the words are shorter than what has changed, the lines themselves lie folded under them. */
 function TextChange({ change, screens }: CardProps) {
+  const { names, summary, lines = [] } = change;
   return (
     <li>
-      {change.names ? <p>{withCode(change.summary)}</p> : <Diff lines={change.lines ?? []} />}
+      {!names ? (
+        <Diff lines={lines} />
+      ) : lines.length > 2 || summary.includes('…') ? (
+        <details>
+          <summary>{summary}</summary>
+          <Diff lines={lines} />
+        </details>
+      ) : (
+        <p>{summary}</p>
+      )}
       <PinButton change={change} screens={screens} />
       {isNew(change) && <span class="view-mark" data-mark={change.id} />}
     </li>

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { type Cause, causesIn, changesOf } from '../../core/groups.js';
+import { type Cause, causesIn, changesOf, findingsBeyond } from '../../core/causes.js';
 import type { Attachment, Item } from '../protocol.js';
 import { Facts } from './facts.js';
 import { Findings } from './findings.js';
@@ -88,12 +88,7 @@ function Causes({ members }: { members: readonly Item[] }) {
 /** All that a question says beside its pictures, less the changed text that its cards show. */
 export function ScreenDetails({ item }: { item: Item }) {
   const { why, attachments } = item;
-  const onCards = new Set(item.changes?.flatMap(({ lines = [] }) => lines));
-  const findings = item.findings.flatMap((finding) => {
-    if (finding.kind !== 'text-change' || finding.file) return finding;
-    const lines = finding.lines.filter((line) => !onCards.has(line));
-    return lines.length > 0 || (finding.more && !item.mayJoinGroup) ? { ...finding, lines } : [];
-  });
+  const findings = findingsBeyond(item.findings, item.changes);
   const facts = item.views.length > 0 ? item.facts : [];
   const earlier = item.earlier.filter((verdict) => !isIssue(verdict));
   return (

@@ -32,8 +32,9 @@ export function Header({ state, isListOpen, onToggleList, onHelp }: HeaderProps)
         <span id="project">{project}</span>
       </p>
       <span id="reviewer">{reviewer && `Judging as ${reviewer}`}</span>
-      <span id="progress-text">
+      <span id="progress-text" aria-busy={state.isSaving}>
         {online !== undefined && `${answered} of ${items.length} answered`}
+        {state.isSaving && ', saving…'}
       </span>
       <progress
         id="progress"

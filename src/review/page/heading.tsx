@@ -1,4 +1,5 @@
-import { changesOf, checkOf, isNew, summarize, titleWithoutVariant } from '../../core/groups.js';
+import { changesOf, isNew, summarize } from '../../core/causes.js';
+import { checkOf, titleWithoutVariant } from '../../core/groups.js';
 import type { Item } from '../protocol.js';
 import { usePage } from './page-context.js';
 import type { Stop } from './stops.js';

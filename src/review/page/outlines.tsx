@@ -1,4 +1,4 @@
-import { type Box, intersection } from '../../core/groups.js';
+import { type Box, intersection } from '../../core/box.js';
 
 /** In pixels of the picture. Less than the stage is ever tall, so no part lies between two marks. */
 const MARK_EVERY = 120;

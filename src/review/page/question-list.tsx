@@ -1,6 +1,7 @@
 import { Component } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import { causesIn, changesOf, titleWithoutVariant } from '../../core/groups.js';
+import { causesIn, changesOf } from '../../core/causes.js';
+import { titleWithoutVariant } from '../../core/groups.js';
 import type { Item } from '../protocol.js';
 import { Button } from './button.js';
 import { pinnedPlaces } from './drafts.js';

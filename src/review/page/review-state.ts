@@ -4,7 +4,7 @@ import {
   seenAfter,
   seenKeysOf,
   withSeenMarked,
-} from '../../core/groups.js';
+} from '../../core/causes.js';
 import type { Drafts, GivenVerdict, Item, State } from '../protocol.js';
 import { untickedPlaces } from './drafts.js';
 import { isIssue, isPass, type Stop } from './stops.js';
@@ -27,6 +27,8 @@ export interface ReviewState extends Pick<State, 'project' | 'reviewer' | 'runni
   /** With the answers that are still on their way. */
   items: Item[];
   stops: Stop[];
+  /** An answer is on its way. */
+  isSaving: boolean;
   /** It stays when its questions leave `items`, so that a line meant for it lands on no other. */
   visit?: Visit;
   drafts: Drafts;

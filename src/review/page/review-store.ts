@@ -1,5 +1,6 @@
+import { leadingChoice } from '../../core/answer-line.js';
 import type { Change } from '../../core/change.js';
-import { checkOf, groupOf, leadingChoice } from '../../core/groups.js';
+import { checkOf, groupOf } from '../../core/groups.js';
 import type { AnswerPart, DraftEdits, Drafts, GivenVerdict, Item, State } from '../protocol.js';
 import { type ReviewClient, withEdits } from './client.js';
 import { draftKey, draftsSpentBy, pinsOn, placesOf } from './drafts.js';
@@ -50,7 +51,13 @@ export class ReviewStore {
   ) {
     this.state = {
       ...{ project: '', reviewer: null, running: false, items: [], stops: [], drafts },
-      ...{ unviewed: 0, revealed: 0, status: { text: '', tone: 'quiet' }, problems: [] },
+      ...{
+        isSaving: false,
+        unviewed: 0,
+        revealed: 0,
+        status: { text: '', tone: 'quiet' },
+        problems: [],
+      },
     };
   }
 
@@ -351,12 +358,13 @@ export class ReviewStore {
     this.set({ visit, warnedOf: undefined, status: { text: '', tone: 'quiet' } });
   }
 
-  private itemsNow(): Pick<ReviewState, 'items' | 'stops' | 'visit'> {
+  private itemsNow(): Pick<ReviewState, 'items' | 'stops' | 'visit' | 'isSaving'> {
     const { visit, drafts } = this.state;
     const items = withAnswers(this.listed, this.sending);
     const byId = new Map(items.map((item) => [item.id, item]));
     return {
       items,
+      isSaving: this.sending.size > 0,
       stops: stopsOf(items, drafts),
       visit: visit && { ...visit, members: visit.members.map((one) => byId.get(one.id) ?? one) },
     };

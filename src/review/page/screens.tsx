@@ -1,13 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { Change } from '../../core/change.js';
 import { groupBy } from '../../core/collections.js';
-import {
-  checkOf,
-  contextFor,
-  type Exhibit,
-  exhibitsOf,
-  titleWithoutVariant,
-} from '../../core/groups.js';
+import { contextFor, type Exhibit, exhibitsOf } from '../../core/exhibits.js';
+import { checkOf, titleWithoutVariant } from '../../core/groups.js';
 import type { View } from '../../core/view.js';
 import type { Item } from '../protocol.js';
 import { Button } from './button.js';

@@ -120,12 +120,17 @@ function sharesMostWords(was: Line, now: Line): boolean {
 function pairedUp(removed: Line[], added: Line[], previous: Map<Line, Line | undefined>): Said[] {
   const follows = (line: Line) => previous.get(line)?.text;
   const isInPlace = (was: Line, now: Line) => was.edit === now.edit && was.role === now.role;
+  const isOnlyOne = (line: Line, side: Line[]) =>
+    line.text !== '' &&
+    !PLAIN_ROLES.test(line.role) &&
+    side.every((one) => one === line || one.role !== line.role);
   const signs: ((was: Line, now: Line) => boolean)[] = [
     (was, now) => was.text !== '' && was.text === now.text,
     (was, now) => isInPlace(was, now) && sharesMostWords(was, now),
     (was, now) => removed.length * added.length <= MOST_COMPARISONS && sharesMostWords(was, now),
     (was, now) => was.role === now.role && Boolean(follows(was)) && follows(was) === follows(now),
     isInPlace,
+    (was, now) => was.role === now.role && isOnlyOne(was, removed) && isOnlyOne(now, added),
   ];
   const left = new Set(added);
   const partners = new Map<Line, Line>();

@@ -1,7 +1,7 @@
 // Turns the regions of one view into changes: each with its cut-outs, its cause in words, and its
 // keys for grouping.
 import { boundsOf, crop, encodePng } from '../../core/bitmap.js';
-import { areaOf, grown } from '../../core/box.js';
+import { areaOf, type Box, grown } from '../../core/box.js';
 import type { Change, CutOut } from '../../core/change.js';
 import { groupBy } from '../../core/collections.js';
 import { shortHash } from '../../core/hash.js';
@@ -12,6 +12,7 @@ import type { Cause } from './causes.js';
 import { decodePair, looksSame } from './pixels.js';
 import { causesOf, type PageCauses } from './region-causes.js';
 import { costOf, explain, type Region } from './regions.js';
+import { newColourIn, repaintsIn } from './repaints.js';
 import type { Side, SidePair } from './sides.js';
 
 /**
@@ -108,7 +109,7 @@ function idOf(region: Region, sides: SidePair): string {
   return shortHash(`${region.growth} ${hashOf('before')} ${hashOf('after')}`);
 }
 
-type Named = Pick<Cause, 'key' | 'words' | 'after'>;
+type Named = Pick<Cause, 'key' | 'words' | 'after'> & { box?: Box };
 
 /** A style sheet's picture can change under its old address. It lies on many backgrounds. */
 function iconIn({ after: box, growth }: Region, { after }: SidePair): Named | undefined {
@@ -136,6 +137,11 @@ function explained(regions: readonly Region[], sides: SidePair, page: PageCauses
     if (isSeam(region, sides)) return { region, id, causes: [] };
     const { causes, isExplained, isPushed } = causesOf(region, page, sides);
     const named: Named[] = isPushed ? [PUSHED] : causes;
+    if (isExplained && !region.isSpace)
+      named.push(
+        ...repaintsIn(region.after, page, sides),
+        ...newColourIn(region.after, page, sides),
+      );
     if (!isExplained) {
       // Something that one screen has gained twice must not pass for what all have gained once.
       const nth = region.growth === 0 ? 0 : counts.set(id, (counts.get(id) ?? 0) + 1).get(id);
@@ -184,7 +190,9 @@ export function changesIn(
       id,
       keys: keys.map((key) => shortHash(key, 12)),
       names,
-      spots: isVague ? causes.map(({ after }) => sides.after.boxOf(after) ?? null) : undefined,
+      spots: isVague
+        ? causes.map(({ after, box }) => box ?? sides.after.boxOf(after) ?? null)
+        : undefined,
       summary: summaryOf(names) || 'a speck of smoothing',
       view: sides.after.view.label,
       before: pictureOf('before'),

@@ -1,4 +1,4 @@
-import { causesIn } from '../../core/causes.js';
+import { type Cause, causesIn, findingsBeyond, textChangesIn } from '../../core/causes.js';
 import { type Fact, LABEL_WIDTH } from '../../core/fact.js';
 import { type Finding, findingLines } from '../../core/finding.js';
 import { describeVerdict, type Question } from '../../core/question.js';
@@ -30,13 +30,12 @@ export function labelledLines(terminal: Terminal) {
   };
 }
 
-/** The causes of what has changed in the pictures. Text and events are findings. */
-function changeLines({ changes = [] }: Pick<Question, 'changes'>): string[] {
-  const names = causesIn(changes.filter(({ lines }) => !lines)).map(
-    ({ words, seen }) => oneLine(words) + (seen ? ' (passed already)' : ''),
-  );
+function causeLines(causes: readonly Cause[]): string {
+  const names = causes.map(({ words, seen }) => oneLine(words) + (seen ? ' (passed already)' : ''));
   const more = names.length - MOST_CHANGED_LINES;
-  return [...names.slice(0, MOST_CHANGED_LINES), ...(more > 0 ? [`and ${more} more`] : [])];
+  return [...names.slice(0, MOST_CHANGED_LINES), ...(more > 0 ? [`and ${more} more`] : [])].join(
+    '\n',
+  );
 }
 
 /** Writes all that a judge needs to know about a question. */
@@ -60,14 +59,19 @@ export function showQuestion(terminal: Terminal, question: Omit<Question, 'choic
       paintLead: c.dim,
     });
   }
-  const changed = changeLines(question);
-  if (changed.length > 0) fact('Changed', changed.join('\n'));
+  const { changes = [] } = question;
+  const drawn = causesIn(changes.filter(({ lines }) => !lines));
+  const written = causesIn(textChangesIn(changes)).filter(
+    ({ words }) => !drawn.slice(0, MOST_CHANGED_LINES).some((cause) => cause.words === words),
+  );
+  if (drawn.length > 0) fact('Changed', causeLines(drawn));
+  if (written.length > 0) fact('Text', causeLines(written));
   for (const view of question.views) {
     link(view.isNew ? 'New' : 'Picture', view.path, question.views.length > 1 ? view.label : '');
     if (view.earlierPath) link('Before', view.earlierPath);
     if (view.diffPath) link('Diff', view.diffPath);
   }
-  for (const finding of question.findings) {
+  for (const finding of findingsBeyond(question.findings, changes)) {
     const lines = findingLines(finding, MOST_CHANGED_LINES).map((line) =>
       oneLine(line).slice(0, LONGEST_LINE),
     );
