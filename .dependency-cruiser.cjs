@@ -53,7 +53,7 @@ const rules = [
       path: '^src/',
       pathNot: [
         '^src/review/(page/|export/(page/|content\\.ts))',
-        '^src/(answers/text|core/(answer-line|causes|collections|exhibits|groups))\\.ts',
+        '^src/(answers/text|core/(answer-line|box|causes|collections|exhibits|groups))\\.ts',
       ],
       dependencyTypesNot: ['type-only'],
     },

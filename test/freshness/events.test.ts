@@ -131,6 +131,7 @@ test('messages, dialogs, errors, statuses, tabs and downloads ask again, and eve
 
   const review = await startReview(project);
   const { page } = await openPage(project, review.url);
+  await page.getByRole('navigation').getByRole('button', { name: 'toast' }).first().click();
   await shows(page, 'toast');
   expect(await page.locator('#context').innerText()).toMatch(/New\s+Message: Payment failed/);
   expect(await page.getByRole('img', { name: 'Message: Payment failed' }).isVisible()).toBe(true);

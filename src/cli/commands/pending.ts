@@ -39,12 +39,15 @@ export const define: DefineCommand = (command, context) => {
       if (isFull)
         return context.json({ ...news, questions: questions.map(fullForm), shared, groups });
       if (flags.json) {
-        const ofSeveral = groups.filter((group) => group.questions.length > 1);
+        // A changed screen keeps its group, since the order says what to look at first.
+        const telling = groups.filter(
+          ({ questions, changes }) => questions.length > 1 || changes.length > 0,
+        );
         return context.json({
           ...news,
           questions: questions.map(shortForm),
           shared,
-          groups: ofSeveral,
+          groups: telling,
           forOthers,
         });
       }

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Box } from '../../core/groups.js';
+import type { Box } from '../../core/box.js';
 import { type Marked, Marks, type Outline, Outlines } from './outlines.js';
 import { usePage } from './page-context.js';
 
