@@ -12,6 +12,8 @@ export interface Changed {
 /** One reason why a screen differs, however many regions and lines it touches. */
 export interface Cause {
   words: string;
+  /** Several, where causes that differ read alike. */
+  keys: string[];
   /** It has been passed on another screen. */
   seen: boolean;
   changes: Change[];
@@ -61,7 +63,7 @@ export function seenAfter(oldestFirst: readonly Ruling[], before: Iterable<strin
 }
 
 /**
- * Each cause once. New ones come first, and among them those that show in a picture. A change with
+ * Each cause once. New ones come first, and among them those that show in the most places. A change with
  * no key, such as a speck of smoothing, has no cause.
  */
 export function causesIn(changes: readonly Change[]): Cause[] {
@@ -72,7 +74,8 @@ export function causesIn(changes: readonly Change[]): Cause[] {
     for (const [at, key] of change.keys.entries()) {
       // One cause can be worded for different elements. Its first wording stands for all.
       const words = wordsOf.get(key) ?? change.names?.[at] ?? change.summary;
-      const cause = causes.get(words) ?? { words, seen: true, changes: [] };
+      const cause = causes.get(words) ?? { words, keys: [], seen: true, changes: [] };
+      if (!wordsOf.has(key)) cause.keys.push(key);
       wordsOf.set(key, words);
       causes.set(words, cause);
       cause.seen &&= !unseen.includes(key);
@@ -81,7 +84,9 @@ export function causesIn(changes: readonly Change[]): Cause[] {
   }
   const rank = (cause: Cause) =>
     (cause.seen ? 2 : 0) + (cause.changes.every(({ lines }) => lines) ? 1 : 0);
-  return [...causes.values()].sort((a, b) => rank(a) - rank(b));
+  return [...causes.values()].sort(
+    (a, b) => rank(a) - rank(b) || b.changes.length - a.changes.length,
+  );
 }
 
 /** The new causes in a line. */

@@ -33,7 +33,7 @@ function Work({ state, visit }: { state: ReviewState; visit: Visit }) {
   const { members } = visit;
   const [heading, context] = useMemo(
     () => [<Heading stop={visit} />, <Context members={members} isOneCheck={isOneCheck(visit)} />],
-    [visit],
+    [visit, state.pointedAt],
   );
   return (
     <>

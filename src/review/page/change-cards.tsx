@@ -20,22 +20,32 @@ const MOST_SCREENS_NAMED = 3;
 
 const toneOfChange = (change: Change) => (isNew(change) ? 'new' : 'seen');
 
-/** Where the new causes are within a large region. None, unless each of them has a place. */
-function newSpotsOf(change: Change): Pick<Outline, 'box' | 'label'>[] {
-  const { keys, spots = [], names = [], seenKeys } = change;
-  const fresh = unseenKeys(change).map((key) => keys.indexOf(key));
-  const placed = fresh.flatMap((at) => {
-    const box = spots[at];
-    return box ? { box, label: names[at]?.replaceAll('`', '') ?? '' } : [];
+const isPointedAt = ({ keys }: Change, pointedAt: readonly string[] = []) =>
+  keys.some((key) => pointedAt.includes(key));
+
+/** A change's region. A large one also has an outline around each new cause that has a place in it. */
+function outlinesOf(change: Change, when: 'before' | 'after', pointedAt: readonly string[] = []) {
+  const { keys, names = [], summary } = change;
+  const region = change[when]?.box;
+  if (!region) return [];
+  const plain = (words = '') => words.replaceAll('`', '');
+  const spotOf = (key: string) =>
+    (when === 'after' && change.spots?.[keys.indexOf(key)]) || undefined;
+  const [fresh, pointed] = [unseenKeys(change), keys.filter((key) => pointedAt.includes(key))];
+  const spots = [...new Set([...fresh, ...pointed])].flatMap((key): Outline | [] => {
+    const box = spotOf(key);
+    const tone = pointed.includes(key) ? 'pointed' : 'new';
+    return box ? { box, tone, label: plain(names[keys.indexOf(key)]) } : [];
   });
-  return seenKeys && placed.length === fresh.length ? placed : [];
+  const tone = !pointed.every(spotOf) ? 'pointed' : fresh.every(spotOf) ? 'seen' : 'new';
+  return [{ box: region, tone, label: plain(summary) } satisfies Outline, ...spots];
 }
 
 /** A view whole, with an outline around each change and each pin. */
 export function WholeView(props: { item: Item; view: View; mode: Mode; isNeeded: boolean }) {
   const { item, view, mode, isNeeded } = props;
   const { store } = usePage();
-  const { drafts, visit } = store.state;
+  const { drafts, visit, pointedAt } = store.state;
   const { label, path, earlierPath, diffPath } = view;
   const changes = (item.changes ?? []).filter((change) => change.view === label);
   const drafted = pinsOn(drafts, visit?.members ?? []);
@@ -44,17 +54,10 @@ export function WholeView(props: { item: Item; view: View; mode: Mode; isNeeded:
       const at = drafted.findIndex(
         (pin) => pin.change.id === change.id && pin.screens.includes(item),
       );
-      const { box } = change[when] ?? {};
-      if (!box) return [];
-      const tone = at < 0 ? toneOfChange(change) : 'pinned';
-      const tag = at < 0 ? undefined : String(at + 1);
       const onPress = () => store.pin(change, [item]);
-      const label = change.summary.replaceAll('`', '');
-      const spots = when === 'after' ? newSpotsOf(change) : [];
-      return [
-        { box, tone: tone === 'new' && spots.length > 0 ? 'seen' : tone, tag, onPress, label },
-        ...spots.map((spot): Outline => ({ ...spot, tone: 'new', onPress })),
-      ];
+      const [region, ...spots] = outlinesOf(change, when, pointedAt);
+      const pinned = at >= 0 && ({ tone: 'pinned', tag: String(at + 1) } as const);
+      return region ? [{ ...region, ...pinned }, ...spots].map((one) => ({ ...one, onPress })) : [];
     });
   const saved = standingVerdicts(item).flatMap(({ pins, judge }) =>
     pins.flatMap(({ view: on, box, note }): Outline[] =>
@@ -117,6 +120,7 @@ export function CutOutCard({ change, screens }: CardProps) {
   const width = Math.max(before?.frame.width ?? 1, after?.frame.width ?? 1);
   const scale = Math.max(1, Math.min(MOST_ENLARGED, Math.floor(ENLARGED_WIDTH / width)));
   const tone = toneOfChange(change);
+  const isPointed = isPointedAt(change, usePage().store.state.pointedAt);
   const figure = ({ path, frame, box }: CutOut, caption: string) => (
     <Figure caption={caption}>
       <Picture
@@ -127,7 +131,7 @@ export function CutOutCard({ change, screens }: CardProps) {
     </Figure>
   );
   return (
-    <article class={`change ${tone}`}>
+    <article class={`change ${tone}${isPointed ? ' pointed' : ''}`}>
       <h3>
         {withCode(summary)} {change.seen && <span class="badge good">Seen</span>}
         <small>
@@ -147,8 +151,9 @@ export function CutOutCard({ change, screens }: CardProps) {
 /** Where the words are shorter than what has changed, the lines themselves lie folded under them. */
 function TextChange({ change, screens }: CardProps) {
   const { names, summary, lines = [] } = change;
+  const isPointed = isPointedAt(change, usePage().store.state.pointedAt);
   return (
-    <li>
+    <li class={isPointed ? 'pointed' : undefined}>
       {!names ? (
         <Diff lines={lines} />
       ) : lines.length > 2 || summary.includes('…') ? (

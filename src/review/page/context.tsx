@@ -3,6 +3,7 @@ import { type Cause, causesIn, changesOf, findingsBeyond } from '../../core/caus
 import type { Attachment, Item } from '../protocol.js';
 import { Facts } from './facts.js';
 import { Findings } from './findings.js';
+import { usePage } from './page-context.js';
 import { isIssue } from './stops.js';
 import { Verdicts } from './verdicts.js';
 import { capitalised, withCode } from './wording.js';
@@ -40,13 +41,24 @@ function FileLink({ name, kind, url }: Attachment) {
 }
 
 function CauseList({ causes }: { causes: readonly Cause[] }) {
+  const { store } = usePage();
   return (
     <ul class="causes">
-      {causes.map(({ words, seen }) => (
-        <li key={words} class={seen ? 'seen' : 'new'}>
-          {withCode(words)}
-        </li>
-      ))}
+      {causes.map(({ words, keys, seen }) => {
+        const isPointedAt = store.state.pointedAt?.[0] === keys[0];
+        return (
+          <li key={words} class={seen ? 'seen' : 'new'}>
+            <button
+              type="button"
+              title="Show where"
+              aria-pressed={isPointedAt}
+              onClick={() => store.pointAt(isPointedAt ? undefined : keys)}
+            >
+              {withCode(words)}
+            </button>
+          </li>
+        );
+      })}
     </ul>
   );
 }

@@ -40,6 +40,8 @@ export interface ReviewState extends Pick<State, 'project' | 'reviewer' | 'runni
   warnedOf?: string;
   /** Asks for the focus: for the pin with this key, or else for the answer line. */
   focus?: { pin?: string; caret?: 'start' | 'end' };
+  /** The keys of the cause whose places the judge has asked to see. */
+  pointedAt?: string[];
   status: { text: string; tone: 'quiet' | 'open' };
   /** Why answers were refused. Each stays until its question is answered again. */
   problems: { text: string; ids: string[] }[];

@@ -98,6 +98,10 @@ export class ReviewStore {
     });
   }
 
+  pointAt(keys: string[] | undefined): void {
+    this.set({ pointedAt: keys });
+  }
+
   /** Goes to the stop that has this question. */
   visit(id: string): void {
     this.show(this.state.stops[indexOfStop(this.state.stops, id)]);
@@ -355,7 +359,12 @@ export class ReviewStore {
       number: ++this.visits,
       latest: Object.fromEntries(stop.members.map(({ id, latest }) => [id, latest])),
     };
-    this.set({ visit, warnedOf: undefined, status: { text: '', tone: 'quiet' } });
+    this.set({
+      visit,
+      warnedOf: undefined,
+      pointedAt: undefined,
+      status: { text: '', tone: 'quiet' },
+    });
   }
 
   private itemsNow(): Pick<ReviewState, 'items' | 'stops' | 'visit' | 'isSaving'> {

@@ -43,9 +43,19 @@ export function Viewer({ state, visit }: { state: ReviewState; visit: Visit }) {
   // A gallery can hold hundreds of screens, and a keystroke changes none of them.
   const screens = useMemo(
     () => <Screens key={visit.number} members={members} ticked={ticked} mode={mode} />,
-    [visit.number, members, String(ticked.map(({ id }) => id)), String(pins), mode],
+    [
+      visit.number,
+      members,
+      String(ticked.map(({ id }) => id)),
+      String(pins),
+      mode,
+      state.pointedAt,
+    ],
   );
   useLayoutEffect(() => store.countUnviewedSoon(), [screens]);
+  useLayoutEffect(() => {
+    canvas.current?.querySelector('.pointed')?.scrollIntoView({ block: 'center' });
+  }, [state.pointedAt]);
 
   return (
     <div class="evidence">

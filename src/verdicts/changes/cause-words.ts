@@ -111,3 +111,8 @@ export function layoutInWords(element: Element, restyles: readonly Restyle[]): s
   if (only && others.length === 0) return restyleInWords(element, only);
   return `other spacing${placeOf(element) || ' on the page'}`;
 }
+
+/** "a new look on buttons: text colour, background, corner radius, font weight". */
+export function lookInWords(element: Element, restyles: readonly Restyle[]): string {
+  return `a new look${placeOf(element)}: ${restyles.map(propertyName).join(', ')}`;
+}

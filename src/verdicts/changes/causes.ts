@@ -2,9 +2,11 @@
 // that only follows from another, or that is inherited, is no cause of its own.
 import { areaOf } from '../../core/box.js';
 import { shortHash } from '../../core/hash.js';
-import { layoutInWords, nameOf, type Restyle, restyleInWords } from './cause-words.js';
+import { layoutInWords, lookInWords, nameOf, type Restyle, restyleInWords } from './cause-words.js';
 import { type Element, outlineOf, subtreeOf } from './elements.js';
 
+/** An element with more new styles than this has a new look, which is one cause. */
+const MOST_STYLES_NAMED = 3;
 const INHERITED =
   /^(color|font-.*|line-height|letter-spacing|text-(align|shadow|transform)|white-space|fill|stroke|visibility)$/;
 const LAYOUT = /^(display|margin|padding|gap)$/;
@@ -118,10 +120,15 @@ function styleCauses(now: Element, was: Element, twins: Twins): Cause[] {
     .map((property) => restyleOf(now, was, property))
     .filter((one) => one.was !== one.now && !followsFromAnother(one, now, was, twins));
   const elements = { before: was, after: now };
-  const painted = restyles
-    .filter(({ property }) => !LAYOUT.test(property))
-    .map((own): Cause => {
-      const [source, restyle] = sourceOf(now, own, twins);
+  const paints = restyles.filter(({ property }) => !LAYOUT.test(property));
+  const own = paints.filter(
+    (one) => !HIDES.test(one.property) && sourceOf(now, one, twins)[0] === now,
+  );
+  const look = own.length > MOST_STYLES_NAMED ? own : [];
+  const painted = paints
+    .filter((one) => !look.includes(one))
+    .map((one): Cause => {
+      const [source, restyle] = sourceOf(now, one, twins);
       const { property } = restyle;
       const subject = HIDES.test(property) ? outlineOf(source) : source.tag;
       // A box that only hands a style on to its children draws nothing with it.
@@ -139,6 +146,16 @@ function styleCauses(now: Element, was: Element, twins: Twins): Cause[] {
         key: `${/^(html|body|main)$/.test(subject) ? 'page' : subject} ${Object.values(restyle)}`,
       };
     });
+  if (look.length > 0) {
+    const key = `${now.tag} ${look.map((one) => Object.values(one)).join(' ')}`;
+    painted.unshift({
+      ...elements,
+      kind: 'paint',
+      takesRoom: true,
+      words: lookInWords(now, look),
+      key,
+    });
+  }
   const layout = restyles.filter(({ property }) => LAYOUT.test(property));
   if (layout.length === 0) return painted;
   const key = `${now.tag} ${layout.map(Object.values)}`;

@@ -57,10 +57,9 @@ export function causesOf(region: Region, page: PageCauses, sides: SidePair): Reg
   drawn.sort((a, b) => rank(a) - rank(b) || sizeOf(b) - sizeOf(a));
   const layout = pushing.filter(({ kind }) => kind === 'layout');
   // A box whose layout has changed holds much that has not. It is a cause only of what it moved.
+  const holds = (cause: Cause, when: When) =>
+    !cause[when] || boxesOf(cause[when], when, 2).some((box) => contains(box, region[when]));
   const moving = layout.filter((cause) => !WHENS.every((when) => holds(cause, when)));
-  function holds(cause: Cause, when: When): boolean {
-    return boxesOf(cause[when], when, 0).some((box) => contains(box, region[when]));
-  }
   if (isCoveredBy(boxesOfAll(drawn)))
     return { causes: [...drawn, ...moving], isExplained: true, isPushed: false };
 

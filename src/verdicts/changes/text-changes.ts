@@ -101,6 +101,13 @@ function replacement(was: Line, now: Line): Said {
   const parts = diffWords(was.text, now.text, { maxEditLength: 200 })?.flatMap(
     ({ added, removed, value }) => (added || removed ? `${added ? '+' : '-'}${value.trim()}` : []),
   );
+  if (!was.text && !form)
+    return {
+      was,
+      now,
+      key: `named ${sameness(now)}`,
+      words: `a ${now.role} now reads ${quoted(now)}`,
+    };
   const isUndrawn = now.role.startsWith('/') || now.role === 'title';
   return {
     ...{ was, now, key: `${form} ${parts?.join(' ') || `${was.text} ${now.text}`}` },

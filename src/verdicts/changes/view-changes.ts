@@ -69,7 +69,7 @@ export function cutOut(
 
 function pixelsInWords(region: Region, { before, after }: SidePair): string {
   const holder = region.growth < 0 ? before.holderOf(region.before) : after.holderOf(region.after);
-  const place = holder ? ` in ${nameOf(holder)}` : '';
+  const place = holder ? ` in ${nameOf(holder)}` : ` in the view "${after.view.label}"`;
   const verb = region.growth > 0 ? 'added' : 'removed';
   if (region.isSpace) return `${Math.abs(region.growth)} px of space was ${verb}${place}`;
   return areaOf(region.before) * areaOf(region.after) === 0
