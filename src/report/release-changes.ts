@@ -51,6 +51,7 @@ function outcomeOn(
   rows: readonly Row[],
   history: History,
   isAbout: (issue: Row, isClosed: boolean) => boolean,
+  isOnlyInFixes: boolean,
 ): Outcome {
   const row = rows.at(-1) as Row;
   const { verdicts } = history;
@@ -66,7 +67,8 @@ function outcomeOn(
     const together = rows.filter(
       (one) => isHumanPass(one) && askingRowId(one) === askingRowId(row),
     );
-    return { row, state: 'passed', words: `passed by ${judgesOf(together)}` };
+    const remark = row.replaces && isOnlyInFixes ? ', in a fix' : '';
+    return { row, state: 'passed', words: `passed by ${judgesOf(together)}${remark}` };
   }
   const all = [...(verdicts.on(row)?.verdicts.values() ?? [])];
   const closer = judgesOf(all.filter(({ replaces }) => replaces?.includes(row.id)));
@@ -107,7 +109,12 @@ export function releaseChanges(root: string, history: History, code: string): Re
       words: cause.words,
       examples: cause.changes.toSorted(byClarity),
       screens: [...groupBy(having, screenOf).values()].map((same) =>
-        outcomeOn(same, history, isAbout),
+        outcomeOn(
+          same,
+          history,
+          isAbout,
+          having.every(({ replaces }) => replaces),
+        ),
       ),
       // A pin on a group's card is in the row of each of its screens.
       pins: [
@@ -125,6 +132,7 @@ export function releaseChanges(root: string, history: History, code: string): Re
 export function describeOutcomes({ screens }: ReleaseChange): string {
   const counts = countEach(screens.map(({ words }) => words));
   return [...counts]
+    .sort(([, a], [, b]) => b - a)
     .map(([outcome, count]) =>
       counts.size > 1 ? `${outcome} on ${plural(count, 'screen')}` : outcome,
     )

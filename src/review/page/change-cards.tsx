@@ -37,7 +37,11 @@ function outlinesOf(change: Change, when: 'before' | 'after', pointedAt: readonl
     const tone = pointed.includes(key) ? 'pointed' : 'new';
     return box ? { box, tone, label: plain(names[keys.indexOf(key)]) } : [];
   });
-  const tone = !pointed.every(spotOf) ? 'pointed' : fresh.every(spotOf) ? 'seen' : 'new';
+  const tone = !pointed.every(spotOf)
+    ? 'pointed'
+    : fresh.length === 0 || (change.seenKeys && fresh.every(spotOf))
+      ? 'seen'
+      : 'new';
   return [{ box: region, tone, label: plain(summary) } satisfies Outline, ...spots];
 }
 
