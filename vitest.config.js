@@ -23,9 +23,9 @@ const QUICK = [
  */
 const SLOW = [
   'test/setup/{github,package,skill}.test.ts',
-  'test/faults/{disk,environment,kills,pages}.test.ts',
+  'test/faults/{carried-pages,disk,environment,kills,pages}.test.ts',
   'test/record/{journeys,widgets}.test.ts',
-  'test/freshness/{capture,events,evidence-of-noise,hiding,noise,out-of-view,whole-screen}.test.ts',
+  'test/freshness/{capture,copies,events,evidence-of-noise,hiding,noise,out-of-view,whole-screen}.test.ts',
   'test/flows/{broken-pages,browser-options,origins,real-apps,sight}.test.ts',
   'test/run/{failures,false-greens,lifecycle,shared-process,standing,unfinished-work}.test.ts',
   'test/changes/groups.test.ts',

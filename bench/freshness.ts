@@ -2,6 +2,7 @@
 // about. Usage: npm run bench:freshness [-- --only changes,quiet,busy,time --apps
 // demo,Verdaccio,React,JupyterLab]
 //   --changes keeps the changes whose name holds this text; --checks sets the number of unchanged checks.
+//   --judged-with NAME=VALUE signs off under that variable, and checks as a clone would without it.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
@@ -21,10 +22,12 @@ const { values: flags } = parseArgs({
     only: { type: 'string', default: 'changes,quiet,busy,time' },
     apps: { type: 'string', default: APPS.map(({ name }) => name).join() },
     changes: { type: 'string', default: '' },
+    'judged-with': { type: 'string' },
     checks: { type: 'string', default: String(UNCHANGED_CHECKS) },
   },
 });
 const only = flags.only.split(',');
+const judgedWith = /^(\w+)=(.*)$/.exec(flags['judged-with'] ?? '');
 
 interface Row {
   by: string;
@@ -36,12 +39,12 @@ interface Row {
  * Runs the same steps once under each name. Nothing is waited for: whatever is not reused stays an
  * open question.
  */
-async function walk(dir: string, steps: string[], names: string[]): Promise<Row[]> {
+async function walk(dir: string, steps: string[], names: string[], env = {}): Promise<Row[]> {
   fs.writeFileSync(
     path.join(dir, 'features/a.feature'),
     `Feature: F\n${names.map((name) => `Scenario: ${name}\n${steps.join('\n')}\n`).join('')}`,
   );
-  const run = await runNode([BIN, 'run', '--defer'], dir);
+  const run = await runNode([BIN, 'run', '--defer'], dir, env);
   assert.ok(run.exitCode === 0 || run.exitCode === 3, run.output);
   const { runId } = JSON.parse(fs.readFileSync(path.join(dir, '.last-verify-run'), 'utf8'));
   return JSON.parse(fs.readFileSync(path.join(dir, `reports/${runId}.summary.json`), 'utf8')).rows;
@@ -69,8 +72,13 @@ async function afterAPass(
     'features/a.feature': '',
     'steps/a.mts': `import ${JSON.stringify(path.join(REPO, 'bench/freshness/steps.ts'))};`,
   });
-  await walk(dir, steps, ['judged']);
+  await walk(dir, steps, ['judged'], judgedWith ? { [judgedWith[1] ?? '']: judgedWith[2] } : {});
   await passAll(dir);
+  if (judgedWith) {
+    assert.equal((await runNode([BIN, 'signoff'], dir)).exitCode, 0);
+    for (const local of ['reports', 'screenshots', '.verify-state'])
+      fs.rmSync(path.join(dir, local), { recursive: true });
+  }
   // Each stops by itself if this process goes.
   const spin =
     'for (const parent = process.ppid; ; process.kill(parent, 0)) for (let i = 0; i < 1e8; i++);';
@@ -118,9 +126,8 @@ for (const app of APPS.filter(({ name }) => flags.apps.split(',').includes(name)
     if (reused.length > 0) process.exitCode = 1;
   }
   for (const load of ['quiet', 'busy'].filter((name) => only.includes(name))) {
-    const names = repeats(
-      Number(flags.checks) / app.tour.filter((step) => step.startsWith('Then')).length,
-    );
+    const screens = app.tour.filter((step) => step.startsWith('Then')).length;
+    const names = repeats(Math.ceil(Number(flags.checks) / screens));
     const rows = await afterAPass(app, server.url, app.tour, names, { busy: load === 'busy' });
     const asked = rows.filter((row) => row.by !== 'reuse');
     console.log(

@@ -101,7 +101,8 @@ export const APPS: App[] = [
   {
     name: 'JupyterLab',
     start: () => startApp('examples/jupyterlab/app/start.ts', '/api/status'),
-    mask: ['.jp-DirListing-itemModified', '.jp-StatusBar-Widget'],
+    // The title holds a part of the workspace's random name.
+    mask: ['.jp-DirListing-itemModified', '.jp-StatusBar-Widget', 'title'],
     open: [workspace],
     parts: {
       text: '.jp-LauncherCard-label p',

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright';
 import type { Settings } from '../config/settings.js';
 import { explain, messageOf } from '../core/errors.js';
@@ -11,15 +10,23 @@ import { uncoloured } from '../core/text.js';
 import { itemHash, readChecklist } from '../scenarios/checklist.js';
 import { idleUntil } from '../system/idling.js';
 import { within } from '../system/waiting.js';
+import { askAboutScreen } from './ask-about-screen.js';
+import type { Taken } from './capture/capture.js';
 import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
 import { type AskOptions, EvidenceTaker, type TakeOptions } from './evidence-taker.js';
-import type { CallRun, Judgement, Place, Result, RunLink, Snapshot } from './protocol.js';
+import type {
+  CallRun,
+  Judgement,
+  Place,
+  QuestionRequest,
+  Result,
+  RunLink,
+  Snapshot,
+} from './protocol.js';
 import type { RecentProblems } from './recent-problems.js';
 import { offTheClock, runningSteps } from './step-clock.js';
 import { masksOfSteps } from './step-masks.js';
 
-/** How long a page whose picture differs from the judged one gets to catch up. */
-const SECOND_CHANCE_MS = 700;
 const FAILURE_PICTURE_MS = 5000;
 const CAPTURING = { what: 'taking the picture', event: 'close', limitMs: 300_000 } as const;
 
@@ -152,7 +159,10 @@ export class CheckClient {
     if (!page || !step || !this.settings.picturedChecks.includes(step.pathHash)) return undefined;
     return this.asking(name, () =>
       this.captureOrStop(page, { actedAt: source.actedAt }, async () => []),
-    ).catch(() => undefined);
+    ).then(
+      ({ evidence }) => evidence,
+      () => undefined,
+    );
   }
 
   ask(
@@ -179,29 +189,24 @@ export class CheckClient {
       const passed = page
         ? await this.call('reusableScreens', { place, checkId: query.checkId })
         : [];
-      for (let mayCaptureAgain = true; ; mayCaptureAgain = false) {
-        const taking = {
-          ...options,
-          passed,
-          actedAt: mayCaptureAgain ? this.source.actedAt : undefined,
-        };
-        const evidence = page ? await this.captureOrStop(page, taking, downloads) : undefined;
-        const files = await downloads();
+      let files: LinkedFile[] = [];
+      const judge = async (more: Pick<QuestionRequest, 'evidence' | 'offers'>) => {
+        files = await downloads();
         const snapshot =
           passed.length === 0 && !this.settings.smoke ? await extras.snapshot?.() : undefined;
-        const judgement = await idleUntil(
-          'judge',
-          this.call('judge', {
-            place,
-            query: { ...query, files, evidence, snapshot, mayCaptureAgain },
-          }),
-        );
-        if (judgement !== 'capture-again') {
-          if (page) await this.evidence.questionAsked(page, files);
-          return judgement;
-        }
-        await idleUntil('page', sleep(SECOND_CHANCE_MS));
-      }
+        const whole = { ...query, files, snapshot, ...more };
+        return idleUntil('judge', this.call('judge', { place, query: whole }));
+      };
+      if (!page) return (await judge({})) as Judgement;
+      const judgement = await askAboutScreen(page, {
+        settings: this.settings,
+        passed,
+        actedAt: this.source.actedAt,
+        take: (taking) => this.captureOrStop(page, { ...options, ...taking }, downloads),
+        judge,
+      });
+      await this.evidence.questionAsked(page, files);
+      return judgement;
     });
   }
 
@@ -239,7 +244,7 @@ export class CheckClient {
     page: Page,
     options: TakeOptions,
     downloads: () => Promise<LinkedFile[]>,
-  ): Promise<Evidence> {
+  ): Promise<Taken> {
     try {
       return await rejectOnCloseOrTimeout(this.evidence.take(page, options, downloads), {
         ...CAPTURING,

@@ -5,7 +5,7 @@ import type { LinkedFile } from '../core/question.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
 import { freshIdsIn } from '../verdicts/changes/fresh-ids.js';
 import { undrawnLines } from '../verdicts/changes/text.js';
-import { capture, quickCapture } from './capture/capture.js';
+import { capture, quickCapture, type Taken } from './capture/capture.js';
 import type { PageOptions } from './capture/capture-page.js';
 import { Film } from './capture/film.js';
 import { HiddenTexts } from './capture/hidden-texts.js';
@@ -13,6 +13,7 @@ import { Masks } from './capture/masks.js';
 import type { MaskStyle } from './capture/page-protocol.js';
 import { rendererOf } from './capture/renderer.js';
 import { waitForQuiet } from './capture/settle.js';
+import { watchLoadedFiles } from './copy/loaded-files.js';
 import { downloadEvent } from './events/download-event.js';
 import { EventLog } from './events/event-log.js';
 import { MadeIds } from './events/made-ids.js';
@@ -39,7 +40,7 @@ export interface AskOptions {
   ignoreDownloads?: boolean | string | string[];
 }
 
-export type TakeOptions = AskOptions & Pick<PageOptions, 'passed' | 'actedAt'>;
+export type TakeOptions = AskOptions & Pick<PageOptions, 'passed' | 'actedAt' | 'freezes'>;
 
 /**
  * Gathers the evidence of one scenario. Every picture and text of its pages leaves through here.
@@ -90,6 +91,7 @@ export class EvidenceTaker {
    */
   async watch(context: BrowserContext, { films }: { films: boolean }): Promise<void> {
     this.madeIds.watch(context);
+    watchLoadedFiles(context);
     if (films && !this.settings.smoke) this.filming = new Film(this.masks('blank'));
     await Promise.all([
       this.events.watch(context),
@@ -112,19 +114,21 @@ export class EvidenceTaker {
     page: Page,
     options: TakeOptions,
     downloads: () => Promise<LinkedFile[]>,
-  ): Promise<Evidence> {
+  ): Promise<Taken> {
     const { store, events, texts, settings } = this;
     const { config, baseUrl } = settings;
     const { selector, ignoreDownloads: ignore, passed, actedAt } = options;
     const mask = config.evidence.mask.concat(options.mask ?? []);
     for (const one of mask) this.everyMask.add(one);
-    if (!this.isCompared && selector === undefined) return this.quickly(page);
+    if (!this.isCompared && selector === undefined)
+      return { evidence: await this.quickly(page), frozen: [] };
     const clip = await this.cutClip(page, mask, actedAt);
     await texts.addCookiesOf(page.context());
-    const evidence = await capture(page, {
+    const { evidence, frozen } = await capture(page, {
       ...{ store, events, texts, mask, selector, actedAt, passed },
       quietMs: config.evidence.quietMs,
       withSelectors: settings.findsMasks,
+      freezes: options.freezes,
       // Links must read the same on another port or machine.
       cleanText: (text) =>
         texts.clean(baseUrl ? text.replaceAll(`/url: ${baseUrl}`, '/url: ') : text),
@@ -145,7 +149,7 @@ export class EvidenceTaker {
       basePath: (baseUrl && new URL(baseUrl).pathname.replace(/\/$/, '')) || undefined,
       renderer: rendererOf(page, settings),
     };
-    return { ...whole, freshIds: await this.freshIdsOf(whole) };
+    return { evidence: { ...whole, freshIds: await this.freshIdsOf(whole) }, frozen };
   }
 
   /** The next question covers only what happens from now on. */

@@ -67,12 +67,17 @@ export interface QuestionRequest {
   facts?: Fact[];
   files?: LinkedFile[];
   snapshot?: Snapshot;
-  /**
-   * If the screen seems changed, the caller would like to capture it once more before anyone is
-   * asked.
-   */
-  mayCaptureAgain?: boolean;
+  /** What the caller can still do before anyone is asked. */
+  offers?: Need['needs'][];
 }
+
+/** What the run wants of a worker before it asks a question. */
+export type Need =
+  /** These differ from today's screen, perhaps only because another machine drew them. */
+  | { needs: 'redraw'; baselines: Evidence[] }
+  /** The page may only be slow. */
+  | { needs: 'second-capture' }
+  | { needs: 'copy' };
 
 /** A failure of code that nobody awaited. */
 export interface UncaughtError {
@@ -107,7 +112,7 @@ export interface RunMethods {
   recordUncaught(error: UncaughtError): Promise<void>;
   /** The screens that would need no question, because a pass of each could be reused. */
   reusableScreens(request: { place: Place; checkId: string }): Evidence[];
-  judge(request: { place: Place; query: QuestionRequest }): Promise<Judgement | 'capture-again'>;
+  judge(request: { place: Place; query: QuestionRequest }): Promise<Judgement | Need>;
   pause(request: { place: Place; evidence?: Evidence }): Promise<void>;
   tell(request: { place: Place; text: string }): void;
   end(request: { attempt: number; stepsRun: number }): Promise<void>;

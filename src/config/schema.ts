@@ -58,6 +58,10 @@ export const configSchema = z.strictObject({
     .optional()
     .describe('Reuse a pass while its steps and screen are unchanged. Default: only with --defer.'),
   reuseAgentVerdicts: z.boolean().default(false).describe("Also reuse an agent's passes."),
+  carryOver: z
+    .boolean()
+    .default(true)
+    .describe('Let a pass hold on other machines. Off, each renderer needs a judge of its own.'),
   stepTimeoutMs: milliseconds.default(60_000).describe('Waiting for a verdict does not count.'),
   viewport: size.optional().describe('Default: 1280 by 720.'),
   browser: z

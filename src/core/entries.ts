@@ -106,6 +106,8 @@ const rowFields = {
   /** The row whose verdict this one reuses. */
   reuses: z.string().optional(),
   reusedVerdict: verdictSchema.optional(),
+  /** The renderer that the reused verdict was given on, if its copy had to be redrawn here. */
+  carriedFrom: z.string().optional(),
   /**
    * A deferred question, less what `comparison` and `changes` hold. Its paths are relative to the
    * project folder.

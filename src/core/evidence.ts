@@ -55,16 +55,48 @@ export const evidenceSchema = z.object({
   masked: z.array(z.string()).optional(),
   /** The one element that is shown. */
   selector: z.string().optional(),
-  /** What drew it: `Linux`, and `chromium 140.0.1 (headless)`. */
-  renderer: z.object({ os: z.string(), browser: z.string() }).optional(),
+  /** The fonts that its text asks for, each as its weight, size and list of families. */
+  fonts: z.array(z.string()).optional(),
+  /**
+   * What drew it: `Linux`, and `chromium 140.0.1 (headless)`. The machine's fonts are looked up only
+   * for a screen that differs or is asked about.
+   */
+  renderer: z
+    .object({ os: z.string(), browser: z.string(), fonts: z.string().optional() })
+    .optional(),
+  /**
+   * The copy of the page, which gave these pictures when it was redrawn, and its images and fonts.
+   * `shape` is the same for one version of the page on any machine.
+   */
+  copy: z.object({ hash: contentHash, files: z.array(contentHash), shape: z.string() }).optional(),
+  /** Why it has no copy, in words. */
+  noCopy: z.string().optional(),
 });
 
 export type Evidence = z.infer<typeof evidenceSchema>;
 
+type Drawn = Pick<Evidence, 'renderer'> | null | undefined;
+
 /**
- * Each operating system draws text its own way, so each has its own latest verdict. Empty when it
- * is not known.
+ * Whether two captures come from one kind of machine, as far as is known. A browser is upgraded too
+ * often for its version to count, unless `exactly` is set.
  */
+export function isSameRenderer(a: Drawn, b: Drawn, { exactly = false } = {}): boolean {
+  return (['os', 'fonts', ...(exactly ? (['browser'] as const) : [])] as const).every((key) => {
+    const [one, other] = [a?.renderer?.[key], b?.renderer?.[key]];
+    return !one || !other || one === other;
+  });
+}
+
+export function describeRenderer({
+  browser,
+  os,
+  fonts,
+}: NonNullable<Evidence['renderer']>): string {
+  return `${browser} on ${os}${fonts ? ` with ${fonts}` : ''}`;
+}
+
+/** The operating system that drew a row's screen. Empty when it is not known. */
 export function systemOf({ evidence }: { evidence?: Evidence | null }): string {
   return evidence?.renderer?.os ?? '';
 }
@@ -115,7 +147,7 @@ export function findingsOf(evidence: Evidence | null | undefined): Finding[] {
   ];
 }
 
-export const STORED_KINDS = ['png', 'aria.txt', 'txt', 'clip.svg'] as const;
+export const STORED_KINDS = ['png', 'aria.txt', 'txt', 'clip.svg', 'copy.json', 'bin'] as const;
 
 /** A file in the evidence store. Its name is `<hash>.<kind>`. */
 export interface StoredFile {
@@ -129,7 +161,7 @@ export interface StoredFile {
  */
 export function storedFilesOf(evidence: Evidence | null | undefined): StoredFile[] {
   if (!evidence) return [];
-  const { views, events = [], aria, plainAria, elements, clip } = evidence;
+  const { views, events = [], aria, plainAria, elements, clip, copy } = evidence;
   const named = (kind: StoredFile['kind'], hashes: (string | null | undefined)[]) =>
     [...new Set(hashes)].flatMap((hash) => (hash ? { hash, kind } : []));
   return [
@@ -140,11 +172,18 @@ export function storedFilesOf(evidence: Evidence | null | undefined): StoredFile
     ]),
     ...named('aria.txt', [aria, plainAria]),
     ...named('clip.svg', [clip]),
+    ...named('copy.json', [copy?.hash]),
+    ...named('bin', copy?.files ?? []),
     ...named('txt', [
       elements,
       ...events.map((event) => (event.kind === 'download' ? event.textFile : undefined)),
     ]),
   ];
+}
+
+/** The same without the copy of the page, which a verdict can do without. */
+export function filesShownIn(evidence: Evidence | null | undefined): StoredFile[] {
+  return storedFilesOf(evidence && { ...evidence, copy: undefined });
 }
 
 /** Undefined for a name that the evidence store did not give. */

@@ -1,10 +1,10 @@
-import type { Judgement, Place, QuestionRequest } from '../browser/protocol.js';
+import type { Judgement, Need, Place, QuestionRequest } from '../browser/protocol.js';
 import { isRealVerdict } from '../core/entries.js';
 import { type Evidence, viewsOf } from '../core/evidence.js';
 import { type Choice, isAnswer, type Question } from '../core/question.js';
 import { titleOf } from '../core/scenario.js';
 import { anchorOf } from '../verdicts/anchor.js';
-import { assess, reusableScreens } from '../verdicts/assess.js';
+import { type Assessment, assess, reusableScreens } from '../verdicts/assess.js';
 import { orElse } from '../verdicts/comparer.js';
 import { judge } from '../verdicts/judge.js';
 import { newQuestion } from '../verdicts/questions/port.js';
@@ -35,24 +35,13 @@ export class WorkerQuestions {
     return request ? reusableScreens(this.run, request) : [];
   }
 
-  async judge(
-    place: Place,
-    { mayCaptureAgain, ...query }: QuestionRequest,
-  ): Promise<Judgement | 'capture-again'> {
+  async judge(place: Place, { offers = [], ...query }: QuestionRequest): Promise<Judgement | Need> {
     const request = this.requestAt(place, query);
     if (!request) return { verdict: 'S', notes: 'Not asked: the scenario has ended.' };
     const attempt = this.attempts.at(place);
     const assessment = await assess(this.run, request);
-    const [baseline, now] = [assessment.verdict?.evidence, query.evidence];
-    const wantsSecondCapture =
-      mayCaptureAgain && request.reuse === 'on' && assessment.asks?.reason === 'screen-changed';
-    if (
-      wantsSecondCapture &&
-      baseline &&
-      now &&
-      (await this.run.comparer('mayBeSlow', baseline, now).catch(orElse(false)))
-    )
-      return 'capture-again';
+    const need = await this.needBeforeAsking(request, assessment, offers);
+    if (need) return need;
     const row = await judge(this.run, request, { assessment, signal: attempt?.ended });
     attempt?.rows.push(row);
     return {
@@ -74,6 +63,23 @@ export class WorkerQuestions {
     const reply = await this.run.ask(question, (given) => given, this.attempts.at(place)?.ended);
     if (isAnswer(reply) && reply.choice === 'abort')
       this.run.stop({ cause: 'aborted', message: 'Aborted after a failure.' });
+  }
+
+  private async needBeforeAsking(
+    { row: { evidence: now }, reuse }: VerdictRequest,
+    { asks, baseline, toRedraw }: Assessment,
+    offers: Need['needs'][],
+  ): Promise<Need | undefined> {
+    if (!asks || !now || now.flaw) return undefined;
+    if (offers.includes('redraw')) return { needs: 'redraw', baselines: toRedraw };
+    const mayBeSlow =
+      offers.includes('second-capture') &&
+      reuse === 'on' &&
+      asks.reason === 'screen-changed' &&
+      baseline &&
+      (await this.run.comparer('mayBeSlow', baseline, now).catch(orElse(false)));
+    if (mayBeSlow) return { needs: 'second-capture' };
+    return offers.includes('copy') ? { needs: 'copy' } : undefined;
   }
 
   private requestAt(place: Place, query: QuestionRequest): VerdictRequest | undefined {

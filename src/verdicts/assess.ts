@@ -3,13 +3,14 @@
 import type { Settings } from '../config/settings.js';
 import { releasesFirstHand } from '../config/workflow.js';
 import { isHumanPass, type Row } from '../core/entries.js';
-import type { Evidence } from '../core/evidence.js';
+import { type Evidence, isSameRenderer } from '../core/evidence.js';
 import type { Redact } from '../core/redact.js';
 import { isFrom02 } from '../ledger/format-0.2.js';
 import type { History } from '../ledger/history/history.js';
+import { RedrawnCache } from '../ledger/redrawn-cache.js';
 import type { LedgerWriter } from '../ledger/writer.js';
 import { type CheckVerdicts, verdictsOn } from './check-verdicts.js';
-import { type Comparer, orElse } from './comparer.js';
+import { type Comparer, haveSameFiles, orElse } from './comparer.js';
 import {
   type Decision,
   decide,
@@ -39,7 +40,17 @@ export interface Assessment extends Decision {
   wouldBeFresh: boolean;
   /** The signed-off baselines that today's screen differs from. */
   differsFrom: Row[];
+  /** The evidence of `verdict`: as this machine draws its copy, if that is not as it was judged. */
+  baseline?: Evidence;
+  isRedrawn: boolean;
+  /** Why this machine could not draw that copy. */
+  redrawFailure?: string;
+  /** The baselines that differ, and whose copies could show that this is only the machine's doing. */
+  toRedraw: Evidence[];
 }
+
+/** Each costs a redraw, and a check seldom has more that differ. */
+const MOST_REDRAWN = 3;
 
 function policyFor(
   { settings: { config }, defers }: AssessContext,
@@ -72,19 +83,55 @@ async function compare(
   return comparer('compareEvidence', verdict.evidence, now).catch(orElse('changed' as const));
 }
 
+/** A verdict's evidence as this machine last drew its copy, unless that is just as it was judged. */
+function redrawnHere({ settings }: AssessContext, { evidence }: Row): Evidence | undefined {
+  const redrawn =
+    settings.config.carryOver && evidence
+      ? new RedrawnCache(settings.paths).redrawn(evidence)
+      : undefined;
+  const isAsJudged = (drawn: Evidence) =>
+    evidence && haveSameFiles(evidence, drawn) && String(evidence.fonts) === String(drawn.fonts);
+  return redrawn && !isAsJudged(redrawn) ? redrawn : undefined;
+}
+
+/** Gives `redrawn` if the result is that of the verdict's copy, drawn here. */
+async function compareEither(
+  run: AssessContext,
+  verdict: Row,
+  now: Evidence | null | undefined,
+): Promise<{ screen: ScreenComparison; redrawn?: Evidence }> {
+  const redrawn = now ? redrawnHere(run, verdict) : undefined;
+  const here = redrawn && (await compare(run.comparer, { ...verdict, evidence: redrawn }, now));
+  if (here === 'same') return { screen: here, redrawn };
+  const screen = await compare(run.comparer, verdict, now);
+  const isOfToday = here === 'changed' && isSameRenderer(redrawn, now, { exactly: true });
+  return screen === 'changed' && isOfToday ? { screen, redrawn } : { screen };
+}
+
 export async function assess(run: AssessContext, request: VerdictRequest): Promise<Assessment> {
-  const { history } = run;
+  const { history, settings } = run;
   const { description, pathHash, evidence } = request.row;
   const [held, policy] = [heldFor(run, request), policyFor(run, request)];
   const screens = new Map<Row, ScreenComparison>();
-  const now = { description: run.redact(description), pathHash, code: run.ledger.code, screens };
+  const redrawn = new Map<Row | undefined, Evidence | undefined>();
+  const now = {
+    ...{ description: run.redact(description), pathHash, code: run.ledger.code, screens },
+    isComparable: (row: Row) =>
+      redrawn.get(row) !== undefined || isSameRenderer(row.evidence, evidence),
+  };
   // Comparing is slow, so it stops at the first baseline that holds.
   for (const verdict of new Set([...held.baselines, ...(held.latest ? [held.latest] : [])])) {
-    screens.set(verdict, await compare(run.comparer, verdict, evidence));
+    const compared = await compareEither(run, verdict, evidence);
+    screens.set(verdict, compared.screen);
+    redrawn.set(verdict, compared.redrawn);
     if (!decide(history, held, now, policy).asks) break;
   }
   const decision = decide(history, held, now, policy);
   const { verdict, objections } = decision;
+  const judged = verdict?.evidence ?? undefined;
+  const differing = [...screens].flatMap(([row, screen]) =>
+    screen === 'changed' && row.evidence?.copy && settings.config.carryOver ? row.evidence : [],
+  );
   const isScreenAlone = objections.every(
     (reason) => reason === 'screen-changed' || reason === 'reuse-off',
   );
@@ -95,6 +142,10 @@ export async function assess(run: AssessContext, request: VerdictRequest): Promi
     differsFrom: held.baselines.filter(
       (row) => screens.get(row) === 'changed' && history.signedOff.has(row.id),
     ),
+    baseline: redrawn.get(verdict) ?? judged,
+    isRedrawn: redrawn.get(verdict) !== undefined,
+    redrawFailure: judged && new RedrawnCache(settings.paths).failure(judged),
+    toRedraw: differing.slice(0, MOST_REDRAWN),
   };
 }
 
@@ -109,5 +160,6 @@ export function reusableScreens(run: AssessContext, request: VerdictRequest): Ev
       (row) =>
         isHumanPass(row) && objectionsIfUnchanged(run.history, row, held, policy).length === 0,
     )
-    .flatMap(({ evidence }) => (evidence && !evidence.flaw ? evidence : []));
+    .flatMap((row) => [row.evidence, redrawnHere(run, row)])
+    .flatMap((evidence) => (evidence && !evidence.flaw ? evidence : []));
 }

@@ -3,7 +3,7 @@
 // baseline that is kept in git.
 import { groupBy } from '../core/collections.js';
 import type { Row } from '../core/entries.js';
-import { systemOf } from '../core/evidence.js';
+import { isSameRenderer } from '../core/evidence.js';
 import type { History } from '../ledger/history/history.js';
 import type { CheckHistory } from '../ledger/history/verdicts.js';
 import { byOrder } from '../ledger/order.js';
@@ -14,6 +14,18 @@ export function wasSeenOn(history: History, baseline: Row, code: string | undefi
   if (baseline.code === code) return true;
   const sightings = history.verdicts.on(baseline)?.sightings.get(code)?.values() ?? [];
   return [...sightings].some((seen) => seen.sameAs === baseline.id);
+}
+
+/**
+ * Whether a verdict takes the place of an earlier one. It does on its own renderer, and on every
+ * other if it has a copy. But of a page that a script lays out by its fonts, each renderer keeps its
+ * own: the copies then have one shape, and neither gives the other's pictures.
+ */
+export function takesPlaceOf({ evidence: later }: Row, { evidence: earlier }: Row): boolean {
+  return (
+    isSameRenderer(later, earlier) ||
+    (later?.copy !== undefined && later.copy.shape !== earlier?.copy?.shape)
+  );
 }
 
 /**
@@ -32,25 +44,33 @@ function cancels(history: History, issue: Row, pass: Row): boolean {
     history.signedOff.has(pass.id) &&
     issue.code !== pass.code &&
     issue.differsFrom?.includes(pass.id);
-  return byOrder(pass, issue) < 0 && !isSpared;
+  const couldHoldThere = pass.evidence?.copy || isSameRenderer(issue.evidence, pass.evidence);
+  return byOrder(pass, issue) < 0 && Boolean(couldHoldThere) && !isSpared;
+}
+
+/** Those of the verdicts whose place none before them in the list takes. */
+export function leadingAmong(verdicts: readonly Row[]): Row[] {
+  return verdicts.filter(
+    (row) => verdicts.find((one) => one === row || takesPlaceOf(one, row)) === row,
+  );
 }
 
 /**
- * The baselines among one check's verdicts, newest first: the latest verdict, any sign-off that is
- * checked out, and any verdict that was seen on the same code as the latest or on today's `code`,
- * unless a sign-off supersedes it.
+ * The baselines among one check's verdicts, newest first: the latest verdict for each renderer, any
+ * sign-off that is checked out, and any verdict that was seen on the same code as one of the latest
+ * or on today's `code`, unless a sign-off supersedes it.
  */
 export function baselinesAmong(history: History, verdicts: readonly Row[], code?: string): Row[] {
   const standing = verdicts
     .filter(({ id }) => !history.verdicts.isCorrected(id))
     .sort((a, b) => byOrder(b, a));
-  const [latest] = standing;
-  if (!latest) return [];
+  const latest = leadingAmong(standing);
   const issues = standing.filter(isOrReplacesIssue);
   // Outside git the fingerprint leaves out the app, so equal fingerprints prove nothing.
   const isOnSameCode = (row: Row) =>
     row.gitSha !== 'unknown' &&
-    (wasSeenOn(history, row, latest.code) || wasSeenOn(history, row, code));
+    (latest.some((one) => takesPlaceOf(one, row) && wasSeenOn(history, row, one.code)) ||
+      wasSeenOn(history, row, code));
   const signedOff = standing.filter((row) => history.signedOff.has(row.id));
   // Without this, a merge that brings back the old code would bring back the baseline that a
   // sign-off replaced.
@@ -58,6 +78,7 @@ export function baselinesAmong(history: History, verdicts: readonly Row[], code?
     signedOff.some(
       (later) =>
         byOrder(row, later) < 0 &&
+        takesPlaceOf(later, row) &&
         !wasSeenOn(history, row, later.code) &&
         !wasSeenOn(history, later, code),
     );
@@ -68,15 +89,13 @@ export function baselinesAmong(history: History, verdicts: readonly Row[], code?
     (row) =>
       row.verdict !== 'human:I' &&
       !row.retires &&
-      (row === latest || isKept(row)) &&
+      (latest.includes(row) || isKept(row)) &&
       !issues.some((issue) => cancels(history, issue, row)),
   );
 }
 
-/**
- * A check id's verdicts, in one list for each pathHash, context, example row and operating system.
- */
+/** A check id's verdicts, in one list for each pathHash, context and example row. */
 export function verdictsByPlace({ verdicts }: CheckHistory): Row[][] {
-  const placeOf = (row: Row) => `${row.pathHash} ${row.context} ${row.exampleKey} ${systemOf(row)}`;
+  const placeOf = (row: Row) => `${row.pathHash} ${row.context} ${row.exampleKey}`;
   return [...groupBy(verdicts.values(), placeOf).values()];
 }

@@ -1,5 +1,11 @@
 import { verdictOf } from '../core/entries.js';
-import { type Evidence, findingsOf, viewsOf } from '../core/evidence.js';
+import {
+  describeRenderer,
+  type Evidence,
+  findingsOf,
+  isSameRenderer,
+  viewsOf,
+} from '../core/evidence.js';
 import { type Fact, textFacts } from '../core/fact.js';
 import { type Question, VERDICT_CHOICES } from '../core/question.js';
 import { askedBecause } from '../core/reason.js';
@@ -21,14 +27,26 @@ function factsOnEvidence(evidence: Evidence | null | undefined): Fact[] {
   );
 }
 
-/** The same page can differ by a few pixels from one system or browser build to the next. */
-function factsOnRenderer(baseline: Evidence, current: Evidence): Fact[] {
-  const [before, now] = [baseline, current].map(
-    ({ renderer }) => renderer && `${renderer.browser} on ${renderer.os}`,
-  );
-  if (!before || !now || before === now) return [];
+/** Says what differs about the machine, and what became of the baseline's copy. */
+function factsOnRenderer(
+  { verdict, isRedrawn, redrawFailure }: Assessment,
+  current: Evidence,
+): Fact[] {
+  const judged = verdict?.evidence;
+  if (!judged?.renderer || !current.renderer) return [];
+  if (isSameRenderer(judged, current, { exactly: true })) return [];
+  const [before, now] = [judged.renderer, current.renderer].map(describeRenderer);
+  const machines = `The baseline came from ${before}; this screen from ${now}.`;
+  if (isRedrawn) {
+    return textFacts(
+      `${machines} The earlier pictures were redrawn here from a copy of the page, so both have the same fonts.`,
+      judged.copy?.shape === current.copy?.shape &&
+        'The two pages differ only in measures and pictures. A script that measures text gives other ones with other fonts.',
+    );
+  }
+  const why = judged.noCopy ?? redrawFailure;
   return textFacts(
-    `Another operating system or browser build may draw the same page differently. The judged picture came from ${before}; this one from ${now}.`,
+    `${machines} Fonts and browser builds draw one page differently, and the baseline could not be redrawn here${why ? `: ${why}` : ''}.`,
   );
 }
 
@@ -55,13 +73,14 @@ function sideBySide(store: EvidenceStore, baseline: Evidence, { views, findings 
 export async function buildQuestion(
   { store, comparer }: { store: EvidenceStore; comparer: Comparer },
   { row, question }: VerdictRequest,
-  { held, verdict, screen, asks, wouldBeFresh }: Assessment,
+  assessment: Assessment,
 ): Promise<Question> {
+  const { held, verdict, screen, asks, wouldBeFresh } = assessment;
   const { evidence } = row;
   const { issues } = held;
   const last = verdict ?? held.outdated;
   const baseline =
-    screen === 'changed' || screen === 'older-capture' ? verdict?.evidence : undefined;
+    screen === 'changed' || screen === 'older-capture' ? assessment.baseline : undefined;
   let shown: Shown = {
     views: question.views ?? viewsOf(evidence, (hash) => store.pathOf(hash)),
     findings: findingsOf(evidence),
@@ -89,7 +108,7 @@ export async function buildQuestion(
     facts: [
       ...(question.facts ?? []),
       ...factsOnEvidence(evidence),
-      ...(baseline && evidence ? factsOnRenderer(baseline, evidence) : []),
+      ...(baseline && evidence ? factsOnRenderer(assessment, evidence) : []),
     ],
     earlier: [...issues, ...(last && !issues.some(({ id }) => id === last.id) ? [last] : [])].map(
       verdictOf,

@@ -1,5 +1,5 @@
 import type { Row } from '../core/entries.js';
-import { type Evidence, systemOf } from '../core/evidence.js';
+import { type Evidence, isSameRenderer } from '../core/evidence.js';
 import type { Scenario } from '../core/scenario.js';
 import type { History } from '../ledger/history/history.js';
 import { standingFrom02 } from '../ledger/history/verdicts-0.2.js';
@@ -33,7 +33,7 @@ export function doubtOn(history: History, row: Row): Damage | undefined {
 const orAll = (preferred: Row[], all: Row[]) => (preferred.length > 0 ? preferred : all);
 
 /**
- * Given today's `evidence`, a verdict from the same operating system goes before one from another.
+ * Given today's `evidence`, a verdict that could hold on its renderer goes before one that could not.
  * `code` is today's fingerprint.
  */
 export function verdictsOn(
@@ -52,20 +52,20 @@ export function verdictsOn(
     ({ id }) => !history.verdicts.isCorrected(id),
   );
   const anywhere = verdicts.filter((row) => isSameCheck(row, check));
-  const here = orAll(
-    anywhere.filter((row) => systemOf(check) && systemOf(row) === systemOf(check)),
+  const own = orAll(
+    anywhere.filter((row) => row.exampleKey === check.exampleKey),
     anywhere,
   );
-  const own = orAll(
-    here.filter((row) => row.exampleKey === check.exampleKey),
-    here,
-  );
   const pool = orAll(own, old.latest ? [old.latest] : []);
-  const latest = latestOf(pool);
+  const here = orAll(
+    pool.filter(({ evidence }) => evidence?.copy || isSameRenderer(evidence, check.evidence)),
+    pool,
+  );
+  const latest = latestOf(here);
   return {
     issues: issues.filter(({ id }) => !history.verdicts.isReplaced(id)).sort(byOrder),
     baselines: baselinesAmong(history, pool, code).filter(
-      (row) => row === latest || !doubtOn(history, row),
+      (row) => row === latest || (here.includes(row) && !doubtOn(history, row)),
     ),
     latest,
     outdated: latest ? undefined : latestOf([...verdicts.filter(follows), ...held.from02.values()]),

@@ -40,7 +40,7 @@ export function orElse<T>(fallback: T): (error: unknown) => T {
 }
 
 /** Then no picture needs decoding. */
-function haveSameFiles(baseline: Evidence, current: Evidence): boolean {
+export function haveSameFiles(baseline: Evidence, current: Evidence): boolean {
   const files = ({ views }: Evidence) =>
     views.map(({ picture, plain }) => `${picture} ${plain}`).join();
   return files(baseline) === files(current);

@@ -34,6 +34,8 @@ export interface Observation {
   code: CodeState;
   /** Verdicts that have not been compared are not considered. */
   screens: ReadonlyMap<Row, ScreenComparison>;
+  /** Whether a verdict's pictures were drawn, or redrawn, as this machine draws. Default: yes. */
+  isComparable?(verdict: Row): boolean;
 }
 
 /** Which verdicts the caller accepts. The default is a person's pass alone. */
@@ -166,9 +168,10 @@ export function decide(
   if (newest) return newest;
   // After a branch switch, the latest verdict is of the other branch, and no measure of what has
   // changed here.
-  const nearest =
-    held.baselines.find((baseline) => wasSeenOn(history, baseline, now.code.fingerprint)) ??
-    held.latest;
+  const isComparable = (row: Row) => now.isComparable?.(row) ?? true;
+  const seenHere = held.baselines.filter((row) => wasSeenOn(history, row, now.code.fingerprint));
+  const nearestFirst = [...seenHere, ...(held.latest ? [held.latest] : []), ...held.baselines];
+  const nearest = nearestFirst.find(isComparable) ?? nearestFirst[0];
   if (nearest) return weighed(nearest);
   const reason = whyNoVerdict(held, now);
   return { screen: 'no-picture', matches: false, objections: [reason], asks: askedBecause(reason) };

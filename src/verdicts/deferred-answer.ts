@@ -3,12 +3,7 @@
 
 import path from 'node:path';
 import { isHumanPass, type Row, type Verdict, verdictOf } from '../core/entries.js';
-import {
-  mainPictureOf,
-  type StoredFile,
-  storedFileNamed,
-  storedFilesOf,
-} from '../core/evidence.js';
+import { filesShownIn, mainPictureOf, type StoredFile, storedFileNamed } from '../core/evidence.js';
 import { type Answer, describeVerdict, VERDICT_CHOICES } from '../core/question.js';
 import type { EvidenceStore } from '../ledger/evidence-store.js';
 import type { History } from '../ledger/history/history.js';
@@ -38,7 +33,7 @@ function filesShown(asked: Row, isInGroup: boolean): StoredFile[] {
   const named = cutOuts.flatMap(
     (cutOut) => (cutOut && storedFileNamed(path.basename(cutOut.path))) ?? [],
   );
-  return [...storedFilesOf(asked.evidence), ...named];
+  return [...filesShownIn(asked.evidence), ...named];
 }
 
 function objectionTo(

@@ -2,6 +2,7 @@
 // answered.
 import path from 'node:path';
 import { isHumanPass, REUSE_NOTE_PREFIX, type Row, type Verdict } from '../core/entries.js';
+import { describeRenderer } from '../core/evidence.js';
 import type { Host } from '../core/host.js';
 import { type Origin, originIn } from '../core/origin.js';
 import { portablePath } from '../core/project-paths.js';
@@ -145,7 +146,9 @@ function stepTextOf(row: RowBase, remark = ''): string {
   return row.stepText ?? `human-verdict${remark}: ${row.description}`;
 }
 
-function recordReuse(ledger: LedgerWriter, row: RowBase, earlier: Row): Row {
+function recordReuse(ledger: LedgerWriter, row: RowBase, earlier: Row, isRedrawn: boolean): Row {
+  const renderer = isRedrawn ? earlier.evidence?.renderer : undefined;
+  const carriedFrom = renderer && describeRenderer(renderer);
   const judge =
     earlier.by === 'agent'
       ? ' (judged by an agent)'
@@ -157,8 +160,9 @@ function recordReuse(ledger: LedgerWriter, row: RowBase, earlier: Row): Row {
     stepText: stepTextOf(row, ' (skipped — fresh pass)'),
     verdict: 'human:S',
     by: 'reuse',
-    notes: `${REUSE_NOTE_PREFIX} prior ${earlier.verdict} on ${earlier.ts.slice(0, 10)} @ ${earlier.gitSha.slice(0, 8)}${judge}`,
+    notes: `${REUSE_NOTE_PREFIX} prior ${earlier.verdict} on ${earlier.ts.slice(0, 10)} @ ${earlier.gitSha.slice(0, 8)}${judge}${carriedFrom ? `, carried over from ${carriedFrom}` : ''}`,
     reuses: earlier.id,
+    carriedFrom,
     reusedVerdict: earlier.verdict,
   });
 }
@@ -183,7 +187,7 @@ export async function judge(
   const assessment = options.assessment ?? (await assess(run, request));
   const { row } = request;
   if (!assessment.asks && assessment.verdict)
-    return recordReuse(run.ledger, row, assessment.verdict);
+    return recordReuse(run.ledger, row, assessment.verdict, assessment.isRedrawn);
 
   const question = await buildQuestion(run, request, assessment);
   // A step that asks twice under one id asks about two things, so the second answer cannot clear

@@ -4,6 +4,7 @@ import { storedFileNamed, storedFilesOf } from '../core/evidence.js';
 import { type ProjectPaths, portablePath } from '../core/project-paths.js';
 import { withPaths } from '../core/question.js';
 import type { History } from '../ledger/history/history.js';
+import { redrawnFolder } from '../ledger/redrawn-cache.js';
 import { listIfPresent, statIfPresent } from '../system/files.js';
 import { readCodeState } from '../system/fingerprint.js';
 import { hasOwnName } from '../system/own-files.js';
@@ -51,14 +52,15 @@ export function rowsInUse(history: History, code: string): Row[] {
 export function prunable(paths: ProjectPaths, history: History, before: number): Prunable[] {
   const { fingerprint } = readCodeState(paths.root);
   const needed = new Set(rowsInUse(history, fingerprint).flatMap(namesIn));
-  return [paths.screenshots, paths.traces, paths.downloads].flatMap((folder) =>
+  const redrawn = redrawnFolder(paths);
+  return [paths.screenshots, paths.traces, paths.downloads, redrawn].flatMap((folder) =>
     listIfPresent(folder, { recursive: true }).flatMap((name) => {
       const file = path.join(folder, name);
       const stats = statIfPresent(file);
       const isOurs =
         folder === paths.screenshots
           ? storedFileNamed(name)
-          : hasOwnName(portablePath(paths.root, file));
+          : folder === redrawn || hasOwnName(portablePath(paths.root, file));
       return isOurs && stats?.isFile() && stats.mtimeMs < before && !needed.has(path.basename(file))
         ? { file, bytes: stats.size }
         : [];

@@ -5,7 +5,13 @@ import { byFile } from '../scenarios/catalog.js';
 import { plannedChecks } from '../scenarios/checklist.js';
 import { codedScenarioOf } from '../scenarios/coded.js';
 import { isOnOtherBranchOnly } from '../system/git.js';
-import { baselinesAmong, verdictsByPlace, wasSeenOn } from './baselines.js';
+import {
+  baselinesAmong,
+  leadingAmong,
+  takesPlaceOf,
+  verdictsByPlace,
+  wasSeenOn,
+} from './baselines.js';
 import { allStandingIssues } from './check-verdicts.js';
 import { presenceIn } from './coded-tests.js';
 import { currentScenarios } from './current-scenarios.js';
@@ -82,7 +88,8 @@ export function otherBranchTest(projectDir: string): RowTest {
 
 /**
  * Sorts one place's verdicts. This branch's baseline is the one that was seen on today's code, or
- * else the latest that was not given on another branch. It supersedes the sign-offs before it.
+ * else the latest that was not given on another branch. It supersedes the sign-offs before it whose
+ * place it takes.
  */
 function sortOut(
   history: History,
@@ -90,31 +97,37 @@ function sortOut(
   code: string,
   { isForeign, agentPasses }: Project,
 ): { own: Row[]; kept: Row[] } {
-  const latest = verdicts
-    .filter((row) => !history.verdicts.isCorrected(row.id))
-    .sort(byOrder)
-    .at(-1);
+  const latest = leadingAmong(
+    verdicts.filter((row) => !history.verdicts.isCorrected(row.id)).sort((a, b) => byOrder(b, a)),
+  );
   const baselines = baselinesAmong(history, verdicts, code);
-  const current =
-    baselines.find((baseline) => wasSeenOn(history, baseline, code)) ??
-    baselines.find((baseline) => !isForeign(baseline));
-  const leading = current ?? baselines[0];
+  const current = [
+    ...baselines.filter((baseline) => wasSeenOn(history, baseline, code)),
+    ...baselines.filter((baseline) => !isForeign(baseline)),
+  ];
+  const leading = leadingAmong([...new Set([...current, ...baselines])]);
+  const isOnLeadingCode = (baseline: Row) =>
+    leading.some((one) => takesPlaceOf(one, baseline) && wasSeenOn(history, baseline, one.code));
   const isOwn = (baseline: Row) =>
-    baseline === leading ||
-    (baseline === baselines[0] && answersMergedRun(history, baseline)) ||
+    leading.includes(baseline) ||
+    (leadingAmong(baselines).includes(baseline) && answersMergedRun(history, baseline)) ||
     (baseline.gitSha !== 'unknown' &&
-      (wasSeenOn(history, baseline, code) || wasSeenOn(history, baseline, leading?.code)));
+      (wasSeenOn(history, baseline, code) || isOnLeadingCode(baseline)));
   // A skip or an agent's pass is not reused, so it must not cost a person's baseline its place.
   const isReused = (row: Row) =>
     objectionsIfUnchanged(history, row, { issues: [], baselines }, { reuse: 'on', agentPasses })
       .length === 0;
   const isSuperseded = (baseline: Row) =>
-    current !== undefined &&
-    byOrder(baseline, current) < 0 &&
-    (isReused(current) || !isReused(baseline));
+    leading.some(
+      (one) =>
+        current.includes(one) &&
+        takesPlaceOf(one, baseline) &&
+        byOrder(baseline, one) < 0 &&
+        (isReused(one) || !isReused(baseline)),
+    );
   return {
     // An I that was replaced under other steps still revokes what came before it here.
-    own: [...baselines.filter(isOwn), ...(latest?.verdict === 'human:I' ? [latest] : [])],
+    own: [...baselines.filter(isOwn), ...latest.filter(({ verdict }) => verdict === 'human:I')],
     kept: baselines.filter(
       (baseline) =>
         !isOwn(baseline) && history.signedOff.has(baseline.id) && !isSuperseded(baseline),

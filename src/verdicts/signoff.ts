@@ -3,13 +3,14 @@ import path from 'node:path';
 import type { Settings } from '../config/settings.js';
 import { inBrief } from '../core/change.js';
 import { isRow, type Row, rowSchema } from '../core/entries.js';
-import { type StoredFile, storedFileNamed, storedFilesOf } from '../core/evidence.js';
+import { filesShownIn, storedFilesOf } from '../core/evidence.js';
 import { shortHash } from '../core/hash.js';
 import { OUTPUTS, SUPERSEDED_ENDING } from '../core/project-paths.js';
 import { redactor, redactValues } from '../core/redact.js';
 import { EvidenceStore, SIGNOFF_EVIDENCE } from '../ledger/evidence-store.js';
 import { asRow02, isFrom02 } from '../ledger/format-0.2.js';
 import type { History } from '../ledger/history/history.js';
+import { fileHeldIn, pack, plainName } from '../ledger/packed-files.js';
 import { readLedgerFile } from '../ledger/reader.js';
 import { NAME_FIELDS } from '../ledger/writer.js';
 import { listIfPresent, remove } from '../system/files.js';
@@ -69,13 +70,18 @@ function tailOf(file: string): string {
   return file.slice(file.lastIndexOf('_'));
 }
 
-function evidenceOf({ evidence }: Row): (StoredFile & { file: string })[] {
-  // A clip is large, and its pass is never reused.
-  return storedFilesOf(evidence && { ...evidence, clip: undefined }).map(({ hash, kind }) => ({
-    hash,
-    kind,
-    file: `${SIGNOFF_EVIDENCE}/${hash}.${kind}`,
-  }));
+/** A clip is large, and its pass is never reused. */
+const evidenceOf = ({ evidence }: Row) =>
+  storedFilesOf(evidence && { ...evidence, clip: undefined });
+
+function writeEvidence(paths: Settings['paths'], rows: readonly Row[]): void {
+  const store = new EvidenceStore(paths);
+  const files = new Map(rows.flatMap(evidenceOf).map((file) => [plainName(file), file]));
+  for (const file of [...files.values()].filter((one) => !store.signedOffAs(one))) {
+    const content = store.read(file.hash, file.kind);
+    const packed = content && pack(file, content);
+    if (packed) writeWhole(paths, `${SIGNOFF_EVIDENCE}/${packed.name}`, packed.bytes);
+  }
 }
 
 /**
@@ -87,7 +93,10 @@ function lineOf(row: Row, settings: Settings): string {
   const home = os.homedir();
   const local = kept.notes?.replaceAll(settings.paths.root, '.') ?? null;
   const notes = home.length > 1 ? local?.replaceAll(home + path.sep, `~${path.sep}`) : local;
-  const screenshotPath = evidenceOf(row).find(({ kind }) => kind === 'png')?.file ?? null;
+  const picture = evidenceOf(row).find(({ kind }) => kind === 'png');
+  const name =
+    picture && (new EvidenceStore(settings.paths).signedOffAs(picture) ?? plainName(picture));
+  const screenshotPath = name ? `${SIGNOFF_EVIDENCE}/${name}` : null;
   const portable = {
     ...kept,
     scenario: row.scenario,
@@ -148,8 +157,6 @@ export function signOff(
 ): Signoff {
   const { root } = settings.paths;
   const store = new EvidenceStore(settings.paths);
-  // The store knows that a copy with git's Windows line ends is still the same file.
-  const signedOff = new EvidenceStore({ root, screenshots: path.join(root, SIGNOFF_EVIDENCE) });
   const { history, rows } = readMended(settings);
   if (keep)
     rows.kept.push(
@@ -158,10 +165,7 @@ export function signOff(
   clearStaging(settings.paths);
   const carried = [...rows.standing, ...rows.overturning];
 
-  for (const { hash, kind, file } of rows.standing.flatMap(evidenceOf)) {
-    const content = store.read(hash, kind);
-    if (content && !signedOff.read(hash, kind)) writeWhole(settings.paths, file, content);
-  }
+  writeEvidence(settings.paths, rows.standing);
   const onDisk = listIfPresent(path.join(root, VERDICTS)).map((name) => `${VERDICTS}/${name}`);
   // A row keeps the file that it was signed off in, also once its walkthrough has another name.
   const plain = onDisk.map((file) => file.replace(SUPERSEDED_ENDING, '.jsonl'));
@@ -178,22 +182,23 @@ export function signOff(
   const added = carried.filter((row) => !isSound(root, copyOf(row)));
   for (const row of added) writeWhole(settings.paths, copyOf(row), lineOf(row, settings));
 
-  const needed = new Set([
-    ...[...carried, ...rows.kept, ...rows.doubted].map(copyOf),
-    ...[...rows.standing, ...rows.kept, ...rows.doubted]
-      .flatMap(evidenceOf)
-      .map(({ file }) => file),
-  ]);
-  const unneededIn = (folder: string, isOurs: (name: string) => unknown) =>
-    listIfPresent(path.join(root, folder))
-      .filter(isOurs)
-      .map((name) => `${folder}/${name}`)
-      .filter((file) => !needed.has(file));
+  const neededRows = new Set([...carried, ...rows.kept, ...rows.doubted].map(copyOf));
+  const neededFiles = new Set(
+    [...rows.standing, ...rows.kept, ...rows.doubted].flatMap(evidenceOf).map(plainName),
+  );
+  const isOutdatedRow = (file: string) =>
+    /[PISN]_[0-9a-f]{12}(\.superseded)?\.jsonl$/.test(file) &&
+    !neededRows.has(file) &&
+    isSound(root, file);
+  const isOutdatedFile = (file: string) => {
+    const held = fileHeldIn(path.posix.basename(file));
+    return held !== undefined && !neededFiles.has(plainName(held));
+  };
+  const filesIn = (folder: string) =>
+    listIfPresent(path.join(root, folder)).map((name) => `${folder}/${name}`);
   const outdated = [
-    ...unneededIn(VERDICTS, (name) =>
-      /[PISN]_[0-9a-f]{12}(\.superseded)?\.jsonl$/.test(name),
-    ).filter((file) => isSound(root, file)),
-    ...unneededIn(SIGNOFF_EVIDENCE, storedFileNamed),
+    ...filesIn(VERDICTS).filter(isOutdatedRow),
+    ...filesIn(SIGNOFF_EVIDENCE).filter(isOutdatedFile),
   ];
   if (prune) for (const file of outdated) remove(path.join(root, file));
   return {
@@ -201,7 +206,9 @@ export function signOff(
     history,
     added: added.filter((row) => rows.standing.includes(row)),
     withoutPicture: rows.standing.filter((row) =>
-      evidenceOf(row).some(({ hash, kind }) => !store.read(hash, kind)),
+      filesShownIn(row.evidence).some(
+        ({ hash, kind }) => kind !== 'clip.svg' && !store.has(hash, kind),
+      ),
     ),
     outdated,
   };

@@ -30,6 +30,7 @@ const evidenceOf = (screen) => ({
 const store = {
   read: (hash, kind) => (kind === 'png' ? PICTURE : Buffer.from(`- text: screen ${hash[0]}`)),
   pathOf: (hash) => `/project/screenshots/${hash}.png`,
+  has: () => true,
   put: () => 'e'.repeat(24),
 };
 const settings = { paths: { root: '/project' }, config: configSchema.parse({}) };

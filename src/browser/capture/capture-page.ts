@@ -3,6 +3,7 @@ import type { ElementRecord, Placement } from '../../core/element-record.js';
 import { UserError } from '../../core/errors.js';
 import type { Evidence } from '../../core/evidence.js';
 import { evidenceHash } from '../../ledger/evidence-store.js';
+import { type FrozenPage, freezePage, type NoCopy } from '../copy/freeze-page.js';
 import { Camera } from './camera.js';
 import { steadyFontMetrics } from './font-metrics.js';
 import type { HiddenTexts } from './hidden-texts.js';
@@ -30,6 +31,10 @@ export interface PageOptions {
   beforeShooting?(): Promise<void>;
   /** Evidence that has passed. A screen that is byte for byte one of these takes less work. */
   passed?: readonly Evidence[];
+  /** Also takes a copy of the page, unless the screen is one that has passed. */
+  freezes?: boolean;
+  /** The page is a rebuilt copy, of which only the pictures count. */
+  isCopy?: boolean;
 }
 
 /** All that was seen of one page. */
@@ -48,6 +53,8 @@ export interface PageCapture extends Shots {
   messages: Message[];
   /** For a screen that has passed, the hash of the record that was stored then. */
   elements: ElementRecord | string;
+  fonts: string[];
+  frozen?: FrozenPage | NoCopy;
 }
 
 /** A pass on a pink box would say nothing, and would be reused whatever happened under it. */
@@ -91,10 +98,14 @@ async function recordElements(
   return { ...record, placements };
 }
 
-function storedRecordOf(views: Shots['views'], passed: readonly Evidence[]): string | undefined {
+/** The pass whose pictures are these, byte for byte. */
+function passWith(views: Shots['views'], fonts: string[], passed: readonly Evidence[]) {
   const hashes = views.map(({ picture }) => evidenceHash(picture.png)).join();
-  return passed.find((evidence) => evidence.views.map(({ picture }) => picture).join() === hashes)
-    ?.elements;
+  return passed.find(
+    (pass) =>
+      pass.views.map(({ picture }) => picture).join() === hashes &&
+      String(pass.fonts ?? fonts) === String(fonts),
+  );
 }
 
 /** A busy page may be too slow to answer in time, so it is asked once more, with no limit. */
@@ -125,9 +136,11 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
       (await locator?.elementHandle({ timeout: 0 })) ?? undefined,
     );
     const { hasPlain } = await shooter.shootFirstView();
+    const textOf = async (withMessages: boolean) =>
+      options.isCopy ? '' : readText(page, locator, { withMessages });
     const read = async () => ({
-      text: await readText(page, locator, { withMessages: true }),
-      plainText: hasPlain ? await readText(page, locator, { withMessages: false }) : undefined,
+      text: await textOf(true),
+      plainText: hasPlain ? await textOf(false) : undefined,
     });
     const title = locator ? undefined : await inPage(page.mainFrame(), 'title');
     const before = await read();
@@ -140,15 +153,18 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
     ).flat();
     const passing = (await inEachFrame(page, (frame) => inPage(frame, 'passingMessages'))).flat();
     const isTorn = String(passing.toSorted()) !== String(shots.passingMessages.toSorted());
-    const elements =
-      storedRecordOf(shots.views, passed) ??
-      (await recordElements(camera, shots.views, withSelectors));
+    const fonts = (await inPage(page.mainFrame(), 'fontsInUse')).sort();
+    const pass = passWith(shots.views, fonts, passed);
+    const elements = pass?.elements ?? (await recordElements(camera, shots.views, withSelectors));
+    const frozen = options.freezes && !pass ? await freezePage(page, hidden) : undefined;
     const masked = [...masks.used, ...(masks.hidesSecret ? ['known secrets'] : [])];
     return {
       ...shots,
       ...texts,
       title,
       elements,
+      fonts,
+      frozen,
       isTorn,
       isStill: camera.isStill,
       gaps: [...camera.gaps],

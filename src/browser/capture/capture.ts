@@ -24,9 +24,15 @@ export interface CaptureOptions extends PageOptions {
   cleanText(text: string): string;
 }
 
+/** A capture, and the copy of each of its pages. One that looks like a pass is not copied. */
+export interface Taken {
+  evidence: Evidence;
+  frozen: PageCapture['frozen'][];
+}
+
 const orNone = <T>(list: T[]) => (list.length > 0 ? list : undefined);
 
-function storeView(
+export function storeView(
   { kind, label, picture, plain, at }: ShotView,
   store: EvidenceStore,
 ): StoredView {
@@ -44,21 +50,24 @@ function storeView(
   };
 }
 
+const tabName = (number: number) => (number === 1 ? 'New tab' : `New tab ${number}`);
+
+/** The views of a page, as those of the tab with this number. */
+export function tabViews(views: readonly ShotView[], number: number): ShotView[] {
+  const name = tabName(number);
+  const labelOf = ({ kind, label }: ShotView) => (kind === 'screen' ? name : `${name}: ${label}`);
+  return views.map((view) => ({ ...view, kind: 'tab', label: labelOf(view), at: undefined }));
+}
+
 /** A tab that cannot be shown, such as one that holds a PDF or closes meanwhile, is a gap. */
-async function captureTab(tab: Page, number: number, { mask, texts, quietMs }: CaptureOptions) {
-  const name = number === 1 ? 'New tab' : `New tab ${number}`;
+async function captureTab(tab: Page, number: number, options: CaptureOptions) {
+  const { mask, texts, quietMs, freezes } = options;
   try {
-    const { views, ...seen } = await capturePage(tab, { mask, texts, quietMs });
-    const labelOf = ({ kind, label }: ShotView) => (kind === 'screen' ? name : `${name}: ${label}`);
-    return {
-      ...seen,
-      views: views.map(
-        (view): ShotView => ({ ...view, kind: 'tab', label: labelOf(view), at: undefined }),
-      ),
-    };
+    const seen = await capturePage(tab, { mask, texts, quietMs, freezes });
+    return { ...seen, views: tabViews(seen.views, number) };
   } catch (error) {
     if (isDiskFull(error)) throw error;
-    return tab.isClosed() ? undefined : `${name} could not be shown.`;
+    return tab.isClosed() ? undefined : `${tabName(number)} could not be shown.`;
   }
 }
 
@@ -74,7 +83,7 @@ function flawOf(seen: readonly PageCapture[], gaps: readonly string[]): Evidence
   return gaps.length > 0 ? 'gap' : undefined;
 }
 
-export async function capture(page: Page, options: CaptureOptions): Promise<Evidence> {
+export async function capture(page: Page, options: CaptureOptions): Promise<Taken> {
   const { store, events, selector, cleanText } = options;
   const own = await capturePage(page, { ...options, beforeShooting: () => events.picturesTaken() });
   const seen = [own];
@@ -106,7 +115,7 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Evid
   const staying =
     passing.length > 0 ? (await Promise.all(pages.map(stayingMessages))).flat() : undefined;
   const storeText = (texts: string[]) => store.put(cleanText(texts.join('\n')), 'aria.txt');
-  return {
+  const evidence: Evidence = {
     aria: storeText(seen.map((one) => one.text)),
     title: own.title === undefined ? undefined : cleanText(own.title),
     plainAria: seen.some((one) => one.hasPlain)
@@ -117,6 +126,7 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Evid
       typeof own.elements === 'string'
         ? own.elements
         : store.put(JSON.stringify(redactValues(own.elements, memoize(cleanText))), 'txt'),
+    fonts: [...new Set(seen.flatMap((one) => one.fonts))].sort(),
     flaw: flawOf(seen, gaps),
     masked: orNone([...new Set(seen.flatMap((one) => one.masked))]),
     selector,
@@ -128,6 +138,7 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Evid
       [...new Set([...seen.flatMap((one) => one.omitted), ...omitted, ...gaps])].map(cleanText),
     ),
   };
+  return { evidence, frozen: seen.map((one) => one.frozen) };
 }
 
 /** The view as it is this moment, for failures and smoke runs. It is never compared. */

@@ -83,9 +83,27 @@ export class Comparison {
     return this.compared.get(key) === true;
   }
 
+  hasSameViews(): boolean {
+    return this.pairs.every((pair) => this.isSameView(pair));
+  }
+
+  /** Each operating system has default fonts of its own, so only two captures from one compare. */
+  fontEdits(): Edit[] {
+    const { baseline, current } = this;
+    if (!baseline.fonts || !current.fonts || baseline.renderer?.os !== current.renderer?.os)
+      return [];
+    const [then, now] = [baseline.fonts, current.fonts].map((fonts) =>
+      fonts.map((font) => `- font ${font}`),
+    );
+    return editsBetween(then ?? [], now ?? []);
+  }
+
   /** Undefined if the texts differ, and one of them is gone. */
   textEdits(withoutMessages = this.withoutMessages): Edit[] | undefined {
-    const edits = this.snapshotEdits(withoutMessages);
+    const fonts = this.fontEdits();
+    // Where pixels differ, they show the change of font.
+    const unseenFonts = fonts.length > 0 && this.hasSameViews() ? fonts : [];
+    const edits = this.snapshotEdits(withoutMessages)?.concat(unseenFonts);
     const [was, is] = [this.baseline, this.current].map(
       ({ title }) => title !== undefined && `- title "${withoutUuids(title)}"`,
     );
@@ -124,14 +142,14 @@ export function compareEvidence(store: EvidenceStore, baseline: Evidence, curren
   const flaw = current.flaw ?? baseline.flaw;
   if (flaw) return flaw;
   const isMissing = ({ views }: Evidence) =>
-    views.some(({ picture }) => !store.read(picture, 'png'));
+    views.some(({ picture }) => !store.has(picture, 'png'));
   if (baseline.views.length === 0 || isMissing(baseline)) return 'picture-missing';
   const comparison = new Comparison(store, baseline, current);
   const { newEvents, goneEvents, lifeChanges } = comparison.events;
   if (newEvents.length + goneEvents.length + lifeChanges.length > 0) return 'changed';
   if (comparison.textEdits()?.length !== 0) return 'changed';
   if (isMissing(current)) return 'picture-missing';
-  return comparison.pairs.every((pair) => comparison.isSameView(pair)) ? 'same' : 'changed';
+  return comparison.hasSameViews() ? 'same' : 'changed';
 }
 
 /**

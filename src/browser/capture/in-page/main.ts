@@ -3,7 +3,11 @@
 import { KIT, type MaskStyle, REPORT_MESSAGE } from '../page-protocol.js';
 import { onChange, quietFor, watchActivity } from './activity.js';
 import { hideBeacon, showBeacon } from './beacon.js';
+import { describeDevice, freeze } from './copy/freeze.js';
+import { rebuild, restoreView } from './copy/rebuild.js';
+import { watchScriptedRules } from './copy/sources.js';
 import { drawn, wallClock } from './dom.js';
+import { fontsInUse } from './fonts.js';
 import { placeOfFrame } from './geometry.js';
 import {
   findMaskAttribute,
@@ -20,7 +24,7 @@ import {
 } from './masks.js';
 import { guardMedia } from './media.js';
 import { boxOfMessage, messagesNow, questionAsked, watchMessages } from './messages.js';
-import { regainSize, uncover } from './pointer.js';
+import { pointerPlace, regainSize, uncover, watchPointer } from './pointer.js';
 import { watchForPopups } from './popups.js';
 import {
   hasAnythingGone,
@@ -62,6 +66,12 @@ const kit = {
   showInText,
   showBeacon,
   hideBeacon,
+  fontsInUse,
+  pointerPlace,
+  describeDevice,
+  freeze,
+  rebuild,
+  restoreView,
   drawnText: () => drawnText(),
   title: () => (isMasked(document.querySelector('title') ?? document) ? undefined : document.title),
 
@@ -93,6 +103,8 @@ export function install(masks: string[]): void {
   // The shield comes first, so that its own listeners do not count as the page's.
   installShield();
   guardMedia();
+  watchPointer();
+  watchScriptedRules();
   watchPasswordFields();
   watchTimers();
   watchActivity();

@@ -80,6 +80,8 @@ export function maskedElements(style: MaskStyle = 'painted'): Element[] {
   return [...sets[style].elements.keys()].filter((element) => element.isConnected);
 }
 
+export const placesOfSecrets = () => secretPlaces;
+
 export function isMasked(node: Node): boolean {
   const { elements } = sets.painted;
   return elements.size > 0 && selfAndAncestors(node).some((element) => elements.has(element));

@@ -215,12 +215,28 @@ function look(
   );
 }
 
+const settledLinks = new WeakSet<Element>();
+
+/** The browser shows nothing until the head's style sheets are there, and a message has no colours. */
+function isWaitingForStyles(): boolean {
+  if (document.readyState === 'complete') return false;
+  const links = document.querySelectorAll<HTMLLinkElement>('head > link[rel~=stylesheet][href]');
+  return [...links].some((link) => !link.sheet && !link.disabled && !settledLinks.has(link));
+}
+
 /** `masks` are the config file's. Those of one question are known only later. */
 export function watchMessages(
   configured: readonly string[],
   report: (message: MessageReport) => void,
 ): void {
   const masks = [MASK_ATTRIBUTE, ...configured];
+  const waiting = new Set<Element>();
+  const lookAtWaiting = ({ type, target }: Partial<Event> = {}) => {
+    if (type && target instanceof HTMLLinkElement) settledLinks.add(target);
+    if (isWaitingForStyles()) return;
+    for (const region of waiting) look(region, masks, report);
+    waiting.clear();
+  };
   onChange((records) => {
     const touched = new Set<Element>();
     const targets = new Set(records.map(({ target }) => target));
@@ -247,8 +263,10 @@ export function watchMessages(
         )
           touched.add(region);
     }
-    for (const region of touched) look(region, masks, report);
+    for (const region of touched) waiting.add(region);
+    lookAtWaiting();
   });
+  for (const type of ['load', 'error']) document.addEventListener(type, lookAtWaiting, true);
   // A style sheet that loads late can show a region without any change to the DOM.
   addEventListener('load', () => {
     for (const region of elementsIn(document).filter((element) => element.matches(LIVE)))
@@ -303,6 +321,9 @@ function isSeen({ parts }: Shown): boolean {
   );
 }
 
+/** In a rebuilt copy: what the page that was copied gave as its `messageFrames`. */
+export const copiedMessages: Element[] = [];
+
 /**
  * What to take out of the page to see it without those messages. An emptied region goes too, since
  * it may keep a frame.
@@ -314,6 +335,7 @@ export function messageFrames(): Element[] {
   const hasOnlyText = ({ region }: Shown) =>
     textNodesIn(region).length === 0 && !region.querySelector('img, svg, canvas, input');
   return [
+    ...copiedMessages,
     ...passingMessages().map(({ frame }) => frame),
     ...emptied.filter(hasOnlyText).map(({ region }) => region),
   ].filter(isLaidOut);

@@ -4,10 +4,33 @@ import { drawn, elementsIn, POINTER_COVER, selfAndAncestors } from './dom.js';
 import { isBackToSize, releasePosition } from './shield.js';
 import { pin } from './styles.js';
 
+const MOST_PRESSED = 3;
 const MOST_FRAMES_TO_RECOVER = 20;
 
 let hovered: Element | undefined;
 let cover: HTMLElement | undefined;
+
+let pressed: Element[] = [];
+let place: { x: number; y: number } | undefined;
+
+export function watchPointer(): void {
+  const note = ({ clientX: x, clientY: y, isTrusted }: PointerEvent) => {
+    if (isTrusted) place = { x, y };
+  };
+  for (const type of ['pointerover', 'pointermove'] as const) addEventListener(type, note, true);
+  const notePress = (event: Event) => {
+    const target = event.composedPath().filter((one) => one instanceof Element)[0];
+    if (target)
+      pressed = [target, ...pressed.filter((one) => one !== target)].slice(0, MOST_PRESSED);
+  };
+  for (const type of ['pointerdown', 'keydown']) addEventListener(type, notePress, true);
+}
+
+/** The elements that were last pressed or typed in, and the one under the pointer. */
+export const pointedAt = () => [...pressed, ...(hovered ? [hovered] : [])];
+
+/** Undefined unless the pointer was over this frame when the capture began. */
+export const pointerPlace = () => hovered && place;
 
 export function noteHover(): void {
   hovered = elementsIn(document).findLast((element) => element.matches(':hover'));

@@ -2,6 +2,7 @@
 import { snapped } from '../../../core/box.js';
 import { checksum } from '../../../core/checksum.js';
 import type { ElementRecord, Placement, RecordedElement } from '../../../core/element-record.js';
+import { GAP } from './copy/allowed.js';
 import { boxOf, selectorOf, shadowOf } from './dom.js';
 import { maskedElements } from './masks.js';
 import { locate, type Region } from './scrolling.js';
@@ -76,6 +77,7 @@ export function recordElements(
   const masked = new Set(maskedElements());
   const visit = (element: Element, depth: number) => {
     const style = getComputedStyle(element);
+    if (element.localName === GAP) return;
     if (style.display === 'none' || masked.has(element) || elements.length >= MOST_ELEMENTS) return;
     const values = JSON.stringify(stylesOf(element, style));
     if (!styles.has(values)) styles.set(values, styles.size);

@@ -35,6 +35,8 @@ const RULES: Record<string, string> = {
 };
 /** The name of the highlight that covers secrets in running text. */
 export const HIGHLIGHT = 'cabinet-verify';
+/** The same, for the gaps that secrets leave in a copy. */
+export const COPIED_HIGHLIGHT = 'cabinet-verify-copied';
 
 const parts = (mark: string, ...names: string[]) =>
   names.map((name) => `${on(mark)}${STRONG}::${name}`);
@@ -45,13 +47,15 @@ const PSEUDO_RULES: [selectors: string[], declarations: string][] = [
   [parts('hittable', 'before', 'after'), 'pointer-events: auto'],
   [[`${on('held')}::-webkit-media-controls`], 'opacity: 0'],
   [
-    [`::highlight(${HIGHLIGHT})`],
+    [HIGHLIGHT, COPIED_HIGHLIGHT].map((name) => `::highlight(${name})`),
     `color: transparent; background-color: ${MASK_COLOR}; text-shadow: none`,
   ],
 ];
 
 let sheet: CSSStyleSheet | undefined;
 const marked = new Map<string, Set<Element>>();
+
+export const isOwnSheet = (other: CSSStyleSheet) => other === sheet;
 
 function addRule(selector: string, declarations: string): void {
   try {

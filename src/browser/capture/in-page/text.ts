@@ -30,13 +30,15 @@ export function watchPasswordFields(): void {
   addEventListener('input', note, true);
 }
 
+export function isPasswordField(field: Element): field is HTMLInputElement {
+  return (
+    field instanceof HTMLInputElement &&
+    (field.type === 'password' || passwordFields.has(field) || /password$/.test(field.autocomplete))
+  );
+}
+
 export function passwords(): string[] {
-  return elementsIn(document).flatMap((field) => {
-    if (!(field instanceof HTMLInputElement) || !field.value) return [];
-    const isPassword =
-      field.type === 'password' ||
-      passwordFields.has(field) ||
-      /password$/.test(field.autocomplete);
-    return isPassword ? field.value : [];
-  });
+  return elementsIn(document)
+    .filter(isPasswordField)
+    .flatMap(({ value }) => value || []);
 }

@@ -1,0 +1,34 @@
+// The fonts that the page asks for. Another machine may have one that this one lacks, so a change
+// to them counts even where no pixel shows it.
+import { GAP } from './copy/allowed.js';
+import { isRendered, Sight } from './copy/sight.js';
+import { current } from './current-capture.js';
+import { boxOf, contains, parentOf, textNodesIn } from './dom.js';
+import { isMasked, placesOfSecrets } from './masks.js';
+import { messageFrames } from './messages.js';
+
+/** These draw text that is in no text node. In a copy, a gap stands for the text of a secret. */
+const TEXT_BOXES = `textarea, select, input:not([type=checkbox], [type=radio], [type=range], [type=color]), ${GAP}[secret]`;
+
+export function fontsInUse(): string[] {
+  const { layout, subject } = current();
+  const [sight, messages] = [new Sight(subject), messageFrames()];
+  const fonts = new Set<string>();
+  const note = (node: Text | Element) => {
+    const holder = node instanceof Element ? node : parentOf(node);
+    if (!holder) return;
+    const { fontWeight, fontStyle, fontSize, fontFamily } = getComputedStyle(holder);
+    const font = `${fontStyle} ${fontWeight} ${fontSize} ${fontFamily}`.replace('normal ', '');
+    if (fonts.has(font) || !isRendered(holder) || isMasked(holder)) return;
+    if (placesOfSecrets().elements.includes(holder)) return;
+    if (subject && !contains(subject, holder)) return;
+    if (messages.some((frame) => contains(frame, holder))) return;
+    const range = new Range();
+    range.selectNode(node);
+    if (node instanceof Element ? sight.shows(node) : sight.showsText(holder, boxOf(range)))
+      fonts.add(font);
+  };
+  textNodesIn(document.body ?? document).forEach(note);
+  layout.elements.filter((element) => element.matches(TEXT_BOXES)).forEach(note);
+  return [...fonts];
+}
