@@ -160,4 +160,7 @@ test('pictures are lossless while they fit, and the file stays within its size w
     true,
     expect.stringContaining('loss of detail'),
   ]);
+  await page.reload();
+  await page.getByText('loss of detail').waitFor();
+  await expectAccessible(page);
 });

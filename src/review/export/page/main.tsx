@@ -42,11 +42,7 @@ if (content.items.length > 0) {
   startPage(client, {
     inHeader: (state) => (
       <>
-        {content.remark && (
-          <span class="badge open" title={content.remark}>
-            Compressed
-          </span>
-        )}
+        {content.remark && <p id="remark">{content.remark}</p>}
         <HandIn state={state} client={client} />
       </>
     ),
