@@ -29,9 +29,11 @@ function load<Codec>(factory: (module: never) => unknown, file: string): Codec {
 let encoder: Encoder | undefined;
 let decoder: Decoder | undefined;
 
-export function encodeWebp({ data, width, height }: Bitmap): Buffer | undefined {
+/** Lossless, unless it is given a quality from 1 to 100. */
+export function encodeWebp({ data, width, height }: Bitmap, quality?: number): Buffer | undefined {
   encoder ??= load<Encoder>(encoderFactory, 'enc/webp_enc.wasm');
-  const bytes = encoder.encode(data as Uint8Array<ArrayBuffer>, width, height, LOSSLESS);
+  const options = quality ? { ...defaultOptions, quality, method: 2 } : LOSSLESS;
+  const bytes = encoder.encode(data as Uint8Array<ArrayBuffer>, width, height, options);
   return bytes ? Buffer.from(bytes) : undefined;
 }
 

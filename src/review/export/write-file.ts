@@ -82,7 +82,7 @@ export async function exportReview(
   const room = mostBytes * Math.max(1, content.items.length / 200) - frameBytes;
   const diffs = new Set(views.flatMap(({ diffPath }) => diffPath ?? []));
   // Base64 takes four bytes for three.
-  const { pictures, loss } = await shrink(originals, diffs, (room * 3) / 4);
+  const { pictures, loss } = shrink(originals, diffs, (room * 3) / 4);
   if (loss) for (const view of views) view.diffPath = undefined;
   content.remark = loss && REMARKS[loss];
   rewrite(file, documentOf(content, pictures));
