@@ -69,8 +69,3 @@ export function describePin({ note, summary, view, box }: Pin): string {
   const place = box ? `; ${view}, at ${box.x}, ${box.y}` : '';
   return `${note} (pinned to: ${summary.replaceAll('`', '')}${place})`;
 }
-
-/** Without its pictures and lines: enough for a report to name it. */
-export function inBrief({ id, keys, names, summary, view }: Change): Change {
-  return { id, keys, names, summary, view };
-}

@@ -121,6 +121,8 @@ const rowFields = {
   comparison: z.object({ views: z.array(viewSchema), findings: z.array(findingSchema) }).optional(),
   /** Each difference by itself, with its cause. */
   changes: z.array(changeSchema).optional(),
+  /** For a changed or disputed screen: equal in the rows of one release. */
+  release: z.string().optional(),
   /** The id of the group of questions that this answer was given for. */
   group: z.string().optional(),
   /** The judge's notes on single changes. */

@@ -57,7 +57,7 @@ export const NAME_FIELDS: ReadonlySet<string> = new Set(
   `kind command topic verdict by result outcome cause flaw choices value key words id runId runStartedAt checkId scenarioFile file role
    notReached replaces leavesOpen reuses answers corrects questionId pathHash exampleKey context code gitSha stepsHash display aria
    screenshotPath diffPath path at of renderer merged reusedVerdict reason route anchor sameAs differsFrom phase earlierPath picture plain plainAria content textFile tone event
-   keys changeId group elements`.split(/\s+/),
+   keys release changeId group elements`.split(/\s+/),
 );
 
 /** Cleans up after a failed write. An error here is ignored, so that the first one is reported. */

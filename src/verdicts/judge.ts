@@ -21,6 +21,7 @@ import { type AssessContext, type Assessment, assess } from './assess.js';
 import { buildQuestion } from './build-question.js';
 import { verdictsOn } from './check-verdicts.js';
 import type { Identity } from './identity.js';
+import { currentRelease } from './release.js';
 import type { VerdictRequest } from './request.js';
 import { askingRowId, isSameJudge } from './unseen-verdicts.js';
 
@@ -195,6 +196,10 @@ export async function judge(
   const isEarlierInAttempt = (issue: Row) =>
     row.scenario !== '' && issue.runId === run.ledger.runId && issue.scenario === row.scenario;
   const issues = assessment.held.issues.filter((issue) => !isEarlierInAttempt(issue));
+  const isOfRelease = question.changes || (issues.length > 0 && row.evidence);
+  const release = isOfRelease
+    ? currentRelease(run.history, run.ledger.code.fingerprint)
+    : undefined;
   const askedAt = performance.now();
   const { root } = run.settings.paths;
   const { open, ...shown } = partsOf(
@@ -222,6 +227,7 @@ export async function judge(
       sameAs: assessment.matches ? assessment.verdict?.id : undefined,
       differsFrom: idsOf(assessment.differsFrom),
       ...shown,
+      release,
       stepText: stepTextOf(row, isSmoke ? ' (auto-skipped)' : ''),
       durationMs: Math.round(performance.now() - askedAt),
     };

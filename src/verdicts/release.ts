@@ -1,12 +1,33 @@
-// A release is all that has changed since the last sign-off.
+// A release is all that has changed since the last sign-off. Each verdict on a changed screen names
+// its release, so that a clone can tell it from sign-offs alone.
 import { areaOf } from '../core/box.js';
 import type { Change } from '../core/change.js';
+import { groupBy } from '../core/collections.js';
 import type { Row } from '../core/entries.js';
+import { shortHash } from '../core/hash.js';
 import type { History } from '../ledger/history/history.js';
-import { byOrder } from '../ledger/order.js';
+import { byOrder, latestOf } from '../ledger/order.js';
 
 /** In square pixels. Larger cut-outs stay out of git. */
 const LARGEST_KEPT = 1280 * 300;
+
+const isStandingIssue = (history: History, row: Row) =>
+  row.verdict === 'human:I' && !history.verdicts.isReplaced(row.id);
+
+/** The release of a question that is asked now. A sign-off ends one, unless it leaves work to do. */
+export function currentRelease(history: History, code: string): string {
+  const verdicts = history.verdicts.uncorrected();
+  const last = latestOf(verdicts.filter((row) => row.release));
+  const isUnfinished = (row: Row) =>
+    row.release === last?.release && (row.open !== undefined || isStandingIssue(history, row));
+  const goesOn =
+    last &&
+    (last.code === code ||
+      !history.signedOff.has(last.id) ||
+      [...verdicts, ...history.openQuestions()].some(isUnfinished));
+  if (goesOn) return last.release as string;
+  return shortHash(latestOf(verdicts.filter(({ id }) => history.signedOff.has(id)))?.id ?? '', 8);
+}
 
 /**
  * The verdicts and open questions of the release that today's `code` belongs to, oldest first. There
@@ -17,9 +38,20 @@ export function releaseRows(
   code: string,
   isForeign: (row: Row) => boolean,
 ): Row[] {
+  const release = currentRelease(history, code);
   return [...history.verdicts.uncorrected(), ...history.openQuestions()]
-    .filter((row) => row.code === code || !(history.signedOff.has(row.id) || isForeign(row)))
+    .filter((row) => (row.release ? row.release === release : row.changes && row.code === code))
+    .filter((row) => row.code === code || history.signedOff.has(row.id) || !isForeign(row))
     .sort(byOrder);
+}
+
+/** The verdicts that tell the latest release, those that a later one has replaced too. */
+export function latestReleaseVerdicts(history: History, isForeign: (row: Row) => boolean): Row[] {
+  const stamped = history.verdicts
+    .uncorrected()
+    .filter((row) => row.release && (history.signedOff.has(row.id) || !isForeign(row)));
+  const { release } = latestOf(stamped) ?? {};
+  return stamped.filter((row) => row.release === release && row.changes).sort(byOrder);
 }
 
 const sizeOf = ({ before, after }: Change) =>
@@ -30,4 +62,46 @@ export function byClarity(a: Change, b: Change): number {
   const rank = (change: Change) =>
     change.lines || !change.view ? 2 : Number(sizeOf(change) > LARGEST_KEPT);
   return rank(a) - rank(b) || a.keys.length - b.keys.length || sizeOf(b) - sizeOf(a);
+}
+
+/** What a sign-off keeps of a row's changes: each cause once, and whatever has a pin. */
+export function changesInBrief({
+  changes,
+  pins = [],
+}: Pick<Row, 'changes' | 'pins'>): Change[] | undefined {
+  const told = new Set<string>();
+  return changes?.toSorted(byClarity).flatMap((change): Change | [] => {
+    const { id, summary, view, before, after } = change;
+    const isPinned = pins.some(({ changeId }) => changeId === id);
+    const keys = change.keys.filter((key) => isPinned || !told.has(key));
+    for (const key of keys) told.add(key);
+    const names = change.names && keys.map((key) => change.names?.[change.keys.indexOf(key)] ?? '');
+    const pictures = sizeOf(change) <= LARGEST_KEPT && { before, after };
+    return keys.length > 0 || isPinned ? { id, keys, names, summary, view, ...pictures } : [];
+  });
+}
+
+const pathsOf = ({ before, after }: Change) => [before?.path ?? [], after?.path ?? []].flat();
+
+/** Every cut-out that these rows name. */
+export function cutOutsOf(rows: readonly Row[]): string[] {
+  return rows.flatMap((row) => changesInBrief(row) ?? []).flatMap(pathsOf);
+}
+
+/** The cut-outs that a report of these rows needs: one example of each cause, and those with pins. */
+export function examplesOf(rows: readonly Row[]): string[] {
+  const uses = rows.flatMap((row) =>
+    (changesInBrief(row) ?? []).flatMap((change) => {
+      const isPinned = row.pins?.some(({ changeId }) => changeId === change.id);
+      const causes = isPinned ? [change.id] : (change.names ?? [change.summary]);
+      return change.after || change.before ? causes.map((cause) => ({ cause, change })) : [];
+    }),
+  );
+  return [...groupBy(uses, ({ cause }) => cause).values()].flatMap((same) =>
+    same
+      .map(({ change }) => change)
+      .sort(byClarity)
+      .slice(0, 1)
+      .flatMap(pathsOf),
+  );
 }

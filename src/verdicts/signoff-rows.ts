@@ -18,6 +18,7 @@ import { currentScenarios } from './current-scenarios.js';
 import { objectionsIfUnchanged, REPORTING } from './decide.js';
 import { holdsOnlyResults } from './merged-runs.js';
 import { verdictsBeside } from './other-judges.js';
+import { latestReleaseVerdicts } from './release.js';
 
 type RowTest = (row: Row) => boolean;
 
@@ -35,9 +36,12 @@ export interface SignoffRows {
   kept: Row[];
   /**
    * Older rows that replaced an I or corrected an answer. What they overturned may be in git, on
-   * any branch. Also the passes with notes that another judge overruled.
+   * any branch. Also the passes with notes that another judge overruled, and the
+   * rest of `release`.
    */
   overturning: Row[];
+  /** The verdicts that the reports tell the latest release by. Their cut-outs go with them. */
+  release: Row[];
   /** Passes that an unreadable line may have overturned. A copy would not carry that doubt. */
   doubted: Row[];
 }
@@ -169,10 +173,12 @@ export function signoffRows(history: History, code: string, project: Project): S
   const standing = new Map(
     [...trusted, ...beside.filter((row) => !isOverruled(row))].map((row) => [row.id, row]),
   );
+  const release = latestReleaseVerdicts(history, project.isForeign).filter(project.isCurrent);
   return {
+    release,
     standing: [...standing.values()].sort(byOrder),
     kept: places.flatMap((place) => place.kept),
-    overturning: [...new Set([...history.verdicts.overturning(), ...beside])].filter(
+    overturning: [...new Set([...history.verdicts.overturning(), ...beside, ...release])].filter(
       (row) => isWalkthrough(row) && !standing.has(row.id) && !isDoubted(row),
     ),
     doubted: own.filter(isDoubted),

@@ -1,9 +1,8 @@
 import os from 'node:os';
 import path from 'node:path';
 import type { Settings } from '../config/settings.js';
-import { inBrief } from '../core/change.js';
 import { isRow, type Row, rowSchema } from '../core/entries.js';
-import { filesShownIn, storedFilesOf } from '../core/evidence.js';
+import { filesShownIn, type StoredFile, storedFilesOf } from '../core/evidence.js';
 import { shortHash } from '../core/hash.js';
 import { OUTPUTS, SUPERSEDED_ENDING } from '../core/project-paths.js';
 import { redactor, redactValues } from '../core/redact.js';
@@ -17,6 +16,7 @@ import { listIfPresent, remove } from '../system/files.js';
 import { readCodeState } from '../system/fingerprint.js';
 import { clearStaging, writeWhole } from '../system/staged-write.js';
 import { loadCurrentHistory } from './moves.js';
+import { changesInBrief, cutOutsOf, examplesOf } from './release.js';
 import {
   currentCheckTest,
   otherBranchTest,
@@ -74,9 +74,12 @@ function tailOf(file: string): string {
 const evidenceOf = ({ evidence }: Row) =>
   storedFilesOf(evidence && { ...evidence, clip: undefined });
 
-function writeEvidence(paths: Settings['paths'], rows: readonly Row[]): void {
+const storedAt = (paths: readonly string[]) =>
+  paths.flatMap((file) => fileHeldIn(path.posix.basename(file)) ?? []);
+
+function writeEvidence(paths: Settings['paths'], evidence: readonly StoredFile[]): void {
   const store = new EvidenceStore(paths);
-  const files = new Map(rows.flatMap(evidenceOf).map((file) => [plainName(file), file]));
+  const files = new Map(evidence.map((file) => [plainName(file), file]));
   for (const file of [...files.values()].filter((one) => !store.signedOffAs(one))) {
     const content = store.read(file.hash, file.kind);
     const packed = content && pack(file, content);
@@ -102,7 +105,7 @@ function lineOf(row: Row, settings: Settings): string {
     scenario: row.scenario,
     notes,
     screenshotPath,
-    changes: kept.changes?.map(inBrief),
+    changes: changesInBrief(kept),
   };
   return `${JSON.stringify(!isFrom02(row) ? rowSchema.parse(portable) : asRow02(portable as Row))}\n`;
 }
@@ -165,7 +168,10 @@ export function signOff(
   clearStaging(settings.paths);
   const carried = [...rows.standing, ...rows.overturning];
 
-  writeEvidence(settings.paths, rows.standing);
+  writeEvidence(settings.paths, [
+    ...rows.standing.flatMap(evidenceOf),
+    ...storedAt(examplesOf(rows.release)),
+  ]);
   const onDisk = listIfPresent(path.join(root, VERDICTS)).map((name) => `${VERDICTS}/${name}`);
   // A row keeps the file that it was signed off in, also once its walkthrough has another name.
   const plain = onDisk.map((file) => file.replace(SUPERSEDED_ENDING, '.jsonl'));
@@ -184,7 +190,10 @@ export function signOff(
 
   const neededRows = new Set([...carried, ...rows.kept, ...rows.doubted].map(copyOf));
   const neededFiles = new Set(
-    [...rows.standing, ...rows.kept, ...rows.doubted].flatMap(evidenceOf).map(plainName),
+    [
+      ...[...rows.standing, ...rows.kept, ...rows.doubted].flatMap(evidenceOf),
+      ...storedAt(cutOutsOf(rows.release)),
+    ].map(plainName),
   );
   const isOutdatedRow = (file: string) =>
     /[PISN]_[0-9a-f]{12}(\.superseded)?\.jsonl$/.test(file) &&

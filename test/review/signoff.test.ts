@@ -57,8 +57,13 @@ test('branches merge with no conflict, and a pass that was not shown an I does n
 
   await deferRun(main, latest);
   await cli(main, 'signoff');
-  expect(main.list('signoffs/verdicts')).toHaveLength(4);
-  expect(main.list('signoffs/evidence')).toHaveLength(6);
+  // Three baselines. The issue, the pass that missed it and the one that closed it tell the release.
+  const files = main.list('signoffs/verdicts');
+  expect([files.length, files.filter((name) => name.includes('superseded')).length]).toEqual([
+    6, 3,
+  ]);
+  const texts = main.list('signoffs/evidence').filter((name) => name.includes('aria'));
+  expect(texts).toHaveLength(3);
   main.commit();
   const pruned = cloneOf(main);
   // An old branch may still bring the I back.
