@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { ADAPTER_ENTRIES, PLAYWRIGHT_ENTRY } from '../src/api/playwright/entry-points.js';
 import { NODE_ENTRIES, PAGE_ENTRIES, REVIEW_PAGE_ENTRY } from '../src/system/entry-points.js';
 
 const manifest = JSON.parse(fs.readFileSync('package.json', 'utf8'));
@@ -72,7 +73,7 @@ function noticeOf(folder: string): string {
 }
 
 const results = await Promise.all([
-  bundle(NODE_ENTRIES, {
+  bundle([...NODE_ENTRIES, ...ADAPTER_ENTRIES], {
     platform: 'node',
     target: 'node20',
     format: 'esm',
@@ -90,6 +91,11 @@ const results = await Promise.all([
     platform: 'node',
     outExtension: { '.js': '.cjs' },
   }),
+  bundle([PLAYWRIGHT_ENTRY], { platform: 'node', target: 'node20', format: 'esm' }),
+  bundle([PLAYWRIGHT_ENTRY], {
+    ...{ platform: 'node', target: 'node20', outExtension: { '.js': '.cjs' } },
+    define: { 'import.meta.url': '__filename' },
+  }),
   bundle(PAGE_ENTRIES, { format: 'iife', globalName: 'kit', minify: true }),
   bundle([REVIEW_PAGE_ENTRY], {
     format: 'esm',
@@ -105,6 +111,10 @@ for (const { path: file, text } of results.flatMap(({ outputFiles }) => outputFi
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, text.includes('var __require =') ? DEFINE_REQUIRE + text : text);
 }
+
+// TypeScript lets a CommonJS file import only types that are marked as CommonJS.
+const types = `dist/${PLAYWRIGHT_ENTRY}.d.ts`;
+if (fs.existsSync(types)) fs.copyFileSync(types, types.replace(/ts$/, 'cts'));
 
 const packages = results
   .flatMap(({ metafile }) => Object.keys(metafile.inputs))

@@ -11,6 +11,7 @@ import { newQuestion } from '../verdicts/questions/port.js';
 import type { VerdictRequest } from '../verdicts/request.js';
 import type { Attempts } from './attempts.js';
 import type { Run } from './run.js';
+import { startFromSnapshot } from './snapshot-baseline.js';
 
 const PAUSE_CHOICES: Choice[] = [
   {
@@ -35,14 +36,24 @@ export class WorkerQuestions {
     return request ? reusableScreens(this.run, request) : [];
   }
 
-  async judge(place: Place, { offers = [], ...query }: QuestionRequest): Promise<Judgement | Need> {
+  async judge(
+    place: Place,
+    { offers = [], snapshot, ...query }: QuestionRequest,
+  ): Promise<Judgement | Need> {
     const request = this.requestAt(place, query);
     if (!request) return { verdict: 'S', notes: 'Not asked: the scenario has ended.' };
     const attempt = this.attempts.at(place);
     const assessment = await assess(this.run, request);
     const need = await this.needBeforeAsking(request, assessment, offers);
     if (need) return need;
-    const row = await judge(this.run, request, { assessment, signal: attempt?.ended });
+    const asked = await startFromSnapshot(this.run, { request, assessment }, snapshot);
+    const row =
+      'adopted' in asked
+        ? asked.adopted
+        : await judge(this.run, asked.request, {
+            assessment: asked.assessment,
+            signal: attempt?.ended,
+          });
     attempt?.rows.push(row);
     return {
       verdict: isRealVerdict(row) ? (row.verdict.slice(-1) as Judgement['verdict']) : 'S',

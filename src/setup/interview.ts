@@ -2,6 +2,7 @@ import prompts, { type PromptObject } from 'prompts';
 import { httpUrl } from '../config/values.js';
 import { UserError } from '../core/errors.js';
 import { FALLBACK_URL } from '../core/starter.js';
+import { suiteIn } from '../scenarios/playwright-suite.js';
 import type { Terminal } from '../system/terminal.js';
 import { findDevServer, isLocal } from './dev-server.js';
 import type { Choices, ProjectKind } from './plan.js';
@@ -101,7 +102,8 @@ export async function interview(
 ): Promise<Choices> {
   if (kind !== 'new') return given;
   return {
-    ...(await askAboutApp(site, given.url, ask)),
+    // A suite's own config says where its app is, and how to start it.
+    ...(suiteIn(site.dir) && !given.url ? {} : await askAboutApp(site, given.url, ask)),
     ci: given.ci ?? (await askAboutCi(ask)),
     skill:
       given.skill ??

@@ -15,18 +15,21 @@ interface ScriptPlan {
 }
 
 /** Adds the scripts that are missing, and changes none. */
-export function planScripts(scripts: Record<string, unknown>): ScriptPlan {
+export function planScripts(scripts: Record<string, unknown>, ours = SCRIPTS): ScriptPlan {
   const plan: ScriptPlan = { set: {}, warnings: [] };
-  for (const name of new Set([...Object.keys(scripts), ...Object.keys(SCRIPTS)])) {
+  for (const name of new Set([...Object.keys(scripts), ...Object.keys(ours)])) {
     const script = scripts[name];
-    const standard = Object.hasOwn(SCRIPTS, name) ? SCRIPTS[name] : undefined;
+    const standard = Object.hasOwn(ours, name) ? ours[name] : undefined;
     if (typeof script !== 'string') {
       if (standard) plan.set[name] = standard;
     } else if (name.startsWith('verify') && /\bcucumber(-js|\.js)\b/.test(script)) {
       plan.warnings.push(
         `The script "${name}" starts cucumber-js. Change that to \`${standard ?? 'cabinet-verify run'}\`, or add \`import 'cabinet-verify/register'\` to a file in support/.`,
       );
-    } else if (standard && !/cabinet-verify|playwright install|run(?: -\S+)* verify/.test(script)) {
+    } else if (
+      standard &&
+      !/cabinet-verify|playwright (install|test)|run(?: -\S+)* verify/.test(script)
+    ) {
       plan.warnings.push(
         `The script "${name}" is your own, so it is kept. Ours would be \`${standard}\`.`,
       );

@@ -8,6 +8,7 @@ import { CONFIG_FILE, portablePath } from '../core/project-paths.js';
 import { STARTER_FILES } from '../core/starter.js';
 import { GATE } from '../github/names.js';
 import { readCatalog } from '../scenarios/catalog.js';
+import { ADAPTER, configArgs, playwrightLine, suiteIn } from '../scenarios/playwright-suite.js';
 import { walkthroughFiles } from '../scenarios/sources.js';
 import { listIfPresent, readIfPresent } from '../system/files.js';
 import { tryGit } from '../system/git.js';
@@ -20,6 +21,7 @@ import { type Pin, travels } from './pin.js';
 import { SCRIPTS } from './scripts.js';
 import { installedVersion, ownManifest, packageManagerAt, type Site } from './site.js';
 import { planSkill } from './skill.js';
+import { importsToChange, PLAYWRIGHT_OUTPUTS, suiteScripts, suiteWarnings } from './suite.js';
 import { isTooOld, PACKAGE_NAME } from './versions.js';
 import { type CiChoice, workflowTexts } from './workflow.js';
 import { isWrittenFor02, upgradeWarnings } from './written-for-02.js';
@@ -40,6 +42,8 @@ export interface Choices {
 export interface Plan {
   changes: Change[];
   warnings: string[];
+  /** Lines about what only the user can change. */
+  notes: string[];
   /** What to do next, in the project folder. */
   next: string[];
 }
@@ -59,8 +63,7 @@ function schemasFrom(folder: string, pin: Pin): string {
 }
 
 function configText(site: Site, pin: Pin, { url, devCommand }: Choices): string {
-  const config = {
-    $schema: `${schemasFrom(site.dir, pin)}/config.schema.json`,
+  const forWalkthroughs = {
     baseUrl: url,
     webServer: devCommand ? { command: devCommand } : undefined,
     workers: 'auto',
@@ -69,16 +72,18 @@ function configText(site: Site, pin: Pin, { url, devCommand }: Choices): string 
     // Otherwise each machine's own would change dates and numbers, and passes would not travel.
     browser: { context: { locale: 'en-US', timezoneId: 'UTC' } },
   };
-  return `${JSON.stringify(config, null, 2)}\n`;
+  const $schema = `${schemasFrom(site.dir, pin)}/config.schema.json`;
+  return `${JSON.stringify({ $schema, ...(url && forWalkthroughs) }, null, 2)}\n`;
 }
 
 /** Earlier versions ignored these folders whole, which hides any new code of the user's in them. */
 function ignoreEntries({ dir }: Site): Part {
+  const entries = [...IGNORED, ...(suiteIn(dir) ? PLAYWRIGHT_OUTPUTS : [])];
   const hidesCode = (folder: string) =>
     tryGit(dir, ['ls-files', '--', folder]) &&
     tryGit(dir, ['check-ignore', '--no-index', `${folder}/index.js`]);
   return {
-    changes: edit(path.join(dir, '.gitignore'), '', (text) => withEntries(text, IGNORED)),
+    changes: edit(path.join(dir, '.gitignore'), '', (text) => withEntries(text, entries)),
     warnings: SHARED_FOLDERS.filter(hidesCode).map(
       (folder) =>
         `git tracks files in ${folder}/, but ignores new ones there, so no check sees those. Take that line out of .gitignore, and run \`init\` again.`,
@@ -108,20 +113,22 @@ function projectFiles(site: Site, pin: Pin, kind: ProjectKind, choices: Choices)
     );
   };
   const isNew = kind === 'new';
+  const hasSuite = suiteIn(site.dir) !== undefined;
   // Whoever has deleted the first walkthroughs for their own does not want them back.
-  const starters = isNew || walkthroughFiles(site.dir).length === 0 ? STARTER_FILES : [];
+  const starters =
+    !hasSuite && (isNew || walkthroughFiles(site.dir).length === 0) ? STARTER_FILES : [];
   const example = path.join(site.dir, '.env.local.example');
   const ignoring = ignoreEntries(site);
   return {
     changes: [
       ...(isNew ? create(path.join(site.dir, CONFIG_FILE), configText(site, pin, choices)) : []),
       ...starters.flatMap(copy),
-      ...(isNew || !fs.existsSync(example)
+      ...(!hasSuite && (isNew || !fs.existsSync(example))
         ? create(example, template('project/env.local.example'))
         : []),
       ...ignoring.changes,
     ],
-    warnings: [...ignoring.warnings, ...(isNew ? foreignCode(site) : [])],
+    warnings: [...ignoring.warnings, ...(isNew && !hasSuite ? foreignCode(site) : [])],
   };
 }
 
@@ -150,12 +157,16 @@ function variablesIn({ browser, variants, cucumber }: Config): string[] {
 
 function workflow(site: Site, pin: Pin, ci: CiChoice, devCommand: string | undefined): Part {
   const config = readConfig(site.dir);
+  const suite = suiteIn(site.dir);
+  const hasWalkthroughs = !suite || walkthroughFiles(site.dir).length > 0;
   const facts = {
+    suite,
+    hasWalkthroughs,
     site,
     pinDir: pin.dir,
     roles: signingRoles(site.dir),
     variables: variablesIn(config),
-    startsApp: Boolean(devCommand ?? config.webServer),
+    startsApp: !hasWalkthroughs || Boolean(devCommand ?? config.webServer),
     nodeMajor: Number.parseInt(process.versions.node, 10),
   };
   const known = tryGit(site.dir, ['symbolic-ref', '--short', 'refs/remotes/origin/HEAD'])?.replace(
@@ -197,7 +208,10 @@ export function planInit(site: Site, pin: Pin, choices: Choices): Plan {
   const kind = kindOf(site);
   const isOld = kind === 'written-for-0.2';
   const ownScripts = ownManifest(site)?.scripts ?? {};
-  const scripts = planScripts(ownScripts);
+  const suite = suiteIn(site.dir);
+  const onlySuite = walkthroughFiles(site.dir).length === 0 && !isOld ? suite : undefined;
+  const scripts = planScripts(ownScripts, onlySuite ? suiteScripts(onlySuite) : SCRIPTS);
+  const notes = suite ? importsToChange(site) : [];
   const parts: Part[] = [
     { changes: manifestChanges(site, scripts.set, pin), warnings: scripts.warnings },
     isOld
@@ -206,6 +220,7 @@ export function planInit(site: Site, pin: Pin, choices: Choices): Plan {
     ...(choices.ci ? [workflow(site, pin, choices.ci, choices.devCommand)] : []),
     ...(choices.skill ? [planSkill(site)] : []),
     { changes: [], warnings: unusedUrl(site, kind, choices.url) },
+    { changes: [], warnings: suite ? suiteWarnings(site) : [] },
   ];
   const installed = installedVersion(site, PACKAGE_NAME);
   const manager = packageManagerAt(site, pin.dir);
@@ -215,14 +230,20 @@ export function planInit(site: Site, pin: Pin, choices: Choices): Plan {
     isPlugAndPlay && USE_NODE_MODULES,
     (pin.action !== 'keep' || !installed || isTooOld(installed) || lacksCucumber(site, pin)) &&
       `${manager} install${pinFolder && `   (in ${pinFolder})`}`,
-    kind === 'new' && !choices.devCommand && `start your app at ${choices.url}`,
-    hasVerify ? `${manager} run verify` : `npx --no-install ${SCRIPTS.verify}`,
+    notes.length > 0 && `import test and expect from '${ADAPTER}', as shown above`,
+    ...(onlySuite
+      ? [playwrightLine(configArgs(onlySuite)), 'npx cabinet-verify review']
+      : [
+          kind === 'new' && !suite && !choices.devCommand && `start your app at ${choices.url}`,
+          hasVerify ? `${manager} run verify` : `npx --no-install ${SCRIPTS.verify}`,
+        ]),
     choices.ci?.kind === 'signoff' &&
       `merge the workflows into the default branch, and make "${GATE.check}" a required check`,
   ];
   return {
     changes: parts.flatMap((part) => part.changes),
     warnings: parts.flatMap((part) => part.warnings),
+    notes,
     next: next.filter((step) => step !== false),
   };
 }

@@ -5,8 +5,10 @@ import { OPENING } from '../answers/text.js';
 import { credentialVariables } from '../config/variables.js';
 import { UserError } from '../core/errors.js';
 import { OUTPUTS, portablePath } from '../core/project-paths.js';
+import { shellWord } from '../core/text.js';
 import { APPROVAL_FILE, GATE, PUSH_TOKEN } from '../github/names.js';
 import { SIGNOFF_EVIDENCE } from '../ledger/evidence-store.js';
+import { configArgs } from '../scenarios/playwright-suite.js';
 import { lockedBy, type PackageManager, packageManagerAt, type Site } from './site.js';
 
 export interface CiChoice {
@@ -62,6 +64,9 @@ interface WorkflowFacts {
   roles: string[];
   /** Those that the config file's `${NAME}`s read. */
   variables: string[];
+  /** The config file of the project's Playwright Test suite. */
+  suite?: string;
+  hasWalkthroughs: boolean;
   startsApp: boolean;
   nodeMajor: number;
 }
@@ -169,6 +174,23 @@ const GATE_INPUTS = {
   },
 };
 
+/** They run after a failed walkthrough too, so that one review has all the questions. */
+function suiteSteps(config: string, shard: string, env: object) {
+  const playwright = 'npx --no-install playwright';
+  const words = [playwright, 'test', ...configArgs(config).map(shellWord), shard];
+  return [
+    { if: EVEN_AFTER_FAILURE, run: `${playwright} install --with-deps` },
+    { name: 'Run the Playwright tests', if: EVEN_AFTER_FAILURE, run: words.join(' ').trim(), env },
+  ];
+}
+
+/** Playwright leaves no ledger if it stops before it loads a test, as when its server fails. */
+const FAIL_WITH_SHARDS = {
+  name: 'Fail if a shard did',
+  if: "needs.shard.result != 'success'",
+  run: 'exit 1',
+};
+
 function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
   const { env, command } = KINDS[kind];
   const secrets = [
@@ -179,8 +201,7 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
   const isGate = kind === 'signoff';
   const setUp = setUpSteps(facts, isGate ? { ref: '${{ inputs.commit }}' } : {});
   const last = isGate ? { 'report-back': REPORT_BACK } : {};
-  const walk = (flags: string) => [
-    ...setUp,
+  const walkthroughSteps = (flags: string) => [
     { run: `${CLI} install --browsers --deps` },
     {
       name: 'Run the walkthroughs',
@@ -194,6 +215,16 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
       },
     },
   ];
+  const { suite, hasWalkthroughs } = facts;
+  const walk = (shard = '') => [
+    ...setUp,
+    ...(hasWalkthroughs ? walkthroughSteps(shard || JUNIT) : []),
+    ...(suite ? suiteSteps(suite, shard, env) : []),
+  ];
+  const merge = (what: string, folder: string) => ({
+    name: `Merge the ${what} into one outcome`,
+    run: `${CLI} report merge ${folder} ${JUNIT}`,
+  });
   const publish = [
     {
       name: 'Write the HTML report',
@@ -205,7 +236,9 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
       ? [uploadStep(facts, GATE.artifact, [SIGNOFF_EVIDENCE]), ...reviewFileSteps()]
       : [uploadStep(facts, `verify-${kind}`)]),
   ];
-  if (shards === 1) return { [kind]: { ...job, steps: [...walk(JUNIT), ...publish] }, ...last };
+  const ofBothRunners = suite ? [{ ...merge('runs', '.'), if: EVEN_AFTER_FAILURE }] : [];
+  if (shards === 1)
+    return { [kind]: { ...job, steps: [...walk(), ...ofBothRunners, ...publish] }, ...last };
   return {
     shard: {
       ...job,
@@ -228,10 +261,8 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
           uses: 'actions/download-artifact@v7',
           with: { pattern: 'shard-*', path: '${{ runner.temp }}/shards' },
         },
-        {
-          name: 'Merge the shards into one outcome',
-          run: `${CLI} report merge "$RUNNER_TEMP/shards" ${JUNIT}`,
-        },
+        merge('shards', '"$RUNNER_TEMP/shards"'),
+        ...(suite ? [FAIL_WITH_SHARDS] : []),
         ...publish,
       ],
     },

@@ -3,6 +3,7 @@ import { findProjectDir } from '../../config/project-dir.js';
 import { EXIT } from '../../core/exit-codes.js';
 import { portablePath } from '../../core/project-paths.js';
 import { redactor, secretsIn } from '../../core/redact.js';
+import { printable } from '../../core/text.js';
 import { apply } from '../../setup/changes.js';
 import type { Ask } from '../../setup/interview.js';
 import { askAt, Cancelled, checkedUrl, interview, takeDefaults } from '../../setup/interview.js';
@@ -30,7 +31,7 @@ async function init(flags: Flags, ask: Ask, { host, stdout, stderr }: Context): 
   const site = surveySite(findProjectDir(host.cwd));
   const pin = choosePin(site);
   const kind = kindOf(site);
-  const { changes, warnings, next } = planInit(
+  const { changes, warnings, notes, next } = planInit(
     site,
     pin,
     await interview(site, kind, { url, ci, skill }, ask),
@@ -44,6 +45,8 @@ async function init(flags: Flags, ask: Ask, { host, stdout, stderr }: Context): 
     );
   showChanges(stdout, changes, host.cwd, redact);
   for (const warning of warnings) stderr.warn(redact(warning));
+  for (const note of notes) stdout.line(printable(redact(note)));
+  if (!hasWork && notes.length > 0) return;
   if (!hasWork)
     return stdout.text(
       `Nothing to change: ${portablePath(host.cwd, site.dir) || 'this project'} is set up.`,
