@@ -36,9 +36,10 @@ function declarationsOf(file) {
       node.forEachChild(follow);
     }
   };
-  const exported = checker.getExportsOfModule(
-    checker.getSymbolAtLocation(program.getSourceFile(file)),
-  );
+  // What is passed on from another package changes with that package.
+  const exported = checker
+    .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)))
+    .filter((symbol) => symbol.declarations?.some(isOurs));
   for (const symbol of exported) print(resolved(symbol));
   const withoutPrivates = [...printed.values()].map((text) =>
     text.replace(/^ +private .*\n/gm, ''),
@@ -51,7 +52,8 @@ function declarationsOf(file) {
 
 test('the public API is as it was', async () => {
   const entries = Object.entries(manifest.exports).map(
-    ([name, { types }]) => `# ${name}\n${types ? declarationsOf(path.join(REPO, types)) : ''}`,
+    ([name, { import: asModule, types = asModule?.types }]) =>
+      `# ${name}\n${types ? declarationsOf(path.join(REPO, types)) : ''}`,
   );
   await expect(
     `Bins: ${Object.keys(manifest.bin).join(', ')}\n\n${entries.join('\n')}`,
