@@ -76,16 +76,39 @@ function fitsAnchor(
   );
 }
 
-function successorOf(
-  rows: Row[],
-  { scenarios }: Walkthroughs,
-  judged: Map<string, Row[]>,
-): Scenario | undefined {
-  const scores = scenarios.map((scenario) =>
-    likeness(rows, scenario, judged.get(scenario.key) ?? []),
-  );
-  const best = scores.reduce((most, score) => Math.max(most, score), 1);
-  const [successor, ...others] = scenarios.filter((_, at) => scores[at] === best);
+/**
+ * What a row may have in common with a step, the most telling first, each with the least likeness
+ * that it gives. Looking scenarios up by these spares comparing every pair.
+ */
+const CLUES: [
+  least: number,
+  (name: string, step: { pathHash: string; checkId: string }) => string,
+][] = [
+  [12, (name, { pathHash }) => `${name}\0${pathHash}`],
+  [8, (_name, { pathHash }) => pathHash],
+  [4, (name, { checkId }) => `${name}\0${checkId}`],
+  [1, (_name, { checkId }) => checkId],
+];
+
+/** Gives a function that finds the scenarios which are most like the one that rows were written in. */
+function likeliestIn(scenarios: readonly Scenario[], judged: Map<string, Row[]>) {
+  const steps = scenarios.flatMap((scenario) => scenario.steps.map((step) => ({ scenario, step })));
+  const indexes: Map<string, typeof steps>[] = [];
+  return (rows: Row[]): Scenario[] => {
+    for (const [at, [least, clueOf]] of CLUES.entries()) {
+      indexes[at] ??= groupBy(steps, ({ scenario, step }) => clueOf(scenario.name, step));
+      const clues = new Set(rows.map((row) => clueOf(rows[0]?.scenarioTitle ?? '', row)));
+      const found = [...clues].flatMap((clue) => indexes[at]?.get(clue) ?? []);
+      const candidates = [...new Set(found.map(({ scenario }) => scenario))];
+      const scores = candidates.map((one) => likeness(rows, one, judged.get(one.key) ?? []));
+      const best = scores.reduce((most, score) => Math.max(most, score), 0);
+      if (best >= least) return candidates.filter((_, index) => scores[index] === best);
+    }
+    return [];
+  };
+}
+
+function successorAmong([successor, ...others]: Scenario[], rows: Row[]): Scenario | undefined {
   // A 0.2 row does not say which example row it is of, so any row of the outline will do.
   return others.every(({ file }) => rows.some(isFrom02) && file === successor?.file)
     ? successor
@@ -97,6 +120,7 @@ function followScenarios(history: History, rows: readonly Row[], today: Walkthro
   const files = new Set(today.scenarios.map(({ file }) => file));
   const judged = groupBy(rows, keyOf);
   const successors = new Map<string, Scenario>();
+  let likeliest: ReturnType<typeof likeliestIn> | undefined;
   for (const [key, own] of judged) {
     const { scenario, scenarioFile } = own[0] as Row;
     if (
@@ -105,7 +129,8 @@ function followScenarios(history: History, rows: readonly Row[], today: Walkthro
       today.staysAsAsked?.(scenarioFile)
     )
       continue;
-    const successor = successorOf(own, today, judged);
+    likeliest ??= likeliestIn(today.scenarios, judged);
+    const successor = successorAmong(likeliest(own), own);
     if (successor) successors.set(key, successor);
     else if (scenario) history.goneScenarios.add(key);
   }
@@ -142,8 +167,9 @@ function moveRows(history: History, successors: ReadonlyMap<string, Scenario>): 
 const withoutNumber = (checkId: string) => checkId.replace(/-\d+$/, '');
 
 function followQuestions(history: History, { scenarios }: Walkthroughs): void {
+  const byKey = new Map(scenarios.map((scenario) => [scenario.key, scenario]));
   for (const issue of allStandingIssues(history)) {
-    const scenario = scenarios.find(({ key }) => key === issue.scenario);
+    const scenario = byKey.get(issue.scenario);
     if (
       !scenario ||
       !issue.anchor ||
