@@ -192,3 +192,17 @@ export function finishAnimations(): Element[] {
     return effect?.target ?? [];
   });
 }
+
+/** Looks at the page as its screenshots show it: without the animations that never end. */
+export function withoutEndlessAnimations<T>(look: () => T): T {
+  const endless = allRoots()
+    .flatMap((root) => root.getAnimations())
+    .filter(({ effect }) => effect?.getComputedTiming().endTime === Number.POSITIVE_INFINITY)
+    .filter(({ playState }) => playState === 'running');
+  for (const animation of endless) animation.cancel();
+  try {
+    return look();
+  } finally {
+    for (const animation of endless) animation.play();
+  }
+}

@@ -3,14 +3,16 @@
 import { GAP } from './copy/allowed.js';
 import { isRendered, Sight } from './copy/sight.js';
 import { current } from './current-capture.js';
-import { boxOf, contains, parentOf, textNodesIn } from './dom.js';
+import { boxOf, contains, parentOf, textNodesIn, withoutEndlessAnimations } from './dom.js';
 import { isMasked, placesOfSecrets } from './masks.js';
 import { messageFrames } from './messages.js';
 
 /** These draw text that is in no text node. In a copy, a gap stands for the text of a secret. */
 const TEXT_BOXES = `textarea, select, input:not([type=checkbox], [type=radio], [type=range], [type=color]), ${GAP}[secret]`;
 
-export function fontsInUse(): string[] {
+export const fontsInUse = () => withoutEndlessAnimations(findFonts);
+
+function findFonts(): string[] {
   const { layout, subject } = current();
   const [sight, messages] = [new Sight(subject), messageFrames()];
   const fonts = new Set<string>();

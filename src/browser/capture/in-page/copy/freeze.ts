@@ -1,7 +1,7 @@
 // Makes the copy of this frame's document.
 import type { CopiedDocument, CopiedElement, Device } from '../../../../core/page-copy.js';
 import { current, isForeign } from '../current-capture.js';
-import { POINTER_COVER } from '../dom.js';
+import { POINTER_COVER, withoutEndlessAnimations } from '../dom.js';
 import { animatedStyles } from './element.js';
 import { Files } from './files.js';
 import { Names } from './selectors.js';
@@ -82,7 +82,10 @@ interface Freezing {
 }
 
 /** Call it during a capture, with the masks up. It gives JSON, which leaves a page the fastest. */
-export function freeze({ sheets, owners, firstDocument }: Freezing): string {
+export const freeze = (freezing: Freezing) =>
+  withoutEndlessAnimations(() => copyDocument(freezing));
+
+function copyDocument({ sheets, owners, firstDocument }: Freezing): string {
   const names = new Names();
   const files = new Files(names);
   const tree = new TreeCopier(files, current().subject);
