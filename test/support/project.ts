@@ -144,13 +144,15 @@ export class Project {
   launch(args, { isReal = false, ...options } = {}) {
     const env = { ...this.env, ...options.env };
     const cwd = this.path(options.cwd ?? '.');
-    // tsx cannot be unloaded, and Node and the browser read these variables as they start.
+    // tsx cannot be unloaded, and Node, Playwright and the browser read these variables as they start.
     const loadsTsx =
       ['run', 'masks'].includes(args[0]) &&
       stepFiles(findProjectDir(cwd)).some((file) => !file.endsWith('.mjs'));
     const needsOwn =
       loadsTsx ||
-      Object.keys(env).some((name) => /^(NODE_|TZ$|LANG|LC_|FONTCONFIG|TMPDIR)/.test(name));
+      Object.keys(env).some((name) =>
+        /^(NODE_|TZ$|LANG|LC_|FONTCONFIG|TMPDIR|PLAYWRIGHT_)/.test(name),
+      );
     const isFirst = !startedForReal.has(commandOf(args));
     startedForReal.add(commandOf(args));
     if (isReal || isFirst || needsOwn || args[0] === 'record' || process.env.REAL_PROCESSES)
