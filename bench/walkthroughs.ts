@@ -1,12 +1,14 @@
 // Wall time of the same scenarios under cabinet-verify, its peers, and a bare Playwright script.
-// Usage: npm run bench [-- --apps light,verdaccio --jobs checks,gate --sizes 20,200 --rounds 3
-// --memory]
-//   --contenders picks among ours, separate (ours, with shareProcess off), released, playwright, bdd and floor.
+// Usage: npm run bench [-- --apps light,verdaccio,django,areas --jobs checks,gate --sizes 20,200
+// --rounds 3 --memory]
+//   --contenders picks among the keys of CONTENDERS, below.
 //   --workers gives the counts that the peers try. Each keeps its quickest. With --rounds 0, only memory is measured.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { findBrowser } from '../src/browser/find-browser.js';
 import { loadSettings } from '../src/config/settings.js';
+import { timeLargeArea } from './freshness/capture-time.js';
+import { hasTwoFonts } from './support/fonts.js';
 import {
   describeMachine,
   ensureInstalled,
@@ -17,10 +19,12 @@ import {
 } from './support/project.js';
 import { watchTreeMemory } from './support/tree-memory.js';
 import {
+  adapter,
   type Contender,
   floor,
   ours,
   playwrightTest,
+  storeSignIn,
   time,
   type Work,
 } from './walkthroughs/contenders.js';
@@ -28,21 +32,31 @@ import {
 const cores = os.availableParallelism();
 const { values: flags } = parseArgs({
   options: {
-    apps: { type: 'string', default: 'light,verdaccio' },
+    apps: { type: 'string', default: 'light,verdaccio,django,areas' },
     jobs: { type: 'string', default: 'checks,gate' },
     sizes: { type: 'string', default: '20' },
     rounds: { type: 'string', default: '1' },
-    contenders: { type: 'string', default: 'ours,playwright,bdd,floor' },
+    contenders: { type: 'string', default: 'ours,adapter,carried,cached,playwright' },
     workers: { type: 'string', default: `${cores},${cores + 1}` },
     memory: { type: 'boolean' },
   },
 });
 const listOf = (flag: string) => flag.split(',');
 
-const CONTENDERS: Record<string, (work: Work) => Contender> = {
+const APPS: Record<string, () => ReturnType<typeof startApp>> = {
+  light: () => startApp('bench/walkthroughs/light-app.ts', '/'),
+  verdaccio: startVerdaccio,
+  django: () => startApp('examples/django-admin/app/start.sh', '/admin/login/'),
+  areas: () => startApp('bench/walkthroughs/light-app.ts', '/'),
+};
+
+/** Undefined where a contender has no part in that work. */
+const CONTENDERS: Record<string, (work: Work) => Contender | undefined> = {
   ours: (work) => ours(work, 'shared'),
   separate: (work) => ours(work, 'separate'),
-  released: (work) => ours(work, 'released'),
+  adapter,
+  carried: (work) => (work.job === 'gate' && hasTwoFonts ? ours(work, 'carried-cold') : undefined),
+  cached: (work) => (work.job === 'gate' && hasTwoFonts ? ours(work, 'carried-warm') : undefined),
   playwright: (work) => playwrightTest(work, false),
   bdd: (work) => playwrightTest(work, true),
   floor: () => floor(cores + 1),
@@ -69,10 +83,11 @@ async function peakMemory(contender: Contender, work: Work): Promise<string> {
 }
 
 async function compare(title: string, work: Work): Promise<void> {
-  const results = listOf(flags.contenders).map((name) => {
-    const contender = CONTENDERS[name]?.(work);
-    if (!contender) throw new Error(`--contenders takes ${Object.keys(CONTENDERS).join(', ')}`);
-    return { contender, seconds: [] as number[] };
+  const results = listOf(flags.contenders).flatMap((name) => {
+    const setUp = CONTENDERS[name];
+    if (!setUp) throw new Error(`--contenders takes ${Object.keys(CONTENDERS).join(', ')}`);
+    const contender = setUp(work);
+    return contender ? { contender, seconds: [] as number[] } : [];
   });
   if (work.job === 'gate') for (const { contender } of results) await contender.approve?.();
   for (let round = 1; round <= Number(flags.rounds); round++)
@@ -98,15 +113,14 @@ ensureInstalled('bench/peers');
 console.log(describeMachine());
 const browser = findBrowser(loadSettings({ cwd: REPO, env: { HEADLESS: '1' } }), process.env) ?? '';
 for (const name of listOf(flags.apps)) {
-  const app = await (name === 'light'
-    ? startApp('bench/walkthroughs/light-app.ts', '/')
-    : startVerdaccio());
-  for (const job of listOf(flags.jobs) as Work['job'][]) {
+  const app = await APPS[name]?.();
+  if (!app) throw new Error(`--apps takes ${Object.keys(APPS).join(', ')}`);
+  const ofApp = { BENCH_APP: name, BENCH_URL: app.url, BENCH_BROWSER: browser };
+  if (name === 'areas') console.log(`\n${await timeLargeArea(app.url)}`);
+  const signIn = name === 'areas' ? '' : await storeSignIn(ofApp);
+  for (const job of (signIn ? listOf(flags.jobs) : []) as Work['job'][]) {
     for (const size of listOf(flags.sizes).map(Number)) {
-      const env = {
-        ...{ BENCH_URL: app.url, BENCH_BROWSER: browser, BENCH_JOB: job, BENCH_SIZE: String(size) },
-        ...{ CABINET_VERIFY_USER_EMAIL: 'alice', CABINET_VERIFY_USER_PASSWORD: 'walkthrough' },
-      };
+      const env = { ...ofApp, BENCH_SIGN_IN: signIn, BENCH_JOB: job, BENCH_SIZE: String(size) };
       await compare(`${name}, ${job}, ${size} scenarios`, { url: app.url, size, job, env });
     }
   }

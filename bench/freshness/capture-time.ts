@@ -58,6 +58,7 @@ function timedProject(checkout: string, url: string, route: string) {
       for (const { id } of JSON.parse((await command('pending', '--json')).stdout).questions)
         await command('answer', id, 'P');
     },
+    reusedMs: () => median(times.reused),
     figures: () =>
       `${Math.round(median(times.new))} ms never judged, ${Math.round(median(times.reused))} ms reused`,
   };
@@ -72,4 +73,17 @@ export async function timeCaptures(url: string, route: string): Promise<string> 
   }
   const [today, released] = both.map((project) => project.figures());
   return `a question takes ${today}; at ${RELEASED}, ${released} (medians of ${CAPTURES * ROUNDS})`;
+}
+
+/** An unchanged question about a large scroll area, against one about a plain page. */
+export async function timeLargeArea(url: string): Promise<string> {
+  const both = ['/diagram', '/login'].map((route) => timedProject(REPO, url, route));
+  for (const project of both) {
+    await project.run('new');
+    await project.pass();
+  }
+  for (let round = 0; round < ROUNDS; round++)
+    for (const project of both) await project.run('reused');
+  const [area = 0, plain = 0] = both.map((project) => Math.round(project.reusedMs()));
+  return `an unchanged question takes ${area} ms with a 5,000 px square scroll area, and ${plain} ms on a plain page: ${(area / plain).toFixed(1)} x`;
 }

@@ -1,8 +1,6 @@
 import { When } from '@cucumber/cucumber';
-import { type CabinetVerifyWorld, registerCheck, setSignInHandler } from 'cabinet-verify';
-import { STEPS, signIn } from './journey.js';
-
-setSignInHandler(({ page }) => signIn(page));
+import { type CabinetVerifyWorld, registerCheck } from 'cabinet-verify';
+import { STEPS } from './journey.js';
 
 for (const [text, step] of Object.entries(STEPS)) {
   const check = /^check "(.*)"/.exec(text)?.[1];

@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { BROWSER } from './journey.js';
+import { BROWSER, STORED_SIGN_IN } from './journey.js';
 
 const bdd = process.env.BENCH_BDD ? await import('playwright-bdd') : undefined;
 
@@ -8,8 +8,7 @@ export default defineConfig({
   workers: Number(process.env.BENCH_WORKERS),
   fullyParallel: true,
   reporter: 'dot',
-  globalSetup: './store-sign-in.ts',
   snapshotPathTemplate: 'screens/{arg}{ext}',
   expect: { timeout: 30_000 },
-  use: { launchOptions: BROWSER, storageState: 'state.json' },
+  use: { launchOptions: BROWSER, storageState: STORED_SIGN_IN },
 });

@@ -1,10 +1,9 @@
+// Signs in once, before anything is timed.
 import { chromium } from '@playwright/test';
-import { BROWSER, signIn } from './journey.js';
+import { BROWSER, STORED_SIGN_IN, signIn } from './journey.js';
 
-export default async function storeSignIn(): Promise<void> {
-  const browser = await chromium.launch(BROWSER);
-  const page = await browser.newPage();
-  await signIn(page);
-  await page.context().storageState({ path: 'state.json' });
-  await browser.close();
-}
+const browser = await chromium.launch(BROWSER);
+const page = await browser.newPage();
+await signIn(page);
+await page.context().storageState({ path: STORED_SIGN_IN });
+await browser.close();

@@ -81,15 +81,17 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-/** Starts one of this repository's TypeScript servers, and waits until `readyRoute` answers. */
+/** Starts one of this repository's servers, in TypeScript or as a shell script, and waits until `readyRoute` answers. */
 export async function startApp(
   script: string,
   readyRoute: string,
   env: Record<string, string> = {},
 ): Promise<{ url: string; process: ChildProcess }> {
   const port = await freePort();
-  const args = ['--no-warnings', '--import', './scripts/ts-node.js', script];
-  const app = spawn(process.execPath, args, {
+  const [program, ...args] = script.endsWith('.sh')
+    ? ['sh', script]
+    : [process.execPath, '--no-warnings', '--import', './scripts/ts-node.js', script];
+  const app = spawn(program as string, args, {
     cwd: REPO,
     env: { ...process.env, ...env, PORT: String(port) },
     stdio: ['ignore', 'ignore', 'pipe'],

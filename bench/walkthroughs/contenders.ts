@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
-import { RELEASED, releasedBuild } from '../../scripts/released.js';
+import { machineWith } from '../support/fonts.js';
 import { passAll } from '../support/pass-all.js';
-import { binOf, REPO, runNode, scratchProject, writeFiles } from '../support/project.js';
+import { BIN, REPO, runNode, scratchProject, writeFiles } from '../support/project.js';
 
 const CHECKS_PER_SCENARIO = 4;
 const SCENARIOS_PER_FILE = 5;
@@ -31,6 +31,8 @@ export interface Contender {
   env?: Record<string, string>;
   /** Stores the pictures that the release gate compares with. */
   approve?(): Promise<void>;
+  /** Is called before each round, off the clock. */
+  prepare?(): void;
   /**
    * Absent for cabinet-verify, which is measured with the settings that `init` writes, and
    * `shareProcess`.
@@ -41,16 +43,14 @@ export interface Contender {
 }
 
 function features({ size, job }: Work): Record<string, string> {
-  const screens = job === 'gate' ? { '2 readme': 'readme', '4 list': 'list' } : {};
+  const screens = job === 'gate' ? { '2 page': 'page', '4 list': 'list' } : {};
   const steps = [...source('journey').matchAll(/^ {2}'(.+)':/gm)].flatMap(([, step = '']) => [
     step,
     ...Object.entries(screens).flatMap(([check, name]) =>
       step.includes(check) ? `ask the human "${name}"` : [],
     ),
   ]);
-  const lines = ['I am signed in as the "user" role', ...steps]
-    .map((step) => `  * ${step}\n`)
-    .join('');
+  const lines = steps.map((step) => `  * ${step}\n`).join('');
   const file = (part: number) =>
     `Feature: Part ${part}\n${Array.from({ length: SCENARIOS_PER_FILE }, (_, n) => `Scenario: Journey ${n}\n${lines.replaceAll('human "', `human "s${n}-`)}`).join('')}`;
   return Object.fromEntries(
@@ -69,6 +69,7 @@ export async function time(
 ): Promise<number> {
   const { dir, commands, name, env, workers } = contender;
   writeFiles(dir, { 'passed-checks': '' });
+  contender.prepare?.();
   let ms = 0;
   for (const command of commands) {
     const run = await runNode(
@@ -92,52 +93,92 @@ function peerProject(files: Record<string, string>): string {
   return dir;
 }
 
-/** Today's code in a shared process, the same with separate processes, or the released commit. */
-export function ours(work: Work, kind: 'shared' | 'separate' | 'released'): Contender {
-  const checkout = kind === 'released' ? releasedBuild() : REPO;
-  const bin = binOf(checkout);
-  // The released commit refuses keys that it does not know.
-  const newer = kind !== 'released' && {
-    shareProcess: kind === 'shared',
-    browser: { context: { locale: 'en-US', timezoneId: 'UTC' } },
-  };
-  const dir = scratchProject(
-    {
-      'package.json': { type: 'module' },
-      ...features(work),
-      'steps/ours.ts': source('ours'),
-      'steps/journey.ts': source('journey'),
-      'cabinet-verify.config.json': {
-        ...{ baseUrl: work.url, workers: 'auto', reuseSignIn: true, skipFreshPasses: true },
-        ...newer,
-      },
+/** Writes the sign-in that every contender starts from, and gives its file. */
+export async function storeSignIn(env: Work['env']): Promise<string> {
+  const dir = peerProject({
+    'journey.js': compiled('journey'),
+    'store-sign-in.js': compiled('store-sign-in'),
+  });
+  const file = path.join(dir, 'state.json');
+  const run = await runNode(['store-sign-in.js'], dir, { ...env, BENCH_SIGN_IN: file });
+  assert.equal(run.exitCode, 0, run.output);
+  return file;
+}
+
+/** Removes what a fresh clone would not have. */
+function forgetLocalFiles(dir: string): void {
+  for (const local of ['reports', 'screenshots', '.verify-state'])
+    fs.rmSync(path.join(dir, local), { recursive: true, force: true });
+}
+
+async function passAndSignOff(dir: string, asking: string[], env: Work['env']): Promise<void> {
+  await runNode(asking, dir, env);
+  await passAll(dir);
+  const signed = await runNode([BIN, 'signoff'], dir, env);
+  assert.equal(signed.exitCode, 0, signed.output);
+  forgetLocalFiles(dir);
+}
+
+const KINDS = {
+  shared: '',
+  separate: ', separate processes',
+  'carried-cold': ', carried, empty cache',
+  'carried-warm': ', carried, full cache',
+};
+
+/** Under Cucumber. A carried gate is signed off with another font. */
+export function ours(work: Work, kind: keyof typeof KINDS): Contender {
+  const context = { locale: 'en-US', timezoneId: 'UTC', storageState: work.env.BENCH_SIGN_IN };
+  const dir = scratchProject({
+    'package.json': { type: 'module' },
+    ...features(work),
+    'steps/ours.ts': source('ours'),
+    'steps/journey.ts': source('journey'),
+    'cabinet-verify.config.json': {
+      ...{ baseUrl: work.url, workers: 'auto', skipFreshPasses: true, browser: { context } },
+      shareProcess: kind !== 'separate',
     },
-    checkout,
-  );
-  const command = (...args: string[]) => runNode([bin, ...args], dir, work.env);
-  // Today's code would write rows that the released commit need not read.
-  const passOneByOne = async () => {
-    const { questions } = JSON.parse((await command('pending', '--json')).stdout);
-    for (const { id } of questions) await command('answer', id, 'P');
-  };
+  });
+  const gate = [BIN, 'run', '--defer'];
+  const fonts = kind.startsWith('carried') && machineWith('serif', scratchProject({}));
   const approve = async () => {
-    await command('run', '--defer');
-    await (kind === 'released' ? passOneByOne() : passAll(dir));
-    const signed = await command('signoff');
-    assert.equal(signed.exitCode, 0, signed.output);
+    await passAndSignOff(dir, gate, { ...work.env, ...fonts });
+    if (kind === 'carried-warm') await runNode(gate, dir, work.env);
   };
-  const name = `cabinet-verify${{ shared: '', separate: ', separate processes', released: ` at ${RELEASED}` }[kind]}`;
   return {
-    name,
+    name: `cabinet-verify${KINDS[kind]}`,
     dir,
-    commands: [work.job === 'gate' ? [bin, 'run', '--defer'] : [bin, 'run']],
+    commands: [work.job === 'gate' ? gate : [BIN, 'run']],
     approve,
+    prepare: kind === 'carried-warm' ? undefined : () => forgetLocalFiles(dir),
+  };
+}
+
+/** The peer's own suite, with its import changed. */
+export function adapter(work: Work): Contender {
+  const dir = scratchProject({
+    'package.json': { type: 'module' },
+    'cabinet-verify.config.json': {},
+    ...sources('journey', 'playwright.config'),
+    'journey.spec.ts': source('journey.spec').replace(
+      '@playwright/test',
+      'cabinet-verify/playwright',
+    ),
+  });
+  return {
+    name: 'cabinet-verify in Playwright Test',
+    dir,
+    commands: [PLAYWRIGHT_TEST],
+    approve: () => passAndSignOff(dir, PLAYWRIGHT_TEST, { ...work.env, BENCH_WORKERS: '3' }),
+    prepare: () => forgetLocalFiles(dir),
+    workers: 2,
+    triesWorkers: true,
   };
 }
 
 export function playwrightTest(work: Work, bdd: boolean): Contender {
   const own = bdd ? { ...features(work), ...sources('bdd-steps') } : sources('journey.spec');
-  const dir = peerProject({ ...own, ...sources('journey', 'store-sign-in', 'playwright.config') });
+  const dir = peerProject({ ...own, ...sources('journey', 'playwright.config') });
   const env: Record<string, string> = bdd ? { BENCH_BDD: '1' } : {};
   const generate = bdd ? [['node_modules/playwright-bdd/dist/cli/index.js']] : [];
   const approve = async () => {

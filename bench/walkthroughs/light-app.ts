@@ -19,7 +19,16 @@ function page(body: string): string {
     <header>Packages</header><main>${body}</main>`;
 }
 
+/** A scroll area of 5,000 px square that fills the window, as a diagram editor has. */
+function diagram(): string {
+  const box = (at: number) =>
+    `<p style="position: absolute; left: ${(at * 730) % 4800}px; top: ${at * 160}px; border: 1px solid; padding: 16px">Step ${at}</p>`;
+  const boxes = Array.from({ length: 30 }, (_, at) => box(at)).join('');
+  return `<div style="position: fixed; inset: 56px 0 0; overflow: auto"><div style="position: relative; width: 5000px; height: 5000px">${boxes}</div></div>`;
+}
+
 function contentOf({ pathname, searchParams }: URL, isSignedIn: boolean): string {
+  if (pathname === '/diagram') return diagram();
   if (pathname === '/login')
     return `<form method="post"><input id="login--dialog-username" aria-label="Name">
       <input id="login--dialog-password" type="password" aria-label="Password">
