@@ -1,7 +1,7 @@
 // A release is all that has changed since the last sign-off. Each verdict on a changed screen names
 // its release, so that a clone can tell it from sign-offs alone.
-import { areaOf } from '../core/box.js';
-import type { Change } from '../core/change.js';
+import { areaOf, grown } from '../core/box.js';
+import type { Change, CutOut } from '../core/change.js';
 import { groupBy } from '../core/collections.js';
 import type { Row } from '../core/entries.js';
 import { shortHash } from '../core/hash.js';
@@ -10,6 +10,7 @@ import { byOrder, latestOf } from '../ledger/order.js';
 
 /** In square pixels. Larger cut-outs stay out of git. */
 const LARGEST_KEPT = 1280 * 300;
+const WIDEST_MARGIN = 64;
 
 const isStandingIssue = (history: History, row: Row) =>
   row.verdict === 'human:I' && !history.verdicts.isReplaced(row.id);
@@ -38,8 +39,11 @@ export function releaseRows(
   code: string,
   isForeign: (row: Row) => boolean,
 ): Row[] {
-  const release = currentRelease(history, code);
-  return [...history.verdicts.uncorrected(), ...history.openQuestions()]
+  const rows = [...history.verdicts.uncorrected(), ...history.openQuestions()];
+  // The report of an earlier run is about that run's release.
+  const onCode = latestOf(rows.filter((row) => row.release && row.code === code));
+  const release = onCode?.release ?? currentRelease(history, code);
+  return rows
     .filter((row) => (row.release ? row.release === release : row.changes && row.code === code))
     .filter((row) => row.code === code || history.signedOff.has(row.id) || !isForeign(row))
     .sort(byOrder);
@@ -57,10 +61,17 @@ export function latestReleaseVerdicts(history: History, isForeign: (row: Row) =>
 const sizeOf = ({ before, after }: Change) =>
   Math.max(before ? areaOf(before.frame) : 0, after ? areaOf(after.frame) : 0);
 
+/** In a view with many changes, most have the whole view for their picture. */
+export const isCutClose = ({ frame, box }: CutOut) =>
+  areaOf(frame) <= areaOf(grown(box, WIDEST_MARGIN));
+
+const isSmall = (change: Change) =>
+  sizeOf(change) <= LARGEST_KEPT &&
+  [change.before, change.after].every((one) => !one || isCutClose(one));
+
 /** The better example of a cause first: a small picture, with little else in it. */
 export function byClarity(a: Change, b: Change): number {
-  const rank = (change: Change) =>
-    change.lines || !change.view ? 2 : Number(sizeOf(change) > LARGEST_KEPT);
+  const rank = (change: Change) => (change.lines || !change.view ? 2 : Number(!isSmall(change)));
   return rank(a) - rank(b) || a.keys.length - b.keys.length || sizeOf(b) - sizeOf(a);
 }
 
@@ -76,7 +87,7 @@ export function changesInBrief({
     const keys = change.keys.filter((key) => isPinned || !told.has(key));
     for (const key of keys) told.add(key);
     const names = change.names && keys.map((key) => change.names?.[change.keys.indexOf(key)] ?? '');
-    const pictures = sizeOf(change) <= LARGEST_KEPT && { before, after };
+    const pictures = isSmall(change) && { before, after };
     return keys.length > 0 || isPinned ? { id, keys, names, summary, view, ...pictures } : [];
   });
 }

@@ -93,7 +93,8 @@ export function* htmlReport(
   const { root } = settings.paths;
   const { results } = run;
   const { start, outcome } = results;
-  const gallery = new Gallery(new EvidenceStore(settings.paths));
+  const store = new EvidenceStore(settings.paths);
+  const gallery = new Gallery(store);
   const sources = {
     history,
     gallery,
@@ -137,7 +138,7 @@ export function* htmlReport(
 <p class="facts">${timeOf(start.runStartedAt)}${start.gitSha !== 'unknown' && html` · commit <code>${start.gitSha.slice(0, 8)}</code>`}${[...renderers].map((name) => ` · ${name}`)}</p></header>
 <main><div class="outcome ${tone}"><p class="word">${word}</p>${remarks && html`<p>${remarks}</p>`}</div>
 ${figures(results, history)}
-${changesSection(changes, gallery)}${failed}${otherIssues(results, sources)}${rest}</main>
+${changesSection(changes, { gallery, store })}${failed}${otherIssues(results, sources)}${rest}</main>
 <footer><p>Scenarios ${counts.scenarios}. Checks ${counts.checks}.</p><p>${start.runId} · cabinet-verify ${packageVersion()}</p></footer>
 <style>`.source;
   yield* gallery.styleRules();

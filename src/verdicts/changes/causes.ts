@@ -12,6 +12,7 @@ const INHERITED =
 const LAYOUT = /^(display|margin|padding|gap)$/;
 const TAKES_ROOM =
   /^(font-.*|line-height|letter-spacing|text-(align|transform)|white-space|offset|transform|border(-top|-bottom)?)$/;
+const SHAPES_LINES = /^(font-size|line-height|text-align|white-space)$/;
 /** These are about one element. The same style on another is another matter. */
 const HIDES = /^(visibility|opacity|clipping|clip-path)$/;
 /** They draw text or shapes that are not children of theirs. */
@@ -127,7 +128,7 @@ function styleCauses(now: Element, was: Element, twins: Twins): Cause[] {
   const look = own.length > MOST_STYLES_NAMED ? own : [];
   const painted = paints
     .filter((one) => !look.includes(one))
-    .map((one): Cause => {
+    .flatMap((one): Cause | [] => {
       const [source, restyle] = sourceOf(now, one, twins);
       const { property } = restyle;
       const subject = HIDES.test(property) ? outlineOf(source) : source.tag;
@@ -138,6 +139,7 @@ function styleCauses(now: Element, was: Element, twins: Twins): Cause[] {
         now.content !== 0 ||
         DRAWS_ITSELF.test(now.tag) ||
         now.children.length === 0;
+      if (!draws && !SHAPES_LINES.test(property)) return [];
       return {
         ...elements,
         kind: draws ? 'paint' : 'layout',
