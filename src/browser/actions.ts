@@ -9,10 +9,13 @@ import { slug } from '../scenarios/flows/check-ids.js';
 import { optionsOf, optionValues } from '../scenarios/flows/grammar.js';
 import type { Phrase } from '../scenarios/flows/verbs/index.js';
 import { writeAtomic } from '../system/files.js';
+import type { Dismissals } from './actions/dismissals.js';
 import { addMock, sendRequest } from './actions/network.js';
 import { drag } from './actions/pointer.js';
+import { whilePrinted } from './actions/printing.js';
 import { readValue } from './actions/reading.js';
 import { scrollArea, scrollUntil } from './actions/scrolling.js';
+import { openStory } from './actions/story.js';
 import type { Tabs } from './actions/tabs.js';
 import { fullUrl } from './assertions.js';
 import { loadPage, settle, signIn, visit } from './navigation.js';
@@ -26,7 +29,12 @@ export interface ActionInput {
   world: ScenarioWorld;
   session: ScenarioSession;
   /** What earlier steps of the scenario have left. */
-  library: { tabs: Tabs; remembered: Map<string, string>; unusedMocks: Set<{ url: string }> };
+  library: {
+    tabs: Tabs;
+    dismissals: Dismissals;
+    remembered: Map<string, string>;
+    unusedMocks: Set<{ url: string }>;
+  };
   env: Env;
   /** With its values decoded, and uploads as absolute paths. */
   phrase: Phrase;
@@ -96,11 +104,9 @@ async function ask({ world, session, phrase, timeout }: ActionInput): Promise<vo
   if (selector && phrase.timeoutMs) await world.page.locator(selector).waitFor({ timeout });
   const ignoreDownloads =
     optionsOf(phrase, 'ignoreAllDownloads').length > 0 || optionValues(phrase, 'ignoreDownloads');
-  await session.checks.ask(world.page, checkId, description, {
-    selector,
-    mask: optionValues(phrase, 'mask'),
-    ignoreDownloads,
-  });
+  const options = { selector, mask: optionValues(phrase, 'mask'), ignoreDownloads };
+  const put = () => session.checks.ask(world.page, checkId, description, options);
+  await (optionsOf(phrase, 'print').length > 0 ? whilePrinted(world.page, put) : put());
 }
 
 async function expectDialog(
@@ -169,6 +175,8 @@ export async function act(input: ActionInput): Promise<void> {
   const actions: Record<typeof form, () => Promise<unknown>> = {
     navigate: () => visit(session, first, options),
     open: () => visit(session, first, options),
+    story: () => openStory(session, first, timeout),
+    dismiss: async () => library.dismissals.add(phrase.target),
     signIn: () =>
       phrase.timeoutMs ? new RunningStep(session.place, timeout).run(signInAs) : signInAs(),
     viewport: () => page.setViewportSize({ width: Number(first), height: Number(second) }),

@@ -9,6 +9,7 @@ import { mapValues, readPhrase, writeClaims } from '../scenarios/flows/phrases.j
 import { decode, variablesIn } from '../scenarios/flows/quoting.js';
 import { findUpload, phraseProblems } from '../scenarios/flows/step-needs.js';
 import type { Phrase } from '../scenarios/flows/verbs/index.js';
+import { Dismissals } from './actions/dismissals.js';
 import { Tabs } from './actions/tabs.js';
 import { type ActionInput, act } from './actions.js';
 import { allowsHiddenText, needsSettledPage, verifyClaim } from './assertions.js';
@@ -18,7 +19,7 @@ import { offTheClock, RunningStep } from './step-clock.js';
 import type { ScenarioWorld } from './world.js';
 
 const SLOW_FORMS =
-  /^(navigate|open|back|reload|download|screenshot|request|newTab|scrollUntil|waitFor.*)$/;
+  /^(navigate|open|story|back|reload|download|screenshot|request|newTab|scrollUntil|waitFor.*)$/;
 
 function timeoutOf({ form, timeoutMs }: Phrase, stepTimeoutMs: number): number {
   const usual =
@@ -123,6 +124,7 @@ function onFirstMatch<T extends Clause<string>>(clause: T): T {
 /** Runs one scenario's library steps, and holds what they leave for later ones. */
 export class StepLibrary {
   readonly tabs: Tabs;
+  readonly dismissals: Dismissals;
   readonly remembered = new Map<string, string>();
   /** The patterns of mocks that no request has matched. */
   readonly unusedMocks = new Set<{ url: string }>();
@@ -132,6 +134,7 @@ export class StepLibrary {
     private readonly env: Env,
   ) {
     this.tabs = new Tabs(session.world);
+    this.dismissals = new Dismissals(session);
   }
 
   /** What `${name}` can read. */
@@ -200,6 +203,7 @@ export class StepLibrary {
   /** Throws what the page did wrong by itself during the step that has just passed. */
   async afterStep(isLast: boolean): Promise<void> {
     const { session } = this;
+    if (!isLast) await this.dismissals.beforeNextStep();
     if (isLast) await session.faults.waitForEffects(session.actedAt);
     for (const message of session.dialogs.takeUnexpected()) session.tell(message);
     await session.dialogs.check(isLast);

@@ -9,6 +9,7 @@ const GROUPS: Record<string, Record<string, string>> = {
   'Write and run walkthroughs:': {
     run: 'run walkthroughs',
     list: 'list scenarios and their checks, with no browser',
+    discover: "find the app's screens that no walkthrough visits, and write a flow for them",
     record: 'write a flow by using the app',
     flow: 'work with YAML and JSON flows',
     masks: 'run walkthroughs twice, name what differs, and propose masks for it',

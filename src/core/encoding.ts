@@ -58,3 +58,13 @@ export function codeUnitsOf(bytes: Uint8Array): CodeUnits {
     encode: (text) => iconv.encode(text, encoding),
   };
 }
+
+/** `text` with the line ends and the encoding of `original`, unless that cannot spell it. */
+export function encodedLike(original: Uint8Array, text: string): Buffer {
+  const units = codeUnitsOf(original);
+  const mark = /^(\ufeff|ï»¿)/.test(units.text) ? '\ufeff' : '';
+  const whole = mark + (units.text.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+  if (units.isUtf16) return units.encode(whole);
+  const asBefore = iconv.encode(whole, encodingOf(original));
+  return decodeText(asBefore) === text ? asBefore : Buffer.from(whole);
+}

@@ -154,6 +154,7 @@ export const ask = verb({
     mask: oneOrMore(selector, 'a selector, or a list of selectors')
       .optional()
       .describe('Parts that change by themselves, hidden for this question.'),
+    print: flag.optional().describe('Asks about the page as it is printed.'),
     ignoreDownloads: z
       .union([flag, oneOrMore(filled, FILE_NAMES)], { error: `expected ${FILE_NAMES}` })
       .optional()
@@ -161,14 +162,16 @@ export const ask = verb({
   },
   steps: { ask: 'ask the human {text}', askAbout: 'ask the human {text} about {text}' },
   options: {
+    print: 'as printed',
     mask: 'masking {texts}',
     ignoreAllDownloads: 'ignoring downloads',
     ignoreDownloads: 'ignoring downloads named {texts}',
   },
-  toStep({ question, selector, mask, ignoreDownloads }) {
+  toStep({ question, selector, print, mask, ignoreDownloads }) {
     // However YAML wraps a long question, it is the same question.
     const words = question.trim().replace(/\s+/g, ' ');
     const options = [
+      ...option('print', print ? [] : undefined),
       ...option('mask', mask),
       ...(ignoreDownloads === true
         ? option('ignoreAllDownloads', [])

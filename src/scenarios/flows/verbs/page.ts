@@ -12,6 +12,15 @@ export const navigate = verb({
   toStep: ({ url }) => ({ form: 'navigate', values: [url.trim()] }),
 });
 
+export const story = verb({
+  about: "Opens a Storybook's story by itself, and waits for its play function.",
+  short: 'name',
+  example: 'story: forms-button--primary',
+  keys: { name: filled.describe("The story's id, as in its URL.") },
+  steps: { story: 'I open the story {text}' },
+  toStep: ({ name }) => ({ form: 'story', values: [name.trim()] }),
+});
+
 export const back = verb({
   about: 'Goes back one page.',
   example: '- back',
@@ -91,6 +100,15 @@ export const dialog = verb({
     const options = [...option('saying', contains), ...option('typing', value)];
     return { form: `${answer}Dialog` as const, values: [], options };
   },
+});
+
+export const dismiss = verb({
+  about: 'For the rest of the scenario, clicks this whenever it appears. It need not appear.',
+  short: 'selector',
+  example: 'dismiss: "#accept-cookies", or dismiss: { role: button, name: No thanks }',
+  keys: targetKeys,
+  steps: { dismiss: 'I dismiss {target} whenever it appears' },
+  toStep: (fields) => ({ form: 'dismiss', values: [], target: targetOf(fields) }),
 });
 
 export const allow = verb({

@@ -1,0 +1,49 @@
+// Many apps act on a plain link. Such a link is never followed: a screen too few does less harm.
+
+export interface Link {
+  href: string;
+  text: string;
+  /** It has an attribute by which a framework sends it as a form, or asks before following it. */
+  acts: boolean;
+}
+
+const SIGN_OUT =
+  /\b((log|sign) ?(out|off)|end session|abmelden|ausloggen|d[eé]connexion|d[eé]connecter|cerrar sesi[oó]n|salir|sair|esci|uitloggen|wyloguj)\b|выйти|выход|退出|登出|ログアウト|로그아웃/;
+const REMOVES =
+  /\b(del|delete|remove|destroy|erase|trash|purge|wipe|unsubscribe|l[oö]e?schen|entfernen|supprimer|eliminar|borrar|excluir|elimina|verwijderen)\b|удалить|删除|削除|삭제/;
+/** These are often nouns too, so they count only where a verb would stand. */
+const VERBS =
+  /^(cancel|revoke|(de)?activate|disable|enable|approve|reject|accept|decline|toggle|reset|clear|flush|empty|(un)?publish|unarchive|restore|duplicate|clone|(un)?follow|(un)?like|(up|down)?vote|(un)?block|ban|leave|disconnect|impersonate|resend|retry|restart|shutdown|mark|add to|switch to)\b/;
+const ONE_TIME_KEY = /csrf|nonce|token|signature|sesskey/i;
+
+/** `/deleteUser_now` as `delete user now`. */
+function wordsOf(text: string): string {
+  return text
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
+}
+
+/** A route's path segments, and the names and values of its query, each as words. */
+function piecesOf(route: string): string[] {
+  return [...new URLSearchParams(route.replace(/[/?#]/g, '&'))].flat().map(wordsOf);
+}
+
+export function signsOut(route: string): boolean {
+  return piecesOf(route).some((piece) => SIGN_OUT.test(piece));
+}
+
+export function mayChangeData(route: string, { text = '', acts = false } = {}): boolean {
+  const label = wordsOf(text);
+  // A long label is a title, as in "How to delete an account".
+  const pieces = [...piecesOf(route), label.split(' ').slice(0, 3).join(' ')];
+  const names = [...new URLSearchParams(route.split('?')[1]).keys()];
+  return (
+    acts ||
+    pieces.some((piece) => SIGN_OUT.test(piece) || REMOVES.test(piece) || VERBS.test(piece)) ||
+    // "Archive" by itself is a list of old posts. After an id, it is a deed.
+    /\/\d+\/(archive|close|complete|done|pay|send)\b/.test(route) ||
+    names.some((name) => ONE_TIME_KEY.test(name))
+  );
+}

@@ -1,0 +1,73 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { kindOf, routeOf } from '../../src/discover/routes.js';
+import { Sample } from '../../src/discover/sample.js';
+import { withRows } from '../../src/discover/screens-flow.js';
+import { mayChangeData } from '../../src/discover/unsafe-links.js';
+
+describe('the rules of discover', () => {
+  it.each([
+    ['/items/17/edit?from=list', '/items/:id/edit'],
+    ['/o/3f2a9c1e-0b7d-4c55-9e21-7a6b5c4d3e2f/', '/o/:id'],
+    ['/?x=1#/orders/ORD-12', '/#/orders/:id'],
+    ['/index.php?page=about&sort=up', '/?page=about'],
+    ['/list?page=2', '/list'],
+    ['/docs/oauth2/index.html', '/docs/oauth2'],
+  ])('takes %s for a page of the kind %s', (route, kind) => expect(kindOf(route)).toBe(kind));
+
+  it('knows no route outside the base URL', () => {
+    const others = ['http://app/pr-70', 'http://app:81/pr-7', 'https://app/pr-7', 'mailto:a@b'];
+    expect(others.flatMap((url) => routeOf(url, 'http://app/pr-7') ?? [])).toEqual([]);
+    expect(routeOf('http://app/pr-7/a?b#c', 'http://app/pr-7')).toBe('/a?b');
+  });
+
+  it('shuns links that may act, and no others', () => {
+    const acting = [
+      '/users/sign_out',
+      '/a?do=deleteUser',
+      '/a/%64elete',
+      '/a?_wpnonce=1',
+      '/n/7/archive',
+    ];
+    const plain = ['/blog/archive', '/deleted-items', '/catalog-outlet', '/markdown', '/user/add/'];
+    expect([...acting, ...plain].filter((route) => mayChangeData(route))).toEqual(acting);
+    expect(mayChangeData('/7', { text: 'Löschen' })).toBe(true);
+  });
+
+  it('opens a few of a thousand articles, and every section', () => {
+    const sample = new Sample();
+    const articles = Array.from({ length: 1000 }, (_, at) => `/blog/post-${at}`);
+    const sections = [...'abcdefghijkl'].map((letter) => `/settings/${letter}x`);
+    const routes = [...articles, ...sections].filter((route) => sample.learn(route));
+    const opened = routes.filter((route) => {
+      if (sample.standInFor(route)) return false;
+      sample.add(route, new Set([route.startsWith('/blog') ? 'article' : route]));
+      return true;
+    });
+    expect(opened).toHaveLength(8 + sections.length);
+    expect(sample.screens.map(({ address }) => address)).toEqual([
+      ...articles.slice(0, 2),
+      ...sections,
+    ]);
+  });
+
+  it('adds any routes to any layout of examples, and loses nothing', () => {
+    const layouts = [
+      'examples:\n  - { route: /a, note: n } # mine\nsteps: [back]\n',
+      'steps: [back]\nexamples:\n- route: /a\n  note: n',
+      'examples: [{ route: /a, note: n }]\nsteps: [back]\n',
+    ];
+    const routes = fc.array(fc.webPath().map((path) => `/${path}`));
+    fc.assert(
+      fc.property(fc.constantFrom(...layouts), routes, (text, added) => {
+        expect(parse(withRows('f', text, 'route', added))).toEqual({
+          steps: ['back'],
+          examples: [{ route: '/a', note: 'n' }, ...added.map((route) => ({ route, note: '' }))],
+        });
+      }),
+      { seed: 1, numRuns: 60 },
+    );
+    expect(() => withRows('f', 'steps: [back]', 'route', ['/a'])).toThrow('stays as it is');
+  });
+});
