@@ -8,6 +8,8 @@ const GROUPS: Record<string, Record<string, string>> = {
   },
   'Write and run walkthroughs:': {
     run: 'run walkthroughs',
+    compare:
+      'show what the work tree changes on screen, against its base; asks and records nothing',
     list: 'list scenarios and their checks, with no browser',
     discover: "find the app's screens that no walkthrough visits, and write a flow for them",
     record: 'write a flow by using the app',

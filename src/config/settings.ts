@@ -40,6 +40,8 @@ export interface Settings {
    * element.
    */
   readonly findsMasks?: boolean;
+  /** Set by the `compare` command: the app is the base's, and so no other checkout's by mistake. */
+  readonly showsBase?: boolean;
   readonly verdictTimeoutMs: number;
   readonly screenshotOnFailure: boolean;
   readonly autoOpenScreenshots: boolean;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { layoutFaultSchema } from './layout-fault.js';
 
 /** Something that the program noticed on a screen, and that its judge must be shown. */
 export const findingSchema = z.discriminatedUnion('kind', [
@@ -21,6 +22,8 @@ export const findingSchema = z.discriminatedUnion('kind', [
     text: z.string(),
     change: z.enum(['new', 'changed', 'gone']).optional(),
   }),
+  /** Something that looks broken. `isNew` says that the baseline did not have it. */
+  layoutFaultSchema.extend({ kind: z.literal('layout'), isNew: z.boolean().optional() }),
   /** Something that the pictures leave out. */
   z.object({ kind: z.literal('omission'), text: z.string() }),
 ]);
@@ -32,6 +35,7 @@ const CHANGES = { new: ' (new)', changed: ' (changed)', gone: ' (no longer happe
 /** A finding as plain text. A list that is cut says so. */
 export function findingLines(finding: Finding, most = Number.POSITIVE_INFINITY): string[] {
   if (finding.kind === 'omission') return [finding.text];
+  if (finding.kind === 'layout') return [finding.text + (finding.isNew ? CHANGES.new : '')];
   if (finding.kind === 'event')
     return [finding.text + (finding.change ? CHANGES[finding.change] : '')];
   const shown = finding.lines.slice(0, most);

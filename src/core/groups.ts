@@ -6,7 +6,15 @@ import { groupBy } from './collections.js';
 import { type Exhibited, fitsCutOuts } from './exhibits.js';
 import type { Question } from './question.js';
 
-export interface Groupable extends Exhibited, Pick<Question, 'id' | 'checkId' | 'scenario'> {
+/** Fewer checks that were never judged than this are asked one by one. */
+const FEWEST_FIRST_LOOKS = 8;
+/** As many checks as a judge can still tell apart when they answer. */
+const FIRST_LOOKS_AT_ONCE = 12;
+
+export interface Groupable
+  extends Exhibited,
+    Pick<Question, 'id' | 'checkId' | 'scenario' | 'reason'>,
+    Partial<Pick<Question, 'findings'>> {
   /** It takes an answer of its own, as when an issue stands on it. */
   standsAlone?: boolean;
 }
@@ -15,7 +23,7 @@ export interface Group<Member> {
   /** That of the question, if there is only one. */
   id: string;
   members: Member[];
-  /** Its screens have no cause that is neither passed nor in an earlier group. */
+  /** Its screens have no cause that is neither passed nor in an earlier group, or are first looks. */
   isGallery?: true;
 }
 
@@ -62,6 +70,16 @@ function inOrderOfVariants<Member extends Groupable>(variants: readonly Member[]
   );
 }
 
+export const faultsOf = ({ findings = [] }: Pick<Groupable, 'findings'>) =>
+  findings.filter((finding) => finding.kind === 'layout');
+
+/** A screen of a walkthrough that nobody has judged yet. */
+function isFirstLook({ reason, scenario, views, standsAlone }: Groupable): boolean {
+  return reason === 'never-judged' && Boolean(scenario) && views.length > 0 && !standsAlone;
+}
+
+const standsApart = (one: Groupable) => one.standsAlone || faultsOf(one).some(({ isNew }) => isNew);
+
 const mayShare = ({ mayJoinGroup, standsAlone }: Groupable) => mayJoinGroup && !standsAlone;
 
 /**
@@ -71,7 +89,7 @@ const mayShare = ({ mayJoinGroup, standsAlone }: Groupable) => mayJoinGroup && !
 function unitsOf<Member extends Groupable>(questions: readonly Member[]): Member[][] {
   const byScenario = groupBy(questions, ({ scenario }) => `${scenario?.file} ${scenario?.name}`);
   const sorted = [...byScenario.values()].flat();
-  const checks = groupBy(sorted, (one) => (one.standsAlone ? one.id : checkOf(one)));
+  const checks = groupBy(sorted, (one) => (standsApart(one) ? one.id : checkOf(one)));
   const alike = groupBy([...checks.values()].map(inOrderOfVariants), (variants) => {
     if (!variants.every((one) => mayShare(one) && fitsCutOuts(one))) return `${variants[0]?.id} `;
     return [...new Set(changesOf(variants).flatMap(({ keys }) => keys))].sort().join();
@@ -101,19 +119,43 @@ function leadsAmong<Member extends Groupable>(units: readonly Member[][]): Membe
   }
 }
 
+/** What a gallery of first looks is called. Undefined for any other group. */
+export function describeFirstLooks({ members, isGallery }: Group<Groupable>): string | undefined {
+  if (!isGallery || members.some(({ reason }) => reason !== 'never-judged')) return undefined;
+  return members.some((one) => faultsOf(one).length > 0) ? 'never judged, and may be broken' : 'never judged';
+}
+
+/** Those with layout faults come first, and share no gallery with the others. */
+function galleriesOf<Member extends Groupable>(firstLooks: readonly Member[][]): Group<Member>[] {
+  const isFlagged = (unit: Member[]) => unit.some((one) => faultsOf(one).length > 0);
+  return [true, false].flatMap((flagged) => {
+    const units = firstLooks.filter((unit) => isFlagged(unit) === flagged);
+    const batches = groupBy([...units.entries()], ([at]) => `${Math.floor(at / FIRST_LOOKS_AT_ONCE)}`);
+    return [...batches.values()].map((batch) => ({
+      ...groupOf(batch.flatMap(([, unit]) => unit)),
+      isGallery: true as const,
+    }));
+  });
+}
+
 /**
  * Each question is in exactly one. First come the screens that show the most unseen causes, then
- * the questions that are about more than a change, and last the gallery of the other screens.
+ * the questions that are about more than a change, the galleries of first looks, and last the
+ * gallery of the other screens.
  */
 export function groupQuestions<Member extends Groupable>(
   questions: readonly Member[],
 ): Group<Member>[] {
-  const units = unitsOf(questions);
+  const all = unitsOf(questions);
+  const unjudged = all.filter((unit) => unit.every(isFirstLook));
+  const firstLooks = new Set(unjudged.length >= FEWEST_FIRST_LOOKS ? unjudged : []);
+  const units = all.filter((unit) => !firstLooks.has(unit));
   const leads = new Set(leadsAmong(units));
   const rest = units.filter((unit) => !leads.has(unit));
   const gallery = rest.filter((unit) => unit.every(mayShare)).flat();
   return [
     ...[...leads, ...rest.filter((unit) => !unit.every(mayShare))].map(groupOf),
+    ...galleriesOf([...firstLooks]),
     ...(gallery.length > 0 ? [{ ...groupOf(gallery), isGallery: true as const }] : []),
   ];
 }

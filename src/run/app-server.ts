@@ -66,7 +66,7 @@ async function serversAt({ baseUrl, paths }: Settings, url: string): Promise<Ser
 
 function isStranger(settings: Settings, owner: Owner): boolean {
   const { paths, config, trustsServer } = settings;
-  if (owner.kind !== 'sibling' && trustsServer) return false;
+  if (settings.showsBase || (owner.kind !== 'sibling' && trustsServer)) return false;
   if (owner.kind === 'ours') return owner.editedFile !== undefined;
   if (owner.kind !== 'unrelated') return mayBeAnotherCheckout(owner, paths.root);
   // The app may live in a repository of its own, but then `webServer` leads there.

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { changesOf, isNew, summarize } from '../core/causes.js';
 import type { Change } from '../core/change.js';
 import { contextFor, exhibitsOf, picturesOf } from '../core/exhibits.js';
-import { type Group, groupQuestions } from '../core/groups.js';
+import { describeFirstLooks, type Group, groupQuestions } from '../core/groups.js';
 import type { ProjectPaths } from '../core/project-paths.js';
 import type { Question } from '../core/question.js';
 import { readJsonIfValid, writeJson } from '../system/files.js';
@@ -17,7 +17,7 @@ type Member = Pick<Question, 'id' | 'checkId'>;
 export interface PendingGroup {
   id: string;
   summary: string;
-  /** It is the last group, of the screens that show nothing new. */
+  /** Its screens are first looks, or show nothing new. */
   gallery?: true;
   questions: string[];
   /** Between them they show every changed pixel of its screens. A before comes before its now. */
@@ -31,7 +31,10 @@ export type GroupResult = (Member & (Taken | Refusal))[];
 
 const listingsSchema = z.record(z.string(), z.array(z.string())).catch({});
 
-function summaryOf({ members, isGallery }: Group<Listed>): string {
+function summaryOf(group: Group<Listed>): string {
+  const { members, isGallery } = group;
+  const firstLooks = describeFirstLooks(group);
+  if (firstLooks) return `First looks: ${firstLooks}`;
   const changes = changesOf(members);
   if (isGallery && changes.some(isNew)) return 'Only changes that earlier groups show';
   return changes.length > 0 ? summarize(changes) : (members[0]?.description ?? '');

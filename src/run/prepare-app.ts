@@ -5,7 +5,7 @@ import { startCommand } from '../system/subprocess.js';
 import { ensureApp } from './app-server.js';
 import { type AppKeeper, lastOutput } from './start-app.js';
 
-async function runSetup(
+export async function runSetup(
   run: AppKeeper,
   { command, timeoutMs }: { command: string; timeoutMs: number },
 ): Promise<void> {

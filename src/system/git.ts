@@ -131,6 +131,18 @@ export function isOnOtherBranchOnly(cwd: string, commit: string): boolean {
   return Boolean(tryGit(cwd, ['for-each-ref', '--count=1', '--contains', commit, 'refs/heads']));
 }
 
+/**
+ * Writes the files of a commit or tree into a new folder. The work tree and its index stay as they
+ * are.
+ */
+export function checkOutInto(root: string, commit: string, folder: string): void {
+  fs.mkdirSync(folder);
+  const env = { GIT_INDEX_FILE: `${folder}.index` };
+  git(root, ['-c', 'core.sparseCheckout=false', 'read-tree', commit], { env });
+  git(root, ['checkout-index', '--all', `--prefix=${folder}${path.sep}`], { env });
+  remove(env.GIT_INDEX_FILE);
+}
+
 export function emptyTree(root: string): string {
   return git(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' }).trim();
 }

@@ -20,17 +20,25 @@ export class Gallery {
   }
 
   figure(file: string, caption: string, subject: string): Markup {
+    const picture = this.embed(file);
+    if (!picture)
+      return this.has(file)
+        ? html`<p class="gone">${caption}: left out, because the report has reached its limit of 200 MB of pictures.</p>`
+        : html`<p class="gone">${caption}: the picture is no longer there.</p>`;
+    // A box that is ticked enlarges the picture, so the report needs no script.
+    return html`<label class="shot"><input type="checkbox" aria-label="Enlarge: ${caption}, ${subject}"><span class="frame"><span class="picture ${picture}" role="img" aria-label="${caption}, ${subject}"></span></span><span class="caption">${caption}</span></label>`;
+  }
+
+  /** The class that draws a picture. Undefined if it is gone, or there is no room for it. */
+  embed(file: string): string | undefined {
     const hash = path.win32.basename(file, '.png');
     if (!this.hashes.has(hash)) {
       const size = (/^[0-9a-f]+$/.test(hash) && this.store.read(hash, 'png')?.length) || 0;
-      if (size < 24) return html`<p class="gone">${caption}: the picture is no longer there.</p>`;
-      if (this.bytes + size > MOST_BYTES)
-        return html`<p class="gone">${caption}: left out, because the report has reached its limit of 200 MB of pictures.</p>`;
+      if (size < 24 || this.bytes + size > MOST_BYTES) return undefined;
       this.bytes += size;
       this.hashes.add(hash);
     }
-    // A box that is ticked enlarges the picture, so the report needs no script.
-    return html`<label class="shot"><input type="checkbox" aria-label="Enlarge: ${caption}, ${subject}"><span class="frame"><span class="picture p${hash}" role="img" aria-label="${caption}, ${subject}"></span></span><span class="caption">${caption}</span></label>`;
+    return `p${hash}`;
   }
 
   /** It plays only while it is unfolded. */

@@ -5,6 +5,8 @@ import type { Change, CutOut } from '../../core/change.js';
 import type { View } from '../../core/view.js';
 import type { Item } from '../protocol.js';
 import { Button } from './button.js';
+import { faultsOf } from '../../core/groups.js';
+import { faultTag } from './findings.js';
 import { pinsOn } from './drafts.js';
 import type { Outline } from './outlines.js';
 import { usePage } from './page-context.js';
@@ -68,11 +70,14 @@ export function WholeView(props: { item: Item; view: View; mode: Mode; isNeeded:
       box && on === label ? [{ box, tone: 'pinned', tag: note, label: `${judge}: ${note}` }] : [],
     ),
   );
+  const faults = faultsOf(item).flatMap(({ view: on, box, text }, at): Outline[] =>
+    on === label ? [{ box, tone: 'fault', tag: faultTag(at), label: text }] : [],
+  );
   const regions = changes.flatMap(({ after }) => (after ? { id: path, box: after.box } : []));
   // With several screens in one answer, even one with no changes must not lie out of sight.
   const isOneOfSeveral = (visit?.members.length ?? 0) > 1;
   if (isOneOfSeveral && regions.length === 0 && !item.mayJoinGroup)
-    regions.push({ id: path, box: { x: 0, y: 0, width: 1, height: 0 } });
+    regions.push({ id: path, box: { x: 0, y: 0, width: 1, height: 0 } }, ...faults.map(({ box }) => ({ id: path, box })));
   const name = item.views.length > 1 ? `${label}${view.isNew ? ' (new)' : ''}` : undefined;
   return (
     <Comparison
@@ -81,7 +86,7 @@ export function WholeView(props: { item: Item; view: View; mode: Mode; isNeeded:
       now={{
         path,
         alt: earlierPath ? 'Now' : name ? label : 'The screen',
-        outlines: [...outlinesAt('after'), ...saved],
+        outlines: [...outlinesAt('after'), ...faults, ...saved],
         marked: isNeeded ? regions : undefined,
       }}
       before={

@@ -1,14 +1,29 @@
 import type { Finding } from '../../core/finding.js';
+import { faultsOf } from '../../core/groups.js';
 import { Diff } from './text-block.js';
 
 const CHANGES = { new: 'New', changed: 'Changed', gone: 'No longer happens' };
 
-/** What happened on the way, what text has changed, and what the pictures leave out. */
+/** Letters, since pins have numbers. */
+export const faultTag = (at: number) => String.fromCharCode(65 + at);
+
+/** What looks broken, what happened on the way, what text has changed, and what the pictures leave out. */
 export function Findings({ findings }: { findings: readonly Finding[] }) {
   const events = findings.filter((finding) => finding.kind === 'event');
   const omissions = findings.filter((finding) => finding.kind === 'omission');
+  const faults = faultsOf({ findings: [...findings] });
   return (
     <>
+      {faults.length > 0 && (
+        <section>
+          <h2>May be broken</h2>
+          {faults.map(({ text, isNew }, at) => (
+            <p key={at} class="fault">
+              <b>{faultTag(at)}</b> {isNew && <span class="badge open">New</span>} {text}
+            </p>
+          ))}
+        </section>
+      )}
       {events.length > 0 && (
         <section>
           <h2>What happened on the way</h2>

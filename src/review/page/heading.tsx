@@ -1,5 +1,5 @@
 import { changesOf, isNew, summarize } from '../../core/causes.js';
-import { checkOf, titleWithoutVariant } from '../../core/groups.js';
+import { describeFirstLooks, checkOf, titleWithoutVariant } from '../../core/groups.js';
 import type { Item } from '../protocol.js';
 import { usePage } from './page-context.js';
 import type { Stop } from './stops.js';
@@ -14,6 +14,8 @@ export function titleOfStop(stop: Stop): { lead: string; text: string } {
   if (isOneCheck(stop)) return { lead: shownId(first), text: first.text };
   const lead = `${members.length} screens:`;
   if (!isGallery) return { lead, text: summarize(changesOf(members)) };
+  const firstLooks = describeFirstLooks(stop);
+  if (firstLooks) return { lead, text: firstLooks };
   const hasNew = changesOf(members).some(isNew);
   return { lead, text: hasNew ? 'only changes that earlier screens show' : 'nothing new' };
 }

@@ -7,7 +7,7 @@ const LINE_HEIGHT = 15;
 
 export interface Outline {
   box: Box;
-  tone: 'new' | 'seen' | 'pinned' | 'pointed';
+  tone: 'new' | 'seen' | 'pinned' | 'fault' | 'pointed';
   label: string;
   /** The pin's number or note. */
   tag?: string;

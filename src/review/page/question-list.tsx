@@ -1,7 +1,7 @@
 import { Component } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { causesIn, changesOf } from '../../core/causes.js';
-import { titleWithoutVariant } from '../../core/groups.js';
+import { describeFirstLooks, titleWithoutVariant } from '../../core/groups.js';
 import type { Item } from '../protocol.js';
 import { Button } from './button.js';
 import { pinnedPlaces } from './drafts.js';
@@ -33,7 +33,7 @@ interface EntryProps extends EntryText {
 function headingOf(stop: Stop): string {
   const { scenario, kind } = stop.members[0] as Item;
   if (!isOpenStop(stop)) return 'Answered';
-  if (stop.isGallery) return 'The rest';
+  if (stop.isGallery) return describeFirstLooks(stop) ? 'First looks' : 'The rest';
   if (changesOf(stop.members).length > 0) return 'What is new';
   return scenario?.name ? titleWithoutVariant(scenario) : capitalised(kind);
 }

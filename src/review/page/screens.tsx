@@ -106,8 +106,10 @@ export function Screens(props: { members: readonly Item[]; ticked: readonly Item
     const isWide = variants.some(
       ({ screen, views }) => views.length > 0 || screen.views.some((view) => view === context),
     );
+    const isTile = checks.length > 1 && variants.length === 1 && first.reason === 'never-judged';
+    const width = isTile ? ' tile' : isWide ? ' wide' : '';
     return (
-      <div class={`check${isWide ? ' wide' : ''}${members.length > 1 ? ' framed' : ''}`} key={key}>
+      <div class={`check${width}${members.length > 1 ? ' framed' : ''}`} key={key}>
         {checks.length > 1 && (
           <h2>
             <span class="id">{shownId(first)}</span> {first.text}

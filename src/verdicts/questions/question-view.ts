@@ -7,9 +7,10 @@ import type { Terminal } from '../../system/terminal.js';
 
 const MOST_CHANGED_LINES = 8;
 const LONGEST_LINE = 1000;
-const FINDING_LABELS: Record<Finding['kind'], string> = {
+export const FINDING_LABELS: Record<Finding['kind'], string> = {
   'text-change': 'Text',
   event: 'Happened',
+  layout: 'Layout',
   omission: 'Left out',
 };
 

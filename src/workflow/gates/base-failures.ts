@@ -7,7 +7,7 @@ import { shortHash } from '../../core/hash.js';
 import { projectPaths } from '../../core/project-paths.js';
 import { listSome } from '../../core/text.js';
 import { readJsonIfValid, remove, writeJson } from '../../system/files.js';
-import { git } from '../../system/git.js';
+import { checkOutInto } from '../../system/git.js';
 import { type Command, execute } from './command.js';
 import { dependsOn } from './packages.js';
 import { changedPackages } from './scripts.js';
@@ -32,10 +32,7 @@ async function runAtBase(
   const copy = path.join(folder, 'base');
   const inCopy = (place: string) => path.join(copy, path.relative(root, place));
   try {
-    fs.mkdirSync(copy);
-    const env = { GIT_INDEX_FILE: path.join(folder, 'index') };
-    git(root, ['-c', 'core.sparseCheckout=false', 'read-tree', changes.base], { env });
-    git(root, ['checkout-index', '--all', `--prefix=${copy}${path.sep}`], { env });
+    checkOutInto(root, changes.base, copy);
     for (const packages of homes.map((home) => path.join(home, 'node_modules'))) {
       const isWanted =
         fs.existsSync(packages) &&

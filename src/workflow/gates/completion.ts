@@ -92,7 +92,7 @@ async function checkCriterion(context: GateContext, criterion: string, { hasFail
     (await answerFromFlow(context, criterion, hasFailed)) ??
     (await verifyCriterion(context.workspace, criterion));
   return result.status === 'ask'
-    ? withScreens(context, criterion, result, claim.kind === 'ui')
+    ? withScreens(context, criterion, result, { isAboutUi: claim.kind === 'ui', hasFailed })
     : result;
 }
 

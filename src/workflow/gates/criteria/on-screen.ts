@@ -8,6 +8,7 @@ import type { GateContext } from '../context.js';
 import { relatedFlows } from '../walkthroughs/related.js';
 import { asksTheSame, questionOf, type Screen, screensFor } from '../walkthroughs/screens.js';
 import { Walker } from '../walkthroughs/walker.js';
+import { beforeAndAfter } from './before-and-after.js';
 import { checkInScenarios } from './walkthrough.js';
 
 /** The scenarios that `done` has dealt with, and any other that has run on this code. */
@@ -51,7 +52,7 @@ export async function withScreens(
   context: GateContext,
   criterion: string,
   referral: Referral,
-  isAboutUi: boolean,
+  { isAboutUi, hasFailed }: { isAboutUi: boolean; hasFailed: boolean },
 ): Promise<Referral> {
   const { store } = context.run;
   const standings = new Map(walked(context).map((standing) => [standing.scenario, standing]));
@@ -69,6 +70,14 @@ export async function withScreens(
   };
   const related = isAboutUi && standings.size > 0 ? await relatedFlows(context) : [];
   const screens = screensFor(criterion, [...standings.keys()], { related, textOn });
+  const fits = screensFor(criterion, [...standings.keys()], { related: [], textOn }).length > 0;
+  // Once something has failed, nobody is asked.
+  const pages =
+    isAboutUi &&
+    !fits &&
+    !hasFailed &&
+    (await beforeAndAfter(context, criterion, screens.length > 0));
+  if (pages) return { ...referral, ...pages };
   if (screens.length === 0)
     return isAboutUi
       ? {
@@ -90,7 +99,6 @@ export async function withScreens(
     ),
   );
   const files = [...new Set(screens.map(({ scenario }) => scenario.file))].join(' and ');
-  const fits = screensFor(criterion, [...standings.keys()], { related: [], textOn }).length > 0;
   return {
     ...referral,
     detail: fits
