@@ -28,6 +28,7 @@ const SLOW = [
   'test/freshness/{capture,copies,events,evidence-of-noise,hiding,noise,out-of-view,whole-screen}.test.ts',
   'test/flows/{broken-pages,browser-options,origins,real-apps,sight}.test.ts',
   'test/run/{failures,false-greens,lifecycle,shared-process,standing,unfinished-work}.test.ts',
+  'test/{compare,discover}/*.test.ts',
   'test/changes/groups.test.ts',
   'test/gates/{cases,everyday-criteria,opens-app,questions,stages}.test.ts',
   'test/tasks/{formats,loop,rollback}.test.ts',

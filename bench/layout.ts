@@ -40,9 +40,18 @@ for (const app of args.filter((arg) => arg.includes('='))) {
       await page.waitForURL(url);
     }
     if (known.has(url)) return;
-    await page.getByRole('button').or(page.getByRole('link')).filter({ visible: true }).first().waitFor({ timeout: 120_000 });
+    await page
+      .getByRole('button')
+      .or(page.getByRole('link'))
+      .or(page.getByRole('textbox'))
+      .filter({ visible: true })
+      .first()
+      .waitFor({ timeout: 120_000 });
     const { layout = [] } = await capturePage(page, { ...look, quietMs: 2000 });
-    known.set(url, layout.map(({ text }) => text));
+    known.set(
+      url,
+      layout.map(({ text }) => text),
+    );
   };
   const cases = KINDS.flatMap((kind) => recipes.map((recipe) => ({ kind, recipe })));
   for (const [at, { kind: wanted, recipe }] of cases.entries()) {
@@ -56,11 +65,14 @@ for (const app of args.filter((arg) => arg.includes('='))) {
       const counts = what !== undefined && (kind === 'sideways' || !after.equals(before));
       if (counts) {
         const { layout = [] } = await capturePage(page, look);
-        const hit = layout.find(({ fault, text }) => fault === kind && !known.get(url)?.includes(text));
+        const hit = layout.find(
+          ({ fault, text }) => fault === kind && !known.get(url)?.includes(text),
+        );
         planted++;
         found += Number(Boolean(hit));
         console.log(hit ? 'found ' : 'MISSED', name, kind, recipe, what, '|', hit?.text ?? '');
-        if (BENCH_PICTURES) fs.writeFileSync(path.join(BENCH_PICTURES, `${name}-${wanted}-${recipe}.png`), after);
+        if (BENCH_PICTURES)
+          fs.writeFileSync(path.join(BENCH_PICTURES, `${name}-${wanted}-${recipe}.png`), after);
       }
       await done.evaluate(({ undo }) => undo());
       if (counts) break;

@@ -65,7 +65,8 @@ async function deferQuestions(browser: Browser): Promise<void> {
     };
     await judge(run, {
       row,
-      question: { kind: 'check', scenario: { name, file, steps } },
+      // First looks at checks would come as galleries, and this times one question at a time.
+      question: { kind: 'checklist', scenario: { name, file, steps } },
       reuse: 'off',
     });
   }

@@ -27,7 +27,7 @@ export async function askAboutScreen(
   { settings, passed, actedAt, take, judge }: Asking,
 ): Promise<Judgement> {
   const copier = new Copier(page.context().browser(), settings);
-  const freezes = settings.config.carryOver && !settings.findsMasks;
+  const freezes = settings.config.carryOver && !settings.onlyCaptures;
   // In a smoke run nobody will judge the screen, so it needs no copy of its own.
   const withEachCapture: Need['needs'][] =
     freezes && !settings.smoke ? ['redraw', 'copy'] : ['redraw'];

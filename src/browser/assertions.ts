@@ -1,3 +1,5 @@
+import type { Locator } from 'playwright';
+import type { LayoutFault } from '../core/layout-fault.js';
 import { escapeRegExp } from '../core/text.js';
 import { urlUnder } from '../core/urls.js';
 import type { Claim } from '../scenarios/flows/grammar.js';
@@ -20,7 +22,7 @@ export function fullUrl({ baseUrl, page }: World, route: string): string {
 /** These would hold on a page that has not yet shown the very thing that they rule out. */
 export function needsSettledPage({ form, values }: Claim): boolean {
   return (
-    /^(hidden|absent|atMost|unchecked|unfocused|disabled|accessible.*)$/.test(form) ||
+    /^(hidden|absent|atMost|unchecked|unfocused|disabled|layout|accessible.*)$/.test(form) ||
     (form === 'count' && Number(values[0]) === 0)
   );
 }
@@ -41,6 +43,17 @@ interface ClaimOptions {
   allowsHiddenText: boolean;
   /** Hears of what could not be checked. */
   tell(text: string): void;
+  /** Of this element, or else of the page. */
+  layoutFaults(element?: Locator): Promise<LayoutFault[]>;
+}
+
+async function untilSound(look: () => Promise<LayoutFault[]>, timeout: number): Promise<void> {
+  const deadline = performance.now() + timeout;
+  let faults = await look();
+  while (faults.length > 0 && performance.now() < deadline) faults = await look();
+  if (faults.length === 0) return;
+  const lines = faults.map(({ text, view, box }) => `${text} (${view}, at ${box.x}, ${box.y})`);
+  throw new Error(['The layout has faults:', ...lines].join('\n'));
 }
 
 /** Waits until the claim holds, and throws what it found if it never does. */
@@ -79,6 +92,11 @@ export async function verifyClaim(
     unfocused: () => expect(element).not.toBeFocused(),
     accessible: () => accessible([]),
     accessibleApartFrom: () => accessible(first.split(/[\s,]+/).filter(Boolean)),
+    layout: () =>
+      untilSound(
+        () => options.layoutFaults(target?.form === 'page' ? undefined : element),
+        timeout,
+      ),
     checked: () => expect(element).toBeChecked(),
     unchecked: () => expect(element).toBeChecked({ checked: false }),
     enabled: () => expect(element).toBeEnabled(),

@@ -1,15 +1,17 @@
-import type { BrowserContext, Page } from 'playwright';
+import type { BrowserContext, Locator, Page } from 'playwright';
 import type { Settings } from '../config/settings.js';
 import type { Evidence } from '../core/evidence.js';
+import type { LayoutFault } from '../core/layout-fault.js';
 import type { LinkedFile } from '../core/question.js';
 import { EvidenceStore } from '../ledger/evidence-store.js';
 import { freshIdsIn } from '../verdicts/changes/fresh-ids.js';
 import { undrawnLines } from '../verdicts/changes/text.js';
 import { capture, quickCapture, type Taken } from './capture/capture.js';
-import type { PageOptions } from './capture/capture-page.js';
+import { capturePage, type PageOptions } from './capture/capture-page.js';
 import { Film } from './capture/film.js';
 import { HiddenTexts } from './capture/hidden-texts.js';
 import { Masks } from './capture/masks.js';
+import { nameLocator } from './capture/named-locators.js';
 import type { MaskStyle } from './capture/page-protocol.js';
 import { rendererOf } from './capture/renderer.js';
 import { waitForQuiet } from './capture/settle.js';
@@ -81,7 +83,7 @@ export class EvidenceTaker {
    */
   private get isCompared(): boolean {
     return (
-      !this.settings.smoke || Boolean(this.settings.skipFreshPasses || this.settings.findsMasks)
+      !this.settings.smoke || Boolean(this.settings.skipFreshPasses || this.settings.onlyCaptures)
     );
   }
 
@@ -107,6 +109,20 @@ export class EvidenceTaker {
 
   wholePage(page: Page, timeout: number): Promise<Buffer> {
     return this.masks().shootOnce(page, { fullPage: true, animations: 'disabled', timeout });
+  }
+
+  /** What looks broken in an element, or else in the page. Nothing is stored. */
+  async layoutFaults(page: Page, element?: Locator, actedAt?: number): Promise<LayoutFault[]> {
+    const { mask, quietMs } = this.settings.config.evidence;
+    const selector = element && nameLocator(element);
+    const { layout = [] } = await capturePage(page, {
+      mask,
+      quietMs,
+      texts: this.texts,
+      selector,
+      actedAt,
+    });
+    return layout;
   }
 
   /** `downloads` is called after the capture, since a download may begin while the page settles. */

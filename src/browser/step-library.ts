@@ -1,3 +1,4 @@
+import type { Locator } from 'playwright';
 import { isUserError, messageOf, throwProblems, UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { LIMITS } from '../core/limits.js';
@@ -184,6 +185,8 @@ export class StepLibrary {
           timeout,
           allowsHiddenText: allowsHiddenText(claim, claims),
           tell: (line: string) => session.tell(line),
+          layoutFaults: (element?: Locator) =>
+            offTheClock(() => checks.evidence.layoutFaults(world.page, element, session.actedAt)),
         };
         await verifyClaim(world, claim, options).catch(rethrowFrom(claim));
       }

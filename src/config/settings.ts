@@ -35,10 +35,9 @@ export interface Settings {
   readonly smoke: boolean;
   /** Unset, it is off, except in a run that defers its questions. */
   readonly skipFreshPasses: boolean | undefined;
-  /**
-   * Set by the `masks` command: a smoke run that captures in full, with the selectors of each
-   * element.
-   */
+  /** Set by `masks` and `compare`: a smoke run that captures in full, for the command's own use. */
+  readonly onlyCaptures?: boolean;
+  /** Set by the `masks` command: captures have the selectors of each element. */
   readonly findsMasks?: boolean;
   /** Set by the `compare` command: the app is the base's, and so no other checkout's by mistake. */
   readonly showsBase?: boolean;

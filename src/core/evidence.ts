@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Finding } from './finding.js';
+import { layoutFaultSchema, layoutFindings } from './layout-fault.js';
 import { contentHash, describeEvent, type PageEvent, pageEventSchema } from './page-event.js';
 import { mainView, type View, viewKindSchema } from './view.js';
 
@@ -45,6 +46,8 @@ export const evidenceSchema = z.object({
    * looked for any.
    */
   freshIds: z.array(z.string()).optional(),
+  /** What looks broken. It is never compared. */
+  layout: z.array(layoutFaultSchema).optional(),
   /** What the pictures leave out, in words. */
   omitted: z.array(z.string()).optional(),
   /** The path of the base URL, such as `/pr-7`. Links are compared without it. */
@@ -140,6 +143,7 @@ export function viewsOf(
 /** What a judge is told beside the pictures, when there is nothing to compare with. */
 export function findingsOf(evidence: Evidence | null | undefined): Finding[] {
   return [
+    ...layoutFindings(evidence?.layout),
     ...(evidence?.events ?? []).map(
       (event): Finding => ({ kind: 'event', event: event.kind, text: describeEvent(event) }),
     ),

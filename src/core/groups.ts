@@ -14,7 +14,7 @@ const FIRST_LOOKS_AT_ONCE = 12;
 export interface Groupable
   extends Exhibited,
     Pick<Question, 'id' | 'checkId' | 'scenario' | 'reason'>,
-    Partial<Pick<Question, 'findings'>> {
+    Partial<Pick<Question, 'kind' | 'findings'>> {
   /** It takes an answer of its own, as when an issue stands on it. */
   standsAlone?: boolean;
 }
@@ -74,8 +74,8 @@ export const faultsOf = ({ findings = [] }: Pick<Groupable, 'findings'>) =>
   findings.filter((finding) => finding.kind === 'layout');
 
 /** A screen of a walkthrough that nobody has judged yet. */
-function isFirstLook({ reason, scenario, views, standsAlone }: Groupable): boolean {
-  return reason === 'never-judged' && Boolean(scenario) && views.length > 0 && !standsAlone;
+function isFirstLook({ kind, reason, views, standsAlone }: Groupable): boolean {
+  return kind === 'check' && reason === 'never-judged' && views.length > 0 && !standsAlone;
 }
 
 const standsApart = (one: Groupable) => one.standsAlone || faultsOf(one).some(({ isNew }) => isNew);
@@ -122,7 +122,9 @@ function leadsAmong<Member extends Groupable>(units: readonly Member[][]): Membe
 /** What a gallery of first looks is called. Undefined for any other group. */
 export function describeFirstLooks({ members, isGallery }: Group<Groupable>): string | undefined {
   if (!isGallery || members.some(({ reason }) => reason !== 'never-judged')) return undefined;
-  return members.some((one) => faultsOf(one).length > 0) ? 'never judged, and may be broken' : 'never judged';
+  return members.some((one) => faultsOf(one).length > 0)
+    ? 'never judged, and may be broken'
+    : 'never judged';
 }
 
 /** Those with layout faults come first, and share no gallery with the others. */
@@ -130,7 +132,10 @@ function galleriesOf<Member extends Groupable>(firstLooks: readonly Member[][]):
   const isFlagged = (unit: Member[]) => unit.some((one) => faultsOf(one).length > 0);
   return [true, false].flatMap((flagged) => {
     const units = firstLooks.filter((unit) => isFlagged(unit) === flagged);
-    const batches = groupBy([...units.entries()], ([at]) => `${Math.floor(at / FIRST_LOOKS_AT_ONCE)}`);
+    const batches = groupBy(
+      [...units.entries()],
+      ([at]) => `${Math.floor(at / FIRST_LOOKS_AT_ONCE)}`,
+    );
     return [...batches.values()].map((batch) => ({
       ...groupOf(batch.flatMap(([, unit]) => unit)),
       isGallery: true as const,

@@ -13,7 +13,10 @@ export const layoutFaultSchema = z.object({
 export type LayoutFault = z.infer<typeof layoutFaultSchema>;
 
 /** As findings. With a baseline's faults, those that it did not have are marked. */
-export function layoutFindings(faults: readonly LayoutFault[] = [], known?: readonly LayoutFault[]) {
+export function layoutFindings(
+  faults: readonly LayoutFault[] = [],
+  known?: readonly LayoutFault[],
+) {
   const left = known?.map(({ text }) => text);
   return faults.map((fault) => {
     const at = left?.indexOf(fault.text) ?? -1;

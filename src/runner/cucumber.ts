@@ -45,7 +45,7 @@ export class Cucumber {
       projectDir: paths.root,
       loader,
       stepTimeoutMs: config.stepTimeoutMs,
-      logsToStderr: run.settings.findsMasks,
+      logsToStderr: run.settings.onlyCaptures,
     };
     // The entry file and the project's steps run in this process too, and read its real
     // environment.

@@ -9,7 +9,7 @@ export const NODE_ENTRIES = [
   'cli/main',
   'cli/replay',
   'cli/standby',
-  'compare/side-process',
+  'cli/compare-side',
   'runner/support-entry',
   'runner/pickle-plugin',
   'runner/silent-formatter',

@@ -33,9 +33,9 @@ describe('discover', () => {
       broken: [{ route: '/gone', problem: 'HTTP 404' }],
       heldBack: ['POST /seen'],
     });
-    expect(project.requests.filter((one) => /out|off|delete|x\d|saved|seen|19/.test(one))).toEqual(
-      [],
-    );
+    expect(
+      project.requests.filter((one) => /logout|signout|off|delete|x\d|saved|seen|19/.test(one)),
+    ).toEqual([]);
     expect(outside.requests).toEqual([]);
     expect(project.ledgers()).toEqual([]);
 

@@ -192,7 +192,7 @@ test('each UI criterion is asked once, with the screen that shows it', async () 
   expect(button.views[0].path).toBe(shown.screenshotPath);
   expect(project.read(`screenshots/${shown.evidence.aria}.aria.txt`)).toContain('button "Save"');
   expect(detailsOf(button)).toContainEqual(expect.stringContaining('Passed there: save-shown'));
-  expect(detailsOf(tooltip)).toContainEqual(expect.stringContaining('No walkthrough mentions it'));
+  expect(detailsOf(tooltip)).toContainEqual(expect.stringContaining('are of /settings.html'));
   for (const text of ['4 questions are open', button.id, button.views[0].path])
     expect(first.stderr).toContain(text);
 

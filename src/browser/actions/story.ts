@@ -23,7 +23,8 @@ function storyEnding(): { failure?: string } | undefined {
   };
   for (const [event, what] of Object.entries(failures)) {
     const told = channel?.last(event)?.flat();
-    const why = told?.[0]?.message ?? told?.[0]?.title;
+    // Testing Library adds the whole DOM after a blank line.
+    const why = (told?.[0]?.message ?? told?.[0]?.title)?.split('\n\n')[0];
     if (told) return { failure: why ? `${what}: ${why}` : `${what}.` };
   }
   // This follows the play function. `storyFinished` would also report an addon's findings.

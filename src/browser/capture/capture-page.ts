@@ -2,8 +2,10 @@ import type { Locator, Page } from 'playwright';
 import type { ElementRecord, Placement } from '../../core/element-record.js';
 import { UserError } from '../../core/errors.js';
 import type { Evidence } from '../../core/evidence.js';
+import type { LayoutFault } from '../../core/layout-fault.js';
 import { evidenceHash } from '../../ledger/evidence-store.js';
 import { type FrozenPage, freezePage, type NoCopy } from '../copy/freeze-page.js';
+import { findLayoutFaults } from '../layout/find-faults.js';
 import { Camera } from './camera.js';
 import { steadyFontMetrics } from './font-metrics.js';
 import type { HiddenTexts } from './hidden-texts.js';
@@ -14,8 +16,10 @@ import type { Message } from './page-protocol.js';
 import { readText } from './read-text.js';
 import { waitForQuiet } from './settle.js';
 import { type Shots, ViewShooter } from './shoot-views.js';
+import { trimStory } from './trim-story.js';
 
 const ELEMENT_TIMEOUT_MS = 10_000;
+const STORY_URL = /\/iframe(\.html)?\?/;
 
 export interface PageOptions {
   mask: readonly string[];
@@ -53,6 +57,7 @@ export interface PageCapture extends Shots {
   messages: Message[];
   /** For a screen that has passed, the hash of the record that was stored then. */
   elements: ElementRecord | string;
+  layout?: LayoutFault[];
   fonts: string[];
   frozen?: FrozenPage | NoCopy;
 }
@@ -91,8 +96,11 @@ async function recordElements(
   );
   const screen = isZoomed ? await screenPlace(page) : { x: 0, y: 0, scale: 1 };
   const placements = record.placements.map((placement, at): Placement | null => {
+    const { x = 0, y = 0 } = views[at]?.cutAt ?? {};
     if (views[at]?.kind === 'screen')
-      return screen?.scale === 1 ? { x: screen.x, y: screen.y, scroll: [0, 0], root: 0 } : null;
+      return screen?.scale === 1
+        ? { x: screen.x + x, y: screen.y + y, scroll: [0, 0], root: 0 }
+        : null;
     return placement && { ...placement, y: placement.y + (views[at]?.shows?.top ?? 0) };
   });
   return { ...record, placements };
@@ -145,6 +153,8 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
     const title = locator ? undefined : await inPage(page.mainFrame(), 'title');
     const before = await read();
     const shots = await shooter.shootTheRest();
+    if (options.isCopy || STORY_URL.test(page.url()))
+      shots.views = await trimStory(page, shots.views);
     // What an endless list has loaded depends on timing, so its text is taken from before the
     // scrolling.
     const texts = shots.reacted && !shots.isCut ? await read() : before;
@@ -157,12 +167,18 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
     const pass = passWith(shots.views, fonts, passed);
     const elements = pass?.elements ?? (await recordElements(camera, shots.views, withSelectors));
     const frozen = options.freezes && !pass ? await freezePage(page, hidden) : undefined;
+    // A screen that has passed has the faults that it had then.
+    const layout =
+      typeof elements === 'string' || options.isCopy
+        ? pass?.layout
+        : await findLayoutFaults(page, shots.views, elements, hidden.clean);
     const masked = [...masks.used, ...(masks.hidesSecret ? ['known secrets'] : [])];
     return {
       ...shots,
       ...texts,
       title,
       elements,
+      layout,
       fonts,
       frozen,
       isTorn,

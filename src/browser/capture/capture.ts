@@ -127,6 +127,7 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Take
         ? own.elements
         : store.put(JSON.stringify(redactValues(own.elements, memoize(cleanText))), 'txt'),
     fonts: [...new Set(seen.flatMap((one) => one.fonts))].sort(),
+    layout: orNone(own.layout ?? []),
     flaw: flawOf(seen, gaps),
     masked: orNone([...new Set(seen.flatMap((one) => one.masked))]),
     selector,

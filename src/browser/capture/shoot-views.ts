@@ -20,6 +20,8 @@ export interface ShotView extends Pick<View, 'kind' | 'label'> {
   plain?: Picture;
   /** For the screen of a page that scrolls: its place in the page. */
   at?: { x: number; y: number };
+  /** For a screen whose empty part is cut away: where in the window its picture begins. */
+  cutAt?: { x: number; y: number };
   /** The region of the main frame that it shows, and how far down in that it starts. */
   shows?: { id: RegionId; top: number };
 }

@@ -20,6 +20,7 @@ async function findMasks(paths: string[], flags: Flags, context: Context): Promi
     ...(await context.settings()),
     smoke: true,
     skipFreshPasses: false,
+    onlyCaptures: true,
     findsMasks: true,
   };
   const own = { ...context, settings: async () => settings };

@@ -2,12 +2,12 @@
 
 import { isNew, unseenKeys } from '../../core/causes.js';
 import type { Change, CutOut } from '../../core/change.js';
+import { faultsOf } from '../../core/groups.js';
 import type { View } from '../../core/view.js';
 import type { Item } from '../protocol.js';
 import { Button } from './button.js';
-import { faultsOf } from '../../core/groups.js';
-import { faultTag } from './findings.js';
 import { pinsOn } from './drafts.js';
+import { faultTag } from './findings.js';
 import type { Outline } from './outlines.js';
 import { usePage } from './page-context.js';
 import { Comparison, Figure, type Mode, Picture } from './pictures.js';
@@ -77,7 +77,10 @@ export function WholeView(props: { item: Item; view: View; mode: Mode; isNeeded:
   // With several screens in one answer, even one with no changes must not lie out of sight.
   const isOneOfSeveral = (visit?.members.length ?? 0) > 1;
   if (isOneOfSeveral && regions.length === 0 && !item.mayJoinGroup)
-    regions.push({ id: path, box: { x: 0, y: 0, width: 1, height: 0 } }, ...faults.map(({ box }) => ({ id: path, box })));
+    regions.push(
+      { id: path, box: { x: 0, y: 0, width: 1, height: 0 } },
+      ...faults.map(({ box }) => ({ id: path, box })),
+    );
   const name = item.views.length > 1 ? `${label}${view.isNew ? ' (new)' : ''}` : undefined;
   return (
     <Comparison

@@ -1,6 +1,7 @@
 import type { Finding } from '../../core/finding.js';
 import { faultsOf } from '../../core/groups.js';
 import { Diff } from './text-block.js';
+import { withCode } from './wording.js';
 
 const CHANGES = { new: 'New', changed: 'Changed', gone: 'No longer happens' };
 
@@ -19,7 +20,7 @@ export function Findings({ findings }: { findings: readonly Finding[] }) {
           <h2>May be broken</h2>
           {faults.map(({ text, isNew }, at) => (
             <p key={at} class="fault">
-              <b>{faultTag(at)}</b> {isNew && <span class="badge open">New</span>} {text}
+              <b>{faultTag(at)}</b> {isNew && <span class="badge open">New</span>} {withCode(text)}
             </p>
           ))}
         </section>

@@ -1,5 +1,5 @@
 import { changesOf, isNew, summarize } from '../../core/causes.js';
-import { describeFirstLooks, checkOf, titleWithoutVariant } from '../../core/groups.js';
+import { checkOf, describeFirstLooks, titleWithoutVariant } from '../../core/groups.js';
 import type { Item } from '../protocol.js';
 import { usePage } from './page-context.js';
 import type { Stop } from './stops.js';

@@ -17,6 +17,7 @@ export const CLAIMS = {
   unfocused: '{target} is not focused',
   accessible: '{target} is accessible',
   accessibleApartFrom: '{target} is accessible apart from {text}',
+  layout: '{target} has no layout faults',
   checked: '{target} is checked',
   unchecked: '{target} is not checked',
   enabled: '{target} is enabled',

@@ -1,6 +1,7 @@
 // What a judge needs in order to see how a screen has changed.
 import { type Evidence, viewsOf } from '../../core/evidence.js';
 import type { Finding } from '../../core/finding.js';
+import { layoutFindings } from '../../core/layout-fault.js';
 import { describeEvent, type PageEvent, PLAIN_FORMAT } from '../../core/page-event.js';
 import { mainView, type View } from '../../core/view.js';
 import type { EvidenceStore } from '../../ledger/evidence-store.js';
@@ -111,10 +112,15 @@ export function describeChange(
     ...goneViews.map((label) => `The judged screen also had this view, which is gone: ${label}.`),
   ];
   const events = compareEvents(store, comparison);
+  const faults = layoutFindings(current.layout, baseline.layout ?? []);
+  const { changes, isComplete } = findChanges(store, comparison, events);
   return {
-    ...findChanges(store, comparison, events),
+    changes,
+    // A change that is harmless elsewhere has broken something here.
+    isComplete: isComplete && !faults.some(({ isNew }) => isNew),
     views: compareViews(store, comparison),
     findings: [
+      ...faults,
       ...events,
       ...textChange(comparison.textEdits() ?? []),
       ...omissions.map((text): Finding => ({ kind: 'omission', text })),

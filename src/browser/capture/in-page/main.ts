@@ -9,6 +9,7 @@ import { watchScriptedRules } from './copy/sources.js';
 import { drawn, wallClock } from './dom.js';
 import { fontsInUse } from './fonts.js';
 import { placeOfFrame } from './geometry.js';
+import { layoutSuspects } from './layout/main.js';
 import {
   findMaskAttribute,
   hide,
@@ -45,6 +46,7 @@ import { report, watchForClip, watchMaskedTexts } from './watch-text.js';
 const kit = {
   ...shooting,
   ...stops,
+  layoutSuspects,
   setMasks,
   maskOverAllOf,
   maskBoxes,

@@ -46,6 +46,9 @@ const assertKeys = {
   accessible: flag
     .optional()
     .describe('axe-core finds no violation of WCAG 2.2 A or AA in the target, or the page.'),
+  layout: flag
+    .optional()
+    .describe('Nothing in the target, or the page, is cut off, overlapping, covered or missing.'),
   ignoreRules: oneOrMore(filled, 'a rule such as color-contrast, or a list of rules')
     .optional()
     .describe('The axe-core rules that accessible leaves out.'),
@@ -106,9 +109,12 @@ function accessibilityClaims({ accessible, ignoreRules }: AssertFields): Claim[]
 function claimsOf(fields: AssertFields): Claim[] {
   const { value, attribute, url, title } = fields;
   const target = optionalTarget(fields);
+  if (fields.layout === false)
+    throw new Mismatch('has layout: false, which checks nothing. Remove it');
   const ofElementOrPage = [
     ...(attribute ? [] : comparisons('text', fields)),
     ...accessibilityClaims(fields),
+    ...option('layout', fields.layout ? [] : undefined),
   ];
   const ofElement: Claim[] = [
     ...STATES.flatMap(([key, yes, no]) =>

@@ -1,16 +1,14 @@
-// The process in which one side of a comparison is captured.
-import { once } from 'node:events';
+// Runs the walkthroughs of one side of a comparison, in a process that is there for that alone.
 import fs from 'node:fs';
 import path from 'node:path';
-import { loadSettings, type Settings } from '../config/settings.js';
-import { explain } from '../core/errors.js';
-import { hostOf } from '../core/host.js';
-import { projectPaths } from '../core/project-paths.js';
-import { executeRun } from '../run/execute-run.js';
-import { Run } from '../run/run.js';
-import { offTheRecord } from '../runner/off-the-record.js';
-import { runWalkthroughs } from '../runner/run-walkthroughs.js';
-import { watchProcess } from '../system/process-events.js';
+import { loadSettings, type Settings } from '../../config/settings.js';
+import type { Host } from '../../core/host.js';
+import { projectPaths } from '../../core/project-paths.js';
+import { executeRun } from '../../run/execute-run.js';
+import { Run } from '../../run/run.js';
+import { offTheRecord } from '../../runner/off-the-record.js';
+import { runWalkthroughs } from '../../runner/run-walkthroughs.js';
+import { watchProcess } from '../../system/process-events.js';
 import type { SideReply, SideRequest, Walked } from './side.js';
 
 function onBase(settings: Settings, { url, copy }: NonNullable<SideRequest['base']>): Settings {
@@ -28,12 +26,14 @@ function onBase(settings: Settings, { url, copy }: NonNullable<SideRequest['base
   };
 }
 
-async function capture({ selection, folder, base }: SideRequest): Promise<SideReply> {
-  const host = hostOf(process);
+export async function walkSide(
+  host: Host,
+  { selection, folder, base }: SideRequest,
+): Promise<SideReply> {
   const given = offTheRecord(loadSettings(host), folder);
   // The command that started this process holds the project's own lock.
   const { lock, pending, response } = projectPaths(folder);
-  const own = { ...given, paths: { ...given.paths, lock, pending, response }, findsMasks: true };
+  const own = { ...given, paths: { ...given.paths, lock, pending, response }, onlyCaptures: true };
   // Steps may read it.
   if (base) host.env.CABINET_VERIFY_DEV_URL = base.url;
   const run = await Run.open(base ? onBase(own, base) : own, host);
@@ -59,8 +59,3 @@ async function capture({ selection, folder, base }: SideRequest): Promise<SideRe
   );
   return { walked };
 }
-
-const [request] = (await once(process, 'message')) as [SideRequest];
-const reply = await capture(request).catch((error) => ({ error: explain(error) ?? error.stack }));
-// A project's steps may have left timers or sockets open.
-process.send?.(reply, undefined, undefined, () => process.exit());

@@ -1,11 +1,11 @@
 // One side of a comparison: what the walkthroughs show of one app.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { UserError } from '../core/errors.js';
-import type { Evidence } from '../core/evidence.js';
-import type { AppKeeper } from '../run/start-app.js';
-import type { Selection } from '../scenarios/selection.js';
-import { builtFile } from '../system/package-info.js';
+import { UserError } from '../../core/errors.js';
+import type { Evidence } from '../../core/evidence.js';
+import type { AppKeeper } from '../../run/start-app.js';
+import type { Selection } from '../../scenarios/selection.js';
+import { builtFile } from '../../system/package-info.js';
 
 export interface SideRequest {
   selection: Selection;
@@ -33,7 +33,7 @@ export type SideReply = { walked: Walked[] } | { error: string };
 /** A project's steps load once in a process and may keep state, so each side gets its own. */
 export async function captureSide(keeper: AppKeeper, request: SideRequest): Promise<Walked[]> {
   keeper.stopped.throwIfAborted();
-  const child = fork(builtFile('compare/side-process'), {
+  const child = fork(builtFile('cli/compare-side'), {
     cwd: keeper.settings.paths.root,
     env: keeper.host.env,
     execArgv: [],

@@ -1,9 +1,9 @@
 // Opens an app's pages one after another, and changes nothing in it.
 import type { Request } from 'playwright';
-import { settle } from '../browser/navigation.js';
-import type { ScenarioSession } from '../browser/scenario-session.js';
-import { messageOf } from '../core/errors.js';
-import { MOST_REDIRECTS, redirectTarget, urlUnder } from '../core/urls.js';
+import { settle } from '../../browser/navigation.js';
+import type { ScenarioSession } from '../../browser/scenario-session.js';
+import { messageOf } from '../../core/errors.js';
+import { MOST_REDIRECTS, redirectTarget, urlUnder } from '../../core/urls.js';
 import { isFile, pageOf, routeOf } from './routes.js';
 import { Sample, type Screen } from './sample.js';
 import { type Link, mayChangeData, signsOut } from './unsafe-links.js';
