@@ -38,7 +38,7 @@ const elementSchema = z.object({
     .array(
       z.enum([
         ...['checked', 'indeterminate', 'selected', 'modal', 'popover', 'focus', 'focus-visible'],
-        ...['masked', 'message', 'subject', 'wheel'],
+        ...['hover', 'masked', 'message', 'subject', 'wheel'],
       ] as const),
     )
     .optional(),
@@ -100,11 +100,16 @@ const deviceSchema = z.object({
   media: z.enum(['screen', 'print']),
 });
 
-/** The question's page, and then each tab that it opened. The main document comes first in each. */
-export const copySchema = z
-  .array(z.object({ device: deviceSchema, documents: z.array(documentSchema).min(1).max(100) }))
-  .min(1)
-  .max(6);
+const pageSchema = z.object({
+  device: deviceSchema,
+  /** The main one comes first. */
+  documents: z.array(documentSchema).min(1).max(100),
+  /** Where the pointer rests in the window. */
+  pointer: z.object({ x: z.number(), y: z.number() }).optional(),
+});
+
+/** The question's page, and then each tab that it opened. */
+export const copySchema = z.array(pageSchema).min(1).max(6);
 
 export type Anchor = z.infer<typeof anchorSchema>;
 export type Gap = z.infer<typeof gapSchema>;
@@ -117,5 +122,5 @@ export interface CopiedTree {
 }
 export type CopiedDocument = z.infer<typeof documentSchema>;
 export type Device = z.infer<typeof deviceSchema>;
-export type CopiedPage = z.infer<typeof copySchema>[number];
+export type CopiedPage = z.infer<typeof pageSchema>;
 export type ElementState = NonNullable<CopiedElement['states']>[number];

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { evidenceHash } from '../../src/ledger/evidence-store.js';
 import { pack } from '../../src/ledger/packed-files.js';
 import { REPO } from '../support/command.js';
-import { feature, projectWith } from '../support/project.js';
+import { feature, projectWith, steps } from '../support/project.js';
 
 const GIF = fs.readFileSync(path.join(REPO, 'test/fixtures/media/spin.gif'));
 const svg = (inner) =>
@@ -202,4 +202,22 @@ test("a stranger's copy runs nothing and reaches no address, and a huge one is r
     expect.stringMatching(/^wide: .*too large/),
     expect.stringMatching(/^garbage: .*could not be drawn/),
   ]);
+});
+
+test('a hover that nobody has seen is asked about, although the copy could draw it', async () => {
+  const project = await projectWith(
+    {
+      'site/index.html': `<!doctype html>${css('b:hover { color: red }')}<p><b>One</b> <b>Two</b>`,
+      'features/a.feature': feature({
+        A: ['When I navigate to "/"', 'And I point at a word', 'Then ask the human "1 right?"'],
+      }),
+      'steps/a.mjs': steps(`When('I point at a word', function () {
+        return this.page.getByText(process.env.WORD).hover();
+      });`),
+    },
+    { config: { evidence: { quietMs: 0 } } },
+  );
+  const { rows } = await project.run({ answers: ['P'], env: { WORD: 'One' } });
+  expect(rows.at(-1).evidence.copy).toBeDefined();
+  expect((await project.run({ args: ['--defer'], env: { WORD: 'Two' } })).exitCode).toBe(3);
 });

@@ -86,7 +86,7 @@ export class Copier {
     const { copy, save } = copyFrom(frozen, this.store);
     const known = this.cache.redrawn({ ...evidence, copy: copy.reference });
     if (!known || !this.looksSame(known, evidence)) {
-      const drawing = await this.draw(copy, evidence, { evidence, frozen });
+      const drawing = await this.draw(copy, evidence, evidence);
       if (!this.looksSame({ ...evidence, ...drawing }, evidence))
         throw new NoCopy('a copy of its page did not give the same pictures');
       this.cache.set(copy.reference.hash, { ...drawing, views: evidence.views });
@@ -102,13 +102,17 @@ export class Copier {
       const pages = isSameRenderer(baseline, today.evidence, { exactly: true })
         ? copy.pages
         : copy.pages.map((page, at) => fitted(page, pageOf(today.frozen[at])?.page));
-      return this.draw({ ...copy, pages }, baseline, today);
+      return this.draw({ ...copy, pages }, baseline, today.evidence);
     };
     return redraw().catch(orNoCopy('the copy of its page could not be drawn here'));
   }
 
   /** `original` is the capture that the copy was made with. */
-  private async draw({ pages, files }: Copy, original: Evidence, today: Taken): Promise<Drawing> {
+  private async draw(
+    { pages, files }: Copy,
+    original: Evidence,
+    today: Evidence,
+  ): Promise<Drawing> {
     const { browser, store } = this;
     if (!browser) throw new NoCopy('its browser cannot open a second context');
     const captures: PageCapture[] = [];
@@ -116,9 +120,8 @@ export class Copier {
       captures.push(
         await redrawPage(browser, page, {
           read: (hash) => files.get(hash),
-          pointer: pageOf(today.frozen[at])?.pointer,
           hasSubject: at === 0 && original.selector !== undefined,
-          passed: [today.evidence],
+          passed: [today],
         }),
       );
     }
@@ -141,7 +144,7 @@ export class Copier {
       views,
       fonts: [...new Set(captures.flatMap(({ fonts }) => fonts))].sort(),
       elements: this.elementsOf(captures[0]?.elements, original),
-      renderer: today.evidence.renderer,
+      renderer: today.renderer,
     };
   }
 

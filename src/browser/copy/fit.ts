@@ -99,12 +99,34 @@ function fitNodes(judged: CopiedNode[], today: readonly CopiedNode[] = []): Copi
   });
 }
 
+/** The way down to the element under the pointer, as each element's place among its siblings. */
+function pathToPointer(nodes: readonly CopiedNode[] = []): string | undefined {
+  const elements = nodes.filter((node) => typeof node !== 'string' && 'tag' in node);
+  for (const [at, { states, children, shadow }] of elements.entries()) {
+    const rest = states?.includes('hover')
+      ? ''
+      : (pathToPointer(children) ?? pathToPointer(shadow?.children));
+    if (rest !== undefined) return `${at} ${rest}`;
+  }
+  return undefined;
+}
+
+/** Steps put the pointer on the same element, or left it near the same place on an earlier page. */
+function fitPointer(judged: CopiedPage, today: CopiedPage | undefined): CopiedPage['pointer'] {
+  const [was, is] = [judged.pointer, today?.pointer];
+  if (!was || !is) return was;
+  const [then, now] = [judged, today].map((page) =>
+    String(page?.documents.map(({ children }) => pathToPointer(children))),
+  );
+  return then === now || (isNear(was.x, is.x) && isNear(was.y, is.y)) ? is : was;
+}
+
 export function fitted(judged: CopiedPage, today: CopiedPage | undefined): CopiedPage {
   const documents = judged.documents.map((document, at) => ({
     ...document,
     children: fitNodes(document.children, today?.documents[at]?.children),
   }));
-  return { ...judged, documents };
+  return { ...judged, documents, pointer: fitPointer(judged, today) };
 }
 
 /**
@@ -113,7 +135,10 @@ export function fitted(judged: CopiedPage, today: CopiedPage | undefined): Copie
  */
 export function shapeOf(pages: readonly CopiedPage[]): string {
   const json = JSON.stringify(pages, (key, value) => {
-    if (['gap', 'anchors', 'scroll', 'size', 'files', 'device'].includes(key)) return undefined;
+    if (['gap', 'anchors', 'scroll', 'size', 'files', 'device', 'pointer'].includes(key))
+      return undefined;
+    if (key === 'states')
+      return value.filter((state: string) => state !== 'hover').join() || undefined;
     return key === 'style' ? withoutLengths(value) : value;
   });
   return evidenceHash(json);

@@ -14,17 +14,10 @@ const UNDRAWN_IN_SVG =
 /** These hold the words of the format, not of the page. */
 const OWN_WORDS = ['tag', 'namespace', 'type', 'states', 'addresses'];
 
-export interface Point {
-  x: number;
-  y: number;
-}
-
 export interface FrozenPage {
   page: CopiedPage;
   /** The content of its files, by their hashes. */
   files: Map<string, Buffer>;
-  /** Where the pointer rests in the window. */
-  pointer?: Point;
 }
 
 /** Says in words why a screen has no copy. */
@@ -68,7 +61,7 @@ async function freezeFrames(page: Page, texts: HiddenTexts): Promise<FrozenPage>
     return { hash: evidenceHash(bytes), type };
   };
   const documents: CopiedDocument[] = [];
-  let pointer: Point | undefined;
+  let pointer: CopiedPage['pointer'];
   const queue: Frame[] = [page.mainFrame()];
   for (const frame of queue) {
     const inner = loadedFrames(page).filter((one) => one.parentFrame() === frame);
@@ -85,7 +78,7 @@ async function freezeFrames(page: Page, texts: HiddenTexts): Promise<FrozenPage>
   }
   const device = await inPage(page.mainFrame(), 'describeDevice');
   const viewport = page.viewportSize() ?? device.viewport;
-  return { page: { device: { ...device, viewport }, documents }, files, pointer };
+  return { page: { device: { ...device, viewport }, documents, pointer }, files };
 }
 
 /** Call it during a capture, with the masks up. A page that cannot be copied fails nothing. */

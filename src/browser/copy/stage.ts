@@ -3,7 +3,7 @@ import type { Browser, BrowserContext, Frame, Page } from 'playwright';
 import { COPY_LIMITS, type CopiedPage } from '../../core/page-copy.js';
 import { inPage, kitScript } from '../capture/kit.js';
 import { NetworkWatch } from '../capture/network-watch.js';
-import { NoCopy, type Point } from './freeze-page.js';
+import { NoCopy } from './freeze-page.js';
 
 /** The browser draws a frame of another site in a process of its own, so the copy has two. */
 const SITES = { own: 'https://copy.invalid', foreign: 'https://foreign-copy.invalid' };
@@ -55,12 +55,11 @@ async function rebuild(frame: Frame, copy: CopiedPage, unused: Set<string>): Pro
   for (const inner of frame.childFrames()) await rebuild(inner, copy, unused);
 }
 
-/** Gives a page that shows the copy, with the pointer at `pointer`. */
+/** Gives a page that shows the copy. */
 export async function showCopy(
   context: BrowserContext,
   copy: CopiedPage,
   read: ReadFile,
-  pointer: Point | undefined,
 ): Promise<Page> {
   NetworkWatch.of(context);
   await Promise.all([context.addInitScript(kitScript([])), serve(context, copy, read)]);
@@ -72,6 +71,6 @@ export async function showCopy(
   const { width, height } = await inPage(page.mainFrame(), 'documentSize');
   if (width * height > COPY_LIMITS.pixels) throw new NoCopy('the copy of its page is too large');
   for (const frame of page.frames()) await inPage(frame, 'restoreView');
-  if (pointer) await page.mouse.move(pointer.x, pointer.y);
+  if (copy.pointer) await page.mouse.move(copy.pointer.x, copy.pointer.y);
   return page;
 }

@@ -29,6 +29,8 @@ export function watchPointer(): void {
 /** The elements that were last pressed or typed in, and the one under the pointer. */
 export const pointedAt = () => [...pressed, ...(hovered ? [hovered] : [])];
 
+export const isUnderPointer = (element: Element) => element === hovered;
+
 /** Undefined unless the pointer was over this frame when the capture began. */
 export const pointerPlace = () => hovered && place;
 

@@ -1,6 +1,7 @@
 // What one element needs in a copy, apart from its children and its styles.
 import type { CopiedElement, ElementState } from '../../../../core/page-copy.js';
 import { listensToWheel } from '../activity.js';
+import { isUnderPointer } from '../pointer.js';
 import { isPasswordField } from '../text.js';
 import { isAllowedAttribute } from './allowed.js';
 import type { Files } from './files.js';
@@ -61,6 +62,7 @@ export function statesOf(element: Element, isShown: boolean): ElementState[] {
     selected: element.matches('option:checked'),
     modal: element.matches('dialog:modal'),
     popover: element.matches(':popover-open'),
+    hover: isUnderPointer(element),
     focus: hasFocus,
     'focus-visible': hasFocus && element.matches(':focus-visible'),
     wheel: listensToWheel(element),

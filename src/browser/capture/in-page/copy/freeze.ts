@@ -72,7 +72,7 @@ function metaTags(): Frozen['meta'] {
   return { viewport: contentOf('viewport'), 'color-scheme': contentOf('color-scheme') };
 }
 
-interface Freezing {
+export interface Freezing {
   /** The text of each style sheet that the page has loaded, by its address. */
   sheets: Record<string, string>;
   /** The elements that hold frames. */
