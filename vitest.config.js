@@ -35,6 +35,7 @@ const SLOW = [
   'test/critique/loop.test.ts',
   'test/agent/{conversation,turns}.test.ts',
   'test/review/signoff.test.ts',
+  'test/playwright/{never-green,pages,screenshots}.test.ts',
   'test/approve/{github,whole-way}.test.ts',
 ];
 
