@@ -29,7 +29,7 @@ const SLOW = [
   'test/flows/{broken-pages,browser-options,origins,real-apps,sight}.test.ts',
   'test/run/{failures,false-greens,lifecycle,shared-process,standing,unfinished-work}.test.ts',
   'test/{compare,discover}/*.test.ts',
-  'test/changes/groups.test.ts',
+  'test/changes/{groups,release}.test.ts',
   'test/gates/{cases,everyday-criteria,opens-app,questions,stages}.test.ts',
   'test/tasks/{formats,loop,rollback}.test.ts',
   'test/critique/loop.test.ts',

@@ -7,6 +7,9 @@ import { type Element, outlineOf } from './elements.js';
 /** Boxes are rounded to whole pixels, and each edge by itself. */
 const ROUNDING = 2;
 
+/** More than a line or two of text that now wraps beside it. */
+const MOST_SPARE = 64;
+
 const differs = (one: number, other: number) => Math.abs(one - other) > ROUNDING;
 
 export function hasMoved({ box }: Element, { box: old }: Element): boolean {
@@ -20,6 +23,19 @@ function holdersOf(causes: readonly Cause[]): Set<Element> {
     for (let element of [before, after])
       for (; element && !holders.has(element); element = element.parent) holders.add(element);
   return holders;
+}
+
+/** The blank height below what a box holds. */
+function spareHeight({ box, children }: Element): number {
+  const bottom = children.reduce((most, one) => Math.max(most, one.box.y + one.box.height), box.y);
+  return box.y + box.height - bottom;
+}
+
+/** This holds whatever else has changed in the box, or around it. */
+function hasGainedSpace(now: Element, was: Element): boolean {
+  const isStretched = /flex|grid/.test(now.parent?.styles.get('display') ?? '');
+  const gain = Math.min(spareHeight(now) - spareHeight(was), now.box.height - was.box.height);
+  return now.depth > 1 && now.content === 0 && !isStretched && gain > MOST_SPARE;
 }
 
 export function unexplainedShifts(twins: Twins, causes: readonly Cause[]): Cause[] {
@@ -66,8 +82,11 @@ export function unexplainedShifts(twins: Twins, causes: readonly Cause[]): Cause
 
   return [...twins].flatMap(([now, was]): Cause | [] => {
     const words = hasMoved(now, was) && wordsFor(now, was);
+    const cause = { before: was, after: now, kind: 'layout', takesRoom: true } as const;
+    if (!words && hasGainedSpace(now, was))
+      return { ...cause, key: `spare ${now.name}`, words: `empty space in ${nameOf(now)}` };
     if (!words) return [];
     const key = `${outlineOf(now)} ${words} ${now.box.x - was.box.x}`;
-    return { before: was, after: now, kind: 'layout', takesRoom: true, words, key };
+    return { ...cause, words, key };
   });
 }
