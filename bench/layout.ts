@@ -48,6 +48,7 @@ for (const app of args.filter((arg) => arg.includes('='))) {
       .first()
       .waitFor({ timeout: 120_000 });
     const { layout = [] } = await capturePage(page, { ...look, quietMs: 2000 });
+    for (const { text } of layout) console.log('before', name, text);
     known.set(
       url,
       layout.map(({ text }) => text),

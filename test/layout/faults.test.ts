@@ -10,6 +10,10 @@ const over = (style, content = '', attributes = '') =>
   `<div style="position:relative"><button>Save</button> <span>Unsaved work</span><div ${attributes} style="position:absolute;inset:0;background:#ddd;${style}">${content}</div></div>`;
 
 const BROKEN = {
+  'a cut between two nodes': [
+    `<p id=two style="${CLIP};width:fit-content">Welcome</p><script>two.style.width = two.offsetWidth + 'px'; two.append(' back')</script>`,
+    'The text "Welcome" is cut off.',
+  ],
   'a narrow box': [`<p style="${CLIP}">${LONG}</p>`, `The text "${LONG}" is cut off.`],
   'a low box': [
     `<p style="overflow:hidden;height:9px">Total due</p>`,

@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import type { Change } from '../../core/change.js';
 import { groupBy } from '../../core/collections.js';
 import { contextFor, type Exhibit, exhibitsOf } from '../../core/exhibits.js';
-import { checkOf, titleWithoutVariant } from '../../core/groups.js';
+import { checkOf, faultsOf, titleWithoutVariant } from '../../core/groups.js';
 import type { View } from '../../core/view.js';
 import type { Item } from '../protocol.js';
 import { Button } from './button.js';
@@ -36,6 +36,9 @@ function Screen({ exhibit, members, ticked, mode, context, screensWith }: Screen
   const shown = item.views.filter((view) => isUnfolded || views.includes(view) || view === context);
   const hidden = item.views.length - shown.length;
   const variant = item.scenario?.variant;
+  const details = isInGroup && !item.mayJoinGroup && <ScreenDetails item={item} />;
+  // The judge should know what to look for before they scroll past it.
+  const isFlagged = faultsOf(item).length > 0;
   return (
     <section
       class={`screen${isTicked ? ' ticked' : ''}${shown.length > 0 ? '' : ' small'}`}
@@ -61,6 +64,7 @@ function Screen({ exhibit, members, ticked, mode, context, screensWith }: Screen
       {item.attachments.map(
         ({ kind, url }) => kind === 'clip' && url && <Clip key={url} url={url} />,
       )}
+      {isFlagged && details}
       {cutOuts.map((change) => (
         <CutOutCard key={change.id} change={change} screens={screensWith(change)} />
       ))}
@@ -78,7 +82,7 @@ function Screen({ exhibit, members, ticked, mode, context, screensWith }: Screen
           {shown.length > 0 ? 'Show its other views' : 'Show the whole screen'}
         </Button>
       )}
-      {isInGroup && !item.mayJoinGroup && <ScreenDetails item={item} />}
+      {!isFlagged && details}
       <Sheets item={item} />
     </section>
   );

@@ -2,7 +2,15 @@
 import { areaOf, type Box, grown, intersection } from '../../../../core/box.js';
 import { boxOf, contains, pageScroller, selectorOf, selfAndAncestors, sleep } from '../dom.js';
 import { isWindowScroller } from '../geometry.js';
-import { alphaOf, CONTROLS, floatsOver, isOpaque, type Scene, type Suspect } from './scene.js';
+import {
+  alphaOf,
+  barOf,
+  CONTROLS,
+  floatsOver,
+  isOpaque,
+  type Scene,
+  type Suspect,
+} from './scene.js';
 
 const SLACK = 3;
 const SMALLEST = 8;
@@ -72,7 +80,8 @@ function coverOf(scene: Scene, control: Element, box: Box, covers: readonly [Ele
     const { labels = [] } = control as HTMLInputElement;
     if (floatsOver(cover, control) || [...(labels ?? [])].some((label) => contains(label, cover)))
       continue;
-    const stack = scene.stackOn(control, part);
+    // Content is meant to scroll under a bar, and under nothing else.
+    const stack = scene.stackOn(control, part, { staysIfInView: !barOf(cover) });
     // Under a dialog's backdrop, nothing is meant to be used.
     if (stack.slice(0, stack.indexOf(control)).some((one) => floatsOver(one, control)))
       return undefined;

@@ -1,5 +1,5 @@
 // What the layout checks need to know of a page: where its texts lie, and what is drawn over what.
-import { areaOf, type Box, intersection } from '../../../../core/box.js';
+import { areaOf, type Box, intersection, overlaps, union } from '../../../../core/box.js';
 import type { LayoutFault } from '../../../../core/layout-fault.js';
 import { Sight } from '../copy/sight.js';
 import {
@@ -91,6 +91,12 @@ export function floatsOver(element: Element, other: Element): boolean {
   return layers.length > 0 && (layers.some(looksLikePopup) || branch.some(isNamedSo));
 }
 
+/** The bar that an element stays in while the page scrolls by. */
+export function barOf(element: Element | null): Element | null {
+  if (!element || /fixed|sticky/.test(getComputedStyle(element).position)) return element;
+  return barOf(parentOf(element));
+}
+
 export function scrollsContent(element: Element): boolean {
   const { overflowX, overflowY } = getComputedStyle(element);
   return (
@@ -145,7 +151,7 @@ export class Scene {
    * fixed bar is on top only of what can never get out from under it. All is back in place before
    * the page can notice.
    */
-  stackOn(element: Element, box: Box): Element[] {
+  stackOn(element: Element, box: Box, { staysIfInView = false } = {}): Element[] {
     const before = boxOf(element);
     const middle = () => {
       const { x, y } = boxOf(element);
@@ -161,6 +167,7 @@ export class Scene {
     for (const scroller of scrollers) {
       notePosition(scroller === pageScroller() ? document : scroller);
       const [[x, y], frame] = [middle(), innerBox(scroller)];
+      if (staysIfInView && overlaps(frame, { x, y, width: 1, height: 1 })) continue;
       const [left, top] = [x - frame.x - frame.width / 2, y - frame.y - frame.height / 2];
       scroller.scrollBy({ left, top, behavior: 'instant' });
     }
@@ -196,6 +203,19 @@ export class Scene {
       );
   }
 
+  /** Frameworks write one label as several nodes, and a cut may fall just between two of them. */
+  private joinToTextBefore({ previousSibling }: Text, first: Line | undefined): boolean {
+    const before = previousSibling instanceof Text ? this.texts.get(previousSibling) : undefined;
+    const last = before?.at(-1);
+    if (!before || !last || !first || Math.abs(first.box.y - last.box.y) >= 1) return false;
+    before.splice(-1, 1, {
+      ...last,
+      box: union(last.box, first.box),
+      ink: union(last.ink, first.ink),
+    });
+    return true;
+  }
+
   private addText(node: Text): void {
     let holder = parentOf(node);
     while (holder && getComputedStyle(holder).display === 'contents') holder = parentOf(holder);
@@ -217,8 +237,10 @@ export class Scene {
         ink: { x, y: y + 0.3 * height, width, height: 0.48 * height },
       }));
     const shown = lines.filter(({ box }) => this.sight.showsText(holder, box));
-    if (shown.length === 0 || isMasked(node)) return;
-    this.texts.set(node, lines);
+    if (isMasked(node)) return;
+    const rest = this.joinToTextBefore(node, lines[0]) ? lines.slice(1) : lines;
+    if (shown.length === 0) return;
+    if (rest.length > 0) this.texts.set(node, rest);
     this.lines.push(...shown);
   }
 }

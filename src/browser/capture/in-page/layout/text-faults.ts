@@ -1,10 +1,10 @@
 // Text that is cut off, and text that runs into other text.
 import { areaOf, type Box, intersection, union } from '../../../../core/box.js';
 import { listensToWheel } from '../activity.js';
-import { pageScroller, parentOf, selfAndAncestors, windowBox } from '../dom.js';
+import { pageScroller, selfAndAncestors, windowBox } from '../dom.js';
 import { innerBox, isWindowScroller } from '../geometry.js';
 import { scrolls } from '../survey.js';
-import { floatsOver, isTurned, type Line, type Scene, type Suspect } from './scene.js';
+import { barOf, floatsOver, isTurned, type Line, type Scene, type Suspect } from './scene.js';
 
 /** Less than this is lost to rounding, or is the space beside a letter. */
 const SLACK = 3;
@@ -93,12 +93,6 @@ function cutOff(scene: Scene, lines: readonly Line[]): Suspect | undefined {
 
 export function cutOffTexts(scene: Scene): Suspect[] {
   return [...scene.texts.values()].flatMap((lines) => cutOff(scene, lines) ?? []);
-}
-
-/** The bar that a text stays in while the page scrolls by. */
-function barOf(element: Element | null): Element | null {
-  if (!element || /fixed|sticky/.test(getComputedStyle(element).position)) return element;
-  return barOf(parentOf(element));
 }
 
 function overlapOf(scene: Scene, a: Line, b: Line): Suspect | undefined {
