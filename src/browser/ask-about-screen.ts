@@ -37,9 +37,10 @@ export async function askAboutScreen(
     const reply = await judge({ evidence: taken.evidence, offers });
     if (!('needs' in reply)) return reply;
     offers = offers.filter((offer) => offer !== reply.needs);
-    if (reply.needs === 'redraw')
+    if (reply.needs === 'redraw') {
+      taken.evidence.views = taken.storeViews();
       taken.evidence = await copier.redrawBaselines(taken, reply.baselines);
-    else if (reply.needs === 'copy') taken.evidence = await copier.prove(taken, passed);
+    } else if (reply.needs === 'copy') taken.evidence = await copier.prove(taken, passed);
     else {
       await idleUntil('page', sleep(SECOND_CHANCE_MS));
       taken = await take({ passed, freezes });

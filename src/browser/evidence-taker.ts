@@ -136,11 +136,13 @@ export class EvidenceTaker {
     const { selector, ignoreDownloads: ignore, passed, actedAt } = options;
     const mask = config.evidence.mask.concat(options.mask ?? []);
     for (const one of mask) this.everyMask.add(one);
-    if (!this.isCompared && selector === undefined)
-      return { evidence: await this.quickly(page), frozen: [] };
+    if (!this.isCompared && selector === undefined) {
+      const evidence = await this.quickly(page);
+      return { evidence, frozen: [], storeViews: () => evidence.views };
+    }
     const clip = await this.cutClip(page, mask, actedAt);
     await texts.addCookiesOf(page.context());
-    const { evidence, frozen } = await capture(page, {
+    const { evidence, ...more } = await capture(page, {
       ...{ store, events, texts, mask, selector, actedAt, passed },
       quietMs: config.evidence.quietMs,
       withSelectors: settings.findsMasks,
@@ -165,7 +167,7 @@ export class EvidenceTaker {
       basePath: (baseUrl && new URL(baseUrl).pathname.replace(/\/$/, '')) || undefined,
       renderer: rendererOf(page, settings),
     };
-    return { evidence: { ...whole, freshIds: await this.freshIdsOf(whole) }, frozen };
+    return { evidence: { ...whole, freshIds: await this.freshIdsOf(whole) }, ...more };
   }
 
   /** The next question covers only what happens from now on. */

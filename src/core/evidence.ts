@@ -12,6 +12,8 @@ const storedViewSchema = z.object({
   picture: contentHash,
   /** The same view with the passing messages taken out. */
   plain: contentHash.optional(),
+  /** For a picture that was joined from tiles: a hash of those, and of their places. */
+  tiles: contentHash.optional(),
   /** Where masks are painted: x, y, width and height. */
   masks: boxesSchema.optional(),
   /** For the screen of a page that scrolls: its place in the page. */

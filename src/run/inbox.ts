@@ -27,7 +27,7 @@ import {
 import { staleCheckId, withLaterNotes } from '../verdicts/questions/answer-rules.js';
 import { newQuestion, type PendingQuestion, pendingForm } from '../verdicts/questions/port.js';
 import { seenChanges } from '../verdicts/seen-changes.js';
-import { unseenVerdicts } from '../verdicts/unseen-verdicts.js';
+import { isSameJudge, unseenVerdicts } from '../verdicts/unseen-verdicts.js';
 import { withLiveRun } from './live-run.js';
 import { readRetirement } from './retire.js';
 
@@ -125,6 +125,7 @@ export class Inbox {
       const read = readChoice(response.verdict, VERDICT_CHOICES);
       // Two judges answered one question. An I counts whenever it comes; anything else must first
       // be shown the I.
+      const judge = { by: response.by ?? 'person', reviewer: response.reviewer ?? null };
       const isSecondIssue =
         'choice' in read &&
         read.choice.value === 'I' &&
@@ -133,7 +134,7 @@ export class Inbox {
         'choice' in read &&
         isHumanPass({ verdict: `human:${read.choice.value}` as Verdict }) &&
         earlier.questionId === id &&
-        this.verdictsOn(id).every((one) => isHumanPass(one) && one.reviewer !== response.reviewer);
+        this.verdictsOn(id).every((one) => isHumanPass(one) && !isSameJudge(one, judge));
       if (isSecondIssue || isSecondPass || response.seen !== undefined)
         return this.correct(id, response);
       const { issues, latest } = unseenVerdicts(this.history, earlier);

@@ -104,3 +104,20 @@ describe.runIf(hasTwoFonts)('signed off with other fonts', () => {
     expect((await project.run({ args: ['--defer'], env: laptop })).exitCode).toBe(0);
   });
 });
+
+test('the tiles of a scroll area that has passed are not joined again, unless it is asked about', async () => {
+  const area = `<title>List</title><div style="height: 90px; overflow: auto">${'<p>Row'.repeat(9)}</div>`;
+  const project = await projectWith(
+    { 'features/a.feature': asking('list'), 'site/list.html': area },
+    { git: true, config: CONFIG },
+  );
+  await signOff(project);
+  const isStored = async (exitCode) => {
+    const { rows, ...run } = await project.run({ args: ['--defer'] });
+    expect(run.exitCode).toBe(exitCode);
+    return project.has(`screenshots/${rows.at(-1).evidence.views[1].picture}.png`);
+  };
+  expect(await isStored(0)).toBe(false);
+  project.edit('site/list.html', 'List', 'Rows');
+  expect(await isStored(3)).toBe(true);
+});

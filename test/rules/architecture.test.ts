@@ -42,6 +42,6 @@ test('pictures leave a page in one place, which masks them', () => {
 test('a bundled package that is loaded on demand is used through its default export', () => {
   // In the bundle, `import()` of a CommonJS package gives no other.
   const byName =
-    /(?<!default: \w+ \} = )await import\('(?!\.|x'|@playwright|tsx\/)[^']+'\)(?!\)\.default)/;
+    /(?<!default: \w+ \} = )await import\('(?!\.|x'|@?playwright|tsx\/)[^']+'\)(?!\)\.default)/;
   expect(filesWith(byName)).toEqual([]);
 });

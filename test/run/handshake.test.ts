@@ -205,7 +205,9 @@ test('`pending` and `answer` drive a run, and `answer` says whether the run took
     stdout: expect.stringContaining('Taken'),
   });
   expect(project.rows()).toMatchObject([{ verdict: 'human:N', by: 'agent', notes: 'a bit tight' }]);
-  expect((await command('answer', id, 'P')).stderr).toContain(`There is no open question ${id}`);
+  expect((await command('answer', id, 'P', '--agent')).stderr).toContain(
+    `There is no open question ${id}`,
+  );
 
   const [next] = (await command('pending', '--wait', '60', '--json')).json.questions;
   await command('answer', next.id, 'p', '--reviewer', 'Ana');

@@ -22,6 +22,8 @@ export interface Picture {
   png: Buffer;
   /** Where masks are painted in it. */
   masks: Box[];
+  /** A hash of the tiles that it is made of. They are joined only when `png` is read. */
+  tiles?: string;
 }
 
 const cornerAt = (x: number, y: number): Place => ({ x: -x, y: -y, scale: 1 });

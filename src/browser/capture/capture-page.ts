@@ -1,7 +1,7 @@
 import type { Locator, Page } from 'playwright';
 import type { ElementRecord, Placement } from '../../core/element-record.js';
 import { UserError } from '../../core/errors.js';
-import type { Evidence } from '../../core/evidence.js';
+import type { Evidence, StoredView } from '../../core/evidence.js';
 import type { LayoutFault } from '../../core/layout-fault.js';
 import { evidenceHash } from '../../ledger/evidence-store.js';
 import { type FrozenPage, freezePage, type NoCopy } from '../copy/freeze-page.js';
@@ -15,7 +15,7 @@ import { locate } from './named-locators.js';
 import type { Message } from './page-protocol.js';
 import { readText } from './read-text.js';
 import { waitForQuiet } from './settle.js';
-import { type Shots, ViewShooter } from './shoot-views.js';
+import { type Shots, type ShotView, ViewShooter } from './shoot-views.js';
 import { trimStory } from './trim-story.js';
 
 const ELEMENT_TIMEOUT_MS = 10_000;
@@ -60,6 +60,8 @@ export interface PageCapture extends Shots {
   layout?: LayoutFault[];
   fonts: string[];
   frozen?: FrozenPage | NoCopy;
+  /** The pass that has these very pictures. */
+  pass?: Evidence;
 }
 
 /** A pass on a pink box would say nothing, and would be reused whatever happened under it. */
@@ -106,13 +108,19 @@ async function recordElements(
   return { ...record, placements };
 }
 
-/** The pass whose pictures are these, byte for byte. */
+/** The pass whose pictures, or their tiles, are these byte for byte. */
 function passWith(views: Shots['views'], fonts: string[], passed: readonly Evidence[]) {
-  const hashes = views.map(({ picture }) => evidenceHash(picture.png)).join();
+  const hashes: string[] = [];
+  const isSame = ({ picture }: ShotView, at: number, stored: StoredView | undefined) => {
+    if (picture.tiles && picture.tiles === stored?.tiles) return true;
+    hashes[at] ??= evidenceHash(picture.png);
+    return hashes[at] === stored?.picture;
+  };
   return passed.find(
     (pass) =>
-      pass.views.map(({ picture }) => picture).join() === hashes &&
-      String(pass.fonts ?? fonts) === String(fonts),
+      pass.views.length === views.length &&
+      String(pass.fonts ?? fonts) === String(fonts) &&
+      views.every((view, at) => isSame(view, at, pass.views[at])),
   );
 }
 
@@ -181,6 +189,7 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
       layout,
       fonts,
       frozen,
+      pass,
       isTorn,
       isStill: camera.isStill,
       gaps: [...camera.gaps],

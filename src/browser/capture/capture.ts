@@ -28,18 +28,23 @@ export interface CaptureOptions extends PageOptions {
 export interface Taken {
   evidence: Evidence;
   frozen: PageCapture['frozen'][];
+  /** Stores every picture. Until then, the tiles of a screen that has passed are not joined. */
+  storeViews(): StoredView[];
 }
 
 const orNone = <T>(list: T[]) => (list.length > 0 ? list : undefined);
 
+/** `known` is the hash of the picture, where a pass has it already. */
 export function storeView(
   { kind, label, picture, plain, at }: ShotView,
   store: EvidenceStore,
+  known?: string,
 ): StoredView {
   return {
     kind,
     label,
-    picture: store.put(picture.png, 'png'),
+    picture: known ?? store.put(picture.png, 'png'),
+    tiles: picture.tiles,
     plain: plain && store.put(plain.png, 'png'),
     masks: orNone(
       picture.masks
@@ -101,9 +106,18 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Take
   if (tabs.length > MOST_TABS)
     omitted.push(`${tabs.length} tabs were opened. Only the first ${MOST_TABS} are shown.`);
 
-  const views = seen
-    .flatMap((one) => one.views)
-    .map((view) => storeView({ ...view, label: cleanText(view.label) }, store));
+  const storeViews = (passed: readonly StoredView[] = []) =>
+    seen
+      .flatMap((one) => one.views)
+      .map((view, at) => {
+        const known = view.picture.tiles && passed[at]?.picture;
+        const isKept = known && store.has(known, 'png');
+        return storeView(
+          { ...view, label: cleanText(view.label) },
+          store,
+          isKept ? known : undefined,
+        );
+      });
   gaps.push(...seen.flatMap((one) => one.gaps));
   // First, since what happens while a toast is waited for belongs to the next question.
   const happened = await events.read(
@@ -131,7 +145,7 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Take
     flaw: flawOf(seen, gaps),
     masked: orNone([...new Set(seen.flatMap((one) => one.masked))]),
     selector,
-    views,
+    views: storeViews(flawOf(seen, gaps) ? [] : own.pass?.views),
     events: orNone(happened),
     passingMessages: orNone(passing),
     stayingMessages: staying?.map(cleanText),
@@ -139,7 +153,7 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Take
       [...new Set([...seen.flatMap((one) => one.omitted), ...omitted, ...gaps])].map(cleanText),
     ),
   };
-  return { evidence, frozen: seen.map((one) => one.frozen) };
+  return { evidence, frozen: seen.map((one) => one.frozen), storeViews };
 }
 
 /** The view as it is this moment, for failures and smoke runs. It is never compared. */

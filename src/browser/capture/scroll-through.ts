@@ -10,6 +10,7 @@ import {
   sizeOfPng,
 } from '../../core/bitmap.js';
 import { areaOf, type Box, intersection, moved, snapped } from '../../core/box.js';
+import { evidenceHash } from '../../ledger/evidence-store.js';
 import { type Camera, MOST_PARTS, PART_HEIGHT, type Picture } from './camera.js';
 import { placed, placeInPage, visiblePartOf } from './frames.js';
 import { inEachFrame, inPage } from './kit.js';
@@ -62,14 +63,23 @@ const cornerOf = ({ visible, extent }: Aim): Point => ({
 
 function join(tiles: readonly Tile[], width: number, height: number): Picture | undefined {
   if (tiles.length === 0 || width * height === 0) return undefined;
-  const whole = blankBitmap(width, height);
-  for (const { png, place } of tiles)
-    paste(decodePng(png), boundsOf(place), whole, place.x, place.y);
+  const joined = () => {
+    const whole = blankBitmap(width, height);
+    for (const { png, place } of tiles)
+      paste(decodePng(png), boundsOf(place), whole, place.x, place.y);
+    return encodePng(whole);
+  };
+  let png: Buffer | undefined;
+  const parts = tiles.map((tile) => [evidenceHash(tile.png), tile.place]);
   const boxes = tiles.flatMap(({ place, masks }) =>
     masks.map((box) => moved(box, place.x, place.y)),
   );
   return {
-    png: encodePng(whole),
+    get png() {
+      png ??= joined();
+      return png;
+    },
+    tiles: evidenceHash(JSON.stringify([width, height, parts])),
     masks: [...new Map(boxes.map((box) => [JSON.stringify(box), box])).values()],
   };
 }
