@@ -9,13 +9,17 @@ const FIRST_LINE = new RegExp(
 const ANSWER = /^(\p{L}[\p{L}-]*)\s+([0-9a-f]{16}(?:\+[0-9a-f]{8})*)(?:\s(.*))?$/isu;
 const NOTE = /^says:\s?(.*)$/is;
 const PIN = /^pin\s+(\S+)\s+on\s+["“”]([^"“”]*)["“”]:\s?(.*)$/is;
+/** A chat app puts a code fence on the first and the last line. */
+const FENCED = new RegExp(`^\`{3}\\s*(${OPENING})|^(${CLOSING})\\s*\`{3}$`, 'i');
 const COPY_AGAIN = 'Copy the answers again from the review file.';
 
 const isOpening = (line: string) => line.toLowerCase().startsWith(`${OPENING} by`);
 
 /** Pasting can change the indent, and put no-break spaces in place of plain ones. */
 function linesOf(text: string): string[] {
-  return text.split(/\r\n?|\n/).map((line) => line.replaceAll('\u00a0', ' ').trim());
+  return text
+    .split(/\r\n?|\n/)
+    .map((line) => line.replaceAll('\u00a0', ' ').trim().replace(FENCED, '$1$2'));
 }
 
 /** Answers that are only quoted, as in a reply, are somebody else's and do not count. */
@@ -64,7 +68,10 @@ export function readAnswers(text: string, name: string): WrittenAnswers[] {
       const last = open.answers.at(-1);
       if (last && addDetail(last, line)) continue;
       const [, verdict, written = '', label = ''] = ANSWER.exec(line) ?? [];
-      if (!verdict) throw fault(`${shown()} is no answer, note or pin.`);
+      if (!verdict)
+        throw fault(
+          `${shown()} is no answer, note or pin. If a long line was wrapped, join it again.`,
+        );
       const reference = written.toLowerCase();
       if (references.has(reference)) throw fault(`${shown()} answers a question a second time.`);
       references.add(reference);
@@ -77,6 +84,10 @@ export function readAnswers(text: string, name: string): WrittenAnswers[] {
     );
   if (found.some(({ answers }) => answers.length > 0)) return found;
   const isQuoted = holdsAnswers(text.replace(/^[> \t]+/gm, ''));
+  if (found.length === 0 && !isQuoted && text.toLowerCase().includes(`${OPENING} by`))
+    throw new UserError(
+      `${name}: "${OPENING} by" must begin a line, as must each answer. ${COPY_AGAIN}`,
+    );
   throw new UserError(
     found.length === 0 && isQuoted
       ? `${name}: the answers are only quoted. Take the ">" off their lines.`

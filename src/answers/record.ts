@@ -9,6 +9,7 @@ import type { History } from '../ledger/history/history.js';
 import { byOrder, latestOf } from '../ledger/order.js';
 import { readLedgerFile, runFiles } from '../ledger/reader.js';
 import type { Inbox } from '../run/inbox.js';
+import { isSameCheck } from '../verdicts/identity.js';
 import { readChoice } from '../verdicts/questions/answer.js';
 import { newQuestion } from '../verdicts/questions/port.js';
 import { askingRowId, isSameJudge, unseenVerdicts } from '../verdicts/unseen-verdicts.js';
@@ -25,6 +26,8 @@ type Judge = Pick<Answer, 'by' | 'reviewer'>;
 
 const NOT_ASKED =
   'No question here shows what its judge saw. Its screen or steps have changed since, or the answers are for another run.';
+
+const CHANGED_SINCE = 'Its screen has changed since this answer, so its question is still open.';
 
 /** Records judges' written answers, each on the evidence that it names. */
 export class AnswerRecorder {
@@ -105,7 +108,10 @@ export class AnswerRecorder {
     const row = history.verdicts.on(asked)?.verdicts.get(taken.rowId ?? '') as Row;
     this.rows.set(key, [...rows, row]);
     this.recorded.push(row);
-    return { ...named, result: 'recorded', warning: taken.warning };
+    const isAskedAnew = (other: Row) =>
+      isSameCheck(other, asked) && other.scenario === asked.scenario && evidenceKey(other) !== key;
+    const stale = [...this.open].some(isAskedAnew) ? CHANGED_SINCE : undefined;
+    return { ...named, result: 'recorded', warning: taken.warning ?? stale };
   }
 
   /** Oldest first. */

@@ -20,6 +20,8 @@ const length = z.number().min(0).max(1e7);
 const gapSchema = z.object({
   /** Its width on each line. */
   gap: z.array(length).max(1000),
+  /** All that decides those widths, apart from the machine's fonts and the letters. */
+  look: z.string(),
   isSecret: z.literal(true).optional(),
 });
 

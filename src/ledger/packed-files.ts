@@ -8,7 +8,8 @@ import { shortHash } from '../core/hash.js';
 import { COPY_LIMITS } from '../core/page-copy.js';
 import { decodeWebp, encodeWebp, LONGEST_WEBP_SIDE } from '../core/webp.js';
 
-const PACKED_NAME = /^(.+)\.[0-9a-f]{8}\.(webp|gz)$/;
+// Not `.gz`, which many projects have in .gitignore.
+const PACKED_NAME = /^(.+)\.[0-9a-f]{8}\.(webp|gzip)$/;
 /** A text this short stays as it is, so that a diff shows it. */
 const SHORT_TEXT_BYTES = 4096;
 
@@ -16,7 +17,7 @@ export const plainName = ({ hash, kind }: StoredFile) => `${hash}.${kind}`;
 
 function packedName(file: StoredFile, bytes: Buffer): string {
   const check = shortHash(Buffer.concat([Buffer.from(plainName(file)), bytes]), 8);
-  return `${plainName(file)}.${check}.${file.kind === 'png' ? 'webp' : 'gz'}`;
+  return `${plainName(file)}.${check}.${file.kind === 'png' ? 'webp' : 'gzip'}`;
 }
 
 /** The stored file that a sign-off's file holds, packed or not. */

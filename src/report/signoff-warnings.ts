@@ -1,4 +1,4 @@
-import type { Row } from '../core/entries.js';
+import { isHumanPass, type Row } from '../core/entries.js';
 import { OUTPUTS } from '../core/project-paths.js';
 import { plural } from '../core/text.js';
 import { describeDamage } from '../ledger/reader.js';
@@ -7,16 +7,17 @@ import type { Signoff } from '../verdicts/signoff.js';
 
 /** The rule, as `file:line:pattern`, that keeps sign-offs out of git. */
 function ignoreRule(projectDir: string): string | undefined {
-  const samples = ['verdicts/a.jsonl', 'evidence/a.png', 'evidence/a.aria.txt'].map(
-    (file) => `${OUTPUTS.signoffs}/${file}`,
-  );
+  const samples = [
+    'verdicts/a.jsonl',
+    ...['png', 'webp', 'gzip', 'aria.txt'].map((ending) => `evidence/a.${ending}`),
+  ].map((file) => `${OUTPUTS.signoffs}/${file}`);
   const matches = tryGit(projectDir, ['check-ignore', '--verbose', '--', ...samples])?.split('\n');
   return matches?.find((line) => !/^.*?:\d+:!/.test(line))?.split('\t')[0];
 }
 
 /** Whatever will keep these sign-offs from making CI green. */
 export function signoffWarnings(
-  { history, standing, doubted, withoutPicture }: Signoff,
+  { history, standing, added, doubted, withoutPicture }: Signoff,
   projectDir: string,
 ): string[] {
   const nameOf = (row: Row) => `${row.checkId} in ${row.scenarioFile}`;
@@ -34,6 +35,11 @@ export function signoffWarnings(
     ),
     ...withoutPicture.map(
       (row) => `The picture of ${nameOf(row)} is missing or damaged, so runs will ask again.`,
+    ),
+    ...added.flatMap((row) =>
+      isHumanPass(row) && row.evidence?.noCopy
+        ? `The pass of ${nameOf(row)} holds only on machines that draw as this one does: ${row.evidence.noCopy}.`
+        : [],
     ),
     issues > 0 &&
       `${plural(issues, 'I verdict stands', 'I verdicts stand')}. Only a pass clears one.`,

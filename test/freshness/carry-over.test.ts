@@ -27,10 +27,11 @@ function forgetLocalFiles(project) {
 
 async function signOff(project, env) {
   const run = await project.run({ env, answers: () => 'P' });
-  expect((await project.cli(['signoff'])).exitCode, run.output).toBe(0);
+  const { exitCode, output: told } = await project.cli(['signoff']);
+  expect(exitCode, run.output).toBe(0);
   project.commit();
   forgetLocalFiles(project);
-  return run;
+  return { questions: run.questions, told };
 }
 
 const openQuestions = async (project) =>
@@ -48,20 +49,34 @@ describe.runIf(hasTwoFonts)('signed off with other fonts', () => {
       </script><style>::highlight(found) { background: yellow }</style>`;
     const project = await projectWith(
       {
-        'features/a.feature': asking('same', 'colour', 'font', 'scripted', 'unprovable'),
+        'features/a.feature': asking(
+          'same',
+          'colour',
+          'font',
+          'local',
+          'masked',
+          'scripted',
+          'unprovable',
+        ),
         'site/same.html': page(),
         'site/colour.html': page('<hr style="border: 4px solid green">'),
         'site/font.html': page(),
+        'site/local.html': page(
+          '<style>@font-face { font-family: a; src: local("Optima") }</style>',
+        ),
+        'site/masked.html': page(),
         'site/scripted.html': page(scripted),
         'site/unprovable.html': page(unprovable),
       },
       { git: true, config: CONFIG },
     );
-    await signOff(project, laptop);
+    expect((await signOff(project, laptop)).told).toMatch(/pass of unprovable .* holds only on/);
     expect(project.list('signoffs/evidence').filter((name) => name.endsWith('.png'))).toEqual([]);
 
     project.edit('site/colour.html', 'solid green', 'solid red');
     project.write({ 'site/font.html': page('', 'Papyrus, serif') });
+    project.edit('site/local.html', 'Optima', 'Futura');
+    project.edit('site/masked.html', '<b ', '<b style="letter-spacing: 1px" ');
     const run = await project.run({ args: ['--defer'], env: ci });
     const carried = run.rows.filter(({ by }) => by === 'reuse');
     expect(carried).toMatchObject([

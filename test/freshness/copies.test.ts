@@ -56,7 +56,7 @@ test('a copy gives the pictures of each kind of page', async () => {
     {
       fields: [
         `<input id="a"><input type="password" id="b"><input placeholder="Town"><textarea>Two\nlines</textarea>
-        <select><option>Tea<option selected>A long coffee</select><select multiple><option selected>a<option>b</select>
+        <select><option hidden selected>Choose<option>One</select><select><option>Tea<option selected>A long coffee</select><select multiple><option selected>a<option>b</select>
         <label><input type="checkbox">Gift</label><input type="radio" checked><input type="range" value="9"><input type="date" value="2026-01-02">
         <progress value="0.3"></progress><input type="submit" disabled><input type="file"><details open><summary>More</summary>Here</details>`,
         ...[
@@ -117,14 +117,14 @@ test('a copy holds only what is drawn', async () => {
         ${css('/* LEAK */ .LEAK-unused { content: "LEAK" } :root { --unused: "LEAK" } [data-user="LEAK"], .LEAK, #LEAK { color: teal }')}
         <p id="LEAK" class="LEAK" data-user="LEAK" title="LEAK" onclick="LEAK()" aria-label="LEAK" style="--LEAK: 1">Shown</p>
         <a href="/reset?LEAK">Link</a><input type="hidden" value="LEAK"><input value="Ana" name="LEAK" placeholder="LEAK"><input type="checkbox" value="LEAK">
-        <input type="password" value="LEAK"><textarea style="visibility: hidden">LEAK</textarea><img src="/dot.svg?LEAK" alt="LEAK"><details><summary>More</summary>LEAK<p>LEAK</details>
+        <input type="password" value="LEAK"><input style="-webkit-text-security: disc" value="LEAK"><p style="-webkit-text-security: disc">LEAK</p><textarea style="visibility: hidden">LEAK</textarea><img src="/dot.svg?LEAK" alt="LEAK"><details><summary>More</summary>LEAK<p>LEAK</details>
         ${['display: none', 'visibility: hidden', 'opacity: 0', 'color: transparent', 'font-size: 0', 'height: 0; overflow: hidden', 'position: absolute; left: -9999px', 'position: absolute; width: 1px; height: 1px; overflow: hidden', 'position: absolute; clip: rect(0 0 0 0)', 'text-indent: -9999px', 'content-visibility: hidden'].map(hide).join('')}
         <svg width="9" height="9"><title>LEAK</title><desc>LEAK</desc><symbol id="s"><text>LEAK</text></symbol><text visibility="hidden">LEAK</text></svg>
         <iframe hidden srcdoc="LEAK"></iframe><canvas width="9" height="9">LEAK</canvas><img src="/private.svg" style="opacity: 0"><dialog>LEAK</dialog>`,
       masked: `${css('.n::after { content: "LEAK" } .face { background: url(/private.svg) }')}<p>Card <b data-verify-mask>LEAK <i>LEAK</i></b> on file
         <p class="n" data-verify-mask></p><input data-verify-mask value="LEAK"><img data-verify-mask src="/private.svg"><p class="face" data-verify-mask>LEAK</p>
         <div data-verify-mask><svg width="20" height="20"><path d="M0 0L9 9" id="LEAK"/></svg><div style="width: 73.73px; height: 9px"></div></div>
-        <select data-verify-mask><option>LEAK</select><iframe data-verify-mask srcdoc="LEAK"></iframe>`,
+        <svg hidden width="0" height="0"><symbol id="m"><text y="9">LEAK</text></symbol></svg><svg data-verify-mask width="9" height="9"><use href="#m"/></svg><select data-verify-mask><option>LEAK</select><iframe data-verify-mask srcdoc="LEAK"></iframe>`,
       secret: '<p>Your key is LEAK-key-1</p><input value="LEAK-key-1">',
       subject: '<p>LEAK outside</p><main>Shown</main><p>LEAK outside</p>',
     },

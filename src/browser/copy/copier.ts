@@ -98,10 +98,13 @@ export class Copier {
   private async redrawBaseline(baseline: Evidence, today: Taken): Promise<Drawing | NoCopy> {
     const redraw = async () => {
       const copy = readCopy(baseline.copy as Copy['reference'], this.store);
+      const hasOtherFonts = !isSameRenderer(baseline, today.evidence);
       // On its own renderer, a measure that differs is a change.
       const pages = isSameRenderer(baseline, today.evidence, { exactly: true })
         ? copy.pages
-        : copy.pages.map((page, at) => fitted(page, pageOf(today.frozen[at])?.page));
+        : copy.pages.map((page, at) =>
+            fitted(page, pageOf(today.frozen[at])?.page, { hasOtherFonts }),
+          );
       return this.draw({ ...copy, pages }, baseline, today.evidence);
     };
     return redraw().catch(orNoCopy('the copy of its page could not be drawn here'));
@@ -127,6 +130,8 @@ export class Copier {
     }
     if (captures.some(({ isStill, tooTall, gaps }) => !isStill || tooTall || gaps.length > 0))
       throw new NoCopy('the copy of its page could not be captured whole');
+    // A copy has only the font faces that were loaded, so these are as its page had them.
+    const localFonts = original.fonts?.filter((font) => font.startsWith('local(')) ?? [];
     const labels = original.views.slice();
     const views = captures
       .flatMap(({ views: own }, at) => (at === 0 ? own : tabViews(own, at)))
@@ -142,7 +147,7 @@ export class Copier {
       });
     return {
       views,
-      fonts: [...new Set(captures.flatMap(({ fonts }) => fonts))].sort(),
+      fonts: [...new Set([...captures.flatMap(({ fonts }) => fonts), ...localFonts])].sort(),
       elements: this.elementsOf(captures[0]?.elements, original),
       renderer: today.renderer,
     };

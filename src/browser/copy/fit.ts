@@ -67,7 +67,11 @@ function fitStyle(judged: CopiedElement, today: CopiedElement): string | undefin
   });
 }
 
-function fitElement(judged: CopiedElement, today: CopiedElement): CopiedElement {
+function fitElement(
+  judged: CopiedElement,
+  today: CopiedElement,
+  hasOtherFonts: boolean,
+): CopiedElement {
   const { scroll, size, children, shadow } = judged;
   const style = fitStyle(judged, today);
   const isMaskNear =
@@ -77,25 +81,34 @@ function fitElement(judged: CopiedElement, today: CopiedElement): CopiedElement 
     ...judged,
     ...(style && { attributes: { ...judged.attributes, style } }),
     scroll: scroll && today.scroll ? fitScroll(scroll, today.scroll) : scroll,
-    size: isMaskNear ? today.size : size,
-    children: children && fitNodes(children, today.children),
-    shadow: shadow && { ...shadow, children: fitNodes(shadow.children, today.shadow?.children) },
+    size: hasOtherFonts && isMaskNear ? today.size : size,
+    children: children && fitNodes(children, today.children, hasOtherFonts),
+    shadow: shadow && {
+      ...shadow,
+      children: fitNodes(shadow.children, today.shadow?.children, hasOtherFonts),
+    },
   };
 }
 
-function fitNodes(judged: CopiedNode[], today: readonly CopiedNode[] = []): CopiedNode[] {
-  const others = today.filter((node) => typeof node !== 'string');
+function fitNodes(
+  judged: CopiedNode[],
+  today: readonly CopiedNode[] | undefined,
+  hasOtherFonts: boolean,
+): CopiedNode[] {
+  const others = (today ?? []).filter((node) => typeof node !== 'string');
   const gaps = others.filter((node) => 'gap' in node);
   const elements = others.filter((node) => 'tag' in node);
   return judged.map((node) => {
     if (typeof node === 'string') return node;
     if ('gap' in node) {
-      const gap = gaps.shift()?.gap;
-      return gap && isNear(sum(node.gap), sum(gap)) ? { ...node, gap } : node;
+      const other = gaps.shift();
+      const fits =
+        hasOtherFonts && other?.look === node.look && isNear(sum(node.gap), sum(other.gap));
+      return fits ? other : node;
     }
     const at = elements.findIndex(({ tag }) => tag === node.tag);
     const [element] = at < 0 ? [] : elements.splice(at, 1);
-    return element ? fitElement(node, element) : node;
+    return element ? fitElement(node, element, hasOtherFonts) : node;
   });
 }
 
@@ -121,10 +134,14 @@ function fitPointer(judged: CopiedPage, today: CopiedPage | undefined): CopiedPa
   return then === now || (isNear(was.x, is.x) && isNear(was.y, is.y)) ? is : was;
 }
 
-export function fitted(judged: CopiedPage, today: CopiedPage | undefined): CopiedPage {
+export function fitted(
+  judged: CopiedPage,
+  today: CopiedPage | undefined,
+  { hasOtherFonts }: { hasOtherFonts: boolean },
+): CopiedPage {
   const documents = judged.documents.map((document, at) => ({
     ...document,
-    children: fitNodes(document.children, today?.documents[at]?.children),
+    children: fitNodes(document.children, today?.documents[at]?.children, hasOtherFonts),
   }));
   return { ...judged, documents, pointer: fitPointer(judged, today) };
 }

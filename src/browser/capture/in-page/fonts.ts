@@ -32,5 +32,18 @@ function findFonts(): string[] {
   };
   textNodesIn(document.body ?? document).forEach(note);
   layout.elements.filter((element) => element.matches(TEXT_BOXES)).forEach(note);
-  return [...fonts];
+  return [...fonts, ...new Set([...document.styleSheets].flatMap(localFontsIn))];
+}
+
+/** The installed fonts that a sheet's `@font-face` rules name. */
+function localFontsIn(sheet: CSSStyleSheet | null): string[] {
+  try {
+    return [...((document.fonts.size > 0 && sheet?.cssRules) || [])].flatMap((rule) => {
+      if (rule instanceof CSSImportRule) return localFontsIn(rule.styleSheet);
+      return (rule instanceof CSSFontFaceRule && rule.cssText.match(/local\([^)]*\)/g)) || [];
+    });
+  } catch {
+    // A sheet of another origin cannot be read, and is not the app's own.
+    return [];
+  }
 }

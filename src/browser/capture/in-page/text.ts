@@ -1,5 +1,5 @@
 // What the page's text must leave out.
-import { elementsIn } from './dom.js';
+import { elementsIn, textNodesIn } from './dom.js';
 
 const ariaHiddenBefore = new Map<Element, string | null>();
 const passwordFields = new WeakSet<Element>();
@@ -30,15 +30,25 @@ export function watchPasswordFields(): void {
   addEventListener('input', note, true);
 }
 
+/** Its style has the browser draw dots in place of its text. */
+export function showsDots(element: Element): boolean {
+  return !/^(none)?$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
+}
+
 export function isPasswordField(field: Element): field is HTMLInputElement {
   return (
     field instanceof HTMLInputElement &&
-    (field.type === 'password' || passwordFields.has(field) || /password$/.test(field.autocomplete))
+    (field.type === 'password' ||
+      passwordFields.has(field) ||
+      /password$/.test(field.autocomplete) ||
+      showsDots(field))
   );
 }
 
 export function passwords(): string[] {
-  return elementsIn(document)
-    .filter(isPasswordField)
-    .flatMap(({ value }) => value || []);
+  const dotted = textNodesIn(document).filter(
+    ({ parentElement }) => parentElement && showsDots(parentElement),
+  );
+  const fields = elementsIn(document).filter(isPasswordField);
+  return [...fields.map(({ value }) => value), ...dotted.map(({ data }) => data)].filter(Boolean);
 }

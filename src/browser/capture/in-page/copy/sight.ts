@@ -1,7 +1,7 @@
 // Says which elements and texts nobody could see, so that a copy leaves them out.
 import { type Box, intersection, overlaps } from '../../../../core/box.js';
 import { listensToWheel } from '../activity.js';
-import { boxOf, contains, pageScroller, parentOf } from '../dom.js';
+import { boxOf, contains, pageScroller, parentOf, selfAndAncestors } from '../dom.js';
 import { clippersOf, innerBox } from '../geometry.js';
 import { scrolls } from '../survey.js';
 
@@ -62,7 +62,9 @@ export class Sight {
     const isCutFromBackground = (one: Element | null): boolean =>
       one !== null &&
       (getComputedStyle(one).backgroundClip.includes('text') || isCutFromBackground(parentOf(one)));
-    if (style.contentVisibility === 'hidden') return false;
+    const isBlurred = (one: Element) => /blur\(([2-9]|\d\d)/.test(getComputedStyle(one).filter);
+    if (style.contentVisibility === 'hidden' || selfAndAncestors(holder).some(isBlurred))
+      return false;
     return box.width > 0 && (!isClear || isCutFromBackground(holder)) && this.shows(holder, box);
   }
 

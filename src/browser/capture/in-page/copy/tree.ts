@@ -2,8 +2,9 @@
 import type { CopiedElement, CopiedNode, Gap } from '../../../../core/page-copy.js';
 import { boxOf, elementsIn, isLaidOut, parentOf, shadowOf, textNodesIn } from '../dom.js';
 import { scaleOf } from '../geometry.js';
-import { maskedElements, placesOfSecrets } from '../masks.js';
+import { isMasked as isUnderMask, maskedElements, placesOfSecrets } from '../masks.js';
 import { messageFrames } from '../messages.js';
+import { showsDots } from '../text.js';
 import { isAllowedTag } from './allowed.js';
 import { anchorFinder } from './anchors.js';
 import { attributesOf, fieldOf, inlineStyleOf, pictureOf, sizeOf, statesOf } from './element.js';
@@ -14,6 +15,9 @@ const REPLACED = 'img, canvas, video, iframe, object, embed, input[type=image], 
 /** Other elements draw these by their id, wherever they stand. */
 const DEFINITIONS =
   'defs, symbol, clipPath, mask, pattern, marker, filter, linearGradient, radialGradient';
+const SIZING = 'font-size font-weight font-style letter-spacing word-spacing text-transform'.split(
+  ' ',
+);
 const NAMESPACES: Record<string, CopiedElement['namespace']> = {
   'http://www.w3.org/2000/svg': 'svg',
   'http://www.w3.org/1998/Math/MathML': 'math',
@@ -28,11 +32,20 @@ export interface Kept {
   isShown: boolean;
 }
 
-function gapFor(range: Range, holder: Element): Gap {
+/** A masked text may be any other next time. One that is merely unseen must keep its length. */
+function gapFor(range: Range, holder: Element, isVolatile: boolean): Gap {
+  const style = getComputedStyle(holder);
+  const look = [
+    ...SIZING.map((name) => style.getPropertyValue(name)),
+    isVolatile || String(range).length,
+  ];
   const scale = scaleOf(holder);
-  const isVertical = !getComputedStyle(holder).writingMode.startsWith('horizontal');
+  const isVertical = !style.writingMode.startsWith('horizontal');
   const lengths = [...range.getClientRects()].map((box) => (isVertical ? box.height : box.width));
-  return { gap: lengths.map((length) => Math.round((length / scale) * 64) / 64) };
+  return {
+    gap: lengths.map((length) => Math.round((length / scale) * 64) / 64),
+    look: look.join(),
+  };
 }
 
 /** A chart or a code could be read from the boxes that it is made of. */
@@ -57,9 +70,10 @@ export class TreeCopier {
     private readonly subject: Element | undefined,
   ) {
     this.sight = new Sight(subject);
+    const isSeen = (use: Element) => isRendered(use) && !isUnderMask(use) && this.sight.shows(use);
     for (const use of elementsIn(document).filter((one) => one instanceof SVGUseElement)) {
       const root = use.getRootNode() as Document | ShadowRoot;
-      const target = isRendered(use) ? root.getElementById(use.href.baseVal.slice(1)) : null;
+      const target = isSeen(use) ? root.getElementById(use.href.baseVal.slice(1)) : null;
       for (const one of target ? elementsIn(target) : []) this.used.add(one);
       for (let one: Element | null = target; one; one = parentOf(one)) this.used.add(one);
     }
@@ -91,9 +105,12 @@ export class TreeCopier {
     // The browser lays out what a closed `<details>` holds if it is asked to.
     if (words.getClientRects().length === 0 || holder.matches('details:not([open])')) return [];
     if (isMasked || !this.sight.showsText(holder, boxOf(words)))
-      return [node.data.slice(0, start), gapFor(words, holder), node.data.slice(end)].filter(
-        Boolean,
-      );
+      return [
+        node.data.slice(0, start),
+        gapFor(words, holder, isMasked),
+        node.data.slice(end),
+      ].filter(Boolean);
+    if (showsDots(holder)) return [node.data.replace(/[^\s]/g, '*')];
     const parts: CopiedNode[] = [];
     let copied = 0;
     const secrets = this.secrets.ranges.filter((range) => range.startContainer === node);
@@ -103,7 +120,7 @@ export class TreeCopier {
       if (endOffset <= copied) continue;
       const from = Math.max(copied, startOffset);
       parts.push(node.data.slice(copied, from), {
-        ...gapFor(partOf(from, endOffset), holder),
+        ...gapFor(partOf(from, endOffset), holder, true),
         isSecret: true,
       });
       copied = endOffset;
@@ -116,7 +133,8 @@ export class TreeCopier {
     const isDefinition = element instanceof SVGElement && element.closest(DEFINITIONS) !== null;
     if (isListed || isDefinition)
       return (
-        getComputedStyle(element).display !== 'none' &&
+        // A closed list draws its chosen option, also one that is hidden from the open list.
+        (getComputedStyle(element).display !== 'none' || element.matches('option:checked')) &&
         (!element.closest('symbol') || this.used.has(element))
       );
     return this.used.has(element) || isRendered(element);
