@@ -14,6 +14,7 @@ import {
   testFileHash,
 } from '../scenarios/coded.js';
 import { readIfPresent } from '../system/files.js';
+import { allStandingIssues } from './check-verdicts.js';
 
 /** `elsewhere`: its variant is not set up here, as one that the config adds only in CI. */
 type Presence = 'here' | 'skipped' | 'elsewhere' | 'gone';
@@ -88,9 +89,16 @@ export function currentTests(projectDir: string, history: History): Scenario[] {
 /** The id of the run that asked. Run ids sort by time. */
 const askingRun = (row: Row) => (row.answers ?? row.id).split('#')[0] as string;
 
+const UNNAMED = /^screenshot-\d+$/;
+
+/** From 0 to 1. */
+function titleLikeness(a: Scenario, b: Scenario): number {
+  return 1 - distance(a.name, b.name) / Math.max(a.name.length, b.name.length);
+}
+
 /** Higher for a test that is more likely to be `gone` under another name. */
 function likeness(gone: Scenario, test: Scenario): number {
-  const titles = 1 - distance(gone.name, test.name) / Math.max(gone.name.length, test.name.length);
+  const titles = titleLikeness(gone, test);
   const place = gone.file === test.file ? 0.25 + 0.5 * Number(gone.line === test.line) : 0;
   return (
     2 * Number(gone.name === test.name) + Number(ownTitle(gone) === ownTitle(test)) + titles + place
@@ -100,7 +108,7 @@ function likeness(gone: Scenario, test: Scenario): number {
 /**
  * For each judged test that is gone: the test that it has become, if any. That is the
  * likeliest of those that were first judged after it last ran, and only once it has shown that it
- * asks one of the same questions.
+ * asks one of the same questions. One that has kept its whole title need not have run.
  */
 export function successorsOfTests(
   projectDir: string,
@@ -115,6 +123,8 @@ export function successorsOfTests(
   const present = byKey([...listedTests(history), ...known]).filter(
     (test) => presenceOf(test) !== 'gone',
   );
+  const withIssue = new Set(allStandingIssues(history).map(({ scenario }) => scenario));
+  const goneByName = groupBy(gone, ({ name }) => name);
   const successorOf = (old: Scenario) => {
     const rows = judged.get(old.key) ?? [];
     const lastRun = [...rows.map(askingRun), history.attempts.latest(old)?.start?.runId ?? '']
@@ -124,14 +134,23 @@ export function successorsOfTests(
       (judged.get(key) ?? []).every(
         (own) => askingRun(own) > lastRun || rows.some(({ id }) => id === own.id),
       );
+    const isOfAnother = ({ name, variant }: Scenario) =>
+      name !== old.name && goneByName.get(name)?.some((other) => other.variant === variant);
+    // Every test's first screenshot with no name has one id, so that alone must not move an issue.
+    const tells = (checkId: string, test: Scenario) =>
+      !UNNAMED.test(checkId) ||
+      !withIssue.has(old.key) ||
+      ownTitle(old) === ownTitle(test) ||
+      titleLikeness(old, test) > 0.5;
     const asksTheSame = (test: Scenario) =>
+      (test.name === old.name && !history.attempts.latest(test)?.end?.ranToEnd) ||
       [
         ...(judged.get(test.key) ?? []),
         ...(history.attempts.latest(test)?.rows ?? []),
         ...(asking?.test.key === test.key ? [asking] : []),
-      ].some(({ checkId }) => rows.some((row) => row.checkId === checkId));
+      ].some(({ checkId }) => tells(checkId, test) && rows.some((row) => row.checkId === checkId));
     const [likeliest] = present
-      .filter((test) => test.variant === old.variant && isNew(test))
+      .filter((test) => test.variant === old.variant && isNew(test) && !isOfAnother(test))
       .filter((test) => asksTheSame(test) || !history.attempts.latest(test)?.end?.ranToEnd)
       .map((test) => ({ test, score: likeness(old, test) }))
       .sort((a, b) => b.score - a.score);

@@ -175,3 +175,32 @@ test('a bad config file fails each test with its message', async () => {
   expect([run.exitCode, outcomes(run)]).toEqual([1, {}]);
   expect(run.tests.a.error).toContain('cabinet-verify.config.json');
 });
+
+test('a moved file keeps its open questions and its issues, also when only some tests run', async () => {
+  const shooting = (title) =>
+    `test('${title}', async ({ page }) => { await page.goto('/'); await expect(page).toHaveScreenshot(); });`;
+  const inHook = `test.describe('hook', () => { test('three', async ({ page }) => { await page.goto('/'); });
+    test.afterEach(({ page }) => expect(page).toHaveScreenshot('after.png')); });`;
+  const kept = [shooting('one'), shooting('two'), inHook];
+  const project = await suiteWith({
+    'tests/a.spec.js': spec([shooting('checkout'), ...kept].join('\n')),
+  });
+  const open = async () => (await project.cli(['pending', '--json'])).json.questions;
+  const first = await playwright(project);
+  expect(first.tests.three.error).toContain('1 question is open');
+  expect(first.tests.three.error).not.toContain('timeout');
+  for (const { id, scenario } of await open()) {
+    const verdict = { checkout: 'I', one: 'P' }[scenario.name];
+    if (verdict) await project.cli(['answer', id, verdict, 'noted']);
+  }
+
+  project.git('rm', '-q', 'tests/a.spec.js');
+  project.write({ 'tests/b.spec.js': spec(kept.join('\n')) });
+  const second = await playwright(project, ['-g', 'one']);
+  expect([second.exitCode, second.tests.one.status]).toEqual([1, 'expected']);
+  expect(second.output).toMatch(/An issue stands on .*checkout/);
+  expect((await open()).map(({ scenario }) => scenario.name).sort()).toEqual([
+    'hook › three',
+    'two',
+  ]);
+});

@@ -81,7 +81,7 @@ test('each operating system keeps its own verdict and its own open question', as
   await cli(project, 'answer', 'a', 'P');
   const [onLinux] = (await deferRun(project, linux)).rows;
   expect(detailsOf(onLinux.open).join()).toMatch(
-    /Another operating system.*chromium 1 on macOS.*chromium 1 on Linux/,
+    /The baseline came from chromium 1 on macOS.*chromium 1 on Linux/,
   );
   expect((await deferRun(project, mac)).open).toEqual({});
   expect((await cli(project, 'answer', onLinux.open.id, 'P')).exitCode).toBe(0);

@@ -14,7 +14,7 @@ import { summarizeRun } from '../../run/summarize.js';
 import { codedScenarioOf } from '../../scenarios/coded.js';
 import { readIfPresent } from '../../system/files.js';
 import { allStandingIssues } from '../../verdicts/check-verdicts.js';
-import { currentTests, presenceIn } from '../../verdicts/coded-tests.js';
+import { currentTests, knownTests, presenceIn } from '../../verdicts/coded-tests.js';
 import { followTests } from '../../verdicts/moves.js';
 import type { Listed } from './list-tests.js';
 import type { HostLaunch, Unsettled } from './protocol.js';
@@ -146,12 +146,25 @@ export class RunEnding {
     const withIssue = new Set(allStandingIssues(run.history).map(({ scenario }) => scenario));
     const isUnfiltered = launch.commandLine?.filters.length === 0;
     const listed =
-      absent().some(({ key }) => isUnfiltered || withIssue.has(key)) && (await this.told.list());
+      (absent().some(({ key }) => isUnfiltered || withIssue.has(key)) || this.mayHaveMoved()) &&
+      (await this.told.list());
     followTests(run.history, launch.projectDir);
     if (!listed || !hasPassed || listed.hasOnly || !run.ledger.plan.playwright?.isWhole) return;
     // A group that skips itself for a whole worker never reaches a fixture.
     const exists = new Set([...listed.tests.values()].map(({ key }) => key));
     for (const test of absent()) if (exists.has(test.key)) await this.recordAbsent(test, 0);
+  }
+
+  /** Whether a test's file has gone since the tests were last listed. */
+  private mayHaveMoved(): boolean {
+    const { history } = this.run;
+    const presenceOf = presenceIn(this.launch.projectDir, history);
+    const listedAt = Math.max(0, ...[...history.listings.values()].map(({ order }) => order));
+    return knownTests(history).some(
+      (test) =>
+        (history.attempts.latest(test)?.start?.order ?? 1) > listedAt &&
+        presenceOf(test) === 'gone',
+    );
   }
 
   /** With no step run, it counts as skipped; with -1, as cut short. */
@@ -168,6 +181,8 @@ export class RunEnding {
       const test = codedScenarioOf(issue);
       if (!test) return false;
       if (['gone', 'skipped'].includes(presenceOf(test))) return true;
+      // Its project may have been renamed.
+      if (presenceOf(test) === 'elsewhere') return ledger.plan.playwright?.isWhole;
       const { start, end, rows = [] } = history.attempts.latest(test) ?? {};
       return (
         start?.runId === ledger.runId &&

@@ -230,8 +230,10 @@ export class TestAttempt {
   private async offTheClock<T>(work: () => Promise<T>): Promise<T> {
     const { testInfo } = this;
     if (testInfo.timeout === 0) return work();
-    const began = performance.now();
-    testInfo.setTimeout(testInfo.timeout + CAPTURE_MS);
+    const [began, before] = [performance.now(), testInfo.timeout];
+    testInfo.setTimeout(before + CAPTURE_MS);
+    // A hook or a fixture may have a clock of its own, which can be set but not read.
+    if (testInfo.timeout === before) return work();
     try {
       return await work();
     } finally {

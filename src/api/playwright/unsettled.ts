@@ -1,6 +1,7 @@
 // Fails a test for its open questions and standing issues, in Playwright's own report.
 import type { TestInfo } from '@playwright/test';
 import { factLines } from '../../core/fact.js';
+import { findingLines } from '../../core/finding.js';
 import { describeVerdict, type Question } from '../../core/question.js';
 import { plural, printable } from '../../core/text.js';
 import { slug } from '../../scenarios/flows/check-ids.js';
@@ -15,13 +16,23 @@ interface Failing {
   isRetry?: boolean;
 }
 
-function describe({ description, why, earlier, facts, changes = [] }: Question): string[] {
+function describe({
+  description,
+  why,
+  earlier,
+  facts,
+  findings,
+  changes = [],
+}: Question): string[] {
   const summaries = [...new Set(changes.map(({ summary }) => summary))];
   const more = summaries.length - MOST_CHANGES;
   const details = [
     ...earlier.filter(({ verdict }) => verdict === 'I').map(describeVerdict),
     ...summaries.slice(0, MOST_CHANGES),
     ...(more > 0 ? [`and ${plural(more, 'more change')}`] : []),
+    ...findings.flatMap((found) =>
+      found.kind === 'event' && found.change ? findingLines(found) : [],
+    ),
     ...facts.flatMap(factLines),
   ];
   return [`  ${description} (${why})`, ...details.map((line) => `    ${line}`)];

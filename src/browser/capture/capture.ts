@@ -143,7 +143,7 @@ export async function capture(page: Page, options: CaptureOptions): Promise<Take
     fonts: [...new Set(seen.flatMap((one) => one.fonts))].sort(),
     layout: orNone(own.layout ?? []),
     flaw: flawOf(seen, gaps),
-    masked: orNone([...new Set(seen.flatMap((one) => one.masked))]),
+    masked: orNone([...new Set(seen.flatMap((one) => one.masked))].map(cleanText)),
     selector,
     views: storeViews(flawOf(seen, gaps) ? [] : own.pass?.views),
     events: orNone(happened),
