@@ -45,19 +45,19 @@ const judgesOf = (rows: readonly Row[]) => [...new Set(rows.map(judgeOf))].join(
 
 /**
  * `rows` are one screen's that have the cause, oldest first. An issue is about a cause if it has a
- * pin there, or no pin at all; once it is closed, only if nobody has passed that cause anywhere.
+ * pin there; or, with no pin at all, if nobody has passed that cause anywhere.
  */
 function outcomeOn(
   rows: readonly Row[],
   history: History,
-  isAbout: (issue: Row, isClosed: boolean) => boolean,
+  isAbout: (issue: Row) => boolean,
   isOnlyInFixes: boolean,
 ): Outcome {
   const row = rows.at(-1) as Row;
   const { verdicts } = history;
   const issues = rows.filter(({ verdict }) => verdict === 'human:I');
   const standing = issues.filter(({ id }) => !verdicts.isReplaced(id));
-  const own = standing.filter((issue) => isAbout(issue, false));
+  const own = standing.filter(isAbout);
   if (own.length > 0) return { row, state: 'issue', words: `an issue from ${judgesOf(own)}` };
   if (standing.length > 0) return { row, state: 'open', words: 'held up by another issue' };
   if (!isRealVerdict(row)) return { row, state: 'open', words: 'not judged' };
@@ -72,7 +72,7 @@ function outcomeOn(
   }
   const all = [...(verdicts.on(row)?.verdicts.values() ?? [])];
   const closer = judgesOf(all.filter(({ replaces }) => replaces?.includes(row.id)));
-  return isAbout(row, true)
+  return isAbout(row)
     ? { row, state: 'other', words: `an issue from ${judgeOf(row)}, closed by ${closer}` }
     : { row, state: 'passed', words: `passed by ${closer}` };
 }
@@ -102,8 +102,8 @@ export function releaseChanges(root: string, history: History, code: string): Re
   );
   const found = causes.map((cause): ReleaseChange => {
     const own = pins.filter((pin) => homes.get(pin) === cause);
-    const isAbout = (issue: Row, isClosed: boolean) =>
-      issue.pins ? own.some(({ row }) => row === issue) : !isClosed || passes(cause) === 0;
+    const isAbout = (issue: Row) =>
+      issue.pins ? own.some(({ row }) => row === issue) : passes(cause) === 0;
     const having = [...new Set(cause.changes.map((change) => rowOf.get(change) as Row))];
     return {
       words: cause.words,

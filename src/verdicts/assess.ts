@@ -40,7 +40,9 @@ export interface Assessment extends Decision {
   wouldBeFresh: boolean;
   /** The signed-off baselines that today's screen differs from. */
   differsFrom: Row[];
-  /** The evidence of `verdict`: as this machine draws its copy, if that is not as it was judged. */
+  /** The evidence that today's screen is shown against. */
+  judged?: Evidence;
+  /** The same: as this machine draws its copy, if that is not as it was judged. */
   baseline?: Evidence;
   isRedrawn: boolean;
   /** Why this machine could not draw that copy. */
@@ -119,16 +121,23 @@ export async function assess(run: AssessContext, request: VerdictRequest): Promi
     isComparable: (row: Row) =>
       redrawn.get(row) !== undefined || isSameRenderer(row.evidence, evidence),
   };
-  // Comparing is slow, so it stops at the first baseline that holds.
-  for (const verdict of new Set([...held.baselines, ...(held.latest ? [held.latest] : [])])) {
+  const compareWith = async (verdict: Row) => {
     const compared = await compareEither(run, verdict, evidence);
     screens.set(verdict, compared.screen);
     redrawn.set(verdict, compared.redrawn);
+  };
+  // Comparing is slow, so it stops at the first baseline that holds.
+  for (const verdict of new Set([...held.baselines, ...(held.latest ? [held.latest] : [])])) {
+    await compareWith(verdict);
     if (!decide(history, held, now, policy).asks) break;
   }
   const decision = decide(history, held, now, policy);
   const { verdict, objections } = decision;
-  const judged = verdict?.evidence ?? undefined;
+  // An issue's judge need not have looked at its other changes, so those since the last pass show.
+  const pass = verdict?.verdict === 'human:I' ? held.lastPass : undefined;
+  if (pass && !screens.has(pass)) await compareWith(pass);
+  const shown = pass && screens.get(pass) === 'changed' ? pass : verdict;
+  const judged = shown?.evidence ?? undefined;
   const differing = [...screens].flatMap(([row, screen]) =>
     screen === 'changed' && row.evidence?.copy && settings.config.carryOver ? row.evidence : [],
   );
@@ -142,8 +151,10 @@ export async function assess(run: AssessContext, request: VerdictRequest): Promi
     differsFrom: held.baselines.filter(
       (row) => screens.get(row) === 'changed' && history.signedOff.has(row.id),
     ),
-    baseline: redrawn.get(verdict) ?? judged,
-    isRedrawn: redrawn.get(verdict) !== undefined,
+    screen: shown === verdict ? decision.screen : 'changed',
+    judged,
+    baseline: redrawn.get(shown) ?? judged,
+    isRedrawn: redrawn.get(shown) !== undefined,
     redrawFailure: judged && new RedrawnCache(settings.paths).failure(judged),
     toRedraw: differing.slice(0, MOST_REDRAWN),
   };

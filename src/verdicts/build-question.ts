@@ -29,10 +29,9 @@ function factsOnEvidence(evidence: Evidence | null | undefined): Fact[] {
 
 /** Says what differs about the machine, and what became of the baseline's copy. */
 function factsOnRenderer(
-  { verdict, isRedrawn, redrawFailure }: Assessment,
+  { judged, isRedrawn, redrawFailure }: Assessment,
   current: Evidence,
 ): Fact[] {
-  const judged = verdict?.evidence;
   if (!judged?.renderer || !current.renderer) return [];
   if (isSameRenderer(judged, current, { exactly: true })) return [];
   const [before, now] = [judged.renderer, current.renderer].map(describeRenderer);

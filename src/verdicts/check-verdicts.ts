@@ -1,4 +1,4 @@
-import type { Row } from '../core/entries.js';
+import { isHumanPass, type Row } from '../core/entries.js';
 import { type Evidence, isSameRenderer } from '../core/evidence.js';
 import type { Scenario } from '../core/scenario.js';
 import type { History } from '../ledger/history/history.js';
@@ -18,6 +18,8 @@ export interface CheckVerdicts {
    * The latest real verdict for these steps and this context. It is no baseline if it is an issue.
    */
   latest?: Row;
+  /** The latest pass, also one that an issue has cancelled since. */
+  lastPass?: Row;
   /** When there is no `latest`: the latest real verdict under other steps or another context. */
   outdated?: Row;
 }
@@ -68,6 +70,7 @@ export function verdictsOn(
       (row) => row === latest || (here.includes(row) && !doubtOn(history, row)),
     ),
     latest,
+    lastPass: latestOf(here.filter(isHumanPass)),
     outdated: latest ? undefined : latestOf([...verdicts.filter(follows), ...held.from02.values()]),
   };
 }

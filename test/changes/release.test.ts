@@ -38,6 +38,8 @@ test('the reports tell the release after a fix and in a fresh clone, and a pin r
   await project.run({ args: ['--defer'] });
   const [mended] = await pendingGroups(project);
   expect(mended.checks).toEqual(['s2']);
+  // Ana need not have looked at the header, so Bo is shown it.
+  expect((await cli(project, 'pending')).stdout).toContain('Northwind Stores → Northwind Market');
   expect((await cli(project, 'answer', mended.id, 'P', '--reviewer', 'Bo')).exitCode).toBe(0);
   const HEADER_ROW =
     /^\| Northwind Stores → Northwind Market \| 3<br><sub>s\d, s\d, s\d<\/sub> \| Passed by Ana on 2 screens; passed by Bo on 1 screen \|$/i;
@@ -46,12 +48,11 @@ test('the reports tell the release after a fix and in a fresh clone, and a pin r
     const lines = await markdownOf(folder);
     expect(lines).toContainEqual(expect.stringMatching(HEADER_ROW));
     expect(lines).toContainEqual(expect.stringMatching(BUTTON_ROW));
-    expect(lines).toContainEqual(expect.stringMatching(/^\| background.*passed by Bo, in a fix/));
     await cli(folder, 'report', 'html');
     const [section] = /What has changed.*?<h2>/s.exec(folder.read('reports/report.html'));
     expect(section).not.toContain('no longer there');
     expect(section.match(/(?<=class="caption">)\w+/g)).toEqual(
-      Array(3).fill(['Before', 'Now']).flat(),
+      Array(2).fill(['Before', 'Now']).flat(),
     );
   };
   await expectRelease(project);
@@ -80,22 +81,25 @@ test('by touch: one screen leads, and the gallery is passed only once it has bee
   const page = await desktop.page.context().browser().newPage(devices['iPhone 15']);
   await page.goto((await startReview(project)).url);
   const passes = () => project.rows().filter(({ route }) => route === 'page').length;
+  /** Gives whether a tap was refused. One that makes a double tap with the last is ignored. */
   const passByTouch = async () => {
-    let taps = 0;
-    do {
+    const heading = () => page.locator('h1').textContent();
+    const first = await heading();
+    let wasRefused = false;
+    while ((await heading()) === first) {
       await page.waitForFunction(() => !document.querySelector('[data-state=loading]'));
       await page.getByRole('button', { name: 'Pass', exact: true }).tap();
-      taps++;
-      await page.getByText(/Saved|had not been in view/).waitFor();
-    } while (await page.getByText('had not been in view').isVisible());
-    return taps;
+      wasRefused ||= await page.getByText('had not been in view').isVisible();
+    }
+    await page.getByText('Saved: pass').waitFor();
+    return wasRefused;
   };
   await page.getByRole('button', { name: 'font size 16 → 17 px', exact: true }).waitFor();
   await passByTouch();
   expect(passes()).toBe(1);
   await shows(page, '3 screens: nothing new');
   expect(await page.locator('.outline.new').count()).toBe(0);
-  expect(await passByTouch()).toBeGreaterThan(1);
+  expect(await passByTouch()).toBe(true);
   await page.getByText('Saved: pass on 3 screens').waitFor();
   expect(passes()).toBe(4);
 });

@@ -73,6 +73,7 @@ function meaningOf(line, button) {
   const verdict = VERDICTS[first];
   const note = rest.join(' ').trim();
   if (!button) return verdict && { verdict, note };
+  if (verdict === 'I' && note && button !== 'I') return undefined;
   const isCommand = verdict && (verdict === button || !note);
   if (button === 'I' && verdict !== 'I' && !(isCommand ? note : line.trim())) return undefined;
   return { verdict: button, note: isCommand ? note : line.trim() };

@@ -35,7 +35,11 @@ test('only entry points read the environment, and git inherits it', () => {
 });
 
 test('pictures leave a page in one place, which masks them', () => {
-  expect(filesWith(/\.screenshot\(/)).toEqual(['browser/capture/masks.ts']);
+  // The other is compared with a suite's committed snapshot, and is never kept.
+  expect(filesWith(/\.screenshot\(/)).toEqual([
+    'api/playwright/snapshot.ts',
+    'browser/capture/masks.ts',
+  ]);
   expect(filesWith(/\.screencast\./)).toEqual(['browser/capture/film.ts']);
 });
 

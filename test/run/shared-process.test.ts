@@ -279,6 +279,6 @@ test('with no step code, scenarios go on beside one that waits for its judge, an
   project.write({ 'site/c.html': '<h1 style="color: #036">c</h1>' });
   const { questions } = await project.run({ answers: ['P'] });
   expect(questions.map(({ checkId, changes }) => [checkId, changes[0].summary])).toEqual([
-    ['c', expect.stringContaining('color')],
+    ['c', expect.stringContaining('colour')],
   ]);
 });

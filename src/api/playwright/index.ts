@@ -91,7 +91,7 @@ function callerOf(callee: (...args: never[]) => unknown): string {
 export const expect: typeof Playwright.expect = playwright.expect.extend({
   async toHaveScreenshot(subject: unknown, ...args: unknown[]) {
     const caller = new Error().stack ?? '';
-    await (await worker()).screenshot(subject, args, this, caller);
+    await (await worker()).checkScreenshot(subject, args, this, caller);
     return { pass: true, message: () => '' };
   },
 }) as typeof Playwright.expect;

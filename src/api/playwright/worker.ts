@@ -58,7 +58,7 @@ export async function ask(page: Page, question: unknown, options: unknown, calle
   );
 }
 
-export async function screenshot(
+export async function checkScreenshot(
   subject: unknown,
   args: unknown[],
   state: MatcherState,

@@ -84,8 +84,8 @@ export function AnswerBar({ state, visit }: { state: ReviewState; visit: Visit }
     const fields = [...document.querySelectorAll<HTMLTextAreaElement>('[data-pin]')];
     const field = fields.find(({ dataset }) => dataset.pin === focus?.pin) ?? answerLine();
     const caret = focus?.caret === 'start' ? 0 : (field?.value.length ?? 0);
-    field?.focus();
-    field?.setSelectionRange(caret, caret);
+    if (focus?.caret !== 'all') field?.focus();
+    field?.setSelectionRange(focus?.caret === 'all' ? 0 : caret, caret);
   }, [focus]);
 
   return (

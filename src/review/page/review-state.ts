@@ -39,7 +39,7 @@ export interface ReviewState extends Pick<State, 'project' | 'reviewer' | 'runni
   /** What the judge has been warned of, so that the same answer now goes through. */
   warnedOf?: string;
   /** Asks for the focus: for the pin with this key, or else for the answer line. */
-  focus?: { pin?: string; caret?: 'start' | 'end' };
+  focus?: { pin?: string; caret?: 'start' | 'end' | 'all' };
   /** The keys of the cause whose places the judge has asked to see. */
   pointedAt?: string[];
   status: { text: string; tone: 'quiet' | 'open' };

@@ -45,7 +45,7 @@ export class ReviewStore {
   private isCountDue = false;
 
   constructor(
-    private readonly client: Pick<ReviewClient, 'answer' | 'saveDrafts'>,
+    private readonly client: Pick<ReviewClient, 'answer' | 'loadDrafts' | 'saveDrafts'>,
     private readonly page: { draw(state: ReviewState): void; inView: Viewport },
     drafts: Drafts,
   ) {
@@ -77,6 +77,14 @@ export class ReviewStore {
       this.say(GONE, 'open');
     else if (items.some((item) => item.live && item.isOpen && !isListed(before, item)))
       this.say('A run is waiting for an answer. Its question comes next.', 'open');
+  }
+
+  /** Takes in what the reviewer has entered in another window. */
+  async reloadDrafts(): Promise<void> {
+    const before = this.state.drafts;
+    const drafts = await this.client.loadDrafts();
+    if (this.state.drafts === before)
+      this.set({ drafts, stops: stopsOf(this.state.items, drafts) });
   }
 
   say(text: string, tone: 'quiet' | 'open' = 'quiet'): void {
@@ -187,7 +195,9 @@ export class ReviewStore {
     const read = leadingChoice(line, tickedOf(this.state)[0]?.choices ?? []);
     const isItsOwn = read?.choice.value === choice.value;
     const notes = read && (isItsOwn || !read.notes) ? read.notes : line.trim();
-    if (choice.value === 'I' && !notes && !isItsOwn) this.askForNote(choice);
+    if (read?.choice.value === 'I' && read.notes && !isItsOwn)
+      this.say('The line reports an issue. Press Enter to record it, or change the line.', 'open');
+    else if (choice.value === 'I' && !notes && !isItsOwn) this.askForNote(choice);
     else this.answer(choice, notes);
   }
 
@@ -213,7 +223,11 @@ export class ReviewStore {
     }
     if (ticked.some(({ id }) => this.sending.has(id)))
       return void this.say('Your last answer to this is still being saved. Try again.', 'open');
-    if (isPass(verdict) && !this.hasBeenInView()) return;
+    if (isPass(verdict) && !this.hasBeenInView()) {
+      // What comes into view may be a fault, and "i" must then replace the "p".
+      if (!notes) this.set({ focus: { caret: 'all' } });
+      return;
+    }
 
     if (isIssue(verdict) && visit.isGallery && new Set(ticked.map(checkOf)).size > 1) {
       const question = `Which screen is it about? Open that one alone, or answer once more to report it on all ${ticked.length}.`;

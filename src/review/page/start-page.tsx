@@ -21,5 +21,6 @@ export async function startPage(client: ReviewClient, slots: Slots = {}): Promis
   for (const type of ['scroll', 'visibilitychange'])
     document.addEventListener(type, () => store.countUnviewed(), true);
   window.addEventListener('resize', () => store.countUnviewed());
+  window.addEventListener('focus', () => void store.reloadDrafts());
   client.watch((state) => store.takeState(state));
 }

@@ -1,4 +1,5 @@
-import { isHumanPass, type Row, type RowOf } from '../../core/entries.js';
+// Hooks load this file, so it imports only types: the schemas would slow their start.
+import type { Row, RowOf } from '../../core/entries.js';
 import type { History } from '../../ledger/history/history.js';
 
 export const GATE_TOPIC = 'gate' as const;
@@ -62,7 +63,7 @@ export function doneStatus(
         later.corrects &&
         later.code === fingerprint &&
         later.order > (row?.order ?? 0) &&
-        !isHumanPass(later),
+        (later.verdict === 'human:I' || later.verdict === 'human:S'),
     );
   if (!row || (isOverruled && row.verdict === 'auto:pass'))
     return { state: 'not-run', unmet: [], open: [] };
