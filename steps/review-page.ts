@@ -14,8 +14,6 @@ import { type CabinetVerifyWorld, registerCheck } from 'cabinet-verify';
 const BIN = fileURLToPath(new URL('../bin/cabinet-verify.js', import.meta.url));
 /** This run's own switches (smoke, demo, GitHub's annotations) are not for the other project. */
 const OWN_SWITCH = /^(CABINET_VERIFY_(?!BROWSER_PATH)|SLOW_MO|GITHUB_)/;
-/** The page takes no answer to a question that has only just appeared. */
-const LOOK_MS = 450;
 const FEATURE = `Feature: Sign in
   Scenario: A visitor arrives
     When I navigate to "/login"
@@ -45,10 +43,8 @@ async function command(...args: string[]) {
 
 async function expectQuestion(page: Page, question: string): Promise<void> {
   await expect(page.getByRole('heading', { level: 1 })).toContainText(question);
-  await page
-    .getByRole('img', { name: 'The screen' })
-    .evaluate((image: HTMLImageElement) => image.decode());
-  await page.waitForTimeout(LOOK_MS);
+  await expect(page.locator('.picture[data-state=loading]')).toHaveCount(0);
+  await expect(page.getByRole('img', { name: 'The screen' })).toBeVisible();
 }
 
 Given(
@@ -74,16 +70,23 @@ When('I press the key {string}', function (this: CabinetVerifyWorld, key: string
   return this.page.keyboard.press(key);
 });
 
-When('I write the note {string}', async function (this: CabinetVerifyWorld, note: string) {
+When('I answer {string}', async function (this: CabinetVerifyWorld, line: string) {
   await expectQuestion(this.page, '');
-  await this.page.keyboard.press('/');
-  await this.page.keyboard.type(note);
+  await this.page.keyboard.type(line);
+  await this.page.keyboard.press('Enter');
+});
+
+When('I confirm that it replaces the issue', async function (this: CabinetVerifyWorld) {
+  await expect(this.page.getByRole('status')).toContainText('Answer once more');
   await this.page.keyboard.press('Enter');
 });
 
 registerCheck('9.01 question-shown', ({ page }) => expectQuestion(page, 'Is the page welcoming?'));
 
-registerCheck('9.03 next-shown', ({ page }) => expectQuestion(page, 'Is the form tidy?'));
+registerCheck('9.03 next-shown', async ({ page }) => {
+  await expect(page.getByRole('status')).toContainText('Saved');
+  await expectQuestion(page, 'Is the form tidy?');
+});
 
 registerCheck('9.04 correction-saved', async ({ page }) => {
   await expect(page.getByRole('status')).toContainText('Saved: note on 1.01');
@@ -95,7 +98,7 @@ registerCheck('9.05 run-passed', async ({ page }) => {
   expect(JSON.parse((await command('report', 'last', '--json')).stdout)).toMatchObject({
     outcome: 'passed',
     rows: [
-      { verdict: 'human:N', notes: 'the first key was a slip', reviewer: 'Release manager' },
+      { verdict: 'human:N', notes: 'the first answer was a slip', reviewer: 'Release manager' },
       { verdict: 'human:P' },
     ],
   });
