@@ -13,6 +13,8 @@ const MEDIA_EVENTS = [
   'canplaythrough',
 ];
 const LONGEST_SEEK_MS = 3000;
+const LONGEST_FRAME_WAIT_MS = 1000;
+const FIRST_FRAME_S = 0.01;
 
 const held = new Map<HTMLVideoElement, { time: number; wasPlaying: boolean }>();
 const onSeeked = new Map<EventTarget | null, () => void>();
@@ -38,6 +40,17 @@ function seek(video: HTMLVideoElement, time: number): Promise<unknown> {
   return Promise.race([seeked, sleep(LONGEST_SEEK_MS)]).finally(() => onSeeked.delete(video));
 }
 
+/** A seek ends before its frame is on the screen. A video that is not drawn never tells. */
+function firstFrameShown(video: HTMLVideoElement): Promise<unknown> {
+  return new Promise<void>((resolve) => {
+    const look = () =>
+      video.requestVideoFrameCallback?.((_now, { mediaTime }) =>
+        mediaTime < FIRST_FRAME_S ? resolve() : look(),
+      );
+    look();
+  });
+}
+
 /** Holds each video that has played on its first frame. A live stream has none, and plays on. */
 export async function holdVideos(elements: readonly Element[]): Promise<void> {
   const videos = elements.filter(
@@ -53,7 +66,8 @@ export async function holdVideos(elements: readonly Element[]): Promise<void> {
     videos.map((video) => {
       held.set(video, { time: video.currentTime, wasPlaying: !video.paused });
       video.pause();
-      return seek(video, 0);
+      const shown = firstFrameShown(video);
+      return seek(video, 0).then(() => Promise.race([shown, sleep(LONGEST_FRAME_WAIT_MS)]));
     }),
   );
 }
