@@ -50,7 +50,10 @@ async function host(launch: HostLaunch): Promise<void> {
           isDismissed = true;
         });
         const status = { 0: 'passed', 130: 'interrupted' }[exitCode] ?? 'failed';
-        return (await opening).finish(lastRun() ?? { status }, exitCode);
+        const ending = await (await opening).finish(lastRun() ?? { status }, exitCode);
+        // Playwright exits on this reply, and must leave no lock behind.
+        (await locking).release();
+        return ending;
       },
     });
   });
