@@ -1,6 +1,6 @@
-// A copy holds some measures that were taken with the fonts of its own machine: the room that masked
-// and hidden text takes, how far things were scrolled, and where scripts have placed them. On another machine it takes today's
-// measures instead, as far as other fonts can explain the difference.
+// A copy holds some measures that were taken with the fonts of its own machine: the room that
+// masked and hidden text takes, how far things were scrolled, and where scripts have placed them.
+// On another machine it takes today's instead, as far as other fonts can explain the difference.
 import type {
   Anchor,
   CopiedElement,
