@@ -140,7 +140,9 @@ export function ours(work: Work, kind: keyof typeof KINDS): Contender {
     },
   });
   const gate = [BIN, 'run', '--defer'];
-  const fonts = kind.startsWith('carried') && machineWith('serif', scratchProject({}));
+  // A folder of its own, since fontconfig would search a project's node_modules.
+  const fontFolder = () => fs.mkdtempSync(path.join(scratchProject({}), 'fonts-'));
+  const fonts = kind.startsWith('carried') && machineWith('serif', fontFolder());
   const approve = async () => {
     await passAndSignOff(dir, gate, { ...work.env, ...fonts });
     if (kind === 'carried-warm') await runNode(gate, dir, work.env);
