@@ -101,6 +101,37 @@ test('a frame of another origin is drawn, scroll bars are told of, and a gap is 
   ]);
 });
 
+test('a large area shows what it draws only at a later stop, and tells if it scrolls back there', async () => {
+  const far = (content) =>
+    `<div style="position: absolute; left: 650px; top: 850px">${content}</div>`;
+  const canvas = (content, onScroll = '') =>
+    `Plan<div onscroll="${onScroll}" style="position: fixed; width: 300px; height: 200px; overflow: auto">
+      <div style="position: relative; width: 900px; height: 1400px">${far(content)}</div></div>`;
+  const isNear = 'this.scrollLeft > 400 && this.scrollTop > 700';
+  const hidden = (colour) => `<div id="late" hidden>${patch(colour)}</div>`;
+  const { asked } = await afterChange({
+    still: { page: (colour) => canvas(patch(colour)), ...toRed },
+    drawn: {
+      page: (colour) => canvas(hidden(colour), `if (${isNear}) late.hidden = false`),
+      ...toRed,
+    },
+    fetched: {
+      page: (colour) =>
+        canvas(
+          hidden(colour),
+          `if (${isNear}) fetch('/still').then(() => { late.hidden = false })`,
+        ),
+      ...toRed,
+    },
+    masked: { page: (colour) => canvas(`<div data-verify-mask>${patch(colour)}</div>`), ...toRed },
+    thrownBack: { page: () => canvas('', `if (${isNear}) this.scrollLeft = 0`) },
+  });
+  expect(Object.keys(asked)).toEqual(['still', 'drawn', 'fetched', 'thrownBack']);
+  for (const name of ['still', 'drawn', 'fetched'])
+    expect(mostOf(asked[name], RED), name).toBe(PATCH);
+  expect(asked.thrownBack.reason).toBe('gap');
+});
+
 test('a change that cannot be explained is asked with its whole views', async () => {
   const { project, first } = await afterChange({
     shop: { page: patch, before: '#00f', after: '#00f' },

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Page, PageScreenshotOptions } from 'playwright';
 import { boundsOf, decodePng, sizeOfPng } from '../../core/bitmap.js';
 import { type Box, moved, overlaps, snapped } from '../../core/box.js';
@@ -6,7 +7,8 @@ import { evidenceHash } from '../../ledger/evidence-store.js';
 import { samePixels, UNSEEN } from '../../verdicts/changes/pixels.js';
 import { type Place, placed, placeOnScreen } from './frames.js';
 import { inPage } from './kit.js';
-import type { Masks } from './masks.js';
+import type { Masks, Shot } from './masks.js';
+import { plainShooter } from './plain-shots.js';
 
 /** Browsers cannot draw much more than 16,000 pixels at once, so a taller page is shot in parts. */
 export const PART_HEIGHT = 16_000;
@@ -26,7 +28,17 @@ export interface Picture {
   tiles?: string;
 }
 
+/** With `cut`, only that part of the PNG counts. */
+export type Tile = Picture & { cut?: Box };
+
 const cornerAt = (x: number, y: number): Place => ({ x: -x, y: -y, scale: 1 });
+
+/** `window` is the place of the page's window in a picture of this size. */
+function masksIn(size: { width: number; height: number }, { boxes }: Shot, window: Place): Box[] {
+  return boxes
+    .map((box) => snapped(placed(box, window)))
+    .filter((box) => overlaps(box, boundsOf(size)));
+}
 
 /**
  * Takes a page's pictures, with animations finished and the caret hidden. The mouse stays where it
@@ -79,6 +91,17 @@ export class Camera {
     );
     await inPage(main, 'regainSize');
     return picture;
+  }
+
+  /** As `window`, but quicker. It is for a page with no caret and no animation. */
+  async tile(box: Box): Promise<Tile> {
+    const { page } = this;
+    const take = !this.needsProof && !this.viaDocument && (await plainShooter(page));
+    const shot = take && (await this.masks.shootWith(page, take));
+    // A window on a real display can have another size or scale than the page's.
+    if (!shot || !isDeepStrictEqual(sizeOfPng(shot.png), page.viewportSize()))
+      return this.window(box);
+    return { png: shot.png, cut: box, masks: masksIn(box, shot, cornerAt(box.x, box.y)) };
   }
 
   /**
@@ -167,8 +190,7 @@ export class Camera {
    */
   private async shoot(options: PageScreenshotOptions, window: Place): Promise<Picture> {
     const settings = { animations: 'disabled', caret: 'hide', timeout: 0, ...options } as const;
-    const { png, boxes } = await this.masks.shoot(this.page, settings);
-    const masks = boxes.map((box) => snapped(placed(box, window)));
-    return { png, masks: masks.filter((box) => overlaps(box, boundsOf(sizeOfPng(png)))) };
+    const shot = await this.masks.shoot(this.page, settings);
+    return { png: shot.png, masks: masksIn(sizeOfPng(shot.png), shot, window) };
   }
 }

@@ -9,7 +9,7 @@ import { findLayoutFaults } from '../layout/find-faults.js';
 import { Camera } from './camera.js';
 import { steadyFontMetrics } from './font-metrics.js';
 import type { HiddenTexts } from './hidden-texts.js';
-import { inEachFrame, inPage, type KitWindow } from './kit.js';
+import { inEachFrame, inOneTrip, inPage, type KitWindow } from './kit.js';
 import { Masks } from './masks.js';
 import { locate } from './named-locators.js';
 import type { Message } from './page-protocol.js';
@@ -43,7 +43,6 @@ export interface PageOptions {
 
 /** All that was seen of one page. */
 export interface PageCapture extends Shots {
-  title: string | undefined;
   text: string;
   /** The text with the passing messages taken out, where there are any. */
   plainText?: string;
@@ -131,6 +130,22 @@ async function waitForSubject(locator: Locator): Promise<void> {
   });
 }
 
+async function lastLook(page: Page, mask: readonly string[]) {
+  const inFrames = await inEachFrame(page, (frame) =>
+    inOneTrip(
+      frame,
+      ['messagesNow', mask],
+      ['passingMessages'],
+      ...(frame === page.mainFrame() ? ([['fontsInUse']] as const) : []),
+    ),
+  );
+  return {
+    messages: inFrames.flatMap(([messages]) => messages),
+    passing: inFrames.flatMap(([, passing]) => passing),
+    fonts: inFrames.flatMap(([, , fonts = []]) => fonts).sort(),
+  };
+}
+
 async function captureOnce(page: Page, options: PageOptions): Promise<PageCapture> {
   const { mask, texts: hidden, quietMs, selector, withSelectors, actedAt, passed = [] } = options;
   const masks = new Masks(mask, hidden);
@@ -158,7 +173,6 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
       text: await textOf(true),
       plainText: hasPlain ? await textOf(false) : undefined,
     });
-    const title = locator ? undefined : await inPage(page.mainFrame(), 'title');
     const before = await read();
     const shots = await shooter.shootTheRest();
     if (options.isCopy || STORY_URL.test(page.url()))
@@ -166,12 +180,8 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
     // What an endless list has loaded depends on timing, so its text is taken from before the
     // scrolling.
     const texts = shots.reacted && !shots.isCut ? await read() : before;
-    const messages = (
-      await inEachFrame(page, (frame) => inPage(frame, 'messagesNow', mask))
-    ).flat();
-    const passing = (await inEachFrame(page, (frame) => inPage(frame, 'passingMessages'))).flat();
+    const { messages, passing, fonts } = await lastLook(page, mask);
     const isTorn = String(passing.toSorted()) !== String(shots.passingMessages.toSorted());
-    const fonts = (await inPage(page.mainFrame(), 'fontsInUse')).sort();
     const pass = passWith(shots.views, fonts, passed);
     const elements = pass?.elements ?? (await recordElements(camera, shots.views, withSelectors));
     const frozen = options.freezes && !pass ? await freezePage(page, hidden) : undefined;
@@ -184,7 +194,6 @@ async function captureOnce(page: Page, options: PageOptions): Promise<PageCaptur
     return {
       ...shots,
       ...texts,
-      title,
       elements,
       layout,
       fonts,

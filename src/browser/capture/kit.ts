@@ -10,22 +10,37 @@ export function kitScript(masks: readonly string[]): string {
   return pageScript('browser/capture', `kit.install(${JSON.stringify(masks)});`);
 }
 
+type Result<Name extends keyof Kit> = Awaited<ReturnType<Kit[Name]>>;
+type Call = { [Name in keyof Kit]: readonly [Name, Parameters<Kit[Name]>[0]?] }[keyof Kit];
+
+/** Makes calls one after the other. A trip to the page costs more than most of them do. */
+export async function inOneTrip<const Calls extends readonly Call[]>(
+  frame: Frame,
+  ...calls: Calls
+): Promise<{ -readonly [At in keyof Calls]: Result<Calls[At][0]> }> {
+  const send = () =>
+    frame.evaluate(
+      async (list) => {
+        const kit = (window as unknown as KitWindow).__cabinetVerify;
+        if (!kit) return undefined;
+        const results: unknown[] = [];
+        for (const [name, value] of list)
+          results.push(await (kit[name] as (value: unknown) => unknown)(value));
+        return results;
+      },
+      calls as unknown as [keyof Kit, unknown][],
+    );
+  // A page of a plain script's own has had no init script.
+  return ((await send()) ?? (await frame.evaluate(kitScript([])).then(send)) ?? []) as never;
+}
+
 export async function inPage<Name extends keyof Kit>(
   frame: Frame,
   name: Name,
   argument?: Parameters<Kit[Name]>[0],
-): Promise<Awaited<ReturnType<Kit[Name]>>> {
-  const call = () =>
-    frame.evaluate(
-      async ([method, value]) => {
-        const kit = (window as unknown as KitWindow).__cabinetVerify;
-        return kit && { result: await (kit[method] as (value: unknown) => unknown)(value) };
-      },
-      [name, argument] as [keyof Kit, unknown],
-    );
-  // A page of a plain script's own has had no init script.
-  const reply = (await call()) ?? (await frame.evaluate(kitScript([])).then(call));
-  return reply?.result as Awaited<ReturnType<Kit[Name]>>;
+): Promise<Result<Name>> {
+  const [result] = await inOneTrip(frame, [name, argument] as Call);
+  return result as Result<Name>;
 }
 
 /** A lazy frame that has not begun to load has no document, and would never answer. */

@@ -7,7 +7,7 @@ import { type Box, snapped } from '../../core/box.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import { placed, placeInPage } from './frames.js';
 import type { HiddenTexts } from './hidden-texts.js';
-import { inEachFrame, inPage, type KitWindow } from './kit.js';
+import { inEachFrame, inOneTrip, inPage, type KitWindow } from './kit.js';
 import { locate } from './named-locators.js';
 import type { MaskStyle, MaskUser } from './page-protocol.js';
 
@@ -44,8 +44,7 @@ export class Masks {
    */
   async find(frame: Frame): Promise<number> {
     const { hasMaskAttribute, quietMs } = await inPage(frame, 'look', this.style);
-    if (hasMaskAttribute) this.used.add(MASK_ATTRIBUTE);
-    await Promise.all(this.selectors.map((selector) => this.findSelector(frame, selector)));
+    await this.findSelectors(frame, hasMaskAttribute);
     return quietMs;
   }
 
@@ -56,14 +55,16 @@ export class Masks {
   async apply(frame: Frame): Promise<boolean> {
     const { user, selectors, texts } = this;
     this.frames.add(frame);
-    await inPage(frame, 'startSearch', user);
     // The secrets stay here, since the page and its third parties could read whatever is sent to
     // it.
     const isView = this.style === 'painted';
-    const [, text] = await Promise.all([
-      this.find(frame),
-      isView && texts.secretCount === 0 ? '' : inPage(frame, 'drawnText'),
-    ]);
+    const [, { hasMaskAttribute }, text = ''] = await inOneTrip(
+      frame,
+      ['startSearch', user],
+      ['look', this.style],
+      ...(isView && texts.secretCount === 0 ? [] : ([['drawnText']] as const)),
+    );
+    await this.findSelectors(frame, hasMaskAttribute);
     // A view shows what the page draws unmasked, or a text that matched by chance would make it
     // differ.
     const secrets = isView ? texts.secretsIn(text) : texts.hiddenIn(text);
@@ -96,10 +97,14 @@ export class Masks {
    * Takes a picture. If the page has meanwhile drawn something that must be hidden, it takes
    * another.
    */
-  async shoot(page: Page, options: PageScreenshotOptions): Promise<Shot> {
+  shoot(page: Page, options: PageScreenshotOptions): Promise<Shot> {
+    return this.shootWith(page, () => page.screenshot({ scale: 'css', ...options }));
+  }
+
+  async shootWith(page: Page, take: () => Promise<Buffer>): Promise<Shot> {
     await inEachFrame(page, async (frame) => this.frames.has(frame) || this.apply(frame));
     for (let shots = 1; shots <= MOST_SHOTS; shots++) {
-      const png = await page.screenshot({ scale: 'css', ...options });
+      const png = await take();
       const inFrames = await inEachFrame(page, (frame) => this.boxesIn(frame));
       if (inFrames.every((boxes) => boxes !== undefined)) return { png, boxes: inFrames.flat() };
     }
@@ -117,6 +122,11 @@ export class Masks {
     if (!boxes?.length || !frame.parentFrame()) return boxes;
     const place = await placeInPage(frame);
     return boxes.map((box) => snapped(placed(box, place)));
+  }
+
+  private async findSelectors(frame: Frame, hasMaskAttribute: boolean): Promise<void> {
+    if (hasMaskAttribute) this.used.add(MASK_ATTRIBUTE);
+    await Promise.all(this.selectors.map((selector) => this.findSelector(frame, selector)));
   }
 
   private async findSelector(frame: Frame, selector: string): Promise<void> {

@@ -77,6 +77,11 @@ export interface Survey {
   /** The window's size, and its scroll position. */
   window: Box;
   document: { width: number; height: number };
+  /** Undefined if it is masked. */
+  title: string | undefined;
+  areas: Area[];
+  /** Something is fixed or sticky. */
+  hasBars: boolean;
   /** A picture of the screen shows only a part of the window, or shows it at another scale. */
   isZoomed: boolean;
   /** A frame of another origin than the page's. The browser draws it only while it is in sight. */

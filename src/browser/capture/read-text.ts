@@ -21,9 +21,11 @@ export async function readText(
   { withMessages }: { withMessages: boolean },
 ): Promise<string> {
   const scrollbars = new Map<Frame, string[]>();
+  const changed = new Set<Frame>();
   const passwords = await inEachFrame(page, async (frame) => {
     const found = await inPage(frame, 'prepareText', !withMessages);
     scrollbars.set(frame, found.scrollbars);
+    if (found.hidesAny) changed.add(frame);
     return found.passwords;
   });
   const snapshots = await inEachFrame(page, async (frame) => {
@@ -34,7 +36,7 @@ export async function readText(
     const snapshot = await (element ?? frame.locator(':root')).ariaSnapshot({ timeout: 0 });
     return [snapshot, ...(scrollbars.get(frame) ?? [])];
   });
-  await inEachFrame(page, (frame) => inPage(frame, 'showInText'));
+  await inEachFrame(page, async (frame) => changed.has(frame) && inPage(frame, 'showInText'));
   // A snapshot puts a value on one line, with single spaces.
   const values = passwords.flat().flatMap((value) => [value, value.replace(/\s+/g, ' ').trim()]);
   return redactor(values.filter(Boolean))(snapshots.flat().join('\n'));

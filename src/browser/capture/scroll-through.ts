@@ -1,22 +1,15 @@
 // Scrolls through a region as a person would, and joins what the window shows at each stop into one
 // picture.
 import type { Frame } from 'playwright';
-import {
-  blankBitmap,
-  boundsOf,
-  decodePng,
-  encodePng,
-  paste,
-  sizeOfPng,
-} from '../../core/bitmap.js';
-import { areaOf, type Box, intersection, moved, snapped } from '../../core/box.js';
-import { evidenceHash } from '../../ledger/evidence-store.js';
-import { type Camera, MOST_PARTS, PART_HEIGHT, type Picture } from './camera.js';
+import { sizeOfPng } from '../../core/bitmap.js';
+import { areaOf, type Box, intersection, snapped } from '../../core/box.js';
+import { type Camera, MOST_PARTS, PART_HEIGHT, type Picture, type Tile } from './camera.js';
 import { placed, placeInPage, visiblePartOf } from './frames.js';
 import { inEachFrame, inPage } from './kit.js';
 import { NetworkWatch } from './network-watch.js';
 import type { Aim, RegionId, Stop } from './page-protocol.js';
 import { waitForQuiet } from './settle.js';
+import { joinTiles, type PlacedTile } from './tiles.js';
 
 /** An endless or virtual list is followed for this many times the height of the window. */
 export const MOST_SCREENS = 20;
@@ -47,11 +40,6 @@ interface Point {
   y: number;
 }
 
-interface Tile extends Picture {
-  /** The part of the region that it shows. */
-  place: Box;
-}
-
 type Manner = Pick<Stop, 'patient' | 'bare'> & Partial<Pick<Stop, 'margin'>>;
 
 const CORNER: Point = { x: 0, y: 0 };
@@ -61,27 +49,12 @@ const cornerOf = ({ visible, extent }: Aim): Point => ({
   y: visible.y - extent.y,
 });
 
-function join(tiles: readonly Tile[], width: number, height: number): Picture | undefined {
-  if (tiles.length === 0 || width * height === 0) return undefined;
-  const joined = () => {
-    const whole = blankBitmap(width, height);
-    for (const { png, place } of tiles)
-      paste(decodePng(png), boundsOf(place), whole, place.x, place.y);
-    return encodePng(whole);
-  };
-  let png: Buffer | undefined;
-  const parts = tiles.map((tile) => [evidenceHash(tile.png), tile.place]);
-  const boxes = tiles.flatMap(({ place, masks }) =>
-    masks.map((box) => moved(box, place.x, place.y)),
-  );
-  return {
-    get png() {
-      png ??= joined();
-      return png;
-    },
-    tiles: evidenceHash(JSON.stringify([width, height, parts])),
-    masks: [...new Map(boxes.map((box) => [JSON.stringify(box), box])).values()],
-  };
+/** How far past a point the part in sight begins. */
+function missOf(aim: Aim, point: Point): number {
+  const at = cornerOf(aim);
+  return areaOf(aim.visible) === 0
+    ? Infinity
+    : Math.max(0, at.x - point.x) + Math.max(0, at.y - point.y);
 }
 
 export class Scroller {
@@ -90,6 +63,7 @@ export class Scroller {
   /** The frames that are drawn only while they are in sight. */
   readonly foreignFrames = new Set<Frame>();
   private isRestless = false;
+  private hasScrolled = false;
 
   constructor(private readonly camera: Camera) {}
 
@@ -131,14 +105,10 @@ export class Scroller {
   /** Puts every scroll position back, and lets the page draw what it had there. */
   async back(): Promise<void> {
     const { page } = this.camera;
-    for (let tries = 0; tries < 3; tries++) {
-      if (
-        !(await inEachFrame(page, (frame) => inPage(frame, 'scrollBack', this.reacted))).includes(
-          true,
-        )
-      )
-        return;
-      await this.rest();
+    const scrollBack = (frame: Frame) => inPage(frame, 'scrollBack', this.reacted);
+    for (let tries = 0; tries < 3 && this.hasScrolled; tries++) {
+      this.hasScrolled = (await inEachFrame(page, scrollBack)).includes(true);
+      if (this.hasScrolled) await this.rest();
     }
   }
 
@@ -147,7 +117,7 @@ export class Scroller {
     mostHeight: number,
     mostTiles: number,
   ): Promise<Stitched & { resized: boolean }> {
-    const tiles: Tile[] = [];
+    const tiles: PlacedTile[] = [];
     const sizes = new Set<string>();
     let extent = { width: 1, height: 1 };
     let [y, shownWidth] = [0, Number.POSITIVE_INFINITY];
@@ -161,7 +131,8 @@ export class Scroller {
         const patient =
           x === 0 &&
           (tiles.length <= 1 || sizes.size > 1 || this.reacted || y + tileHeight >= extent.height);
-        const aim = await this.show(target, { x, y }, patient);
+        const swift = !patient && (await this.shootAtOnce(target, { x, y }));
+        const aim = swift ? swift.aim : await this.show(target, { x, y }, patient);
         const [{ visible }, at] = [aim, cornerOf(aim)];
         extent = aim.extent;
         sizes.add(`${extent.width} ${extent.height}`);
@@ -173,9 +144,9 @@ export class Scroller {
             (await inPage(target.frame, 'shortfall', target.id))[x > 0 ? 'x' : 'y'];
           break;
         }
-        const picture = await this.shootTile(visible);
+        const picture: Tile = swift ? swift.picture : await this.shootTile(visible);
         const isSkipped = (x > 0 && at.x > x) || (y > 0 && at.y > y);
-        const { width, height } = sizeOfPng(picture.png);
+        const { width, height } = picture.cut ?? sizeOfPng(picture.png);
         hasGap ||= isSkipped || width !== visible.width || height !== visible.height;
         tiles.push({ ...picture, place: { ...at, width, height } });
         x = at.x + visible.width;
@@ -192,7 +163,7 @@ export class Scroller {
       (!isStuck && height < extent.height) ||
       (width < extent.width && width >= MOST_ACROSS * ((tiles[0]?.place.width ?? 0) - 2));
     return {
-      picture: join(tiles, width, height),
+      picture: joinTiles(tiles, width, height),
       cutAt: isCut && tiles.length > 0 ? { width, height } : undefined,
       hasGap,
       resized: sizes.size > 1,
@@ -200,16 +171,34 @@ export class Scroller {
   }
 
   /**
+   * Scrolls and shoots without waiting for the page to react, since a shot takes as long as that.
+   * Undefined if the page did react, or if the stop needs more care.
+   */
+  private async shootAtOnce({ frame, id }: Target, point: Point) {
+    const { camera } = this;
+    if (this.reacted || frame.parentFrame()) return undefined;
+    const network = NetworkWatch.of(camera.page.context()).follow(camera.page);
+    try {
+      const aim = await inPage(frame, 'stepTo', { id, ...point });
+      if (aim && missOf(aim, point) === 0) {
+        const picture = await (aim.isPlain ? camera.tile(aim.visible) : camera.window(aim.visible));
+        const hasChanged = (await inPage(frame, 'hasReacted')) || network.hasNewRequests();
+        if (!hasChanged) return { aim, picture };
+        this.reacted = true;
+        await this.rest();
+        await inPage(frame, 'prepareTile', { id, changed: true });
+      }
+      return undefined;
+    } finally {
+      network.stop();
+    }
+  }
+
+  /**
    * Brings a point of the region into sight. Where a scroller's corner is clipped, it keeps away
    * from the corners.
    */
   private async show(target: Target, point: Point, patient: boolean): Promise<Aim> {
-    const missOf = (aim: Aim) => {
-      const at = cornerOf(aim);
-      return areaOf(aim.visible) === 0
-        ? Infinity
-        : Math.max(0, at.x - point.x) + Math.max(0, at.y - point.y);
-    };
     let best = { margin: 0, miss: Infinity };
     for (const margin of MARGINS) {
       const aim = await this.stopAt(target, point, {
@@ -217,8 +206,9 @@ export class Scroller {
         bare: true,
         margin,
       });
-      if (missOf(aim) === 0) return aim;
-      if (missOf(aim) < best.miss) best = { margin, miss: missOf(aim) };
+      const miss = missOf(aim, point);
+      if (miss === 0) return aim;
+      if (miss < best.miss) best = { margin, miss };
     }
     // What no scrolling uncovers is clipped for good.
     return this.stopAt(target, point, { patient: false, bare: true, margin: best.margin });
@@ -264,6 +254,7 @@ export class Scroller {
    */
   private async stopAt({ frame, id }: Target, point: Point, manner: Manner): Promise<Aim> {
     const { page } = this.camera;
+    this.hasScrolled = true;
     const { scale } = await placeInPage(frame);
     const [x, y] = [point.x / scale, point.y / scale];
     const margin = (manner.margin ?? 0) / scale;

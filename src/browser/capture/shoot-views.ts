@@ -5,7 +5,7 @@ import { areaOf, snapped } from '../../core/box.js';
 import { pageLabel, UNDER_BARS } from '../../core/evidence.js';
 import type { View } from '../../core/view.js';
 import { type Camera, MOST_PARTS, PART_HEIGHT, type Picture } from './camera.js';
-import { inEachFrame, inPage, loadedFrames } from './kit.js';
+import { inEachFrame, inOneTrip, inPage, loadedFrames } from './kit.js';
 import type { RegionId, Survey } from './page-protocol.js';
 import { MOST_SCREENS, Scroller, type Target } from './scroll-through.js';
 
@@ -28,6 +28,8 @@ export interface ShotView extends Pick<View, 'kind' | 'label'> {
 
 export interface Shots {
   views: ShotView[];
+  /** Of a whole page only. */
+  title?: string;
   /** What the pictures leave out at a stated limit, in words. */
   omitted: string[];
   /** A list or the page goes on past its limit. */
@@ -73,7 +75,8 @@ export class ViewShooter {
     // A canvas or a video may show its passed picture for one frame only.
     if (surveys.some((survey) => survey.hasMedia)) camera.stillPictures = new Set();
     shots.hasPlain = surveys.some((survey) => survey.hasMessageFrames);
-    const { window, document, isZoomed } = await this.surveyOf(main);
+    const { window, document, isZoomed, title } = await this.surveyOf(main);
+    if (!subject) shots.title = title;
     camera.isZoomed = isZoomed;
     camera.needsProof = isZoomed || document.width > window.width;
     if (subject && (await inPage(main, 'isPartlyHidden', 'subject'))) return shots;
@@ -171,9 +174,10 @@ export class ViewShooter {
     reactsToScroll,
     drawsOnSight,
     hasMedia,
+    hasBars,
   }: Survey): Promise<void> {
     const { camera, scroller, shots, main } = this;
-    await this.shootUnderBars();
+    if (hasBars) await this.shootUnderBars();
     let cutAt: number | undefined;
     let showsOnlyOnSight = drawsOnSight;
     if (reactsToScroll || drawsOnSight) {
@@ -194,7 +198,7 @@ export class ViewShooter {
     await this.surveyFrames();
     if (
       showsOnlyOnSight ||
-      (await inPage(main, 'hasStrayBar')) ||
+      ((hasBars || scroller.reacted) && (await inPage(main, 'hasStrayBar'))) ||
       (await this.hasFrameOutOfSight())
     ) {
       // The tiles leave out what is fixed in the window, and a zoomed screen shows only some of
@@ -205,10 +209,10 @@ export class ViewShooter {
       return;
     }
 
-    const place = await inPage(main, 'prepareFullPage');
-    let size = { width: 0, height: 0 };
+    let [place, size] = await inOneTrip(main, ['prepareFullPage'], ['documentSize']);
+    let takes = 0;
     const take = async () => {
-      size = await inPage(main, 'documentSize');
+      if (takes++ > 0) size = await inPage(main, 'documentSize');
       size.height = cutAt ?? size.height;
       return camera.document(size, place);
     };
@@ -265,26 +269,24 @@ export class ViewShooter {
   }
 
   private async shootUnderBars(): Promise<void> {
-    await inPage(this.main, 'showMessages', false);
-    const box = await inPage(this.main, 'clearBars');
+    const [, box] = await inOneTrip(this.main, ['showMessages', false], ['clearBars']);
     if (box && areaOf(snapped(box)) > 0)
       this.shots.views.push({
         kind: 'area',
         label: UNDER_BARS,
         picture: await this.camera.window(snapped(box)),
       });
-    await inPage(this.main, 'scrollBack');
-    await inPage(this.main, 'showMessages', true);
+    await inOneTrip(this.main, ['scrollBack'], ['showMessages', true]);
   }
 
   /** Shows the frame's scroll areas, and its document if it is an inner frame that scrolls. */
   private async shootAreasOf(frame: Frame): Promise<void> {
     const { omitted } = this.shots;
-    const { window, document, selfScrolling } = await this.surveyOf(frame);
+    const { window, document, selfScrolling, areas: surveyed } = await this.surveyOf(frame);
     const isLarger =
       document.height > window.height + SLACK || document.width > window.width + SLACK;
     const scrolls = frame !== this.main && isLarger;
-    const findAreas = () => inPage(frame, 'areas', this.scroller.reacted);
+    const findAreas = async () => (this.scroller.reacted ? inPage(frame, 'areas') : surveyed);
     let areas = await findAreas();
     if (areas.length + selfScrolling.length === 0 && !scrolls) return;
     const owner = await this.ownerOf(frame);
@@ -300,7 +302,7 @@ export class ViewShooter {
           `${label} is there only while it is near the window. What it scrolls to is not shown.`,
         );
       else if (!(await this.addStitched({ frame, id }, 'area', label))) break;
-      if (this.scroller.reacted) areas = await findAreas();
+      areas = await findAreas();
     }
   }
 

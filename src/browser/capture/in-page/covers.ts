@@ -21,7 +21,7 @@ import {
 } from './dom.js';
 import { clippersOf, innerBox } from './geometry.js';
 import { isLifted } from './masks.js';
-import { directionsOf, locate, type Region, scrollersOf } from './scrolling.js';
+import { canScroll, locate, type Region, scrollersOf } from './scrolling.js';
 import { mark, markedAs, restyle, unmark, unstraighten } from './styles.js';
 import type { Layout } from './survey.js';
 
@@ -167,18 +167,11 @@ export function endRegion(): void {
 /** Whether scrolling could show more of an element than the window shows now. */
 export function isPartlyHidden(region: Region, { fixed, sticky }: Layout): boolean {
   const { extent, visible } = locate(region);
-  const canScroll = scrollersOf(region).some((scroller) => {
-    const { x, y } = directionsOf(scroller);
-    return (
-      (x && scroller.scrollWidth > scroller.clientWidth) ||
-      (y && scroller.scrollHeight > scroller.clientHeight)
-    );
-  });
   const bars = [...fixed, ...sticky].filter(
     (bar) => !contains(bar, region.element) && !contains(region.element, bar),
   );
   return (
-    canScroll &&
+    scrollersOf(region).some(canScroll) &&
     (areaOf(visible) < areaOf(extent) || thoseOver(region.element, bars, visible).length > 0)
   );
 }

@@ -29,6 +29,11 @@ export function drawn(timeoutMs = 2000): Promise<boolean> {
   return Promise.race([frames, sleep(timeoutMs).then(() => false)]);
 }
 
+/** Resolves once the page has begun to draw what it was given. */
+export function drawing(): Promise<unknown> {
+  return Promise.race([new Promise((resolve) => onFrame(resolve)), sleep(2000)]);
+}
+
 /**
  * The browser's own answer to which part of an element is not clipped away. Undefined where it
  * gives none.

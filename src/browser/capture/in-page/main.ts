@@ -13,7 +13,6 @@ import { layoutSuspects } from './layout/main.js';
 import {
   findMaskAttribute,
   hide,
-  isMasked,
   keepMasksUp,
   maskBoxes,
   maskedElements,
@@ -75,7 +74,6 @@ const kit = {
   rebuild,
   restoreView,
   drawnText: () => drawnText(),
-  title: () => (isMasked(document.querySelector('title') ?? document) ? undefined : document.title),
 
   /** Tells whether the mask attribute is in use, and for how long the page has been quiet. */
   look: (style: MaskStyle) => ({ hasMaskAttribute: findMaskAttribute(style), quietMs: quietFor() }),

@@ -29,6 +29,8 @@ const MOST_MARGIN = 0.8;
 const startPositions = new Map<Element, Position>();
 /** Where the last aim left each scroller. */
 let aimed = new Map<Element, Position>();
+/** What the browser last said is in sight of a region. */
+let unclipped: Box | undefined;
 
 const positionOf = ({ scrollLeft, scrollTop }: Element): Position => ({
   left: scrollLeft,
@@ -62,6 +64,12 @@ export function forgetPositions(): void {
 export function directionsOf(scroller: Element): { x: boolean; y: boolean } {
   const { x, y } = scroller === pageScroller() ? { x: 1, y: 1 } : hiddenExtent(scroller);
   return { x: x > 0, y: y > 0 };
+}
+
+export function canScroll(scroller: Element): boolean {
+  const { x, y } = directionsOf(scroller);
+  const { scrollWidth, clientWidth, scrollHeight, clientHeight } = scroller;
+  return (x && scrollWidth > clientWidth) || (y && scrollHeight > clientHeight);
 }
 
 /**
@@ -110,8 +118,19 @@ export function locate(region: Region): Aim {
 
 /** The same, but the browser says what is in sight, so that no kind of clip can be overlooked. */
 export async function locateExactly(region: Region): Promise<Aim> {
+  const { element } = region;
+  unclipped = element === pageScroller() ? undefined : await unclippedPartOf(element);
+  return locateAsLast(region);
+}
+
+/** Whether an aim scrolls only the region itself, so that it stays clipped as it was. */
+export function movesAlone(region: Region): boolean {
+  return region.part === 'content' && !clippersOf(region.element).some(canScroll);
+}
+
+/** As `locateExactly`, with the browser's last word on what clips the region. */
+export function locateAsLast(region: Region): Aim {
   const { element, part } = region;
-  const unclipped = element === pageScroller() ? undefined : await unclippedPartOf(element);
   const { extent, visible } = locate(region);
   if (!unclipped) return { extent, visible };
   const own = [part === 'content' ? innerBox(element) : extent, unclipped].map(snapped);
@@ -148,6 +167,13 @@ export function aim(region: Region, { x, y, margin }: Pick<Stop, 'x' | 'y' | 'ma
     if (overflowY !== 'visible') point.y = Math.max(point.y, box.y - moved.y);
   }
   aimed = new Map(scrollers.map((scroller) => [scroller, positionOf(scroller)]));
+}
+
+/** Whether the page has scrolled away from where the last aim left it. */
+export function hasLeftAim(): boolean {
+  return [...aimed].some(
+    ([{ scrollLeft, scrollTop }, { left, top }]) => scrollLeft !== left || scrollTop !== top,
+  );
 }
 
 /**

@@ -25,7 +25,7 @@ import {
   viewport,
   windowBox,
 } from './dom.js';
-import { clippersOf, innerBox, placeOfFrame } from './geometry.js';
+import { clippersOf, innerBox, placeOfFrame, steadyFrameEdges } from './geometry.js';
 import { isLifted, isMasked, maskedElements, stopHiding } from './masks.js';
 import { holdVideos, releaseVideos } from './media.js';
 import { stayingOf } from './message-life.js';
@@ -39,7 +39,7 @@ import { forgetPositions, locate, shortfallOf } from './scrolling.js';
 import { holdPosition, lowerShield, raiseShield } from './shield.js';
 import { hearsScroll, reactsToScroll, stops } from './stops.js';
 import { repaint, restyle, unmark, unmarkAll } from './styles.js';
-import { isCovered, readLayout, SMALLEST_AREA } from './survey.js';
+import { hasMedia, isCovered, readLayout, SMALLEST_AREA } from './survey.js';
 import { hideFromText, passwords, showInText } from './text.js';
 
 const LONGEST_WAIT_TO_DRAW_MS = 10_000;
@@ -85,6 +85,7 @@ export const shooting = {
     });
     noteAreas();
     noteHover();
+    steadyFrameEdges(layout.elements);
     state.isShooting = true;
     passing = passingMessages();
     await holdVideos(layout.elements.filter((element) => !isMasked(element)));
@@ -97,6 +98,9 @@ export const shooting = {
         height: innerHeight,
       },
       document: documentSize(),
+      title: isMasked(document.querySelector('title') ?? document) ? undefined : document.title,
+      areas: describeAreas(),
+      hasBars: layout.fixed.length + layout.sticky.length > 0,
       isZoomed: viewport.isZoomed,
       isForeign: isForeign(),
       selfScrolling: layout.selfScrolling.filter(isInScope).map(nameOf),
@@ -106,18 +110,16 @@ export const shooting = {
         layout.elements.some((element) => element.matches('iframe[loading=lazy]')),
       usesIntersections: state.usesIntersections,
       drawsOnSight: layout.drawnOnSight.length > 0,
-      hasMedia: layout.elements.some((element) =>
-        element.matches('canvas, video, iframe, object, embed'),
-      ),
+      hasMedia: hasMedia(layout),
       hasOpenPopup: !hearsScroll(document) && scrollers.some(listensToScroll),
       passingMessages: passing.map(({ text }) => text),
       hasMessageFrames: messageFrames().length > 0,
     };
   },
 
-  /** `again` looks for them anew, since scrolling may have brought more. */
-  areas(again: boolean): Area[] {
-    if (again) surveyAgain();
+  /** Looks for them anew, since scrolling may have brought more. */
+  areas(): Area[] {
+    surveyAgain();
     return describeAreas();
   },
 
@@ -223,9 +225,11 @@ export const shooting = {
    * Leaves the masked elements, and perhaps the passing messages, out of the page's text. Gives
    * what it must add and hide.
    */
-  prepareText(messagesToo: boolean): { passwords: string[]; scrollbars: string[] } {
-    hideFromText([...maskedElements(), ...(messagesToo ? messageFrames() : [])]);
+  prepareText(messagesToo: boolean) {
+    const hidden = [...maskedElements(), ...(messagesToo ? messageFrames() : [])];
+    hideFromText(hidden);
     return {
+      hidesAny: hidden.length > 0,
       passwords: passwords(),
       scrollbars: describeScrollbars(current().layout.elements, isInScope),
     };

@@ -3,10 +3,19 @@ import type { Aim, RegionId, Stop } from '../page-protocol.js';
 import { isBusy, listensToScroll, state } from './activity.js';
 import { clearTheWay, endRegion, unstick } from './covers.js';
 import { current, isForeign, regionOf, surveyAgain } from './current-capture.js';
-import { contains, drawn, hasScripts, now, pageScroller, sleep } from './dom.js';
+import { allRoots, contains, drawing, drawn, hasScripts, now, pageScroller, sleep } from './dom.js';
 import { coverPointer } from './pointer.js';
-import { aim, locateExactly, scrollBack, scrollersOf } from './scrolling.js';
+import {
+  aim,
+  hasLeftAim,
+  locateAsLast,
+  locateExactly,
+  movesAlone,
+  scrollBack,
+  scrollersOf,
+} from './scrolling.js';
 import { letScrollThrough, raiseShield } from './shield.js';
+import { hasMedia } from './survey.js';
 import { timersStarted } from './timers.js';
 
 /**
@@ -46,6 +55,16 @@ async function waitForReaction(began: number): Promise<void> {
   while (hasScripts && state.lastChangeAt < began && now() < end) await sleep(20);
 }
 
+/** Whether the window can be shot as it is: pixel for pixel, with no caret and no animation. */
+function needsNoPreparing(): boolean {
+  const isStill = (root: Document | ShadowRoot) =>
+    root.getAnimations().length === 0 && !root.activeElement?.matches(':read-write');
+  return devicePixelRatio === 1 && allRoots().every(isStill);
+}
+
+/** When the last step began. */
+let steppedAt = 0;
+
 export const stops = {
   /** Scrolls to a point of a region, and tells whether the page reacted. */
   async scrollTo({ id, patient, bare, ...point }: Stop): Promise<boolean> {
@@ -70,6 +89,24 @@ export const stops = {
     clearTheWay(region, layout, place.visible);
     return place;
   },
+
+  /**
+   * Readies the next tile of a region without waiting for the page to react. Undefined, with nothing
+   * scrolled, on a page that could react in a way that `hasReacted` cannot see.
+   */
+  async stepTo({ id, ...point }: Omit<Stop, 'patient' | 'bare' | 'margin'>) {
+    const [region, { layout }] = [regionOf(id), current()];
+    if (hasMedia(layout) || layout.drawnOnSight.length > 0 || !movesAlone(region)) return undefined;
+    steppedAt = now();
+    aim(region, { ...point, margin: 0 });
+    const place = locateAsLast(region);
+    clearTheWay(region, layout, place.visible);
+    // The first frame after a long scroll can have blank patches, so the shot must be of a later one.
+    await drawing();
+    return { ...place, isPlain: needsNoPreparing() };
+  },
+
+  hasReacted: () => state.lastChangeAt >= steppedAt || hasLeftAim() || isBusy(),
 
   /** Puts every scroll position back, and tells whether the page reacted. */
   async scrollBack(patient = false): Promise<boolean> {

@@ -13,6 +13,7 @@ const NO_BACKGROUND =
 
 const RULES: Record<string, string> = {
   [`${on('steady')}, ${on('steady')} *`]: 'transition: none',
+  [on('layered')]: 'filter: opacity(1)',
   // A mask repaints its element in place, so whatever lies above it still shows.
   [on('painted')]:
     `background: ${MASK_COLOR}; border-color: ${MASK_COLOR}; border-image: none; border-radius: 0;

@@ -109,6 +109,11 @@ export function isCovered(element: Element): boolean {
   );
 }
 
+/** Whether the page's pixels can change with no change to its DOM. */
+export function hasMedia({ elements }: Layout): boolean {
+  return elements.some((element) => element.matches('canvas, video, iframe, object, embed'));
+}
+
 export function readLayout(): Layout {
   const layout: Layout = {
     elements: elementsIn(document),
