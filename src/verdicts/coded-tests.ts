@@ -125,6 +125,7 @@ export function successorsOfTests(
   );
   const withIssue = new Set(allStandingIssues(history).map(({ scenario }) => scenario));
   const goneByName = groupBy(gone, ({ name }) => name);
+  const presentByName = groupBy(present, ({ name }) => name);
   const successorOf = (old: Scenario) => {
     const rows = judged.get(old.key) ?? [];
     const lastRun = [...rows.map(askingRun), history.attempts.latest(old)?.start?.runId ?? '']
@@ -149,12 +150,15 @@ export function successorsOfTests(
         ...(history.attempts.latest(test)?.rows ?? []),
         ...(asking?.test.key === test.key ? [asking] : []),
       ].some(({ checkId }) => tells(checkId, test) && rows.some((row) => row.checkId === checkId));
-    const [likeliest] = present
-      .filter((test) => test.variant === old.variant && isNew(test) && !isOfAnother(test))
-      .filter((test) => asksTheSame(test) || !history.attempts.latest(test)?.end?.ranToEnd)
-      .map((test) => ({ test, score: likeness(old, test) }))
-      .sort((a, b) => b.score - a.score);
-    return likeliest && asksTheSame(likeliest.test) ? likeliest.test : undefined;
+    const likeliestOf = (tests: Scenario[] = []) =>
+      tests
+        .filter((test) => test.variant === old.variant && isNew(test) && !isOfAnother(test))
+        .filter((test) => asksTheSame(test) || !history.attempts.latest(test)?.end?.ranToEnd)
+        .map((test) => ({ test, score: likeness(old, test) }))
+        .sort((a, b) => b.score - a.score)[0]?.test;
+    // A namesake outscores any other test, so after moving files there is no need to try them all.
+    const likeliest = likeliestOf(presentByName.get(old.name)) ?? likeliestOf(present);
+    return likeliest && asksTheSame(likeliest) ? likeliest : undefined;
   };
   return new Map(gone.map((old) => [old, successorOf(old)]));
 }
