@@ -17,12 +17,27 @@ function hasAnyCredential(role: string, env: Env): boolean {
   return Object.entries(env).some(([name, value]) => value && name.startsWith(prefixOf(role)));
 }
 
+export interface Credentials {
+  /** An email address or a user name. Some apps ask for a password alone. */
+  name: string | undefined;
+  password: string;
+  variables: { email: string; password: string };
+}
+
+/** What is typed into the app's form where there is no handler. Undefined with no password. */
+export function credentialsOf(role: string, env: Env): Credentials | undefined {
+  const variables = credentialVariables(role);
+  const name = env[variables.email] || env[`${prefixOf(role)}USERNAME`];
+  const password = env[variables.password];
+  return password ? { name, password, variables } : undefined;
+}
+
 /** Why the sign-in step could not run for this role. */
 export function signInProblem(role: string, env: Env): string | undefined {
   const unset = unsetCredentials(role, env);
   if (!registry.signIn)
-    return unset.length < 2
-      ? `The "${role}" role has credentials, but nothing uses them. Call setSignInHandler in a file under support/.`
+    return unset.length < 2 && !credentialsOf(role, env)
+      ? `Cannot sign in as "${role}": it has no password. Set ${unset.join()} in .env.local, or call setSignInHandler in a file under support/.`
       : undefined;
   if (hasAnyCredential(role, env)) return undefined;
   return `Cannot sign in as "${role}": it has no credentials. Set ${unset.join(' and ')} in .env.local. If the handler needs neither, set any variable that starts with ${prefixOf(role)}. For an app with no sign-in, remove the call to setSignInHandler.`;

@@ -4,9 +4,10 @@ import type { Env } from '../core/host.js';
 import { isFullUrl, NO_BASE_URL, urlUnder } from '../core/urls.js';
 import { Masks } from './capture/masks.js';
 import { waitForQuiet } from './capture/settle.js';
-import { signInProblem, unsetCredentials } from './credentials.js';
+import { credentialsOf, signInProblem, unsetCredentials } from './credentials.js';
 import { registry } from './registry.js';
 import type { ScenarioSession } from './scenario-session.js';
+import { signInThroughForm } from './sign-in-form.js';
 import { offTheClock } from './step-clock.js';
 import type { ScenarioWorld } from './world.js';
 
@@ -30,10 +31,11 @@ export async function navigate(
 /**
  * Waits for the page to be as quiet as a picture needs it. That is no part of the step's own time.
  */
-export async function settle({ world, settings, actedAt, checks }: ScenarioSession): Promise<void> {
+export async function settle(session: ScenarioSession, since = session.actedAt): Promise<void> {
+  const { world, settings, checks } = session;
   const { mask, quietMs } = settings.config.evidence;
   const wait = () =>
-    waitForQuiet(world.page, new Masks(mask, checks.evidence.texts), { quietMs, since: actedAt });
+    waitForQuiet(world.page, new Masks(mask, checks.evidence.texts), { quietMs, since });
   await offTheClock(wait);
 }
 
@@ -64,7 +66,16 @@ export async function signIn(session: ScenarioSession, role: string, env: Env): 
   if (problem) throw new UserError(problem);
   const unset = unsetCredentials(role, env).join(' and ');
   world.role = role;
-  if (!handler) return visit(session, '/');
+  if (!handler) {
+    const credentials = credentialsOf(role, env);
+    if (!credentials) return visit(session, '/');
+    const app = {
+      page: world.page,
+      baseUrl: absoluteUrl(world, '/'),
+      settle: () => settle(session, performance.now()),
+    };
+    return session.signIn(role, () => signInThroughForm(app, role, credentials));
+  }
   await session.signIn(role, handler).catch((error) => {
     if (unset)
       session.tell(

@@ -5,7 +5,7 @@ import { listIfPresent } from '../system/files.js';
 import { readUserText } from '../system/user-text.js';
 import { packageManagerAt, type Site } from './site.js';
 
-const SCRIPT_NAMES = ['dev', 'start:dev', 'develop', 'serve', 'start'];
+const SCRIPT_NAMES = ['dev', 'start:dev', 'develop', 'serve', 'start', 'storybook'];
 
 /** Where common dev servers listen unless they are told otherwise. */
 const DEFAULT_PORTS: [command: RegExp, port: number][] = [
@@ -38,22 +38,30 @@ export function urlServedBy(script: string, dir?: string): string {
   return port ? `http://localhost:${port}` : FALLBACK_URL;
 }
 
-/**
- * The nearest dev script, as a command for the project folder, and a guess at the URL that it
- * serves.
- */
-export function findDevServer(site: Site): { command: string; url: string } | undefined {
-  for (const { dir, scripts } of site.manifests) {
-    // A script that runs walkthroughs would start itself without end.
-    const name = SCRIPT_NAMES.find(
-      (key) => typeof scripts[key] === 'string' && !/cabinet-verify|run verify/.test(scripts[key]),
-    );
-    if (!name) continue;
-    const run = `${packageManagerAt(site, dir)} run ${name}`;
-    const command = dir === site.dir ? run : `cd ${portablePath(site.dir, dir)} && ${run}`;
-    return { command, url: urlServedBy(String(scripts[name]), dir) };
-  }
-  return undefined;
+export interface DevServer {
+  /** For the project folder. */
+  command: string;
+  /** A guess. */
+  url: string;
+}
+
+/** The dev scripts, the nearest and likeliest first. */
+export function findDevServers(site: Site): DevServer[] {
+  return site.manifests.flatMap(({ dir, scripts }) =>
+    SCRIPT_NAMES.flatMap((name) => {
+      const script = scripts[name];
+      // A script that runs walkthroughs would start itself without end.
+      if (typeof script !== 'string' || /cabinet-verify|run verify/.test(script)) return [];
+      const manager = packageManagerAt(site, dir);
+      // Storybook would open a tab in the user's own browser at each start.
+      const flags = /\bstorybook dev[^&|;]*$/.test(script)
+        ? `${manager === 'npm' ? ' --' : ''} --ci`
+        : '';
+      const run = `${manager} run ${name}${flags}`;
+      const command = dir === site.dir ? run : `cd ${portablePath(site.dir, dir)} && ${run}`;
+      return { command, url: urlServedBy(script, dir) };
+    }),
+  );
 }
 
 /** Only an app on this machine can be the one that a dev script starts. */

@@ -4,7 +4,7 @@ import { UserError } from '../core/errors.js';
 import { FALLBACK_URL } from '../core/starter.js';
 import { suiteIn } from '../scenarios/playwright-suite.js';
 import type { Terminal } from '../system/terminal.js';
-import { findDevServer, isLocal } from './dev-server.js';
+import { findDevServers, isLocal } from './dev-server.js';
 import type { Choices, ProjectKind } from './plan.js';
 import type { Site } from './site.js';
 import { type CiChoice, MOST_SHARDS } from './workflow.js';
@@ -60,8 +60,8 @@ export function checkedUrl(text: string): string {
 }
 
 async function askAboutApp(site: Site, given: string | undefined, ask: Ask): Promise<Choices> {
-  const server = findDevServer(site);
-  const initial = server?.url ?? FALLBACK_URL;
+  const servers = findDevServers(site);
+  const initial = servers[0]?.url ?? FALLBACK_URL;
   const validate = (text: string) => {
     const read = readUrl(text);
     return 'url' in read || read.problem;
@@ -69,6 +69,8 @@ async function askAboutApp(site: Site, given: string | undefined, ask: Ask): Pro
   const url =
     given ??
     checkedUrl(await ask({ type: 'text', message: "The app's URL", initial, validate }, initial));
+  const { port } = new URL(url);
+  const server = servers.find((one) => new URL(one.url).port === port) ?? servers[0];
   if (!server || !isLocal(url)) return { url };
   const message = `Start it with \`${server.command}\` when it is not running?`;
   const starts = await ask({ type: 'confirm', message, initial: true }, true);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isLocal, urlServedBy } from '../../src/setup/dev-server.js';
+import { findDevServers, isLocal, urlServedBy } from '../../src/setup/dev-server.js';
 import { IGNORED, withEntries } from '../../src/setup/ignore-file.js';
 import { travels } from '../../src/setup/pin.js';
 import { versionInSpec } from '../../src/setup/versions.js';
@@ -51,6 +51,15 @@ test("the port in Vite's config file beats its default, but not a flag", async (
     (script) => new URL(urlServedBy(script, dir)).port,
   );
   expect(ports).toEqual(['5555', '81', '3000']);
+});
+
+test('a Storybook is a dev server too, and starts without opening a tab', () => {
+  const scripts = { storybook: 'storybook dev -p 6006', dev: 'next dev' };
+  const site = { dir: '/app', top: '/app', folders: [], manifests: [{ dir: '/app', scripts }] };
+  expect(findDevServers(site)).toEqual([
+    { command: 'npm run dev', url: 'http://localhost:3000' },
+    { command: 'npm run storybook -- --ci', url: 'http://localhost:6006' },
+  ]);
 });
 
 test("the app's URL is guessed from its dev script", () => {

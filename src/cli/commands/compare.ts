@@ -84,7 +84,7 @@ export const define: DefineCommand = (command, context) => {
         .argParser(appUrl)
         .conflicts('base'),
     )
-    .option('--role <role>', "for routes: sign in first, through the project's sign-in handler")
+    .option('--role <role>', 'for routes: sign in first, as this role')
     .option(
       '--variant <name>',
       'only in this variant of the config file',

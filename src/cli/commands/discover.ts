@@ -122,7 +122,7 @@ async function discoverCommand(routes: string[], flags: Flags, context: Context)
 export const define: DefineCommand = (command, context) => {
   command
     .argument('[routes...]', "follow links from these (default: Storybook's index, a sitemap or /)")
-    .option('--role <role>', "sign in first, through the project's sign-in handler")
+    .option('--role <role>', 'sign in first, as this role')
     .option('--limit <N>', 'the most pages to open', wholeNumber(1), 200)
     .option('--write', 'add the screens to a flow')
     .option('--check', 'exit 1 if a screen has no walkthrough')

@@ -155,7 +155,7 @@ export const define: DefineCommand = (command, context) => {
   command
     .argument('[name]', 'the flow, saved as flows/<name>.yaml (default: recording)')
     .argument('[route]', 'where to start (default: /)')
-    .option('--role <role>', "sign in first, through the project's sign-in handler")
+    .option('--role <role>', 'sign in first, as this role')
     .option('--append', 'replay the flow, and go on from its end')
     .option('--variant <name>', 'in this variant of the config file (default: the first)')
     .action(async (name, route, flags) => recordCommand({ name, route, ...flags }, context));

@@ -1,8 +1,11 @@
 // The work of `cabinet-verify discover`. A small flow signs in as any other does, and then the
 // search takes the browser over.
 import path from 'node:path';
+import { credentialsOf, unsetCredentials } from '../../browser/credentials.js';
+import { registry } from '../../browser/registry.js';
 import type { ScenarioSession } from '../../browser/scenario-session.js';
 import { UserError } from '../../core/errors.js';
+import type { Env } from '../../core/host.js';
 import { isFullUrl, NO_BASE_URL } from '../../core/urls.js';
 import type { Run } from '../../run/run.js';
 import { writeAtomic } from '../../system/files.js';
@@ -23,8 +26,15 @@ export interface Discovery extends Crawled {
   source: 'storybook' | 'sitemap' | 'links';
 }
 
-async function search(session: ScenarioSession, request: Search): Promise<Discovery> {
+async function search(session: ScenarioSession, request: Search, env: Env): Promise<Discovery> {
   const { page, baseUrl } = session.world;
+  // A flow may name a role in an app with no sign-in. Here that would pass a stranger's pages off as
+  // the role's.
+  const { role } = request;
+  if (role && !registry.signIn && !credentialsOf(role, env))
+    throw new UserError(
+      `Cannot sign in as "${role}": it has no credentials. Set ${unsetCredentials(role, env).join(' and ')} in .env.local.`,
+    );
   const crawl = (routes: readonly string[], followsLinks: boolean) =>
     new Crawl(session, baseUrl, { ...request, followsLinks }).from(routes);
   // A broken page is reported, and must not end the search.
@@ -43,7 +53,7 @@ async function search(session: ScenarioSession, request: Search): Promise<Discov
     return { source: 'storybook', screens, ...nothing };
   }
   // A sitemap lists what a stranger may see.
-  const listed = request.role ? [] : await listings.sitemapRoutes();
+  const listed = role ? [] : await listings.sitemapRoutes();
   const fromSitemap = listed.length > 0 ? await crawl(listed, false) : undefined;
   if (fromSitemap?.screens.length) return { source: 'sitemap', ...fromSitemap };
   const landing = routeOf(page.url(), baseUrl);
@@ -64,7 +74,7 @@ export async function discover(
   guest.visitor = {
     prepare: async () => {},
     async takeOver(session) {
-      found = await search(session, request).catch((error) => void run.fail(error));
+      found = await search(session, request, run.host.env).catch((error) => void run.fail(error));
     },
   };
   try {

@@ -1,0 +1,93 @@
+// Signs in through the app's own form, for a project that has credentials and no sign-in handler.
+import type { Locator, Page } from 'playwright';
+import { UserError } from '../core/errors.js';
+import { urlUnder } from '../core/urls.js';
+import type { Credentials } from './credentials.js';
+
+const SIGN_IN = /\b(log|sign) ?(in|on)\b/i;
+const USUAL_ROUTES = ['/login', '/signin', '/admin/', '/accounts/login/', '/users/sign_in'];
+const NAME_FIELD = 'input:not([type]), input[type=text i], input[type=email i], input[type=tel i]';
+const LONGEST_CHECK_MS = 5000;
+const USE_A_HANDLER = 'Call setSignInHandler in a file under support/, to say how to sign in.';
+
+interface Visit {
+  page: Page;
+  baseUrl: string;
+  /** Waits until the page is quiet. */
+  settle(): Promise<void>;
+}
+
+const visible = (locator: Locator) => locator.filter({ visible: true });
+const passwordIn = (scope: Page | Locator) => visible(scope.locator('input[type=password i]'));
+
+const isInApp = ({ page, baseUrl }: Visit) =>
+  new URL(page.url()).origin === new URL(baseUrl).origin;
+
+/** A form to sign up has a password too, so this one must say what it is for. */
+async function formOnPage(visit: Visit): Promise<Locator | undefined> {
+  const { page } = visit;
+  await visit.settle();
+  if (!isInApp(visit)) return undefined;
+  const forms = page.locator('form').filter({ has: passwordIn(page) });
+  for (const form of await forms.all()) {
+    const marks = form
+      .getByRole('button', { name: SIGN_IN })
+      .or(form.locator('[autocomplete~=current-password i]'));
+    const isForNew = (await form.locator('[autocomplete~=new-password i]').count()) > 0;
+    if (!isForNew && (await passwordIn(form).count()) === 1 && (await marks.count()) > 0)
+      return form;
+  }
+  return undefined;
+}
+
+async function findForm(visit: Visit): Promise<Locator | undefined> {
+  const { page, baseUrl } = visit;
+  const open = async (route: string) => {
+    const url = urlUnder(baseUrl, route);
+    // A route that the app lacks is only a wrong guess, but opening it would fail the scenario.
+    const reply = await page.request.get(url, {
+      maxRedirects: 0,
+      headers: { accept: 'text/html' },
+    });
+    if (reply.status() >= 400) return undefined;
+    await page.goto(url);
+    return formOnPage(visit);
+  };
+  let form = await open('/');
+  const named = { name: SIGN_IN };
+  const entry = visible(page.getByRole('link', named).or(page.getByRole('button', named))).first();
+  if (!form && isInApp(visit) && (await entry.count()) > 0) {
+    await entry.click();
+    form = await formOnPage(visit);
+  }
+  for (const route of USUAL_ROUTES) form ??= await open(route);
+  return form;
+}
+
+export async function signInThroughForm(
+  visit: Visit,
+  role: string,
+  { name, password, variables }: Credentials,
+): Promise<void> {
+  const { page } = visit;
+  const cannot = (why: string) => new UserError(`Cannot sign in as "${role}": ${why}`);
+  const form = await findForm(visit);
+  if (!form) throw cannot(`no sign-in form was found in the app. ${USE_A_HANDLER}`);
+  const route = new URL(page.url()).pathname;
+  const [field, ...others] = await visible(form.locator(NAME_FIELD)).all();
+  if (others.length > 0)
+    throw cannot(`the form at ${route} asks for more than a name and a password. ${USE_A_HANDLER}`);
+  if (field && !name)
+    throw cannot(`the form at ${route} asks for a name. Set ${variables.email} in .env.local.`);
+  await field?.fill(name ?? '');
+  await passwordIn(form).fill(password);
+  await passwordIn(form).press('Enter');
+  // A slow app keeps the form up while it checks the password, and so does one that refuses it.
+  await passwordIn(form)
+    .waitFor({ state: 'hidden', timeout: LONGEST_CHECK_MS })
+    .catch(() => {});
+  if (await formOnPage(visit))
+    throw cannot(
+      `the form at ${route} is still there after it was sent. Check ${variables.email} and ${variables.password}.`,
+    );
+}
