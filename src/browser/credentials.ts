@@ -21,15 +21,18 @@ export interface Credentials {
   /** An email address or a user name. Some apps ask for a password alone. */
   name: string | undefined;
   password: string;
-  variables: { email: string; password: string };
+  variables: { name: string; password: string };
 }
 
 /** What is typed into the app's form where there is no handler. Undefined with no password. */
 export function credentialsOf(role: string, env: Env): Credentials | undefined {
   const variables = credentialVariables(role);
-  const name = env[variables.email] || env[`${prefixOf(role)}USERNAME`];
+  const other = `${prefixOf(role)}USERNAME`;
+  const name = env[variables.email] || !env[other] ? variables.email : other;
   const password = env[variables.password];
-  return password ? { name, password, variables } : undefined;
+  return password
+    ? { name: env[name], password, variables: { name, password: variables.password } }
+    : undefined;
 }
 
 /** Why the sign-in step could not run for this role. */

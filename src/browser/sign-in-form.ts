@@ -5,6 +5,12 @@ import { urlUnder } from '../core/urls.js';
 import type { Credentials } from './credentials.js';
 
 const SIGN_IN = /\b(log|sign) ?(in|on)\b/i;
+const OFFER = /^\s*(log|sign) ?(in|on)\s*$/i;
+const SIGN_OUT = /\b(log|sign) ?(out|off)\b/i;
+const REFUSAL =
+  /\b(log ?in|sign.?in|authentication) (has )?failed|\b(invalid|incorrect|wrong) (e-?mail|user|password|login|credentials)/i;
+const SECRET_FIELD =
+  'input[type=password i], [autocomplete=one-time-code], input[name=code i], input[name*=otp i], input[name*="2fa" i]';
 const USUAL_ROUTES = ['/login', '/signin', '/admin/', '/accounts/login/', '/users/sign_in'];
 const NAME_FIELD = 'input:not([type]), input[type=text i], input[type=email i], input[type=tel i]';
 const LONGEST_CHECK_MS = 5000;
@@ -64,6 +70,25 @@ async function findForm(visit: Visit): Promise<Locator | undefined> {
   return form;
 }
 
+async function storedIn(page: Page): Promise<string> {
+  const inTab = await page.evaluate(() => Object.entries(sessionStorage));
+  return JSON.stringify([await page.context().storageState({ indexedDB: true }), inTab]);
+}
+
+/** What speaks against being signed in. Apps refuse in many ways, and seldom with an error status. */
+async function doubtAbout(visit: Visit, storedBefore: string): Promise<string | undefined> {
+  const { page } = visit;
+  const shows = async (locator: Locator) => (await visible(locator).count()) > 0;
+  if (!isInApp(visit)) return 'it led out of the app';
+  if (await shows(page.locator(SECRET_FIELD))) return 'the app still asks for a password or a code';
+  if ((await storedIn(page)) === storedBefore) return 'the app stored no session';
+  // The way out is often in a closed menu.
+  if ((await page.locator('a, button').filter({ hasText: SIGN_OUT }).count()) > 0) return undefined;
+  if (await shows(page.locator('a, button').filter({ hasText: OFFER })))
+    return 'the app still offers to sign in';
+  return (await shows(page.getByText(REFUSAL))) ? 'the app tells of a failure' : undefined;
+}
+
 export async function signInThroughForm(
   visit: Visit,
   role: string,
@@ -78,16 +103,20 @@ export async function signInThroughForm(
   if (others.length > 0)
     throw cannot(`the form at ${route} asks for more than a name and a password. ${USE_A_HANDLER}`);
   if (field && !name)
-    throw cannot(`the form at ${route} asks for a name. Set ${variables.email} in .env.local.`);
+    throw cannot(`the form at ${route} asks for a name. Set ${variables.name} in .env.local.`);
   await field?.fill(name ?? '');
   await passwordIn(form).fill(password);
+  const before = await storedIn(page);
   await passwordIn(form).press('Enter');
-  // A slow app keeps the form up while it checks the password, and so does one that refuses it.
-  await passwordIn(form)
-    .waitFor({ state: 'hidden', timeout: LONGEST_CHECK_MS })
-    .catch(() => {});
-  if (await formOnPage(visit))
+  // A slow app looks like one that refuses, until it has checked the password.
+  const deadline = performance.now() + LONGEST_CHECK_MS;
+  let doubt: string | undefined;
+  do {
+    await visit.settle();
+    doubt = await doubtAbout(visit, before).catch(() => 'the page kept moving on');
+  } while (doubt && performance.now() < deadline);
+  if (doubt)
     throw cannot(
-      `the form at ${route} is still there after it was sent. Check ${variables.email} and ${variables.password}.`,
+      `the form at ${route} was sent, but ${doubt}. Check ${variables.name} and ${variables.password}. If they are right: ${USE_A_HANDLER}`,
     );
 }

@@ -164,7 +164,7 @@ export async function ensureApp(run: AppKeeper): Promise<string[]> {
   const stranger = servers.find(({ owner }) => isStranger(settings, owner));
   if (stranger) await moveApp(run, url, stranger);
   else if (first.problem) throw unreachable(url, first);
-  return stranger ? [] : servers.map(attachNotice);
+  return stranger || settings.showsBase ? [] : servers.map(attachNotice);
 }
 
 function attachNotice({ url, owner }: Server): string {

@@ -82,6 +82,8 @@ describe('compare', () => {
       2,
       expect.stringMatching(/no webServer.*--base-url/s),
     ]);
+    const own = project.url.replace('127.0.0.1', 'localhost');
+    expect((await project.call(['compare', '--base-url', own])).stderr).toContain('own app');
     const base = await projectWith({ 'site/index.html': '<title>Shop</title><h1>Soon</h1>' });
     const { json } = await project.call(['compare', 'home', '--base-url', base.url, '--json']);
     expect(json.screens).toMatchObject([{ name: 'Home: tidy', status: 'changed' }]);
@@ -126,6 +128,20 @@ describe("the base's copy", () => {
     await make();
     const read = (file) => fs.readFileSync(path.join(copy, file), 'utf8');
     expect([read('node_modules/ui/button.js'), read('.env')]).toEqual(['then', 'A=1']);
+  });
+
+  it('reads and writes nothing of the work tree through a setting or a link', async () => {
+    const { project, copy, make } = await workspace();
+    const real = path.join(scratchDir(), 'real.sqlite');
+    fs.writeFileSync(real, 'rows');
+    fs.symlinkSync(real, project.path('app.sqlite'));
+    const settings = (dir) =>
+      `PAGES="${path.join(dir, 'packages')}"\r\nOTHER=${project.dir}-data\r\n`;
+    project.write({ '.gitignore': '.env\n*.sqlite\n', '.env': settings(project.dir) });
+    await make();
+    fs.appendFileSync(path.join(copy, 'app.sqlite'), ' of the base');
+    expect(fs.readFileSync(real, 'utf8')).toBe('rows');
+    expect(fs.readFileSync(path.join(copy, '.env'), 'utf8')).toBe(settings(copy));
   });
 
   it('is refused where the installed packages would hide an upgrade', async () => {

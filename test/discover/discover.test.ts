@@ -15,9 +15,11 @@ describe('discover', () => {
       'site/index.html':
         page(`${links(...items, '/about', '/about?sort=up', '/gone', '/report.csv')}
         ${links('/logout', '/items/17/delete', '/away', '/bye', '/sly', '/faq', outside.url)}
-        <a href="/x7">Sign out</a> <a href="/x8" data-method="post">Go</a>
+        <script>onpagehide = () => navigator.sendBeacon('/saved'); if (window.SharedWorker) new SharedWorker('/w.js')</script>
+        <a href="/x6" title="Delete">🗑</a> <a href="/x7">Sign out</a> <a href="/x8" data-method="post">Go</a>
         <form method="post" action="/saved"><button>Save</button></form>`),
       'site/about.html': page(`<h1>About</h1><script>fetch('/seen', { method: 'POST' })</script>`),
+      'site/w.js': `fetch('/saved', { method: 'POST' })`,
       'site/faq.html': page('<h1>Questions</h1>'),
       'site/sly.html': page(`<script>location = '/signout'</script>`),
       ...Object.fromEntries(items.map((route) => [`site${route}.html`, page('<h1>Item</h1>')])),
@@ -69,14 +71,18 @@ describe('discover', () => {
     const project = await projectWith({
       'site/robots.txt': 'Sitemap: https://docs.invalid/manual/maps.xml\n',
       'site/maps.xml': xml('sitemapindex', 'sitemap', ['/pages.xml.gz']),
-      'site/pages.xml.gz': gzipSync(xml('urlset', 'url', ['/', '/delete-a-user?a=1&amp;b=2'])),
+      'site/pages.xml.gz': gzipSync(
+        xml('urlset', 'url', ['/', '/delete-a-user', '/find?a=1&amp;b=2', '/7/delete']),
+      ),
+      'site/find.html': page('<h1>Find</h1>'),
       'site/delete-a-user.html': page(links('/unlisted')),
     });
     const found = await project.call(['discover', '--json']);
     expect([found.json.source, addresses(found)]).toEqual([
       'sitemap',
-      ['/', '/delete-a-user?a=1&b=2'],
+      ['/', '/delete-a-user', '/find?a=1&b=2'],
     ]);
+    expect(found.json.notFollowed).toEqual(['/7/delete']);
   });
 
   it("lists a Storybook's stories, which wait for their play and fail with it", async () => {

@@ -5,17 +5,27 @@ const ADMIN = { CABINET_VERIFY_ADMIN_USERNAME: 'ana', CABINET_VERIFY_ADMIN_PASSW
 const form = (action, button) =>
   `<form method="post" action="${action}"><input name="who"><input name="pw" type="password"><button>${button}</button></form>`;
 
+/** Where the app sends each of these users. */
+const REFUSALS = { form: '/door', home: '/front', words: '/sorry', code: '/code', mute: '/blank' };
+
 /** Its home page has a form to sign up, and a link to the one to sign in. */
 async function shop() {
   const project = await projectWith({
     'site/index.html': `${form('/join', 'Create account')}<a href="/door">Log in</a>`,
     'site/door.html': form('/session', 'Log in'),
+    'site/sorry.html': '<p>Invalid email or password.</p>',
+    'site/code.html': '<input name="code">',
+    'site/front.html': '<a href="/door">Log in</a>',
+    'site/blank.html': '<h1>Shop</h1>',
     'site/orders.html': '<h1>Orders</h1>',
     'flows/a.yaml': 'steps:\n  - signIn: admin\n  - assert: { url: /orders }\n',
   });
   project.routes['/session'] = async (request, response) => {
-    const isRight = (await request.toArray()).join('') === 'who=ana&pw=hunter-two';
-    response.writeHead(303, { location: isRight ? '/orders' : '/door' }).end();
+    const sent = new URLSearchParams((await request.toArray()).join(''));
+    const isRight = sent.get('who') === 'ana' && sent.get('pw') === 'hunter-two';
+    const location = isRight ? '/orders' : REFUSALS[sent.get('who')];
+    const cookie = location === '/blank' ? {} : { 'set-cookie': `visit=${sent.get('who')}` };
+    response.writeHead(303, { location, ...cookie }).end();
   };
   return project;
 }
@@ -24,14 +34,34 @@ test("with no handler, a role signs in through the app's form, and never through
   const project = await shop();
   const run = await project.run({ env: ADMIN });
   expect(run.exitCode, run.output).toBe(0);
-
-  const refused = await project.run({
-    env: { ...ADMIN, CABINET_VERIFY_ADMIN_PASSWORD: 'guess-77' },
-  });
-  expect(refused.exitCode).toBe(1);
-  expect(refused.output).toMatch(/form\s+at\s+\/door\s+is\s+still\s+there/);
-  expect(refused.output).not.toContain('guess-77');
   expect(project.requests.filter((one) => one.includes('/join'))).toEqual([]);
+});
+
+test('a sign-in fails however the app refuses it', async () => {
+  const project = await shop();
+  const roles = Object.keys(REFUSALS);
+  project.write({
+    'flows/a.yaml': `steps:\n  - signIn: <who>\n  - assert: body\nexamples: [${roles.map((who) => `{ who: ${who} }`)}]`,
+  });
+  const env = Object.fromEntries(
+    roles.flatMap((role) => [
+      [`CABINET_VERIFY_${role.toUpperCase()}_EMAIL`, role],
+      [`CABINET_VERIFY_${role.toUpperCase()}_PASSWORD`, 'guess-77'],
+    ]),
+  );
+  const run = await project.run({ env, args: ['--workers', '3'] });
+  const failures = run.rows.filter(({ verdict }) => verdict === 'auto:fail');
+  expect(
+    failures.map(({ notes }) => /was sent, but ([^.]+)/.exec(notes)?.[1]).sort(),
+    run.output,
+  ).toEqual([
+    'the app still asks for a password or a code',
+    'the app still asks for a password or a code',
+    'the app still offers to sign in',
+    'the app stored no session',
+    'the app tells of a failure',
+  ]);
+  expect(run.output).not.toContain('guess-77');
 });
 
 test('a password is not typed in at another origin, and discover needs one for a role', async () => {

@@ -53,6 +53,7 @@ const SOUND = [
   `<a href=#top style="position:absolute;left:-9999px">Skip to content</a>`,
   `<p style="position:relative">Inbox messages<b style="position:absolute;left:20px;background:red">12</b></p>`,
   `<p style="position:relative">Inbox messages<b style="position:absolute;left:20px;opacity:0">Hidden tip</b></p>`,
+  `<p style="position:relative">Terms of sale<b style="position:absolute;left:9px;opacity:.1">DRAFT</b></p>`,
   over('', 'Rename this file', 'role=menu'),
   over('box-shadow:0 2px 4px #000', 'Pick a date'),
   over('background:none'),
@@ -92,6 +93,18 @@ describe('layout faults', () => {
     expect(layout).toEqual([]);
     const state = () => [scrollY, getComputedStyle(document.querySelector('h1')).pointerEvents];
     expect(await page.evaluate(state)).toEqual([0, 'none']);
+  });
+
+  it('include a control that no scrolling gets out from under a bar, wherever the page is', async () => {
+    const faultsOf = await faultsFinder();
+    const body = `${FAR}<button>Pay now</button><footer style="position:fixed;inset:auto 0 0;height:70px;background:#eee">Help</footer>`;
+    for (const top of [0, 9999]) {
+      const { layout } = await faultsOf(`${body}<script>scrollTo(0, ${top})</script>`);
+      expect(
+        layout.map(({ text }) => text),
+        `at ${top}`,
+      ).toEqual(['The control "Pay now" is covered by `footer`.']);
+    }
   });
 
   it('quote no part of a secret', async () => {

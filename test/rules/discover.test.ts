@@ -4,7 +4,10 @@ import { parse } from 'yaml';
 import { kindOf, routeOf } from '../../src/runner/discover/routes.js';
 import { Sample } from '../../src/runner/discover/sample.js';
 import { withRows } from '../../src/runner/discover/screens-flow.js';
-import { mayChangeData } from '../../src/runner/discover/unsafe-links.js';
+import {
+  mayChangeData,
+  mayChangeDataThoughListed,
+} from '../../src/runner/discover/unsafe-links.js';
 
 describe('the rules of discover', () => {
   it.each([
@@ -15,6 +18,24 @@ describe('the rules of discover', () => {
     ['/list?page=2', '/list'],
     ['/docs/oauth2/index.html', '/docs/oauth2'],
   ])('takes %s for a page of the kind %s', (route, kind) => expect(kindOf(route)).toBe(kind));
+
+  it("opens a sitemap's article about deleting, but no address that deletes", () => {
+    const routes = ['/guide/delete-a-file', '/items/1/delete', '/remove?item=a', '/logout'];
+    expect(routes.map(mayChangeDataThoughListed)).toEqual([false, true, true, true]);
+  });
+
+  it("keeps each of a small site's top pages, and each tab, though their markup is the same", () => {
+    const sample = new Sample();
+    const names = [...'abcdefghijkl'];
+    const routes = [...names.map((name) => `/${name}x`), '/docs/ax?tab=billing'];
+    const articles = names.map((name) => `/docs/${name}x`);
+    for (const route of [...articles, ...routes]) sample.learn(route);
+    for (const route of [...articles, ...routes]) sample.add(route, new Set(['main']));
+    expect(sample.screens.map(({ address }) => address)).toEqual([
+      ...articles.slice(0, 2),
+      ...routes,
+    ]);
+  });
 
   it('knows no route outside the base URL', () => {
     const others = ['http://app/pr-70', 'http://app:81/pr-7', 'https://app/pr-7', 'mailto:a@b'];
@@ -32,7 +53,7 @@ describe('the rules of discover', () => {
     ];
     const plain = ['/blog/archive', '/deleted-items', '/catalog-outlet', '/markdown', '/user/add/'];
     expect([...acting, ...plain].filter((route) => mayChangeData(route))).toEqual(acting);
-    expect(mayChangeData('/7', { text: 'Löschen' })).toBe(true);
+    expect(mayChangeData('/7', { labels: ['Löschen'] })).toBe(true);
   });
 
   it('opens a few of a thousand articles, and every section', () => {

@@ -33,7 +33,8 @@ function storyEnding(): { failure?: string } | undefined {
 
 export async function openStory(session: ScenarioSession, id: string, timeout: number) {
   await visit(session, `/iframe.html?id=${encodeURIComponent(id)}&viewMode=story`, { timeout });
-  if (session.faults.hasFailedPage) return;
+  if (session.faults.hasFailedPage)
+    return session.tell("a story opens only where the base URL is a Storybook's");
   const ending = await session.world.page
     .waitForFunction(storyEnding, undefined, { timeout, polling: 50 })
     .catch((error: Error) => {

@@ -32,11 +32,13 @@ const SOURCES = {
 function show({ stdout }: Context, found: Discovery, missing: readonly Screen[], flags: Flags) {
   const { c } = stdout;
   const { screens, source, broken, notFollowed, heldBack, left } = found;
+  const alike = screens.reduce((sum, screen) => sum + screen.alike.length, 0);
+  const more = alike > 0 ? `, and ${plural(alike, 'page')} like them` : '';
   const verdict =
     missing.length > 0
       ? `No walkthrough visits ${missing.length}:`
-      : 'Walkthroughs visit them all.';
-  stdout.text(`Found ${plural(screens.length, 'screen')} ${SOURCES[source]}. ${verdict}`, {
+      : 'Walkthroughs visit every screen.';
+  stdout.text(`Found ${plural(screens.length, 'screen')} ${SOURCES[source]}${more}. ${verdict}`, {
     paint: c.bold,
   });
   for (const { address, alike } of missing)
@@ -56,6 +58,11 @@ function show({ stdout }: Context, found: Discovery, missing: readonly Screen[],
     stdout.warn(
       `Stopped at the limit of ${plural(flags.limit, 'page')}, with ${left} more to open. Raise it with --limit.`,
     );
+}
+
+/** Then it cannot say that every screen is visited. A dead or forbidden link hides no screen. */
+function hasStoppedShort({ left, broken }: Discovery): boolean {
+  return left > 0 || broken.some(({ problem }) => !problem.startsWith('HTTP 4'));
 }
 
 async function discoverCommand(routes: string[], flags: Flags, context: Context): Promise<void> {
@@ -104,8 +111,7 @@ async function discoverCommand(routes: string[], flags: Flags, context: Context)
   const written = flags.write && missing.length > 0 ? flow.file : null;
   if (written) flow.add(missing.map(({ address }) => address));
   if (flags.check && missing.length > 0) context.exitCode = EXIT.failed;
-  // A search that stopped short cannot say that every screen is visited.
-  else if (flags.check && found.left > 0) context.exitCode = EXIT.incomplete;
+  else if (flags.check && hasStoppedShort(found)) context.exitCode = EXIT.incomplete;
 
   if (flags.json) {
     const screens = found.screens.map((one) => ({ ...one, visited: !missing.includes(one) }));

@@ -12,9 +12,9 @@ import { probe } from '../../run/preflight.js';
 import { runSetup } from '../../run/prepare-app.js';
 import { ownerOf, portOf } from '../../run/server-owner.js';
 import { type AppKeeper, lastOutput, startApp } from '../../run/start-app.js';
-import { copyBase } from './base-copy.js';
+import { copyBase, leadIntoCopy } from './base-copy.js';
 
-const PROBE_MS = 2000;
+export const PROBE_MS = 2000;
 
 /** The usual port if it is free, since not every app can be told another. */
 async function freePort({ settings }: AppKeeper, url: string, copy: string): Promise<number> {
@@ -51,7 +51,17 @@ async function start(keeper: AppKeeper, repository: string, commit: string) {
   const command = isMoved
     ? commandOnPort(webServer.command, portOf(url), port, copy)
     : webServer.command;
-  const inCopy = { ...keeper, settings: { ...settings, paths: projectPaths(copy) } };
+  const env = Object.fromEntries(
+    Object.entries(keeper.host.env).map(([name, value]) => [
+      name,
+      value && leadIntoCopy(value, repository, top),
+    ]),
+  );
+  const inCopy = {
+    ...keeper,
+    host: { ...keeper.host, env },
+    settings: { ...settings, paths: projectPaths(copy) },
+  };
   const app = await startApp(
     inCopy,
     { ...webServer, command, port: isMoved ? port : undefined },
@@ -66,7 +76,7 @@ async function start(keeper: AppKeeper, repository: string, commit: string) {
     throw new UserError("The server that the webServer command started runs on today's code.");
   const address = isMoved ? withPort(baseUrl, portOf(app.url)) : baseUrl;
   const setup = then.setup ?? config.setup;
-  const host = { ...keeper.host, env: { ...keeper.host.env, CABINET_VERIFY_DEV_URL: address } };
+  const host = { ...keeper.host, env: { ...env, CABINET_VERIFY_DEV_URL: address } };
   if (setup) await runSetup({ ...inCopy, host }, setup);
   return { url: address, copy };
 }

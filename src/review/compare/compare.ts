@@ -11,6 +11,7 @@ import { titleOf } from '../../core/scenario.js';
 import { NO_BASE_URL } from '../../core/urls.js';
 import type { View } from '../../core/view.js';
 import { EvidenceStore } from '../../ledger/evidence-store.js';
+import { probe } from '../../run/preflight.js';
 import { type AppKeeper, say } from '../../run/start-app.js';
 import { literal } from '../../runner/off-the-record.js';
 import type { Selection } from '../../scenarios/selection.js';
@@ -19,7 +20,7 @@ import { Changes } from '../../system/changes.js';
 import { listIfPresent, remove, writeAtomic } from '../../system/files.js';
 import { Teardown } from '../../system/teardown.js';
 import { compareEvidence, describeChange } from '../../verdicts/changes/describe.js';
-import { startBase } from './base-app.js';
+import { PROBE_MS, startBase } from './base-app.js';
 import { type Kept, Remembered } from './remembered.js';
 import { captureSide, type Walked } from './side.js';
 
@@ -127,7 +128,11 @@ function screensOf(store: EvidenceStore, name: string, now: Walked, then: Kept |
     const [earlier] = at < 0 ? [] : left.splice(at, 1);
     const why =
       !earlier && then?.failure
-        ? `At the base: ${then.failure.split('\n').slice(0, 2).join(' ')}`
+        ? `At the base: ${then.failure
+            .split(/\nFix the app/)[0]
+            ?.split('\n')
+            .slice(0, 2)
+            .join(' ')}`
         : undefined;
     return {
       name: checkId === ROUTE_CHECK ? name : `${name}: ${checkId}`,
@@ -164,13 +169,18 @@ async function captureBase(
   }
 }
 
+/** Equal for two names of one address on this machine. */
+function placeOf(url: string): string {
+  return url.replace(/\/\/(127\.0\.0\.1|\[::1\]|0\.0\.0\.0)(?=[:/]|$)/, '//localhost');
+}
+
 /** The caller holds the project folder's lock. */
 export async function compare(keeper: AppKeeper, request: CompareRequest): Promise<Compared> {
   const { settings } = keeper;
   const { root, state } = settings.paths;
   if (!settings.baseUrl) throw new UserError(`There is no app to compare. ${NO_BASE_URL}`);
   const baseUrl = request.baseUrl?.replace(/\/+$/, '');
-  if (baseUrl === settings.baseUrl)
+  if (baseUrl && placeOf(baseUrl) === placeOf(settings.baseUrl))
     throw new UserError("--base-url is the work tree's own app. Name the one that runs the base.");
   const changes = baseUrl ? undefined : new Changes(root, { base: request.base });
   if (changes?.fetchForBase)
@@ -181,6 +191,7 @@ export async function compare(keeper: AppKeeper, request: CompareRequest): Promi
   tidy(folder);
   const selection = selectionOf(keeper, request, flow);
 
+  const wasUp = (await probe(settings.baseUrl, PROBE_MS, settings.context)).answers;
   say(keeper, 'Capturing the work tree.');
   const walked = await captureSide(keeper, { selection, folder });
   const shown = walked.filter(({ screens }) => screens.length > 0);
@@ -218,10 +229,15 @@ export async function compare(keeper: AppKeeper, request: CompareRequest): Promi
     warnings.push(
       `${lock.path} has changed, but the base ran on today's packages. What an upgrade changes is not shown.`,
     );
+  const screens = shown.flatMap((one) => screensOf(store, nameOf(one), one, bases.get(one.key)));
+  if (wasUp && changes?.files.length && screens.every(({ status }) => status === 'same'))
+    warnings.push(
+      'Files have changed, but no screen has. The app was running already: if it does not rebuild by itself, stop it and compare again.',
+    );
   return {
     base: changes?.base ?? baseUrl ?? '',
     isBaseRemembered: shown.length > lacking.length,
-    screens: shown.flatMap((one) => screensOf(store, nameOf(one), one, bases.get(one.key))),
+    screens,
     failures: walked.flatMap((one) =>
       one.failure ? { name: nameOf(one), error: one.failure } : [],
     ),

@@ -9,6 +9,7 @@ import type { EvidenceStore } from '../../ledger/evidence-store.js';
 import { stepFiles } from '../../runner/step-files.js';
 import { readJsonIfValid, writeJson } from '../../system/files.js';
 import { packageVersion } from '../../system/package-info.js';
+import { ENV_FILE } from './base-copy.js';
 import type { Walked } from './side.js';
 
 const keptSchema = z.object({
@@ -29,7 +30,10 @@ export class Remembered {
     { paths, config, context, variants, baseUrl }: Settings,
     commit: string,
   ) {
-    const code = stepFiles(paths.root).map((file) =>
+    const envFiles = fs
+      .readdirSync(paths.root, { withFileTypes: true })
+      .flatMap((entry) => (entry.isFile() && ENV_FILE.test(entry.name) ? entry.name : []));
+    const code = [...stepFiles(paths.root), ...envFiles].map((file) =>
       shortHash(fs.readFileSync(path.resolve(paths.root, file))),
     );
     // A page may show today's date.

@@ -1,12 +1,13 @@
 // Opens an app's pages one after another, and changes nothing in it.
-import type { Request } from 'playwright';
 import { settle } from '../../browser/navigation.js';
 import type { ScenarioSession } from '../../browser/scenario-session.js';
 import { messageOf } from '../../core/errors.js';
 import { MOST_REDIRECTS, redirectTarget, urlUnder } from '../../core/urls.js';
+import { onlyReads, stopUnseenRequests } from './read-only.js';
+import { readPage } from './read-page.js';
 import { isFile, pageOf, routeOf } from './routes.js';
 import { Sample, type Screen } from './sample.js';
-import { type Link, mayChangeData, signsOut } from './unsafe-links.js';
+import { type Link, mayChangeData, mayChangeDataThoughListed } from './unsafe-links.js';
 
 export interface CrawlOptions {
   /** The most pages to open. */
@@ -26,42 +27,6 @@ export interface Crawled {
   notFollowed: string[];
   /** Requests that pages made by themselves, and that might have changed data. */
   heldBack: string[];
-}
-
-/** Runs in the page. */
-function readPage(): { links: Link[]; parts: string[] } {
-  const within = (root: ParentNode): Element[] =>
-    [...root.querySelectorAll('*')].flatMap((one) =>
-      one.shadowRoot ? [one, ...within(one.shadowRoot)] : one,
-    );
-  const elements = within(document.body ?? document);
-  const ACTS =
-    '[download], [data-method]:not([data-method=get i]), [data-turbo-method]:not([data-turbo-method=get i]), [data-confirm], [data-turbo-confirm], [onclick*=confirm], [hx-post], [hx-put], [hx-patch], [hx-delete]';
-  const links = elements
-    .filter((one) => one instanceof HTMLAnchorElement || one instanceof HTMLAreaElement)
-    .map((link) => ({
-      href: link.href,
-      text:
-        link.getAttribute('aria-label') ||
-        link.textContent?.trim() ||
-        link.title ||
-        link.querySelector('img')?.alt ||
-        '',
-      acts: link.matches(ACTS),
-    }));
-  // What an article's text is marked up with says nothing of the kind of page.
-  const PROSE = 'p, p *, pre *, li, li > :not([class]), ul, ol, h2, h3, h4, h5, h6, hr, br, svg *';
-  const parts = elements
-    .filter((one) => !one.matches(PROSE) || one.matches('input, select, textarea, button'))
-    .map((one) => [one.localName, one.getAttribute('name'), ...one.classList].join('.'));
-  return { links, parts: [...new Set(parts.map((part) => part.replace(/\d+/g, '')))] };
-}
-
-/** GraphQL reads with a POST. */
-function onlyReads(request: Request): boolean {
-  if (['GET', 'HEAD', 'OPTIONS'].includes(request.method())) return true;
-  const body = request.postData() ?? '';
-  return /"query"\s*:\s*"(\s|\\n)*(query\b|\{)/.test(body) && !/(\b|\\n)mutation\b/.test(body);
 }
 
 export class Crawl {
@@ -101,12 +66,15 @@ export class Crawl {
         });
       }
     }
+    const shown = new Set(
+      sample.screens.flatMap(({ address, alike }) => [address, ...alike].map(pageOf)),
+    );
     return {
       screens: sample.screens,
       opened,
       left,
       broken: this.broken,
-      notFollowed: [...this.notFollowed].filter((route) => !sample.knows(route)),
+      notFollowed: [...this.notFollowed].filter((route) => !shown.has(pageOf(route))),
       heldBack: [...this.heldBack],
     };
   }
@@ -114,6 +82,8 @@ export class Crawl {
   /** A page may send a form, or leave for another address, by itself. */
   private async guard(): Promise<void> {
     const { page } = this.session.world;
+    await page.context().addInitScript(stopUnseenRequests);
+    await page.evaluate(stopUnseenRequests);
     await page.context().route('**/*', (route, request) => {
       const own = routeOf(request.url(), this.baseUrl);
       if (!onlyReads(request)) {
@@ -136,8 +106,9 @@ export class Crawl {
   }
 
   private mayOpen(route: string, link?: Link): boolean {
-    // A sitemap lists pages for search engines to open, whatever their names.
-    const isUnsafe = this.options.followsLinks ? mayChangeData(route, link) : signsOut(route);
+    const isUnsafe = this.options.followsLinks
+      ? mayChangeData(route, link)
+      : mayChangeDataThoughListed(route);
     if (isUnsafe) this.notFollowed.add(route.replace(/(?<=[?&][^=&]*=)[^&]{16,}/g, '…'));
     return !isUnsafe;
   }

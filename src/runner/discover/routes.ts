@@ -62,6 +62,7 @@ export function kindOf(route: string): string {
 
 /** The sets of pages that it may be one of, if some word in it is a name: `/blog/*`. */
 export function familiesOf(route: string): string[] {
-  const segments = withoutIds(partsOf(route).segments);
-  return segments.map((_, at) => spelled(segments.with(at, '*'), []));
+  const { segments, routing } = partsOf(route);
+  const words = withoutIds(segments);
+  return words.map((_, at) => spelled(words.with(at, '*'), routing));
 }

@@ -70,7 +70,9 @@ export class Sample {
     const similar = this.kept.filter((one) => isAlike(one.parts, parts));
     const twin = similar.find(({ address }) => kindOf(address) === kind);
     const siblings = similar.filter(({ address }) => familiesOf(address).includes(family));
-    const model = twin ?? (size >= SMALLEST_FAMILY ? siblings[KEPT_OF_A_KIND - 1] : undefined);
+    // Pages at the top often share a template, and are still each a screen of their own.
+    const smallest = family === '/*' ? LARGE_FAMILY : SMALLEST_FAMILY;
+    const model = twin ?? (size >= smallest ? siblings[KEPT_OF_A_KIND - 1] : undefined);
     if (model) {
       model.alike.push(route);
       this.streaks.set(family, { count: (this.streaks.get(family)?.count ?? 0) + 1, model });

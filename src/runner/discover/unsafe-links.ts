@@ -1,8 +1,10 @@
 // Many apps act on a plain link. Such a link is never followed: a screen too few does less harm.
+import { kindOf } from './routes.js';
 
 export interface Link {
   href: string;
-  text: string;
+  /** Its label, its text, its tooltip and its image's text, as far as it has them. */
+  labels: string[];
   /** It has an attribute by which a framework sends it as a form, or asks before following it. */
   acts: boolean;
 }
@@ -30,14 +32,15 @@ function piecesOf(route: string): string[] {
   return [...new URLSearchParams(route.replace(/[/?#]/g, '&'))].flat().map(wordsOf);
 }
 
-export function signsOut(route: string): boolean {
-  return piecesOf(route).some((piece) => SIGN_OUT.test(piece));
-}
-
-export function mayChangeData(route: string, { text = '', acts = false } = {}): boolean {
-  const label = wordsOf(text);
+export function mayChangeData(
+  route: string,
+  { labels = [], acts = false }: Partial<Link> = {},
+): boolean {
   // A long label is a title, as in "How to delete an account".
-  const pieces = [...piecesOf(route), label.split(' ').slice(0, 3).join(' ')];
+  const pieces = [
+    ...piecesOf(route),
+    ...labels.map((label) => wordsOf(label).split(' ').slice(0, 3).join(' ')),
+  ];
   const names = [...new URLSearchParams(route.split('?')[1]).keys()];
   return (
     acts ||
@@ -46,4 +49,10 @@ export function mayChangeData(route: string, { text = '', acts = false } = {}): 
     /\/\d+\/(archive|close|complete|done|pay|send)\b/.test(route) ||
     names.some((name) => ONE_TIME_KEY.test(name))
   );
+}
+
+/** A sitemap lists articles such as /guide/delete-a-file. A deed needs something to be done to. */
+export function mayChangeDataThoughListed(route: string): boolean {
+  const hasObject = kindOf(route).includes(':id') || route.includes('?');
+  return hasObject ? mayChangeData(route) : piecesOf(route).some((piece) => SIGN_OUT.test(piece));
 }

@@ -1,5 +1,5 @@
 // A page that scrolls sideways, a control that is covered, and a missing image.
-import { areaOf, type Box, grown, intersection } from '../../../../core/box.js';
+import { areaOf, type Box, grown, intersection, moved } from '../../../../core/box.js';
 import { boxOf, contains, pageScroller, selectorOf, selfAndAncestors, sleep } from '../dom.js';
 import { isWindowScroller } from '../geometry.js';
 import {
@@ -72,9 +72,23 @@ function labelOf(control: Element): string {
 /** Fields of these types are often drawn by an element that lies over the real one. */
 const RESTYLED = '[type=checkbox], [type=radio], [type=file], [type=range], [type=color]';
 
-function coverOf(scene: Scene, control: Element, box: Box, covers: readonly [Element, Box][]) {
-  for (const [cover, whole] of covers) {
-    const part = intersection(whole, box);
+interface Cover {
+  cover: Element;
+  whole: Box;
+  isFixed: boolean;
+}
+
+/** How far the page scrolls to bring a box as near to the middle of the window as it can get. */
+function scrollToMiddle({ y, height }: Box): number {
+  const { scrollTop, scrollHeight, clientHeight } = pageScroller();
+  const wanted = y + (height - clientHeight) / 2;
+  return Math.max(-scrollTop, Math.min(wanted, scrollHeight - clientHeight - scrollTop));
+}
+
+function coverOf(scene: Scene, control: Element, box: Box, covers: readonly Cover[]) {
+  const down = scene.clippersIn(control).includes(pageScroller()) ? scrollToMiddle(box) : 0;
+  for (const { cover, whole, isFixed } of covers) {
+    const part = intersection(isFixed ? moved(whole, 0, down) : whole, box);
     if (areaOf(part) < 0.5 * areaOf(box) || contains(cover, control) || contains(control, cover))
       continue;
     const { labels = [] } = control as HTMLInputElement;
@@ -92,7 +106,11 @@ function coverOf(scene: Scene, control: Element, box: Box, covers: readonly [Ele
 }
 
 export function coveredControls(scene: Scene): Suspect[] {
-  const covers = scene.elements.filter(isOpaque).map((one): [Element, Box] => [one, boxOf(one)]);
+  const covers = scene.elements.filter(isOpaque).map((cover) => ({
+    cover,
+    whole: boxOf(cover),
+    isFixed: !scene.clippersIn(cover).includes(pageScroller()),
+  }));
   const controls = scene.elements.filter((one) => one.matches(CONTROLS) && !one.matches(RESTYLED));
   return controls.slice(0, MOST_CONTROLS).flatMap((control): Suspect[] => {
     const [first] = control.getClientRects();

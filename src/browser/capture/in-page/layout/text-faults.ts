@@ -4,12 +4,22 @@ import { listensToWheel } from '../activity.js';
 import { pageScroller, selfAndAncestors, windowBox } from '../dom.js';
 import { innerBox, isWindowScroller } from '../geometry.js';
 import { scrolls } from '../survey.js';
-import { barOf, floatsOver, isTurned, type Line, type Scene, type Suspect } from './scene.js';
+import {
+  alphaOf,
+  barOf,
+  floatsOver,
+  isTurned,
+  type Line,
+  type Scene,
+  type Suspect,
+} from './scene.js';
 
 /** Less than this is lost to rounding, or is the space beside a letter. */
 const SLACK = 3;
 const ENDLESS = 1e7;
 const MOST_PAIRS = 200;
+/** Fainter text is a watermark, through which other text can be read. */
+const FAINTEST = 0.2;
 
 /** The frame beyond which a clipper shows nothing, however it is scrolled. */
 function frameOf(clipper: Element): { frame: Box; scrollsX: boolean; scrollsY: boolean } {
@@ -95,6 +105,13 @@ export function cutOffTexts(scene: Scene): Suspect[] {
   return [...scene.texts.values()].flatMap((lines) => cutOff(scene, lines) ?? []);
 }
 
+function isFaint({ holder }: Line): boolean {
+  const opacities = selfAndAncestors(holder).map((one) => Number(getComputedStyle(one).opacity));
+  // Text that is cut from its background has no colour of its own.
+  const alpha = alphaOf(getComputedStyle(holder).color) || 1;
+  return opacities.reduce((product, one) => product * one, alpha) < FAINTEST;
+}
+
 function overlapOf(scene: Scene, a: Line, b: Line): Suspect | undefined {
   const shared = intersection(
     scene.clipped(a.holder, a.ink, b.holder),
@@ -104,6 +121,7 @@ function overlapOf(scene: Scene, a: Line, b: Line): Suspect | undefined {
   // The same words twice in one place are a shadow, or a measure for a bold face.
   const isTwice = a.node !== b.node && a.node.data.trim() === b.node.data.trim();
   if (isTwice && areaOf(shared) > 0.5 * areaOf(a.ink)) return undefined;
+  if (isFaint(a) || isFaint(b)) return undefined;
   if (barOf(a.holder) !== barOf(b.holder) || isTurned(a.holder) || isTurned(b.holder))
     return undefined;
   if (floatsOver(a.holder, b.holder) && floatsOver(b.holder, a.holder)) return undefined;
@@ -120,7 +138,7 @@ function overlapOf(scene: Scene, a: Line, b: Line): Suspect | undefined {
 
 export function overlappingTexts(scene: Scene): Suspect[] {
   const lines = scene.lines.toSorted((a, b) => a.ink.y - b.ink.y);
-  const found = new Map<Text, Suspect>();
+  const found = new Map<Text, { suspect: Suspect; other: Text }>();
   let pairs = 0;
   for (const [at, a] of lines.entries())
     for (let next = at + 1; !found.has(a.node) && pairs < MOST_PAIRS; next++) {
@@ -129,9 +147,10 @@ export function overlappingTexts(scene: Scene): Suspect[] {
       if (intersection(a.ink, b.ink).width < SLACK) continue;
       // A browser lists a line that ends in an ellipsis twice.
       if (a.node === b.node && Math.abs(a.ink.y - b.ink.y) < 1) continue;
+      if (found.get(b.node)?.other === a.node) continue;
       const suspect = overlapOf(scene, a, b);
-      if (suspect) found.set(a.node, suspect);
+      if (suspect) found.set(a.node, { suspect, other: b.node });
       if (suspect) pairs++;
     }
-  return [...found.values()];
+  return [...found.values()].map(({ suspect }) => suspect);
 }
