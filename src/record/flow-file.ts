@@ -1,6 +1,5 @@
 import path from 'node:path';
-import iconv from 'iconv-lite';
-import { codeUnitsOf, decodeText, encodingOf } from '../core/encoding.js';
+import { decodeText, encodedLike } from '../core/encoding.js';
 import { readIfPresent, remove, rewrite } from '../system/files.js';
 import { withSteps } from './flow-text.js';
 import type { FlowStep } from './write-steps.js';
@@ -58,16 +57,7 @@ export class FlowFile {
     return now !== undefined && !this.written?.equals(now);
   }
 
-  /**
-   * With the line ends and the encoding that the file had, unless that cannot spell the new steps.
-   */
   private encoded(text: string): Buffer {
-    if (this.firstText || !this.original) return Buffer.from(text);
-    const units = codeUnitsOf(this.original);
-    const mark = /^(\ufeff|ï»¿)/.test(units.text) ? '\ufeff' : '';
-    const whole = mark + (units.text.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
-    if (units.isUtf16) return units.encode(whole);
-    const asBefore = iconv.encode(whole, encodingOf(this.original));
-    return decodeText(asBefore) === text ? asBefore : Buffer.from(whole);
+    return this.firstText || !this.original ? Buffer.from(text) : encodedLike(this.original, text);
   }
 }
