@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll } from 'vitest';
 import { EvidenceTaker } from '../../src/browser/evidence-taker.js';
 import { findBrowser } from '../../src/browser/find-browser.js';
@@ -22,11 +23,13 @@ export const seedsOr = (few) =>
 /** Starts a server, and a browser under each set of variables, for the tests of the calling file. */
 export function pageStage(machines = () => [{}]) {
   const documents = {};
-  const server = http.createServer(({ url }, response) =>
-    response
-      .writeHead(documents[url] ? 200 : 404, { 'content-type': 'text/html' })
-      .end(documents[url]),
-  );
+  const server = http.createServer(async ({ url, headers }, response) => {
+    const html = documents[url] ?? '';
+    const cut = Math.floor(html.length * Number(headers['pauses-at'] ?? 0));
+    response.writeHead(html ? 200 : 404, { 'content-type': 'text/html' }).write(html.slice(0, cut));
+    if (cut > 0) await sleep(700);
+    response.end(html.slice(cut));
+  });
   const browsers = [];
   const { prepareStackTrace } = Error;
   let origins = [];
@@ -68,7 +71,8 @@ export function pageStage(machines = () => [{}]) {
     const { PAGE_KEEP } = process.env;
     const dir = PAGE_KEEP ? path.join(PAGE_KEEP, String(seed)) : scratchDir();
     const settings = settingsIn(dir, generated.device);
-    async function capture({ isPlanted = false, machine = 0, freezes = false } = {}) {
+    /** With `pausesAt`, the browser has time to draw that share of the page before the rest comes. */
+    async function capture({ isPlanted = false, machine = 0, freezes = false, pausesAt = 0 } = {}) {
       Object.assign(documents, generated.render(isPlanted));
       const browser = await browsers[machine].get();
       const context = await newContext(browser, settings, undefined);
@@ -76,6 +80,7 @@ export function pageStage(machines = () => [{}]) {
         const taker = new EvidenceTaker(settings, []);
         await taker.watch(context, { films: false });
         const page = await context.newPage();
+        if (pausesAt) await page.setExtraHTTPHeaders({ 'pauses-at': `${pausesAt}` });
         await page.goto(generated.path);
         // The picture of a failure must be as clean as those of a question.
         if (isPlanted) await taker.quickly(page);

@@ -40,3 +40,11 @@ describe.concurrent('a generated page', () => {
     },
   );
 });
+
+test('a scaled scroll area looks the same however much of the page was drawn while it loaded', async ({
+  expect,
+}) => {
+  const { capture } = pageOf(317);
+  const captures = await Promise.all([0, 0.15, 0.3].map((pausesAt) => capture({ pausesAt })));
+  expect(new Set(captures.map(({ evidence }) => evidence.views[0].picture)).size).toBe(1);
+});

@@ -1,7 +1,7 @@
 // Where an element's content lies in the window, through clips, transforms and zoom.
 import type { Box } from '../../../core/box.js';
 import { boxOf, pageScroller, parentOf, windowBox } from './dom.js';
-import { restyle, straighten } from './styles.js';
+import { straighten } from './styles.js';
 
 const TRANSFORMS = [
   'transform',
@@ -25,7 +25,7 @@ export function isWindowScroller(element: Element): boolean {
  * An element and its ancestors, as far as they move or clip it: those of a modal dialog or a
  * popover do neither.
  */
-function lineageOf(element: Element): Element[] {
+export function lineageOf(element: Element): Element[] {
   const parent = element.matches(':modal, :popover-open') ? null : parentOf(element);
   return parent ? [element, ...lineageOf(parent)] : [element];
 }
@@ -82,27 +82,6 @@ export function setUpright(element: Element): void {
     const { matrix, isCrooked } = transformOf(one);
     if (isCrooked) straighten(one, matrix.e, matrix.f);
   }
-}
-
-/**
- * Where a transform puts a frame's edge between two pixels, Chromium blends that edge with the last
- * picture that it drew, and so it darkens from shot to shot. In a layer of its own it does not.
- */
-export function steadyFrameEdges(elements: readonly Element[]): void {
-  const isMoved = (one: Element) =>
-    ['transform', 'translate', 'scale'].some(
-      (name) => getComputedStyle(one).getPropertyValue(name) !== 'none',
-    );
-  const isBetweenPixels = (frame: Element) =>
-    Object.values(boxOf(frame)).some((length) => !Number.isInteger(length));
-  const frames = elements.filter(
-    (one) =>
-      one.localName === 'iframe' &&
-      isBetweenPixels(one) &&
-      getComputedStyle(one).filter === 'none' &&
-      lineageOf(one).some(isMoved),
-  );
-  restyle('layered', frames);
 }
 
 /** How much transforms and zoom enlarge an element. Its scroll sizes do not include that. */

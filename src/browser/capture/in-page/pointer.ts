@@ -2,7 +2,7 @@
 // open must not close.
 import { drawn, elementsIn, POINTER_COVER, selfAndAncestors } from './dom.js';
 import { isBackToSize, releasePosition } from './shield.js';
-import { pin } from './styles.js';
+import { pin, unmark } from './styles.js';
 
 const MOST_PRESSED = 3;
 const MOST_FRAMES_TO_RECOVER = 20;
@@ -55,6 +55,7 @@ export function coverPointer(kept: readonly Element[]): void {
 export async function regainSize(): Promise<void> {
   for (let frames = 0; frames < MOST_FRAMES_TO_RECOVER && !isBackToSize(); frames++) await drawn();
   releasePosition();
+  unmark('nudged');
 }
 
 export async function uncover(): Promise<void> {

@@ -25,7 +25,7 @@ import {
   viewport,
   windowBox,
 } from './dom.js';
-import { clippersOf, innerBox, placeOfFrame, steadyFrameEdges } from './geometry.js';
+import { clippersOf, innerBox, placeOfFrame } from './geometry.js';
 import { isLifted, isMasked, maskedElements, stopHiding } from './masks.js';
 import { holdVideos, releaseVideos } from './media.js';
 import { stayingOf } from './message-life.js';
@@ -37,6 +37,7 @@ import { sectionOf } from './reveal.js';
 import { describeScrollbars } from './scrollbars.js';
 import { forgetPositions, locate, shortfallOf } from './scrolling.js';
 import { holdPosition, lowerShield, raiseShield } from './shield.js';
+import { nudgeScaled, redrawScaled, steadyFrameEdges } from './steady.js';
 import { hearsScroll, reactsToScroll, stops } from './stops.js';
 import { repaint, restyle, unmark, unmarkAll } from './styles.js';
 import { hasMedia, isCovered, readLayout, SMALLEST_AREA } from './survey.js';
@@ -88,6 +89,7 @@ export const shooting = {
     steadyFrameEdges(layout.elements);
     state.isShooting = true;
     passing = passingMessages();
+    await redrawScaled(layout.scaled);
     await holdVideos(layout.elements.filter((element) => !isMasked(element)));
     const scrollers = [window, ...current().areas];
     return {
@@ -164,6 +166,7 @@ export const shooting = {
   prepareFullPage() {
     raiseShield();
     pinHover();
+    nudgeScaled(current().layout);
     const { extent } = locate(regionOf('document'));
     // A centred dialog may lie on half a pixel. The browser would keep what it painted for the
     // place that it had meanwhile.

@@ -13,6 +13,8 @@ const NO_BACKGROUND =
 
 const RULES: Record<string, string> = {
   [`${on('steady')}, ${on('steady')} *`]: 'transition: none',
+  [on('undrawn')]: 'opacity: 0',
+  [on('nudged')]: 'translate: 0 0.004px',
   [on('layered')]: 'filter: opacity(1)',
   // A mask repaints its element in place, so whatever lies above it still shows.
   [on('painted')]:

@@ -26,6 +26,8 @@ export interface Layout {
   sticky: Element[];
   /** Those out of the flow that scroll with an ancestor. */
   absolute: Element[];
+  /** Those with text that a transform makes larger or smaller. */
+  scaled: Element[];
   /** Those that the browser draws only while they are near the window. */
   drawnOnSight: Element[];
   /** Those that hold more than they show, and move it by their own script or plug-in. */
@@ -114,6 +116,15 @@ export function hasMedia({ elements }: Layout): boolean {
   return elements.some((element) => element.matches('canvas, video, iframe, object, embed'));
 }
 
+function isScaled({ transform, scale }: CSSStyleDeclaration): boolean {
+  return scale !== 'none' || (transform.startsWith('matrix') && new DOMMatrix(transform).d !== 1);
+}
+
+function holdsText(element: Element): boolean {
+  const isShown = element instanceof HTMLElement && element.checkVisibility();
+  return isShown && Boolean(element.textContent?.trim());
+}
+
 export function readLayout(): Layout {
   const layout: Layout = {
     elements: elementsIn(document),
@@ -121,6 +132,7 @@ export function readLayout(): Layout {
     fixed: [],
     sticky: [],
     absolute: [],
+    scaled: [],
     drawnOnSight: [],
     selfScrolling: [],
   };
@@ -133,6 +145,7 @@ export function readLayout(): Layout {
     const { position } = style;
     if (position === 'fixed') layout[staysInWindow(element) ? 'fixed' : 'absolute'].push(element);
     else if (position === 'sticky' || position === 'absolute') layout[position].push(element);
+    if (isScaled(style) && holdsText(element)) layout.scaled.push(element);
     const timeline = style.getPropertyValue('animation-timeline');
     if (style.contentVisibility === 'auto' || (timeline && timeline !== 'auto'))
       layout.drawnOnSight.push(element);
