@@ -205,3 +205,14 @@ test('under startTime the clock runs: debounce and nested handlers work, and an 
   expect(textsOf(run.questions[0])).toEqual([expect.stringContaining("(reading 'timer')")]);
   expect(run.output).toContain('browser error');
 });
+
+test('a placeholder that is still fading is shown as it ends', async () => {
+  const page = (seconds) =>
+    `<style>input { font-size: 60px } ::placeholder { color: #000; transition: color ${seconds}s } .on::placeholder { color: #0f0 }</style>
+    <input placeholder="Search" onclick="className = 'on'">`;
+  const { first, asked } = await afterChange({
+    search: { page, before: 600, after: 900, steps: ['I click "input"'] },
+  });
+  expect(mostOf(first.search, GREEN)).toBeGreaterThan(100);
+  expect(asked).toEqual({});
+});

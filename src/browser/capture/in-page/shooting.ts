@@ -37,7 +37,7 @@ import { sectionOf } from './reveal.js';
 import { describeScrollbars } from './scrollbars.js';
 import { forgetPositions, locate, shortfallOf } from './scrolling.js';
 import { holdPosition, lowerShield, raiseShield } from './shield.js';
-import { nudgeScaled, redrawScaled, steadyFrameEdges } from './steady.js';
+import { nudgeScaled, redrawScaled, steadyFrameEdges, steadyPlaceholders } from './steady.js';
 import { hearsScroll, reactsToScroll, stops } from './stops.js';
 import { repaint, restyle, unmark, unmarkAll } from './styles.js';
 import { hasMedia, isCovered, readLayout, SMALLEST_AREA } from './survey.js';
@@ -87,6 +87,7 @@ export const shooting = {
     noteAreas();
     noteHover();
     steadyFrameEdges(layout.elements);
+    steadyPlaceholders(layout.elements);
     state.isShooting = true;
     passing = passingMessages();
     await redrawScaled(layout.scaled);

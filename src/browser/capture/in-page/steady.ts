@@ -1,8 +1,8 @@
-// Chromium can draw one transformed page in several ways, by what it has drawn before.
+// Chromium can draw one page in several ways, by what it has drawn before.
 import { isForeign } from './current-capture.js';
 import { boxOf, contains, drawn } from './dom.js';
 import { lineageOf } from './geometry.js';
-import { restyle, unmark } from './styles.js';
+import { mark, restyle, unmark } from './styles.js';
 import type { Layout } from './survey.js';
 
 /**
@@ -46,4 +46,15 @@ export function nudgeScaled({ scaled, areas }: Layout): void {
     getComputedStyle(element).translate === 'none' &&
     !areas.some((area) => contains(element, area));
   restyle('nudged', scaled.filter(canMove));
+}
+
+/**
+ * A picture of the whole page shrinks the window for a moment, which can start transitions.
+ * Playwright ends those, but no script can get at a placeholder's.
+ */
+export function steadyPlaceholders(elements: readonly Element[]): void {
+  const fades = (one: Element) =>
+    one.hasAttribute('placeholder') &&
+    getComputedStyle(one, '::placeholder').transitionDuration !== '0s';
+  mark('steady', elements.filter(fades));
 }

@@ -47,6 +47,7 @@ const PSEUDO_RULES: [selectors: string[], declarations: string][] = [
   [parts('painted', 'before', 'after', 'placeholder'), 'opacity: 0'],
   [parts('painted', 'selection', 'marker'), 'color: transparent; background: transparent'],
   [[...parts('clear', 'backdrop'), ...parts('bare', 'before', 'after')], 'opacity: 0'],
+  [parts('steady', 'placeholder'), 'transition: none'],
   [parts('hittable', 'before', 'after'), 'pointer-events: auto'],
   [[`${on('held')}::-webkit-media-controls`], 'opacity: 0'],
   [
