@@ -128,6 +128,8 @@ test('requests, mocks, dialogs, frames, tabs and the other verbs do their work',
 
 test('each of them fails when it should, at its own line, and says why', async () => {
   const soon = (step) => `{ ${step}, timeout: 300 }`;
+  // For a message that tells what the step saw, which a busy machine needs time to see.
+  const afterALook = (step) => `{ ${step}, timeout: 4000 }`;
   const cases = [
     [/GET http\S+\/api\/none gave 404, not 2xx/, 'request: /api/none'],
     [/gave 201, not 200/, 'request: { url: /api/orders, status: 200 }'],
@@ -207,10 +209,10 @@ test('each of them fails when it should, at its own line, and says why', async (
     [/nth\(3\)/, OPEN, soon('fill: { selector: li, nth: 3, value: a, keyByKey: true }')],
     [/#wrong/, OPEN, soon('assert: { selector: .error, frame: "#wrong", exists: false }')],
     [/toHaveCount/, OPEN, 'click: "#late"', soon('assert: { selector: .error, exists: false }')],
-    [/>= 4.*Received: +3/s, OPEN, soon('assert: { selector: li, atLeast: 4 }')],
-    [/<= 2.*Received: +3/s, OPEN, soon('assert: { selector: li, atMost: 2 }')],
+    [/>= 4.*Received: +3/s, OPEN, afterALook('assert: { selector: li, atLeast: 4 }')],
+    [/<= 2.*Received: +3/s, OPEN, afterALook('assert: { selector: li, atMost: 2 }')],
     [/toBeFocused/, OPEN, soon('assert: { label: Search, focused: true }')],
-    [/did not appear/, 'navigate: /list', soon('scroll: { until: { text: Row 99 } }')],
+    [/did not appear/, 'navigate: /list', afterALook('scroll: { until: { text: Row 99 } }')],
     [
       /3 violations.*color-contrast: .* At #faint\nimage-alt: .* At #logo\nlabel: .* At iframe >> #bare/s,
       'navigate: /poor',

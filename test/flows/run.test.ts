@@ -188,9 +188,10 @@ test('variables are read at run time, and what they hold stays out of every reco
   const project = await projectWith({
     'site/index.html': WORKBENCH,
     '.env.local': 'SHOP_PASSWORD=hunter-two\nWORD=plainly-named',
+    // Playwright repeats the value only once it has found the field, so this leaves time for that.
     'flows/_type.yaml': flow(
       'navigate: /',
-      '{ fill: { selector: "#locked", value: "${text}" }, id: typing, timeout: 300 }',
+      '{ fill: { selector: "#locked", value: "${text}" }, id: typing, timeout: 5000 }',
     ),
     'flows/a.yaml': `examples:\n  - word: "\${SHOP_PASSWORD}"\n  - word: 'a "|\\'\n${flow(
       'navigate: /',

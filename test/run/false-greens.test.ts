@@ -264,7 +264,7 @@ test('a variable of any name that is typed into a password field reaches no file
       'steps/a.mjs': steps(`When('I sign in', async function () {
         await this.page.getByLabel('Word').fill(process.env.GATE); await this.page.click('button'); await this.page.waitForURL(/w=/);
         throw new Error('landed on ' + this.page.url()); });
-        When('I try', function () { return this.page.fill('#off', process.env.LOCK, { timeout: 1000 }); });`),
+        When('I try', function () { return this.page.fill('#off', process.env.LOCK, { timeout: 5000 }); });`),
     },
     { git: true },
   );

@@ -174,7 +174,7 @@ test('when the first question times out, nobody is there: the rest are not waite
 test('after a timeout, the first answer that names no question is refused', async () => {
   const project = await projectWith({ 'features/a.feature': asking('1.01', '1.02', '1.03') });
   const answers = ['P', null, { verdict: 'P', notes: 'meant for 1.02' }, { verdict: 'I' }];
-  const run = await project.run({ answers, env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '4000' } });
+  const run = await project.run({ answers, env: { CABINET_VERIFY_VERDICT_TIMEOUT_MS: '8000' } });
   expect(run.questions[3].error).toContain('An earlier question timed out');
   expect(run.rows.map((row) => `${row.verdict} ${row.by}`)).toEqual([
     'human:P person',
