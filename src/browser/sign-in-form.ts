@@ -1,17 +1,14 @@
 // Signs in through the app's own form, for a project that has credentials and no sign-in handler.
 import type { Locator, Page } from 'playwright';
 import { UserError } from '../core/errors.js';
+import { isSignOut } from '../core/link-words.js';
 import { urlUnder } from '../core/urls.js';
 import type { Credentials } from './credentials.js';
 
 const SIGN_IN = /\b(log|sign) ?(in|on)\b/i;
-const OFFER = /^\s*(log|sign) ?(in|on)\s*$/i;
-const SIGN_OUT = /\b(log|sign) ?(out|off)\b/i;
-const REFUSAL =
-  /\b(log ?in|sign.?in|authentication) (has )?failed|\b(invalid|incorrect|wrong) (e-?mail|user|password|login|credentials)/i;
 const SECRET_FIELD =
   'input[type=password i], [autocomplete=one-time-code], input[name=code i], input[name*=otp i], input[name*="2fa" i]';
-const USUAL_ROUTES = ['/login', '/signin', '/admin/', '/accounts/login/', '/users/sign_in'];
+const USUAL_ROUTES = ['/', '/login', '/signin', '/admin/', '/accounts/login/', '/users/sign_in'];
 const NAME_FIELD = 'input:not([type]), input[type=text i], input[type=email i], input[type=tel i]';
 const LONGEST_CHECK_MS = 5000;
 const USE_A_HANDLER = 'Call setSignInHandler in a file under support/, to say how to sign in.';
@@ -46,28 +43,32 @@ async function formOnPage(visit: Visit): Promise<Locator | undefined> {
   return undefined;
 }
 
-async function findForm(visit: Visit): Promise<Locator | undefined> {
-  const { page, baseUrl } = visit;
-  const open = async (route: string) => {
-    const url = urlUnder(baseUrl, route);
-    // A route that the app lacks is only a wrong guess, but opening it would fail the scenario.
-    const reply = await page.request.get(url, {
-      maxRedirects: 0,
-      headers: { accept: 'text/html' },
-    });
-    if (reply.status() >= 400) return undefined;
-    await page.goto(url);
-    return formOnPage(visit);
-  };
-  let form = await open('/');
+/** False for an address that the app lacks, since opening that would fail the scenario. */
+async function opens({ page }: Visit, url: string): Promise<boolean> {
+  const reply = await page.request.get(url, { maxRedirects: 0, headers: { accept: 'text/html' } });
+  if (reply.status() >= 400) return false;
+  await page.goto(url);
+  return true;
+}
+
+/** The form on the open page, or behind the home page's offer to sign in. */
+async function formHere(visit: Visit, route: string): Promise<Locator | undefined> {
+  const { page } = visit;
+  const form = await formOnPage(visit);
   const named = { name: SIGN_IN };
   const entry = visible(page.getByRole('link', named).or(page.getByRole('button', named))).first();
-  if (!form && isInApp(visit) && (await entry.count()) > 0) {
-    await entry.click();
-    form = await formOnPage(visit);
+  if (form || route !== '/' || !isInApp(visit) || (await entry.count()) === 0) return form;
+  await entry.click();
+  return formOnPage(visit);
+}
+
+async function findForm(visit: Visit): Promise<{ form: Locator; start: string } | undefined> {
+  for (const start of USUAL_ROUTES) {
+    if (!(await opens(visit, urlUnder(visit.baseUrl, start)))) continue;
+    const form = await formHere(visit, start);
+    if (form) return { form, start };
   }
-  for (const route of USUAL_ROUTES) form ??= await open(route);
-  return form;
+  return undefined;
 }
 
 async function storedIn(page: Page): Promise<string> {
@@ -75,18 +76,40 @@ async function storedIn(page: Page): Promise<string> {
   return JSON.stringify([await page.context().storageState({ indexedDB: true }), inTab]);
 }
 
+/** Hidden ones count too, since the way out is often in a closed menu. */
+async function waysOut(page: Page): Promise<number> {
+  const names = await page
+    .locator('a, button, form')
+    .evaluateAll((all) =>
+      all.map((one) => [
+        one.matches('form') ? '' : (one.getAttribute('aria-label') ?? one.textContent ?? ''),
+        (one.getAttribute('href') ?? one.getAttribute('action') ?? '').split('?')[0] ?? '',
+      ]),
+    );
+  return names.filter((own) => own.some(isSignOut)).length;
+}
+
 /** What speaks against being signed in. Apps refuse in many ways, and seldom with an error status. */
-async function doubtAbout(visit: Visit, storedBefore: string): Promise<string | undefined> {
+async function doubtAbout(visit: Visit, storedBefore?: string): Promise<string | undefined> {
   const { page } = visit;
-  const shows = async (locator: Locator) => (await visible(locator).count()) > 0;
   if (!isInApp(visit)) return 'it led out of the app';
-  if (await shows(page.locator(SECRET_FIELD))) return 'the app still asks for a password or a code';
-  if ((await storedIn(page)) === storedBefore) return 'the app stored no session';
-  // The way out is often in a closed menu.
-  if ((await page.locator('a, button').filter({ hasText: SIGN_OUT }).count()) > 0) return undefined;
-  if (await shows(page.locator('a, button').filter({ hasText: OFFER })))
-    return 'the app still offers to sign in';
-  return (await shows(page.getByText(REFUSAL))) ? 'the app tells of a failure' : undefined;
+  if ((await visible(page.locator(SECRET_FIELD)).count()) > 0)
+    return 'the app still asks for a password or a code';
+  return (await storedIn(page)) === storedBefore ? 'the app stored no session' : undefined;
+}
+
+/**
+ * A refusal can be in any words, so only a change proves a sign-in: the way that led to the form
+ * leads there no more. The page then returns to where the app had sent it.
+ */
+async function isFormGone(visit: Visit, start: string): Promise<boolean> {
+  const landing = visit.page.url();
+  if (!(await opens(visit, urlUnder(visit.baseUrl, start)))) return false;
+  await formHere(visit, start);
+  if (await doubtAbout(visit)) return false;
+  await opens(visit, landing);
+  await visit.settle();
+  return true;
 }
 
 export async function signInThroughForm(
@@ -96,8 +119,9 @@ export async function signInThroughForm(
 ): Promise<void> {
   const { page } = visit;
   const cannot = (why: string) => new UserError(`Cannot sign in as "${role}": ${why}`);
-  const form = await findForm(visit);
-  if (!form) throw cannot(`no sign-in form was found in the app. ${USE_A_HANDLER}`);
+  const found = await findForm(visit);
+  if (!found) throw cannot(`no sign-in form was found in the app. ${USE_A_HANDLER}`);
+  const { form, start } = found;
   const route = new URL(page.url()).pathname;
   const [field, ...others] = await visible(form.locator(NAME_FIELD)).all();
   if (others.length > 0)
@@ -106,15 +130,17 @@ export async function signInThroughForm(
     throw cannot(`the form at ${route} asks for a name. Set ${variables.name} in .env.local.`);
   await field?.fill(name ?? '');
   await passwordIn(form).fill(password);
-  const before = await storedIn(page);
+  const before = { stored: await storedIn(page), waysOut: await waysOut(page) };
   await passwordIn(form).press('Enter');
   // A slow app looks like one that refuses, until it has checked the password.
   const deadline = performance.now() + LONGEST_CHECK_MS;
   let doubt: string | undefined;
   do {
     await visit.settle();
-    doubt = await doubtAbout(visit, before).catch(() => 'the page kept moving on');
+    doubt = await doubtAbout(visit, before.stored).catch(() => 'the page kept moving on');
   } while (doubt && performance.now() < deadline);
+  if (!doubt && (await waysOut(page)) <= before.waysOut && !(await isFormGone(visit, start)))
+    doubt = 'the app offers no way to sign out, and still asks to sign in';
   if (doubt)
     throw cannot(
       `the form at ${route} was sent, but ${doubt}. Check ${variables.name} and ${variables.password}. If they are right: ${USE_A_HANDLER}`,

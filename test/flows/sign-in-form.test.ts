@@ -5,6 +5,9 @@ const ADMIN = { CABINET_VERIFY_ADMIN_USERNAME: 'ana', CABINET_VERIFY_ADMIN_PASSW
 const form = (action, button) =>
   `<form method="post" action="${action}"><input name="who"><input name="pw" type="password"><button>${button}</button></form>`;
 
+/** A menu that the app sends to everyone, and shows only to those who are signed in. */
+const MENU = '<nav hidden><a href="/logout">Log out</a></nav>';
+
 /** Where the app sends each of these users. */
 const REFUSALS = { form: '/door', home: '/front', words: '/sorry', code: '/code', mute: '/blank' };
 
@@ -12,12 +15,12 @@ const REFUSALS = { form: '/door', home: '/front', words: '/sorry', code: '/code'
 async function shop() {
   const project = await projectWith({
     'site/index.html': `${form('/join', 'Create account')}<a href="/door">Log in</a>`,
-    'site/door.html': form('/session', 'Log in'),
-    'site/sorry.html': '<p>Invalid email or password.</p>',
+    'site/door.html': form('/session', 'Log in') + MENU,
+    'site/sorry.html': `<p>Das hat leider nicht geklappt.</p>${MENU}`,
     'site/code.html': '<input name="code">',
     'site/front.html': '<a href="/door">Log in</a>',
     'site/blank.html': '<h1>Shop</h1>',
-    'site/orders.html': '<h1>Orders</h1>',
+    'site/orders.html': `<h1>Orders</h1>${MENU}<button>Abmelden</button>`,
     'flows/a.yaml': 'steps:\n  - signIn: admin\n  - assert: { url: /orders }\n',
   });
   project.routes['/session'] = async (request, response) => {
@@ -35,6 +38,17 @@ test("with no handler, a role signs in through the app's form, and never through
   const run = await project.run({ env: ADMIN });
   expect(run.exitCode, run.output).toBe(0);
   expect(project.requests.filter((one) => one.includes('/join'))).toEqual([]);
+});
+
+test('an app with no way to sign out counts as signed in once its form is gone', async () => {
+  const project = await shop();
+  project.write({ 'site/orders.html': '<h1>Orders</h1>' });
+  project.routes['/door'] = ({ headers }, response) =>
+    headers.cookie === 'visit=ana'
+      ? response.writeHead(302, { location: '/blank' }).end()
+      : response.writeHead(200, { 'content-type': 'text/html' }).end(form('/session', 'Log in'));
+  const run = await project.run({ env: ADMIN });
+  expect(run.exitCode, run.output).toBe(0);
 });
 
 test('a sign-in fails however the app refuses it', async () => {
@@ -55,11 +69,11 @@ test('a sign-in fails however the app refuses it', async () => {
     failures.map(({ notes }) => /was sent, but ([^.]+)/.exec(notes)?.[1]).sort(),
     run.output,
   ).toEqual([
+    'the app offers no way to sign out, and still asks to sign in',
+    'the app offers no way to sign out, and still asks to sign in',
     'the app still asks for a password or a code',
     'the app still asks for a password or a code',
-    'the app still offers to sign in',
     'the app stored no session',
-    'the app tells of a failure',
   ]);
   expect(run.output).not.toContain('guess-77');
 });

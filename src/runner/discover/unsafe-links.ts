@@ -1,4 +1,5 @@
 // Many apps act on a plain link. Such a link is never followed: a screen too few does less harm.
+import { isSignOut, wordsOf } from '../../core/link-words.js';
 import { kindOf } from './routes.js';
 
 export interface Link {
@@ -9,23 +10,12 @@ export interface Link {
   acts: boolean;
 }
 
-const SIGN_OUT =
-  /\b((log|sign) ?(out|off)|end session|abmelden|ausloggen|d[eé]connexion|d[eé]connecter|cerrar sesi[oó]n|salir|sair|esci|uitloggen|wyloguj)\b|выйти|выход|退出|登出|ログアウト|로그아웃/;
 const REMOVES =
   /\b(del|delete|remove|destroy|erase|trash|purge|wipe|unsubscribe|l[oö]e?schen|entfernen|supprimer|eliminar|borrar|excluir|elimina|verwijderen)\b|удалить|删除|削除|삭제/;
 /** These are often nouns too, so they count only where a verb would stand. */
 const VERBS =
   /^(cancel|revoke|(de)?activate|disable|enable|approve|reject|accept|decline|toggle|reset|clear|flush|empty|(un)?publish|unarchive|restore|duplicate|clone|(un)?follow|(un)?like|(up|down)?vote|(un)?block|ban|leave|disconnect|impersonate|resend|retry|restart|shutdown|mark|add to|switch to)\b/;
 const ONE_TIME_KEY = /csrf|nonce|token|signature|sesskey/i;
-
-/** `/deleteUser_now` as `delete user now`. */
-function wordsOf(text: string): string {
-  return text
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim();
-}
 
 /** A route's path segments, and the names and values of its query, each as words. */
 function piecesOf(route: string): string[] {
@@ -44,7 +34,7 @@ export function mayChangeData(
   const names = [...new URLSearchParams(route.split('?')[1]).keys()];
   return (
     acts ||
-    pieces.some((piece) => SIGN_OUT.test(piece) || REMOVES.test(piece) || VERBS.test(piece)) ||
+    pieces.some((piece) => isSignOut(piece) || REMOVES.test(piece) || VERBS.test(piece)) ||
     // "Archive" by itself is a list of old posts. After an id, it is a deed.
     /\/\d+\/(archive|close|complete|done|pay|send)\b/.test(route) ||
     names.some((name) => ONE_TIME_KEY.test(name))
@@ -54,5 +44,5 @@ export function mayChangeData(
 /** A sitemap lists articles such as /guide/delete-a-file. A deed needs something to be done to. */
 export function mayChangeDataThoughListed(route: string): boolean {
   const hasObject = kindOf(route).includes(':id') || route.includes('?');
-  return hasObject ? mayChangeData(route) : piecesOf(route).some((piece) => SIGN_OUT.test(piece));
+  return hasObject ? mayChangeData(route) : piecesOf(route).some(isSignOut);
 }
