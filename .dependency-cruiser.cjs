@@ -4,7 +4,7 @@ const LAYERS = [
   ['cli'],
   ['api', 'setup'],
   ['workflow', 'github'],
-  ['review', 'record', 'watch'],
+  ['review', 'record', 'watch', 'discover', 'compare'],
   ['report', 'runner', 'answers'],
   ['run'],
   ['browser'],

@@ -1,15 +1,14 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { Document, isMap, isPair, isScalar, isSeq, visit } from 'yaml';
-import { OPENING } from '../answers/text.js';
 import { credentialVariables } from '../config/variables.js';
 import { UserError } from '../core/errors.js';
 import { OUTPUTS, portablePath } from '../core/project-paths.js';
 import { shellWord } from '../core/text.js';
-import { APPROVAL_FILE, GATE, PUSH_TOKEN } from '../github/names.js';
+import { APPROVAL_FILE, GATE } from '../github/names.js';
 import { SIGNOFF_EVIDENCE } from '../ledger/evidence-store.js';
 import { configArgs } from '../scenarios/playwright-suite.js';
-import { lockedBy, type PackageManager, packageManagerAt, type Site } from './site.js';
+import { APPROVAL_ABOUT, approvalWorkflow } from './approval-workflow.js';
+import { CLI, setUpSteps, type WorkflowFacts } from './workflow-set-up.js';
 
 export interface CiChoice {
   /** A smoke run, or the gate that passes only on what is signed off. */
@@ -20,23 +19,10 @@ export interface CiChoice {
 /** GitHub's limit on the jobs of a matrix. */
 export const MOST_SHARDS = 256;
 
-/** Never fetches a package of this name: it runs the project's own copy, or fails. */
-const CLI = 'npx --no-install cabinet-verify';
 const JUNIT = `--format junit:${OUTPUTS.reports}/junit.xml`;
 const EVEN_AFTER_FAILURE = '${{ !cancelled() }}';
 const UPLOAD = 'actions/upload-artifact@v7';
 const KEPT = { overwrite: true, 'retention-days': 14 };
-
-/** Node 25 and later come without corepack. */
-const COREPACK =
-  '(command -v corepack || npm install --global --force corepack) && corepack enable';
-
-const FROZEN_INSTALL: Record<PackageManager, string> = {
-  npm: 'npm ci',
-  pnpm: `${COREPACK} && pnpm install --frozen-lockfile`,
-  yarn: `${COREPACK} && yarn install --frozen-lockfile`,
-  bun: 'bun install --frozen-lockfile',
-};
 
 const KINDS = {
   smoke: {
@@ -55,59 +41,6 @@ const KINDS = {
     command: `${CLI} run --defer --tags "@free and not @manual"`,
   },
 };
-
-interface WorkflowFacts {
-  site: Site;
-  /** The folder whose package.json depends on us. */
-  pinDir: string;
-  /** Roles that sign in. */
-  roles: string[];
-  /** Those that the config file's `${NAME}`s read. */
-  variables: string[];
-  /** The config file of the project's Playwright Test suite. */
-  suite?: string;
-  hasWalkthroughs: boolean;
-  startsApp: boolean;
-  nodeMajor: number;
-}
-
-/** Installs the app's packages and ours. A workspace's root installs for all its members. */
-function installSteps({ site, pinDir }: WorkflowFacts) {
-  const declaring = site.manifests
-    .filter((manifest) => manifest.dir !== site.dir)
-    .map((manifest) => manifest.dir);
-  const isWorkspaceRoot = (dir: string) =>
-    fs.existsSync(path.join(dir, 'pnpm-workspace.yaml')) ||
-    site.manifests.some((manifest) => manifest.dir === dir && manifest.workspaces);
-  const folders = site.folders.filter((dir) => dir === pinDir || declaring.includes(dir)).reverse();
-  const root = folders.find(isWorkspaceRoot);
-  const needed = folders.filter((dir, at) => !root || at <= folders.indexOf(root) || lockedBy(dir));
-  return needed.map((dir) => ({
-    run: lockedBy(dir) ? FROZEN_INSTALL[packageManagerAt(site, dir)] : 'npm install',
-    ...(dir === site.dir ? {} : { 'working-directory': portablePath(site.top, dir) || '.' }),
-  }));
-}
-
-/** `checkout` and `setup` are further inputs for those two actions. */
-function setUpSteps(facts: WorkflowFacts, checkout: object = {}, setup: object = {}) {
-  const { site, nodeMajor } = facts;
-  const versionFile = site.folders
-    .flatMap((folder) => ['.nvmrc', '.node-version'].map((name) => path.join(folder, name)))
-    .find(fs.existsSync);
-  const node = versionFile
-    ? { 'node-version-file': portablePath(site.top, versionFile) }
-    : { 'node-version': nodeMajor };
-  const installs = installSteps(facts);
-  const bun = installs.some(({ run }) => run === FROZEN_INSTALL.bun)
-    ? [{ uses: 'oven-sh/setup-bun@v2' }]
-    : [];
-  return [
-    { uses: 'actions/checkout@v6', with: { ...checkout, 'persist-credentials': false } },
-    { uses: 'actions/setup-node@v6', with: { ...node, ...setup } },
-    ...bun,
-    ...installs,
-  ];
-}
 
 function uploadStep({ site }: WorkflowFacts, name: string, more: string[] = []) {
   // Traces and downloads stay behind: nothing removes secrets from them, and whoever can read the
@@ -267,64 +200,6 @@ function jobs({ kind, shards }: CiChoice, facts: WorkflowFacts) {
       ],
     },
     ...last,
-  };
-}
-
-const APPROVAL_ABOUT = `Keeps one comment on each pull request, and commits the answers that someone with write access pastes there.
-GitHub runs this file from the default branch, so it works once it is merged. Its token can write, so never let it
-check out or run a pull request's code.`;
-
-function approvalWorkflow(facts: WorkflowFacts) {
-  const pull =
-    'github.event.issue.number || inputs.pull || github.event.workflow_run.pull_requests[0].number';
-  const setUp = setUpSteps(
-    facts,
-    { ref: '${{ github.event.repository.default_branch }}' },
-    { 'package-manager-cache': false },
-  );
-  return {
-    name: 'Approve',
-    on: {
-      workflow_run: { workflows: [GATE.workflow], types: ['completed'] },
-      issue_comment: { types: ['created'] },
-      workflow_dispatch: {
-        inputs: {
-          pull: { description: "The pull request's number.", required: true, type: 'string' },
-        },
-      },
-    },
-    permissions: {},
-    jobs: {
-      approve: {
-        if: `inputs.pull || github.event.workflow_run.event == 'pull_request' || (github.event.issue.pull_request && contains(github.event.comment.body, '${OPENING}'))`,
-        'runs-on': 'ubuntu-latest',
-        'timeout-minutes': 30,
-        concurrency: `verify-approve-\${{ ${pull} || github.event.workflow_run.head_sha }}`,
-        permissions: {
-          actions: 'write',
-          contents: 'write',
-          issues: 'write',
-          'pull-requests': 'write',
-          statuses: 'write',
-        },
-        steps: [
-          // Yarn 1 and later Yarns have no such flag in common.
-          ...setUp.map((step) =>
-            'run' in step && !step.run.includes('yarn')
-              ? { ...step, run: `${step.run} --ignore-scripts` }
-              : step,
-          ),
-          {
-            name: 'Record the answers, and update the comment',
-            run: `${CLI} github`,
-            env: {
-              GITHUB_TOKEN: '${{ github.token }}',
-              [PUSH_TOKEN]: `\${{ secrets.${PUSH_TOKEN} }}`,
-            },
-          },
-        ],
-      },
-    },
   };
 }
 

@@ -1,13 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { kindOf, routeOf } from '../../src/runner/discover/routes.js';
-import { Sample } from '../../src/runner/discover/sample.js';
-import { withRows } from '../../src/runner/discover/screens-flow.js';
-import {
-  mayChangeData,
-  mayChangeDataThoughListed,
-} from '../../src/runner/discover/unsafe-links.js';
+import { kindOf, routeOf } from '../../src/discover/routes.js';
+import { Sample } from '../../src/discover/sample.js';
+import { withRows } from '../../src/discover/screens-flow.js';
+import { mayChangeData, mayChangeDataThoughListed } from '../../src/discover/unsafe-links.js';
 
 describe('the rules of discover', () => {
   it.each([

@@ -32,6 +32,11 @@ export function isAllowed(
   );
 }
 
+const ADVICE = 'Fix the app. Or, if this is expected, make this the first step:';
+
+/** A failure's notes, for a reader who cannot change the app. */
+export const withoutAdvice = (notes: string): string => notes.split(`\n${ADVICE}`)[0] ?? '';
+
 /** Says what is broken, and gives the lines that would allow it. */
 export function describeFaults(
   faults: readonly Fault[],
@@ -58,7 +63,7 @@ export function describeFaults(
   return [
     ...shown.map(({ what, text }) => `${what} ${text}`),
     ...(distinct.length > shown.length ? [`And ${distinct.length - shown.length} more.`] : []),
-    'Fix the app. Or, if this is expected, make this the first step:',
+    ADVICE,
     `  ${step}`,
     `To allow it in every scenario, put this in ${CONFIG_FILE}:`,
     sections.join(',\n'),

@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
+import { type Compared, type CompareRequest, compare } from '../../compare/compare.js';
+import { writeHtml } from '../../compare/html.js';
+import { PictureFolder } from '../../compare/pictures.js';
+import { headline, linesOf, STATUS_WORDS } from '../../compare/wording.js';
 import { httpUrl } from '../../config/values.js';
 import { EXIT } from '../../core/exit-codes.js';
 import { listSome, plural } from '../../core/text.js';
 import { withoutLogin } from '../../core/urls.js';
-import { type Compared, type CompareRequest, compare } from '../../review/compare/compare.js';
-import { writeHtml } from '../../review/compare/html.js';
-import { PictureFolder } from '../../review/compare/pictures.js';
-import { headline, linesOf, STATUS_WORDS } from '../../review/compare/wording.js';
 import { labelledLines } from '../../verdicts/questions/question-view.js';
 import type { Context, DefineCommand } from '../context.js';
 import { htmlFile } from '../options.js';

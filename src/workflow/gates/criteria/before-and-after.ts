@@ -1,10 +1,10 @@
 // A criterion about the UI that no walkthrough shows still gets pictures: its pages, before and
 // after the change.
 import fs from 'node:fs';
+import type { Compared } from '../../../compare/compare.js';
 import { isUserError } from '../../../core/errors.js';
 import { listSome } from '../../../core/text.js';
 import { withViewPaths } from '../../../core/view.js';
-import type { Compared } from '../../../review/compare/compare.js';
 import type { Referral } from '../check.js';
 import type { GateContext } from '../context.js';
 
@@ -36,8 +36,8 @@ const shownIn = new WeakMap<GateContext, Map<string, Shown | undefined>>();
 
 async function show({ run, workspace }: GateContext, routes: string[]): Promise<Shown | undefined> {
   const [{ compare }, { linesOf, STATUS_WORDS }] = await Promise.all([
-    import('../../../review/compare/compare.js'),
-    import('../../../review/compare/wording.js'),
+    import('../../../compare/compare.js'),
+    import('../../../compare/wording.js'),
   ]);
   const request = { targets: routes, base: workspace.changes.base, mayLackBase: true };
   const compared: Compared | undefined = await compare(run, request).catch((error) => {

@@ -1,8 +1,8 @@
 // Says which screens the walkthroughs visit, from their steps alone.
-import type { Scenario } from '../../core/scenario.js';
-import { isFullUrl } from '../../core/urls.js';
-import { readPhrase } from '../../scenarios/flows/phrases.js';
-import { decode } from '../../scenarios/flows/quoting.js';
+import type { Scenario } from '../core/scenario.js';
+import { isFullUrl } from '../core/urls.js';
+import { readPhrase } from '../scenarios/flows/phrases.js';
+import { decode } from '../scenarios/flows/quoting.js';
 import { kindOf, routeOf } from './routes.js';
 import type { Screen } from './sample.js';
 

@@ -2,8 +2,8 @@
 import { gunzipSync } from 'node:zlib';
 import type { BrowserContext } from 'playwright';
 import * as z from 'zod';
-import { decodeText } from '../../core/encoding.js';
-import { urlUnder } from '../../core/urls.js';
+import { decodeText } from '../core/encoding.js';
+import { urlUnder } from '../core/urls.js';
 
 const MOST_SITEMAPS = 50;
 /** The sitemap protocol's own limit. */

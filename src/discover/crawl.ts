@@ -1,8 +1,8 @@
 // Opens an app's pages one after another, and changes nothing in it.
-import { settle } from '../../browser/navigation.js';
-import type { ScenarioSession } from '../../browser/scenario-session.js';
-import { messageOf } from '../../core/errors.js';
-import { MOST_REDIRECTS, redirectTarget, urlUnder } from '../../core/urls.js';
+import { settle } from '../browser/navigation.js';
+import type { ScenarioSession } from '../browser/scenario-session.js';
+import { messageOf } from '../core/errors.js';
+import { MOST_REDIRECTS, redirectTarget, urlUnder } from '../core/urls.js';
 import { onlyReads, stopUnseenRequests } from './read-only.js';
 import { readPage } from './read-page.js';
 import { isFile, pageOf, routeOf } from './routes.js';

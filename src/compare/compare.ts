@@ -1,25 +1,27 @@
 // Shows the work tree against its base. Today's walkthroughs run on both apps. Nobody is asked, and
 // nothing reaches the ledger.
+
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Change } from '../../core/change.js';
-import { isUserError, UserError } from '../../core/errors.js';
-import { type Evidence, findingsOf, viewsOf } from '../../core/evidence.js';
-import type { Finding } from '../../core/finding.js';
-import { isInside, projectPaths } from '../../core/project-paths.js';
-import { titleOf } from '../../core/scenario.js';
-import { NO_BASE_URL } from '../../core/urls.js';
-import type { View } from '../../core/view.js';
-import { EvidenceStore } from '../../ledger/evidence-store.js';
-import { probe } from '../../run/preflight.js';
-import { type AppKeeper, say } from '../../run/start-app.js';
-import { literal } from '../../runner/off-the-record.js';
-import type { Selection } from '../../scenarios/selection.js';
-import { walkthroughFiles } from '../../scenarios/sources.js';
-import { Changes } from '../../system/changes.js';
-import { listIfPresent, remove, writeAtomic } from '../../system/files.js';
-import { Teardown } from '../../system/teardown.js';
-import { compareEvidence, describeChange } from '../../verdicts/changes/describe.js';
+import { withoutAdvice } from '../browser/faults/fault.js';
+import type { Change } from '../core/change.js';
+import { isUserError, UserError } from '../core/errors.js';
+import { type Evidence, findingsOf, viewsOf } from '../core/evidence.js';
+import type { Finding } from '../core/finding.js';
+import { isInside, projectPaths } from '../core/project-paths.js';
+import { titleOf } from '../core/scenario.js';
+import { NO_BASE_URL } from '../core/urls.js';
+import type { View } from '../core/view.js';
+import { EvidenceStore } from '../ledger/evidence-store.js';
+import { probe } from '../run/preflight.js';
+import { type AppKeeper, say } from '../run/start-app.js';
+import { literal } from '../runner/off-the-record.js';
+import type { Selection } from '../scenarios/selection.js';
+import { walkthroughFiles } from '../scenarios/sources.js';
+import { Changes } from '../system/changes.js';
+import { listIfPresent, remove, writeAtomic } from '../system/files.js';
+import { Teardown } from '../system/teardown.js';
+import { compareEvidence, describeChange } from '../verdicts/changes/describe.js';
 import { PROBE_MS, startBase } from './base-app.js';
 import { type Kept, Remembered } from './remembered.js';
 import { captureSide, type Walked } from './side.js';
@@ -128,11 +130,7 @@ function screensOf(store: EvidenceStore, name: string, now: Walked, then: Kept |
     const [earlier] = at < 0 ? [] : left.splice(at, 1);
     const why =
       !earlier && then?.failure
-        ? `At the base: ${then.failure
-            .split(/\nFix the app/)[0]
-            ?.split('\n')
-            .slice(0, 2)
-            .join(' ')}`
+        ? `At the base: ${withoutAdvice(then.failure).split('\n', 2).join(' ')}`
         : undefined;
     return {
       name: checkId === ROUTE_CHECK ? name : `${name}: ${checkId}`,

@@ -1,5 +1,5 @@
 // Many apps act on a plain link. Such a link is never followed: a screen too few does less harm.
-import { isSignOut, wordsOf } from '../../core/link-words.js';
+import { isSignOut, wordsOf } from '../core/link-words.js';
 import { kindOf } from './routes.js';
 
 export interface Link {

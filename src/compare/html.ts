@@ -1,12 +1,12 @@
 // A comparison as one HTML file, with no script.
 import fs from 'node:fs';
 import path from 'node:path';
-import { sizeOfPng } from '../../core/bitmap.js';
-import type { Box } from '../../core/box.js';
-import { Gallery } from '../../report/html/gallery.js';
-import { html, Markup } from '../../report/html/markup.js';
-import { writeAtomic } from '../../system/files.js';
-import { PACKAGE_ROOT } from '../../system/package-info.js';
+import { sizeOfPng } from '../core/bitmap.js';
+import type { Box } from '../core/box.js';
+import { Gallery } from '../report/html/gallery.js';
+import { html, Markup } from '../report/html/markup.js';
+import { writeAtomic } from '../system/files.js';
+import { PACKAGE_ROOT } from '../system/package-info.js';
 import type { Compared, ComparedScreen } from './compare.js';
 import { headline, linesOf, STATUS_WORDS } from './wording.js';
 

@@ -1,14 +1,14 @@
 // Runs the walkthroughs of one side of a comparison, in a process that is there for that alone.
 import fs from 'node:fs';
 import path from 'node:path';
-import { loadSettings, type Settings } from '../../config/settings.js';
-import type { Host } from '../../core/host.js';
-import { projectPaths } from '../../core/project-paths.js';
-import { executeRun } from '../../run/execute-run.js';
-import { Run } from '../../run/run.js';
-import { offTheRecord } from '../../runner/off-the-record.js';
-import { runWalkthroughs } from '../../runner/run-walkthroughs.js';
-import { watchProcess } from '../../system/process-events.js';
+import { loadSettings, type Settings } from '../config/settings.js';
+import type { Host } from '../core/host.js';
+import { projectPaths } from '../core/project-paths.js';
+import { executeRun } from '../run/execute-run.js';
+import { Run } from '../run/run.js';
+import { offTheRecord } from '../runner/off-the-record.js';
+import { runWalkthroughs } from '../runner/run-walkthroughs.js';
+import { watchProcess } from '../system/process-events.js';
 import type { SideReply, SideRequest, Walked } from './side.js';
 
 function onBase(settings: Settings, { url, copy }: NonNullable<SideRequest['base']>): Settings {

@@ -1,11 +1,11 @@
 // One side of a comparison: what the walkthroughs show of one app.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { UserError } from '../../core/errors.js';
-import type { Evidence } from '../../core/evidence.js';
-import type { AppKeeper } from '../../run/start-app.js';
-import type { Selection } from '../../scenarios/selection.js';
-import { builtFile } from '../../system/package-info.js';
+import { UserError } from '../core/errors.js';
+import type { Evidence } from '../core/evidence.js';
+import type { AppKeeper } from '../run/start-app.js';
+import type { Selection } from '../scenarios/selection.js';
+import { builtFile } from '../system/package-info.js';
 
 export interface SideRequest {
   selection: Selection;

@@ -2,12 +2,12 @@
 // tree, or the base would show today's code, and its build could write there.
 import fs from 'node:fs';
 import path from 'node:path';
-import { decodeText, encodedLike } from '../../core/encoding.js';
-import { UserError } from '../../core/errors.js';
-import { isInside } from '../../core/project-paths.js';
-import { escapeRegExp, listSome } from '../../core/text.js';
-import { readJsonIfValid, rewrite, statIfPresent } from '../../system/files.js';
-import { checkOutInto, gitRecords } from '../../system/git.js';
+import { decodeText, encodedLike } from '../core/encoding.js';
+import { UserError } from '../core/errors.js';
+import { isInside } from '../core/project-paths.js';
+import { escapeRegExp, listSome } from '../core/text.js';
+import { readJsonIfValid, rewrite, statIfPresent } from '../system/files.js';
+import { checkOutInto, gitRecords } from '../system/git.js';
 
 /** What git ignores, and an app still needs. */
 const NEEDED = /(^|\/)(node_modules\/?|vendor\/|\.env[^/]*|[^/]+\.(sqlite3?|db)(-wal)?)$/;

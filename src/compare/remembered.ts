@@ -2,13 +2,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import type { Settings } from '../../config/settings.js';
-import { evidenceSchema, storedFilesOf } from '../../core/evidence.js';
-import { shortHash } from '../../core/hash.js';
-import type { EvidenceStore } from '../../ledger/evidence-store.js';
-import { stepFiles } from '../../runner/step-files.js';
-import { readJsonIfValid, writeJson } from '../../system/files.js';
-import { packageVersion } from '../../system/package-info.js';
+import type { Settings } from '../config/settings.js';
+import { evidenceSchema, storedFilesOf } from '../core/evidence.js';
+import { shortHash } from '../core/hash.js';
+import type { EvidenceStore } from '../ledger/evidence-store.js';
+import { stepFiles } from '../runner/step-files.js';
+import { readJsonIfValid, writeJson } from '../system/files.js';
+import { packageVersion } from '../system/package-info.js';
 import { ENV_FILE } from './base-copy.js';
 import type { Walked } from './side.js';
 

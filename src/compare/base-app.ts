@@ -2,16 +2,16 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { readConfig } from '../../config/settings.js';
-import { isUserError, UserError } from '../../core/errors.js';
-import { isInside, projectPaths } from '../../core/project-paths.js';
-import { foldersNamedBy } from '../../run/app-env.js';
-import { healthUrl } from '../../run/app-server.js';
-import { commandOnPort, nextPortsIn, ownPorts, withPort } from '../../run/own-port.js';
-import { probe } from '../../run/preflight.js';
-import { runSetup } from '../../run/prepare-app.js';
-import { ownerOf, portOf } from '../../run/server-owner.js';
-import { type AppKeeper, lastOutput, startApp } from '../../run/start-app.js';
+import { readConfig } from '../config/settings.js';
+import { isUserError, UserError } from '../core/errors.js';
+import { isInside, projectPaths } from '../core/project-paths.js';
+import { foldersNamedBy } from '../run/app-env.js';
+import { healthUrl } from '../run/app-server.js';
+import { commandOnPort, nextPortsIn, ownPorts, withPort } from '../run/own-port.js';
+import { probe } from '../run/preflight.js';
+import { runSetup } from '../run/prepare-app.js';
+import { ownerOf, portOf } from '../run/server-owner.js';
+import { type AppKeeper, lastOutput, startApp } from '../run/start-app.js';
 import { copyBase, leadIntoCopy } from './base-copy.js';
 
 export const PROBE_MS = 2000;

@@ -2,11 +2,11 @@
 // added, so whatever the user has made of the rest stays.
 import path from 'node:path';
 import { isMap, isSeq, parse, parseDocument } from 'yaml';
-import { decodeText, encodedLike } from '../../core/encoding.js';
-import { UserError } from '../../core/errors.js';
-import { slug } from '../../scenarios/flows/check-ids.js';
-import { readIfPresent, rewrite } from '../../system/files.js';
-import { literal } from '../off-the-record.js';
+import { decodeText, encodedLike } from '../core/encoding.js';
+import { UserError } from '../core/errors.js';
+import { literal } from '../runner/off-the-record.js';
+import { slug } from '../scenarios/flows/check-ids.js';
+import { readIfPresent, rewrite } from '../system/files.js';
 
 type Column = 'route' | 'story';
 

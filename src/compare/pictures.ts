@@ -1,13 +1,13 @@
 // Writes the pictures of a comparison for a reader who opens files, such as a model.
 import fs from 'node:fs';
 import path from 'node:path';
-import { boundsOf, crop, decodePng, encodePng, sizeOfPng } from '../../core/bitmap.js';
-import { areaOf, type Box, intersection, moved, overlaps } from '../../core/box.js';
-import type { Change } from '../../core/change.js';
-import type { Finding } from '../../core/finding.js';
-import { mainView, type View } from '../../core/view.js';
-import { slug } from '../../scenarios/flows/check-ids.js';
-import { writeAtomic } from '../../system/files.js';
+import { boundsOf, crop, decodePng, encodePng, sizeOfPng } from '../core/bitmap.js';
+import { areaOf, type Box, intersection, moved, overlaps } from '../core/box.js';
+import type { Change } from '../core/change.js';
+import type { Finding } from '../core/finding.js';
+import { mainView, type View } from '../core/view.js';
+import { slug } from '../scenarios/flows/check-ids.js';
+import { writeAtomic } from '../system/files.js';
 
 /** A model shrinks a picture with a longer side, and its text with it. So a larger one is cut. */
 export const LONGEST_SIDE = 1500;

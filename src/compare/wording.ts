@@ -1,8 +1,8 @@
 // What a comparison says, in the terminal and in its HTML file alike.
-import { causesIn } from '../../core/causes.js';
-import { findingLines } from '../../core/finding.js';
-import { plural } from '../../core/text.js';
-import { FINDING_LABELS } from '../../verdicts/questions/question-view.js';
+import { causesIn } from '../core/causes.js';
+import { findingLines } from '../core/finding.js';
+import { plural } from '../core/text.js';
+import { FINDING_LABELS } from '../verdicts/questions/question-view.js';
 import type { Compared, ComparedScreen } from './compare.js';
 
 const MOST_LINES = 12;

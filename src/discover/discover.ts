@@ -1,17 +1,17 @@
 // The work of `cabinet-verify discover`. A small flow signs in as any other does, and then the
 // search takes the browser over.
 import path from 'node:path';
-import { credentialsOf, unsetCredentials } from '../../browser/credentials.js';
-import { registry } from '../../browser/registry.js';
-import type { ScenarioSession } from '../../browser/scenario-session.js';
-import { UserError } from '../../core/errors.js';
-import type { Env } from '../../core/host.js';
-import { isFullUrl, NO_BASE_URL } from '../../core/urls.js';
-import type { Run } from '../../run/run.js';
-import { writeAtomic } from '../../system/files.js';
-import { literal } from '../off-the-record.js';
-import { runWalkthroughs } from '../run-walkthroughs.js';
-import { guest } from '../visitor.js';
+import { credentialsOf, unsetCredentials } from '../browser/credentials.js';
+import { registry } from '../browser/registry.js';
+import type { ScenarioSession } from '../browser/scenario-session.js';
+import { UserError } from '../core/errors.js';
+import type { Env } from '../core/host.js';
+import { isFullUrl, NO_BASE_URL } from '../core/urls.js';
+import type { Run } from '../run/run.js';
+import { literal } from '../runner/off-the-record.js';
+import { runWalkthroughs } from '../runner/run-walkthroughs.js';
+import { guest } from '../runner/visitor.js';
+import { writeAtomic } from '../system/files.js';
 import { Crawl, type Crawled, type CrawlOptions } from './crawl.js';
 import { Listings } from './listings.js';
 import { routeOf } from './routes.js';
