@@ -70,6 +70,11 @@ describe('compare', () => {
     const again = await project.call(['compare', '/cart', '/help']);
     expect(again.stdout).toMatch(/\/cart: changed.*Pay now.*\/help fails.*nothing is not defined/s);
     expect([again.exitCode, copies().length]).toEqual([1, 1]);
+
+    // The base's app reads this file too, so what it showed before may no longer hold.
+    project.write({ '.env': 'CURRENCY=EUR\n' });
+    await project.call(['compare', '/cart']);
+    expect(copies()).toHaveLength(2);
   });
 
   it('says why a base cannot start, and takes one that is running', async () => {

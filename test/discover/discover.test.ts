@@ -61,6 +61,10 @@ describe('discover', () => {
 
     const short = await project.call(['discover', '--check', '--limit', '1']);
     expect([short.exitCode, short.stdout]).toEqual([3, expect.stringContaining('limit of 1 page')]);
+
+    project.routes['/gone'] = (_, response) => response.writeHead(500).end();
+    const failed = await project.call(['discover', '--check']);
+    expect([failed.exitCode, failed.output]).toEqual([3, expect.stringContaining('HTTP 500')]);
   });
 
   it("reads a published site's zipped sitemaps, and asks only the app", async () => {
