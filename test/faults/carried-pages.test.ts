@@ -1,4 +1,5 @@
 // Generated pages, judged with one font and checked with another.
+// `PAGE_JUDGE=path` has them judged by that build of Chromium instead.
 import { describe, expect, test } from 'vitest';
 import { Copier } from '../../src/browser/copy/copier.js';
 import { EvidenceStore } from '../../src/ledger/evidence-store.js';
@@ -7,8 +8,11 @@ import { compareEvidence } from '../../src/verdicts/changes/describe.js';
 import { hasTwoFonts, twoMachines } from '../support/fonts.js';
 import { leaksIn, pageStage, seedsOr } from './page-stage.js';
 
+const { PAGE_JUDGE } = process.env;
+const twoBuilds = () => [{ CABINET_VERIFY_BROWSER_PATH: PAGE_JUDGE }, {}];
+
 describe.runIf(hasTwoFonts)('on another machine', () => {
-  const pageOf = pageStage(twoMachines);
+  const pageOf = pageStage(PAGE_JUDGE ? twoBuilds : twoMachines);
   const seeds = seedsOr('5-8');
   const counts = { pages: 0, copied: 0, held: 0 };
 

@@ -50,9 +50,10 @@ export function pageStage(machines = () => [{}]) {
     origins = ['127.0.0.1', 'localhost'].map((host) => `http://${host}:${server.address().port}`);
     const settings = settingsIn(scratchDir(), 'desktop');
     const own = process.env;
-    const executablePath = findBrowser(loadSettings({ cwd: settings.paths.root, env: own }), own);
     for (const variables of machines()) {
-      process.env = { ...own, ...variables };
+      const env = { ...own, ...variables };
+      const executablePath = findBrowser(loadSettings({ cwd: settings.paths.root, env }), env);
+      process.env = env;
       browsers.push(new WorkerBrowser({ settings, executablePath }));
       await browsers.at(-1).get();
       process.env = own;
