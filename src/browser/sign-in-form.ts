@@ -1,13 +1,18 @@
 // Signs in through the app's own form, for a project that has credentials and no sign-in handler.
 import type { Locator, Page } from 'playwright';
 import { UserError } from '../core/errors.js';
-import { isSignOut } from '../core/link-words.js';
 import { urlUnder } from '../core/urls.js';
 import type { Credentials } from './credentials.js';
+import {
+  asksForSecret,
+  type Controls,
+  controlsOf,
+  hasOpenedUp,
+  offerIn,
+  SIGN_IN,
+  visible,
+} from './sign-in-signs.js';
 
-const SIGN_IN = /\b(log|sign) ?(in|on)\b/i;
-const SECRET_FIELD =
-  'input[type=password i], [autocomplete=one-time-code], input[name=code i], input[name*=otp i], input[name*="2fa" i]';
 const USUAL_ROUTES = ['/', '/login', '/signin', '/admin/', '/accounts/login/', '/users/sign_in'];
 const NAME_FIELD = 'input:not([type]), input[type=text i], input[type=email i], input[type=tel i]';
 const LONGEST_CHECK_MS = 5000;
@@ -20,7 +25,6 @@ interface Visit {
   settle(): Promise<void>;
 }
 
-const visible = (locator: Locator) => locator.filter({ visible: true });
 const passwordIn = (scope: Page | Locator) => visible(scope.locator('input[type=password i]'));
 
 const isInApp = ({ page, baseUrl }: Visit) =>
@@ -55,8 +59,7 @@ async function opens({ page }: Visit, url: string): Promise<boolean> {
 async function formHere(visit: Visit, route: string): Promise<Locator | undefined> {
   const { page } = visit;
   const form = await formOnPage(visit);
-  const named = { name: SIGN_IN };
-  const entry = visible(page.getByRole('link', named).or(page.getByRole('button', named))).first();
+  const entry = offerIn(page).first();
   if (form || route !== '/' || !isInApp(visit) || (await entry.count()) === 0) return form;
   await entry.click();
   return formOnPage(visit);
@@ -71,44 +74,25 @@ async function findForm(visit: Visit): Promise<{ form: Locator; start: string } 
   return undefined;
 }
 
-async function storedIn(page: Page): Promise<string> {
-  const inTab = await page.evaluate(() => Object.entries(sessionStorage));
-  return JSON.stringify([await page.context().storageState({ indexedDB: true }), inTab]);
-}
-
-/** Hidden ones count too, since the way out is often in a closed menu. */
-async function waysOut(page: Page): Promise<number> {
-  const names = await page
-    .locator('a, button, form')
-    .evaluateAll((all) =>
-      all.map((one) => [
-        one.matches('form') ? '' : (one.getAttribute('aria-label') ?? one.textContent ?? ''),
-        (one.getAttribute('href') ?? one.getAttribute('action') ?? '').split('?')[0] ?? '',
-      ]),
-    );
-  return names.filter((own) => own.some(isSignOut)).length;
-}
-
-/** What speaks against being signed in. Apps refuse in many ways, and seldom with an error status. */
-async function doubtAbout(visit: Visit, storedBefore?: string): Promise<string | undefined> {
-  const { page } = visit;
+/** What speaks against being signed in on the open page. */
+async function doubtAbout(visit: Visit, before: Controls): Promise<string | undefined> {
   if (!isInApp(visit)) return 'it led out of the app';
-  if ((await visible(page.locator(SECRET_FIELD)).count()) > 0)
-    return 'the app still asks for a password or a code';
-  return (await storedIn(page)) === storedBefore ? 'the app stored no session' : undefined;
+  if (await asksForSecret(visit.page, before)) return 'the app still asks for a password or a code';
+  return (await hasOpenedUp(visit.page, before))
+    ? undefined
+    : 'the app shows no way to sign out, and nothing else that is new';
 }
 
 /**
- * A refusal can be in any words, so only a change proves a sign-in: the way that led to the form
- * leads there no more. The page then returns to where the app had sent it.
+ * A refusal can be in any words, and can come with the app's whole menu. So the way that led to the
+ * form must lead there no more. The page then returns to where the app had sent it.
  */
-async function isFormGone(visit: Visit, start: string): Promise<boolean> {
+async function isFormGone(visit: Visit, start: string, before: Controls): Promise<boolean> {
   const landing = visit.page.url();
   if (!(await opens(visit, urlUnder(visit.baseUrl, start)))) return false;
   await formHere(visit, start);
-  if (await doubtAbout(visit)) return false;
-  await opens(visit, landing);
-  await visit.settle();
+  if (!isInApp(visit) || (await asksForSecret(visit.page, before))) return false;
+  if (visit.page.url() !== landing && (await opens(visit, landing))) await visit.settle();
   return true;
 }
 
@@ -130,17 +114,16 @@ export async function signInThroughForm(
     throw cannot(`the form at ${route} asks for a name. Set ${variables.name} in .env.local.`);
   await field?.fill(name ?? '');
   await passwordIn(form).fill(password);
-  const before = { stored: await storedIn(page), waysOut: await waysOut(page) };
+  const before = await controlsOf(page);
   await passwordIn(form).press('Enter');
   // A slow app looks like one that refuses, until it has checked the password.
   const deadline = performance.now() + LONGEST_CHECK_MS;
   let doubt: string | undefined;
   do {
     await visit.settle();
-    doubt = await doubtAbout(visit, before.stored).catch(() => 'the page kept moving on');
+    doubt = await doubtAbout(visit, before).catch(() => 'the page kept moving on');
   } while (doubt && performance.now() < deadline);
-  if (!doubt && (await waysOut(page)) <= before.waysOut && !(await isFormGone(visit, start)))
-    doubt = 'the app offers no way to sign out, and still asks to sign in';
+  if (!doubt && !(await isFormGone(visit, start, before))) doubt = 'the app still asks to sign in';
   if (doubt)
     throw cannot(
       `the form at ${route} was sent, but ${doubt}. Check ${variables.name} and ${variables.password}. If they are right: ${USE_A_HANDLER}`,

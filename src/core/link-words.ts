@@ -12,4 +12,7 @@ export function wordsOf(text: string): string {
     .trim();
 }
 
+/** A long label is a title, as in "How to delete an account", so only its start says what it does. */
+export const openingWords = (label: string): string => wordsOf(label).split(' ', 3).join(' ');
+
 export const isSignOut = (text: string): boolean => SIGN_OUT.test(wordsOf(text));

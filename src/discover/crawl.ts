@@ -7,7 +7,12 @@ import { onlyReads, stopUnseenRequests } from './read-only.js';
 import { readPage } from './read-page.js';
 import { isFile, pageOf, routeOf } from './routes.js';
 import { Sample, type Screen } from './sample.js';
-import { type Link, mayChangeData, mayChangeDataThoughListed } from './unsafe-links.js';
+import {
+  isUnsafeToLoad,
+  type Link,
+  mayChangeData,
+  mayChangeDataThoughListed,
+} from './unsafe-links.js';
 
 export interface CrawlOptions {
   /** The most pages to open. */
@@ -86,7 +91,9 @@ export class Crawl {
     await page.evaluate(stopUnseenRequests);
     await page.context().route('**/*', (route, request) => {
       const own = routeOf(request.url(), this.baseUrl);
-      if (!onlyReads(request)) {
+      // A page may fetch a link's target ahead of the click, or put an address in an image.
+      const isDeed = own && !request.isNavigationRequest() && isUnsafeToLoad(own);
+      if (!onlyReads(request) || isDeed) {
         if (own) this.heldBack.add(`${request.method()} ${own.replace(/\?.*/s, '')}`);
         return route.abort('aborted');
       }

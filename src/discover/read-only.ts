@@ -1,11 +1,34 @@
 // Tells reading from writing, so that a search changes nothing in the app.
 import type { Request } from 'playwright';
+import * as z from 'zod';
 
-/** GraphQL reads with a POST. */
-export function onlyReads(request: Request): boolean {
+const graphQlCall = z.strictObject({
+  query: z.string(),
+  ...Object.fromEntries(
+    ['variables', 'operationName', 'extensions'].map((name) => [name, z.unknown().optional()]),
+  ),
+});
+
+function callsIn(body: string) {
+  try {
+    return z
+      .array(graphQlCall)
+      .nonempty()
+      .parse([JSON.parse(body)].flat());
+  } catch {
+    return undefined;
+  }
+}
+
+/** GraphQL reads with a POST. Other requests have a `query` too, such as one that saves a search. */
+export function onlyReads(request: Pick<Request, 'method' | 'url' | 'postData'>): boolean {
   if (['GET', 'HEAD', 'OPTIONS'].includes(request.method())) return true;
-  const body = request.postData() ?? '';
-  return /"query"\s*:\s*"(\s|\\n)*(query\b|\{)/.test(body) && !/(\b|\\n)mutation\b/.test(body);
+  const opening = /graphql|gql/i.test(request.url())
+    ? /^\s*(query\b|\{)/
+    : /^\s*query\s*\w*\s*[({]/;
+  const reads = ({ query }: { query: string }) =>
+    opening.test(query) && !/\bmutation\b/.test(query);
+  return callsIn(request.postData() ?? '')?.every(reads) ?? false;
 }
 
 /**

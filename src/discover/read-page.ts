@@ -17,7 +17,11 @@ export function readPage(): { links: Link[]; parts: string[] } {
         link.ariaLabel,
         link.textContent,
         link.title,
-        link.querySelector('img')?.alt,
+        ...[...link.querySelectorAll('*')].flatMap((part) => [
+          ...['alt', 'title', 'aria-label'].map((name) => part.getAttribute(name)),
+          // An icon's class is all that names a link with no words.
+          ...(link.textContent?.trim() ? [] : part.classList),
+        ]),
       ].flatMap((label) => label || []),
       acts: link.matches(ACTS),
     }));

@@ -17,6 +17,7 @@ describe('discover', () => {
         ${links('/logout', '/items/17/delete', '/away', '/bye', '/sly', '/faq', outside.url)}
         <script>onpagehide = () => navigator.sendBeacon('/saved'); if (window.SharedWorker) new SharedWorker('/w.js')</script>
         <a href="/x6" title="Delete">🗑</a> <a href="/x7">Sign out</a> <a href="/x8" data-method="post">Go</a>
+        <a href="/x9"><i class="fa fa-trash"></i></a> <a href="/x10">🗑</a> <link rel="prefetch" href="/items/4/delete">
         <form method="post" action="/saved"><button>Save</button></form>`),
       'site/about.html': page(`<h1>About</h1><script>fetch('/seen', { method: 'POST' })</script>`),
       'site/w.js': `fetch('/saved', { method: 'POST' })`,
@@ -33,7 +34,7 @@ describe('discover', () => {
     expect(addresses(first)).toEqual(['/', '/items/17', '/about', '/faq']);
     expect(first.json).toMatchObject({
       broken: [{ route: '/gone', problem: 'HTTP 404' }],
-      heldBack: ['POST /seen'],
+      heldBack: ['GET /items/4/delete', 'POST /seen'],
     });
     expect(
       project.requests.filter((one) => /logout|signout|off|delete|x\d|saved|seen|19/.test(one)),

@@ -5,77 +5,86 @@ const ADMIN = { CABINET_VERIFY_ADMIN_USERNAME: 'ana', CABINET_VERIFY_ADMIN_PASSW
 const form = (action, button) =>
   `<form method="post" action="${action}"><input name="who"><input name="pw" type="password"><button>${button}</button></form>`;
 
-/** A menu that the app sends to everyone, and shows only to those who are signed in. */
-const MENU = '<nav hidden><a href="/logout">Log out</a></nav>';
+const WAY_OUT = '<nav hidden><a href="/logout">Log out</a></nav>';
+const LINKS = '<a href="/a">Orders</a> <a href="/b">Stock</a> <button>Ana</button>';
+const OFFER = '<a href="/door">Log in</a>';
 
-/** Where the app sends each of these users. */
-const REFUSALS = { form: '/door', home: '/front', words: '/sorry', code: '/code', mute: '/blank' };
+/**
+ * By user, the page that answers the form. With `stays`, it also takes the form's place. With
+ * `isIn`, the home page offers no more to sign in.
+ */
+const ACCEPTED = {
+  ana: { page: '<button>Abmelden</button>', isIn: true },
+  menu: { page: LINKS, isIn: true },
+  voucher: { page: `${LINKS}${WAY_OUT}<input name="code">`, stays: true },
+};
+const REFUSED = {
+  form: { page: form('/session', 'Log in') },
+  words: { page: '<p>Das hat leider nicht geklappt.</p>' },
+  layout: { page: `${LINKS}${WAY_OUT}<p>Wrong password</p>` },
+  locked: { page: '<h1>Konto gesperrt</h1>', stays: true },
+  lockedwithmenu: { page: `${LINKS}${OFFER}<h1>Locked</h1>`, stays: true },
+  code: { page: `<input name="code">${WAY_OUT}`, stays: true },
+  digits: { page: `${'<input maxlength="1">'.repeat(6)}${WAY_OUT}`, stays: true },
+  push: { page: 'Look at your phone. <a href="/logout">Cancel</a>', stays: true },
+};
 
 /** Its home page has a form to sign up, and a link to the one to sign in. */
 async function shop() {
-  const project = await projectWith({
-    'site/index.html': `${form('/join', 'Create account')}<a href="/door">Log in</a>`,
-    'site/door.html': form('/session', 'Log in') + MENU,
-    'site/sorry.html': `<p>Das hat leider nicht geklappt.</p>${MENU}`,
-    'site/code.html': '<input name="code">',
-    'site/front.html': '<a href="/door">Log in</a>',
-    'site/blank.html': '<h1>Shop</h1>',
-    'site/orders.html': `<h1>Orders</h1>${MENU}<button>Abmelden</button>`,
-    'flows/a.yaml': 'steps:\n  - signIn: admin\n  - assert: { url: /orders }\n',
-  });
+  const project = await projectWith({ 'flows/a.yaml': 'steps:\n  - signIn: admin\n' });
+  const serve = (pageFor) => (request, response) => {
+    const user = { ...ACCEPTED, ...REFUSED }[request.headers.cookie?.replace('visit=', '')];
+    response.writeHead(200, { 'content-type': 'text/html' }).end(pageFor(user ?? {}));
+  };
+  project.routes['/'] = serve(({ isIn }) => (isIn ? 'Home' : form('/join', 'Join') + OFFER));
+  project.routes['/door'] = serve(({ stays, page }) => (stays ? page : form('/session', 'Log in')));
+  project.routes['/orders'] = serve(({ page }) => page);
   project.routes['/session'] = async (request, response) => {
     const sent = new URLSearchParams((await request.toArray()).join(''));
-    const isRight = sent.get('who') === 'ana' && sent.get('pw') === 'hunter-two';
-    const location = isRight ? '/orders' : REFUSALS[sent.get('who')];
-    const cookie = location === '/blank' ? {} : { 'set-cookie': `visit=${sent.get('who')}` };
-    response.writeHead(303, { location, ...cookie }).end();
+    const who = sent.get('pw') === 'hunter-two' ? sent.get('who') : 'form';
+    response.writeHead(303, { location: '/orders', 'set-cookie': `visit=${who}` }).end();
   };
   return project;
 }
 
-test("with no handler, a role signs in through the app's form, and never through the one to sign up", async () => {
+/** Runs one scenario for each user. */
+async function signInAs(roles) {
   const project = await shop();
-  const run = await project.run({ env: ADMIN });
-  expect(run.exitCode, run.output).toBe(0);
-  expect(project.requests.filter((one) => one.includes('/join'))).toEqual([]);
-});
-
-test('an app with no way to sign out counts as signed in once its form is gone', async () => {
-  const project = await shop();
-  project.write({ 'site/orders.html': '<h1>Orders</h1>' });
-  project.routes['/door'] = ({ headers }, response) =>
-    headers.cookie === 'visit=ana'
-      ? response.writeHead(302, { location: '/blank' }).end()
-      : response.writeHead(200, { 'content-type': 'text/html' }).end(form('/session', 'Log in'));
-  const run = await project.run({ env: ADMIN });
-  expect(run.exitCode, run.output).toBe(0);
-});
-
-test('a sign-in fails however the app refuses it', async () => {
-  const project = await shop();
-  const roles = Object.keys(REFUSALS);
   project.write({
-    'flows/a.yaml': `steps:\n  - signIn: <who>\n  - assert: body\nexamples: [${roles.map((who) => `{ who: ${who} }`)}]`,
+    'flows/a.yaml': `steps:\n  - signIn: <who>\n  - assert: { url: /orders }\nexamples: [${roles.map((who) => `{ who: ${who} }`)}]`,
   });
   const env = Object.fromEntries(
     roles.flatMap((role) => [
       [`CABINET_VERIFY_${role.toUpperCase()}_EMAIL`, role],
-      [`CABINET_VERIFY_${role.toUpperCase()}_PASSWORD`, 'guess-77'],
+      [`CABINET_VERIFY_${role.toUpperCase()}_PASSWORD`, 'hunter-two'],
     ]),
   );
-  const run = await project.run({ env, args: ['--workers', '3'] });
-  const failures = run.rows.filter(({ verdict }) => verdict === 'auto:fail');
-  expect(
-    failures.map(({ notes }) => /was sent, but ([^.]+)/.exec(notes)?.[1]).sort(),
-    run.output,
-  ).toEqual([
-    'the app offers no way to sign out, and still asks to sign in',
-    'the app offers no way to sign out, and still asks to sign in',
-    'the app still asks for a password or a code',
-    'the app still asks for a password or a code',
-    'the app stored no session',
+  return { project, run: await project.run({ env, args: ['--workers', '4'] }) };
+}
+
+test("with no handler, a role signs in through the app's form, and never through the one to sign up", async () => {
+  const { project, run } = await signInAs(Object.keys(ACCEPTED));
+  expect(run.exitCode, run.output).toBe(0);
+  expect(project.requests.filter((one) => one.includes('/join'))).toEqual([]);
+});
+
+test('a sign-in fails however the app refuses it', async () => {
+  const { run } = await signInAs(Object.keys(REFUSED));
+  const reasons = run.rows.map(({ example, notes }) => [
+    example.who,
+    /was sent, but the app ([^.,]+)/.exec(notes)?.[1],
   ]);
-  expect(run.output).not.toContain('guess-77');
+  expect(Object.fromEntries(reasons), run.output).toEqual({
+    form: 'still asks for a password or a code',
+    words: 'shows no way to sign out',
+    layout: 'still asks to sign in',
+    locked: 'shows no way to sign out',
+    lockedwithmenu: 'shows no way to sign out',
+    code: 'still asks for a password or a code',
+    digits: 'still asks for a password or a code',
+    push: 'shows no way to sign out',
+  });
+  expect(run.output).not.toContain('hunter-two');
 });
 
 test('a password is not typed in at another origin, and discover needs one for a role', async () => {

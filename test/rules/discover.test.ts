@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
+import { onlyReads } from '../../src/discover/read-only.js';
 import { kindOf, routeOf } from '../../src/discover/routes.js';
 import { Sample } from '../../src/discover/sample.js';
 import { withRows } from '../../src/discover/screens-flow.js';
@@ -88,4 +89,17 @@ describe('the rules of discover', () => {
     );
     expect(() => withRows('f', 'steps: [back]', 'route', ['/a'])).toThrow('stays as it is');
   });
+});
+
+it.for([
+  ['/api', { query: 'query Cart($id: ID) { cart }', variables: {} }, true],
+  ['/graphql', [{ query: '{ cart }' }, { query: 'query { me }' }], true],
+  ['/graphql', [{ query: '{ cart }' }, { query: 'mutation { pay }' }], false],
+  ['/graphql', [{ query: '{ cart }' }, { id: 'stored-mutation' }], false],
+  ['/searches', { query: '{status: open}' }, false],
+  ['/searches', { query: 'query letters' }, false],
+  ['/searches', { name: 'Mine', query: 'query { me }' }, false],
+])('a POST to %s with %j only reads: %s', ([route, body, reads]) => {
+  const request = { method: () => 'POST', url: () => route, postData: () => JSON.stringify(body) };
+  expect(onlyReads(request)).toBe(reads);
 });
