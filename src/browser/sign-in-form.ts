@@ -55,45 +55,61 @@ async function opens({ page }: Visit, url: string): Promise<boolean> {
   return true;
 }
 
-/** The form on the open page, or behind the home page's offer to sign in. */
-async function formHere(visit: Visit, route: string): Promise<Locator | undefined> {
-  const { page } = visit;
-  const form = await formOnPage(visit);
-  const entry = offerIn(page).first();
-  if (form || route !== '/' || !isInApp(visit) || (await entry.count()) === 0) return form;
-  await entry.click();
-  return formOnPage(visit);
+/** Where a route leads a visitor. */
+interface Way {
+  start: string;
+  /** The address after any redirects. */
+  url: string;
+  /** The home page offers to sign in, and the form was looked for behind that. */
+  isOffered: boolean;
+  form?: Locator;
 }
 
-async function findForm(visit: Visit): Promise<{ form: Locator; start: string } | undefined> {
+async function wayFrom(visit: Visit, start: string): Promise<Way | undefined> {
+  const { page, baseUrl } = visit;
+  if (!(await opens(visit, urlUnder(baseUrl, start)))) return undefined;
+  const form = await formOnPage(visit);
+  const way = { start, url: page.url(), isOffered: false, form };
+  const offer = offerIn(page).first();
+  if (form || start !== '/' || !isInApp(visit) || (await offer.count()) === 0) return way;
+  await offer.click();
+  return { ...way, isOffered: true, form: await formOnPage(visit) };
+}
+
+async function findForm(visit: Visit): Promise<Way | undefined> {
   for (const start of USUAL_ROUTES) {
-    if (!(await opens(visit, urlUnder(visit.baseUrl, start)))) continue;
-    const form = await formHere(visit, start);
-    if (form) return { form, start };
+    const way = await wayFrom(visit, start);
+    if (way?.form) return way;
   }
   return undefined;
 }
 
 /** What speaks against being signed in on the open page. */
-async function doubtAbout(visit: Visit, before: Controls): Promise<string | undefined> {
+async function doubtOnPage(visit: Visit, before: Controls): Promise<string | undefined> {
   if (!isInApp(visit)) return 'it led out of the app';
-  if (await asksForSecret(visit.page, before)) return 'the app still asks for a password or a code';
-  return (await hasOpenedUp(visit.page, before))
-    ? undefined
-    : 'the app shows no way to sign out, and nothing else that is new';
+  const asks = await asksForSecret(visit.page, before);
+  return asks ? 'the app still asks for a password or a code' : undefined;
 }
 
 /**
- * A refusal can be in any words, and can come with the app's whole menu. So the way that led to the
- * form must lead there no more. The page then returns to where the app had sent it.
+ * A refusal can be in any words, and can come with the app's whole menu. So this goes the way to the
+ * form again, and then returns to where the app had sent the page.
  */
-async function isFormGone(visit: Visit, start: string, before: Controls): Promise<boolean> {
-  const landing = visit.page.url();
-  if (!(await opens(visit, urlUnder(visit.baseUrl, start)))) return false;
-  await formHere(visit, start);
-  if (!isInApp(visit) || (await asksForSecret(visit.page, before))) return false;
-  if (visit.page.url() !== landing && (await opens(visit, landing))) await visit.settle();
-  return true;
+async function doubtOnReturn(
+  visit: Visit,
+  way: Way,
+  before: Controls,
+): Promise<string | undefined> {
+  const { page } = visit;
+  const landing = page.url();
+  const isOpen = await hasOpenedUp(page, before);
+  const again = await wayFrom(visit, way.start);
+  if (!again || (await doubtOnPage(visit, before))) return 'the app still asks to sign in';
+  // A page that tells of a locked account has no form either.
+  const hasLostOffer = way.isOffered && !again.isOffered && again.url === way.url;
+  if (!isOpen && !hasLostOffer) return 'the app shows no way to sign out, and little that is new';
+  if (page.url() !== landing && (await opens(visit, landing))) await visit.settle();
+  return undefined;
 }
 
 export async function signInThroughForm(
@@ -103,9 +119,9 @@ export async function signInThroughForm(
 ): Promise<void> {
   const { page } = visit;
   const cannot = (why: string) => new UserError(`Cannot sign in as "${role}": ${why}`);
-  const found = await findForm(visit);
-  if (!found) throw cannot(`no sign-in form was found in the app. ${USE_A_HANDLER}`);
-  const { form, start } = found;
+  const way = await findForm(visit);
+  if (!way?.form) throw cannot(`no sign-in form was found in the app. ${USE_A_HANDLER}`);
+  const { form } = way;
   const route = new URL(page.url()).pathname;
   const [field, ...others] = await visible(form.locator(NAME_FIELD)).all();
   if (others.length > 0)
@@ -121,9 +137,9 @@ export async function signInThroughForm(
   let doubt: string | undefined;
   do {
     await visit.settle();
-    doubt = await doubtAbout(visit, before).catch(() => 'the page kept moving on');
+    doubt = await doubtOnPage(visit, before).catch(() => 'the page kept moving on');
   } while (doubt && performance.now() < deadline);
-  if (!doubt && !(await isFormGone(visit, start, before))) doubt = 'the app still asks to sign in';
+  doubt ??= await doubtOnReturn(visit, way, before);
   if (doubt)
     throw cannot(
       `the form at ${route} was sent, but ${doubt}. Check ${variables.name} and ${variables.password}. If they are right: ${USE_A_HANDLER}`,

@@ -14,8 +14,9 @@ const OFFER = '<a href="/door">Log in</a>';
  * `isIn`, the home page offers no more to sign in.
  */
 const ACCEPTED = {
-  ana: { page: '<button>Abmelden</button>', isIn: true },
-  menu: { page: LINKS, isIn: true },
+  ana: { page: '<button>Abmelden</button>', stays: true },
+  menu: { page: LINKS, stays: true },
+  avatar: { page: '<button>Ana</button>', isIn: true },
   voucher: { page: `${LINKS}${WAY_OUT}<input name="code">`, stays: true },
 };
 const REFUSED = {
@@ -76,7 +77,7 @@ test('a sign-in fails however the app refuses it', async () => {
   ]);
   expect(Object.fromEntries(reasons), run.output).toEqual({
     form: 'still asks for a password or a code',
-    words: 'shows no way to sign out',
+    words: 'still asks to sign in',
     layout: 'still asks to sign in',
     locked: 'shows no way to sign out',
     lockedwithmenu: 'shows no way to sign out',
