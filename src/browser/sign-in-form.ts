@@ -58,8 +58,8 @@ async function opens({ page }: Visit, url: string): Promise<boolean> {
 /** Where a route leads a visitor. */
 interface Way {
   start: string;
-  /** The address after any redirects. */
-  url: string;
+  /** The links and buttons of the page that it opened. */
+  shown: string[];
   /** The home page offers to sign in, and the form was looked for behind that. */
   isOffered: boolean;
   form?: Locator;
@@ -69,7 +69,8 @@ async function wayFrom(visit: Visit, start: string): Promise<Way | undefined> {
   const { page, baseUrl } = visit;
   if (!(await opens(visit, urlUnder(baseUrl, start)))) return undefined;
   const form = await formOnPage(visit);
-  const way = { start, url: page.url(), isOffered: false, form };
+  const { shown } = await controlsOf(page);
+  const way = { start, shown, isOffered: false, form };
   const offer = offerIn(page).first();
   if (form || start !== '/' || !isInApp(visit) || (await offer.count()) === 0) return way;
   await offer.click();
@@ -105,8 +106,9 @@ async function doubtOnReturn(
   const isOpen = await hasOpenedUp(page, before);
   const again = await wayFrom(visit, way.start);
   if (!again || (await doubtOnPage(visit, before))) return 'the app still asks to sign in';
-  // A page that tells of a locked account has no form either.
-  const hasLostOffer = way.isOffered && !again.isOffered && again.url === way.url;
+  // A page that tells of a locked account has no offer either, so the rest must have stayed.
+  const kept = way.shown.filter((one) => again.shown.includes(one));
+  const hasLostOffer = way.isOffered && !again.isOffered && kept.length * 2 >= way.shown.length;
   if (!isOpen && !hasLostOffer) return 'the app shows no way to sign out, and little that is new';
   if (page.url() !== landing && (await opens(visit, landing))) await visit.settle();
   return undefined;

@@ -7,11 +7,12 @@ const form = (action, button) =>
 
 const WAY_OUT = '<nav hidden><a href="/logout">Log out</a></nav>';
 const LINKS = '<a href="/a">Orders</a> <a href="/b">Stock</a> <button>Ana</button>';
+const NAV = '<a href="/">Home</a> <a href="/news">News</a>';
 const OFFER = '<a href="/door">Log in</a>';
 
 /**
- * By user, the page that answers the form. With `stays`, it also takes the form's place. With
- * `isIn`, the home page offers no more to sign in.
+ * By user, the page that answers the form. With `stays` it also takes the form's place, and with
+ * `isEverywhere` the home page's. With `isIn`, the home page no longer offers to sign in.
  */
 const ACCEPTED = {
   ana: { page: '<button>Abmelden</button>', stays: true },
@@ -24,6 +25,7 @@ const REFUSED = {
   words: { page: '<p>Das hat leider nicht geklappt.</p>' },
   layout: { page: `${LINKS}${WAY_OUT}<p>Wrong password</p>` },
   locked: { page: '<h1>Konto gesperrt</h1>', stays: true },
+  banned: { page: '<a href="/help">Hilfe</a>', isEverywhere: true },
   lockedwithmenu: { page: `${LINKS}${OFFER}<h1>Locked</h1>`, stays: true },
   code: { page: `<input name="code">${WAY_OUT}`, stays: true },
   digits: { page: `${'<input maxlength="1">'.repeat(6)}${WAY_OUT}`, stays: true },
@@ -37,7 +39,9 @@ async function shop() {
     const user = { ...ACCEPTED, ...REFUSED }[request.headers.cookie?.replace('visit=', '')];
     response.writeHead(200, { 'content-type': 'text/html' }).end(pageFor(user ?? {}));
   };
-  project.routes['/'] = serve(({ isIn }) => (isIn ? 'Home' : form('/join', 'Join') + OFFER));
+  project.routes['/'] = serve(({ isIn, isEverywhere, page }) =>
+    isEverywhere ? page : NAV + (isIn ? '' : form('/join', 'Join') + OFFER),
+  );
   project.routes['/door'] = serve(({ stays, page }) => (stays ? page : form('/session', 'Log in')));
   project.routes['/orders'] = serve(({ page }) => page);
   project.routes['/session'] = async (request, response) => {
@@ -80,6 +84,7 @@ test('a sign-in fails however the app refuses it', async () => {
     words: 'still asks to sign in',
     layout: 'still asks to sign in',
     locked: 'shows no way to sign out',
+    banned: 'shows no way to sign out',
     lockedwithmenu: 'shows no way to sign out',
     code: 'still asks for a password or a code',
     digits: 'still asks for a password or a code',
