@@ -15,10 +15,6 @@ export function withoutLogin(url: string): string {
   return url.replace(/\/\/[^/]*@/, '//');
 }
 
-export function isLocal(url: string): boolean {
-  return /^((.+\.)?localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(new URL(url).hostname);
-}
-
 /** As many as browsers follow. */
 export const MOST_REDIRECTS = 20;
 

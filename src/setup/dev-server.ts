@@ -63,3 +63,8 @@ export function findDevServers(site: Site): DevServer[] {
     }),
   );
 }
+
+/** Only an app on this machine can be the one that a dev script starts. */
+export function isLocal(url: string): boolean {
+  return /^((.+\.)?localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(new URL(url).hostname);
+}

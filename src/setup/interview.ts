@@ -2,10 +2,9 @@ import prompts, { type PromptObject } from 'prompts';
 import { httpUrl } from '../config/values.js';
 import { UserError } from '../core/errors.js';
 import { FALLBACK_URL } from '../core/starter.js';
-import { isLocal } from '../core/urls.js';
 import { suiteIn } from '../scenarios/playwright-suite.js';
 import type { Terminal } from '../system/terminal.js';
-import { findDevServers } from './dev-server.js';
+import { findDevServers, isLocal } from './dev-server.js';
 import type { Choices, ProjectKind } from './plan.js';
 import type { Site } from './site.js';
 import { type CiChoice, MOST_SHARDS } from './workflow.js';
@@ -72,7 +71,6 @@ async function askAboutApp(site: Site, given: string | undefined, ask: Ask): Pro
     checkedUrl(await ask({ type: 'text', message: "The app's URL", initial, validate }, initial));
   const { port } = new URL(url);
   const server = servers.find((one) => new URL(one.url).port === port) ?? servers[0];
-  // Only an app on this machine can be the one that a dev script starts.
   if (!server || !isLocal(url)) return { url };
   const message = `Start it with \`${server.command}\` when it is not running?`;
   const starts = await ask({ type: 'confirm', message, initial: true }, true);

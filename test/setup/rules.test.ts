@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { isLocal } from '../../src/core/urls.js';
-import { findDevServers, urlServedBy } from '../../src/setup/dev-server.js';
+import { findDevServers, isLocal, urlServedBy } from '../../src/setup/dev-server.js';
 import { IGNORED, withEntries } from '../../src/setup/ignore-file.js';
 import { travels } from '../../src/setup/pin.js';
 import { versionInSpec } from '../../src/setup/versions.js';
