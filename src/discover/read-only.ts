@@ -4,9 +4,9 @@ import * as z from 'zod';
 
 const graphQlCall = z.strictObject({
   query: z.string(),
-  ...Object.fromEntries(
-    ['variables', 'operationName', 'extensions'].map((name) => [name, z.unknown().optional()]),
-  ),
+  variables: z.unknown().optional(),
+  operationName: z.unknown().optional(),
+  extensions: z.unknown().optional(),
 });
 
 function callsIn(body: string) {
