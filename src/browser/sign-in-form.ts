@@ -108,7 +108,8 @@ async function doubtOnReturn(
   if (!again || (await doubtOnPage(visit, before))) return 'the app still asks to sign in';
   // A page that tells of a locked account has no offer either, so the rest must have stayed.
   const kept = way.shown.filter((one) => again.shown.includes(one));
-  const hasLostOffer = way.isOffered && !again.isOffered && kept.length * 2 >= way.shown.length;
+  const hasLostOffer =
+    way.isOffered && !again.isOffered && kept.length >= Math.max(1, way.shown.length / 2);
   if (!isOpen && !hasLostOffer) return 'the app shows no way to sign out, and little that is new';
   if (page.url() !== landing && (await opens(visit, landing))) await visit.settle();
   return undefined;
