@@ -156,6 +156,15 @@ export function ours(work: Work, kind: keyof typeof KINDS): Contender {
   };
 }
 
+/** Playwright compiles a linked package anew in each worker, but not an installed one. */
+function installCopy(dir: string): void {
+  const installed = path.join(dir, 'node_modules/cabinet-verify');
+  fs.rmSync(installed);
+  for (const part of ['package.json', 'dist', 'assets'])
+    fs.cpSync(path.join(REPO, part), path.join(installed, part), { recursive: true });
+  fs.symlinkSync(path.join(REPO, 'node_modules'), path.join(installed, 'node_modules'), 'junction');
+}
+
 /** The peer's own suite, with its import changed. */
 export function adapter(work: Work): Contender {
   const dir = scratchProject({
@@ -167,6 +176,7 @@ export function adapter(work: Work): Contender {
       'cabinet-verify/playwright',
     ),
   });
+  installCopy(dir);
   return {
     name: 'cabinet-verify in Playwright Test',
     dir,

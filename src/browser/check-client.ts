@@ -14,6 +14,7 @@ import { askAboutScreen } from './ask-about-screen.js';
 import type { Taken } from './capture/capture.js';
 import { rejectOnCloseOrTimeout } from './close-or-timeout.js';
 import { type AskOptions, EvidenceTaker, type TakeOptions } from './evidence-taker.js';
+import { unreported } from './playwright-internals.js';
 import type {
   CallRun,
   Judgement,
@@ -198,15 +199,17 @@ export class CheckClient {
         return idleUntil('judge', this.call('judge', { place, query: whole }));
       };
       if (!page) return (await judge({})) as Judgement;
-      const judgement = await askAboutScreen(page, {
-        settings: this.settings,
-        passed,
-        actedAt: this.source.actedAt,
-        take: (taking) => this.captureOrStop(page, { ...options, ...taking }, downloads),
-        judge,
+      return unreported(page, async () => {
+        const judgement = await askAboutScreen(page, {
+          settings: this.settings,
+          passed,
+          actedAt: this.source.actedAt,
+          take: (taking) => this.captureOrStop(page, { ...options, ...taking }, downloads),
+          judge,
+        });
+        await this.evidence.questionAsked(page, files);
+        return judgement;
       });
-      await this.evidence.questionAsked(page, files);
-      return judgement;
     });
   }
 

@@ -10,6 +10,7 @@ import type {
   APIResponse,
   BrowserContext,
   LaunchOptions,
+  Page,
   Request,
 } from 'playwright';
 import { expectInternals } from '../system/internals.js';
@@ -68,6 +69,27 @@ export function keepListenersInScenario(context: BrowserContext): void {
   };
   keep(context);
   context.on('page', keep);
+}
+
+interface CallWrapper {
+  _wrapApiCall?<T>(work: () => Promise<T>, options: { internal: boolean }): Promise<T>;
+}
+
+/**
+ * Keeps the calls that `work` makes out of Playwright's reports and traces, where each would be a
+ * step with a stack trace of its own. The results are the same in a Playwright that cannot do this.
+ */
+export async function unreported<T>(
+  owner: Page | BrowserContext,
+  work: () => Promise<T>,
+): Promise<T> {
+  const wrapper = owner as CallWrapper;
+  if (!wrapper._wrapApiCall) return work();
+  // The promise is passed out unopened, since Playwright would rewrite an error of ours.
+  const { result } = await wrapper._wrapApiCall(async () => ({ result: work() }), {
+    internal: true,
+  });
+  return result;
 }
 
 export type ApiFetch = (

@@ -1,3 +1,5 @@
+import { shortHash } from './hash.js';
+
 /** The cells of an outline's example row, by column. */
 export type Example = Record<string, string>;
 
@@ -84,4 +86,15 @@ export function splitCheckId(text: string): { checkId: string; description: stri
 
 export function normalCheckId(word: string): string {
   return word.endsWith(':') ? word.slice(0, -1) : word;
+}
+
+export function withVariant<S extends Scenario>(scenario: S, variant: string): S {
+  const column = scenario.example && 'variant' in scenario.example ? 'browser variant' : 'variant';
+  return {
+    ...scenario,
+    variant,
+    key: shortHash(`${scenario.key}\n${variant}`),
+    example: { ...scenario.example, [column]: variant },
+    exampleKey: shortHash(`${scenario.exampleKey}\n${variant}`),
+  };
 }

@@ -19,10 +19,11 @@ export class Follower {
   /** When the followed run took the lock, by the file system's clock. */
   private since: number | undefined;
 
-  private readonly paths: ProjectPaths;
-
-  constructor(private readonly settings: Settings) {
-    this.paths = settings.paths;
+  /** The settings are read only when no run is under way, since a run answers for itself. */
+  constructor(
+    readonly paths: ProjectPaths,
+    private readonly readSettings: () => Promise<Settings>,
+  ) {
     this.noteFile = path.join(this.paths.state, 'followed-run.json');
     const noted = readJsonIfValid(this.noteFile);
     this.since = typeof noted === 'number' ? noted : undefined;
@@ -32,19 +33,26 @@ export class Follower {
   async next(waitMs: number) {
     const began = performance.now();
     for (let waited = 0; waited < waitMs; waited = performance.now() - began) {
-      const questions = await withLiveRun(this.settings, (call) => call('pending'));
+      const questions = await this.askRun();
       if (questions) this.seeRun();
       if (questions ? questions.length > 0 : this.since !== undefined || waited > START_UP_MS)
         break;
       await sleep(POLL_MS);
     }
-    const live = await withLiveRun(this.settings, (call) => call('pending'));
+    const live = await this.askRun();
     const [running, questions] = [live !== undefined, live ?? (await this.deferred())];
     if (running) this.seeRun();
     this.leaveNote(running);
     if (running)
       return { running, state: questions.length > 0 ? 'question' : 'working', questions };
     return { running, state: 'ended', questions, lastRun: this.lastRun() };
+  }
+
+  /** With no run, a config that keeps one from starting is reported at once. */
+  private async askRun() {
+    const questions = await withLiveRun(this, (call) => call('pending'));
+    if (!questions) await this.readSettings();
+    return questions;
   }
 
   /**
@@ -54,7 +62,7 @@ export class Follower {
   private async deferred() {
     if (!statIfPresent(this.paths.reports)) return [];
     const { Inbox } = await import('./inbox.js');
-    return new Inbox(this.settings).pending();
+    return new Inbox(await this.readSettings()).pending();
   }
 
   private seeRun(): void {

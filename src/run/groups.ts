@@ -1,6 +1,5 @@
 // Groups of open questions, as `pending` lists them and `answer` settles them.
 import path from 'node:path';
-import * as z from 'zod';
 import { changesOf, isNew, summarize } from '../core/causes.js';
 import type { Change } from '../core/change.js';
 import { contextFor, exhibitsOf, picturesOf } from '../core/exhibits.js';
@@ -28,8 +27,6 @@ export interface PendingGroup {
 
 /** What became of each member's answer. */
 export type GroupResult = (Member & (Taken | Refusal))[];
-
-const listingsSchema = z.record(z.string(), z.array(z.string())).catch({});
 
 function summaryOf(group: Group<Listed>): string {
   const { members, isGallery } = group;
@@ -153,7 +150,9 @@ export class Groups {
     );
   }
 
-  private listings() {
-    return listingsSchema.parse(readJsonIfValid(this.noteFile));
+  /** With no schema, since loading its library would slow down `pending`. */
+  private listings(): Record<string, string[]> {
+    const noted = Object.entries(readJsonIfValid(this.noteFile) ?? {});
+    return Object.fromEntries(noted.filter(([, ids]) => Array.isArray(ids)));
   }
 }

@@ -10,7 +10,7 @@ type Call = ReturnType<typeof Peer.prototype.remote<ControlMethods>>;
 
 /** Calls the run that is under way in the project folder. Undefined when there is none. */
 export async function withLiveRun<T>(
-  { paths }: Settings,
+  { paths }: Pick<Settings, 'paths'>,
   use: (call: Call) => Promise<T>,
 ): Promise<T | undefined> {
   const holder = liveHolder(paths.lock);

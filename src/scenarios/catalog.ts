@@ -12,13 +12,13 @@ export interface Catalog {
   sources: GherkinSource[];
 }
 
-/** Reads the given files, or all. The errors of every file are reported together. */
-export function readCatalog(
+/** Reads the files that are valid. `problems` has the error of each of the others, by file. */
+export function readValidFiles(
   projectDir: string,
-  files: readonly string[] = walkthroughFiles(projectDir),
-): Catalog {
+  files: readonly string[],
+): Catalog & { problems: Map<string, string> } {
   const variants = Object.keys(readConfig(projectDir).variants);
-  const problems: string[] = [];
+  const problems = new Map<string, string>();
   const sources: GherkinSource[] = [];
   const scenarios = files.flatMap((file) => {
     try {
@@ -28,12 +28,21 @@ export function readCatalog(
       return read.scenarios;
     } catch (error) {
       if (!isUserError(error)) throw error;
-      problems.push(error.message);
+      problems.set(file, error.message);
       return [];
     }
   });
-  throwProblems(problems);
-  return { scenarios, sources };
+  return { scenarios, sources, problems };
+}
+
+/** Reads the given files, or all. The errors of every file are reported together. */
+export function readCatalog(
+  projectDir: string,
+  files: readonly string[] = walkthroughFiles(projectDir),
+): Catalog {
+  const { problems, ...catalog } = readValidFiles(projectDir, files);
+  throwProblems([...problems.values()]);
+  return catalog;
 }
 
 /** The scenarios of each file. */

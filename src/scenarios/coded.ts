@@ -2,8 +2,7 @@
 // keeps its description.
 import type { Row } from '../core/entries.js';
 import { shortHash } from '../core/hash.js';
-import type { Scenario } from '../core/scenario.js';
-import { withVariant } from './variants.js';
+import { type Scenario, withVariant } from '../core/scenario.js';
 
 export type CodedScenario = Pick<Scenario, 'file' | 'line' | 'name' | 'variant'> & {
   role?: string;

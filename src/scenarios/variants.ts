@@ -3,7 +3,7 @@
 import { throwProblems } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
 import { CONFIG_FILE, OUTPUTS } from '../core/project-paths.js';
-import type { Scenario, WrittenScenario } from '../core/scenario.js';
+import { type WrittenScenario, withVariant } from '../core/scenario.js';
 import { didYouMean } from '../core/suggest.js';
 import { VARIANT_TAG } from './flows/compile.js';
 import type { GherkinSource } from './gherkin.js';
@@ -19,17 +19,6 @@ export function unknownVariant(name: string, variants: readonly string[]): strin
 /** Cucumber runs each scenario of a file once, so each variant gets a copy of the file. */
 function pathIn(variant: string, { file, path }: GherkinSource): string {
   return `${OUTPUTS.state}/compiled/${shortHash(`${file}\n${variant}`, 8)}/${path.split('/').at(-1)}`;
-}
-
-export function withVariant<S extends Scenario>(scenario: S, variant: string): S {
-  const column = scenario.example && 'variant' in scenario.example ? 'browser variant' : 'variant';
-  return {
-    ...scenario,
-    variant,
-    key: shortHash(`${scenario.key}\n${variant}`),
-    example: { ...scenario.example, [column]: variant },
-    exampleKey: shortHash(`${scenario.exampleKey}\n${variant}`),
-  };
 }
 
 /**

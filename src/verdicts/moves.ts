@@ -11,7 +11,7 @@ import type { Scenario } from '../core/scenario.js';
 import { isFrom02 } from '../ledger/format-0.2.js';
 import type { History } from '../ledger/history/history.js';
 import { loadHistory } from '../ledger/load.js';
-import { type Catalog, readCatalog } from '../scenarios/catalog.js';
+import { type Catalog, readValidFiles } from '../scenarios/catalog.js';
 import { codedScenarioOf } from '../scenarios/coded.js';
 import { suiteIn } from '../scenarios/playwright-suite.js';
 import { walkthroughFiles } from '../scenarios/sources.js';
@@ -155,20 +155,19 @@ export function followMoves(history: History, read: () => Walkthroughs): void {
  */
 export function readWalkthroughs(projectDir: string, known?: Catalog): Walkthroughs {
   const read = new Set(known?.sources.map(({ file }) => file));
-  const others = walkthroughFiles(projectDir).flatMap((file) => {
-    if (read.has(file)) return [];
-    try {
-      const { scenarios } = readCatalog(projectDir, [file]);
-      read.add(file);
-      return scenarios;
-    } catch (error) {
-      if (isUserError(error)) return [];
-      throw error;
-    }
-  });
+  const scenarios = [...(known?.scenarios ?? [])];
+  const files = walkthroughFiles(projectDir).filter((file) => !read.has(file));
+  try {
+    const others = readValidFiles(projectDir, files);
+    for (const file of files) if (!others.problems.has(file)) read.add(file);
+    for (const scenario of others.scenarios) scenarios.push(scenario);
+  } catch (error) {
+    // With a config that is not valid, no file can be read.
+    if (!isUserError(error)) throw error;
+  }
   return {
     projectDir,
-    scenarios: [...(known?.scenarios ?? []), ...others],
+    scenarios,
     isUnread: (file) => !read.has(file) && fs.existsSync(path.resolve(projectDir, file)),
   };
 }

@@ -1,5 +1,13 @@
 import { expect, test } from 'vitest';
-import { answerAll, asking, outcomes, playwright, spec, suiteWith } from './support.js';
+import {
+  answerAll,
+  asking,
+  outcomes,
+  playwright,
+  spec,
+  startPlaywright,
+  suiteWith,
+} from './support.js';
 
 test('pages that a suite sets up in its own way are asked about once', async () => {
   const project = await suiteWith({
@@ -81,4 +89,18 @@ test('a password that a test types reaches none of our files', async () => {
     project.list(dir).map((name) => `${dir}/${name}`),
   );
   expect(files.filter((file) => project.read(file).includes('tangerine-42'))).toEqual([]);
+});
+
+test("a question adds no calls of its own to Playwright's report", async () => {
+  const project = await suiteWith({
+    'site/a.html': '<h1>A</h1>',
+    'tests/a.spec.js': spec(asking('page', 'a')),
+    'steps.cjs': `module.exports = class {
+      onStepEnd(test, result, { category, title }) { if (category === 'pw:api') console.log('step', title); }
+    };`,
+  });
+  const { stdout } = await startPlaywright(project, ['--reporter=./steps.cjs']).done;
+  const steps = stdout.match(/^step .*/gm).join('\n');
+  expect(steps).toMatch(/Navigate/);
+  expect(steps).not.toMatch(/Evaluate|Screenshot|snapshot|init script|Expose/i);
 });

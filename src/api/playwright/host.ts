@@ -13,7 +13,6 @@ import type { Peer } from '../../system/peer.js';
 import { watchProcess } from '../../system/process-events.js';
 import { type HostLaunch, type HostMethods, hostLock } from './protocol.js';
 import type { PlaywrightResult } from './run-ending.js';
-import { SuiteRun } from './suite-run.js';
 
 const LOOK_EVERY_MS = 100;
 /** Where Playwright outlives its runs, one is over once no test has run for this long. */
@@ -58,9 +57,12 @@ async function host(launch: HostLaunch): Promise<void> {
     });
   });
   const locking = acquireLock(hostLock(launch.projectDir, launch.runnerPid), channel.address);
-  const opening = locking.then(() =>
-    SuiteRun.open(launch, { ...hostOf(process), cwd: launch.projectDir }, watchProcess(process)),
-  );
+  const opening = locking.then(async () => {
+    const interrupt = watchProcess(process);
+    // Only now, so that a host which has lost the lock ends without loading it.
+    const { SuiteRun } = await import('./suite-run.js');
+    return SuiteRun.open(launch, { ...hostOf(process), cwd: launch.projectDir }, interrupt);
+  });
   const suite = await opening.catch(() => undefined);
   try {
     const lock = await locking;

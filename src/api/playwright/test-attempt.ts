@@ -8,6 +8,7 @@ import type {
 import { nameLocator } from '../../browser/capture/named-locators.js';
 import { prepareForCapture } from '../../browser/capture/prepare.js';
 import type { AskOptions } from '../../browser/evidence-taker.js';
+import { unreported } from '../../browser/playwright-internals.js';
 import type { CallRun, Result, RunLink, Snapshot } from '../../browser/protocol.js';
 import { ScenarioSession } from '../../browser/scenario-session.js';
 import { watchPasswordFields } from '../../browser/typed-passwords.js';
@@ -121,11 +122,13 @@ export class TestAttempt {
     if (watched.has(context)) return;
     watched.add(context);
     const session = await this.sessionOf(context);
-    await prepareForCapture(context, this.link.settings.config.evidence);
-    // A suite's own assertions say whether an error page is wanted. Its judge sees it as an event.
-    await session.attach(context, { failsBrokenPages: false });
-    await watchPasswordFields(context, (typed) => {
-      if (asTypedSecret(typed, process.env)) session.checks.keepSecret(typed).catch(() => {});
+    await unreported(context, async () => {
+      await prepareForCapture(context, this.link.settings.config.evidence);
+      // A suite's own assertions say whether an error page is wanted. Its judge sees it as an event.
+      await session.attach(context, { failsBrokenPages: false });
+      await watchPasswordFields(context, (typed) => {
+        if (asTypedSecret(typed, process.env)) session.checks.keepSecret(typed).catch(() => {});
+      });
     });
   }
 

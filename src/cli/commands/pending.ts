@@ -1,5 +1,6 @@
 import { Option } from 'commander';
-import { showPending } from '../../report/pending-view.js';
+import { findProjectDir } from '../../config/project-dir.js';
+import { projectPaths } from '../../core/project-paths.js';
 import { Follower } from '../../run/follow.js';
 import { Groups } from '../../run/groups.js';
 import { fullForm, shareContext, shortForm } from '../../run/pending-list.js';
@@ -23,14 +24,14 @@ export const define: DefineCommand = (command, context) => {
     .option('--wait <seconds>', 'wait this long for a question, or for the run to end', seconds)
     .option('--json', 'print JSON')
     .action(async (flags: Flags) => {
-      const settings = await context.settings();
-      const news = await new Follower(settings).next((flags.wait ?? 0) * 1000);
+      const paths = projectPaths(findProjectDir(context.host.cwd));
+      const news = await new Follower(paths, context.settings).next((flags.wait ?? 0) * 1000);
       // A run waits for its one question, so hiding that would leave the caller waiting too.
       const asked = news.questions.filter(
         (question) => news.running || (flags.for ?? question.for) === question.for,
       );
       const forOthers = news.questions.length - asked.length;
-      const groups = new Groups(settings.paths).list(asked);
+      const groups = new Groups(paths).list(asked);
       const isFull = flags.json && !flags.for;
       const { shared, questions } = shareContext(
         asked,
@@ -52,6 +53,7 @@ export const define: DefineCommand = (command, context) => {
         });
       }
       const { stdout } = context;
+      const { showPending } = await import('../../report/pending-view.js');
       showPending(stdout, { questions, shared, groups });
       if (forOthers > 0)
         stdout.line(
