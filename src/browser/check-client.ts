@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Page } from 'playwright';
 import type { Settings } from '../config/settings.js';
-import { explain, messageOf } from '../core/errors.js';
+import { explain, isDiskFull, isUserError, messageOf } from '../core/errors.js';
 import type { Evidence } from '../core/evidence.js';
 import { type Fact, textFacts } from '../core/fact.js';
 import type { LinkedFile } from '../core/question.js';
@@ -241,7 +241,7 @@ export class CheckClient {
 
   /**
    * A disk that cannot take the picture is no fault of the app's, so it ends the run and fails no
-   * check.
+   * check. So does a mistake in the question, except in a test, which fails at its own line.
    */
   private async captureOrStop(
     page: Page,
@@ -255,7 +255,8 @@ export class CheckClient {
       });
     } catch (error) {
       const message = explain(error);
-      if (message) await this.call('abort', { cause: 'could-not-run', message });
+      const failsAlone = this.source.scenario?.isCoded && isUserError(error) && !isDiskFull(error);
+      if (message && !failsAlone) await this.call('abort', { cause: 'could-not-run', message });
       throw error;
     }
   }

@@ -104,3 +104,25 @@ test("a question adds no calls of its own to Playwright's report", async () => {
   expect(steps).toMatch(/Navigate/);
   expect(steps).not.toMatch(/Evaluate|Screenshot|snapshot|init script|Expose/i);
 });
+
+test('a question that cannot be asked fails its own test, at its own line', async () => {
+  const calls = {
+    mask: "ask('Fine?', { mask: 'div[[x' })",
+    'masked screenshot': "expect(page).toHaveScreenshot({ mask: [page.locator('div[[x')] })",
+    missing: "ask('Fine?', { selector: '#none', timeout: 1 })",
+  };
+  const failing = Object.entries(calls).map(
+    ([title, call]) =>
+      `test('${title}', async ({ page, ask }) => { await page.goto('/a');\nawait ${call}; });`,
+  );
+  const project = await suiteWith({
+    'site/a.html': '<h1>A</h1>',
+    'tests/a.spec.js': spec([...failing, "test('other', () => {});"].join('\n')),
+  });
+  const { exitCode, tests } = await playwright(project);
+  expect([exitCode, tests.other.status]).toEqual([1, 'expected']);
+  expect(tests.mask.error).toContain('The mask "div[[x" is not a valid selector');
+  expect(tests['masked screenshot'].error).toMatch(/div\[\[x.* is not a valid selector/);
+  const lines = Object.keys(calls).map((title) => tests[title].results[0].errorLocation.line);
+  expect(lines).toEqual([3, 5, 7]);
+});

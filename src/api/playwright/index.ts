@@ -72,10 +72,11 @@ export const test: Playwright.TestType<
   ask: [
     async ({ page }, use) => {
       const { ask } = await worker();
-      await use(function asking(question, options) {
+      await use(async function asking(question, options) {
         const caller = callerOf(asking);
         const work = () => ask(page, question, options, caller);
-        return playwright.test.step(`Ask "${question}"`, work, { box: true });
+        // Playwright finds the test's line one frame above this function, if that is still waiting.
+        await playwright.test.step(`Ask "${question}"`, work, { box: true });
       });
     },
     { box: true },

@@ -5,7 +5,7 @@ import { findingLines } from '../../core/finding.js';
 import { describeVerdict, type Question } from '../../core/question.js';
 import { plural, printable } from '../../core/text.js';
 import { slug } from '../../scenarios/flows/check-ids.js';
-import { PACKAGE_ROOT } from '../../system/package-info.js';
+import { thrownFrom } from './caller.js';
 import type { Unsettled } from './protocol.js';
 
 const MOST_CHANGES = 5;
@@ -49,14 +49,6 @@ async function attachPictures(testInfo: TestInfo, { checkId, views }: Question):
   }
 }
 
-/** The frames of the project's own code, so that Playwright shows the line that asked. */
-function framesOf(stack = ''): string[] {
-  const ours = `${PACKAGE_ROOT.replaceAll('\\', '/')}/dist/`;
-  return stack
-    .split('\n')
-    .filter((line) => /^\s+at /.test(line) && !line.replaceAll('\\', '/').includes(ours));
-}
-
 /** Returns only if nothing is unsettled. */
 export async function failWith(
   testInfo: TestInfo,
@@ -77,9 +69,7 @@ export async function failWith(
       ]
     : [];
   const error = new Error([...open, ...issues].join('\n').split('\n').map(printable).join('\n'));
-  const frames = framesOf(callers?.get(first?.checkId ?? ''));
-  error.stack = [`Error: ${error.message}`, ...frames].join('\n');
   // Under `test.fail()`, this error would count as the expected one.
   testInfo.expectedStatus = 'passed';
-  throw error;
+  throw thrownFrom(callers?.get(first?.checkId ?? ''), error);
 }

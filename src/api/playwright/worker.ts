@@ -3,6 +3,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Browser, BrowserContext, Page, TestInfo } from '@playwright/test';
 import { UserError } from '../../core/errors.js';
 import { readAsk } from './ask-options.js';
+import { thrownFrom } from './caller.js';
 import { type MatcherState, takeScreenshot } from './screenshot.js';
 import { TestAttempt, type TestOptions } from './test-attempt.js';
 import { failWith } from './unsettled.js';
@@ -64,7 +65,11 @@ export async function checkScreenshot(
   state: MatcherState,
   caller: string,
 ): Promise<void> {
-  await inQuestion.run(true, () =>
-    takeScreenshot(attemptFor('toHaveScreenshot'), subject, args, state, caller),
-  );
+  try {
+    await inQuestion.run(true, () =>
+      takeScreenshot(attemptFor('toHaveScreenshot'), subject, args, state, caller),
+    );
+  } catch (error) {
+    throw thrownFrom(caller, error);
+  }
 }
