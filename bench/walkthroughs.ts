@@ -1,7 +1,8 @@
 // Wall time of the same scenarios under cabinet-verify, its peers, and a bare Playwright script.
 // Usage: npm run bench [-- --apps light,verdaccio,django,areas --jobs checks,gate --sizes 20,200
 // --rounds 3 --memory]
-//   --contenders picks among the keys of CONTENDERS, below.
+//   --contenders picks among the keys of CONTENDERS, below. Unless --jobs or --contenders says
+//   otherwise, a real app runs only the gate, with no carried passes.
 //   --workers gives the counts that the peers try. Each keeps its quickest. With --rounds 0, only memory is measured.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
@@ -32,16 +33,19 @@ import {
 const cores = os.availableParallelism();
 const { values: flags } = parseArgs({
   options: {
-    apps: { type: 'string', default: 'light,verdaccio,django,areas' },
-    jobs: { type: 'string', default: 'checks,gate' },
+    apps: { type: 'string', default: 'light,verdaccio,areas' },
+    jobs: { type: 'string' },
     sizes: { type: 'string', default: '20' },
     rounds: { type: 'string', default: '1' },
-    contenders: { type: 'string', default: 'ours,adapter,carried,cached,playwright' },
+    contenders: { type: 'string' },
     workers: { type: 'string', default: `${cores},${cores + 1}` },
     memory: { type: 'boolean' },
   },
 });
 const listOf = (flag: string) => flag.split(',');
+
+const ON_LIGHT_APP = { jobs: 'checks,gate', contenders: 'ours,adapter,carried,cached,playwright' };
+const ON_REAL_APP = { jobs: 'gate', contenders: 'ours,adapter,playwright' };
 
 const APPS: Record<string, () => ReturnType<typeof startApp>> = {
   light: () => startApp('bench/walkthroughs/light-app.ts', '/'),
@@ -65,7 +69,7 @@ const CONTENDERS: Record<string, (work: Work) => Contender | undefined> = {
 /** The first round is also where a peer finds its best number of workers. */
 async function firstRound(contender: Contender, work: Work): Promise<number> {
   if (!contender.triesWorkers) return time(contender, work);
-  const counts = listOf(flags.workers).map(Number);
+  const counts = listOf(flags.workers).map((count) => Number(count) + (contender.moreWorkers ?? 0));
   const times: number[] = [];
   for (const workers of counts) times.push(await time({ ...contender, workers }, work));
   console.error(
@@ -82,8 +86,8 @@ async function peakMemory(contender: Contender, work: Work): Promise<string> {
   return `${memory.stop()} MiB`;
 }
 
-async function compare(title: string, work: Work): Promise<void> {
-  const results = listOf(flags.contenders).flatMap((name) => {
+async function compare(title: string, work: Work, contenders: string): Promise<void> {
+  const results = listOf(contenders).flatMap((name) => {
     const setUp = CONTENDERS[name];
     if (!setUp) throw new Error(`--contenders takes ${Object.keys(CONTENDERS).join(', ')}`);
     const contender = setUp(work);
@@ -118,11 +122,17 @@ for (const name of listOf(flags.apps)) {
   const ofApp = { BENCH_APP: name, BENCH_URL: app.url, BENCH_BROWSER: browser };
   if (name === 'areas') console.log(`\n${await timeLargeArea(app.url)}`);
   const signIn = name === 'areas' ? '' : await storeSignIn(ofApp);
-  for (const job of (signIn ? listOf(flags.jobs) : []) as Work['job'][]) {
+  const { jobs, contenders } = { ...(name === 'light' ? ON_LIGHT_APP : ON_REAL_APP), ...flags };
+  for (const job of (signIn ? listOf(jobs) : []) as Work['job'][]) {
     for (const size of listOf(flags.sizes).map(Number)) {
       const env = { ...ofApp, BENCH_SIGN_IN: signIn, BENCH_JOB: job, BENCH_SIZE: String(size) };
-      await compare(`${name}, ${job}, ${size} scenarios`, { url: app.url, size, job, env });
+      await compare(
+        `${name}, ${job}, ${size} scenarios`,
+        { url: app.url, size, job, env },
+        contenders,
+      );
     }
   }
   app.process.kill();
+  console.error(`${name} was done at ${Math.round(process.uptime())} s`);
 }

@@ -40,6 +40,8 @@ export interface Contender {
   workers?: number;
   /** It tries several numbers of workers, and keeps its quickest. */
   triesWorkers?: boolean;
+  /** Is added to each of those numbers, for workers that spend time waiting for a quiet page. */
+  moreWorkers?: number;
 }
 
 function features({ size, job }: Work): Record<string, string> {
@@ -185,6 +187,7 @@ export function adapter(work: Work): Contender {
     prepare: () => forgetLocalFiles(dir),
     workers: 2,
     triesWorkers: true,
+    moreWorkers: work.job === 'gate' ? 1 : 0,
   };
 }
 
