@@ -1,4 +1,9 @@
 #!/usr/bin/env node
+import module from 'node:module';
+
+// Node 22 and later can keep compiled code, which makes the next start quicker.
+module.enableCompileCache?.();
+
 const { main } = await import('../dist/cli/main.js').catch((error) => {
   if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
   // Installed from git, by a package manager that runs no build scripts.
