@@ -247,3 +247,10 @@ test('a checklist is asked item by item through the same port', async () => {
   });
   expect(await project.labels()).toEqual(['clean']);
 });
+
+test('`pending` names a config that keeps a run from starting', async () => {
+  const project = await projectWith({});
+  project.write({ 'cabinet-verify.config.json': '{ "wokers": 2 }' });
+  const { exitCode, json } = await project.call(['pending', '--wait', '600', '--json']);
+  expect([exitCode, json.error]).toEqual([2, expect.stringContaining('wokers')]);
+});
