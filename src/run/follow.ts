@@ -21,7 +21,7 @@ export class Follower {
 
   /** The settings are read only when no run is under way, since a run answers for itself. */
   constructor(
-    readonly paths: ProjectPaths,
+    private readonly paths: ProjectPaths,
     private readonly readSettings: () => Promise<Settings>,
   ) {
     this.noteFile = path.join(this.paths.state, 'followed-run.json');
@@ -50,7 +50,7 @@ export class Follower {
 
   /** With no run, a config that keeps one from starting is reported at once. */
   private async askRun() {
-    const questions = await withLiveRun(this, (call) => call('pending'));
+    const questions = await withLiveRun({ paths: this.paths }, (call) => call('pending'));
     if (!questions) await this.readSettings();
     return questions;
   }

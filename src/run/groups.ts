@@ -153,6 +153,8 @@ export class Groups {
   /** With no schema, since loading its library would slow down `pending`. */
   private listings(): Record<string, string[]> {
     const noted = Object.entries(readJsonIfValid(this.noteFile) ?? {});
-    return Object.fromEntries(noted.filter(([, ids]) => Array.isArray(ids)));
+    const isList = (ids: unknown) =>
+      Array.isArray(ids) && ids.every((id) => typeof id === 'string');
+    return Object.fromEntries(noted.filter(([, ids]) => isList(ids)));
   }
 }
