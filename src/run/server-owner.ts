@@ -65,7 +65,7 @@ function ownersOf(listener: Listener, all: Listener[], checkout: string): Owner[
   return [...new Set(foldersOf(listener))].flatMap((place): Owner[] => {
     const root = repositoryRoot(place);
     // Before the test for our own folder, because a worktree may lie inside the main checkout.
-    if (root && root !== checkout && sharesHistory(checkout, root))
+    if (root && root !== checkout && repositoryRoot(checkout) && sharesHistory(checkout, root))
       return [{ kind: 'sibling', folder: root, pid }];
     if (isInside(checkout, place))
       return [{ kind: 'ours', folder: place, pid, editedFile: editedSinceStart(listener, all) }];

@@ -100,13 +100,13 @@ type Base = { id: string; fetchForBase?: string };
  */
 function forkPoint(root: string, head: string): Base {
   const current = tryGit(root, ['symbolic-ref', '--quiet', '--short', 'HEAD']);
-  const present = MAIN_BRANCHES.filter(
-    (branch) => branch !== current && tryGit(root, ['rev-parse', '--verify', '--quiet', branch]),
-  );
   const mergeBase = (others: string[]) =>
     (others.length > 0 && tryGit(root, ['merge-base', head, ...others])) || '';
   if (current !== undefined && MAIN_BRANCHES.includes(current))
-    return { id: mergeBase(present.filter((branch) => branch === `origin/${current}`)) || head };
+    return { id: mergeBase([`origin/${current}`]) || head };
+  const present = MAIN_BRANCHES.filter((branch) =>
+    tryGit(root, ['rev-parse', '--verify', '--quiet', branch]),
+  );
   const fetchForBase = fetchOfWholeHistory(root);
   // In a clone of one branch, origin/HEAD can be that very branch.
   const isOwnBranch = (branch: string) =>

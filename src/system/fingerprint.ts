@@ -4,9 +4,10 @@ import type { CodeState } from '../core/code-state.js';
 import { shortHash } from '../core/hash.js';
 import { CONFIG_FILE } from '../core/project-paths.js';
 import { listIfPresent, statIfPresent } from './files.js';
-import { git, gitRecords, headCommit, indexEntries, repositoryRoot, tryGit } from './git.js';
+import { git, indexEntries, readStatus, repositoryRoot, tryGit } from './git.js';
 import { ownFileTest } from './own-files.js';
 import { isTaskToolState, mayHoldMarks, withoutOurMarks } from './task-marks.js';
+import { isWorkTreeRoot } from './work-tree.js';
 
 const SYMLINK_MODE = '120000';
 const SUBMODULE_MODE = '160000';
@@ -25,8 +26,8 @@ export function readCodeState(projectDir: string): CodeState {
       inGit: false,
       clean: false,
     };
-  const { fingerprint, clean } = hashWorkTree(root, notCodeTest(root, projectDir));
-  return { gitSha: headCommit(root) ?? 'unknown', fingerprint, inGit: true, clean };
+  const { ids, head = 'unknown', clean } = contentIds(root, notCodeTest(root, projectDir));
+  return { gitSha: head, fingerprint: hashOfIds(ids), inGit: true, clean };
 }
 
 /** A hash for each kind of file, as `kindOf` sorts them. */
@@ -47,30 +48,14 @@ function hashOfIds(ids: Iterable<[file: string, id: string]>): string {
   return shortHash(listing.join('\n'), 32);
 }
 
-function hashWorkTree(
-  root: string,
-  isLeftOut: (file: string) => boolean,
-): { fingerprint: string; clean: boolean } {
-  const { ids, clean } = contentIds(root, isLeftOut);
-  return { fingerprint: hashOfIds(ids), clean };
-}
-
 /**
  * Takes git's own blob ids where a file is unchanged, so that the cost follows the change and a
  * commit alters nothing.
  */
-function contentIds(
-  root: string,
-  isLeftOut: (file: string) => boolean,
-): { ids: Map<string, string>; clean: boolean } {
-  const changed = gitRecords(root, [
-    'status',
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    '--untracked-files=all',
-  ])
-    .map((record) => record.slice(3).replace(/\/$/, ''))
+function contentIds(root: string, isLeftOut: (file: string) => boolean) {
+  const { head, files } = readStatus(root);
+  const changed = files
+    .map(({ file }) => file.replace(/\/$/, ''))
     .filter((file) => !isLeftOut(file));
   const ids = new Map<string, string>();
   const toRead = new Set(changed);
@@ -89,15 +74,16 @@ function contentIds(
     const stats = lstat(absolute);
     if (stats?.isSymbolicLink()) ids.set(file, `link:${fs.readlinkSync(absolute)}`);
     else if (stats?.isDirectory() && isRepository(absolute))
-      ids.set(file, hashWorkTree(absolute, () => false).fingerprint);
+      ids.set(file, hashOfIds(contentIds(absolute, () => false).ids));
     else if (stats?.isFile() && mayHoldMarks(file))
       ids.set(file, shortHash(withoutOurMarks(file, fs.readFileSync(absolute))));
     else if (stats?.isFile()) blobs.push(file);
   }
   for (const [file, id] of blobIds(root, blobs)) ids.set(file, id);
-  return { ids, clean: changed.length === 0 };
+  return { ids, head, clean: changed.length === 0 };
 }
 
+/** A file in a folder that cannot be read counts as absent. */
 function lstat(file: string): fs.Stats | undefined {
   try {
     return fs.lstatSync(file);
@@ -107,10 +93,7 @@ function lstat(file: string): fs.Stats | undefined {
 }
 
 function isRepository(folder: string): boolean {
-  return (
-    fs.existsSync(path.join(folder, '.git')) &&
-    tryGit(folder, ['rev-parse', '--show-prefix']) === ''
-  );
+  return isWorkTreeRoot(folder) && tryGit(folder, ['rev-parse', '--show-prefix']) === '';
 }
 
 function blobIds(root: string, files: string[]): [string, string][] {

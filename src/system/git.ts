@@ -5,6 +5,7 @@ import path from 'node:path';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { remove, writeInParts } from './files.js';
+import { workTreeOf } from './work-tree.js';
 
 interface GitOptions {
   input?: string | Uint8Array;
@@ -94,29 +95,41 @@ export function indexEntries(
   });
 }
 
-function hasGitFolderAbove(folder: string): boolean {
-  const parent = path.dirname(folder);
-  return (
-    fs.existsSync(path.join(folder, '.git')) || (parent !== folder && hasGitFolderAbove(parent))
-  );
+/** The fields before the path in a changed, an unmerged and an untracked record of a status. */
+const STATUS_RECORD = /^(?:1 (..)(?: \S+){6}|u (..)(?: \S+){8}|\?) /;
+
+/**
+ * The checked-out commit and the uncommitted files. `state` is the two letters of `git status -s`,
+ * and a folder that is a repository of its own ends in a slash.
+ */
+export function readStatus(cwd: string, { env, paths = [] }: { env?: Env; paths?: string[] } = {}) {
+  const flags = '--porcelain=v2 -z --branch --no-ahead-behind --no-renames -uall'.split(' ');
+  const records = gitRecords(cwd, ['status', ...flags, '--', ...paths], { env });
+  const files = records.flatMap((record) => {
+    const [fields, changed, unmerged] = STATUS_RECORD.exec(record) ?? [];
+    const state = (changed ?? unmerged ?? '??').replaceAll('.', ' ');
+    return fields ? { state, file: record.slice(fields.length) } : [];
+  });
+  return { head: /^# branch\.oid (\w+)/.exec(records[0] ?? '')?.[1], files };
 }
+
+/** By folder: git's last answer. It holds while that root is still the nearest with a `.git`. */
+const knownRoots = new Map<string, string>();
 
 /**
  * Undefined outside a repository. One that git refuses to read is an error, since changes to its
  * code would go unseen.
  */
 export function repositoryRoot(cwd: string): string | undefined {
+  const nearest = workTreeOf(cwd);
+  if (knownRoots.get(cwd) === nearest && !process.env.GIT_DIR) return nearest;
   const { status, stdout, stderr } = spawnGit(cwd, ['rev-parse', '--show-toplevel'], {
     env: { LC_ALL: 'C' },
   });
   const root = status === 0 && stdout.toString('utf8').trim();
-  if (root) return fs.realpathSync.native(root);
+  if (root) return knownRoots.set(cwd, fs.realpathSync.native(root)).get(cwd);
   const reason = stderr?.toString().trim();
-  if (
-    !reason ||
-    /not a git repository|must be run in a work tree/i.test(reason) ||
-    !hasGitFolderAbove(path.resolve(cwd))
-  )
+  if (!reason || !nearest || /not a git repository|must be run in a work tree/i.test(reason))
     return undefined;
   throw new UserError(`git cannot read the repository of ${cwd}. It says:\n${reason}`);
 }

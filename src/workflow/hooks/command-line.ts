@@ -3,7 +3,8 @@ import path from 'node:path';
 import { isInside, portablePath, selfAndAncestors } from '../../core/project-paths.js';
 import { shellWord } from '../../core/text.js';
 import { PACKAGE_ROOT } from '../../system/package-info.js';
-import { type Place, realPath } from './locate.js';
+import { realPath } from '../../system/work-tree.js';
+import type { Place } from './locate.js';
 
 const BIN = 'bin/cabinet-verify.js';
 

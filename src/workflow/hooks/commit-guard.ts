@@ -2,7 +2,7 @@ import path from 'node:path';
 import { OUTPUTS } from '../../core/project-paths.js';
 import { listSome, shellWord } from '../../core/text.js';
 import { statIfPresent } from '../../system/files.js';
-import { gitRecords } from '../../system/git.js';
+import { readStatus } from '../../system/git.js';
 import { doneLine, lackOf, nextSteps } from './advice.js';
 import type { Work } from './conversation.js';
 import type { Commit } from './git-commit.js';
@@ -13,9 +13,8 @@ import type { Objection } from './record.js';
 
 /** Sign-offs are no part of the fingerprint, so an edit to one would leave the pass standing. */
 function signoffsEditedSince({ place: { root, projectDir } }: HookCall, time: number): string[] {
-  const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=no'];
-  return gitRecords(projectDir, ['status', ...flags, '--', `${OUTPUTS.signoffs}/*.jsonl`])
-    .flatMap((record) => (/^(M.|.M)/.test(record) ? record.slice(3) : []))
+  return readStatus(projectDir, { paths: [`${OUTPUTS.signoffs}/*.jsonl`] })
+    .files.flatMap(({ state, file }) => (state.includes('M') ? file : []))
     .filter((file) => (statIfPresent(path.join(root, file))?.mtimeMs ?? 0) > time);
 }
 

@@ -4,11 +4,12 @@ import { decodeText } from '../../core/encoding.js';
 import { LIMITS } from '../../core/limits.js';
 import { withIndexCopy } from '../../system/changes.js';
 import { lstatIfPresent, readHead } from '../../system/files.js';
-import { gitRecords, tryGit } from '../../system/git.js';
+import { readStatus, tryGit } from '../../system/git.js';
 import { ownFileTest } from '../../system/own-files.js';
+import { workTreeOf } from '../../system/work-tree.js';
 import { isDocument } from '../scan/file-kinds.js';
 import type { Commit } from './git-commit.js';
-import { type Place, workTreeOf } from './locate.js';
+import type { Place } from './locate.js';
 
 /** A quoted path, a CSS `url()`, or a Python import. */
 const REFERENCE =
@@ -38,13 +39,9 @@ function split(root: string, { folder, adds, all, paths }: Commit) {
       onCopy(root, ['read-tree', 'HEAD']);
       onCopy(root, ['update-index', '--add', '--remove', '-z', '--stdin'], only);
     }
-    const records = gitRecords(
-      root,
-      ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'],
-      { env },
-    );
+    const { files } = readStatus(root, { env });
     const where = (test: RegExp) =>
-      records.flatMap((record) => (test.test(record) ? record.slice(3) : []));
+      files.flatMap(({ state, file }) => (test.test(state) ? file : []));
     return { held: where(/^[AM]/), added: where(/^(?:\?\?| A)/), edited: where(/^ M/) };
   });
 }

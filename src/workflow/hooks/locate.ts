@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { findProjectDir, hasConfig, isWorkTreeRoot } from '../../config/project-dir.js';
+import { findProjectDir, hasConfig } from '../../config/project-dir.js';
 import { UserError } from '../../core/errors.js';
 import { selfAndAncestors } from '../../core/project-paths.js';
 import { statIfPresent } from '../../system/files.js';
+import { isWorkTreeRoot, realPath, workTreeOf } from '../../system/work-tree.js';
 
 /** Where `init` puts a project, and where to look when an agent stands at the repository's root. */
 const USUAL_FOLDER = 'e2e';
@@ -20,12 +21,6 @@ export interface Place {
   mainRoot?: string;
 }
 
-/** Resolves the links in as much of a path as exists. */
-export function realPath(file: string): string {
-  const existing = selfAndAncestors(path.resolve(file)).find(fs.existsSync) ?? file;
-  return path.join(fs.realpathSync.native(existing), path.relative(existing, file));
-}
-
 function mainRootOf(root: string): string | undefined {
   const dotGit = path.join(root, '.git');
   if (!statIfPresent(dotGit)?.isFile()) return undefined;
@@ -33,10 +28,6 @@ function mainRootOf(root: string): string | undefined {
     fs.readFileSync(dotGit, 'utf8').trim(),
   )?.[1];
   return gitDir && path.dirname(path.resolve(root, gitDir));
-}
-
-export function workTreeOf(folder: string): string | undefined {
-  return selfAndAncestors(realPath(folder)).find(isWorkTreeRoot);
 }
 
 function place(projectDir: string, root: string | undefined, rootOutsideGit: string): Place {

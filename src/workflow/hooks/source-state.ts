@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { lstatIfPresent } from '../../system/files.js';
-import { gitRecords, tryGit } from '../../system/git.js';
+import { gitRecords, readStatus, tryGit } from '../../system/git.js';
 import { ownFileTest } from '../../system/own-files.js';
 import { isDocument } from '../scan/file-kinds.js';
 import type { Place } from './locate.js';
@@ -9,11 +9,6 @@ import type { Place } from './locate.js';
  * Claude Code and the planning tools write here by themselves, as when the user allows a command.
  */
 const TOOL_STATE = /(^|\/)(\.claude\/(?!settings\.json$)|\.taskmaster\/|\.kiro\/|\.specify\/)/;
-/**
- * What stands before the path in a changed, an unmerged and an untracked entry of
- * `git status --porcelain=v2`.
- */
-const BEFORE_PATH = /^(?:1(?: \S+){7}|u(?: \S+){9}|\?) /;
 
 export interface SourceState {
   head: string;
@@ -33,20 +28,14 @@ function stampsOf({ root, projectDir }: Place, files: readonly string[]): string
 
 /** Every prompt pays for this, so it starts git once and reads no file. */
 export function readSourceState(place: Place): SourceState {
-  const flags = [
-    '--porcelain=v2',
-    '--branch',
-    '--no-ahead-behind',
-    '--no-renames',
-    '--untracked-files=all',
-    '-z',
-  ];
-  const records = gitRecords(place.root, ['status', ...flags]);
-  const files = records.flatMap((record) =>
-    BEFORE_PATH.test(record) ? record.replace(BEFORE_PATH, '') : [],
-  );
-  const head = records.find((record) => record.startsWith('# branch.oid'))?.split(' ')[2] ?? '';
-  return { head, files: stampsOf(place, files) };
+  const { head = '(initial)', files } = readStatus(place.root);
+  return {
+    head,
+    files: stampsOf(
+      place,
+      files.map(({ file }) => file),
+    ),
+  };
 }
 
 /**

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { portablePath } from '../../../core/project-paths.js';
+import { realPath } from '../../../system/work-tree.js';
 import { loadConversation, noteActivity, noteEdit } from '../conversation.js';
 import type { HookCall } from '../hook-call.js';
 import { turnSettings } from '../hook-settings.js';
-import { realPath } from '../locate.js';
 import type { HookReply } from '../protocol.js';
 
 async function validateEdit({ place: { projectDir }, env }: HookCall, file: string) {

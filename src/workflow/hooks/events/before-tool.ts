@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isInside, projectPaths } from '../../../core/project-paths.js';
+import { realPath } from '../../../system/work-tree.js';
 import { loadConversation, noteActivity } from '../conversation.js';
 import type { Commit } from '../git-commit.js';
 import type { HookCall } from '../hook-call.js';
-import { placeInRepository, realPath } from '../locate.js';
+import { placeInRepository } from '../locate.js';
 import type { HookReply } from '../protocol.js';
 
 function isLedgerFile(projectDir: string, file: string): boolean {

@@ -1,12 +1,12 @@
 // What is done about a tool call that may need refusing. Most calls never load this.
 
 import { portablePath } from '../../../core/project-paths.js';
+import { realPath } from '../../../system/work-tree.js';
 import { runLine } from '../advice.js';
 import { objectToCommit } from '../commit-guard.js';
 import { loadConversation } from '../conversation.js';
 import type { Commit } from '../git-commit.js';
 import type { HookCall } from '../hook-call.js';
-import { realPath } from '../locate.js';
 import type { ProjectState } from '../progress.js';
 import { gatherEvidence } from '../progress.js';
 import type { HookReply } from '../protocol.js';
