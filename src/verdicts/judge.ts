@@ -84,29 +84,11 @@ export function recordRetirement(
   issue: Row,
   { choice, ...judge }: Answer,
 ): Row {
-  const {
-    scenarioFile,
-    scenarioTitle,
-    scenario,
-    checkId,
-    pathHash,
-    context,
-    example,
-    exampleKey,
-    description,
-  } = issue;
+  const { scenarioFile, scenarioTitle, scenario, example, exampleKey } = issue;
+  const { checkId, pathHash, context, description } = issue;
   return ledger.recordJudgement({
-    ...{
-      scenarioFile,
-      scenarioTitle,
-      scenario,
-      checkId,
-      pathHash,
-      context,
-      example,
-      exampleKey,
-      description,
-    },
+    ...{ scenarioFile, scenarioTitle, scenario, example, exampleKey },
+    ...{ checkId, pathHash, context, description },
     ...judge,
     verdict: 'human:S',
     replaces: [issue.id],

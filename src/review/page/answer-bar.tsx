@@ -2,6 +2,7 @@ import type { ComponentProps } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { leadingChoice } from '../../core/answer-line.js';
 import type { Item } from '../protocol.js';
+import { choose } from './answering.js';
 import { Button, KeyHint } from './button.js';
 import { type PinDraft, pinsOn } from './drafts.js';
 import { answerLine, isPlainEnter, returnFocusToLine } from './keys.js';
@@ -115,7 +116,7 @@ export function AnswerBar({ state, visit }: { state: ReviewState; visit: Visit }
               class={toneOf(choice.value)}
               title={choice.meaning}
               aria-pressed={choice === picked}
-              onPress={() => store.choose(choice)}
+              onPress={() => choose(store, choice)}
             >
               <KeyHint>{choice.key.toLowerCase()}</KeyHint>
               <span>

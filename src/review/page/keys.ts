@@ -1,4 +1,5 @@
 // The answer line takes whatever is typed, so no key that writes anything has another job.
+import { submit } from './answering.js';
 import { heightInView, scrollStage } from './in-view.js';
 import { lineOf } from './review-state.js';
 import type { ReviewStore } from './review-store.js';
@@ -24,7 +25,7 @@ function actionFor(event: KeyboardEvent, store: ReviewStore, flip: () => void) {
   const target = event.target as HTMLElement;
   if (altKey) return { ArrowUp: () => store.step(-1), ArrowDown: () => store.step(1) }[key];
   const isOnLine = !target.closest('textarea:not(#line), input, button, a, summary');
-  if (isOnLine && isPlainEnter(event)) return () => repeat || store.submit();
+  if (isOnLine && isPlainEnter(event)) return () => repeat || submit(store);
   if (target.matches('textarea:not(#line), [type=range]')) return undefined;
   const isEmpty = lineOf(store.state) === '';
   const hasOneRow = !lineOf(store.state).includes('\n') && lineOf(store.state).length < 80;

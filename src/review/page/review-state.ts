@@ -5,9 +5,9 @@ import {
   seenKeysOf,
   withSeenMarked,
 } from '../../core/causes.js';
-import type { Drafts, GivenVerdict, Item, State } from '../protocol.js';
-import { untickedPlaces } from './drafts.js';
-import { isIssue, isPass, type Stop } from './stops.js';
+import type { AnswerPart, Drafts, GivenVerdict, Item, State } from '../protocol.js';
+import { pinsOn, untickedPlaces } from './drafts.js';
+import { isIssue, isPass, ownVerdict, type Stop } from './stops.js';
 
 export type Choice = Item['choices'][number];
 
@@ -89,4 +89,28 @@ export function withAnswers(
   const rulings = answered.flatMap(rulingsOn).sort((a, b) => a.order - b.order);
   const seen = seenAfter(rulings, changesOf(items).flatMap(seenKeysOf));
   return answered.map((item) => (item.isOpen && item.changes ? withSeenMarked(item, seen) : item));
+}
+
+/** A judge who gives the same verdict again adds to it, and loses neither note nor pins. */
+export function partFor(
+  drafts: Drafts,
+  visit: Visit,
+  item: Item,
+  choice: Choice,
+  notes: string,
+): AnswerPart {
+  const own = visit.latest[item.id] === item.latest ? ownVerdict(item) : undefined;
+  const kept = own?.choice === choice.value ? own : undefined;
+  const pins = Object.fromEntries(kept?.pins.map((pin) => [pin.changeId, pin.note]) ?? []);
+  const drafted = pinsOn(drafts, [item]).filter(({ text }) => text.trim());
+  for (const { change } of drafted)
+    pins[change.id] = drafted
+      .flatMap((pin) => (pin.change.id === change.id ? pin.text.trim() : []))
+      .join('\n');
+  return {
+    id: item.id,
+    notes: notes || (kept?.notes ?? ''),
+    pins,
+    seen: visit.latest[item.id] ?? '',
+  };
 }

@@ -1,29 +1,21 @@
 import { leadingChoice } from '../../core/answer-line.js';
 import type { Change } from '../../core/change.js';
-import { checkOf, groupOf } from '../../core/groups.js';
-import type { AnswerPart, DraftEdits, Drafts, GivenVerdict, Item, State } from '../protocol.js';
+import { groupOf } from '../../core/groups.js';
+import type { DraftEdits, Drafts, GivenVerdict, Item, State } from '../protocol.js';
 import { type ReviewClient, withEdits } from './client.js';
 import { draftKey, draftsSpentBy, pinsOn, placesOf } from './drafts.js';
 import {
   type Choice,
   isListed,
   lineOf,
+  partFor,
   type ReviewState,
   tickedOf,
   type Visit,
   withAnswers,
 } from './review-state.js';
-import {
-  indexOfStop,
-  isIssue,
-  isOpenStop,
-  isPass,
-  nextOpen,
-  ownVerdict,
-  type Stop,
-  stopsOf,
-} from './stops.js';
-import { capitalised, nameOf, noteRequestFor } from './wording.js';
+import { indexOfStop, isOpenStop, nextOpen, type Stop, stopsOf } from './stops.js';
+import { capitalised, nameOf } from './wording.js';
 
 /** What the store needs to know of the window. */
 export interface Viewport {
@@ -33,7 +25,8 @@ export interface Viewport {
   showUnviewed(): void;
 }
 
-const GONE = 'This question is no longer open: it was answered elsewhere, or its run has moved on.';
+export const GONE =
+  'This question is no longer open: it was answered elsewhere, or its run has moved on.';
 
 /** Holds the page's state, and does what the reviewer asks for. It knows nothing of the DOM. */
 export class ReviewStore {
@@ -46,7 +39,7 @@ export class ReviewStore {
 
   constructor(
     private readonly client: Pick<ReviewClient, 'answer' | 'loadDrafts' | 'saveDrafts'>,
-    private readonly page: { draw(state: ReviewState): void; inView: Viewport },
+    readonly page: { draw(state: ReviewState): void; inView: Viewport },
     drafts: Drafts,
   ) {
     this.state = {
@@ -174,125 +167,12 @@ export class ReviewStore {
     this.edit({ [draftKey('untick', [item])]: isIn ? draft : null }, { warnedOf: undefined });
   }
 
-  /** Enter on the answer line. */
-  submit(): void {
-    const line = lineOf(this.state);
-    const { choices = [] } = tickedOf(this.state)[0] ?? {};
-    const read = leadingChoice(line, choices);
-    if (read) return void this.answer(read.choice, read.notes);
-    const keys = new Intl.ListFormat('en', { type: 'disjunction' }).format(
-      choices.map(({ key, label }) => `${key.toLowerCase()} (${label})`),
-    );
-    if (!line.trim()) return void this.say(`Type ${keys}, then press Enter.`, 'open');
-    this.typeLine(` ${line.trimStart()}`);
-    this.set({ focus: { caret: 'start' } });
-    this.say(`What does this note go with? Type ${keys} before it, or press a button.`, 'open');
-  }
-
-  /** A choice's button. Whatever the line holds is its note. */
-  choose(choice: Choice): void {
-    const line = lineOf(this.state);
-    const read = leadingChoice(line, tickedOf(this.state)[0]?.choices ?? []);
-    const isItsOwn = read?.choice.value === choice.value;
-    const notes = read && (isItsOwn || !read.notes) ? read.notes : line.trim();
-    if (read?.choice.value === 'I' && read.notes && !isItsOwn)
-      this.say('The line reports an issue. Press Enter to record it, or change the line.', 'open');
-    else if (choice.value === 'I' && !notes && !isItsOwn) this.askForNote(choice);
-    else this.answer(choice, notes);
-  }
-
-  private askForNote(choice: Choice): void {
-    this.typeLine(`${choice.key.toLowerCase()} `);
-    this.set({ focus: { caret: 'end' } });
-    this.say(noteRequestFor(choice), 'open');
-  }
-
-  private answer(choice: Choice, notes: string): void {
-    const { visit } = this.state;
-    if (!visit) return;
-    if (!notes && (choice.needsNote || (choice.value === 'N' && choice.followUp?.required)))
-      return void this.askForNote(choice);
-    const verdict = { choice: choice.value };
-    // An issue is never too late.
-    const ticked = tickedOf(this.state).filter(
-      (one) => isIssue(verdict) || isListed(this.state, one),
-    );
-    if (ticked.length === 0) {
-      this.goOn();
-      return void this.say(`Nothing was recorded. ${GONE}`, 'open');
-    }
-    if (ticked.some(({ id }) => this.sending.has(id)))
-      return void this.say('Your last answer to this is still being saved. Try again.', 'open');
-    if (isPass(verdict) && !this.hasBeenInView()) {
-      // What comes into view may be a fault, and "i" must then replace the "p".
-      if (!notes) this.set({ focus: { caret: 'all' } });
-      return;
-    }
-
-    if (isIssue(verdict) && visit.isGallery && new Set(ticked.map(checkOf)).size > 1) {
-      const question = `Which screen is it about? Open that one alone, or answer once more to report it on all ${ticked.length}.`;
-      if (!this.isConfirmed('gallery', question)) return;
-    }
-    const disputed = isIssue(verdict)
-      ? []
-      : ticked.filter(({ verdicts }) => verdicts.some(isIssue));
-    if (disputed.length < ticked.length) {
-      const targets = ticked.filter((one) => !disputed.includes(one));
-      return void this.send(visit, targets, choice, notes, disputed);
-    }
-    if (!isPass(verdict))
-      return void this.say('Only a pass takes back an issue. Nothing was recorded.', 'open');
-    const latest = Object.fromEntries(disputed.map(({ id, latest }) => [id, latest]));
-    const warning = `An issue stands on ${nameOf(disputed)}, and a pass would replace it. Answer once more to confirm.`;
-    if (this.isConfirmed(`${choice.value} ${Object.values(latest)}`, warning))
-      void this.send({ ...visit, latest }, disputed, choice, notes, []);
-  }
-
-  /** Warns the first time, and is true the second. */
-  private isConfirmed(subject: string, warning: string): boolean {
-    if (this.state.warnedOf === subject) return true;
-    this.set({ warnedOf: subject, status: { text: warning, tone: 'open' } });
-    return false;
-  }
-
-  /** If not, it brings the next change into view. */
-  private hasBeenInView(): boolean {
-    const { inView } = this.page;
-    const pictures = inView.pictures();
-    if (pictures === 'loading')
-      this.say('Not passed yet: a picture is still loading. Answer once you have seen it.', 'open');
-    else if (pictures === 'missing')
-      this.say('A picture is missing or damaged, so nobody can pass this. Run it again.', 'open');
-    else if (inView.countUnviewed() === 0) return true;
-    else {
-      this.set({ revealed: this.state.revealed + 1 });
-      inView.showUnviewed();
-      this.countUnviewed();
-      this.say('Not passed yet: this had not been in view. Look, then answer again.', 'open');
-    }
-    return false;
-  }
-
-  /** A judge who gives the same verdict again adds to it, and loses neither note nor pins. */
-  private partFor(visit: Visit, item: Item, choice: Choice, notes: string): AnswerPart {
-    const own = visit.latest[item.id] === item.latest ? ownVerdict(item) : undefined;
-    const kept = own?.choice === choice.value ? own : undefined;
-    const pins = Object.fromEntries(kept?.pins.map((pin) => [pin.changeId, pin.note]) ?? []);
-    const drafted = pinsOn(this.state.drafts, [item]).filter(({ text }) => text.trim());
-    for (const { change } of drafted)
-      pins[change.id] = drafted
-        .flatMap((pin) => (pin.change.id === change.id ? pin.text.trim() : []))
-        .join('\n');
-    return {
-      id: item.id,
-      notes: notes || (kept?.notes ?? ''),
-      pins,
-      seen: visit.latest[item.id] ?? '',
-    };
+  isSending(id: string): boolean {
+    return this.sending.has(id);
   }
 
   /** The page goes on at once. What is refused becomes a draft again. */
-  private async send(
+  async send(
     visit: Visit,
     targets: readonly Item[],
     choice: Choice,
@@ -300,7 +180,7 @@ export class ReviewStore {
     leftOut: readonly Item[],
   ): Promise<void> {
     const { stops, drafts, reviewer, problems } = this.state;
-    const questions = targets.map((item) => this.partFor(visit, item, choice, notes));
+    const questions = targets.map((item) => partFor(drafts, visit, item, choice, notes));
     const group = visit.members.length > 1 ? visit.id : undefined;
     const pins = pinsOn(drafts, targets);
     const line = lineOf(this.state);
@@ -407,7 +287,7 @@ export class ReviewStore {
     });
   }
 
-  private set(fields: Partial<ReviewState>): void {
+  set(fields: Partial<ReviewState>): void {
     this.state = { ...this.state, ...fields };
     this.page.draw(this.state);
   }

@@ -5,7 +5,7 @@ import { isRendered, Sight } from './copy/sight.js';
 import { current } from './current-capture.js';
 import { boxOf, contains, parentOf, textNodesIn, withoutEndlessAnimations } from './dom.js';
 import { isMasked, placesOfSecrets } from './masks.js';
-import { messageFrames } from './messages.js';
+import { messageFrames } from './message-places.js';
 
 /** These draw text that is in no text node. In a copy, a gap stands for the text of a secret. */
 const TEXT_BOXES = `textarea, select, input:not([type=checkbox], [type=radio], [type=range], [type=color]), ${GAP}[secret]`;

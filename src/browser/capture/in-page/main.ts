@@ -23,7 +23,8 @@ import {
   stopHiding,
 } from './masks.js';
 import { guardMedia } from './media.js';
-import { boxOfMessage, messagesNow, questionAsked, watchMessages } from './messages.js';
+import { boxOfMessage } from './message-places.js';
+import { messagesNow, questionAsked, watchMessages } from './messages.js';
 import { pointerPlace, regainSize, uncover, watchPointer } from './pointer.js';
 import { watchForPopups } from './popups.js';
 import {

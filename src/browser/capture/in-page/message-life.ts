@@ -1,6 +1,6 @@
 // Whether a message on the screen goes by itself. Only seeing it go is proof.
 import { hasScripts, now, sleep } from './dom.js';
-import type { PassingMessage } from './messages.js';
+import type { PassingMessage } from './message-places.js';
 import { timersStarted } from './timers.js';
 
 /** A message that is to show for longer counts as staying. */

@@ -29,7 +29,7 @@ import { clippersOf, innerBox, placeOfFrame } from './geometry.js';
 import { isLifted, isMasked, maskedElements, stopHiding } from './masks.js';
 import { holdVideos, releaseVideos } from './media.js';
 import { stayingOf } from './message-life.js';
-import { messageFrames, type PassingMessage, passingMessages } from './messages.js';
+import { messageFrames, type PassingMessage, passingMessages } from './message-places.js';
 import { noteHover, pinHover, regainSize, uncover } from './pointer.js';
 import { openPopups } from './popups.js';
 import { recordElements } from './record.js';

@@ -8,7 +8,7 @@ import type {
 } from '../../../../core/page-copy.js';
 import { finishAnimations } from '../dom.js';
 import { MASK_ATTRIBUTE } from '../masks.js';
-import { copiedMessages } from '../messages.js';
+import { copiedMessages } from '../message-places.js';
 import { adoptIn, COPIED_HIGHLIGHT } from '../styles.js';
 import { GAP, isAllowedAttribute, isAllowedTag, SUBJECT_ATTRIBUTE } from './allowed.js';
 import { parseSheet } from './sources.js';

@@ -3,7 +3,7 @@ import type { CopiedElement, CopiedNode, Gap } from '../../../../core/page-copy.
 import { boxOf, elementsIn, isLaidOut, parentOf, shadowOf, textNodesIn } from '../dom.js';
 import { scaleOf } from '../geometry.js';
 import { isMasked as isUnderMask, maskedElements, placesOfSecrets } from '../masks.js';
-import { messageFrames } from '../messages.js';
+import { messageFrames } from '../message-places.js';
 import { showsDots } from '../text.js';
 import { isAllowedTag } from './allowed.js';
 import { anchorFinder } from './anchors.js';
