@@ -49,19 +49,14 @@ export function reasonsUnseen(elements: Element[]): (string | null)[] {
   }
 
   function holdsFixed(style: CSSStyleDeclaration): boolean {
-    const effects = [
-      'transform',
-      'translate',
-      'rotate',
-      'scale',
-      'perspective',
-      'filter',
-      'backdrop-filter',
-    ];
+    const effects = 'transform translate rotate scale perspective filter backdrop-filter'.split(
+      ' ',
+    );
     return (
       effects.some((name) => !/^(none)?$/.test(style.getPropertyValue(name))) ||
       /layout|paint|strict|content/.test(style.contain) ||
-      /transform|translate|perspective|filter/.test(style.willChange)
+      effects.some((name) => style.willChange.includes(name)) ||
+      style.contentVisibility === 'auto'
     );
   }
 

@@ -30,6 +30,11 @@ const UNSEEN = {
   carousel: box('width: 200px; overflow: hidden', it('margin-left: 200px; width: 200px')),
   beforeScroller: box('overflow: auto; height: 99px', it('position: relative; top: -500px') + GAP),
   heldByTransform: box('height: 0; overflow: hidden; transform: scale(1)', it('position: fixed')),
+  heldByWillChange: box('height: 0; overflow: hidden; will-change: rotate', it('position: fixed')),
+  heldBySkipping: box(
+    'height: 0; overflow: hidden; content-visibility: auto',
+    it('position: fixed'),
+  ),
   clipped: it('position: absolute; clip: rect(0, 0, 0, 0)'),
   inset: it('clip-path: inset(50%)'),
   scaledAway: box('transform: scale(0)', it()),
