@@ -18,6 +18,9 @@ const TYPES = {
 };
 const HOME = '<!doctype html><title>Shop</title><h1>Welcome</h1><button>Buy</button>';
 
+const GIT_SETTINGS = `[user]\nname = Tester\nemail = tester@example.com
+[commit]\ngpgsign = false\n[core]\nautocrlf = false\n[maintenance]\nauto = false\n`;
+
 export const SMOKE = { CABINET_VERIFY_AUTO_SKIP_HUMAN: '1' };
 
 /** A feature with one scenario for each entry: `feature({ Home: ['When I navigate to "/"'] })`. */
@@ -42,10 +45,16 @@ export const detailsOf = ({ facts, findings }) => [
   ...findings.flatMap((found) => (found.kind === 'text-change' ? [] : findingLines(found))),
 ];
 
-/** Each test worker runs every command once in a process of its own, as a user does. */
-const startedForReal = new Set();
-const commandOf = ([name, next]) =>
-  /^(report|tasks|hooks|flow|workflow)$/.test(name) ? `${name} ${next}` : name;
+/** True once for each command, whichever worker asks. That call gets a process, as a user's does. */
+function isFirstCall([name, next]) {
+  const command = /^(report|tasks|hooks|flow|workflow)$/.test(name) ? `${name} ${next}` : name;
+  const mark = path.join(
+    process.env.TEST_SCRATCH,
+    'called',
+    Buffer.from(`${command}.`).toString('hex'),
+  );
+  return fs.mkdirSync(mark, { recursive: true }) !== undefined;
+}
 
 /** A user's project in a temporary folder, driven through the real command. */
 export class Project {
@@ -153,9 +162,13 @@ export class Project {
       Object.keys(env).some((name) =>
         /^(NODE_|TZ$|LANG|LC_|FONTCONFIG|TMPDIR|PLAYWRIGHT_)/.test(name),
       );
-    const isFirst = !startedForReal.has(commandOf(args));
-    startedForReal.add(commandOf(args));
-    if (isReal || isFirst || needsOwn || args[0] === 'record' || process.env.REAL_PROCESSES)
+    if (
+      isFirstCall(args) ||
+      isReal ||
+      needsOwn ||
+      args[0] === 'record' ||
+      process.env.REAL_PROCESSES
+    )
       return this.start(args, options);
     return startWarm(args, { cwd, env: cleanEnv(env), input: options.input });
   }
@@ -292,14 +305,7 @@ export async function projectWith(files = {}, { config = {}, app = true, git = f
   if (git) {
     if (!project.has('.gitignore')) project.write({ '.gitignore': 'node_modules\n' });
     project.git('init', '-q', '-b', 'main');
-    for (const setting of [
-      'user.name=Tester',
-      'user.email=tester@example.com',
-      'commit.gpgsign=false',
-      'core.autocrlf=false',
-    ]) {
-      project.git('config', ...setting.split('='));
-    }
+    fs.appendFileSync(project.path('.git/config'), GIT_SETTINGS);
     project.commit('start');
   }
   return project;
