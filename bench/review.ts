@@ -78,6 +78,8 @@ async function deferQuestions(browser: Browser): Promise<void> {
  * question and its picture are painted.
  */
 async function watchPaints(page: Page): Promise<void> {
+  // tsx passes each named function through this helper.
+  await page.addInitScript('globalThis.__name = (fn) => fn');
   await page.addInitScript(() => {
     let [since, shown] = [0, ''];
     const times: number[] = [];

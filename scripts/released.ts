@@ -14,11 +14,14 @@ export function releasedBuild(commit = RELEASED): string {
   if (built) return built;
   const folder = scratchFolder();
   sh(`git archive -o "${path.join(folder, 'source.tar')}" ${commit}`, REPO);
-  sh(
-    'tar -xf source.tar && npm ci --prefer-offline --no-audit --no-fund --loglevel=error',
-    folder,
-    trialEnv({}),
-  );
+  // Its own `prepare` script would also work out types, which takes most of the time.
+  const steps = [
+    'tar -xf source.tar',
+    'npm ci --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error',
+    'npx --no-install tsc --noCheck --declaration false',
+    ...['build:page', 'build:in-page'].map((script) => `npm run -s --if-present ${script}`),
+  ];
+  sh(steps.join(' && '), folder, trialEnv({}));
   folders.set(commit, folder);
   return folder;
 }

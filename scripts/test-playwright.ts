@@ -90,7 +90,7 @@ class Suite {
 
 /** Once for all runs, since it takes seconds to start. The config reuses it. */
 async function startApp(): Promise<void> {
-  const args = ['--no-warnings', '--import', '../../scripts/ts-node.js', 'app/start.ts'];
+  const args = ['--import', 'tsx', 'app/start.ts'];
   const app = spawn(process.execPath, args, { cwd: VERDACCIO, env, stdio: 'ignore' });
   app.unref();
   process.on('exit', () => app.kill());

@@ -90,7 +90,7 @@ export async function startApp(
   const port = await freePort();
   const [program, ...args] = script.endsWith('.sh')
     ? ['sh', script]
-    : [process.execPath, '--no-warnings', '--import', './scripts/ts-node.js', script];
+    : [process.execPath, '--import', 'tsx', script];
   const app = spawn(program as string, args, {
     cwd: REPO,
     env: { ...process.env, ...env, PORT: String(port) },

@@ -19,7 +19,7 @@ interface Described {
 }
 
 function describedIn(children: readonly messages.FeatureChild[]): Described[] {
-  return children.flatMap(({ rule, background, scenario }) =>
+  return children.flatMap<Described>(({ rule, background, scenario }) =>
     rule
       ? [rule, ...describedIn(rule.children)]
       : [background ?? scenario ?? [], scenario?.examples ?? []].flat(),

@@ -195,13 +195,7 @@ test('flow compile prints Gherkin, which has the same checks when it is saved as
 });
 
 test('the committed JSON Schemas are current', async () => {
-  const args = [
-    '--no-warnings',
-    '--import',
-    './scripts/ts-node.js',
-    'scripts/write-schemas.ts',
-    '--check',
-  ];
+  const args = ['--import', 'tsx', 'scripts/write-schemas.ts', '--check'];
   const { exitCode, stderr } = await start(process.execPath, args, { cwd: REPO, env: cleanEnv() })
     .done;
   expect(exitCode, stderr).toBe(0);

@@ -1,13 +1,6 @@
 // Native dialogs, and moves from one address to another.
 import { report } from './link.js';
 
-/** The parts of the Navigation API that are used here. */
-interface Navigate extends Event {
-  navigationType: string;
-  userInitiated: boolean;
-  destination: { url: string; index: number; sameDocument: boolean };
-}
-
 function watchDialogs(): void {
   for (const name of ['alert', 'confirm', 'prompt'] as const) {
     const apply = (show: (...args: never[]) => unknown, _self: unknown, args: unknown[]) => {
@@ -25,12 +18,9 @@ function watchDialogs(): void {
  * bar.
  */
 function watchNavigation(): void {
-  const navigation: (EventTarget & { currentEntry?: { index: number } }) | undefined = Reflect.get(
-    window,
-    'navigation',
-  );
-  navigation?.addEventListener('navigate', (event) => {
-    const { navigationType, userInitiated, destination } = event as Navigate;
+  // Not every browser has it.
+  const { navigation } = window;
+  navigation?.addEventListener('navigate', ({ navigationType, userInitiated, destination }) => {
     const isBack = destination.index < (navigation.currentEntry?.index ?? 0);
     if (navigationType === 'traverse' && userInitiated)
       void report(isBack ? { kind: 'back' } : { kind: 'navigate', url: destination.url });
