@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { V8_FLAGS } from './test/support/v8-flags.js';
 
 /**
  * `npm run test:quick`: tests that need no browser, less those that start the command dozens of
@@ -48,6 +49,7 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: 400_000,
     // Tests mostly wait for the commands that they start.
     maxWorkers: 4,
+    execArgv: V8_FLAGS,
     // Tests keep their state in temporary folders, so their files can share loaded modules.
     isolate: false,
     globalSetup: 'test/support/scratch.ts',

@@ -3,7 +3,7 @@ import { screenOf } from '../../bench/changes/site.js';
 import { loadSettings } from '../../src/config/settings.js';
 import { Inbox } from '../../src/run/inbox.js';
 import { cli, IGNORED } from '../review/support.js';
-import { feature, projectWith } from '../support/project.js';
+import { feature, NO_COPIES, projectWith } from '../support/project.js';
 
 export const BUTTON = 'button.primary { background: #2a66bb }';
 
@@ -23,7 +23,7 @@ export async function passedSite(scenarios, numbers) {
       'features/site.feature': typeof scenarios === 'string' ? scenarios : feature(scenarios),
       '.gitignore': IGNORED,
     },
-    { config: { viewport: { width: 900, height: 600 } }, git: true },
+    { config: { ...NO_COPIES, viewport: { width: 900, height: 600 } }, git: true },
   );
   const publish = (look, own = {}) => {
     for (const number of numbers)

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { detailsOf, feature, projectWith, steps } from '../support/project.js';
+import { detailsOf, feature, NO_COPIES, projectWith, steps } from '../support/project.js';
 
 const config = {
+  ...NO_COPIES,
   skipFreshPasses: true,
   evidence: { quietMs: 500, fixedTime: '2031-02-03T04:05:06Z' },
 };

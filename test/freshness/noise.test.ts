@@ -126,7 +126,7 @@ test('a mask hides its element and nothing above it, under any policy', async ()
       },
     },
     {
-      config: { evidence: { mask: ['.map'] } },
+      config: { evidence: { mask: ['.map'] }, carryOver: true },
       files: { 'site/clock.css': '.map { width: 20px; height: 8px; white-space: nowrap }' },
       code: `Then('{string} is asked without the tip', function (id) { return cv.askHumanVerdict(this.page, id, 'right?', { mask: 'p' }); });`,
       routes: () => ({

@@ -169,6 +169,7 @@ test('a page of 50,000 elements that is slow to answer is captured', async () =>
       },
     },
     {
+      config: { carryOver: true },
       routes: () => ({
         '/stall': (_request, response) => setTimeout(() => response.end(), 11_000),
       }),

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { PNG } from 'pngjs';
 import { expect } from 'vitest';
-import { feature, projectWith, steps } from '../support/project.js';
+import { feature, NO_COPIES, projectWith, steps } from '../support/project.js';
 
 export const [RED, GREEN, BLUE, BLACK, PINK] = [
   [255, 0, 0],
@@ -67,6 +67,7 @@ export async function afterChange(
       config: {
         viewport: { width: 640, height: 400 },
         ...BROKEN_PAGES_PASS,
+        ...NO_COPIES,
         ...config,
         evidence: { quietMs: 100, ...config.evidence },
       },

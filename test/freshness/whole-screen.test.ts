@@ -192,6 +192,7 @@ test('afterwards the page is as it was: scroll positions, focus and open menus',
       },
     },
     {
+      config: { carryOver: true },
       code: `import assert from 'node:assert/strict';
         const state = (page) => page.evaluate(() => [scrollY, document.querySelector('main').scrollTop, document.activeElement.localName, document.body.innerText, document.documentElement.outerHTML.replace(' style=""', '')]);
         When('the area is scrolled', function () { return this.page.evaluate(() => { document.querySelector('main').scrollTop = 123; scrollTo(0, 77); }); });

@@ -8,7 +8,7 @@ import {
   playwright,
   spec,
   startPlaywright,
-  suiteWith,
+  suiteWithNoCopies,
 } from './support.js';
 
 const SITE = { 'site/a.html': '<h1>A</h1>', 'site/b.html': '<h1>B</h1>' };
@@ -16,7 +16,7 @@ const lastOutcome = async (project) =>
   (await project.call(['report', 'last', '--json'])).json.outcome;
 
 test('an open question is hidden by no retry, test.fail, test.skip or missing await', async () => {
-  const project = await suiteWith({
+  const project = await suiteWithNoCopies({
     ...SITE,
     'tests/a.spec.js': spec(`
       test('flaky', async ({ page, ask }, { retry }) => { await page.goto('/a'); if (!retry) await ask('Fine?'); });
@@ -34,7 +34,7 @@ test('an open question is hidden by no retry, test.fail, test.skip or missing aw
 
 test('an issue keeps the suite red, whatever becomes of its test, until it is passed or retired', async () => {
   const other = asking('other', 'b');
-  const project = await suiteWith({
+  const project = await suiteWithNoCopies({
     ...SITE,
     'tests/a.spec.js': spec(asking('first', 'a') + other),
   });
@@ -70,7 +70,7 @@ test('an issue keeps the suite red, whatever becomes of its test, until it is pa
 });
 
 test('what Playwright failed or left out stays in the outcome after the answers', async () => {
-  const project = await suiteWith({
+  const project = await suiteWithNoCopies({
     ...SITE,
     'tests/serial.spec.js': spec(`test.describe.configure({ mode: 'serial' });
       ${asking('one', 'a')} test('two', () => {});`),
@@ -89,7 +89,10 @@ test('what Playwright failed or left out stays in the outcome after the answers'
 });
 
 test('a smoke run skips the questions, and says so', async () => {
-  const project = await suiteWith({ ...SITE, 'tests/a.spec.js': spec(asking('first', 'a')) });
+  const project = await suiteWithNoCopies({
+    ...SITE,
+    'tests/a.spec.js': spec(asking('first', 'a')),
+  });
   const { exitCode, stderr, tests } = await playwright(project, [], SMOKE);
   expect(exitCode).toBe(0);
   expect(stderr).toContain('Smoke run: nobody judged 1 check');
@@ -98,7 +101,7 @@ test('a smoke run skips the questions, and says so', async () => {
 });
 
 test('a merge gives one outcome for the shards of both runners', async () => {
-  const project = await suiteWith({
+  const project = await suiteWithNoCopies({
     ...SITE,
     'tests/a.spec.js': spec(asking('first', 'a')),
     'features/b.feature': feature({ B: ['When I navigate to "/b"'] }),
@@ -116,7 +119,7 @@ test('a merge gives one outcome for the shards of both runners', async () => {
 });
 
 test('done runs the suite once for each state of the code, and waits for its questions', async () => {
-  const project = await suiteWith({
+  const project = await suiteWithNoCopies({
     ...SITE,
     'tests/a.spec.js': spec(asking('first', 'a')),
     'package.json': { scripts: { test: 'node -e 0' } },
@@ -152,7 +155,7 @@ test.skipIf(process.platform === 'win32').each([
   ['SIGINT', 'interrupted'],
   ['SIGKILL', 'incomplete'],
 ])('after %s the run is closed, and the folder is free', async (signal, outcome) => {
-  const project = await suiteWith({
+  const project = await suiteWithNoCopies({
     ...SITE,
     'tests/a.spec.js': spec(
       "test('slow', async ({ page }) => { await page.goto('/a'); await new Promise(() => {}); });",
@@ -166,7 +169,7 @@ test.skipIf(process.platform === 'win32').each([
 });
 
 test('a bad config file fails each test with its message', async () => {
-  const project = await suiteWith(
+  const project = await suiteWithNoCopies(
     { 'tests/a.spec.js': spec("test('a', () => {});") },
     {},
     { worker: 2 },
@@ -182,7 +185,7 @@ test('a moved file keeps its open questions and its issues, also when only some 
   const inHook = `test.describe('hook', () => { test('three', async ({ page }) => { await page.goto('/'); });
     test.afterEach(({ page }) => expect(page).toHaveScreenshot('after.png')); });`;
   const kept = [shooting('one'), shooting('two'), inHook];
-  const project = await suiteWith({
+  const project = await suiteWithNoCopies({
     'tests/a.spec.js': spec([shooting('checkout'), ...kept].join('\n')),
   });
   const open = async () => (await project.cli(['pending', '--json'])).json.questions;

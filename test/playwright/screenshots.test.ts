@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { answerAll, OURS, outcomes, playwright, spec, suiteWith } from './support.js';
+import { answerAll, OURS, outcomes, playwright, spec, suiteWithNoCopies } from './support.js';
 
 const shot = (title, page, call) =>
   `test('${title}', async ({ page }) => { await page.goto('/${page}'); await expect(${call}; });`;
@@ -23,7 +23,7 @@ test('committed snapshots stand for what they show, and the rest is asked with t
     ),
     shot('uncommitted', 'short', "page).toHaveScreenshot('uncommitted.png')"),
   ].join('\n');
-  const project = await suiteWith({
+  const project = await suiteWithNoCopies({
     'site/short.html': '<h1>Short</h1>',
     'site/other.html': '<h1>Before</h1>',
     'site/long.html': '<h1>Long</h1><p style="margin-top:600px">End</p>',
@@ -80,7 +80,7 @@ test('each option is honoured, or refused by its name', async () => {
   );
   const random = (name) =>
     `<p class="${name}"></p><script>document.querySelector(".${name}").append(Math.random())</script>`;
-  const project = await suiteWith(
+  const project = await suiteWithNoCopies(
     {
       'site/a.html': `<h1>A</h1>${random('noise')}<iframe src="/inner" height="80"></iframe>`,
       'site/inner.html': `<b>Inner</b>${random('clock')}`,
@@ -130,7 +130,7 @@ test('each option is honoured, or refused by its name', async () => {
 
 test('verdicts follow tests that are renamed or moved, in a fresh clone too', async () => {
   const unnamed = (title, page) => shot(title, page, 'page).toHaveScreenshot()');
-  const project = await suiteWith({
+  const project = await suiteWithNoCopies({
     ...Object.fromEntries(['a', 'b', 'c'].map((page) => [`site/${page}.html`, `<h1>${page}</h1>`])),
     'tests/a.spec.js': spec(
       [unnamed('shows cart', 'a'), unnamed('shows help', 'b'), unnamed('moves', 'c')].join('\n'),

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { findBrowser } from '../../src/browser/find-browser.js';
 import { loadSettings } from '../../src/config/settings.js';
 import { cleanEnv, REPO, start } from '../support/command.js';
-import { projectWith, scratchDir } from '../support/project.js';
+import { NO_COPIES, projectWith, scratchDir } from '../support/project.js';
 
 const CLI = path.join(REPO, 'node_modules/@playwright/test/cli.js');
 export const OURS = 'cabinet-verify/playwright';
@@ -38,6 +38,9 @@ export async function suiteWith(files, settings = {}, config = {}) {
   project.commit();
   return project;
 }
+
+export const suiteWithNoCopies = (files, settings = {}, config = {}) =>
+  suiteWith(files, settings, { ...NO_COPIES, ...config });
 
 export function startPlaywright(project, args = [], env = {}) {
   return start(process.execPath, [CLI, 'test', ...args], {

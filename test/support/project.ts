@@ -21,6 +21,12 @@ const HOME = '<!doctype html><title>Shop</title><h1>Welcome</h1><button>Buy</but
 const GIT_SETTINGS = `[user]\nname = Tester\nemail = tester@example.com
 [commit]\ngpgsign = false\n[core]\nautocrlf = false\n[maintenance]\nauto = false\n`;
 
+/**
+ * A config that halves the cost of a question, since no copy of its page is drawn. It is not for a
+ * test that looks for leaks, or for what a capture leaves behind in the page.
+ */
+export const NO_COPIES = { carryOver: false };
+
 export const SMOKE = { CABINET_VERIFY_AUTO_SKIP_HUMAN: '1' };
 
 /** A feature with one scenario for each entry: `feature({ Home: ['When I navigate to "/"'] })`. */

@@ -5,6 +5,7 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { cleanEnv } from './command.js';
+import { V8_FLAGS } from './v8-flags.js';
 
 /**
  * Those of this test worker that are between two commands. The last one has the browser, if any
@@ -15,7 +16,7 @@ const idle = [];
 function warmProcess() {
   const child = fork(path.join(import.meta.dirname, 'warm-process.mjs'), {
     env: cleanEnv(),
-    execArgv: [],
+    execArgv: V8_FLAGS,
     silent: true,
   });
   child.stdout.setEncoding('utf8');
