@@ -19,6 +19,15 @@ export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+/** What `read` gives, or undefined if it throws. */
+export function orUndefined<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Reports every problem at once, so that the user needs one round of fixes. */
 export function throwProblems(problems: readonly string[]): void {
   if (problems.length > 0) throw new UserError([...new Set(problems)].join('\n'));

@@ -1,8 +1,10 @@
 // The lists that an app may keep of its own screens: Storybook's index, and a sitemap.
+
 import { gunzipSync } from 'node:zlib';
 import type { BrowserContext } from 'playwright';
 import * as z from 'zod';
 import { decodeText } from '../core/encoding.js';
+import { orUndefined } from '../core/errors.js';
 import { urlUnder } from '../core/urls.js';
 
 const MOST_SITEMAPS = 50;
@@ -109,10 +111,8 @@ export class Listings {
     if (!reply?.ok()) return undefined;
     const body = await reply.body();
     const isZipped = body[0] === 0x1f && body[1] === 0x8b;
-    try {
-      return decodeText(isZipped ? gunzipSync(body, { maxOutputLength: LARGEST_SITEMAP }) : body);
-    } catch {
-      return undefined;
-    }
+    return orUndefined(() =>
+      decodeText(isZipped ? gunzipSync(body, { maxOutputLength: LARGEST_SITEMAP }) : body),
+    );
   }
 }

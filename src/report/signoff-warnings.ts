@@ -21,9 +21,7 @@ export function signoffWarnings(
   projectDir: string,
 ): string[] {
   const nameOf = (row: Row) => `${row.checkId} in ${row.scenarioFile}`;
-  const issues = standing.filter(
-    (row) => row.verdict === 'human:I' && !history.verdicts.isReplaced(row.id),
-  ).length;
+  const issues = standing.filter((row) => history.verdicts.isStandingIssue(row)).length;
   const byAgent = standing.filter((row) => row.by === 'agent').length;
   const open = history.openQuestions().filter((row) => row.topic === 'walkthrough').length;
   const rule = ignoreRule(projectDir);

@@ -6,7 +6,7 @@ import { redactor } from '../core/redact.js';
 import { titleOf } from '../core/scenario.js';
 import { plural } from '../core/text.js';
 import type { History } from '../ledger/history/history.js';
-import { byFile } from '../scenarios/catalog.js';
+import { byFile, type Catalog } from '../scenarios/catalog.js';
 import { plannedChecks } from '../scenarios/checklist.js';
 import { readCodeState } from '../system/fingerprint.js';
 import type { Terminal } from '../system/terminal.js';
@@ -40,6 +40,7 @@ export function projectStatus(
   settings: Settings,
   history: History,
   notices: string[],
+  catalog?: Catalog,
 ): ProjectStatus {
   const { root } = settings.paths;
   const today = {
@@ -48,10 +49,11 @@ export function projectStatus(
     display: displayOf(settings),
     firstHand: releasesFirstHand(settings.config),
   };
-  const scenarios = [...byFile(currentScenarios(root, history)).values()].flatMap((siblings) =>
-    siblings.map((scenario) =>
-      scenarioStatus(scenario, plannedChecks(root, scenario), siblings, today),
-    ),
+  const scenarios = [...byFile(currentScenarios(root, history, catalog)).values()].flatMap(
+    (siblings) =>
+      siblings.map((scenario) =>
+        scenarioStatus(scenario, plannedChecks(root, scenario), siblings, today),
+      ),
   );
   const redact = redactor(settings.secrets);
   const fitToShow = (rows: Row[]) => rows.map((row) => withoutSecrets(row, redact));

@@ -9,14 +9,12 @@ import { resultOf } from './summarize.js';
  * decides.
  */
 function answerFor(row: Row, history: History): Row {
-  const isStandingIssue = (answer: Row) =>
-    answer.verdict === 'human:I' && !history.verdicts.isReplaced(answer.id);
   const answers = history.verdicts.answersTo(row.id);
   // A reuse is worth what its pass is worth, and that may have been corrected since.
   const reused = history.verdicts.on(row)?.verdicts.get(row.reuses ?? '');
   const corrections = history.verdicts.answersTo(reused ? askingRowId(reused) : '');
   const answer =
-    answers.find(isStandingIssue) ??
+    answers.find((one) => history.verdicts.isStandingIssue(one)) ??
     answers.at(-1) ??
     corrections.find((one) => one.verdict === 'human:I' && one.order > row.order);
   // The answer may be its copy in signoffs/, which leaves out how the screen had changed, or be

@@ -1,7 +1,7 @@
 import { createRequire, register } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf, UserError } from '../core/errors.js';
+import { messageOf, orUndefined, UserError } from '../core/errors.js';
 import { uncoloured } from '../core/text.js';
 import { builtFile } from '../system/package-info.js';
 import { isOtherCucumberError } from './cucumber-internals/definitions.js';
@@ -34,11 +34,7 @@ async function registerTsx(): Promise<void> {
 function registerTsNode(projectDir: string): void {
   const require = createRequire(path.join(projectDir, 'package.json'));
   const versionOf = (name: string) => {
-    try {
-      return Number.parseInt(require(`${name}/package.json`).version, 10);
-    } catch {
-      return undefined;
-    }
+    return orUndefined(() => Number.parseInt(require(`${name}/package.json`).version, 10));
   };
   const typescript = versionOf('typescript');
   if (!versionOf('ts-node') || !typescript || typescript > 6) {

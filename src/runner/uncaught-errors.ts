@@ -4,7 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { world as callersWorld } from '@cucumber/cucumber';
 import type { UncaughtError } from '../browser/protocol.js';
 import { type RunningStep, runningSteps } from '../browser/step-clock.js';
-import { messageOf } from '../core/errors.js';
+import { messageOf, orUndefined } from '../core/errors.js';
 import { duration } from '../core/text.js';
 import { within } from '../system/waiting.js';
 import { type FailStep, interceptStepListeners } from './cucumber-internals/runtime.js';
@@ -81,12 +81,8 @@ class AttemptErrors {
  * part of the code that threw.
  */
 function callersAttempt(): AttemptErrors | undefined {
-  try {
-    return Reflect.get(callersWorld, ATTEMPT);
-  } catch {
-    // Cucumber throws where there is no scenario.
-    return undefined;
-  }
+  // Cucumber throws where there is no scenario.
+  return orUndefined(() => Reflect.get(callersWorld, ATTEMPT));
 }
 
 function callersSource(): Source | undefined {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { decodeText } from '../core/encoding.js';
-import { UserError } from '../core/errors.js';
+import { orUndefined, UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
 import { lstatIfPresent, remove } from './files.js';
 import {
@@ -280,12 +280,8 @@ export class Changes {
   }
 
   private blob(name: string): Buffer | undefined {
-    try {
-      return gitBytes(this.root, ['cat-file', 'blob', name]);
-    } catch {
-      // A submodule has no blob.
-      return undefined;
-    }
+    // A submodule has no blob.
+    return orUndefined(() => gitBytes(this.root, ['cat-file', 'blob', name]));
   }
 
   private bytesNow(file: ChangedFile): Buffer | undefined {

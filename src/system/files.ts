@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorCode, UserError } from '../core/errors.js';
+import { errorCode, orUndefined, UserError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 
 /** Reads a file that a user wrote, within the size limit. `name` is how errors call it. */
@@ -40,11 +40,7 @@ export function listIfPresent(folder: string, options: { recursive?: boolean } =
 
 /** Reads state that we can do without: a missing or damaged file gives undefined. */
 export function readJsonIfValid(file: string): unknown {
-  try {
-    return JSON.parse(fs.readFileSync(file, 'utf8'));
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => JSON.parse(fs.readFileSync(file, 'utf8')));
 }
 
 const WRITE_AT_A_TIME = 64 * 1024;

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { CodeState } from '../core/code-state.js';
+import { orUndefined } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
 import { CONFIG_FILE } from '../core/project-paths.js';
 import { listIfPresent, statIfPresent } from './files.js';
@@ -85,11 +86,7 @@ function contentIds(root: string, isLeftOut: (file: string) => boolean) {
 
 /** A file in a folder that cannot be read counts as absent. */
 function lstat(file: string): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(file);
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => fs.lstatSync(file));
 }
 
 function isRepository(folder: string): boolean {

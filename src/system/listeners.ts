@@ -1,7 +1,9 @@
 // Which processes listen on a TCP port. Each operating system has its own way to tell.
+
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
+import { orUndefined } from '../core/errors.js';
 
 export interface Listener {
   pid: number;
@@ -17,15 +19,6 @@ export interface Listener {
 
 const TCP_LISTEN = '0A';
 const LOOKUP_TIMEOUT_MS = 20_000;
-
-/** A process can end at any moment, and another user's cannot be read. */
-function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 function linesFrom(program: string, ...args: string[]): string[] {
   const { stdout } = spawnSync(program, args, {
@@ -48,10 +41,11 @@ function startOnLinux(pid: string): number {
   return Date.now() - os.uptime() * 1000 + Number(ticks) * 10;
 }
 
+/** A process can end at any moment, and another user's cannot be read. */
 function onLinux(port: number): Listener[] {
   const sockets = ['tcp', 'tcp6']
     .flatMap(
-      (table) => ifReadable(() => fs.readFileSync(`/proc/net/${table}`, 'utf8').split('\n')) ?? [],
+      (table) => orUndefined(() => fs.readFileSync(`/proc/net/${table}`, 'utf8').split('\n')) ?? [],
     )
     .map((line) => line.trim().split(/\s+/))
     .filter(
@@ -60,18 +54,18 @@ function onLinux(port: number): Listener[] {
     )
     .map((fields) => `socket:[${fields[9]}]`);
   const holdsOne = (pid: string) =>
-    ifReadable(() => fs.readdirSync(`/proc/${pid}/fd`))?.some((fd) =>
-      sockets.includes(ifReadable(() => fs.readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? ''),
+    orUndefined(() => fs.readdirSync(`/proc/${pid}/fd`))?.some((fd) =>
+      sockets.includes(orUndefined(() => fs.readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? ''),
     );
   return (sockets.length > 0 ? fs.readdirSync('/proc') : [])
     .filter((name) => /^\d+$/.test(name) && holdsOne(name))
     .map((pid) => {
-      const cwd = ifReadable(() => fs.readlinkSync(`/proc/${pid}/cwd`));
+      const cwd = orUndefined(() => fs.readlinkSync(`/proc/${pid}/cwd`));
       const [program = '', ...args] =
-        ifReadable(() =>
+        orUndefined(() =>
           fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').slice(0, -1),
         ) ?? [];
-      const startedAt = ifReadable(() => startOnLinux(pid));
+      const startedAt = orUndefined(() => startOnLinux(pid));
       return {
         pid: Number(pid),
         cwd,

@@ -1,7 +1,14 @@
 import fs from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Stop } from '../core/entries.js';
-import { errorCode, explain, isDiskFull, messageOf, UserError } from '../core/errors.js';
+import {
+  errorCode,
+  explain,
+  isDiskFull,
+  messageOf,
+  orUndefined,
+  UserError,
+} from '../core/errors.js';
 import { EXIT } from '../core/exit-codes.js';
 import { INTERRUPTED, TERMINAL_CLOSED } from '../core/stops.js';
 
@@ -57,21 +64,13 @@ export async function withoutEarlySuccess<T>(
   return work().finally(() => process.off('exit', onExit));
 }
 
-function isRegularFile(descriptor: number): boolean {
-  try {
-    return fs.fstatSync(descriptor).isFile();
-  } catch {
-    // Windows cannot describe every console and pipe.
-    return false;
-  }
-}
-
 /** Output that was sent to a file and did not fit must not end as a success. */
 export async function withWholeOutput<T>(
   { stdout }: NodeJS.Process,
   work: () => Promise<T>,
 ): Promise<T> {
-  const isFile = isRegularFile(stdout.fd);
+  // Windows cannot describe every console and pipe.
+  const isFile = orUndefined(() => fs.fstatSync(stdout.fd).isFile());
   let fault: unknown;
   stdout.on('error', (error) => {
     if (isFile || isDiskFull(error)) fault ??= error;

@@ -4,6 +4,10 @@ import { readCatalog } from '../scenarios/catalog.js';
 import { currentTests } from './coded-tests.js';
 
 /** The project's scenarios, whatever runs them: those of its features and flows, and its tests. */
-export function currentScenarios(projectDir: string, history: History): Scenario[] {
-  return [...readCatalog(projectDir).scenarios, ...currentTests(projectDir, history)];
+export function currentScenarios(
+  projectDir: string,
+  history: History,
+  catalog = readCatalog(projectDir),
+): Scenario[] {
+  return [...catalog.scenarios, ...currentTests(projectDir, history)];
 }

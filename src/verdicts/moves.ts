@@ -176,7 +176,7 @@ export function readWalkthroughs(projectDir: string, known?: Catalog): Walkthrou
  * The whole ledger, under today's names. The questions of a merge stay as they were asked, until
  * the next run here.
  */
-export function loadCurrentHistory(projectDir: string): History {
+export function loadCurrentHistory(projectDir: string, known?: Catalog): History {
   const history = loadHistory(projectDir);
   const merge = latestMerge(projectDir, history);
   for (const { id } of merge.questions) history.mergedQuestions.add(id);
@@ -184,7 +184,7 @@ export function loadCurrentHistory(projectDir: string): History {
   const askingFiles = new Set(reopened.map((row) => row.scenarioFile));
   if (!holdsOnlyResults(projectDir))
     followMoves(history, () => ({
-      ...readWalkthroughs(projectDir),
+      ...readWalkthroughs(projectDir, known),
       staysAsAsked: (file) => askingFiles.has(file),
     }));
   for (const row of reopened) history.deferred.reopen(row);

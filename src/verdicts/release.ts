@@ -12,15 +12,13 @@ import { byOrder, latestOf } from '../ledger/order.js';
 const LARGEST_KEPT = 1280 * 300;
 const WIDEST_MARGIN = 64;
 
-const isStandingIssue = (history: History, row: Row) =>
-  row.verdict === 'human:I' && !history.verdicts.isReplaced(row.id);
-
 /** The release of a question that is asked now. A sign-off ends one, unless it leaves work to do. */
 export function currentRelease(history: History, code: string): string {
   const verdicts = history.verdicts.uncorrected();
   const last = latestOf(verdicts.filter((row) => row.release));
   const isUnfinished = (row: Row) =>
-    row.release === last?.release && (row.open !== undefined || isStandingIssue(history, row));
+    row.release === last?.release &&
+    (row.open !== undefined || history.verdicts.isStandingIssue(row));
   const goesOn =
     last &&
     (last.code === code ||

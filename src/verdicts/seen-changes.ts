@@ -33,7 +33,7 @@ export function seenChanges(
     .uncorrected()
     .filter((row) => row.changes && (row.code === code || reused.has(row.id)))
     .sort(byOrder);
-  const isIssue = (row: Row) => row.verdict === 'human:I' && !history.verdicts.isReplaced(row.id);
+  const isIssue = (row: Row) => history.verdicts.isStandingIssue(row);
   const disputed = new Set(standing.filter(isIssue).map(askingRowId));
   const counts = (row: Row) =>
     releasesFirstHand(config)

@@ -1,10 +1,12 @@
 // The picture that a suite has committed for a `toHaveScreenshot`.
+
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import type { Locator, Page, TestInfo } from '@playwright/test';
 import type { Snapshot } from '../../browser/protocol.js';
 import type { Settings } from '../../config/settings.js';
 import { decodePng } from '../../core/bitmap.js';
+import { orUndefined } from '../../core/errors.js';
 import { portablePath } from '../../core/project-paths.js';
 import { EvidenceStore } from '../../ledger/evidence-store.js';
 import { readIfPresent } from '../../system/files.js';
@@ -37,14 +39,6 @@ function isCommitted(file: string): boolean {
   return tryGit(folder, status) === '';
 }
 
-function isReadable(png: Buffer): boolean {
-  try {
-    return decodePng(png).width > 0;
-  } catch {
-    return false;
-  }
-}
-
 /** Call it once the page is at rest. */
 export async function compareWithSnapshot(
   snapshot: string,
@@ -59,7 +53,7 @@ export async function compareWithSnapshot(
     return { ...known, problem: 'does not exist, so no snapshot has shown this screen' };
   if (!isCommitted(snapshot))
     return { ...known, problem: 'is not committed as it is, so it is no baseline' };
-  if (!isReadable(committed))
+  if (!orUndefined(() => decodePng(committed).width))
     return { ...known, problem: 'is not a PNG picture, so it is no baseline' };
   // Taken as Playwright takes it, with none of our masks. So it is compared, and never kept.
   const now = await subject.screenshot({

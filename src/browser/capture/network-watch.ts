@@ -1,15 +1,12 @@
 import type { BrowserContext, Page, Request } from 'playwright';
+import { orUndefined } from '../../core/errors.js';
 
 const ENDLESS = ['websocket', 'eventsource', 'media'];
 const watches = new WeakMap<BrowserContext, NetworkWatch>();
 
 export function pageOf(request: Request): Page | undefined {
-  try {
-    return request.frame().page();
-  } catch {
-    // A service worker's request has no frame.
-    return undefined;
-  }
+  // A service worker's request has no frame.
+  return orUndefined(() => request.frame().page());
 }
 
 /**

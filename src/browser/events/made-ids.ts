@@ -1,6 +1,8 @@
 // The ids that a scenario has made, as the app's replies tell. They differ from run to run, so
 // links are compared without them.
+
 import type { BrowserContext, Response } from 'playwright';
+import { orUndefined } from '../../core/errors.js';
 import { within } from '../../system/waiting.js';
 
 const WORD = /[\w-]+/g;
@@ -27,14 +29,6 @@ function idsIn(value: unknown): string[] {
   return Object.entries(value).flatMap(([key, item]) =>
     /^(string|number)$/.test(typeof item) && ID_KEY.test(key) ? String(item) : idsIn(item),
   );
-}
-
-function parsed(body: string): unknown {
-  try {
-    return JSON.parse(body);
-  } catch {
-    return undefined;
-  }
 }
 
 export class MadeIds {
@@ -71,7 +65,7 @@ export class MadeIds {
     const given = new Set(sent.match(WORD));
     const isNew = (id: string) =>
       !given.has(id) && (this.firstSeen.get(id) ?? Infinity) > requestsBefore;
-    const reply = body.length <= LONGEST_REPLY ? parsed(body) : undefined;
+    const reply = body.length <= LONGEST_REPLY ? orUndefined(() => JSON.parse(body)) : undefined;
     const inLocation = location?.replace(/^\w+:\/\/[^/]*/, '').match(WORD) ?? [];
     const own = status === 201 ? String((reply as { id?: unknown } | undefined)?.id) : undefined;
     for (const id of [...inLocation, ...idsIn(reply)])

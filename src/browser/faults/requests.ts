@@ -1,12 +1,9 @@
 import type { Frame, Request, Response } from 'playwright';
+import { orUndefined } from '../../core/errors.js';
 
 /** Undefined for a service worker's request, and for the first one of a new tab. */
 export function frameOf(request: Request): Frame | undefined {
-  try {
-    return request.frame();
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => request.frame());
 }
 
 /** Undefined for an address such as `about:blank`, which has no origin of its own. */

@@ -11,6 +11,7 @@ import { statusAsMarkdown } from '../../report/markdown.js';
 import { mergeFolders } from '../../report/merge.js';
 import { projectStatus, showStatus, statusAsJson } from '../../report/status.js';
 import { findRun } from '../../report/stored-run.js';
+import { type Catalog, readCatalog } from '../../scenarios/catalog.js';
 import { rewrite } from '../../system/files.js';
 import { registerOwnFile } from '../../system/own-files.js';
 import { loadCurrentHistory } from '../../verdicts/moves.js';
@@ -25,9 +26,9 @@ function warnOfDamage(context: Context, damage: readonly Damage[]): void {
 }
 
 /** The ledger, and the skipped critiques that every report names. */
-async function readLedger(context: Context) {
+async function readLedger(context: Context, catalog?: Catalog) {
   const settings = await context.settings();
-  const history = loadCurrentHistory(settings.paths.root);
+  const history = loadCurrentHistory(settings.paths.root, catalog);
   const skips = skippedCritiques(history);
   return { settings, history, skips, notices: skips.map(describeSkip) };
 }
@@ -95,9 +96,10 @@ export const define: DefineCommand = (command, context) => {
     )
     .option('--json', 'print JSON')
     .action(async (flags: { check?: boolean; format?: string; json?: boolean }) => {
-      const { settings, history, skips, notices } = await readLedger(context);
+      const catalog = readCatalog((await context.settings()).paths.root);
+      const { settings, history, skips, notices } = await readLedger(context, catalog);
       warnOfDamage(context, history.damage);
-      const status = projectStatus(settings, history, notices);
+      const status = projectStatus(settings, history, notices, catalog);
       if (flags.json) context.json({ ...statusAsJson(status), skippedCritiques: skips });
       else if (flags.format === 'markdown') context.host.stdout.write(statusAsMarkdown(status));
       else showStatus(context.stdout, status);

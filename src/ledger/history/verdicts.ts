@@ -104,6 +104,10 @@ export class VerdictIndex {
     return this.replacers.get(issueId)?.some((id) => !this.isCorrected(id)) ?? false;
   }
 
+  isStandingIssue(row: Row): boolean {
+    return row.verdict === 'human:I' && !this.isReplaced(row.id);
+  }
+
   isAnswered(rowId: string): boolean {
     return this.answers.has(rowId);
   }

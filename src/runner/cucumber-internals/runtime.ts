@@ -1,6 +1,7 @@
 // Replaces parts of how Cucumber runs test cases. Each function here gives back one that undoes it.
 
 import { createRequire } from 'node:module';
+import { orUndefined } from '../../core/errors.js';
 import { expectInternals } from '../../system/internals.js';
 
 const require = createRequire(import.meta.url);
@@ -19,11 +20,7 @@ interface Executor {
 
 /** Undefined if Cucumber has no such file, which `expectInternals` then reports. */
 function internal(file: string) {
-  try {
-    return require(`@cucumber/cucumber/lib/${file}`);
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => require(`@cucumber/cucumber/lib/${file}`));
 }
 
 const serialAdapter = () => internal('runtime/serial/adapter')?.InProcessAdapter?.prototype;

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { decodeText } from '../../core/encoding.js';
+import { orUndefined } from '../../core/errors.js';
 import type { Env } from '../../core/host.js';
 import { portablePath } from '../../core/project-paths.js';
 import { duration, oneLine } from '../../core/text.js';
@@ -39,14 +40,6 @@ const failureSchema = z.object({
   error: z.object({ summary: z.string() }).optional(),
 });
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export function lockFileIn(folder: string): string | undefined {
   return ['npm-shrinkwrap.json', 'package-lock.json']
     .map((name) => path.join(folder, name))
@@ -77,7 +70,7 @@ export async function audit(
     },
   );
   if (result.timedOut) return { failed: `it gave no answer in ${duration(TIMEOUT_MS)}` };
-  const json = parseJson(stdout);
+  const json: unknown = orUndefined(() => JSON.parse(stdout));
   const report = reportSchema.safeParse(json).data;
   if (!report) {
     const failure = failureSchema.safeParse(json).data;

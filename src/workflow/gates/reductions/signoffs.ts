@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { orUndefined } from '../../../core/errors.js';
 import { OUTPUTS } from '../../../core/project-paths.js';
 import type { ChangedFile, Changes } from '../../../system/changes.js';
 import { projectPrefix } from '../../../system/own-files.js';
@@ -6,11 +7,7 @@ import type { Workspace } from '../workspace.js';
 import { diffOf, type Reduction } from './reduction.js';
 
 function rowIn(text = ''): { id?: string; verdict?: string; checkId?: string } | undefined {
-  try {
-    return JSON.parse(text) ?? undefined;
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => JSON.parse(text) ?? undefined);
 }
 
 /** A sign-off is one long line, so it is compared field by field. */

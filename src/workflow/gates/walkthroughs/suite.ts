@@ -1,6 +1,8 @@
 // The project's Playwright Test suite, as a check of `done`.
+
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { orUndefined } from '../../../core/errors.js';
 import { OUTPUTS } from '../../../core/project-paths.js';
 import { readLedgerFile } from '../../../ledger/reader.js';
 import type { Run } from '../../../run/run.js';
@@ -15,11 +17,9 @@ import { Walker } from './walker.js';
 
 /** The project's own copy. Undefined if it has none. */
 function playwrightCli(projectDir: string): string | undefined {
-  try {
-    return createRequire(path.join(projectDir, 'package.json')).resolve('@playwright/test/cli');
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() =>
+    createRequire(path.join(projectDir, 'package.json')).resolve('@playwright/test/cli'),
+  );
 }
 
 /** Only a run of the whole suite shows that no test is new, and that nothing else failed. */
