@@ -55,12 +55,11 @@ export class Follower {
     return questions;
   }
 
-  /**
-   * Agents call `pending` often, so the readers of the ledger and of walkthroughs load only if
-   * there is a ledger.
-   */
+  /** Agents call `pending` often, so each reader loads only once there is something to read. */
   private async deferred() {
     if (!statIfPresent(this.paths.reports)) return [];
+    const { loadHistory } = await import('../ledger/load.js');
+    if (!loadHistory(this.paths.root).mayHaveOpenQuestions()) return [];
     const { Inbox } = await import('./inbox.js');
     return new Inbox(await this.readSettings()).pending();
   }

@@ -141,8 +141,7 @@ export function followMoves(history: History, read: () => Walkthroughs): void {
   if (rows.length === 0) return;
   const today = read();
   // A folder that only collects other folders' runs has no walkthroughs to compare them with.
-  const hasMerged = [...history.runs.values()].some(({ start }) => start.merged);
-  if (today.scenarios.length === 0 && hasMerged && !suiteIn(today.projectDir)) return;
+  if (today.scenarios.length === 0 && history.hasMerged() && !suiteIn(today.projectDir)) return;
   const written = rows.filter((row) => !codedScenarioOf(row));
   followScenarios(history, written, today);
   if (written.length < rows.length) followTests(history, today.projectDir, today);

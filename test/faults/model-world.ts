@@ -1,5 +1,6 @@
 // The real history, judge, status and sign-off rules, on a ledger in memory. One scenario has one
 // question.
+import assert from 'node:assert/strict';
 import { PNG } from 'pngjs';
 import { configSchema } from '../../src/config/schema.js';
 import { storedFilesOf } from '../../src/core/evidence.js';
@@ -63,7 +64,9 @@ export class Folder {
     const history = new History();
     for (const file of this.files) history.addFile(`reports/${file.runId}`, file);
     history.addFile('signoffs/all', { entries: [...this.tree.signoffs.values()], damage: [] });
+    const mayBeOpen = history.mayHaveOpenQuestions();
     followMoves(history, () => ({ scenarios: [this.scenario], isUnread: () => false }));
+    assert.ok(mayBeOpen || history.openQuestions().length === 0, '`pending` would miss a question');
     this.#history = history;
     return history;
   }

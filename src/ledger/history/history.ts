@@ -97,6 +97,17 @@ export class History {
     return this.deferredQuestions().filter(({ id }) => !this.verdicts.isAnswered(id));
   }
 
+  /** False if no question can be open, whatever has been renamed since it was asked. */
+  mayHaveOpenQuestions(): boolean {
+    // A merge can reopen a question that a later one has replaced.
+    return this.hasMerged() || this.deferred.all().some(({ id }) => !this.verdicts.isAnswered(id));
+  }
+
+  /** Whether `report merge` has brought in another folder's runs. */
+  hasMerged(): boolean {
+    return [...this.runs.values()].some(({ start }) => start.merged);
+  }
+
   /** Every row that holds a verdict or a deferred question. */
   judgedRows(): Row[] {
     return [...this.verdicts.all(), ...this.deferred.all()];
