@@ -63,7 +63,7 @@ export const workflowSection = z
 
 export type WorkflowConfig = z.infer<typeof workflowSection>;
 
-/** Whether `report status --check` takes only the verdicts that a person gave directly. */
+/** Whether runs and `report status --check` take only the verdicts that a person gave directly. */
 export function releasesFirstHand({ workflow }: { workflow: WorkflowConfig }): boolean {
   return workflow.refuseRelayed.includes('release');
 }

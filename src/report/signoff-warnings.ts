@@ -1,5 +1,7 @@
+import { groupBy } from '../core/collections.js';
 import { isHumanPass, type Row } from '../core/entries.js';
 import { OUTPUTS } from '../core/project-paths.js';
+import { REASONS } from '../core/reason.js';
 import { plural } from '../core/text.js';
 import { describeDamage } from '../ledger/reader.js';
 import { tryGit } from '../system/git.js';
@@ -17,12 +19,11 @@ function ignoreRule(projectDir: string): string | undefined {
 
 /** Whatever will keep these sign-offs from making CI green. */
 export function signoffWarnings(
-  { history, standing, added, doubted, withoutPicture }: Signoff,
+  { history, standing, added, doubted, withoutPicture, refusals }: Signoff,
   projectDir: string,
 ): string[] {
   const nameOf = (row: Row) => `${row.checkId} in ${row.scenarioFile}`;
   const issues = standing.filter((row) => history.verdicts.isStandingIssue(row)).length;
-  const byAgent = standing.filter((row) => row.by === 'agent').length;
   const open = history.openQuestions().filter((row) => row.topic === 'walkthrough').length;
   const rule = ignoreRule(projectDir);
   return [
@@ -41,8 +42,9 @@ export function signoffWarnings(
     ),
     issues > 0 &&
       `${plural(issues, 'I verdict stands', 'I verdicts stand')}. Only a pass clears one.`,
-    byAgent > 0 &&
-      `An agent gave ${plural(byAgent, 'verdict')}. Runs reuse those only with reuseAgentVerdicts.`,
+    ...[...groupBy(refusals, (reason) => REASONS[reason])].map(
+      ([why, { length }]) => `Runs will ask again about ${plural(length, 'check')}: ${why}.`,
+    ),
     open > 0 &&
       `${plural(open, 'question is', 'questions are')} still open: \`cabinet-verify review\` shows them.`,
     rule &&

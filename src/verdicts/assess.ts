@@ -1,7 +1,6 @@
 // Compares today's screen with a check's baselines, and has the rule say whether anyone must be
 // asked.
 import type { Settings } from '../config/settings.js';
-import { releasesFirstHand } from '../config/workflow.js';
 import { isHumanPass, type Row } from '../core/entries.js';
 import { type Evidence, isSameRenderer } from '../core/evidence.js';
 import type { Redact } from '../core/redact.js';
@@ -16,6 +15,7 @@ import {
   decide,
   objectionsIfUnchanged,
   type Policy,
+  reusePolicy,
   type ScreenComparison,
 } from './decide.js';
 import type { VerdictRequest } from './request.js';
@@ -58,13 +58,13 @@ function policyFor(
   { settings: { config }, defers }: AssessContext,
   request: VerdictRequest,
 ): Policy {
+  const isWalkthrough = (request.row.topic ?? 'walkthrough') === 'walkthrough';
   return {
+    ...reusePolicy(config),
+    ...(!isWalkthrough && { firstHand: request.question.rules?.firstHand }),
     reuse: request.reuse,
-    agentPasses: config.reuseAgentVerdicts,
     skips: defers,
     deferredAnswers: request.deferredAnswers,
-    // A pass that the release gate refuses must be asked for again, or that gate could never open.
-    firstHand: request.row.scenario ? releasesFirstHand(config) : request.question.rules?.firstHand,
   };
 }
 

@@ -1,5 +1,7 @@
 // The one rule that says whether a verdict holds. Runs, status, sign-off and gates all call it.
 // They differ only in how they know today's screen, and in their policy.
+import type { Config } from '../config/schema.js';
+import { releasesFirstHand } from '../config/workflow.js';
 import { type CodeState, recordedCode } from '../core/code-state.js';
 import { isHumanPass, type Row } from '../core/entries.js';
 import { cameThroughAgent } from '../core/origin.js';
@@ -52,10 +54,20 @@ export interface Policy {
    * again for ever.
    */
   deferredAnswers?: boolean;
-  /** The fingerprint outside git, where it covers only the project's steps. */
+  /** The fingerprint outside git, where it covers only the project folder. */
   partialFingerprint?: boolean;
   /** Refuses every verdict that came through an agent. */
   firstHand?: boolean;
+}
+
+/** Whose passes of a walkthrough a run reuses. Sign-off asks too, so that it keeps just those. */
+export function reusePolicy(config: Config): Policy {
+  return {
+    reuse: 'on',
+    agentPasses: config.reuseAgentVerdicts,
+    // A pass that the release gate refuses must be asked for again, or that gate could never open.
+    firstHand: releasesFirstHand(config),
+  };
 }
 
 /** For a report of where a check stands. */

@@ -1,4 +1,5 @@
 import type { Row } from '../core/entries.js';
+import type { Reason } from '../core/reason.js';
 import type { History } from '../ledger/history/history.js';
 import { byOrder } from '../ledger/order.js';
 import { byFile } from '../scenarios/catalog.js';
@@ -15,7 +16,7 @@ import {
 import { allStandingIssues } from './check-verdicts.js';
 import { presenceIn } from './coded-tests.js';
 import { currentScenarios } from './current-scenarios.js';
-import { objectionsIfUnchanged, REPORTING } from './decide.js';
+import { objectionsIfUnchanged, type Policy, REPORTING } from './decide.js';
 import { holdsOnlyResults } from './merged-runs.js';
 import { verdictsBeside } from './other-judges.js';
 import { latestReleaseVerdicts } from './release.js';
@@ -23,10 +24,12 @@ import { latestReleaseVerdicts } from './release.js';
 type RowTest = (row: Row) => boolean;
 
 interface Project {
+  /** Today's walkthroughs may still ask the row's question. */
   isCurrent: RowTest;
+  /** Its scenario still has the check, but the steps before it have changed. */
+  isEdited: RowTest;
   isForeign: RowTest;
-  /** Whether runs reuse an agent's pass. */
-  agentPasses?: boolean;
+  policy: Policy;
 }
 
 export interface SignoffRows {
@@ -44,6 +47,8 @@ export interface SignoffRows {
   release: Row[];
   /** Passes that an unreadable line may have overturned. A copy would not carry that doubt. */
   doubted: Row[];
+  /** For each check whose latest sign-off a release gate will not reuse: why. */
+  refusals: Reason[];
 }
 
 /** CI is waiting for this verdict, whatever is checked out here. */
@@ -51,31 +56,38 @@ function answersMergedRun(history: History, row: Row): boolean {
   return history.mergedQuestions.has(row.answers ?? '');
 }
 
-/**
- * Whether today's walkthroughs may still ask a row's question. Of a custom step's checks, only a
- * run could say no.
- */
-export function currentCheckTest(projectDir: string, history: History): RowTest {
-  if (holdsOnlyResults(projectDir)) return () => true;
+/** Compares rows with today's walkthroughs. Only a run could say that a custom step's check is gone. */
+export function checkTests(
+  projectDir: string,
+  history: History,
+): Pick<Project, 'isCurrent' | 'isEdited'> {
+  if (holdsOnlyResults(projectDir)) return { isCurrent: () => true, isEdited: () => false };
   const files = [...byFile(currentScenarios(projectDir, history))];
   const planned = new Map(
     files.map(([file, scenarios]) => [
       file,
-      scenarios.flatMap((scenario) => plannedChecks(projectDir, scenario)),
+      scenarios.flatMap((scenario) =>
+        plannedChecks(projectDir, scenario).map((check) => ({ ...check, key: scenario.key })),
+      ),
     ]),
   );
+  const checksOf = (row: Row) =>
+    planned.get(row.scenarioFile)?.filter((check) => check.checkId === row.checkId);
   const presenceOf = presenceIn(projectDir, history);
-  return (row) => {
+  const isCurrent = (row: Row) => {
     if (!row.scenario || answersMergedRun(history, row)) return true;
     // A skipped test keeps its sign-offs, and so does one of a project that only CI has.
     const test = codedScenarioOf(row);
     if (test) return presenceOf(test) !== 'gone';
-    const checks = planned.get(row.scenarioFile)?.filter((check) => check.checkId === row.checkId);
+    const checks = checksOf(row);
     return (
       checks !== undefined &&
       (checks.length === 0 || checks.some((check) => check.pathHash === row.pathHash))
     );
   };
+  const isEdited = (row: Row) =>
+    !isCurrent(row) && (checksOf(row)?.some(({ key }) => key === row.scenario) ?? false);
+  return { isCurrent, isEdited };
 }
 
 /**
@@ -99,8 +111,8 @@ function sortOut(
   history: History,
   verdicts: Row[],
   code: string,
-  { isForeign, agentPasses }: Project,
-): { own: Row[]; kept: Row[] } {
+  { isForeign, policy }: Project,
+): { own: Row[]; kept: Row[]; holding: Row[]; refusals: Reason[] } {
   const latest = leadingAmong(
     verdicts.filter((row) => !history.verdicts.isCorrected(row.id)).sort((a, b) => byOrder(b, a)),
   );
@@ -117,10 +129,12 @@ function sortOut(
     (leadingAmong(baselines).includes(baseline) && answersMergedRun(history, baseline)) ||
     (baseline.gitSha !== 'unknown' &&
       (wasSeenOn(history, baseline, code) || isOnLeadingCode(baseline)));
-  // A skip or an agent's pass is not reused, so it must not cost a person's baseline its place.
-  const isReused = (row: Row) =>
-    objectionsIfUnchanged(history, row, { issues: [], baselines }, { reuse: 'on', agentPasses })
-      .length === 0;
+  const objectionsTo = (row: Row, skips = false) =>
+    objectionsIfUnchanged(history, row, { issues: [], baselines }, { ...policy, skips });
+  // A verdict that is not reused must not cost a person's baseline its place.
+  const isReused = (row: Row) => objectionsTo(row).length === 0;
+  // A release gate also takes a person's skip.
+  const holding = baselines.filter((row) => objectionsTo(row, true).length === 0);
   const isSuperseded = (baseline: Row) =>
     leading.some(
       (one) =>
@@ -136,7 +150,25 @@ function sortOut(
       (baseline) =>
         !isOwn(baseline) && history.signedOff.has(baseline.id) && !isSuperseded(baseline),
     ),
+    holding,
+    refusals: leading
+      .filter((row) => !holding.some((one) => wasSeenOn(history, one, row.code)))
+      .flatMap((row) => objectionsTo(row, true).findLast((why) => why !== 'damaged-ledger') ?? []),
   };
+}
+
+/**
+ * The sign-offs of checks whose steps have changed. Each stays until its check has a verdict that
+ * holds, since the edit may be undone.
+ */
+function editedSignoffs(history: History, holding: Row[], { isEdited }: Project): Row[] {
+  const checkOf = (row: Row) => [row.scenarioFile, row.scenario, row.checkId].join('\0');
+  const judgedAgain = new Set(holding.map(checkOf));
+  return history.verdicts
+    .allChecks()
+    .flatMap(verdictsByPlace)
+    .flatMap((verdicts) => baselinesAmong(history, verdicts.filter(isEdited)))
+    .filter((row) => history.signedOff.has(row.id) && !judgedAgain.has(checkOf(row)));
 }
 
 /**
@@ -161,6 +193,11 @@ export function signoffRows(history: History, code: string, project: Project): S
         project,
       ),
     );
+  const edited = editedSignoffs(
+    history,
+    places.flatMap((place) => place.holding),
+    project,
+  );
   const own = places.flatMap((place) => place.own);
   const trusted = [
     ...own.filter((row) => !isDoubted(row)),
@@ -177,10 +214,14 @@ export function signoffRows(history: History, code: string, project: Project): S
   return {
     release,
     standing: [...standing.values()].sort(byOrder),
-    kept: places.flatMap((place) => place.kept),
+    kept: [...places.flatMap((place) => place.kept), ...edited],
     overturning: [...new Set([...history.verdicts.overturning(), ...beside, ...release])].filter(
       (row) => isWalkthrough(row) && !standing.has(row.id) && !isDoubted(row),
     ),
     doubted: own.filter(isDoubted),
+    refusals: [
+      ...places.flatMap((place) => place.refusals),
+      ...edited.map(() => 'steps-changed' as const),
+    ],
   };
 }

@@ -15,14 +15,10 @@ import { NAME_FIELDS } from '../ledger/writer.js';
 import { listIfPresent, remove } from '../system/files.js';
 import { readCodeState } from '../system/fingerprint.js';
 import { clearStaging, writeWhole } from '../system/staged-write.js';
+import { reusePolicy } from './decide.js';
 import { loadCurrentHistory } from './moves.js';
 import { changesInBrief, cutOutsOf, examplesOf } from './release.js';
-import {
-  currentCheckTest,
-  otherBranchTest,
-  type SignoffRows,
-  signoffRows,
-} from './signoff-rows.js';
+import { checkTests, otherBranchTest, type SignoffRows, signoffRows } from './signoff-rows.js';
 
 const VERDICTS = `${OUTPUTS.signoffs}/verdicts`;
 
@@ -121,14 +117,14 @@ function isSound(projectDir: string, file: string): boolean {
  */
 function readMended(settings: Settings): { history: History; rows: SignoffRows } {
   const { root } = settings.paths;
-  const agentPasses = settings.config.reuseAgentVerdicts;
   const history = loadCurrentHistory(root);
-  const [{ fingerprint }, isCurrent, isForeign] = [
-    readCodeState(root),
-    currentCheckTest(root, history),
-    otherBranchTest(root),
-  ];
-  const rows = signoffRows(history, fingerprint, { isCurrent, isForeign, agentPasses });
+  const { fingerprint } = readCodeState(root);
+  const project = {
+    ...checkTests(root, history),
+    isForeign: otherBranchTest(root),
+    policy: reusePolicy(settings.config),
+  };
+  const rows = signoffRows(history, fingerprint, project);
   const damaged = new Set(history.damage.map(({ file }) => file));
   const known = [
     ...rows.standing,
@@ -144,10 +140,7 @@ function readMended(settings: Settings): { history: History; rows: SignoffRows }
   if (toMend.length === 0) return { history, rows };
   for (const { row, file } of toMend) writeWhole(settings.paths, file, lineOf(row, settings));
   const mended = loadCurrentHistory(root);
-  return {
-    history: mended,
-    rows: signoffRows(mended, fingerprint, { isCurrent, isForeign, agentPasses }),
-  };
+  return { history: mended, rows: signoffRows(mended, fingerprint, project) };
 }
 
 /**

@@ -181,7 +181,9 @@ export class Folder {
   signOff(prune) {
     const { standing, overturning, kept, doubted } = signoffRows(this.history, this.tree.code, {
       isCurrent: () => true,
+      isEdited: () => false,
       isForeign: () => true,
+      policy: { reuse: 'on' },
     });
     const { signoffs } = this.tree;
     for (const row of [...standing, ...overturning])

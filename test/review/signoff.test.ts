@@ -244,19 +244,68 @@ test('a pass that once cleared an issue stops being a baseline when it is supers
   expect((await cli(clone, 'signoff', '--json')).json).toMatchObject({ added: [], removed: [] });
 });
 
-test.each([[['P', '--agent']], [['S']]])(
-  "the answer %j does not supersede a person's baseline",
-  async (answer) => {
+const CONFIGS = [{}, { reuseAgentVerdicts: true }, { workflow: { refuseRelayed: ['release'] } }];
+const ANSWERS = [[[]], [['--agent']], [[], { CLAUDECODE: '1' }]].flatMap(([flags, env]) =>
+  ['P', 'S'].map((verdict) => ({ args: [verdict, ...flags], env })),
+);
+
+test.each(CONFIGS.flatMap((config) => ANSWERS.map((answer) => [config, answer])))(
+  'under %j, %j supersedes a baseline only if runs reuse it, and signoff warns if they will ask',
+  async (config, { args, env }) => {
     const project = await repository();
+    project.write({ 'cabinet-verify.config.json': config });
     await sign(project, { a: ['P', 1] });
     project.write({ 'other.css': '' });
     await deferRun(project, { a: { shade: 2 } });
-    await cli(project, 'answer', 'a', ...answer);
-    expect((await cli(project, 'signoff', '--json')).json).toMatchObject({
-      added: [{}],
-      removed: [],
-    });
+    expect((await project.call(['answer', 'a', ...args], { env })).exitCode).toBe(0);
+    const { warnings } = (await cli(project, 'signoff', '--json')).json;
     project.commit();
-    expect((await deferRun(cloneOf(project), { a: { shade: 1 } })).open).toEqual({});
+    const isAsked = async (shade) =>
+      'a' in (await deferRun(cloneOf(project), { a: { shade } })).open;
+    const asksAgain = await isAsked(2);
+    expect(warnings.join().includes('Runs will ask again about 1 check')).toBe(asksAgain);
+    expect(await isAsked(1)).toBe(args[0] === 'P' && !asksAgain);
   },
 );
+
+test("signoff does not warn of an agent's pass that a person has confirmed", async () => {
+  const project = await repository();
+  for (const flags of [['--agent'], []]) {
+    await deferRun(project, { a: { shade: 1 } });
+    await cli(project, 'answer', 'a', 'P', ...flags);
+  }
+  expect((await cli(project, 'signoff', '--json')).json.warnings).toEqual([]);
+});
+
+test('a sign-off outlasts an edit to its steps until the check is passed again, or deleted', async () => {
+  const flow = (...steps) => ({
+    'flows/a.yaml': { name: 'A', steps: [{ navigate: '/' }, ...steps] },
+  });
+  const ask = { ask: { id: 'a', question: 'Right?' } };
+  const project = await projectWith({ '.gitignore': IGNORED, ...flow(ask) }, { git: true });
+  const passAndSign = async () => {
+    await cli(project, 'run', '--defer');
+    await give(project, 'answer', 'a', 'P');
+    return signOff(settingsOf(project));
+  };
+  await passAndSign();
+  const [first] = project.list('signoffs/verdicts');
+  fs.rmSync(project.path('reports'), { recursive: true });
+
+  project.write(flow({ reload: true }, ask));
+  expect((await cli(project, 'signoff', '--json')).json).toMatchObject({
+    removed: [],
+    warnings: ['Runs will ask again about 1 check: steps changed.'],
+  });
+  project.write(flow(ask));
+  expect((await cli(project, 'run', '--defer')).exitCode).toBe(0);
+
+  project.write(flow({ reload: true }, ask));
+  expect(await passAndSign()).toMatchObject({
+    outdated: expect.arrayContaining([`signoffs/verdicts/${first}`]),
+    refusals: [],
+  });
+  fs.rmSync(project.path('flows/a.yaml'));
+  signOff(settingsOf(project));
+  expect(project.list('signoffs/verdicts')).toEqual([]);
+});
