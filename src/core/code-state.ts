@@ -2,9 +2,7 @@
 export interface CodeState {
   /** The full commit id, or `unknown`. */
   gitSha: string;
-  /**
-   * Hash of the work tree's content. Outside git it covers only the project's glue and settings.
-   */
+  /** Hash of the work tree's content. Outside git it covers only the project folder. */
   fingerprint: string;
   inGit: boolean;
   /** Nothing but our own output differs from the commit. */

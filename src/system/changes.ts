@@ -13,9 +13,10 @@ import {
   indexEntries,
   repositoryRoot,
   tryGit,
+  unignoredFiles,
   untrackedFiles,
 } from './git.js';
-import { ownFileTest } from './own-files.js';
+import { ownFileTest, projectPrefix } from './own-files.js';
 import { isTaskToolState, mayHoldMarks, withoutOurMarks } from './task-marks.js';
 
 export interface ChangedFile {
@@ -47,6 +48,16 @@ export function requireRepository(projectDir: string): string {
   throw new UserError(
     `${projectDir} is not in a git repository, so there is no telling what changed. Run \`git init\`.`,
   );
+}
+
+/** For work that passes when nothing has changed: git must also see the project's own files. */
+export function requireVisibleProject(projectDir: string): string {
+  const root = requireRepository(projectDir);
+  if (projectPrefix(root, projectDir) && unignoredFiles(projectDir).length === 0)
+    throw new UserError(
+      `The repository in ${root} ignores all of ${projectDir}, so there is no telling what changed. Stop ignoring that folder, or run \`git init\` in it.`,
+    );
+  return root;
 }
 
 /** In a sparse checkout, git would refuse to add a file that lies outside its folders. */

@@ -3,10 +3,9 @@ import path from 'node:path';
 import type { CodeState } from '../core/code-state.js';
 import { orUndefined } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
-import { CONFIG_FILE } from '../core/project-paths.js';
-import { listIfPresent, statIfPresent } from './files.js';
+import { folderContentIds } from './folder-content.js';
 import { git, indexEntries, readStatus, repositoryRoot, tryGit } from './git.js';
-import { ownFileTest } from './own-files.js';
+import { ownFileTest, projectPrefix } from './own-files.js';
 import { isTaskToolState, mayHoldMarks, withoutOurMarks } from './task-marks.js';
 import { isWorkTreeRoot } from './work-tree.js';
 
@@ -20,15 +19,19 @@ function notCodeTest(root: string, projectDir: string): (file: string) => boolea
 
 export function readCodeState(projectDir: string): CodeState {
   const root = repositoryRoot(projectDir);
+  const idsOnDisk = () => folderContentIds(projectDir, notCodeTest(projectDir, projectDir));
   if (!root)
-    return {
-      gitSha: 'unknown',
-      fingerprint: glueFingerprint(projectDir),
-      inGit: false,
-      clean: false,
-    };
+    return { gitSha: 'unknown', fingerprint: hashOfIds(idsOnDisk()), inGit: false, clean: false };
   const { ids, head = 'unknown', clean } = contentIds(root, notCodeTest(root, projectDir));
-  return { gitSha: head, fingerprint: hashOfIds(ids), inGit: true, clean };
+  const prefix = projectPrefix(root, projectDir);
+  const isIgnored = ![...ids.keys()].some((file) => file.startsWith(prefix));
+  const unseen = isIgnored ? idsOnDisk() : [];
+  return {
+    gitSha: head,
+    fingerprint: hashOfIds([...ids, ...unseen]),
+    inGit: true,
+    clean: clean && unseen.length === 0,
+  };
 }
 
 /** A hash for each kind of file, as `kindOf` sorts them. */
@@ -100,16 +103,4 @@ function blobIds(root: string, files: string[]): [string, string][] {
   );
   const ids = git(root, ['hash-object', '--stdin-paths'], { input: quoted.join('') }).split('\n');
   return files.map((file, index) => [file, ids[index] ?? '']);
-}
-
-function glueFingerprint(projectDir: string): string {
-  const inFolders = ['steps', 'support', 'fixtures'].flatMap((folder) =>
-    listIfPresent(path.join(projectDir, folder), { recursive: true }).map((file) =>
-      path.join(folder, file),
-    ),
-  );
-  const listing = [CONFIG_FILE, ...inFolders]
-    .filter((file) => statIfPresent(path.join(projectDir, file))?.isFile())
-    .map((file) => `${file}\0${shortHash(fs.readFileSync(path.join(projectDir, file)))}`);
-  return shortHash(listing.join('\n'), 32);
 }

@@ -66,7 +66,7 @@ export function baselinesAmong(history: History, verdicts: readonly Row[], code?
     .sort((a, b) => byOrder(b, a));
   const latest = leadingAmong(standing);
   const issues = standing.filter(isOrReplacesIssue);
-  // Outside git the fingerprint leaves out the app, so equal fingerprints prove nothing.
+  // Outside git the fingerprint may leave out the app, so equal fingerprints prove nothing.
   const isOnSameCode = (row: Row) =>
     row.gitSha !== 'unknown' &&
     (latest.some((one) => takesPlaceOf(one, row) && wasSeenOn(history, row, one.code)) ||

@@ -7,7 +7,7 @@ const pictureless = feature({ Phone: ['Then the human walks through the checklis
 
 test('the index notices files added, appended, rewritten and removed, and may be damaged or deleted', async () => {
   const project = await projectWith(
-    { 'features/a.feature': pictureless, 'list.md': '## 1 Look\n' },
+    { 'features/a.feature': pictureless, 'list.md': '## 1 Look\n', '.gitignore': 'reports' },
     { app: false },
   );
   await project.run({ answers: ['P'] });
@@ -52,4 +52,7 @@ test('the index notices files added, appended, rewritten and removed, and may be
   expect(await labels()).toBe('has-issues');
   fs.rmSync(project.path('reports/big.jsonl'));
   expect(await labels()).toBe('clean');
+  // There is no git here, and status must still notice an edit to the app.
+  project.write({ 'index.html': 'edited' });
+  expect(await labels()).toBe('stale');
 });

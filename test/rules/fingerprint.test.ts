@@ -43,3 +43,32 @@ test('the fingerprint follows the content of the whole work tree, and nothing el
     expect([isNew(), state().clean]).toEqual([false, true]);
   }
 });
+
+test.each([
+  ['outside git', {}, false],
+  ...['web', 'web/*', '*'].map((rule) => [`ignored by "${rule}"`, { '.gitignore': rule }, true]),
+])('the fingerprint follows a project folder that is %s', async (_where, files, git) => {
+  const project = await projectWith(
+    { ...files, 'web/cabinet-verify.config.json': '{}', 'web/.gitignore': '\ufeffbuild/\r\n' },
+    { git, app: false },
+  );
+  project.write({ 'web/tasks.md': '- [ ] T-1: One\n' });
+  const state = () => readCodeState(project.path('web'));
+  const seen = new Set([state().fingerprint]);
+  const isNew = (file, content) => {
+    project.write({ [`web/${file}`]: content });
+    return seen.size < seen.add(state().fingerprint).size;
+  };
+  for (const file of [
+    ...['build/out.js', 'node_modules/a/b.js', '.cache/a', 'server.log', 'signoffs/a.jsonl'],
+    'reports/run-2026-05-04T14-38-56-475Z-0e68ac.jsonl',
+  ])
+    expect(isNew(file, 'x'), file).toBe(false);
+  expect(isNew('tasks.md', '- [x] T-1: One\n')).toBe(false);
+  for (const file of ['index.html', 'src/a b é.js', 'steps/a.ts', 'reports/page.js'])
+    expect([isNew(file, 'x'), isNew(file, 'y')], file).toEqual([true, true]);
+  expect(state().clean).toBe(false);
+
+  const { exitCode, stderr } = await project.call(['done'], { cwd: 'web' });
+  expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/no telling\s+what\s+changed/)]);
+});

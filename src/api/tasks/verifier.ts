@@ -9,7 +9,7 @@ import { loadHistory } from '../../ledger/load.js';
 import { executeRun } from '../../run/execute-run.js';
 import type { Outcome } from '../../run/outcome.js';
 import { Run } from '../../run/run.js';
-import { requireRepository } from '../../system/changes.js';
+import { requireVisibleProject } from '../../system/changes.js';
 import { whenAborted } from '../../system/waiting.js';
 import { Agenda, publicTask } from '../../workflow/tasks/agenda.js';
 import {
@@ -87,7 +87,7 @@ export class IterativeVerifier {
    * they would run.
    */
   async initialize(): Promise<Task[]> {
-    requireRepository(this.projectDir);
+    requireVisibleProject(this.projectDir);
     const agenda = new Agenda(this.projectDir, this.tasksFile);
     const progress = this.progressFor(agenda);
     const statusOf = (id: string) => (id === progress.current?.taskId ? 'in_progress' : 'pending');
@@ -99,7 +99,7 @@ export class IterativeVerifier {
    * run.
    */
   async executeTasks(tasks?: readonly Task[]): Promise<TaskResult[]> {
-    const root = requireRepository(this.projectDir);
+    const root = requireVisibleProject(this.projectDir);
     const host: Host = Object.assign(hostOf(process), {
       cwd: this.projectDir,
       env: { ...process.env },

@@ -4,7 +4,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { UserError } from '../../core/errors.js';
 import { loadHistory } from '../../ledger/load.js';
 import { describeDamage } from '../../ledger/reader.js';
-import { requireRepository } from '../../system/changes.js';
+import { requireVisibleProject } from '../../system/changes.js';
 import { readCodeState } from '../../system/fingerprint.js';
 import { keepOutOfCode } from '../../workflow/critique/own-files.js';
 import { PHASE_NUMBER, PHASES, type Phase } from '../../workflow/critique/phases.js';
@@ -59,7 +59,7 @@ async function critiqueCommand(
   const skips = skipsCritique(flags);
   if (skips && (flags.summary || flags.answers))
     throw new UserError('--skip-critique cannot be combined with --summary or --answers.');
-  requireRepository(root);
+  requireVisibleProject(root);
   const task = findTask(root, taskId);
   const { fd } = context.host.stdout as { fd?: number };
   if (fd !== undefined && (flags.json || flags.summary)) keepOutOfCode(root, fd);

@@ -3,7 +3,7 @@ import { UserError } from '../../core/errors.js';
 import { listSome, plural } from '../../core/text.js';
 import { decideOutcome, type Tally } from '../../run/outcome.js';
 import type { Run } from '../../run/run.js';
-import { Changes, requireRepository } from '../../system/changes.js';
+import { Changes, requireVisibleProject } from '../../system/changes.js';
 import { tryGit } from '../../system/git.js';
 import { pathsToCreate } from '../task-list/title-paths.js';
 import { browserChecks } from './browser.js';
@@ -59,7 +59,7 @@ export function prepareJob(run: Run, options: CompletionOptions): GateContext {
     throw new UserError(
       "A gate's own command has started the gates again, which would never end. Take that out of the command.",
     );
-  requireRepository(root);
+  requireVisibleProject(root);
   const workspace = Workspace.of(run, options.base);
   checkGateNames(workspace);
   const type = resolveType(workspace, options.type ?? options.task?.type ?? 'feature');

@@ -6,12 +6,12 @@ import { type Question, whoAnswers } from '../../core/question.js';
 import type { History } from '../../ledger/history/history.js';
 import { loadHistory } from '../../ledger/load.js';
 import { readJsonIfValid } from '../../system/files.js';
-import { readCodeState } from '../../system/fingerprint.js';
 import { liveHolder } from '../../system/lock.js';
 import { CLOSING_ID, type DoneStatus, doneStatus, GATE_TOPIC } from '../gates/done-status.js';
 import { readTaskList } from '../task-list/lists.js';
 import type { ListedTask } from '../task-list/task.js';
 import { taskUnderWay } from '../task-list/under-way.js';
+import { codeAt } from './code-at.js';
 import { allConversations, type Work } from './conversation.js';
 import type { HookCall } from './hook-call.js';
 import { nextTask, projectTasks, type Tasks, tasksOr } from './open-tasks.js';
@@ -41,10 +41,7 @@ export interface Progress {
   problem?: string;
 }
 
-export function gatherEvidence(
-  { place, env }: HookCall,
-  code = readCodeState(place.projectDir),
-): ProjectState {
+export function gatherEvidence({ place, env }: HookCall, code = codeAt(place)): ProjectState {
   return {
     settings: loadSettings({ cwd: place.projectDir, env }),
     history: loadHistory(place.projectDir),

@@ -75,13 +75,13 @@ async function beginTurn(
   note = '',
   resumed?: Conversation,
 ): Promise<HookReply> {
-  const [{ readCodeState }, { startWork }, { ASK_THE_USER, doneLine, navigatorStatus }] =
+  const [{ codeAt }, { startWork }, { ASK_THE_USER, doneLine, navigatorStatus }] =
     await Promise.all([
-      import('../../../system/fingerprint.js'),
+      import('../code-at.js'),
       import('../start-work.js'),
       import('../advice.js'),
     ]);
-  const code = readCodeState(call.place.projectDir);
+  const code = codeAt(call.place);
   const mode = request.mode === 'LOOP' ? 'LOOP' : (resumed?.work?.mode ?? 'TASK');
   const { fingerprint } = code;
   const { work, problem } = startWork(call, {

@@ -48,7 +48,7 @@ export async function handle(call: HookCall): Promise<HookReply> {
     return {};
   };
   if (!work) return letStop();
-  const code = (await import('../../../system/fingerprint.js')).readCodeState(place.projectDir);
+  const code = (await import('../code-at.js')).codeAt(place);
   const isOwn = !onlyOthersWereActive(place, conversation);
   const changed = isOwn && code.fingerprint !== conversation.fingerprint;
   const changedEarlier = conversation.fingerprint !== work.fingerprint;
