@@ -78,9 +78,9 @@ export function forkSteps(repository: string, run: GateRun | undefined): string 
     [
       '```sh',
       `gh run download ${run?.id ?? '<run id>'} --repo ${repository} --name ${GATE.artifact} --dir /tmp/gate-${run?.id ?? 'run'}`,
-      `npx cabinet-verify report merge /tmp/gate-${run?.id ?? 'run'}`,
-      'npx cabinet-verify answer --from answers.txt',
-      'npx cabinet-verify signoff',
+      `npx --no-install cabinet-verify report merge /tmp/gate-${run?.id ?? 'run'}`,
+      'npx --no-install cabinet-verify answer --from answers.txt',
+      'npx --no-install cabinet-verify signoff',
       'git add signoffs && git commit -m "Sign off the reviewed screens" && git push',
       '```',
     ].join('\n'),

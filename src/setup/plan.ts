@@ -232,7 +232,7 @@ export function planInit(site: Site, pin: Pin, choices: Choices): Plan {
       `${manager} install${pinFolder && `   (in ${pinFolder})`}`,
     notes.length > 0 && `import test and expect from '${ADAPTER}', as shown above`,
     ...(onlySuite
-      ? [playwrightLine(configArgs(onlySuite)), 'npx cabinet-verify review']
+      ? [playwrightLine(configArgs(onlySuite)), 'npx --no-install cabinet-verify review']
       : [
           kind === 'new' && !suite && !choices.devCommand && `start your app at ${choices.url}`,
           hasVerify ? `${manager} run verify` : `npx --no-install ${SCRIPTS.verify}`,

@@ -64,7 +64,7 @@ export async function failWith(
         `${plural(questions.length, 'question is', 'questions are')} open${isRetry ? ', and no retry changes that' : ''}:`,
         ...questions.flatMap(describe),
         '',
-        'To review: npx cabinet-verify review',
+        'To review: npx --no-install cabinet-verify review',
         `Then run the tests again.${isUpdating ? ' --update-snapshots passes nothing: only a reviewer can.' : ''}`,
       ]
     : [];

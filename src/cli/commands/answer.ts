@@ -27,7 +27,7 @@ function addIds(text: string, earlier: string[] = []): string[] {
 
 function reportRefusal(context: Context, flags: Flags, error: string, more: object = {}): void {
   context.exitCode = EXIT.couldNotRun;
-  if (flags.json) context.json({ taken: false, error, ...more });
+  if (flags.json) context.json({ taken: false, error, exitCode: context.exitCode, ...more });
   else context.stderr.text(`Refused. ${error}`, { paint: context.stderr.c.red });
 }
 
