@@ -1,11 +1,16 @@
+import type { Settings } from '../config/settings.js';
 import { groupBy } from '../core/collections.js';
-import { isHumanPass, type Row } from '../core/entries.js';
+import { isHumanPass, isRealVerdict, type Row } from '../core/entries.js';
 import { OUTPUTS } from '../core/project-paths.js';
 import { REASONS } from '../core/reason.js';
 import { plural } from '../core/text.js';
+import type { History } from '../ledger/history/history.js';
 import { describeDamage } from '../ledger/reader.js';
 import { tryGit } from '../system/git.js';
+import { holdsOnlyResults } from '../verdicts/merged-runs.js';
 import type { Signoff } from '../verdicts/signoff.js';
+import type { CheckStatus } from '../verdicts/status.js';
+import { projectStatus } from './status.js';
 
 /** The rule, as `file:line:pattern`, that keeps sign-offs out of git. */
 function ignoreRule(projectDir: string): string | undefined {
@@ -17,15 +22,27 @@ function ignoreRule(projectDir: string): string | undefined {
   return matches?.find((line) => !/^.*?:\d+:!/.test(line))?.split('\t')[0];
 }
 
+/** The questions that were judged, but only under other steps. */
+function editedChecks(settings: Settings, history: History): CheckStatus[] {
+  if (holdsOnlyResults(settings.paths.root)) return [];
+  return projectStatus(settings, history, [])
+    .scenarios.flatMap(({ checks }) => checks)
+    .filter(({ detail, rows }) => detail === REASONS['steps-changed'] && rows.some(isRealVerdict));
+}
+
 /** Whatever will keep these sign-offs from making CI green. */
 export function signoffWarnings(
   { history, standing, added, doubted, withoutPicture, refusals }: Signoff,
-  projectDir: string,
+  settings: Settings,
 ): string[] {
   const nameOf = (row: Row) => `${row.checkId} in ${row.scenarioFile}`;
   const issues = standing.filter((row) => history.verdicts.isStandingIssue(row)).length;
   const open = history.openQuestions().filter((row) => row.topic === 'walkthrough').length;
-  const rule = ignoreRule(projectDir);
+  const rule = ignoreRule(settings.paths.root);
+  const reasons = [
+    ...refusals,
+    ...editedChecks(settings, history).map(() => 'steps-changed' as const),
+  ];
   return [
     ...history.damage.map(describeDamage),
     ...doubted.map(
@@ -42,7 +59,7 @@ export function signoffWarnings(
     ),
     issues > 0 &&
       `${plural(issues, 'I verdict stands', 'I verdicts stand')}. Only a pass clears one.`,
-    ...[...groupBy(refusals, (reason) => REASONS[reason])].map(
+    ...[...groupBy(reasons, (reason) => REASONS[reason])].map(
       ([why, { length }]) => `Runs will ask again about ${plural(length, 'check')}: ${why}.`,
     ),
     open > 0 &&

@@ -26,7 +26,7 @@ type RowTest = (row: Row) => boolean;
 interface Project {
   /** Today's walkthroughs may still ask the row's question. */
   isCurrent: RowTest;
-  /** Its scenario still has the check, but the steps before it have changed. */
+  /** Its file still has the check, but the steps before it have changed. */
   isEdited: RowTest;
   isForeign: RowTest;
   policy: Policy;
@@ -66,9 +66,7 @@ export function checkTests(
   const planned = new Map(
     files.map(([file, scenarios]) => [
       file,
-      scenarios.flatMap((scenario) =>
-        plannedChecks(projectDir, scenario).map((check) => ({ ...check, key: scenario.key })),
-      ),
+      scenarios.flatMap((scenario) => plannedChecks(projectDir, scenario)),
     ]),
   );
   const checksOf = (row: Row) =>
@@ -85,8 +83,7 @@ export function checkTests(
       (checks.length === 0 || checks.some((check) => check.pathHash === row.pathHash))
     );
   };
-  const isEdited = (row: Row) =>
-    !isCurrent(row) && (checksOf(row)?.some(({ key }) => key === row.scenario) ?? false);
+  const isEdited = (row: Row) => !isCurrent(row) && Boolean(checksOf(row)?.length);
   return { isCurrent, isEdited };
 }
 
@@ -112,7 +109,7 @@ function sortOut(
   verdicts: Row[],
   code: string,
   { isForeign, policy }: Project,
-): { own: Row[]; kept: Row[]; holding: Row[]; refusals: Reason[] } {
+): { own: Row[]; kept: Row[]; reused: Row[]; refusals: Reason[] } {
   const latest = leadingAmong(
     verdicts.filter((row) => !history.verdicts.isCorrected(row.id)).sort((a, b) => byOrder(b, a)),
   );
@@ -150,7 +147,7 @@ function sortOut(
       (baseline) =>
         !isOwn(baseline) && history.signedOff.has(baseline.id) && !isSuperseded(baseline),
     ),
-    holding,
+    reused: baselines.filter(isReused),
     refusals: leading
       .filter((row) => !holding.some((one) => wasSeenOn(history, one, row.code)))
       .flatMap((row) => objectionsTo(row, true).findLast((why) => why !== 'damaged-ledger') ?? []),
@@ -158,17 +155,22 @@ function sortOut(
 }
 
 /**
- * The sign-offs of checks whose steps have changed. Each stays until its check has a verdict that
- * holds, since the edit may be undone.
+ * The sign-offs of checks whose steps have changed. Each stays until its check has a pass that runs
+ * reuse, since the edit may be undone.
  */
-function editedSignoffs(history: History, holding: Row[], { isEdited }: Project): Row[] {
-  const checkOf = (row: Row) => [row.scenarioFile, row.scenario, row.checkId].join('\0');
-  const judgedAgain = new Set(holding.map(checkOf));
+function editedSignoffs(history: History, reused: Row[], { isEdited }: Project): Row[] {
+  const isPassedAgain = (row: Row) =>
+    reused.some(
+      (pass) =>
+        pass.scenarioFile === row.scenarioFile &&
+        pass.checkId === row.checkId &&
+        (pass.scenario === row.scenario || history.goneScenarios.has(row.scenario)),
+    );
   return history.verdicts
     .allChecks()
     .flatMap(verdictsByPlace)
     .flatMap((verdicts) => baselinesAmong(history, verdicts.filter(isEdited)))
-    .filter((row) => history.signedOff.has(row.id) && !judgedAgain.has(checkOf(row)));
+    .filter((row) => history.signedOff.has(row.id) && !isPassedAgain(row));
 }
 
 /**
@@ -195,7 +197,7 @@ export function signoffRows(history: History, code: string, project: Project): S
     );
   const edited = editedSignoffs(
     history,
-    places.flatMap((place) => place.holding),
+    places.flatMap((place) => place.reused),
     project,
   );
   const own = places.flatMap((place) => place.own);
@@ -219,9 +221,6 @@ export function signoffRows(history: History, code: string, project: Project): S
       (row) => isWalkthrough(row) && !standing.has(row.id) && !isDoubted(row),
     ),
     doubted: own.filter(isDoubted),
-    refusals: [
-      ...places.flatMap((place) => place.refusals),
-      ...edited.map(() => 'steps-changed' as const),
-    ],
+    refusals: places.flatMap((place) => place.refusals),
   };
 }

@@ -297,10 +297,19 @@ test('a sign-off outlasts an edit to its steps until the check is passed again, 
     removed: [],
     warnings: ['Runs will ask again about 1 check: steps changed.'],
   });
+  project.edit('flows/a.yaml', '"A"', '"Renamed"');
+  expect(signOff(settingsOf(project)).outdated).toEqual([]);
+  project.write(flow({ reload: true }, ask));
+  await cli(project, 'run', '--defer');
+  await give(project, 'answer', 'a', 'S');
+  expect((await cli(project, 'signoff', '--json')).json).toMatchObject({
+    removed: [],
+    warnings: [],
+  });
   project.write(flow(ask));
   expect((await cli(project, 'run', '--defer')).exitCode).toBe(0);
 
-  project.write(flow({ reload: true }, ask));
+  project.write(flow({ reload: true }, { reload: true }, ask));
   expect(await passAndSign()).toMatchObject({
     outdated: expect.arrayContaining([`signoffs/verdicts/${first}`]),
     refusals: [],

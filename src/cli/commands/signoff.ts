@@ -18,7 +18,7 @@ export const define: DefineCommand = (command, context) => {
       const prune = Boolean(flags.prune) && !holdsOnlyResults(settings.paths.root);
       const result = signOff(settings, { prune });
       const { standing, added, outdated } = result;
-      const warnings = signoffWarnings(result, settings.paths.root);
+      const warnings = signoffWarnings(result, settings);
       const removed = prune ? outdated : [];
       if (flags.json) {
         const rows = added.map(({ scenarioFile: file, checkId, verdict, by }) => ({
