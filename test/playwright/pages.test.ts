@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { NO_COPIES } from '../support/project.js';
 import {
   answerAll,
   asking,
@@ -125,4 +126,15 @@ test('a question that cannot be asked fails its own test, at its own line', asyn
   expect(tests['masked screenshot'].error).toMatch(/div\[\[x.* is not a valid selector/);
   const lines = Object.keys(calls).map((title) => tests[title].results[0].errorLocation.line);
   expect(lines).toEqual([3, 5, 7]);
+});
+
+test("a reporter's file is not code, so status is clean after a passing run", async () => {
+  const project = await suiteWith(
+    { 'tests/a.spec.js': spec(asking('home', '')) },
+    { reporter: [['junit', { outputFile: 'results.xml' }]] },
+    NO_COPIES,
+  );
+  await startPlaywright(project).done;
+  await answerAll(project, { rows: project.rows() }, 'P');
+  expect([project.has('results.xml'), await project.labels()]).toEqual([true, ['clean']]);
 });

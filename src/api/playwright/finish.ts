@@ -55,7 +55,11 @@ async function finish(
     ? await peer
         .remote<HostMethods>()('finish', exitCode)
         .finally(() => peer.close())
-    : await endWithoutTests({ ...launch, runnerPid: pid, outputDirs: [] }, exitCode, host);
+    : await endWithoutTests(
+        { ...launch, runnerPid: pid, outputDirs: [], reportFiles: [] },
+        exitCode,
+        host,
+      );
   if (!ending) return exitCode;
   const { results, stop, notices, playwrightExitCode } = ending;
   for (const notice of notices) terminal.warn(notice);

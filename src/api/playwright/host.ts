@@ -9,6 +9,7 @@ import { listen } from '../../system/channel.js';
 import { readJsonIfValid, statIfPresent } from '../../system/files.js';
 import { isRunning } from '../../system/is-running.js';
 import { acquireLock } from '../../system/lock.js';
+import { registerOwnFile } from '../../system/own-files.js';
 import type { Peer } from '../../system/peer.js';
 import { watchProcess } from '../../system/process-events.js';
 import { type HostLaunch, type HostMethods, hostLock } from './protocol.js';
@@ -59,6 +60,7 @@ async function host(launch: HostLaunch): Promise<void> {
   const locking = acquireLock(hostLock(launch.projectDir, launch.runnerPid), channel.address);
   const opening = locking.then(async () => {
     const interrupt = watchProcess(process);
+    for (const file of launch.reportFiles) registerOwnFile(launch.projectDir, file);
     // Only now, so that a host which has lost the lock ends without loading it.
     const { SuiteRun } = await import('./suite-run.js');
     return SuiteRun.open(launch, { ...hostOf(process), cwd: launch.projectDir }, interrupt);

@@ -22,6 +22,8 @@ export interface HostLaunch {
   commandLine?: CommandLine;
   shard?: CommandLine['shard'];
   outputDirs: string[];
+  /** What its reporters write, such as a JUnit file. None of it is code. */
+  reportFiles: string[];
 }
 
 /** What keeps a test from passing, whatever its own assertions say. */

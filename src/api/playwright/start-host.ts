@@ -28,6 +28,9 @@ function launchFor(config: FullConfig): HostLaunch {
     commandLine: runner && readCommandLine(runner.args),
     shard: config.shard ? { index: config.shard.current, total: config.shard.total } : undefined,
     outputDirs: [...new Set(config.projects.map(({ outputDir }) => outputDir))],
+    reportFiles: config.reporter.flatMap(([, options]) =>
+      typeof options?.outputFile === 'string' ? path.resolve(configDir, options.outputFile) : [],
+    ),
   };
 }
 
