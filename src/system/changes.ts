@@ -11,12 +11,12 @@ import {
   gitBytes,
   headCommit,
   indexEntries,
+  isIgnoredFolder,
   repositoryRoot,
   tryGit,
-  unignoredFiles,
   untrackedFiles,
 } from './git.js';
-import { ownFileTest, projectPrefix } from './own-files.js';
+import { ownFileTest } from './own-files.js';
 import { isTaskToolState, mayHoldMarks, withoutOurMarks } from './task-marks.js';
 
 export interface ChangedFile {
@@ -53,7 +53,7 @@ export function requireRepository(projectDir: string): string {
 /** For work that passes when nothing has changed: git must also see the project's own files. */
 export function requireVisibleProject(projectDir: string): string {
   const root = requireRepository(projectDir);
-  if (projectPrefix(root, projectDir) && unignoredFiles(projectDir).length === 0)
+  if (isIgnoredFolder(root, projectDir))
     throw new UserError(
       `The repository in ${root} ignores all of ${projectDir}, so there is no telling what changed. Stop ignoring that folder, or run \`git init\` in it.`,
     );

@@ -77,6 +77,11 @@ export function unignoredFiles(folder: string): string[] {
   return gitRecords(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
 }
 
+/** Whether git sees no file in a folder below the repository's root. */
+export function isIgnoredFolder(root: string, folder: string): boolean {
+  return path.relative(root, folder) !== '' && unignoredFiles(folder).length === 0;
+}
+
 /**
  * The files in the index. git reports no edit to an unwatched one: it is marked skip-worktree or
  * assume-unchanged.

@@ -24,6 +24,18 @@ test('install warns when an agent would commit the ledger', async () => {
   expect((await project.cli(['hooks', 'install'])).stderr).toContain('git does not ignore');
 });
 
+test('where git ignores the project, install warns, and no hook asks for a `done` that would refuse', async () => {
+  const { repo, project } = repositoryWith({ '.gitignore': 'e2e\n' });
+  expect((await project.cli(['hooks', 'install'])).stderr).toMatch(/ignores\s+this\s+folder/);
+  const agent = new Agent(repo);
+  for (const [turn, prompt] of ['refactor auth to use JWT', 'what is this?'].entries()) {
+    await agent.prompt(prompt);
+    for (const file of ['src/app.js', 'e2e/app.js']) await agent.edit(file, `// ${turn}\n`);
+    expect(await agent.stop()).toEqual({});
+    expect(await agent.asks('Bash', { command: 'git commit -am x' })).toEqual({});
+  }
+});
+
 test("install keeps the user's settings and notes, is safe to repeat, and uninstall gives their bytes back", async () => {
   const theirs = { hooks: [{ type: 'command', command: 'echo tschüß' }] };
   const own = { permissions: { allow: ['Bash(npm test)'] }, hooks: { Stop: [theirs] } };

@@ -21,7 +21,7 @@ function apply({ stdout, stderr, host }: Context, edits: readonly Edit[]): void 
 function warnOfLimits({ stderr }: Context, place: Place): void {
   if (!place.inGit)
     stderr.warn(
-      'This is no git repository, so the hooks cannot see changes to the code. Run `git init`.',
+      'This is no git repository, or it ignores this folder, so the hooks cannot see changes to the code. Run `git init`.',
     );
   else if (
     !tryGit(place.projectDir, [

@@ -4,6 +4,7 @@ import { findProjectDir, hasConfig } from '../../config/project-dir.js';
 import { UserError } from '../../core/errors.js';
 import { selfAndAncestors } from '../../core/project-paths.js';
 import { statIfPresent } from '../../system/files.js';
+import { isIgnoredFolder } from '../../system/git.js';
 import { isWorkTreeRoot, realPath, workTreeOf } from '../../system/work-tree.js';
 
 /** Where `init` puts a project, and where to look when an agent stands at the repository's root. */
@@ -16,7 +17,8 @@ export interface Place {
   projectDir: string;
   /** The root of the git work tree. Outside git, the folder that the project was found from. */
   root: string;
-  inGit: boolean;
+  /** False too where the repository ignores the project folder. For a subfolder, this asks git. */
+  readonly inGit: boolean;
   /** In a linked worktree: the repository's main work tree. */
   mainRoot?: string;
 }
@@ -31,10 +33,14 @@ function mainRootOf(root: string): string | undefined {
 }
 
 function place(projectDir: string, root: string | undefined, rootOutsideGit: string): Place {
+  let inGit: boolean | undefined;
   return {
     projectDir,
     root: root ?? rootOutsideGit,
-    inGit: root !== undefined,
+    get inGit() {
+      inGit ??= root !== undefined && !isIgnoredFolder(root, projectDir);
+      return inGit;
+    },
     mainRoot: root && mainRootOf(root),
   };
 }

@@ -27,7 +27,7 @@ function isLedgerFile(projectDir: string, file: string): boolean {
  */
 async function commitsOf(call: HookCall): Promise<{ there: HookCall; commit: Commit }[]> {
   const { event, place } = call;
-  if (!place.inGit || !event.command?.includes('commit')) return [];
+  if (!event.command?.includes('commit') || !place.inGit) return [];
   const { commitsIn, fromPowerShell } = await import('../git-commit.js');
   return commitsIn(
     event.isPowerShell ? fromPowerShell(event.command) : event.command,

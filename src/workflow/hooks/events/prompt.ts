@@ -117,7 +117,8 @@ async function beginTurn(
     (await import('../shared-checkout.js')).othersWork(call),
   ];
   const notInGit =
-    !code.inGit && 'This is no git repository, so cabinet-verify cannot see changes to the code.';
+    !code.inGit &&
+    'This is no git repository, or it ignores the project, so cabinet-verify cannot see changes to the code.';
   return {
     toAgent: [...blocks, steps.filter(Boolean).join('\n')].join('\n\n'),
     toUser: [...blocks, problem, notInGit].filter(Boolean).join('\n\n'),

@@ -103,7 +103,9 @@ function wrapHook(hook: Hook, body: string): Edit {
 
 export function addPreCommit(place: Place): Edit {
   if (!place.inGit)
-    throw new UserError(`${place.projectDir} is not in a git repository. Run \`git init\` first.`);
+    throw new UserError(
+      `${place.projectDir} is not in a git repository, or is ignored. Run \`git init\` first.`,
+    );
   const hook = findHook(place);
   if (!hook)
     throw new UserError(
