@@ -11,7 +11,7 @@ import {
   gitBytes,
   headCommit,
   indexEntries,
-  isIgnoredFolder,
+  isIgnoredProject,
   repositoryRoot,
   tryGit,
   untrackedFiles,
@@ -53,9 +53,9 @@ export function requireRepository(projectDir: string): string {
 /** For work that passes when nothing has changed: git must also see the project's own files. */
 export function requireVisibleProject(projectDir: string): string {
   const root = requireRepository(projectDir);
-  if (isIgnoredFolder(root, projectDir))
+  if (isIgnoredProject(root, projectDir))
     throw new UserError(
-      `The repository in ${root} ignores all of ${projectDir}, so there is no telling what changed. Stop ignoring that folder, or run \`git init\` in it.`,
+      `The repository in ${root} ignores ${projectDir}, so there is no telling what changed. Stop ignoring that folder, or run \`git init\` in it.`,
     );
   return root;
 }

@@ -4,8 +4,8 @@ import type { CodeState } from '../core/code-state.js';
 import { orUndefined } from '../core/errors.js';
 import { shortHash } from '../core/hash.js';
 import { folderContentIds } from './folder-content.js';
-import { git, indexEntries, readStatus, repositoryRoot, tryGit } from './git.js';
-import { ownFileTest, projectPrefix } from './own-files.js';
+import { git, indexEntries, isIgnoredProject, readStatus, repositoryRoot, tryGit } from './git.js';
+import { ownFileTest } from './own-files.js';
 import { isTaskToolState, mayHoldMarks, withoutOurMarks } from './task-marks.js';
 import { isWorkTreeRoot } from './work-tree.js';
 
@@ -23,9 +23,7 @@ export function readCodeState(projectDir: string): CodeState {
   if (!root)
     return { gitSha: 'unknown', fingerprint: hashOfIds(idsOnDisk()), inGit: false, clean: false };
   const { ids, head = 'unknown', clean } = contentIds(root, notCodeTest(root, projectDir));
-  const prefix = projectPrefix(root, projectDir);
-  const isIgnored = ![...ids.keys()].some((file) => file.startsWith(prefix));
-  const unseen = isIgnored ? idsOnDisk() : [];
+  const unseen = isIgnoredProject(root, projectDir) ? idsOnDisk() : [];
   return {
     gitSha: head,
     fingerprint: hashOfIds([...ids, ...unseen]),

@@ -10,17 +10,18 @@ import { readIfPresent, statIfPresent } from './files.js';
 import { mayHoldMarks, withoutOurMarks } from './task-marks.js';
 
 /** What tools write, and a folder with no .gitignore would otherwise count as code. */
-const NEVER_CODE = '.* *.log node_modules __pycache__ playwright-report test-results'.split(' ');
+const NEVER_CODE = `node_modules __pycache__ playwright-report test-results *.log .DS_Store
+  .astro .cache .claude .idea .next .nuxt .svelte-kit .turbo .venv .vscode`.split(/\s+/);
 /** Each check has a hash of its own steps, so an edit to one leaves the others as they are. */
 const WALKTHROUGHS = ['*.feature', ...['yaml', 'yml', 'json'].map((end) => `/flows/**/*.${end}`)];
-/** A larger file is known by its size, so that videos and databases cost nothing. */
+/** A larger file is known by its size and time, so that videos and databases cost nothing. */
 const LARGEST_HASHED_BYTES = 4 * 1024 * 1024;
 
 function idOf(folder: string, file: string): string | undefined {
   const absolute = path.join(folder, file);
   const stats = statIfPresent(absolute);
   if (!stats?.isFile()) return undefined;
-  if (stats.size > LARGEST_HASHED_BYTES) return `size:${stats.size}`;
+  if (stats.size > LARGEST_HASHED_BYTES) return `${stats.size} ${stats.mtimeMs}`;
   const bytes = fs.readFileSync(absolute);
   return shortHash(mayHoldMarks(file) ? withoutOurMarks(file, bytes) : bytes);
 }

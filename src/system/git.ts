@@ -4,6 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { UserError } from '../core/errors.js';
 import type { Env } from '../core/host.js';
+import { CONFIG_FILE } from '../core/project-paths.js';
 import { remove, writeInParts } from './files.js';
 import { workTreeOf } from './work-tree.js';
 
@@ -77,9 +78,14 @@ export function unignoredFiles(folder: string): string[] {
   return gitRecords(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
 }
 
-/** Whether git sees no file in a folder below the repository's root. */
-export function isIgnoredFolder(root: string, folder: string): boolean {
-  return path.relative(root, folder) !== '' && unignoredFiles(folder).length === 0;
+/**
+ * Whether git ignores a project folder below the repository's root: both its config file and any
+ * new file. A `.gitkeep` that git does see changes nothing.
+ */
+export function isIgnoredProject(root: string, projectDir: string): boolean {
+  if (path.relative(root, projectDir) === '') return false;
+  const ignored = tryGit(projectDir, ['check-ignore', CONFIG_FILE, 'any-new-file']);
+  return ignored?.split('\n').length === 2;
 }
 
 /**

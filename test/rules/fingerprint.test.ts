@@ -46,7 +46,11 @@ test('the fingerprint follows the content of the whole work tree, and nothing el
 
 test.each([
   ['outside git', {}, false],
-  ...['web', 'web/*', '*'].map((rule) => [`ignored by "${rule}"`, { '.gitignore': rule }, true]),
+  ...['web', 'web/*', '*', 'web/*\n!web/.gitkeep'].map((rule) => [
+    `ignored by ${JSON.stringify(rule)}`,
+    { '.gitignore': rule, 'web/.gitkeep': '' },
+    true,
+  ]),
 ])('the fingerprint follows a project folder that is %s', async (_where, files, git) => {
   const project = await projectWith(
     { ...files, 'web/cabinet-verify.config.json': '{}', 'web/.gitignore': '\ufeffbuild/\r\n' },
@@ -65,8 +69,19 @@ test.each([
   ])
     expect(isNew(file, 'x'), file).toBe(false);
   expect(isNew('tasks.md', '- [x] T-1: One\n')).toBe(false);
-  for (const file of ['index.html', 'src/a b é.js', 'steps/a.ts', 'reports/page.js'])
+  for (const file of [
+    'index.html',
+    'src/a b é.js',
+    'steps/a.ts',
+    'reports/page.js',
+    '.storybook/main.js',
+  ])
     expect([isNew(file, 'x'), isNew(file, 'y')], file).toEqual([true, true]);
+  expect(isNew('large.js', Buffer.alloc(5e6, 'x'))).toBe(true);
+  project.write({ 'web/large.js': Buffer.alloc(5e6, 'y') });
+  // Some file systems keep times to the second only.
+  fs.utimesSync(project.path('web/large.js'), 0, new Date(Date.now() + 5000));
+  expect(seen.has(state().fingerprint)).toBe(false);
   expect(state().clean).toBe(false);
 
   const { exitCode, stderr } = await project.call(['done'], { cwd: 'web' });

@@ -104,9 +104,10 @@ test('the wait for a verdict does not count against a timeout of 1 s, in a custo
       'features/a.feature': feature({
         A: ['Then ask the human "1.01 right?"', 'And my own step asks'],
       }),
+      '.gitignore': 'answer.json',
       'steps/a.mjs': steps(`Then('my own step asks', { timeout: 1000 }, async function () {
         const answer = await cv.askHumanVerdict(this.page, '1.02', 'and this?', { acItemId: 'AC-7' });
-        fs.writeFileSync('.answer.json', JSON.stringify(answer));
+        fs.writeFileSync('answer.json', JSON.stringify(answer));
       });`),
     },
     { config: { stepTimeoutMs: 1000 } },
@@ -116,7 +117,7 @@ test('the wait for a verdict does not count against a timeout of 1 s, in a custo
     exitCode: 0,
     rows: [{ verdict: 'human:N' }, { verdict: 'human:N', checkId: '1.02', acItemId: 'AC-7' }],
   });
-  expect(project.readJson('.answer.json')).toEqual({ verdict: 'N', notes: 'slowly' });
+  expect(project.readJson('answer.json')).toEqual({ verdict: 'N', notes: 'slowly' });
   expect(await project.labels()).toEqual(['clean']);
 });
 

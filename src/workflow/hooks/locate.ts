@@ -4,7 +4,7 @@ import { findProjectDir, hasConfig } from '../../config/project-dir.js';
 import { UserError } from '../../core/errors.js';
 import { selfAndAncestors } from '../../core/project-paths.js';
 import { statIfPresent } from '../../system/files.js';
-import { isIgnoredFolder } from '../../system/git.js';
+import { isIgnoredProject } from '../../system/git.js';
 import { isWorkTreeRoot, realPath, workTreeOf } from '../../system/work-tree.js';
 
 /** Where `init` puts a project, and where to look when an agent stands at the repository's root. */
@@ -38,7 +38,7 @@ function place(projectDir: string, root: string | undefined, rootOutsideGit: str
     projectDir,
     root: root ?? rootOutsideGit,
     get inGit() {
-      inGit ??= root !== undefined && !isIgnoredFolder(root, projectDir);
+      inGit ??= root !== undefined && !isIgnoredProject(root, projectDir);
       return inGit;
     },
     mainRoot: root && mainRootOf(root),
