@@ -20,7 +20,11 @@ function format1Fingerprint(projectDir: string): string {
 }
 
 /** Today's code in the ledger's own terms, which are format 1's until the first run of format 2. */
-export function asLedgerKnows(history: History, projectDir: string, code: CodeState): CodeState {
+export function comparableCodeState(
+  history: History,
+  projectDir: string,
+  code: CodeState,
+): CodeState {
   const hasNewerRun = [...history.runs.values()].some(
     ({ start }) => start.v > 1 && start.command !== 'answer',
   );

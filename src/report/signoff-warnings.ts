@@ -4,7 +4,6 @@ import { isHumanPass, isRealVerdict, type Row } from '../core/entries.js';
 import { OUTPUTS } from '../core/project-paths.js';
 import { REASONS } from '../core/reason.js';
 import { plural } from '../core/text.js';
-import type { History } from '../ledger/history/history.js';
 import { describeDamage } from '../ledger/reader.js';
 import { tryGit } from '../system/git.js';
 import { holdsOnlyResults } from '../verdicts/merged-runs.js';
@@ -23,25 +22,23 @@ function ignoreRule(projectDir: string): string | undefined {
 }
 
 /** The questions that were judged, but only under other steps. */
-function editedChecks(settings: Settings, history: History): CheckStatus[] {
+function editedChecks({ history, catalog }: Signoff, settings: Settings): CheckStatus[] {
   if (holdsOnlyResults(settings.paths.root)) return [];
-  return projectStatus(settings, history, [])
+  return projectStatus(settings, history, [], catalog)
     .scenarios.flatMap(({ checks }) => checks)
     .filter(({ detail, rows }) => detail === REASONS['steps-changed'] && rows.some(isRealVerdict));
 }
 
 /** Whatever will keep these sign-offs from making CI green. */
-export function signoffWarnings(
-  { history, standing, added, doubted, withoutPicture, refusals }: Signoff,
-  settings: Settings,
-): string[] {
+export function signoffWarnings(signoff: Signoff, settings: Settings): string[] {
+  const { history, standing, added, doubted, withoutPicture, refusals } = signoff;
   const nameOf = (row: Row) => `${row.checkId} in ${row.scenarioFile}`;
   const issues = standing.filter((row) => history.verdicts.isStandingIssue(row)).length;
   const open = history.openQuestions().filter((row) => row.topic === 'walkthrough').length;
   const rule = ignoreRule(settings.paths.root);
   const reasons = [
-    ...refusals,
-    ...editedChecks(settings, history).map(() => 'steps-changed' as const),
+    ...refusals.map((reason) => REASONS[reason]),
+    ...editedChecks(signoff, settings).map(({ detail }) => detail),
   ];
   return [
     ...history.damage.map(describeDamage),
@@ -59,7 +56,7 @@ export function signoffWarnings(
     ),
     issues > 0 &&
       `${plural(issues, 'I verdict stands', 'I verdicts stand')}. Only a pass clears one.`,
-    ...[...groupBy(reasons, (reason) => REASONS[reason])].map(
+    ...[...groupBy(reasons, (why) => why)].map(
       ([why, { length }]) => `Runs will ask again about ${plural(length, 'check')}: ${why}.`,
     ),
     open > 0 &&

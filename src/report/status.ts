@@ -5,7 +5,7 @@ import { describeVerdict } from '../core/question.js';
 import { redactor } from '../core/redact.js';
 import { titleOf } from '../core/scenario.js';
 import { plural } from '../core/text.js';
-import { asLedgerKnows } from '../ledger/format-1-code.js';
+import { comparableCodeState } from '../ledger/format-1-code.js';
 import type { History } from '../ledger/history/history.js';
 import { byFile, type Catalog } from '../scenarios/catalog.js';
 import { plannedChecks } from '../scenarios/checklist.js';
@@ -46,7 +46,7 @@ export function projectStatus(
   const { root } = settings.paths;
   const today = {
     history,
-    code: asLedgerKnows(history, root, readCodeState(root)),
+    code: comparableCodeState(history, root, readCodeState(root)),
     display: displayOf(settings),
     firstHand: releasesFirstHand(settings.config),
   };

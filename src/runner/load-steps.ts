@@ -33,9 +33,8 @@ async function registerTsx(): Promise<void> {
 
 function registerTsNode(projectDir: string): void {
   const require = createRequire(path.join(projectDir, 'package.json'));
-  const versionOf = (name: string) => {
-    return orUndefined(() => Number.parseInt(require(`${name}/package.json`).version, 10));
-  };
+  const versionOf = (name: string) =>
+    orUndefined(() => Number.parseInt(require(`${name}/package.json`).version, 10));
   const typescript = versionOf('typescript');
   if (!versionOf('ts-node') || !typescript || typescript > 6) {
     throw new UserError(

@@ -2,7 +2,7 @@ import type { Row } from '../core/entries.js';
 import type { Reason } from '../core/reason.js';
 import type { History } from '../ledger/history/history.js';
 import { byOrder } from '../ledger/order.js';
-import { byFile } from '../scenarios/catalog.js';
+import { byFile, type Catalog } from '../scenarios/catalog.js';
 import { plannedChecks } from '../scenarios/checklist.js';
 import { codedScenarioOf } from '../scenarios/coded.js';
 import { isOnOtherBranchOnly } from '../system/git.js';
@@ -57,12 +57,13 @@ function answersMergedRun(history: History, row: Row): boolean {
 }
 
 /** Compares rows with today's walkthroughs. Only a run could say that a custom step's check is gone. */
-export function checkTests(
+export function compareWithWalkthroughs(
   projectDir: string,
   history: History,
+  catalog: Catalog,
 ): Pick<Project, 'isCurrent' | 'isEdited'> {
   if (holdsOnlyResults(projectDir)) return { isCurrent: () => true, isEdited: () => false };
-  const files = [...byFile(currentScenarios(projectDir, history))];
+  const files = [...byFile(currentScenarios(projectDir, history, catalog))];
   const planned = new Map(
     files.map(([file, scenarios]) => [
       file,

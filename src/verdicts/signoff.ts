@@ -12,18 +12,25 @@ import type { History } from '../ledger/history/history.js';
 import { fileHeldIn, pack, plainName } from '../ledger/packed-files.js';
 import { readLedgerFile } from '../ledger/reader.js';
 import { NAME_FIELDS } from '../ledger/writer.js';
+import { type Catalog, readCatalog } from '../scenarios/catalog.js';
 import { listIfPresent, remove } from '../system/files.js';
 import { readCodeState } from '../system/fingerprint.js';
 import { clearStaging, writeWhole } from '../system/staged-write.js';
 import { reusePolicy } from './decide.js';
 import { loadCurrentHistory } from './moves.js';
 import { changesInBrief, cutOutsOf, examplesOf } from './release.js';
-import { checkTests, otherBranchTest, type SignoffRows, signoffRows } from './signoff-rows.js';
+import {
+  compareWithWalkthroughs,
+  otherBranchTest,
+  type SignoffRows,
+  signoffRows,
+} from './signoff-rows.js';
 
 const VERDICTS = `${OUTPUTS.signoffs}/verdicts`;
 
 export interface Signoff extends SignoffRows {
   history: History;
+  catalog: Catalog;
   /** The standing verdicts that signoffs/ did not hold before. */
   added: Row[];
   /** Standing verdicts whose picture is gone, so that no run can reuse them. */
@@ -115,12 +122,12 @@ function isSound(projectDir: string, file: string): boolean {
  * A damaged copy casts doubt on every pass. Its name says which row it held, so it is first written
  * again from that row.
  */
-function readMended(settings: Settings): { history: History; rows: SignoffRows } {
+function readMended(settings: Settings, catalog: Catalog): { history: History; rows: SignoffRows } {
   const { root } = settings.paths;
-  const history = loadCurrentHistory(root);
+  const history = loadCurrentHistory(root, catalog);
   const { fingerprint } = readCodeState(root);
   const project = {
-    ...checkTests(root, history),
+    ...compareWithWalkthroughs(root, history, catalog),
     isForeign: otherBranchTest(root),
     policy: reusePolicy(settings.config),
   };
@@ -139,7 +146,7 @@ function readMended(settings: Settings): { history: History; rows: SignoffRows }
   );
   if (toMend.length === 0) return { history, rows };
   for (const { row, file } of toMend) writeWhole(settings.paths, file, lineOf(row, settings));
-  const mended = loadCurrentHistory(root);
+  const mended = loadCurrentHistory(root, catalog);
   return { history: mended, rows: signoffRows(mended, fingerprint, project) };
 }
 
@@ -153,7 +160,8 @@ export function signOff(
 ): Signoff {
   const { root } = settings.paths;
   const store = new EvidenceStore(settings.paths);
-  const { history, rows } = readMended(settings);
+  const catalog = readCatalog(root);
+  const { history, rows } = readMended(settings, catalog);
   if (keep)
     rows.kept.push(
       ...history.verdicts.all().filter((row) => history.signedOff.has(row.id) && keep(row)),
@@ -206,6 +214,7 @@ export function signOff(
   return {
     ...rows,
     history,
+    catalog,
     added: added.filter((row) => rows.standing.includes(row)),
     withoutPicture: rows.standing.filter((row) =>
       filesShownIn(row.evidence).some(
